@@ -1,0 +1,97 @@
+//! The finding codes of claims, but for those of paths, lines and citations, which are shared.
+
+use crate::report::{Code, Severity};
+
+pub(super) const SYMBOL_NOT_FOUND: Code = Code {
+    code: "SYMBOL_NOT_FOUND",
+    severity: Severity::Error,
+    title: "A symbol is not where it is said to be",
+    explanation: "The name is nowhere in the file, or is no member of the type. `evidence.near` has a near name, \
+        and `evidence.files` nearby files that do have it.",
+    example: "`openPool` in `src/db/open.ts` takes a lock.",
+};
+
+pub(super) const SIGNATURE_DIFFERS: Code = Code {
+    code: "SIGNATURE_DIFFERS",
+    severity: Severity::Warning,
+    title: "A function has other parameters",
+    explanation: "The function exists, but not with parameters of these names, and the file does not call it so \
+        either. Optional ones may be left out.",
+    example: "`open(path, mode, flags)` in `src/db/open.ts`",
+};
+
+pub(super) const VALUE_WRONG: Code = Code {
+    code: "VALUE_WRONG",
+    severity: Severity::Error,
+    title: "A constant has another value",
+    explanation: "The code sets the constant or the enum member to one literal, and it is not this one. \
+        `evidence.actual` has it.",
+    example: "`MAX_RETRIES` is 5.",
+};
+
+pub(super) const LINE_COUNT_WRONG: Code = Code {
+    code: "LINE_COUNT_WRONG",
+    severity: Severity::Error,
+    title: "A file has another length",
+    explanation: "With \"~\", \"about\" and the like, 15% or 5 lines off is right. `evidence.actual` has the real \
+        count.",
+    example: "`src/db/open.ts` is ~180 lines.",
+};
+
+pub(super) const COUNT_WRONG: Code = Code {
+    code: "COUNT_WRONG",
+    severity: Severity::Error,
+    title: "A folder has another number of things",
+    explanation: "Files are counted with and without subfolders, and either is right. `evidence.actual` has the \
+        real count.",
+    example: "There are 6 skills in `plugin/skills/`.",
+};
+
+pub(super) const NAME_NOT_FOUND: Code = Code {
+    code: "NAME_NOT_FOUND",
+    severity: Severity::Error,
+    title: "There is no skill, agent or command of that name",
+    explanation: "They are looked for in any `skills/NAME/SKILL.md`, `agents/NAME.md` and `commands/NAME.md`, and \
+        a project's own names where `groundcheck.json` says.",
+    example: "Use the `deploy-all` skill.",
+};
+
+pub(super) const KIND_MISMATCH: Code = Code {
+    code: "KIND_MISMATCH",
+    severity: Severity::Error,
+    title: "A name is of another kind",
+    explanation: "It exists, but as a command where it is called a skill, or the like. `evidence.actual` has its \
+        kind.",
+    example: "Use the `scan` skill.",
+};
+
+pub(super) const INPUT_CHANGED: Code = Code {
+    code: "INPUT_CHANGED",
+    severity: Severity::Warning,
+    title: "What a document was made from has changed",
+    explanation: "The front matter lists the file under `inputs_consumed`, and its SHA-256 is no longer the one in \
+        `sha256_at_creation`. That is how a plan drifts from its parent, and a trace report from its code.",
+    example: "inputs_consumed: [{ path: spec.md, sha256_at_creation: 0123456789ab }]",
+};
+
+pub(super) const CLAIMS_NONE_CHECKED: Code = Code {
+    code: "CLAIMS_NONE_CHECKED",
+    severity: Severity::Info,
+    title: "No claim was confirmed",
+    explanation: "The document makes no claim of a kind that can be checked, or all that it makes are exempt. The \
+        pass says no more than that nothing was refuted.",
+    example: "We should make it faster.",
+};
+
+pub(super) const CLAIMS_NO_WORKSPACE: Code = Code {
+    code: "CLAIMS_NO_WORKSPACE",
+    severity: Severity::Warning,
+    title: "There are no files to hold claims against",
+    explanation: "The claims are listed as unchecked, and the verdict is inconclusive.",
+    example: "await checkClaims('See `src/a.ts`.')",
+};
+
+pub(crate) const CODES: &[&Code] = &[
+    &SYMBOL_NOT_FOUND, &SIGNATURE_DIFFERS, &VALUE_WRONG, &LINE_COUNT_WRONG, &COUNT_WRONG, &NAME_NOT_FOUND,
+    &KIND_MISMATCH, &INPUT_CHANGED, &CLAIMS_NONE_CHECKED, &CLAIMS_NO_WORKSPACE,
+];

@@ -1,0 +1,46 @@
+//! The state machines in a document, as far as its claims and its depth depend on them.
+
+use std::ops::Range;
+
+use super::details::Status;
+use crate::report::{Collector, Verdict};
+use crate::source::Source;
+
+/// Finds and checks a document's machines. It is told whether the one that starts at some byte is to be read.
+pub(crate) type MachineChecker = fn(&Source, &dyn Fn(usize) -> bool) -> Vec<Drawn>;
+
+/// A machine that has been checked.
+pub(crate) struct Drawn {
+    pub span: Range<usize>,
+    pub states: u64,
+    pub transitions: u64,
+    pub guards: u64,
+    /// It is shown as it was before a change.
+    pub is_superseded: bool,
+    pub findings: Collector,
+}
+
+impl Drawn {
+    /// Why it is more than a reader can be trusted to follow, if it is.
+    pub(super) fn intricacy(&self) -> Option<String> {
+        match () {
+            _ if self.states >= 3 => Some(format!("a state machine has {} states", self.states)),
+            _ if self.guards > 0 => Some("a state machine has a guard".to_owned()),
+            _ => (2 * self.transitions > 3 * self.states)
+                .then(|| "a state machine has over 1.5 transitions for each state".to_owned()),
+        }
+    }
+
+    /// What became of the claim that it works, and why.
+    pub(super) fn status(&self) -> (Status, Option<String>) {
+        let (status, reason) = match self.findings.verdict() {
+            _ if self.is_superseded => (Status::Unchecked, "it is the machine before the change"),
+            Verdict::Pass => return (Status::Confirmed, None),
+            Verdict::Fail => (Status::Refuted, "the model check found an error"),
+            Verdict::Inconclusive | Verdict::Invalid => {
+                (Status::Unchecked, "it could not be checked to the end")
+            }
+        };
+        (status, Some(reason.to_owned()))
+    }
+}

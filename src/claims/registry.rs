@@ -1,0 +1,242 @@
+//! The workspace's files with what an agent would otherwise have to recall of them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::code::{CodeFile, exported_symbols, extension, is_source};
+use crate::glob::Glob;
+use crate::report::{Collector, Facts, Finding, Kind, OPTION_INVALID, Outline, Report, Table};
+use crate::settings::Settings;
+use crate::source::{Reader, markdown, parse_yaml};
+use crate::words::{counted, quoted, quoted_path, quoted_up_to, sha256};
+use crate::workspace::{File, Workspace, split};
+
+/// What a file is, as its path tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum FileKind {
+    Skill,
+    Agent,
+    Command,
+    Hook,
+    Source,
+    Test,
+    Doc,
+    Config,
+    Other,
+}
+
+impl FileKind {
+    /// The word that a report has for it.
+    pub fn name(self) -> &'static str {
+        ["skill", "agent", "command", "hook", "source", "test", "doc", "config", "other"][self as usize]
+    }
+}
+
+/// The kind and the name, if the path is of a skill, an agent or a command.
+pub(super) fn named(path: &str) -> Option<(FileKind, &str)> {
+    let mut parts = path.strip_suffix(".md")?.rsplit('/');
+    match [parts.next()?, parts.next()?, parts.next().unwrap_or_default()] {
+        ["SKILL", name, "skills"] => Some((FileKind::Skill, name)),
+        ["SKILL", name, _] if parts.next() == Some("skills") => Some((FileKind::Skill, name)),
+        ["README" | "index", ..] => None,
+        [name, "agents", _] => Some((FileKind::Agent, name)),
+        [name, "commands", _] => Some((FileKind::Command, name)),
+        [name, _, "commands"] if path.contains(".claude/commands/") => Some((FileKind::Command, name)),
+        _ => None,
+    }
+}
+
+pub(super) fn kind_of(path: &str) -> FileKind {
+    let (folder, name) = split(path);
+    let is_in = |any: &[&str]| folder.split('/').any(|part| any.contains(&part));
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let is_test = is_in(&["test", "tests", "__tests__", "spec"])
+        || name.starts_with("test_")
+        || [".test", ".spec", "_test", "Test", "Tests"].iter().any(|end| stem.ends_with(end));
+    match (named(path), extension(path)) {
+        (Some((kind, _)), _) => kind,
+        (_, "md" | "mdx" | "rst" | "adoc" | "txt") => FileKind::Doc,
+        // In source code, a folder of that name is React's.
+        _ if is_in(&["hooks", ".githooks", ".husky"]) && !is_in(&["src"]) && !is_test => FileKind::Hook,
+        _ if is_source(path) && !stem.ends_with(".config") => {
+            if is_test {
+                FileKind::Test
+            } else {
+                FileKind::Source
+            }
+        }
+        (_, "json" | "jsonc" | "yaml" | "yml" | "toml" | "ini" | "cfg" | "conf" | "lock" | "xml" | "mod") => {
+            FileKind::Config
+        }
+        _ if name.starts_with('.')
+            || stem.ends_with(".config")
+            || matches!(name, "Makefile" | "Dockerfile") =>
+        {
+            FileKind::Config
+        }
+        _ => FileKind::Other,
+    }
+}
+
+/// What the registry can say of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "RegistryField"))]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Field {
+    Path,
+    Kind,
+    LineCount,
+    Sha256,
+    ExportedSymbols,
+    Frontmatter,
+}
+
+/// Options for listing files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RegistryOptions {
+    /// Only files of these kinds.
+    pub kind: Option<Vec<FileKind>>,
+    /// Only files that one of these matches, as a line of `.gitignore` would.
+    pub glob: Option<Vec<String>>,
+    /// Only these, and the path. With `path` and `kind` alone, no file is read.
+    pub fields: Option<Vec<Field>>,
+}
+
+/// The `details` of the list of files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct RegistryDetails {
+    /// In the byte order of their paths.
+    pub files: Vec<RegisteredFile>,
+}
+
+/// One file. A field is absent if it was not asked for, or if the file has no such thing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct RegisteredFile {
+    pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<FileKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line_count: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exported_symbols: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frontmatter: Option<Facts>,
+}
+
+/// Lists the files of a workspace, but for those that the settings ignore.
+pub fn list_files(files: &Workspace, options: &RegistryOptions) -> Report {
+    let mut findings = Collector::default();
+    let mut details = RegistryDetails::default();
+    let globs = options.glob.iter().flatten().filter_map(|pattern| {
+        let malformed = || {
+            Finding::new(
+                &OPTION_INVALID,
+                format!("{} is not a glob", quoted(pattern)),
+                "Write it as a line of `.gitignore`.",
+            )
+        };
+        let glob = Glob::new(pattern);
+        if glob.is_none() {
+            findings.reject(&OPTION_INVALID, malformed());
+        }
+        glob
+    });
+    let globs: Vec<Glob> = globs.collect();
+    let Some(settings) = super::load_settings(Some(files), &mut findings) else {
+        return findings.finish(Kind::Registry, &details);
+    };
+    let wants = |field| options.fields.as_ref().is_none_or(|fields| fields.contains(&field));
+    let reads =
+        [Field::LineCount, Field::Sha256, Field::ExportedSymbols, Field::Frontmatter].into_iter().any(wants);
+    for path in files.below("").filter(|path| is_chosen(path, &settings, options, &globs)) {
+        let mut entry = RegisteredFile {
+            path: path.to_owned(),
+            kind: wants(Field::Kind).then(|| kind_of(path)),
+            ..RegisteredFile::default()
+        };
+        match files.get(path) {
+            File::Outside => continue,
+            File::Unread if reads => findings.need(path),
+            File::Refused(cause) => findings.cannot_read(path, cause),
+            File::Content(bytes) if reads => {
+                let file = Some(CodeFile::new(path, bytes)).filter(|file| !file.text.contains('\0'));
+                entry.sha256 = wants(Field::Sha256).then(|| sha256(bytes));
+                entry.line_count =
+                    file.as_ref().filter(|_| wants(Field::LineCount)).map(CodeFile::line_count);
+                entry.exported_symbols =
+                    file.as_ref().filter(|_| wants(Field::ExportedSymbols)).and_then(exported_symbols);
+                entry.frontmatter = file
+                    .filter(|_| wants(Field::Frontmatter) && extension(path).starts_with("md"))
+                    .and_then(|file| front_matter(&file.text));
+            }
+            _ => {}
+        }
+        details.files.push(entry);
+    }
+    findings.finish(Kind::Registry, &details)
+}
+
+fn is_chosen(path: &str, settings: &Settings, options: &RegistryOptions, globs: &[Glob]) -> bool {
+    options.kind.as_ref().is_none_or(|kinds| kinds.contains(&kind_of(path)))
+        && (options.glob.is_none() || globs.iter().any(|glob| glob.covers(path)))
+        && !settings.ignores(path)
+}
+
+/// Agent hosts take `description: Use when: ...`, which is not YAML, so such front matter is read line by line.
+fn front_matter(text: &str) -> Option<Facts> {
+    let (range, _) = markdown::front_matter(text)?;
+    let by_line = || {
+        text[range.clone()]
+            .lines()
+            .filter(|line| line.starts_with(char::is_alphabetic))
+            .filter_map(|line| line.split_once(": "))
+            .map(|(key, value)| (key.to_owned(), value.trim().into()))
+            .collect()
+    };
+    parse_yaml(text, range.clone(), &mut Reader::default())
+        .map_or_else(|| Some(by_line()), |root| root.to_json().as_object().cloned())
+}
+
+pub(crate) fn registry_outline(report: &Report) -> Outline {
+    let details: RegistryDetails = report.details.typed().unwrap_or_default();
+    let row = |file: &RegisteredFile| {
+        let described = file
+            .frontmatter
+            .as_ref()
+            .and_then(|facts| Some(facts.get("description")?.as_str()?.trim().to_owned()));
+        let about = file
+            .exported_symbols
+            .as_ref()
+            .map(|names| names.join(", "))
+            .or(described)
+            .or(file.sha256.clone().filter(|_| file.line_count.is_none()))
+            .filter(|about| !about.is_empty());
+        vec![
+            quoted_path(&file.path),
+            file.kind.map_or("", FileKind::name).to_owned(),
+            file.line_count.map(|count| count.to_string()).unwrap_or_default(),
+            about.map(|about| quoted_up_to(&about, 200)).unwrap_or_default(),
+        ]
+    };
+    let table = Table::of(
+        &["path", "kind", "lines", "exports, or description"],
+        details.files.iter().map(row).collect(),
+    );
+    Outline { table, ..Outline::in_full(report, &counted(details.files.len() as u64, "file"), []) }
+}

@@ -1,0 +1,101 @@
+//! Tells what kind of input a file is.
+
+use crate::code::extension;
+use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
+use crate::source::{Reader, Source};
+use crate::words::quoted_path;
+use crate::{UNNAMED, envelope, fsm, trace};
+
+pub(crate) const KIND_UNKNOWN: Code = Code {
+    code: "KIND_UNKNOWN",
+    severity: Severity::Error,
+    title: "A file is of no kind that can be checked",
+    explanation: "`check` takes Markdown and plain text, state machines, envelopes, reproductions, decision records \
+        and traces. In a folder, other files are passed over.",
+    example: "groundcheck check package.json",
+};
+
+pub(crate) const CONVERSATION_NOT_GIVEN: Code = Code {
+    code: "CONVERSATION_NOT_GIVEN",
+    severity: Severity::Warning,
+    title: "A record was given without its conversation",
+    explanation: "A decision record can be checked only against the messages that it quotes, so it is inconclusive.",
+    example: "groundcheck check record.json",
+};
+
+/// Whether a file of this name in a folder is worth reading to find out its kind.
+#[doc(hidden)]
+pub fn may_be_checkable(path: &str) -> bool {
+    matches!(
+        &*extension(path).to_lowercase(),
+        "md" | "markdown" | "mdx" | "json" | "jsonl" | "yaml" | "yml" | "mmd" | "mermaid"
+    )
+}
+
+/// The kind of check for an input, from its content and else its name. A damaged one still has its kind.
+pub fn detect(source: &Source) -> Kind {
+    let (text, ending) = (source.readable(), extension(source.name()).to_lowercase());
+    if trace::is_trace(text) {
+        return Kind::Trace;
+    }
+    let is_json = ending == "json" || text.trim_start().starts_with('{');
+    let is_fenced = text.trim_start().starts_with("```")
+        && text.trim_end().ends_with("```")
+        && text.matches("```").count() == 2;
+    let root = (is_json || is_fenced).then(|| source.json_document("", &mut Reader::default())).flatten();
+    let has = |key: &str| {
+        root.as_ref()
+            .map_or_else(|| is_json && text.contains(&format!("\"{key}\"")), |root| root.get(key).is_some())
+    };
+    let has_line =
+        |key: &str| text.lines().any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
+    let is_prose =
+        matches!(&*ending, "md" | "markdown" | "mdx" | "txt" | "text" | "") || source.name() == UNNAMED;
+    let is_code = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"].contains(&&*ending)
+        || (ending.is_empty() && text.contains("createMachine") && !text.contains('`'));
+    let are_units = root.as_ref().is_none_or(|root| {
+        root.items_at("units").iter().any(|unit| unit.get("kind").is_some()) || root.members().count() == 1
+    });
+    let is_machine = || match fsm::Text::new(text) {
+        text if is_json || is_code => text.has_xstate(),
+        text => text.is_only_a_machine(),
+    };
+    match () {
+        _ if envelope::is_sidecar(source.name()) || has("envelope_version") => Kind::Envelope,
+        _ if (has("states") && has("transitions")) || (has("schemaVersion") && has("init")) => Kind::Fsm,
+        _ if has("units") && are_units => Kind::Record,
+        _ if has("reproduction_evidence")
+            || (has_line("mission_id")
+                && (has_line("reproduction_evidence") || has_line("determinism_verdict"))) =>
+        {
+            Kind::Repro
+        }
+        _ if !matches!(&*ending, "yaml" | "yml") && is_machine() => Kind::Fsm,
+        _ if is_prose && root.is_none() && !text.contains('\0') => Kind::Claims,
+        _ => Kind::Unknown,
+    }
+}
+
+/// The report for an input that [`detect`] found to be a record, with no conversation, or to be of no kind.
+#[doc(hidden)]
+pub fn not_checkable(source: &Source, kind: Kind) -> Report {
+    let (mut findings, name) = (Collector::default(), quoted_path(source.name()));
+    if kind == Kind::Record {
+        let help = "Give the messages that it quotes with `--conversation`.";
+        findings.add(&CONVERSATION_NOT_GIVEN, || {
+            Finding::new(
+                &CONVERSATION_NOT_GIVEN,
+                format!("{name} is a decision record, and there is no conversation"),
+                help,
+            )
+        });
+        findings.leave_open();
+        return findings.finish(kind, &crate::record::Details::default());
+    }
+    let help = "Name its checker, as in `groundcheck claims check FILE`.";
+    findings.reject(
+        &KIND_UNKNOWN,
+        Finding::new(&KIND_UNKNOWN, format!("{name} is of no kind that can be checked"), help),
+    );
+    findings.finish(Kind::Unknown, &crate::report::Facts::new())
+}

@@ -1,0 +1,150 @@
+//! Contracts: what may be handed from one agent to another.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::codes::CONTRACT_INVALID;
+use super::schema::CONTRACT;
+use crate::report::{Collector, Finding};
+use crate::source::shape::violations;
+use crate::source::{Fault, Node, Reader, Source, parse_yaml};
+use crate::words::quoted;
+use crate::workspace::{File, Workspace};
+
+const BUILT_IN: &str = "
+contract_version: '1.0'
+from: apivr
+to: vigil
+edge_origin: roster
+trust_level: high
+performatives_allowed: [ESCALATE, REQUEST, ACKNOWLEDGE]
+context_delta: { token_budget_max: 4000 }
+artifacts:
+  - kind: repair-failed-report
+    schema_ref: repair-failed-report.v1.json
+    required_sections: [failing_tests, reflect_attempts, last_known_state, sandbox_authority]
+    evidence_anchor_required: true
+";
+
+const MAX_CACHED_BYTES: usize = 256 << 10;
+
+/// A contract that is known to have the right form.
+pub(super) type Contract = Node<'static>;
+
+/// Contracts that were read before, by their bytes. It changes no result, only the time that one takes.
+#[derive(Default)]
+pub struct ContractCache {
+    contracts: BTreeMap<Vec<u8>, Rc<Contract>>,
+    bytes: usize,
+}
+
+pub(super) enum Contracts {
+    BuiltIn(Rc<Contract>),
+    Given(Vec<Rc<Contract>>),
+    /// Some have not been read.
+    Unread,
+}
+
+pub(super) fn edge_of(contract: &Contract) -> [Option<&str>; 2] {
+    ["from", "to"].map(|key| contract.text_at(key))
+}
+
+/// The error is in `findings`.
+pub(super) fn load(
+    folder: Option<&str>,
+    files: &Workspace,
+    cache: &mut ContractCache,
+    findings: &mut Collector,
+) -> Result<Contracts, ()> {
+    let Some(folder) = folder else {
+        return cache.read("built-in", BUILT_IN.as_bytes(), findings).map(Contracts::BuiltIn).ok_or(());
+    };
+    let refuse = |findings: &mut Collector, message: String, help: &str| {
+        findings.reject(&CONTRACT_INVALID, Finding::new(&CONTRACT_INVALID, message, help))
+    };
+    let mut contracts: Vec<(&str, Rc<Contract>)> = Vec::new();
+    let mut has_unread = false;
+    let is_yaml = |path: &&str| {
+        path.rsplit_once('.')
+            .is_some_and(|(_, ending)| ["yaml", "yml"].iter().any(|yaml| ending.eq_ignore_ascii_case(yaml)))
+    };
+    let paths: Vec<&str> = files.directly_in(folder).filter(is_yaml).collect();
+    if paths.is_empty() {
+        refuse(
+            findings,
+            format!("there is no `*.yaml` contract in {}", quoted(folder)),
+            "Name the folder that holds the contracts.",
+        );
+    }
+    for path in paths {
+        match files.get(path) {
+            File::Content(bytes) => {
+                contracts.extend(cache.read(path, bytes, findings).map(|contract| (path, contract)))
+            }
+            File::Refused(cause) => refuse(
+                findings,
+                format!("the contract {} {cause}", quoted(path)),
+                "Mend it, or move it away.",
+            ),
+            File::Outside => {}
+            File::Unread | File::Missing => {
+                has_unread = true;
+                findings.need(path);
+            }
+        }
+    }
+    let mut by_edge = BTreeMap::new();
+    for (path, contract) in &contracts {
+        if let Some(other) = by_edge.insert(edge_of(contract), path) {
+            refuse(
+                findings,
+                format!("{} and {} are contracts for the same edge", quoted(other), quoted(path)),
+                "Keep one of them.",
+            );
+        }
+    }
+    match findings.verdict() {
+        crate::report::Verdict::Invalid => Err(()),
+        _ if has_unread => Ok(Contracts::Unread),
+        _ => Ok(Contracts::Given(contracts.into_iter().map(|(_, contract)| contract).collect())),
+    }
+}
+
+impl ContractCache {
+    fn read(&mut self, path: &str, bytes: &[u8], findings: &mut Collector) -> Option<Rc<Contract>> {
+        if let Some(known) = self.contracts.get(bytes) {
+            return Some(known.clone());
+        }
+        let (source, mut reader) = (Source::new(path, bytes), Reader::default());
+        let text = source.text().map_err(|fault| reader.fault(|| fault)).ok();
+        let contract = text.and_then(|text| parse_yaml(text, 0..text.len(), &mut reader));
+        contract.iter().for_each(|contract| validate(contract, &mut reader));
+        let contract = Rc::new(contract.filter(|_| reader.faults.is_empty()).or_else(|| {
+            findings.refuse(&CONTRACT_INVALID, reader, Some(&source));
+            None
+        })?);
+        if self.bytes + bytes.len() > MAX_CACHED_BYTES {
+            *self = Self::default();
+        }
+        self.bytes += bytes.len();
+        self.contracts.insert(bytes.to_vec(), contract.clone());
+        Some(contract)
+    }
+}
+
+fn validate(contract: &Contract, reader: &mut Reader) {
+    violations(contract, &CONTRACT, &mut |violation| reader.fault(|| violation.fault));
+    if contract.text_at("edge_origin") == Some("implicit") && contract.get("notes").is_none() {
+        reader.fault(|| {
+            Fault::new(
+                contract.span_at("edge_origin"),
+                "an implicit edge needs `notes`",
+                "Say there why the edge exists.",
+            )
+        });
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    for item in contract.items_at("performatives_allowed").iter().filter(|item| !seen.insert(item.text())) {
+        reader.fault(|| Fault::new(item.span, format!("{} is listed twice", item.describe()), "Remove one."));
+    }
+}

@@ -1,0 +1,315 @@
+//! D1 and D3: the sequences of events that only one of two models can run.
+
+use serde_json::json;
+
+use super::Check;
+use super::context::{Cx, Draft};
+use super::paths::Run;
+use crate::fsm::comparison::Size;
+use crate::fsm::earlier::{Earlier, events_in_terms_of};
+use crate::fsm::engine::{Inclusion, Limit, Side};
+use crate::fsm::model::{Model, NO_EVENT, StateId};
+use crate::report::{Code, Severity};
+use crate::sort::Sort;
+use crate::words::{listed, quoted};
+
+pub(super) const D1: Check = Check {
+    id: "D1",
+    name: "Behavioral Preservation",
+    codes: &[&D1_BEHAVIOR_LOST, &D1_OUTCOME_CHANGED, &D1_NO_COUNTERPART],
+    declared_by: Some(Model::is_compared),
+    run: |cx| {
+        Box::pin(cx.with_earlier(async |earlier, old| _ = cx.settled(preservation(cx, earlier, old).await)))
+    },
+};
+
+pub(super) const D3: Check = Check {
+    id: "D3",
+    name: "Added Behavior",
+    codes: &[&D3_BEHAVIOR_ADDED, &D3_NOT_SIMPLER],
+    declared_by: Some(Model::is_compared),
+    run: |cx| {
+        Box::pin(cx.with_earlier(async |earlier, old| _ = cx.settled(additions(cx, earlier, old).await)))
+    },
+};
+
+/// A document with a machine that pays or cancels, and the lines of that machine after a change.
+macro_rules! refactoring_example {
+    ($after:literal) => {
+        concat!(
+            "## Before
+
+```mermaid
+stateDiagram-v2
+  %% groundcheck: before pay -> Paid
+  [*] --> Open
+  Open --> Paid : pay
+  Open --> Cancelled : cancel
+  Paid --> [*]
+  Cancelled --> [*]
+```
+
+## After
+
+```mermaid
+stateDiagram-v2
+  [*] --> Open
+  Paid --> [*]
+  ",
+            $after,
+            "\n```"
+        )
+    };
+}
+pub(super) use refactoring_example;
+
+pub(in crate::fsm) const D1_BEHAVIOR_LOST: Code = Code {
+    code: "D1_BEHAVIOR_LOST",
+    severity: Severity::Error,
+    title: "A refactoring loses a sequence of events",
+    explanation: "The earlier model can run these events, and the later one cannot, whichever of its branches it \
+        takes. The sequence is a shortest one, and the path is the earlier model's. Restore it, or list an event \
+        that is meant to go under `removedEvents`.",
+    example: refactoring_example!("Open --> Paid : pay"),
+};
+
+pub(in crate::fsm) const D1_OUTCOME_CHANGED: Code = Code {
+    code: "D1_OUTCOME_CHANGED",
+    severity: Severity::Error,
+    title: "A refactoring changes where a run ends",
+    explanation: "These events end in a terminal state of the earlier model, and cannot end in that state of the later \
+        one. If the state was renamed or merged, say so in `stateMapping`.",
+    example: refactoring_example!("Open --> Cancelled : pay\n  Open --> Paid : cancel\n  Cancelled --> [*]"),
+};
+
+const D1_NO_COUNTERPART: Code = Code {
+    code: "D1_NO_COUNTERPART",
+    severity: Severity::Warning,
+    title: "An earlier terminal state has no counterpart",
+    explanation: "The later model has no state of that name, and `stateMapping` names none. So a run that ended there \
+        is only checked to end in some terminal state.",
+    example: refactoring_example!("Open --> Paid : pay\n  Open --> Void : cancel\n  Void --> [*]"),
+};
+
+const D3_BEHAVIOR_ADDED: Code = Code {
+    code: "D3_BEHAVIOR_ADDED",
+    severity: Severity::Warning,
+    title: "A refactoring adds a sequence of events",
+    explanation: "The later model can run these events, and the earlier one cannot. The sequence is a shortest one.",
+    example: refactoring_example!(
+        "Open --> Paid : pay\n  Open --> Cancelled : cancel\n  Cancelled --> Open : reopen\n  Cancelled --> [*]"
+    ),
+};
+
+const D3_NOT_SIMPLER: Code = Code {
+    code: "D3_NOT_SIMPLER",
+    severity: Severity::Warning,
+    title: "A simplification is no simpler",
+    explanation: "The change is claimed to simplify the machine, and its states, transitions and guards together are \
+        no fewer. `details.comparison` has the counts.",
+    example: refactoring_example!(
+        "%% groundcheck: simpler\n  Open --> Paid : pay\n  Open --> Cancelled : cancel\n  Cancelled --> [*]"
+    ),
+};
+
+/// The comparison may do this many times the work of one question about guards.
+const EFFORTS: u64 = 20;
+const MAX_EVENTS_SHOWN: usize = 6;
+
+/// `is_left_out` has a flag for each of the leader's events that is not followed.
+async fn inclusion<'a>(
+    leader: Cx<'a>,
+    follower: Cx<'a>,
+    is_left_out: &[bool],
+) -> Result<Inclusion<'a>, Limit> {
+    let mut events = events_in_terms_of(leader.model, follower.model);
+    for (event, transition) in events.iter_mut().zip(&leader.model.transitions) {
+        event.take_if(|_| is_left_out.get(transition.event) == Some(&true));
+    }
+    let following = Side {
+        graph: follower.space.graph(leader.pace).await?,
+        events: follower.model.transitions.iter().map(|transition| Some(transition.event)).collect(),
+    };
+    Inclusion::new(
+        Side { graph: leader.space.graph(leader.pace).await?, events },
+        following,
+        leader.settings.max_states,
+    )
+}
+
+/// A run of the leader, and what the follower made of its events.
+struct Difference {
+    run: Run,
+    events: Vec<String>,
+    /// The follower's states as they last were.
+    states: Vec<StateId>,
+    is_followed: bool,
+}
+
+impl Difference {
+    fn at(search: &Inclusion, position: usize, leader: Cx, follower: Cx) -> Self {
+        let run = Run::from_start(leader.model, search.run_to(position));
+        let fired = run
+            .transitions
+            .iter()
+            .map(|&id| leader.model.transitions[id].event)
+            .filter(|&event| event != NO_EVENT);
+        let events = fired.map(|event| leader.model.events[event].to_string()).collect();
+        let states = search.last_followers(position).iter().map(|&node| follower.space.state_of(node));
+        let mut states = Vec::from_iter(states);
+        states.order_by(Ord::cmp);
+        states.dedup();
+        Self { run, events, states, is_followed: !search.pair(position).1.is_empty() }
+    }
+
+    /// "`a`, `b`", with only the end of a long sequence.
+    fn sequence(&self) -> String {
+        let hidden = self.events.len().saturating_sub(MAX_EVENTS_SHOWN);
+        let shown = self.events[hidden..].iter().map(|event| quoted(event));
+        Vec::from_iter((hidden > 0).then(|| "…".to_owned()).into_iter().chain(shown)).join(", ")
+    }
+
+    fn place(&self, follower: &Model) -> String {
+        listed(self.states.iter().map(|&state| follower.quote_state(state)), "or")
+    }
+
+    fn last_event(&self) -> String {
+        self.events.last().map(|event| quoted(event)).unwrap_or_default()
+    }
+}
+
+async fn preservation(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) -> Result<(), Limit> {
+    _ = (cx.needs_whole_space(), cx.needs_earlier_space());
+    let mut search = inclusion(old, cx, &earlier.is_removed).await?;
+    let (mut lost, mut changed) = (None, Vec::new());
+    let mut is_open = Vec::from_iter(
+        old.model
+            .states
+            .iter()
+            .zip(0..)
+            .map(|(state, id)| state.terminal && old.space.first_in(id).is_some()),
+    );
+    let (mut open, mut is_met) =
+        (is_open.iter().filter(|&&is_open| is_open).count(), vec![false; is_open.len()]);
+    let mut visit = |search: &Inclusion, position: usize| {
+        let (node, followers) = search.pair(position);
+        let state = old.space.state_of(node);
+        lost = lost.or(followers.is_empty().then_some(position));
+        is_met[state] |= !followers.is_empty();
+        let will_do = |end: StateId| {
+            earlier.counterparts[state].map_or(cx.model.states[end].terminal, |wanted| wanted == end)
+        };
+        if is_open[state] && !followers.iter().any(|&node| will_do(cx.space.state_of(node))) {
+            (is_open[state], open) = (false, open - 1);
+            changed.push(position);
+        }
+        lost.is_none() || open > 0
+    };
+    let searched = search.run(&mut visit, EFFORTS * cx.settings.effort(), cx.pace).await;
+    if let Some(position) = lost {
+        cx.report_run_of(old.model, &D1_BEHAVIOR_LOST, || {
+            behaviour_lost(cx, Difference::at(&search, position, old, cx))
+        });
+    }
+    for position in changed {
+        cx.report_run_of(old.model, &D1_OUTCOME_CHANGED, || {
+            outcome_changed(cx, old, Difference::at(&search, position, old, cx))
+        });
+    }
+    for state in (0..is_met.len()).filter(|&state| {
+        is_met[state] && old.model.states[state].terminal && earlier.counterparts[state].is_none()
+    }) {
+        cx.report(&D1_NO_COUNTERPART, || Draft {
+            span: cx.model.init_span,
+            message: format!(
+                "nothing here stands for the terminal state {}, so any terminal state will do for it",
+                old.model.quote_state(state)
+            ),
+            help: format!(
+                "To have the outcome checked, name its counterpart with {}.",
+                cx.model.how_to("--state-mapping OLD=NEW", "map OLD -> NEW")
+            ),
+            evidence: json!({ "state": old.state_name(state) }),
+            run: None,
+        });
+    }
+    searched
+}
+
+fn behaviour_lost(cx: Cx, difference: Difference) -> Draft {
+    let (place, event) = (difference.place(cx.model), difference.last_event());
+    Draft {
+        span: cx.model.states[difference.states[0]].span,
+        message: format!(
+            "the earlier model can run {}, and this one cannot: {event} does not fire in {place}",
+            difference.sequence()
+        ),
+        help: format!(
+            "The run shown is the earlier model's. Restore it, or if the event is meant to go, say so with {}.",
+            cx.model.how_to("--removed-events", "removed EVENT")
+        ),
+        evidence: json!({ "events": difference.events }),
+        run: Some(difference.run),
+    }
+}
+
+fn outcome_changed(cx: Cx, old: Cx, difference: Difference) -> Draft {
+    let end = difference.run.end.state;
+    let when = if difference.events.is_empty() {
+        "with no event".to_owned()
+    } else {
+        format!("after {}", difference.sequence())
+    };
+    let now = if difference.is_followed {
+        format!("is in {}", difference.place(cx.model))
+    } else {
+        "cannot run that".to_owned()
+    };
+    Draft {
+        span: cx.model.states[difference.states[0]].span,
+        message: format!(
+            "{when}, the earlier model ends in {}, and this one {now}",
+            old.model.quote_state(end)
+        ),
+        help: format!(
+            "The run shown is the earlier model's. Make it end alike, or if states were renamed or merged, say so with {}.",
+            cx.model.how_to("--state-mapping OLD=NEW", "map OLD -> NEW")
+        ),
+        evidence: json!({ "events": difference.events, "state": old.state_name(end), "runs": difference.is_followed }),
+        run: Some(difference.run),
+    }
+}
+
+async fn additions(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) -> Result<(), Limit> {
+    let [before, after] = [old.model, cx.model].map(|model| Size::of(model).total());
+    if earlier.claims_simpler && after >= before {
+        cx.report(&D3_NOT_SIMPLER, || Draft {
+            span: cx.model.init_span,
+            message: format!("this is claimed to be simpler, but it has {after} states, transitions and guards, and the earlier model has {before}"),
+            help: "Drop the claim, or say in what other way it is simpler.".to_owned(),
+            evidence: json!({ "before": before, "after": after }),
+            run: None,
+        });
+    }
+    _ = (cx.needs_whole_space(), cx.needs_earlier_space());
+    let (mut search, mut added) = (inclusion(cx, old, &[]).await?, None);
+    let mut visit = |search: &Inclusion, position: usize| {
+        added = search.pair(position).1.is_empty().then_some(position);
+        added.is_none()
+    };
+    search.run(&mut visit, EFFORTS * cx.settings.effort(), cx.pace).await?;
+    if let Some(difference) = added.map(|position| Difference::at(&search, position, cx, old)) {
+        let (place, event) = (difference.place(old.model), difference.last_event());
+        cx.report(&D3_BEHAVIOR_ADDED, || Draft {
+            span: difference.run.last_span(cx.model),
+            message: format!(
+                "this model can run {}, and the earlier one cannot: there, {event} does not fire in {place}",
+                difference.sequence()
+            ),
+            help: "If that is meant, the change is more than a refactoring.".to_owned(),
+            evidence: json!({ "events": difference.events }),
+            run: Some(difference.run),
+        });
+    }
+    Ok(())
+}

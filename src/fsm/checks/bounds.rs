@@ -1,0 +1,263 @@
+//! A5: variables that leave their bounds, and the guards at the values that the model asks to probe.
+
+use serde_json::json;
+
+use super::Check;
+use super::context::{Cx, Draft};
+use super::guards::targets;
+use super::paths::when_values;
+use crate::fsm::engine::{Limit, NodeId, Space};
+use crate::fsm::model::{BoundaryCheck, Group, Model, NO_EVENT, VariableId};
+use crate::fsm::step::holding;
+use crate::job::Pace;
+use crate::report::{Code, Severity};
+use crate::source::Span;
+use crate::words::quoted;
+
+pub(super) const A5: Check = Check {
+    id: "A5",
+    name: "Boundary Blast",
+    codes: &[&A5_OVERFLOW, &A5_UNDERFLOW, &A5_OUT_OF_DOMAIN, &A5_GUARD_HOLE, &A5_GUARD_OVERLAP],
+    declared_by: None,
+    run: |cx| Box::pin(run(cx)),
+};
+
+/// A model with one counter, and the rest of its keys.
+macro_rules! counter_example {
+    ($rest:literal) => {
+        concat!(
+            r#"{ "schemaVersion": 1, "init": "RUN",
+  "states": [{ "id": "RUN" }],
+  "variables": [{ "name": "n", "kind": "integer", "init": 0, "min": 0, "max": 3 }],
+  "#,
+            $rest,
+            " }"
+        )
+    };
+}
+
+const A5_OVERFLOW: Code = Code {
+    code: "A5_OVERFLOW",
+    severity: Severity::Error,
+    title: "A variable goes above its max",
+    explanation: "A run leaves a variable above its declared `max`. The model does not say what happens next, \
+        so the search stops there, and checks that need every configuration stay inconclusive until this is \
+        mended. Guard the step, reset the variable, or raise the bound.",
+    example: counter_example!(
+        r#""transitions": [{ "from": "RUN", "event": "push", "to": "RUN", "updates": [{ "variable": "n", "op": "inc" }] }]"#
+    ),
+};
+
+const A5_UNDERFLOW: Code = Code {
+    code: "A5_UNDERFLOW",
+    severity: Severity::Error,
+    title: "A variable goes below its min",
+    explanation: "A run leaves a variable below its declared `min`. As with A5_OVERFLOW, the search stops \
+        there. Guard the step, or lower the bound.",
+    example: counter_example!(
+        r#""transitions": [{ "from": "RUN", "event": "pop", "to": "RUN", "updates": [{ "variable": "n", "op": "dec" }] }]"#
+    ),
+};
+
+const A5_OUT_OF_DOMAIN: Code = Code {
+    code: "A5_OUT_OF_DOMAIN",
+    severity: Severity::Warning,
+    title: "A probed value is outside the bounds",
+    explanation: "A value under `boundaryChecks` lies outside the variable's `min` and `max`. If the real \
+        system can have it, the bounds are too narrow. An empty `values` probes 0, 1, max-1, max and max+1, so \
+        it always has one such value.",
+    example: counter_example!(
+        r#""transitions": [{ "from": "RUN", "event": "tick", "to": "RUN" }],
+  "boundaryChecks": [{ "variable": "n", "values": [4] }]"#
+    ),
+};
+
+const A5_GUARD_HOLE: Code = Code {
+    code: "A5_GUARD_HOLE",
+    severity: Severity::Warning,
+    title: "No branch takes a probed value",
+    explanation: "With a variable at a value under `boundaryChecks` and the others at `init`, an event that \
+        reads it has no branch. Look for `<` where `<=` was meant, or add a default.",
+    example: counter_example!(
+        r#""transitions": [{ "from": "RUN", "event": "tick", "to": "RUN", "guard": { "variable": "n", "op": "<", "value": 3 } }],
+  "boundaryChecks": [{ "variable": "n", "values": [2, 3] }]"#
+    ),
+};
+
+const A5_GUARD_OVERLAP: Code = Code {
+    code: "A5_GUARD_OVERLAP",
+    severity: Severity::Warning,
+    title: "Several branches take a probed value",
+    explanation: "With a variable at a value under `boundaryChecks` and the others at `init`, two guards of one \
+        event hold. Look for `<=` where `<` was meant.",
+    example: counter_example!(
+        r#""transitions": [
+    { "from": "RUN", "event": "tick", "to": "RUN", "guard": { "variable": "n", "op": "<=", "value": 2 } },
+    { "from": "RUN", "event": "tick", "to": "RUN", "guard": { "variable": "n", "op": ">=", "value": 2 } }],
+  "boundaryChecks": [{ "variable": "n", "values": [2] }]"#
+    ),
+};
+
+/// The nearest configuration with one variable past one end of its domain.
+pub(super) struct Escape {
+    pub variable: VariableId,
+    pub is_above: bool,
+    /// The declared bound. With none, the variable has left the exact integers.
+    bound: Option<i64>,
+    node: NodeId,
+}
+
+impl Escape {
+    pub(super) fn limit(&self) -> Limit {
+        if self.bound.is_some() { Limit::Overflow } else { Limit::ExactIntegers }
+    }
+
+    pub(super) fn code(&self) -> &'static Code {
+        if self.is_above { &A5_OVERFLOW } else { &A5_UNDERFLOW }
+    }
+}
+
+pub(super) async fn find_escapes(model: &Model, space: &Space, pace: &Pace) -> Vec<Escape> {
+    let mut escapes = Vec::new();
+    let mut unseen: Vec<(VariableId, bool)> =
+        space.program.may_leave_domain().flat_map(|variable| [(variable, true), (variable, false)]).collect();
+    let visit = |node, packed: &[u64]| {
+        if space.program.is_outside(packed) {
+            unseen.retain(|&(id, is_above)| {
+                let (variable, value) = (&model.variables[id], space.program.value_of(id, packed));
+                let escaped =
+                    if is_above { value > variable.domain().high } else { value < variable.domain().low };
+                let bound = if is_above { variable.max } else { variable.min };
+                escapes.extend(escaped.then_some(Escape { variable: id, is_above, bound, node }));
+                !escaped
+            });
+        }
+        Some(1 + unseen.len())
+    };
+    if space.has_outside {
+        space.scan(visit, pace).await;
+    }
+    escapes
+}
+
+async fn run(cx: Cx<'_>) {
+    if cx.model.variables.iter().any(|variable| !variable.is_input && variable.min.or(variable.max).is_some())
+    {
+        cx.needs_whole_space();
+    }
+    for escape in &cx.escapes {
+        if let Some(bound) = escape.bound {
+            cx.report(escape.code(), || overflow(cx, escape, bound));
+        }
+    }
+    for check in &cx.model.boundary_checks {
+        let probes = probes(cx.model, check);
+        out_of_domain(cx, check, &probes);
+        for group in &cx.model.groups {
+            let reads_it = cx.model.variables_read(std::slice::from_ref(group)).contains(&check.variable);
+            if reads_it && group.event != NO_EVENT {
+                probe_group(cx, check.variable, &probes, group);
+            }
+            cx.pace.spend(8 + if reads_it { 8 * probes.len() * group.guarded.len() } else { 0 }).await;
+        }
+    }
+}
+
+fn overflow(cx: Cx, escape: &Escape, bound: i64) -> Draft {
+    let (model, run) = (cx.model, cx.run_to(escape.node));
+    let (variable, value) = (&model.variables[escape.variable], run.end.values[escape.variable]);
+    // `init` is within bounds, so it is the last step that leaves them.
+    let last = &model.transitions[run.transitions[run.transitions.len() - 1]];
+    let (side, key) = if escape.is_above { ("above", "max") } else { ("below", "min") };
+    let (event, state, name) =
+        (model.quote_event(last.event), model.quote_state(last.from), quoted(&variable.name));
+    Draft {
+        span: last
+            .effects
+            .iter()
+            .find(|effect| effect.variable == escape.variable)
+            .map_or(last.span, |effect| effect.span),
+        message: format!("{event} in {state} takes {name} to {value}, {side} its `{key}` of {bound}"),
+        help: format!("Guard this step, or change `{key}`. What could happen after it is not checked."),
+        evidence: json!({ "variable": variable.name, "value": value, key: bound }),
+        run: Some(run),
+    }
+}
+
+fn probes(model: &Model, check: &BoundaryCheck) -> Vec<(i64, Span)> {
+    let mut probes = check.values.clone();
+    if probes.is_empty() {
+        let around_max = model.variables[check.variable].max.into_iter().flat_map(|max| max - 1..=max + 1);
+        probes.extend([0, 1].into_iter().chain(around_max).map(|value| (value, check.span)));
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    probes.retain(|(value, _)| seen.insert(*value));
+    probes
+}
+
+fn out_of_domain(cx: Cx, check: &BoundaryCheck, probes: &[(i64, Span)]) {
+    let variable = &cx.model.variables[check.variable];
+    let domain = variable.domain();
+    for &(value, span) in probes.iter().filter(|(value, _)| !domain.contains(*value)) {
+        let (side, bound) = if value < domain.low {
+            ("below its least", domain.low)
+        } else {
+            ("above its greatest", domain.high)
+        };
+        cx.report(&A5_OUT_OF_DOMAIN, || Draft {
+            span,
+            message: format!("{} is probed at {value}, {side} value {bound}", quoted(&variable.name)),
+            help: "If the real system can have this value, widen the bounds and handle it.".to_owned(),
+            evidence: json!({ "variable": variable.name, "value": value }),
+            run: None,
+        });
+    }
+}
+
+fn probe_group(cx: Cx, variable: VariableId, probes: &[(i64, Span)], group: &Group) {
+    let model = cx.model;
+    let values_at = |value: i64| {
+        let mut values = model.initial_values();
+        values[variable] = value;
+        values
+    };
+    let (mut holes, mut overlaps) = (Vec::new(), Vec::new());
+    for &(value, _) in probes {
+        match holding(model, group, &values_at(value)).len() {
+            0 if group.defaults.is_empty() => holes.push(value),
+            0 | 1 => {}
+            _ => overlaps.push(value),
+        }
+    }
+    for (code, faulty) in [(&A5_GUARD_HOLE, holes), (&A5_GUARD_OVERLAP, overlaps)] {
+        let Some(&first) = faulty.first() else { continue };
+        cx.report(code, || {
+            let values = values_at(first);
+            let branches = holding(model, group, &values);
+            let when = when_values(model, &values, &model.variables_read(std::slice::from_ref(group)));
+            let (what, help) = match branches.len() {
+                0 => (
+                    format!("no branch{when}"),
+                    "Look for `<` where `<=` was meant, or add a transition with no guard.",
+                ),
+                count => (
+                    format!("{count} branches{when}, {}", targets(model, &branches)),
+                    "Look for `<=` where `<` was meant.",
+                ),
+            };
+            Draft {
+                span: model.transitions[*branches.get(1).unwrap_or(&group.guarded[0])].guard_span,
+                message: format!("{} has {what}", model.quote_group(group)),
+                help: help.to_owned(),
+                evidence: json!({
+                    "state": cx.state_name(group.from),
+                    "event": model.event_name(group.event),
+                    "variable": model.variables[variable].name,
+                    "values": faulty,
+                    "assignment": model.all_vars(&values),
+                }),
+                run: None,
+            }
+        });
+    }
+}

@@ -1,0 +1,173 @@
+//! What every check is given, and how it reports.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::bounds::{Escape, find_escapes};
+use super::paths::{PathBudget, Run};
+use super::violation::Verdict;
+use crate::fsm::earlier::Earlier;
+use crate::fsm::engine::{Limit, NodeId, Space};
+use crate::fsm::model::{Model, StateId};
+use crate::fsm::options::Settings;
+use crate::job::Pace;
+use crate::report::{Code, Collector, Finding, Severity};
+use crate::source::{Source, Span};
+
+pub(super) type Cx<'a> = &'a Context<'a>;
+
+pub(super) struct Context<'a> {
+    pub model: &'a Model,
+    pub settings: &'a Settings,
+    pub space: &'a Space,
+    pub pace: &'a Pace,
+    /// The ways in which variables leave their domains.
+    pub escapes: Vec<Escape>,
+    /// Worked out once, for S7 and A7.
+    pub invariants: OnceCell<Vec<Verdict>>,
+    /// The same for the model that this one is compared with.
+    earlier: Option<Cx<'a>>,
+    source: &'a Source,
+    findings: RefCell<Collector>,
+    allowed: RefCell<BTreeMap<String, u64>>,
+    open: RefCell<BTreeSet<Limit>>,
+    paths: PathBudget,
+}
+
+/// A finding before it is placed in the source and its runs are written out.
+pub(super) struct Draft {
+    pub span: Span,
+    pub message: String,
+    pub help: String,
+    /// A JSON object.
+    pub evidence: serde_json::Value,
+    pub run: Option<Run>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) async fn new(
+        source: &'a Source,
+        model: &'a Model,
+        settings: &'a Settings,
+        space: &'a Space,
+        earlier: Option<Cx<'a>>,
+        pace: &'a Pace,
+    ) -> Self {
+        Self {
+            model,
+            settings,
+            space,
+            pace,
+            escapes: find_escapes(model, space, pace).await,
+            invariants: OnceCell::new(),
+            earlier,
+            source,
+            findings: RefCell::default(),
+            allowed: RefCell::default(),
+            open: RefCell::default(),
+            paths: PathBudget::new(model),
+        }
+    }
+
+    /// `draft` is called only if the finding is listed.
+    pub(super) fn report(&self, code: &Code, draft: impl FnOnce() -> Draft) {
+        self.report_run_of(self.model, code, draft);
+    }
+
+    /// For a finding whose run may be another model's.
+    pub(super) fn report_run_of(&self, model: &Model, code: &Code, draft: impl FnOnce() -> Draft) {
+        if self.room_for(code) == 0 {
+            return self.count_unlisted(code, 1);
+        }
+        self.write(model, code, code.severity, draft(), None);
+    }
+
+    /// Lists a finding for which there is room, with the run that follows its path for ever, if there is one.
+    pub(super) fn list(&self, code: &Code, severity: Severity, draft: Draft, cycle: Option<Run>) {
+        self.write(self.model, code, severity, draft, cycle);
+    }
+
+    fn write(&self, model: &Model, code: &Code, severity: Severity, draft: Draft, cycle: Option<Run>) {
+        let mut finding = Finding::new(code, draft.message, draft.help).at(self.source, draft.span);
+        if let serde_json::Value::Object(evidence) = draft.evidence {
+            finding.evidence = evidence;
+        }
+        self.paths.attach(model, &mut finding, draft.run, cycle);
+        self.findings.borrow_mut().add_as(severity, code, || finding);
+    }
+
+    pub(super) fn allows(&self, code: &Code) -> bool {
+        self.model.allowed.contains(&code.code)
+    }
+
+    /// Runs a check that compares two models.
+    pub(super) async fn with_earlier(&self, check: impl AsyncFnOnce(&'a Earlier, Cx<'a>)) {
+        if let Some((earlier, context)) = self.model.earlier.as_deref().zip(self.earlier) {
+            check(earlier, context).await;
+        }
+    }
+
+    /// As [`Self::needs_whole_space`], for the earlier model.
+    pub(super) fn needs_earlier_space(&self) -> bool {
+        let is_whole = self.earlier.is_some_and(|earlier| earlier.unknown_beyond().is_empty());
+        self.open.borrow_mut().extend((!is_whole).then_some(Limit::Earlier));
+        is_whole
+    }
+
+    /// How many more findings of this code would be listed.
+    pub(super) fn room_for(&self, code: &Code) -> usize {
+        if self.allows(code) { 0 } else { self.findings.borrow().room_for(code) }
+    }
+
+    pub(super) fn has_listed(&self, code: &Code) -> bool {
+        self.findings.borrow().has_listed(code)
+    }
+
+    /// Counts findings for which there is no room.
+    pub(super) fn count_unlisted(&self, code: &Code, count: u64) {
+        if !self.allows(code) {
+            self.findings.borrow_mut().omit(code, count);
+        } else if count > 0 {
+            *self.allowed.borrow_mut().entry(code.code.to_owned()).or_default() += count;
+        }
+    }
+
+    /// Why there may be reachable configurations that the search does not have.
+    pub(super) fn unknown_beyond(&self) -> BTreeSet<Limit> {
+        self.space.cut.into_iter().chain(self.escapes.iter().map(Escape::limit)).collect()
+    }
+
+    /// Says that the running check is settled only if the search is complete, and tells whether it is.
+    pub(super) fn needs_whole_space(&self) -> bool {
+        let unknown = self.unknown_beyond();
+        self.open.borrow_mut().extend(&unknown);
+        unknown.is_empty()
+    }
+
+    /// Says that the running check could not look at everything.
+    pub(super) fn leave_open(&self, limit: Limit) {
+        self.open.borrow_mut().insert(limit);
+    }
+
+    /// The result of some work; if a limit stopped it, the running check is left open.
+    pub(super) fn settled<T>(&self, result: Result<T, Limit>) -> Option<T> {
+        result.map_err(|limit| self.leave_open(limit)).ok()
+    }
+
+    pub(super) fn take_open_limits(&self) -> BTreeSet<Limit> {
+        self.open.take()
+    }
+
+    pub(super) fn run_to(&self, node: NodeId) -> Run {
+        Run::from_start(self.model, self.space.run_to(node))
+    }
+
+    pub(super) fn state_name(&self, state: StateId) -> &str {
+        &self.model.states[state].name
+    }
+
+    /// The findings, and how many of each code the model allows.
+    pub(super) fn finish(self) -> (Collector, BTreeMap<String, u64>) {
+        (self.findings.into_inner(), self.allowed.into_inner())
+    }
+}

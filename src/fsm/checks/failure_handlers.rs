@@ -1,0 +1,52 @@
+//! A6: a state that acquires a resource is ready for that to fail.
+
+use serde_json::json;
+
+use super::Check;
+use super::context::{Cx, Draft};
+use crate::report::{Code, Severity};
+use crate::words::quoted;
+
+pub(super) const A6: Check = Check {
+    id: "A6",
+    name: "Resource Injection",
+    codes: &[&A6_NO_FAILURE_HANDLER],
+    declared_by: None,
+    run: |cx| Box::pin(async { run(cx) }),
+};
+
+const A6_NO_FAILURE_HANDLER: Code = Code {
+    code: "A6_NO_FAILURE_HANDLER",
+    severity: Severity::Warning,
+    title: "A failed acquisition is not handled",
+    explanation: "A resource has a `failEvent`, and a state that can acquire the resource has no transition for \
+        that event. Add one, so that the model says what happens when the resource is not to be had.",
+    example: r#"{ "schemaVersion": 1, "init": "IDLE",
+  "states": [{ "id": "IDLE" }, { "id": "BUSY" }],
+  "transitions": [
+    { "from": "IDLE", "event": "open", "to": "BUSY" },
+    { "from": "BUSY", "event": "close", "to": "IDLE" }],
+  "resourcePairs": [{ "resource": "file", "acquireEvent": "open", "releaseEvent": "close", "failEvent": "denied" }] }"#,
+};
+
+fn run(cx: Cx) {
+    let model = cx.model;
+    for pair in &model.resource_pairs {
+        let Some(fail) = &pair.fail else { continue };
+        let acquiring = model.groups.iter().filter(|group| Some(group.event) == pair.acquire.id);
+        for group in
+            acquiring.filter(|group| fail.id.and_then(|fail| model.group(group.from, fail)).is_none())
+        {
+            cx.report(&A6_NO_FAILURE_HANDLER, || {
+                let (state, fail_name) = (model.quote_state(group.from), quoted(&fail.name));
+                Draft {
+                    span: group.transitions().next().map_or(pair.span, |id| model.transitions[id].span),
+                    message: format!("{state} can acquire {}, but has no transition for {fail_name}", quoted(&pair.resource)),
+                    help: format!("Add a transition from {state} on {fail_name}."),
+                    evidence: json!({ "resource": pair.resource, "state": cx.state_name(group.from), "event": fail.name }),
+                    run: None,
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! S4 and S6: for all values of the variables, an event has one branch: not two, and not none.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use super::Check;
+use super::context::{Cx, Draft};
+use super::paths::{Run, when_values};
+use crate::fsm::engine::NodeId;
+use crate::fsm::guard::Guard;
+use crate::fsm::inputs;
+use crate::fsm::model::{Group, Model, NO_EVENT, StateId, TransitionId};
+use crate::fsm::solver::{Goal, solve};
+use crate::fsm::step::holding;
+use crate::limits::MAX_FINDINGS_PER_CODE;
+use crate::report::{Code, Severity};
+use crate::sort::Sort;
+use crate::words::listed;
+
+pub(super) const S4: Check = Check {
+    id: "S4",
+    name: "Determinism",
+    codes: &[&S4_AMBIGUOUS_DEFAULT, &S4_NONDETERMINISTIC_GUARDS],
+    declared_by: None,
+    run: |cx| Box::pin(determinism(cx)),
+};
+
+pub(super) const S6: Check = Check {
+    id: "S6",
+    name: "Guard Completeness",
+    codes: &[&S6_INCOMPLETE_GUARD],
+    declared_by: None,
+    run: |cx| Box::pin(completeness(cx)),
+};
+
+const S4_AMBIGUOUS_DEFAULT: Code = Code {
+    code: "S4_AMBIGUOUS_DEFAULT",
+    severity: Severity::Error,
+    title: "An event has two defaults",
+    explanation: "Two transitions leave the same state on the same event and neither has a guard, so the model \
+        does not say which is taken. Remove one, or give it a guard or an event of its own.",
+    example: r#"{ "schemaVersion": 1, "init": "WAIT",
+  "states": [{ "id": "WAIT" }, { "id": "DONE", "terminal": true }, { "id": "FAILED", "terminal": true }],
+  "transitions": [
+    { "from": "WAIT", "event": "reply", "to": "DONE" },
+    { "from": "WAIT", "event": "reply", "to": "FAILED" }] }"#,
+};
+
+const S4_NONDETERMINISTIC_GUARDS: Code = Code {
+    code: "S4_NONDETERMINISTIC_GUARDS",
+    severity: Severity::Error,
+    title: "Two guards hold at once",
+    explanation: "For some values within the declared bounds, two guards of one state and event both hold. The \
+        order of transitions does not decide between them. The finding gives such values, and a path if a run \
+        gets there. Make the guards exclude each other.",
+    example: r#"{ "schemaVersion": 1, "init": "READ",
+  "states": [{ "id": "READ" }, { "id": "LOW", "terminal": true }, { "id": "HIGH", "terminal": true }],
+  "variables": [{ "name": "level", "kind": "integer", "init": 0 }],
+  "transitions": [
+    { "from": "READ", "event": "sample", "to": "LOW", "guard": { "variable": "level", "op": "<=", "value": 5 } },
+    { "from": "READ", "event": "sample", "to": "HIGH", "guard": { "variable": "level", "op": ">=", "value": 5 } }] }"#,
+};
+
+const S6_INCOMPLETE_GUARD: Code = Code {
+    code: "S6_INCOMPLETE_GUARD",
+    severity: Severity::Error,
+    title: "The guards leave a case out",
+    explanation: "An event has guards and no default, and for some values within the declared bounds none of \
+        them holds. The finding gives such values, and a path if a run gets there. Add a default, close the \
+        gap, or narrow the variable's bounds. If a guard is only meant to enable its transition, put S6 under \
+        `allow`.",
+    example: r#"{ "schemaVersion": 1, "init": "READ",
+  "states": [{ "id": "READ" }, { "id": "LOW", "terminal": true }, { "id": "HIGH", "terminal": true }],
+  "variables": [{ "name": "level", "kind": "integer", "init": 0 }],
+  "transitions": [
+    { "from": "READ", "event": "sample", "to": "LOW", "guard": { "variable": "level", "op": "<", "value": 5 } },
+    { "from": "READ", "event": "sample", "to": "HIGH", "guard": { "variable": "level", "op": ">", "value": 5 } }] }"#,
+};
+
+/// A group, and values for which its guards meet a goal.
+struct Witness<'a> {
+    group: &'a Group,
+    /// `None` if there are no such values.
+    values: Option<Vec<i64>>,
+    /// A shortest run to such values.
+    run: Option<Run>,
+}
+
+/// One of the three faults, and how it is found and told.
+#[derive(Clone, Copy)]
+struct Fault {
+    code: &'static Code,
+    goal: Goal,
+    draft: fn(Cx, Witness) -> Draft,
+}
+
+const AMBIGUOUS: Fault =
+    Fault { code: &S4_AMBIGUOUS_DEFAULT, goal: Goal::NoGuardHolds, draft: ambiguous_default };
+const OVERLAP: Fault = Fault { code: &S4_NONDETERMINISTIC_GUARDS, goal: Goal::TwoGuardsHold, draft: overlap };
+const HOLE: Fault = Fault { code: &S6_INCOMPLETE_GUARD, goal: Goal::NoGuardHolds, draft: hole };
+
+async fn determinism(cx: Cx<'_>) {
+    let model = cx.model;
+    let mut ambiguous = Vec::new();
+    for group in model.groups.iter().filter(|group| group.defaults.len() > 1) {
+        let values = solve(model, group, AMBIGUOUS.goal, None, cx.settings.effort(), cx.pace).await;
+        ambiguous.push(Witness { group, values: values.ok().flatten(), run: None });
+    }
+    report(cx, &AMBIGUOUS, ambiguous, |_| Severity::Error).await;
+    find(cx, &OVERLAP, |group| group.guarded.len() > 1, |_| Severity::Error).await;
+}
+
+async fn completeness(cx: Cx<'_>) {
+    // In a sketch, a lone guard only enables its transition, and a hole matters only if a run gets there.
+    let is_sketch = cx.model.is_sketch;
+    let applies = |group: &Group| {
+        group.defaults.is_empty() && group.event != NO_EVENT && group.guarded.len() > usize::from(is_sketch)
+    };
+    let severity = |witness: &Witness| match witness.run {
+        None if is_sketch => {
+            cx.needs_whole_space();
+            Severity::Warning
+        }
+        _ => Severity::Error,
+    };
+    find(cx, &HOLE, applies, severity).await;
+}
+
+/// Prose may well exclude other prose, or leave no other case, which the model cannot know.
+fn is_decided_by_prose(model: &Model, group: &Group) -> bool {
+    let is_prose = |&id: &usize| model.variables[id].is_input && model.variables[id].is_boolean;
+    model.is_sketch && model.variables_read(std::slice::from_ref(group)).iter().any(is_prose)
+}
+
+async fn find(
+    cx: Cx<'_>,
+    fault: &Fault,
+    applies: impl Fn(&Group) -> bool,
+    severity: impl Fn(&Witness) -> Severity,
+) {
+    let (mut exact, mut of_prose) = (Vec::new(), Vec::new());
+    for group in cx.model.groups.iter().filter(|group| applies(group)) {
+        let is_prose = is_decided_by_prose(cx.model, group);
+        if !(is_prose && cx.settings.is_brief)
+            && let Some(Some(values)) =
+                cx.settled(solve(cx.model, group, fault.goal, None, cx.settings.effort(), cx.pace).await)
+        {
+            let witnesses: &mut Vec<_> = if is_prose { &mut of_prose } else { &mut exact };
+            witnesses.push(Witness {
+                group,
+                // Each has a value for every variable, so later ones are solved again if they are listed.
+                values: (witnesses.len() < 2 * MAX_FINDINGS_PER_CODE).then_some(values),
+                run: None,
+            });
+        }
+    }
+    report(cx, fault, exact, severity).await;
+    report(cx, fault, of_prose, |_| Severity::Warning).await;
+}
+
+/// Where a run gets to values that meet the goal, those values replace the solver's.
+async fn report(
+    cx: Cx<'_>,
+    fault: &Fault,
+    mut witnesses: Vec<Witness<'_>>,
+    severity: impl Fn(&Witness) -> Severity,
+) {
+    let (model, program, Fault { code, goal, draft }) = (cx.model, &cx.space.program, *fault);
+    // In a sketch, any of them may be the only error.
+    let kept = if model.is_sketch && !cx.allows(code) {
+        witnesses.len()
+    } else {
+        witnesses.len().min(cx.room_for(code))
+    };
+    cx.count_unlisted(code, (witnesses.len() - kept) as u64);
+    witnesses.truncate(kept);
+    let mut work = inputs::WORK;
+    let with_inputs = |Witness { group, .. }: &Witness| match goal {
+        Goal::NoGuardHolds => group.otherwise.clone(),
+        Goal::TwoGuardsHold => group
+            .otherwise
+            .as_ref()
+            .map(|_| inputs::two_hold(model, group, &mut work).unwrap_or(Guard::Any(Vec::new()))),
+    };
+    let conditions = Vec::from_iter(witnesses.iter().map(with_inputs));
+    let meets_goal = |index: usize, packed: &[u64]| {
+        let mut firing = witnesses[index].group.guarded.iter().filter(|&&id| program.fires(id, packed));
+        match &conditions[index] {
+            Some(condition) => program.satisfies(condition, packed),
+            None if goal == Goal::NoGuardHolds => firing.next().is_none(),
+            None => firing.nth(1).is_some(),
+        }
+    };
+    let states: Vec<StateId> = witnesses.iter().map(|witness| witness.group.from).collect();
+    let nearest = cx.space.first_in_states(&states, meets_goal, cx.pace).await;
+
+    // The states inside a nested state all have its arrows, which are one cause.
+    let mut by_nearness = Vec::from_iter(0..witnesses.len());
+    by_nearness.order_by_key(|&index| nearest[index].unwrap_or(NodeId::MAX));
+    let mut causes = HashSet::new();
+    let arrows = |index: usize| {
+        Vec::from_iter(witnesses[index].group.transitions().map(|id| model.transitions[id].span.start))
+    };
+    let told =
+        HashSet::<usize>::from_iter(by_nearness.into_iter().filter(|&index| causes.insert(arrows(index))));
+    let mut has_error = false;
+    for (index, mut witness) in witnesses.into_iter().enumerate().filter(|(index, _)| told.contains(index)) {
+        let has_room = cx.room_for(code) > 0;
+        if let Some(node) = nearest[index].filter(|_| has_room || !has_error) {
+            let run = cx.run_to(node);
+            let with_inputs =
+                solve(model, witness.group, goal, Some(&run.end.values), cx.settings.effort(), cx.pace).await;
+            (witness.values, witness.run) = (with_inputs.ok().flatten().or(witness.values), Some(run));
+        }
+        let severity = severity(&witness);
+        if has_room || (severity == Severity::Error && !has_error) {
+            if witness.values.is_none() && !witness.group.guarded.is_empty() {
+                let solved = solve(model, witness.group, goal, None, cx.settings.effort(), cx.pace).await;
+                witness.values = solved.ok().flatten();
+            }
+            cx.list(code, severity, draft(cx, witness), None);
+        } else {
+            cx.count_unlisted(code, 1);
+        }
+        has_error |= severity == Severity::Error;
+    }
+}
+
+fn ambiguous_default(cx: Cx, witness: Witness) -> Draft {
+    let (model, group) = (cx.model, witness.group);
+    let message = format!(
+        "{} has {} transitions with no guard, {}",
+        model.quote_group(group),
+        group.defaults.len(),
+        targets(model, &group.defaults),
+    );
+    let help = "Keep one as the default. Give the others a guard or an event of their own.".to_owned();
+    let span = model.transitions[group.defaults[1]].span;
+    Draft { span, message, help, evidence: evidence(cx, &witness, &group.defaults), run: witness.run }
+}
+
+fn overlap(cx: Cx, witness: Witness) -> Draft {
+    let (model, group) = (cx.model, witness.group);
+    let both = holding(model, group, witness.values.as_deref().unwrap_or_default());
+    Draft {
+        span: model.transitions[both[1]].guard_span,
+        message: format!(
+            "{} has {} branches{}, {}",
+            model.quote_group(group),
+            both.len(),
+            when(cx, &witness),
+            targets(model, &both)
+        ),
+        help: format!(
+            "Make the guards exclude each other: their order does not decide.{}",
+            if_unreached(cx, &witness)
+        ),
+        evidence: evidence(cx, &witness, &both),
+        run: witness.run,
+    }
+}
+
+fn hole(cx: Cx, witness: Witness) -> Draft {
+    let (model, group) = (cx.model, witness.group);
+    Draft {
+        span: model.transitions[group.guarded[0]].guard_span,
+        message: format!("{} has no branch{}", model.quote_group(group), when(cx, &witness)),
+        help: format!(
+            "Add a transition with no guard, or make the guards cover this case.{}",
+            if_unreached(cx, &witness)
+        ),
+        evidence: evidence(cx, &witness, &group.guarded),
+        run: witness.run,
+    }
+}
+
+fn when(cx: Cx, witness: &Witness) -> String {
+    let read = cx.model.variables_read(std::slice::from_ref(witness.group));
+    witness.values.as_ref().map(|values| when_values(cx.model, values, &read)).unwrap_or_default()
+}
+
+fn if_unreached(cx: Cx, witness: &Witness) -> &'static str {
+    if witness.run.is_none() && cx.unknown_beyond().is_empty() {
+        " No run gets here with such values, but the variables' bounds allow them."
+    } else {
+        ""
+    }
+}
+
+/// "to `A` and to `B`"
+pub(super) fn targets(model: &Model, transitions: &[TransitionId]) -> String {
+    listed(transitions.iter().map(|&id| format!("to {}", model.quote_state(model.transitions[id].to))), "and")
+}
+
+fn evidence(cx: Cx, witness: &Witness, branches: &[TransitionId]) -> serde_json::Value {
+    let (model, group) = (cx.model, witness.group);
+    let read = model.variables_read(std::slice::from_ref(group));
+    let mut evidence = json!({ "state": cx.state_name(group.from),
+        "event": model.event_name(group.event),
+        "assignment": witness.values.as_ref().map(|values| model.vars(values, read)).unwrap_or_default(),
+        "branches": Vec::from_iter(branches.iter().map(|&id| cx.state_name(model.transitions[id].to))), });
+    if is_decided_by_prose(model, group) {
+        evidence["prose"] = true.into();
+    }
+    evidence
+}

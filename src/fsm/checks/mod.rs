@@ -1,0 +1,157 @@
+//! The checks. Each file holds one or two, with the documentation of their codes.
+
+mod behaviour;
+mod bounds;
+mod context;
+mod deadlock;
+mod failure_handlers;
+mod guards;
+mod incomplete;
+mod invariants;
+mod monotonic;
+mod orders;
+mod paths;
+mod permutations;
+mod progress;
+mod protocols;
+mod reachability;
+mod regressions;
+mod remarks;
+mod resources;
+mod traps;
+mod unhandled;
+mod unknown_events;
+mod violation;
+
+use std::cell::OnceCell;
+use std::pin::Pin;
+
+pub(super) use behaviour::{D1_BEHAVIOR_LOST, D1_OUTCOME_CHANGED};
+use context::{Context, Cx};
+pub(super) use invariants::{A7_SHORTEST_COUNTEREXAMPLE, S7_INVARIANT_VIOLATION};
+pub(super) use permutations::A3_ORDER_DEPENDENT;
+pub(super) use reachability::S1_UNREACHABLE_STATE;
+pub(super) use resources::{A4_NO_RELEASE_REACHABLE, A4_TERMINAL_WITH_RESOURCE};
+pub(super) use unhandled::{A1_UNHANDLED_EVENT, S5_UNHANDLED_EVENT};
+pub(super) use unknown_events::MODEL_UNKNOWN_EVENT;
+
+use super::comparison::Comparison;
+use super::details::{CheckStatus, Details, Status};
+use super::engine::Space;
+use super::model::Model;
+use super::notation::MODEL_NOT_HELD;
+use super::options::Settings;
+use crate::job::Pace;
+use crate::report::{Code, Collector};
+use crate::source::Source;
+
+pub(super) struct Check {
+    pub id: &'static str,
+    /// As logicprobe calls it.
+    pub name: &'static str,
+    pub codes: &'static [&'static Code],
+    /// For a check that logicprobe lacks: whether the model declares what it checks. If not, it is not listed.
+    pub declared_by: Option<fn(&Model) -> bool>,
+    run: for<'a> fn(Cx<'a>) -> Pin<Box<dyn Future<Output = ()> + 'a>>,
+}
+
+pub(super) const CHECKS: &[Check] = &[
+    reachability::S1,
+    deadlock::S2,
+    traps::S3,
+    guards::S4,
+    unhandled::S5,
+    guards::S6,
+    invariants::S7,
+    monotonic::S8,
+    unhandled::A1,
+    orders::A2,
+    permutations::A3,
+    resources::A4,
+    bounds::A5,
+    failure_handlers::A6,
+    invariants::A7,
+    orders::A8,
+    progress::A9,
+    protocols::A10,
+    protocols::A11,
+    behaviour::D1,
+    regressions::D2,
+    behaviour::D3,
+    regressions::D4,
+];
+
+pub(super) fn codes() -> impl Iterator<Item = &'static Code> {
+    let of_checks = CHECKS.iter().flat_map(|check| check.codes.iter().copied());
+    [&MODEL_UNKNOWN_EVENT, &incomplete::SEARCH_INCOMPLETE].into_iter().chain(of_checks)
+}
+
+/// Whether it only has findings that most healthy machines have, or that another check has too.
+fn is_routine(check: &Check, model: &Model) -> bool {
+    [unhandled::S5.id, unhandled::A1.id, invariants::A7.id].contains(&check.id)
+        || (check.id == permutations::A3.id && model.independent_events.is_none())
+}
+
+pub(super) async fn run(
+    source: &Source,
+    model: &Model,
+    settings: &Settings,
+    pace: &Pace,
+) -> (Collector, Details) {
+    // Two searches share the memory.
+    let search = |part| {
+        Space::search(part, settings.max_states, settings.max_memory >> u8::from(model.is_compared()), pace)
+    };
+    let (earlier_space, mut earlier_context) = (OnceCell::new(), None);
+    if let Some(earlier) = &model.earlier {
+        let searched = search(&earlier.model).await;
+        let space = earlier_space.get_or_init(|| searched);
+        earlier_context = Some(Context::new(source, &earlier.model, settings, space, None, pace).await);
+    }
+    let space = search(model).await;
+    let context = Context::new(source, model, settings, &space, earlier_context.as_ref(), pace).await;
+    remarks::report(&context, |code| code.code != S1_UNREACHABLE_STATE.code);
+    remarks::report_earlier(&context);
+    let is_loose = context.has_listed(&MODEL_NOT_HELD);
+    let mut checks = Vec::new();
+    let mut left_open = Vec::new();
+    for check in CHECKS {
+        if check.declared_by.is_some_and(|declared_by| !declared_by(model)) && !settings.names(check) {
+            continue;
+        }
+        let mut status = Status::Skip;
+        if settings.selects(check) && !(settings.is_brief && is_routine(check, model)) {
+            pace.enter(check.id);
+            (check.run)(&context).await;
+            let open = context.take_open_limits();
+            status = match (check.codes.iter().any(|code| context.has_listed(code)), open.is_empty()) {
+                (true, _) => Status::Fail,
+                (false, false) => Status::Inconclusive,
+                (false, true) if is_loose => Status::Inconclusive,
+                (false, true) => Status::Pass,
+            };
+            left_open.extend(open.into_iter().map(|limit| (limit, check.id)));
+        }
+        checks.push(CheckStatus { id: check.id.to_owned(), name: check.name.to_owned(), status });
+    }
+    unknown_events::report(&context);
+    incomplete::report(&context, &left_open);
+    let complete = context.unknown_beyond().is_empty();
+    let (mut findings, allowed) = context.finish();
+    if is_loose || !left_open.is_empty() {
+        findings.leave_open();
+    }
+    let details = Details {
+        model_hash: None,
+        notation: Some(model.notation),
+        comparison: model.earlier.as_ref().map(|earlier| Comparison::of(earlier, model)),
+        machines: Vec::new(),
+        states: model.states.len() as u64,
+        transitions: model.transitions.len() as u64,
+        configurations: space.len() as u64,
+        complete,
+        checks,
+        allowed,
+    };
+    (findings, details)
+}

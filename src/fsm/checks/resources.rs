@@ -1,0 +1,239 @@
+//! A4: what is acquired is released.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::Check;
+use super::context::{Cx, Draft};
+use super::paths::Run;
+use super::unknown_events::did_you_mean;
+use crate::fsm::engine::{Edge, Goal, Graph, Limit, Reach, Turn, Walk};
+use crate::fsm::model::{ResourcePair, StateId, TransitionId};
+use crate::report::{Code, Severity};
+use crate::source::Span;
+use crate::words::quoted;
+
+pub(super) const A4: Check = Check {
+    id: "A4",
+    name: "Pair Symmetry",
+    codes: &[
+        &A4_NO_RELEASE_EVENT,
+        &A4_NO_RELEASE_REACHABLE,
+        &A4_TERMINAL_WITH_RESOURCE,
+        &A4_REACQUIRE_WITHOUT_RELEASE,
+        &A4_RELEASE_WITHOUT_ACQUIRE,
+    ],
+    declared_by: None,
+    run: |cx| Box::pin(run(cx)),
+};
+
+/// A model that takes a lock, with more transitions.
+macro_rules! locking_example {
+    ($transitions:literal) => {
+        concat!(
+            r#"{ "schemaVersion": 1, "init": "IDLE",
+  "states": [{ "id": "IDLE" }, { "id": "BUSY" }, { "id": "DONE", "terminal": true }],
+  "resourcePairs": [{ "resource": "mutex", "acquireEvent": "lock", "releaseEvent": "unlock" }],
+  "transitions": [
+    { "from": "IDLE", "event": "lock", "to": "BUSY" },
+    "#,
+            $transitions,
+            "] }"
+        )
+    };
+}
+
+pub(super) const A4_NO_RELEASE_EVENT: Code = Code {
+    code: "A4_NO_RELEASE_EVENT",
+    severity: Severity::Error,
+    title: "Nothing releases a resource",
+    explanation: "A transition has the event that acquires a resource, and none has the event that releases \
+        it. Add the release, or correct its name. A4 reports nothing else for that resource.",
+    example: locking_example!(r#"{ "from": "BUSY", "event": "finish", "to": "DONE" }"#),
+};
+
+pub(in crate::fsm) const A4_NO_RELEASE_REACHABLE: Code = Code {
+    code: "A4_NO_RELEASE_REACHABLE",
+    severity: Severity::Error,
+    title: "A resource can no longer be released",
+    explanation: "A run holds the resource in a configuration from which no run, guards included, leads to its \
+        release. The path ends at the first such configuration. Release it before that step, or add a release \
+        after it.",
+    example: locking_example!(
+        r#"{ "from": "BUSY", "event": "work", "to": "BUSY" },
+    { "from": "IDLE", "event": "unlock", "to": "DONE" }"#
+    ),
+};
+
+pub(in crate::fsm) const A4_TERMINAL_WITH_RESOURCE: Code = Code {
+    code: "A4_TERMINAL_WITH_RESOURCE",
+    severity: Severity::Error,
+    title: "The machine ends while it holds a resource",
+    explanation: "A run enters a terminal state with the resource still held, typically on an error path that \
+        skips the clean-up. Release it on the way there.",
+    example: locking_example!(
+        r#"{ "from": "BUSY", "event": "unlock", "to": "DONE" },
+    { "from": "BUSY", "event": "error", "to": "DONE" }"#
+    ),
+};
+
+const A4_REACQUIRE_WITHOUT_RELEASE: Code = Code {
+    code: "A4_REACQUIRE_WITHOUT_RELEASE",
+    severity: Severity::Warning,
+    title: "A resource is acquired twice",
+    explanation: "A run acquires the resource while it holds it. Held is a flag, not a count, so one release \
+        frees it. With a real lock this deadlocks, and with memory it leaks.",
+    example: locking_example!(
+        r#"{ "from": "BUSY", "event": "retry", "to": "IDLE" },
+    { "from": "BUSY", "event": "unlock", "to": "DONE" }"#
+    ),
+};
+
+const A4_RELEASE_WITHOUT_ACQUIRE: Code = Code {
+    code: "A4_RELEASE_WITHOUT_ACQUIRE",
+    severity: Severity::Warning,
+    title: "A resource is released when it is not held",
+    explanation: "A run releases the resource without holding it: it was never acquired on that run, or it was \
+        released already.",
+    example: locking_example!(
+        r#"{ "from": "IDLE", "event": "skip", "to": "BUSY" },
+    { "from": "BUSY", "event": "unlock", "to": "DONE" }"#
+    ),
+};
+
+async fn run(cx: Cx<'_>) {
+    for pair in &cx.model.resource_pairs {
+        match (pair.acquire.id, pair.release.id) {
+            (None, None) => {}
+            (Some(_), None) => cx.report(&A4_NO_RELEASE_EVENT, || no_release_event(cx, pair)),
+            (_, Some(_)) => {
+                cx.needs_whole_space();
+                let followed = follow(cx, pair).await;
+                cx.settled(followed);
+            }
+        }
+    }
+}
+
+fn no_release_event(cx: Cx, pair: &ResourcePair) -> Draft {
+    let [resource, acquire, release] =
+        [&pair.resource, &pair.acquire.name, &pair.release.name].map(|name| quoted(name));
+    Draft {
+        span: pair.release.span,
+        message: format!("{acquire} acquires {resource}, but no transition has its release event {release}"),
+        help: format!("Add a transition on {release}.{}", did_you_mean(cx.model, &pair.release)),
+        evidence: json!({ "resource": pair.resource }),
+        run: None,
+    }
+}
+
+/// Follows every run, with a flag for whether the resource is held.
+async fn follow(cx: Cx<'_>, pair: &ResourcePair) -> Result<(), Limit> {
+    let model = cx.model;
+    let mut graph = cx.space.graph(cx.pace).await?;
+    // The first step in each state that acquires what is held (true), or releases what is not (false).
+    let mut misuses: BTreeMap<(bool, StateId), (usize, TransitionId)> = BTreeMap::new();
+    let mut decide = |edge: Edge| {
+        let transition = &model.transitions[edge.transition];
+        let [acquires, releases] =
+            [&pair.acquire, &pair.release].map(|event| event.id == Some(transition.event));
+        if acquires != releases && acquires == edge.flag {
+            misuses.entry((edge.flag, transition.from)).or_insert((edge.from, edge.transition));
+        }
+        // One event for both is a toggle.
+        Turn::Take(if edge.flag { !releases } else { acquires })
+    };
+    let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
+    for ((held, _), (position, transition)) in misuses {
+        let code = if held { &A4_REACQUIRE_WITHOUT_RELEASE } else { &A4_RELEASE_WITHOUT_ACQUIRE };
+        cx.report(code, || misuse(cx, pair, held, transition, walk.run_to(position, Some(transition))));
+    }
+    held_at_the_end(cx, pair, &walk);
+    held_for_ever(cx, pair, &mut graph, &walk).await?;
+    walk.cut.map_or(Ok(()), Err)
+}
+
+fn misuse(cx: Cx, pair: &ResourcePair, held: bool, id: TransitionId, run: Vec<TransitionId>) -> Draft {
+    let (model, transition) = (cx.model, &cx.model.transitions[id]);
+    let (event, state, resource) =
+        (model.quote_event(transition.event), model.quote_state(transition.from), quoted(&pair.resource));
+    let (message, help) = match held {
+        true => (
+            format!("{event} in {state} acquires {resource} while it is held"),
+            "Release it first, or skip this step when it is held.",
+        ),
+        false => (
+            format!("{event} in {state} releases {resource} when it is not held"),
+            "Acquire it first, or skip this step when it is not held.",
+        ),
+    };
+    draft(cx, pair, (transition.span, transition.from), message, help.to_owned(), run)
+}
+
+fn held_at_the_end(cx: Cx, pair: &ResourcePair, walk: &Walk) {
+    let mut is_reported = vec![false; cx.model.states.len()];
+    for (position, node) in walk.flagged() {
+        let state = cx.space.state_of(node);
+        if cx.model.states[state].terminal && !std::mem::replace(&mut is_reported[state], true) {
+            cx.report(&A4_TERMINAL_WITH_RESOURCE, || {
+                let message = format!(
+                    "the machine ends in {} with {} still held",
+                    cx.model.quote_state(state),
+                    quoted(&pair.resource)
+                );
+                let help = format!("Release it with {} on the way there.", quoted(&pair.release.name));
+                at_last_step(cx, pair, message, help, walk.run_to(position, None))
+            });
+        }
+    }
+}
+
+async fn held_for_ever(
+    cx: Cx<'_>,
+    pair: &ResourcePair,
+    graph: &mut Graph<'_>,
+    walk: &Walk,
+) -> Result<(), Limit> {
+    let releases: Vec<bool> =
+        cx.model.transitions.iter().map(|transition| Some(transition.event) == pair.release.id).collect();
+    let mut reach =
+        Reach::new(graph, Goal { transitions: &releases, dead_ends: false, is_shunned: false }, Some(walk))?;
+    reach.settle(graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
+    if let Some((position, node)) = walk.flagged().find(|&(_, node)| reach.is_known_not_to_reach(node)) {
+        cx.report(&A4_NO_RELEASE_REACHABLE, || {
+            let (state, release) =
+                (cx.model.quote_state(cx.space.state_of(node)), quoted(&pair.release.name));
+            let message = format!(
+                "{} is held in {state}, and no run from there gets to {release}",
+                quoted(&pair.resource)
+            );
+            at_last_step(
+                cx,
+                pair,
+                message,
+                "Release it before this step, or add a release after it.".to_owned(),
+                walk.run_to(position, None),
+            )
+        });
+    }
+    Ok(())
+}
+
+/// Nothing is held at the start, so the run has a last step.
+fn at_last_step(cx: Cx, pair: &ResourcePair, message: String, help: String, run: Vec<TransitionId>) -> Draft {
+    let last = &cx.model.transitions[run[run.len() - 1]];
+    draft(cx, pair, (last.span, last.to), message, help, run)
+}
+
+fn draft(
+    cx: Cx,
+    pair: &ResourcePair,
+    (span, state): (Span, StateId),
+    message: String,
+    help: String,
+    run: Vec<TransitionId>,
+) -> Draft {
+    let evidence = json!({ "resource": pair.resource, "state": cx.state_name(state) });
+    Draft { span, message, help, evidence, run: Some(Run::from_start(cx.model, run)) }
+}

@@ -1,0 +1,142 @@
+//! A machine in another notation: to confirm what was understood, or to take it to SPIN.
+
+use serde::{Deserialize, Serialize};
+
+use super::details::Notation;
+use super::machines::{Input, Refusal, bad_option, refusal};
+use super::notation::MODEL_NOT_HELD;
+use super::write;
+use crate::report::{Code, Collector, Finding, Kind, Outline, Report, Severity};
+use crate::source::Source;
+use crate::words::{counted, listed};
+
+pub(super) const CONVERT_LEFT_OUT: Code = Code {
+    code: "CONVERT_LEFT_OUT",
+    severity: Severity::Warning,
+    title: "The Promela leaves out a property",
+    explanation: "SPIN is given deadlocks, bounds, `leads-to`, and the invariants that are about one step or one \
+        configuration. It checks nothing else that the model declares.",
+    example: "groundcheck fsm convert examples/fsm/upload.json --to promela",
+};
+
+pub(super) const CONVERT_REFUSED: Code = Code {
+    code: "CONVERT_REFUSED",
+    severity: Severity::Error,
+    title: "The model cannot be written as Promela",
+    explanation: "SPIN's integers have 32 bits and wrap round silently, so a model with a constant beyond \
+        ±1,000,000,000 is refused. Scale the variable down.",
+    example: "groundcheck fsm convert nanoseconds.json --to promela",
+};
+
+/// A notation that a model can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ConvertTarget"))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Target {
+    Json,
+    Table,
+    Mermaid,
+    Promela,
+}
+
+/// Options for converting a model.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ConvertOptions {
+    /// The notation to write.
+    pub to: Target,
+    /// Which of a document's machines, counted from 1. Needed if it has several.
+    pub machine: Option<u64>,
+}
+
+impl ConvertOptions {
+    /// For an input with one machine.
+    pub fn new(to: Target) -> Self {
+        Self { to, machine: None }
+    }
+}
+
+/// What the report on a conversion says besides its findings, which are what was inferred or left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ConvertDetails {
+    /// The model in the new notation. Null if it cannot be read or written.
+    pub text: Option<String>,
+    /// The notation that it was read from.
+    pub notation: Option<Notation>,
+    /// How many states it has.
+    pub states: u64,
+    /// How many transitions it has.
+    pub transitions: u64,
+}
+
+impl ConvertDetails {
+    /// The details of a report, if it is about a conversion.
+    pub fn of(report: &Report) -> Option<Self> {
+        (report.kind == Kind::Convert).then(|| report.details.typed())?
+    }
+}
+
+/// Writes a machine in another notation. Nothing is checked but that it can be read.
+pub fn convert(source: &Source, options: &ConvertOptions) -> Report {
+    let (findings, details) =
+        converted(source, options).unwrap_or_else(|refusal| (*refusal, ConvertDetails::default()));
+    findings.finish(Kind::Convert, &details)
+}
+
+fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, ConvertDetails), Refusal> {
+    let input = Input::of(source)?;
+    let Some(number) = options.machine.or((input.found.len() == 1).then_some(1)) else {
+        let lines =
+            input.found.iter().map(|found| source.line_at(found.span(source.readable()).start).to_string());
+        let message =
+            format!("the input has {} machines, on lines {}", input.found.len(), listed(lines, "and"));
+        return Err(bad_option(message, "Choose one with `--machine 1` (`machine`)."));
+    };
+    let (model, mut findings) = (input.load(input.position(number)?).1?, Collector::default());
+    for remark in &model.remarks {
+        findings.add(remark.code, || {
+            Finding::new(remark.code, &remark.message, &remark.help).at(source, remark.span)
+        });
+    }
+    if findings.has_listed(&MODEL_NOT_HELD) {
+        findings.leave_open();
+    }
+    let text = match options.to {
+        Target::Json => write::json(&model),
+        Target::Table => write::table(&model),
+        Target::Mermaid => write::mermaid(&model),
+        Target::Promela => {
+            for (what, span) in write::left_out_of_promela(&model) {
+                let finding = || {
+                    Finding::new(
+                        &CONVERT_LEFT_OUT,
+                        format!("SPIN will not check {what}"),
+                        "`groundcheck fsm check` does.",
+                    )
+                };
+                findings.add(&CONVERT_LEFT_OUT, || finding().at(source, span));
+            }
+            write::promela(&model).map_err(|fault| refusal(&CONVERT_REFUSED, fault, Some(source)))?
+        }
+    };
+    let (states, transitions) = (model.states.len() as u64, model.transitions.len() as u64);
+    Ok((findings, ConvertDetails { text: Some(text), notation: Some(model.notation), states, transitions }))
+}
+
+pub(crate) fn convert_outline(report: &Report) -> Outline {
+    let details = ConvertDetails::of(report).unwrap_or_default();
+    let scope = details.text.map_or("nothing was written".to_owned(), |_| {
+        format!(
+            "{} and {} are converted, and not checked",
+            counted(details.states, "state"),
+            counted(details.transitions, "transition")
+        )
+    });
+    Outline::in_full(report, &scope, [])
+}

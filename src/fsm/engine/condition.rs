@@ -1,0 +1,144 @@
+//! Guards compiled to tests on packed words, each of which says where to go next.
+
+use super::layout::{Field, Layout};
+use crate::fsm::guard::{Comparison, Guard, Interval, Op};
+
+/// Whether some bits of one word lie in a range: one subtraction and one comparison.
+#[derive(Clone, Copy)]
+pub(super) struct Test {
+    pub word: usize,
+    pub mask: u64,
+    pub low: u64,
+    pub span: u64,
+}
+
+impl Test {
+    const ALWAYS: Self = Self { word: 0, mask: 0, low: 0, span: 0 };
+
+    pub(super) fn within(field: &Field, values: Interval) -> Self {
+        let low = field.encode(values.low);
+        Self { word: field.word, mask: field.mask, low, span: field.encode(values.high) - low }
+    }
+
+    #[inline]
+    pub(super) fn passes(&self, packed: &[u64]) -> bool {
+        (packed[self.word] & self.mask).wrapping_sub(self.low) <= self.span
+    }
+
+    /// The range wraps round, so what lies outside it is a range too.
+    fn negated(self) -> Self {
+        Self { low: self.low + self.span + 1, span: !self.span - 1, ..self }
+    }
+
+    /// One test for both, if there is one: equalities on different fields, or ranges of the same field.
+    fn and(self, other: Self) -> Option<Self> {
+        if self.word != other.word {
+            return None;
+        }
+        if self.span == 0 && other.span == 0 && self.mask & other.mask == 0 {
+            return Some(Self { mask: self.mask | other.mask, low: self.low | other.low, ..self });
+        }
+        let (low, high) = (self.low.max(other.low), (self.low + self.span).min(other.low + other.span));
+        (self.mask == other.mask && low <= high).then(|| Self { low, span: high - low, ..self })
+    }
+}
+
+/// A compiled guard: the branch to start at, or a constant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Condition(u32);
+
+impl Condition {
+    pub(super) const TRUE: Self = Self(u32::MAX);
+    pub(super) const FALSE: Self = Self(u32::MAX - 1);
+}
+
+#[derive(Clone, Copy)]
+struct Branch {
+    test: Test,
+    yes: Condition,
+    no: Condition,
+}
+
+/// The branches of all the guards of a model.
+#[derive(Default)]
+pub(super) struct Conditions {
+    branches: Vec<Branch>,
+}
+
+impl Conditions {
+    #[inline]
+    pub(super) fn holds(&self, mut condition: Condition, packed: &[u64]) -> bool {
+        while let Some(branch) = self.branch(condition) {
+            condition = if branch.test.passes(packed) { branch.yes } else { branch.no };
+        }
+        condition == Condition::TRUE
+    }
+
+    /// The condition as one test, if it is no more than that.
+    pub(super) fn single_test(&self, condition: Condition) -> Option<Test> {
+        match self.branch(condition) {
+            None => (condition == Condition::TRUE).then_some(Test::ALWAYS),
+            Some(&Branch { test, yes: Condition::TRUE, no: Condition::FALSE }) => Some(test),
+            Some(&Branch { test, yes: Condition::FALSE, no: Condition::TRUE }) => Some(test.negated()),
+            Some(_) => None,
+        }
+    }
+
+    /// The condition that each of the guards is `truth`.
+    pub(super) fn compile<'a>(
+        &mut self,
+        layout: &Layout,
+        guards: impl Iterator<Item = &'a Guard>,
+        truth: bool,
+    ) -> Condition {
+        guards.fold(Condition::TRUE, |rest, guard| self.guard(layout, guard, truth, rest, Condition::FALSE))
+    }
+
+    #[inline]
+    fn branch(&self, condition: Condition) -> Option<&Branch> {
+        self.branches.get(condition.0 as usize)
+    }
+
+    /// Goes on to `yes` if the guard is `truth`, and else to `no`.
+    fn guard(
+        &mut self,
+        layout: &Layout,
+        guard: &Guard,
+        truth: bool,
+        yes: Condition,
+        no: Condition,
+    ) -> Condition {
+        match guard {
+            Guard::Compare(comparison) => self.comparison(layout, comparison.being(truth), yes, no),
+            Guard::Not(part) => self.guard(layout, part, !truth, yes, no),
+            Guard::All(parts) | Guard::Any(parts) if matches!(guard, Guard::All(_)) == truth => {
+                parts.iter().rfold(yes, |rest, part| self.guard(layout, part, truth, rest, no))
+            }
+            Guard::All(parts) | Guard::Any(parts) => {
+                parts.iter().rfold(no, |rest, part| self.guard(layout, part, !truth, rest, yes))
+            }
+        }
+    }
+
+    fn comparison(
+        &mut self,
+        layout: &Layout,
+        comparison: Comparison,
+        yes: Condition,
+        no: Condition,
+    ) -> Condition {
+        let field = &layout.variables[comparison.variable];
+        let Some(values) = comparison.narrow(field.range) else { return no };
+        if comparison.truth_over(field.range) == Some(true) {
+            return yes;
+        }
+        if comparison.op == Op::NotEqual && values.contains(comparison.value) {
+            return self.comparison(layout, comparison.being(false), no, yes);
+        }
+        let test = Test::within(field, values);
+        let next = self.branch(yes).filter(|next| next.no == no);
+        let merged = next.and_then(|next| Some(Branch { test: test.and(next.test)?, ..*next }));
+        self.branches.push(merged.unwrap_or(Branch { test, yes, no }));
+        Condition(self.branches.len() as u32 - 1)
+    }
+}

@@ -1,0 +1,112 @@
+//! The configurations as a graph, whose edges are worked out when they are asked for.
+
+use super::memory::{Limit, Memory};
+use super::seen::Place;
+use super::{NodeId, Space};
+use crate::fsm::model::TransitionId;
+use crate::job::Pace;
+
+/// Finds a configuration's node. The search does not need this, so it is built on first use.
+pub(super) struct Numbering {
+    /// For each word of a bitmap, how many bits are set before it.
+    set_before: Vec<u32>,
+    /// The node for each set bit in turn, or for each slot of a table.
+    nodes: Vec<NodeId>,
+    /// What is left of the budget.
+    memory: Memory,
+}
+
+impl Numbering {
+    async fn build(space: &Space, pace: &Pace) -> Result<Self, Limit> {
+        if space.len() == 0 {
+            return Err(space.cut.unwrap_or(Limit::Memory));
+        }
+        let mut memory = space.memory;
+        let bitmap = space.seen.bitmap();
+        let mut set_before = memory.with_capacity(bitmap.map_or(0, <[u64]>::len))?;
+        set_before.extend(
+            bitmap
+                .into_iter()
+                .flatten()
+                .scan(0, |total, word| Some(std::mem::replace(total, *total + word.count_ones()))),
+        );
+        let nodes = memory.filled(if bitmap.is_some() { space.len() } else { space.seen.word_slots() }, 0)?;
+        let mut numbering = Self { set_before, nodes, memory };
+        let visit = |node, packed: &[u64]| {
+            let index = numbering.index(space.seen.find(packed, &space.store)?).ok()?;
+            numbering.nodes[index] = node;
+            Some(2)
+        };
+        space.scan(visit, pace).await;
+        Ok(numbering)
+    }
+
+    /// Where in `nodes` to look, or the node itself if the set knows it.
+    #[inline]
+    fn index(&self, place: Place) -> Result<usize, NodeId> {
+        match place {
+            Place::Bit { slot, lower } => Ok((self.set_before[slot] + lower) as usize),
+            Place::Slot(slot) => Ok(slot),
+            Place::Node(node) => Err(node),
+        }
+    }
+}
+
+pub(in crate::fsm) struct Graph<'a> {
+    pub(super) space: &'a Space,
+    numbering: &'a Numbering,
+    successor: Vec<u64>,
+}
+
+impl Space {
+    pub(in crate::fsm) async fn graph(&self, pace: &Pace) -> Result<Graph<'_>, Limit> {
+        let numbering = match self.numbering.get() {
+            Some(numbering) => numbering,
+            None => {
+                let built = Numbering::build(self, pace).await;
+                self.numbering.get_or_init(|| built)
+            }
+        };
+        let numbering = numbering.as_ref().map_err(|limit| *limit)?;
+        Ok(Graph { space: self, numbering, successor: vec![0; self.program.layout.width] })
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn memory(&self) -> Memory {
+        self.numbering.memory
+    }
+
+    /// The transitions that might fire from a configuration. `None` if what follows it is unknown.
+    #[inline]
+    pub(super) fn candidates(&self, packed: &[u64]) -> Option<&'a [TransitionId]> {
+        let program = &self.space.program;
+        (!program.is_outside(packed)).then(|| program.transitions_from(program.state_of(packed)))
+    }
+
+    pub(super) fn firing(&self, node: NodeId) -> impl Iterator<Item = TransitionId> + use<'a> {
+        let (program, packed) = (&self.space.program, self.space.packed(node));
+        self.candidates(packed)
+            .unwrap_or_default()
+            .iter()
+            .copied()
+            .filter(move |&transition| program.fires(transition, packed))
+    }
+
+    /// Whether it is known that nothing can fire.
+    pub(in crate::fsm) fn is_dead_end(&self, node: NodeId) -> bool {
+        !self.space.program.is_outside(self.space.packed(node)) && self.firing(node).next().is_none()
+    }
+
+    pub(super) fn follow_from(&mut self, transition: TransitionId, node: NodeId) -> Option<NodeId> {
+        self.follow(transition, self.space.packed(node))
+    }
+
+    /// Where a transition that fires leads. `None` if the search stopped before it got there.
+    #[inline]
+    pub(super) fn follow(&mut self, transition: TransitionId, packed: &[u64]) -> Option<NodeId> {
+        self.space.program.apply(transition, packed, &mut self.successor);
+        let place = self.space.seen.find(&self.successor, &self.space.store)?;
+        Some(self.numbering.index(place).map_or_else(|node| node, |index| self.numbering.nodes[index]))
+    }
+}

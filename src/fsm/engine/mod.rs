@@ -1,0 +1,34 @@
+//! The search over packed configurations, and the passes that the checks run over its result.
+//!
+//! The model is compiled once ([`ranges`], [`layout`], [`program`]). One breadth-first [`search`]
+//! stores each configuration and its parent ([`store`], [`seen`]). No edge is stored: a later pass
+//! ([`scan`], [`walk`], [`reach`], [`inclusion`]) works out a configuration's successors again ([`graph`]).
+
+mod batch;
+mod condition;
+mod graph;
+mod inclusion;
+mod layout;
+mod memory;
+mod program;
+mod ranges;
+mod reach;
+mod scan;
+mod search;
+mod seen;
+mod store;
+mod walk;
+
+pub(super) use graph::Graph;
+pub(super) use inclusion::{Inclusion, Side};
+pub(super) use memory::{Limit, host_can_give};
+pub(super) use ranges::{ValueRange, value_ranges};
+pub(super) use reach::{Goal, Reach};
+pub(super) use search::Space;
+pub(super) use walk::{Edge, Turn, Walk};
+
+/// A configuration's position in the order of the search: a lower one is never farther from the start.
+pub(super) type NodeId = u32;
+
+/// How many configurations a pass handles between two chances to give way.
+const STRIDE: usize = 4096;

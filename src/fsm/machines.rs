@@ -1,0 +1,239 @@
+//! The machines of one input: which are checked, which are compared, and how that adds up to one report.
+
+use std::collections::HashSet;
+
+use super::checks;
+use super::comparison::Size;
+use super::details::{Details, Machine};
+use super::earlier::Earlier;
+use super::model::Model;
+use super::notation::{Found, Loaded, Text, Version};
+use super::options::Settings;
+use super::read::MODEL_INVALID;
+use crate::job::{Job, Pace};
+use crate::report::{Code, Collector, OPTION_INVALID, Verdict};
+use crate::source::{Fault, Reader, Source, Span};
+use crate::words::counted;
+
+/// Of more machines under one "before", only the last are looked at as the past of another.
+const MAX_CANDIDATES: usize = 100;
+
+/// An input that was given as a machine, and those that it has.
+pub(super) struct Input<'a> {
+    pub source: &'a Source,
+    pub text: Text<'a>,
+    pub found: Vec<Found>,
+}
+
+/// One machine of a document, once it is checked.
+pub(crate) struct Checked {
+    pub span: Span,
+    /// `None` if it cannot be read.
+    pub size: Option<Size>,
+    /// It is shown as it was before a change, so its faults are no errors.
+    pub is_superseded: bool,
+    pub findings: Collector,
+    details: Details,
+}
+
+/// The findings that say why an input cannot be judged.
+pub(super) type Refusal = Box<Collector>;
+
+pub(super) fn refusal(code: &Code, faults: impl Into<Reader>, source: Option<&Source>) -> Refusal {
+    Collector::refusing(code, faults.into(), source).into()
+}
+
+pub(super) fn bad_option(message: String, help: &str) -> Refusal {
+    refusal(&OPTION_INVALID, Fault::new(Span::default(), message, help), None)
+}
+
+impl<'a> Input<'a> {
+    pub(super) fn of(source: &'a Source) -> Result<Self, Refusal> {
+        let refusal = |fault: Fault| refusal(&MODEL_INVALID, fault, Some(source));
+        let text = Text::new(source.text().map_err(refusal)?);
+        Ok(Self { source, found: text.named_machines(source).map_err(refusal)?, text })
+    }
+
+    /// The position of the machine with this number.
+    pub(super) fn position(&self, number: u64) -> Result<usize, Refusal> {
+        let count = self.found.len() as u64;
+        let missing = || {
+            bad_option(
+                format!("there is no machine {number}: the input has {}", counted(count, "machine")),
+                "They are counted from 1.",
+            )
+        };
+        number
+            .checked_sub(1)
+            .filter(|&position| position < count)
+            .map(|position| position as usize)
+            .ok_or_else(missing)
+    }
+
+    pub(super) fn load(&self, position: usize) -> (Option<String>, Result<Model, Refusal>) {
+        let Loaded { hash, model } = self.text.load(&self.found[position]);
+        (hash, model.map_err(|faults| refusal(&MODEL_INVALID, faults, Some(self.source))))
+    }
+
+    /// For each machine, the one that the document shows as its past: of those under the "before" next to its own
+    /// "after", the one with which it has most names in common. Two that have none are two machines.
+    fn labelled_earlier(&self) -> Vec<Option<usize>> {
+        let names = |position: usize| {
+            let model = self.load(position).1.unwrap_or_default();
+            HashSet::<_>::from_iter(
+                model
+                    .states
+                    .into_iter()
+                    .map(|state| state.name)
+                    .chain(model.events)
+                    .filter(|name| !name.starts_with('[')),
+            )
+        };
+        let (positions, mut earlier) = (Vec::from_iter(0..self.found.len()), vec![None; self.found.len()]);
+        let mut sections = positions
+            .chunk_by(|&one, &other| self.found[one].version == self.found[other].version)
+            .peekable();
+        while let Some(first) = sections.next() {
+            let version = |section: &[usize]| self.found[section[0]].version;
+            let Some(second) = sections.next_if(|second| version(first).and(version(second)).is_some())
+            else {
+                continue;
+            };
+            let (before, after) =
+                if version(first) == Some(Version::Before) { (first, second) } else { (second, first) };
+            let olds = Vec::from_iter(
+                before.iter().rev().take(MAX_CANDIDATES).map(|&position| (names(position), position)),
+            );
+            for &position in after {
+                let new = names(position);
+                let likest = olds.iter().map(|(old, at)| (old.intersection(&new).count(), *at)).max();
+                earlier[position] = likest.filter(|(shared, _)| *shared > 0).map(|(_, at)| at);
+            }
+        }
+        earlier
+    }
+
+    /// `earlier` is an input and the position of a machine in it.
+    async fn check(
+        &self,
+        position: usize,
+        earlier: Option<(&Input<'_>, usize)>,
+        settings: &Settings,
+        pace: &Pace,
+    ) -> Checked {
+        let (model_hash, model) = self.load(position);
+        let size = model.as_ref().ok().map(Size::of);
+        let compared = |mut model: Model| {
+            if let Some((input, position)) = earlier {
+                let matched = Earlier::new(input.load(position).1?, &model, &settings.refactoring);
+                model.earlier = Some(matched.map_err(|faults| self.unmatched(faults))?.into());
+            }
+            Ok(model)
+        };
+        let (findings, details) = match model.and_then(compared) {
+            Ok(model) => checks::run(self.source, &model, settings, pace).await,
+            Err(refusal) => (*refusal, Details::default()),
+        };
+        let span = self.found[position].span(self.source.readable());
+        Checked { span, size, is_superseded: false, findings, details: Details { model_hash, ..details } }
+    }
+
+    /// A name that an option gave has no place in the source.
+    fn unmatched(&self, reader: Reader) -> Refusal {
+        let (given, written) = reader.faults.into_iter().partition(|fault| fault.span == Span::default());
+        let mut refusal = refusal(&OPTION_INVALID, Reader { faults: given, ..Reader::default() }, None);
+        refusal.refuse(&MODEL_INVALID, Reader { faults: written, ..Reader::default() }, Some(self.source));
+        refusal
+    }
+
+    /// Those that are wanted, each against the one that the document labels as its past.
+    async fn check_each(&self, wanted: &[usize], settings: &Settings, pace: &Pace) -> Vec<Checked> {
+        let (mut all, earlier) = (Vec::new(), self.labelled_earlier());
+        let replaced = HashSet::<_>::from_iter(earlier.iter().flatten());
+        for &position in wanted {
+            let mut checked =
+                self.check(position, earlier[position].map(|earlier| (self, earlier)), settings, pace).await;
+            checked.is_superseded = wanted.len() > 1 && replaced.contains(&position);
+            if checked.is_superseded {
+                checked.findings.excuse("This is the machine before the change.");
+            }
+            checked.details.comparison.iter_mut().for_each(|comparison| {
+                comparison.machine = earlier[position].map(|earlier| earlier as u64 + 1)
+            });
+            all.push(checked);
+        }
+        all
+    }
+}
+
+pub(super) async fn in_input(
+    source: &Source,
+    settings: &Settings,
+    pace: &Pace,
+) -> Result<(Collector, Details), Refusal> {
+    let input = Input::of(source)?;
+    let wanted = match settings.machine {
+        Some(number) => vec![input.position(number)?],
+        None => Vec::from_iter(0..input.found.len()),
+    };
+    let mut all = Vec::new();
+    if let Some(before) = &settings.before {
+        let before = Input::of(before)?;
+        let counts = [&before, &input].map(|input| input.found.len());
+        if counts[0] != counts[1] && (counts[0], wanted.len()) != (1, 1) {
+            let message = format!(
+                "the earlier input has {}, and the later one {}",
+                counted(counts[0] as u64, "machine"),
+                counts[1]
+            );
+            return Err(bad_option(
+                message,
+                "Give inputs with as many machines, or choose one with `--machine`.",
+            ));
+        }
+        for position in wanted {
+            all.push(
+                input.check(position, Some((&before, position.min(counts[0] - 1))), settings, pace).await,
+            );
+        }
+    } else if settings.needs_earlier()
+        && input
+            .labelled_earlier()
+            .iter()
+            .enumerate()
+            .all(|(position, earlier)| earlier.is_none() || !wanted.contains(&position))
+    {
+        return Err(bad_option(
+            "the options are about a refactoring, and there is no earlier model".to_owned(),
+            "Give it with `--before` (`before`).",
+        ));
+    } else {
+        all = input.check_each(&wanted, settings, pace).await;
+    }
+    if let Some(only) = all.pop_if(|_| input.found.len() == 1 || settings.machine.is_some()) {
+        return Ok((only.findings, only.details));
+    }
+    let (mut findings, mut machines) = (Collector::default(), Vec::new());
+    for checked in all {
+        machines.push(Machine {
+            line: source.line_at(checked.span.start),
+            verdict: checked.findings.verdict(),
+            details: checked.details,
+        });
+        findings.absorb(checked.findings);
+    }
+    Ok((findings, Details::summing(machines)))
+}
+
+/// Checks the machines in a document about something else, within a small budget. `is_read` is told where each starts.
+pub(crate) fn in_document(source: &Source, is_read: &dyn Fn(usize) -> bool) -> Vec<Checked> {
+    let text = Text::new(source.readable());
+    let mut found = text.machines();
+    found.retain(|machine| is_read(machine.span(source.readable()).start as usize));
+    let (wanted, input) = (Vec::from_iter(0..found.len()), Input { source, text, found });
+    let mut all = Job::at_once(async |pace| input.check_each(&wanted, &Settings::brief(), pace).await);
+    for unread in all.iter_mut().filter(|checked| checked.findings.verdict() == Verdict::Invalid) {
+        unread.findings.excuse("Until then, this machine is not checked.");
+    }
+    all
+}

@@ -1,0 +1,85 @@
+//! The state-machine checker. It is exact, or says `inconclusive`.
+
+mod checks;
+mod comparison;
+mod convert;
+mod details;
+mod earlier;
+mod engine;
+mod guard;
+mod inputs;
+mod logicprobe;
+mod machines;
+mod model;
+mod notation;
+mod options;
+mod outline;
+mod read;
+mod solver;
+mod step;
+mod write;
+
+use std::rc::Rc;
+
+pub use comparison::{Arrow, Comparison, Parts, Size};
+pub(crate) use convert::convert_outline;
+pub use convert::{ConvertDetails, ConvertOptions, Target, convert};
+pub use details::{CheckStatus, Details, Machine, Notation, Status};
+pub(crate) use logicprobe::logicprobe;
+pub(crate) use machines::in_document;
+pub(crate) use notation::Text;
+pub use options::Options;
+pub(crate) use outline::{distinct_findings, outline};
+#[cfg(feature = "schema")]
+pub(crate) use read::schema::model_schema;
+
+use crate::job::{Job, Pace};
+use crate::report::{Code, Kind, OPTION_INVALID, Report};
+use crate::source::{Reader, Source};
+
+/// Checks the machines of an input to the end.
+pub fn check(source: impl Into<Rc<Source>>, options: Options) -> Report {
+    start(source, options).finish(|_| {})
+}
+
+/// Prepares to check them in slices.
+pub fn start(source: impl Into<Rc<Source>>, options: Options) -> Job<Report> {
+    let source = source.into();
+    Job::new(|pace| async move { judge(&source, Ok(options), &pace).await })
+}
+
+/// Like [`start`], for a host that has its options as a JSON object.
+#[doc(hidden)]
+pub fn start_with_json_options(
+    source: impl Into<Rc<Source>>,
+    before: Option<Source>,
+    options: &str,
+) -> Job<Report> {
+    let (source, options) = (
+        source.into(),
+        Options::from_json(options).map(|options| Options { before: before.map(Rc::new), ..options }),
+    );
+    Job::new(|pace| async move { judge(&source, options, &pace).await })
+}
+
+pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
+    let of_reading = [
+        &read::MODEL_INVALID,
+        &notation::MODEL_NEVER_WRITTEN,
+        &notation::MODEL_INFERRED,
+        &notation::MODEL_NOT_HELD,
+    ];
+    of_reading
+        .into_iter()
+        .chain(checks::codes())
+        .chain([&convert::CONVERT_LEFT_OUT, &convert::CONVERT_REFUSED])
+}
+
+async fn judge(source: &Source, options: Result<Options, Reader>, pace: &Pace) -> Report {
+    let judged = match options.and_then(Options::resolve) {
+        Ok(settings) => machines::in_input(source, &settings, pace).await,
+        Err(faults) => Err(machines::refusal(&OPTION_INVALID, faults, None)),
+    };
+    let (findings, details) = judged.unwrap_or_else(|refusal| (*refusal, Details::default()));
+    findings.finish(Kind::Fsm, &details)
+}

@@ -1,0 +1,113 @@
+//! The states of a chart that are active together, and what arrows do to them.
+
+use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
+use crate::sort::Sort;
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Active {
+    /// With all their ancestors. Sorted.
+    pub nodes: Vec<NodeId>,
+    /// States that have just finished, and whose arrows for that are still to be tried.
+    pub finished: Vec<NodeId>,
+}
+
+/// An arrow, and the state that it leaves.
+pub(super) type Taken<'a> = (NodeId, &'a Arrow);
+
+impl Active {
+    /// Those that are active on entering a state from outside the machine.
+    pub(super) fn around(chart: &Chart, id: NodeId) -> Self {
+        let mut active = Self::default();
+        active.enter(chart, &[id]);
+        active
+    }
+
+    pub(super) fn has(&self, id: NodeId) -> bool {
+        self.nodes.binary_search(&id).is_ok()
+    }
+
+    pub(super) fn children(&self, chart: &Chart, parent: NodeId) -> impl Iterator<Item = NodeId> {
+        self.nodes.iter().copied().filter(move |&id| id != ROOT && chart.nodes[id].parent == parent)
+    }
+
+    pub(super) fn leaves(&self, chart: &Chart) -> impl Iterator<Item = NodeId> {
+        self.nodes.iter().copied().filter(|&id| chart.nodes[id].children.is_empty())
+    }
+
+    pub(super) fn is_done(&self, chart: &Chart, id: NodeId) -> bool {
+        let mut children = self.children(chart, id);
+        match &chart.nodes[id] {
+            node if node.children.is_empty() => node.is_final,
+            node if node.is_parallel => children.all(|child| self.is_done(chart, child)),
+            _ => children.any(|child| chart.nodes[child].is_final),
+        }
+    }
+
+    /// Takes arrows of different regions at once, and keeps in the list those that an earlier one does not rule out.
+    pub(super) fn after(&self, chart: &Chart, taken: &mut Vec<Taken>) -> Self {
+        let (mut left, mut targets) = (Vec::new(), Vec::new());
+        taken.retain(|&(source, arrow)| {
+            let Some(scope) = scope(chart, source, arrow) else { return true };
+            let leaves = Vec::from_iter(self.nodes.iter().copied().filter(|&id| chart.is_inside(id, scope)));
+            let is_free = !leaves.iter().any(|id| left.contains(id));
+            if is_free {
+                left.extend(leaves);
+                targets.extend(arrow.targets.iter().filter(|&&target| target != scope));
+            }
+            is_free
+        });
+        let mut next = self.clone();
+        next.nodes.retain(|id| !left.contains(id));
+        next.enter(chart, &targets);
+        next
+    }
+
+    /// Adds the targets, and then the initial state of each state that lacks an active one.
+    fn enter(&mut self, chart: &Chart, targets: &[NodeId]) {
+        let before = self.clone();
+        let add = |nodes: &mut Vec<NodeId>, id: NodeId| {
+            for id in [id].into_iter().chain(chart.ancestors(id)) {
+                nodes.extend(Some(id).filter(|id| !nodes.contains(id)));
+            }
+        };
+        targets.iter().for_each(|&target| add(&mut self.nodes, target));
+        let mut next = 0;
+        while let Some(&id) = self.nodes.get(next) {
+            let node = &chart.nodes[id];
+            if node.is_parallel {
+                node.children.iter().for_each(|&region| add(&mut self.nodes, region));
+            } else if self.children(chart, id).next().is_none()
+                && let Some(first) = node.initial.or(node.children.first().copied())
+            {
+                add(&mut self.nodes, first);
+            }
+            next += 1;
+        }
+        self.nodes.order_by(Ord::cmp);
+        let entered_final = |&&id: &&NodeId| chart.nodes[id].is_final && !before.has(id);
+        let mut finished = Vec::new();
+        for &id in self.nodes.iter().filter(entered_final) {
+            let is_finished = |&(level, id): &(usize, NodeId)| {
+                (level == 0 || chart.nodes[id].is_parallel) && self.is_done(chart, id)
+            };
+            for (_, id) in chart.ancestors(id).enumerate().take_while(is_finished) {
+                // A parallel state finishes after the last of its regions.
+                finished.retain(|&earlier| earlier != id);
+                finished.push(id);
+            }
+        }
+        let waits = |&id: &NodeId| chart.nodes[id].arrows.iter().any(|arrow| arrow.trigger == Trigger::Done);
+        self.finished.extend(finished.into_iter().filter(waits).filter(|id| !before.finished.contains(id)));
+    }
+}
+
+/// The state inside which an arrow leaves and enters states.
+fn scope(chart: &Chart, source: NodeId, arrow: &Arrow) -> Option<NodeId> {
+    let holds_targets = |outer: NodeId| arrow.targets.iter().all(|&target| chart.is_inside(target, outer));
+    let stays_inside =
+        arrow.targets.iter().all(|&target| target == source || chart.is_inside(target, source));
+    (!arrow.targets.is_empty()).then(|| match stays_inside && !arrow.reenters {
+        true => source,
+        false => chart.ancestors(source).find(|&outer| holds_targets(outer)).unwrap_or(ROOT),
+    })
+}

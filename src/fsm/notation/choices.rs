@@ -1,0 +1,119 @@
+//! Which arrows of a chart are taken on one occasion, for each way in which their guards can turn out.
+
+use std::cell::Cell;
+
+use super::active::{Active, Taken};
+use super::chart::{Arrow, Chart, NodeId};
+use super::condition::Condition;
+
+/// One way. With no arrow taken, it is the case that nothing happens.
+#[derive(Clone, Default)]
+pub(super) struct Choice<'a> {
+    pub conditions: Vec<Condition>,
+    /// Some guard holds, so this is not what is left over by the others.
+    pub is_guarded: bool,
+    pub taken: Vec<Taken<'a>>,
+}
+
+pub(super) struct Chooser<'a, 'b> {
+    pub chart: &'a Chart,
+    pub active: &'b Active,
+    /// How much more work may be done. At 0, choices are left out.
+    pub budget: &'b Cell<usize>,
+}
+
+impl<'a> Choice<'a> {
+    /// `None` if the two contradict each other.
+    pub(super) fn and(&self, other: &Self) -> Option<Self> {
+        let mut both = self.clone();
+        for condition in &other.conditions {
+            if both.conditions.contains(&condition.negated()) {
+                return None;
+            }
+            both.conditions.extend((!both.conditions.contains(condition)).then(|| condition.clone()));
+        }
+        both.is_guarded |= other.is_guarded;
+        both.taken.extend(&other.taken);
+        Some(both)
+    }
+}
+
+impl<'a> Chooser<'a, '_> {
+    /// An inner state has the first say, and regions act together.
+    pub(super) fn within(&self, id: NodeId, arrows: &dyn Fn(NodeId) -> Vec<&'a Arrow>) -> Vec<Choice<'a>> {
+        // Finding its children takes a look at every active state.
+        if self.active.nodes.len() > 16 && !self.spend(self.active.nodes.len() / 16) {
+            return Vec::new();
+        }
+        let mut choices = vec![Choice::default()];
+        for child in self.active.children(self.chart, id) {
+            let inner = self.within(child, arrows);
+            choices = choices.iter().flat_map(|choice| self.each_with(choice, &inner)).collect();
+        }
+        self.or_else(choices, &self.among(id, &arrows(id)))
+    }
+
+    /// The choices, with the case that nothing happens left to `next`.
+    fn or_else(&self, mut choices: Vec<Choice<'a>>, next: &[Choice<'a>]) -> Vec<Choice<'a>> {
+        if let Some(at) = choices.iter().position(|choice| choice.taken.is_empty()) {
+            let nothing = choices.remove(at);
+            choices.extend(self.each_with(&nothing, next));
+        }
+        choices
+    }
+
+    fn each_with(&self, choice: &Choice<'a>, others: &[Choice<'a>]) -> Vec<Choice<'a>> {
+        if choice.conditions.is_empty() && choice.taken.is_empty() {
+            return others.to_vec();
+        }
+        let affordable =
+            others.iter().take_while(|other| self.spend(choice.conditions.len() + other.conditions.len()));
+        affordable.filter_map(|other| choice.and(other)).collect()
+    }
+
+    fn spend(&self, work: usize) -> bool {
+        self.budget.set(self.budget.get().saturating_sub(1 + work));
+        self.budget.get() > 0
+    }
+
+    /// The guard of an arrow here, or its truth.
+    fn guard(&self, arrow: &Arrow) -> Result<Condition, bool> {
+        let is_in = |name: &str| {
+            self.chart
+                .is_ordered
+                .then(|| self.active.nodes.iter().any(|&id| self.chart.nodes[id].name == name))
+        };
+        arrow.label.guard.as_ref().map_or(Err(true), |guard| guard.given(&is_in))
+    }
+
+    /// Among the arrows of one state.
+    pub(super) fn among(&self, id: NodeId, arrows: &[&'a Arrow]) -> Vec<Choice<'a>> {
+        let (mut choices, mut defaults, mut nothing) = (Vec::new(), Vec::new(), Choice::default());
+        for &arrow in arrows {
+            let taken = vec![(id, arrow)];
+            match self.guard(arrow) {
+                Err(false) => {}
+                Err(true) => defaults.push(Choice { taken, ..Choice::default() }),
+                Ok(guard) => {
+                    let negated = guard.negated();
+                    let holding = Choice { conditions: vec![guard], is_guarded: true, taken };
+                    choices.extend(if self.chart.is_ordered {
+                        self.each_with(&nothing, &[holding])
+                    } else {
+                        vec![holding]
+                    });
+                    if self.chart.is_ordered && nothing.conditions.contains(&negated.negated()) {
+                        return choices;
+                    }
+                    nothing.conditions.push(negated);
+                }
+            }
+            if self.chart.is_ordered && !defaults.is_empty() {
+                break;
+            }
+        }
+        let rest = if defaults.is_empty() { vec![Choice::default()] } else { defaults };
+        choices.extend(self.each_with(&nothing, &rest));
+        choices
+    }
+}

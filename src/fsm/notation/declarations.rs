@@ -1,0 +1,109 @@
+//! The `groundcheck:` comments, which say what a notation has no way to say.
+
+use super::words::{lines, name, place, split};
+use crate::source::Span;
+
+const MARK: &str = "groundcheck";
+
+/// Each declaration's first word, and how the rest is written.
+pub(super) const FORMS: &[(&str, &str)] = &[
+    ("terminal", "DONE, FAILED"),
+    ("recovery", "IDLE"),
+    ("init", "IDLE"),
+    ("var", "tries 0..3 = 0"),
+    ("input", "level 0..100"),
+    ("never", "BROKEN"),
+    ("always", "tries <= 3 || in(FAILED)"),
+    ("before", "approve -> LIVE"),
+    ("leads-to", "SENT -> DONE"),
+    ("can-reach", "SENT -> DONE"),
+    ("sequence", "open, write, close"),
+    ("atomicity", "debit, credit -> commit, rollback"),
+    ("resource", "mutex -> lock, unlock"),
+    ("concurrent", "pay, cancel"),
+    ("independent", "pay, ship"),
+    ("idempotent", "pay"),
+    ("allow", "S5, A1"),
+    ("map", "OLD -> NEW"),
+    ("removed", "legacy_login"),
+    ("simpler", ""),
+    ("states", "IDLE, BUSY"),
+    ("name", "s1 \"Awaiting payment\""),
+    ("sketch", "false"),
+    ("invariant", "{ \"kind\": \"never-states\", \"states\": [\"BROKEN\"] }"),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Declaration<'a> {
+    /// Such as `terminal`.
+    pub word: &'a str,
+    pub rest: &'a str,
+    pub span: Span,
+}
+
+/// Those in the text of a comment, which starts after the comment's own mark. One to a line, or with `;` between.
+pub(super) fn in_comment<'a>(text: &'a str, comment: &'a str) -> Vec<Declaration<'a>> {
+    let Some((_, body)) =
+        comment.trim_start().split_at_checked(MARK.len()).filter(|(mark, _)| mark.eq_ignore_ascii_case(MARK))
+    else {
+        return Vec::new();
+    };
+    let (has_colon, body) = (body.trim_start().starts_with(':'), body.trim_start().trim_start_matches(':'));
+    let all = if body.trim_start().starts_with('{') {
+        vec![body.trim()]
+    } else {
+        lines(body).flat_map(|line| split(line, &[";"])).collect()
+    };
+    let declaration = |line: &'a str| {
+        let (word, rest) = line
+            .split_at(line.find(|mark: char| !mark.is_alphanumeric() && mark != '-').unwrap_or(line.len()));
+        Declaration {
+            word,
+            rest: rest.trim_start().trim_start_matches([':', '=']).trim(),
+            span: place(text, line).into(),
+        }
+    };
+    // The marks that hide claims from their check are not about a machine.
+    let all = Vec::from_iter(
+        all.into_iter().filter(|line| !line.is_empty() && !line.starts_with("ignore")).map(declaration),
+    );
+    // Without the colon, it may be a remark about groundcheck.
+    if has_colon || all.first().is_some_and(Declaration::is_known) { all } else { Vec::new() }
+}
+
+/// Those in the lines of a diagram or of code that have a comment with this mark.
+pub(super) fn in_lines<'a>(text: &'a str, block: &'a str, mark: &str) -> Vec<Declaration<'a>> {
+    lines(block)
+        .filter_map(|line| line.split_once(mark))
+        .flat_map(|(_, comment)| in_comment(text, comment))
+        .collect()
+}
+
+/// The names in a list with commas.
+pub(super) fn names(list: &str) -> Vec<String> {
+    let list = list.trim();
+    let list = list
+        .strip_prefix('[')
+        .and_then(|list| list.strip_suffix(']'))
+        .filter(|inner| inner.starts_with('"'))
+        .unwrap_or(list);
+    split(list, &[","]).into_iter().filter(|part| !part.is_empty()).map(name).collect()
+}
+
+impl Declaration<'_> {
+    pub(super) fn is(&self, word: &str) -> bool {
+        self.word.eq_ignore_ascii_case(word)
+    }
+
+    pub(super) fn is_known(&self) -> bool {
+        FORMS.iter().any(|(word, _)| self.is(word))
+    }
+
+    /// The lists on the two sides of `->`. With no arrow, the second is empty.
+    pub(super) fn sides(&self) -> [Vec<String>; 2] {
+        match split(self.rest, &["->"])[..] {
+            [left, right] => [names(left), names(right)],
+            _ => [names(self.rest), Vec::new()],
+        }
+    }
+}

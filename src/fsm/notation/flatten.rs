@@ -1,0 +1,270 @@
+//! A chart as a flat machine: one state for each set of the chart's states that can be active together.
+
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+
+use super::active::Active;
+use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
+use super::choices::{Choice, Chooser};
+use super::condition::Condition;
+use super::label::Label;
+use crate::sort::Sort;
+use crate::source::{Fault, Span};
+use crate::words::thousands;
+
+/// Parallel states multiply, so what they may add to the chart's own states, and the work on that, is bounded.
+const MAX_ADDED_STATES: usize = 20_000;
+const WORK: usize = 20_000_000;
+const WORK_PER_ARROW: usize = 64;
+const WORK_PER_TRANSITION: usize = 100;
+
+pub(super) struct Flat {
+    /// The first is initial.
+    pub states: Vec<FlatState>,
+    pub transitions: Vec<FlatTransition>,
+    /// States beside others that are never entered. They are in no flat state.
+    pub never_entered: Vec<NodeId>,
+}
+
+pub(super) struct FlatState {
+    pub name: String,
+    pub active: Active,
+    pub is_terminal: bool,
+    pub span: Span,
+}
+
+pub(super) struct FlatTransition {
+    pub from: usize,
+    pub to: usize,
+    pub label: Label,
+    pub span: Span,
+}
+
+struct Flattener<'a> {
+    chart: &'a Chart,
+    found: Vec<Active>,
+    positions: HashMap<Active, usize>,
+    transitions: Vec<FlatTransition>,
+    /// For each state of the chart, its arrows by event.
+    by_event: HashMap<(NodeId, &'a str), Vec<&'a Arrow>>,
+}
+
+pub(super) fn flatten(chart: &Chart) -> Result<Flat, Fault> {
+    let mut this = Flattener {
+        chart,
+        found: Vec::new(),
+        positions: HashMap::new(),
+        transitions: Vec::new(),
+        by_event: HashMap::new(),
+    };
+    let mut arrows = 0;
+    for (id, node) in chart.nodes.iter().enumerate() {
+        arrows += node.arrows.len();
+        for (event, arrow) in node.arrows.iter().filter_map(|arrow| Some((shared_event(arrow)?, arrow))) {
+            this.by_event.entry((id, event)).or_default().push(arrow);
+        }
+    }
+    let budget = Cell::new(WORK + arrows * (WORK_PER_ARROW + WORK_PER_TRANSITION));
+    let (mut is_entered, mut never_entered, mut next) = (vec![false; chart.nodes.len()], Vec::new(), 0);
+    // A state that no run enters is in the model too, for S1 to find.
+    for id in (0..chart.nodes.len()).filter(|&id| id == ROOT || chart.nodes[id].children.is_empty()) {
+        if !is_entered[id] && chart.ancestors(id).any(|outer| chart.nodes[outer].is_parallel) {
+            never_entered.push(id);
+        } else if !is_entered[id] {
+            this.position(Active::around(chart, id));
+        }
+        while let Some(active) = this.found.get(next).cloned() {
+            active.nodes.iter().for_each(|&id| is_entered[id] = true);
+            this.leave(next, &Chooser { chart, active: &active, budget: &budget });
+            next += 1;
+            if budget.get() == 0 || this.found.len() > chart.nodes.len() + MAX_ADDED_STATES {
+                let message = format!(
+                    "the states and guards of this machine combine in too many ways: the limit is {} combined states, and fewer if they have many transitions",
+                    thousands(MAX_ADDED_STATES as u64)
+                );
+                return Err(Fault::new(
+                    chart.nodes[ROOT].span,
+                    message,
+                    "Check regions that do not depend on each other one at a time.",
+                ));
+            }
+        }
+    }
+    this.transitions.order_by_key(|transition| transition.span.start);
+    Ok(Flat { states: states(chart, this.found), transitions: this.transitions, never_entered })
+}
+
+/// The event of an arrow that any state may have.
+fn shared_event(arrow: &Arrow) -> Option<&str> {
+    arrow.label.event.as_deref().filter(|_| arrow.trigger == Trigger::Label)
+}
+
+fn states(chart: &Chart, found: Vec<Active>) -> Vec<FlatState> {
+    let name =
+        |active: &Active| Vec::from_iter(active.leaves(chart).map(|id| &*chart.nodes[id].name)).join(" & ");
+    let mut taken: HashSet<String> =
+        found.iter().filter(|active| active.finished.is_empty()).map(name).collect();
+    let state = |active: Active| {
+        let mut name = name(&active);
+        while !active.finished.is_empty() && !taken.insert(name.clone()) {
+            name += " (finishing)";
+        }
+        let span = active.leaves(chart).next().map_or_else(Span::default, |id| chart.nodes[id].span);
+        let is_terminal =
+            active.is_done(chart, ROOT) || active.nodes.iter().any(|&id| chart.nodes[id].is_terminal);
+        FlatState { name, active, is_terminal, span }
+    };
+    found.into_iter().map(state).collect()
+}
+
+impl<'a> Flattener<'a> {
+    fn position(&mut self, active: Active) -> usize {
+        *self.positions.entry(active).or_insert_with_key(|active| {
+            self.found.push(active.clone());
+            self.found.len() - 1
+        })
+    }
+
+    fn leave(&mut self, from: usize, chooser: &Chooser<'a, '_>) {
+        let (chart, active) = (self.chart, chooser.active);
+        if active.is_done(chart, ROOT) || (chart.is_ordered && !self.leave_at_once(from, chooser)) {
+            return;
+        }
+        let arrows = || {
+            active.nodes.iter().flat_map(|&id| chart.nodes[id].arrows.iter().map(move |arrow| (id, arrow)))
+        };
+        let mut events: Vec<&str> = arrows().filter_map(|(_, arrow)| shared_event(arrow)).collect();
+        if chart.is_ordered && events.iter().any(|event| event.ends_with('*')) {
+            events = chart.nodes.iter().flat_map(|node| &node.arrows).filter_map(shared_event).collect();
+        }
+        let mut seen = HashSet::new();
+        for event in events.into_iter().filter(|event| seen.insert(*event)) {
+            let choices = chooser.within(ROOT, &|id| self.arrows_on(id, event));
+            self.add(from, chooser, Some(event.to_owned()), choices);
+        }
+        let mut own_events: Vec<(NodeId, &str)> = Vec::new();
+        for (id, arrow) in arrows() {
+            match arrow.label.event.as_deref() {
+                Some(event) if arrow.trigger == Trigger::Own && !own_events.contains(&(id, event)) => {
+                    let is_same = |other: &&Arrow| {
+                        other.trigger == Trigger::Own && other.label.event == arrow.label.event
+                    };
+                    let is_shared = arrows().any(|(other_id, other)| other_id != id && is_same(&other))
+                        || seen.contains(event);
+                    let name = if is_shared {
+                        format!("{event} in {}", chart.nodes[id].name)
+                    } else {
+                        event.to_owned()
+                    };
+                    own_events.push((id, event));
+                    self.add(
+                        from,
+                        chooser,
+                        Some(name),
+                        chooser.among(id, &Vec::from_iter(chart.nodes[id].arrows.iter().filter(is_same))),
+                    );
+                }
+                None if arrow.trigger == Trigger::Label => {
+                    self.add(from, chooser, None, by_itself(chooser, id, arrow))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// XState's `*` and `mouse.*` take the events for which a state has nothing more exact.
+    fn arrows_on(&self, id: NodeId, event: &'a str) -> Vec<&'a Arrow> {
+        let mut arrows = self.by_event.get(&(id, event)).cloned().unwrap_or_default();
+        if self.chart.is_ordered {
+            let matches = |pattern: &str| {
+                let stem = pattern.strip_suffix(".*").and_then(|stem| event.strip_prefix(stem));
+                pattern != event
+                    && (pattern == "*" || stem.is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+            };
+            let mut wider = Vec::from_iter(
+                self.chart.nodes[id].arrows.iter().filter(|arrow| shared_event(arrow).is_some_and(matches)),
+            );
+            while let Some(longest) =
+                (0..wider.len()).rev().max_by_key(|&at| shared_event(wider[at]).map(str::len))
+            {
+                arrows.push(wider.remove(longest));
+            }
+        }
+        arrows
+    }
+
+    /// Adds the steps that come before any event, and tells whether the machine can also stay to wait for one.
+    fn leave_at_once(&mut self, from: usize, chooser: &Chooser<'a, '_>) -> bool {
+        let (chart, active) = (self.chart, chooser.active);
+        let on = |id: NodeId, trigger| {
+            Vec::from_iter(chart.nodes[id].arrows.iter().filter(|arrow| arrow.trigger == trigger))
+        };
+        let always = chooser.within(ROOT, &|id| on(id, Trigger::Always));
+        let (staying, moving): (Vec<_>, Vec<_>) =
+            always.into_iter().partition(|choice| active.after(chart, &mut choice.taken.clone()) == *active);
+        self.add(from, chooser, None, moving);
+        let Some((&id, waiting)) = active.finished.split_first() else { return !staying.is_empty() };
+        let rest = Active { finished: waiting.to_vec(), ..active.clone() };
+        let done = chooser.among(id, &if active.has(id) { on(id, Trigger::Done) } else { Vec::new() });
+        for choice in staying.iter().flat_map(|choice| {
+            done.iter().filter_map(|done| Choice { taken: Vec::new(), ..choice.clone() }.and(done))
+        }) {
+            self.push(from, &rest, None, choice, chart.nodes[id].span);
+        }
+        false
+    }
+
+    fn add(&mut self, from: usize, chooser: &Chooser, event: Option<String>, choices: Vec<Choice<'a>>) {
+        for mut choice in choices.into_iter().filter(|choice| !choice.taken.is_empty()) {
+            chooser.budget.set(chooser.budget.get().saturating_sub(WORK_PER_TRANSITION));
+            if event.is_some() && !choice.is_guarded {
+                choice.conditions.clear();
+            }
+            self.push(from, chooser.active, event.clone(), choice, Span::default());
+        }
+    }
+
+    fn push(
+        &mut self,
+        from: usize,
+        before: &Active,
+        event: Option<String>,
+        mut choice: Choice<'a>,
+        otherwise: Span,
+    ) {
+        // A finding about the guard belongs at an arrow that has one.
+        let guarded = choice.taken.iter().find(|(_, arrow)| arrow.label.guard.is_some());
+        let [span, guard_span] = guarded
+            .or(choice.taken.first())
+            .map_or([otherwise; 2], |(_, arrow)| [arrow.span, arrow.label.guard_span]);
+        let to = self.position(before.after(self.chart, &mut choice.taken));
+        let guard = match choice.conditions.len() {
+            0 | 1 => choice.conditions.pop(),
+            _ => Some(Condition::All(choice.conditions)),
+        };
+        let actions = choice.taken.iter().flat_map(|(_, arrow)| arrow.label.actions.clone()).collect();
+        self.transitions.push(FlatTransition {
+            from,
+            to,
+            label: Label { event, guard, is_else: false, actions, guard_span },
+            span,
+        });
+    }
+}
+
+/// An arrow with no event. It waits for the end of a state that has one inside, and `else` waits for the others to fail.
+fn by_itself<'a>(chooser: &Chooser<'a, '_>, id: NodeId, arrow: &'a Arrow) -> Vec<Choice<'a>> {
+    let (chart, node) = (chooser.chart, &chooser.chart.nodes[id]);
+    let has_end = |id: NodeId| chart.nodes[id].children.iter().any(|&child| chart.nodes[child].is_final);
+    let parts = if node.is_parallel { &node.children[..] } else { &[id] };
+    if id != ROOT && parts.iter().any(|&part| has_end(part) && !chooser.active.is_done(chart, part)) {
+        return Vec::new();
+    }
+    let others =
+        node.arrows.iter().filter(|other| other.label.event.is_none() && other.label.guard.is_some());
+    let rivals =
+        if arrow.label.is_else && arrow.label.guard.is_none() { others.collect() } else { Vec::new() };
+    let mut choices = chooser.among(id, &[rivals, vec![arrow]].concat());
+    choices.retain(|choice| choice.taken.iter().any(|(_, taken)| std::ptr::eq(*taken, arrow)));
+    choices
+}

@@ -1,0 +1,57 @@
+//! What a reader of another notation tells the author about the model that it made.
+
+use serde_json::json;
+
+use crate::fsm::model::Remark;
+use crate::report::{Code, Severity};
+use crate::source::Span;
+
+pub(in crate::fsm) const MODEL_NEVER_WRITTEN: Code = Code {
+    code: "MODEL_NEVER_WRITTEN",
+    severity: Severity::Warning,
+    title: "A guard reads a variable that nothing changes",
+    explanation: "In a table or a diagram, such a variable is taken as an input, which may have any value at each \
+        step. If it is meant to count retries, nothing counts, and the loop may never end. Add the update, or \
+        declare it with `groundcheck: input NAME`.",
+    example: "State   | Event   | Next State | Guard
+DIALING | timeout | DIALING    | tries < 3
+DIALING | timeout | IDLE       | tries >= 3
+IDLE    | dial    | DIALING    | -",
+};
+
+pub(in crate::fsm) const MODEL_INFERRED: Code = Code {
+    code: "MODEL_INFERRED",
+    severity: Severity::Info,
+    title: "Something was not declared, and is inferred",
+    explanation: "A table, a diagram or an XState machine leaves something open that a model must say, such as a \
+        variable's kind and first value. The note says what was assumed. `groundcheck fsm convert --to table` shows \
+        the whole model as it was understood.",
+    example: "stateDiagram-v2
+    [*] --> Draft
+    Draft --> Live : publish [user is an editor]
+    Live --> [*]",
+};
+
+pub(in crate::fsm) const MODEL_NOT_HELD: Code = Code {
+    code: "MODEL_NOT_HELD",
+    severity: Severity::Warning,
+    title: "The notation says something that the model cannot hold",
+    explanation: "The machine is checked with a looser meaning in its place, which the finding names. So it cannot \
+        pass, and a run that is shown may be one that the real machine does not have.",
+    example: "stateDiagram-v2
+    [*] --> Waiting
+    Waiting --> Waiting : timeout [delay < 60] / delay = delay * 2
+    Waiting --> [*] : reply",
+};
+
+pub(super) fn remark(code: &'static Code, span: Span, message: String, help: &str) -> Remark {
+    Remark { code, span, message, help: help.to_owned(), evidence: json!({}) }
+}
+
+pub(super) fn inferred(span: Span, message: String, help: &str) -> Remark {
+    remark(&MODEL_INFERRED, span, message, help)
+}
+
+pub(super) fn not_held(span: Span, message: String, help: &str) -> Remark {
+    remark(&MODEL_NOT_HELD, span, message, help)
+}

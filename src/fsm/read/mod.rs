@@ -1,0 +1,203 @@
+//! A JSON document to a [`Model`], or to all of its faults.
+
+mod invariants;
+mod properties;
+#[cfg(feature = "schema")]
+pub(super) mod schema;
+mod scope;
+mod transitions;
+
+pub(super) use properties::state_mapping;
+use scope::Scope;
+
+use super::inputs;
+use super::model::{Direction, Model, State, Variable};
+use crate::report::{Code, Severity};
+use crate::source::{Fault, Field, Fields, Node, Reader, Value};
+use crate::words::quoted;
+
+pub(super) const MODEL_INVALID: Code = Code {
+    code: "MODEL_INVALID",
+    severity: Severity::Error,
+    title: "The model cannot be read",
+    explanation: "The input holds no machine that can be read, or it has an unknown or repeated key, a name that is not declared, \
+        a repeated id or a value of the wrong type. Nothing is checked, because skipping the faulty part \
+        could drop an invariant and pass a broken machine. All faults are reported at once.",
+    example: r#"{ "schemaVersion": 1, "init": "IDLE",
+  "states": [{ "id": "IDLE" }, { "id": "DONE", "terminal": true }],
+  "transitions": [{ "from": "IDLE", "event": "finish", "to": "DOEN" }] }"#,
+};
+
+const MODEL_KEYS: &[&str] = &[
+    "schemaVersion", "init", "states", "transitions", "variables", "sketch", "invariants", "concurrentPairs",
+    "independentEvents", "idempotentEvents", "boundaryChecks", "resourcePairs", "allow", "stateMapping",
+    "removedEvents", "claimsSimpler",
+];
+/// Those that say what is to be checked, and not what the machine does.
+pub(super) const PROPERTY_KEYS: &[&str] = MODEL_KEYS.split_at(6).1;
+
+/// Keys of later logicprobe versions.
+const UNSUPPORTED_KEYS: &[&str] = &["cost", "weight", "onEntry", "onExit", "maxTicks", "tickEvents"];
+
+fn is_annotation(key: &str) -> bool {
+    key.starts_with('_') || matches!(key, "$schema" | "name" | "description" | "narrative")
+}
+
+/// After a fault the model may be in any state: it is only read on to find the other faults.
+struct ModelReader<'a> {
+    reader: Reader,
+    model: Model,
+    states: Scope<'a>,
+    variables: Scope<'a>,
+    events: Scope<'a>,
+    /// The guard that is being read is an invariant's, which may name a state and no input.
+    is_in_invariant: bool,
+}
+
+pub(super) fn read_model<'a>(document: &'a Node<'a>, reader: Reader) -> Result<Model, Reader> {
+    let mut this = ModelReader {
+        reader: Reader { is_annotation: Some(is_annotation), unsupported: UNSUPPORTED_KEYS, ..reader },
+        model: Model::default(),
+        states: Scope::new("state"),
+        variables: Scope::new("variable"),
+        events: Scope::new("event"),
+        is_in_invariant: false,
+    };
+    this.document(document);
+    let mut model = this.reader.finish(this.model)?;
+    model.group_transitions();
+    inputs::eliminate(&mut model)?;
+    Ok(model)
+}
+
+impl<'a> ModelReader<'a> {
+    fn document(&mut self, document: &'a Node<'a>) -> Option<()> {
+        let root = self.reader.object(Field::root(document), "a model", MODEL_KEYS)?;
+        if let Some(version) = self.reader.required(&root, "schemaVersion")
+            && version.node.integer() != Some(1)
+        {
+            self.reader.mismatch::<()>(version, "the number 1");
+        }
+        self.declare_states(&root);
+        self.declare_variables(&root);
+        if let Some(init) = self.reader.required(&root, "init") {
+            self.model.init = self.states.find(&mut self.reader, init).unwrap_or_default();
+            self.model.init_span = init.span();
+        }
+        let transitions = self.reader.required(&root, "transitions");
+        self.model.transitions = self.list(transitions, Self::transition);
+        self.model.is_sketch = self.is_set(&root, "sketch");
+        self.properties(&root);
+        Some(())
+    }
+
+    fn is_set(&mut self, fields: &Fields<'a>, key: &str) -> bool {
+        fields.get(key).and_then(|flag| self.reader.flag(flag)) == Some(true)
+    }
+
+    /// Reads each item of a list, and keeps those that have no fault.
+    fn list<T>(
+        &mut self,
+        list: Option<Field<'a>>,
+        read: impl Fn(&mut Self, Field<'a>) -> Option<T>,
+    ) -> Vec<T> {
+        self.reader.items(list).filter_map(|item| read(self, item)).collect()
+    }
+
+    fn declare_states(&mut self, root: &Fields<'a>) {
+        let list = self.reader.required(root, "states");
+        if let Some(list) = list.filter(Field::is_empty_list) {
+            self.reader.mismatch::<()>(list, "a list of at least one state");
+        }
+        self.model.states = self.list(list, Self::state);
+        self.states.is_partial = self.model.states.is_empty() || lost_some(list, self.model.states.len());
+    }
+
+    fn state(&mut self, item: Field<'a>) -> Option<State> {
+        if let Value::Text(name) = &item.node.value {
+            let help =
+                format!("Write it as {}.", quoted(&format!("{{ \"id\": {} }}", serde_json::json!(name))));
+            self.reader
+                .fault(|| Fault::new(item.span(), "a state must be an object, but this is a string", help));
+            return None;
+        }
+        let fields = self.reader.object(item, "a state", &["id", "terminal", "recovery"])?;
+        let [terminal, recovery] = ["terminal", "recovery"].map(|key| self.is_set(&fields, key));
+        let id = self.reader.required(&fields, "id")?;
+        let name = self.states.declare(&mut self.reader, id)?.into();
+        Some(State { name, terminal, recovery, span: item.span(), groups: 0..0 })
+    }
+
+    fn declare_variables(&mut self, root: &Fields<'a>) {
+        let list = root.get("variables");
+        self.model.variables = self.list(list, Self::variable);
+        self.variables.is_partial =
+            root.misspells("variables") || lost_some(list, self.model.variables.len());
+    }
+
+    fn variable(&mut self, item: Field<'a>) -> Option<Variable> {
+        let fields = self.reader.object(
+            item,
+            "a variable",
+            &["name", "kind", "init", "min", "max", "monotonic", "input"],
+        )?;
+        let (is_input, reader) = (self.is_set(&fields, "input"), &mut self.reader);
+        let name = reader.required(&fields, "name").and_then(|name| self.variables.declare(reader, name));
+        let kind = reader.required(&fields, "kind");
+        let is_boolean = kind.and_then(|kind| reader.choice(kind, &[("integer", false), ("boolean", true)]));
+        let init = if is_input { fields.get("init") } else { reader.required(&fields, "init") };
+        let init = init.and_then(|init| match is_boolean? {
+            true => reader.flag(init).map(|flag| (i64::from(flag), init.span())),
+            false => reader.integer(init).map(|value| (value, init.span())),
+        });
+        let [min, max] = [("min", 0), ("max", 1)].map(|(key, of_boolean)| {
+            let field = fields.get(key)?;
+            let bound = reader.integer(field)?;
+            if is_boolean == Some(true) && bound != of_boolean {
+                let message = format!("a boolean cannot have `{key}` {bound}");
+                reader.fault(|| {
+                    Fault::new(field.span(), message, "Remove it, or make the variable an integer.")
+                });
+                return None;
+            }
+            Some(bound)
+        });
+        let directions = [("inc", Direction::Up), ("dec", Direction::Down)];
+        let monotonic = fields.get("monotonic").and_then(|field| reader.choice(field, &directions));
+        if let Some(field) = fields.get("monotonic").filter(|_| is_input) {
+            reader.fault(|| {
+                Fault::new(
+                    field.span(),
+                    "an input has any value at each step, so it cannot be monotonic",
+                    "Remove one of the two.",
+                )
+            });
+        }
+        let variable = Variable {
+            name: name?.into(),
+            is_boolean: is_boolean == Some(true),
+            is_input,
+            init: init.map_or(0.max(min.unwrap_or(0)).min(max.unwrap_or(i64::MAX)), |(value, _)| value),
+            min,
+            max,
+            monotonic,
+            span: item.span(),
+        };
+        let domain = variable.domain();
+        if domain.low > domain.high {
+            let message = format!("`min` {} is above `max` {}", domain.low, domain.high);
+            reader.fault(|| Fault::new(item.span(), message, "Swap them, or correct one."));
+        } else if let Some((init, span)) = init.filter(|(init, _)| !domain.contains(*init)) {
+            let (side, bound) =
+                if init < domain.low { ("below `min`", domain.low) } else { ("above `max`", domain.high) };
+            let help = "Start inside the bounds, or widen them.";
+            reader.fault(|| Fault::new(span, format!("`init` {init} is {side} {bound}"), help));
+        }
+        Some(variable)
+    }
+}
+
+/// Whether a list declares names that could not be read.
+fn lost_some(list: Option<Field>, read: usize) -> bool {
+    list.is_some_and(|list| !matches!(&list.node.value, Value::List(items) if items.len() == read))
+}

@@ -1,0 +1,138 @@
+//! What a model declares to be checked: pairs, boundaries, a refactoring, and the findings it accepts.
+
+use super::scope::Scope;
+use super::{ModelReader, PROPERTY_KEYS};
+use crate::fsm::checks::{CHECKS, MODEL_UNKNOWN_EVENT};
+use crate::fsm::model::{
+    BoundaryCheck, ConcurrentPair, EventName, MAX_PERMUTED_EVENTS, Refactoring, ResourcePair,
+};
+use crate::fsm::notation::{MODEL_INFERRED, MODEL_NEVER_WRITTEN};
+use crate::names::suggest;
+use crate::source::{Fault, Field, Fields, Reader, Span, Value};
+use crate::words::quoted;
+
+impl<'a> ModelReader<'a> {
+    pub(super) fn properties(&mut self, root: &Fields<'a>) {
+        let mut ids = Scope::new("invariant");
+        let invariants = self.reader.items(root.get("invariants")).enumerate();
+        self.model.invariants =
+            invariants.filter_map(|(index, item)| self.invariant(item, index, &mut ids)).collect();
+        self.model.concurrent_pairs = self.list(root.get("concurrentPairs"), Self::concurrent_pair);
+        self.model.independent_events =
+            root.get("independentEvents").map(|list| (self.independent_events(list), list.span()));
+        self.model.idempotent_events = self.list(root.get("idempotentEvents"), Self::event);
+        self.model.boundary_checks = self.list(root.get("boundaryChecks"), Self::boundary_check);
+        self.model.resource_pairs = self.list(root.get("resourcePairs"), Self::resource_pair);
+        self.model.allowed = self.list(root.get("allow"), Self::allowed_codes).concat();
+        self.model.refactoring = self.refactoring(root);
+        self.model.properties = PROPERTY_KEYS
+            .iter()
+            .filter_map(|&key| Some((key.to_owned(), root.get(key)?.node.to_json())))
+            .collect();
+    }
+
+    pub(super) fn event(&mut self, field: Field<'a>) -> Option<EventName> {
+        let name = self.reader.name(field)?;
+        Some(EventName { name: name.into(), id: self.events.get(name), span: field.span() })
+    }
+
+    pub(super) fn event_at(&mut self, fields: &Fields<'a>, key: &str) -> Option<EventName> {
+        self.reader.required(fields, key).and_then(|field| self.event(field))
+    }
+
+    fn refactoring(&mut self, root: &Fields<'a>) -> Refactoring {
+        let removed_events = self.list(root.get("removedEvents"), Self::event);
+        Refactoring {
+            state_mapping: root
+                .get("stateMapping")
+                .map(|mapping| state_mapping(&mut self.reader, mapping))
+                .unwrap_or_default(),
+            removed_events: removed_events
+                .into_iter()
+                .map(|event| (event.name.to_string(), event.span))
+                .collect(),
+            claims_simpler: self.is_set(root, "claimsSimpler"),
+        }
+    }
+
+    fn concurrent_pair(&mut self, item: Field<'a>) -> Option<ConcurrentPair> {
+        if !matches!(&item.node.value, Value::List(events) if events.len() == 2) {
+            return self.reader.mismatch(item, "a list of two events");
+        }
+        Some(ConcurrentPair {
+            events: self.list(Some(item), Self::event).try_into().ok()?,
+            span: item.span(),
+        })
+    }
+
+    fn independent_events(&mut self, list: Field<'a>) -> Vec<EventName> {
+        let events = self.list(Some(list), Self::event);
+        if events.len() > MAX_PERMUTED_EVENTS {
+            let message = format!(
+                "`independentEvents` has {} events, and the limit is {MAX_PERMUTED_EVENTS}",
+                events.len()
+            );
+            self.reader.fault(|| {
+                Fault::new(
+                    list.span(),
+                    message,
+                    "Name fewer, or check them two at a time in `concurrentPairs`.",
+                )
+            });
+        }
+        events
+    }
+
+    fn boundary_check(&mut self, item: Field<'a>) -> Option<BoundaryCheck> {
+        let fields = self.reader.object(item, "a boundary check", &["variable", "values"])?;
+        let list = self.reader.required(&fields, "values");
+        let values = self.list(list, |this, value| Some((this.reader.integer(value)?, value.span())));
+        Some(BoundaryCheck { variable: self.variable_of(&fields)?, values, span: item.span() })
+    }
+
+    fn resource_pair(&mut self, item: Field<'a>) -> Option<ResourcePair> {
+        let keys = &["resource", "acquireEvent", "releaseEvent", "failEvent"];
+        let fields = self.reader.object(item, "a resource pair", keys)?;
+        let resource = self.reader.required(&fields, "resource").and_then(|field| self.reader.name(field));
+        let [acquire, release] = ["acquireEvent", "releaseEvent"].map(|key| self.event_at(&fields, key));
+        let fail = fields.get("failEvent").and_then(|field| self.event(field));
+        Some(ResourcePair {
+            resource: resource?.into(),
+            acquire: acquire?,
+            release: release?,
+            fail,
+            span: item.span(),
+        })
+    }
+
+    /// The codes that one item of `allow` stands for.
+    fn allowed_codes(&mut self, item: Field<'a>) -> Option<Vec<&'static str>> {
+        let name = self.reader.name(item)?;
+        let of_checks = CHECKS.iter().flat_map(|check| check.codes.iter().map(|code| (check.id, code.code)));
+        let allowable = of_checks.chain(
+            [&MODEL_UNKNOWN_EVENT, &MODEL_NEVER_WRITTEN, &MODEL_INFERRED].map(|code| (code.code, code.code)),
+        );
+        let is_named =
+            |(id, code): &(&str, &str)| id.eq_ignore_ascii_case(name) || code.eq_ignore_ascii_case(name);
+        let codes: Vec<_> = allowable.clone().filter(is_named).map(|(_, code)| code).collect();
+        if codes.is_empty() {
+            self.reader.fault(|| {
+                let names = CHECKS.iter().map(|check| check.id).chain(allowable.map(|(_, code)| code));
+                let message = format!("{} is not a check or a code that a model can allow", quoted(name));
+                Fault::new(item.span(), message, suggest(name, names))
+            });
+        }
+        Some(codes)
+    }
+}
+
+/// An object from old ids to new ones.
+pub(in crate::fsm) fn state_mapping(reader: &mut Reader, mapping: Field) -> Vec<(String, String, Span)> {
+    if !matches!(mapping.node.value, Value::Object(_)) {
+        reader.mismatch::<()>(mapping, "an object from old state ids to new ones");
+    }
+    let pairs = mapping.node.members().filter_map(|(old, new)| {
+        Some((old.to_owned(), reader.name(mapping.get(old)?)?.to_owned(), new.span))
+    });
+    pairs.collect()
+}

@@ -1,0 +1,61 @@
+//! The declared names of one kind.
+
+use std::collections::HashMap;
+
+use crate::names::{nearest, suggest};
+use crate::source::{Fault, Field, Reader};
+use crate::words::quoted;
+
+pub(super) struct Scope<'a> {
+    what: &'static str,
+    names: Vec<&'a str>,
+    positions: HashMap<&'a str, usize>,
+    /// Some declaration was unreadable. An unknown name may be that one, and is then not a fault of its own.
+    pub is_partial: bool,
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(what: &'static str) -> Self {
+        Self { what, names: Vec::new(), positions: HashMap::new(), is_partial: false }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
+    /// The position of a name, which is added if it is new.
+    pub(super) fn intern(&mut self, name: &'a str) -> usize {
+        *self.positions.entry(name).or_insert_with(|| {
+            self.names.push(name);
+            self.names.len() - 1
+        })
+    }
+
+    /// Gives the name the next position. A repeated one takes a position too, so that later ones keep theirs.
+    pub(super) fn declare(&mut self, reader: &mut Reader, field: Field<'a>) -> Option<&'a str> {
+        let name = reader.name(field)?;
+        if self.positions.insert(name, self.names.len()).is_some() {
+            let message = format!("the {} {} is declared twice", self.what, quoted(name));
+            reader.fault(|| Fault::new(field.span(), message, "Rename or remove one of the two."));
+        }
+        self.names.push(name);
+        Some(name)
+    }
+
+    pub(super) fn find(&self, reader: &mut Reader, field: Field<'a>) -> Option<usize> {
+        let name = reader.name(field)?;
+        let position = self.get(name);
+        if position.is_none() && !self.is_partial {
+            reader.fault(|| {
+                let (what, names) = (self.what, self.names.iter().copied());
+                let help = match nearest(name, names.clone()) {
+                    Some(near) => format!("Did you mean {}?", quoted(near)),
+                    None if self.names.is_empty() => format!("Declare it under `{what}s`."),
+                    None => format!("{} Or declare it under `{what}s`.", suggest(name, names)),
+                };
+                Fault::new(field.span(), format!("there is no {what} {}", quoted(name)), help)
+            });
+        }
+        position
+    }
+}

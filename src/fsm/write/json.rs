@@ -1,0 +1,132 @@
+//! A model as JSON, with nothing in it that says nothing.
+
+use serde_json::{Value, json};
+
+use crate::fsm::guard::Guard;
+use crate::fsm::model::{Change, Direction, Model, NO_EVENT, Transition, Update, Variable};
+use crate::words::is_unprintable;
+
+/// The order in which people expect keys. Any others follow.
+const KEY_ORDER: &[&str] = &[
+    "schemaVersion", "sketch", "id", "name", "kind", "init", "states", "variables", "transitions", "from",
+    "event", "to", "guard", "variable", "op", "resource", "min", "max", "events", "invariants",
+];
+
+pub(in crate::fsm) fn document(model: &Model) -> Value {
+    let states = model.states.iter().map(|state| tidied(json!({ "id": state.name, "terminal": state.terminal.then_some(true), "recovery": state.recovery.then_some(true) })));
+    let mut document = tidied(json!({
+        "schemaVersion": 1,
+        "sketch": model.is_sketch.then_some(true),
+        "init": model.states[model.init].name,
+        "states": Value::from_iter(states),
+        "variables": Value::from_iter(model.variables.iter().map(variable)),
+    }));
+    document["transitions"] = model.transitions.iter().map(|known| transition(model, known)).collect();
+    properties(model).for_each(|(key, value)| document[key] = value.clone());
+    document
+}
+
+/// An empty `independentEvents` turns the default off, so it stays.
+pub(super) fn properties(model: &Model) -> impl Iterator<Item = (&String, &Value)> {
+    model.properties.iter().filter(|(key, value)| !is_nothing(value) || *key == "independentEvents")
+}
+
+fn is_nothing(value: &Value) -> bool {
+    value.is_null() || value.as_array().is_some_and(Vec::is_empty)
+}
+
+fn tidied(mut object: Value) -> Value {
+    object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !is_nothing(value)));
+    object
+}
+
+fn variable(variable: &Variable) -> Value {
+    let [min, max] = [variable.min, variable.max].map(|bound| bound.filter(|_| !variable.is_boolean));
+    tidied(json!({
+        "name": variable.name,
+        "kind": if variable.is_boolean { "boolean" } else { "integer" },
+        "init": (!variable.is_input).then(|| variable.value(variable.init)),
+        "min": min,
+        "max": max,
+        "monotonic": variable.monotonic.map(|direction| if direction == Direction::Up { "inc" } else { "dec" }),
+        "input": variable.is_input.then_some(true),
+    }))
+}
+
+fn transition(model: &Model, transition: &Transition) -> Value {
+    let update = |update: &Update| {
+        let variable = &model.variables[update.variable];
+        let (op, value) = match update.change {
+            Change::Set(value) => ("set", json!(variable.value(value))),
+            Change::Add(amount) => (if amount < 0 { "dec" } else { "inc" }, amount.abs().into()),
+        };
+        json!({ "variable": variable.name, "op": op, "value": value })
+    };
+    tidied(json!({
+        "from": model.states[transition.from].name,
+        "event": (transition.event != NO_EVENT).then(|| model.event_name(transition.event)),
+        "to": model.states[transition.to].name,
+        "guard": transition.guard.as_ref().map(|known| guard(model, known)),
+        "updates": Value::from_iter(transition.updates.iter().map(update)),
+    }))
+}
+
+fn guard(model: &Model, known: &Guard) -> Value {
+    let each = |parts: &[Guard]| Value::from_iter(parts.iter().map(|part| guard(model, part)));
+    match known {
+        Guard::Compare(comparison) => {
+            let variable = &model.variables[comparison.variable];
+            json!({ "variable": variable.name, "op": comparison.op.written(), "value": variable.value(comparison.value) })
+        }
+        Guard::All(parts) | Guard::Any(parts) if parts.len() == 1 => guard(model, &parts[0]),
+        Guard::All(parts) => json!({ "all": each(parts) }),
+        Guard::Any(parts) => json!({ "any": each(parts) }),
+        Guard::Not(part) => json!({ "not": guard(model, part) }),
+    }
+}
+
+fn in_order(object: &Value) -> Vec<(&String, &Value)> {
+    let all = || object.as_object().into_iter().flatten();
+    let known = KEY_ORDER.iter().filter_map(|key| all().find(|(known, _)| known == key));
+    known.chain(all().filter(|(key, _)| !KEY_ORDER.contains(&key.as_str()))).collect()
+}
+
+/// `quote` writes a string.
+pub(super) fn on_one_line(value: &Value, quote: fn(&str) -> String) -> String {
+    match value {
+        Value::String(text) => quote(text),
+        Value::Array(items) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(|item| on_one_line(item, quote))).join(", "))
+        }
+        Value::Object(_) => {
+            let members = in_order(value)
+                .into_iter()
+                .map(|(key, value)| format!("{}: {}", quote(key), on_one_line(value, quote)));
+            format!("{{ {} }}", Vec::from_iter(members).join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+/// JSON itself lets through some characters that a terminal acts on.
+fn string(text: &str) -> String {
+    let escaped =
+        |mark: char| if is_unprintable(mark) { format!("\\u{:04x}", u32::from(mark)) } else { mark.into() };
+    json!(text).to_string().chars().map(escaped).collect()
+}
+
+/// One state, variable or transition to a line.
+pub(in crate::fsm) fn json(model: &Model) -> String {
+    let document = document(model);
+    let member = |(key, value): (&String, &Value)| match value
+        .as_array()
+        .filter(|items| items.first().is_some_and(Value::is_object))
+    {
+        Some(items) => format!(
+            "  \"{key}\": [\n    {}\n  ]",
+            Vec::from_iter(items.iter().map(|item| on_one_line(item, string))).join(",\n    ")
+        ),
+        None => format!("  \"{key}\": {}", on_one_line(value, string)),
+    };
+    format!("{{\n{}\n}}\n", Vec::from_iter(in_order(&document).into_iter().map(member)).join(",\n"))
+}

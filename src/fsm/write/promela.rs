@@ -1,0 +1,339 @@
+//! A model for SPIN. Each transition is one indivisible step of one loop, so SPIN's states are the configurations.
+
+use crate::fsm::engine::{ValueRange, value_ranges};
+use crate::fsm::guard::{Guard, Interval};
+use crate::fsm::model::{
+    Change, EventName, Group, Model, NO_EVENT, Rule, STATE, Transition, Update, VariableId,
+};
+use crate::fsm::notation::json_string;
+use crate::source::{Fault, Span};
+use crate::words::{quoted, thousands};
+
+/// A variable with no bound gets this one. The sum of two such numbers still fits in 32 bits.
+const WIDEST: Interval = Interval { low: -1_000_000_000, high: 1_000_000_000 };
+
+const HOW_TO_RUN: &str =
+    "/* Written by groundcheck. To look for deadlocks (invalid end states) and broken invariants:
+     spin -a FILE && cc -O2 -DNOCLAIM -o pan pan.c && ./pan -m10000000
+   To check an ltl formula, compile without -DNOCLAIM and run ./pan -a -m10000000 -N NAME */";
+
+struct Writer<'a> {
+    model: &'a Model,
+    ranges: Vec<ValueRange>,
+    /// What holds in every configuration that is within the bounds.
+    bounds: Vec<String>,
+}
+
+/// A prefix keeps it from any keyword, and a number from any other name that has lost the same characters.
+fn identifier(prefix: char, name: &str, number: usize) -> String {
+    let kept =
+        String::from_iter(name.chars().filter(|mark| mark.is_ascii_alphanumeric() || *mark == '_').take(60));
+    if kept == name { format!("{prefix}_{name}") } else { format!("{prefix}{number}_{kept}") }
+}
+
+fn joined(parts: impl IntoIterator<Item = String>, is_all: bool) -> String {
+    match &Vec::from_iter(parts)[..] {
+        [] => is_all.to_string(),
+        [only] => only.clone(),
+        parts => format!("({})", parts.join(if is_all { " && " } else { " || " })),
+    }
+}
+
+pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> {
+    let invariants = model.invariants.iter().filter_map(|invariant| match invariant.rule {
+        Rule::CanReach { .. } => Some((format!("invariant {}", quoted(&invariant.id)), invariant.span)),
+        Rule::Atomicity { .. } => Some((
+            format!("that the transaction of {} can always be closed", quoted(&invariant.id)),
+            invariant.span,
+        )),
+        _ => None,
+    });
+    let monotonic = model.variables.iter().filter(|variable| variable.monotonic.is_some());
+    invariants
+        .chain(
+            monotonic
+                .map(|variable| (format!("that {} is monotonic", quoted(&variable.name)), variable.span)),
+        )
+        .chain(
+            model
+                .resource_pairs
+                .iter()
+                .map(|pair| (format!("the resource {}", quoted(&pair.resource)), pair.span)),
+        )
+        .chain(model.concurrent_pairs.iter().map(|pair| ("this concurrent pair".to_owned(), pair.span)))
+        .chain(
+            model
+                .independent_events
+                .iter()
+                .filter(|(events, _)| !events.is_empty())
+                .map(|(_, span)| ("the independent events".to_owned(), *span)),
+        )
+        .chain(
+            model
+                .idempotent_events
+                .iter()
+                .map(|event| (format!("that {} is idempotent", quoted(&event.name)), event.span)),
+        )
+        .chain(model.boundary_checks.iter().map(|check| ("this boundary".to_owned(), check.span)))
+        .collect()
+}
+
+fn refuse_wide_constants(model: &Model) -> Result<(), Fault> {
+    let mut wide = None;
+    let mut note =
+        |value: i64, span: Span| wide = wide.or((!WIDEST.contains(value)).then_some((value, span)));
+    for variable in model.variables.iter().filter(|variable| !variable.is_input) {
+        [Some(variable.init), variable.min, variable.max]
+            .into_iter()
+            .flatten()
+            .for_each(|value| note(value, variable.span));
+    }
+    for transition in &model.transitions {
+        transition.condition().inspect(|guard| {
+            guard.for_each_comparison(&mut |comparison| note(comparison.value, transition.guard_span))
+        });
+        transition.effects.iter().for_each(|effect| note(effect.change.apply(0), effect.span));
+    }
+    for invariant in &model.invariants {
+        match &invariant.rule {
+            Rule::InRange { min, max, .. } => {
+                min.iter().chain(max).for_each(|&bound| note(bound, invariant.span))
+            }
+            Rule::Always(guard) => {
+                guard.for_each_comparison(&mut |comparison| note(comparison.value, invariant.span))
+            }
+            _ => {}
+        }
+    }
+    let help = format!("Keep constants within ±{}.", thousands(WIDEST.high as u64));
+    wide.map_or(Ok(()), |(value, span)| {
+        Err(Fault::new(span, format!("{value} is too large for SPIN, whose integers have 32 bits"), help))
+    })
+}
+
+pub(in crate::fsm) fn promela(model: &Model) -> Result<String, Fault> {
+    refuse_wide_constants(model)?;
+    let mut writer = Writer { model, ranges: value_ranges(model), bounds: Vec::new() };
+    writer.bounds = (0..model.variables.len()).flat_map(|id| writer.bounds_of(id)).collect();
+    Ok([vec![HOW_TO_RUN.to_owned()], writer.declarations(), writer.process(), writer.formulas()]
+        .iter()
+        .filter(|block| !block.is_empty())
+        .map(|block| block.join("\n") + "\n")
+        .collect::<Vec<_>>()
+        .join("\n"))
+}
+
+impl Writer<'_> {
+    fn state(&self, id: usize) -> String {
+        identifier('S', &self.model.states[id].name, id)
+    }
+
+    fn is_in(&self, state: usize) -> String {
+        format!("state == {}", self.state(state))
+    }
+
+    fn variable(&self, id: VariableId) -> String {
+        identifier('v', &self.model.variables[id].name, id)
+    }
+
+    fn bounds_of(&self, id: VariableId) -> Vec<String> {
+        let (variable, name, stored) = (&self.model.variables[id], self.variable(id), self.ranges[id].stored);
+        let [low, high] = [variable.min.unwrap_or(WIDEST.low - 1), variable.max.unwrap_or(WIDEST.high + 1)];
+        [
+            (stored.low < low).then(|| format!("{name} >= {low}")),
+            (stored.high > high).then(|| format!("{name} <= {high}")),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    fn guard(&self, guard: &Guard) -> String {
+        match guard {
+            Guard::Compare(comparison) if comparison.variable == STATE => {
+                self.is_in(comparison.value as usize)
+            }
+            Guard::Compare(comparison) => format!(
+                "{} {} {}",
+                self.variable(comparison.variable),
+                comparison.op.written(),
+                comparison.value
+            ),
+            Guard::All(parts) | Guard::Any(parts) => {
+                joined(parts.iter().map(|part| self.guard(part)), matches!(guard, Guard::All(_)))
+            }
+            Guard::Not(part) => format!("!({})", self.guard(part)),
+        }
+    }
+
+    fn declarations(&self) -> Vec<String> {
+        let model = self.model;
+        let narrowest = |values: Interval| match (values.low, values.high) {
+            (0.., ..=1) => "bit",
+            (0.., ..=255) => "byte",
+            (-32768.., ..=32767) => "short",
+            _ => "int",
+        };
+        let mut lines = Vec::from_iter(model.states.iter().zip(0..).map(|(state, id)| {
+            format!("#define {} {id} /* {} */", self.state(id), json_string(&state.name))
+        }));
+        lines.push(format!(
+            "\n{} state = {};",
+            narrowest(Interval::point(model.states.len() as i64)),
+            self.state(model.init)
+        ));
+        for (id, variable) in model.variables.iter().enumerate().filter(|(_, variable)| !variable.is_input) {
+            lines.push(format!(
+                "{} {} = {}; /* {} */",
+                narrowest(self.ranges[id].stored),
+                self.variable(id),
+                variable.init,
+                json_string(&variable.name)
+            ));
+        }
+        for (number, invariant) in model.invariants.iter().enumerate() {
+            let flags = match &invariant.rule {
+                Rule::EventBeforeState { .. } => vec![format!("fired{number}_0")],
+                Rule::Sequence(events) => {
+                    (0..events.len()).map(|position| format!("fired{number}_{position}")).collect()
+                }
+                Rule::Atomicity { .. } => vec![format!("open{number}")],
+                _ => continue,
+            };
+            lines.push(format!("bit {}; /* for {} */", flags.join(", "), json_string(&invariant.id)));
+        }
+        lines.push(format!("\n#define BOUNDED ({})", joined(self.bounds.clone(), true)));
+        lines.push(format!(
+            "#define TERMINAL ({})",
+            joined(
+                (0..model.states.len()).filter(|&id| model.states[id].terminal).map(|id| self.is_in(id)),
+                false
+            )
+        ));
+        lines.push(format!(
+            "#define INVARIANTS ({})",
+            joined(
+                model
+                    .invariants
+                    .iter()
+                    .zip(0..)
+                    .filter_map(|(invariant, number)| self.holds(&invariant.rule, number)),
+                true
+            )
+        ));
+        lines
+    }
+
+    /// What a rule says of each configuration.
+    fn holds(&self, rule: &Rule, number: usize) -> Option<String> {
+        Some(match *rule {
+            Rule::NeverStates(ref states) => {
+                format!("!({})", joined(states.iter().map(|&state| self.is_in(state)), false))
+            }
+            Rule::InRange { variable, min, max } => {
+                let sides = [(">=", min), ("<=", max)].into_iter();
+                joined(
+                    sides.filter_map(|(op, bound)| {
+                        Some(format!("{} {op} {}", self.variable(variable), bound?))
+                    }),
+                    true,
+                )
+            }
+            Rule::Always(ref guard) => self.guard(guard),
+            Rule::EventBeforeState { state, .. } => format!("(fired{number}_0 || !({}))", self.is_in(state)),
+            Rule::Atomicity { .. } => format!("!(open{number} && TERMINAL)"),
+            _ => return None,
+        })
+    }
+
+    /// What a rule notes or asserts when a transition fires.
+    fn on_firing(rule: &Rule, number: usize, transition: &Transition) -> Vec<String> {
+        let is_it = |event: &EventName| event.id == Some(transition.event);
+        match rule {
+            Rule::EventBeforeState { event, .. } if is_it(event) => vec![format!("fired{number}_0 = 1")],
+            Rule::Sequence(events) => {
+                let listed = (0..events.len()).filter(|&position| is_it(&events[position]));
+                let ahead = |position: usize| {
+                    position.checked_sub(1).map(|ahead| format!("assert(fired{number}_{ahead})"))
+                };
+                listed
+                    .flat_map(|position| {
+                        ahead(position).into_iter().chain([format!("fired{number}_{position} = 1")])
+                    })
+                    .collect()
+            }
+            Rule::Atomicity { closing, .. } if closing.iter().any(is_it) => vec![format!("open{number} = 0")],
+            Rule::Atomicity { events, .. } if events.iter().any(is_it) => vec![format!("open{number} = 1")],
+            Rule::Atomicity { .. } if transition.event != NO_EVENT => vec![format!("assert(!open{number})")],
+            _ => Vec::new(),
+        }
+    }
+
+    /// A counter that is folded stops at the end of its range.
+    fn assignment(&self, effect: &Update) -> String {
+        let (name, kept) = (self.variable(effect.variable), self.ranges[effect.variable].kept);
+        match effect.change {
+            Change::Set(value) => format!("{name} = {}", kept.nearest_to(value)),
+            Change::Add(amount) => {
+                let sum = format!("{name} {} {}", if amount < 0 { '-' } else { '+' }, amount.abs());
+                let (past, end) = if amount < 0 { ('<', kept.low) } else { ('>', kept.high) };
+                if Interval::EXACT.contains(end) {
+                    format!("{name} = ({sum} {past} {end} -> {end} : {sum})")
+                } else {
+                    format!("{name} = {sum}")
+                }
+            }
+        }
+    }
+
+    fn option(&self, group: &Group, transition: &Transition) -> String {
+        let mut conditions = vec![self.is_in(transition.from)];
+        conditions.extend((!self.bounds.is_empty()).then(|| "BOUNDED".to_owned()));
+        match transition.condition().or(group.otherwise.as_ref()) {
+            Some(guard) => conditions.push(self.guard(guard)),
+            None => {
+                conditions.extend(self.model.guards(group).map(|guard| format!("!({})", self.guard(guard))))
+            }
+        }
+        let mut steps = vec![format!("state = {}", self.state(transition.to))];
+        steps.extend(transition.effects.iter().map(|effect| self.assignment(effect)));
+        steps.extend(
+            self.model
+                .invariants
+                .iter()
+                .zip(0..)
+                .flat_map(|(invariant, number)| Self::on_firing(&invariant.rule, number, transition)),
+        );
+        let event = json_string(self.model.event_name(transition.event));
+        format!(
+            "  :: d_step {{ {} -> {}; assert(INVARIANTS); assert(BOUNDED) }} /* {event} */",
+            conditions.join(" && "),
+            steps.join("; ")
+        )
+    }
+
+    fn process(&self) -> Vec<String> {
+        let model = self.model;
+        let options = model
+            .groups
+            .iter()
+            .flat_map(|group| group.transitions().map(|id| self.option(group, &model.transitions[id])));
+        let opening = "active proctype machine() {\n  assert(INVARIANTS);\n  do".to_owned();
+        let closing = "  :: else -> break\n  od;\n  /* Any other dead end blocks here, which is an invalid end state. */\n  TERMINAL || !BOUNDED\n}".to_owned();
+        [opening].into_iter().chain(options).chain([closing]).collect()
+    }
+
+    /// What follows a step out of the bounds is unknown, and so breaks no formula.
+    fn formulas(&self) -> Vec<String> {
+        let formulas = self.model.invariants.iter().zip(0..).filter_map(|(invariant, number): (_, usize)| {
+            let Rule::LeadsTo { from, to } = invariant.rule else { return None };
+            Some(format!(
+                "ltl leads_to_{number} {{ [] (({}) -> <> (({}) || !BOUNDED)) }} /* {} */",
+                self.is_in(from),
+                self.is_in(to),
+                json_string(&invariant.id)
+            ))
+        });
+        formulas.collect()
+    }
+}

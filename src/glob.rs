@@ -1,0 +1,105 @@
+//! Globs, as `.gitignore` files and settings write them.
+
+use regex_lite::Regex;
+
+/// As in a `.gitignore`: a pattern with no `/` before its end matches a name at any depth.
+#[derive(Clone, Debug)]
+pub(crate) struct Glob {
+    regex: Regex,
+    is_for_folders: bool,
+}
+
+impl Glob {
+    /// None if it is malformed, such as with a brace that is not closed.
+    pub(crate) fn new(pattern: &str) -> Option<Self> {
+        let body = pattern.trim_end_matches('/');
+        let mut regex = if body.contains('/') { "^" } else { "(?:^|/)" }.to_owned();
+        let (mut rest, mut braces) = (body.trim_start_matches("./").trim_start_matches('/'), 0);
+        while let Some(character) = rest.chars().next() {
+            let class = rest
+                .strip_prefix('[')
+                .and_then(|inner| inner.split_once(']'))
+                .filter(|(class, _)| !class.is_empty());
+            let (translated, length) = match (character, class) {
+                ('*', _) if rest.starts_with("**/") => ("(?:.*/)?".to_owned(), 3),
+                ('*', _) if rest == "**" => (".*".to_owned(), 2),
+                ('*', _) => ("[^/]*".to_owned(), 1),
+                ('?', _) => ("[^/]".to_owned(), 1),
+                (_, Some((class, _))) => (
+                    format!(
+                        "[{}]",
+                        class.strip_prefix('!').map_or(class.to_owned(), |rest| format!("^{rest}"))
+                    ),
+                    class.len() + 2,
+                ),
+                ('{', _) => ("(?:".to_owned(), 1),
+                (',', _) if braces > 0 => ("|".to_owned(), 1),
+                ('}', _) if braces > 0 => (")".to_owned(), 1),
+                _ => {
+                    let start = usize::from(character == '\\' && rest.len() > 1);
+                    let end = rest.ceil_char_boundary(start + 1);
+                    (regex_lite::escape(&rest[start..end]), end)
+                }
+            };
+            braces += i32::from(translated == "(?:") - i32::from(translated == ")");
+            regex += &translated;
+            rest = &rest[length..];
+        }
+        Some(Self { regex: Regex::new(&(regex + "$")).ok()?, is_for_folders: pattern.ends_with('/') })
+    }
+
+    fn matches(&self, path: &str, is_folder: bool) -> bool {
+        (is_folder || !self.is_for_folders) && self.regex.is_match(path)
+    }
+
+    /// Whether it matches the path, or a folder that the path is in.
+    pub(crate) fn covers(&self, path: &str) -> bool {
+        path.match_indices('/').any(|(end, _)| self.matches(&path[..end], true)) || self.matches(path, true)
+    }
+}
+
+/// The rules of one `.gitignore`. Each tells whether it ignores, or brings back.
+pub(crate) struct IgnoreRules(Vec<(Glob, bool)>);
+
+impl IgnoreRules {
+    pub(crate) fn new(text: &str) -> Self {
+        let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        Self(
+            lines
+                .filter_map(|line| {
+                    Some((Glob::new(line.strip_prefix('!').unwrap_or(line))?, !line.starts_with('!')))
+                })
+                .collect(),
+        )
+    }
+
+    /// What the last rule that matches says of a path from that file's folder.
+    pub(crate) fn ignores(&self, path: &str, is_folder: bool) -> Option<bool> {
+        self.0.iter().rev().find(|(glob, _)| glob.matches(path, is_folder)).map(|(_, ignores)| *ignores)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn globs_from_both_sides() {
+        for (pattern, matching, other) in [
+            ("*.md", "a/b.md", "a/b.mdx"),
+            ("/a.rs", "a.rs", "b/a.rs"),
+            ("src/*.rs", "src/a.rs", "src/b/a.rs"),
+            ("src/**/a?.{ts,js}", "src/a1.js", "src/x/a.ts"),
+            ("vendor/", "x/vendor/a", "x/vendors/a"),
+            ("docs/**", "docs/a/b", "a/docs/b"),
+            ("[!a-c]\\*é", "d*é", "b*é"),
+        ] {
+            assert_eq!(
+                [matching, other].map(|path| Glob::new(pattern).unwrap().covers(path)),
+                [true, false],
+                "{pattern}"
+            );
+        }
+        assert!(Glob::new("{a").is_none());
+    }
+}

@@ -1,0 +1,76 @@
+//! Suggestions for a name that does not exist.
+
+use std::cmp::Ordering;
+
+use crate::words::{listed, quoted};
+
+/// Edit distance is quadratic, and nobody mistypes a name longer than this.
+const MAX_COMPARED_BYTES: usize = 200;
+
+/// The candidate that `name` is most likely a slip for, if one is close. Letter case costs nothing.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if name.len() > MAX_COMPARED_BYTES {
+        return None;
+    }
+    let name = name.to_lowercase();
+    let length = name.chars().count();
+    let tolerance = length.div_ceil(3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= MAX_COMPARED_BYTES)
+        .filter_map(|candidate| {
+            let lower = candidate.to_lowercase();
+            let other_length = lower.chars().count();
+            let extends =
+                length.min(other_length) >= 3 && (lower.starts_with(&name) || name.starts_with(&lower));
+            if length.abs_diff(other_length) > tolerance && !extends {
+                return None;
+            }
+            let distance = strsim::osa_distance(&name, &lower);
+            (extends || (distance <= tolerance && distance < length)).then_some((distance, candidate))
+        })
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// Help for an unknown name: the near one if there is one, else the choices.
+pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str> + Clone) -> String {
+    match nearest(name, candidates.clone()) {
+        Some(near) => format!("Did you mean {}?", quoted(near)),
+        None if candidates.clone().next().is_none() => "There is none to choose from.".to_owned(),
+        None => format!("Use {}.", listed(candidates.map(quoted), "or")),
+    }
+}
+
+pub(crate) fn is_name_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
+}
+
+/// Where `name` stands in a text, and is not part of a longer name.
+pub(crate) fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_whole = |&at: &usize| {
+        !text[..at].ends_with(is_name_character) && !text[at + name.len()..].starts_with(is_name_character)
+    };
+    memchr::memmem::find_iter(text.as_bytes(), name).filter(|_| !name.is_empty()).filter(is_whole)
+}
+
+/// The order in which JavaScript sorts strings, which the formats we read are defined by.
+pub(crate) fn utf16_order(left: &str, right: &str) -> Ordering {
+    left.encode_utf16().cmp(right.encode_utf16())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_what_is_close() {
+        let near = |name| nearest(name, ["from", "to", "invariants", "DONE", "a"]);
+        assert_eq!(near("form"), Some("from"));
+        assert_eq!(near("invarients"), Some("invariants"));
+        assert_eq!(near("done"), Some("DONE"));
+        assert_eq!(near("fromState"), Some("from"));
+        assert_eq!(near("colour"), None);
+        assert_eq!(near("b"), None);
+    }
+}

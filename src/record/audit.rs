@@ -1,0 +1,173 @@
+//! One pass over a record, and what all its rules share.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::codes::{RECORD_REFUSED, RECORD_SECRET, RECORD_SHAPE};
+use super::context::Context;
+use super::conversation::Conversation;
+use super::details::{Details, FoundQuote, Saved};
+use super::quotable::Quotable;
+use super::secrets::secrets;
+use super::shape::RECORD;
+use super::store::{Change, Store};
+use crate::report::{Code, Collector, Finding};
+use crate::source::shape::violations;
+use crate::source::{Node, Source, Span};
+use crate::workspace::Workspace;
+
+pub(super) struct Messages<'a> {
+    pub all: Vec<Quotable<'a>>,
+    by_id: HashMap<&'a str, usize>,
+}
+
+impl<'a> Messages<'a> {
+    /// The message that a quote names, and its position.
+    pub(super) fn cited_by(&self, quote: &Node) -> Option<(usize, &Quotable<'a>)> {
+        self.by_id.get(quote.text_at("source")?).map(|&index| (index, &self.all[index]))
+    }
+}
+
+pub(super) struct Audit<'a> {
+    source: &'a Source,
+    pub messages: std::rc::Rc<Messages<'a>>,
+    pub context: Context,
+    pub files: Option<&'a Workspace>,
+    pub findings: Collector,
+    pub is_refused: bool,
+    /// The key of the unit that is being judged.
+    pub unit: Option<String>,
+    /// Its quotes that were found.
+    pub quotes: Vec<FoundQuote>,
+    /// The positions of the messages with a found quote.
+    pub quoted: BTreeSet<usize>,
+    /// Secrets that are quoted without what shows them to be ones.
+    pub secret_parts: Vec<String>,
+}
+
+/// Members that name something, and are no prose that a secret could have been pasted into.
+pub(super) fn is_name(key: &str) -> bool {
+    matches!(key, "key" | "path" | "supersedes" | "conflicts" | "answers")
+}
+
+impl<'a> Audit<'a> {
+    pub(super) fn new(
+        source: &'a Source,
+        conversation: &'a Conversation,
+        store: &Store,
+        context: Context,
+        files: Option<&'a Workspace>,
+        findings: Collector,
+    ) -> Self {
+        // Asking the store means hashing the message, and only an automatic run needs the answer.
+        let is_traced = |message| context.auto && store.has_traced(context.session.as_deref(), message);
+        let all =
+            conversation.messages.iter().map(|message| Quotable::new(message, is_traced(message))).collect();
+        let by_id = conversation.messages.iter().map(|message| &*message.id).zip(0..).collect();
+        let messages = Messages { all, by_id }.into();
+        Self {
+            source,
+            messages,
+            context,
+            files,
+            findings,
+            is_refused: false,
+            unit: None,
+            quotes: Vec::new(),
+            quoted: BTreeSet::new(),
+            secret_parts: Vec::new(),
+        }
+    }
+
+    pub(super) fn record(&mut self, root: &Node) -> (Details, Vec<Change>) {
+        let before = Saved::of(&self.context);
+        self.shape(root);
+        if self.is_refused {
+            return (Details { context: before, ..Details::default() }, Vec::new());
+        }
+        self.secrets(root);
+        let mut changes = self.definitions(root.items_at("field_defs"));
+        let definition_quotes = std::mem::take(&mut self.quotes);
+        let mut units = self.units(root.items_at("units"));
+        let closed = self.links(&mut units);
+        let work = self.work(root, &mut changes);
+        if self.is_refused {
+            return (Details { context: before, ..Details::default() }, Vec::new());
+        }
+        let held_back = self.held_back(&mut units);
+        let mut outcomes = Vec::new();
+        for unit in units {
+            self.explain_candidate(&unit);
+            changes.push(Change::Record(unit.known(), unit.stored));
+            outcomes.push(unit.outcome);
+        }
+        changes.extend(closed.iter().cloned().map(Change::State));
+        let details = Details {
+            refused: false,
+            saved: false,
+            units: outcomes,
+            work,
+            closed,
+            held_back,
+            definition_quotes,
+            traced: self.quoted.iter().map(|&index| self.messages.all[index].message.id.clone()).collect(),
+            messages: self.messages.all.len() as u64,
+            context: Saved::of(&self.context),
+        };
+        (details, changes)
+    }
+
+    fn shape(&mut self, root: &Node) {
+        let text = self.source.text().unwrap_or_default();
+        violations(root, &RECORD, &mut |violation| {
+            let mut fault = violation.fault;
+            // The message shows only the start of a string, in which a secret can no longer be known.
+            if fault.message.ends_with("…`")
+                && !secrets(&text[fault.span.start as usize..fault.span.end as usize]).is_empty()
+            {
+                fault.message.truncate(fault.message.find(", but it is").unwrap_or(fault.message.len()));
+            }
+            self.is_refused = true;
+            self.add(
+                &RECORD_SHAPE,
+                fault.span,
+                Finding::new(&RECORD_SHAPE, fault.message, fault.help).with("path", violation.path),
+            );
+        });
+    }
+
+    pub(super) fn note_secret(&mut self, span: Span) {
+        let help = "Quote the words around it instead. A save stores it masked. If it is real, replace it.";
+        self.note(
+            &RECORD_SECRET,
+            "secret",
+            span,
+            "this text holds what looks like a secret".to_owned(),
+            help,
+        );
+    }
+
+    fn secrets(&mut self, node: &Node) {
+        if node.text().is_some_and(|text| !secrets(text).is_empty()) {
+            self.note_secret(node.span);
+        }
+        // Commands and symbols are left out for it, with a warning of their own.
+        let members =
+            node.members().filter(|(key, _)| !is_name(key) && !matches!(*key, "commands" | "symbol"));
+        members.map(|(_, member)| member).chain(node.items()).for_each(|inner| self.secrets(inner));
+    }
+
+    pub(super) fn add(&mut self, code: &Code, span: Span, mut finding: Finding) {
+        finding.evidence.extend(self.unit.clone().map(|key| ("unit".to_owned(), key.into())));
+        let source = self.source;
+        self.findings.add(code, || finding.at(source, span));
+    }
+
+    pub(super) fn note(&mut self, code: &Code, rule: &str, span: Span, message: String, help: &str) {
+        self.add(code, span, Finding::new(code, message, help).with("rule", rule));
+    }
+
+    pub(super) fn refuse(&mut self, rule: &str, span: Span, message: String, help: &str) {
+        self.is_refused = true;
+        self.note(&RECORD_REFUSED, rule, span, message, help);
+    }
+}

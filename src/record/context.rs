@@ -1,0 +1,298 @@
+//! What is known besides the record and the messages. An absent fact never helps a unit become active.
+
+use serde::{Deserialize, Serialize};
+
+use super::shape::{FIELD_TYPES, KINDS, WORK_STATUSES};
+use crate::source::shape::{FILLED, FLAG, Shape, TEXT, TEXTS, closed, open, violations};
+use crate::source::{Node, Reader, Source};
+use crate::time::Time;
+
+/// Where a record stands. Only an active one is for later use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "RecordState"))]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// In force.
+    Active,
+    /// Kept, but not in force.
+    #[default]
+    Candidate,
+    /// It quotes what was not said, or nothing.
+    Quarantined,
+    /// Another has replaced it.
+    Superseded,
+    /// A question that was answered.
+    Withdrawn,
+}
+
+const STATES: &[&str] = &["active", "candidate", "quarantined", "superseded", "withdrawn"];
+
+impl State {
+    /// The word that a report has for it.
+    pub fn name(self) -> &'static str {
+        STATES[self as usize]
+    }
+
+    pub(super) fn named(word: &str) -> Option<Self> {
+        [Self::Active, Self::Candidate, Self::Quarantined, Self::Superseded, Self::Withdrawn]
+            .into_iter()
+            .find(|state| state.name() == word)
+    }
+
+    pub(super) fn is_closed(self) -> bool {
+        matches!(self, Self::Superseded | Self::Withdrawn)
+    }
+}
+
+/// Who adopted a decision or a constraint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Authority {
+    #[default]
+    None,
+    Agent,
+    Owner,
+}
+
+/// What a check needs to know of a saved record.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct KnownRecord {
+    pub key: String,
+    pub kind: String,
+    pub state: State,
+    pub authority: Authority,
+    /// The record that it has replaced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub supersedes: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<String>,
+    /// Why it is superseded or withdrawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// A piece of work in progress.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct WorkItem {
+    pub key: String,
+    pub title: Option<String>,
+    pub goal: Option<String>,
+    pub current: Option<String>,
+    pub next: Vec<String>,
+    pub status: Option<String>,
+    /// That of its last writer.
+    pub session_started_at: Option<String>,
+}
+
+/// The definition of a custom field.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct FieldDef {
+    pub name: String,
+    pub r#type: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub r#enum: Vec<String>,
+    /// None stands for all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<String>,
+}
+
+/// A file that the session changed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct Edit {
+    pub path: String,
+    pub turn: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Context {
+    pub session: Option<String>,
+    pub session_started_at: Option<String>,
+    pub interactive: bool,
+    pub auto: bool,
+    pub record_tool_turns: Vec<String>,
+    pub edits: Vec<Edit>,
+    pub records: Vec<KnownRecord>,
+    pub work: Vec<WorkItem>,
+    pub field_defs: Vec<FieldDef>,
+    /// Each commit, with its paths.
+    pub commits: Vec<(String, Vec<String>)>,
+}
+
+const TEXT_OR_NULL: Shape = Shape::OrNull(&TEXT);
+const TIME: Shape =
+    Shape::OrNull(&Shape::Text(|text| Time::parse(text).is_some(), "a time such as `2026-05-13T10:00:00Z`"));
+pub(super) const STATE: Shape = Shape::Choice(STATES);
+
+pub(super) const KNOWN_RECORD: Shape = open(
+    &[("key", FILLED), ("kind", Shape::Choice(KINDS)), ("state", STATE)],
+    &[
+        ("authority", Shape::OrNull(&Shape::Choice(&["owner", "agent", "none"]))),
+        ("supersedes", TEXT_OR_NULL),
+        ("conflicts", TEXTS),
+    ],
+);
+
+pub(super) const WORK_ITEM: Shape = open(
+    &[("key", FILLED)],
+    &[
+        ("title", TEXT_OR_NULL),
+        ("goal", TEXT_OR_NULL),
+        ("current", TEXT_OR_NULL),
+        ("next", TEXTS),
+        ("status", Shape::OrNull(&Shape::Choice(WORK_STATUSES))),
+        ("session_started_at", TIME),
+    ],
+);
+
+pub(super) const FIELD_DEF: Shape =
+    open(&[("name", FILLED), ("type", Shape::Choice(FIELD_TYPES))], &[("enum", TEXTS), ("kinds", TEXTS)]);
+
+const CONTEXT: Shape = closed(
+    &[],
+    &[
+        ("session", Shape::OrNull(&FILLED)),
+        ("session_started_at", TIME),
+        ("interactive", FLAG),
+        ("auto", FLAG),
+        ("record_tool_turns", TEXTS),
+        ("edits", Shape::List(&open(&[("path", TEXT)], &[("turn", TEXT_OR_NULL)]), 0, usize::MAX)),
+        ("records", Shape::List(&KNOWN_RECORD, 0, usize::MAX)),
+        ("work", Shape::List(&WORK_ITEM, 0, usize::MAX)),
+        ("field_defs", Shape::List(&FIELD_DEF, 0, usize::MAX)),
+        ("files", Shape::Map(&TEXT_OR_NULL)),
+        ("commits", Shape::Map(&TEXTS)),
+    ],
+);
+
+/// The document of a context, if it has no fault.
+pub(super) fn document<'a>(source: &'a Source, reader: &mut Reader) -> Option<Node<'a>> {
+    let root = source.json_document("records", reader)?;
+    violations(&root, &CONTEXT, &mut |violation| reader.fault(|| violation.fault));
+    reader.faults.is_empty().then_some(root)
+}
+
+pub(super) fn owned(node: &Node, key: &str) -> Option<String> {
+    node.text_at(key).map(|text| text.trim().to_owned())
+}
+
+pub(super) fn all_owned(node: &Node, key: &str) -> Vec<String> {
+    node.texts_at(key).map(|text| text.trim().to_owned()).collect()
+}
+
+impl KnownRecord {
+    pub(super) fn read(node: &Node) -> Self {
+        Self {
+            key: node.text_at("key").unwrap_or_default().to_owned(),
+            kind: owned(node, "kind").unwrap_or_default(),
+            state: node.text_at("state").and_then(State::named).unwrap_or_default(),
+            authority: match node.text_at("authority") {
+                Some("owner") => Authority::Owner,
+                Some("agent") => Authority::Agent,
+                _ => Authority::None,
+            },
+            supersedes: owned(node, "supersedes"),
+            conflicts: all_owned(node, "conflicts"),
+            reason: owned(node, "reason"),
+        }
+    }
+}
+
+impl WorkItem {
+    pub(super) fn read(node: &Node) -> Self {
+        let [key, title, goal, current, status, session_started_at] =
+            ["key", "title", "goal", "current", "status", "session_started_at"].map(|key| owned(node, key));
+        Self {
+            key: key.unwrap_or_default(),
+            title,
+            goal,
+            current,
+            next: all_owned(node, "next"),
+            status,
+            session_started_at,
+        }
+    }
+}
+
+impl FieldDef {
+    pub(super) fn read(node: &Node) -> Self {
+        let [name, kind, label, description] =
+            ["name", "type", "label", "description"].map(|key| owned(node, key));
+        let (name, r#type) = (name.unwrap_or_default(), kind.unwrap_or_default());
+        Self {
+            name,
+            r#type,
+            label,
+            description,
+            r#enum: all_owned(node, "enum"),
+            kinds: all_owned(node, "kinds"),
+        }
+    }
+}
+
+/// Adds `newer`, each in place of an older one with its key.
+pub(super) fn merge<T>(all: &mut Vec<T>, newer: impl IntoIterator<Item = T>, key: fn(&T) -> &String) {
+    let mut places: std::collections::HashMap<String, usize> =
+        all.iter().map(key).cloned().zip(0..).collect();
+    for item in newer {
+        match *places.entry(key(&item).clone()).or_insert(all.len()) {
+            place if place < all.len() => all[place] = item,
+            _ => all.push(item),
+        }
+    }
+}
+
+impl Context {
+    /// What the caller states goes before what the conversation tells.
+    pub(super) fn add_stated(&mut self, stated: &Node) {
+        self.session = owned(stated, "session").or(self.session.take());
+        self.session_started_at = owned(stated, "session_started_at").or(self.session_started_at.take());
+        self.interactive = stated.is_true("interactive");
+        self.auto = stated.flag_at("auto").unwrap_or(self.auto);
+        self.record_tool_turns.extend(stated.texts_at("record_tool_turns").map(str::to_owned));
+        self.edits.extend(stated.items_at("edits").iter().map(|edit| Edit {
+            path: crate::workspace::join("", edit.text_at("path").unwrap_or_default()),
+            turn: edit.text_at("turn").map(str::to_owned),
+        }));
+        let paths = |list: &Node| list.items().iter().filter_map(Node::text).map(str::to_owned).collect();
+        self.commits
+            .extend(stated.members_at("commits").map(|(commit, list)| (commit.to_owned(), paths(list))));
+        self.add_saved(
+            stated.items_at("records").iter().map(KnownRecord::read).collect(),
+            stated.items_at("work").iter().map(WorkItem::read).collect(),
+            stated.items_at("field_defs").iter().map(FieldDef::read).collect(),
+        );
+    }
+
+    pub(super) fn add_saved(
+        &mut self,
+        records: Vec<KnownRecord>,
+        work: Vec<WorkItem>,
+        field_defs: Vec<FieldDef>,
+    ) {
+        merge(&mut self.records, records, |record| &record.key);
+        merge(&mut self.work, work, |item| &item.key);
+        merge(&mut self.field_defs, field_defs, |field| &field.name);
+    }
+
+    pub(super) fn saved_key(&self, key: &str) -> String {
+        self.session.as_ref().map_or_else(|| key.to_owned(), |session| format!("trace:{session}/{key}"))
+    }
+}

@@ -1,0 +1,188 @@
+//! Session logs of Claude Code.
+
+use std::collections::{HashMap, HashSet};
+
+use super::injected::{text_blocks, typed_to_claude};
+use super::turns::{Turns, from_folder, is_record_tool};
+use super::{Form, Role};
+use crate::source::Node;
+
+pub(super) fn knows(entry: &Node) -> bool {
+    let has = |key| entry.get(key).is_some();
+    match entry.text_at("type") {
+        Some("user" | "assistant") => has("message"),
+        Some(_) => ["sessionId", "uuid", "leafUuid", "attachment", "snapshot"].into_iter().any(has),
+        None => false,
+    }
+}
+
+/// A tool call whose result matters.
+enum Call {
+    Edit(String),
+    Question,
+}
+
+/// A prompt typed mid-turn is logged as an attachment, as a removal from the queue, or as both.
+struct Queued {
+    is_attachment: bool,
+    message: Option<usize>,
+}
+
+pub(super) struct Claude {
+    turns: Turns,
+    seen: HashSet<String>,
+    calls: HashMap<String, Call>,
+    unpaired: HashMap<String, Queued>,
+    reply_id: Option<String>,
+}
+
+fn is_by_person(entry: &Node) -> bool {
+    let origin = entry.at("origin.kind").map(Node::text).or(entry.text_at("origin").map(Some));
+    !entry.is_true("isMeta")
+        && !entry.is_true("isCompactSummary")
+        && origin.is_none_or(|kind| kind == Some("human"))
+}
+
+fn blocks<'a>(entry: &'a Node, kind: &'a str) -> impl Iterator<Item = &'a Node<'a>> {
+    entry.items_at("message.content").iter().filter(move |block| block.text_at("type") == Some(kind))
+}
+
+impl Claude {
+    pub(super) fn new(all_replies: bool) -> Self {
+        let turns = Turns::new(Form::ClaudeCode, all_replies);
+        Self { turns, seen: HashSet::new(), calls: HashMap::new(), unpaired: HashMap::new(), reply_id: None }
+    }
+
+    /// Gives how many bytes of messages are kept.
+    pub(super) fn take(&mut self, entry: &Node) -> usize {
+        let kind = entry.text_at("type").unwrap_or_default();
+        let matters = matches!(kind, "user" | "assistant" | "attachment" | "queue-operation")
+            && !entry.is_true("isSidechain");
+        if matters && entry.text_at("uuid").is_none_or(|uuid| self.seen.insert(uuid.to_owned())) {
+            self.session(entry);
+            match kind {
+                "user" => self.user(entry),
+                "assistant" => self.assistant(entry),
+                _ => self.queued(entry),
+            }
+        }
+        self.turns.kept_bytes
+    }
+
+    pub(super) fn finish(self) -> Turns {
+        self.turns
+    }
+
+    fn session(&mut self, entry: &Node) {
+        let log = &mut self.turns.log;
+        let firsts = [
+            (&mut log.context.session, "sessionId"),
+            (&mut log.context.session_started_at, "timestamp"),
+            (&mut log.folder, "cwd"),
+        ];
+        for (fact, key) in firsts.into_iter().filter(|(fact, _)| fact.is_none()) {
+            *fact = entry.text_at(key).map(str::to_owned);
+        }
+        self.turns.is_headless |= entry.text_at("entrypoint").is_some_and(|name| name.starts_with("sdk-"));
+    }
+
+    fn user(&mut self, entry: &Node) {
+        let is_prompt = is_by_person(entry) && blocks(entry, "tool_result").next().is_none();
+        let text = if is_prompt { typed_to_claude(entry.at("message.content")) } else { String::new() };
+        if entry.text_at("promptId").is_some() || !text.is_empty() {
+            self.turns.enter(entry.text_at("promptId"));
+        }
+        if !text.is_empty() {
+            self.unpaired.clear();
+            self.turns.add(Role::Owner, text, entry.text_at("timestamp"));
+        }
+        for result in blocks(entry, "tool_result") {
+            let call = result.text_at("tool_use_id").and_then(|id| self.calls.remove(id));
+            match call.filter(|_| !result.is_true("is_error")) {
+                Some(Call::Edit(path)) => self.turns.edit(path),
+                Some(Call::Question) => self.answers(entry),
+                None => {}
+            }
+        }
+    }
+
+    fn assistant(&mut self, entry: &Node) {
+        if entry.is_true("isApiErrorMessage") || entry.text_at("message.model") == Some("<synthetic>") {
+            return;
+        }
+        let id = entry.text_at("message.id");
+        let texts =
+            text_blocks(entry.at("message.content"), &["text"]).filter(|text| !text.trim().is_empty());
+        let text = texts.collect::<Vec<_>>().join("\n\n");
+        if !text.is_empty() {
+            self.turns.reply(
+                text,
+                entry.text_at("timestamp"),
+                id.is_some() && id == self.reply_id.as_deref(),
+            );
+            self.reply_id = id.map(str::to_owned);
+        }
+        for call in blocks(entry, "tool_use") {
+            let edit = |key| {
+                Some(Call::Edit(from_folder(entry.text_at("cwd").unwrap_or_default(), call.text_at(key)?)))
+            };
+            let awaited = match call.text_at("name").unwrap_or_default() {
+                "Edit" | "Write" | "MultiEdit" => edit("input.file_path"),
+                "NotebookEdit" => edit("input.notebook_path"),
+                "AskUserQuestion" => Some(Call::Question),
+                _ => None,
+            };
+            self.calls.extend(call.text_at("id").map(str::to_owned).zip(awaited));
+            if call.text_at("name").is_some_and(is_record_tool) {
+                self.turns.use_record_tool();
+            }
+        }
+    }
+
+    /// From the structured result only: the tool's input and the result's prose have the AI's words in them.
+    fn answers(&mut self, entry: &Node) {
+        let (mut asked, mut answered) = (Vec::new(), Vec::new());
+        for ((question, answer), number) in entry.members_at("toolUseResult.answers").zip(1..) {
+            let chosen: Vec<&str> =
+                answer.text().into_iter().chain(answer.items().iter().filter_map(Node::text)).collect();
+            let notes =
+                entry.at("toolUseResult.annotations").and_then(|all| all.get(question)?.text_at("notes"));
+            let notes =
+                notes.filter(|notes| !notes.trim().is_empty()).map(|notes| format!("\nNotes: {notes}"));
+            asked.push(format!("Q{number}: {question}"));
+            answered.push(format!("A{number}: {}{}", chosen.join(" / "), notes.unwrap_or_default()));
+        }
+        let question = self.turns.add(Role::Assistant, asked.join("\n\n"), entry.text_at("timestamp"));
+        self.turns.log.messages[question].question = true;
+        self.turns.add(Role::Owner, answered.join("\n\n"), entry.text_at("timestamp"));
+    }
+
+    fn queued(&mut self, entry: &Node) {
+        let attachment =
+            entry.get("attachment").filter(|attachment| attachment.text_at("type") == Some("queued_command"));
+        let (content, is_own) = match attachment {
+            Some(attachment) => {
+                let is_prompt = attachment.text_at("commandMode") == Some("prompt");
+                (attachment.get("prompt"), is_prompt && is_by_person(attachment) && is_by_person(entry))
+            }
+            None if (entry.text_at("operation"), entry.text_at("reason"))
+                == (Some("remove"), Some("absorbed_mid_turn")) =>
+            {
+                (entry.get("content"), is_by_person(entry))
+            }
+            None => return,
+        };
+        let (text, is_attachment) = (typed_to_claude(content), attachment.is_some());
+        match self.unpaired.remove(&text).filter(|other| other.is_attachment != is_attachment) {
+            // Only one of the two may say that it came from another agent.
+            Some(other) => {
+                other.message.filter(|_| !is_own).into_iter().for_each(|index| self.turns.take_back(index))
+            }
+            None => {
+                let message =
+                    is_own.then(|| self.turns.add(Role::Owner, text.clone(), entry.text_at("timestamp")));
+                self.unpaired.insert(text, Queued { is_attachment, message });
+            }
+        }
+    }
+}

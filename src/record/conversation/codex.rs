@@ -1,0 +1,238 @@
+//! Session logs of Codex. They have each message in up to three layers, of which one is read.
+
+use std::collections::HashMap;
+
+use super::injected::{text_blocks, typed_to_codex};
+use super::turns::{Turns, is_record_tool};
+use super::{Form, Role};
+use crate::source::{Node, Reader, Value, parse_json};
+use crate::words::counted;
+
+pub(super) fn knows(entry: &Node) -> bool {
+    let has = |key| entry.get(key).is_some();
+    (has("payload") && has("type"))
+        || has("record_type")
+        || (has("id") && has("instructions"))
+        || (has("role") && !has("text"))
+}
+
+/// The first that has a message of the user's is read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Layer {
+    Items,
+    Events,
+    Responses,
+}
+
+enum Happening {
+    Said(Layer, Role, String),
+    Started,
+    Completed(String),
+    Edited(String),
+    UsedRecordTool,
+}
+
+struct Entry {
+    happening: Happening,
+    turn: Option<String>,
+    time: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Codex {
+    session: Turns,
+    is_child: bool,
+    entries: Vec<Entry>,
+    layer: Option<Layer>,
+    /// The paths of each patch whose outcome has not come yet.
+    patches: HashMap<String, Vec<String>>,
+    /// How many prompts each layer has.
+    prompts: [u64; 3],
+}
+
+impl Codex {
+    /// Gives how many bytes of messages are kept.
+    pub(super) fn take(&mut self, entry: &Node) -> usize {
+        let payload = entry.get("payload").unwrap_or(entry);
+        let happenings = match entry.text_at("type") {
+            Some("session_meta") => self.session(payload, entry),
+            None if entry.get("instructions").is_some() => self.session(payload, entry),
+            Some("event_msg") => self.event(payload),
+            Some("response_item") => self.response(payload),
+            _ if entry.get("payload").is_none() => self.response(payload),
+            _ => Vec::new(),
+        };
+        for happening in happenings {
+            if let Happening::Said(layer, role, text) = &happening {
+                let is_prompt = *role == Role::Owner && !text.is_empty();
+                self.prompts[*layer as usize] += u64::from(is_prompt);
+                if text.is_empty() || self.layer.is_some_and(|read| read < *layer) {
+                    continue;
+                }
+                self.layer = if is_prompt { Some(*layer) } else { self.layer };
+                self.session.kept_bytes += text.len();
+            }
+            let time = entry.text_at("timestamp").or(entry.text_at("created_at")).map(str::to_owned);
+            self.entries.push(Entry { happening, turn: payload.text_at("turn_id").map(str::to_owned), time });
+        }
+        self.session.kept_bytes
+    }
+
+    /// A fork repeats its parent's line after its own, so the first counts.
+    fn session(&mut self, meta: &Node, entry: &Node) -> Vec<Happening> {
+        let log = &mut self.session.log;
+        if log.context.session.is_none() {
+            let started = meta.text_at("timestamp").or(entry.text_at("timestamp"));
+            [log.context.session, log.folder, log.context.session_started_at] =
+                [meta.text_at("id"), meta.text_at("cwd"), started].map(|fact| fact.map(str::to_owned));
+            self.session.is_headless =
+                meta.text_at("source") == Some("exec") || meta.text_at("originator") == Some("codex_exec");
+            self.is_child = meta.get("source").is_some_and(|source| matches!(source.value, Value::Object(_)))
+                || meta.text_at("thread_source") == Some("subagent");
+        }
+        Vec::new()
+    }
+
+    fn event(&mut self, event: &Node) -> Vec<Happening> {
+        let thread = event.text_at("thread_id").zip(self.session.log.context.session.as_deref());
+        let item = event.get("item").filter(|_| thread.is_none_or(|(thread, own)| thread == own));
+        let (kind, of_item) =
+            (event.text_at("type").unwrap_or_default(), item.and_then(|item| item.text_at("type")));
+        let one = match (kind, of_item.unwrap_or_default()) {
+            ("item_completed", "UserMessage") => said(Layer::Items, Role::Owner, event.at("item.content")),
+            ("item_completed", "AgentMessage") => {
+                said(Layer::Items, Role::Assistant, event.at("item.content"))
+            }
+            ("item_completed", "FileChange") if event.text_at("item.status") == Some("completed") => {
+                return changes(event, "item.changes");
+            }
+            ("patch_apply_end", _) if event.is_true("success") => return changes(event, "changes"),
+            ("user_message", _)
+                if !matches!(event.text_at("kind"), Some("user_instructions" | "environment_context")) =>
+            {
+                said(Layer::Events, Role::Owner, event.get("message"))
+            }
+            ("agent_message", _) => said(Layer::Events, Role::Assistant, event.get("message")),
+            ("task_started" | "turn_started", _) => Happening::Started,
+            ("task_complete" | "turn_complete" | "turn_aborted", _) => {
+                Happening::Completed(event.text_at("last_agent_message").unwrap_or_default().to_owned())
+            }
+            // Whichever thread made the call.
+            _ if event
+                .text_at("invocation.tool")
+                .or(event.text_at("item.tool"))
+                .is_some_and(is_record_tool) =>
+            {
+                Happening::UsedRecordTool
+            }
+            _ => return Vec::new(),
+        };
+        vec![one]
+    }
+
+    fn response(&mut self, item: &Node) -> Vec<Happening> {
+        let content = item.get("content").or(item.get("message"));
+        let call = item.text_at("call_id").unwrap_or_default();
+        match (item.text_at("type").unwrap_or("message"), item.text_at("role")) {
+            ("message", Some("user")) => vec![said(Layer::Responses, Role::Owner, content)],
+            ("message", Some("assistant")) => vec![said(Layer::Responses, Role::Assistant, content)],
+            ("function_call" | "custom_tool_call", _) => {
+                let paths = patched_paths(item);
+                self.patches.extend((!paths.is_empty()).then(|| (call.to_owned(), paths)));
+                Vec::from_iter(
+                    item.text_at("name").is_some_and(is_record_tool).then_some(Happening::UsedRecordTool),
+                )
+            }
+            ("function_call_output" | "custom_tool_call_output", _) => {
+                let output = item.at("output.content").or(item.get("output"));
+                let mut texts = text_blocks(output, &["input_text", "text"]);
+                let paths = self
+                    .patches
+                    .remove(call)
+                    .filter(|_| texts.any(|text| text.contains("Success. Updated the following files")));
+                paths.into_iter().flatten().map(Happening::Edited).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn finish(self, all_replies: bool) -> Turns {
+        let mut turns = Turns::new(Form::Codex, all_replies);
+        (turns.log, turns.is_headless) = (self.session.log, self.session.is_headless);
+        turns.log.form = Some(Form::Codex);
+        // In a child thread the "user" is the parent AI.
+        let Some(read) = self.layer.filter(|_| !self.is_child) else { return turns };
+        let is_read = |entry: &Entry| !matches!(entry.happening, Happening::Said(layer, ..) if layer != read);
+        let mut entries = self.entries.into_iter().filter(is_read).peekable();
+        let mut is_in_task = false;
+        while let Some(Entry { happening, turn, time }) = entries.next() {
+            let is_prompt = matches!(happening, Happening::Said(_, Role::Owner, _));
+            // A prompt may be logged just before the start of its own task.
+            let next_task =
+                entries.peek().filter(|next| is_prompt && matches!(next.happening, Happening::Started));
+            let turn = turn.or_else(|| next_task?.turn.clone());
+            if turn.is_some() || (is_prompt && !is_in_task) {
+                turns.enter(turn.as_deref());
+            }
+            match happening {
+                Happening::Said(_, Role::Owner, text) => _ = turns.add(Role::Owner, text, time.as_deref()),
+                Happening::Said(_, Role::Assistant, text) => turns.reply(text, time.as_deref(), false),
+                Happening::Started => is_in_task = turn.is_some(),
+                Happening::Completed(text) => {
+                    is_in_task = false;
+                    turns.reply(text, time.as_deref(), false);
+                }
+                Happening::Edited(path) => turns.edit(path),
+                Happening::UsedRecordTool => turns.use_record_tool(),
+            }
+        }
+        let unread = self.prompts[Layer::Responses as usize].saturating_sub(self.prompts[read as usize]);
+        if unread > 0 {
+            let message = format!(
+                "the log has {} to the model that it does not show the user typing",
+                counted(unread, "input")
+            );
+            turns.log.warn(
+                "layers",
+                message,
+                "Such input is usually injected, so it is left out and cannot be quoted.",
+            );
+        }
+        turns
+    }
+}
+
+fn said(layer: Layer, role: Role, content: Option<&Node>) -> Happening {
+    let text = match role {
+        Role::Owner => typed_to_codex(content),
+        Role::Assistant => {
+            text_blocks(content, &["output_text", "text", "Text"]).collect::<Vec<_>>().join("\n\n")
+        }
+    };
+    Happening::Said(layer, role, text)
+}
+
+fn changes(event: &Node, at: &str) -> Vec<Happening> {
+    let paths = event.members_at(at).flat_map(|(path, change)| [Some(path), change.text_at("move_path")]);
+    paths.flatten().map(|path| Happening::Edited(path.to_owned())).collect()
+}
+
+/// The patch is the call's input, or is among its JSON arguments.
+fn patched_paths(call: &Node) -> Vec<String> {
+    let given = call.text_at("input").or(call.text_at("arguments")).unwrap_or_default();
+    if call.text_at("name") != Some("apply_patch") && !given.contains("apply_patch") {
+        return Vec::new();
+    }
+    let arguments = parse_json(given, 0..given.len(), &mut Reader::default());
+    let inner = arguments.iter().flat_map(|root| {
+        ["input", "patch", "cmd"]
+            .into_iter()
+            .filter_map(|key| root.text_at(key))
+            .chain(root.texts_at("command"))
+    });
+    let path = |line: &str| {
+        let starts = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+        starts.iter().find_map(|start| line.strip_prefix(start)).map(|path| path.trim().to_owned())
+    };
+    inner.chain([given]).flat_map(str::lines).filter_map(path).collect()
+}

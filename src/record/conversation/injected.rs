@@ -1,0 +1,132 @@
+//! Text that a log files under the user, and that the user did not write. When in doubt, it is not theirs.
+
+use crate::source::Node;
+
+const CLAUDE_NOTICES: &[&str] = &[
+    "<local-command-",
+    "<bash-input>",
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "<task-notification",
+    "<teammate-message",
+    "<agent-message",
+    "<cross-session-message",
+    "<channel",
+    "<slack-",
+    "<fetched-web-content",
+    "<remote-review",
+    "<user-prompt-submit-hook",
+    "<session-start-hook",
+    "[Request interrupted",
+    "Caveat: The messages below were generated",
+    "This session is being continued",
+    "Stop hook feedback:",
+    "Another Claude session sent a message",
+    "A peer session sent a message",
+];
+
+const CLAUDE_CONTEXT: &[&str] = &["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"];
+
+const CODEX_NOTICES: &[&str] = &[
+    "# AGENTS.md",
+    "<environment_context>",
+    "<user_instructions>",
+    "<INSTRUCTIONS>",
+    "<skill>",
+    "<turn_aborted>",
+    "<subagent_notification>",
+    "<recommended_plugins>",
+    "<goal_context>",
+    "<codex_internal_context",
+    "<user_shell_command>",
+    "<user_action>",
+    "<hook_prompt",
+    "<image",
+    "</image>",
+    "Another language model started to solve this problem",
+];
+
+/// A string, or the texts of a list's blocks of these types.
+pub(super) fn text_blocks<'a>(content: Option<&'a Node>, types: &'a [&str]) -> impl Iterator<Item = &'a str> {
+    let blocks = content.map_or(&[][..], Node::items).iter();
+    let typed = blocks.filter(|block| block.text_at("type").is_some_and(|kind| types.contains(&kind)));
+    content.and_then(Node::text).into_iter().chain(typed.filter_map(|block| block.text_at("text")))
+}
+
+/// What the owner typed of a prompt to Claude Code; empty if nothing.
+pub(super) fn typed_to_claude(content: Option<&Node>) -> String {
+    let blocks = text_blocks(content, &["text"]).map(without_context).filter(|text| !is_claude_notice(text));
+    joined(blocks.map(|text| if text.starts_with("<command-") { slash_command(&text) } else { text }))
+}
+
+/// The same for Codex.
+pub(super) fn typed_to_codex(content: Option<&Node>) -> String {
+    let blocks = text_blocks(content, &["input_text", "text", "Text"]).map(str::trim);
+    let own = blocks.filter(|text| !CODEX_NOTICES.iter().any(|start| text.starts_with(start)));
+    let text = joined(own.map(str::to_owned));
+    // The last such line, since the editor's context may itself have one.
+    let is_divider = |line: &str| matches!(line.trim_end(), "## My request for Codex:" | "## My request:");
+    let after: usize =
+        text.split_inclusive('\n').rev().take_while(|line| !is_divider(line)).map(str::len).sum();
+    text[text.len() - after..].trim().to_owned()
+}
+
+fn joined(blocks: impl Iterator<Item = String>) -> String {
+    blocks.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// A line break stands for what is cut, so that no quote can be made of the words on both sides.
+fn without_context(mut text: &str) -> String {
+    if !text.contains('<') {
+        return text.trim().to_owned();
+    }
+    let mut kept = Vec::new();
+    // For each element, how much of the text comes after the start of its last closing tag.
+    let last_ends: Vec<_> =
+        CLAUDE_CONTEXT.iter().map(|name| Some(text.len() - text.rfind(&format!("</{name}>"))?)).collect();
+    let opening = |text: &str| {
+        text.match_indices('<').find_map(|(at, _)| {
+            let opens = |name: &&&str| {
+                text[at + 1..].strip_prefix(**name).is_some_and(|rest| rest.starts_with(['>', ' ']))
+            };
+            let name = *CLAUDE_CONTEXT.iter().find(opens)?;
+            // One that is never closed, in the middle of a line, is the owner speaking of it.
+            let starts_line = text[..at].trim_end_matches(' ').is_empty()
+                || text[..at].trim_end_matches(' ').ends_with('\n');
+            let is_closed = last_ends[CLAUDE_CONTEXT.iter().position(|it| *it == name)?]
+                .is_some_and(|after| text.len() - at > after);
+            (starts_line || is_closed).then_some((at, name))
+        })
+    };
+    while let Some((at, name)) = opening(text) {
+        kept.push(text[..at].trim().to_owned());
+        text = text[at..].split_once(&format!("</{name}>")).map_or("", |(_, rest)| rest);
+    }
+    joined(kept.into_iter().chain([text.trim().to_owned()]))
+}
+
+fn is_claude_notice(text: &str) -> bool {
+    let opening: String = text.chars().take_while(|&character| character != '\n').take(300).collect();
+    let opening = opening.to_lowercase();
+    let subject = opening
+        .trim_start_matches(|first: char| first.is_ascii_digit() || first == ' ')
+        .trim_start_matches("all ");
+    let tells_of_stop = ["was stopped", "were stopped", "agents stopped", "been stopped"]
+        .iter()
+        .any(|words| subject.contains(words));
+    (subject.starts_with("background agent") && tells_of_stop)
+        || CLAUDE_NOTICES.iter().any(|start| text.starts_with(start))
+}
+
+/// Only the arguments were typed as prose.
+fn slash_command(text: &str) -> String {
+    let element = |name: &str| {
+        Some(text.split_once(&format!("<{name}>"))?.1.split_once(&format!("</{name}>"))?.0.trim())
+    };
+    match element("command-name").zip(element("command-args")) {
+        Some((name, arguments)) if !arguments.is_empty() => {
+            format!("/{} {arguments}", name.trim_start_matches('/'))
+        }
+        _ => String::new(),
+    }
+}

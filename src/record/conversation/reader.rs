@@ -1,0 +1,178 @@
+//! Tells the form of a conversation from its content, and reads a log line by line.
+
+use super::claude::{self, Claude};
+use super::codex::{self, Codex};
+use super::{Conversation, listed, printout};
+use crate::limits::MAX_INPUT_BYTES;
+use crate::source::{Location, Node, Reader, Source, Value, is_utf16, parse_json};
+use crate::words::{bytes, counted, quoted};
+
+/// How to read a session log.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct ConversationOptions {
+    /// Keep every reply of a turn, and not only the last.
+    pub all_replies: bool,
+    /// The folder that edited paths are made relative to, if the session ran inside it. Default: the session's.
+    pub root: Option<String>,
+}
+
+enum State {
+    /// No line has told the form yet. They are kept, in case they turn out to be a document.
+    Unknown,
+    Document,
+    Claude(Box<Claude>),
+    Codex(Box<Codex>),
+    TooLarge,
+}
+
+/// Takes a conversation in pieces of any size. Of a log, it keeps only the messages.
+pub struct ConversationReader {
+    name: String,
+    options: ConversationOptions,
+    state: State,
+    pending: Vec<u8>,
+    /// Where the line that is not yet whole starts in `pending`.
+    line_start: usize,
+    lines: u32,
+    skipped: u64,
+    first_skipped: u32,
+    kept_bytes: usize,
+}
+
+impl ConversationReader {
+    /// `name` is what locations call it.
+    pub fn new(name: &str, options: ConversationOptions) -> Self {
+        let (name, pending) = (name.to_owned(), Vec::new());
+        Self {
+            name,
+            options,
+            state: State::Unknown,
+            pending,
+            line_start: 0,
+            lines: 0,
+            skipped: 0,
+            first_skipped: 0,
+            kept_bytes: 0,
+        }
+    }
+
+    /// Takes the next bytes.
+    pub fn push(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() && !matches!(self.state, State::TooLarge) {
+            let line_end =
+                (!matches!(self.state, State::Document)).then(|| memchr::memchr(b'\n', bytes)).flatten();
+            let (piece, rest) = bytes.split_at(line_end.map_or(bytes.len(), |end| end + 1));
+            if self.pending.len() + piece.len() + self.kept_bytes > MAX_INPUT_BYTES {
+                (self.state, self.pending) = (State::TooLarge, Vec::new());
+                return;
+            }
+            self.pending.extend_from_slice(piece);
+            if line_end.is_some() {
+                self.end_line();
+            }
+            bytes = rest;
+        }
+    }
+
+    fn end_line(&mut self) {
+        let mut pending = std::mem::take(&mut self.pending);
+        let mut line = pending[self.line_start..].trim_ascii();
+        while let Some(rest) = line.strip_prefix("\u{feff}".as_bytes()) {
+            line = rest;
+        }
+        self.lines = self.lines.saturating_add(1);
+        if matches!(self.state, State::Unknown) && (starts_document(line) || is_utf16(&pending)) {
+            self.state = State::Document;
+        } else if !line.is_empty() && !self.take(line) {
+            self.first_skipped = if self.skipped == 0 { self.lines } else { self.first_skipped };
+            self.skipped += 1;
+        }
+        if matches!(self.state, State::Claude(_) | State::Codex(_)) {
+            pending.clear();
+        }
+        (self.line_start, self.pending) = (pending.len(), pending);
+    }
+
+    /// Tells whether the line is a JSON object.
+    fn take(&mut self, line: &[u8]) -> bool {
+        let Some(entry) = str::from_utf8(line).ok().and_then(object) else { return false };
+        match &mut self.state {
+            State::Unknown if codex::knows(&entry) => self.state = State::Codex(Box::default()),
+            State::Unknown if claude::knows(&entry) => {
+                self.state = State::Claude(Box::new(Claude::new(self.options.all_replies)));
+            }
+            _ => {}
+        }
+        match &mut self.state {
+            State::Claude(log) => self.kept_bytes = log.take(&entry),
+            State::Codex(log) => self.kept_bytes = log.take(&entry),
+            _ => {}
+        }
+        true
+    }
+
+    /// Ends the input.
+    pub fn finish(mut self) -> Conversation {
+        if !matches!(self.state, State::Document | State::TooLarge) {
+            self.end_line();
+        }
+        let (name, root) = (quoted(&self.name), self.options.root.as_deref());
+        let mut conversation = match self.state {
+            State::Claude(log) => log.finish().into_conversation(&name, root),
+            State::Codex(log) => log.finish(self.options.all_replies).into_conversation(&name, root),
+            State::Unknown | State::Document => {
+                let is_damaged = self.skipped > 0;
+                return Conversation { is_damaged, ..document(&self.name, self.pending, self.options) };
+            }
+            State::TooLarge => {
+                let limit = bytes(MAX_INPUT_BYTES as u64);
+                let message =
+                    format!("{name} has a line, or messages in all, of more than the limit of {limit}");
+                let failing = Conversation::failing(message, "Split it into smaller conversations.");
+                return Conversation { is_damaged: true, ..failing };
+            }
+        };
+        (conversation.skipped_lines, conversation.is_damaged) = (self.skipped, self.skipped > 0);
+        if self.skipped > 0 {
+            let message = format!("{} of {name} could not be read", counted(self.skipped, "line"));
+            let help = "The last line of a session that still runs is often half written. All other lines were read.";
+            conversation.warn("skipped", message, help);
+            let line = self.first_skipped;
+            let place = Location { file: self.name, line, column: 1, end_line: line, end_column: 1 };
+            conversation.warnings.last_mut().expect("it was just added").location = Some(place);
+        }
+        conversation
+    }
+}
+
+fn object(line: &str) -> Option<Node<'_>> {
+    let mut reader = Reader { mends_surrogates: true, ..Reader::default() };
+    let entry = parse_json(line, 0..line.len(), &mut reader)?;
+    (reader.faults.is_empty() && matches!(entry.value, Value::Object(_))).then_some(entry)
+}
+
+/// After such a line, one that looks like a log's is the text of a message.
+fn starts_document(line: &[u8]) -> bool {
+    line.starts_with(b"[") || line == b"{" || str::from_utf8(line).is_ok_and(printout::is_opening)
+}
+
+fn document(name: &str, bytes: Vec<u8>, options: ConversationOptions) -> Conversation {
+    if bytes.starts_with(&[0x28, 0xb5, 0x2f, 0xfd]) {
+        return Conversation::failing(
+            format!("{} is compressed with zstd", quoted(name)),
+            "Unpack it first.",
+        );
+    }
+    let was_utf16 = is_utf16(&bytes);
+    let source = Source::new(name, bytes);
+    match source.text() {
+        Ok(text) if was_utf16 => Conversation::read(name, text.as_bytes(), options),
+        Ok(text) if !text.trim_start().starts_with(['[', '{']) && text.lines().any(printout::is_opening) => {
+            printout::read(&source, text)
+        }
+        _ => listed::read(&source),
+    }
+}

@@ -1,0 +1,118 @@
+//! Custom fields: their definitions, and their use in units. Every fault refuses the record.
+
+use super::audit::Audit;
+use super::context::FieldDef;
+use super::quotes::{Place, words};
+use super::secrets::shown;
+use super::store::Change;
+use super::unit::stored;
+use super::values::{against_type, is_written};
+use crate::names::suggest;
+use crate::source::Node;
+use crate::words::{listed, quoted};
+
+impl Audit<'_> {
+    pub(super) fn definitions(&mut self, nodes: &[Node]) -> Vec<Change> {
+        for (index, node) in nodes.iter().enumerate() {
+            let field = FieldDef::read(node);
+            let name = &field.name;
+            self.sources(node);
+            if self.context.field_defs.iter().any(|other| other.name == *name) {
+                self.refuse(
+                    "fieldDefined",
+                    node.span_at("name"),
+                    format!("the field `{name}` is already defined"),
+                    "Use it as it is, or choose another name.",
+                );
+            }
+            if (field.r#type == "enum") == field.r#enum.is_empty() {
+                let message = "a definition has `enum` if its type is `enum`, and only then".to_owned();
+                self.refuse("fieldEnum", node.span_at("type"), message, "Correct one of the two.");
+            }
+            for (member, list) in [("enum", &field.r#enum), ("kinds", &field.kinds)] {
+                if let Some((_, twice)) =
+                    list.iter().enumerate().find(|(at, item)| list[..*at].contains(item))
+                {
+                    self.refuse(
+                        "fieldRepeat",
+                        node.span_at(member),
+                        format!("`{member}` has {} twice", shown(twice)),
+                        "Remove one.",
+                    );
+                }
+            }
+            let Some(quote) = node.get("quote") else { continue };
+            self.require_owner(quote, format!("field_defs[{index}].quote"), "a field's definition");
+            if self.context.auto && self.messages.cited_by(quote).is_some_and(|(_, cited)| cited.is_traced) {
+                let message = format!(
+                    "the run is automatic, and `{name}` is defined from a message that is already traced"
+                );
+                self.refuse(
+                    "nothingNew",
+                    quote.span_at("source"),
+                    message,
+                    "Leave it out: an earlier save has dealt with that message.",
+                );
+            }
+            self.context.field_defs.push(field);
+        }
+        nodes.iter().map(|node| Change::FieldDef(stored(node, ""))).collect()
+    }
+
+    pub(super) fn fields(&mut self, unit: &Node, kind: &str) {
+        let all = unit.items_at("fields");
+        for (index, node) in all.iter().enumerate() {
+            let [name, value] = ["name", "value"].map(|key| node.text_at(key).unwrap_or_default().trim());
+            let Some(field) = self.context.field_defs.iter().find(|field| field.name == name).cloned() else {
+                let help = suggest(name, self.context.field_defs.iter().map(|field| &*field.name))
+                    + " A new one is defined in `field_defs`.";
+                self.refuse(
+                    "fieldUndefined",
+                    node.span_at("name"),
+                    format!("no field `{name}` is defined"),
+                    &help,
+                );
+                continue;
+            };
+            if all[..index].iter().any(|other| other.text_at("name") == Some(name)) {
+                self.refuse(
+                    "fieldTwice",
+                    node.span_at("name"),
+                    format!("the unit has the field `{name}` twice"),
+                    "Keep one.",
+                );
+            }
+            if !field.kinds.is_empty() && !field.kinds.iter().any(|allowed| allowed == kind) {
+                let message = format!(
+                    "`{name}` is for {}, not for `{kind}`",
+                    listed(field.kinds.iter().map(|kind| quoted(kind)), "and")
+                );
+                self.refuse("fieldKind", node.span_at("name"), message, "Remove it from this unit.");
+            }
+            let wanted = against_type(&field, value);
+            if let Some(wanted) = &wanted {
+                self.refuse(
+                    "fieldType",
+                    node.span_at("value"),
+                    format!("`{name}` must be {wanted}, but it is {}", shown(value)),
+                    "Correct the value.",
+                );
+            }
+            let Some(quote) = node.get("quote") else { continue };
+            let Ok(first) = self.find(quote).inspect_err(|_| self.is_refused = true) else { continue };
+            match is_written(&field, value, &self.messages.all[first.message], words(quote)) {
+                Some(span) => self.keep(quote, format!("fields[{index}].quote"), &Place { span, ..first }),
+                None if wanted.is_none() => {
+                    let help = "Quote the words that give the value. It must stand there whole, and not as part of a longer word or number.";
+                    self.refuse(
+                        "fieldValue",
+                        node.span_at("value"),
+                        format!("{} is not written in the quote {}", shown(value), shown(words(quote))),
+                        help,
+                    );
+                }
+                None => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! What units do to saved records: replace them, conflict with them, answer them.
+
+use std::collections::HashMap;
+
+use super::audit::Audit;
+use super::codes::{RECORD_CONFLICT, RECORD_QUESTION_NOT_CLOSED};
+use super::context::{Authority, KnownRecord, State};
+use super::secrets::shown;
+use super::shape::is_adoptable;
+use super::unit::Unit;
+use crate::names::nearest;
+use crate::source::{Node, Span};
+
+impl Audit<'_> {
+    /// Adds the units to the context's records, and gives the records that they close.
+    pub(super) fn links(&mut self, units: &mut [Unit]) -> Vec<KnownRecord> {
+        let mut closed = Vec::new();
+        for unit in &mut *units {
+            self.unit = Some(unit.outcome.key.clone());
+            self.supersede(unit, &mut closed);
+            let others = self.targets(unit, "conflicts");
+            if unit.outcome.state != State::Quarantined {
+                unit.conflicts =
+                    others.into_iter().map(|(index, _)| self.context.records[index].key.clone()).collect();
+            }
+        }
+        // Not before, so that each unit finds its target as it was saved.
+        for (index, successor) in &closed {
+            let record = &mut self.context.records[*index];
+            (record.state, record.reason) = (State::Superseded, Some(format!("superseded by {successor}")));
+        }
+        let mut closed: Vec<usize> = closed.into_iter().map(|(index, _)| index).collect();
+        for unit in &mut *units {
+            self.unit = Some(unit.outcome.key.clone());
+            self.answer(unit, &mut closed);
+        }
+        self.unit = None;
+        self.context.records.extend(units.iter().map(Unit::known));
+        closed.into_iter().map(|index| self.context.records[index].clone()).collect()
+    }
+
+    /// The positions of the records that a member names, without repeats. The stored unit gets their keys.
+    fn targets(&mut self, unit: &mut Unit, member: &str) -> Vec<(usize, Span)> {
+        let Some(node) = unit.node.get(member) else { return Vec::new() };
+        let mut found: Vec<(usize, Span)> = Vec::new();
+        for link in node.text().map_or(node.items(), |_| std::slice::from_ref(node)) {
+            found.extend(
+                self.target(link)
+                    .filter(|index| found.iter().all(|(other, _)| other != index))
+                    .map(|index| (index, link.span)),
+            );
+        }
+        let mut keys = found.iter().map(|(index, _)| self.context.records[*index].key.clone());
+        unit.stored[member] = if node.text().is_some() { keys.next().into() } else { keys.collect() };
+        found
+    }
+
+    fn target(&mut self, link: &Node) -> Option<usize> {
+        let (key, records) = (link.text()?, &self.context.records);
+        let position = |key: &str| records.iter().position(|record| record.key == key);
+        let found = position(key).or_else(|| position(&self.context.saved_key(key)));
+        if found.is_none() {
+            let keys = || records.iter().map(|record| &*record.key);
+            let near = keys()
+                .find(|saved| saved.strip_suffix(key).is_some_and(|start| start.ends_with('/')))
+                .or_else(|| nearest(key, keys()));
+            let help = match near {
+                Some(near) => format!("Did you mean {}?", shown(near)),
+                None => {
+                    "`groundcheck record search` gives the keys. A unit of the same save cannot be named."
+                        .to_owned()
+                }
+            };
+            self.refuse(
+                "unknownTarget",
+                link.span,
+                format!("no saved record has the key {}", shown(key)),
+                &help,
+            );
+        }
+        found
+    }
+
+    fn supersede(&mut self, unit: &mut Unit, replaced: &mut Vec<(usize, String)>) {
+        let Some((index, span)) = self.targets(unit, "supersedes").pop() else { return };
+        let KnownRecord { key, kind, state, .. } = self.context.records[index].clone();
+        let (named, own_kind) = (shown(&key), &unit.outcome.kind);
+        if state.is_closed() {
+            self.refuse(
+                "supersedesClosed",
+                span,
+                format!("{named} is already {}", state.name()),
+                "Name the record that is now in force.",
+            );
+        } else if kind != *own_kind && !(is_adoptable(&kind) && is_adoptable(own_kind)) {
+            self.refuse(
+                "supersedesKind",
+                span,
+                format!("a unit of kind `{own_kind}` cannot replace {named}, of kind `{kind}`"),
+                "Use `conflicts` or `answers`.",
+            );
+        } else if unit.has_weight() && state != State::Quarantined {
+            if let Some((_, rival)) = replaced.iter().find(|(other, _)| *other == index) {
+                self.refuse(
+                    "twoSuccessors",
+                    span,
+                    format!("{} replaces {named} too", shown(rival)),
+                    "Let one unit replace it.",
+                );
+            }
+            replaced.push((index, unit.outcome.saved_key.clone()));
+            unit.supersedes = Some(key);
+        } else if unit.outcome.state == State::Active {
+            let (cause, help) = match state {
+                State::Quarantined => {
+                    ("that record is quarantined", "Remove `supersedes`: that record was never in force.")
+                }
+                _ => (
+                    "only the owner's decision replaces a record",
+                    "Have the owner adopt it, and quote that.",
+                ),
+            };
+            (unit.outcome.state, unit.help) = (State::Candidate, help);
+            unit.outcome.reasons.push(format!("it cannot replace {named}, since {cause}"));
+        }
+    }
+
+    fn answer(&mut self, unit: &mut Unit, closed: &mut Vec<usize>) {
+        for (index, span) in self.targets(unit, "answers") {
+            let KnownRecord { key, kind, state, .. } = &self.context.records[index];
+            let named = shown(key);
+            if unit.outcome.kind == "question" {
+                self.refuse(
+                    "questionAnswers",
+                    span,
+                    "a question cannot answer another".to_owned(),
+                    "Use `supersedes` to replace a question.",
+                );
+            } else if kind != "question" {
+                self.refuse(
+                    "answersKind",
+                    span,
+                    format!("{named} is of kind `{kind}`, and only a question is answered"),
+                    "Use `supersedes` or `conflicts`.",
+                );
+            } else if !matches!(state, State::Active | State::Candidate) {
+                self.note(
+                    &RECORD_QUESTION_NOT_CLOSED,
+                    "closed",
+                    span,
+                    format!("{named} is already {}", state.name()),
+                    "Remove it from `answers`.",
+                );
+            } else if !unit.has_weight() {
+                let cause = if unit.outcome.state == State::Active {
+                    "an AI's decision does not close it"
+                } else {
+                    "this unit is not active"
+                };
+                self.note(
+                    &RECORD_QUESTION_NOT_CLOSED,
+                    "open",
+                    span,
+                    format!("{named} stays open, since {cause}"),
+                    "An owner's decision or an active finding closes it.",
+                );
+            } else {
+                self.withdraw(index, &unit.outcome.saved_key, closed);
+            }
+        }
+    }
+
+    /// A question, and the older ones that it had replaced.
+    fn withdraw(&mut self, question: usize, answer: &str, closed: &mut Vec<usize>) {
+        let (records, mut next) = (&mut self.context.records, Some(question));
+        while let Some(index) = next {
+            (records[index].state, records[index].reason) =
+                (State::Withdrawn, Some(format!("answered by {answer}")));
+            closed.push(index);
+            let older = records[index].supersedes.as_ref();
+            next = records.iter().position(|record| {
+                Some(&record.key) == older && record.state == State::Superseded && record.kind == "question"
+            });
+        }
+    }
+
+    pub(super) fn held_back(&mut self, units: &mut [Unit]) -> Vec<String> {
+        let held = held_back(&self.context.records);
+        for unit in units {
+            unit.outcome.held_back = held.contains(&unit.outcome.saved_key);
+            let sides =
+                unit.conflicts.iter().chain([&unit.outcome.saved_key]).filter(|key| held.contains(key));
+            if !unit.conflicts.is_empty() && sides.clone().next().is_some() {
+                let message = format!(
+                    "this conflict holds back {}",
+                    crate::words::listed(sides.map(|key| shown(key)), "and")
+                );
+                self.unit = Some(unit.outcome.key.clone());
+                self.note(
+                    &RECORD_CONFLICT,
+                    "conflict",
+                    unit.node.span_at("conflicts"),
+                    message,
+                    "Ask the owner which stands, and let that one supersede the other.",
+                );
+            }
+        }
+        held
+    }
+}
+
+/// The keys of the records that are not to be shown unasked, since another contradicts them.
+pub(super) fn held_back(records: &[KnownRecord]) -> Vec<String> {
+    let places: HashMap<&str, usize> = records.iter().map(|record| &*record.key).zip(0..).collect();
+    let mut is_held = vec![false; records.len()];
+    for (one, record) in records
+        .iter()
+        .enumerate()
+        .filter(|(_, record)| !record.state.is_closed() && record.state != State::Quarantined)
+    {
+        for &other in record
+            .conflicts
+            .iter()
+            .filter_map(|key| places.get(&**key))
+            .filter(|&&other| !records[other].state.is_closed())
+        {
+            let is_owners = |index: usize| records[index].authority == Authority::Owner;
+            is_held[one] |= !is_owners(one) || is_owners(other);
+            is_held[other] |= !is_owners(other) || is_owners(one);
+        }
+    }
+    records
+        .iter()
+        .zip(is_held)
+        .filter(|(_, is_held)| *is_held)
+        .map(|(record, _)| record.key.clone())
+        .collect()
+}

@@ -1,0 +1,194 @@
+//! Decision records: what an agent says was decided, held against the words that were said.
+//!
+//! A check verifies where words stand, never what they mean.
+
+mod adoption;
+mod anchors;
+mod audit;
+mod characters;
+mod codes;
+mod context;
+mod conversation;
+mod details;
+mod fields;
+mod links;
+mod listing;
+mod nearest;
+mod negation;
+mod own_words;
+mod pending;
+mod quotable;
+mod quotes;
+mod redact;
+mod search;
+mod search_words;
+mod secrets;
+mod shape;
+mod store;
+mod unit;
+mod values;
+mod work;
+
+pub(crate) use codes::CODES;
+pub use context::{Authority, Edit, FieldDef, KnownRecord, State, WorkItem};
+pub use conversation::{
+    Conversation, ConversationOptions, ConversationReader, Form, Message, Role, printout,
+};
+pub(crate) use details::outline;
+pub use details::{Details, FoundQuote, Saved, UnitOutcome, WorkOutcome};
+pub(crate) use listing::messages_outline;
+pub use listing::{ConversationDetails, messages};
+pub(crate) use pending::pending_outline;
+pub use pending::{PendingDetails, PendingLog, PendingLogs};
+pub use redact::redacted;
+pub(crate) use search::search_outline;
+pub use search::{FoundRecord, SearchDetails, SearchOptions, search};
+pub use secrets::masked;
+use serde::Deserialize;
+#[cfg(feature = "schema")]
+pub(crate) use shape::RECORD;
+pub use store::STORE_PATH;
+
+use self::audit::Audit;
+use self::codes::{RECORD_CONTEXT_INVALID, RECORD_INVALID};
+use self::store::Store;
+use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report, Verdict};
+use crate::source::{Reader, Source};
+use crate::time::Time;
+use crate::workspace::{File, Workspace};
+
+/// Options for checking or saving a record.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "RecordOptions"))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    /// A person's own interactive session began and checks this run. Only then can the AI's own decisions count.
+    pub interactive: Option<bool>,
+    /// For a save: the last message that the writer saw. Later ones stay untraced. Default: the last.
+    pub through: Option<String>,
+    /// For a save: the time, as RFC 3339. A host with a clock fills it in.
+    pub now: Option<String>,
+}
+
+/// What a check is given besides the record and the options.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    /// What the record quotes.
+    pub conversation: &'a Conversation,
+    /// Facts from the host, as JSON.
+    pub context: Option<&'a Source>,
+    /// The store. Default: the file at [`STORE_PATH`] among `files`, if there is one.
+    pub store: Option<&'a Source>,
+    /// The working tree, which anchors are held against.
+    pub files: Option<&'a Workspace>,
+    /// Commits, each with its paths, besides those in the context.
+    pub commits: &'a [(String, Vec<String>)],
+}
+
+/// Checks a record. Nothing is saved.
+pub fn check(record: &Source, inputs: Inputs, options: &Options) -> Report {
+    run(record, inputs, options, false).0
+}
+
+/// Checks a record, and if it is accepted gives the store's new text.
+pub fn save(record: &Source, inputs: Inputs, options: &Options) -> (Report, Option<String>) {
+    run(record, inputs, options, true)
+}
+
+/// The path and the commit of each anchor, so that a host can look up no more than it must.
+#[doc(hidden)]
+pub fn anchors(record: &Source) -> Vec<(String, Option<String>)> {
+    let root = record.json_document("units", &mut Reader::default());
+    let all = root.iter().flat_map(|root| root.items_at("units")).flat_map(|unit| unit.items_at("anchors"));
+    all.filter_map(|anchor| {
+        Some((
+            anchors::plain_path(anchor.text_at("path")?).ok()?.to_owned(),
+            context::owned(anchor, "commit"),
+        ))
+    })
+    .collect()
+}
+
+fn run(record: &Source, inputs: Inputs, options: &Options, saves: bool) -> (Report, Option<String>) {
+    let mut findings = Collector::default();
+    inputs.conversation.report_to(&mut findings);
+    let store = Store::load(inputs.store, inputs.files, &mut findings);
+    let mut reader = Reader::default();
+    let stated = inputs.context.and_then(|source| context::document(source, &mut reader));
+    findings.refuse(&RECORD_CONTEXT_INVALID, reader, inputs.context);
+    let mut reader = Reader::default();
+    let root = record.json_document("units", &mut reader);
+    findings.refuse(&RECORD_INVALID, reader, Some(record));
+    let saving = saves.then(|| saving(inputs.conversation, options)).and_then(|saving| {
+        let reject = |message| {
+            findings.reject(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, "Correct the option."))
+        };
+        saving.map_err(reject).ok()
+    });
+    let Some((root, store)) = root.zip(store).filter(|_| findings.verdict() != Verdict::Invalid) else {
+        return (finish(findings, Kind::Record, &Details::default()), None);
+    };
+
+    let mut context = inputs.conversation.context.clone();
+    stated.iter().for_each(|stated| context.add_stated(stated));
+    store.add_to(&mut context);
+    context.commits.extend_from_slice(inputs.commits);
+    context.interactive = options.interactive.unwrap_or(context.interactive);
+    let stated_files = stated.as_ref().and_then(|stated| stated.get("files")).map(|files| {
+        let mut tree = Workspace::default();
+        for (path, text) in files.members() {
+            // Past the limit on paths, an anchor is at worst warned about.
+            let _ = tree.set(
+                path,
+                text.text().map_or(File::Refused("is given without its text".to_owned()), |text| {
+                    File::Content(text.into())
+                }),
+            );
+        }
+        tree
+    });
+    let files = stated_files.as_ref().or(inputs.files);
+    let mut audit = Audit::new(record, inputs.conversation, &store, context, files, findings);
+    let (mut details, changes) = audit.record(&root);
+    let mut findings = audit.findings;
+    let is_settled = !details.refused && !findings.has_listed(&crate::report::FILE_NOT_READ);
+    let text = saving.filter(|_| is_settled).and_then(|(now, seen)| {
+        let messages = inputs.conversation.messages.iter().enumerate();
+        let traced =
+            messages.filter(|(index, message)| *index < seen || details.traced.contains(&message.id));
+        store.with_save(
+            changes,
+            traced.map(|(_, message)| message),
+            audit.context.session.as_deref(),
+            now,
+            &mut findings,
+        )
+    });
+    details.saved = text.is_some();
+    (finish(findings, Kind::Record, &details), text)
+}
+
+/// The time of a save, and how many messages its writer saw. The error is a message.
+fn saving(conversation: &Conversation, options: &Options) -> Result<(Time, usize), String> {
+    let seen = options.through.as_deref().map(|last| {
+        let position = conversation.messages.iter().position(|message| message.id == last);
+        position
+            .map(|index| index + 1)
+            .ok_or_else(|| format!("`through` is {}, and there is no such message", secrets::shown(last)))
+    });
+    Ok((Time::from_option(options.now.as_deref())?, seen.transpose()?.unwrap_or(usize::MAX)))
+}
+
+fn finish(findings: Collector, kind: Kind, details: &impl serde::Serialize) -> Report {
+    let mut report = findings.finish(kind, details);
+    // For the messages of the readers that other checkers share, which know nothing of secrets.
+    for finding in report
+        .findings
+        .iter_mut()
+        .filter(|finding| finding.code.ends_with("_INVALID") || finding.code == codes::RECORD_SHAPE.code)
+    {
+        finding.message = finding.message.split('`').map(masked).collect::<Vec<_>>().join("`");
+    }
+    report
+}

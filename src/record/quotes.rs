@@ -1,0 +1,203 @@
+//! Finds a quote in the message that it names, or says what is there instead.
+
+use std::ops::Range;
+
+use memchr::memmem;
+use serde_json::json;
+
+use super::audit::Audit;
+use super::codes::{RECORD_NEGATION_LEFT_OUT, RECORD_QUOTE_NOT_FOUND};
+use super::conversation::Role;
+use super::details::FoundQuote;
+use super::nearest::{Difference, difference, nearest_passage};
+use super::negation::negation_before;
+use super::quotable::{Quotable, with_lf};
+use super::secrets::{MASK, masked, masked_part, secrets_near, shown};
+use crate::report::Finding;
+use crate::source::Node;
+use crate::words::quoted_up_to;
+
+/// How much of an adoption's line is shown on each side of it.
+const LINE_REACH: usize = 160;
+const MAX_PASSAGE_CHARS: usize = 400;
+/// Less of a secret gives nothing away, and would be masked in ordinary words too.
+const LEAST_SECRET_BYTES: usize = 4;
+
+/// A quote that was found.
+pub(super) struct Place {
+    pub message: usize,
+    pub span: Range<usize>,
+}
+
+pub(super) fn words<'a>(quote: &'a Node) -> &'a str {
+    quote.text_at("quote").unwrap_or_default()
+}
+
+impl Audit<'_> {
+    /// Refuses each `source` in or below a node that names no message.
+    pub(super) fn sources(&mut self, node: &Node) {
+        if let Some(id) = node.text_at("source").filter(|_| self.messages.cited_by(node).is_none()) {
+            let help = match self.elsewhere(words(node)) {
+                Some(other) => format!("These words are in `{other}`."),
+                None => "`groundcheck record messages` lists the messages and their ids.".to_owned(),
+            };
+            self.refuse(
+                "unknownSource",
+                node.span_at("source"),
+                format!("the conversation has no message `{id}`"),
+                &help,
+            );
+        }
+        node.members().map(|(_, member)| member).chain(node.items()).for_each(|inner| self.sources(inner));
+    }
+
+    fn elsewhere(&self, quote: &str) -> Option<String> {
+        let wanted = with_lf(quote);
+        let finder = memmem::Finder::new(&*wanted);
+        let has_it = |other: &&Quotable| {
+            finder
+                .find(if wanted.contains('\n') { other.text() } else { &other.message.text }.as_bytes())
+                .is_some()
+        };
+        self.messages
+            .all
+            .iter()
+            .find(has_it)
+            .filter(|_| !quote.trim().is_empty())
+            .map(|other| other.message.id.clone())
+    }
+
+    /// The first place of a quote. A miss is reported, and the error is its reason.
+    pub(super) fn find(&mut self, quote: &Node) -> Result<Place, String> {
+        let messages = self.messages.clone();
+        let (message, cited) = messages.cited_by(quote).ok_or("its message does not exist")?;
+        if let Some(span) = cited.occurrences(words(quote)).next() {
+            self.quoted.insert(message);
+            self.unlabelled_secrets(quote, cited.text(), &span);
+            return Ok(Place { message, span });
+        }
+        let (id, text) = (&cited.message.id, with_lf(words(quote)));
+        let reason = if text.trim().is_empty() {
+            format!("a quote of `{id}` is empty")
+        } else {
+            format!("{} is not in `{id}`", shown(&text))
+        };
+        let (cause, mut help, facts) = match self.elsewhere(&text) {
+            Some(other) => (
+                format!(", but it is in `{other}`"),
+                format!("If that message is meant, make the source `{other}`."),
+                Some(("foundIn", other.into())),
+            ),
+            None => hint(cited, &text),
+        };
+        if cited.message.shortened {
+            help += " The print-out shows only a part of this message, so the words may be in the rest.";
+        }
+        let mut finding = Finding::new(&RECORD_QUOTE_NOT_FOUND, format!("{reason}{cause}"), help)
+            .with("source", id.clone());
+        finding.evidence.extend(facts.map(|(key, fact)| (key.to_owned(), fact)));
+        self.add(&RECORD_QUOTE_NOT_FOUND, quote.span_at("quote"), finding);
+        Err(reason)
+    }
+
+    /// Notes what a quote has of a secret that only the rest of its message shows to be one, as `password=` does.
+    fn unlabelled_secrets(&mut self, quote: &Node, text: &str, span: &Range<usize>) {
+        let alone = masked(&text[span.clone()]);
+        for secret in secrets_near(text, span) {
+            let part = &text[secret.start.max(span.start)..secret.end.min(span.end)];
+            if part.len() >= LEAST_SECRET_BYTES && alone.contains(part) {
+                self.secret_parts.push(part.to_owned());
+                self.note_secret(quote.span_at("quote"));
+            }
+        }
+    }
+
+    /// Lists a quote that counts, under its path in the record.
+    pub(super) fn keep(&mut self, quote: &Node, path: String, Place { message, span }: &Place) {
+        let messages = self.messages.clone();
+        let (cited, text) = (&messages.all[*message], messages.all[*message].text());
+        let ([start, end], source) = (cited.original(span), cited.message.id.clone());
+        let is_new = !self.quotes.iter().any(|other| (&other.source, other.start) == (&source, start));
+        let first_word = span.end - text[span.clone()].trim_start().len();
+        if let Some(from) =
+            negation_before(&text[..first_word], &text[first_word..span.end]).filter(|_| is_new)
+        {
+            let left_out = masked_part(text, from..first_word);
+            let message = format!(
+                "in `{source}`, {} comes right before this quote, which leaves it out",
+                shown(left_out.trim())
+            );
+            let whole = quoted_up_to(&masked_part(text, from..span.end), MAX_PASSAGE_CHARS);
+            let help = format!("Without it, the quote may say the opposite of what was said. Quote {whole}.");
+            self.note(&RECORD_NEGATION_LEFT_OUT, "negation", quote.span_at("quote"), message, &help);
+        }
+        let line = path.starts_with("adoption").then(|| surrounding_line(text, span));
+        self.quotes.push(FoundQuote { path, source, start, end, line });
+    }
+
+    /// For a quote that must be the owner's own words, or else refuses the record. `what` it stands for.
+    pub(super) fn require_owner(&mut self, quote: &Node, path: String, what: &str) {
+        let messages = self.messages.clone();
+        let Ok(first) = self.find(quote).inspect_err(|_| self.is_refused = true) else { return };
+        let cited = &messages.all[first.message];
+        let own = if cited.message.role == Role::Owner {
+            cited.own_words(words(quote), first.span)
+        } else {
+            Err("the message is the assistant's")
+        };
+        match own {
+            Ok(span) => self.keep(quote, path, &Place { span, ..first }),
+            Err(objection) => {
+                let message =
+                    format!("{what} needs the owner's own words, and this quote is not: {objection}");
+                self.refuse(
+                    "notOwnWords",
+                    quote.span_at("quote"),
+                    message,
+                    "Quote what the owner wrote, or leave this part out.",
+                );
+            }
+        }
+    }
+}
+
+fn surrounding_line(text: &str, span: &Range<usize>) -> String {
+    let before = &text[text.floor_char_boundary(span.start.saturating_sub(LINE_REACH))..span.start];
+    let after = &text[span.end..text.ceil_char_boundary((span.end + LINE_REACH).min(text.len()))];
+    let [before, after] =
+        [before.rsplit('\n').next(), after.split('\n').next()].map(|part| part.map_or(0, str::len));
+    let (start, end) = (span.start - before, span.end + after);
+    let opening = if start == 0 || text[..start].ends_with('\n') { "" } else { "…" };
+    let closing = if end == text.len() || text[end..].starts_with('\n') { "" } else { "…" };
+    format!("{opening}{}{closing}", masked_part(text, start..end).trim())
+}
+
+/// What to add to the message about a miss, its help, and the passage as a fact.
+fn hint(cited: &Quotable, quote: &str) -> (String, String, Option<(&'static str, serde_json::Value)>) {
+    let text = cited.text();
+    let Some(span) = nearest_passage(text, quote) else {
+        let help = "Nothing in it is close. Copy the words from the message, or leave the claim out.";
+        return (String::new(), help.to_owned(), None);
+    };
+    let (passage, [start, end]) = (masked_part(text, span.clone()), cited.original(&span));
+    let mut help =
+        format!("The nearest passage is {}. Copy it exactly.", quoted_up_to(&passage, MAX_PASSAGE_CHARS));
+    let cause = if !secrets_near(text, &span).is_empty() {
+        help += &format!(" `{MASK}` stands for a secret: quote the words before or after it.");
+        String::new()
+    } else {
+        let quote = masked(quote);
+        match difference(&passage, &quote) {
+            Difference::Only(respects) => format!(": it differs only in {respects}"),
+            Difference::Words(said, given) => match (&passage[said], &quote[given]) {
+                (said, "") => format!(": it leaves out {}", shown(said.trim_matches(' '))),
+                ("", given) => format!(": it adds {}", shown(given.trim_matches(' '))),
+                (said, _) if said.len() == passage.len() => String::new(),
+                (said, given) => {
+                    format!(": the message has {} where the quote has {}", shown(said), shown(given))
+                }
+            },
+        }
+    };
+    (cause, help, Some(("nearest", json!({ "text": passage, "start": start, "end": end }))))
+}

@@ -1,0 +1,79 @@
+//! Commands and aliases: words by which a unit is found again, and which are no evidence.
+
+use super::audit::Audit;
+use super::characters::is_invisible;
+use super::codes::{RECORD_ALIAS_LEFT_OUT, RECORD_COMMAND_LEFT_OUT};
+use super::secrets::{masked, secrets};
+use crate::source::Node;
+
+fn against_command(command: &str) -> Option<&'static str> {
+    let is_placeholder =
+        |word: &str| word.split('=').any(|part| part.starts_with('<') && part.ends_with('>'));
+    let objections = [
+        (!(3..=200).contains(&command.chars().count()), "it does not have 3 to 200 characters"),
+        (!command.contains(' '), "it is a single word"),
+        (command.starts_with('-'), "it starts with an option"),
+        (
+            command.contains(|character: char| character.is_control() || "'\"`".contains(character)),
+            "it has a quotation mark or a control character",
+        ),
+        (command.contains([';', '|', '&']), "it is more than one command"),
+        (
+            command.contains("[redacted")
+                || command.split(' ').any(is_placeholder)
+                || !secrets(command).is_empty(),
+            "it holds a secret or a placeholder",
+        ),
+    ];
+    objections.into_iter().find_map(|(applies, cause)| applies.then_some(cause))
+}
+
+impl Audit<'_> {
+    pub(super) fn commands(&mut self, unit: &Node, kind: &str) -> Vec<String> {
+        let mut kept = Vec::new();
+        for (index, node) in unit.items_at("commands").iter().enumerate() {
+            let words = node.text().unwrap_or_default().trim().split(' ').filter(|word| !word.is_empty());
+            let command = words.collect::<Vec<_>>().join(" ");
+            let objection = (kind != "dead_end")
+                .then_some("the unit is not a dead end")
+                .or_else(|| against_command(&command));
+            match objection.or(kept.contains(&command).then_some("it repeats another")) {
+                // It is not shown, since it may hold a secret of a shape that is not known.
+                Some(cause) => {
+                    let help =
+                        "Give the plain words of the one command that failed, such as `npm install sharp`.";
+                    self.note(
+                        &RECORD_COMMAND_LEFT_OUT,
+                        "command",
+                        node.span,
+                        format!("command {} is left out, since {cause}", index + 1),
+                        help,
+                    );
+                }
+                None => kept.push(command),
+            }
+        }
+        kept
+    }
+
+    pub(super) fn aliases(&mut self, unit: &Node) -> Vec<String> {
+        let mut kept = Vec::new();
+        for (index, node) in unit.items_at("aliases").iter().enumerate() {
+            let alias = node.text().unwrap_or_default().trim();
+            if !(1..=40).contains(&alias.chars().count()) || alias.contains(is_invisible) {
+                let message =
+                    format!("alias {} is left out, since it is not 1 to 40 visible characters", index + 1);
+                self.note(
+                    &RECORD_ALIAS_LEFT_OUT,
+                    "alias",
+                    node.span,
+                    message,
+                    "Give a word or two that someone would search for.",
+                );
+            } else if !kept.iter().any(|other| other == alias) {
+                kept.push(masked(alias));
+            }
+        }
+        kept
+    }
+}

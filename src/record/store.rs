@@ -1,0 +1,264 @@
+//! The store: one file of JSON lines, to which a save only ever adds.
+//!
+//! The first line names the format. Each save is its changes, one to a line, and then a line that counts them,
+//! so a file that was cut short or lost a line is known to be damaged.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::codes::RECORD_STORE_INVALID;
+use super::context::{Context, FIELD_DEF, FieldDef, KNOWN_RECORD, KnownRecord, STATE, WORK_ITEM, WorkItem};
+use super::conversation::Message;
+use crate::limits::MAX_INPUT_BYTES;
+use crate::report::{Collector, Facts, Finding, json_line};
+use crate::source::shape::{FILLED, Shape, TEXT, closed, open, violations};
+use crate::source::{Fault, Node, Reader, Source, parse_json};
+use crate::time::Time;
+use crate::words::{bytes, counted, quoted};
+use crate::workspace::{File, Workspace};
+
+/// Where the store is, from the project's root.
+pub const STORE_PATH: &str = ".groundcheck/records.jsonl";
+
+const FORMAT: &str = "groundcheck/records/v";
+const VERSION: u64 = 1;
+const RESTORE: &str = "The store was left as it is. Restore it from version control. After a merge, keep the lines of both sides.";
+
+const LINES: [(&str, Shape); 5] = [
+    ("record", closed(&[("record", KNOWN_RECORD), ("unit", open(&[("text", TEXT)], &[]))], &[])),
+    ("closed", closed(&[("closed", open(&[("key", FILLED), ("state", STATE)], &[]))], &[])),
+    ("work", closed(&[("work", WORK_ITEM)], &[])),
+    ("field_def", closed(&[("field_def", FIELD_DEF)], &[])),
+    (
+        "saved",
+        closed(
+            &[
+                ("saved", TEXT),
+                ("session", Shape::OrNull(&TEXT)),
+                ("changes", Shape::Integer(0)),
+                ("traced", Shape::Map(&TEXT)),
+            ],
+            &[],
+        ),
+    ),
+];
+
+pub(super) enum Change {
+    Record(KnownRecord, Value),
+    State(KnownRecord),
+    Work(WorkItem),
+    FieldDef(Value),
+}
+
+#[derive(Default)]
+pub(super) struct Store {
+    text: String,
+    pub records: Vec<KnownRecord>,
+    /// For each record, the range of its line.
+    lines: Vec<std::ops::Range<usize>>,
+    closed: Vec<KnownRecord>,
+    work: Vec<WorkItem>,
+    field_defs: Vec<FieldDef>,
+    /// Each session, and each session with the fingerprint of a message.
+    traced: HashSet<String>,
+}
+
+impl Store {
+    /// An empty one if there is none. If it cannot be had, `findings` says why.
+    pub(super) fn load(
+        given: Option<&Source>,
+        files: Option<&Workspace>,
+        findings: &mut Collector,
+    ) -> Option<Self> {
+        let source = match (given, files.map_or(&File::Missing, |files| files.get(STORE_PATH))) {
+            (Some(given), _) => given,
+            (_, File::Content(bytes)) => &Source::new(STORE_PATH, &bytes[..]),
+            (_, File::Missing) => return Some(Self::default()),
+            (_, File::Unread | File::Outside) => {
+                findings.need(STORE_PATH);
+                return None;
+            }
+            (_, File::Refused(cause)) => {
+                let finding = Finding::new(
+                    &RECORD_STORE_INVALID,
+                    format!("`{STORE_PATH}` {cause}"),
+                    "It must be a regular file inside the project.",
+                );
+                findings.reject(&RECORD_STORE_INVALID, finding);
+                return None;
+            }
+        };
+        let refuse = |fault: Fault| {
+            findings.reject(
+                &RECORD_STORE_INVALID,
+                Finding::new(&RECORD_STORE_INVALID, fault.message, fault.help).at(source, fault.span),
+            )
+        };
+        source.text().and_then(Self::read).map_err(refuse).ok()
+    }
+
+    fn read(text: &str) -> Result<Self, Fault> {
+        let damaged =
+            |span, cause: String| Fault::new(span, format!("the store is damaged: {cause}"), RESTORE);
+        let mut store = Self { text: text.to_owned(), ..Self::default() };
+        let (mut keys, mut has_format, mut unsaved, mut start) = (HashSet::new(), false, 0, 0);
+        for line in text.split_inclusive('\n') {
+            let range = start..start + line.trim_end().len();
+            start += line.len();
+            if range.is_empty() {
+                continue;
+            }
+            let mut reader = Reader::default();
+            let entry = parse_json(text, range.clone(), &mut reader);
+            let Some(entry) = entry.filter(|_| reader.faults.is_empty()) else {
+                return Err(damaged(reader.faults[0].span, reader.faults.swap_remove(0).message));
+            };
+            // Two branches that each began a store both have this line.
+            if !has_format || entry.get("schema").is_some() {
+                has_format = version(&entry).map(|()| true)?;
+                continue;
+            }
+            let (kind, shape) = LINES
+                .iter()
+                .find(|(key, _)| entry.get(key).is_some())
+                .ok_or_else(|| damaged(entry.span, "this line is of no known kind".to_owned()))?;
+            violations(&entry, shape, &mut |violation| reader.fault(|| violation.fault));
+            if let Some(fault) = reader.faults.pop() {
+                return Err(damaged(fault.span, fault.message));
+            }
+            let stated = entry.get("changes").and_then(Node::integer);
+            if let Some(stated) = stated.filter(|&stated| stated != unsaved) {
+                return Err(damaged(
+                    entry.span,
+                    format!("this save made {}, but {unsaved} are there", counted(stated as u64, "change")),
+                ));
+            }
+            unsaved = if stated.is_some() { 0 } else { unsaved + 1 };
+            if let Some(key) = entry.text_at("record.key").filter(|key| !keys.insert((*key).to_owned())) {
+                return Err(damaged(
+                    entry.span_at("record.key"),
+                    format!("it has the record {} twice", quoted(key)),
+                ));
+            }
+            store.take(kind, &entry, range);
+        }
+        let end = text.trim_end().len();
+        match (has_format, unsaved) {
+            (false, _) => Err(damaged((0..0).into(), "it is empty".to_owned())),
+            (_, 1..) => Err(damaged((end..end).into(), "it ends in the middle of a save".to_owned())),
+            _ => Ok(store),
+        }
+    }
+
+    fn take(&mut self, kind: &str, entry: &Node, line: std::ops::Range<usize>) {
+        let Some(body) = entry.get(kind) else { return };
+        match kind {
+            "record" => {
+                self.records.push(KnownRecord::read(body));
+                self.lines.push(line);
+            }
+            "closed" => self.closed.push(KnownRecord::read(body)),
+            "work" => self.work.push(WorkItem::read(body)),
+            "field_def" => self.field_defs.push(FieldDef::read(body)),
+            _ => {
+                let session = entry.text_at("session").unwrap_or_default();
+                let messages = entry
+                    .members_at("traced")
+                    .filter_map(|(_, fingerprint)| Some(format!("{session}\n{}", fingerprint.text()?)));
+                self.traced.extend(messages.chain([session.to_owned()]));
+            }
+        }
+    }
+
+    /// The store's word goes before the context's. It may have closed a record that only the context has.
+    pub(super) fn add_to(&self, context: &mut Context) {
+        context.add_saved(self.records.clone(), self.work.clone(), self.field_defs.clone());
+        let closed: std::collections::HashMap<&str, usize> =
+            self.closed.iter().map(|record| &*record.key).zip(0..).collect();
+        for record in &mut context.records {
+            if let Some(&index) = closed.get(&*record.key) {
+                (record.state, record.reason) = (self.closed[index].state, self.closed[index].reason.clone());
+            }
+        }
+    }
+
+    /// The unit of the record at a position.
+    pub(super) fn unit(&self, index: usize) -> Option<Node<'_>> {
+        parse_json(&self.text, self.lines[index].clone(), &mut Reader::default())?.get("unit").cloned()
+    }
+
+    pub(super) fn has_traced(&self, session: Option<&str>, message: &Message) -> bool {
+        let session = session.unwrap_or_default();
+        message.traced_before
+            || (self.traced.contains(session)
+                && self.traced.contains(&format!("{session}\n{}", message.fingerprint())))
+    }
+
+    /// The text after a save, unless that would pass the limit.
+    pub(super) fn with_save<'m>(
+        &self,
+        changes: Vec<Change>,
+        messages: impl Iterator<Item = &'m Message>,
+        session: Option<&str>,
+        now: Time,
+        findings: &mut Collector,
+    ) -> Option<String> {
+        let fresh = messages.filter(|message| !self.has_traced(session, message));
+        let traced: Facts = fresh.map(|message| (message.id.clone(), message.fingerprint().into())).collect();
+        let mut lines =
+            Vec::from_iter(self.text.is_empty().then(|| format!(r#"{{"schema":"{FORMAT}{VERSION}"}}"#)));
+        lines.extend(changes.iter().map(|change| {
+            match change {
+                Change::Record(record, unit) => {
+                    format!(r#"{{"record":{},"unit":{unit}}}"#, json_line(record))
+                }
+                Change::State(record) => {
+                    json!({ "closed": { "key": record.key, "state": record.state, "reason": record.reason } })
+                        .to_string()
+                }
+                Change::Work(item) => format!(r#"{{"work":{}}}"#, json_line(item)),
+                Change::FieldDef(field) => format!(r#"{{"field_def":{field}}}"#),
+            }
+        }));
+        if !changes.is_empty() || !traced.is_empty() {
+            let (session, count, traced) = (json!(session), changes.len(), Value::Object(traced));
+            lines.push(format!(
+                r#"{{"saved":"{now}","session":{session},"changes":{count},"traced":{traced}}}"#
+            ));
+        }
+        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let unended = if self.text.is_empty() || self.text.ends_with('\n') { "" } else { line_end };
+        let text = lines.iter().fold(self.text.clone() + unended, |text, line| text + line + line_end);
+        if text.len() > MAX_INPUT_BYTES {
+            let message =
+                format!("the store would be larger than the limit of {}", bytes(MAX_INPUT_BYTES as u64));
+            findings.reject(
+                &RECORD_STORE_INVALID,
+                Finding::new(
+                    &RECORD_STORE_INVALID,
+                    message,
+                    "Nothing was saved. Move it away to begin a new one.",
+                ),
+            );
+            return None;
+        }
+        Some(text)
+    }
+}
+
+fn version(first: &Node) -> Result<(), Fault> {
+    match first.text_at("schema").and_then(|schema| schema.strip_prefix(FORMAT)?.parse::<u64>().ok()) {
+        Some(VERSION) => Ok(()),
+        Some(newer) if newer > VERSION => {
+            let message =
+                format!("the store is version {newer}, and this groundcheck reads version {VERSION}");
+            Err(Fault::new(first.span, message, "The store was left as it is. Upgrade groundcheck."))
+        }
+        _ => Err(Fault::new(
+            first.span,
+            format!("the store is damaged: its first line does not name `{FORMAT}{VERSION}`"),
+            RESTORE,
+        )),
+    }
+}

@@ -1,0 +1,309 @@
+//! The verdict on one unit, before its links are followed.
+
+use serde_json::{Value, json};
+
+use super::anchors::Anchor;
+use super::audit::{Audit, is_name};
+use super::codes::{RECORD_CANDIDATE, RECORD_NO_EVIDENCE};
+use super::context::{Authority, KnownRecord, State};
+use super::conversation::Role;
+use super::details::UnitOutcome;
+use super::secrets::{MASK, masked};
+use super::shape::is_adoptable;
+use crate::source::Node;
+
+pub(super) struct Unit<'a> {
+    pub node: &'a Node<'a>,
+    pub outcome: UnitOutcome,
+    /// The unit as a save writes it: trimmed, masked, and without what was left out.
+    pub stored: Value,
+    /// The links that take effect, as saved keys.
+    pub supersedes: Option<String>,
+    pub conflicts: Vec<String>,
+    /// What would put a candidate in force.
+    pub help: &'static str,
+}
+
+impl Unit<'_> {
+    pub(super) fn known(&self) -> KnownRecord {
+        let UnitOutcome { saved_key, kind, state, authority, .. } = &self.outcome;
+        let (supersedes, conflicts) = (self.supersedes.clone(), self.conflicts.clone());
+        KnownRecord {
+            key: saved_key.clone(),
+            kind: kind.clone(),
+            state: *state,
+            authority: *authority,
+            supersedes,
+            conflicts,
+            reason: None,
+        }
+    }
+
+    /// Whether it can replace a record or close a question. An AI's decision cannot.
+    pub(super) fn has_weight(&self) -> bool {
+        self.outcome.state == State::Active
+            && (!is_adoptable(&self.outcome.kind) || self.outcome.authority == Authority::Owner)
+    }
+}
+
+/// What a unit's quotes come to.
+#[derive(Default)]
+pub(super) struct Support {
+    /// Why it is quarantined.
+    pub misses: Vec<String>,
+    pub cites_untraced: bool,
+}
+
+/// A part of a record as a save writes it.
+pub(super) fn stored(node: &Node, key: &str) -> Value {
+    match node.text() {
+        Some(text) if is_name(key) => text.trim().into(),
+        Some(text) => masked(if key == "quote" { text } else { text.trim() }).into(),
+        None if node.members().next().is_some() => {
+            node.members().map(|(key, member)| (key, stored(member, key))).collect()
+        }
+        None if !node.items().is_empty() => node.items().iter().map(|item| stored(item, key)).collect(),
+        None => node.to_json(),
+    }
+}
+
+/// Masks these secrets wherever a stored value has them, but for its names.
+fn mask(value: &mut Value, secrets: &[String]) {
+    match value {
+        Value::String(text) => secrets.iter().for_each(|secret| *text = text.replace(secret, MASK)),
+        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),
+        Value::Object(members) => {
+            members.iter_mut().filter(|(key, _)| !is_name(key)).for_each(|(_, member)| mask(member, secrets))
+        }
+        _ => {}
+    }
+}
+
+impl Audit<'_> {
+    pub(super) fn units<'n>(&mut self, nodes: &'n [Node<'n>]) -> Vec<Unit<'n>> {
+        let mut units: Vec<Unit> = Vec::new();
+        for node in nodes {
+            let key = node.text_at("key").unwrap_or_default();
+            self.unit = Some(key.to_owned());
+            let saved_key = self.context.saved_key(key);
+            if units.iter().any(|unit| unit.outcome.key == key) {
+                self.refuse(
+                    "duplicateKey",
+                    node.span_at("key"),
+                    format!("two units have the key `{key}`"),
+                    "Give each its own key.",
+                );
+            } else if self.context.records.iter().any(|record| record.key == saved_key) {
+                let help = "Records are never changed. Use a new key, and name the old record in `supersedes` to replace it.";
+                self.refuse(
+                    "keyAlreadySaved",
+                    node.span_at("key"),
+                    format!("a record with the key `{key}` is already saved"),
+                    help,
+                );
+            }
+            units.push(self.judge(node, saved_key));
+        }
+        self.unit = None;
+        units.iter_mut().for_each(|unit| mask(&mut unit.stored, &self.secret_parts));
+        units
+    }
+
+    fn judge<'n>(&mut self, node: &'n Node<'n>, saved_key: String) -> Unit<'n> {
+        let [key, kind] = ["key", "kind"].map(|member| node.text_at(member).unwrap_or_default().to_owned());
+        let (mut support, mut stored) = (Support::default(), stored(node, ""));
+        self.sources(node);
+        self.stance(node, &kind);
+        if node.items_at("evidence").is_empty() {
+            let help = "Quote the words that it rests on in `evidence`. An option's evidence does not count for the unit.";
+            self.note(
+                &RECORD_NO_EVIDENCE,
+                "evidence",
+                node.span_at("key"),
+                format!("`{key}` has no evidence"),
+                help,
+            );
+            support.misses.push("it has no evidence".to_owned());
+        }
+        self.evidence(node, "", &mut support);
+        for (index, option) in node.items_at("options").iter().enumerate() {
+            self.option(option, &format!("options[{index}]."), &mut stored["options"][index], &mut support);
+        }
+        let anchors = self.anchors(node.items_at("anchors"));
+        let (adoptions, authority) = self.adoptions(node, &anchors, &mut support);
+        self.fields(node, &kind);
+        let kept = [
+            ("anchors", json!(anchors)),
+            ("adoption", adoptions.into_iter().map(|quote| self::stored(quote, "")).collect()),
+            ("commands", json!(self.commands(node, &kind))),
+            ("aliases", json!(self.aliases(node))),
+        ];
+        kept.into_iter()
+            .filter(|(member, _)| node.get(member).is_some())
+            .for_each(|(member, value)| stored[member] = value);
+        if self.context.auto && !support.cites_untraced {
+            let message =
+                format!("the run is automatic, and `{key}` quotes no message that is not yet traced");
+            self.refuse(
+                "nothingNew",
+                node.span_at("key"),
+                message,
+                "Leave it out: earlier saves have dealt with those messages.",
+            );
+        }
+        let (state, reasons, help) = match self.lack(node, &kind, authority, &anchors) {
+            _ if !support.misses.is_empty() => (State::Quarantined, support.misses, ""),
+            Some((reason, help)) => (State::Candidate, vec![reason.to_owned()], help),
+            None => (State::Active, Vec::new(), ""),
+        };
+        let quotes = std::mem::take(&mut self.quotes);
+        let outcome =
+            UnitOutcome { key, saved_key, kind, state, authority, reasons, held_back: false, quotes };
+        Unit { node, outcome, stored, supersedes: None, conflicts: Vec::new(), help }
+    }
+
+    fn stance(&mut self, node: &Node, kind: &str) {
+        match node.get("stance") {
+            None if is_adoptable(kind) => {
+                self.refuse(
+                    "stance",
+                    node.span_at("kind"),
+                    format!("a {kind} needs a `stance`"),
+                    "Add `do`, `dont` or `defer`.",
+                );
+            }
+            Some(stance) if !is_adoptable(kind) => {
+                self.refuse(
+                    "stance",
+                    stance.span,
+                    format!("a unit of kind `{kind}` has no `stance`"),
+                    "Remove it.",
+                );
+            }
+            _ => {}
+        }
+        if let Some(revisit) = node.get("revisit_when").filter(|_| node.text_at("stance") != Some("defer")) {
+            self.refuse(
+                "revisitWhen",
+                revisit.span,
+                "`revisit_when` goes only with the stance `defer`".to_owned(),
+                "Remove it, or defer.",
+            );
+        }
+    }
+
+    /// `prefix` is the path of the option that has it, if one does.
+    fn evidence(&mut self, holder: &Node, prefix: &str, support: &mut Support) {
+        let messages = self.messages.clone();
+        for (index, entry) in holder.items_at("evidence").iter().enumerate() {
+            let Some((_, cited)) = messages.cited_by(entry) else { continue };
+            let (id, is_owner) = (&cited.message.id, cited.message.role == Role::Owner);
+            if let Some(speaker) = entry.get("reported_speaker").filter(|_| !is_owner) {
+                let message =
+                    format!("`reported_speaker` names whom the owner relays, but `{id}` is the assistant's");
+                self.refuse("reportedSpeaker", speaker.span, message, "Remove it.");
+            }
+            let misuses = [
+                (!prefix.is_empty(), "this is an option's evidence"),
+                (is_owner, "the message is the owner's"),
+                (cited.message.question, "the message is a question"),
+            ];
+            if let Some((_, cause)) =
+                misuses.iter().find(|(applies, _)| *applies && entry.text_at("role") == Some("decides"))
+            {
+                let message = format!("the role `decides` is for a unit that the AI decided, but {cause}");
+                self.refuse("decides", entry.span_at("role"), message, "Use `states` or `proposes`.");
+            }
+            match self.find(entry) {
+                Ok(place) => {
+                    support.cites_untraced |= !cited.is_traced;
+                    self.keep(entry, format!("{prefix}evidence[{index}]"), &place);
+                }
+                Err(reason) => support.misses.push(reason),
+            }
+        }
+    }
+
+    fn option(&mut self, option: &Node, prefix: &str, stored: &mut Value, support: &mut Support) {
+        self.evidence(option, prefix, support);
+        let outcome = option.text_at("outcome").unwrap_or_default();
+        let role = match outcome {
+            "rejected" => "rejects",
+            "chosen" => "states",
+            _ => "explains",
+        };
+        for (index, _) in
+            option.items_at("evidence").iter().enumerate().filter(|(_, entry)| entry.get("role").is_none())
+        {
+            stored["evidence"][index]["role"] = role.into();
+        }
+        match (option.get("reconsider_when"), option.get("reconsider_quote")) {
+            (None, None) => {}
+            (Some(when), Some(_)) if outcome != "rejected" => {
+                self.refuse(
+                    "reconsider",
+                    when.span,
+                    format!("only a rejected option is reconsidered, and this one is `{outcome}`"),
+                    "Remove both.",
+                );
+            }
+            (Some(_), Some(quote)) => self.require_owner(
+                quote,
+                format!("{prefix}reconsider_quote"),
+                "a condition for reconsidering",
+            ),
+            (Some(alone), None) | (None, Some(alone)) => {
+                let message = "`reconsider_when` and `reconsider_quote` go together".to_owned();
+                self.refuse(
+                    "reconsider",
+                    alone.span,
+                    message,
+                    "Give both, or neither if the owner set no condition.",
+                );
+            }
+        }
+    }
+
+    /// The support that a unit lacks, and how to give it.
+    fn lack(
+        &self,
+        node: &Node,
+        kind: &str,
+        authority: Authority,
+        anchors: &[Anchor],
+    ) -> Option<(&'static str, &'static str)> {
+        let proofs = || anchors.iter().filter(|anchor| anchor.role == "evidence");
+        let is_edited = proofs().any(|anchor| self.context.edits.iter().any(|edit| edit.path == anchor.path));
+        let implements =
+            node.items_at("evidence").iter().any(|entry| entry.text_at("role") == Some("implements"));
+        match kind {
+            _ if is_adoptable(kind) && authority == Authority::None => Some((
+                "no one has adopted it",
+                "Quote the owner's words of agreement in `adoption`. Silence adopts nothing.",
+            )),
+            "implementation"
+                if proofs().any(|anchor| anchor.commit.is_some()) || (is_edited && implements) =>
+            {
+                None
+            }
+            "implementation" if is_edited => Some((
+                "none of its evidence has the role `implements`",
+                "Quote the words that report the change, with that role.",
+            )),
+            "implementation" => Some((
+                "no `evidence` anchor is on a file that the session edited, or that its commit has",
+                "Add an anchor with the role `evidence` on a file that was changed. An edit made in a shell needs its `commit`.",
+            )),
+            _ => None,
+        }
+    }
+
+    pub(super) fn explain_candidate(&mut self, unit: &Unit) {
+        if unit.outcome.state == State::Candidate {
+            self.unit = Some(unit.outcome.key.clone());
+            let message =
+                format!("`{}` is only a candidate: {}", unit.outcome.key, unit.outcome.reasons.join("; "));
+            self.note(&RECORD_CANDIDATE, "candidate", unit.node.span_at("key"), message, unit.help);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Gathers findings into a report, and derives the verdict from them.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Serialize;
+
+use super::{Code, Details, FILE_NOT_READ, Finding, Kind, Report, SCHEMA, Severity, Verdict};
+use crate::limits::MAX_FINDINGS_PER_CODE;
+use crate::sort::Sort;
+use crate::source::{Reader, Source};
+use crate::words::{printable, quoted};
+
+#[derive(Clone, Default)]
+pub(crate) struct Collector {
+    findings: Vec<Finding>,
+    listed: BTreeMap<&'static str, usize>,
+    omitted: BTreeMap<&'static str, u64>,
+    needs: Vec<String>,
+    needed: HashSet<String>,
+    is_invalid: bool,
+    is_open: bool,
+}
+
+impl Collector {
+    /// How many more findings of this code would be listed.
+    pub(crate) fn room_for(&self, code: &Code) -> usize {
+        MAX_FINDINGS_PER_CODE - self.listed.get(code.code).unwrap_or(&0)
+    }
+
+    pub(crate) fn add(&mut self, code: &Code, finding: impl FnOnce() -> Finding) {
+        if self.room_for(code) == 0 {
+            return self.omit(code, 1);
+        }
+        *self.listed.entry(code.code).or_default() += 1;
+        self.findings.push(finding());
+    }
+
+    /// For a code whose findings differ in severity. The limit on listing them never hides the only error.
+    pub(crate) fn add_as(&mut self, severity: Severity, code: &Code, finding: impl FnOnce() -> Finding) {
+        if self.room_for(code) == 0 && !self.has(severity) {
+            return self.findings.push(Finding { severity, ..finding() });
+        }
+        self.add(code, || Finding { severity, ..finding() });
+    }
+
+    pub(crate) fn has(&self, severity: Severity) -> bool {
+        self.findings.iter().any(|finding| finding.severity == severity)
+    }
+
+    /// Makes warnings of what has been dealt with.
+    pub(crate) fn soften(&mut self, help: &str) {
+        for finding in &mut self.findings {
+            (finding.severity, finding.help) = (finding.severity.max(Severity::Warning), help.to_owned());
+        }
+    }
+
+    /// Takes in the findings about a part of the input.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        for finding in other.findings {
+            let Some((&code, _)) = other.listed.get_key_value(&*finding.code) else { continue };
+            let listed = self.listed.get(code).copied().unwrap_or(0);
+            if listed < MAX_FINDINGS_PER_CODE || !self.has(finding.severity) {
+                self.listed.insert(code, MAX_FINDINGS_PER_CODE.min(listed + 1));
+                self.findings.push(finding);
+            } else {
+                *self.omitted.entry(code).or_default() += 1;
+            }
+        }
+        other.omitted.into_iter().for_each(|(code, count)| *self.omitted.entry(code).or_default() += count);
+        self.is_invalid |= other.is_invalid;
+        self.is_open |= other.is_open;
+    }
+
+    /// Makes warnings of the errors, and adds a sentence to their help. What was invalid is then left open.
+    pub(crate) fn excuse(&mut self, why: &str) {
+        for finding in self.findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
+            (finding.severity, finding.help) = (Severity::Warning, format!("{} {why}", finding.help));
+        }
+        self.is_open |= std::mem::take(&mut self.is_invalid);
+    }
+
+    /// Counts findings for which there is no room.
+    pub(crate) fn omit(&mut self, code: &Code, count: u64) {
+        if count > 0 {
+            *self.omitted.entry(code.code).or_default() += count;
+        }
+    }
+
+    /// Adds a finding that makes the verdict `invalid`.
+    pub(crate) fn reject(&mut self, code: &Code, finding: Finding) {
+        self.is_invalid = true;
+        self.add(code, || finding);
+    }
+
+    /// Adds the faults that stop an input from being judged, in the order of the text.
+    pub(crate) fn refuse(&mut self, code: &Code, mut reader: Reader, source: Option<&Source>) {
+        reader.faults.order_by_key(|fault| fault.span.start);
+        for fault in reader.faults {
+            let location = source.map(|source| source.locate(fault.span));
+            self.reject(code, Finding { location, ..Finding::new(code, fault.message, fault.help) });
+        }
+        self.omit(code, reader.unlisted);
+    }
+
+    /// Only those faults.
+    pub(crate) fn refusing(code: &Code, reader: Reader, source: Option<&Source>) -> Self {
+        let mut findings = Self::default();
+        findings.refuse(code, reader, source);
+        findings
+    }
+
+    pub(crate) fn has_listed(&self, code: &Code) -> bool {
+        self.listed.contains_key(code.code)
+    }
+
+    /// Notes that something was not checked to the end, which rules out `pass`.
+    pub(crate) fn leave_open(&mut self) {
+        self.is_open = true;
+    }
+
+    /// Asks the host for a file, without which there is no `pass`.
+    pub(crate) fn need(&mut self, path: &str) {
+        self.leave_open();
+        if !self.needed.insert(path.to_owned()) {
+            return;
+        }
+        self.needs.push(path.to_owned());
+        let help = "Give its content, and check again.";
+        self.add(&FILE_NOT_READ, || {
+            Finding::new(&FILE_NOT_READ, format!("{} has not been read", quoted(path)), help)
+        });
+    }
+
+    /// Notes a file that the host will not give, without which there is no `pass`.
+    pub(crate) fn cannot_read(&mut self, path: &str, cause: &str) {
+        self.leave_open();
+        let message = format!("{} {}", quoted(path), printable(cause));
+        self.add(&FILE_NOT_READ, || {
+            Finding::new(&FILE_NOT_READ, message, "Make it readable, and check again.")
+        });
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        if self.is_invalid {
+            Verdict::Invalid
+        } else if self.has(Severity::Error) {
+            Verdict::Fail
+        } else if self.is_open {
+            Verdict::Inconclusive
+        } else {
+            Verdict::Pass
+        }
+    }
+
+    pub(crate) fn finish(mut self, kind: Kind, details: &impl Serialize) -> Report {
+        self.findings.order_by_key(|finding| finding.severity);
+        let verdict = self.verdict();
+        Report {
+            schema: SCHEMA.to_owned(),
+            kind,
+            file: None,
+            verdict,
+            findings: self.findings,
+            omitted: self.omitted.into_iter().map(|(code, count)| (code.to_owned(), count)).collect(),
+            needs: self.needs,
+            details: Details::new(details),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A report as Markdown, for a pull request or a plan. Text from the input never becomes markup.
+
+use super::{Finding, Outline, Report, Step, Table};
+use crate::source::Location;
+use crate::words::{counted, printable};
+
+/// A longer run shows this many steps of its start and of its end.
+const STEPS_AT_EACH_END: usize = 25;
+
+pub(crate) fn render(report: &Report, outline: &Outline, name: Option<&str>) -> String {
+    let of_input = name.map(|name| format!(" {}", code(name))).unwrap_or_default();
+    let mut blocks = vec![
+        format!("## groundcheck {}{of_input}: {}", report.kind.name(), report.verdict.name()),
+        format!("{}.", prose(&outline.summary)),
+    ];
+    blocks.extend(outline.lead.as_deref().map(prose));
+    for &index in &outline.findings {
+        finding(&report.findings[index], &mut blocks);
+    }
+    if !outline.routine.is_empty() {
+        blocks.push("### Routine warnings".to_owned());
+        let lines = outline
+            .routine
+            .iter()
+            .map(|routine| format!("- {}: {}", code(routine.code), prose(&routine.headline)));
+        blocks.push(lines.collect::<Vec<_>>().join("\n"));
+    }
+    blocks.extend(outline.table.as_ref().map(rows));
+    blocks.extend(outline.notes.iter().map(|note| prose(note)));
+    blocks.join("\n\n") + "\n"
+}
+
+fn finding(finding: &Finding, blocks: &mut Vec<String>) {
+    blocks.push(format!("### {}: {}", finding.severity.name(), code(&finding.code)));
+    let lead = finding.location.as_ref().map_or("Found".to_owned(), place);
+    blocks.push(format!("{lead}: {}.", prose(&finding.message)));
+    match finding.path.as_deref() {
+        None => {}
+        Some([]) => blocks.push("It shows in the initial configuration.".to_owned()),
+        Some(steps) => {
+            blocks.extend([format!("Shortest run, {}:", counted(steps.len() as u64, "step")), table(steps)])
+        }
+    }
+    if let Some(steps) = finding.cycle() {
+        blocks.extend(["Then, for ever:".to_owned(), table(&steps)]);
+    }
+    blocks.push(format!("**Help:** {}", prose(&finding.help)));
+}
+
+/// A finding as one item of a list.
+pub(crate) fn finding_item(finding: &Finding) -> String {
+    let place =
+        finding.location.as_ref().map(|location| format!(", line {}", location.line)).unwrap_or_default();
+    let (message, help) = (prose(&finding.message), prose(&finding.help));
+    let events =
+        finding.path.iter().flatten().filter(|step| !step.event.is_empty()).map(|step| code(&step.event));
+    let events = Vec::from_iter(events.take(STEPS_AT_EACH_END + 1));
+    let run = if (1..=STEPS_AT_EACH_END).contains(&events.len()) {
+        format!(" Shortest run: {}.", events.join(", "))
+    } else {
+        String::new()
+    };
+    format!("- **{}** {}{place}: {message}.{run} {help}", finding.severity.name(), code(&finding.code))
+}
+
+/// A code block, whose fence is longer than any that the text has.
+pub(crate) fn fenced(text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let (fence, lines) =
+        ("`".repeat(3.max(longest + 1)), text.lines().map(|line| printable(&line.replace('\t', "    "))));
+    format!("{fence}\n{}\n{fence}", lines.collect::<Vec<_>>().join("\n"))
+}
+
+fn place(location: &Location) -> String {
+    code(&format!("{}:{}:{}", location.file, location.line, location.column))
+}
+
+pub(crate) fn rows(table: &Table) -> String {
+    // In a table, a bar needs its backslash inside a code span too.
+    let cell = |text: &String| {
+        text.split('`')
+            .enumerate()
+            .map(|(index, part)| if index % 2 == 1 { code(part).replace('|', "\\|") } else { prose(part) })
+            .collect()
+    };
+    let body = table.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<String>>().join(" | "));
+    let lines = [table.head.join(" | "), vec!["---"; table.head.len()].join(" | ")].into_iter().chain(body);
+    lines.map(|line| format!("| {line} |")).collect::<Vec<_>>().join("\n")
+}
+
+fn table(steps: &[Step]) -> String {
+    let has_vars = steps.iter().any(|step| !step.vars.0.is_empty());
+    let row = |cells: [&str; 5]| format!("| {} |", cells[..4 + usize::from(has_vars)].join(" | "));
+    let cell = |text: &str| code(text).replace('|', "\\|");
+    let mut rows = vec![
+        row(["Step", "From", "Event", "To", "Variables after"]),
+        row(["--:", "---", "---", "---", "---"]),
+    ];
+    let hidden = STEPS_AT_EACH_END..steps.len().saturating_sub(STEPS_AT_EACH_END);
+    for (index, step) in steps.iter().enumerate() {
+        if !hidden.contains(&index) {
+            let (number, vars) = ((index + 1).to_string(), step.vars.to_string());
+            rows.push(row([&number, &cell(&step.from), &cell(&step.event), &cell(&step.to), &cell(&vars)]));
+        } else if index == hidden.start {
+            rows.push(row(["…", &counted(hidden.len() as u64, "more step"), "", "", ""]));
+        }
+    }
+    rows.join("\n")
+}
+
+/// A code span, in which nothing is markup.
+pub(crate) fn code(text: &str) -> String {
+    let text = printable(text).replace('`', "\\u{60}");
+    if text.is_empty() { text } else { format!("`{text}`") }
+}
+
+/// A message: its backticks mark code, and the rest is escaped.
+pub(crate) fn prose(message: &str) -> String {
+    let escaped = |text: &str| {
+        let mut escaped = String::new();
+        for character in printable(text).chars() {
+            if "\\*_[]<>&|~#$@!".contains(character) {
+                escaped.push('\\');
+            }
+            escaped.push(character);
+        }
+        escaped
+    };
+    let parts = message.split('`').enumerate();
+    parts.map(|(index, part)| if index % 2 == 1 { code(part) } else { escaped(part) }).collect()
+}

@@ -1,0 +1,107 @@
+//! Reports as one SARIF 2.1.0 log, for code-scanning tools.
+
+use serde_json::{Value, json};
+
+use super::{Code, Finding, Outline, Report, Severity, Verdict, json_line};
+use crate::sort::Sort;
+use crate::source::Location;
+
+/// A viewer steps through a flow by hand, so a longer one shows only its end.
+const MAX_FLOW_STEPS: usize = 100;
+
+/// Routine findings and repeats are left out, as in every view for people; one note stands for each kind.
+pub(crate) fn render(reports: &[(&Report, Outline)], explain: fn(&str) -> Option<&'static Code>) -> String {
+    let mut results = Vec::new();
+    for (report, outline) in reports {
+        results.extend(outline.findings.iter().map(|&index| result(&report.findings[index])));
+        results.extend(outline.routine.iter().map(|routine| {
+            let location = routine.lines.first().and_then(|line| line.location.as_ref());
+            json!({
+                "ruleId": routine.code,
+                "level": "note",
+                "message": text(&routine.headline),
+                "locations": Vec::from_iter(location.map(place)),
+            })
+        }));
+    }
+    let mut codes: Vec<&str> = results.iter().filter_map(|result| result["ruleId"].as_str()).collect();
+    codes.order_by(Ord::cmp);
+    codes.dedup();
+    let rules: Vec<Value> = codes.into_iter().filter_map(explain).map(rule).collect();
+    let all_judged =
+        reports.iter().all(|(report, _)| matches!(report.verdict, Verdict::Pass | Verdict::Fail));
+    let notes = reports.iter().flat_map(|(_, outline)| &outline.notes);
+    json_line(&json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "groundcheck", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "columnKind": "utf16CodeUnits",
+            "invocations": [{
+                "executionSuccessful": all_judged,
+                "toolExecutionNotifications": Vec::from_iter(notes.map(|note| json!({ "level": "note", "message": text(note) }))),
+            }],
+            "results": results,
+        }],
+    }))
+}
+
+fn rule(code: &Code) -> Value {
+    json!({
+        "id": code.code,
+        "shortDescription": { "text": code.title },
+        "fullDescription": { "text": code.explanation },
+        "defaultConfiguration": { "level": level(code.severity) },
+    })
+}
+
+fn result(finding: &Finding) -> Value {
+    let mut result = json!({
+        "ruleId": finding.code,
+        "level": level(finding.severity),
+        "message": text(&format!("{}. {}", finding.message, finding.help)),
+        "locations": Vec::from_iter(finding.location.as_ref().map(place)),
+    });
+    if let (Some(steps @ [_, ..]), Some(location)) = (finding.path.as_deref(), &finding.location) {
+        let flow =
+            steps.iter().enumerate().skip(steps.len().saturating_sub(MAX_FLOW_STEPS)).map(|(index, step)| {
+                let mut location = place(location);
+                let line =
+                    format!("{}. {} --{}--> {} {}", index + 1, step.from, step.event, step.to, step.vars);
+                location["message"] = text(line.trim_end());
+                json!({ "location": location })
+            });
+        result["codeFlows"] = json!([{ "threadFlows": [{ "locations": Vec::from_iter(flow) }] }]);
+    }
+    result
+}
+
+fn level(severity: Severity) -> &'static str {
+    if severity == Severity::Info { "note" } else { severity.name() }
+}
+
+/// In a SARIF message, braces are placeholders and square brackets are links.
+fn text(message: &str) -> Value {
+    json!({ "text": message.replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]") })
+}
+
+fn place(location: &Location) -> Value {
+    json!({ "physicalLocation": {
+        "artifactLocation": { "uri": uri(&location.file) },
+        "region": {
+            "startLine": location.line,
+            "startColumn": location.column,
+            "endLine": location.end_line,
+            "endColumn": location.end_column,
+        },
+    } })
+}
+
+fn uri(path: &str) -> String {
+    let encoded = |byte: u8| match byte {
+        b'\\' => "/".to_owned(),
+        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    path.bytes().map(encoded).collect()
+}

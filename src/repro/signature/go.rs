@@ -1,0 +1,69 @@
+//! Failures of go test and of Go programs.
+
+use super::{Found, place};
+
+pub(super) fn failure(lines: &[&str]) -> Option<Found> {
+    panic(lines).or_else(|| failed_test(lines)).or_else(|| build_error(lines))
+}
+
+/// The `file.go:12` that a line starts with, and the rest of it.
+fn placed(line: &str) -> Option<(&str, &str)> {
+    let place = place(line.trim_start()).filter(|place| place.contains(".go:") && !place.contains(' '))?;
+    Some((
+        place,
+        line.trim_start()[place.len()..]
+            .trim_start_matches(|character: char| character == ':' || character.is_ascii_digit())
+            .trim(),
+    ))
+}
+
+fn panic(lines: &[&str]) -> Option<Found> {
+    let start =
+        lines.iter().position(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "))?;
+    let stack = lines[start..]
+        .iter()
+        .skip_while(|line| !line.starts_with("goroutine "))
+        .take_while(|line| !line.is_empty());
+    let is_own = |place: &&str| !place.contains("/src/runtime/") && !place.contains("/src/testing/");
+    let frames: Vec<String> =
+        stack.filter_map(|line| place(line.trim())).filter(is_own).map(str::to_owned).collect();
+    let message = lines[start].split(" [recovered").next()?.to_owned();
+    lines[start..].iter().any(|line| line.starts_with("goroutine ")).then_some(Found {
+        class: "RUNTIME_ERROR",
+        message,
+        frames,
+    })
+}
+
+/// Parallel tests report in any order, so the first by name is taken.
+fn failed_test(lines: &[&str]) -> Option<Found> {
+    let failed = lines.iter().enumerate().filter_map(|(index, line)| {
+        Some((line.trim().strip_prefix("--- FAIL: ")?.split(' ').next()?, index))
+    });
+    let (test, index) = failed.min()?;
+    // Its messages follow that line, but with `-v` they come before, after a line that names it or a subtest.
+    let after = lines[index + 1..].iter().take_while(|line| line.starts_with(' '));
+    let names_it =
+        |line: &str| line.split_whitespace().nth(2).is_some_and(|name| name.split('/').next() == Some(test));
+    let before = lines[..index].iter().scan(false, |is_its_own, line| {
+        *is_its_own = if line.starts_with("=== ") { names_it(line) } else { *is_its_own };
+        Some(is_its_own.then_some(line))
+    });
+    let (place, message) = before
+        .flatten()
+        .chain(after)
+        .filter_map(|line| placed(line))
+        .last()
+        .unwrap_or((test, "the test failed"));
+    Some(Found {
+        class: "LOGIC_ERROR",
+        message: message.to_owned(),
+        frames: vec![format!("{place} in {test}")],
+    })
+}
+
+fn build_error(lines: &[&str]) -> Option<Found> {
+    let start = lines.iter().position(|line| line.starts_with("# "))?;
+    let (place, message) = lines[start..].iter().find_map(|line| placed(line))?;
+    Some(Found { class: "BUILD_ERROR", message: message.to_owned(), frames: vec![place.to_owned()] })
+}

@@ -1,0 +1,231 @@
+//! Typed values out of a [`Node`] tree. A fault is noted and reading goes on, so that all are reported at once.
+
+use super::tree::Member;
+use super::{Fault, Node, Span, Value};
+use crate::limits::{MAX_EXACT_INTEGER, MAX_FINDINGS_PER_CODE};
+use crate::names::{nearest, suggest};
+use crate::words::{listed, quoted, thousands};
+
+/// A node, and the key by which messages call it.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    key: &'a str,
+    is_item: bool,
+    pub node: &'a Node<'a>,
+}
+
+impl<'a> Field<'a> {
+    pub(crate) fn root(node: &'a Node<'a>) -> Self {
+        Self { key: "", is_item: false, node }
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.node.span
+    }
+
+    /// A member, if this is an object that has it.
+    pub(crate) fn get(&self, key: &'a str) -> Option<Self> {
+        self.node.get(key).map(|node| Self { key, is_item: false, node })
+    }
+
+    pub(crate) fn is_empty_list(&self) -> bool {
+        matches!(&self.node.value, Value::List(items) if items.is_empty())
+    }
+
+    fn subject(&self) -> String {
+        match (self.key, self.is_item) {
+            ("", _) => "the document".to_owned(),
+            (key, true) => format!("an item of {}", quoted(key)),
+            (key, false) => quoted(key),
+        }
+    }
+}
+
+/// The members of an object.
+#[derive(Clone, Copy)]
+pub(crate) struct Fields<'a> {
+    /// What the object is, with its article: "a transition".
+    what: &'static str,
+    members: &'a [Member<'a>],
+    known: &'a [&'a str],
+    pub span: Span,
+}
+
+impl<'a> Fields<'a> {
+    pub(crate) fn get(&self, key: &str) -> Option<Field<'a>> {
+        let member = self.members.iter().find(|member| member.key == key)?;
+        Some(Field { key: &member.key, is_item: false, node: &member.node })
+    }
+
+    fn unknown(&self) -> impl Iterator<Item = &'a Member<'a>> {
+        self.members.iter().filter(|member| !self.known.contains(&member.key.as_ref()))
+    }
+
+    /// The key that an unknown one is a slip for, unless the object has that key too.
+    fn meant_by(&self, unknown: &str) -> Option<&'a str> {
+        let near = nearest(unknown, self.known.iter().copied())?;
+        self.get(near).is_none().then_some(near)
+    }
+
+    /// Whether `key` is absent only because it is misspelt, which is reported as an unknown key.
+    pub(crate) fn misspells(&self, key: &str) -> bool {
+        self.unknown().take(MAX_FINDINGS_PER_CODE).any(|member| self.meant_by(&member.key) == Some(key))
+    }
+}
+
+/// Collects the faults of one input.
+#[derive(Default)]
+pub(crate) struct Reader {
+    pub faults: Vec<Fault>,
+    /// How many more there were than a report lists.
+    pub unlisted: u64,
+    /// Keys that any object may have and that mean nothing.
+    pub is_annotation: Option<fn(&str) -> bool>,
+    /// Keys that are known not to be supported, and so are not taken for slips.
+    pub unsupported: &'static [&'static str],
+    /// Half a surrogate pair reads as U+FFFD. A log has one wherever a text was cut inside a character.
+    pub mends_surrogates: bool,
+}
+
+impl From<Fault> for Reader {
+    fn from(fault: Fault) -> Self {
+        Self { faults: vec![fault], ..Self::default() }
+    }
+}
+
+impl Reader {
+    /// For a log.
+    pub(crate) fn mending() -> Self {
+        Self { mends_surrogates: true, ..Self::default() }
+    }
+
+    pub(crate) fn fault(&mut self, fault: impl FnOnce() -> Fault) {
+        if self.faults.len() < MAX_FINDINGS_PER_CODE {
+            self.faults.push(fault());
+        } else {
+            self.unlisted += 1;
+        }
+    }
+
+    /// What was read, unless there was a fault.
+    pub(crate) fn finish<T>(self, value: T) -> Result<T, Self> {
+        if self.faults.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    /// Notes that `field` is not what it must be. Always `None`, to end a reading with.
+    pub(crate) fn mismatch<T>(&mut self, field: Field, wanted: &str) -> Option<T> {
+        self.fault(|| {
+            let message =
+                format!("{} must be {wanted}, but it is {}", field.subject(), field.node.describe());
+            Fault::new(field.span(), message, format!("Write {wanted} here."))
+        });
+        None
+    }
+
+    /// An object that has no keys but the `known` ones.
+    pub(crate) fn object<'a>(
+        &mut self,
+        field: Field<'a>,
+        what: &'static str,
+        known: &'a [&'a str],
+    ) -> Option<Fields<'a>> {
+        let Value::Object(members) = &field.node.value else {
+            return self.mismatch(field, "an object");
+        };
+        let fields = Fields { what, members, known, span: field.span() };
+        for member in fields.unknown() {
+            if !self.is_annotation.is_some_and(|is_annotation| is_annotation(&member.key)) {
+                self.unknown_key(&fields, member);
+            }
+        }
+        Some(fields)
+    }
+
+    fn unknown_key(&mut self, fields: &Fields, member: &Member) {
+        let is_unsupported = self.unsupported.contains(&member.key.as_ref());
+        let annotate =
+            if self.is_annotation.is_some() { " A key that starts with `_` is kept as a note." } else { "" };
+        self.fault(|| {
+            let key = quoted(&member.key);
+            if is_unsupported {
+                let message = format!("{key} is not supported, so what it declares would go unchecked");
+                return Fault::new(member.key_span, message, format!("Remove it.{annotate}"));
+            }
+            let help = match fields.meant_by(&member.key) {
+                Some(meant) => format!("Did you mean {}?", quoted(meant)),
+                None => format!(
+                    "The keys are {}.{annotate}",
+                    fields.known.iter().map(|key| quoted(key)).collect::<Vec<_>>().join(", ")
+                ),
+            };
+            Fault::new(member.key_span, format!("{key} is not a key of {}", fields.what), help)
+        });
+    }
+
+    pub(crate) fn required<'a>(&mut self, fields: &Fields<'a>, key: &str) -> Option<Field<'a>> {
+        let field = fields.get(key);
+        if field.is_none() && !fields.misspells(key) {
+            self.fault(|| {
+                Fault::new(
+                    fields.span,
+                    format!("{} needs `{key}`", fields.what),
+                    format!("Add the key `{key}`."),
+                )
+            });
+        }
+        field
+    }
+
+    /// The items of a list; none if the field is absent or not a list.
+    pub(crate) fn items<'a>(
+        &mut self,
+        field: Option<Field<'a>>,
+    ) -> impl Iterator<Item = Field<'a>> + use<'a> {
+        let items = field.and_then(|field| match &field.node.value {
+            Value::List(items) => Some(&items[..]),
+            _ => self.mismatch(field, "a list"),
+        });
+        let key = field.map_or("", |field| field.key);
+        items.unwrap_or_default().iter().map(move |node| Field { key, is_item: true, node })
+    }
+
+    /// A string that is not empty.
+    pub(crate) fn name<'a>(&mut self, field: Field<'a>) -> Option<&'a str> {
+        match &field.node.value {
+            Value::Text(text) if !text.is_empty() => Some(text),
+            _ => self.mismatch(field, "a name in double quotes"),
+        }
+    }
+
+    pub(crate) fn flag(&mut self, field: Field) -> Option<bool> {
+        match field.node.value {
+            Value::Bool(flag) => Some(flag),
+            _ => self.mismatch(field, "`true` or `false`"),
+        }
+    }
+
+    pub(crate) fn integer(&mut self, field: Field) -> Option<i64> {
+        field.node.integer().or_else(|| match field.node.value {
+            Value::Number(number) if number.fract() == 0.0 => {
+                self.mismatch(field, &format!("an integer within ±{}", thousands(MAX_EXACT_INTEGER as u64)))
+            }
+            _ => self.mismatch(field, "an integer"),
+        })
+    }
+
+    /// The value that goes with one of a few fixed words.
+    pub(crate) fn choice<T: Copy>(&mut self, field: Field, choices: &[(&str, T)]) -> Option<T> {
+        let words = choices.iter().map(|(word, _)| *word);
+        let Value::Text(text) = &field.node.value else {
+            return self.mismatch(field, &listed(words.map(quoted), "or"));
+        };
+        let chosen = choices.iter().find(|(word, _)| word == text);
+        if chosen.is_none() {
+            self.fault(|| {
+                let message = format!("{} cannot be {}", field.subject(), quoted(text));
+                Fault::new(field.span(), message, suggest(text, words))
+            });
+        }
+        chosen.map(|(_, value)| *value)
+    }
+}

@@ -1,0 +1,54 @@
+//! The structure of a Markdown document.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+/// The YAML between the `---` lines that open a document, and where the rest starts.
+pub(crate) fn front_matter(text: &str) -> Option<(Range<usize>, usize)> {
+    let mut lines = text.split_inclusive(['\n', '\r']).scan(0, |end, line| {
+        *end += line.len();
+        Some((*end - line.len()..*end, line.trim_end()))
+    });
+    let (opening, _) = lines.find(|(_, line)| !line.is_empty()).filter(|(_, line)| *line == "---")?;
+    let (closing, _) = lines.find(|(_, line)| matches!(*line, "---" | "..."))?;
+    Some((opening.end..closing.start, closing.end))
+}
+
+/// The language, in lower case, and the content of each fenced block that is not empty.
+pub(crate) fn fences(markdown: &str) -> Vec<(String, Range<usize>)> {
+    let mut blocks = Vec::new();
+    let mut language = None;
+    let mut content: Option<Range<usize>> = None;
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                language = Some(info.split_whitespace().next().unwrap_or_default().to_lowercase());
+            }
+            Event::Text(_) if language.is_some() => {
+                // From the start of its line, so that the first line is indented as the others are.
+                let line_start = markdown[..range.start].trim_end_matches(' ').len();
+                content.get_or_insert(line_start..range.end).end = range.end;
+            }
+            Event::End(TagEnd::CodeBlock) => blocks.extend(language.take().zip(content.take())),
+            _ => {}
+        }
+    }
+    blocks
+}
+
+/// The text of each heading outside front matter and code.
+pub(crate) fn headings(markdown: &str) -> impl Iterator<Item = String> {
+    let body = &markdown[front_matter(markdown).map_or(0, |(_, rest)| rest)..];
+    let mut open: Option<String> = None;
+    Parser::new(body).filter_map(move |event| {
+        match (event, &mut open) {
+            (Event::Start(Tag::Heading { .. }), _) => open = Some(String::new()),
+            (Event::Text(text) | Event::Code(text), Some(heading)) => *heading += &text,
+            (Event::SoftBreak | Event::HardBreak, Some(heading)) => heading.push(' '),
+            (Event::End(TagEnd::Heading(_)), _) => return open.take(),
+            _ => {}
+        }
+        None
+    })
+}

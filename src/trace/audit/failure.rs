@@ -1,0 +1,140 @@
+//! What a failure must give, so that someone can act on it.
+
+use super::{Auditor, Case, given, text};
+use crate::code::Lines;
+use crate::report::{Severity, json_line};
+use crate::source::{Node, Span};
+use crate::trace::codes::{TRACE_FAIL_INCOMPLETE, TRACE_PATH_FAILED};
+use crate::trace::details::{Failure, Hop};
+use crate::trace::files::Found;
+use crate::trace::record::{line_range, split_place};
+use crate::words::{counted, listed, quoted, quoted_path, quoted_up_to};
+
+const SNIPPET_LINES: std::ops::RangeInclusive<usize> = 5..=15;
+const MAX_HOPS: usize = 8;
+
+pub(super) fn check(auditor: &mut Auditor, case: &Case) -> Option<Failure> {
+    let (result, id) = (case.result.as_ref()?, &case.id);
+    let [snippet_key, fix_key] =
+        [["repro_snippet", "repro_snippet_pseudocode"], ["fix_proposal", "fix_proposal_to_artifact"]].map(
+            |[real, imagined]| {
+                if auditor.is_virtual && given(result, real).is_none() { imagined } else { real }
+            },
+        );
+    let failure = Failure {
+        location: given(result, "failure_location").and_then(place),
+        reason: prose(result, "failure_reason"),
+        snippet: prose(result, snippet_key),
+        fix: prose(result, fix_key),
+        propagation: result.items_at("propagation").iter().map(hop).collect(),
+    };
+    let at =
+        failure.location.as_deref().map(|place| format!(" at {}", quoted_path(place))).unwrap_or_default();
+    let why = failure
+        .reason
+        .as_deref()
+        .map(|reason| format!(": {}", quoted_up_to(reason, 300)))
+        .unwrap_or_default();
+    let help = failure.fix.as_deref().map_or("Mend it, and resume the trace.".to_owned(), |fix| {
+        format!("The trace proposes {}.", quoted_up_to(fix, 300))
+    });
+    auditor.report(&TRACE_PATH_FAILED, result.span_at("status"), format!("{id} failed{at}{why}"), &help);
+
+    let parts =
+        [("failure_location", &failure.location), (snippet_key, &failure.snippet), (fix_key, &failure.fix)];
+    let lacking = listed(parts.iter().filter(|(_, part)| part.is_none()).map(|(key, _)| quoted(key)), "or");
+    if !lacking.is_empty() {
+        auditor.report(
+            &TRACE_FAIL_INCOMPLETE,
+            result.span,
+            format!("the failure of {id} has no {lacking}"),
+            "Log the result again, in full.",
+        );
+    }
+    // A virtual failure can be in code that is still to be written.
+    if let Some(location) = failure.location.as_deref().and_then(split_place).filter(|_| !auditor.is_virtual)
+    {
+        must_be_real(
+            auditor,
+            Some((location.0, location.1)),
+            result.span_at("failure_location"),
+            &format!("the failure of {id}"),
+        );
+    }
+    let lines = failure.snippet.as_deref().map(|snippet| snippet.lines().count());
+    if let Some(lines) = lines.filter(|lines| !SNIPPET_LINES.contains(lines)) {
+        let message = format!("the snippet of {id} has {}", counted(lines as u64, "line"));
+        auditor.report_as(
+            Severity::Warning,
+            &TRACE_FAIL_INCOMPLETE,
+            result.span_at(snippet_key),
+            message,
+            "Give 5 to 15 lines that show the failure by themselves.",
+        );
+    }
+    propagation(auditor, id, result);
+    Some(failure)
+}
+
+fn propagation(auditor: &mut Auditor, id: &str, result: &Node) {
+    let (hops, span) = (result.items_at("propagation"), result.span_at("propagation"));
+    if hops.is_empty() {
+        let help =
+            "Add one, from the failure back to its cause: `[{hop, file, line, expected, actual, valid}]`.";
+        auditor.report_as(
+            Severity::Warning,
+            &TRACE_FAIL_INCOMPLETE,
+            span,
+            format!("the failure of {id} has no `propagation` table"),
+            help,
+        );
+    } else if hops.len() > MAX_HOPS {
+        let message = format!("the propagation of {id} has {} hops, and may have {MAX_HOPS}", hops.len());
+        auditor.report(&TRACE_FAIL_INCOMPLETE, span, message, "Keep those at which the value goes wrong.");
+    }
+    for (number, hop) in (1..).zip(hops) {
+        let location = hop.text_at("file").zip(hop.get("line").and_then(line_range));
+        must_be_real(auditor, location, hop.span, &format!("hop {number} of {id}"));
+    }
+}
+
+fn must_be_real(auditor: &mut Auditor, location: Option<(&str, Lines)>, span: Span, what: &str) {
+    let fault = match location.map(|(file, lines)| (quoted_path(file), lines, auditor.files.find(file))) {
+        None => "has no `file` and `line`".to_owned(),
+        Some((file, _, Found::Missing)) => format!("is in {file}, which does not exist"),
+        Some((file, lines, Found::Files(all))) if !all.iter().any(|it| it.code.has_lines(lines)) => {
+            format!("is at {lines} of {file}, which has {}", counted(all[0].code.line_count() as u64, "line"))
+        }
+        Some(_) => return,
+    };
+    auditor.report(&TRACE_FAIL_INCOMPLETE, span, format!("{what} {fault}"), "Look the place up again.");
+}
+
+/// `"pay.py:12"`, or `{"file": "pay.py", "line": 12}`.
+fn place(node: &Node) -> Option<String> {
+    let of_object = || Some(format!("{}:{}", text(node, "file")?, text(node, "line")?));
+    node.text().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned).or_else(of_object)
+}
+
+/// A text, its lines as a list, or any other value as JSON. None if it says nothing.
+fn prose(record: &Node, key: &str) -> Option<String> {
+    let node = given(record, key)?;
+    let lines: Option<Vec<&str>> = node.items().iter().map(Node::text).collect();
+    let text = node
+        .text()
+        .map(str::to_owned)
+        .or(lines.filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")));
+    let text = text.unwrap_or_else(|| json_line(&node.to_json()));
+    Some(text.trim_matches(['\n', '\r']).trim_end().to_owned())
+        .filter(|text| !matches!(&**text, "" | "[]" | "{}"))
+}
+
+fn hop(node: &Node) -> Hop {
+    let value = |key| prose(node, key).unwrap_or_default();
+    Hop {
+        location: place(node).unwrap_or_default(),
+        expected: value("expected"),
+        actual: value("actual"),
+        valid: node.flag_at("valid"),
+    }
+}

@@ -1,0 +1,234 @@
+//! Whether the verdict that a trace declares follows from evidence that is really in the files.
+
+mod evidence;
+mod failure;
+mod fields;
+mod imagined;
+mod measured;
+mod order;
+mod pass;
+mod run;
+mod verdict;
+
+use std::collections::BTreeMap;
+
+pub use measured::Measurements;
+use sha2::{Digest, Sha256};
+
+use self::evidence::{Reused, Weighed};
+use self::measured::Measured;
+use super::details::{Audit, Details, Input, Mode, Proof, Status};
+use super::files::{Files, Found};
+use super::freshness::Freshness;
+use super::log::{Path, last_giving};
+use super::record::{given, word, words};
+use super::{Project, Trace};
+use crate::report::{Code, Collector, Finding, Kind, Report, Severity, Verdict};
+use crate::source::{Node, Span};
+use crate::words::{hex, quoted};
+
+/// What all rules share.
+struct Auditor<'t> {
+    trace: &'t Trace,
+    files: Files<'t>,
+    findings: Collector,
+    measured: Measured,
+    is_virtual: bool,
+    /// Mutants really ran, and were not only thought through.
+    has_live_mutants: bool,
+    /// The id of the path that findings are about.
+    subject: Option<&'t str>,
+    errors: usize,
+}
+
+/// One path, with its records at hand.
+struct Case<'t> {
+    path: &'t Path,
+    /// As a message shows it.
+    id: String,
+    declaration: Node<'t>,
+    /// Only if it is still the path's last word.
+    result: Option<Node<'t>>,
+    evidence: Vec<Weighed>,
+    proof: Proof,
+    has_error: bool,
+}
+
+impl Trace {
+    /// Reads each strong citation again, applies every rule, and holds the footer against the verdict that follows.
+    pub fn audit(&self, project: Project, measurements: Measurements) -> Report {
+        let (files, mut findings) = (Files::new(project), self.lines.damage.clone());
+        let measured = Measured::read(self, &files, measurements, &mut findings);
+        if findings.verdict() == Verdict::Invalid {
+            return findings.finish(Kind::Trace, &Details::default());
+        }
+        let mut freshness = Vec::new();
+        let mut details = self.progress(&files, &mut findings, |it| freshness.push(it));
+        let mutation_mode = last_giving(&self.source, &self.log.schemas, "mutation_mode")
+            .and_then(|schema| Some(schema.text_at("mutation_mode")?.trim().to_ascii_lowercase()));
+        let has_live_mutants =
+            measured.mutants.is_some() || matches!(mutation_mode.as_deref(), Some("live" | "hybrid"));
+        let is_virtual = self.log.mode == Mode::Virtual;
+        let mut auditor = Auditor {
+            trace: self,
+            files,
+            findings,
+            measured,
+            is_virtual,
+            has_live_mutants,
+            subject: None,
+            errors: 0,
+        };
+
+        fields::of_headers(&mut auditor);
+        let cases = auditor.cases(&freshness);
+        let mut audit = auditor.heading();
+        order::check(&mut auditor, &cases);
+        audit.coverage = auditor.coverage();
+        audit.requirements = run::check(&mut auditor, &cases, &audit.coverage);
+        let is_imagined = imagined::check(&mut auditor, &cases);
+        (audit.inputs, audit.fingerprint) = auditor.inputs(&cases);
+        details.declared = auditor.declared();
+        details.computed = verdict::settle(&mut auditor, &cases, is_imagined);
+        audit.proofs = cases.into_iter().map(Case::into_proof).collect();
+        details.audit = Some(audit);
+        auditor.files.report_unread(&mut auditor.findings);
+        auditor.findings.finish(Kind::Trace, &details)
+    }
+}
+
+impl<'t> Auditor<'t> {
+    fn report(&mut self, code: &Code, span: Span, message: String, help: &str) {
+        self.report_as(code.severity, code, span, message, help);
+    }
+
+    fn report_as(&mut self, severity: Severity, code: &Code, span: Span, message: String, help: &str) {
+        self.add(code, span, Finding { severity, ..Finding::new(code, message, help) });
+    }
+
+    fn add(&mut self, code: &Code, span: Span, finding: Finding) {
+        self.errors += usize::from(finding.severity == Severity::Error);
+        let (source, subject) = (&self.trace.source, self.subject);
+        self.findings.add_as(finding.severity, code, || {
+            subject.into_iter().fold(finding.at(source, span), |finding, id| finding.with("pathId", id))
+        });
+    }
+
+    /// Applies the rules about single paths.
+    fn cases(&mut self, freshness: &[Freshness]) -> Vec<Case<'t>> {
+        let trace = self.trace;
+        let mut cases: Vec<Case> = trace.log.paths.iter().map(|path| Case::of(trace, path)).collect();
+        let (branches, mut reused) = (pass::Branches::of(&self.files, &cases), Reused::default());
+        for at in order::as_worked_on(trace) {
+            let (case, errors) = (&mut cases[at], self.errors);
+            self.subject = Some(trace.lines.names.get(case.path.id));
+            evidence::weigh(self, case, &mut reused);
+            if case.path.status.is_pass() {
+                fields::of_pass(self, case);
+                pass::check(self, case, &branches, &freshness[at]);
+            } else if case.path.status.is_failure() {
+                case.proof.failure = failure::check(self, case);
+            }
+            verdict::of_path(self, case);
+            let is_checked =
+                freshness[at] != Freshness::Unread && case.strong().all(|it| it.shown.confirmed.is_some());
+            case.proof.stands = self.has_passed(case) && self.errors == errors && is_checked;
+            case.has_error = self.errors > errors;
+        }
+        self.subject = None;
+        cases
+    }
+
+    /// A virtual pass is none in a REAL trace.
+    fn has_passed(&self, case: &Case) -> bool {
+        case.path.status == Status::Pass || (self.is_virtual && case.path.status == Status::VPass)
+    }
+
+    fn declared(&self) -> Option<String> {
+        text(&self.trace.node(self.trace.log.footer?), "status")
+    }
+
+    fn heading(&self) -> Audit {
+        let field = |key| text(&self.trace.header_with(key)?, key);
+        let key = "targets_failure_modes";
+        let failure_modes = self.trace.header_with(key).map(|header| words(&header, key)).unwrap_or_default();
+        Audit {
+            finished: self.trace.log.footer.is_some(),
+            task: field("task_ref"),
+            tier: field("tier"),
+            failure_modes,
+            ..Audit::default()
+        }
+    }
+
+    /// The files that the trace is about, and the fingerprint.
+    fn inputs(&self, cases: &[Case]) -> (Vec<Input>, String) {
+        let (trace, mut inputs) = (self.trace, BTreeMap::new());
+        let named =
+            trace.log.targets.iter().chain(&trace.log.artifact).map(|&name| trace.lines.names.get(name));
+        for path in named.chain(cases.iter().flat_map(|case| case.strong().map(|it| &*it.shown.file))) {
+            let Found::Files(files) = self.files.find(path) else { continue };
+            inputs.extend(files.iter().map(|file| (file.code.path.to_owned(), file.digest().to_owned())));
+        }
+        let records = trace
+            .lines
+            .entries
+            .iter()
+            .filter(|entry| entry.event.is_some())
+            .map(|entry| trace.text(entry.span));
+        let digest = records
+            .chain(inputs.values().map(|it| &**it))
+            .fold(Sha256::new(), |digest, line| digest.chain_update(line).chain_update("\n"));
+        (inputs.into_iter().map(|(path, sha256)| Input { path, sha256 }).collect(), hex(&digest.finalize()))
+    }
+}
+
+impl<'t> Case<'t> {
+    fn of(trace: &'t Trace, path: &'t Path) -> Self {
+        let declaration = trace.node(path.span);
+        let proof = Proof {
+            requirements: words(&declaration, "req_id"),
+            category: text(&declaration, "category"),
+            killer: path.is_killer,
+            description: text(&declaration, "description"),
+            ..Proof::default()
+        };
+        let result = path.result.filter(|_| path.status.is_result()).map(|result| trace.node(result.span));
+        Self {
+            path,
+            id: quoted(trace.lines.names.get(path.id)),
+            declaration,
+            result,
+            evidence: Vec::new(),
+            proof,
+            has_error: false,
+        }
+    }
+
+    fn strong(&self) -> impl Iterator<Item = &Weighed> {
+        self.evidence.iter().filter(|item| item.is_strong())
+    }
+
+    fn into_proof(self) -> Proof {
+        Proof { evidence: self.evidence.into_iter().map(|item| item.shown).collect(), ..self.proof }
+    }
+}
+
+fn text(record: &Node, key: &str) -> Option<String> {
+    record.get(key).and_then(word).map(Into::into)
+}
+
+/// `0.85`, `85` or `"85%"`, as a fraction.
+fn share(node: &Node) -> Option<f64> {
+    let percentage = || Some(node.text()?.trim().strip_suffix('%')?.trim().parse::<f64>().ok()? / 100.0);
+    let number = node.number().or_else(|| node.text()?.trim().parse().ok());
+    number
+        .map(|number| if number > 1.0 { number / 100.0 } else { number })
+        .or_else(percentage)
+        .filter(|share| (0.0..=1.0).contains(share))
+}
+
+/// Rounded down, so that what is under a threshold never reads as on it.
+fn percent(share: f64) -> String {
+    format!("{}%", (share * 1000.0 + 1e-6).floor() / 10.0)
+}

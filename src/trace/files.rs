@@ -1,0 +1,138 @@
+//! The files that a trace cites.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::Project;
+use super::blind::without_white_space;
+use crate::code::CodeFile;
+use crate::report::Collector;
+use crate::words::sha256;
+use crate::workspace::{File, candidates, normalized};
+
+pub(super) struct Opened<'a> {
+    pub bytes: &'a [u8],
+    pub code: CodeFile<'a>,
+    digests: [OnceCell<String>; 2],
+}
+
+impl Opened<'_> {
+    pub(super) fn digest(&self) -> &str {
+        self.digests[0].get_or_init(|| sha256(self.bytes))
+    }
+
+    pub(super) fn blind_digest(&self) -> &str {
+        self.digests[1].get_or_init(|| sha256(&without_white_space(self.code.path, self.bytes)))
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Found<'a> {
+    /// One, unless the path is the end of several.
+    Files(Vec<Rc<Opened<'a>>>),
+    Missing,
+    /// The host has not read it, or will not.
+    Unread,
+}
+
+pub(super) struct Files<'a> {
+    pub project: Project<'a>,
+    found: RefCell<HashMap<String, Found<'a>>>,
+    /// Each path that could not be read, with the cause if the host gave one.
+    unread: RefCell<Vec<(String, Option<&'a str>)>>,
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn new(project: Project<'a>) -> Self {
+        Self { project, found: RefCell::default(), unread: RefCell::default() }
+    }
+
+    /// A path as hashes know it: with `/` between its parts, and from the root if it was absolute.
+    pub(super) fn plain(&self, written: &str) -> String {
+        from_root(written, self.project.root)
+    }
+
+    pub(super) fn find(&self, written: &str) -> Found<'a> {
+        let path = self.plain(written);
+        if let Some(found) = self.found.borrow().get(&path) {
+            return found.clone();
+        }
+        let workspace = self.project.files;
+        let is_hidden = |path: &str| {
+            path.match_indices('/').any(|(end, _)| *workspace.get(&path[..end]) == File::Outside)
+        };
+        let exact = candidates(&path, self.project.trace)
+            .into_iter()
+            .find(|path| *workspace.get(path) != File::Missing || is_hidden(path));
+        let paths = exact.map_or_else(
+            || {
+                workspace
+                    .resolve(&path, self.project.trace)
+                    .into_iter()
+                    .filter(|path| !workspace.is_folder(path))
+                    .map(str::to_owned)
+                    .collect()
+            },
+            |path| vec![path],
+        );
+        let opened: Vec<_> = paths.into_iter().map(|path| self.open(path)).collect();
+        let found = match opened.into_iter().collect::<Option<Vec<_>>>() {
+            Some(files) if files.is_empty() => Found::Missing,
+            files => files.map_or(Found::Unread, Found::Files),
+        };
+        self.found.borrow_mut().insert(path, found.clone());
+        found
+    }
+
+    fn open(&self, path: String) -> Option<Rc<Opened<'a>>> {
+        let cause = match self.project.files.get(&path) {
+            File::Content(bytes) => {
+                let code = CodeFile::new(self.project.files.listed(&path)?, bytes);
+                return Some(Rc::new(Opened { bytes, code, digests: Default::default() }));
+            }
+            File::Unread => None,
+            File::Refused(cause) => Some(&**cause),
+            File::Missing | File::Outside => Some("is in a folder that is not looked into"),
+        };
+        self.unread.borrow_mut().push((path, cause));
+        None
+    }
+
+    /// As [`is_same_file`], unless the project has a file at each: `a.py` and `lib/a.py`.
+    pub(super) fn are_one(&self, one: &str, other: &str) -> bool {
+        let is_there = |path: &str| {
+            let is_inside = !path.starts_with(['/', '.']) && !path.contains(':');
+            is_inside && matches!(self.find(path), Found::Files(files) if files[0].code.path == path)
+        };
+        is_same_file(one, other) && (one == other || !is_there(one) || !is_there(other))
+    }
+
+    pub(super) fn are_all_read(&self) -> bool {
+        self.unread.borrow().is_empty()
+    }
+
+    /// Rules out `pass` if a file could not be read.
+    pub(super) fn report_unread(&self, findings: &mut Collector) {
+        for (path, cause) in self.unread.borrow().iter() {
+            match cause {
+                Some(cause) => findings.cannot_read(path, cause),
+                None => findings.need(path),
+            }
+        }
+    }
+}
+
+pub(super) fn from_root(written: &str, root: Option<&str>) -> String {
+    let path = normalized(written.trim());
+    let inner = root.and_then(|root| path.strip_prefix(&normalized(root))?.strip_prefix('/'));
+    inner.map(str::to_owned).unwrap_or(path)
+}
+
+/// Whether two plain paths can be of one file: they are equal, or one is the end of the other.
+pub(super) fn is_same_file(one: &str, other: &str) -> bool {
+    let ends_in = |long: &str, short: &str| {
+        long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    };
+    ends_in(one, other) || ends_in(other, one)
+}

@@ -1,0 +1,76 @@
+//! A control-flow graph as JSON.
+
+use super::graph::{Edge, Graph};
+use crate::names::suggest;
+use crate::source::{Fault, Node, Reader, Value};
+use crate::trace::record::word;
+use crate::words::quoted;
+
+const SHAPE: &str =
+    r#"Write it as `{"nodes": ["a", "b"], "edges": [{"from": "a", "to": "b"}]}`, or as a Mermaid flowchart."#;
+
+pub(super) fn read(root: &Node, reader: &mut Reader) -> Option<Graph> {
+    let Some(Value::List(edges)) = root.get("edges").map(|edges| &edges.value) else {
+        reader.fault(|| Fault::new(root.span_at("edges"), "the graph has no list of `edges`", SHAPE));
+        return None;
+    };
+    let text = |node: &Node, key: &str| Some(word(node.get(key)?)?.into_owned());
+    let place = |node: &Node| {
+        let with_line = || {
+            Some(format!("{}:{}", text(node, "file").or_else(|| text(root, "file"))?, text(node, "line")?))
+        };
+        text(node, "location").or_else(with_line)
+    };
+    let mut graph = Graph::default();
+    for node in root.items_at("nodes") {
+        let Some(id) = word(node.get("id").unwrap_or(node)) else {
+            reader.fault(|| Fault::new(node.span, "a node must be a name, or an object with an `id`", SHAPE));
+            continue;
+        };
+        let at = graph.node(&id);
+        (graph.nodes[at].label, graph.nodes[at].place) = (text(node, "label"), place(node));
+    }
+    // With a list of nodes, another name is a slip.
+    let is_closed = !graph.nodes.is_empty();
+    let find = |graph: &mut Graph, node: &Node, may_add: bool, reader: &mut Reader| {
+        let id = word(node).filter(|id| may_add || graph.positions.contains_key(&**id));
+        if id.is_none() {
+            let help = || suggest(&word(node).unwrap_or_default(), graph.nodes.iter().map(|node| &*node.id));
+            reader.fault(|| {
+                Fault::new(
+                    node.span,
+                    format!(
+                        "{} is no node of the graph",
+                        word(node).map_or(node.describe(), |id| quoted(&id))
+                    ),
+                    help(),
+                )
+            });
+        }
+        id.map(|id| graph.node(&id))
+    };
+    for edge in edges {
+        let end = |keys: [&str; 2], at: usize| {
+            keys.into_iter().find_map(|key| edge.get(key)).or(edge.items().get(at))
+        };
+        let Some(ends) = end(["from", "source"], 0).zip(end(["to", "target"], 1)) else {
+            reader.fault(|| Fault::new(edge.span, "an edge must have `from` and `to`, or be a pair", SHAPE));
+            continue;
+        };
+        let [Some(from), Some(to)] = [ends.0, ends.1].map(|end| find(&mut graph, end, !is_closed, reader))
+        else {
+            continue;
+        };
+        let label = text(edge, "label").or_else(|| Some(edge.items().get(2)?.text()?.to_owned()));
+        graph.edges.push(Edge { from, to, label, place: place(edge), span: edge.span });
+    }
+    let mut named = |keys: [&str; 2]| -> Vec<usize> {
+        let given = keys.into_iter().filter_map(|key| root.get(key));
+        let names = given.flat_map(|node| {
+            if matches!(node.value, Value::List(_)) { node.items() } else { std::slice::from_ref(node) }
+        });
+        names.filter_map(|name| find(&mut graph, name, false, reader)).collect()
+    };
+    (graph.entries, graph.exits) = (named(["entry", "entries"]), named(["exit", "exits"]));
+    Some(graph)
+}

@@ -1,0 +1,285 @@
+//! The lines of a trace: their numbers, their order, and what is damaged.
+
+use std::ops::Range;
+
+use super::codes::{
+    TRACE_BAD_LINE, TRACE_DUPLICATE_SEQ, TRACE_INVALID, TRACE_LEGACY_FORMAT, TRACE_SEQ_GAP, TRACE_TORN_LINE,
+};
+use super::record::{self, Event, Names};
+use crate::limits::MAX_EXACT_INTEGER;
+use crate::report::{Code, Collector, Finding, Severity};
+use crate::sort::Sort;
+use crate::source::{Fault, Node, Reader, Source, Span, parse_json};
+use crate::words::quoted;
+
+/// The numbers of a trace have at least this many digits.
+pub(super) const DIGITS: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub number: u64,
+    /// Of its JSON, or of what there is of that.
+    pub span: Span,
+    /// None if the line is damaged, and only its number is known.
+    pub event: Option<Event>,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    pub entries: Vec<Entry>,
+    pub names: Names,
+    pub damage: Collector,
+    pub next_number: u64,
+    pub has_virtual_records: bool,
+    /// Only what is inside its fences counts.
+    pub is_markdown: bool,
+}
+
+struct Scanner<'a> {
+    source: &'a Source,
+    lines: Lines,
+    /// The first line that is in the old form.
+    legacy: Option<(Span, &'static str)>,
+    bad_lines: usize,
+}
+
+/// Whether the first line that is not blank or a fence is a record of a trace.
+pub(crate) fn is_trace(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_fence(line));
+    lines.next().is_some_and(|line| match split_number(line) {
+        Some((_, digits)) => digits >= DIGITS && line[digits + 1..].trim_start().starts_with('{'),
+        None => line.starts_with('{') && ["\"SCHEMA\"", "\"HEADER\""].iter().any(|kind| line.contains(kind)),
+    })
+}
+
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```") || line.starts_with("~~~")
+}
+
+/// The number before the colon, and how many digits it has.
+pub(super) fn split_number(line: &str) -> Option<(u64, usize)> {
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let number = line
+        .bytes()
+        .take(digits)
+        .fold(0, |number: u64, digit| number.saturating_mul(10).saturating_add((digit - b'0').into()));
+    (digits > 0 && number < MAX_EXACT_INTEGER as u64 && line.as_bytes().get(digits) == Some(&b':'))
+        .then_some((number, digits))
+}
+
+fn breaks_off(json: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(json).is_err_and(|error| error.is_eof())
+}
+
+pub(super) fn read(source: &Source) -> Lines {
+    let text = source.readable();
+    let mut scanner = Scanner { source, lines: Lines::default(), legacy: None, bad_lines: 0 };
+    // In Markdown, the trace is what is inside the fences.
+    let is_markdown = !is_trace(text) && text.lines().any(|line| is_fence(line.trim_start()));
+    let (mut start, mut is_read) = (0, !is_markdown);
+    for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
+        let is_plain = text.as_bytes().get(start).is_some_and(u8::is_ascii_digit);
+        let rest = if is_plain {
+            &text[start..end]
+        } else {
+            text[start..end].trim_start_matches([' ', '\t', '\u{feff}'])
+        };
+        if !is_plain && is_fence(rest) {
+            is_read ^= is_markdown;
+        } else if is_read && !rest.is_empty() {
+            scanner.line(end - rest.len()..end);
+        }
+        start = end + 1;
+    }
+    Lines { is_markdown, ..scanner.finish() }
+}
+
+impl Scanner<'_> {
+    fn note(&mut self, code: &Code, fault: impl FnOnce() -> Fault) {
+        self.lines.damage.add(code, || Finding::of_fault(code, fault(), self.source));
+    }
+
+    fn line(&mut self, range: Range<usize>) {
+        let text = self.source.readable();
+        let numbered = split_number(&text[range.clone()]);
+        let json = range.start + numbered.map_or(0, |(_, digits)| digits + 1)..range.end;
+        let mut reader = Reader::mending();
+        let node = parse_json(text, json.clone(), &mut reader);
+        let read = match (&node, reader.faults.pop()) {
+            (Some(node), None) => self.record(node),
+            (_, fault) => Err(fault.expect("a parser that gives nothing says why")),
+        };
+        let event = read.map_err(|fault| self.damaged(range.clone(), json.clone(), fault)).ok();
+        if numbered.is_none() && event.is_some() {
+            self.legacy.get_or_insert((range.into(), "this line has no number"));
+        }
+        if numbered.is_some() || event.is_some() {
+            let span = node.map_or(json.into(), |node| node.span);
+            self.lines.entries.push(Entry { number: numbered.map_or(0, |(number, _)| number), span, event });
+        }
+    }
+
+    fn record(&mut self, node: &Node) -> Result<Event, Fault> {
+        if self.source.text().is_err() && self.source.readable()[node.span.range()].contains('\u{fffd}') {
+            return Err(Fault::new(
+                node.span,
+                "this line has bytes that are not UTF-8",
+                "Save the file as UTF-8.",
+            ));
+        }
+        let (event, is_virtual) = record::read(node, &mut self.lines.names)?;
+        self.lines.has_virtual_records |= is_virtual;
+        if matches!(event, Event::Schema) {
+            self.schema(node);
+        }
+        Ok(event)
+    }
+
+    fn schema(&mut self, schema: &Node) {
+        if schema.text_at("resume_format") == Some("marker") {
+            self.legacy.get_or_insert((schema.span_at("resume_format"), "`resume_format` is `marker`"));
+        }
+        let written = &self.source.readable()[schema.span_at("version").range()];
+        let major = written.trim_start_matches(['"', 'v']).split(['.', '"']).next();
+        if major.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major > 2) {
+            let message = format!(
+                "the trace has version {}, and this groundcheck reads up to 2",
+                quoted(written.trim_matches('"'))
+            );
+            let fault = Fault::new(schema.span_at("version"), message, "Use a newer groundcheck.");
+            self.lines.damage.reject(&TRACE_INVALID, Finding::of_fault(&TRACE_INVALID, fault, self.source));
+        }
+    }
+
+    fn damaged(&mut self, line: Range<usize>, json: Range<usize>, fault: Fault) {
+        let text = self.source.readable();
+        let rest = text[json.clone()].trim();
+        let is_only_number = json == line && rest.bytes().all(|byte| byte.is_ascii_digit());
+        let torn = |range: Range<usize>| {
+            let help =
+                "Its writer was interrupted. What it would have said does not count, so write that again.";
+            move || Fault::new(range, "this line breaks off midway", help)
+        };
+        if is_only_number || rest.is_empty() || (rest.starts_with('{') && breaks_off(rest)) {
+            return self.note(&TRACE_TORN_LINE, torn(line));
+        }
+        if let Some(next) = self.next_record_in(line.clone()) {
+            self.note(&TRACE_TORN_LINE, torn(line.start..next));
+            return self.line(next..line.end);
+        }
+        self.bad_lines += 1;
+        self.note(&TRACE_BAD_LINE, || match json == line && !rest.starts_with('{') {
+            true => {
+                Fault::new(line, "this line is no record", "A line is a number, a colon and a JSON object.")
+            }
+            false => fault,
+        });
+    }
+
+    /// Where a whole record starts that a writer put right after a torn one, without ending that line.
+    fn next_record_in(&self, line: Range<usize>) -> Option<usize> {
+        let text = &self.source.readable()[line.clone()];
+        let (_, digits) = split_number(text)?;
+        let colon = text
+            .rmatch_indices(":{")
+            .map(|(at, _)| at)
+            .find(|&at| text[..at].ends_with(|last: char| last.is_ascii_digit()))?;
+        let start = colon.checked_sub(digits).filter(|&start| start > digits)?;
+        split_number(text.get(start..)?)?;
+        let is_whole = serde_json::from_str::<serde::de::IgnoredAny>(&text[colon + 1..]).is_ok();
+        (is_whole && breaks_off(&text[digits + 1..start])).then_some(line.start + start)
+    }
+
+    fn finish(mut self) -> Lines {
+        let (source, entries) = (self.source, &self.lines.entries);
+        let highest = entries.iter().map(|entry| entry.number).max().unwrap_or(0);
+        let has_records = entries.iter().any(|entry| entry.event.is_some());
+        let is_foreign = entries.is_empty() && self.bad_lines > 0;
+        self.lines.next_number =
+            1 + if self.legacy.is_some() { highest.max(entries.len() as u64) } else { highest };
+        // Where decoding stopped, the rest is hidden.
+        let undecoded =
+            source.text().err().filter(|fault| fault.span.start as usize == source.readable().len());
+        match (undecoded, self.legacy) {
+            (Some(fault), _) if has_records => self.note(&TRACE_BAD_LINE, || fault),
+            (Some(fault), _) => return refused(fault, source),
+            _ if is_foreign => {
+                let help = "Each line of a trace is such as `0001:{\"type\":\"SCHEMA\"}`.";
+                return refused(
+                    Fault::new(source.line_span(1), "no line is a record of a trace", help),
+                    source,
+                );
+            }
+            _ => {}
+        }
+        match self.legacy {
+            Some((span, cause)) => self.note(&TRACE_LEGACY_FORMAT, || {
+                let message = format!("{cause}, so the records are read in the order of the file");
+                Fault::new(
+                    span,
+                    message,
+                    "`groundcheck trace repair` writes them to a new file, with numbers.",
+                )
+            }),
+            None => self.order(),
+        }
+        self.lines
+    }
+
+    fn order(&mut self) {
+        let mut entries = std::mem::take(&mut self.lines.entries);
+        entries.order_by_key(|entry| entry.number);
+        let mut expected = 1;
+        for same in entries.chunk_by_mut(|one, next| one.number == next.number) {
+            let Entry { number, span, .. } = same[0];
+            if number > expected {
+                self.note(&TRACE_SEQ_GAP, || {
+                    let missing = match number - expected {
+                        1 => format!("number {expected:04} is"),
+                        _ => format!("numbers {expected:04} to {:04} are", number - 1),
+                    };
+                    Fault::new(
+                        span,
+                        format!("{missing} missing before this record"),
+                        "Make sure that no line was lost.",
+                    )
+                });
+            }
+            expected = number + 1;
+            if same.len() > 1 {
+                self.duplicates(same);
+            }
+        }
+        self.lines.entries = entries;
+    }
+
+    /// A record that repeats the one before it counts once.
+    fn duplicates(&mut self, same: &mut [Entry]) {
+        let (source, mut last) = (self.source, None);
+        for entry in same.iter_mut().filter(|entry| entry.event.is_some()) {
+            let value = parse_json(source.readable(), entry.span.range(), &mut Reader::mending())
+                .map(|node| node.to_json());
+            let Some(earlier) = last.replace(value.clone()) else { continue };
+            let (severity, what, help) = if earlier == value {
+                entry.event = None;
+                (Severity::Warning, "the same record", "It counts once.")
+            } else {
+                (
+                    Severity::Error,
+                    "another record",
+                    "Both count, in the order of the file. Write with `groundcheck trace append`.",
+                )
+            };
+            self.lines.damage.add_as(severity, &TRACE_DUPLICATE_SEQ, || {
+                let message = format!("number {:04} has been used before, for {what}", entry.number);
+                Finding::new(&TRACE_DUPLICATE_SEQ, message, help).at(source, entry.span)
+            });
+        }
+    }
+}
+
+fn refused(fault: Fault, source: &Source) -> Lines {
+    let mut lines = Lines { next_number: 1, ..Lines::default() };
+    lines.damage.reject(&TRACE_INVALID, Finding::of_fault(&TRACE_INVALID, fault, source));
+    lines
+}

@@ -1,0 +1,190 @@
+//! What the records of a trace come to, when they are played in their order.
+
+use super::codes::TRACE_ORPHAN_RECORD;
+use super::details::{Mode, Status};
+use super::lines::{Entry, Lines};
+use super::record::{Category, Event, Name, given, words};
+use crate::report::Finding;
+use crate::source::{Node, Reader, Source, Span, parse_json};
+
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    pub span: Span,
+    /// None if it cites the artifact, and the header names none.
+    pub file: Option<Name>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub span: Span,
+    pub hash: Span,
+    pub files: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Path {
+    pub id: Name,
+    /// Its last `PATH` record, or else the first record that names it.
+    pub span: Span,
+    pub category: Category,
+    pub is_killer: bool,
+    pub status: Status,
+    pub result: Option<Outcome>,
+    /// What has been logged since its result before the last, or before that if nothing has.
+    pub evidence: Vec<Item>,
+    /// How much of that came before its last start.
+    pub abandoned: usize,
+    /// How much of that came before its last result.
+    settled: usize,
+}
+
+impl Path {
+    /// The killer is run first, and then the categories in their order.
+    pub(super) fn turn(&self) -> (bool, Category) {
+        (!self.is_killer, self.category)
+    }
+
+    /// The evidence that a result written now would rest on.
+    pub(super) fn open_evidence(&self) -> &[Item] {
+        &self.evidence[if self.settled < self.evidence.len() { self.settled } else { 0 }..]
+    }
+
+    fn conclude(&mut self, status: Status, result: Outcome) {
+        let earlier = self.evidence.len() - self.open_evidence().len();
+        self.evidence.drain(..earlier);
+        (self.abandoned, self.settled) = (self.abandoned.saturating_sub(earlier), self.evidence.len());
+        (self.status, self.result) = (status, Some(result));
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    pub mode: Mode,
+    /// In the order in which they are first named.
+    pub paths: Vec<Path>,
+    /// For each name, the position of the path that has it as its id.
+    positions: Vec<Option<u32>>,
+    /// A later one changes only the fields that it gives.
+    pub schemas: Vec<Span>,
+    pub headers: Vec<Span>,
+    pub coverage: Option<Span>,
+    /// None also if the work has been resumed since.
+    pub footer: Option<Span>,
+    pub drifts: Vec<Span>,
+    pub targets: Vec<Name>,
+    pub artifact: Option<Name>,
+}
+
+impl Log {
+    pub(super) fn position(&self, id: Name) -> Option<usize> {
+        self.positions.get(id as usize)?.map(|position| position as usize)
+    }
+
+    fn path(&mut self, id: Name, span: Span) -> &mut Path {
+        let position = self.position(id).unwrap_or_else(|| {
+            self.positions[id as usize] = Some(self.paths.len() as u32);
+            self.paths.push(Path { id, span, ..Path::default() });
+            self.paths.len() - 1
+        });
+        &mut self.paths[position]
+    }
+
+    /// The files that a result depends on, each once, as they are first cited.
+    pub(super) fn files_of(&self, evidence: &[Item]) -> Vec<Name> {
+        let mut files: Vec<Name> = evidence.iter().filter_map(|item| item.file).collect();
+        files.dedup();
+        if files.is_empty() {
+            files.clone_from(&self.targets);
+        }
+        if files.len() > 1 {
+            let mut seen = std::collections::HashSet::new();
+            files.retain(|file| seen.insert(*file));
+        }
+        files
+    }
+}
+
+pub(super) fn replay(source: &Source, lines: &mut Lines) -> Log {
+    let mut log = preamble(source, lines);
+    let mut started = None;
+    for &Entry { span, event, .. } in &lines.entries {
+        let mut orphan = |message: &'static str| {
+            let finding =
+                || Finding::new(&TRACE_ORPHAN_RECORD, message, "Give it a `path_id`.").at(source, span);
+            lines.damage.add(&TRACE_ORPHAN_RECORD, finding);
+        };
+        match event.unwrap_or(Event::Other) {
+            Event::Path { id, category, is_killer, status } => {
+                let path = log.path(id, span);
+                // A record that only sets the status leaves the rest as it was declared.
+                if category != Category::Other || path.category == Category::Other {
+                    (path.span, path.category, path.is_killer) = (span, category, is_killer);
+                }
+                path.status = match status {
+                    // Only a result can settle a path, but this record can take a pass back.
+                    Some(status) if status.is_result() && path.status.is_pass() && !status.is_pass() => {
+                        Status::DecayQueued
+                    }
+                    status => status.filter(|status| !status.is_result()).unwrap_or(path.status),
+                };
+            }
+            Event::Start(Some(id)) => {
+                let path = log.path(id, span);
+                (path.status, path.abandoned, started) = (Status::Interrupted, path.evidence.len(), Some(id));
+            }
+            Event::Deferred(Some(id)) => log.path(id, span).status = Status::Deferred,
+            Event::Start(None) | Event::Deferred(None) => {
+                started = None;
+                orphan("this record names no path, and does not count");
+            }
+            Event::Evidence { id, file } => match id.or(started) {
+                Some(id) => {
+                    let file = file.or(log.artifact);
+                    log.path(id, span).evidence.push(Item { span, file });
+                }
+                None => orphan("this evidence names no path and none has been started, so it does not count"),
+            },
+            Event::Result { id, status, hash, files } => {
+                log.path(id, span).conclude(status, Outcome { span, hash, files })
+            }
+            Event::Coverage => log.coverage = Some(span),
+            Event::Footer => log.footer = Some(span),
+            Event::Resume => log.footer = None,
+            Event::Drift => log.drifts.push(span),
+            Event::Schema | Event::Header | Event::Other => {}
+        }
+    }
+    log
+}
+
+/// The last of these records that has a field.
+pub(super) fn last_giving<'s>(source: &'s Source, records: &[Span], key: &str) -> Option<Node<'s>> {
+    let mut parsed = records
+        .iter()
+        .rev()
+        .filter_map(|span| parse_json(source.readable(), span.range(), &mut Reader::mending()));
+    parsed.find(|record| given(record, key).is_some())
+}
+
+/// What the schemas and the headers say.
+fn preamble(source: &Source, lines: &mut Lines) -> Log {
+    let mut log = Log::default();
+    for entry in &lines.entries {
+        match entry.event {
+            Some(Event::Schema) => log.schemas.push(entry.span),
+            Some(Event::Header) => log.headers.push(entry.span),
+            _ => {}
+        }
+    }
+    let stated = last_giving(source, &log.schemas, "mode")
+        .and_then(|schema| Some(schema.text_at("mode")?.trim().to_ascii_uppercase()));
+    let is_virtual = stated.map_or(lines.has_virtual_records, |mode| mode == "VIRTUAL");
+    log.mode = if is_virtual { Mode::Virtual } else { Mode::Real };
+    let [targets, artifact] = ["target_files", "artifact"].map(|key| {
+        let files = last_giving(source, &log.headers, key).map(|header| words(&header, key));
+        Vec::from_iter(files.iter().flatten().map(|file| lines.names.add(file)))
+    });
+    (log.targets, log.artifact) = (targets, artifact.first().copied());
+    log.positions = vec![None; lines.names.all.len()];
+    log
+}

@@ -1,0 +1,41 @@
+//! A mutation report in Stryker's JSON schema.
+
+use super::files::from_root;
+use crate::source::shape::{Shape, open, violations};
+use crate::source::{Node, Reader, Source};
+
+const STATUSES: &[&str] =
+    &["Killed", "Timeout", "Survived", "NoCoverage", "CompileError", "RuntimeError", "Ignored", "Pending"];
+const MUTANT: Shape = open(&[("status", Shape::Choice(STATUSES))], &[]);
+const FILE: Shape = open(&[("mutants", Shape::List(&MUTANT, 0, usize::MAX))], &[]);
+const REPORT: Shape = open(&[("files", Shape::Map(&FILE))], &[]);
+
+/// As Stryker scores them: a time-out kills, and a mutant that could not be run does not count.
+pub(super) struct Mutants {
+    pub path: String,
+    pub killed: usize,
+    pub valid: usize,
+}
+
+pub(super) fn read(source: &Source, root: Option<&str>) -> Result<Vec<Mutants>, Reader> {
+    let mut reader = Reader::default();
+    let Some(report) = source.json_document("files", &mut reader) else { return Err(reader) };
+    violations(&report, &REPORT, &mut |violation| reader.fault(|| violation.fault));
+    let of_file = |(path, file): (&str, &Node)| {
+        let count = |statuses: &[&str]| {
+            file.items_at("mutants")
+                .iter()
+                .filter(|it| it.text_at("status").is_some_and(|status| statuses.contains(&status)))
+                .count()
+        };
+        Mutants { path: from_root(path, root), killed: count(&STATUSES[..2]), valid: count(&STATUSES[..4]) }
+    };
+    reader.finish(report.members_at("files").map(of_file).collect())
+}
+
+/// None if there is no valid mutant.
+pub(super) fn kill_rate<'a>(files: impl Iterator<Item = &'a Mutants>) -> Option<f64> {
+    let (killed, valid) =
+        files.fold((0, 0), |(killed, valid), file| (killed + file.killed, valid + file.valid));
+    (valid > 0).then(|| killed as f64 / valid as f64)
+}
