@@ -1,0 +1,110 @@
+//! `groundcheck fsm`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::{Common, EXIT_CODES};
+
+#[derive(Subcommand)]
+pub(crate) enum FsmCommand {
+    /// Find deadlocks, traps, broken invariants, races and leaks in a model
+    #[command(after_help = EXIT_CODES)]
+    Check(FsmCheck),
+    /// Write a machine in another notation, to see what was understood or to take it to SPIN
+    Convert(FsmConvert),
+}
+
+#[derive(Args)]
+pub(crate) struct FsmCheck {
+    /// JSON models, tables, Mermaid diagrams, XState machines or Markdown that has them, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Run only these checks, such as S2,S7
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    pub only: Option<Vec<String>>,
+    /// Do not run these checks
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    pub skip: Option<Vec<String>>,
+    /// The most configurations to search [default: 5000000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_states: Option<u64>,
+    /// The most memory for the search: bytes, or such as 512MiB [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub max_memory: Option<u64>,
+    /// How many events A3 reorders if the model names none [default: 5]
+    #[arg(long, value_name = "N")]
+    pub max_permutation_events: Option<u64>,
+    /// Check only this one of a document's machines, counted from 1
+    #[arg(long, value_name = "N")]
+    pub machine: Option<u64>,
+    /// The model before a refactoring, to compare with
+    #[arg(long, value_name = "OLD")]
+    pub before: Option<PathBuf>,
+    /// States that the refactoring renames or merges
+    #[arg(long, value_name = "OLD=NEW,..", value_parser = mapping)]
+    pub state_mapping: Vec<BTreeMap<String, String>>,
+    /// Events that the refactoring is meant to remove
+    #[arg(long, value_name = "EVENTS", value_delimiter = ',')]
+    pub removed_events: Option<Vec<String>>,
+    /// Warn if the refactoring leaves no fewer states, transitions and guards
+    #[arg(long)]
+    pub claims_simpler: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub(crate) struct FsmConvert {
+    /// A machine in any notation, or `-` for standard input
+    pub file: PathBuf,
+    /// The notation to write
+    #[arg(long, value_enum)]
+    pub to: Target,
+    /// Which of a document's machines, counted from 1
+    #[arg(long, value_name = "N")]
+    pub machine: Option<u64>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Target {
+    Json,
+    Table,
+    Mermaid,
+    /// For SPIN
+    Promela,
+}
+
+/// `OLD=NEW` with commas between, or a JSON object for ids that have such marks.
+fn mapping(text: &str) -> Result<BTreeMap<String, String>, String> {
+    let pair =
+        |pair: &str| pair.split_once('=').map(|(old, new)| (old.trim().to_owned(), new.trim().to_owned()));
+    let pairs = if text.starts_with('{') {
+        serde_json::from_str(text).ok()
+    } else {
+        text.split(',').map(pair).collect()
+    };
+    pairs.ok_or_else(|| "give pairs such as WAIT=IDLE,SLEEP=IDLE".to_owned())
+}
+
+/// Messages write numbers with commas, so they are accepted back.
+pub(super) fn count(text: &str) -> Result<u64, String> {
+    text.replace([',', '_'], "").parse().map_err(|_| "give a whole number, such as 10000000".to_owned())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_lowercase().trim_end_matches('b').trim_end_matches('i') {
+        "" => Some(0),
+        "k" => Some(10),
+        "m" => Some(20),
+        "g" => Some(30),
+        _ => None,
+    };
+    let bytes =
+        count(number.trim()).ok().zip(shift).and_then(|(number, shift)| number.checked_mul(1 << shift));
+    bytes.ok_or_else(|| "give a number of bytes, or a size such as 512MiB or 2GiB".to_owned())
+}

@@ -1,0 +1,55 @@
+//! The command line of `groundcheck hook`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+#[derive(Args)]
+pub(crate) struct Hook {
+    #[command(subcommand)]
+    pub command: Option<HookCommand>,
+    /// The project's folder [default: the git root around the agent's folder]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub root: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum HookCommand {
+    /// Add the hook to the project's settings of an agent host, and change nothing else there
+    Install(HookInstall),
+    /// Remove it again
+    Uninstall(HookInstall),
+    /// Show, day by day, what the hook has stopped and let through
+    Stats {
+        /// How to write it
+        #[arg(long, value_enum, default_value = "human")]
+        format: StatsFormat,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct HookInstall {
+    /// [default: each that the project has a folder for, or else claude]
+    #[arg(long, value_enum)]
+    pub host: Option<AgentHost>,
+    /// How the host is to start groundcheck [default: from node_modules if it is there, or else from the PATH]
+    #[arg(long, value_name = "COMMAND")]
+    pub program: Option<String>,
+    /// The same as `hook uninstall`
+    #[arg(long)]
+    pub undo: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum AgentHost {
+    #[value(alias = "claude-code")]
+    Claude,
+    Codex,
+    Cursor,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum StatsFormat {
+    Human,
+    Json,
+}

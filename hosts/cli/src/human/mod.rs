@@ -1,0 +1,105 @@
+//! A report for a person at a terminal.
+
+mod snippet;
+mod steps;
+mod table;
+
+use anstyle::{AnsiColor, Style};
+use groundcheck::words::{counted, printable};
+use groundcheck::{Finding, Report, Routine, Source, Verdict, outline};
+
+const WRAP_AT: usize = 100;
+
+#[derive(Default)]
+pub(crate) struct Human {
+    pub color: bool,
+    pub verbose: bool,
+    /// The command has shown the table's content in a way of its own.
+    pub omits_table: bool,
+}
+
+impl Human {
+    pub(crate) fn render(&self, report: &Report, name: &str, source: Option<&Source>) -> String {
+        let outline = outline(report);
+        let mut blocks = Vec::from_iter(
+            outline.lead.as_deref().map(|lead| self.paint(Style::new().bold(), &printable(lead))),
+        );
+        blocks.extend(outline.findings.iter().map(|&index| self.finding(&report.findings[index], source)));
+        blocks.extend(outline.table.as_ref().filter(|_| !self.omits_table).map(table::render));
+        let detail = outline
+            .detail
+            .iter()
+            .filter(|_| self.verbose)
+            .map(|line| self.paint(Style::new().dimmed(), &printable(line)));
+        blocks.extend(Some(detail.collect::<Vec<_>>().join("\n")).filter(|lines| !lines.is_empty()));
+        if !outline.routine.is_empty() {
+            let mut lines: Vec<String> =
+                outline.routine.iter().flat_map(|routine| self.routine(routine)).collect();
+            if !self.verbose {
+                lines.push(self.paint(
+                    Style::new().dimmed(),
+                    "Most healthy machines have these. `--verbose` shows them in full.",
+                ));
+            }
+            blocks.push(lines.join("\n"));
+        }
+        let color = match report.verdict {
+            Verdict::Pass => AnsiColor::Green,
+            Verdict::Inconclusive => AnsiColor::Yellow,
+            Verdict::Fail | Verdict::Invalid => AnsiColor::Red,
+        };
+        let verdict = self.paint(color.on_default().bold(), &report.verdict.name().to_uppercase());
+        let mut closing: Vec<String> = outline.notes.iter().map(|note| printable(note)).collect();
+        closing.push(format!("{verdict} {}: {}", printable(name), outline.summary));
+        blocks.push(closing.join("\n"));
+        blocks.join("\n\n")
+    }
+
+    fn finding(&self, finding: &Finding, source: Option<&Source>) -> String {
+        let mut lines = vec![snippet::render(finding, source, self.color)];
+        let label = |text: &str| self.paint(Style::new().bold(), text);
+        let path = finding.path.as_deref().unwrap_or_default();
+        if !path.is_empty() {
+            lines.push(format!(
+                "  {}",
+                label(&format!("shortest run, {}:", counted(path.len() as u64, "step")))
+            ));
+            lines.extend(steps::table(path, None, self.verbose));
+        }
+        if let Some(cycle) = finding.cycle() {
+            lines.push(format!("  {}", label(if path.is_empty() { "for ever:" } else { "then, for ever:" })));
+            lines.extend(steps::table(&cycle, path.last(), self.verbose));
+        }
+        let help = wrap(&printable(&finding.help)).replace('\n', "\n        ");
+        lines.push(format!("  {} {help}", self.paint(AnsiColor::Cyan.on_default().bold(), "help:")));
+        lines.join("\n")
+    }
+
+    fn routine(&self, routine: &Routine) -> Vec<String> {
+        let label = self.paint(AnsiColor::Yellow.on_default().bold(), &format!("warning[{}]", routine.code));
+        let mut lines = vec![format!("{label}: {}", printable(&routine.headline))];
+        if self.verbose {
+            lines.extend(routine.lines.iter().map(|line| {
+                let place = line.location.as_ref().map(|at| snippet::place(at) + ": ");
+                printable(&format!("  {}{}", place.unwrap_or_default(), line.text))
+            }));
+        }
+        lines
+    }
+
+    fn paint(&self, style: Style, text: &str) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+}
+
+/// Breaks a paragraph at spaces.
+pub(crate) fn wrap(paragraph: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split(' ') {
+        match lines.last_mut().filter(|line| line.len() + word.len() < WRAP_AT) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
+}

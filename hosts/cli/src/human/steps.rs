@@ -1,0 +1,59 @@
+//! A run as a table of steps.
+
+use groundcheck::words::{counted, printable};
+use groundcheck::{Step, Vars};
+use unicode_width::UnicodeWidthStr;
+
+/// A longer run shows this many steps of its start and of its end.
+const STEPS_AT_EACH_END: usize = 10;
+/// With more variables than this, a row after the first shows only those that changed.
+const FEW_VARIABLES: usize = 4;
+
+/// `before` is the step that leads up to these.
+pub(super) fn table(steps: &[Step], before: Option<&Step>, verbose: bool) -> Vec<String> {
+    let variables = steps.first().map_or(0, |step| step.vars.0.len());
+    let only_changes = variables > FEW_VARIABLES && !verbose;
+    let is_shortened = !verbose && steps.len() > 2 * STEPS_AT_EACH_END + 1;
+    let hidden = if is_shortened { STEPS_AT_EACH_END..steps.len() - STEPS_AT_EACH_END } else { 0..0 };
+    let last_heading = match variables {
+        0 => "",
+        _ if only_changes => "variables after (once, then as they change)",
+        _ => "variables after",
+    };
+    let mut rows = vec![["step", "from", "event", "to", last_heading].map(str::to_owned)];
+    for (index, step) in steps.iter().enumerate().filter(|(index, _)| !hidden.contains(index)) {
+        let previous =
+            if index == 0 { before } else { Some(&steps[index - 1]).filter(|_| index != hidden.end) };
+        let vars = match previous.filter(|_| only_changes) {
+            Some(previous) => changes(&previous.vars, &step.vars),
+            None => step.vars.clone(),
+        };
+        rows.push(
+            [&(index + 1).to_string(), &*step.from, &step.event, &step.to, &vars.to_string()].map(printable),
+        );
+    }
+    let widths: [usize; 4] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let line = |row: &[String; 5]| {
+        let [step, from, event, to] =
+            std::array::from_fn(|column| " ".repeat(widths[column] - row[column].width()));
+        format!("    {step}{}  {}{from}  {}{event}  {}{to}  {}", row[0], row[1], row[2], row[3], row[4])
+            .trim_end()
+            .to_owned()
+    };
+    let mut lines: Vec<String> = rows.iter().map(line).collect();
+    if is_shortened {
+        let gap = format!(
+            "    {:>width$}  {} (`--verbose` shows them)",
+            "…",
+            counted(hidden.len() as u64, "more step"),
+            width = widths[0]
+        );
+        lines.insert(1 + hidden.start, gap);
+    }
+    lines
+}
+
+fn changes(before: &Vars, after: &Vars) -> Vars {
+    Vars(after.0.iter().filter(|(name, value)| before.get(name) != Some(*value)).cloned().collect())
+}

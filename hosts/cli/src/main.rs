@@ -1,0 +1,11 @@
+//! The `groundcheck` command on a real operating system.
+
+mod lock;
+mod native;
+mod process;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    groundcheck_cli::run(std::env::args_os(), &mut native::Native::new()).into()
+}

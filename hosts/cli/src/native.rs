@@ -1,0 +1,156 @@
+//! The [`System`] of a native process.
+
+use std::any::Any;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use groundcheck::Time;
+use groundcheck::repro::Ending;
+use groundcheck_cli::{Entry, Log, Stream, System, folder_of};
+
+use crate::lock::Locked;
+
+pub(crate) struct Native {
+    started: Instant,
+}
+
+impl Native {
+    pub(crate) fn new() -> Self {
+        Self { started: Instant::now() }
+    }
+}
+
+fn entry(kind: fs::FileType) -> Entry {
+    match kind {
+        kind if kind.is_file() => Entry::File,
+        kind if kind.is_dir() => Entry::Folder,
+        kind if kind.is_symlink() => Entry::Link,
+        _ => Entry::Other,
+    }
+}
+
+/// How the name starts under which a file is written before it takes its place.
+fn draft_prefix(path: &Path) -> String {
+    format!(
+        ".{}.tmp",
+        path.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect::<String>()
+    )
+}
+
+impl System for Native {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(File::open(path)?))
+    }
+
+    fn read_file(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let file = File::open(path)?;
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize + 1);
+        file.take(most).read_to_end(&mut bytes).map(|_| bytes)
+    }
+
+    fn stdin(&self) -> Box<dyn Read> {
+        Box::new(io::stdin())
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize()
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<Entry> {
+        Ok(entry(path.symlink_metadata()?.file_type()))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Entry)>> {
+        folder
+            .read_dir()?
+            .map(|found| found.and_then(|found| Ok((found.file_name(), entry(found.file_type()?)))))
+            .collect()
+    }
+
+    fn make_folder(&mut self, path: &Path) -> io::Result<()> {
+        fs::create_dir(path)
+    }
+
+    fn replace_file(&mut self, path: &Path, content: &str) -> io::Result<()> {
+        // Made by `File`, so that it has the usual permissions and not those of a private temporary file.
+        let create = |path: &Path| File::create_new(path);
+        let mut file =
+            tempfile::Builder::new().prefix(&draft_prefix(path)).make_in(folder_of(path), create)?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(content.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|failed| failed.error)
+    }
+
+    fn lock_for_replacing(&mut self, path: &Path) -> io::Result<Box<dyn Any>> {
+        // Not on the file, which is replaced. On Unix the folder can be locked, which leaves no file to ignore.
+        let lock = if cfg!(unix) {
+            File::open(folder_of(path))?
+        } else {
+            File::create(path.with_extension("lock"))?
+        };
+        let lock = Locked::take(lock, path)?;
+        // A draft that is there now was left by a process that was killed.
+        for (name, _) in self
+            .list(&folder_of(path))?
+            .iter()
+            .filter(|(name, _)| name.to_string_lossy().starts_with(&draft_prefix(path)))
+        {
+            fs::remove_file(path.with_file_name(name))?;
+        }
+        Ok(Box::new(lock))
+    }
+
+    fn lock_for_appending(&mut self, path: &Path) -> io::Result<Box<dyn Log>> {
+        let file = File::options().read(true).append(true).create(true).open(path)?;
+        Ok(Box::new(Locked::take(file, path)?))
+    }
+
+    fn run(&mut self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)> {
+        crate::process::run(command, limit)
+    }
+
+    fn git(&self, folder: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>> {
+        crate::process::git(folder, arguments, input)
+    }
+
+    fn now(&self) -> io::Result<Time> {
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().ok();
+        since_1970
+            .and_then(|time| Time::from_unix_millis(time.as_millis() as u64))
+            .ok_or_else(|| io::Error::other("the clock is not set"))
+    }
+
+    fn random(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        getrandom::fill(bytes).map_err(|error| io::Error::other(error.to_string()))
+    }
+
+    fn write(&mut self, stream: Stream, text: &str) -> io::Result<()> {
+        let output: &mut dyn Write = match stream {
+            Stream::Out => &mut io::stdout().lock(),
+            Stream::Err => &mut io::stderr().lock(),
+        };
+        output.write_all(text.as_bytes())?;
+        output.flush()
+    }
+
+    fn is_terminal(&self, stream: Stream) -> bool {
+        match stream {
+            Stream::Out => io::stdout().is_terminal(),
+            Stream::Err => io::stderr().is_terminal(),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Option<OsString> {
+        std::env::var_os(name).filter(|value| !value.is_empty())
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+}

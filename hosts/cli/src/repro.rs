@@ -1,0 +1,81 @@
+//! `groundcheck repro`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use groundcheck::repro::{self, Session};
+use groundcheck::words::printable;
+use groundcheck::{Kind, Source};
+
+use crate::Failure;
+use crate::args::{ReproCheck, ReproRun};
+use crate::input::{MOST_BYTES, name_of, read_source};
+use crate::output::{Output, write_line};
+use crate::places::folder_of;
+use crate::system::{Entry, Stream, System};
+
+pub(crate) fn check(arguments: &ReproCheck, system: &mut dyn System) -> Result<u8, Failure> {
+    let mut output = Output::of_inputs(Kind::Repro, &arguments.files, &arguments.common, system)?;
+    for path in &arguments.files {
+        let source = read_source(path, system);
+        let report = source.as_ref().map_or_else(|unreadable| unreadable.report(Kind::Repro), repro::check);
+        output.add(report, path, source.as_ref().ok(), system)?;
+    }
+    output.finish(system)
+}
+
+pub(crate) fn run(arguments: &ReproRun, system: &mut dyn System) -> Result<u8, Failure> {
+    let (mut output, path) = (Output::new(Kind::Repro, &arguments.common, system)?, &arguments.output);
+    make_sure_of_place(arguments, system)?;
+    let command: Vec<String> =
+        arguments.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let cannot_run = format!("`{}` cannot be run", command[0]);
+    let folder = system.resolve(Path::new(".")).map_err(Failure::of("the working folder is not known"))?;
+    let now = system.now().map_err(Failure::of("the time is not known"))?;
+    let mut session = Session::new(
+        command,
+        folder.display().to_string(),
+        arguments.mission_id.as_deref(),
+        &arguments.authority,
+        now,
+    )
+    .map_err(Failure)?;
+    let mut number = 0;
+    let record = loop {
+        if let Some(record) = session.record(system.elapsed().as_secs()) {
+            break record;
+        }
+        number += 1;
+        let (ending, printed) = system
+            .run(&arguments.command, Duration::from_secs(arguments.timeout))
+            .map_err(Failure::of(&cannot_run))?;
+        let outcome = session
+            .add(ending, &printed)
+            .map_or("passed".to_owned(), |signature| format!("failed: {}", signature.assertion));
+        write_line(system, Stream::Err, &printable(&format!("attempt {number} {outcome}")))?;
+    };
+    system
+        .replace_file(path, &record)
+        .map_err(Failure::of(format!("`{}` cannot be written", path.display())))?;
+    let source = Source::new(name_of(path), record);
+    output.add(repro::check(&source), path, Some(&source), system)?;
+    output.finish(system)
+}
+
+/// Asked before the attempts, which may take long.
+fn make_sure_of_place(arguments: &ReproRun, system: &dyn System) -> Result<(), Failure> {
+    let (path, shown) = (&arguments.output, arguments.output.display());
+    if path == Path::new("-") || system.kind(path).is_ok_and(|kind| kind == Entry::Folder) {
+        return Err(Failure(format!("the record needs a file, and `{shown}` is none")));
+    }
+    system.resolve(&folder_of(path)).map_err(Failure::of(format!("`{shown}` cannot be written")))?;
+    let is_another = system
+        .read_file(path, MOST_BYTES)
+        .map_or(system.kind(path).is_ok(), |old| !repro::is_generated(&String::from_utf8_lossy(&old)));
+    if is_another && !arguments.force {
+        return Err(Failure(format!(
+            "`{shown}` is there, and this command did not write it. Name another file with `--output`, or replace it with `--force`."
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+// A tool's inputs as a command line.
+
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Surroundings } from '../command/host.ts';
+import { PATH_INPUTS, type Tool } from './tools.ts';
+
+/** With the links resolved in as much of it as exists. */
+function real(path: string): string {
+  return existsSync(path) || dirname(path) === path ? realpathSync(path) : join(real(dirname(path)), basename(path));
+}
+
+/** The path as the command is to have it: from the root, which is the first folder, and never like a flag. */
+function confined(path: string, folders: string[]): string {
+  const [root = ''] = folders;
+  const target = real(resolve(root, path));
+  const isInside = (folder: string): boolean =>
+    !isAbsolute(relative(folder, target)) && relative(folder, target).split(sep)[0] !== '..';
+  if (!folders.some(isInside))
+    throw new Error(
+      `${path} is outside the project. The server reads other folders only if it is started with --allow DIR.`,
+    );
+  return isInside(root) ? (relative(root, target) || '.').replace(/^-/, './-') : target;
+}
+
+export function commandLine(
+  tool: Tool,
+  inputs: Record<string, unknown>,
+  folders: string[],
+): [string[], Omit<Surroundings, 'print'>] {
+  const [root = ''] = folders;
+  const { path, text, record, query, anchoredTo, ...flags } = inputs;
+  if ('text' in tool.inputs && (path === undefined) === (text === undefined))
+    throw new Error('Give one of path and text.');
+  const lacking = tool.needs?.find((group) => group.every((name) => inputs[name] === undefined));
+  if (lacking) throw new Error(`Give ${lacking.join(' or ')}.`);
+  const unsaved = new Map<string, string>();
+  const words = Object.entries({ ...flags, path: anchoredTo }).flatMap(([name, value]): string[] => {
+    const flag = `--${name.replace(/Text$/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    if (value === undefined || typeof value === 'boolean') return value ? [flag] : [];
+    if (name.endsWith('Text')) {
+      unsaved.set(join(root, `<${name}>`), String(value));
+      return [`${flag}=<${name}>`];
+    }
+    const written = (item: unknown): string =>
+      typeof item === 'object'
+        ? JSON.stringify(item)
+        : PATH_INPUTS.includes(name)
+          ? confined(String(item), folders)
+          : String(item);
+    return [value].flat().map((item) => `${flag}=${written(item)}`);
+  });
+  // A record can be written only inside the project itself.
+  const subject =
+    text !== undefined
+      ? ['-']
+      : path !== undefined
+        ? [confined(String(path), tool.verb[0] !== 'record' && tool.writes ? [root] : folders)]
+        : [];
+  const terms = String(query ?? '')
+    .split(/\s+/)
+    .map((term) => term.replace(/^-+/, ''))
+    .filter(Boolean);
+  return [
+    [...tool.verb, ...subject, ...terms, ...words, `--root=${root}`],
+    { folder: root, input: record ? JSON.stringify(record) : (text as string), unsaved },
+  ];
+}

@@ -1,0 +1,61 @@
+import type { ConvertDetails, ConvertOptions, Format, ModelDetails, ModelOptions, Report } from '../generated/types.js';
+import { type Check, call, optionsJson } from './call.js';
+import type { Input } from './input.js';
+import { type Control, runInSlices } from './slices.js';
+
+/** The report on a state machine. */
+export interface ModelReport extends Omit<Report, 'kind' | 'details'> {
+  kind: 'fsm';
+  details: ModelDetails;
+}
+
+export interface CheckModelOptions extends ModelOptions, Control {
+  /** What locations call the input. Default: `<input>`. */
+  file?: string;
+  /** The model before a refactoring, to compare with. */
+  before?: Input;
+  /** What locations call that. Default: `<before>`. */
+  beforeFile?: string;
+}
+
+/** The report on a conversion. The result is `details.text`. */
+export interface ConvertReport extends Omit<Report, 'kind' | 'details'> {
+  kind: 'convert';
+  details: ConvertDetails;
+}
+
+export interface ConvertModelOptions extends ConvertOptions {
+  /** What locations call the input. Default: `<input>`. */
+  file?: string;
+}
+
+/**
+ * Checks a state machine: a JSON model, a transition table, a Mermaid diagram, an XState machine, or Markdown that
+ * has some. Bad input and bad options give a report with the verdict `invalid`.
+ * It rejects only if `signal` aborts, `onProgress` throws, or the WebAssembly cannot be loaded or traps.
+ */
+export const checkModel: Check<Input, CheckModelOptions, ModelReport, 'logicprobe'> = (
+  input: Input,
+  options?: CheckModelOptions & { format?: Format },
+) => {
+  const { signal, onProgress, file, format, before, beforeFile, ...settings } = options ?? {};
+  return call('fsm', { file, format }, (core, bytes) => {
+    const earlier = before == null ? undefined : bytes(before);
+    const check = core.startModelCheck(
+      bytes(input),
+      file?.toString(),
+      earlier,
+      beforeFile?.toString(),
+      optionsJson(settings),
+    );
+    return runInSlices(check, { signal, onProgress });
+  });
+};
+
+/** Writes a state machine in another notation, to see what was understood or to take it to SPIN. */
+export function convertModel(input: Input, options: ConvertModelOptions): Promise<ConvertReport> {
+  const { file, ...settings } = options ?? {};
+  return call('convert', { file }, (core, bytes) =>
+    core.convertModel(bytes(input), file?.toString(), optionsJson(settings)),
+  );
+}

@@ -1,0 +1,162 @@
+import type {
+  AppendDetails,
+  Format,
+  Kind,
+  PathsDetails,
+  PathsOptions,
+  RankDetails,
+  RankOptions,
+  RepairDetails,
+  Report,
+  TraceDetails,
+} from '../generated/types.js';
+import { type Check, call, optionsJson } from './call.js';
+import { type Content, type Input, rawContent, Unreadable } from './input.js';
+import type { Core } from './instance.js';
+import { withFiles } from './needs.js';
+import type { Files } from './workspace.js';
+
+type ReportOf<Of extends Kind, Details> = Omit<Report, 'kind' | 'details'> & { kind: Of; details: Details };
+
+/** The report on a trace, from an audit or a resume. */
+export type TraceReport = ReportOf<'trace', TraceDetails>;
+/** The report on a new record. */
+export type AppendReport = ReportOf<'append', AppendDetails>;
+/** The report on a repair. */
+export type RepairReport = ReportOf<'repair', RepairDetails>;
+/** The report that lists the paths through a graph. */
+export type PathsReport = ReportOf<'paths', PathsDetails>;
+/** The report that ranks lines. */
+export type RankReport = ReportOf<'rank', RankDetails>;
+
+export interface TraceOptions {
+  /** The trace's path among `files`. Default: `<input>`. */
+  file?: string;
+  /** The project's files. Without those that the trace cites, there is no pass. */
+  files?: Files;
+  /** The project's folder, for a trace that cites files by absolute paths. */
+  root?: string;
+}
+
+export interface AuditTraceOptions extends TraceOptions {
+  /** Measured coverage, which counts in place of the declared. */
+  lcov?: Content;
+  /** Measured kill rates, in Stryker's JSON schema. */
+  mutationReport?: Input;
+}
+
+export interface AppendTraceOptions extends TraceOptions {
+  /** What to add: an object, or its JSON. */
+  record: Input;
+}
+
+export interface PlanPathsOptions extends PathsOptions {
+  /** What locations call the graph. Default: `<input>`. */
+  file?: string;
+}
+
+/** The coverage of one test. */
+export interface TestRun {
+  lcov: Content;
+  passed: boolean;
+  /** What locations call it. */
+  name?: string;
+}
+
+type Formatted<Options> = Partial<Options> & { format?: Format };
+type Ask = (
+  trace: InstanceType<Core['Trace']>,
+  files: InstanceType<Core['Files']>,
+  bytes: (input: unknown) => Uint8Array,
+) => string;
+
+/** The trace is read once, however many rounds its files take. */
+function withTrace(kind: Kind, input: Content, options: Formatted<TraceOptions>, ask: Ask): Promise<never> {
+  const { file, format, files, root, ...unknown } = options;
+  return call(kind, { file, format }, async (core, bytes) => {
+    const [other] = Object.keys(unknown);
+    if (other !== undefined) return core.unknownOption(JSON.stringify(kind), other);
+    const trace = new core.Trace(bytes(rawContent(input)), file?.toString(), root?.toString());
+    try {
+      return await withFiles(
+        core,
+        files,
+        (snapshot) => ask(trace, snapshot, bytes),
+        [],
+        kind === 'trace' ? (snapshot) => trace.needs(snapshot) : undefined,
+      );
+    } finally {
+      trace.free();
+    }
+  });
+}
+
+/** Says what is left to do, and which passes a change of the code has voided. */
+export const resumeTrace: Check<Content, TraceOptions, TraceReport> = (
+  input: Content,
+  options?: Formatted<TraceOptions>,
+) => withTrace('trace', input, options ?? {}, (trace, files) => trace.resume(files));
+
+/** Reads each strong citation again, and holds the declared verdict against the one that follows. */
+export const auditTrace: Check<Content, AuditTraceOptions, TraceReport> = (
+  input: Content,
+  options?: Formatted<AuditTraceOptions>,
+) => {
+  const { lcov, mutationReport, ...rest } = options ?? {};
+  return withTrace('trace', input, rest, (trace, files, bytes) =>
+    trace.audit(
+      files,
+      lcov == null ? undefined : bytes(lcov),
+      mutationReport == null ? undefined : bytes(mutationReport),
+    ),
+  );
+};
+
+/** Gives the next line of a trace, which may be empty so far. The caller adds `details.text` to its file. */
+export const appendTrace: Check<Content, AppendTraceOptions, AppendReport> = (
+  input: Content,
+  options?: Formatted<AppendTraceOptions>,
+) => {
+  const { record, ...rest } = options ?? {};
+  return withTrace('append', input, rest, (trace, files, bytes) => {
+    if (record == null) throw new Unreadable('there is no record to add', 'Give it in the option `record`.');
+    return trace.append(files, bytes(record));
+  });
+};
+
+/** Gives a damaged or old trace as a new, valid one, in `details.text`. */
+export const repairTrace: Check<Content, Pick<TraceOptions, 'file'>, RepairReport> = (
+  input: Content,
+  options?: Formatted<TraceOptions>,
+) => withTrace('repair', input, options ?? {}, (trace) => trace.repair());
+
+/** Finds the fewest paths that cover a control-flow graph, given as JSON or as a Mermaid flowchart. */
+export const planPaths: Check<Input, PlanPathsOptions, PathsReport> = (
+  input: Input,
+  options?: Formatted<PlanPathsOptions>,
+) => {
+  const { file, format, ...rest } = options ?? {};
+  return call('paths', { file, format }, (core, bytes) =>
+    core.planPaths(bytes(input), file?.toString(), optionsJson(rest)),
+  );
+};
+
+/** Ranks lines by how much more the failing tests reach them than the passing ones. */
+export const rankLines: Check<readonly TestRun[], RankOptions, RankReport> = (
+  tests: readonly TestRun[],
+  options?: Formatted<RankOptions>,
+) => {
+  const { format, ...rest } = options ?? {};
+  return call('rank', { format }, (core, bytes) => {
+    if (!Array.isArray(tests) || tests.some((test) => typeof test?.passed !== 'boolean'))
+      throw new Unreadable('the tests are not a list of `{ lcov, passed }`', 'Give one for each test.');
+    const runs = new core.TestRuns();
+    try {
+      for (const [index, { name, lcov, passed }] of tests.entries())
+        runs.add(String(name ?? `<test ${index + 1}>`), bytes(rawContent(lcov)), passed);
+      return runs.rank(optionsJson(rest));
+    } finally {
+      runs.free();
+    }
+  });
+};

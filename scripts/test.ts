@@ -1,0 +1,63 @@
+// `npm test`, after the build: the Rust tests, natively and in Chromium, and the tests of every host.
+
+import type { SpawnSyncOptions } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { targetFolder } from './lib/paths.ts';
+import { at, run, say } from './lib/shell.ts';
+import {
+  ensureChromium,
+  ensureGo,
+  ensurePython,
+  ensureRust,
+  ensureSpin,
+  ensureWasmBindgen,
+  WASM_TARGET,
+} from './lib/tools.ts';
+
+const SHOWN: SpawnSyncOptions = { stdio: ['ignore', 1, 2] };
+
+// Without these, Chromium calls home at every start.
+const CHROMIUM_FLAGS: string[] = [
+  '--headless',
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+// With names, only the host tests that have them are run.
+const only: string[] = process.argv.slice(2);
+
+ensureRust();
+ensureWasmBindgen();
+ensureChromium();
+ensurePython();
+ensureGo();
+ensureSpin();
+
+if (only.length === 0) {
+  say('Testing the Rust crates');
+  run('cargo', ['test', '--locked'], SHOWN);
+}
+
+// The test of all hosts runs wasm-bindgen-test, and the others start Chromium with the same flags.
+const capabilities = join(targetFolder, 'webdriver.json');
+writeFileSync(
+  capabilities,
+  JSON.stringify({ 'goog:chromeOptions': { binary: process.env.CHROMIUM, args: CHROMIUM_FLAGS } }),
+);
+Object.assign(process.env, {
+  CHROMIUM_FLAGS: CHROMIUM_FLAGS.join(' '),
+  WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
+  WASM_BINDGEN_TEST_TIMEOUT: '120',
+  [`CARGO_TARGET_${WASM_TARGET.toUpperCase().replaceAll('-', '_')}_RUNNER`]: 'wasm-bindgen-test-runner',
+});
+
+say('Testing the hosts');
+const files = readdirSync(at('tests', 'hosts')).filter((name) => name.endsWith('.test.ts'));
+const chosen = files.filter((name) => only.length === 0 || only.some((part) => name.includes(part)));
+const runner = ['--import', 'tsx', '--test', '--test-reporter=spec', '--test-concurrency=1'];
+run(process.execPath, [...runner, ...chosen.map((name) => at('tests', 'hosts', name))], SHOWN);
