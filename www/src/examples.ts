@@ -1,0 +1,80 @@
+import { type Work, workFrom } from './work.ts';
+
+/** The files under `examples/`, which the build puts in. */
+declare const EXAMPLE_FILES: Record<string, string>;
+
+const file = (path: string): string => EXAMPLE_FILES[path] ?? '';
+const inFolder = (folder: string, ...paths: string[]): Work['files'] =>
+  paths.map((path) => ({ path, text: file(`${folder}/${path}`) }));
+
+const pool = inFolder('claims', 'src/pool.ts');
+const refunds = inFolder('trace', 'src/refund.py', 'plan.md');
+const conversation = file('record/session.jsonl');
+const handOff = {
+  text: file('envelope/findings.envelope.json'),
+  contract: file('envelope/contracts/scout-to-builder.yaml'),
+};
+const payload = file('envelope/findings.md');
+
+/** By checker and by name. The page opens on the first. */
+export const EXAMPLES: Record<string, Record<string, Partial<Work>>> = {
+  'State machines': {
+    'An order that ships unpaid': { text: file('fsm/order.mmd') },
+    'An upload that leaks its socket': { text: file('fsm/upload-broken.json') },
+    'A poll that never ends': { text: file('fsm/poll-trap.json') },
+    'A refactoring that loses a step': { text: file('fsm/refactoring.md'), kind: 'fsm' },
+    'A sound transition table': { text: file('fsm/dialer.md') },
+    'A sound XState machine': { text: file('fsm/player.xstate.js') },
+  },
+  'Claims in prose': {
+    'A plan with false claims': { text: file('claims/plan.md'), files: pool },
+    'A sound plan': {
+      text: file('claims/plan.md').replace('pool.ts:4', 'pool.ts:11').replace('is 5', 'is 3'),
+      files: pool,
+    },
+  },
+  'Hand-off envelopes': {
+    'An altered hand-off': { ...handOff, payload: payload.replace('and not the app', 'and the app too') },
+    'A sound hand-off': { ...handOff, payload },
+  },
+  Reproductions: {
+    'A misstated reproduction': { text: file('repro/misstated.md') },
+    'A sound reproduction': { text: file('repro/flaky.md') },
+  },
+  'Decision records': {
+    'A record that misquotes': { text: file('record/misquoted.json'), conversation },
+    'A sound record': { text: file('record/record.json'), conversation },
+  },
+  'Verification traces': {
+    'A PASS without evidence': { text: file('trace/dishonest.jsonl'), files: refunds },
+    'A sound trace': { text: file('trace/honest.jsonl'), files: refunds },
+  },
+};
+
+const ALL: ReadonlyMap<string, Work> = new Map(
+  Object.values(EXAMPLES).flatMap((group) =>
+    Object.entries(group).map(([name, work]) => [name, workFrom(work)] as const),
+  ),
+);
+
+/** A copy, which may be changed. Without a name, the first. */
+export function example(name?: string): Work {
+  return workFrom(ALL.get(name ?? '') ?? [...ALL.values()][0]);
+}
+
+/** Empty if it is no example. */
+export function nameOf(work: Work): string {
+  return (
+    [...ALL].find(([, known]) => known.text === work.text && JSON.stringify(known) === JSON.stringify(work))?.[0] ?? ''
+  );
+}
+
+/** Without the second inputs that came with an example, against which another text must not be held. */
+export function withoutExample(work: Work): Work {
+  const isOfExample = ([key, value]: [string, unknown]): boolean =>
+    [...ALL.values()].some((known) => JSON.stringify(known[key as keyof Work]) === JSON.stringify(value));
+  return workFrom({
+    ...Object.fromEntries(Object.entries(work).filter((entry) => !isOfExample(entry))),
+    text: work.text,
+  });
+}

@@ -1,0 +1,35 @@
+// What the page and its worker say to each other. Only the newest request counts.
+
+import type { CheckReport, Message, ModelDetails, Outline, Progress } from 'groundcheck';
+import type { Model } from './pictures/model.ts';
+import type { Folder, Kind, Private, Work } from './work.ts';
+
+export interface Request extends Omit<Private, 'folder'> {
+  id: number;
+  work: Work;
+  /** Sent only when it has changed. `null` for none. */
+  folder?: Folder | null;
+  maxStates?: number;
+}
+
+export interface Machine {
+  line: number;
+  details: ModelDetails;
+  /** Missing if it cannot be read. */
+  model?: Model;
+  earlier?: Model;
+}
+
+export interface Result {
+  /** The text that was checked, and what locations call it. */
+  text: string;
+  file: string;
+  detected: Kind | 'unknown';
+  report: CheckReport;
+  outline: Outline;
+  markdown: string;
+  machines: Machine[];
+  messages: Message[];
+}
+
+export type Reply = { id: number } & ({ progress: Progress } | { result: Result } | { error: string });

@@ -1,0 +1,154 @@
+// The second inputs, of which each checker shows those that it takes.
+
+import { button, type Child, counted, element } from './dom.ts';
+import { choose, folderOf } from './dropped.ts';
+import { type Kind, type PastedFile, type Private, type Second, type Work, workFrom } from './work.ts';
+
+/** The panels change these two in place. */
+export interface Inputs {
+  work: Work;
+  own: Private;
+  onEdit(): void;
+  /** Asks for the panels to be made again. */
+  onRearrange(): void;
+}
+
+type Panel = Second | 'key' | 'files';
+
+const PANELS: Record<Kind, Panel[]> = {
+  fsm: ['before'],
+  claims: ['files'],
+  envelope: ['payload', 'contract', 'key', 'files'],
+  repro: [],
+  record: ['conversation', 'files'],
+  trace: ['files'],
+};
+
+const WORDS: Record<Panel, [title: string, hint: string]> = {
+  before: ['Earlier model', 'To check a refactoring, give the machine as it was.'],
+  payload: ['Payload', 'Pasted text is hashed as UTF-8 with LF line ends. A dropped file is hashed as its raw bytes.'],
+  contract: ['Contracts', 'The contract of this edge, as YAML. Put a line --- between several.'],
+  key: ['HMAC key', 'Only for an envelope that is sealed with one. It is never saved or shared.'],
+  conversation: ['Conversation', 'A session log of Claude Code or Codex, a JSON list of messages, or a print-out.'],
+  files: ['Files', 'Drop the project’s folder anywhere. Its files are read only as needed, and never saved or shared.'],
+};
+
+/** Those that the user has opened or closed. */
+const toggled = new Map<Panel, boolean>();
+
+/** Without the second inputs of other checkers, which are not on show. */
+export function shownOf(work: Work, kind: Kind | undefined): Work {
+  const keys: string[] = ['text', 'name', 'kind', ...(kind ? PANELS[kind] : [])];
+  return workFrom(Object.fromEntries(Object.entries(work).filter(([key]) => keys.includes(key))));
+}
+
+export function secondsView(kind: Kind, inputs: Inputs): HTMLElement[] {
+  return PANELS[kind].map((name, index) => {
+    const [title, hint] = WORDS[name];
+    const content = name === 'key' ? [keyView(inputs)] : name === 'files' ? filesView(inputs) : textView(name, inputs);
+    const summary = element('summary', '', title);
+    const panel = element('details', 'second', summary, element('p', 'hint', hint), ...content);
+    panel.dataset.second = name;
+    const isFilled = name === 'files' ? inputs.work.files.length > 0 : name !== 'key' && inputs.work[name] !== '';
+    // On a phone, what is already filled in gives way to the verdict.
+    panel.open =
+      toggled.get(name) ??
+      (isFilled ? index === 0 && matchMedia('(width >= 56rem)').matches : index === 0 && name !== 'before');
+    panel.addEventListener('focusin', ({ target }) => target !== summary && toggled.set(name, true));
+    summary.addEventListener('click', () => toggled.set(name, !panel.open));
+    return panel;
+  });
+}
+
+function field<Tag extends 'input' | 'textarea'>(
+  tag: Tag,
+  label: string,
+  value: string,
+  onInput: (value: string) => void,
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(element(tag, ''), {
+    value,
+    ariaLabel: label,
+    spellcheck: false,
+    autocapitalize: 'off',
+    autocomplete: 'off',
+  });
+  made.addEventListener('input', () => onInput(made.value));
+  return made;
+}
+
+function attached(name: string, size: string, remove: () => void): HTMLElement {
+  return element(
+    'p',
+    'row attached',
+    element('code', '', name),
+    element('span', 'hint', size),
+    element('span', 'spacer'),
+    button('Remove', remove, `Remove ${name}`),
+  );
+}
+
+function textView(name: Second, { work, own, onEdit, onRearrange }: Inputs): Child[] {
+  const attach = (file?: File): void => {
+    own.dropped[name] = file;
+    onRearrange();
+  };
+  const file = own.dropped[name];
+  if (file) return [attached(file.name, counted(file.size, 'byte'), () => attach())];
+  const text = field('textarea', WORDS[name][0], work[name], (value) => {
+    work[name] = value;
+    onEdit();
+  });
+  return [
+    text,
+    element(
+      'p',
+      'row',
+      button('Choose a file', () => choose('file', ([chosen]) => attach(chosen))),
+    ),
+  ];
+}
+
+function keyView({ own, onEdit }: Inputs): HTMLElement {
+  const input = field('input', WORDS.key[0], own.key, (value) => {
+    own.key = value;
+    onEdit();
+  });
+  return Object.assign(input, { type: 'password' });
+}
+
+function filesView({ work, own, onEdit, onRearrange }: Inputs): Child[] {
+  const change = (how: () => unknown): void => {
+    how();
+    onRearrange();
+  };
+  const pasted = (file: PastedFile, index: number): HTMLElement => {
+    const edit =
+      (key: keyof PastedFile) =>
+      (value: string): void => {
+        file[key] = value;
+        onEdit();
+      };
+    const path = Object.assign(field('input', `Path of file ${index + 1}`, file.path, edit('path')), {
+      placeholder: 'src/main.ts',
+    });
+    const remove = button('Remove', () => change(() => work.files.splice(index, 1)), `Remove file ${index + 1}`);
+    return element(
+      'div',
+      'pasted',
+      element('p', 'row', path, remove),
+      field('textarea', `Text of file ${index + 1}`, file.text, edit('text')),
+    );
+  };
+  const setFolder = (folder: Private['folder']): void => change(() => Object.assign(own, { folder }));
+  return [
+    element(
+      'p',
+      'row',
+      button('Choose a folder', () => choose('folder', (files) => setFolder(folderOf(files)))),
+      button('Paste a file', () => change(() => work.files.unshift({ path: '', text: '' }))),
+    ),
+    own.folder && attached(own.folder.name, counted(own.folder.files.size, 'file'), () => setFolder(undefined)),
+    ...work.files.map(pasted),
+  ];
+}

@@ -1,0 +1,74 @@
+// What the user has put into the page.
+
+export const KINDS = {
+  fsm: 'State machine',
+  claims: 'Claims in prose',
+  envelope: 'Hand-off envelope',
+  repro: 'Reproduction',
+  record: 'Decision record',
+  trace: 'Verification trace',
+} as const;
+
+export type Kind = keyof typeof KINDS;
+
+export const SECONDS = ['before', 'payload', 'contract', 'conversation'] as const;
+
+export type Second = (typeof SECONDS)[number];
+
+export interface PastedFile {
+  path: string;
+  text: string;
+}
+
+/** All that is saved and shared. A later version may add keys, and must go on reading these. */
+export interface Work extends Record<Second, string> {
+  text: string;
+  /** The input's path, if it came from a file. */
+  name: string;
+  kind: Kind | 'auto';
+  files: PastedFile[];
+}
+
+/** What never leaves this tab. */
+export interface Private {
+  key: string;
+  /** A file counts in place of the text of that input. */
+  dropped: Partial<Record<Second, File>>;
+  folder?: Folder;
+}
+
+export interface Folder {
+  name: string;
+  /** `null` for a folder that is not looked into. */
+  files: Map<string, File | null>;
+}
+
+/** Whatever is missing or of the wrong type is empty, since a link can hold anything. */
+export function workFrom(given: unknown): Work {
+  const text = (holder: unknown, key: string): string => {
+    const value = (holder as Record<string, unknown> | null)?.[key];
+    return typeof value === 'string' ? value : '';
+  };
+  const [kind, files] = [text(given, 'kind'), (given as Partial<Work> | null)?.files];
+  return {
+    ...(Object.fromEntries(SECONDS.map((second) => [second, text(given, second)])) as Record<Second, string>),
+    text: text(given, 'text'),
+    name: text(given, 'name'),
+    kind: Object.hasOwn(KINDS, kind) ? (kind as Kind) : 'auto',
+    files: Array.isArray(files) ? files.map((file) => ({ path: text(file, 'path'), text: text(file, 'text') })) : [],
+  };
+}
+
+/** A copy without the texts that dropped files stand in for, which would count again once the files are gone. */
+export function withoutReplaced(work: Work, { dropped }: Private): Work {
+  return workFrom({
+    ...work,
+    ...Object.fromEntries(SECONDS.filter((name) => dropped[name]).map((name) => [name, ''])),
+  });
+}
+
+/** Whether two texts are versions of one, by the share of lines that they have in common. */
+export function isRevision(before: string, after: string): boolean {
+  const [known, lines] = [new Set(before.split('\n')), after.split('\n').filter((line) => /\w/.test(line))];
+  return 2 * lines.filter((line) => known.has(line)).length > lines.length;
+}

@@ -1,0 +1,151 @@
+// Runs the checks off the page's thread.
+
+import {
+  auditTrace,
+  type CheckReport,
+  type Content,
+  type Control,
+  check,
+  checkClaims,
+  checkModel,
+  checkRecord,
+  checkReproduction,
+  convertModel,
+  detect,
+  formatReport,
+  init,
+  type ModelDetails,
+  outline,
+  readConversation,
+  verifyEnvelope,
+  Workspace,
+} from 'groundcheck';
+import type { Model } from './pictures/model.ts';
+import type { Machine, Reply, Request, Result } from './protocol.ts';
+import type { Folder, Kind, Second } from './work.ts';
+
+/** A document's later machines are checked, and not drawn. */
+const MAX_DRAWN = 20;
+
+let running: AbortController | undefined;
+let folder: Folder | null = null;
+let workspace = new Workspace();
+let pastedPaths: string[] = [];
+
+/** The first load has only what machines need. A failure shows when the first check is tried. */
+const load = (name: string): Promise<void> => init(new URL(name, import.meta.url)).catch(() => {});
+let hasAllCheckers = false;
+load('machines.wasm');
+
+const reply = (message: Reply): void => postMessage(message);
+
+/** A folder is listed once. Its files are read when a check asks for them. */
+function setFolder(changed: Folder | null): void {
+  folder = changed;
+  const listing = new Map([...(folder?.files.keys() ?? [])].map((path) => [path, null]));
+  workspace = new Workspace(listing, (path) => bytesOf(folder?.files.get(path)));
+}
+
+/** A browser refuses a file that has changed since it was dropped. */
+function bytesOf(file: File | null | undefined): Promise<ArrayBuffer> | undefined {
+  return file?.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} has changed or gone since it was dropped. Drop it again.`);
+  });
+}
+
+/** A pasted file counts over that of the folder. */
+function filesOf({ work }: Request): Workspace | undefined {
+  for (const path of pastedPaths) folder?.files.has(path) ? workspace.set(path) : workspace.delete(path);
+  const pasted = work.files.filter(({ path }) => path.trim() !== '');
+  pastedPaths = pasted.map(({ path }) => path.trim());
+  for (const { path, text } of pasted) workspace.set(path.trim(), text);
+  return folder || pasted.length > 0 ? workspace : undefined;
+}
+
+async function second({ dropped, work }: Request, name: Second): Promise<Content | undefined> {
+  return (await bytesOf(dropped[name])) ?? (work[name] || undefined);
+}
+
+async function run(
+  request: Request,
+  kind: Kind | 'unknown',
+  file: string,
+  files: Workspace | undefined,
+  control: Control,
+): Promise<CheckReport> {
+  const {
+    work: { text },
+    key,
+    maxStates,
+  } = request;
+  if (kind === 'fsm') return checkModel(text, { file, maxStates, before: await second(request, 'before'), ...control });
+  if (kind === 'claims') return checkClaims(text, { file, files });
+  if (kind === 'trace') return auditTrace(text, { file, files });
+  if (kind === 'repro') return checkReproduction(text, { file });
+  if (kind === 'envelope') {
+    const [payload, contract] = [await second(request, 'payload'), await second(request, 'contract')];
+    // Several contracts are divided as YAML divides documents.
+    const contracts =
+      typeof contract === 'string' ? contract.split(/^---\s*$/m).filter((part) => part.trim()) : contract && [contract];
+    return verifyEnvelope(text, { file, files, payload, contracts, hmacKey: key || undefined });
+  }
+  const conversation = kind === 'record' && (await second(request, 'conversation'));
+  return conversation
+    ? checkRecord(text, { file, files, conversation })
+    : check(kind === 'record' ? '{ "units": [] }' : text, { file });
+}
+
+async function modelIn(text: Content | undefined, machine: number): Promise<Model | undefined> {
+  const json = text && (await convertModel(text, { to: 'json', machine })).details.text;
+  return json ? JSON.parse(json) : undefined;
+}
+
+async function machinesOf(request: Request, details: ModelDetails): Promise<Machine[]> {
+  const [machines, before]: [Machine[], Content | undefined] = [[], await second(request, 'before')];
+  for (const [index, machine] of (details.machines ?? [{ line: 1, details }]).slice(0, MAX_DRAWN).entries()) {
+    const { comparison } = machine.details;
+    const earlier = comparison
+      ? await modelIn(before ?? request.work.text, comparison.machine ?? index + 1)
+      : undefined;
+    machines.push({ ...machine, model: await modelIn(request.work.text, index + 1), earlier });
+  }
+  return machines;
+}
+
+async function resultOf(request: Request, control: Control): Promise<Result> {
+  const [{ text, name, kind }, files] = [request.work, filesOf(request)];
+  const file = name || '<input>';
+  const detected = await detect(text, { file });
+  const chosen = kind === 'auto' ? detected : kind;
+  if (chosen !== 'fsm' && !hasAllCheckers) {
+    hasAllCheckers = true;
+    load('groundcheck.wasm');
+  }
+  const report = await run(request, chosen, file, files, control);
+  const conversation = report.kind === 'record' && (await second(request, 'conversation'));
+  return {
+    text,
+    file,
+    detected,
+    report,
+    outline: await outline(report),
+    markdown: await formatReport(report, 'markdown'),
+    machines: report.kind === 'fsm' ? await machinesOf(request, report.details) : [],
+    messages: conversation ? (await readConversation(conversation)).details.messages : [],
+  };
+}
+
+addEventListener('message', async ({ data: request }: MessageEvent<Request>) => {
+  running?.abort();
+  running = new AbortController();
+  const [{ id }, { signal }] = [request, running];
+  if (request.folder !== undefined) setFolder(request.folder);
+  // The requests that came during the last check are taken first, so that only the newest is run.
+  await new Promise((resume) => setTimeout(resume));
+  if (signal.aborted) return;
+  try {
+    reply({ id, result: await resultOf(request, { signal, onProgress: (progress) => reply({ id, progress }) }) });
+  } catch (error) {
+    if (!signal.aborted) reply({ id, error: error instanceof Error ? error.message : String(error) });
+  }
+});
