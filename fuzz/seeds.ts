@@ -1,0 +1,61 @@
+// The inputs from which each fuzz target starts.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { at } from '../scripts/lib/shell.ts';
+
+const read = (...path: string[]): string => readFileSync(at(...path), 'utf8');
+const example = (path: string): string => read('examples', path);
+const parts = (...texts: string[]): string => texts.join('\f');
+const blocks = (page: string): string[] => read('docs', page).match(/(?<=^```\w+\n)[\s\S]*?(?=^```$)/gm) ?? [];
+
+const machines = readdirSync(at('examples/fsm')).map((name) => example(`fsm/${name}`));
+const ofCodes = blocks('codes.md');
+const models = ofCodes.filter((text) => text.includes('"transitions"'));
+const traces = ['honest', 'dishonest', 'virtual'].map((name) => example(`trace/${name}.jsonl`));
+const records = ['record', 'misquoted'].map((name) => example(`record/${name}.json`));
+const reproductions = ['flaky', 'misstated'].map((name) => example(`repro/${name}.md`));
+const documents = [example('claims/plan.md'), ...ofCodes.filter((text) => text.includes('`'))];
+const sidecar = example('envelope/findings.envelope.json');
+
+const LCOV = 'SF:src/refund.py\nDA:1,1\nDA:2,0\nBRDA:2,0,0,1\nBRDA:2,0,1,-\nend_of_record\n';
+const MUTANTS = '{"files":{"src/refund.py":{"mutants":[{"status":"Killed"},{"status":"Survived"}]}}}';
+const CONTEXT = '{"session":"x","edits":[{"path":"src/a.ts","via":"tool","turn":"t1"}]}';
+const CONVERSATIONS: string[] = [
+  example('record/session.jsonl'),
+  '[{"id":"s1","role":"owner","text":"Use WebP."},{"id":"s2","role":"assistant","text":"Shall I?"}]',
+  '## s1 owner\nUse WebP.\n## s2 assistant\nYes.\nEdits observed\n- src/a.ts (tool, t1)\n',
+  '{"type":"session_meta","payload":{"id":"x"}}\n{"type":"event_msg","payload":{"type":"user_message","message":"Go"}}\n',
+];
+const FAILURES: string[] = [
+  "thread 'a' (7) panicked at src/a.rs:4:5:\nassertion `left == right` failed\n  left: 1\n right: 2\n",
+  'Traceback (most recent call last):\n  File "/work/a.py", line 3, in f\nValueError: 0x7f3a at 12:00:01\n',
+  '_____ test_a _____\nE   assert 1 == 2\n\na.py:3: AssertionError\n',
+  '--- FAIL: TestA (0.01s)\n    a_test.go:8: got 1\npanic: x\n\ngoroutine 1 [running]:\nmain.f()\n\t/work/a.go:3 +0x1d\n',
+  'not ok 1 - a\nAssertionError [ERR_ASSERTION]: 1 == 2\n    at f (file:///work/a.js:3:9)\n',
+];
+const CALLS: string[] = [
+  '{"tool_name":"ExitPlanMode","tool_input":{"plan":"Fix `src/a.ts:4`."}}',
+  '{"tool_name":"Edit","tool_input":{"file_path":"/work/notes.md","old_string":"More","new_string":"See `a/b.ts`"}}',
+  '{"hook_event_name":"beforeMCPExecution","tool_name":"create_issue","tool_input":"{\\"body\\":\\"See `a/b.ts`\\"}"}',
+  'cd src && gh pr create -R acme/shop -t x -b "$(cat <<\'EOF\'\nSee `a/b.ts`.\nEOF\n)" 2>&1',
+  "echo $'See \\x60a/b.ts\\x60' | X=1 gh issue comment 3 -F -",
+  '*** Begin Patch\n*** Update File: notes.md\n@@\n-More.\n+See `a/b.ts`.\n*** Add File: a.md\n+Hi\n*** End Patch\n',
+];
+
+export const SEEDS: Record<string, string[]> = {
+  model: [...models, parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
+  notation: [...machines, ...blocks('notations.md')],
+  envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
+  repro: [...reproductions, ...FAILURES],
+  record: CONVERSATIONS.flatMap((log) =>
+    records.flatMap((record) => [parts(log, record), parts(log, record, CONTEXT, read('tests/data/records-v1.jsonl'))]),
+  ),
+  claims: documents.flatMap((text) => [
+    parts(text, example('claims/src/pool.ts')),
+    parts(text, example('trace/src/refund.py'), read('tests/data/settings-v1.json'), '*.log\n/dist/**\n!a[b-c].log\n'),
+  ]),
+  trace: traces.map((text) => parts(text, example('trace/src/refund.py'), '{"type":"PATH","id":"P9"}', LCOV, MUTANTS)),
+  paths: [example('trace/refund.mmd'), '{"nodes":["a",{"id":"b"}],"edges":[["a","b"],["a","a"]]}', parts(LCOV, LCOV)],
+  terminal: [...machines, ...documents, ...traces, ...reproductions, sidecar],
+  hook: CALLS.map((call) => parts(call, '{\n  "model": "a",\n  "hooks": { "Stop": [{ "hooks": [] }] }\n}\n')),
+};

@@ -1,0 +1,9 @@
+//! Claims in prose, through the core's public functions.
+
+mod exemptions;
+mod issue;
+mod kinds;
+mod plans;
+mod reading;
+mod registry;
+mod support;

@@ -1,0 +1,8 @@
+//! Hand-off envelopes, through the core's public functions.
+
+mod contracts;
+mod gates;
+mod integrity;
+mod notes;
+mod seal;
+mod support;

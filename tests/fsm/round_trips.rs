@@ -1,0 +1,65 @@
+//! A table or a diagram that was written reads back as the same model, whatever the names.
+
+use fastrand::Rng;
+use groundcheck::fsm::Target;
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::{random, small};
+
+#[rustfmt::skip]
+const AWKWARD: &[&str] = &[
+    "two words", " padded ", "a  b", "a|b", "||", "\"quoted\"", "it's", "back\\slash", "`code`", "待機中", "送信 完了", "😀", "é", "ε",
+    "state", "end", "note", "as", "direction", "class", "do", "od", "int", "ltl", "never", "else", "any", "all", "none", "true", "yes", "in",
+    "set", "always", "same", "not", "-", "--", "-->", "*", "[*]", "[start]", "(terminal)", "a:b", "a;b", "a,b", "a/b", "a / b", "a [b]", "a = 1",
+    "n++", "a < b", "<br>", "<script>", "&amp;", "#35;", "%% x", "{", "}", "/* */", "<!-- -->", "groundcheck: init x", "```", "**bold**", "_x_",
+    "line\nbreak", "tab\there", "\u{1b}[31m", "\u{202e}", "0", "1.5", "-1", "s0", "s1", "a.b", "a & b", "x or y", "State", "Event", "stateDiagram",
+    "createMachine({})", "ignore", "a -> b", "\\n", "n/a", "Default", "END", "title", "a-b", "if x", "_",
+];
+
+/// Each state, event and variable gets an awkward name.
+pub(crate) fn renamed(model: &Value, seed: u64) -> Value {
+    let (mut names, mut text) = (AWKWARD.to_vec(), model.to_string());
+    Rng::with_seed(seed).shuffle(&mut names);
+    let plain = [
+        "S0", "S1", "S2", "S3", "S4", "a", "b", "c", "d", "v0", "v1", "v2", "v3", "n", "on", "level", "asked",
+    ];
+    for (old, new) in plain.iter().zip(names) {
+        text = text.replace(&json!(old).to_string(), &json!(new).to_string());
+    }
+    text.parse().unwrap()
+}
+
+#[test]
+fn tables_and_diagrams_read_back() {
+    for seed in seeds(1500) {
+        let mut model = if seed % 2 == 0 { small::model(seed) } else { random::model(seed) };
+        model["sketch"] = (seed % 3 == 0).into();
+        let model = if seed % 5 == 0 { model } else { renamed(&model, seed) };
+        let (normal, report) = (convert(&model.to_string(), Target::Json), check(&model));
+        for target in [Target::Json, Target::Table, Target::Mermaid] {
+            let text = convert(&normal, target);
+            assert_eq!(convert(&text, Target::Json), normal, "seed {seed}:\n{text}");
+            assert!(
+                !text.contains(|mark| mark != '\n' && groundcheck::words::is_unprintable(mark)),
+                "seed {seed}"
+            );
+            let again = check_bytes(text.clone());
+            assert_eq!(
+                (codes(&again), details(&again).configurations),
+                (codes(&report), details(&report).configurations),
+                "seed {seed}:\n{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_was_inferred_is_written_out() {
+    let diagram = "stateDiagram-v2\n[*] --> Idle\nIdle --> Busy : go [tries < 3 && user is admin] / tries++\nBusy --> Idle\nBusy --> [*] : stop [load > 9]";
+    insta::assert_snapshot!(
+        [Target::Table, Target::Mermaid, Target::Json, Target::Promela]
+            .map(|target| convert(diagram, target))
+            .join("\n")
+    );
+}

@@ -1,0 +1,109 @@
+// The MCP server, driven by the official client.
+
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { packageFolder } from '../../scripts/lib/paths.ts';
+import { example, HAND_OFF, REFUNDS } from './support/calls.ts';
+import { folderWith } from './support/folder.ts';
+
+const many = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`many/${index}.ts`, '']));
+const root = folderWith({
+  ...HAND_OFF,
+  ...REFUNDS,
+  ...many,
+  '-a.lcov': 'SF:src/refund.py\nDA:3,1\nend_of_record\n',
+  'note.md': '# Note',
+  'plans/a.md': '`src/gone.py`\n\n'.repeat(150),
+  'mixed/a.md': '# Nothing to check',
+  'mixed/b.md': '`src/lost.py`',
+  'plans/b.md': '`src/lost.py`',
+});
+const [logs, outside] = [folderWith({ log: example('record/session.jsonl') }), folderWith({ 'secret.md': 'x' })];
+symlinkSync(outside, join(root, 'link'));
+const client = new Client({ name: 'test', version: '1' });
+await client.connect(
+  new StdioClientTransport({
+    command: process.execPath,
+    args: [join(packageFolder, 'groundcheck-mcp.js'), '--root', root, '--allow', logs],
+  }),
+);
+after(() => client.close());
+
+const call = async (name, inputs) => (await client.callTool({ name, arguments: inputs })).content[0].text;
+
+test('every tool does its job', async () => {
+  const record = { text: example('record/record.json'), conversation: join(logs, 'log') };
+  const calls = {
+    check: [{ text: example('fsm/order.mmd') }, /"run":"Cart -check out-> Paying .*\(tries=1\)"/],
+    check_claims: [{ text: 'é😀 See `src/refnd.py`.' }, /"verdict":"fail".*Did you mean `src\/refund.py`/],
+    list_files: [{ glob: ['src/**'], fields: ['path', 'exportedSymbols'] }, /"exportedSymbols":\[.*"refund"/],
+    check_model: [
+      {
+        text: 'stateDiagram\nB --> B : a',
+        beforeText: 'stateDiagram\nA --> A : a\nA --> A : b',
+        stateMapping: { A: 'B' },
+      },
+      /D1_BEHAVIOR_LOST/,
+    ],
+    convert_model: [{ text: example('fsm/order.mmd'), to: 'table' }, /"text":"\| State/],
+    verify_envelope: [{ path: 'findings.md', contracts: 'contracts' }, /^\{"verdict":"pass"/],
+    seal_envelope: [{ path: 'note.md', from: 'a@1.0.0', to: 'b@1.0.0' }, /"envelope_version"/],
+    check_reproduction: [{ text: example('repro/misstated.md') }, /"ci95":\[0.12,0.77\]/],
+    list_messages: [{ path: record.conversation }, /"id":"s3"/],
+    check_record: [{ text: record.text, conversationText: example('record/session.jsonl') }, /"state":"active"/],
+    save_record: [record, /"saved":true/],
+    search_records: [{ query: '--webp' }, /"records":\[\{/],
+    audit_trace: [{ text: example('trace/dishonest.jsonl') }, /"computed":"ISSUES","declared":"PASS"/],
+    append_trace: [{ path: 'traces/t.jsonl', record: { type: 'PATH', id: 'P1' } }, /"text":"0001:/],
+    resume_trace: [{ path: 'traces/t.jsonl' }, /"queue":\["P1"\]/],
+    plan_paths: [{ text: example('trace/refund.mmd') }, /"paths":\[\{/],
+    rank_lines: [{ failing: ['-a.lcov'] }, /"line":3/],
+    explain: [{ code: 'S3' }, /^S3_CLOSED_SCC/],
+  };
+  assert.deepEqual((await client.listTools()).tools.map(({ name }) => name).sort(), Object.keys(calls).sort());
+  for (const [name, [inputs, wanted]] of Object.entries(calls)) assert.match(await call(name, inputs), wanted, name);
+});
+
+test('pages add up to the whole', async () => {
+  const paths = [];
+  for (let offset = 0; offset !== undefined; ) {
+    const page = JSON.parse(await call('list_files', { glob: ['many/*'], offset }));
+    assert.ok(page.files.length <= 25);
+    paths.push(...page.files.map(({ path }) => path));
+    offset = page.nextOffset;
+  }
+  assert.deepEqual(paths.sort(), Object.keys(many).sort());
+});
+
+test('of several files, each says what its findings leave out', async () => {
+  const { notes } = JSON.parse(await call('check', { path: 'plans' }));
+  assert.match(notes.join('\n'), /a\.md: fail, 150 errors.*a\.md: .*50 more.*b\.md: fail, 1 error/s);
+});
+
+test('of several files, a finding without a place names its file', async () => {
+  const { findings } = JSON.parse(await call('check', { path: 'mixed' }));
+  assert.deepEqual(
+    findings.map(({ at }) => at.replace(/:\d+$/, '')),
+    ['mixed/a.md', 'mixed/b.md'],
+  );
+});
+
+test('a bad call is an error that says why', async () => {
+  for (const [name, inputs, wanted] of [
+    ['check', { path: join(outside, 'secret.md') }, /outside the project/],
+    ['check', { path: 'link/secret.md' }, /outside the project/],
+    ['append_trace', { path: join(logs, 'new'), record: { type: 'HEADER' } }, /outside the project/],
+    ['check', {}, /one of path and text/],
+    ['check_model', { text: '{', onyl: ['S2'] }, /onyl/],
+    ['check_model', { text: '{' }, /MODEL_INVALID/],
+    ['check_record', { text: '{}' }, /^Give conversation or conversationText/],
+    ['seal_envelope', { path: 'note.md', from: 'a' }, /^Give to or parent/],
+  ]) {
+    const { isError, content } = await client.callTool({ name, arguments: inputs });
+    assert.ok(isError && wanted.test(content[0].text), content[0].text);
+  }
+});

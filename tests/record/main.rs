@@ -1,0 +1,15 @@
+//! Decision records, through the core's public functions.
+
+mod adoption;
+mod cases;
+mod claude;
+mod codex;
+mod fields;
+mod links;
+mod parts;
+mod printout;
+mod quotes;
+mod rules;
+mod secrets;
+mod store;
+mod support;
