@@ -13,17 +13,22 @@ export interface Check<In, Options, Result, OtherFormat extends Format = never> 
 
 /**
  * Runs `check`, which gives a report as JSON. If `bytes` cannot convert an input, the report says so.
+ * `unknown` has the options that are left over, for a check that passes none on to the core.
  * @internal
  */
 export async function call(
   kind: Kind,
-  { file, format }: { file?: string; format?: Format },
+  { file, format, unknown = {} }: { file?: string; format?: Format; unknown?: object },
   check: (core: Core, bytes: (input: unknown) => Uint8Array) => string | Promise<string>,
 ): Promise<never> {
+  const [stray] = Object.keys(unknown);
   const written = await withCore(async (core) => {
     let report: string;
     try {
-      report = await check(core, (input) => toBytes(input, core.maxInputBytes()));
+      report =
+        stray === undefined
+          ? await check(core, (input) => toBytes(input, core.maxInputBytes()))
+          : core.unknownOption(JSON.stringify(kind), stray);
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       report = core.unreadable(JSON.stringify(kind), error.message, error.help);

@@ -61,5 +61,5 @@ export const check: Check<Input, CheckOptions, CheckReport> = async (
   if (kind === 'claims') return checkClaims(input as string, { ...common, files }) as never;
   if (kind === 'trace') return auditTrace(input as string, { ...common, files }) as never;
   if (kind === 'record' && conversation) return checkRecord(input, { ...common, files, conversation, signal }) as never;
-  return call(kind, common, (core, bytes) => core.notCheckable(bytes(input), file?.toString()));
+  return call(kind, { file, format, unknown }, (core, bytes) => core.notCheckable(bytes(input), file?.toString()));
 };

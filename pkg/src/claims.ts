@@ -29,9 +29,7 @@ export const checkClaims: Check<Content, CheckClaimsOptions, ClaimsReport> = (
   options?: CheckClaimsOptions & { format?: Format },
 ) => {
   const { file, format, files, ...unknown } = options ?? {};
-  return call('claims', { file, format }, (core, bytes) => {
-    const [other] = Object.keys(unknown);
-    if (other !== undefined) return core.unknownOption('"claims"', other);
+  return call('claims', { file, format, unknown }, (core, bytes) => {
     const text = bytes(rawContent(input));
     return withFiles(core, files, (snapshot) => core.checkClaims(text, file?.toString(), snapshot));
   });

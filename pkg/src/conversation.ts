@@ -32,9 +32,7 @@ export const readConversation: Check<Conversation, ReadConversationOptions, Conv
   options?: ReadConversationOptions & { format?: Format },
 ) => {
   const { file, format, store, allReplies, root, signal, ...unknown } = options ?? {};
-  return call('conversation', { file, format }, (core, bytes) => {
-    const [other] = Object.keys(unknown);
-    if (other !== undefined) return core.unknownOption('"conversation"', other);
+  return call('conversation', { file, format, unknown }, (core, bytes) => {
     const reading = { name: file ?? '<input>', allReplies, root, signal };
     return withTranscript(core, input, reading, (transcript) =>
       transcript.messages(store == null ? undefined : bytes(store)),

@@ -17,4 +17,9 @@ export interface CheckReproductionOptions {
 export const checkReproduction: Check<Input, CheckReproductionOptions, ReproductionReport> = (
   input: Input,
   options?: CheckReproductionOptions & { format?: Format },
-) => call('repro', options ?? {}, (core, bytes) => core.checkReproduction(bytes(input), options?.file?.toString()));
+) => {
+  const { file, format, ...unknown } = options ?? {};
+  return call('repro', { file, format, unknown }, (core, bytes) =>
+    core.checkReproduction(bytes(input), file?.toString()),
+  );
+};

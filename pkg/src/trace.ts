@@ -73,9 +73,7 @@ type Ask = (
 /** The trace is read once, however many rounds its files take. */
 function withTrace(kind: Kind, input: Content, options: Formatted<TraceOptions>, ask: Ask): Promise<never> {
   const { file, format, files, root, ...unknown } = options;
-  return call(kind, { file, format }, async (core, bytes) => {
-    const [other] = Object.keys(unknown);
-    if (other !== undefined) return core.unknownOption(JSON.stringify(kind), other);
+  return call(kind, { file, format, unknown }, async (core, bytes) => {
     const trace = new core.Trace(bytes(rawContent(input)), file?.toString(), root?.toString());
     try {
       return await withFiles(

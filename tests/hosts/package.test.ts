@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import * as groundcheck from 'groundcheck';
 import { checkModel, explain, formatReport, init, outline } from 'groundcheck';
 import { chain, counters, philosophers, relay } from '../../benches/models.ts';
 import { packageFolder } from '../../scripts/lib/paths.ts';
+import { example } from './support/calls.ts';
 import { ENDLESS } from './support/command.ts';
 
 const broken = readFileSync('examples/fsm/upload-broken.json', 'utf8');
@@ -15,6 +17,34 @@ test('text, bytes and a parsed object are the same model', async () => {
   const { details } = await checkModel(broken);
   for (const input of [bytes, bytes.buffer, Buffer.from(` ${broken}`).subarray(1), JSON.parse(broken)]) {
     assert.deepEqual((await checkModel(input)).details, details);
+  }
+});
+
+test('every check refuses an option that it does not have', async () => {
+  const [conversation, trace] = [example('record/session.jsonl'), example('trace/honest.jsonl')];
+  for (const [check, input, options] of [
+    [groundcheck.check, example('repro/flaky.md')],
+    [groundcheck.check, example('record/record.json')],
+    [groundcheck.checkReproduction, example('repro/flaky.md')],
+    [groundcheck.checkModel, broken],
+    [groundcheck.convertModel, broken, { to: 'json' }],
+    [groundcheck.checkClaims, 'Text.', { files: {} }],
+    [groundcheck.listFiles, {}],
+    [groundcheck.verifyEnvelope, example('envelope/findings.envelope.json')],
+    [groundcheck.sealEnvelope, 'Text.', { file: 'a.md', from: 'a', to: 'b' }],
+    [groundcheck.readConversation, conversation],
+    [groundcheck.checkRecord, example('record/record.json'), { conversation }],
+    [groundcheck.searchRecords, 'word'],
+    [groundcheck.auditTrace, trace],
+    [groundcheck.resumeTrace, trace],
+    [groundcheck.repairTrace, trace],
+    [groundcheck.appendTrace, trace, { record: { type: 'RESUME_START' } }],
+    [groundcheck.planPaths, example('trace/refund.mmd')],
+    [groundcheck.rankLines, []],
+  ]) {
+    const { verdict, findings } = await check(input, { ...options, misspelt: true });
+    assert.equal(verdict, 'invalid', check.name);
+    assert.match(findings[0].message, /`misspelt`/, check.name);
   }
 });
 
