@@ -17,7 +17,7 @@ pub(crate) enum ClaimsCommand {
 
 #[derive(Args)]
 pub(crate) struct Revision {
-    /// Look at the files of this commit, and not at the working tree
+    /// For documents and the registry: look at the files of this commit, and not at the working tree
     #[arg(long, value_name = "COMMIT")]
     pub rev: Option<String>,
 }
