@@ -3,6 +3,7 @@
 import { nativeCommand } from './lib/paths.ts';
 import { at, run, runPackage, say } from './lib/shell.ts';
 import { ensureRust, WASM_TARGET } from './lib/tools.ts';
+import { WASM_HOSTS } from './lib/wasm.ts';
 
 const DENY_WARNINGS: string[] = ['--', '-D', 'warnings'];
 
@@ -11,7 +12,6 @@ say('rustfmt');
 run('cargo', ['fmt', '--all', '--check']);
 say('clippy');
 run('cargo', ['clippy', '--locked', '--workspace', '--all-targets', ...DENY_WARNINGS]);
-const wasmHosts = ['js', 'component', 'node', 'wasi'].flatMap((host) => ['-p', `groundcheck-${host}`]);
 // The parity test includes its cases when it is compiled. To be linted, any file will do.
 process.env.PARITY_CASES = at('package.json');
 run('cargo', [
@@ -19,7 +19,7 @@ run('cargo', [
   '--locked',
   '--target',
   WASM_TARGET,
-  ...wasmHosts,
+  ...WASM_HOSTS,
   '--all-targets',
   '--all-features',
   ...DENY_WARNINGS,

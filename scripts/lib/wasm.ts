@@ -8,6 +8,12 @@ import { generatedFolder, packageFolder, targetFolder } from './paths.ts';
 import { root, run, runPackage, say, stop } from './shell.ts';
 import { ensureBinaryen, ensureWasmBindgen, WASM_TARGET } from './tools.ts';
 
+/** The crates that are built for wasm, as arguments of cargo. */
+export const WASM_HOSTS: string[] = ['js', 'component', 'node', 'wasi'].flatMap((host) => [
+  '-p',
+  `groundcheck-${host}`,
+]);
+
 const PROFILE = 'wasm';
 const built: string = join(targetFolder, WASM_TARGET, PROFILE);
 const scratch: string = join(targetFolder, 'wasm-opt');
@@ -38,8 +44,7 @@ export function compileWasm(): void {
     (folder) => `--remap-path-prefix=${folder}=`,
   );
   const flags = `target.${WASM_TARGET}.rustflags=${JSON.stringify([...remap, SIMD])}`;
-  const crates = ['js', 'component', 'node', 'wasi'].flatMap((host) => ['-p', `groundcheck-${host}`]);
-  run('cargo', ['build', '--locked', '--profile', PROFILE, '--target', WASM_TARGET, '--config', flags, ...crates]);
+  run('cargo', ['build', '--locked', '--profile', PROFILE, '--target', WASM_TARGET, '--config', flags, ...WASM_HOSTS]);
 }
 
 const compiled = (host: string): string => join(built, `groundcheck_${host}.wasm`);

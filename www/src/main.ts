@@ -5,6 +5,7 @@ import { byId, element } from './dom.ts';
 import { choose, contractsIn, droppedIn, textOf } from './dropped.ts';
 import { Editor } from './editor.ts';
 import { EXAMPLES, example, nameOf, withoutExample } from './examples.ts';
+import { shownFindings } from './findings.ts';
 import { copy, tell } from './notice.ts';
 import type { Result } from './protocol.ts';
 import { cancelButton, inFullButton, showNoReport, showProgress, showResult, showWaiting } from './results.ts';
@@ -82,15 +83,13 @@ function checkAs(kind: Work['kind']): void {
 }
 
 function onResult(result: Result): void {
-  const { report, outline, detected, file } = result;
+  const { report, detected, file } = result;
   automatic.text = `${detected === 'unknown' ? 'Nothing known' : KINDS[detected]} (detected)`;
   if (report.kind !== 'unknown' && report.kind !== arrangedFor) {
     arrangedFor = report.kind;
     arrange();
   }
-  editor.underline(
-    outline.findings.flatMap((index) => report.findings[index] ?? []).filter(({ location }) => location?.file === file),
-  );
+  editor.underline(shownFindings(result).filter(({ location }) => location?.file === file));
   const isCut = report.findings.some(({ evidence }) => evidence.limit === 'maxStates' || evidence.limit === 'effort');
   showResult(result, isQuick && isCut && report.kind === 'fsm', {
     file,

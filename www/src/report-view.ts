@@ -2,6 +2,7 @@
 
 import type { Finding, Location, Routine, Verdict } from 'groundcheck';
 import { badge, button, type Child, counted, element, firstOf, prose, type Tone } from './dom.ts';
+import { hasRun, shownFindings } from './findings.ts';
 import { claimsPicture } from './pictures/claims.ts';
 import { envelopePicture } from './pictures/envelope.ts';
 import { machinePicture } from './pictures/machine.ts';
@@ -50,10 +51,7 @@ function pictureOf(result: Result, actions: Actions): Picture {
 export function reportView(result: Result, actions: Actions): HTMLElement[] {
   const { report, outline } = result;
   const { parts, showRun } = pictureOf(result, actions);
-  const [findings, more] = firstOf(
-    outline.findings.flatMap((index) => report.findings[index] ?? []),
-    (finding) => findingView(finding, actions, showRun),
-  );
+  const [findings, more] = firstOf(shownFindings(result), (finding) => findingView(finding, actions, showRun));
   const listed = [
     ...findings,
     more,
@@ -70,8 +68,7 @@ export function reportView(result: Result, actions: Actions): HTMLElement[] {
 }
 
 function findingView(finding: Finding, actions: Actions, showRun: Picture['showRun']): HTMLElement {
-  const { severity, code, message, help, location, path = [], evidence } = finding;
-  const hasRun = showRun && (path.length > 0 || evidence.loop !== undefined);
+  const { severity, code, message, help, location, path = [] } = finding;
   const card = element(
     'article',
     `finding ${severity}`,
@@ -79,7 +76,8 @@ function findingView(finding: Finding, actions: Actions, showRun: Picture['showR
     element(
       'p',
       'row',
-      hasRun &&
+      showRun &&
+        hasRun(finding) &&
         button(`Show the run${path.length > 0 ? `, ${counted(path.length, 'step')}` : ''}`, () => showRun(finding)),
       placeView(location, actions),
     ),

@@ -57,9 +57,7 @@ impl Output {
         common: &Common,
         system: &dyn System,
     ) -> Result<Self, Failure> {
-        let is_folder = |path: &PathBuf| {
-            system.resolve(path).and_then(|real| system.kind(&real)).is_ok_and(|kind| kind == Entry::Folder)
-        };
+        let is_folder = |path: &PathBuf| system.resolved_kind(path).is_ok_and(|kind| kind == Entry::Folder);
         Ok(Self {
             has_several: inputs.len() > 1 || inputs.iter().any(is_folder),
             ..Self::new(kind, common, system)?

@@ -46,6 +46,11 @@ pub trait System {
     fn resolve(&self, path: &Path) -> io::Result<PathBuf>;
     /// What is at a path. A link in its last part is not followed.
     fn kind(&self, path: &Path) -> io::Result<Entry>;
+    /// What a path leads to, through any links.
+    fn resolved_kind(&self, path: &Path) -> io::Result<Entry> {
+        self.kind(&self.resolve(path)?)
+    }
+
     /// What is in a folder.
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Entry)>>;
     /// Makes one folder, in a parent that exists.

@@ -80,12 +80,7 @@ impl Walk<'_> {
                 .rev()
                 .map(|rules| rules.matched(&path, kind == Entry::Folder))
                 .find(|verdict| !verdict.is_none());
-            let leads_to_file = || {
-                self.system
-                    .resolve(&path)
-                    .and_then(|real| self.system.kind(&real))
-                    .is_ok_and(|kind| kind == Entry::File)
-            };
+            let leads_to_file = || self.system.resolved_kind(&path).is_ok_and(|kind| kind == Entry::File);
             match kind {
                 _ if verdict.is_some_and(|verdict| verdict.is_ignore()) => {
                     self.files.set(&inner, File::Outside)?

@@ -65,7 +65,7 @@ impl Wasi {
 
 impl System for Wasi {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        if self.mounts.kind(&self.resolve(path)?)? == Entry::Folder {
+        if self.resolved_kind(path)? == Entry::Folder {
             return Err(ErrorKind::IsADirectory.into());
         }
         Ok(Box::new(Positioned::new(File {

@@ -2,6 +2,7 @@
 
 import type { CheckStatus, Finding, ModelParts } from 'groundcheck';
 import { badge, type Child, element, sideBySide, type Tone, table } from '../dom.ts';
+import { hasRun, shownFindings } from '../findings.ts';
 import type { Machine, Result } from '../protocol.ts';
 import type { Picture } from '../report-view.ts';
 import { diagram, type Marks } from './diagram.ts';
@@ -11,13 +12,13 @@ import { tabs } from './tabs.ts';
 
 const DIAGRAM_HEIGHT = 440;
 
-const hasRun = ({ path, evidence }: Finding): boolean => Boolean(path?.length || evidence.loop);
 /** D1 tells of what the earlier model could do. */
 const isOfEarlier = ({ code }: Finding): boolean => code.startsWith('D1_');
 
-export function machinePicture({ report, outline, machines }: Result): Picture {
+export function machinePicture(result: Result): Picture {
+  const { report, machines } = result;
   if (!machines.some(({ model }) => model)) return { parts: [] };
-  const shown = outline.findings.flatMap((index) => report.findings[index] ?? []);
+  const shown = shownFindings(result);
   const positionOf = ({ location }: Finding): number =>
     Math.max(
       machines.findLastIndex(({ line }) => line <= (location?.line ?? 0)),

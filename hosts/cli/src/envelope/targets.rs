@@ -23,7 +23,7 @@ pub(super) fn identify(path: &Path, system: &dyn System) -> io::Result<Target> {
         return Ok(Target::Sidecar);
     }
     let name = path.to_string_lossy();
-    let kind = system.resolve(path).and_then(|real| system.kind(&real));
+    let kind = system.resolved_kind(path);
     if kind.as_ref().is_ok_and(|kind| *kind == Entry::Folder) {
         return Ok(Target::Folder(sidecars_in(&name, &listing(path, true, system)?)));
     }

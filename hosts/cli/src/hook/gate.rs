@@ -153,13 +153,8 @@ fn judge(site: &Site, mut written: Written, system: &mut dyn System) -> Result<O
 }
 
 fn is_vouched(site: &Site, system: &dyn System) -> bool {
-    let assigns = |command: &shell::Command| {
-        command
-            .words
-            .iter()
-            .take_while(|word| word.contains('=') || *word == "env" || *word == "export")
-            .any(|word| *word == format!("{VOUCHED}=true"))
-    };
+    let assigns =
+        |command: &shell::Command| command.assignments().any(|word| *word == format!("{VOUCHED}=true"));
     system.variable(VOUCHED).is_some_and(|value| value.eq_ignore_ascii_case("true"))
         || site.call.command().is_some_and(|line| shell::commands(&line).iter().any(assigns))
 }

@@ -87,12 +87,7 @@ impl Call<'_> {
 
     /// What the line itself has set it to.
     fn variable(&self, name: &str) -> Option<String> {
-        let assignments = self.commands.iter().flat_map(|command| {
-            command
-                .words
-                .iter()
-                .take_while(|word| word.contains('=') || ["export", "env"].contains(&&***word))
-        });
+        let assignments = self.commands.iter().flat_map(Command::assignments);
         assignments.filter_map(|word| word.strip_prefix(name)?.strip_prefix('=')).last().map(str::to_owned)
     }
 

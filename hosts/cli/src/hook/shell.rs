@@ -60,6 +60,12 @@ pub(super) fn commands(line: &str) -> Vec<Command> {
 }
 
 impl Command {
+    /// The `NAME=value` words in front of its program.
+    pub(super) fn assignments(&self) -> impl Iterator<Item = &String> {
+        let leads = |word: &&String| word.contains('=') || *word == "env" || *word == "export";
+        self.words.iter().take_while(leads).filter(|word| word.contains('='))
+    }
+
     /// What it prints, where that is plain to see.
     pub(super) fn printed(&self) -> Option<String> {
         match &self.words[..] {

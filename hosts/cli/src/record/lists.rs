@@ -60,10 +60,7 @@ pub(super) fn pending(arguments: &RecordPending, system: &mut dyn System) -> Res
             if kind == Entry::Folder && !matches!(&*name, ".git" | ".groundcheck") {
                 folders.push(path);
             } else if name.trim_end_matches(".zst").ends_with(".jsonl")
-                && system
-                    .resolve(&path)
-                    .and_then(|real| system.kind(&real))
-                    .is_ok_and(|kind| kind == Entry::File)
+                && system.resolved_kind(&path).is_ok_and(|kind| kind == Entry::File)
             {
                 match read_conversation(&path, &arguments.reading, &output.root, system) {
                     Ok(log) => logs.add(&name_of(&path), &log),
