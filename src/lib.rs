@@ -20,42 +20,31 @@ pub mod limits;
 pub mod record;
 pub mod repro;
 pub mod trace;
-#[doc(hidden)]
-pub mod words;
 
+mod api;
 mod code;
-mod detect;
-mod document;
-mod explain;
-mod glob;
-mod job;
-mod names;
-mod present;
 mod report;
-#[cfg(feature = "schema")]
-mod schema;
-mod settings;
-mod sort;
 mod source;
-mod time;
-mod unreadable;
+mod util;
 mod workspace;
 
-pub use self::time::Time;
-pub use detect::{detect, may_be_checkable, not_checkable};
-pub use document::{check_document, check_document_reading};
-pub use explain::{codes, explain, nearest_code};
-pub use job::{Job, Progress, Slice};
-pub use present::{Format, format_report, format_sarif, outline};
+pub use api::detect::{detect, may_be_checkable, not_checkable};
+pub use api::document::{check_document, check_document_reading};
+pub use api::explain::{codes, explain, nearest_code};
+pub use api::present::{Format, format_report, format_sarif, outline};
+#[cfg(feature = "schema")]
+pub use api::schema::schemas;
+pub use api::unreadable::{invalid_option, unreadable};
 pub use report::{
     Code, Details, Facts, Finding, Kind, Outline, Report, Routine, RoutineLine, SCHEMA, Severity, Step,
     Table, Value, Vars, Verdict,
 };
-#[cfg(feature = "schema")]
-pub use schema::schemas;
-pub use settings::{SETTINGS_PATH, Settings};
 pub use source::{Location, Source, UNNAMED};
-pub use unreadable::{invalid_option, unreadable};
+pub use util::job::{Job, Progress, Slice};
+pub use util::time::Time;
+#[doc(hidden)]
+pub use util::wording;
+pub use workspace::settings::{SETTINGS_PATH, Settings};
 pub use workspace::{File, Workspace};
 
 #[cfg(doctest)]

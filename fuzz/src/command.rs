@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use groundcheck::Time;
 use groundcheck::repro::Ending;
-use groundcheck::words::is_unprintable;
+use groundcheck::wording::is_unprintable;
 use groundcheck_cli::{Entry, Log, Stream, System};
 
 use crate::checkers::NOW;

@@ -1,6 +1,6 @@
 //! What holds of every report, whatever the input.
 
-use groundcheck::words::is_unprintable;
+use groundcheck::wording::is_unprintable;
 use groundcheck::{Format, Report, Severity, Verdict, explain, format_report};
 
 pub(crate) fn hold(report: &Report) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::Plan;
 use crate::report::{Kind, Outline, Report};
 use crate::source::{Location, Source};
-use crate::words::{counted, quoted};
+use crate::util::wording::{counted, quoted};
 
 const MAX_CLAIM_CHARS: usize = 200;
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::code::{CodeFile, extension};
-use crate::glob::IgnoreRules;
-use crate::settings::Settings;
+use crate::util::glob::IgnoreRules;
+use crate::workspace::settings::Settings;
 use crate::workspace::{File, MAX_MATCHES, Workspace, candidates, join, split};
 
 /// Content is needed that has not been read. [`Facts::needs`] or [`Facts::refused`] has the paths.

@@ -77,8 +77,9 @@ impl<'a> Judge<'a> {
         let code = tokens().filter(|token| {
             matches!(token.mention, Mention::Symbol(_) | Mention::Snippet | Mention::Path(_))
         });
-        let names =
-            code.flat_map(|token| token.text.split(|character| !crate::names::is_name_character(character)));
+        let names = code.flat_map(|token| {
+            token.text.split(|character| !crate::util::identifier::is_name_character(character))
+        });
         let search = Search::new(facts, paths, names);
         let (taken, planned, planned_folders) = Default::default();
         let mut judge = Self {

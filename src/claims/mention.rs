@@ -3,7 +3,7 @@
 use super::document::Form;
 use super::exempt::not_path::{Likeness, likeness};
 use crate::code::Lines;
-use crate::names::is_name_character;
+use crate::util::identifier::is_name_character;
 
 #[derive(Clone)]
 pub(super) enum Mention {

@@ -34,10 +34,10 @@ use self::document::Document;
 use self::facts::Facts;
 use self::judge::{Judge, Outcome};
 use crate::report::{Collector, Finding, INPUT_UNREADABLE, Kind, Report, Severity, Verdict};
-use crate::settings::Settings;
-use crate::sort::Sort;
 use crate::source::Source;
-use crate::words::hex;
+use crate::util::digest::hex;
+use crate::util::sort::Sort;
+use crate::workspace::settings::Settings;
 use crate::workspace::{File, Workspace, normalized};
 
 /// `read` gives a file that the workspace has not read.

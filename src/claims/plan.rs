@@ -9,7 +9,7 @@ use super::document::{Document, Sentence};
 use super::machines::Drawn;
 use super::mention::Mention;
 use crate::code::extension;
-use crate::words::{counted, quoted};
+use crate::util::wording::{counted, quoted};
 
 const ABSOLUTES: &[&str] = &[
     "always", "never", "guaranteed", "guarantees", "cannot", "can't", "impossible", "all paths", "every path",

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::code::{CodeFile, exported_symbols, extension, is_source};
-use crate::glob::Glob;
 use crate::report::{Collector, Facts, Finding, Kind, OPTION_INVALID, Outline, Report, Table};
-use crate::settings::Settings;
 use crate::source::{Reader, markdown, parse_yaml};
-use crate::words::{counted, quoted, quoted_path, quoted_up_to, sha256};
+use crate::util::digest::sha256;
+use crate::util::glob::Glob;
+use crate::util::wording::{counted, quoted, quoted_path, quoted_up_to};
+use crate::workspace::settings::Settings;
 use crate::workspace::{File, Workspace, split};
 
 /// What a file is, as its path tells.

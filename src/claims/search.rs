@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
             lengths[ends] |= length;
         }
         let is_part: [bool; 256] =
-            std::array::from_fn(|byte| crate::names::is_name_character(char::from(byte as u8)));
+            std::array::from_fn(|byte| crate::util::identifier::is_name_character(char::from(byte as u8)));
         let mut index = Index::new();
         for (path, bytes) in contents {
             let decoded = is_utf16(bytes).then(|| Source::lossy(bytes));

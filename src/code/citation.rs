@@ -4,7 +4,7 @@ use memchr::memmem;
 
 use super::definitions::{indentation, is_comment};
 use super::{CodeFile, Lines, before_comment, extension, is_prose};
-use crate::names::is_name_character;
+use crate::util::identifier::is_name_character;
 
 /// How far off a citation may be.
 const TOLERANCE: usize = 2;

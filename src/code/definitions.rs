@@ -1,7 +1,7 @@
 //! Where a name is defined, and how far its definition reaches.
 
 use super::{CodeFile, Lines, without_comment};
-use crate::names::is_name_character;
+use crate::util::identifier::is_name_character;
 
 const KEYWORDS: &[&str] = &[
     "fn", "def", "function", "func", "fun", "class", "struct", "enum", "trait", "interface", "type", "const",

@@ -2,7 +2,7 @@
 
 use super::{CodeFile, Lines, Placement};
 use crate::report::{Code, Finding, Severity};
-use crate::words::{counted, listed, quoted, quoted_path};
+use crate::util::wording::{counted, listed, quoted, quoted_path};
 
 pub(crate) const PATH_NOT_FOUND: Code = Code {
     code: "PATH_NOT_FOUND",

@@ -19,8 +19,8 @@ pub(crate) use findings::{CITATION_NOT_FOUND, CODES, LINE_OUT_OF_RANGE, PATH_NOT
 pub(crate) use literal::Literal;
 pub(crate) use signature::{Parameter, parameters};
 
-use crate::names::whole_names;
 use crate::source::Source;
+use crate::util::identifier::whole_names;
 
 const SOURCE_EXTENSIONS: &[&str] = &[
     "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "py", "pyi", "rs", "go", "java", "kt", "kts", "cs",

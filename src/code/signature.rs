@@ -2,7 +2,7 @@
 
 use super::definitions::words;
 use super::{CodeFile, extension, without_comment};
-use crate::names::is_name_character;
+use crate::util::identifier::is_name_character;
 
 #[derive(PartialEq)]
 pub(crate) struct Parameter {
@@ -63,7 +63,7 @@ impl CodeFile<'_> {
     pub(crate) fn signatures(&self, name: &str) -> Vec<(usize, Option<Vec<Parameter>>)> {
         let signature = |line: usize| {
             let text = self.onwards(line).lines().take(40).map(without_comment).collect::<Vec<_>>().join(" ");
-            let after = &text[crate::names::whole_names(&text, name).next()? + name.len()..];
+            let after = &text[crate::util::identifier::whole_names(&text, name).next()? + name.len()..];
             let (between, list) = after.split_once('(')?;
             let is_arrow =
                 matches!(between.replace(' ', "").as_str(), "=" | "=async" | "=function" | "=asyncfunction");

@@ -3,7 +3,7 @@
 use super::contract::Contract;
 use super::gates::{Id, Ledger};
 use crate::source::{Fault, Node};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 const MAX_SUMMARY_TOKENS: usize = 200;
 

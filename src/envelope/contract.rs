@@ -8,7 +8,7 @@ use super::schema::CONTRACT;
 use crate::report::{Collector, Finding};
 use crate::source::shape::violations;
 use crate::source::{Fault, Node, Reader, Source, parse_yaml};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 use crate::workspace::{File, Workspace};
 
 const BUILT_IN: &str = "

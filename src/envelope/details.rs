@@ -9,8 +9,8 @@ use super::event::{Event, event, trace_file};
 use super::gates::Ledger;
 use crate::report::{Kind, Outline, Report, Verdict};
 use crate::source::Node;
-use crate::time::Time;
-use crate::words::{counted, quoted};
+use crate::util::time::Time;
+use crate::util::wording::{counted, quoted};
 
 /// What an envelope's report says besides its findings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

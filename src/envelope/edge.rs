@@ -6,7 +6,7 @@ use super::gates::{Id, Ledger};
 use crate::source::Reader;
 use crate::source::shape::{FILLED, Shape, open, violations};
 use crate::source::{Fault, Node, Source, markdown, parse_yaml};
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 
 const ANYTHING: Shape = Shape::Other(|_| true, "any value");
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::schema::{PERFORMATIVES, is_agent_version, is_slug};
 use crate::source::Node;
-use crate::time::Time;
+use crate::util::time::Time;
 
 const UNKNOWN: &str = "unknown";
 

@@ -7,7 +7,7 @@ use super::schema::{ENVELOPE, FOREIGN_PERFORMATIVES, PERFORMATIVES, is_uuid};
 use super::version;
 use crate::source::shape::{Flaw, Violation, violations};
 use crate::source::{Fault, Node, Reader, Value};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 /// The last day on which a receiver must accept version 1.
 const LAST_DAY_OF_V1: (i32, u8, u8) = (2027, 5, 13);
@@ -74,7 +74,7 @@ fn record(Violation { path, flaw, mut fault }: Violation, envelope: &Node, ledge
     let reason = match flaw {
         Flaw::Missing => format!("{path} missing"),
         Flaw::Unknown | Flaw::Wrong => {
-            format!("{} invalid: {}", crate::words::printable(&path), fault.message.replace('`', ""))
+            format!("{} invalid: {}", crate::util::wording::printable(&path), fault.message.replace('`', ""))
         }
     };
     // An object that is missing, or is no object, takes the fields in it along.

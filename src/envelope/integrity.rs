@@ -8,7 +8,8 @@ use sha2::{Digest as _, Sha256};
 use super::gates::{Id, Ledger};
 use super::{Digest, Options};
 use crate::source::{Fault, Node};
-use crate::words::{counted, hex, quoted};
+use crate::util::digest::hex;
+use crate::util::wording::{counted, quoted};
 
 const RECOMMENDED_KEY_BYTES: usize = 32;
 const RESEAL: &str = "Do not use the payload. The sender must send it again, or seal it as it now is.";

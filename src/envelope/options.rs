@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::schema::{is_slug, version};
-use crate::time::Time;
-use crate::words::quoted;
+use crate::util::time::Time;
+use crate::util::wording::quoted;
 
 /// Options for verifying an envelope. The key is not among them, so that no message about them can show it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]

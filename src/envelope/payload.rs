@@ -3,7 +3,7 @@
 use super::gates::{Id, Ledger};
 use super::{Details, Inputs, Options};
 use crate::source::{Fault, Node};
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 use crate::workspace::{File, join, split};
 
 pub(super) fn find<'a>(

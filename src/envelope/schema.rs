@@ -1,8 +1,8 @@
 //! The form of an envelope and of a contract. The 2.1 form serves for every version.
 
 use crate::source::shape::{FILLED, FLAG, FRACTION, Shape, TEXT, TEXTS, closed, open};
-use crate::time::Time;
-use crate::words::is_unprintable;
+use crate::util::time::Time;
+use crate::util::wording::is_unprintable;
 
 pub(super) const PERFORMATIVES: &[&str] = &[
     "REQUEST", "INFORM", "PROPOSE", "CRITIQUE", "DECIDE", "DELEGATE", "ACKNOWLEDGE", "ESCALATE", "RESUME",

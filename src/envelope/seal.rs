@@ -12,8 +12,9 @@ use crate::limits::MAX_INPUT_BYTES;
 use crate::report::{Collector, Facts, Kind, OPTION_INVALID, Report};
 use crate::source::shape::violations;
 use crate::source::{Fault, Node, Reader, Source, Span, parse_json};
-use crate::time::Time;
-use crate::words::{bytes, hex};
+use crate::util::digest::hex;
+use crate::util::time::Time;
+use crate::util::wording::bytes;
 use crate::workspace::split;
 
 const DEFAULT_TOKEN_BUDGET: u64 = 4000;

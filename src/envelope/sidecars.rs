@@ -4,7 +4,7 @@ use super::codes::ENVELOPE_NOT_FOUND;
 use super::details::Details;
 use super::schema::is_slug;
 use crate::report::{Collector, Finding, Kind, Report};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 use crate::workspace::{Workspace, split};
 
 /// What comes before `.envelope.json`, or before `.envelope.RECIPIENT.json`.

@@ -8,7 +8,7 @@ use super::notation::MODEL_NOT_HELD;
 use super::write;
 use crate::report::{Code, Collector, Finding, Kind, Outline, Report, Severity};
 use crate::source::Source;
-use crate::words::{counted, listed};
+use crate::util::wording::{counted, listed};
 
 pub(super) const CONVERT_LEFT_OUT: Code = Code {
     code: "CONVERT_LEFT_OUT",

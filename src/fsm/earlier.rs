@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::guard::{Comparison, Guard};
 use super::model::{EventId, EventName, Model, NO_EVENT, Refactoring, Rule, STATE, StateId, VariableId};
-use crate::names::suggest;
 use crate::source::{Fault, Reader, Span};
-use crate::words::quoted;
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 
 pub(super) struct Earlier {
     pub model: Model,

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::checks::CHECKS;
 use super::details::{Details, Status};
 use crate::report::{Facts, Finding, Report, Severity, Step, Verdict, json_line};
-use crate::words::counted;
+use crate::util::wording::counted;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

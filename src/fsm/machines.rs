@@ -10,10 +10,10 @@ use super::model::Model;
 use super::notation::{Found, Loaded, Text, Version};
 use super::options::Settings;
 use super::read::MODEL_INVALID;
-use crate::job::{Job, Pace};
 use crate::report::{Code, Collector, OPTION_INVALID, Verdict};
 use crate::source::{Fault, Reader, Source, Span};
-use crate::words::counted;
+use crate::util::job::{Job, Pace};
+use crate::util::wording::counted;
 
 /// Of more machines under one "before", only the last are looked at as the past of another.
 const MAX_CANDIDATES: usize = 100;

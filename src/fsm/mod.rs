@@ -33,9 +33,9 @@ pub(crate) use outline::{distinct_findings, outline};
 #[cfg(feature = "schema")]
 pub(crate) use read::schema::model_schema;
 
-use crate::job::{Job, Pace};
 use crate::report::{Code, Kind, OPTION_INVALID, Report};
 use crate::source::{Reader, Source};
+use crate::util::job::{Job, Pace};
 
 /// Checks the machines of an input to the end.
 pub fn check(source: impl Into<Rc<Source>>, options: Options) -> Report {

@@ -7,9 +7,9 @@ use super::details::Notation;
 use super::earlier::Earlier;
 use super::guard::{Guard, Interval};
 use crate::report::{Code, Facts, Value, Vars};
-use crate::sort::Sort;
 use crate::source::Span;
-use crate::words::quoted;
+use crate::util::sort::Sort;
+use crate::util::wording::quoted;
 
 pub(super) type StateId = usize;
 pub(super) type EventId = usize;

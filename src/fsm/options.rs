@@ -6,9 +6,9 @@ use std::rc::Rc;
 use super::checks::{CHECKS, Check};
 use super::model::{MAX_PERMUTED_EVENTS, Refactoring};
 use super::read::state_mapping;
-use crate::names::suggest;
 use crate::source::{Fault, Field, Reader, Source, Span, parse_json};
-use crate::words::quoted;
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 
 const DEFAULT_MAX_STATES: u64 = 5_000_000;
 /// For each machine in a document, which may be checked on every keystroke.

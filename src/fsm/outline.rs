@@ -7,7 +7,7 @@ use super::checks::{
 };
 use super::details::{Details, Status};
 use crate::report::{Finding, Outline, Report, Routine, RoutineLine, Severity};
-use crate::words::{counted, quoted, thousands};
+use crate::util::wording::{counted, quoted, thousands};
 
 pub(crate) fn outline(report: &Report) -> Outline {
     let (mut in_full, mut unhandled, mut orders, mut of_prose) =

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::engine::Limit;
 use super::guard::{Guard, Interval, Ranges};
 use super::model::{Group, Model, VariableId};
-use crate::job::Pace;
+use crate::util::job::Pace;
 
 /// The most comparisons kept in the rests that are remembered, and in those that wait their turn.
 const MAX_REMEMBERED: usize = 1 << 17;

@@ -4,7 +4,7 @@
 use super::engine::Limit;
 use super::guard::Guard;
 use super::model::{EventId, Group, Model, StateId, TransitionId};
-use crate::sort::Sort;
+use crate::util::sort::Sort;
 
 /// Each nondeterministic event can multiply the outcomes, so their size is bounded.
 const MAX_OUTCOME_BYTES: u64 = 16 << 20;

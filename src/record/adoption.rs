@@ -10,7 +10,7 @@ use super::secrets::shown;
 use super::shape::is_adoptable;
 use super::unit::Support;
 use crate::source::Node;
-use crate::time::Time;
+use crate::util::time::Time;
 
 /// A rule, why it is broken, and what to do.
 type Objection = (&'static str, String, &'static str);

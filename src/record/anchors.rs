@@ -6,9 +6,9 @@ use super::audit::Audit;
 use super::codes::RECORD_ANCHOR;
 use super::context::owned;
 use super::secrets::{secrets, secrets_near, shown};
-use crate::names::whole_names;
 use crate::source::{Node, Source};
-use crate::words::listed;
+use crate::util::identifier::whole_names;
+use crate::util::wording::listed;
 use crate::workspace::{File, split};
 
 /// A longer search for a symbol inside a secret would cost more than it can find.

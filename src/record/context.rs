@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::shape::{FIELD_TYPES, KINDS, WORK_STATUSES};
 use crate::source::shape::{FILLED, FLAG, Shape, TEXT, TEXTS, closed, open, violations};
 use crate::source::{Node, Reader, Source};
-use crate::time::Time;
+use crate::util::time::Time;
 
 /// Where a record stands. Only an active one is for later use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

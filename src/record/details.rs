@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::context::{Authority, Context, FieldDef, KnownRecord, State, WorkItem};
 use super::shape::is_adoptable;
 use crate::report::{Kind, Outline, Report, Table, Verdict};
-use crate::words::{counted, listed, quoted, quoted_up_to};
+use crate::util::wording::{counted, listed, quoted, quoted_up_to};
 
 /// What a record's report says besides its findings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

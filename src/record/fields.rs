@@ -7,9 +7,9 @@ use super::secrets::shown;
 use super::store::Change;
 use super::unit::stored;
 use super::values::{against_type, is_written};
-use crate::names::suggest;
 use crate::source::Node;
-use crate::words::{listed, quoted};
+use crate::util::suggest::suggest;
+use crate::util::wording::{listed, quoted};
 
 impl Audit<'_> {
     pub(super) fn definitions(&mut self, nodes: &[Node]) -> Vec<Change> {

@@ -8,8 +8,8 @@ use super::context::{Authority, KnownRecord, State};
 use super::secrets::shown;
 use super::shape::is_adoptable;
 use super::unit::Unit;
-use crate::names::nearest;
 use crate::source::{Node, Span};
+use crate::util::suggest::nearest;
 
 impl Audit<'_> {
     /// Adds the units to the context's records, and gives the records that they close.
@@ -193,7 +193,7 @@ impl Audit<'_> {
             if !unit.conflicts.is_empty() && sides.clone().next().is_some() {
                 let message = format!(
                     "this conflict holds back {}",
-                    crate::words::listed(sides.map(|key| shown(key)), "and")
+                    crate::util::wording::listed(sides.map(|key| shown(key)), "and")
                 );
                 self.unit = Some(unit.outcome.key.clone());
                 self.note(

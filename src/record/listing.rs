@@ -8,7 +8,7 @@ use super::secrets::masked;
 use super::store::Store;
 use crate::report::{Collector, Kind, Outline, Report, Table};
 use crate::source::Source;
-use crate::words::{counted, quoted_up_to};
+use crate::util::wording::{counted, quoted_up_to};
 use crate::workspace::Workspace;
 
 /// The `details` of the report on a conversation.

@@ -54,7 +54,7 @@ use self::codes::{RECORD_CONTEXT_INVALID, RECORD_INVALID};
 use self::store::Store;
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report, Verdict};
 use crate::source::{Reader, Source};
-use crate::time::Time;
+use crate::util::time::Time;
 use crate::workspace::{File, Workspace};
 
 /// Options for checking or saving a record.

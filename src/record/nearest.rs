@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::characters::{is_dash, is_invisible, is_mark, is_word_character, splits_word};
-use crate::words::listed;
+use crate::util::wording::listed;
 
 /// Edit distance is quadratic, so of a longer quote only the start is matched.
 const MAX_COMPARED_CHARS: usize = 600;

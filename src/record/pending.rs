@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::conversation::{Conversation, Message};
 use super::store::Store;
 use crate::report::{Collector, FILE_NOT_READ, Finding, Kind, Outline, Report, Table, Verdict};
-use crate::sort::Sort;
 use crate::source::Source;
-use crate::time::Time;
-use crate::words::{counted, quoted_up_to};
+use crate::util::sort::Sort;
+use crate::util::time::Time;
+use crate::util::wording::{counted, quoted_up_to};
 use crate::workspace::Workspace;
 
 const OLD_AFTER_MILLIS: u64 = 14 * 24 * 60 * 60 * 1000;

@@ -15,7 +15,7 @@ use super::quotable::{Quotable, with_lf};
 use super::secrets::{MASK, masked, masked_part, secrets_near, shown};
 use crate::report::Finding;
 use crate::source::Node;
-use crate::words::quoted_up_to;
+use crate::util::wording::quoted_up_to;
 
 /// How much of an adoption's line is shown on each side of it.
 const LINE_REACH: usize = 160;

@@ -8,9 +8,9 @@ use super::details::whose;
 use super::links::held_back;
 use super::store::Store;
 use crate::report::{Collector, Facts, Kind, Outline, Report, Table, Verdict};
-use crate::sort::Sort;
 use crate::source::{Node, Source};
-use crate::words::{counted, quoted, quoted_up_to};
+use crate::util::sort::Sort;
+use crate::util::wording::{counted, quoted, quoted_up_to};
 use crate::workspace::{Workspace, join};
 
 /// Options for a search.

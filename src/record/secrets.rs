@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use regex_lite::{Captures, Regex};
 
-use crate::sort::Sort;
-use crate::words::quoted_up_to;
+use crate::util::sort::Sort;
+use crate::util::wording::quoted_up_to;
 
 pub(super) const MASK: &str = "[redacted]";
 

@@ -14,8 +14,8 @@ use crate::limits::MAX_INPUT_BYTES;
 use crate::report::{Collector, Facts, Finding, json_line};
 use crate::source::shape::{FILLED, Shape, TEXT, closed, open, violations};
 use crate::source::{Fault, Node, Reader, Source, parse_json};
-use crate::time::Time;
-use crate::words::{bytes, counted, quoted};
+use crate::util::time::Time;
+use crate::util::wording::{bytes, counted, quoted};
 use crate::workspace::{File, Workspace};
 
 /// Where the store is, from the project's root.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::characters::{is_dash, is_word_character};
 use super::context::FieldDef;
 use super::quotable::{Quotable, with_lf};
-use crate::time::Time;
-use crate::words::{listed, quoted};
+use crate::util::time::Time;
+use crate::util::wording::{listed, quoted};
 
 /// What the value should have been, if it is not of the field's type.
 pub(super) fn against_type(field: &FieldDef, value: &str) -> Option<String> {

@@ -6,8 +6,8 @@ use super::details::WorkOutcome;
 use super::secrets::masked;
 use super::store::Change;
 use crate::source::Node;
-use crate::time::Time;
-use crate::words::{listed, quoted};
+use crate::util::time::Time;
+use crate::util::wording::{listed, quoted};
 
 impl Audit<'_> {
     pub(super) fn work(&mut self, record: &Node, changes: &mut Vec<Change>) -> Vec<WorkOutcome> {

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::{Code, Details, FILE_NOT_READ, Finding, Kind, Report, SCHEMA, Severity, Verdict};
 use crate::limits::MAX_FINDINGS_PER_CODE;
-use crate::sort::Sort;
 use crate::source::{Reader, Source};
-use crate::words::{printable, quoted};
+use crate::util::sort::Sort;
+use crate::util::wording::{printable, quoted};
 
 #[derive(Clone, Default)]
 pub(crate) struct Collector {

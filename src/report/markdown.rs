@@ -2,7 +2,7 @@
 
 use super::{Finding, Outline, Report, Step, Table};
 use crate::source::Location;
-use crate::words::{counted, printable};
+use crate::util::wording::{counted, printable};
 
 /// A longer run shows this many steps of its start and of its end.
 const STEPS_AT_EACH_END: usize = 25;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Report, Severity};
 use crate::source::Location;
-use crate::words::counted;
+use crate::util::wording::counted;
 
 /// A report arranged for reading.
 #[derive(Clone, Debug, Serialize)]

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Code, Finding, Outline, Report, Severity, Verdict, json_line};
-use crate::sort::Sort;
 use crate::source::Location;
+use crate::util::sort::Sort;
 
 /// A viewer steps through a flow by hand, so a longer one shows only its end.
 const MAX_FLOW_STEPS: usize = 100;

@@ -4,9 +4,9 @@ use super::Details;
 use super::protocol::{Determinism, FIRST_ATTEMPTS, FURTHER_RUNS, Outcome, Statistics, judge, rounded};
 use super::signature::NOTHING_RAN;
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
-use crate::sort::Sort;
 use crate::source::{Node, Source, Span};
-use crate::words::{counted, quoted_up_to};
+use crate::util::sort::Sort;
+use crate::util::wording::{counted, quoted_up_to};
 
 pub(super) const REPRO_MISSTATED: Code = Code {
     code: "REPRO_MISSTATED",

@@ -14,7 +14,7 @@ pub use write::{Session, is_generated};
 
 use crate::report::{Code, Collector, Kind, Outline, Report};
 use crate::source::{Reader, Source};
-use crate::words::counted;
+use crate::util::wording::counted;
 
 pub(crate) const CODES: &[&Code] = &[
     &read::REPRO_INVALID,

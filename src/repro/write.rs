@@ -3,8 +3,8 @@
 use super::protocol::{Determinism, FIRST_ATTEMPTS, Outcome, Statistics, judge, rounded};
 use super::read::{AUTHORITIES, is_mission_id};
 use super::signature::{Ending, Signature, without_escapes};
-use crate::time::Time;
-use crate::words::{is_unprintable, quoted};
+use crate::util::time::Time;
+use crate::util::wording::{is_unprintable, quoted};
 
 const KEPT_LINES: usize = 200;
 const KEPT_LINE_CHARS: usize = 1000;

@@ -3,9 +3,9 @@
 use sha2::{Digest, Sha256};
 
 use super::{Node, Value};
-use crate::names::utf16_order;
-use crate::sort::Sort;
-use crate::words::hex;
+use crate::util::digest::hex;
+use crate::util::sort::Sort;
+use crate::util::sort::utf16_order;
 
 const FLUSH_BYTES: usize = 1 << 14;
 

@@ -2,7 +2,7 @@
 
 use super::Fault;
 use crate::limits::MAX_INPUT_BYTES;
-use crate::words;
+use crate::util::wording;
 
 const SAVE_AS_UTF8: &str = "Save the file as UTF-8.";
 
@@ -10,7 +10,7 @@ const SAVE_AS_UTF8: &str = "Save the file as UTF-8.";
 pub(super) fn decode(mut bytes: Vec<u8>) -> (String, Option<Fault>) {
     if bytes.len() > MAX_INPUT_BYTES {
         let message =
-            format!("the input is larger than the limit of {}", words::bytes(MAX_INPUT_BYTES as u64));
+            format!("the input is larger than the limit of {}", wording::bytes(MAX_INPUT_BYTES as u64));
         return stop_after(String::new(), message, "Split it into smaller inputs.");
     }
     match bytes[..] {

@@ -3,8 +3,8 @@
 use super::tree::Member;
 use super::{Fault, Node, Span, Value};
 use crate::limits::{MAX_EXACT_INTEGER, MAX_FINDINGS_PER_CODE};
-use crate::names::{nearest, suggest};
-use crate::words::{listed, quoted, thousands};
+use crate::util::suggest::{nearest, suggest};
+use crate::util::wording::{listed, quoted, thousands};
 
 /// A node, and the key by which messages call it.
 #[derive(Clone, Copy)]

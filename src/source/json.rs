@@ -11,7 +11,7 @@ use super::escapes::{escape, plain_length};
 use super::tree::{Member, is_same_key};
 use super::{Fault, Node, Reader, Value};
 use crate::limits::MAX_NESTING;
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 /// Up to this many keys, comparing each with those before it is faster than a set.
 const FEW_KEYS: usize = 16;

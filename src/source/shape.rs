@@ -2,8 +2,8 @@
 
 use super::tree::Member;
 use super::{Fault, Node, Span, Value};
-use crate::names::{nearest, suggest};
-use crate::words::{listed, quoted};
+use crate::util::suggest::{nearest, suggest};
+use crate::util::wording::{listed, quoted};
 
 pub(crate) type Keys = &'static [(&'static str, Shape)];
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Span;
 use crate::limits::MAX_EXACT_INTEGER;
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node<'a> {

@@ -109,7 +109,7 @@ impl<'a> Builder<'a, '_> {
                 let help = "Indent with spaces, and put text that has `: ` or `#` in double quotes.";
                 Err(Fault::new(
                     at..at,
-                    format!("this is not YAML: {}", crate::words::printable(error.info())),
+                    format!("this is not YAML: {}", crate::util::wording::printable(error.info())),
                     help,
                 ))
             }

@@ -9,7 +9,7 @@ use super::record::{self, Event, Names};
 use super::{Project, Trace};
 use crate::report::{Collector, Finding, Kind, Outline, Report, Verdict, json_line};
 use crate::source::{Node, Reader, Source};
-use crate::words::hex_digest;
+use crate::util::digest::hex_digest;
 
 const HASH_KEYS: [&str; 2] = ["pass_file_hash", "pass_files"];
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Kind, Outline, Report, Table, Verdict};
-use crate::words::{counted, listed, quoted, quoted_path};
+use crate::util::wording::{counted, listed, quoted, quoted_path};
 
 /// A table for people is of no use when it is longer.
 const MAX_ROWS: usize = 200;

@@ -8,7 +8,7 @@ use super::Project;
 use super::blind::without_white_space;
 use crate::code::CodeFile;
 use crate::report::Collector;
-use crate::words::sha256;
+use crate::util::digest::sha256;
 use crate::workspace::{File, candidates, normalized};
 
 pub(super) struct Opened<'a> {

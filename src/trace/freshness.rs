@@ -10,9 +10,10 @@ use super::Trace;
 use super::files::{Files, Found, Opened};
 use super::log::Path;
 use super::record::Name;
-use crate::sort::Sort;
 use crate::source::{Node, Span};
-use crate::words::{hex, hex_digest, is_digest_of, listed, quoted_path};
+use crate::util::digest::{hex, hex_digest, is_digest_of};
+use crate::util::sort::Sort;
+use crate::util::wording::{listed, quoted_path};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Freshness {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::files::from_root;
 use crate::source::{Fault, Source};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 /// For each line and each branch of a file, whether it was reached.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use super::codes::{
 use super::record::{self, Event, Names};
 use crate::limits::MAX_EXACT_INTEGER;
 use crate::report::{Code, Collector, Finding, Severity};
-use crate::sort::Sort;
 use crate::source::{Fault, Node, Reader, Source, Span, parse_json};
-use crate::words::quoted;
+use crate::util::sort::Sort;
+use crate::util::wording::quoted;
 
 /// The numbers of a trace have at least this many digits.
 pub(super) const DIGITS: usize = 4;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::details::{Audit, Details, Failure, Hop, Mode, TraceVerdict, outline};
 use crate::report::markdown::{code, fenced, finding_item, prose, rows};
 use crate::report::{Report, Table, Verdict, json_line};
-use crate::words::{printable, quoted, quoted_path, quoted_up_to};
+use crate::util::wording::{printable, quoted, quoted_path, quoted_up_to};
 
 /// None if the report is of no audit.
 pub(crate) fn trace_report(report: &Report) -> Option<String> {

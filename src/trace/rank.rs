@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::codes::MEASUREMENT_INVALID;
 use super::lcov;
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Outline, Report, Table};
-use crate::sort::Sort;
 use crate::source::Source;
-use crate::words::{counted, quoted_path};
+use crate::util::sort::Sort;
+use crate::util::wording::{counted, quoted_path};
 
 const DEFAULT_TOP: u64 = 100;
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::details::Status;
 use crate::code::Lines;
 use crate::source::{Fault, Node, Span, Value};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 /// Strongest first.
 pub(super) const WEIGHTS: [&str; 4] = ["◆◆◆+", "◆◆◆", "◆◆○", "◆○○"];

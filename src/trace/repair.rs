@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Trace;
 use super::record::Event;
 use crate::report::{Kind, Outline, Report, Verdict};
-use crate::words::counted;
+use crate::util::wording::counted;
 
 /// What the report on a repair says besides its findings, which are the damage that the old trace has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

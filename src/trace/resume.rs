@@ -7,8 +7,8 @@ use super::freshness::{Freshness, Judge};
 use super::log::Path;
 use super::{Project, Trace};
 use crate::report::{Collector, Finding, Kind, Report};
-use crate::sort::Sort;
-use crate::words::quoted;
+use crate::util::sort::Sort;
+use crate::util::wording::quoted;
 
 impl Trace {
     /// Says for each path whether to skip it, traverse it or check it again. Work that is left is no failure.

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use super::{File, Workspace, join, normalized, split};
-use crate::names::nearest;
+use crate::util::suggest::nearest;
 
 /// A file, or with a shorter length a folder that it is in, under the hash of that one's stem.
 pub(super) type Named = (u64, Arc<str>, usize);

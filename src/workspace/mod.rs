@@ -4,6 +4,7 @@
 //! The host reads the file, puts it here and checks again.
 
 mod lookup;
+pub(crate) mod settings;
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -12,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use lookup::{MAX_MATCHES, candidates};
 
 use crate::limits::{MAX_INPUT_BYTES, MAX_WORKSPACE_PATHS};
-use crate::words::{bytes, thousands};
+use crate::util::wording::{bytes, thousands};
 
 /// What is known of one path.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -41,7 +41,7 @@ fn tables_and_diagrams_read_back() {
             let text = convert(&normal, target);
             assert_eq!(convert(&text, Target::Json), normal, "seed {seed}:\n{text}");
             assert!(
-                !text.contains(|mark| mark != '\n' && groundcheck::words::is_unprintable(mark)),
+                !text.contains(|mark| mark != '\n' && groundcheck::wording::is_unprintable(mark)),
                 "seed {seed}"
             );
             let again = check_bytes(text.clone());

@@ -6,16 +6,9 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
 /// A module may use those of the layers before its own.
-const BASE: &[&[&str]] = &[
-    &["limits", "sort", "job", "glob"],
-    &["words"],
-    &["names", "time"],
-    &["source", "workspace"],
-    &["report"],
-    &["code", "settings"],
-];
+const BASE: &[&[&str]] = &[&["limits"], &["util"], &["source"], &["report"], &["workspace"], &["code"]];
 const CHECKERS: &[&str] = &["claims", "envelope", "fsm", "record", "repro", "trace"];
-const ABOVE: &[&str] = &["detect", "document", "explain", "present", "schema", "unreadable", "lib"];
+const ABOVE: &[&str] = &["api", "lib"];
 
 fn layer(module: &str) -> Option<usize> {
     BASE.iter().chain([&CHECKERS, &ABOVE]).position(|layer| layer.contains(&module))

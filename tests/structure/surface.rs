@@ -97,7 +97,7 @@ fn of_item(item: &Item) -> Vec<String> {
 fn surface() -> BTreeSet<String> {
     let sources = crate::sources();
     let mut lines = BTreeSet::new();
-    for (module, file) in sources.iter().filter(|(module, _)| module != "words") {
+    for (module, file) in &sources {
         let is_own = ["claims", "envelope", "fsm", "limits", "record", "repro", "trace"].contains(&&**module);
         let place = if is_own { module } else { "crate" };
         lines.extend(file.items.iter().flat_map(of_item).map(|line| (place, line)));

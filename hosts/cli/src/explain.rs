@@ -1,6 +1,6 @@
 //! `groundcheck explain` and `groundcheck schema`.
 
-use groundcheck::words::quoted;
+use groundcheck::wording::quoted;
 use groundcheck::{Code, codes, nearest_code, schemas};
 
 use crate::Failure;

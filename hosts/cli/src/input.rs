@@ -49,5 +49,5 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Unreadable {
         io::ErrorKind::IsADirectory => ("is a folder".to_owned(), "Name the files in it."),
         _ => (format!("cannot be read: {error}"), "Check the file and its permissions."),
     };
-    Unreadable { message: format!("{} {cause}", groundcheck::words::quoted(&name_of(path))), help }
+    Unreadable { message: format!("{} {cause}", groundcheck::wording::quoted(&name_of(path))), help }
 }

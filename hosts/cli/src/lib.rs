@@ -29,7 +29,7 @@ use std::io;
 use args::{ClaimsCommand, Cli, Command, EnvelopeCommand, FsmCommand, ReproCommand};
 use clap::Parser;
 use groundcheck::Verdict;
-use groundcheck::words::printable;
+use groundcheck::wording::printable;
 pub use places::folder_of;
 pub use positioned::{Offsets, Positioned};
 pub use system::{Entry, Log, Stream, System};

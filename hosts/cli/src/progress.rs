@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use groundcheck::words::counted;
+use groundcheck::wording::counted;
 use groundcheck::{Job, Progress, Report};
 
 use crate::output::is_capable_terminal;

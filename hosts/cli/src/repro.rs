@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use groundcheck::repro::{self, Session};
-use groundcheck::words::printable;
+use groundcheck::wording::printable;
 use groundcheck::{Kind, Source};
 
 use crate::Failure;

@@ -12,7 +12,7 @@ pub(crate) fn list(files: &Workspace, given: wit::RegistryOptions) -> Report {
         Ok(options) => claims::list_files(files, &options),
         Err(error) => invalid_option(
             Kind::Registry,
-            &groundcheck::words::printable(&format!("the options cannot be used: {error}")),
+            &groundcheck::wording::printable(&format!("the options cannot be used: {error}")),
         ),
     }
 }

@@ -75,7 +75,7 @@ pub fn unreadable(kind: &str, message: &str, help: &str) -> Result<String, Strin
 /// The report for an option that a function does not have.
 #[wasm_bindgen(js_name = unknownOption)]
 pub fn unknown_option(kind: &str, name: &str) -> Result<String, String> {
-    let message = format!("there is no option {}", groundcheck::words::quoted(name));
+    let message = format!("there is no option {}", groundcheck::wording::quoted(name));
     Ok(json(&groundcheck::invalid_option(read_kind(kind)?, &message)))
 }
 
@@ -125,7 +125,7 @@ fn with_options<T: serde::de::DeserializeOwned>(
 
 /// The line and column would be of JSON that the caller never saw.
 fn unusable(kind: Kind, error: &serde_json::Error) -> Report {
-    let text = groundcheck::words::printable(&error.to_string());
+    let text = groundcheck::wording::printable(&error.to_string());
     let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
     groundcheck::invalid_option(kind, &format!("the options cannot be used: {cause}"))
 }

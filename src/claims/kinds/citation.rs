@@ -9,7 +9,7 @@ use crate::claims::exempt::Site;
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef, Symbol};
 use crate::code::{CodeFile, Lines, Placement, is_source};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 const FORGIVEN_LINES: usize = 20;
 

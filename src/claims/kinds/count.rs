@@ -10,7 +10,7 @@ use crate::claims::judge::{Judge, Outcome, refuted, unless};
 use crate::claims::mention::Mention;
 use crate::claims::registry::{FileKind, kind_of};
 use crate::code::{extension, is_source};
-use crate::words::{quoted_path, thousands};
+use crate::util::wording::{quoted_path, thousands};
 use crate::workspace::{File, Workspace, join, split};
 
 const HOLDING: &[&str] = &[

@@ -5,7 +5,8 @@ use crate::claims::details::ClaimKind;
 use crate::claims::judge::{Judge, Judged, Outcome, UNREADABLE, refuted};
 use crate::source::markdown::front_matter;
 use crate::source::{Reader, parse_yaml};
-use crate::words::{hex_digest, is_digest_of, quoted_path, sha256};
+use crate::util::digest::{hex_digest, is_digest_of, sha256};
+use crate::util::wording::quoted_path;
 
 pub(super) fn claims(judge: &mut Judge) {
     let text = judge.document.source;

@@ -9,7 +9,7 @@ use crate::claims::exempt::{Site, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, UNREADABLE, refuted, unless};
 use crate::claims::mention::Mention;
 use crate::code::{CodeFile, without_comment};
-use crate::words::{quoted_path, thousands};
+use crate::util::wording::{quoted_path, thousands};
 
 const MEASURING: &[&str] = &[
     "is", "has", "contains", "spans", "runs", "weighs", "comes", "totals", "stands", "measures", "grown",

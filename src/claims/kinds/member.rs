@@ -11,8 +11,9 @@ use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, Symbol};
 use crate::claims::search::Reach;
 use crate::code::{CodeFile, extension, without_comment};
-use crate::names::{is_name_character, nearest};
-use crate::words::{quoted, quoted_path};
+use crate::util::identifier::is_name_character;
+use crate::util::suggest::nearest;
+use crate::util::wording::{quoted, quoted_path};
 
 /// A type can have these without its code naming them.
 const INHERITED: &[&str] = &[
@@ -129,7 +130,7 @@ fn has_member(file: &CodeFile, owner: &str, name: &str) -> bool {
         file.definitions(owner).into_iter().map(|line| (line, file.extent(line).last)).collect();
     let is_together = |before: &str| {
         before.strip_suffix("::").or(before.strip_suffix('.')).is_some_and(|rest| {
-            crate::names::whole_names(rest, owner).any(|at| at + owner.len() == rest.len())
+            crate::util::identifier::whole_names(rest, owner).any(|at| at + owner.len() == rest.len())
         })
     };
     // Once for each line, since a minified file has all its uses on one.

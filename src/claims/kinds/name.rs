@@ -9,9 +9,9 @@ use crate::claims::exempt::Site;
 use crate::claims::facts::Facts;
 use crate::claims::judge::{Judge, Outcome, refuted, unless};
 use crate::claims::registry::{FileKind, named};
-use crate::names::nearest;
-use crate::settings::Names;
-use crate::words::{listed, quoted, quoted_path};
+use crate::util::suggest::nearest;
+use crate::util::wording::{listed, quoted, quoted_path};
+use crate::workspace::settings::Names;
 use crate::workspace::{join, split};
 
 /// What agent hosts have without any file.
@@ -271,7 +271,7 @@ fn mismatch(name: &str, stated: &str, other: &Entry) -> Outcome {
         format!(
             "{} {}",
             if kind.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" },
-            crate::words::printable(kind)
+            crate::util::wording::printable(kind)
         )
     };
     let message =
@@ -290,7 +290,11 @@ fn not_found(name: &str, kind: &str, mut known: Vec<&str>) -> Outcome {
         None if known.is_empty() => "The workspace has none. If it is still to be made, say so.".to_owned(),
         None => format!("The workspace has {}.", listed(known.iter().map(|name| quoted(name)), "and")),
     };
-    refuted(&NAME_NOT_FOUND, format!("there is no {} {}", crate::words::printable(kind), quoted(name)), help)
-        .with("name", name)
-        .with("near", Vec::from_iter(near))
+    refuted(
+        &NAME_NOT_FOUND,
+        format!("there is no {} {}", crate::util::wording::printable(kind), quoted(name)),
+        help,
+    )
+    .with("name", name)
+    .with("near", Vec::from_iter(near))
 }

@@ -11,9 +11,9 @@ use crate::claims::judge::{Judge, Judged, Outcome, refuted, unless};
 use crate::claims::mention::{PathRef, Symbol};
 use crate::claims::search::Reach;
 use crate::code::{CodeFile, Lines, Parameter, Placement, is_source, parameters};
-use crate::names::nearest;
 use crate::report::Finding;
-use crate::words::{listed, quoted, quoted_path};
+use crate::util::suggest::nearest;
+use crate::util::wording::{listed, quoted, quoted_path};
 
 pub(super) fn in_file(judge: &Judge, site: Site, tie: &Tie, path: &PathRef) -> Judged {
     let (facts, token) = (judge.facts, &site.sentence.tokens[site.at]);

@@ -12,7 +12,7 @@ use crate::claims::mention::{Mention, Number, Symbol};
 use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::search::Reach;
 use crate::code::{CodeFile, Literal, extension};
-use crate::words::{quoted, quoted_path};
+use crate::util::wording::{quoted, quoted_path};
 
 const EQUATING: &[&str] = &[
     "is", "=", "==", "equals", "set", "defaults", "default", "value", "(", ":", "|", "of", "at", "stays",

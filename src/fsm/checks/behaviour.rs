@@ -10,8 +10,8 @@ use crate::fsm::earlier::{Earlier, events_in_terms_of};
 use crate::fsm::engine::{Inclusion, Limit, Side};
 use crate::fsm::model::{Model, NO_EVENT, StateId};
 use crate::report::{Code, Severity};
-use crate::sort::Sort;
-use crate::words::{listed, quoted};
+use crate::util::sort::Sort;
+use crate::util::wording::{listed, quoted};
 
 pub(super) const D1: Check = Check {
     id: "D1",

@@ -9,10 +9,10 @@ use super::paths::when_values;
 use crate::fsm::engine::{Limit, NodeId, Space};
 use crate::fsm::model::{BoundaryCheck, Group, Model, NO_EVENT, VariableId};
 use crate::fsm::step::holding;
-use crate::job::Pace;
 use crate::report::{Code, Severity};
 use crate::source::Span;
-use crate::words::quoted;
+use crate::util::job::Pace;
+use crate::util::wording::quoted;
 
 pub(super) const A5: Check = Check {
     id: "A5",

@@ -10,9 +10,9 @@ use crate::fsm::earlier::Earlier;
 use crate::fsm::engine::{Limit, NodeId, Space};
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::options::Settings;
-use crate::job::Pace;
 use crate::report::{Code, Collector, Finding, Severity};
 use crate::source::{Source, Span};
+use crate::util::job::Pace;
 
 pub(super) type Cx<'a> = &'a Context<'a>;
 

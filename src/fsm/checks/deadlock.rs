@@ -9,7 +9,7 @@ use crate::fsm::details::Notation;
 use crate::fsm::model::StateId;
 use crate::fsm::notation::written;
 use crate::report::{Code, Severity};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const S2: Check = Check {
     id: "S2",

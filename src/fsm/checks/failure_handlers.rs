@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Check;
 use super::context::{Cx, Draft};
 use crate::report::{Code, Severity};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const A6: Check = Check {
     id: "A6",

@@ -15,8 +15,8 @@ use crate::fsm::solver::{Goal, solve};
 use crate::fsm::step::holding;
 use crate::limits::MAX_FINDINGS_PER_CODE;
 use crate::report::{Code, Severity};
-use crate::sort::Sort;
-use crate::words::listed;
+use crate::util::sort::Sort;
+use crate::util::wording::listed;
 
 pub(super) const S4: Check = Check {
     id: "S4",

@@ -9,7 +9,7 @@ use crate::fsm::engine::Limit;
 use crate::fsm::model::Variable;
 use crate::limits::MAX_EXACT_INTEGER;
 use crate::report::{Code, Severity};
-use crate::words::{bytes, counted, quoted, thousands};
+use crate::util::wording::{bytes, counted, quoted, thousands};
 
 pub(super) const SEARCH_INCOMPLETE: Code = Code {
     code: "SEARCH_INCOMPLETE",

@@ -10,7 +10,7 @@ use crate::fsm::engine::{Edge, Turn, Walk};
 use crate::fsm::guard::Guard;
 use crate::fsm::model::{EventName, Invariant, STATE, StateId, VariableId};
 use crate::report::{Code, Severity};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const S7: Check = Check {
     id: "S7",

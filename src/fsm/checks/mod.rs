@@ -41,9 +41,9 @@ use super::engine::Space;
 use super::model::Model;
 use super::notation::MODEL_NOT_HELD;
 use super::options::Settings;
-use crate::job::Pace;
 use crate::report::{Code, Collector};
 use crate::source::Source;
+use crate::util::job::Pace;
 
 pub(super) struct Check {
     pub id: &'static str,

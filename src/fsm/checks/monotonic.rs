@@ -8,7 +8,7 @@ use super::paths::Run;
 use crate::fsm::engine::NodeId;
 use crate::fsm::model::{Direction, StateId, TransitionId, Update};
 use crate::report::{Code, Severity};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const S8: Check = Check {
     id: "S8",

@@ -9,7 +9,7 @@ use crate::fsm::engine::{Limit, NodeId};
 use crate::fsm::model::{EventName, Model, VariableId};
 use crate::fsm::step::{Configuration, Outcomes, after};
 use crate::report::{Code, Severity};
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 
 pub(super) const A2: Check = Check {
     id: "A2",

@@ -10,7 +10,7 @@ use crate::fsm::model::{Model, TransitionId, VariableId};
 use crate::fsm::step::Configuration;
 use crate::report::{Finding, Step};
 use crate::source::Span;
-use crate::words::{counted, listed, quoted};
+use crate::util::wording::{counted, listed, quoted};
 
 /// The most JSON that the paths of one report may come to. JavaScript cannot hold a much longer string.
 const MAX_PATH_BYTES: u64 = 128 << 20;

@@ -11,8 +11,8 @@ use super::paths::Run;
 use crate::fsm::engine::{Limit, host_can_give};
 use crate::fsm::model::EventName;
 use crate::fsm::step::{Configuration, after};
-use crate::names::utf16_order;
 use crate::report::{Code, Severity};
+use crate::util::sort::utf16_order;
 
 pub(super) const A3: Check = Check {
     id: "A3",

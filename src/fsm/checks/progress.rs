@@ -9,7 +9,7 @@ use super::violation::{Verdict, Violation, check_each};
 use crate::fsm::engine::{Edge, Goal, NodeId, Reach, Turn, Walk};
 use crate::fsm::model::{Rule, StateId};
 use crate::report::{Code, Severity};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const A9: Check = Check {
     id: "A9",

@@ -6,7 +6,7 @@ use super::violation::{Verdict, Violation, check_each};
 use crate::fsm::engine::{Edge, Goal, Reach, Turn, Walk};
 use crate::fsm::model::{EventName, NO_EVENT, Rule};
 use crate::report::{Code, Severity};
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 
 pub(super) const A10: Check = Check {
     id: "A10",

@@ -12,7 +12,7 @@ use crate::fsm::earlier::Earlier;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Model, StateId};
 use crate::report::{Code, Severity};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const D2: Check = Check {
     id: "D2",

@@ -12,7 +12,7 @@ use crate::fsm::engine::{Edge, Goal, Graph, Limit, Reach, Turn, Walk};
 use crate::fsm::model::{ResourcePair, StateId, TransitionId};
 use crate::report::{Code, Severity};
 use crate::source::Span;
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const A4: Check = Check {
     id: "A4",

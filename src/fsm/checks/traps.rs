@@ -12,8 +12,8 @@ use crate::fsm::engine::{Edge, Goal, Graph, Limit, NodeId, Reach, Turn, Walk};
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::written;
 use crate::report::{Code, Severity};
-use crate::sort::Sort;
-use crate::words::listed;
+use crate::util::sort::Sort;
+use crate::util::wording::listed;
 
 pub(super) const S3: Check = Check {
     id: "S3",

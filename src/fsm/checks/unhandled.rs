@@ -6,7 +6,7 @@ use super::Check;
 use super::context::{Cx, Draft};
 use crate::fsm::model::StateId;
 use crate::report::{Code, Severity};
-use crate::sort::Sort;
+use crate::util::sort::Sort;
 
 pub(super) const S5: Check = Check {
     id: "S5",

@@ -5,9 +5,9 @@ use serde_json::json;
 use super::context::{Cx, Draft};
 use super::resources::A4_NO_RELEASE_EVENT;
 use crate::fsm::model::{EventName, Model};
-use crate::names::nearest;
 use crate::report::{Code, Severity};
-use crate::words::quoted;
+use crate::util::suggest::nearest;
+use crate::util::wording::quoted;
 
 pub(in crate::fsm) const MODEL_UNKNOWN_EVENT: Code = Code {
     code: "MODEL_UNKNOWN_EVENT",

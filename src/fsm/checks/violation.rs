@@ -9,7 +9,7 @@ use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Rule, TransitionId};
 use crate::report::Code;
 use crate::source::Span;
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 /// A shortest run that breaks an invariant.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use super::memory::{Limit, Memory};
 use super::seen::Place;
 use super::{NodeId, Space};
 use crate::fsm::model::TransitionId;
-use crate::job::Pace;
+use crate::util::job::Pace;
 
 /// Finds a configuration's node. The search does not need this, so it is built on first use.
 pub(super) struct Numbering {

@@ -7,7 +7,7 @@ use super::memory::{Limit, Memory};
 use super::seen::hash_words;
 use super::{Graph, NodeId};
 use crate::fsm::model::{EventId, NO_EVENT, TransitionId};
-use crate::job::Pace;
+use crate::util::job::Pace;
 
 const NONE: u32 = u32::MAX;
 

@@ -6,7 +6,7 @@
 
 use super::memory::{Limit, Memory};
 use super::{Graph, NodeId, STRIDE, Walk};
-use crate::job::Pace;
+use crate::util::job::Pace;
 
 /// Any other mark is a position on the stack.
 const UNSETTLED: u32 = u32::MAX;

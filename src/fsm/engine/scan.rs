@@ -3,7 +3,7 @@
 use super::seen::hash_words;
 use super::{NodeId, STRIDE, Space};
 use crate::fsm::model::StateId;
-use crate::job::Pace;
+use crate::util::job::Pace;
 
 /// How many words [`Space::first_distinct`] spends on remembering what it has tried.
 const RECENT_WORDS: usize = 1 << 15;

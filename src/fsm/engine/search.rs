@@ -10,7 +10,7 @@ use super::seen::Seen;
 use super::store::Store;
 use super::{NodeId, STRIDE};
 use crate::fsm::model::{Model, StateId, TransitionId};
-use crate::job::Pace;
+use crate::util::job::Pace;
 
 /// Enough successors for their cache misses to overlap, and few enough to stay in the first-level cache.
 const BATCH_WORDS: usize = 1024;

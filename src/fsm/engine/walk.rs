@@ -3,7 +3,7 @@
 use super::memory::{Limit, Memory};
 use super::{Graph, NodeId, STRIDE};
 use crate::fsm::model::TransitionId;
-use crate::job::Pace;
+use crate::util::job::Pace;
 
 /// What to do with a transition that fires.
 pub(in crate::fsm) enum Turn {

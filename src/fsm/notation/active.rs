@@ -1,7 +1,7 @@
 //! The states of a chart that are active together, and what arrows do to them.
 
 use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
-use crate::sort::Sort;
+use crate::util::sort::Sort;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Active {

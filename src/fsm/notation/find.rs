@@ -8,12 +8,12 @@ use super::literal::{Js, without_comments};
 use super::versions::{Headings, Version};
 use super::words::{lines, outside_comments, place};
 use crate::fsm::details::Notation;
-use crate::names::whole_names;
-use crate::sort::Sort;
 use crate::source::markdown::fences;
 use crate::source::mermaid::diagram_start;
 use crate::source::{Fault, Span};
-use crate::words::{listed, quoted};
+use crate::util::identifier::whole_names;
+use crate::util::sort::Sort;
+use crate::util::wording::{listed, quoted};
 
 /// How each kind of comment opens and closes. A diagram reads its own.
 const COMMENTS: [(&str, &str); 5] =

@@ -8,9 +8,9 @@ use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
 use super::choices::{Choice, Chooser};
 use super::condition::Condition;
 use super::label::Label;
-use crate::sort::Sort;
 use crate::source::{Fault, Span};
-use crate::words::thousands;
+use crate::util::sort::Sort;
+use crate::util::wording::thousands;
 
 /// Parallel states multiply, so what they may add to the chart's own states, and the work on that, is bounded.
 const MAX_ADDED_STATES: usize = 20_000;

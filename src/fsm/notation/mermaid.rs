@@ -10,7 +10,7 @@ use super::words::{after_word, is_among, lines, place};
 use crate::limits::MAX_NESTING;
 use crate::source::mermaid::decoded;
 use crate::source::{Fault, Reader, Span};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 /// The first words of lines that say only how the diagram looks.
 pub(in crate::fsm) const LOOKS: &[&str] =

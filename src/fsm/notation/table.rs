@@ -10,7 +10,7 @@ use super::label::Label;
 use super::remarks::inferred;
 use super::words::{is_among, place, split};
 use crate::source::{Fault, Reader, Span};
-use crate::words::{counted, listed, quoted, thousands};
+use crate::util::wording::{counted, listed, quoted, thousands};
 
 /// Each of a row's targets has a guard that names those before it.
 const MAX_TARGETS: usize = 100;

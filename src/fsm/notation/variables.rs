@@ -11,7 +11,7 @@ use super::remarks::{MODEL_NEVER_WRITTEN, inferred, not_held, remark};
 use super::words::{is_among, is_word_character, split, variable, written_variable};
 use crate::fsm::model::Remark;
 use crate::source::{Node, Span};
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 
 /// An action that starts so only reads what it names.
 const READING: &[&str] = &[

@@ -79,8 +79,8 @@ pub(in crate::fsm) fn json_string(text: &str) -> String {
             quoted.push(character);
             continue;
         }
-        let is_hidden =
-            crate::words::is_unprintable(character) || (character.is_whitespace() && character != ' ');
+        let is_hidden = crate::util::wording::is_unprintable(character)
+            || (character.is_whitespace() && character != ' ');
         if is_hidden
             || "\"\\|`*<>[]{}&#%:;~$".contains(character)
             || (character == '_' && quoted.ends_with([' ', '"']))

@@ -9,10 +9,11 @@ use super::literal::{Js, Member};
 use super::remarks::not_held;
 use super::words::place;
 use crate::limits::MAX_NESTING;
-use crate::names::{is_name_character, suggest, whole_names};
-use crate::sort::Sort;
 use crate::source::{Fault, Reader};
-use crate::words::quoted;
+use crate::util::identifier::{is_name_character, whole_names};
+use crate::util::sort::Sort;
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 
 const STATE_KEYS: &[&str] =
     &["id", "type", "initial", "states", "on", "always", "after", "onDone", "invoke", "entry", "exit"];

@@ -14,7 +14,7 @@ use super::inputs;
 use super::model::{Direction, Model, State, Variable};
 use crate::report::{Code, Severity};
 use crate::source::{Fault, Field, Fields, Node, Reader, Value};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 pub(super) const MODEL_INVALID: Code = Code {
     code: "MODEL_INVALID",

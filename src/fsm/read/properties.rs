@@ -7,9 +7,9 @@ use crate::fsm::model::{
     BoundaryCheck, ConcurrentPair, EventName, MAX_PERMUTED_EVENTS, Refactoring, ResourcePair,
 };
 use crate::fsm::notation::{MODEL_INFERRED, MODEL_NEVER_WRITTEN};
-use crate::names::suggest;
 use crate::source::{Fault, Field, Fields, Reader, Span, Value};
-use crate::words::quoted;
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 
 impl<'a> ModelReader<'a> {
     pub(super) fn properties(&mut self, root: &Fields<'a>) {

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::names::{nearest, suggest};
 use crate::source::{Fault, Field, Reader};
-use crate::words::quoted;
+use crate::util::suggest::{nearest, suggest};
+use crate::util::wording::quoted;
 
 pub(super) struct Scope<'a> {
     what: &'static str,

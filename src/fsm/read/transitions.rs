@@ -4,7 +4,7 @@ use super::ModelReader;
 use crate::fsm::guard::{Comparison, Guard, Op};
 use crate::fsm::model::{Change, NO_EVENT, STATE, StateId, Transition, Update, VariableId, effects_of};
 use crate::source::{Fault, Field, Fields, Value};
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 
 const GUARD_FORMS: &str = "Write `{variable, op, value}`, `{all: [..]}`, `{any: [..]}` or `{not: guard}`.";
 

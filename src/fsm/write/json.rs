@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::fsm::guard::Guard;
 use crate::fsm::model::{Change, Direction, Model, NO_EVENT, Transition, Update, Variable};
-use crate::words::is_unprintable;
+use crate::util::wording::is_unprintable;
 
 /// The order in which people expect keys. Any others follow.
 const KEY_ORDER: &[&str] = &[

@@ -7,7 +7,7 @@ use crate::fsm::model::{
 };
 use crate::fsm::notation::json_string;
 use crate::source::{Fault, Span};
-use crate::words::{quoted, thousands};
+use crate::util::wording::{quoted, thousands};
 
 /// A variable with no bound gets this one. The sum of two such numbers still fits in 32 bits.
 const WIDEST: Interval = Interval { low: -1_000_000_000, high: 1_000_000_000 };

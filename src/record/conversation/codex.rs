@@ -6,7 +6,7 @@ use super::injected::{text_blocks, typed_to_codex};
 use super::turns::{Turns, is_record_tool};
 use super::{Form, Role};
 use crate::source::{Node, Reader, Value, parse_json};
-use crate::words::counted;
+use crate::util::wording::counted;
 
 pub(super) fn knows(entry: &Node) -> bool {
     let has = |key| entry.get(key).is_some();

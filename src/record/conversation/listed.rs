@@ -6,7 +6,7 @@ use super::{CONVERSATION_INVALID, Conversation, Form, Message, Role, is_message_
 use crate::report::Finding;
 use crate::source::shape::{FLAG, Shape, TEXT, open, violations};
 use crate::source::{Fault, Node, Reader, Source, Value};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 const FORMS: &str = "Give a JSON array of messages, a print-out with `## s1 owner` headers, or a session log of Claude Code or Codex.";
 

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 use super::codes::{CONVERSATION_INVALID, CONVERSATION_NOTE};
 use super::context::Context;
 use crate::report::{Collector, Finding};
-use crate::words::hex;
+use crate::util::digest::hex;
 
 /// Who wrote a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

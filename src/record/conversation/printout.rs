@@ -8,8 +8,8 @@ use crate::record::secrets::{masked, shown};
 use crate::record::shape::KINDS;
 use crate::report::Finding;
 use crate::source::Source;
-use crate::time::Time;
-use crate::words::{is_unprintable, quoted};
+use crate::util::time::Time;
+use crate::util::wording::{is_unprintable, quoted};
 
 const SECTIONS: [&str; 4] =
     ["Edits observed", "Fields this project tracks", "Work in progress", "Live records of this project"];

@@ -5,7 +5,7 @@ use super::codex::{self, Codex};
 use super::{Conversation, listed, printout};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::source::{Location, Node, Reader, Source, Value, is_utf16, parse_json};
-use crate::words::{bytes, counted, quoted};
+use crate::util::wording::{bytes, counted, quoted};
 
 /// How to read a session log.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]

@@ -1,6 +1,6 @@
 //! Removes from a line what differs between two runs of the same failure. Line numbers and values stay.
 
-use crate::words::is_unprintable;
+use crate::util::wording::is_unprintable;
 
 /// What becomes of an absolute path outside the working folder.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ use crate::trace::details::Evidence;
 use crate::trace::files::{Found, Opened, is_same_file};
 use crate::trace::log::Item;
 use crate::trace::record::{Name, WEIGHTS, cites_artifact, line_key, line_range, weight};
-use crate::words::{counted, quoted, quoted_path};
+use crate::util::wording::{counted, quoted, quoted_path};
 use crate::workspace::split;
 
 const LEAST_QUOTED_LINES: usize = 3;

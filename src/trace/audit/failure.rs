@@ -8,7 +8,7 @@ use crate::trace::codes::{TRACE_FAIL_INCOMPLETE, TRACE_PATH_FAILED};
 use crate::trace::details::{Failure, Hop};
 use crate::trace::files::Found;
 use crate::trace::record::{line_range, split_place};
-use crate::words::{counted, listed, quoted, quoted_path, quoted_up_to};
+use crate::util::wording::{counted, listed, quoted, quoted_path, quoted_up_to};
 
 const SNIPPET_LINES: std::ops::RangeInclusive<usize> = 5..=15;
 const MAX_HOPS: usize = 8;

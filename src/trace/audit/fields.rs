@@ -8,7 +8,7 @@ use crate::source::{Node, Value};
 use crate::trace::codes::TRACE_FIELD_INVALID;
 use crate::trace::files::Found;
 use crate::trace::record::{named, words};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 use crate::workspace::split;
 
 pub(super) fn count(node: &Node) -> Option<f64> {

@@ -12,7 +12,7 @@ use crate::trace::files::Files;
 use crate::trace::lcov::Reached;
 use crate::trace::stryker::{Mutants, kill_rate};
 use crate::trace::{Trace, lcov, stryker};
-use crate::words::{listed, quoted_path};
+use crate::util::wording::{listed, quoted_path};
 
 /// A declared figure may be rounded to a whole percentage.
 const ROUNDING: f64 = 0.01 + 1e-9;

@@ -25,7 +25,8 @@ use super::record::{given, word, words};
 use super::{Project, Trace};
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity, Verdict};
 use crate::source::{Node, Span};
-use crate::words::{hex, quoted};
+use crate::util::digest::hex;
+use crate::util::wording::quoted;
 
 /// What all rules share.
 struct Auditor<'t> {

@@ -1,10 +1,10 @@
 //! The killer path, and the order in which paths were run.
 
 use super::{Auditor, Case};
-use crate::sort::Sort;
 use crate::trace::Trace;
 use crate::trace::codes::{TRACE_KILLER, TRACE_ORDER};
 use crate::trace::record::{Category, Event};
+use crate::util::sort::Sort;
 
 /// The positions of the paths, by when their evidence starts.
 pub(super) fn as_worked_on(trace: &Trace) -> Vec<usize> {

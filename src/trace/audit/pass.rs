@@ -14,7 +14,7 @@ use crate::trace::codes::{
 use crate::trace::files::{Files, Found, is_same_file};
 use crate::trace::freshness::Freshness;
 use crate::trace::record::split_place;
-use crate::words::{counted, listed, quoted, quoted_path};
+use crate::util::wording::{counted, listed, quoted, quoted_path};
 
 const LEAST_KILL_RATE: f64 = 0.75;
 const LEAST_MUTATIONS: usize = 3;

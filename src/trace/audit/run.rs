@@ -11,7 +11,7 @@ use crate::trace::codes::{
 };
 use crate::trace::details::{Coverage, Requirement, Status};
 use crate::trace::record::{Category, words};
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 
 /// The percentage of each category's paths that need a result.
 const LEAST_RESOLVED: [usize; 3] = [100, 80, 60];

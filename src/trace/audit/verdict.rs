@@ -9,7 +9,7 @@ use crate::trace::codes::{
 };
 use crate::trace::details::{Status, TraceVerdict};
 use crate::trace::record::Category;
-use crate::words::{quoted, quoted_up_to};
+use crate::util::wording::{quoted, quoted_up_to};
 
 /// Where a reviewer's disagreement is noted, as `true` or in words.
 fn disagreement(case: &Case) -> Option<Span> {

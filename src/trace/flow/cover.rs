@@ -10,8 +10,8 @@ use petgraph::graph::DiGraph;
 
 use super::graph::Graph;
 use super::min_flow::{Arc, SINK, SOURCE, routes};
-use crate::sort::Sort;
-use crate::words::thousands;
+use crate::util::sort::Sort;
+use crate::util::wording::thousands;
 
 const MAX_LOOP_NESTING: usize = 32;
 const MAX_STEPS: usize = 1_000_000;

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::{json, mermaid};
-use crate::sort::Sort;
 use crate::source::{Fault, Reader, Source, Span};
 use crate::trace::record::split_place;
-use crate::words::thousands;
+use crate::util::sort::Sort;
+use crate::util::wording::thousands;
 
 pub(super) const MAX_EDGES: usize = 10_000;
 

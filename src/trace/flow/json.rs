@@ -1,10 +1,10 @@
 //! A control-flow graph as JSON.
 
 use super::graph::{Edge, Graph};
-use crate::names::suggest;
 use crate::source::{Fault, Node, Reader, Value};
 use crate::trace::record::word;
-use crate::words::quoted;
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 
 const SHAPE: &str =
     r#"Write it as `{"nodes": ["a", "b"], "edges": [{"from": "a", "to": "b"}]}`, or as a Mermaid flowchart."#;

@@ -7,7 +7,7 @@ use super::graph::{Edge, Graph, MAX_EDGES};
 use crate::source::Fault;
 use crate::source::markdown::fences;
 use crate::source::mermaid::{diagram_start, label};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 /// Statements that say nothing about the flow.
 const PASSED_OVER: &[&str] = &["end", "direction", "classDef", "class", "style", "linkStyle", "click"];

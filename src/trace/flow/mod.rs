@@ -13,7 +13,7 @@ use self::graph::Graph;
 use super::codes::{EDGE_UNCOVERABLE, GRAPH_INVALID, PATHS_OVER_CAP};
 use crate::report::{Collector, Finding, Kind, Outline, Report, Table};
 use crate::source::{Fault, Reader, Source};
-use crate::words::{counted, quoted, quoted_up_to, thousands};
+use crate::util::wording::{counted, quoted, quoted_up_to, thousands};
 
 /// The most paths for each tier, and with no tier.
 const BUDGETS: [u64; 4] = [8, 15, 25, 40];

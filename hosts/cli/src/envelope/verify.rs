@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use groundcheck::envelope::{self, Details};
-use groundcheck::words::quoted;
+use groundcheck::wording::quoted;
 use groundcheck::{File, Kind, Source};
 
 use super::Verifier;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use groundcheck::File;
-use groundcheck::words::{counted, printable};
+use groundcheck::wording::{counted, printable};
 use serde_json::{Value, json};
 
 use super::Site;

@@ -2,7 +2,7 @@
 
 use groundcheck::claims::{self, Claim, Status};
 use groundcheck::record::masked;
-use groundcheck::words::{counted, printable, quoted};
+use groundcheck::wording::{counted, printable, quoted};
 use groundcheck::{File, Finding, Report, Settings, Severity, Source, Verdict, Workspace};
 use serde_json::{Value, json};
 

@@ -14,7 +14,7 @@ mod texts;
 use std::path::{Path, PathBuf};
 
 use call::{Answer, Call, Moment};
-use groundcheck::words::printable;
+use groundcheck::wording::printable;
 
 use crate::Failure;
 use crate::args::{Hook, HookCommand};

@@ -1,7 +1,7 @@
 //! The saved records that bear on a call: those about its files, and dead ends for its command.
 
 use groundcheck::record::{self, FoundRecord, SearchDetails, SearchOptions, masked};
-use groundcheck::words::{counted, printable};
+use groundcheck::wording::{counted, printable};
 use groundcheck::{Verdict, Workspace};
 use serde_json::json;
 

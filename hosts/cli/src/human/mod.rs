@@ -5,7 +5,7 @@ mod steps;
 mod table;
 
 use anstyle::{AnsiColor, Style};
-use groundcheck::words::{counted, printable};
+use groundcheck::wording::{counted, printable};
 use groundcheck::{Finding, Report, Routine, Source, Verdict, outline};
 
 const WRAP_AT: usize = 100;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use groundcheck::words::{is_unprintable, printable};
+use groundcheck::wording::{is_unprintable, printable};
 use groundcheck::{Finding, Location, Severity, Source};
 
 /// A longer span shows only its first line.

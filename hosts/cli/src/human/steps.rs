@@ -1,6 +1,6 @@
 //! A run as a table of steps.
 
-use groundcheck::words::{counted, printable};
+use groundcheck::wording::{counted, printable};
 use groundcheck::{Step, Vars};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,7 +1,7 @@
 //! Rows in columns.
 
 use groundcheck::Table;
-use groundcheck::words::printable;
+use groundcheck::wording::printable;
 use unicode_width::UnicodeWidthStr;
 
 /// A wider cell does not push the other rows' next column along.

@@ -7,7 +7,7 @@ use crate::fsm::notation::condition::Condition;
 use crate::fsm::notation::declarations::Declaration;
 use crate::fsm::read::PROPERTY_KEYS;
 use crate::source::{Fault, Node, Span, parse_json};
-use crate::words::quoted;
+use crate::util::wording::quoted;
 
 impl<'a> Assembly<'a, '_> {
     /// Names with no spaces in them need no commas between them.

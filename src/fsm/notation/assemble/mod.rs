@@ -18,9 +18,9 @@ use crate::fsm::notation::remarks::{inferred, not_held, remark};
 use crate::fsm::notation::variables::Variables;
 use crate::fsm::notation::words::{is_word_character, name, split_once};
 use crate::limits::MAX_NESTING;
-use crate::names::suggest;
 use crate::source::{Fault, Node, Reader, Span};
-use crate::words::quoted;
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 
 struct Assembly<'a, 'r> {
     text: &'a str,

@@ -1,8 +1,6 @@
 //! Suggestions for a name that does not exist.
 
-use std::cmp::Ordering;
-
-use crate::words::{listed, quoted};
+use crate::util::wording::{listed, quoted};
 
 /// Edit distance is quadratic, and nobody mistypes a name longer than this.
 const MAX_COMPARED_BYTES: usize = 200;
@@ -40,23 +38,6 @@ pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str> 
         None if candidates.clone().next().is_none() => "There is none to choose from.".to_owned(),
         None => format!("Use {}.", listed(candidates.map(quoted), "or")),
     }
-}
-
-pub(crate) fn is_name_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
-}
-
-/// Where `name` stands in a text, and is not part of a longer name.
-pub(crate) fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_whole = |&at: &usize| {
-        !text[..at].ends_with(is_name_character) && !text[at + name.len()..].starts_with(is_name_character)
-    };
-    memchr::memmem::find_iter(text.as_bytes(), name).filter(|_| !name.is_empty()).filter(is_whole)
-}
-
-/// The order in which JavaScript sorts strings, which the formats we read are defined by.
-pub(crate) fn utf16_order(left: &str, right: &str) -> Ordering {
-    left.encode_utf16().cmp(right.encode_utf16())
 }
 
 #[cfg(test)]

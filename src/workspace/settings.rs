@@ -2,12 +2,12 @@
 
 use regex_lite::Regex;
 
-use crate::glob::Glob;
-use crate::names::suggest;
 use crate::report::{Code, Collector, Finding, Severity};
 use crate::source::shape::{FILLED, FLAG, Shape, TEXT, closed, violations};
 use crate::source::{Fault, Node, Reader, Source};
-use crate::words::quoted;
+use crate::util::glob::Glob;
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 use crate::workspace::{File, Workspace};
 
 /// Where the settings are, from the project's root.

@@ -1,17 +1,17 @@
 //! Small pieces of the wording that all messages share.
 
-use sha2::{Digest, Sha256};
-
 const MAX_QUOTED_CHARS: usize = 80;
 const MAX_LISTED: usize = 6;
 
 /// Whether a character could move the cursor, start an escape sequence or reorder the text around it.
+#[doc(hidden)]
 pub fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
 /// The text on one line, with every character that a terminal would act on spelt out.
+#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
@@ -25,6 +25,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// `1234567` as `1,234,567`.
+#[doc(hidden)]
 pub fn thousands(number: u64) -> String {
     let digits = number.to_string();
     let mut grouped = String::new();
@@ -38,11 +39,13 @@ pub fn thousands(number: u64) -> String {
 }
 
 /// A count with its noun: `1 state`, `2 states`.
+#[doc(hidden)]
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
 /// Text from the input, in backticks. It never holds one itself, so a renderer can split a message at them.
+#[doc(hidden)]
 pub fn quoted(text: &str) -> String {
     quoted_up_to(text, MAX_QUOTED_CHARS)
 }
@@ -86,30 +89,6 @@ pub(crate) fn bytes(size: u64) -> String {
         .into_iter()
         .find(|(shift, _)| size > 0 && size.trailing_zeros() >= *shift)
         .map_or_else(|| counted(size, "byte"), |(shift, unit)| format!("{} {unit}", size >> shift))
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0x0f]);
-    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
-}
-
-pub(crate) fn sha256(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
-/// The digits of a SHA-256 as another tool may write it: with or without `sha256:`, and cut to 12 or more.
-pub(crate) fn hex_digest(written: &str) -> Option<&str> {
-    let written = written.trim();
-    let digits = written
-        .split_at_checked(7)
-        .filter(|(prefix, _)| prefix.eq_ignore_ascii_case("sha256:"))
-        .map_or(written, |(_, digits)| digits);
-    ((12..=64).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
-        .then_some(digits)
-}
-
-pub(crate) fn is_digest_of(written: &str, whole: &str) -> bool {
-    hex_digest(written).is_some_and(|digits| whole[..digits.len()].eq_ignore_ascii_case(digits))
 }
 
 #[cfg(test)]

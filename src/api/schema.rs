@@ -5,8 +5,8 @@ use schemars::{JsonSchema, Schema};
 
 use serde_json::{Value, json};
 
-use crate::settings::SETTINGS;
 use crate::source::shape::Shape;
+use crate::workspace::settings::SETTINGS;
 use crate::{Code, Format, Outline, Progress, Report, claims, envelope, fsm, record, repro, trace};
 
 /// Each schema, by name.

@@ -1,8 +1,10 @@
 //! The finding codes of all checkers.
 
-use crate::names::nearest;
+use super::detect;
 use crate::report::{Code, GENERAL_CODES};
-use crate::{claims, code, detect, envelope, fsm, record, repro, settings, trace};
+use crate::util::suggest::nearest;
+use crate::workspace::settings;
+use crate::{claims, code, envelope, fsm, record, repro, trace};
 
 const OF_ANY_INPUT: &[&Code] =
     &[&settings::SETTINGS_INVALID, &detect::KIND_UNKNOWN, &detect::CONVERSATION_NOT_GIVEN];

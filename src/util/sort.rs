@@ -39,6 +39,11 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize
     swaps
 }
 
+/// The order in which JavaScript sorts strings, which the formats we read are defined by.
+pub(crate) fn utf16_order(left: &str, right: &str) -> Ordering {
+    left.encode_utf16().cmp(right.encode_utf16())
+}
+
 #[cfg(test)]
 mod tests {
     use super::Sort;

@@ -3,7 +3,7 @@
 use crate::code::extension;
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
 use crate::source::{Reader, Source};
-use crate::words::quoted_path;
+use crate::util::wording::quoted_path;
 use crate::{UNNAMED, envelope, fsm, trace};
 
 pub(crate) const KIND_UNKNOWN: Code = Code {

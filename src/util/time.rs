@@ -30,7 +30,7 @@ impl Time {
         let now = now.ok_or("the option `now` is missing")?;
         let time = Self::parse(now).or_else(|| Self::parse(&format!("{now}T00:00:00Z")));
         time.ok_or_else(|| {
-            format!("{} is not a time such as `2026-05-13T10:00:00Z`", crate::words::quoted(now))
+            format!("{} is not a time such as `2026-05-13T10:00:00Z`", crate::util::wording::quoted(now))
         })
     }
 

@@ -1,0 +1,13 @@
+//! Identifiers in source code and prose.
+
+pub(crate) fn is_name_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
+}
+
+/// Where `name` stands in a text, and is not part of a longer name.
+pub(crate) fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_whole = |&at: &usize| {
+        !text[..at].ends_with(is_name_character) && !text[at + name.len()..].starts_with(is_name_character)
+    };
+    memchr::memmem::find_iter(text.as_bytes(), name).filter(|_| !name.is_empty()).filter(is_whole)
+}

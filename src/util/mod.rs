@@ -1,0 +1,11 @@
+//! Small helpers that know nothing of any checker.
+
+pub(crate) mod digest;
+pub(crate) mod glob;
+pub(crate) mod identifier;
+pub(crate) mod job;
+pub(crate) mod sort;
+pub(crate) mod suggest;
+pub(crate) mod time;
+#[doc(hidden)]
+pub mod wording;
