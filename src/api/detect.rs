@@ -2,7 +2,7 @@
 
 use crate::code::extension;
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
-use crate::source::{Reader, Source};
+use crate::source::{ParseErrors, Source};
 use crate::util::wording::quoted_path;
 use crate::{UNNAMED, envelope, fsm, trace};
 
@@ -42,7 +42,8 @@ pub fn detect(source: &Source) -> Kind {
     let is_fenced = text.trim_start().starts_with("```")
         && text.trim_end().ends_with("```")
         && text.matches("```").count() == 2;
-    let root = (is_json || is_fenced).then(|| source.json_document("", &mut Reader::default())).flatten();
+    let root =
+        (is_json || is_fenced).then(|| source.json_document("", &mut ParseErrors::default())).flatten();
     let has = |key: &str| {
         root.as_ref()
             .map_or_else(|| is_json && text.contains(&format!("\"{key}\"")), |root| root.get(key).is_some())
@@ -93,7 +94,7 @@ pub fn not_checkable(source: &Source, kind: Kind) -> Report {
         return findings.finish(kind, &crate::record::Details::default());
     }
     let help = "Name its checker, as in `groundcheck claims check FILE`.";
-    findings.reject(
+    findings.add_invalid(
         &KIND_UNKNOWN,
         Finding::new(&KIND_UNKNOWN, format!("{name} is of no kind that can be checked"), help),
     );

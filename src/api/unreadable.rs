@@ -17,7 +17,7 @@ pub fn invalid_option(kind: Kind, message: &str) -> Report {
 
 fn rejected(kind: Kind, code: &Code, message: &str, help: &str) -> Report {
     let mut findings = Collector::default();
-    findings.reject(code, Finding::new(code, message, help));
+    findings.add_invalid(code, Finding::new(code, message, help));
     match kind {
         Kind::Fsm => findings.finish(kind, &fsm::Details::default()),
         Kind::Convert => findings.finish(kind, &fsm::ConvertDetails::default()),

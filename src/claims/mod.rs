@@ -50,8 +50,8 @@ pub(crate) fn check<'a>(
 ) -> Report {
     // Only a whole listing can show that something is not there.
     let (mut findings, files) = (Collector::default(), files.filter(|files| files.is_whole()));
-    let unreadable = |fault: crate::source::Fault| {
-        findings.reject(&INPUT_UNREADABLE, Finding::of_fault(&INPUT_UNREADABLE, fault, source))
+    let unreadable = |fault: crate::source::ParseError| {
+        findings.add_invalid(&INPUT_UNREADABLE, Finding::of_parse_error(&INPUT_UNREADABLE, fault, source))
     };
     let text = source.text().map_err(unreadable).ok();
     let Some((text, settings)) = text.zip(load_settings(files, &mut findings)) else {

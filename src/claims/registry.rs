@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::code::{CodeFile, exported_symbols, extension, is_source};
 use crate::report::{Collector, Facts, Finding, Kind, OPTION_INVALID, Outline, Report, Table};
-use crate::source::{Reader, markdown, parse_yaml};
+use crate::source::{ParseErrors, markdown, parse_yaml};
 use crate::util::digest::sha256;
 use crate::util::glob::Glob;
 use crate::util::wording::{counted, quoted, quoted_path, quoted_up_to};
@@ -154,7 +154,7 @@ pub fn list_files(files: &Workspace, options: &RegistryOptions) -> Report {
         };
         let glob = Glob::new(pattern);
         if glob.is_none() {
-            findings.reject(&OPTION_INVALID, malformed());
+            findings.add_invalid(&OPTION_INVALID, malformed());
         }
         glob
     });
@@ -210,7 +210,7 @@ fn front_matter(text: &str) -> Option<Facts> {
             .map(|(key, value)| (key.to_owned(), value.trim().into()))
             .collect()
     };
-    parse_yaml(text, range.clone(), &mut Reader::default())
+    parse_yaml(text, range.clone(), &mut ParseErrors::default())
         .map_or_else(|| Some(by_line()), |root| root.to_json().as_object().cloned())
 }
 

@@ -2,7 +2,7 @@
 
 use super::contract::Contract;
 use super::gates::{Id, Ledger};
-use crate::source::{Fault, Node};
+use crate::source::{Node, ParseError};
 use crate::util::wording::quoted;
 
 const MAX_SUMMARY_TOKENS: usize = 200;
@@ -13,7 +13,7 @@ pub(super) fn tokens(text: &str) -> usize {
 }
 
 pub(super) fn check(envelope: &Node, contract: Option<&Contract>, ledger: &mut Ledger) {
-    let fault = |path, message: String, help: &str| Fault::new(envelope.span_at(path), message, help);
+    let fault = |path, message: String, help: &str| ParseError::new(envelope.span_at(path), message, help);
     let absent = || {
         fault(
             "context_delta",

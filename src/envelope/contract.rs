@@ -7,7 +7,7 @@ use super::codes::CONTRACT_INVALID;
 use super::schema::CONTRACT;
 use crate::report::{Collector, Finding};
 use crate::source::shape::violations;
-use crate::source::{Fault, Node, Reader, Source, parse_yaml};
+use crate::source::{Node, ParseError, ParseErrors, Source, parse_yaml};
 use crate::util::wording::quoted;
 use crate::workspace::{File, Workspace};
 
@@ -60,7 +60,7 @@ pub(super) fn load(
         return cache.read("built-in", BUILT_IN.as_bytes(), findings).map(Contracts::BuiltIn).ok_or(());
     };
     let refuse = |findings: &mut Collector, message: String, help: &str| {
-        findings.reject(&CONTRACT_INVALID, Finding::new(&CONTRACT_INVALID, message, help))
+        findings.add_invalid(&CONTRACT_INVALID, Finding::new(&CONTRACT_INVALID, message, help))
     };
     let mut contracts: Vec<(&str, Rc<Contract>)> = Vec::new();
     let mut has_unread = false;
@@ -115,12 +115,12 @@ impl ContractCache {
         if let Some(known) = self.contracts.get(bytes) {
             return Some(known.clone());
         }
-        let (source, mut reader) = (Source::new(path, bytes), Reader::default());
-        let text = source.text().map_err(|fault| reader.fault(|| fault)).ok();
-        let contract = text.and_then(|text| parse_yaml(text, 0..text.len(), &mut reader));
-        contract.iter().for_each(|contract| validate(contract, &mut reader));
-        let contract = Rc::new(contract.filter(|_| reader.faults.is_empty()).or_else(|| {
-            findings.refuse(&CONTRACT_INVALID, reader, Some(&source));
+        let (source, mut errors) = (Source::new(path, bytes), ParseErrors::default());
+        let text = source.text().map_err(|fault| errors.add(|| fault)).ok();
+        let contract = text.and_then(|text| parse_yaml(text, 0..text.len(), &mut errors));
+        contract.iter().for_each(|contract| validate(contract, &mut errors));
+        let contract = Rc::new(contract.filter(|_| errors.listed.is_empty()).or_else(|| {
+            findings.add_parse_errors(&CONTRACT_INVALID, errors, Some(&source));
             None
         })?);
         if self.bytes + bytes.len() > MAX_CACHED_BYTES {
@@ -132,11 +132,11 @@ impl ContractCache {
     }
 }
 
-fn validate(contract: &Contract, reader: &mut Reader) {
-    violations(contract, &CONTRACT, &mut |violation| reader.fault(|| violation.fault));
+fn validate(contract: &Contract, errors: &mut ParseErrors) {
+    violations(contract, &CONTRACT, &mut |violation| errors.add(|| violation.fault));
     if contract.text_at("edge_origin") == Some("implicit") && contract.get("notes").is_none() {
-        reader.fault(|| {
-            Fault::new(
+        errors.add(|| {
+            ParseError::new(
                 contract.span_at("edge_origin"),
                 "an implicit edge needs `notes`",
                 "Say there why the edge exists.",
@@ -145,6 +145,8 @@ fn validate(contract: &Contract, reader: &mut Reader) {
     }
     let mut seen = std::collections::BTreeSet::new();
     for item in contract.items_at("performatives_allowed").iter().filter(|item| !seen.insert(item.text())) {
-        reader.fault(|| Fault::new(item.span, format!("{} is listed twice", item.describe()), "Remove one."));
+        errors.add(|| {
+            ParseError::new(item.span, format!("{} is listed twice", item.describe()), "Remove one.")
+        });
     }
 }

@@ -3,9 +3,9 @@
 use super::codes::CONTRACT_NOT_GIVEN;
 use super::contract::{Contract, Contracts, edge_of};
 use super::gates::{Id, Ledger};
-use crate::source::Reader;
+use crate::source::ParseErrors;
 use crate::source::shape::{FILLED, Shape, open, violations};
-use crate::source::{Fault, Node, Source, markdown, parse_yaml};
+use crate::source::{Node, ParseError, Source, markdown, parse_yaml};
 use crate::util::wording::{listed, quoted};
 
 const ANYTHING: Shape = Shape::Other(|_| true, "any value");
@@ -42,7 +42,7 @@ pub(super) fn check<'a>(
                 listed(allowed.iter().map(|word| quoted(word)), "or"),
                 quoted(value)
             );
-            Fault::new(
+            ParseError::new(
                 envelope.span_at(path),
                 message,
                 "Send what the contract allows, or have the contract changed.",
@@ -88,12 +88,13 @@ fn find<'a>(
         return None;
     };
     let named = format!("from {} to {}", quoted(from), quoted(to));
-    let fault = |message: String, help: &str| Fault::new(envelope.span_at("from.eidolon"), message, help);
+    let fault =
+        |message: String, help: &str| ParseError::new(envelope.span_at("from.eidolon"), message, help);
     if let Some(receiver) = receiver.filter(|&receiver| receiver != to) {
         let message = format!("the envelope is addressed to {}, not to {}", quoted(to), quoted(receiver));
         ledger.judge(
             Id::C1,
-            Some(Fault::new(
+            Some(ParseError::new(
                 envelope.span_at("to.eidolon"),
                 message,
                 "It was misdelivered. Do not act on it.",
@@ -141,7 +142,8 @@ fn find<'a>(
 /// What the contract asks of the payload itself.
 fn content(envelope: &Node, artifact: &Node, payload: &[u8], ledger: &mut Ledger) {
     let text = Source::lossy(payload);
-    let fault = |message: String, help: &str| Fault::new(envelope.span_at("artifact.path"), message, help);
+    let fault =
+        |message: String, help: &str| ParseError::new(envelope.span_at("artifact.path"), message, help);
     if ledger.is_strict {
         ledger.gate(Id::C5);
     }
@@ -168,7 +170,7 @@ fn content(envelope: &Node, artifact: &Node, payload: &[u8], ledger: &mut Ledger
             )
         };
         match markdown::front_matter(&text)
-            .and_then(|(range, _)| parse_yaml(&text, range, &mut Reader::default()))
+            .and_then(|(range, _)| parse_yaml(&text, range, &mut ParseErrors::default()))
         {
             Some(fields) => {
                 violations(&fields, &REPAIR_FAILED_REPORT, &mut |violation| note(&violation.fault.message))

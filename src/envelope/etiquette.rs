@@ -1,7 +1,7 @@
 //! What some performatives must carry. The standard has no gate for these rules.
 
 use super::gates::{Id, Ledger};
-use crate::source::{Fault, Node};
+use crate::source::{Node, ParseError};
 
 const MAX_ACKNOWLEDGEMENT_BYTES: usize = 256;
 
@@ -14,13 +14,13 @@ pub(super) fn check(envelope: &Node, payload: Option<&[u8]>, ledger: &mut Ledger
             format!("an acknowledgement's payload is larger than {MAX_ACKNOWLEDGEMENT_BYTES} bytes");
         ledger.note(
             "performative",
-            Fault::new(envelope.span_at("performative"), message, "Use `INFORM` to say more."),
+            ParseError::new(envelope.span_at("performative"), message, "Use `INFORM` to say more."),
         );
     }
 }
 
-pub(super) fn faults(envelope: &Node) -> Vec<Fault> {
-    let fault = |message: &str, help: &str| Fault::new(envelope.span_at("performative"), message, help);
+pub(super) fn faults(envelope: &Node) -> Vec<ParseError> {
+    let fault = |message: &str, help: &str| ParseError::new(envelope.span_at("performative"), message, help);
     let lacks_assumption = envelope.texts_at("assumptions").all(|assumption| assumption.trim().is_empty());
     let mut faults = Vec::new();
     match envelope.text_at("performative") {

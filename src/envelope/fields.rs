@@ -6,7 +6,7 @@ use super::options::Settings;
 use super::schema::{ENVELOPE, FOREIGN_PERFORMATIVES, PERFORMATIVES, is_uuid};
 use super::version;
 use crate::source::shape::{Flaw, Violation, violations};
-use crate::source::{Fault, Node, Reader, Value};
+use crate::source::{Node, ParseError, ParseErrors, Value};
 use crate::util::wording::quoted;
 
 /// The last day on which a receiver must accept version 1.
@@ -26,12 +26,12 @@ const SUBJECTS: &[(Id, &str)] = &[
 /// E-1.
 pub(super) fn one_object<'a>(
     document: Option<Node<'a>>,
-    mut reader: Reader,
+    mut errors: ParseErrors,
     ledger: &mut Ledger,
 ) -> Option<Node<'a>> {
     if let Some(other) = document.as_ref().filter(|root| !matches!(root.value, Value::Object(_))) {
-        reader.fault(|| {
-            Fault::new(
+        errors.add(|| {
+            ParseError::new(
                 other.span,
                 format!("an envelope is an object, but this is {}", other.describe()),
                 "Give the sidecar.",
@@ -39,7 +39,7 @@ pub(super) fn one_object<'a>(
         });
     }
     ledger.gate(Id::E1);
-    reader.faults.into_iter().for_each(|fault| ledger.judge(Id::E1, Some(fault)));
+    errors.listed.into_iter().for_each(|fault| ledger.judge(Id::E1, Some(fault)));
     document.filter(|_| ledger.holds(Id::E1))
 }
 
@@ -54,7 +54,7 @@ pub(super) fn check(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
     violations(envelope, &ENVELOPE, &mut |violation| record(violation, envelope, ledger));
     let origin = envelope.text_at("edge_origin").filter(|origin| !origin.is_empty());
     let no_origin = || {
-        Fault::new(
+        ParseError::new(
             envelope.span_at("edge_origin"),
             "`edge_origin` is not filled in",
             "Give that of the edge's contract, such as `roster`.",
@@ -119,7 +119,10 @@ fn versions(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
         let message = format!(
             "the envelope is version {major}.{minor}, and the receiver requires {least_major}.{least_minor}"
         );
-        ledger.judge(Id::E3, Some(Fault::new(span, message, "The sender must seal it in a newer version.")));
+        ledger.judge(
+            Id::E3,
+            Some(ParseError::new(span, message, "The sender must seal it in a newer version.")),
+        );
     }
     if major == 1 {
         let is_late = settings.now.date() > LAST_DAY_OF_V1;
@@ -127,7 +130,7 @@ fn versions(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
             ledger.gate(Id::E3Compat).level = if ledger.is_strict { Level::Must } else { Level::Should };
         }
         let late = || {
-            Fault::new(
+            ParseError::new(
                 span,
                 "version 1 envelopes had to be accepted only until 2027-05-13",
                 "The sender should move to version 2.1.",
@@ -144,7 +147,7 @@ fn versions(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
             ledger.note_or_fail(
                 "version",
                 Id::E9,
-                Fault::new(node.span, message, "Raise `envelope_version`, or leave the field out."),
+                ParseError::new(node.span, message, "Raise `envelope_version`, or leave the field out."),
             );
         }
     }
@@ -157,7 +160,7 @@ fn ids(envelope: &Node, ledger: &mut Ledger) {
             ledger.note_or_fail(
                 "uuid",
                 Id::E9,
-                Fault::new(envelope.span_at(key), message, "Use a UUID, of version 7 if you can."),
+                ParseError::new(envelope.span_at(key), message, "Use a UUID, of version 7 if you can."),
             );
         }
     }
@@ -175,7 +178,7 @@ fn consults(envelope: &Node, ledger: &mut Ledger) {
             let help = "It is accepted because the published schema lists it.";
             ledger.note(
                 "consult",
-                Fault::new(span, format!("{named} is not one of ECL's ten performatives"), help),
+                ParseError::new(span, format!("{named} is not one of ECL's ten performatives"), help),
             );
         } else if ledger.is_strict
             && PERFORMATIVES.contains(&performative)
@@ -184,7 +187,11 @@ fn consults(envelope: &Node, ledger: &mut Ledger) {
             let message = format!("the published schema does not allow {named} in `lateral_consults`");
             ledger.judge(
                 Id::E9,
-                Some(Fault::new(span, message, "Use `INFORM` or `REQUEST`, which every receiver accepts.")),
+                Some(ParseError::new(
+                    span,
+                    message,
+                    "Use `INFORM` or `REQUEST`, which every receiver accepts.",
+                )),
             );
         }
     }

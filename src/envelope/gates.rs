@@ -3,7 +3,7 @@
 use super::codes::*;
 use super::details::{Gate, GateStatus, Level};
 use crate::report::{Code, Collector, Finding};
-use crate::source::{Fault, Source};
+use crate::source::{ParseError, Source};
 
 /// In the order of the standard's checker, which is the order of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,7 +105,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Records the gate, and a finding if there is a fault.
-    pub(super) fn judge(&mut self, id: Id, fault: Option<Fault>) {
+    pub(super) fn judge(&mut self, id: Id, fault: Option<ParseError>) {
         self.gate(id);
         if let Some(fault) = fault {
             let reason = fault.message.replace('`', "");
@@ -113,7 +113,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub(super) fn breach(&mut self, id: Id, fault: Fault, reason: String) {
+    pub(super) fn breach(&mut self, id: Id, fault: ParseError, reason: String) {
         let (name, _, _, failure) = id.describe();
         let code = if self.mark_broken(id, reason) == GateStatus::Fail { failure } else { &ENVELOPE_WARNING };
         self.add(code, fault, "gate", name);
@@ -135,16 +135,16 @@ impl<'a> Ledger<'a> {
     }
 
     /// A note that strict mode leaves a note.
-    pub(super) fn note(&mut self, topic: &str, fault: Fault) {
+    pub(super) fn note(&mut self, topic: &str, fault: ParseError) {
         self.add(&ENVELOPE_NOTE, fault, "topic", topic);
     }
 
     /// A note, or in strict mode a failure of the gate.
-    pub(super) fn note_or_fail(&mut self, topic: &str, id: Id, fault: Fault) {
+    pub(super) fn note_or_fail(&mut self, topic: &str, id: Id, fault: ParseError) {
         if self.is_strict { self.judge(id, Some(fault)) } else { self.note(topic, fault) }
     }
 
-    pub(super) fn add(&mut self, code: &Code, fault: Fault, key: &str, fact: &str) {
+    pub(super) fn add(&mut self, code: &Code, fault: ParseError, key: &str, fact: &str) {
         let sidecar = self.sidecar;
         self.findings.add(code, || {
             Finding::new(code, fault.message, fault.help).at(sidecar, fault.span).with(key, fact)

@@ -7,7 +7,7 @@ use sha2::{Digest as _, Sha256};
 
 use super::gates::{Id, Ledger};
 use super::{Digest, Options};
-use crate::source::{Fault, Node};
+use crate::source::{Node, ParseError};
 use crate::util::digest::hex;
 use crate::util::wording::{counted, quoted};
 
@@ -42,7 +42,7 @@ pub(super) fn check(
     ledger: &mut Ledger,
 ) -> Digest {
     let (declared, digest) = (envelope.text_at("integrity.value").unwrap_or_default(), sha256(payload));
-    let fault = |path, message: String, help: &str| Fault::new(envelope.span_at(path), message, help);
+    let fault = |path, message: String, help: &str| ParseError::new(envelope.span_at(path), message, help);
     let method = envelope.text_at("integrity.method");
     let mismatch = match (method, key.filter(|key| !key.is_empty())) {
         (Some("sha256"), _) => (digest != declared).then(|| {

@@ -33,7 +33,7 @@ pub use sidecars::{absent, find, is_sidecar, sidecars_in, sidecars_of};
 
 use self::gates::Ledger;
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report};
-use crate::source::{Node, Reader, Source};
+use crate::source::{Node, ParseErrors, Source};
 use crate::workspace::Workspace;
 
 /// What a verification is given besides the sidecar and the options.
@@ -59,9 +59,9 @@ pub fn verify(sidecar: &Source, inputs: Inputs, options: &Options, cache: &mut C
             Ok(contracts) => contracts,
             Err(()) => return ledger.findings.finish(Kind::Envelope, &Details::default()),
         };
-    let mut reader = Reader::default();
-    let document = sidecar.json_document("envelope_version", &mut reader);
-    let envelope = fields::one_object(document, reader, &mut ledger);
+    let mut errors = ParseErrors::default();
+    let document = sidecar.json_document("envelope_version", &mut errors);
+    let envelope = fields::one_object(document, errors, &mut ledger);
     let mut details = Details::default();
     if let Some(envelope) = &envelope {
         fields::check(envelope, &settings, &mut ledger);
@@ -79,7 +79,7 @@ pub fn verify(sidecar: &Source, inputs: Inputs, options: &Options, cache: &mut C
 
 fn invalid_option(message: &str) -> Report {
     let mut findings = Collector::default();
-    findings.reject(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, "Correct the option."));
+    findings.add_invalid(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, "Correct the option."));
     findings.finish(Kind::Envelope, &Details::default())
 }
 

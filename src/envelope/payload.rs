@@ -2,7 +2,7 @@
 
 use super::gates::{Id, Ledger};
 use super::{Details, Inputs, Options};
-use crate::source::{Fault, Node};
+use crate::source::{Node, ParseError};
 use crate::util::wording::{listed, quoted};
 use crate::workspace::{File, join, split};
 
@@ -15,7 +15,7 @@ pub(super) fn find<'a>(
 ) -> Option<&'a [u8]> {
     let path = envelope.text_at("artifact.path").filter(|_| ledger.holds(Id::E6) && ledger.holds(Id::I1))?;
     let fault =
-        |message: String, help: &str| Some(Fault::new(envelope.span_at("artifact.path"), message, help));
+        |message: String, help: &str| Some(ParseError::new(envelope.span_at("artifact.path"), message, help));
     if inputs.payload.is_some() {
         ledger.gate(Id::I2);
         return inputs.payload;

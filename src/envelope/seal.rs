@@ -11,7 +11,7 @@ use super::{context, etiquette};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::report::{Collector, Facts, Kind, OPTION_INVALID, Report};
 use crate::source::shape::violations;
-use crate::source::{Fault, Node, Reader, Source, Span, parse_json};
+use crate::source::{Node, ParseError, ParseErrors, Source, Span, parse_json};
 use crate::util::digest::hex;
 use crate::util::time::Time;
 use crate::util::wording::bytes;
@@ -90,21 +90,22 @@ impl SealDetails {
 
 /// Seals a payload. `random` must be fresh for each envelope: it makes the id unique.
 pub fn seal(payload: &[u8], options: &SealOptions, hmac_key: Option<&[u8]>, random: [u8; 10]) -> Report {
-    let mut reader = Reader::default();
+    let mut errors = ParseErrors::default();
     let sealed = compose(payload, options, hmac_key.filter(|key| !key.is_empty()), random)
-        .map_err(|(message, help)| reader.fault(|| Fault::new(Span::default(), message, help)))
+        .map_err(|(message, help)| errors.add(|| ParseError::new(Span::default(), message, help)))
         .ok()
-        .and_then(|(envelope, now)| validated(envelope, now, &mut reader));
-    Collector::refusing(&OPTION_INVALID, reader, None).finish(Kind::Envelope, &sealed.unwrap_or_default())
+        .and_then(|(envelope, now)| validated(envelope, now, &mut errors));
+    Collector::of_parse_errors(&OPTION_INVALID, errors, None)
+        .finish(Kind::Envelope, &sealed.unwrap_or_default())
 }
 
 /// The envelope is held to the same rules as one that is received.
-fn validated(envelope: Value, now: Time, reader: &mut Reader) -> Option<SealDetails> {
+fn validated(envelope: Value, now: Time, errors: &mut ParseErrors) -> Option<SealDetails> {
     let text = envelope.to_string();
-    let node = parse_json(&text, 0..text.len(), reader)?;
-    violations(&node, &ENVELOPE, &mut |violation| reader.fault(|| violation.fault));
-    etiquette::faults(&node).into_iter().for_each(|fault| reader.fault(|| fault));
-    reader.faults.is_empty().then(|| SealDetails {
+    let node = parse_json(&text, 0..text.len(), errors)?;
+    violations(&node, &ENVELOPE, &mut |violation| errors.add(|| violation.fault));
+    etiquette::faults(&node).into_iter().for_each(|fault| errors.add(|| fault));
+    errors.listed.is_empty().then(|| SealDetails {
         envelope: envelope.as_object().cloned(),
         sidecar: node
             .text_at("artifact.path")
@@ -225,13 +226,13 @@ fn compose(
 }
 
 fn read_parent(source: &Source) -> Result<Node<'_>, Refusal> {
-    let mut reader = Reader::default();
-    let parent = source.json_document("envelope_version", &mut reader).filter(|_| reader.faults.is_empty());
+    let mut errors = ParseErrors::default();
+    let parent = source.json_document("envelope_version", &mut errors).filter(|_| errors.listed.is_empty());
     parent
         .filter(|parent| ["message_id", "thread_id"].iter().all(|key| parent.text_at(key).is_some()))
         .ok_or_else(|| {
             let cause =
-                reader.faults.first().map_or("it lacks `message_id` or `thread_id`", |fault| &fault.message);
+                errors.listed.first().map_or("it lacks `message_id` or `thread_id`", |fault| &fault.message);
             (
                 format!("the parent is not an envelope: {cause}"),
                 "Give the sidecar of the message that this one replies to.",

@@ -5,7 +5,7 @@ use super::details::{Authorization, Details, Level};
 use super::gates::{Id, Ledger};
 use super::schema::TRUST_LEVELS;
 use super::version;
-use crate::source::{Fault, Node};
+use crate::source::{Node, ParseError};
 
 const TRUST: &str = "constraints.trust_level";
 
@@ -15,7 +15,7 @@ pub(super) fn check(
     ledger: &mut Ledger,
     details: &mut Details,
 ) {
-    let fault = |path, message: &str, help: &str| Fault::new(envelope.span_at(path), message, help);
+    let fault = |path, message: &str, help: &str| ParseError::new(envelope.span_at(path), message, help);
     let rank = |level: &str| TRUST_LEVELS.iter().position(|known| *known == level);
     let own = envelope.text_at(TRUST).unwrap_or("standard");
     let higher = contract
@@ -78,7 +78,7 @@ fn grade(envelope: &Node, is_high: bool, ledger: &mut Ledger) {
     {
         ledger.note(
             "grade",
-            Fault::new(
+            ParseError::new(
                 span,
                 format!("a high-trust proposal or decision is only `{grade}`"),
                 "It should be `validated` or `human-reviewed`.",
@@ -89,6 +89,6 @@ fn grade(envelope: &Node, is_high: bool, ledger: &mut Ledger) {
         && envelope.text_at("ise.verification.checker") != envelope.text_at("from.eidolon");
     if grade == "validated" && version(envelope) == Some((2, 1)) && !is_independent {
         let message = "the payload is graded `validated`, but no other agent checked it in a fresh context";
-        ledger.note("grade", Fault::new(span, message, "Treat it as `self-attested`."));
+        ledger.note("grade", ParseError::new(span, message, "Treat it as `self-attested`."));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::guard::{Comparison, Guard};
 use super::model::{EventId, EventName, Model, NO_EVENT, Refactoring, Rule, STATE, StateId, VariableId};
-use crate::source::{Fault, Reader, Span};
+use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
@@ -32,15 +32,15 @@ fn state_names(model: &Model) -> impl Iterator<Item = &Arc<str>> + Clone {
 
 impl Earlier {
     /// `given` is what the options say, which counts over what the later model says.
-    pub(super) fn new(model: Model, later: &Model, given: &Refactoring) -> Result<Self, Reader> {
-        let mut reader = Reader::default();
+    pub(super) fn new(model: Model, later: &Model, given: &Refactoring) -> Result<Self, ParseErrors> {
+        let mut errors = ParseErrors::default();
         let mut find = |known: &Positions,
                         (name, span): (&str, Span),
                         lack: &str,
                         names: &mut dyn Iterator<Item = &Arc<str>>| {
             if !known.contains_key(name) {
                 let help = suggest(name, Vec::from_iter(names.map(|name| &**name)).into_iter());
-                reader.fault(|| Fault::new(span, format!("{lack} {}", quoted(name)), help));
+                errors.add(|| ParseError::new(span, format!("{lack} {}", quoted(name)), help));
             }
             known.get(name).copied()
         };
@@ -92,7 +92,7 @@ impl Earlier {
         };
         let rules = model.invariants.iter().map(|invariant| terms.rule(&invariant.rule)).collect();
         let claims_simpler = given.claims_simpler || later.refactoring.claims_simpler;
-        reader.finish(Self { model, counterparts, is_removed, claims_simpler, rules })
+        errors.finish(Self { model, counterparts, is_removed, claims_simpler, rules })
     }
 
     /// For each later state, the earlier ones that it stands for.

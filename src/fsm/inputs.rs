@@ -7,14 +7,14 @@ use std::collections::BTreeSet;
 
 use super::guard::{Guard, Interval};
 use super::model::{Group, Model, VariableId};
-use crate::source::Fault;
+use crate::source::ParseError;
 
 /// How many comparisons may be looked at for one model, besides so many for each transition.
 pub(super) const WORK: usize = 4_000_000;
 const WORK_PER_TRANSITION: usize = 200;
 
 /// Fills in `Transition::enabled` and `Group::otherwise`, for the groups that read an input.
-pub(super) fn eliminate(model: &mut Model) -> Result<(), Fault> {
+pub(super) fn eliminate(model: &mut Model) -> Result<(), ParseError> {
     let mut work = WORK + WORK_PER_TRANSITION * model.transitions.len();
     for index in 0..model.groups.len() {
         let group = &model.groups[index];
@@ -27,7 +27,7 @@ pub(super) fn eliminate(model: &mut Model) -> Result<(), Fault> {
         let Some(mut conditions) = conditions.collect::<Option<Vec<Guard>>>() else {
             let message =
                 format!("the inputs in the guards of {} combine in too many ways", model.quote_group(group));
-            return Err(Fault::new(
+            return Err(ParseError::new(
                 model.transitions[group.guarded[0]].guard_span,
                 message,
                 "Let one input stand for several.",

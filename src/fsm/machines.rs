@@ -11,7 +11,7 @@ use super::notation::{Found, Loaded, Text, Version};
 use super::options::Settings;
 use super::read::MODEL_INVALID;
 use crate::report::{Code, Collector, OPTION_INVALID, Verdict};
-use crate::source::{Fault, Reader, Source, Span};
+use crate::source::{ParseError, ParseErrors, Source, Span};
 use crate::util::job::{Job, Pace};
 use crate::util::wording::counted;
 
@@ -39,17 +39,17 @@ pub(crate) struct Checked {
 /// The findings that say why an input cannot be judged.
 pub(super) type Refusal = Box<Collector>;
 
-pub(super) fn refusal(code: &Code, faults: impl Into<Reader>, source: Option<&Source>) -> Refusal {
-    Collector::refusing(code, faults.into(), source).into()
+pub(super) fn refusal(code: &Code, faults: impl Into<ParseErrors>, source: Option<&Source>) -> Refusal {
+    Collector::of_parse_errors(code, faults.into(), source).into()
 }
 
 pub(super) fn bad_option(message: String, help: &str) -> Refusal {
-    refusal(&OPTION_INVALID, Fault::new(Span::default(), message, help), None)
+    refusal(&OPTION_INVALID, ParseError::new(Span::default(), message, help), None)
 }
 
 impl<'a> Input<'a> {
     pub(super) fn of(source: &'a Source) -> Result<Self, Refusal> {
-        let refusal = |fault: Fault| refusal(&MODEL_INVALID, fault, Some(source));
+        let refusal = |fault: ParseError| refusal(&MODEL_INVALID, fault, Some(source));
         let text = Text::new(source.text().map_err(refusal)?);
         Ok(Self { source, found: text.named_machines(source).map_err(refusal)?, text })
     }
@@ -139,10 +139,15 @@ impl<'a> Input<'a> {
     }
 
     /// A name that an option gave has no place in the source.
-    fn unmatched(&self, reader: Reader) -> Refusal {
-        let (given, written) = reader.faults.into_iter().partition(|fault| fault.span == Span::default());
-        let mut refusal = refusal(&OPTION_INVALID, Reader { faults: given, ..Reader::default() }, None);
-        refusal.refuse(&MODEL_INVALID, Reader { faults: written, ..Reader::default() }, Some(self.source));
+    fn unmatched(&self, errors: ParseErrors) -> Refusal {
+        let (given, written) = errors.listed.into_iter().partition(|fault| fault.span == Span::default());
+        let mut refusal =
+            refusal(&OPTION_INVALID, ParseErrors { listed: given, ..ParseErrors::default() }, None);
+        refusal.add_parse_errors(
+            &MODEL_INVALID,
+            ParseErrors { listed: written, ..ParseErrors::default() },
+            Some(self.source),
+        );
         refusal
     }
 
@@ -155,7 +160,7 @@ impl<'a> Input<'a> {
                 self.check(position, earlier[position].map(|earlier| (self, earlier)), settings, pace).await;
             checked.is_superseded = wanted.len() > 1 && replaced.contains(&position);
             if checked.is_superseded {
-                checked.findings.excuse("This is the machine before the change.");
+                checked.findings.downgrade_errors("This is the machine before the change.");
             }
             checked.details.comparison.iter_mut().for_each(|comparison| {
                 comparison.machine = earlier[position].map(|earlier| earlier as u64 + 1)
@@ -233,7 +238,7 @@ pub(crate) fn in_document(source: &Source, is_read: &dyn Fn(usize) -> bool) -> V
     let (wanted, input) = (Vec::from_iter(0..found.len()), Input { source, text, found });
     let mut all = Job::at_once(async |pace| input.check_each(&wanted, &Settings::brief(), pace).await);
     for unread in all.iter_mut().filter(|checked| checked.findings.verdict() == Verdict::Invalid) {
-        unread.findings.excuse("Until then, this machine is not checked.");
+        unread.findings.downgrade_errors("Until then, this machine is not checked.");
     }
     all
 }

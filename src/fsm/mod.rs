@@ -34,7 +34,7 @@ pub(crate) use outline::{distinct_findings, outline};
 pub(crate) use read::schema::model_schema;
 
 use crate::report::{Code, Kind, OPTION_INVALID, Report};
-use crate::source::{Reader, Source};
+use crate::source::{ParseErrors, Source};
 use crate::util::job::{Job, Pace};
 
 /// Checks the machines of an input to the end.
@@ -75,7 +75,7 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
         .chain([&convert::CONVERT_LEFT_OUT, &convert::CONVERT_REFUSED])
 }
 
-async fn judge(source: &Source, options: Result<Options, Reader>, pace: &Pace) -> Report {
+async fn judge(source: &Source, options: Result<Options, ParseErrors>, pace: &Pace) -> Report {
     let judged = match options.and_then(Options::resolve) {
         Ok(settings) => machines::in_input(source, &settings, pace).await,
         Err(faults) => Err(machines::refusal(&OPTION_INVALID, faults, None)),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::checks::{CHECKS, Check};
 use super::model::{MAX_PERMUTED_EVENTS, Refactoring};
 use super::read::state_mapping;
-use crate::source::{Fault, Field, Reader, Source, Span, parse_json};
+use crate::source::{Field, ParseError, ParseErrors, Source, Span, parse_json};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
@@ -108,7 +108,7 @@ impl Settings {
 }
 
 impl Options {
-    pub(super) fn from_json(json: &str) -> Result<Self, Reader> {
+    pub(super) fn from_json(json: &str) -> Result<Self, ParseErrors> {
         const KEYS: &[&str] = &[
             "maxStates",
             "maxMemory",
@@ -120,25 +120,25 @@ impl Options {
             "removedEvents",
             "claimsSimpler",
         ];
-        let mut reader = Reader::default();
-        let Some(root) = parse_json(json, 0..json.len(), &mut reader) else { return Err(reader) };
-        let Some(fields) = reader.object(Field::root(&root), "the options", KEYS) else { return Err(reader) };
+        let mut errors = ParseErrors::default();
+        let Some(root) = parse_json(json, 0..json.len(), &mut errors) else { return Err(errors) };
+        let Some(fields) = errors.object(Field::root(&root), "the options", KEYS) else { return Err(errors) };
         let mut count = |key| {
             let field = fields.get(key)?;
-            u64::try_from(reader.integer(field)?)
+            u64::try_from(errors.integer(field)?)
                 .ok()
-                .or_else(|| reader.mismatch(field, "a positive integer"))
+                .or_else(|| errors.mismatch(field, "a positive integer"))
         };
         let [max_states, max_memory, max_permutation_events, machine] =
             [KEYS[0], KEYS[1], KEYS[2], "machine"].map(&mut count);
         let [only, skip, removed_events] = ["only", "skip", "removedEvents"].map(|key| {
-            let items = reader.items(Some(fields.get(key)?));
-            Some(items.filter_map(|item| reader.name(item).map(str::to_owned)).collect())
+            let items = errors.items(Some(fields.get(key)?));
+            Some(items.filter_map(|item| errors.name(item).map(str::to_owned)).collect())
         });
-        let pairs = fields.get("stateMapping").map(|mapping| state_mapping(&mut reader, mapping));
+        let pairs = fields.get("stateMapping").map(|mapping| state_mapping(&mut errors, mapping));
         let state_mapping = pairs.map(|pairs| pairs.into_iter().map(|(old, new, _)| (old, new)).collect());
-        let claims_simpler = fields.get("claimsSimpler").and_then(|flag| reader.flag(flag));
-        reader.finish(Self {
+        let claims_simpler = fields.get("claimsSimpler").and_then(|flag| errors.flag(flag));
+        errors.finish(Self {
             max_states,
             max_memory,
             max_permutation_events,
@@ -152,10 +152,10 @@ impl Options {
         })
     }
 
-    pub(super) fn resolve(self) -> Result<Settings, Reader> {
-        let mut reader = Reader::default();
+    pub(super) fn resolve(self) -> Result<Settings, ParseErrors> {
+        let mut errors = ParseErrors::default();
         let mut refuse =
-            |message: String, help: &str| reader.fault(|| Fault::new(Span::default(), message, help));
+            |message: String, help: &str| errors.add(|| ParseError::new(Span::default(), message, help));
         let max_states = self.max_states.unwrap_or(DEFAULT_MAX_STATES);
         let max_memory = self.max_memory.unwrap_or(DEFAULT_MAX_MEMORY);
         for (value, what) in [(max_states, "configurations"), (max_memory, "memory")] {
@@ -206,12 +206,12 @@ impl Options {
             skip: skip.unwrap_or_default(),
         };
         let always_runs = |check: &Check| check.declared_by.is_none() || settings.names(check);
-        if reader.faults.is_empty()
+        if errors.listed.is_empty()
             && !CHECKS.iter().any(|check| settings.selects(check) && always_runs(check))
         {
             let help = "Name at least one check under `only` that is not under `skip`.";
-            reader.fault(|| Fault::new(Span::default(), "`only` and `skip` leave no check to run", help));
+            errors.add(|| ParseError::new(Span::default(), "`only` and `skip` leave no check to run", help));
         }
-        reader.finish(settings)
+        errors.finish(settings)
     }
 }

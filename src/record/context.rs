@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::{FIELD_TYPES, KINDS, WORK_STATUSES};
 use crate::source::shape::{FILLED, FLAG, Shape, TEXT, TEXTS, closed, open, violations};
-use crate::source::{Node, Reader, Source};
+use crate::source::{Node, ParseErrors, Source};
 use crate::util::time::Time;
 
 /// Where a record stands. Only an active one is for later use.
@@ -183,10 +183,10 @@ const CONTEXT: Shape = closed(
 );
 
 /// The document of a context, if it has no fault.
-pub(super) fn document<'a>(source: &'a Source, reader: &mut Reader) -> Option<Node<'a>> {
-    let root = source.json_document("records", reader)?;
-    violations(&root, &CONTEXT, &mut |violation| reader.fault(|| violation.fault));
-    reader.faults.is_empty().then_some(root)
+pub(super) fn document<'a>(source: &'a Source, errors: &mut ParseErrors) -> Option<Node<'a>> {
+    let root = source.json_document("records", errors)?;
+    violations(&root, &CONTEXT, &mut |violation| errors.add(|| violation.fault));
+    errors.listed.is_empty().then_some(root)
 }
 
 pub(super) fn owned(node: &Node, key: &str) -> Option<String> {

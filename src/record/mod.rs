@@ -53,7 +53,7 @@ use self::audit::Audit;
 use self::codes::{RECORD_CONTEXT_INVALID, RECORD_INVALID};
 use self::store::Store;
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report, Verdict};
-use crate::source::{Reader, Source};
+use crate::source::{ParseErrors, Source};
 use crate::util::time::Time;
 use crate::workspace::{File, Workspace};
 
@@ -99,7 +99,7 @@ pub fn save(record: &Source, inputs: Inputs, options: &Options) -> (Report, Opti
 /// The path and the commit of each anchor, so that a host can look up no more than it must.
 #[doc(hidden)]
 pub fn anchors(record: &Source) -> Vec<(String, Option<String>)> {
-    let root = record.json_document("units", &mut Reader::default());
+    let root = record.json_document("units", &mut ParseErrors::default());
     let all = root.iter().flat_map(|root| root.items_at("units")).flat_map(|unit| unit.items_at("anchors"));
     all.filter_map(|anchor| {
         Some((
@@ -114,15 +114,16 @@ fn run(record: &Source, inputs: Inputs, options: &Options, saves: bool) -> (Repo
     let mut findings = Collector::default();
     inputs.conversation.report_to(&mut findings);
     let store = Store::load(inputs.store, inputs.files, &mut findings);
-    let mut reader = Reader::default();
-    let stated = inputs.context.and_then(|source| context::document(source, &mut reader));
-    findings.refuse(&RECORD_CONTEXT_INVALID, reader, inputs.context);
-    let mut reader = Reader::default();
-    let root = record.json_document("units", &mut reader);
-    findings.refuse(&RECORD_INVALID, reader, Some(record));
+    let mut errors = ParseErrors::default();
+    let stated = inputs.context.and_then(|source| context::document(source, &mut errors));
+    findings.add_parse_errors(&RECORD_CONTEXT_INVALID, errors, inputs.context);
+    let mut errors = ParseErrors::default();
+    let root = record.json_document("units", &mut errors);
+    findings.add_parse_errors(&RECORD_INVALID, errors, Some(record));
     let saving = saves.then(|| saving(inputs.conversation, options)).and_then(|saving| {
         let reject = |message| {
-            findings.reject(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, "Correct the option."))
+            findings
+                .add_invalid(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, "Correct the option."))
         };
         saving.map_err(reject).ok()
     });

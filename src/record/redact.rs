@@ -3,7 +3,7 @@
 use super::codes::{RECORD_ANCHOR, RECORD_COMMAND_LEFT_OUT, RECORD_SECRET};
 use super::secrets::secrets;
 use crate::report::{Finding, Report};
-use crate::source::{Node, Reader, Source};
+use crate::source::{Node, ParseErrors, Source};
 
 /// The source with stars for each secret, and for what the report left out as perhaps one. All places stay the same.
 #[doc(hidden)]
@@ -16,7 +16,7 @@ pub fn redacted(source: &Source, report: &Report) -> Source {
     };
     let withheld: Vec<_> =
         report.findings.iter().filter(is_withheld).filter_map(|finding| finding.location.clone()).collect();
-    let root = source.json_document("units", &mut Reader::default());
+    let root = source.json_document("units", &mut ParseErrors::default());
     let mut pending: Vec<&Node> = root.iter().collect();
     // Each string is judged as it reads, since escapes can hide a secret's shape.
     while let Some(node) = pending.pop() {

@@ -13,7 +13,7 @@ use super::conversation::Message;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::report::{Collector, Facts, Finding, json_line};
 use crate::source::shape::{FILLED, Shape, TEXT, closed, open, violations};
-use crate::source::{Fault, Node, Reader, Source, parse_json};
+use crate::source::{Node, ParseError, ParseErrors, Source, parse_json};
 use crate::util::time::Time;
 use crate::util::wording::{bytes, counted, quoted};
 use crate::workspace::{File, Workspace};
@@ -85,12 +85,12 @@ impl Store {
                     format!("`{STORE_PATH}` {cause}"),
                     "It must be a regular file inside the project.",
                 );
-                findings.reject(&RECORD_STORE_INVALID, finding);
+                findings.add_invalid(&RECORD_STORE_INVALID, finding);
                 return None;
             }
         };
-        let refuse = |fault: Fault| {
-            findings.reject(
+        let refuse = |fault: ParseError| {
+            findings.add_invalid(
                 &RECORD_STORE_INVALID,
                 Finding::new(&RECORD_STORE_INVALID, fault.message, fault.help).at(source, fault.span),
             )
@@ -98,9 +98,9 @@ impl Store {
         source.text().and_then(Self::read).map_err(refuse).ok()
     }
 
-    fn read(text: &str) -> Result<Self, Fault> {
+    fn read(text: &str) -> Result<Self, ParseError> {
         let damaged =
-            |span, cause: String| Fault::new(span, format!("the store is damaged: {cause}"), RESTORE);
+            |span, cause: String| ParseError::new(span, format!("the store is damaged: {cause}"), RESTORE);
         let mut store = Self { text: text.to_owned(), ..Self::default() };
         let (mut keys, mut has_format, mut unsaved, mut start) = (HashSet::new(), false, 0, 0);
         for line in text.split_inclusive('\n') {
@@ -109,10 +109,10 @@ impl Store {
             if range.is_empty() {
                 continue;
             }
-            let mut reader = Reader::default();
-            let entry = parse_json(text, range.clone(), &mut reader);
-            let Some(entry) = entry.filter(|_| reader.faults.is_empty()) else {
-                return Err(damaged(reader.faults[0].span, reader.faults.swap_remove(0).message));
+            let mut errors = ParseErrors::default();
+            let entry = parse_json(text, range.clone(), &mut errors);
+            let Some(entry) = entry.filter(|_| errors.listed.is_empty()) else {
+                return Err(damaged(errors.listed[0].span, errors.listed.swap_remove(0).message));
             };
             // Two branches that each began a store both have this line.
             if !has_format || entry.get("schema").is_some() {
@@ -123,8 +123,8 @@ impl Store {
                 .iter()
                 .find(|(key, _)| entry.get(key).is_some())
                 .ok_or_else(|| damaged(entry.span, "this line is of no known kind".to_owned()))?;
-            violations(&entry, shape, &mut |violation| reader.fault(|| violation.fault));
-            if let Some(fault) = reader.faults.pop() {
+            violations(&entry, shape, &mut |violation| errors.add(|| violation.fault));
+            if let Some(fault) = errors.listed.pop() {
                 return Err(damaged(fault.span, fault.message));
             }
             let stated = entry.get("changes").and_then(Node::integer);
@@ -185,7 +185,7 @@ impl Store {
 
     /// The unit of the record at a position.
     pub(super) fn unit(&self, index: usize) -> Option<Node<'_>> {
-        parse_json(&self.text, self.lines[index].clone(), &mut Reader::default())?.get("unit").cloned()
+        parse_json(&self.text, self.lines[index].clone(), &mut ParseErrors::default())?.get("unit").cloned()
     }
 
     pub(super) fn has_traced(&self, session: Option<&str>, message: &Message) -> bool {
@@ -233,7 +233,7 @@ impl Store {
         if text.len() > MAX_INPUT_BYTES {
             let message =
                 format!("the store would be larger than the limit of {}", bytes(MAX_INPUT_BYTES as u64));
-            findings.reject(
+            findings.add_invalid(
                 &RECORD_STORE_INVALID,
                 Finding::new(
                     &RECORD_STORE_INVALID,
@@ -247,15 +247,15 @@ impl Store {
     }
 }
 
-fn version(first: &Node) -> Result<(), Fault> {
+fn version(first: &Node) -> Result<(), ParseError> {
     match first.text_at("schema").and_then(|schema| schema.strip_prefix(FORMAT)?.parse::<u64>().ok()) {
         Some(VERSION) => Ok(()),
         Some(newer) if newer > VERSION => {
             let message =
                 format!("the store is version {newer}, and this groundcheck reads version {VERSION}");
-            Err(Fault::new(first.span, message, "The store was left as it is. Upgrade groundcheck."))
+            Err(ParseError::new(first.span, message, "The store was left as it is. Upgrade groundcheck."))
         }
-        _ => Err(Fault::new(
+        _ => Err(ParseError::new(
             first.span,
             format!("the store is damaged: its first line does not name `{FORMAT}{VERSION}`"),
             RESTORE,

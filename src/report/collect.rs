@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Code, Details, FILE_NOT_READ, Finding, Kind, Report, SCHEMA, Severity, Verdict};
 use crate::limits::MAX_FINDINGS_PER_CODE;
-use crate::source::{Reader, Source};
+use crate::source::{ParseErrors, Source};
 use crate::util::sort::Sort;
 use crate::util::wording::{printable, quoted};
 
@@ -48,7 +48,7 @@ impl Collector {
     }
 
     /// Makes warnings of what has been dealt with.
-    pub(crate) fn soften(&mut self, help: &str) {
+    pub(crate) fn mark_resolved(&mut self, help: &str) {
         for finding in &mut self.findings {
             (finding.severity, finding.help) = (finding.severity.max(Severity::Warning), help.to_owned());
         }
@@ -72,7 +72,7 @@ impl Collector {
     }
 
     /// Makes warnings of the errors, and adds a sentence to their help. What was invalid is then left open.
-    pub(crate) fn excuse(&mut self, why: &str) {
+    pub(crate) fn downgrade_errors(&mut self, why: &str) {
         for finding in self.findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
             (finding.severity, finding.help) = (Severity::Warning, format!("{} {why}", finding.help));
         }
@@ -87,25 +87,25 @@ impl Collector {
     }
 
     /// Adds a finding that makes the verdict `invalid`.
-    pub(crate) fn reject(&mut self, code: &Code, finding: Finding) {
+    pub(crate) fn add_invalid(&mut self, code: &Code, finding: Finding) {
         self.is_invalid = true;
         self.add(code, || finding);
     }
 
     /// Adds the faults that stop an input from being judged, in the order of the text.
-    pub(crate) fn refuse(&mut self, code: &Code, mut reader: Reader, source: Option<&Source>) {
-        reader.faults.order_by_key(|fault| fault.span.start);
-        for fault in reader.faults {
-            let location = source.map(|source| source.locate(fault.span));
-            self.reject(code, Finding { location, ..Finding::new(code, fault.message, fault.help) });
+    pub(crate) fn add_parse_errors(&mut self, code: &Code, mut errors: ParseErrors, source: Option<&Source>) {
+        errors.listed.order_by_key(|error| error.span.start);
+        for error in errors.listed {
+            let location = source.map(|source| source.locate(error.span));
+            self.add_invalid(code, Finding { location, ..Finding::new(code, error.message, error.help) });
         }
-        self.omit(code, reader.unlisted);
+        self.omit(code, errors.unlisted);
     }
 
     /// Only those faults.
-    pub(crate) fn refusing(code: &Code, reader: Reader, source: Option<&Source>) -> Self {
+    pub(crate) fn of_parse_errors(code: &Code, errors: ParseErrors, source: Option<&Source>) -> Self {
         let mut findings = Self::default();
-        findings.refuse(code, reader, source);
+        findings.add_parse_errors(code, errors, source);
         findings
     }
 

@@ -22,7 +22,7 @@ pub(crate) use json::{json_line, report_line};
 pub use outline::{Outline, Routine, RoutineLine, Table};
 pub use step::{Step, Value, Vars};
 
-use crate::source::{Fault, Location, Source, Span};
+use crate::source::{Location, ParseError, Source, Span};
 
 /// The version of the report format.
 pub const SCHEMA: &str = "groundcheck/report/v1";
@@ -219,8 +219,8 @@ impl Finding {
         }
     }
 
-    pub(crate) fn of_fault(code: &Code, fault: Fault, source: &Source) -> Self {
-        Self::new(code, fault.message, fault.help).at(source, fault.span)
+    pub(crate) fn of_parse_error(code: &Code, error: ParseError, source: &Source) -> Self {
+        Self::new(code, error.message, error.help).at(source, error.span)
     }
 
     pub(crate) fn at(self, source: &Source, span: Span) -> Self {

@@ -13,7 +13,7 @@ pub use signature::{Ending, Signature};
 pub use write::{Session, is_generated};
 
 use crate::report::{Code, Collector, Kind, Outline, Report};
-use crate::source::{Reader, Source};
+use crate::source::{ParseErrors, Source};
 use crate::util::wording::counted;
 
 pub(crate) const CODES: &[&Code] = &[
@@ -62,10 +62,10 @@ impl Details {
 
 /// Checks a `reproduction.md`: its form, and that its verdict and figures follow from its attempts.
 pub fn check(source: &Source) -> Report {
-    let mut reader = Reader::default();
-    match read::record(source, &mut reader) {
+    let mut errors = ParseErrors::default();
+    match read::record(source, &mut errors) {
         Some(record) => audit::audit(source, &record),
-        None => Collector::refusing(&read::REPRO_INVALID, reader, Some(source))
+        None => Collector::of_parse_errors(&read::REPRO_INVALID, errors, Some(source))
             .finish(Kind::Repro, &Details::default()),
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::report::{Code, Severity};
 use crate::source::shape::{FLAG, FRACTION, Shape, TEXT, open, violations};
-use crate::source::{Fault, Node, Reader, Source, Value, markdown, parse_yaml};
+use crate::source::{Node, ParseError, ParseErrors, Source, Value, markdown, parse_yaml};
 
 pub(super) const REPRO_INVALID: Code = Code {
     code: "REPRO_INVALID",
@@ -98,24 +98,28 @@ const RECORD: Shape = open(
 );
 
 /// The record, if it has no fault.
-pub(super) fn record(source: &Source, reader: &mut Reader) -> Option<Node<'static>> {
-    let text = source.text().map_err(|fault| reader.fault(|| fault)).ok()?;
-    let record = parse_yaml(text, data(text), reader)?;
-    violations(&record, &RECORD, &mut |violation| reader.fault(|| violation.fault));
+pub(super) fn record(source: &Source, errors: &mut ParseErrors) -> Option<Node<'static>> {
+    let text = source.text().map_err(|fault| errors.add(|| fault)).ok()?;
+    let record = parse_yaml(text, data(text), errors)?;
+    violations(&record, &RECORD, &mut |violation| errors.add(|| violation.fault));
     if record.text_at("reproduction_mode") == Some("statistical")
         && record.get("statistical_evidence").is_none()
     {
         let message = "a statistical record needs `statistical_evidence`";
-        reader.fault(|| {
-            Fault::new(record.span_at("reproduction_mode"), message, "Add the figures of the further runs.")
+        errors.add(|| {
+            ParseError::new(
+                record.span_at("reproduction_mode"),
+                message,
+                "Add the figures of the further runs.",
+            )
         });
     }
     let mut numbers = std::collections::BTreeSet::new();
     for number in record.items_at("reproduction_evidence").iter().filter_map(|attempt| attempt.get("attempt"))
     {
         if number.integer().is_some_and(|number| !numbers.insert(number)) {
-            reader.fault(|| {
-                Fault::new(
+            errors.add(|| {
+                ParseError::new(
                     number.span,
                     "two attempts have this number",
                     "Number the attempts from 1, in the order they ran.",
@@ -123,7 +127,7 @@ pub(super) fn record(source: &Source, reader: &mut Reader) -> Option<Node<'stati
             });
         }
     }
-    reader.faults.is_empty().then_some(record)
+    errors.listed.is_empty().then_some(record)
 }
 
 fn data(text: &str) -> Range<usize> {

@@ -1,13 +1,13 @@
 //! Bytes to text.
 
-use super::Fault;
+use super::ParseError;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::util::wording;
 
 const SAVE_AS_UTF8: &str = "Save the file as UTF-8.";
 
 /// The text without its byte order mark. With a fault, it is what could be decoded.
-pub(super) fn decode(mut bytes: Vec<u8>) -> (String, Option<Fault>) {
+pub(super) fn decode(mut bytes: Vec<u8>) -> (String, Option<ParseError>) {
     if bytes.len() > MAX_INPUT_BYTES {
         let message =
             format!("the input is larger than the limit of {}", wording::bytes(MAX_INPUT_BYTES as u64));
@@ -33,7 +33,7 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> (String, Option<Fault>) {
     }
 }
 
-fn utf8(bytes: Vec<u8>) -> (String, Option<Fault>) {
+fn utf8(bytes: Vec<u8>) -> (String, Option<ParseError>) {
     match String::from_utf8(bytes) {
         Ok(text) => (text, None),
         Err(error) => {
@@ -42,13 +42,13 @@ fn utf8(bytes: Vec<u8>) -> (String, Option<Fault>) {
                 format!("byte 0x{:02X} is not UTF-8; the file may be in an older encoding", rest[0]);
             (
                 String::from_utf8_lossy(error.as_bytes()).into_owned(),
-                Some(Fault::new(valid.len()..valid.len(), message, SAVE_AS_UTF8)),
+                Some(ParseError::new(valid.len()..valid.len(), message, SAVE_AS_UTF8)),
             )
         }
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, Option<Fault>) {
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, Option<ParseError>) {
     let (pairs, odd_byte) = bytes.as_chunks();
     let mut text = String::with_capacity(pairs.len());
     for character in char::decode_utf16(pairs.iter().map(|&pair| unit(pair))) {
@@ -65,8 +65,8 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, Option<Fault>) {
     (text, None)
 }
 
-fn stop_after(text: String, message: String, help: &str) -> (String, Option<Fault>) {
-    let fault = Fault::new(text.len()..text.len(), message, help);
+fn stop_after(text: String, message: String, help: &str) -> (String, Option<ParseError>) {
+    let fault = ParseError::new(text.len()..text.len(), message, help);
     (text, Some(fault))
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Fault, markdown};
+use super::{ParseError, markdown};
 
 /// Where the JSON is: the whole text, or the one fenced block that holds an object or a list of them.
 /// Among several such blocks, those that mention `key` are the ones meant.
-pub(super) fn find_json(text: &str, key: &str) -> Result<Range<usize>, Fault> {
+pub(super) fn find_json(text: &str, key: &str) -> Result<Range<usize>, ParseError> {
     // A bracket can also open a Markdown link, so only a list of objects counts.
     let is_object = |text: &str| text.trim_start().trim_start_matches('[').trim_start().starts_with('{');
     if is_object(text) || !(text.contains("```") || text.contains("~~~")) {
@@ -22,7 +22,7 @@ pub(super) fn find_json(text: &str, key: &str) -> Result<Range<usize>, Fault> {
     match &blocks[..] {
         [] => Ok(0..text.len()),
         [only] => Ok(only.clone()),
-        [_, second, ..] => Err(Fault::new(
+        [_, second, ..] => Err(ParseError::new(
             second.clone(),
             format!("{} fenced blocks hold JSON, and only one can be checked at a time", blocks.len()),
             "Put each in a file of its own.",

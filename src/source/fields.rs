@@ -1,7 +1,7 @@
 //! Typed values out of a [`Node`] tree. A fault is noted and reading goes on, so that all are reported at once.
 
 use super::tree::Member;
-use super::{Fault, Node, Span, Value};
+use super::{Node, ParseError, Span, Value};
 use crate::limits::{MAX_EXACT_INTEGER, MAX_FINDINGS_PER_CODE};
 use crate::util::suggest::{nearest, suggest};
 use crate::util::wording::{listed, quoted, thousands};
@@ -75,8 +75,8 @@ impl<'a> Fields<'a> {
 
 /// Collects the faults of one input.
 #[derive(Default)]
-pub(crate) struct Reader {
-    pub faults: Vec<Fault>,
+pub(crate) struct ParseErrors {
+    pub listed: Vec<ParseError>,
     /// How many more there were than a report lists.
     pub unlisted: u64,
     /// Keys that any object may have and that mean nothing.
@@ -87,21 +87,21 @@ pub(crate) struct Reader {
     pub mends_surrogates: bool,
 }
 
-impl From<Fault> for Reader {
-    fn from(fault: Fault) -> Self {
-        Self { faults: vec![fault], ..Self::default() }
+impl From<ParseError> for ParseErrors {
+    fn from(fault: ParseError) -> Self {
+        Self { listed: vec![fault], ..Self::default() }
     }
 }
 
-impl Reader {
+impl ParseErrors {
     /// For a log.
     pub(crate) fn mending() -> Self {
         Self { mends_surrogates: true, ..Self::default() }
     }
 
-    pub(crate) fn fault(&mut self, fault: impl FnOnce() -> Fault) {
-        if self.faults.len() < MAX_FINDINGS_PER_CODE {
-            self.faults.push(fault());
+    pub(crate) fn add(&mut self, fault: impl FnOnce() -> ParseError) {
+        if self.listed.len() < MAX_FINDINGS_PER_CODE {
+            self.listed.push(fault());
         } else {
             self.unlisted += 1;
         }
@@ -109,15 +109,15 @@ impl Reader {
 
     /// What was read, unless there was a fault.
     pub(crate) fn finish<T>(self, value: T) -> Result<T, Self> {
-        if self.faults.is_empty() { Ok(value) } else { Err(self) }
+        if self.listed.is_empty() { Ok(value) } else { Err(self) }
     }
 
     /// Notes that `field` is not what it must be. Always `None`, to end a reading with.
     pub(crate) fn mismatch<T>(&mut self, field: Field, wanted: &str) -> Option<T> {
-        self.fault(|| {
+        self.add(|| {
             let message =
                 format!("{} must be {wanted}, but it is {}", field.subject(), field.node.describe());
-            Fault::new(field.span(), message, format!("Write {wanted} here."))
+            ParseError::new(field.span(), message, format!("Write {wanted} here."))
         });
         None
     }
@@ -145,11 +145,11 @@ impl Reader {
         let is_unsupported = self.unsupported.contains(&member.key.as_ref());
         let annotate =
             if self.is_annotation.is_some() { " A key that starts with `_` is kept as a note." } else { "" };
-        self.fault(|| {
+        self.add(|| {
             let key = quoted(&member.key);
             if is_unsupported {
                 let message = format!("{key} is not supported, so what it declares would go unchecked");
-                return Fault::new(member.key_span, message, format!("Remove it.{annotate}"));
+                return ParseError::new(member.key_span, message, format!("Remove it.{annotate}"));
             }
             let help = match fields.meant_by(&member.key) {
                 Some(meant) => format!("Did you mean {}?", quoted(meant)),
@@ -158,15 +158,15 @@ impl Reader {
                     fields.known.iter().map(|key| quoted(key)).collect::<Vec<_>>().join(", ")
                 ),
             };
-            Fault::new(member.key_span, format!("{key} is not a key of {}", fields.what), help)
+            ParseError::new(member.key_span, format!("{key} is not a key of {}", fields.what), help)
         });
     }
 
     pub(crate) fn required<'a>(&mut self, fields: &Fields<'a>, key: &str) -> Option<Field<'a>> {
         let field = fields.get(key);
         if field.is_none() && !fields.misspells(key) {
-            self.fault(|| {
-                Fault::new(
+            self.add(|| {
+                ParseError::new(
                     fields.span,
                     format!("{} needs `{key}`", fields.what),
                     format!("Add the key `{key}`."),
@@ -221,9 +221,9 @@ impl Reader {
         };
         let chosen = choices.iter().find(|(word, _)| word == text);
         if chosen.is_none() {
-            self.fault(|| {
+            self.add(|| {
                 let message = format!("{} cannot be {}", field.subject(), quoted(text));
-                Fault::new(field.span(), message, suggest(text, words))
+                ParseError::new(field.span(), message, suggest(text, words))
             });
         }
         chosen.map(|(_, value)| *value)

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::escapes::{escape, plain_length};
 use super::tree::{Member, is_same_key};
-use super::{Fault, Node, Reader, Value};
+use super::{Node, ParseError, ParseErrors, Value};
 use crate::limits::MAX_NESTING;
 use crate::util::wording::quoted;
 
@@ -17,12 +17,16 @@ use crate::util::wording::quoted;
 const FEW_KEYS: usize = 16;
 
 /// Parses `text[range]`. Duplicate keys are faults that still leave a tree; a syntax error leaves none.
-pub(crate) fn parse_json<'a>(text: &'a str, range: Range<usize>, reader: &mut Reader) -> Option<Node<'a>> {
-    let mut parser = Parser { text: &text[..range.end], start: range.start, at: range.start, reader };
-    parser.document().map_err(|fault| reader.fault(|| fault)).ok()
+pub(crate) fn parse_json<'a>(
+    text: &'a str,
+    range: Range<usize>,
+    errors: &mut ParseErrors,
+) -> Option<Node<'a>> {
+    let mut parser = Parser { text: &text[..range.end], start: range.start, at: range.start, errors };
+    parser.document().map_err(|fault| errors.add(|| fault)).ok()
 }
 
-pub(super) fn refuse_duplicates(members: &[Member], reader: &mut Reader) {
+pub(super) fn refuse_duplicates(members: &[Member], errors: &mut ParseErrors) {
     let mut seen = BTreeSet::new();
     for (index, member) in members.iter().enumerate() {
         let repeated = if members.len() <= FEW_KEYS {
@@ -31,9 +35,13 @@ pub(super) fn refuse_duplicates(members: &[Member], reader: &mut Reader) {
             !seen.insert(&member.key)
         };
         if repeated {
-            reader.fault(|| {
+            errors.add(|| {
                 let message = format!("the key {} appears twice in one object", quoted(&member.key));
-                Fault::new(member.key_span, message, "Keep one: readers disagree on which of them counts.")
+                ParseError::new(
+                    member.key_span,
+                    message,
+                    "Keep one: readers disagree on which of them counts.",
+                )
             });
         }
     }
@@ -43,14 +51,14 @@ struct Parser<'a, 'r> {
     text: &'a str,
     start: usize,
     at: usize,
-    reader: &'r mut Reader,
+    errors: &'r mut ParseErrors,
 }
 
 impl<'a> Parser<'a, '_> {
-    fn document(&mut self) -> Result<Node<'a>, Fault> {
+    fn document(&mut self) -> Result<Node<'a>, ParseError> {
         let start = self.start;
         if self.next_byte().is_none() {
-            return Err(Fault::new(start..start, "the input is empty", "Give a JSON document."));
+            return Err(ParseError::new(start..start, "the input is empty", "Give a JSON document."));
         }
         let root = self.node(0)?;
         match self.next_byte() {
@@ -59,17 +67,17 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn node(&mut self, depth: usize) -> Result<Node<'a>, Fault> {
+    fn node(&mut self, depth: usize) -> Result<Node<'a>, ParseError> {
         let first = self.next_byte();
         let start = self.at;
         let value = match first {
             Some(b'{' | b'[') if depth == MAX_NESTING => {
                 let message = format!("objects and lists are nested deeper than the limit of {MAX_NESTING}");
-                return Err(Fault::new(start..start + 1, message, "Flatten this part of the document."));
+                return Err(ParseError::new(start..start + 1, message, "Flatten this part of the document."));
             }
             Some(b'{') => {
                 let members = self.sequence(b'}', |parser| parser.member(depth + 1))?;
-                refuse_duplicates(&members, self.reader);
+                refuse_duplicates(&members, self.errors);
                 Value::Object(members)
             }
             Some(b'[') => Value::List(self.sequence(b']', |parser| parser.node(depth + 1))?),
@@ -83,8 +91,8 @@ impl<'a> Parser<'a, '_> {
     fn sequence<T>(
         &mut self,
         close: u8,
-        item: impl Fn(&mut Self) -> Result<T, Fault>,
-    ) -> Result<Vec<T>, Fault> {
+        item: impl Fn(&mut Self) -> Result<T, ParseError>,
+    ) -> Result<Vec<T>, ParseError> {
         let open = self.at;
         self.at += 1;
         let mut items = Vec::new();
@@ -97,7 +105,7 @@ impl<'a> Parser<'a, '_> {
                 && items.try_reserve(if open == self.start { 12 } else { 1 }).is_err()
             {
                 let help = "Give the host more memory, or split the input.";
-                return Err(Fault::new(
+                return Err(ParseError::new(
                     open..open + 1,
                     "the host has no memory left to read the input",
                     help,
@@ -110,18 +118,18 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline(always)]
-    fn comma(&mut self, close: u8) -> Result<(), Fault> {
+    fn comma(&mut self, close: u8) -> Result<(), ParseError> {
         let comma = self.at;
         self.expect(b',', if close == b'}' { "`,` or `}`" } else { "`,` or `]`" })?;
         if self.next_byte() == Some(close) {
             let message = format!("JSON allows no comma before `{}`", close as char);
-            return Err(Fault::new(comma..comma + 1, message, "Remove this comma."));
+            return Err(ParseError::new(comma..comma + 1, message, "Remove this comma."));
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn member(&mut self, depth: usize) -> Result<Member<'a>, Fault> {
+    fn member(&mut self, depth: usize) -> Result<Member<'a>, ParseError> {
         if self.next_byte() != Some(b'"') {
             return Err(self.unexpected("a key in double quotes"));
         }
@@ -133,7 +141,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline(always)]
-    fn string(&mut self) -> Result<Cow<'a, str>, Fault> {
+    fn string(&mut self) -> Result<Cow<'a, str>, ParseError> {
         let (first, bytes) = (self.at + 1, self.text.as_bytes());
         let end = first + plain_length(&bytes[first..]);
         if bytes.get(end) != Some(&b'"') {
@@ -143,7 +151,7 @@ impl<'a> Parser<'a, '_> {
         Ok(Cow::Borrowed(&self.text[first..end]))
     }
 
-    fn escaped_string(&mut self) -> Result<Cow<'a, str>, Fault> {
+    fn escaped_string(&mut self) -> Result<Cow<'a, str>, ParseError> {
         let (start, bytes) = (self.at, self.text.as_bytes());
         let mut unescaped = String::new();
         let (mut copied, mut end) = (start + 1, start + 1);
@@ -152,9 +160,9 @@ impl<'a> Parser<'a, '_> {
             match bytes.get(end) {
                 Some(b'"') => break,
                 Some(b'\\') if end + 1 < bytes.len() => {
-                    let (character, length) = escape(&bytes[end..], self.reader.mends_surrogates).ok_or_else(|| {
+                    let (character, length) = escape(&bytes[end..], self.errors.mends_surrogates).ok_or_else(|| {
                         let help = "Write a backslash as `\\\\`. `\\u` takes four hex digits, and a surrogate needs its other half.";
-                        Fault::new(end..self.text.ceil_char_boundary(end + 2), "this string has an escape that JSON does not know", help)
+                        ParseError::new(end..self.text.ceil_char_boundary(end + 2), "this string has an escape that JSON does not know", help)
                     })?;
                     unescaped.reserve(if copied == start + 1 { (bytes.len() - copied).min(256) } else { 0 });
                     unescaped += &self.text[copied..end];
@@ -163,11 +171,11 @@ impl<'a> Parser<'a, '_> {
                 }
                 None | Some(b'\n' | b'\r' | b'\\') => {
                     let help = "Close it with `\"`. Inside a string, write a line break as `\\n`.";
-                    return Err(Fault::new(start..end, "this string is not closed on its line", help));
+                    return Err(ParseError::new(start..end, "this string is not closed on its line", help));
                 }
                 Some(byte) => {
                     let help = format!("Write it as `\\u{byte:04x}`.");
-                    return Err(Fault::new(
+                    return Err(ParseError::new(
                         end..end + 1,
                         "a string holds a tab or another control character",
                         help,
@@ -180,7 +188,7 @@ impl<'a> Parser<'a, '_> {
         Ok(Cow::Owned(unescaped + rest))
     }
 
-    fn number(&mut self) -> Result<f64, Fault> {
+    fn number(&mut self) -> Result<f64, ParseError> {
         let (start, word) = (self.at, self.word());
         self.at += word.len();
         if let Some(count) = word.parse::<u32>().ok().filter(|_| word == "0" || !word.starts_with(['0', '+']))
@@ -191,11 +199,15 @@ impl<'a> Parser<'a, '_> {
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(word).is_ok();
         word.parse().ok().filter(|number: &f64| is_json && number.is_finite()).ok_or_else(|| {
             let help = "Write it like `12`, `-0.5` or `1e3`, or put it in double quotes if it is text.";
-            Fault::new(start..self.at, format!("{} is not a number that JSON can hold", quoted(word)), help)
+            ParseError::new(
+                start..self.at,
+                format!("{} is not a number that JSON can hold", quoted(word)),
+                help,
+            )
         })
     }
 
-    fn literal(&mut self) -> Result<Value<'a>, Fault> {
+    fn literal(&mut self) -> Result<Value<'a>, ParseError> {
         let word = self.word();
         let value = match word {
             "true" => Value::Bool(true),
@@ -228,7 +240,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline(always)]
-    fn expect(&mut self, byte: u8, wanted: &str) -> Result<(), Fault> {
+    fn expect(&mut self, byte: u8, wanted: &str) -> Result<(), ParseError> {
         if self.next_byte() != Some(byte) {
             return Err(self.unexpected(wanted));
         }
@@ -236,11 +248,11 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn unexpected(&self, wanted: &str) -> Fault {
+    fn unexpected(&self, wanted: &str) -> ParseError {
         let Some(first) = self.text[self.at..].chars().next() else {
             let end = self.text.trim_end().len();
             let help = "The document was cut off, or a closing bracket is missing.";
-            return Fault::new(end..end, format!("expected {wanted}, but the input ends"), help);
+            return ParseError::new(end..end, format!("expected {wanted}, but the input ends"), help);
         };
         let found = &self.text[self.at..self.at + self.word().len().max(first.len_utf8())];
         let shown = if first.is_whitespace() { format!("U+{:04X}", first as u32) } else { quoted(found) };
@@ -262,7 +274,7 @@ impl<'a> Parser<'a, '_> {
             _ if first.is_alphabetic() => "Put text in double quotes.",
             _ => "Mend the JSON here.",
         };
-        Fault::new(self.at..self.at + found.len(), format!("expected {wanted}, but found {shown}"), help)
+        ParseError::new(self.at..self.at + found.len(), format!("expected {wanted}, but found {shown}"), help)
     }
 }
 
@@ -310,7 +322,7 @@ mod tests {
         #[test]
         fn accepts_what_serde_json_accepts(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..6)) {
             for text in [pieces.concat(), format!("[{}]", pieces.concat()), format!("{{\"b\":{}}}", pieces.concat())] {
-                let ours = parse_json(&text, 0..text.len(), &mut Reader::default());
+                let ours = parse_json(&text, 0..text.len(), &mut ParseErrors::default());
                 let theirs = serde_json::from_str::<serde_json::Value>(&text).ok();
                 prop_assert_eq!(ours.is_some(), theirs.is_some(), "{}", text);
                 if let (Some(ours), false) = (ours, text.contains(['e', '-'])) {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use canonical::canonical_sha256;
 pub(crate) use decode::is_utf16;
-pub(crate) use fields::{Field, Fields, Reader};
+pub(crate) use fields::{Field, Fields, ParseErrors};
 pub(crate) use json::parse_json;
 pub(crate) use tree::{Node, Value};
 pub(crate) use yaml::parse_yaml;
@@ -65,13 +65,13 @@ impl From<Range<usize>> for Span {
 
 /// Something that stops an input from being read.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct ParseError {
     pub span: Span,
     pub message: String,
     pub help: String,
 }
 
-impl Fault {
+impl ParseError {
     pub(crate) fn new(span: impl Into<Span>, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { span: span.into(), message: message.into(), help: help.into() }
     }
@@ -82,7 +82,7 @@ impl Fault {
 pub struct Source {
     name: String,
     text: String,
-    undecodable: Option<Fault>,
+    undecodable: Option<ParseError>,
     is_utf16: bool,
     index: OnceCell<Index>,
 }
@@ -115,7 +115,7 @@ impl Source {
         Some(self.text[start..end].trim_end_matches(['\r', '\n']))
     }
 
-    pub(crate) fn text(&self) -> Result<&str, Fault> {
+    pub(crate) fn text(&self) -> Result<&str, ParseError> {
         self.undecodable.clone().map_or(Ok(&self.text), Err)
     }
 
@@ -143,11 +143,11 @@ impl Source {
     }
 
     /// The JSON document in this source, on its own or in the Markdown fence that mentions `key`.
-    pub(crate) fn json_document(&self, key: &str, reader: &mut Reader) -> Option<Node<'_>> {
-        parse_json(&self.text, self.json_range(key).map_err(|fault| reader.fault(|| fault)).ok()?, reader)
+    pub(crate) fn json_document(&self, key: &str, errors: &mut ParseErrors) -> Option<Node<'_>> {
+        parse_json(&self.text, self.json_range(key).map_err(|fault| errors.add(|| fault)).ok()?, errors)
     }
 
-    pub(crate) fn json_range(&self, key: &str) -> Result<Range<usize>, Fault> {
+    pub(crate) fn json_range(&self, key: &str) -> Result<Range<usize>, ParseError> {
         fence::find_json(self.text()?, key)
     }
 

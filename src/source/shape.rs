@@ -1,7 +1,7 @@
 //! Holds a document against a table that describes it, for formats whose rules are published as a schema.
 
 use super::tree::Member;
-use super::{Fault, Node, Span, Value};
+use super::{Node, ParseError, Span, Value};
 use crate::util::suggest::{nearest, suggest};
 use crate::util::wording::{listed, quoted};
 
@@ -61,7 +61,7 @@ pub(crate) struct Violation {
     /// Keys joined by dots, with `[N]` for an item.
     pub path: String,
     pub flaw: Flaw,
-    pub fault: Fault,
+    pub fault: ParseError,
 }
 
 /// Every violation, in the order of the text.
@@ -194,6 +194,10 @@ impl Checker<'_> {
     }
 
     fn note(&mut self, flaw: Flaw, span: Span, message: String, help: String) {
-        (self.visit)(Violation { path: self.path.clone(), flaw, fault: Fault::new(span, message, help) });
+        (self.visit)(Violation {
+            path: self.path.clone(),
+            flaw,
+            fault: ParseError::new(span, message, help),
+        });
     }
 }

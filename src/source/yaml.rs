@@ -8,23 +8,23 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::json::refuse_duplicates;
 use super::tree::Member;
-use super::{Fault, Node, Reader, Span, Value};
+use super::{Node, ParseError, ParseErrors, Span, Value};
 use crate::limits::MAX_NESTING;
 
 /// How much anchors and aliases may copy, in values and bytes of text. A few lines can otherwise stand for gigabytes.
 const MAX_COPIED: usize = 1 << 20;
 
 /// Parses `text[range]`. Duplicate keys are faults that still leave a tree; a syntax error leaves none.
-pub(crate) fn parse_yaml(text: &str, range: Range<usize>, reader: &mut Reader) -> Option<Node<'static>> {
+pub(crate) fn parse_yaml(text: &str, range: Range<usize>, errors: &mut ParseErrors) -> Option<Node<'static>> {
     let yaml = &text[range.clone()];
     let mut builder = Builder {
         events: Parser::new_from_str(yaml),
         cursor: Cursor { yaml, start: range.start, at: 0, line: 1, column: 0 },
         anchors: BTreeMap::new(),
         copied: 0,
-        reader,
+        errors,
     };
-    builder.document().map_err(|fault| reader.fault(|| fault)).ok()
+    builder.document().map_err(|fault| errors.add(|| fault)).ok()
 }
 
 /// Turns the parser's lines and columns into offsets. They mostly come in order, so it goes on from the last.
@@ -70,24 +70,24 @@ struct Builder<'a, 'r> {
     cursor: Cursor<'a>,
     anchors: BTreeMap<usize, Node<'static>>,
     copied: usize,
-    reader: &'r mut Reader,
+    errors: &'r mut ParseErrors,
 }
 
 impl<'a> Builder<'a, '_> {
-    fn document(&mut self) -> Result<Node<'static>, Fault> {
+    fn document(&mut self) -> Result<Node<'static>, ParseError> {
         let mut root = None;
         loop {
             match self.next()? {
                 (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
                 (Event::StreamEnd, span) => {
                     return root
-                        .ok_or_else(|| Fault::new(span, "the input is empty", "Give a YAML document."));
+                        .ok_or_else(|| ParseError::new(span, "the input is empty", "Give a YAML document."));
                 }
                 (event, span) => match (self.node(event, span, 0)?, &root) {
                     (Node { value: Value::Null, .. }, _) => {}
                     (node, None) => root = Some(node),
                     (_, Some(_)) => {
-                        return Err(Fault::new(
+                        return Err(ParseError::new(
                             span,
                             "a second YAML document starts here",
                             "Keep one to a file.",
@@ -98,7 +98,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn next(&mut self) -> Result<(Event<'a>, Span), Fault> {
+    fn next(&mut self) -> Result<(Event<'a>, Span), ParseError> {
         match self.events.next() {
             Some(Ok((event, span))) => {
                 let start = self.cursor.offset(span.start);
@@ -107,7 +107,7 @@ impl<'a> Builder<'a, '_> {
             Some(Err(error)) => {
                 let at = self.cursor.offset(*error.marker());
                 let help = "Indent with spaces, and put text that has `: ` or `#` in double quotes.";
-                Err(Fault::new(
+                Err(ParseError::new(
                     at..at,
                     format!("this is not YAML: {}", crate::util::wording::printable(error.info())),
                     help,
@@ -117,7 +117,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn node(&mut self, event: Event<'a>, mut span: Span, depth: usize) -> Result<Node<'static>, Fault> {
+    fn node(&mut self, event: Event<'a>, mut span: Span, depth: usize) -> Result<Node<'static>, ParseError> {
         let (value, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
                 let plain = (style == ScalarStyle::Plain && tag.is_none()).then(|| plain_scalar(&text));
@@ -125,17 +125,17 @@ impl<'a> Builder<'a, '_> {
             }
             Event::Alias(anchor) => {
                 let node = self.anchors.get(&anchor).ok_or_else(|| {
-                    Fault::new(span, "this alias is inside its own anchor", "Write the value out.")
+                    ParseError::new(span, "this alias is inside its own anchor", "Write the value out.")
                 })?;
                 (copy(node, span, depth, &mut self.copied)?.value, 0)
             }
             Event::SequenceStart(anchor, _) => (Value::List(self.children(&mut span, depth)?), anchor),
             Event::MappingStart(anchor, _) => {
                 let members = members(self.children(&mut span, depth)?)?;
-                refuse_duplicates(&members, self.reader);
+                refuse_duplicates(&members, self.errors);
                 (Value::Object(members), anchor)
             }
-            _ => return Err(Fault::new(span, "the YAML breaks off here", "Complete the document.")),
+            _ => return Err(ParseError::new(span, "the YAML breaks off here", "Complete the document.")),
         };
         let node = Node { span, value };
         if anchor != 0 {
@@ -145,7 +145,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The nodes up to the end of a list or a mapping. `span` is made to end where the last of them does.
-    fn children(&mut self, span: &mut Span, depth: usize) -> Result<Vec<Node<'static>>, Fault> {
+    fn children(&mut self, span: &mut Span, depth: usize) -> Result<Vec<Node<'static>>, ParseError> {
         if depth == MAX_NESTING {
             return Err(too_deep(*span));
         }
@@ -167,8 +167,8 @@ impl<'a> Builder<'a, '_> {
     }
 }
 
-fn too_deep(span: Span) -> Fault {
-    Fault::new(
+fn too_deep(span: Span) -> ParseError {
+    ParseError::new(
         span,
         format!("mappings and lists are nested deeper than the limit of {MAX_NESTING}"),
         "Flatten this part of the document.",
@@ -176,13 +176,18 @@ fn too_deep(span: Span) -> Fault {
 }
 
 /// A copy of a node for use at `depth`, if that keeps to the limits.
-fn copy(node: &Node<'static>, span: Span, depth: usize, copied: &mut usize) -> Result<Node<'static>, Fault> {
+fn copy(
+    node: &Node<'static>,
+    span: Span,
+    depth: usize,
+    copied: &mut usize,
+) -> Result<Node<'static>, ParseError> {
     let mut pending = vec![(node, depth)];
     while let Some((node, depth)) = pending.pop() {
         *copied += 1 + node.text().map_or(0, str::len);
         match &node.value {
             _ if *copied > MAX_COPIED => {
-                return Err(Fault::new(
+                return Err(ParseError::new(
                     span,
                     "anchors and aliases stand for more than the limit of 1 MiB",
                     "Use fewer of them.",
@@ -200,7 +205,7 @@ fn copy(node: &Node<'static>, span: Span, depth: usize, copied: &mut usize) -> R
     Ok(node.clone())
 }
 
-fn members(keys_and_values: Vec<Node<'static>>) -> Result<Vec<Member<'static>>, Fault> {
+fn members(keys_and_values: Vec<Node<'static>>) -> Result<Vec<Member<'static>>, ParseError> {
     let mut nodes = keys_and_values.into_iter();
     let mut members = Vec::new();
     while let Some((key, node)) = nodes.next().zip(nodes.next()) {
@@ -208,7 +213,7 @@ fn members(keys_and_values: Vec<Node<'static>>) -> Result<Vec<Member<'static>>, 
         let key = match key.value {
             Value::Text(text) => text,
             Value::List(_) | Value::Object(_) => {
-                return Err(Fault::new(key_span, "a key must be text", "Put it in double quotes."));
+                return Err(ParseError::new(key_span, "a key must be text", "Put it in double quotes."));
             }
             _ => key.to_json().to_string().into(),
         };

@@ -8,7 +8,7 @@ use super::freshness::{Freshness, Snapshot};
 use super::record::{self, Event, Names};
 use super::{Project, Trace};
 use crate::report::{Collector, Finding, Kind, Outline, Report, Verdict, json_line};
-use crate::source::{Node, Reader, Source};
+use crate::source::{Node, ParseErrors, Source};
 use crate::util::digest::hex_digest;
 
 const HASH_KEYS: [&str; 2] = ["pass_file_hash", "pass_files"];
@@ -48,7 +48,7 @@ impl Trace {
                     false => "the trace is in UTF-16, and lines are added in UTF-8",
                 };
                 let help = "`groundcheck trace repair` writes it to a new file that can be added to.";
-                findings.reject(&TRACE_INVALID, Finding::new(&TRACE_INVALID, message, help));
+                findings.add_invalid(&TRACE_INVALID, Finding::new(&TRACE_INVALID, message, help));
                 None
             }
             _ => self.next_line(record, project, &mut findings),
@@ -66,13 +66,13 @@ impl Trace {
     }
 
     fn next_line(&self, source: &Source, project: Project, findings: &mut Collector) -> Option<String> {
-        let (mut reader, mut names) = (Reader::default(), Names::default());
-        let record = source.json_document("type", &mut reader);
+        let (mut errors, mut names) = (ParseErrors::default(), Names::default());
+        let record = source.json_document("type", &mut errors);
         let event = record
             .as_ref()
-            .and_then(|record| record::read(record, &mut names).map_err(|fault| reader.fault(|| fault)).ok());
-        let is_sound = reader.faults.is_empty();
-        findings.refuse(&TRACE_RECORD_INVALID, reader, Some(source));
+            .and_then(|record| record::read(record, &mut names).map_err(|fault| errors.add(|| fault)).ok());
+        let is_sound = errors.listed.is_empty();
+        findings.add_parse_errors(&TRACE_RECORD_INVALID, errors, Some(source));
         let (record, (event, _)) = record.zip(event).filter(|_| is_sound)?;
         let hashes = match event {
             Event::Result { id, .. } => self.hashes(names.get(id), &record, source, project, findings),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::files::from_root;
-use crate::source::{Fault, Source};
+use crate::source::{ParseError, Source};
 use crate::util::wording::quoted;
 
 /// For each line and each branch of a file, whether it was reached.
@@ -17,12 +17,12 @@ pub(super) struct Reached<'a> {
 pub(super) fn read<'a>(
     source: &'a Source,
     root: Option<&str>,
-) -> Result<BTreeMap<String, Reached<'a>>, Fault> {
+) -> Result<BTreeMap<String, Reached<'a>>, ParseError> {
     const HELP: &str = "Give the LCOV file that a coverage tool wrote, such as `lcov.info`.";
     source.text()?;
     let (mut files, mut open) = (BTreeMap::<String, Reached>::new(), None);
     for (number, line) in (1..).map_while(|number| Some((number, source.line(number)?.trim()))) {
-        let fault = |message: String| Fault::new(source.line_span(number), message, HELP);
+        let fault = |message: String| ParseError::new(source.line_span(number), message, HELP);
         let (key, value) = line.split_once(':').unwrap_or((line, ""));
         // Some tools write `-` for a branch that was never come to, and counts too large for any integer.
         let is_hit = |count: &str| {
@@ -52,14 +52,14 @@ pub(super) fn read<'a>(
     }
     if open.is_some() {
         let end = source.readable().trim_end().len();
-        return Err(Fault::new(
+        return Err(ParseError::new(
             end..end,
             "the last section has no `end_of_record`, so the file was cut off",
             HELP,
         ));
     }
     if files.is_empty() {
-        return Err(Fault::new(source.line_span(1), "there is no `SF:` line, so this is no LCOV", HELP));
+        return Err(ParseError::new(source.line_span(1), "there is no `SF:` line, so this is no LCOV", HELP));
     }
     Ok(files)
 }

@@ -8,7 +8,7 @@ use super::codes::{
 use super::record::{self, Event, Names};
 use crate::limits::MAX_EXACT_INTEGER;
 use crate::report::{Code, Collector, Finding, Severity};
-use crate::source::{Fault, Node, Reader, Source, Span, parse_json};
+use crate::source::{Node, ParseError, ParseErrors, Source, Span, parse_json};
 use crate::util::sort::Sort;
 use crate::util::wording::quoted;
 
@@ -95,17 +95,17 @@ pub(super) fn read(source: &Source) -> Lines {
 }
 
 impl Scanner<'_> {
-    fn note(&mut self, code: &Code, fault: impl FnOnce() -> Fault) {
-        self.lines.damage.add(code, || Finding::of_fault(code, fault(), self.source));
+    fn note(&mut self, code: &Code, fault: impl FnOnce() -> ParseError) {
+        self.lines.damage.add(code, || Finding::of_parse_error(code, fault(), self.source));
     }
 
     fn line(&mut self, range: Range<usize>) {
         let text = self.source.readable();
         let numbered = split_number(&text[range.clone()]);
         let json = range.start + numbered.map_or(0, |(_, digits)| digits + 1)..range.end;
-        let mut reader = Reader::mending();
-        let node = parse_json(text, json.clone(), &mut reader);
-        let read = match (&node, reader.faults.pop()) {
+        let mut errors = ParseErrors::mending();
+        let node = parse_json(text, json.clone(), &mut errors);
+        let read = match (&node, errors.listed.pop()) {
             (Some(node), None) => self.record(node),
             (_, fault) => Err(fault.expect("a parser that gives nothing says why")),
         };
@@ -119,9 +119,9 @@ impl Scanner<'_> {
         }
     }
 
-    fn record(&mut self, node: &Node) -> Result<Event, Fault> {
+    fn record(&mut self, node: &Node) -> Result<Event, ParseError> {
         if self.source.text().is_err() && self.source.readable()[node.span.range()].contains('\u{fffd}') {
-            return Err(Fault::new(
+            return Err(ParseError::new(
                 node.span,
                 "this line has bytes that are not UTF-8",
                 "Save the file as UTF-8.",
@@ -146,19 +146,21 @@ impl Scanner<'_> {
                 "the trace has version {}, and this groundcheck reads up to 2",
                 quoted(written.trim_matches('"'))
             );
-            let fault = Fault::new(schema.span_at("version"), message, "Use a newer groundcheck.");
-            self.lines.damage.reject(&TRACE_INVALID, Finding::of_fault(&TRACE_INVALID, fault, self.source));
+            let fault = ParseError::new(schema.span_at("version"), message, "Use a newer groundcheck.");
+            self.lines
+                .damage
+                .add_invalid(&TRACE_INVALID, Finding::of_parse_error(&TRACE_INVALID, fault, self.source));
         }
     }
 
-    fn damaged(&mut self, line: Range<usize>, json: Range<usize>, fault: Fault) {
+    fn damaged(&mut self, line: Range<usize>, json: Range<usize>, fault: ParseError) {
         let text = self.source.readable();
         let rest = text[json.clone()].trim();
         let is_only_number = json == line && rest.bytes().all(|byte| byte.is_ascii_digit());
         let torn = |range: Range<usize>| {
             let help =
                 "Its writer was interrupted. What it would have said does not count, so write that again.";
-            move || Fault::new(range, "this line breaks off midway", help)
+            move || ParseError::new(range, "this line breaks off midway", help)
         };
         if is_only_number || rest.is_empty() || (rest.starts_with('{') && breaks_off(rest)) {
             return self.note(&TRACE_TORN_LINE, torn(line));
@@ -169,9 +171,11 @@ impl Scanner<'_> {
         }
         self.bad_lines += 1;
         self.note(&TRACE_BAD_LINE, || match json == line && !rest.starts_with('{') {
-            true => {
-                Fault::new(line, "this line is no record", "A line is a number, a colon and a JSON object.")
-            }
+            true => ParseError::new(
+                line,
+                "this line is no record",
+                "A line is a number, a colon and a JSON object.",
+            ),
             false => fault,
         });
     }
@@ -206,7 +210,7 @@ impl Scanner<'_> {
             _ if is_foreign => {
                 let help = "Each line of a trace is such as `0001:{\"type\":\"SCHEMA\"}`.";
                 return refused(
-                    Fault::new(source.line_span(1), "no line is a record of a trace", help),
+                    ParseError::new(source.line_span(1), "no line is a record of a trace", help),
                     source,
                 );
             }
@@ -215,7 +219,7 @@ impl Scanner<'_> {
         match self.legacy {
             Some((span, cause)) => self.note(&TRACE_LEGACY_FORMAT, || {
                 let message = format!("{cause}, so the records are read in the order of the file");
-                Fault::new(
+                ParseError::new(
                     span,
                     message,
                     "`groundcheck trace repair` writes them to a new file, with numbers.",
@@ -238,7 +242,7 @@ impl Scanner<'_> {
                         1 => format!("number {expected:04} is"),
                         _ => format!("numbers {expected:04} to {:04} are", number - 1),
                     };
-                    Fault::new(
+                    ParseError::new(
                         span,
                         format!("{missing} missing before this record"),
                         "Make sure that no line was lost.",
@@ -257,7 +261,7 @@ impl Scanner<'_> {
     fn duplicates(&mut self, same: &mut [Entry]) {
         let (source, mut last) = (self.source, None);
         for entry in same.iter_mut().filter(|entry| entry.event.is_some()) {
-            let value = parse_json(source.readable(), entry.span.range(), &mut Reader::mending())
+            let value = parse_json(source.readable(), entry.span.range(), &mut ParseErrors::mending())
                 .map(|node| node.to_json());
             let Some(earlier) = last.replace(value.clone()) else { continue };
             let (severity, what, help) = if earlier == value {
@@ -278,8 +282,8 @@ impl Scanner<'_> {
     }
 }
 
-fn refused(fault: Fault, source: &Source) -> Lines {
+fn refused(fault: ParseError, source: &Source) -> Lines {
     let mut lines = Lines { next_number: 1, ..Lines::default() };
-    lines.damage.reject(&TRACE_INVALID, Finding::of_fault(&TRACE_INVALID, fault, source));
+    lines.damage.add_invalid(&TRACE_INVALID, Finding::of_parse_error(&TRACE_INVALID, fault, source));
     lines
 }

@@ -5,7 +5,7 @@ use super::details::{Mode, Status};
 use super::lines::{Entry, Lines};
 use super::record::{Category, Event, Name, given, words};
 use crate::report::Finding;
-use crate::source::{Node, Reader, Source, Span, parse_json};
+use crate::source::{Node, ParseErrors, Source, Span, parse_json};
 
 #[derive(Clone, Copy)]
 pub(super) struct Item {
@@ -162,7 +162,7 @@ pub(super) fn last_giving<'s>(source: &'s Source, records: &[Span], key: &str) -
     let mut parsed = records
         .iter()
         .rev()
-        .filter_map(|span| parse_json(source.readable(), span.range(), &mut Reader::mending()));
+        .filter_map(|span| parse_json(source.readable(), span.range(), &mut ParseErrors::mending()));
     parsed.find(|record| given(record, key).is_some())
 }
 

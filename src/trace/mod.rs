@@ -42,7 +42,7 @@ pub(crate) use repair::repair_outline;
 
 use self::lines::Lines;
 use self::log::Log;
-use crate::source::{Node, Reader, Source, Span, parse_json};
+use crate::source::{Node, ParseErrors, Source, Span, parse_json};
 use crate::workspace::Workspace;
 
 /// Where the files that a trace cites are to be found.
@@ -88,6 +88,7 @@ impl Trace {
 
     /// A value that has been read before. Only what resuming needs is kept, so the rest is parsed again.
     fn node(&self, span: Span) -> Node<'_> {
-        parse_json(self.source.readable(), span.range(), &mut Reader::mending()).expect("it has been parsed")
+        parse_json(self.source.readable(), span.range(), &mut ParseErrors::mending())
+            .expect("it has been parsed")
     }
 }

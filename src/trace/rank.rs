@@ -77,7 +77,10 @@ pub fn rank_lines(tests: &[TestRun], options: &RankOptions) -> Report {
     for test in tests {
         let files = lcov::read(&test.lcov, options.root.as_deref()).unwrap_or_else(|fault| {
             is_sound = false;
-            findings.reject(&MEASUREMENT_INVALID, Finding::of_fault(&MEASUREMENT_INVALID, fault, &test.lcov));
+            findings.add_invalid(
+                &MEASUREMENT_INVALID,
+                Finding::of_parse_error(&MEASUREMENT_INVALID, fault, &test.lcov),
+            );
             BTreeMap::new()
         });
         for (path, file) in files {
@@ -88,7 +91,7 @@ pub fn rank_lines(tests: &[TestRun], options: &RankOptions) -> Report {
         }
     }
     if details.failing == 0 {
-        findings.reject(
+        findings.add_invalid(
             &OPTION_INVALID,
             Finding::new(
                 &OPTION_INVALID,

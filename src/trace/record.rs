@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::details::Status;
 use crate::code::Lines;
-use crate::source::{Fault, Node, Span, Value};
+use crate::source::{Node, ParseError, Span, Value};
 use crate::util::wording::quoted;
 
 /// Strongest first.
@@ -155,16 +155,16 @@ fn required<'n, T>(
     key: &str,
     wanted: &str,
     read: impl FnOnce(&'n Node) -> Option<T>,
-) -> Result<T, Fault> {
+) -> Result<T, ParseError> {
     let Some(node) = record.get(key) else {
-        return Err(Fault::new(
+        return Err(ParseError::new(
             record.span,
             format!("the record has no {}", quoted(key)),
             format!("Add it, as {wanted}."),
         ));
     };
     read(node).ok_or_else(|| {
-        Fault::new(
+        ParseError::new(
             node.span,
             format!("{} must be {wanted}, but it is {}", quoted(key), node.describe()),
             "Correct the value.",
@@ -173,11 +173,11 @@ fn required<'n, T>(
 }
 
 /// The event, and whether it is of a virtual trace. Only what is needed to place a record is asked of it.
-pub(super) fn read(record: &Node, names: &mut Names) -> Result<(Event, bool), Fault> {
+pub(super) fn read(record: &Node, names: &mut Names) -> Result<(Event, bool), ParseError> {
     const ID: &str = "a name such as `P1`";
     if !matches!(record.value, Value::Object(_)) {
         let message = format!("a record must be an object, but this is {}", record.describe());
-        return Err(Fault::new(
+        return Err(ParseError::new(
             record.span,
             message,
             "Write one such as `{\"type\":\"PATH\",\"id\":\"P1\"}`.",

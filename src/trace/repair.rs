@@ -32,7 +32,8 @@ impl Trace {
     pub fn repair(&self) -> Report {
         let (mut findings, mut details) = (self.lines.damage.clone(), RepairDetails::default());
         if findings.verdict() != Verdict::Invalid {
-            findings.soften("It is left as it is in the old file, and mended or left out in the new one.");
+            findings
+                .mark_resolved("It is left as it is in the old file, and mended or left out in the new one.");
             let text = details.text.insert(String::new());
             for (span, event) in
                 self.lines.entries.iter().filter_map(|entry| Some((entry.span, entry.event?)))

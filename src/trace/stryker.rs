@@ -2,7 +2,7 @@
 
 use super::files::from_root;
 use crate::source::shape::{Shape, open, violations};
-use crate::source::{Node, Reader, Source};
+use crate::source::{Node, ParseErrors, Source};
 
 const STATUSES: &[&str] =
     &["Killed", "Timeout", "Survived", "NoCoverage", "CompileError", "RuntimeError", "Ignored", "Pending"];
@@ -17,10 +17,10 @@ pub(super) struct Mutants {
     pub valid: usize,
 }
 
-pub(super) fn read(source: &Source, root: Option<&str>) -> Result<Vec<Mutants>, Reader> {
-    let mut reader = Reader::default();
-    let Some(report) = source.json_document("files", &mut reader) else { return Err(reader) };
-    violations(&report, &REPORT, &mut |violation| reader.fault(|| violation.fault));
+pub(super) fn read(source: &Source, root: Option<&str>) -> Result<Vec<Mutants>, ParseErrors> {
+    let mut errors = ParseErrors::default();
+    let Some(report) = source.json_document("files", &mut errors) else { return Err(errors) };
+    violations(&report, &REPORT, &mut |violation| errors.add(|| violation.fault));
     let of_file = |(path, file): (&str, &Node)| {
         let count = |statuses: &[&str]| {
             file.items_at("mutants")
@@ -30,7 +30,7 @@ pub(super) fn read(source: &Source, root: Option<&str>) -> Result<Vec<Mutants>, 
         };
         Mutants { path: from_root(path, root), killed: count(&STATUSES[..2]), valid: count(&STATUSES[..4]) }
     };
-    reader.finish(report.members_at("files").map(of_file).collect())
+    errors.finish(report.members_at("files").map(of_file).collect())
 }
 
 /// None if there is no valid mutant.

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use crate::report::{Code, Collector, Finding, Severity};
 use crate::source::shape::{FILLED, FLAG, Shape, TEXT, closed, violations};
-use crate::source::{Fault, Node, Reader, Source};
+use crate::source::{Node, ParseError, ParseErrors, Source};
 use crate::util::glob::Glob;
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
@@ -67,7 +67,7 @@ impl Settings {
             File::Missing => return Some(Self::default()),
             File::Content(bytes) => Source::new(SETTINGS_PATH, &bytes[..]),
             File::Refused(cause) => {
-                findings.reject(
+                findings.add_invalid(
                     &SETTINGS_INVALID,
                     Finding::new(
                         &SETTINGS_INVALID,
@@ -82,16 +82,16 @@ impl Settings {
                 return None;
             }
         };
-        let mut reader = Reader::default();
+        let mut errors = ParseErrors::default();
         let settings =
-            source.json_document("names", &mut reader).map(|root| Self::read(&root, codes, &mut reader));
-        let is_sound = reader.faults.is_empty();
-        findings.refuse(&SETTINGS_INVALID, reader, Some(&source));
+            source.json_document("names", &mut errors).map(|root| Self::read(&root, codes, &mut errors));
+        let is_sound = errors.listed.is_empty();
+        findings.add_parse_errors(&SETTINGS_INVALID, errors, Some(&source));
         settings.filter(|_| is_sound)
     }
 
-    fn read(root: &Node, codes: &[&Code], reader: &mut Reader) -> Self {
-        violations(root, &SETTINGS, &mut |violation| reader.fault(|| violation.fault));
+    fn read(root: &Node, codes: &[&Code], errors: &mut ParseErrors) -> Self {
+        violations(root, &SETTINGS, &mut |violation| errors.add(|| violation.fault));
         let mut settings =
             Self { checks_final_answers: root.is_true("hook.finalAnswers"), ..Self::default() };
         for names in root.items_at("names") {
@@ -104,8 +104,8 @@ impl Settings {
                     paths,
                     kind: names.text_at("kind").map(str::to_owned),
                 }),
-                Err(error) => reader.fault(|| {
-                    Fault::new(
+                Err(error) => errors.add(|| {
+                    ParseError::new(
                         names.span_at("pattern"),
                         format!("this is not a regular expression: {error}"),
                         "Write one such as `acme_[a-z-]+`.",
@@ -115,8 +115,8 @@ impl Settings {
         }
         for node in root.items_at("ignore") {
             match node.text().map(Glob::new) {
-                Some(None) => reader.fault(|| {
-                    Fault::new(node.span, "this is not a glob", "Write it as a line of `.gitignore`.")
+                Some(None) => errors.add(|| {
+                    ParseError::new(node.span, "this is not a glob", "Write it as a line of `.gitignore`.")
                 }),
                 glob => settings.ignore.extend(glob.flatten()),
             }
@@ -124,8 +124,8 @@ impl Settings {
         for (code, level) in root.members_at("severity") {
             if !codes.iter().any(|known| known.code == code) {
                 let help = suggest(code, codes.iter().map(|known| known.code));
-                reader.fault(|| {
-                    Fault::new(
+                errors.add(|| {
+                    ParseError::new(
                         level.span,
                         format!("{} is not a code whose severity can be set", quoted(code)),
                         help,

@@ -15,7 +15,7 @@ use crate::limits::MAX_NESTING;
 use crate::source::markdown::front_matter;
 
 #[derive(Default)]
-struct Reader<'a> {
+struct ParseErrors<'a> {
     source: &'a str,
     document: Document<'a>,
     /// Those of the block that is open.
@@ -46,33 +46,36 @@ pub(in crate::claims) fn read<'a>(source: &'a str, exists: Exists) -> Document<'
             .is_some_and(|key| key.ends_with([':', '#']))
     };
     let start = front_matter(source).filter(|(yaml, _)| is_yaml(yaml)).map_or(0, |(_, rest)| rest);
-    let mut reader =
-        Reader { source, document: Document { source, ..Document::default() }, ..Reader::default() };
+    let mut errors = ParseErrors {
+        source,
+        document: Document { source, ..Document::default() },
+        ..ParseErrors::default()
+    };
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_FOOTNOTES;
     for (event, range) in Parser::new_ext(&source[start..], options).into_offset_iter() {
-        reader.take(event, range.start + start..range.end + start);
+        errors.take(event, range.start + start..range.end + start);
     }
     // A section that is never ended may be a slip, so its claims are at least listed as unchecked.
-    if let Some(from) = reader.ignored_from {
-        reader.document.ignored_lines.retain(|line| line.start < from);
-        reader.document.ignored_lines.push(from..source.len());
+    if let Some(from) = errors.ignored_from {
+        errors.document.ignored_lines.retain(|line| line.start < from);
+        errors.document.ignored_lines.push(from..source.len());
     }
-    for sentence in &mut reader.document.sentences {
+    for sentence in &mut errors.document.sentences {
         join_spaced_paths(sentence, source, exists);
         join_mentions(sentence);
     }
-    join_fields(&mut reader.document.sentences);
+    join_fields(&mut errors.document.sentences);
     let address = |after: &'a str| {
         after.split(|end: char| end.is_whitespace() || ")>`\"#?".contains(end)).next()?.rsplit('/').next()
     };
-    reader.document.addresses = source.split("://").skip(1).filter_map(address).collect();
-    reader.document
+    errors.document.addresses = source.split("://").skip(1).filter_map(address).collect();
+    errors.document
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ParseErrors<'a> {
     fn take(&mut self, event: Event<'a>, range: Range<usize>) {
         match event {
             Event::Text(text) if self.fence.is_some() => self.fenced(&text, range),

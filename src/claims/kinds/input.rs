@@ -4,7 +4,7 @@ use crate::claims::codes::INPUT_CHANGED;
 use crate::claims::details::ClaimKind;
 use crate::claims::judge::{Judge, Judged, Outcome, UNREADABLE, refuted};
 use crate::source::markdown::front_matter;
-use crate::source::{Reader, parse_yaml};
+use crate::source::{ParseErrors, parse_yaml};
 use crate::util::digest::{hex_digest, is_digest_of, sha256};
 use crate::util::wording::quoted_path;
 
@@ -15,7 +15,7 @@ pub(super) fn claims(judge: &mut Judge) {
     else {
         return;
     };
-    let Some(root) = parse_yaml(text, yaml.clone(), &mut Reader::default()) else {
+    let Some(root) = parse_yaml(text, yaml.clone(), &mut ParseErrors::default()) else {
         return judge.list(
             ClaimKind::Input,
             yaml,

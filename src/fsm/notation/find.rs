@@ -10,7 +10,7 @@ use super::words::{lines, outside_comments, place};
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
 use crate::source::mermaid::diagram_start;
-use crate::source::{Fault, Span};
+use crate::source::{ParseError, Span};
 use crate::util::identifier::whole_names;
 use crate::util::sort::Sort;
 use crate::util::wording::{listed, quoted};
@@ -40,7 +40,7 @@ pub(in crate::fsm) struct Found {
 pub(super) struct Survey {
     pub machines: Vec<Found>,
     /// Why the first table or diagram that is no state machine is none.
-    pub other: Option<Fault>,
+    pub other: Option<ParseError>,
 }
 
 impl Found {
@@ -141,7 +141,7 @@ impl Survey {
             let message =
                 format!("this is a {} diagram, and not a state diagram of Mermaid", quoted(keyword));
             self.other.get_or_insert_with(|| {
-                Fault::new(end - keyword.len()..end, message, "Draw the machine as a `stateDiagram-v2`.")
+                ParseError::new(end - keyword.len()..end, message, "Draw the machine as a `stateDiagram-v2`.")
             });
             return is_mermaid;
         }
@@ -297,7 +297,7 @@ fn config_of<'a>(text: &'a str, code: &'a str, call: &'a str) -> Option<Js<'a>> 
     first.name().and_then(|_| whole_names(code, first.text).find_map(defined)).or(Some(first))
 }
 
-fn no_transitions(text: &str, grid: &Grid) -> Fault {
+fn no_transitions(text: &str, grid: &Grid) -> ParseError {
     let headings = listed(grid.head.cells.iter().map(|heading| quoted(&plain(heading))), "and");
     let lack = match (grid.position(Column::From), grid.position(Column::To)) {
         (None, _) => "no column has the state before",
@@ -305,7 +305,7 @@ fn no_transitions(text: &str, grid: &Grid) -> Fault {
         _ => "it has no events, and its rows do not lead to each other",
     };
     let help = "A transition table has a row for each transition, under State, Event and Next State.";
-    Fault::new(
+    ParseError::new(
         place(text, grid.head.line),
         format!("the table of {headings} is not a state machine: {lack}"),
         help,

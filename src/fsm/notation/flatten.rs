@@ -8,7 +8,7 @@ use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
 use super::choices::{Choice, Chooser};
 use super::condition::Condition;
 use super::label::Label;
-use crate::source::{Fault, Span};
+use crate::source::{ParseError, Span};
 use crate::util::sort::Sort;
 use crate::util::wording::thousands;
 
@@ -49,7 +49,7 @@ struct Flattener<'a> {
     by_event: HashMap<(NodeId, &'a str), Vec<&'a Arrow>>,
 }
 
-pub(super) fn flatten(chart: &Chart) -> Result<Flat, Fault> {
+pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
     let mut this = Flattener {
         chart,
         found: Vec::new(),
@@ -82,7 +82,7 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, Fault> {
                     "the states and guards of this machine combine in too many ways: the limit is {} combined states, and fewer if they have many transitions",
                     thousands(MAX_ADDED_STATES as u64)
                 );
-                return Err(Fault::new(
+                return Err(ParseError::new(
                     chart.nodes[ROOT].span,
                     message,
                     "Check regions that do not depend on each other one at a time.",

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::condition::{Condition, constant};
 use super::words::{after_word, inside, is_among, name, outside, split, split_once, unquoted, variable};
 use crate::limits::MAX_NESTING;
-use crate::source::{Fault, Reader, Span};
+use crate::source::{ParseError, ParseErrors, Span};
 
 #[derive(Clone, Default)]
 pub(super) struct Label {
@@ -62,7 +62,7 @@ fn update(text: &str) -> Option<(String, &'static str, Value)> {
 }
 
 impl Label {
-    pub(super) fn parse(text: &str, span: Span, reader: &mut Reader) -> Self {
+    pub(super) fn parse(text: &str, span: Span, errors: &mut ParseErrors) -> Self {
         let mut label = Self { guard_span: span, ..Self::default() };
         let text = text.trim();
         // Without a space or a bracket beside it, a slash is part of the event: `read/write`.
@@ -76,7 +76,7 @@ impl Label {
         let mut head = text[..slash.unwrap_or(text.len())].trim();
         label.add_actions(slash.map_or("", |at| &text[at + 1..]), span);
         if let Some((event, guard)) = split_guard(head) {
-            label.add_guard(guard, span, reader);
+            label.add_guard(guard, span, errors);
             head = event.trim().trim_end_matches(',');
         }
         label.event = (!is_nothing(head)).then(|| name(head));
@@ -84,9 +84,9 @@ impl Label {
     }
 
     /// After a choice, the words are the condition and not an event.
-    pub(super) fn event_as_guard(&mut self, reader: &mut Reader) {
+    pub(super) fn event_as_guard(&mut self, errors: &mut ParseErrors) {
         if let Some(event) = self.event.take_if(|_| self.guard.is_none() && !self.is_else) {
-            self.add_guard(&event, self.guard_span, reader);
+            self.add_guard(&event, self.guard_span, errors);
         }
     }
 
@@ -95,14 +95,14 @@ impl Label {
         self.event.is_none() && self.guard.is_none() && !self.is_else && self.actions.is_empty()
     }
 
-    pub(super) fn add_guard(&mut self, text: &str, span: Span, reader: &mut Reader) {
+    pub(super) fn add_guard(&mut self, text: &str, span: Span, errors: &mut ParseErrors) {
         let text = inside(text.trim(), ['[', ']']).unwrap_or(text.trim());
         let text = ["if", "when"].iter().find_map(|word| after_word(text, word)).unwrap_or(text);
         if is_else(text) {
             self.is_else = true;
         } else if !is_nothing(text) && !is_among(text, &["always", "any", "*", "unconditional"]) {
             let Some(guard) = Condition::parse(text) else {
-                return reader.fault(|| too_deep(span));
+                return errors.add(|| too_deep(span));
             };
             self.guard = Some(match self.guard.take() {
                 // Side by side, so that any number of columns adds no depth.
@@ -129,8 +129,8 @@ impl Label {
     }
 }
 
-pub(super) fn too_deep(span: Span) -> Fault {
-    Fault::new(
+pub(super) fn too_deep(span: Span) -> ParseError {
+    ParseError::new(
         span,
         format!("this is nested deeper than the limit of {MAX_NESTING} levels"),
         "Write it with fewer levels.",

@@ -1,7 +1,7 @@
 //! JavaScript's object literals, read and never run. Any other expression is only text.
 
 use super::words::place;
-use crate::source::Fault;
+use crate::source::ParseError;
 
 /// An expression, as a slice of the document.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ fn token_end(text: &str, at: usize, last: u8) -> Option<usize> {
 }
 
 /// The pieces between the commas inside the bracket that `text` starts with, and what follows its partner.
-fn pieces<'a>(document: &'a str, text: &'a str) -> Result<(Vec<Js<'a>>, &'a str), Fault> {
+fn pieces<'a>(document: &'a str, text: &'a str) -> Result<(Vec<Js<'a>>, &'a str), ParseError> {
     let bytes = text.as_bytes();
     let (mut open, mut found, mut piece) = (vec![0], Vec::new(), None::<(usize, usize)>);
     let (mut at, mut last) = (1, bytes[0]);
@@ -67,7 +67,7 @@ fn pieces<'a>(document: &'a str, text: &'a str) -> Result<(Vec<Js<'a>>, &'a str)
                 if ![b"()", b"[]", b"{}"].contains(&&[bytes[opener], mark]) {
                     let message =
                         format!("this `{}` closes a `{}`", char::from(mark), char::from(bytes[opener]));
-                    return Err(Fault::new(
+                    return Err(ParseError::new(
                         place(document, &text[at..end]),
                         message,
                         "Look for a bracket that is missing before it.",
@@ -84,7 +84,7 @@ fn pieces<'a>(document: &'a str, text: &'a str) -> Result<(Vec<Js<'a>>, &'a str)
         (at, last) = (end, mark);
     }
     match open.last() {
-        Some(&opener) => Err(Fault::new(
+        Some(&opener) => Err(ParseError::new(
             place(document, &text[opener..=opener]),
             "this bracket is never closed",
             "Give the whole machine.",
@@ -99,12 +99,12 @@ impl<'a> Js<'a> {
     }
 
     /// The pieces inside the bracket that it starts with, whatever follows.
-    pub(super) fn opening(self) -> Result<Vec<Self>, Fault> {
+    pub(super) fn opening(self) -> Result<Vec<Self>, ParseError> {
         Ok(pieces(self.document, self.text)?.0)
     }
 
     /// Up to the partner of the bracket that it starts with.
-    pub(super) fn closed(self) -> Result<Self, Fault> {
+    pub(super) fn closed(self) -> Result<Self, ParseError> {
         let rest = pieces(self.document, self.text)?.1;
         Ok(Self { text: self.text[..self.text.len() - rest.len()].trim_end(), ..self })
     }

@@ -9,7 +9,7 @@ use super::remarks::{inferred, not_held};
 use super::words::{after_word, is_among, lines, place};
 use crate::limits::MAX_NESTING;
 use crate::source::mermaid::decoded;
-use crate::source::{Fault, Reader, Span};
+use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::quoted;
 
 /// The first words of lines that say only how the diagram looks.
@@ -28,7 +28,7 @@ enum Mention {
 
 struct Diagram<'a> {
     text: &'a str,
-    reader: &'a mut Reader,
+    errors: &'a mut ParseErrors,
     chart: Chart,
     ids: HashMap<String, (NodeId, Mention)>,
     /// For each open brace, the state or region that takes new states, and where the brace is.
@@ -43,10 +43,10 @@ struct Diagram<'a> {
 }
 
 /// `body` is what follows the diagram's keyword.
-pub(super) fn read(text: &str, body: Range<usize>, span: Span, reader: &mut Reader) -> Chart {
+pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut ParseErrors) -> Chart {
     let mut this = Diagram {
         text,
-        reader,
+        errors,
         chart: Chart::new(span),
         ids: HashMap::new(),
         open: vec![(ROOT, span)],
@@ -111,7 +111,7 @@ impl Diagram<'_> {
 
     fn refuse(&mut self, part: &str, message: &str, help: &str) {
         let span = self.span(part);
-        self.reader.fault(|| Fault::new(span, message, help));
+        self.errors.add(|| ParseError::new(span, message, help));
     }
 
     fn statement(&mut self, line: &str) {
@@ -251,7 +251,7 @@ impl Diagram<'_> {
         let label = Label::parse(
             &decoded(label),
             if label.is_empty() { span } else { self.span(label) },
-            self.reader,
+            self.errors,
         );
         let [is_start, is_end] = [from, to].map(|id| id.split(":::").next() == Some(ENDS));
         let source = if is_start { Some(scope) } else { self.state(from, Mention::Source) };
@@ -334,8 +334,9 @@ impl Diagram<'_> {
 
     fn finish(mut self) -> Chart {
         for &(_, span) in &self.open[1..] {
-            self.reader
-                .fault(|| Fault::new(span, "this brace is never closed", "End the state with a line `}`."));
+            self.errors.add(|| {
+                ParseError::new(span, "this brace is never closed", "End the state with a line `}`.")
+            });
         }
         let mut is_outer = vec![false; self.chart.nodes.len()];
         self.chart.nodes.iter().for_each(|node| is_outer[node.parent] = true);
@@ -359,13 +360,13 @@ impl Diagram<'_> {
             self.chart.nodes[choice]
                 .arrows
                 .iter_mut()
-                .for_each(|arrow| arrow.label.event_as_guard(self.reader));
+                .for_each(|arrow| arrow.label.event_as_guard(self.errors));
         }
         (0..self.chart.nodes.len()).for_each(|scope| self.start(scope));
         let deepest =
             (0..self.chart.nodes.len()).find(|&id| self.chart.ancestors(id).nth(MAX_NESTING).is_some());
         if let Some(id) = deepest {
-            self.reader.fault(|| too_deep(self.chart.nodes[id].span));
+            self.errors.add(|| too_deep(self.chart.nodes[id].span));
         }
         self.chart.link();
         self.chart

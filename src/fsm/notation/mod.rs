@@ -36,14 +36,14 @@ use super::model::Model;
 use super::read::read_model;
 use super::write;
 use crate::source::mermaid::diagram_start;
-use crate::source::{Fault, Node, Reader, Source, Value, canonical_sha256, parse_json};
+use crate::source::{Node, ParseError, ParseErrors, Source, Value, canonical_sha256, parse_json};
 
 /// The text of an input, ready to be searched for machines.
 pub(crate) struct Text<'a>(Cow<'a, str>);
 
 pub(super) struct Loaded {
     pub hash: Option<String>,
-    pub model: Result<Model, Reader>,
+    pub model: Result<Model, ParseErrors>,
 }
 
 impl<'a> Text<'a> {
@@ -74,7 +74,7 @@ impl<'a> Text<'a> {
     }
 
     /// Those in an input that was given as a machine. There is at least one.
-    pub(super) fn named_machines(&self, source: &Source) -> Result<Vec<Found>, Fault> {
+    pub(super) fn named_machines(&self, source: &Source) -> Result<Vec<Found>, ParseError> {
         let (text, start) = (&*self.0, self.0.trim_start());
         let json = |range| Ok(vec![Found::new(Notation::Json, range)]);
         let is_json = start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
@@ -89,7 +89,7 @@ impl<'a> Text<'a> {
             None => {
                 let help =
                     "Give a JSON model, a transition table, a Mermaid `stateDiagram` or an XState machine.";
-                Err(Fault::new(
+                Err(ParseError::new(
                     words::place(text, start.lines().next().unwrap_or(start)),
                     "there is no state machine in this input",
                     help,
@@ -99,9 +99,9 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn load(&self, found: &Found) -> Loaded {
-        let (text, mut reader, mut notation) = (&*self.0, Reader::default(), found.notation);
+        let (text, mut errors, mut notation) = (&*self.0, ParseErrors::default(), found.notation);
         if notation == Notation::Json {
-            let document = parse_json(text, found.range.clone(), &mut reader);
+            let document = parse_json(text, found.range.clone(), &mut errors);
             let is_chart = |root: &Node| {
                 matches!(root.get("states").map(|states| &states.value), Some(Value::Object(_)))
                     && ["schemaVersion", "transitions", "init"].iter().all(|key| root.get(key).is_none())
@@ -111,8 +111,8 @@ impl<'a> Text<'a> {
                 Some(document) => {
                     for declaration in found.declarations(text) {
                         let help = "Say it in the model itself, such as under `invariants`.";
-                        reader.fault(|| {
-                            Fault::new(
+                        errors.add(|| {
+                            ParseError::new(
                                 declaration.span,
                                 "a JSON model takes no declarations in comments",
                                 help,
@@ -121,14 +121,14 @@ impl<'a> Text<'a> {
                     }
                     return Loaded {
                         hash: Some(canonical_sha256(&document)),
-                        model: read_model(&document, reader),
+                        model: read_model(&document, errors),
                     };
                 }
-                None => return Loaded { hash: None, model: Err(reader) },
+                None => return Loaded { hash: None, model: Err(errors) },
             }
-            reader = Reader::default();
+            errors = ParseErrors::default();
         }
-        let model = self.read(found, notation, reader);
+        let model = self.read(found, notation, errors);
         let hash = model
             .as_ref()
             .ok()
@@ -136,7 +136,7 @@ impl<'a> Text<'a> {
         Loaded { hash, model }
     }
 
-    fn read(&self, found: &Found, notation: Notation, mut reader: Reader) -> Result<Model, Reader> {
+    fn read(&self, found: &Found, notation: Notation, mut errors: ParseErrors) -> Result<Model, ParseErrors> {
         let (text, block) = (&*self.0, &self.0[found.range.clone()]);
         let mut declared = found.declarations(text);
         let chart = match notation {
@@ -147,7 +147,7 @@ impl<'a> Text<'a> {
                     text,
                     end..found.range.end,
                     (end - keyword.len()..end).into(),
-                    &mut reader,
+                    &mut errors,
                 ))
             }
             Notation::Table => {
@@ -159,20 +159,20 @@ impl<'a> Text<'a> {
                     terminal
                         .flat_map(|name| Vec::from_iter(name.split(' ').chain([&*name]).map(str::to_owned))),
                 );
-                found.grid(text).map(|grid| table::read(text, &grid, &terminal, &mut reader))
+                found.grid(text).map(|grid| table::read(text, &grid, &terminal, &mut errors))
             }
             Notation::Xstate | Notation::Json => {
                 let config = Js { document: text, text: literal::without_comments(block).trim_end() };
                 let config = if config.text.starts_with('{') { config.closed() } else { Ok(config) };
                 config
-                    .map_err(|fault| reader.fault(|| fault))
+                    .map_err(|fault| errors.add(|| fault))
                     .ok()
-                    .map(|config| xstate::read(config, &mut reader))
+                    .map(|config| xstate::read(config, &mut errors))
             }
         };
         let assembled =
-            chart.and_then(|chart| assemble::assemble(text, (chart, notation), &declared, &mut reader));
-        let Some((document, remarks)) = assembled else { return Err(reader) };
-        read_model(&document, reader).map(|model| Model { notation, remarks, ..model })
+            chart.and_then(|chart| assemble::assemble(text, (chart, notation), &declared, &mut errors));
+        let Some((document, remarks)) = assembled else { return Err(errors) };
+        read_model(&document, errors).map(|model| Model { notation, remarks, ..model })
     }
 }

@@ -9,7 +9,7 @@ use super::grid::{Column, Grid, Row, plain};
 use super::label::Label;
 use super::remarks::inferred;
 use super::words::{is_among, place, split};
-use crate::source::{Fault, Reader, Span};
+use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::{counted, listed, quoted, thousands};
 
 /// Each of a row's targets has a guard that names those before it.
@@ -32,7 +32,7 @@ fn for_each_event(label: Label, row: &str) -> Vec<Label> {
 struct Table<'a> {
     text: &'a str,
     grid: &'a Grid<'a>,
-    reader: &'a mut Reader,
+    errors: &'a mut ParseErrors,
     chart: Chart,
     ids: HashMap<String, NodeId>,
     has_row: HashSet<NodeId>,
@@ -43,12 +43,12 @@ struct Table<'a> {
 }
 
 /// `terminal` has the states that are declared so, which a row for any state leaves out.
-pub(super) fn read(text: &str, grid: &Grid, terminal: &[String], reader: &mut Reader) -> Chart {
+pub(super) fn read(text: &str, grid: &Grid, terminal: &[String], errors: &mut ParseErrors) -> Chart {
     let head: Span = place(text, grid.head.line).into();
     let mut this = Table {
         text,
         grid,
-        reader,
+        errors,
         chart: Chart::new(head),
         ids: HashMap::new(),
         has_row: HashSet::new(),
@@ -126,7 +126,7 @@ impl<'a> Table<'a> {
     }
 
     fn refuse(&mut self, part: &str, message: String, help: &str) {
-        self.reader.fault(|| Fault::new(place(self.text, part), message, help));
+        self.errors.add(|| ParseError::new(place(self.text, part), message, help));
     }
 
     fn state(&mut self, (name, remark): &(String, String), written: &str) -> NodeId {
@@ -151,8 +151,8 @@ impl<'a> Table<'a> {
             |cell: &str| BREAKS.iter().fold(plain(cell), |text, line_end| text.replace(line_end, " "));
         let span = |part: &str| Span::from(place(self.text, part));
         let event = cells(Column::Event).next().unwrap_or(&row.line[..0]);
-        let mut label = Label::parse(&words(event), span(event), self.reader);
-        cells(Column::Guard).for_each(|cell| label.add_guard(&words(cell), span(cell), self.reader));
+        let mut label = Label::parse(&words(event), span(event), self.errors);
+        cells(Column::Guard).for_each(|cell| label.add_guard(&words(cell), span(cell), self.errors));
         cells(Column::Action).for_each(|cell| label.add_actions(&plain(cell), span(cell)));
         Label { guard_span: if label.guard.is_some() { label.guard_span } else { span(row.line) }, ..label }
     }

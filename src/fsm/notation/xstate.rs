@@ -9,7 +9,7 @@ use super::literal::{Js, Member};
 use super::remarks::not_held;
 use super::words::place;
 use crate::limits::MAX_NESTING;
-use crate::source::{Fault, Reader};
+use crate::source::{ParseError, ParseErrors};
 use crate::util::identifier::{is_name_character, whole_names};
 use crate::util::sort::Sort;
 use crate::util::suggest::suggest;
@@ -65,7 +65,7 @@ fn raising_actions(code: &str) -> Vec<&str> {
 
 struct Machine<'a, 'r> {
     raising: Vec<&'a str>,
-    reader: &'r mut Reader,
+    errors: &'r mut ParseErrors,
     chart: Chart,
     ids: HashMap<String, NodeId>,
     children: HashMap<(NodeId, String), NodeId>,
@@ -73,7 +73,7 @@ struct Machine<'a, 'r> {
     bodies: Vec<(NodeId, Vec<Member<'a>>)>,
 }
 
-pub(super) fn read(config: Js, reader: &mut Reader) -> Chart {
+pub(super) fn read(config: Js, errors: &mut ParseErrors) -> Chart {
     let start = config.range().start;
     let chart = Chart {
         is_ordered: true,
@@ -81,7 +81,7 @@ pub(super) fn read(config: Js, reader: &mut Reader) -> Chart {
     };
     let mut this = Machine {
         raising: raising_actions(config.document),
-        reader,
+        errors,
         chart,
         ids: HashMap::new(),
         children: HashMap::new(),
@@ -102,7 +102,7 @@ pub(super) fn read(config: Js, reader: &mut Reader) -> Chart {
 impl<'a> Machine<'a, '_> {
     fn refuse(&mut self, at: Js, message: String, help: &str) {
         let first_line = at.text.lines().next().unwrap_or(at.text);
-        self.reader.fault(|| Fault::new(place(at.document, first_line), message, help));
+        self.errors.add(|| ParseError::new(place(at.document, first_line), message, help));
     }
 
     /// The members of an object. With `known`, it may have no other keys.
@@ -145,7 +145,7 @@ impl<'a> Machine<'a, '_> {
 
     fn declare(&mut self, id: NodeId, js: Js<'a>, depth: usize) {
         if depth > MAX_NESTING {
-            return self.reader.fault(|| too_deep(self.chart.nodes[id].span));
+            return self.errors.add(|| too_deep(self.chart.nodes[id].span));
         }
         let kind = js.get("type");
         let name = kind.and_then(Js::name).unwrap_or_default();

@@ -31,12 +31,12 @@ impl<'a> ModelReader<'a> {
     ) -> Option<Invariant> {
         // The kind decides which keys there may be, so it is read first.
         let (kind, what, keys) = match item.get("kind") {
-            Some(kind) => self.reader.choice(kind, &KINDS.map(|known| (known.0, known)))?,
+            Some(kind) => self.errors.choice(kind, &KINDS.map(|known| (known.0, known)))?,
             None => ("", "an invariant", KEYS_OF_ANY),
         };
-        let fields = self.reader.object(item, what, keys)?;
-        self.reader.required(&fields, "kind");
-        let id = fields.get("id").and_then(|id| ids.declare(&mut self.reader, id));
+        let fields = self.errors.object(item, what, keys)?;
+        self.errors.required(&fields, "kind");
+        let id = fields.get("id").and_then(|id| ids.declare(&mut self.errors, id));
         let id = id.map_or_else(|| format!("invariants[{index}]"), str::to_owned);
         let rule = self.rule(kind, &fields)?;
         let mut declaration = item.node.to_json();
@@ -48,10 +48,10 @@ impl<'a> ModelReader<'a> {
         Some(match kind {
             "never-states" => {
                 let list = self.filled_list(fields, "states", "a list of at least one state");
-                Rule::NeverStates(self.list(list, |this, item| this.states.find(&mut this.reader, item)))
+                Rule::NeverStates(self.list(list, |this, item| this.states.find(&mut this.errors, item)))
             }
             "var-in-range" => {
-                let [min, max] = ["min", "max"].map(|key| self.reader.integer(fields.get(key)?));
+                let [min, max] = ["min", "max"].map(|key| self.errors.integer(fields.get(key)?));
                 Rule::InRange { variable: self.kept_variable(fields)?, min, max }
             }
             "event-before-state" => {
@@ -60,7 +60,7 @@ impl<'a> ModelReader<'a> {
             }
             "always" => {
                 self.is_in_invariant = true;
-                Rule::Always(self.reader.required(fields, "holds").and_then(|holds| self.guard(holds))?)
+                Rule::Always(self.errors.required(fields, "holds").and_then(|holds| self.guard(holds))?)
             }
             "leads-to" => {
                 let [from, to] = ["from", "to"].map(|key| self.state_at(fields, key));
@@ -91,7 +91,7 @@ impl<'a> ModelReader<'a> {
     }
 
     fn filled_list(&mut self, fields: &Fields<'a>, key: &str, wanted: &str) -> Option<Field<'a>> {
-        let list = self.reader.required(fields, key)?;
-        if list.is_empty_list() { self.reader.mismatch(list, wanted) } else { Some(list) }
+        let list = self.errors.required(fields, key)?;
+        if list.is_empty_list() { self.errors.mismatch(list, wanted) } else { Some(list) }
     }
 }

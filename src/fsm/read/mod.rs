@@ -13,7 +13,7 @@ use scope::Scope;
 use super::inputs;
 use super::model::{Direction, Model, State, Variable};
 use crate::report::{Code, Severity};
-use crate::source::{Fault, Field, Fields, Node, Reader, Value};
+use crate::source::{Field, Fields, Node, ParseError, ParseErrors, Value};
 use crate::util::wording::quoted;
 
 pub(super) const MODEL_INVALID: Code = Code {
@@ -45,7 +45,7 @@ fn is_annotation(key: &str) -> bool {
 
 /// After a fault the model may be in any state: it is only read on to find the other faults.
 struct ModelReader<'a> {
-    reader: Reader,
+    errors: ParseErrors,
     model: Model,
     states: Scope<'a>,
     variables: Scope<'a>,
@@ -54,9 +54,9 @@ struct ModelReader<'a> {
     is_in_invariant: bool,
 }
 
-pub(super) fn read_model<'a>(document: &'a Node<'a>, reader: Reader) -> Result<Model, Reader> {
+pub(super) fn read_model<'a>(document: &'a Node<'a>, errors: ParseErrors) -> Result<Model, ParseErrors> {
     let mut this = ModelReader {
-        reader: Reader { is_annotation: Some(is_annotation), unsupported: UNSUPPORTED_KEYS, ..reader },
+        errors: ParseErrors { is_annotation: Some(is_annotation), unsupported: UNSUPPORTED_KEYS, ..errors },
         model: Model::default(),
         states: Scope::new("state"),
         variables: Scope::new("variable"),
@@ -64,7 +64,7 @@ pub(super) fn read_model<'a>(document: &'a Node<'a>, reader: Reader) -> Result<M
         is_in_invariant: false,
     };
     this.document(document);
-    let mut model = this.reader.finish(this.model)?;
+    let mut model = this.errors.finish(this.model)?;
     model.group_transitions();
     inputs::eliminate(&mut model)?;
     Ok(model)
@@ -72,19 +72,19 @@ pub(super) fn read_model<'a>(document: &'a Node<'a>, reader: Reader) -> Result<M
 
 impl<'a> ModelReader<'a> {
     fn document(&mut self, document: &'a Node<'a>) -> Option<()> {
-        let root = self.reader.object(Field::root(document), "a model", MODEL_KEYS)?;
-        if let Some(version) = self.reader.required(&root, "schemaVersion")
+        let root = self.errors.object(Field::root(document), "a model", MODEL_KEYS)?;
+        if let Some(version) = self.errors.required(&root, "schemaVersion")
             && version.node.integer() != Some(1)
         {
-            self.reader.mismatch::<()>(version, "the number 1");
+            self.errors.mismatch::<()>(version, "the number 1");
         }
         self.declare_states(&root);
         self.declare_variables(&root);
-        if let Some(init) = self.reader.required(&root, "init") {
-            self.model.init = self.states.find(&mut self.reader, init).unwrap_or_default();
+        if let Some(init) = self.errors.required(&root, "init") {
+            self.model.init = self.states.find(&mut self.errors, init).unwrap_or_default();
             self.model.init_span = init.span();
         }
-        let transitions = self.reader.required(&root, "transitions");
+        let transitions = self.errors.required(&root, "transitions");
         self.model.transitions = self.list(transitions, Self::transition);
         self.model.is_sketch = self.is_set(&root, "sketch");
         self.properties(&root);
@@ -92,7 +92,7 @@ impl<'a> ModelReader<'a> {
     }
 
     fn is_set(&mut self, fields: &Fields<'a>, key: &str) -> bool {
-        fields.get(key).and_then(|flag| self.reader.flag(flag)) == Some(true)
+        fields.get(key).and_then(|flag| self.errors.flag(flag)) == Some(true)
     }
 
     /// Reads each item of a list, and keeps those that have no fault.
@@ -101,13 +101,13 @@ impl<'a> ModelReader<'a> {
         list: Option<Field<'a>>,
         read: impl Fn(&mut Self, Field<'a>) -> Option<T>,
     ) -> Vec<T> {
-        self.reader.items(list).filter_map(|item| read(self, item)).collect()
+        self.errors.items(list).filter_map(|item| read(self, item)).collect()
     }
 
     fn declare_states(&mut self, root: &Fields<'a>) {
-        let list = self.reader.required(root, "states");
+        let list = self.errors.required(root, "states");
         if let Some(list) = list.filter(Field::is_empty_list) {
-            self.reader.mismatch::<()>(list, "a list of at least one state");
+            self.errors.mismatch::<()>(list, "a list of at least one state");
         }
         self.model.states = self.list(list, Self::state);
         self.states.is_partial = self.model.states.is_empty() || lost_some(list, self.model.states.len());
@@ -117,14 +117,15 @@ impl<'a> ModelReader<'a> {
         if let Value::Text(name) = &item.node.value {
             let help =
                 format!("Write it as {}.", quoted(&format!("{{ \"id\": {} }}", serde_json::json!(name))));
-            self.reader
-                .fault(|| Fault::new(item.span(), "a state must be an object, but this is a string", help));
+            self.errors.add(|| {
+                ParseError::new(item.span(), "a state must be an object, but this is a string", help)
+            });
             return None;
         }
-        let fields = self.reader.object(item, "a state", &["id", "terminal", "recovery"])?;
+        let fields = self.errors.object(item, "a state", &["id", "terminal", "recovery"])?;
         let [terminal, recovery] = ["terminal", "recovery"].map(|key| self.is_set(&fields, key));
-        let id = self.reader.required(&fields, "id")?;
-        let name = self.states.declare(&mut self.reader, id)?.into();
+        let id = self.errors.required(&fields, "id")?;
+        let name = self.states.declare(&mut self.errors, id)?.into();
         Some(State { name, terminal, recovery, span: item.span(), groups: 0..0 })
     }
 
@@ -136,37 +137,37 @@ impl<'a> ModelReader<'a> {
     }
 
     fn variable(&mut self, item: Field<'a>) -> Option<Variable> {
-        let fields = self.reader.object(
+        let fields = self.errors.object(
             item,
             "a variable",
             &["name", "kind", "init", "min", "max", "monotonic", "input"],
         )?;
-        let (is_input, reader) = (self.is_set(&fields, "input"), &mut self.reader);
-        let name = reader.required(&fields, "name").and_then(|name| self.variables.declare(reader, name));
-        let kind = reader.required(&fields, "kind");
-        let is_boolean = kind.and_then(|kind| reader.choice(kind, &[("integer", false), ("boolean", true)]));
-        let init = if is_input { fields.get("init") } else { reader.required(&fields, "init") };
+        let (is_input, errors) = (self.is_set(&fields, "input"), &mut self.errors);
+        let name = errors.required(&fields, "name").and_then(|name| self.variables.declare(errors, name));
+        let kind = errors.required(&fields, "kind");
+        let is_boolean = kind.and_then(|kind| errors.choice(kind, &[("integer", false), ("boolean", true)]));
+        let init = if is_input { fields.get("init") } else { errors.required(&fields, "init") };
         let init = init.and_then(|init| match is_boolean? {
-            true => reader.flag(init).map(|flag| (i64::from(flag), init.span())),
-            false => reader.integer(init).map(|value| (value, init.span())),
+            true => errors.flag(init).map(|flag| (i64::from(flag), init.span())),
+            false => errors.integer(init).map(|value| (value, init.span())),
         });
         let [min, max] = [("min", 0), ("max", 1)].map(|(key, of_boolean)| {
             let field = fields.get(key)?;
-            let bound = reader.integer(field)?;
+            let bound = errors.integer(field)?;
             if is_boolean == Some(true) && bound != of_boolean {
                 let message = format!("a boolean cannot have `{key}` {bound}");
-                reader.fault(|| {
-                    Fault::new(field.span(), message, "Remove it, or make the variable an integer.")
+                errors.add(|| {
+                    ParseError::new(field.span(), message, "Remove it, or make the variable an integer.")
                 });
                 return None;
             }
             Some(bound)
         });
         let directions = [("inc", Direction::Up), ("dec", Direction::Down)];
-        let monotonic = fields.get("monotonic").and_then(|field| reader.choice(field, &directions));
+        let monotonic = fields.get("monotonic").and_then(|field| errors.choice(field, &directions));
         if let Some(field) = fields.get("monotonic").filter(|_| is_input) {
-            reader.fault(|| {
-                Fault::new(
+            errors.add(|| {
+                ParseError::new(
                     field.span(),
                     "an input has any value at each step, so it cannot be monotonic",
                     "Remove one of the two.",
@@ -186,12 +187,12 @@ impl<'a> ModelReader<'a> {
         let domain = variable.domain();
         if domain.low > domain.high {
             let message = format!("`min` {} is above `max` {}", domain.low, domain.high);
-            reader.fault(|| Fault::new(item.span(), message, "Swap them, or correct one."));
+            errors.add(|| ParseError::new(item.span(), message, "Swap them, or correct one."));
         } else if let Some((init, span)) = init.filter(|(init, _)| !domain.contains(*init)) {
             let (side, bound) =
                 if init < domain.low { ("below `min`", domain.low) } else { ("above `max`", domain.high) };
             let help = "Start inside the bounds, or widen them.";
-            reader.fault(|| Fault::new(span, format!("`init` {init} is {side} {bound}"), help));
+            errors.add(|| ParseError::new(span, format!("`init` {init} is {side} {bound}"), help));
         }
         Some(variable)
     }

@@ -7,14 +7,14 @@ use crate::fsm::model::{
     BoundaryCheck, ConcurrentPair, EventName, MAX_PERMUTED_EVENTS, Refactoring, ResourcePair,
 };
 use crate::fsm::notation::{MODEL_INFERRED, MODEL_NEVER_WRITTEN};
-use crate::source::{Fault, Field, Fields, Reader, Span, Value};
+use crate::source::{Field, Fields, ParseError, ParseErrors, Span, Value};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
 impl<'a> ModelReader<'a> {
     pub(super) fn properties(&mut self, root: &Fields<'a>) {
         let mut ids = Scope::new("invariant");
-        let invariants = self.reader.items(root.get("invariants")).enumerate();
+        let invariants = self.errors.items(root.get("invariants")).enumerate();
         self.model.invariants =
             invariants.filter_map(|(index, item)| self.invariant(item, index, &mut ids)).collect();
         self.model.concurrent_pairs = self.list(root.get("concurrentPairs"), Self::concurrent_pair);
@@ -32,12 +32,12 @@ impl<'a> ModelReader<'a> {
     }
 
     pub(super) fn event(&mut self, field: Field<'a>) -> Option<EventName> {
-        let name = self.reader.name(field)?;
+        let name = self.errors.name(field)?;
         Some(EventName { name: name.into(), id: self.events.get(name), span: field.span() })
     }
 
     pub(super) fn event_at(&mut self, fields: &Fields<'a>, key: &str) -> Option<EventName> {
-        self.reader.required(fields, key).and_then(|field| self.event(field))
+        self.errors.required(fields, key).and_then(|field| self.event(field))
     }
 
     fn refactoring(&mut self, root: &Fields<'a>) -> Refactoring {
@@ -45,7 +45,7 @@ impl<'a> ModelReader<'a> {
         Refactoring {
             state_mapping: root
                 .get("stateMapping")
-                .map(|mapping| state_mapping(&mut self.reader, mapping))
+                .map(|mapping| state_mapping(&mut self.errors, mapping))
                 .unwrap_or_default(),
             removed_events: removed_events
                 .into_iter()
@@ -57,7 +57,7 @@ impl<'a> ModelReader<'a> {
 
     fn concurrent_pair(&mut self, item: Field<'a>) -> Option<ConcurrentPair> {
         if !matches!(&item.node.value, Value::List(events) if events.len() == 2) {
-            return self.reader.mismatch(item, "a list of two events");
+            return self.errors.mismatch(item, "a list of two events");
         }
         Some(ConcurrentPair {
             events: self.list(Some(item), Self::event).try_into().ok()?,
@@ -72,8 +72,8 @@ impl<'a> ModelReader<'a> {
                 "`independentEvents` has {} events, and the limit is {MAX_PERMUTED_EVENTS}",
                 events.len()
             );
-            self.reader.fault(|| {
-                Fault::new(
+            self.errors.add(|| {
+                ParseError::new(
                     list.span(),
                     message,
                     "Name fewer, or check them two at a time in `concurrentPairs`.",
@@ -84,16 +84,16 @@ impl<'a> ModelReader<'a> {
     }
 
     fn boundary_check(&mut self, item: Field<'a>) -> Option<BoundaryCheck> {
-        let fields = self.reader.object(item, "a boundary check", &["variable", "values"])?;
-        let list = self.reader.required(&fields, "values");
-        let values = self.list(list, |this, value| Some((this.reader.integer(value)?, value.span())));
+        let fields = self.errors.object(item, "a boundary check", &["variable", "values"])?;
+        let list = self.errors.required(&fields, "values");
+        let values = self.list(list, |this, value| Some((this.errors.integer(value)?, value.span())));
         Some(BoundaryCheck { variable: self.variable_of(&fields)?, values, span: item.span() })
     }
 
     fn resource_pair(&mut self, item: Field<'a>) -> Option<ResourcePair> {
         let keys = &["resource", "acquireEvent", "releaseEvent", "failEvent"];
-        let fields = self.reader.object(item, "a resource pair", keys)?;
-        let resource = self.reader.required(&fields, "resource").and_then(|field| self.reader.name(field));
+        let fields = self.errors.object(item, "a resource pair", keys)?;
+        let resource = self.errors.required(&fields, "resource").and_then(|field| self.errors.name(field));
         let [acquire, release] = ["acquireEvent", "releaseEvent"].map(|key| self.event_at(&fields, key));
         let fail = fields.get("failEvent").and_then(|field| self.event(field));
         Some(ResourcePair {
@@ -107,7 +107,7 @@ impl<'a> ModelReader<'a> {
 
     /// The codes that one item of `allow` stands for.
     fn allowed_codes(&mut self, item: Field<'a>) -> Option<Vec<&'static str>> {
-        let name = self.reader.name(item)?;
+        let name = self.errors.name(item)?;
         let of_checks = CHECKS.iter().flat_map(|check| check.codes.iter().map(|code| (check.id, code.code)));
         let allowable = of_checks.chain(
             [&MODEL_UNKNOWN_EVENT, &MODEL_NEVER_WRITTEN, &MODEL_INFERRED].map(|code| (code.code, code.code)),
@@ -116,10 +116,10 @@ impl<'a> ModelReader<'a> {
             |(id, code): &(&str, &str)| id.eq_ignore_ascii_case(name) || code.eq_ignore_ascii_case(name);
         let codes: Vec<_> = allowable.clone().filter(is_named).map(|(_, code)| code).collect();
         if codes.is_empty() {
-            self.reader.fault(|| {
+            self.errors.add(|| {
                 let names = CHECKS.iter().map(|check| check.id).chain(allowable.map(|(_, code)| code));
                 let message = format!("{} is not a check or a code that a model can allow", quoted(name));
-                Fault::new(item.span(), message, suggest(name, names))
+                ParseError::new(item.span(), message, suggest(name, names))
             });
         }
         Some(codes)
@@ -127,12 +127,12 @@ impl<'a> ModelReader<'a> {
 }
 
 /// An object from old ids to new ones.
-pub(in crate::fsm) fn state_mapping(reader: &mut Reader, mapping: Field) -> Vec<(String, String, Span)> {
+pub(in crate::fsm) fn state_mapping(errors: &mut ParseErrors, mapping: Field) -> Vec<(String, String, Span)> {
     if !matches!(mapping.node.value, Value::Object(_)) {
-        reader.mismatch::<()>(mapping, "an object from old state ids to new ones");
+        errors.mismatch::<()>(mapping, "an object from old state ids to new ones");
     }
     let pairs = mapping.node.members().filter_map(|(old, new)| {
-        Some((old.to_owned(), reader.name(mapping.get(old)?)?.to_owned(), new.span))
+        Some((old.to_owned(), errors.name(mapping.get(old)?)?.to_owned(), new.span))
     });
     pairs.collect()
 }

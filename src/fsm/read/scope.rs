@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::source::{Fault, Field, Reader};
+use crate::source::{Field, ParseError, ParseErrors};
 use crate::util::suggest::{nearest, suggest};
 use crate::util::wording::quoted;
 
@@ -32,28 +32,28 @@ impl<'a> Scope<'a> {
     }
 
     /// Gives the name the next position. A repeated one takes a position too, so that later ones keep theirs.
-    pub(super) fn declare(&mut self, reader: &mut Reader, field: Field<'a>) -> Option<&'a str> {
-        let name = reader.name(field)?;
+    pub(super) fn declare(&mut self, errors: &mut ParseErrors, field: Field<'a>) -> Option<&'a str> {
+        let name = errors.name(field)?;
         if self.positions.insert(name, self.names.len()).is_some() {
             let message = format!("the {} {} is declared twice", self.what, quoted(name));
-            reader.fault(|| Fault::new(field.span(), message, "Rename or remove one of the two."));
+            errors.add(|| ParseError::new(field.span(), message, "Rename or remove one of the two."));
         }
         self.names.push(name);
         Some(name)
     }
 
-    pub(super) fn find(&self, reader: &mut Reader, field: Field<'a>) -> Option<usize> {
-        let name = reader.name(field)?;
+    pub(super) fn find(&self, errors: &mut ParseErrors, field: Field<'a>) -> Option<usize> {
+        let name = errors.name(field)?;
         let position = self.get(name);
         if position.is_none() && !self.is_partial {
-            reader.fault(|| {
+            errors.add(|| {
                 let (what, names) = (self.what, self.names.iter().copied());
                 let help = match nearest(name, names.clone()) {
                     Some(near) => format!("Did you mean {}?", quoted(near)),
                     None if self.names.is_empty() => format!("Declare it under `{what}s`."),
                     None => format!("{} Or declare it under `{what}s`.", suggest(name, names)),
                 };
-                Fault::new(field.span(), format!("there is no {what} {}", quoted(name)), help)
+                ParseError::new(field.span(), format!("there is no {what} {}", quoted(name)), help)
             });
         }
         position

@@ -3,7 +3,7 @@
 use super::ModelReader;
 use crate::fsm::guard::{Comparison, Guard, Op};
 use crate::fsm::model::{Change, NO_EVENT, STATE, StateId, Transition, Update, VariableId, effects_of};
-use crate::source::{Fault, Field, Fields, Value};
+use crate::source::{Field, Fields, ParseError, Value};
 use crate::util::wording::{listed, quoted};
 
 const GUARD_FORMS: &str = "Write `{variable, op, value}`, `{all: [..]}`, `{any: [..]}` or `{not: guard}`.";
@@ -11,9 +11,9 @@ const GUARD_FORMS: &str = "Write `{variable, op, value}`, `{all: [..]}`, `{any: 
 impl<'a> ModelReader<'a> {
     pub(super) fn transition(&mut self, item: Field<'a>) -> Option<Transition> {
         let fields =
-            self.reader.object(item, "a transition", &["from", "event", "to", "guard", "updates"])?;
+            self.errors.object(item, "a transition", &["from", "event", "to", "guard", "updates"])?;
         let [from, to] = ["from", "to"].map(|key| self.state_at(&fields, key));
-        let event = fields.get("event").and_then(|event| self.reader.name(event)).map(|name| {
+        let event = fields.get("event").and_then(|event| self.errors.name(event)).map(|name| {
             let id = self.events.intern(name);
             if id == self.model.events.len() {
                 self.model.events.push(name.into());
@@ -36,13 +36,13 @@ impl<'a> ModelReader<'a> {
     }
 
     pub(super) fn state_at(&mut self, fields: &Fields<'a>, key: &str) -> Option<StateId> {
-        let field = self.reader.required(fields, key)?;
-        self.states.find(&mut self.reader, field)
+        let field = self.errors.required(fields, key)?;
+        self.states.find(&mut self.errors, field)
     }
 
     pub(super) fn variable_of(&mut self, fields: &Fields<'a>) -> Option<VariableId> {
-        let field = self.reader.required(fields, "variable")?;
-        self.variables.find(&mut self.reader, field)
+        let field = self.errors.required(fields, "variable")?;
+        self.variables.find(&mut self.errors, field)
     }
 
     /// One that is part of the configuration.
@@ -53,8 +53,8 @@ impl<'a> ModelReader<'a> {
                 "{} is an input: it keeps no value, so only a transition's guard can read it",
                 quoted(&input.name)
             );
-            self.reader.fault(|| {
-                Fault::new(
+            self.errors.add(|| {
+                ParseError::new(
                     fields.span,
                     message,
                     "Make it a variable that transitions update, or leave it out here.",
@@ -67,12 +67,12 @@ impl<'a> ModelReader<'a> {
     pub(super) fn guard(&mut self, field: Field<'a>) -> Option<Guard> {
         if !matches!(field.node.value, Value::Object(_)) {
             let message = format!("a guard must be an object, but this is {}", field.node.describe());
-            self.reader.fault(|| Fault::new(field.span(), message, GUARD_FORMS));
+            self.errors.add(|| ParseError::new(field.span(), message, GUARD_FORMS));
             return None;
         }
         let keys = &["variable", "op", "value", "all", "any", "not", "state"]
             [..6 + usize::from(self.is_in_invariant)];
-        let fields = self.reader.object(field, "a guard", keys)?;
+        let fields = self.errors.object(field, "a guard", keys)?;
         let comparison_key = ["variable", "op", "value"].into_iter().find(|key| fields.get(key).is_some());
         let connectives = keys[3..].iter().copied().filter(|key| fields.get(key).is_some());
         match comparison_key.into_iter().chain(connectives).collect::<Vec<_>>()[..] {
@@ -87,7 +87,7 @@ impl<'a> ModelReader<'a> {
             [_] => self.comparison(&fields).map(Guard::Compare),
             [] if keys[3..].iter().any(|key| fields.misspells(key)) => None,
             [] => {
-                self.reader.fault(|| Fault::new(field.span(), "this guard has no condition", GUARD_FORMS));
+                self.errors.add(|| ParseError::new(field.span(), "this guard has no condition", GUARD_FORMS));
                 None
             }
             ref forms => {
@@ -95,8 +95,12 @@ impl<'a> ModelReader<'a> {
                     "a guard has one form, but this has {}",
                     listed(forms.iter().map(|key| quoted(key)), "and")
                 );
-                self.reader.fault(|| {
-                    Fault::new(field.span(), message, "Make each a guard of its own, under `all` or `any`.")
+                self.errors.add(|| {
+                    ParseError::new(
+                        field.span(),
+                        message,
+                        "Make each a guard of its own, under `all` or `any`.",
+                    )
                 });
                 None
             }
@@ -106,20 +110,20 @@ impl<'a> ModelReader<'a> {
     fn comparison(&mut self, fields: &Fields<'a>) -> Option<Comparison> {
         let variable =
             if self.is_in_invariant { self.kept_variable(fields) } else { self.variable_of(fields) };
-        let op = self.reader.required(fields, "op").and_then(|field| {
-            let op = self.reader.choice(field, &Op::WRITTEN)?;
+        let op = self.errors.required(fields, "op").and_then(|field| {
+            let op = self.errors.choice(field, &Op::WRITTEN)?;
             self.suits_variable(variable, field, matches!(op, Op::Equal | Op::NotEqual), "`==` or `!=`")
                 .then_some(op)
         });
-        let value = self.reader.required(fields, "value").and_then(|field| self.operand(field, variable));
+        let value = self.errors.required(fields, "value").and_then(|field| self.operand(field, variable));
         Some(Comparison { variable: variable?, op: op?, value: value? })
     }
 
     fn update(&mut self, item: Field<'a>) -> Option<Update> {
-        let fields = self.reader.object(item, "an update", &["variable", "op", "value"])?;
+        let fields = self.errors.object(item, "an update", &["variable", "op", "value"])?;
         let variable = self.kept_variable(&fields);
-        let sign = self.reader.required(&fields, "op").and_then(|field| {
-            let sign = self.reader.choice(field, &[("set", None), ("inc", Some(1)), ("dec", Some(-1))])?;
+        let sign = self.errors.required(&fields, "op").and_then(|field| {
+            let sign = self.errors.choice(field, &[("set", None), ("inc", Some(1)), ("dec", Some(-1))])?;
             self.suits_variable(variable, field, sign.is_none(), "`set`").then_some(sign)
         });
         let value = fields.get("value").and_then(|field| self.operand(field, variable));
@@ -137,7 +141,7 @@ impl<'a> ModelReader<'a> {
         }
         let is_bit = matches!(field.node.integer(), Some(0 | 1));
         self.suits_variable(variable, field, is_bit, "`true` or `false`")
-            .then(|| self.reader.integer(field))?
+            .then(|| self.errors.integer(field))?
     }
 
     /// Notes a fault if the variable is a boolean and `field` does not suit one.
@@ -150,13 +154,17 @@ impl<'a> ModelReader<'a> {
     ) -> bool {
         let boolean = variable.map(|id| &self.model.variables[id]).filter(|variable| variable.is_boolean);
         let Some(boolean) = boolean.filter(|_| !suits_boolean) else { return true };
-        self.reader.fault(|| {
+        self.errors.add(|| {
             let message = format!(
                 "{} is a boolean and takes {wanted}, not {}",
                 quoted(&boolean.name),
                 field.node.describe()
             );
-            Fault::new(field.span(), message, format!("Write {wanted}, or make the variable an integer."))
+            ParseError::new(
+                field.span(),
+                message,
+                format!("Write {wanted}, or make the variable an integer."),
+            )
         });
         false
     }

@@ -6,7 +6,7 @@ use crate::fsm::model::{
     Change, EventName, Group, Model, NO_EVENT, Rule, STATE, Transition, Update, VariableId,
 };
 use crate::fsm::notation::json_string;
-use crate::source::{Fault, Span};
+use crate::source::{ParseError, Span};
 use crate::util::wording::{quoted, thousands};
 
 /// A variable with no bound gets this one. The sum of two such numbers still fits in 32 bits.
@@ -78,7 +78,7 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
         .collect()
 }
 
-fn refuse_wide_constants(model: &Model) -> Result<(), Fault> {
+fn refuse_wide_constants(model: &Model) -> Result<(), ParseError> {
     let mut wide = None;
     let mut note =
         |value: i64, span: Span| wide = wide.or((!WIDEST.contains(value)).then_some((value, span)));
@@ -107,11 +107,15 @@ fn refuse_wide_constants(model: &Model) -> Result<(), Fault> {
     }
     let help = format!("Keep constants within ±{}.", thousands(WIDEST.high as u64));
     wide.map_or(Ok(()), |(value, span)| {
-        Err(Fault::new(span, format!("{value} is too large for SPIN, whose integers have 32 bits"), help))
+        Err(ParseError::new(
+            span,
+            format!("{value} is too large for SPIN, whose integers have 32 bits"),
+            help,
+        ))
     })
 }
 
-pub(in crate::fsm) fn promela(model: &Model) -> Result<String, Fault> {
+pub(in crate::fsm) fn promela(model: &Model) -> Result<String, ParseError> {
     refuse_wide_constants(model)?;
     let mut writer = Writer { model, ranges: value_ranges(model), bounds: Vec::new() };
     writer.bounds = (0..model.variables.len()).flat_map(|id| writer.bounds_of(id)).collect();

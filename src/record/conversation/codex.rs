@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::injected::{text_blocks, typed_to_codex};
 use super::turns::{Turns, is_record_tool};
 use super::{Form, Role};
-use crate::source::{Node, Reader, Value, parse_json};
+use crate::source::{Node, ParseErrors, Value, parse_json};
 use crate::util::wording::counted;
 
 pub(super) fn knows(entry: &Node) -> bool {
@@ -223,7 +223,7 @@ fn patched_paths(call: &Node) -> Vec<String> {
     if call.text_at("name") != Some("apply_patch") && !given.contains("apply_patch") {
         return Vec::new();
     }
-    let arguments = parse_json(given, 0..given.len(), &mut Reader::default());
+    let arguments = parse_json(given, 0..given.len(), &mut ParseErrors::default());
     let inner = arguments.iter().flat_map(|root| {
         ["input", "patch", "cmd"]
             .into_iter()

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{CONVERSATION_INVALID, Conversation, Form, Message, Role, is_message_id};
 use crate::report::Finding;
 use crate::source::shape::{FLAG, Shape, TEXT, open, violations};
-use crate::source::{Fault, Node, Reader, Source, Value};
+use crate::source::{Node, ParseError, ParseErrors, Source, Value};
 use crate::util::wording::quoted;
 
 const FORMS: &str = "Give a JSON array of messages, a print-out with `## s1 owner` headers, or a session log of Claude Code or Codex.";
@@ -25,22 +25,22 @@ const MESSAGE: Shape = open(
 );
 
 pub(super) fn read(source: &Source) -> Conversation {
-    let mut reader = Reader { mends_surrogates: true, ..Reader::default() };
+    let mut errors = ParseErrors { mends_surrogates: true, ..ParseErrors::default() };
     let is_json = |text: &str| text.trim_start().starts_with(['[', '{']) || text.contains("```");
     if source.text().is_ok_and(|text| !is_json(text)) {
         return Conversation::failing(format!("{} is not a conversation", quoted(source.name())), FORMS);
     }
-    let document = source.json_document("role", &mut reader);
+    let document = source.json_document("role", &mut errors);
     // The report of `record messages` can be given back as it is.
     let list =
         document.as_ref().map(|root| root.at("details.messages").or(root.get("messages")).unwrap_or(root));
     match list {
         Some(list @ Node { value: Value::List(_), .. }) => {
             violations(list, &Shape::List(&MESSAGE, 0, usize::MAX), &mut |violation| {
-                reader.fault(|| violation.fault)
+                errors.add(|| violation.fault)
             });
         }
-        Some(other) => reader.fault(|| Fault::new(other.span, "this is not a list of messages", FORMS)),
+        Some(other) => errors.add(|| ParseError::new(other.span, "this is not a list of messages", FORMS)),
         None => {}
     }
     let mut ids = HashSet::new();
@@ -48,8 +48,8 @@ pub(super) fn read(source: &Source) -> Conversation {
     for item in list.map_or(&[][..], Node::items) {
         let Some((id, text)) = item.text_at("id").zip(item.text_at("text")) else { continue };
         if !ids.insert(id) {
-            reader.fault(|| {
-                Fault::new(
+            errors.add(|| {
+                ParseError::new(
                     item.span_at("id"),
                     format!("two messages are {}", quoted(id)),
                     "Give each its own id.",
@@ -68,8 +68,9 @@ pub(super) fn read(source: &Source) -> Conversation {
             ..message
         });
     }
-    let error =
-        |fault: Fault| Finding::new(&CONVERSATION_INVALID, fault.message, fault.help).at(source, fault.span);
-    conversation.errors = reader.faults.into_iter().map(error).collect();
+    let error = |fault: ParseError| {
+        Finding::new(&CONVERSATION_INVALID, fault.message, fault.help).at(source, fault.span)
+    };
+    conversation.errors = errors.listed.into_iter().map(error).collect();
     conversation
 }

@@ -138,7 +138,7 @@ impl Conversation {
     }
 
     pub(super) fn report_to(&self, findings: &mut Collector) {
-        self.errors.iter().for_each(|error| findings.reject(&CONVERSATION_INVALID, error.clone()));
+        self.errors.iter().for_each(|error| findings.add_invalid(&CONVERSATION_INVALID, error.clone()));
         self.warnings.iter().for_each(|warning| findings.add(&CONVERSATION_NOTE, || warning.clone()));
     }
 }

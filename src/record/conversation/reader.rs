@@ -4,7 +4,7 @@ use super::claude::{self, Claude};
 use super::codex::{self, Codex};
 use super::{Conversation, listed, printout};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::source::{Location, Node, Reader, Source, Value, is_utf16, parse_json};
+use crate::source::{Location, Node, ParseErrors, Source, Value, is_utf16, parse_json};
 use crate::util::wording::{bytes, counted, quoted};
 
 /// How to read a session log.
@@ -149,9 +149,9 @@ impl ConversationReader {
 }
 
 fn object(line: &str) -> Option<Node<'_>> {
-    let mut reader = Reader { mends_surrogates: true, ..Reader::default() };
-    let entry = parse_json(line, 0..line.len(), &mut reader)?;
-    (reader.faults.is_empty() && matches!(entry.value, Value::Object(_))).then_some(entry)
+    let mut errors = ParseErrors { mends_surrogates: true, ..ParseErrors::default() };
+    let entry = parse_json(line, 0..line.len(), &mut errors)?;
+    (errors.listed.is_empty() && matches!(entry.value, Value::Object(_))).then_some(entry)
 }
 
 /// After such a line, one that looks like a log's is the text of a message.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Auditor, Case, given, percent, share};
 use crate::code::is_source;
 use crate::report::{Collector, Finding, Severity};
-use crate::source::{Fault, Node, Source, Span};
+use crate::source::{Node, ParseError, Source, Span};
 use crate::trace::codes::{MEASUREMENT_INVALID, TRACE_FIGURE_DIFFERS, TRACE_NOT_MEASURED};
 use crate::trace::details::Coverage;
 use crate::trace::files::Files;
@@ -56,13 +56,15 @@ impl Measured {
                         findings.leave_open();
                     }
                 }
-                Err(fault) => findings
-                    .reject(&MEASUREMENT_INVALID, Finding::of_fault(&MEASUREMENT_INVALID, fault, source)),
+                Err(fault) => findings.add_invalid(
+                    &MEASUREMENT_INVALID,
+                    Finding::of_parse_error(&MEASUREMENT_INVALID, fault, source),
+                ),
             }
         }
         let mutants = |source| {
             stryker::read(source, root)
-                .map_err(|reader| findings.refuse(&MEASUREMENT_INVALID, reader, Some(source)))
+                .map_err(|errors| findings.add_parse_errors(&MEASUREMENT_INVALID, errors, Some(source)))
                 .ok()
         };
         measured.mutants = given.mutation_report.and_then(mutants);
@@ -76,7 +78,7 @@ fn coverage(
     targets: &[String],
     files: &Files,
     source: &Source,
-) -> Result<([Option<f64>; 2], Vec<String>), Fault> {
+) -> Result<([Option<f64>; 2], Vec<String>), ParseError> {
     let is_in = |path: &str, target: &str| {
         files.are_one(path, target) || path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/'))
     };
@@ -98,7 +100,7 @@ fn coverage(
     let unmeasured =
         targets.iter().filter(|target| is_source(target) && !all.keys().any(|path| is_in(path, target)));
     figures[0].map(|_| (figures, unmeasured.map(|path| quoted_path(path)).collect())).ok_or_else(|| {
-        Fault::new(source.line_span(1), message(), "Measure the files that the trace is about.")
+        ParseError::new(source.line_span(1), message(), "Measure the files that the trace is about.")
     })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{json, mermaid};
-use crate::source::{Fault, Reader, Source, Span};
+use crate::source::{ParseError, ParseErrors, Source, Span};
 use crate::trace::record::split_place;
 use crate::util::sort::Sort;
 use crate::util::wording::thousands;
@@ -52,11 +52,11 @@ fn place_in(text: &str) -> Option<String> {
 }
 
 impl Graph {
-    pub(super) fn read(source: &Source, reader: &mut Reader) -> Option<Self> {
-        let text = source.text().map_err(|fault| reader.fault(|| fault)).ok()?;
+    pub(super) fn read(source: &Source, errors: &mut ParseErrors) -> Option<Self> {
+        let text = source.text().map_err(|fault| errors.add(|| fault)).ok()?;
         let mut graph = match mermaid::find(text) {
-            Some(range) => mermaid::read(text, range).map_err(|fault| reader.fault(|| fault)).ok()?,
-            None => json::read(&source.json_document("edges", reader)?, reader)?,
+            Some(range) => mermaid::read(text, range).map_err(|fault| errors.add(|| fault)).ok()?,
+            None => json::read(&source.json_document("edges", errors)?, errors)?,
         };
         graph.complete();
         let (message, help) = match () {
@@ -71,7 +71,7 @@ impl Graph {
             ),
             _ => return Some(graph),
         };
-        reader.fault(|| Fault::new(source.line_span(1), message, help));
+        errors.add(|| ParseError::new(source.line_span(1), message, help));
         None
     }
 

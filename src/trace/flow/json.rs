@@ -1,7 +1,7 @@
 //! A control-flow graph as JSON.
 
 use super::graph::{Edge, Graph};
-use crate::source::{Fault, Node, Reader, Value};
+use crate::source::{Node, ParseError, ParseErrors, Value};
 use crate::trace::record::word;
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
@@ -9,9 +9,9 @@ use crate::util::wording::quoted;
 const SHAPE: &str =
     r#"Write it as `{"nodes": ["a", "b"], "edges": [{"from": "a", "to": "b"}]}`, or as a Mermaid flowchart."#;
 
-pub(super) fn read(root: &Node, reader: &mut Reader) -> Option<Graph> {
+pub(super) fn read(root: &Node, errors: &mut ParseErrors) -> Option<Graph> {
     let Some(Value::List(edges)) = root.get("edges").map(|edges| &edges.value) else {
-        reader.fault(|| Fault::new(root.span_at("edges"), "the graph has no list of `edges`", SHAPE));
+        errors.add(|| ParseError::new(root.span_at("edges"), "the graph has no list of `edges`", SHAPE));
         return None;
     };
     let text = |node: &Node, key: &str| Some(word(node.get(key)?)?.into_owned());
@@ -24,7 +24,9 @@ pub(super) fn read(root: &Node, reader: &mut Reader) -> Option<Graph> {
     let mut graph = Graph::default();
     for node in root.items_at("nodes") {
         let Some(id) = word(node.get("id").unwrap_or(node)) else {
-            reader.fault(|| Fault::new(node.span, "a node must be a name, or an object with an `id`", SHAPE));
+            errors.add(|| {
+                ParseError::new(node.span, "a node must be a name, or an object with an `id`", SHAPE)
+            });
             continue;
         };
         let at = graph.node(&id);
@@ -32,12 +34,12 @@ pub(super) fn read(root: &Node, reader: &mut Reader) -> Option<Graph> {
     }
     // With a list of nodes, another name is a slip.
     let is_closed = !graph.nodes.is_empty();
-    let find = |graph: &mut Graph, node: &Node, may_add: bool, reader: &mut Reader| {
+    let find = |graph: &mut Graph, node: &Node, may_add: bool, errors: &mut ParseErrors| {
         let id = word(node).filter(|id| may_add || graph.positions.contains_key(&**id));
         if id.is_none() {
             let help = || suggest(&word(node).unwrap_or_default(), graph.nodes.iter().map(|node| &*node.id));
-            reader.fault(|| {
-                Fault::new(
+            errors.add(|| {
+                ParseError::new(
                     node.span,
                     format!(
                         "{} is no node of the graph",
@@ -54,10 +56,11 @@ pub(super) fn read(root: &Node, reader: &mut Reader) -> Option<Graph> {
             keys.into_iter().find_map(|key| edge.get(key)).or(edge.items().get(at))
         };
         let Some(ends) = end(["from", "source"], 0).zip(end(["to", "target"], 1)) else {
-            reader.fault(|| Fault::new(edge.span, "an edge must have `from` and `to`, or be a pair", SHAPE));
+            errors
+                .add(|| ParseError::new(edge.span, "an edge must have `from` and `to`, or be a pair", SHAPE));
             continue;
         };
-        let [Some(from), Some(to)] = [ends.0, ends.1].map(|end| find(&mut graph, end, !is_closed, reader))
+        let [Some(from), Some(to)] = [ends.0, ends.1].map(|end| find(&mut graph, end, !is_closed, errors))
         else {
             continue;
         };
@@ -69,7 +72,7 @@ pub(super) fn read(root: &Node, reader: &mut Reader) -> Option<Graph> {
         let names = given.flat_map(|node| {
             if matches!(node.value, Value::List(_)) { node.items() } else { std::slice::from_ref(node) }
         });
-        names.filter_map(|name| find(&mut graph, name, false, reader)).collect()
+        names.filter_map(|name| find(&mut graph, name, false, errors)).collect()
     };
     (graph.entries, graph.exits) = (named(["entry", "entries"]), named(["exit", "exits"]));
     Some(graph)

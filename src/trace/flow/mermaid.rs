@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::graph::{Edge, Graph, MAX_EDGES};
-use crate::source::Fault;
+use crate::source::ParseError;
 use crate::source::markdown::fences;
 use crate::source::mermaid::{diagram_start, label};
 use crate::util::wording::quoted;
@@ -42,7 +42,7 @@ struct Parser<'a> {
     graph: Graph,
 }
 
-pub(super) fn read(text: &str, range: Range<usize>) -> Result<Graph, Fault> {
+pub(super) fn read(text: &str, range: Range<usize>) -> Result<Graph, ParseError> {
     let mut parser = Parser { text: &text[..range.end], at: range.start, graph: Graph::default() };
     let mut subgraphs = Vec::new();
     loop {
@@ -66,13 +66,13 @@ pub(super) fn read(text: &str, range: Range<usize>) -> Result<Graph, Fault> {
 }
 
 /// An edge of a whole subgraph does not say which of its nodes it means.
-fn without_edges_of(subgraphs: &[&str], graph: Graph) -> Result<Graph, Fault> {
+fn without_edges_of(subgraphs: &[&str], graph: Graph) -> Result<Graph, ParseError> {
     let boxes: HashSet<&str> = subgraphs.iter().copied().collect();
     let ends =
         graph.edges.iter().flat_map(|edge| [edge.from, edge.to].map(|end| (edge.span, &graph.nodes[end].id)));
     let found = ends.into_iter().find(|(_, id)| boxes.contains(&***id));
     match found {
-        Some((span, id)) => Err(Fault::new(
+        Some((span, id)) => Err(ParseError::new(
             span,
             format!("{} is a subgraph, and no step", quoted(id)),
             "Draw the edge to or from a node in it.",
@@ -112,11 +112,11 @@ impl<'a> Parser<'a> {
         is_there
     }
 
-    fn fault(&self, wanted: &str) -> Fault {
+    fn fault(&self, wanted: &str) -> ParseError {
         let found = self.rest().split(['\n', '\r']).next().unwrap_or_default();
         let shown =
             if found.is_empty() { "the line ends".to_owned() } else { format!("found {}", quoted(found)) };
-        Fault::new(
+        ParseError::new(
             self.at..self.at + found.len(),
             format!("expected {wanted}, but {shown}"),
             "Write an edge such as `A{ok?} -->|yes| B[go on]`.",
@@ -124,7 +124,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The text up to `close`, which does not count inside quotation marks.
-    fn until(&mut self, close: &str) -> Result<String, Fault> {
+    fn until(&mut self, close: &str) -> Result<String, ParseError> {
         let rest = self.rest();
         let quoted_part = rest
             .trim_start()
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `A & B --> C -->|no| D`.
-    fn chain(&mut self) -> Result<(), Fault> {
+    fn chain(&mut self) -> Result<(), ParseError> {
         let (mut start, mut sources) = (self.at, self.group()?);
         while self.goes_on() {
             let (label, ways) = self.link()?;
@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
         self.rest().starts_with(|mark| !matches!(mark, ';' | '%' | '\n' | '\r'))
     }
 
-    fn group(&mut self) -> Result<Vec<usize>, Fault> {
+    fn group(&mut self) -> Result<Vec<usize>, ParseError> {
         let mut nodes = vec![self.node()?];
         while self.eat("&") {
             nodes.push(self.node()?);
@@ -179,7 +179,7 @@ impl<'a> Parser<'a> {
         Ok(nodes)
     }
 
-    fn node(&mut self) -> Result<usize, Fault> {
+    fn node(&mut self) -> Result<usize, ParseError> {
         self.skip(char::is_whitespace);
         let rest = self.rest();
         let is_in_id = |(at, mark): (usize, char)| {
@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Its label, and in how many directions it leads: none if it is only there for the layout.
-    fn link(&mut self) -> Result<(Option<String>, usize), Fault> {
+    fn link(&mut self) -> Result<(Option<String>, usize), ParseError> {
         let is_two_way = self.eat("<");
         let is_stroke = |mark| matches!(mark, '-' | '=' | '.' | '~');
         let (start, stroke) = (self.at, self.skip(is_stroke));

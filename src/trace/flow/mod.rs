@@ -12,7 +12,7 @@ use self::cover::Walk;
 use self::graph::Graph;
 use super::codes::{EDGE_UNCOVERABLE, GRAPH_INVALID, PATHS_OVER_CAP};
 use crate::report::{Collector, Finding, Kind, Outline, Report, Table};
-use crate::source::{Fault, Reader, Source};
+use crate::source::{ParseError, ParseErrors, Source};
 use crate::util::wording::{counted, quoted, quoted_up_to, thousands};
 
 /// The most paths for each tier, and with no tier.
@@ -69,17 +69,17 @@ pub struct PlannedPath {
 
 /// Finds the paths through a graph that is given as JSON or as a Mermaid flowchart.
 pub fn plan_paths(source: &Source, options: &PathsOptions) -> Report {
-    let mut reader = Reader::default();
-    let planned = Graph::read(source, &mut reader).filter(|_| reader.faults.is_empty()).and_then(|graph| {
+    let mut errors = ParseErrors::default();
+    let planned = Graph::read(source, &mut errors).filter(|_| errors.listed.is_empty()).and_then(|graph| {
         let usable = graph.usable_edges();
         let walks = cover::cover(&graph, &usable)
             .map_err(|limit| {
-                reader.fault(|| Fault::new(source.line_span(1), limit, "Trace its parts one by one."))
+                errors.add(|| ParseError::new(source.line_span(1), limit, "Trace its parts one by one."))
             })
             .ok()?;
         Some((graph, usable, walks))
     });
-    let mut findings = Collector::refusing(&GRAPH_INVALID, reader, Some(source));
+    let mut findings = Collector::of_parse_errors(&GRAPH_INVALID, errors, Some(source));
     let Some((graph, usable, walks)) = planned else {
         return findings.finish(Kind::Paths, &PathsDetails::default());
     };

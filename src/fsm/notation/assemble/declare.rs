@@ -6,7 +6,7 @@ use super::{Assembly, unknown_state};
 use crate::fsm::notation::condition::Condition;
 use crate::fsm::notation::declarations::Declaration;
 use crate::fsm::read::PROPERTY_KEYS;
-use crate::source::{Fault, Node, Span, parse_json};
+use crate::source::{Node, ParseError, Span, parse_json};
 use crate::util::wording::quoted;
 
 impl<'a> Assembly<'a, '_> {
@@ -19,8 +19,8 @@ impl<'a> Assembly<'a, '_> {
             match self.named.get(name).cloned().or_else(|| Some(words()?.concat())) {
                 Some(found) => states.extend(found),
                 None => self
-                    .reader
-                    .fault(|| unknown_state(name, span, self.flat.states.iter().map(|state| &*state.name))),
+                    .errors
+                    .add(|| unknown_state(name, span, self.flat.states.iter().map(|state| &*state.name))),
             }
         }
         states
@@ -34,8 +34,8 @@ impl<'a> Assembly<'a, '_> {
                 quoted(name),
                 states.len()
             );
-            self.reader
-                .fault(|| Fault::new(span, message, "Name one, as `fsm convert --to table` shows them."));
+            self.errors
+                .add(|| ParseError::new(span, message, "Name one, as `fsm convert --to table` shows them."));
         }
         states.pop().unwrap_or_else(|| self.flat.states[0].name.clone())
     }
@@ -128,7 +128,7 @@ impl<'a> Assembly<'a, '_> {
     /// `invariant {…}`, a key of the model and its value, or an object of such keys.
     fn declare_json(&mut self, declaration: &Declaration<'a>) -> Option<()> {
         let end = declaration.span.end as usize;
-        let Some(node) = parse_json(self.text, end - declaration.rest.len()..end, self.reader) else {
+        let Some(node) = parse_json(self.text, end - declaration.rest.len()..end, self.errors) else {
             return Some(());
         };
         match declaration.word {

@@ -18,13 +18,13 @@ use crate::fsm::notation::remarks::{inferred, not_held, remark};
 use crate::fsm::notation::variables::Variables;
 use crate::fsm::notation::words::{is_word_character, name, split_once};
 use crate::limits::MAX_NESTING;
-use crate::source::{Fault, Node, Reader, Span};
+use crate::source::{Node, ParseError, ParseErrors, Span};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
 struct Assembly<'a, 'r> {
     text: &'a str,
-    reader: &'r mut Reader,
+    errors: &'r mut ParseErrors,
     flat: Flat,
     /// The flat states that each name stands for.
     named: HashMap<String, Vec<usize>>,
@@ -39,12 +39,12 @@ pub(super) fn assemble<'a>(
     text: &'a str,
     (mut chart, notation): (Chart, Notation),
     declarations: &[Declaration<'a>],
-    reader: &mut Reader,
+    errors: &mut ParseErrors,
 ) -> Option<(Node<'a>, Vec<Remark>)> {
     let span = chart.nodes[ROOT].span;
-    let order = arrange(&mut chart, declarations, reader);
+    let order = arrange(&mut chart, declarations, errors);
     let Some(&first) = chart.nodes[ROOT].children.first() else {
-        reader.fault(|| Fault::new(span, "this machine has no states", "Give it at least one."));
+        errors.add(|| ParseError::new(span, "this machine has no states", "Give it at least one."));
         return None;
     };
     let mut remarks = std::mem::take(&mut chart.remarks);
@@ -61,7 +61,7 @@ pub(super) fn assemble<'a>(
         ));
     }
     let flat =
-        reader.faults.is_empty().then(|| flatten(&chart).map_err(|fault| reader.fault(|| fault)).ok())??;
+        errors.listed.is_empty().then(|| flatten(&chart).map_err(|fault| errors.add(|| fault)).ok())??;
     remarks.extend(flat.never_entered.iter().map(|&id| &chart.nodes[id]).map(|node| Remark {
         evidence: json!({ "state": node.name }),
         ..remark(
@@ -82,7 +82,7 @@ pub(super) fn assemble<'a>(
     }
     let mut this = Assembly {
         text,
-        reader,
+        errors,
         is_recovery: vec![false; flat.states.len()],
         flat,
         named,
@@ -93,14 +93,14 @@ pub(super) fn assemble<'a>(
     this.infer_variables(declarations, &chart, &mut remarks);
     for declaration in declarations {
         if this.declare(declaration).is_none() {
-            this.reader.fault(|| malformed(declaration));
+            this.errors.add(|| malformed(declaration));
         }
     }
     let variables = this.variables.finish(&mut remarks);
     let transitions =
         this.flat.transitions.iter().map(|transition| this.transition(transition)).collect::<Vec<_>>();
     if let Some(deep) = transitions.iter().find(|transition| transition.depth() + 2 > MAX_NESTING) {
-        this.reader.fault(|| too_deep(deep.span));
+        this.errors.add(|| too_deep(deep.span));
     }
     let mut states = std::collections::BTreeMap::new();
     for (position, state) in this.flat.states.iter().enumerate() {
@@ -128,15 +128,15 @@ pub(super) fn assemble<'a>(
     Some((Node::object(keys, span), remarks))
 }
 
-fn malformed(declaration: &Declaration) -> Fault {
+fn malformed(declaration: &Declaration) -> ParseError {
     let word = quoted(declaration.word);
     match FORMS.iter().find(|(word, _)| declaration.is(word)) {
-        Some((word, rest)) => Fault::new(
+        Some((word, rest)) => ParseError::new(
             declaration.span,
             format!("this `{word}` declaration cannot be read, or repeats another"),
             format!("Write it as `{word} {rest}`."),
         ),
-        None => Fault::new(
+        None => ParseError::new(
             declaration.span,
             format!("{word} is nothing that can be declared"),
             suggest(declaration.word, FORMS.iter().map(|(word, _)| *word)),
@@ -145,7 +145,7 @@ fn malformed(declaration: &Declaration) -> Fault {
 }
 
 /// Applies what is declared about the chart's own states, and gives each one's place in their order.
-fn arrange(chart: &mut Chart, declarations: &[Declaration], reader: &mut Reader) -> Vec<usize> {
+fn arrange(chart: &mut Chart, declarations: &[Declaration], errors: &mut ParseErrors) -> Vec<usize> {
     let ids = |chart: &Chart| {
         HashMap::<String, NodeId>::from_iter(
             (1..chart.nodes.len()).map(|id| (chart.nodes[id].name.clone(), id)),
@@ -157,7 +157,7 @@ fn arrange(chart: &mut Chart, declarations: &[Declaration], reader: &mut Reader)
             .and_then(|(id, _, title)| Some((known.get(id)?, name(title))))
         {
             Some((&id, title)) => chart.nodes[id].name = title,
-            None => reader.fault(|| malformed(declaration)),
+            None => errors.add(|| malformed(declaration)),
         }
     }
     known = ids(chart);
@@ -176,7 +176,7 @@ fn arrange(chart: &mut Chart, declarations: &[Declaration], reader: &mut Reader)
         let state = name(declaration.rest);
         chart.nodes[ROOT].initial = known.get(&state).copied();
         if chart.nodes[ROOT].initial.is_none() {
-            reader.fault(|| {
+            errors.add(|| {
                 unknown_state(&state, declaration.span, chart.nodes[1..].iter().map(|node| &*node.name))
             });
         }
@@ -186,8 +186,8 @@ fn arrange(chart: &mut Chart, declarations: &[Declaration], reader: &mut Reader)
     order
 }
 
-fn unknown_state<'a>(name: &str, span: Span, states: impl Iterator<Item = &'a str> + Clone) -> Fault {
-    Fault::new(span, format!("there is no state {}", quoted(name)), suggest(name, states))
+fn unknown_state<'a>(name: &str, span: Span, states: impl Iterator<Item = &'a str> + Clone) -> ParseError {
+    ParseError::new(span, format!("there is no state {}", quoted(name)), suggest(name, states))
 }
 
 impl<'a> Assembly<'a, '_> {
@@ -196,7 +196,7 @@ impl<'a> Assembly<'a, '_> {
             declarations.iter().filter(|declaration| declaration.is("var") || declaration.is("input"))
         {
             if self.variables.declare(declaration.rest, declaration.is("input"), declaration.span).is_none() {
-                self.reader.fault(|| malformed(declaration));
+                self.errors.add(|| malformed(declaration));
             }
         }
         let invariants = Vec::from_iter(
