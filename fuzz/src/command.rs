@@ -1,6 +1,7 @@
 //! The command on files in memory: what it shows a terminal, and what it reads of an agent's calls.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Cursor, ErrorKind, Read};
@@ -18,9 +19,10 @@ use crate::parts;
 const ROOT: &str = "/work";
 
 pub(crate) fn terminal(data: &[u8]) {
-    let mut memory = Memory::with(b"", &[("input", data)]);
+    let memory = Memory::with(b"", &[("input", data)]);
     assert!(memory.command("check input --verbose --max-states 300") <= 3);
-    assert!(!memory.printed.contains(|shown| shown != '\n' && is_unprintable(shown)), "{:?}", memory.printed);
+    let printed = memory.printed.take();
+    assert!(!printed.contains(|shown| shown != '\n' && is_unprintable(shown)), "{printed:?}");
 }
 
 pub(crate) fn hook(data: &[u8]) {
@@ -31,16 +33,16 @@ pub(crate) fn hook(data: &[u8]) {
         let call = serde_json::json!({ "tool_name": tool, "tool_input": { "command": text }, "cwd": ROOT });
         assert_eq!(Memory::with(call.to_string().as_bytes(), &[]).command("hook"), 0);
     }
-    let mut memory = Memory::with(b"", &[(".claude/settings.json", settings)]);
+    let memory = Memory::with(b"", &[(".claude/settings.json", settings)]);
     if memory.command("hook install") == 0 {
-        assert_eq!(memory.command("hook uninstall"), 0, "{}", memory.printed);
+        assert_eq!(memory.command("hook uninstall"), 0, "{}", memory.printed.take());
     }
 }
 
 struct Memory {
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    files: RefCell<BTreeMap<PathBuf, Vec<u8>>>,
     stdin: Vec<u8>,
-    printed: String,
+    printed: RefCell<String>,
 }
 
 impl Memory {
@@ -52,10 +54,10 @@ impl Memory {
         ];
         let files =
             always.iter().chain(more).map(|(path, content)| (Path::new(ROOT).join(path), content.to_vec()));
-        Self { files: files.collect(), stdin: stdin.to_vec(), printed: String::new() }
+        Self { files: RefCell::new(files.collect()), stdin: stdin.to_vec(), printed: RefCell::default() }
     }
 
-    fn command(&mut self, line: &str) -> u8 {
+    fn command(&self, line: &str) -> u8 {
         groundcheck_cli::run(["groundcheck"].into_iter().chain(line.split(' ')).map(OsString::from), self)
     }
 }
@@ -73,7 +75,9 @@ fn absolute(path: &Path) -> PathBuf {
 
 impl System for Memory {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        Ok(Box::new(Cursor::new(self.files.get(&absolute(path)).ok_or(ErrorKind::NotFound)?.clone())))
+        Ok(Box::new(Cursor::new(
+            self.files.borrow().get(&absolute(path)).ok_or(ErrorKind::NotFound)?.clone(),
+        )))
     }
 
     fn stdin(&self) -> Box<dyn Read> {
@@ -86,36 +90,38 @@ impl System for Memory {
 
     fn kind(&self, path: &Path) -> io::Result<Entry> {
         let path = absolute(path);
-        let found = self.files.keys().find(|file| file.starts_with(&path)).ok_or(ErrorKind::NotFound)?;
+        let files = self.files.borrow();
+        let found = files.keys().find(|file| file.starts_with(&path)).ok_or(ErrorKind::NotFound)?;
         Ok(if *found == path { Entry::File } else { Entry::Folder })
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Entry)>> {
         let folder = absolute(folder);
+        let files = self.files.borrow();
         let mut names: Vec<_> =
-            self.files.keys().filter_map(|file| file.strip_prefix(&folder).ok()?.iter().next()).collect();
+            files.keys().filter_map(|file| file.strip_prefix(&folder).ok()?.iter().next()).collect();
         names.dedup();
         names.into_iter().map(|name| Ok((name.to_owned(), self.kind(&folder.join(name))?))).collect()
     }
 
-    fn make_folder(&mut self, path: &Path) -> io::Result<()> {
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
         self.replace_file(&path.join(".keep"), "")
     }
 
-    fn replace_file(&mut self, path: &Path, content: &str) -> io::Result<()> {
-        self.files.insert(absolute(path), content.into());
+    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
+        self.files.borrow_mut().insert(absolute(path), content.into());
         Ok(())
     }
 
-    fn lock_for_replacing(&mut self, _: &Path) -> io::Result<Box<dyn Any>> {
+    fn lock_for_replacing(&self, _: &Path) -> io::Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }
 
-    fn lock_for_appending(&mut self, _: &Path) -> io::Result<Box<dyn Log>> {
+    fn lock_for_appending(&self, _: &Path) -> io::Result<Box<dyn Log>> {
         Ok(Box::new(Cursor::new(Vec::new())))
     }
 
-    fn run(&mut self, _: &[OsString], _: Duration) -> io::Result<(Ending, String)> {
+    fn run(&self, _: &[OsString], _: Duration) -> io::Result<(Ending, String)> {
         Err(ErrorKind::Unsupported.into())
     }
 
@@ -127,13 +133,13 @@ impl System for Memory {
         Ok(Time::parse(NOW).expect("it is a time"))
     }
 
-    fn random(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+    fn random(&self, bytes: &mut [u8]) -> io::Result<()> {
         bytes.fill(7);
         Ok(())
     }
 
-    fn write(&mut self, _: Stream, text: &str) -> io::Result<()> {
-        self.printed += text;
+    fn write(&self, _: Stream, text: &str) -> io::Result<()> {
+        *self.printed.borrow_mut() += text;
         Ok(())
     }
 

@@ -23,7 +23,7 @@ struct Checker<'a> {
     verifier: Verifier,
 }
 
-pub(crate) fn check(arguments: &Check, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn check(arguments: &Check, system: &dyn System) -> Result<u8, Failure> {
     let output = Output::of_inputs(Kind::Unknown, &arguments.paths, &arguments.common, system)?;
     let verifier =
         Verifier::new(arguments.contracts.as_deref(), arguments.now.as_ref(), &arguments.common, system)?;
@@ -42,7 +42,7 @@ pub(crate) fn check(arguments: &Check, system: &mut dyn System) -> Result<u8, Fa
 }
 
 impl Checker<'_> {
-    fn folder(&mut self, folder: &Path, real: &Path, system: &mut dyn System) -> Result<(), Failure> {
+    fn folder(&mut self, folder: &Path, real: &Path, system: &dyn System) -> Result<(), Failure> {
         let ((listing, gaps), mut top) =
             (tree::list_with_gaps(real, system)?, groundcheck::Workspace::default());
         add_settings(&mut top, &self.output.root, system)?;
@@ -91,7 +91,7 @@ impl Checker<'_> {
     }
 
     /// Tells whether it gave a report. A file of no known kind gives one only if it was named.
-    fn file(&mut self, path: &Path, is_named: bool, system: &mut dyn System) -> Result<bool, Failure> {
+    fn file(&mut self, path: &Path, is_named: bool, system: &dyn System) -> Result<bool, Failure> {
         let source = match read_source(path, system) {
             Ok(source) => Rc::new(source),
             Err(unreadable) => {

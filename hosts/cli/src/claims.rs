@@ -88,7 +88,7 @@ pub(crate) fn add_settings(files: &mut Workspace, root: &Path, system: &dyn Syst
     files.set(SETTINGS_PATH, settings).map_err(Failure)
 }
 
-pub(crate) fn check(arguments: &ClaimsCheck, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn check(arguments: &ClaimsCheck, system: &dyn System) -> Result<u8, Failure> {
     let mut output = Output::of_inputs(Kind::Claims, &arguments.files, &arguments.common, system)?;
     let mut project = Project::open(&output.root, &arguments.revision, system)?;
     for path in &arguments.files {
@@ -104,7 +104,7 @@ pub(crate) fn check(arguments: &ClaimsCheck, system: &mut dyn System) -> Result<
     output.finish(system)
 }
 
-pub(crate) fn registry(arguments: &Registry, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn registry(arguments: &Registry, system: &dyn System) -> Result<u8, Failure> {
     let mut output = Output::new(Kind::Registry, &arguments.common, system)?;
     let options = serde_json::from_value(
         json!({ "kind": arguments.kind, "glob": arguments.glob, "fields": arguments.fields }),

@@ -32,7 +32,7 @@ pub(crate) fn below(root: &Path, relative: &str, system: &dyn System) -> File {
 }
 
 /// The place to write a file below `root`, which is resolved. The folders on the way are made.
-pub(crate) fn place(root: &Path, relative: &str, system: &mut dyn System) -> io::Result<PathBuf> {
+pub(crate) fn place(root: &Path, relative: &str, system: &dyn System) -> io::Result<PathBuf> {
     let (folders, name) = relative.rsplit_once('/').unwrap_or(("", relative));
     let mut folder = root.to_owned();
     for part in folders.split('/') {

@@ -9,7 +9,7 @@ use crate::human::wrap;
 use crate::output::write_line;
 use crate::system::{Stream, System};
 
-pub(crate) fn explain(arguments: &Explain, system: &mut dyn System) -> Result<(), Failure> {
+pub(crate) fn explain(arguments: &Explain, system: &dyn System) -> Result<(), Failure> {
     let chosen: Vec<&Code> = match &arguments.code {
         None => codes().collect(),
         Some(name) => named(name)?,
@@ -63,7 +63,7 @@ fn markdown(code: &Code) -> String {
     )
 }
 
-pub(crate) fn schema(name: Option<&str>, system: &mut dyn System) -> Result<(), Failure> {
+pub(crate) fn schema(name: Option<&str>, system: &dyn System) -> Result<(), Failure> {
     let schemas = schemas();
     let names: Vec<&str> = schemas.iter().map(|(name, _)| *name).collect();
     let text = match name.map(|name| (name, schemas.iter().find(|(known, _)| *known == name))) {

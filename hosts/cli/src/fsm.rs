@@ -11,7 +11,7 @@ use crate::output::{Output, write_line};
 use crate::progress::run_with_progress;
 use crate::system::{Stream, System};
 
-pub(crate) fn check(arguments: &FsmCheck, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn check(arguments: &FsmCheck, system: &dyn System) -> Result<u8, Failure> {
     let mut options = fsm::Options::default();
     options.only.clone_from(&arguments.only);
     options.skip.clone_from(&arguments.skip);
@@ -48,7 +48,7 @@ pub(crate) fn check(arguments: &FsmCheck, system: &mut dyn System) -> Result<u8,
     output.finish(system)
 }
 
-pub(crate) fn convert(arguments: &FsmConvert, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn convert(arguments: &FsmConvert, system: &dyn System) -> Result<u8, Failure> {
     let mut options = fsm::ConvertOptions::new(match arguments.to {
         Target::Json => fsm::Target::Json,
         Target::Table => fsm::Target::Table,

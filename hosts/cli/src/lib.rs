@@ -51,7 +51,7 @@ impl From<io::Error> for Failure {
 }
 
 /// Runs the command line, whose first word is the program's name, and gives the exit status.
-pub fn run(arguments: impl IntoIterator<Item = OsString>, system: &mut dyn System) -> u8 {
+pub fn run(arguments: impl IntoIterator<Item = OsString>, system: &dyn System) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
     // To the scripts that ask for ECL's format, 2 is a failed envelope and 1 is bad usage.
     let is_ecl = arguments.windows(2).any(|pair| pair == ["--format", "ecl"] || pair[1] == "--format=ecl");
@@ -71,7 +71,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, system: &mut dyn Syste
     })
 }
 
-fn dispatch(command: Command, system: &mut dyn System) -> Result<u8, Failure> {
+fn dispatch(command: Command, system: &dyn System) -> Result<u8, Failure> {
     match command {
         Command::Check(arguments) => check::check(&arguments, system),
         Command::Claims(ClaimsCommand::Check(arguments)) => claims::check(&arguments, system),
@@ -93,7 +93,7 @@ fn dispatch(command: Command, system: &mut dyn System) -> Result<u8, Failure> {
 }
 
 /// Help and the version are "errors" of the argument parser too.
-fn usage(error: &clap::Error, system: &mut dyn System) -> Result<(), Failure> {
+fn usage(error: &clap::Error, system: &dyn System) -> Result<(), Failure> {
     let text: Vec<String> = error.render().to_string().lines().map(printable).collect();
     Ok(output::write_line(
         system,

@@ -7,5 +7,5 @@ mod process;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    groundcheck_cli::run(std::env::args_os(), &mut native::Native::new()).into()
+    groundcheck_cli::run(std::env::args_os(), &native::Native::new()).into()
 }

@@ -70,11 +70,11 @@ impl System for Native {
             .collect()
     }
 
-    fn make_folder(&mut self, path: &Path) -> io::Result<()> {
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
         fs::create_dir(path)
     }
 
-    fn replace_file(&mut self, path: &Path, content: &str) -> io::Result<()> {
+    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
         // Made by `File`, so that it has the usual permissions and not those of a private temporary file.
         let create = |path: &Path| File::create_new(path);
         let mut file =
@@ -87,7 +87,7 @@ impl System for Native {
         file.persist(path).map(drop).map_err(|failed| failed.error)
     }
 
-    fn lock_for_replacing(&mut self, path: &Path) -> io::Result<Box<dyn Any>> {
+    fn lock_for_replacing(&self, path: &Path) -> io::Result<Box<dyn Any>> {
         // Not on the file, which is replaced. On Unix the folder can be locked, which leaves no file to ignore.
         let lock = if cfg!(unix) {
             File::open(folder_of(path))?
@@ -106,12 +106,12 @@ impl System for Native {
         Ok(Box::new(lock))
     }
 
-    fn lock_for_appending(&mut self, path: &Path) -> io::Result<Box<dyn Log>> {
+    fn lock_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>> {
         let file = File::options().read(true).append(true).create(true).open(path)?;
         Ok(Box::new(Locked::take(file, path)?))
     }
 
-    fn run(&mut self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)> {
+    fn run(&self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)> {
         crate::process::run(command, limit)
     }
 
@@ -126,11 +126,11 @@ impl System for Native {
             .ok_or_else(|| io::Error::other("the clock is not set"))
     }
 
-    fn random(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+    fn random(&self, bytes: &mut [u8]) -> io::Result<()> {
         getrandom::fill(bytes).map_err(|error| io::Error::other(error.to_string()))
     }
 
-    fn write(&mut self, stream: Stream, text: &str) -> io::Result<()> {
+    fn write(&self, stream: Stream, text: &str) -> io::Result<()> {
         let output: &mut dyn Write = match stream {
             Stream::Out => &mut io::stdout().lock(),
             Stream::Err => &mut io::stderr().lock(),

@@ -74,7 +74,7 @@ impl Output {
         mut report: Report,
         path: &Path,
         source: Option<&Source>,
-        system: &mut dyn System,
+        system: &dyn System,
     ) -> Result<(), Failure> {
         let gap = if self.verdict.is_some() { "\n" } else { "" };
         self.verdict = Some(self.verdict.map_or(report.verdict, |verdict| verdict.min(report.verdict)));
@@ -112,7 +112,7 @@ impl Output {
     }
 
     /// Gives the exit status.
-    pub(crate) fn finish(self, system: &mut dyn System) -> Result<u8, Failure> {
+    pub(crate) fn finish(self, system: &dyn System) -> Result<u8, Failure> {
         if self.format == OutputFormat::Ecl {
             let (json, status) = groundcheck::envelope::format_ecl(&self.held, &self.target);
             write_line(system, Stream::Out, &json)?;
@@ -126,7 +126,7 @@ impl Output {
 }
 
 /// A reader that has seen enough, as `head` does, is no fault: the status still tells the verdict.
-pub(crate) fn write_line(system: &mut dyn System, stream: Stream, text: &str) -> io::Result<()> {
+pub(crate) fn write_line(system: &dyn System, stream: Stream, text: &str) -> io::Result<()> {
     match system.write(stream, text).and_then(|()| system.write(stream, "\n")) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,

@@ -13,7 +13,7 @@ const REDRAWN_EVERY: Duration = Duration::from_millis(80);
 const BAR_CELLS: u64 = 24;
 const CLEAR_LINE: &str = "\r\x1b[K";
 
-pub(crate) fn run_with_progress(job: Job<Report>, system: &mut dyn System) -> Report {
+pub(crate) fn run_with_progress(job: Job<Report>, system: &dyn System) -> Report {
     if !is_capable_terminal(system, Stream::Err) {
         return job.finish(|_| {});
     }

@@ -14,7 +14,7 @@ use crate::output::{Output, write_line};
 use crate::places::folder_of;
 use crate::system::{Entry, Stream, System};
 
-pub(crate) fn check(arguments: &ReproCheck, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn check(arguments: &ReproCheck, system: &dyn System) -> Result<u8, Failure> {
     let mut output = Output::of_inputs(Kind::Repro, &arguments.files, &arguments.common, system)?;
     for path in &arguments.files {
         let source = read_source(path, system);
@@ -24,7 +24,7 @@ pub(crate) fn check(arguments: &ReproCheck, system: &mut dyn System) -> Result<u
     output.finish(system)
 }
 
-pub(crate) fn run(arguments: &ReproRun, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn run(arguments: &ReproRun, system: &dyn System) -> Result<u8, Failure> {
     let (mut output, path) = (Output::new(Kind::Repro, &arguments.common, system)?, &arguments.output);
     make_sure_of_place(arguments, system)?;
     let command: Vec<String> =

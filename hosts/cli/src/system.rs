@@ -54,15 +54,15 @@ pub trait System {
     /// What is in a folder.
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Entry)>>;
     /// Makes one folder, in a parent that exists.
-    fn make_folder(&mut self, path: &Path) -> io::Result<()>;
+    fn make_folder(&self, path: &Path) -> io::Result<()>;
     /// Makes or replaces a file, all at once or not at all.
-    fn replace_file(&mut self, path: &Path, content: &str) -> io::Result<()>;
+    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()>;
     /// Waits until no other process holds this lock, and holds it until the result is dropped.
-    fn lock_for_replacing(&mut self, path: &Path) -> io::Result<Box<dyn Any>>;
+    fn lock_for_replacing(&self, path: &Path) -> io::Result<Box<dyn Any>>;
     /// Makes a file if it is not there, and holds its lock until the result is dropped.
-    fn lock_for_appending(&mut self, path: &Path) -> io::Result<Box<dyn Log>>;
+    fn lock_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>>;
     /// Adds a line to a file, in one write and under a lock. A line that was left unfinished is ended first.
-    fn append_line(&mut self, path: &Path, line: &str) -> io::Result<()> {
+    fn append_line(&self, path: &Path, line: &str) -> io::Result<()> {
         let mut file = self.lock_for_appending(path)?;
         let mut last = [b'\n'];
         if file.seek(SeekFrom::End(0))? > 0 {
@@ -72,15 +72,15 @@ pub trait System {
         file.write_all(format!("{}{line}\n", if last == [b'\n'] { "" } else { "\n" }).as_bytes())
     }
     /// Runs a program with no shell and no input, and gives how it ended and what it printed.
-    fn run(&mut self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)>;
+    fn run(&self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)>;
     /// What git prints when it is run in a folder and given `input`. The error has its own message.
     fn git(&self, folder: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>>;
     /// The time.
     fn now(&self) -> io::Result<Time>;
     /// Fills a buffer with random bytes.
-    fn random(&mut self, bytes: &mut [u8]) -> io::Result<()>;
+    fn random(&self, bytes: &mut [u8]) -> io::Result<()>;
     /// Writes and flushes.
-    fn write(&mut self, stream: Stream, text: &str) -> io::Result<()>;
+    fn write(&self, stream: Stream, text: &str) -> io::Result<()>;
     /// Whether a person is watching the stream.
     fn is_terminal(&self, stream: Stream) -> bool;
     /// An environment variable, unless it is unset or empty.

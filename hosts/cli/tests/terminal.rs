@@ -1,6 +1,6 @@
 //! The command on a pretended terminal, whose clock moves on each time it is read.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use groundcheck_cli::{Entry, Stream, System, run};
 struct Pretend {
     is_terminal: bool,
     clock: Cell<Duration>,
-    err: String,
+    err: RefCell<String>,
 }
 
 impl System for Pretend {
@@ -26,7 +26,7 @@ impl System for Pretend {
         Box::new(io::empty())
     }
 
-    fn lock_for_replacing(&mut self, _: &Path) -> io::Result<Box<dyn std::any::Any>> {
+    fn lock_for_replacing(&self, _: &Path) -> io::Result<Box<dyn std::any::Any>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -46,19 +46,19 @@ impl System for Pretend {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn make_folder(&mut self, _: &Path) -> io::Result<()> {
+    fn make_folder(&self, _: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn replace_file(&mut self, _: &Path, _: &str) -> io::Result<()> {
+    fn replace_file(&self, _: &Path, _: &str) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn lock_for_appending(&mut self, _: &Path) -> io::Result<Box<dyn groundcheck_cli::Log>> {
+    fn lock_for_appending(&self, _: &Path) -> io::Result<Box<dyn groundcheck_cli::Log>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn run(&mut self, _: &[OsString], _: Duration) -> io::Result<(Ending, String)> {
+    fn run(&self, _: &[OsString], _: Duration) -> io::Result<(Ending, String)> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -66,12 +66,12 @@ impl System for Pretend {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn random(&mut self, _: &mut [u8]) -> io::Result<()> {
+    fn random(&self, _: &mut [u8]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn write(&mut self, stream: Stream, text: &str) -> io::Result<()> {
-        self.err += if stream == Stream::Err { text } else { "" };
+    fn write(&self, stream: Stream, text: &str) -> io::Result<()> {
+        *self.err.borrow_mut() += if stream == Stream::Err { text } else { "" };
         Ok(())
     }
 
@@ -89,12 +89,12 @@ impl System for Pretend {
 }
 
 fn progress_shown(is_terminal: bool, max_states: &str) -> String {
-    let mut system = Pretend { is_terminal, ..Pretend::default() };
+    let system = Pretend { is_terminal, ..Pretend::default() };
     assert_eq!(
-        run(["groundcheck", "fsm", "check", "m", "--max-states", max_states].map(Into::into), &mut system),
+        run(["groundcheck", "fsm", "check", "m", "--max-states", max_states].map(Into::into), &system),
         3
     );
-    system.err
+    system.err.take()
 }
 
 #[test]

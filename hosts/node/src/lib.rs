@@ -63,7 +63,7 @@ extern "C" {
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 #[wasm_bindgen]
 pub fn run(words: Vec<String>, host: Host) -> u8 {
-    groundcheck_cli::run(words.into_iter().map(OsString::from), &mut Node { started: host.now(), host })
+    groundcheck_cli::run(words.into_iter().map(OsString::from), &Node { started: host.now(), host })
 }
 
 /// Arranges a report for reading.
@@ -116,7 +116,7 @@ impl Offsets for File {
 }
 
 impl Drop for File {
-    fn drop(&mut self) {
+    fn drop(&self) {
         self.0.close();
     }
 }
@@ -157,23 +157,23 @@ impl System for Node {
             .collect())
     }
 
-    fn make_folder(&mut self, path: &Path) -> io::Result<()> {
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
         self.host.make_folder(&path.to_string_lossy()).map_err(error)
     }
 
-    fn replace_file(&mut self, path: &Path, content: &str) -> io::Result<()> {
+    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
         self.host.replace(&path.to_string_lossy(), content.as_bytes()).map_err(error)
     }
 
-    fn lock_for_replacing(&mut self, path: &Path) -> io::Result<Box<dyn Any>> {
+    fn lock_for_replacing(&self, path: &Path) -> io::Result<Box<dyn Any>> {
         Ok(self.file(path, "lock")?)
     }
 
-    fn lock_for_appending(&mut self, path: &Path) -> io::Result<Box<dyn Log>> {
+    fn lock_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>> {
         Ok(self.file(path, "append")?)
     }
 
-    fn run(&mut self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)> {
+    fn run(&self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)> {
         let words = command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
         let (how, number, printed): (String, i32, String) =
             serde_json::from_str(&self.host.attempt(words, limit.as_secs_f64()).map_err(error)?)?;
@@ -195,12 +195,12 @@ impl System for Node {
         Time::from_unix_millis(self.host.now() as u64).ok_or_else(|| io::Error::other("the clock is not set"))
     }
 
-    fn random(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+    fn random(&self, bytes: &mut [u8]) -> io::Result<()> {
         self.host.random(bytes);
         Ok(())
     }
 
-    fn write(&mut self, stream: Stream, text: &str) -> io::Result<()> {
+    fn write(&self, stream: Stream, text: &str) -> io::Result<()> {
         self.host.write(descriptor(stream), text.as_bytes()).map_err(error)
     }
 

@@ -28,9 +28,8 @@ wasip2::cli::command::export!(Command);
 
 impl wasip2::exports::cli::run::Guest for Command {
     fn run() -> Result<(), ()> {
-        let mut system = Wasi { mounts: Mounts::new(), started: monotonic_clock::now() };
-        match groundcheck_cli::run(environment::get_arguments().into_iter().map(OsString::from), &mut system)
-        {
+        let system = Wasi { mounts: Mounts::new(), started: monotonic_clock::now() };
+        match groundcheck_cli::run(environment::get_arguments().into_iter().map(OsString::from), &system) {
             0 => {}
             status => exit::exit_with_code(status),
         }
@@ -90,12 +89,12 @@ impl System for Wasi {
         self.mounts.list(folder)
     }
 
-    fn make_folder(&mut self, path: &Path) -> io::Result<()> {
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
         let (folder, name) = self.mounts.place(path)?;
         folder.create_directory_at(&name).map_err(error)
     }
 
-    fn replace_file(&mut self, path: &Path, content: &str) -> io::Result<()> {
+    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
         let draft = path.with_added_extension(format!("{:x}.tmp", wasip2::random::random::get_random_u64()));
         let ((folder, name), (_, draft_name)) = (self.mounts.place(path)?, self.mounts.place(&draft)?);
         let file = self.create(&draft, OpenFlags::EXCLUSIVE, None)?;
@@ -105,16 +104,16 @@ impl System for Wasi {
         written.inspect_err(|_| _ = folder.unlink_file_at(&draft_name))
     }
 
-    fn lock_for_replacing(&mut self, path: &Path) -> io::Result<Box<dyn Any>> {
+    fn lock_for_replacing(&self, path: &Path) -> io::Result<Box<dyn Any>> {
         Ok(Box::new(Lock::take(self.mounts.place(path)?)?))
     }
 
-    fn lock_for_appending(&mut self, path: &Path) -> io::Result<Box<dyn Log>> {
+    fn lock_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>> {
         let lock = Lock::take(self.mounts.place(path)?)?;
         Ok(Box::new(Positioned::new(self.create(path, OpenFlags::empty(), Some(lock))?)))
     }
 
-    fn run(&mut self, _: &[OsString], _: Duration) -> io::Result<(Ending, String)> {
+    fn run(&self, _: &[OsString], _: Duration) -> io::Result<(Ending, String)> {
         Err(cannot_start("a program"))
     }
 
@@ -128,11 +127,11 @@ impl System for Wasi {
             .ok_or_else(|| io::Error::other("the clock is not set"))
     }
 
-    fn random(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+    fn random(&self, bytes: &mut [u8]) -> io::Result<()> {
         wasip2::random::random::get_random_bytes(bytes.len() as u64).as_slice().read_exact(bytes)
     }
 
-    fn write(&mut self, stream: Stream, text: &str) -> io::Result<()> {
+    fn write(&self, stream: Stream, text: &str) -> io::Result<()> {
         let output = if stream == Stream::Out { stdout::get_stdout() } else { stderr::get_stderr() };
         text.as_bytes()
             .chunks(PIECE_BYTES)

@@ -21,12 +21,7 @@ fn hmac_key(system: &dyn System) -> Option<Vec<u8>> {
     system.variable("ECL_HMAC_KEY").map(OsString::into_encoded_bytes)
 }
 
-fn log(
-    root: &Path,
-    file: Option<String>,
-    event: Option<Event>,
-    system: &mut dyn System,
-) -> Result<(), Failure> {
+fn log(root: &Path, file: Option<String>, event: Option<Event>, system: &dyn System) -> Result<(), Failure> {
     let Some((file, event)) = file.zip(event) else { return Ok(()) };
     let line = serde_json::to_string(&event).map_err(|error| Failure(error.to_string()))?;
     confined::place(root, &file, system)

@@ -13,7 +13,7 @@ use crate::output::{Output, write_line};
 use crate::places::folder_of;
 use crate::system::{Stream, System};
 
-pub(crate) fn seal(arguments: &Seal, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn seal(arguments: &Seal, system: &dyn System) -> Result<u8, Failure> {
     if arguments.common.format == OutputFormat::Ecl || arguments.payload == Path::new("-") {
         return Err(Failure("`seal` takes a payload that has a name, and no `--format ecl`".to_owned()));
     }
@@ -85,11 +85,7 @@ fn refuse_to_lose(path: &Path, sealed: &Value, arguments: &Seal, system: &dyn Sy
     )))
 }
 
-fn inputs(
-    arguments: &Seal,
-    now: String,
-    system: &mut dyn System,
-) -> Result<(Vec<u8>, SealOptions), Unreadable> {
+fn inputs(arguments: &Seal, now: String, system: &dyn System) -> Result<(Vec<u8>, SealOptions), Unreadable> {
     let mut options = SealOptions::default();
     if let Some(path) = &arguments.parent {
         let parent = read_source(path, system)?;

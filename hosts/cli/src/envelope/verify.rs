@@ -21,7 +21,7 @@ struct Run<'a> {
     output: Output,
 }
 
-pub(crate) fn verify(arguments: &Verify, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn verify(arguments: &Verify, system: &dyn System) -> Result<u8, Failure> {
     let mut verifier = Verifier::new(
         arguments.contracts.as_deref(),
         arguments.trace.now.as_ref(),
@@ -45,7 +45,7 @@ pub(crate) fn verify(arguments: &Verify, system: &mut dyn System) -> Result<u8, 
 }
 
 impl Run<'_> {
-    fn target(&mut self, path: &Path, system: &mut dyn System) -> Result<(), Failure> {
+    fn target(&mut self, path: &Path, system: &dyn System) -> Result<(), Failure> {
         self.verifier.options.for_payload = None;
         let (sidecars, folder) = match identify(path, system) {
             Err(error) => return self.sidecar(path, Err(unreadable(path, &error)), system),
@@ -80,7 +80,7 @@ impl Run<'_> {
         &mut self,
         path: &Path,
         source: Result<Source, Unreadable>,
-        system: &mut dyn System,
+        system: &dyn System,
     ) -> Result<(), Failure> {
         let source = match source {
             Ok(source) => source,

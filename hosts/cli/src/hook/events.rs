@@ -22,12 +22,7 @@ const DAYS_SHOWN: usize = 30;
 const BAR_CELLS: u64 = 30;
 
 /// `facts` is an object.
-pub(super) fn log(
-    site: &Site,
-    event: &str,
-    mut facts: Value,
-    system: &mut dyn System,
-) -> Result<(), Failure> {
+pub(super) fn log(site: &Site, event: &str, mut facts: Value, system: &dyn System) -> Result<(), Failure> {
     let time = system.now().map_err(Failure::of("the time is not known"))?.to_string();
     for (key, value) in [
         ("schema", SCHEMA),
@@ -67,7 +62,7 @@ pub(super) fn dead_ends_stopped(site: &Site, system: &dyn System) -> Vec<String>
     stopped.filter_map(|event| event["record"].as_str().map(str::to_owned)).collect()
 }
 
-pub(super) fn stats(format: StatsFormat, root: &Path, system: &mut dyn System) -> Result<(), Failure> {
+pub(super) fn stats(format: StatsFormat, root: &Path, system: &dyn System) -> Result<(), Failure> {
     let (events, unread) = read(root, system)?;
     let (mut days, mut codes, mut total) =
         (BTreeMap::<&str, [u64; 3]>::new(), BTreeMap::<&str, u64>::new(), [0; 3]);

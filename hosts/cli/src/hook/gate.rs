@@ -36,14 +36,14 @@ fn settings(site: &Site, system: &dyn System) -> Result<Settings, Failure> {
         .ok_or_else(|| Failure("`groundcheck.json` cannot be used, so nothing was checked".to_owned()))
 }
 
-pub(super) fn before_tool(site: &Site, system: &mut dyn System) -> Result<Option<Answer>, Failure> {
+pub(super) fn before_tool(site: &Site, system: &dyn System) -> Result<Option<Answer>, Failure> {
     match site.call.input["message"].as_str().filter(|_| site.call.tool == "SubagentHandback") {
         Some(report) => judge_answer(site, report, system),
         None => judge(site, texts::of_call(site, system), system),
     }
 }
 
-pub(super) fn keep_answer(site: &Site, system: &mut dyn System) -> Result<Option<Answer>, Failure> {
+pub(super) fn keep_answer(site: &Site, system: &dyn System) -> Result<Option<Answer>, Failure> {
     if settings(site, system)?.checks_final_answers {
         let kept = json!({ "conversation": site.call.conversation(), "text": masked(site.call.text("text").unwrap_or_default()) });
         let written = confined::place(&site.root, ANSWER_PATH, system)
@@ -53,7 +53,7 @@ pub(super) fn keep_answer(site: &Site, system: &mut dyn System) -> Result<Option
     Ok(None)
 }
 
-pub(super) fn final_answer(site: &Site, system: &mut dyn System) -> Result<Option<Answer>, Failure> {
+pub(super) fn final_answer(site: &Site, system: &dyn System) -> Result<Option<Answer>, Failure> {
     let kept = || {
         site.text_of(ANSWER_PATH, system)?
             .parse::<Value>()
@@ -72,7 +72,7 @@ pub(super) fn final_answer(site: &Site, system: &mut dyn System) -> Result<Optio
         .map_or(Ok(None), |answer| judge_answer(site, answer, system))
 }
 
-fn judge_answer(site: &Site, answer: &str, system: &mut dyn System) -> Result<Option<Answer>, Failure> {
+fn judge_answer(site: &Site, answer: &str, system: &dyn System) -> Result<Option<Answer>, Failure> {
     let texts =
         Vec::from_iter(settings(site, system)?.checks_final_answers.then(|| Text::new("the answer", answer)));
     judge(site, Written { texts, files: Vec::new() }, system)
@@ -105,7 +105,7 @@ fn refuted_in(report: &Report, name: &str) -> Vec<Refuted> {
         .collect()
 }
 
-fn judge(site: &Site, mut written: Written, system: &mut dyn System) -> Result<Option<Answer>, Failure> {
+fn judge(site: &Site, mut written: Written, system: &dyn System) -> Result<Option<Answer>, Failure> {
     if !written.texts.is_empty() {
         let settings = settings(site, system)?;
         written.texts.retain(|text| !text.path.as_ref().is_some_and(|path| settings.ignores(path)));

@@ -68,7 +68,7 @@ fn change(
     root: &Path,
     [news, otherwise]: [&str; 2],
     edit: impl Fn(&mut String) -> Option<()>,
-    system: &mut dyn System,
+    system: &dyn System,
 ) -> Result<(), Failure> {
     let name = host.settings();
     let unusable = |cause: &str| Failure(format!("`{name}` {cause}, so it is left as it is"));
@@ -112,7 +112,7 @@ fn remove_all(text: &mut String, host: AgentHost, matches: impl Fn(&Value) -> bo
     }
 }
 
-pub(super) fn install(options: &HookInstall, root: &Path, system: &mut dyn System) -> Result<(), Failure> {
+pub(super) fn install(options: &HookInstall, root: &Path, system: &dyn System) -> Result<(), Failure> {
     for host in hosts(options, root, system) {
         let command = match &options.program {
             Some(program) => format!("{program} hook"),
@@ -147,7 +147,7 @@ pub(super) fn install(options: &HookInstall, root: &Path, system: &mut dyn Syste
     Ok(())
 }
 
-pub(super) fn uninstall(options: &HookInstall, root: &Path, system: &mut dyn System) -> Result<(), Failure> {
+pub(super) fn uninstall(options: &HookInstall, root: &Path, system: &dyn System) -> Result<(), Failure> {
     for host in hosts(options, root, system) {
         let remove = |text: &mut String| {
             remove_all(text, host, is_ours);

@@ -31,7 +31,7 @@ struct Site<'a> {
     folder: PathBuf,
 }
 
-pub(crate) fn run(arguments: &Hook, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn run(arguments: &Hook, system: &dyn System) -> Result<u8, Failure> {
     let root = |system: &dyn System| crate::places::root(arguments.root.as_deref(), system);
     match &arguments.command {
         Some(HookCommand::Install(options)) if !options.undo => {
@@ -48,11 +48,11 @@ pub(crate) fn run(arguments: &Hook, system: &mut dyn System) -> Result<u8, Failu
 }
 
 /// The agent does not see this, and the host's own log does.
-fn warn(Failure(message): &Failure, system: &mut dyn System) {
+fn warn(Failure(message): &Failure, system: &dyn System) {
     let _ = write_line(system, Stream::Err, &format!("groundcheck hook: {}", printable(message)));
 }
 
-fn answer(arguments: &Hook, system: &mut dyn System) -> Result<(), Failure> {
+fn answer(arguments: &Hook, system: &dyn System) -> Result<(), Failure> {
     let call =
         Call::read(&read(system.stdin(), MOST_BYTES).map_err(Failure::of("the call cannot be read"))?)?;
     let folder = system
@@ -64,7 +64,7 @@ fn answer(arguments: &Hook, system: &mut dyn System) -> Result<(), Failure> {
     };
     let site = Site { call: &call, root, folder };
     // Each part goes on without the others.
-    let mut ask = |part: fn(&Site, &mut dyn System) -> Result<Option<Answer>, Failure>| {
+    let ask = |part: fn(&Site, &dyn System) -> Result<Option<Answer>, Failure>| {
         part(&site, system).unwrap_or_else(|failure| {
             warn(&failure, system);
             None

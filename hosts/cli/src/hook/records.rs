@@ -49,7 +49,7 @@ fn line(record: &FoundRecord) -> String {
     printable(&format!("- {}{whose}: {facts}", record.kind.replace('_', " ")))
 }
 
-pub(super) fn anchored(site: &Site, system: &mut dyn System) -> Result<Option<Answer>, Failure> {
+pub(super) fn anchored(site: &Site, system: &dyn System) -> Result<Option<Answer>, Failure> {
     let commands = site.call.command().map(|line| shell::commands(&line)).unwrap_or_default();
     let read = commands
         .into_iter()
@@ -86,7 +86,7 @@ pub(super) fn anchored(site: &Site, system: &mut dyn System) -> Result<Option<An
     Ok((!records.is_empty()).then(|| Answer::Inform(lines.join("\n"))))
 }
 
-pub(super) fn dead_end(site: &Site, system: &mut dyn System) -> Result<Option<Answer>, Failure> {
+pub(super) fn dead_end(site: &Site, system: &dyn System) -> Result<Option<Answer>, Failure> {
     let Some(commands) = site.call.command().map(|line| shell::commands(&line)) else { return Ok(None) };
     let mut records = in_force(&only_store(&site.root, system)?, None)?;
     records.retain(|record| commands.iter().any(|command| record.warns_of(&command.words)));

@@ -22,7 +22,7 @@ pub(crate) struct Quoted<'a> {
 pub(super) fn check(
     arguments: &RecordCheck,
     saving: Option<&RecordSave>,
-    system: &mut dyn System,
+    system: &dyn System,
 ) -> Result<u8, Failure> {
     let mut output = Output::new(Kind::Record, &arguments.common, system)?;
     let RecordCheck { file, conversation, context, reading, .. } = arguments;
@@ -50,7 +50,7 @@ pub(crate) fn judge(
     quoted: &Quoted,
     options: Options,
     root: &Path,
-    system: &mut dyn System,
+    system: &dyn System,
 ) -> Result<Report, Failure> {
     let said = read_conversation(quoted.conversation, quoted.reading, root, system)
         .map_err(|error| unreadable(quoted.conversation, &error));
@@ -94,7 +94,7 @@ pub(crate) fn judge(
 /// Reads, judges and replaces the store under one lock, so that no other save comes between.
 fn save(
     root: &Path,
-    system: &mut dyn System,
+    system: &dyn System,
     mut attempt: impl FnMut(&dyn System) -> Result<(Report, Option<String>), Failure>,
 ) -> Result<Report, Failure> {
     let failure = || Failure::of(format!("nothing was saved, since `{STORE_PATH}` cannot be written"));

@@ -12,7 +12,7 @@ use crate::input::{name_of, unreadable};
 use crate::output::{Output, write_line};
 use crate::system::{Entry, Stream, System};
 
-pub(super) fn messages(arguments: &RecordMessages, system: &mut dyn System) -> Result<u8, Failure> {
+pub(super) fn messages(arguments: &RecordMessages, system: &dyn System) -> Result<u8, Failure> {
     let mut output = Output::new(Kind::Conversation, &arguments.common, system)?;
     let path = arguments.file.as_ref().or(arguments.conversation.as_ref()).expect("the parser requires one");
     let report = match read_conversation(path, &arguments.reading, &output.root, system) {
@@ -31,7 +31,7 @@ pub(super) fn messages(arguments: &RecordMessages, system: &mut dyn System) -> R
     output.finish(system)
 }
 
-pub(super) fn search(arguments: &RecordSearch, system: &mut dyn System) -> Result<u8, Failure> {
+pub(super) fn search(arguments: &RecordSearch, system: &dyn System) -> Result<u8, Failure> {
     let mut output = Output::new(Kind::Search, &arguments.common, system)?;
     let from_root = |path: &String| {
         let real = system.resolve(Path::new(path)).ok()?;
@@ -46,7 +46,7 @@ pub(super) fn search(arguments: &RecordSearch, system: &mut dyn System) -> Resul
     output.finish(system)
 }
 
-pub(super) fn pending(arguments: &RecordPending, system: &mut dyn System) -> Result<u8, Failure> {
+pub(super) fn pending(arguments: &RecordPending, system: &dyn System) -> Result<u8, Failure> {
     let mut output = Output::new(Kind::Pending, &arguments.common, system)?;
     let now = Time::from_option(Some(&crate::now(arguments.now.as_ref(), system)?)).map_err(Failure)?;
     let mut logs = PendingLogs::new(None, Some(&only_store(&output.root, system)?), now);

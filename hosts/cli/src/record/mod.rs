@@ -17,7 +17,7 @@ use crate::{Failure, confined};
 
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
-pub(crate) fn run(command: &RecordCommand, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn run(command: &RecordCommand, system: &dyn System) -> Result<u8, Failure> {
     match command {
         RecordCommand::Messages(arguments) => lists::messages(arguments, system),
         RecordCommand::Check(arguments) => check::check(arguments, None, system),

@@ -14,7 +14,7 @@ use crate::output::Output;
 use crate::system::System;
 use crate::{Failure, confined, tree};
 
-pub(crate) fn run(command: &TraceCommand, system: &mut dyn System) -> Result<u8, Failure> {
+pub(crate) fn run(command: &TraceCommand, system: &dyn System) -> Result<u8, Failure> {
     match command {
         TraceCommand::Audit(arguments) => {
             let read =
@@ -38,7 +38,7 @@ fn required(path: &Path, system: &dyn System) -> Result<Source, Failure> {
 
 fn each(
     arguments: &TraceFiles,
-    system: &mut dyn System,
+    system: &dyn System,
     check: impl Fn(&Trace, Project) -> Report,
 ) -> Result<u8, Failure> {
     let mut output = Output::of_inputs(Kind::Trace, &arguments.files, &arguments.common, system)?;
@@ -79,7 +79,7 @@ pub(crate) fn with_files(
     tree::settle(&mut all, read, check)
 }
 
-fn paths(arguments: &TracePaths, system: &mut dyn System) -> Result<u8, Failure> {
+fn paths(arguments: &TracePaths, system: &dyn System) -> Result<u8, Failure> {
     let (mut output, mut options) =
         (Output::new(Kind::Paths, &arguments.common, system)?, PathsOptions::default());
     options.tier = arguments.tier;
@@ -92,7 +92,7 @@ fn paths(arguments: &TracePaths, system: &mut dyn System) -> Result<u8, Failure>
     output.finish(system)
 }
 
-fn rank(arguments: &TraceRank, system: &mut dyn System) -> Result<u8, Failure> {
+fn rank(arguments: &TraceRank, system: &dyn System) -> Result<u8, Failure> {
     let (mut output, mut options) =
         (Output::new(Kind::Rank, &arguments.common, system)?, RankOptions::default());
     (options.top, options.root) = (arguments.top, Some(output.root.display().to_string()));

@@ -13,7 +13,7 @@ use crate::input::{MOST_BYTES, name_of};
 use crate::output::Output;
 use crate::system::{Stream, System, read};
 
-pub(super) fn append(arguments: &TraceAppend, system: &mut dyn System) -> Result<u8, Failure> {
+pub(super) fn append(arguments: &TraceAppend, system: &dyn System) -> Result<u8, Failure> {
     let (mut output, path) = (Output::new(Kind::Append, &arguments.common, system)?, &arguments.file);
     if path == Path::new("-") {
         return Err(Failure("standard input is for the record, so the trace needs a file".to_owned()));
@@ -33,7 +33,7 @@ fn append_under_lock(
     path: &Path,
     record: &Source,
     root: &Path,
-    system: &mut dyn System,
+    system: &dyn System,
 ) -> Result<Report, Failure> {
     let failure = || Failure::of(format!("`{}` cannot be written", path.display()));
     let lacking: Vec<&Path> = path
@@ -57,7 +57,7 @@ fn append_under_lock(
     Ok(report)
 }
 
-pub(super) fn repair(arguments: &TraceRepair, system: &mut dyn System) -> Result<u8, Failure> {
+pub(super) fn repair(arguments: &TraceRepair, system: &dyn System) -> Result<u8, Failure> {
     let (mut output, old) = (Output::new(Kind::Repair, &arguments.common, system)?, &arguments.file);
     let beside = || if old == Path::new("-") { old.clone() } else { old.with_extension("repaired.jsonl") };
     let new = arguments.output.clone().unwrap_or_else(beside);
