@@ -34,13 +34,13 @@ async function texts(selector) {
 
 const verdict = async () => (await texts('.verdict .badge'))[0]?.slice(2);
 const press = (name) => page.getByRole('button', { name, exact: true }).click();
-const second = (name) => page.getByRole('textbox', { name, exact: true });
+const textbox = (name) => page.getByRole('textbox', { name, exact: true });
 
 async function pasteFiles(files) {
   for (const [path, text] of Object.entries(files)) {
     await press('Paste a file');
-    await second('Path of file 1').fill(path);
-    await second('Text of file 1').fill(text);
+    await textbox('Path of file 1').fill(path);
+    await textbox('Text of file 1').fill(text);
   }
 }
 
@@ -82,10 +82,10 @@ test('the diagram moves and zooms, and the tabs go by keys', async () => {
 test('a machine is shown beside its earlier one, and a large one along its run', async () => {
   await paste(page, 'stateDiagram\n[*] --> A\nA --> A : a');
   await page.getByText('Earlier model').click();
-  await second('Earlier model').fill('stateDiagram\n[*] --> A\nA --> A : a\nA --> B : b\nB --> A : c');
+  await textbox('Earlier model').fill('stateDiagram\n[*] --> A\nA --> A : a\nA --> B : b\nB --> A : c');
   assert.deepEqual(await texts('.sides .state > text'), ['A', 'B', 'A']);
   assert.deepEqual(await texts('.state.changed.current > text'), ['B']);
-  await second('Earlier model').fill('');
+  await textbox('Earlier model').fill('');
   await paste(page, ['stateDiagram', ...Array.from({ length: 500 }, (_, at) => `S${at} --> S${at + 1}`)].join('\n'));
   assert.match((await texts('.part'))[0], /13 of 501 states, along the run/);
   assert.deepEqual(await texts('.state.error > text'), ['S500']);
@@ -94,17 +94,17 @@ test('a machine is shown beside its earlier one, and a large one along its run',
 test("a record's quotes are marked in its conversation", async () => {
   await paste(page, example('record/misquoted.json'));
   assert.equal(await verdict(), 'inconclusive');
-  await second('Conversation').fill(example('record/session.jsonl').replace('Yes, go', 'Ja, 日本😀 go'));
+  await textbox('Conversation').fill(example('record/session.jsonl').replace('Yes, go', 'Ja, 日本😀 go'));
   assert.deepEqual(await texts('.words mark.pass'), ['convert the logos✓ logos']);
   assert.deepEqual(await texts('.sides mark'), ['90', '80']);
 });
 
 test('a dropped payload is hashed as its bytes, and neither it nor the key is shared or saved', async () => {
   await paste(page, example('envelope/findings.envelope.json'));
-  await second('Payload').fill(example('envelope/findings.md'));
-  assert.match((await texts('.picture .row'))[0], /is the one that was sealed/);
+  await textbox('Payload').fill(example('envelope/findings.md'));
+  assert.match((await texts('.view .row'))[0], /is the one that was sealed/);
   const bytes = Buffer.from([0xff, 0xfe, 13, 10, 0]);
-  await drop(join(folderWith({ 'secret.bin': bytes }), 'secret.bin'), '[data-second="payload"]');
+  await drop(join(folderWith({ 'secret.bin': bytes }), 'secret.bin'), '[data-extra-input="payload"]');
   await page.getByText('the payload has 5 bytes').first().waitFor();
   await untilReported(page);
   assert.equal((await texts('.digest'))[1].replaceAll(' ', ''), createHash('sha256').update(bytes).digest('hex'));
@@ -121,7 +121,7 @@ test('a dropped file does not outlast a link, and the text that it replaced does
   const dropPayload = async (text) => {
     await page.selectOption('#examples', 'A sound hand-off');
     await untilReported(page);
-    await drop(join(folderWith({ 'p.md': text }), 'p.md'), '[data-second="payload"]');
+    await drop(join(folderWith({ 'p.md': text }), 'p.md'), '[data-extra-input="payload"]');
     await page.locator('.attached').waitFor();
   };
   await page.selectOption('#examples', 'An altered hand-off');
@@ -141,16 +141,16 @@ test('a dropped file does not outlast a link, and the text that it replaced does
 
 test('a folder of contracts can be dropped', async () => {
   await paste(page, example('envelope/findings.envelope.json'));
-  await second('Payload').fill(example('envelope/findings.md'));
+  await textbox('Payload').fill(example('envelope/findings.md'));
   assert.equal(await verdict(), 'inconclusive');
-  await page.locator('[data-second="contract"]').scrollIntoViewIfNeeded();
-  await drop(at('examples/envelope/contracts'), '[data-second="contract"]');
+  await page.locator('[data-extra-input="contract"]').scrollIntoViewIfNeeded();
+  await drop(at('examples/envelope/contracts'), '[data-extra-input="contract"]');
   await page.locator('.verdict.pass').waitFor();
 });
 
 test('a link has only the inputs that are on show', async () => {
   await paste(page, example('record/record.json'));
-  await second('Conversation').fill('private chat');
+  await textbox('Conversation').fill('private chat');
   await paste(page, 'stateDiagram\n[*] --> A');
   await press('Share');
   await page.getByText('The link is copied.').waitFor();

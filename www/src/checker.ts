@@ -2,7 +2,7 @@
 
 import type { Progress } from 'groundcheck';
 import type { Reply, Request, Result } from './protocol.ts';
-import type { Folder, Private, Work } from './work.ts';
+import type { Folder, PrivateState, SavedState } from './saved-state.ts';
 
 export interface Listener {
   progress(progress: Progress): void;
@@ -22,11 +22,11 @@ export class Checker {
   }
 
   /** Replaces any check that is under way. */
-  check(work: Work, { folder, ...rest }: Private, maxStates?: number): void {
+  check(state: SavedState, { folder, ...rest }: PrivateState, maxStates?: number): void {
     this.#worker ??= this.#start();
     const request: Request = {
       id: ++this.#newest,
-      work,
+      work: state,
       ...rest,
       maxStates,
       folder: folder === this.#folder ? undefined : (folder ?? null),

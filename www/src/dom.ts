@@ -61,7 +61,7 @@ export function badge(tone: Tone, text: string): HTMLElement {
   );
 }
 
-/** A picture lists this many of anything. The report has them all. */
+/** A view lists this many of anything. The report has them all. */
 const MAX_LISTED = 200;
 
 /** The views of the first items, and a note if there are more. */

@@ -1,6 +1,6 @@
 // Files and folders from the user's disk. A folder is only listed; nothing in it is read here.
 
-import type { Folder } from './work.ts';
+import type { Folder } from './saved-state.ts';
 
 /** No check looks inside these, and they can hold most of a project's files. */
 const UNLISTED = ['.git', 'node_modules'];

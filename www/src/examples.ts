@@ -1,10 +1,10 @@
-import { type Work, workFrom } from './work.ts';
+import { type SavedState, stateFrom } from './saved-state.ts';
 
 /** The files under `examples/`, which the build puts in. */
 declare const EXAMPLE_FILES: Record<string, string>;
 
 const file = (path: string): string => EXAMPLE_FILES[path] ?? '';
-const inFolder = (folder: string, ...paths: string[]): Work['files'] =>
+const inFolder = (folder: string, ...paths: string[]): SavedState['files'] =>
   paths.map((path) => ({ path, text: file(`${folder}/${path}`) }));
 
 const pool = inFolder('claims', 'src/pool.ts');
@@ -17,7 +17,7 @@ const handOff = {
 const payload = file('envelope/findings.md');
 
 /** By checker and by name. The page opens on the first. */
-export const EXAMPLES: Record<string, Record<string, Partial<Work>>> = {
+export const EXAMPLES: Record<string, Record<string, Partial<SavedState>>> = {
   'State machines': {
     'An order that ships unpaid': { text: file('fsm/order.mmd') },
     'An upload that leaks its socket': { text: file('fsm/upload-broken.json') },
@@ -51,30 +51,31 @@ export const EXAMPLES: Record<string, Record<string, Partial<Work>>> = {
   },
 };
 
-const ALL: ReadonlyMap<string, Work> = new Map(
+const ALL: ReadonlyMap<string, SavedState> = new Map(
   Object.values(EXAMPLES).flatMap((group) =>
-    Object.entries(group).map(([name, work]) => [name, workFrom(work)] as const),
+    Object.entries(group).map(([name, state]) => [name, stateFrom(state)] as const),
   ),
 );
 
 /** A copy, which may be changed. Without a name, the first. */
-export function example(name?: string): Work {
-  return workFrom(ALL.get(name ?? '') ?? [...ALL.values()][0]);
+export function example(name?: string): SavedState {
+  return stateFrom(ALL.get(name ?? '') ?? [...ALL.values()][0]);
 }
 
 /** Empty if it is no example. */
-export function nameOf(work: Work): string {
+export function nameOf(state: SavedState): string {
   return (
-    [...ALL].find(([, known]) => known.text === work.text && JSON.stringify(known) === JSON.stringify(work))?.[0] ?? ''
+    [...ALL].find(([, known]) => known.text === state.text && JSON.stringify(known) === JSON.stringify(state))?.[0] ??
+    ''
   );
 }
 
-/** Without the second inputs that came with an example, against which another text must not be held. */
-export function withoutExample(work: Work): Work {
+/** Without the extra inputs that came with an example, against which another text must not be held. */
+export function withoutExample(state: SavedState): SavedState {
   const isOfExample = ([key, value]: [string, unknown]): boolean =>
-    [...ALL.values()].some((known) => JSON.stringify(known[key as keyof Work]) === JSON.stringify(value));
-  return workFrom({
-    ...Object.fromEntries(Object.entries(work).filter((entry) => !isOfExample(entry))),
-    text: work.text,
+    [...ALL.values()].some((known) => JSON.stringify(known[key as keyof SavedState]) === JSON.stringify(value));
+  return stateFrom({
+    ...Object.fromEntries(Object.entries(state).filter((entry) => !isOfExample(entry))),
+    text: state.text,
   });
 }

@@ -1,4 +1,4 @@
-// What the editor, the list and the pictures all ask about findings.
+// What the editor, the list and the views all ask about findings.
 
 import type { Finding } from 'groundcheck';
 import type { Result } from './protocol.ts';

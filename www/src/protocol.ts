@@ -1,12 +1,12 @@
 // What the page and its worker say to each other. Only the newest request counts.
 
 import type { CheckReport, Message, ModelDetails, Outline, Progress } from 'groundcheck';
-import type { Model } from './pictures/model.ts';
-import type { Folder, Kind, Private, Work } from './work.ts';
+import type { Folder, Kind, PrivateState, SavedState } from './saved-state.ts';
+import type { Model } from './views/model.ts';
 
-export interface Request extends Omit<Private, 'folder'> {
+export interface Request extends Omit<PrivateState, 'folder'> {
   id: number;
-  work: Work;
+  work: SavedState;
   /** Sent only when it has changed. `null` for none. */
   folder?: Folder | null;
   maxStates?: number;

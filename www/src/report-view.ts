@@ -1,16 +1,16 @@
-// A report as elements: the verdict, the checker's picture, and the findings.
+// A report as elements: the verdict, the checker's view, and the findings.
 
 import type { Finding, Location, Routine, Verdict } from 'groundcheck';
 import { badge, button, type Child, counted, element, firstOf, prose, type Tone } from './dom.ts';
 import { hasRun, shownFindings } from './findings.ts';
-import { claimsPicture } from './pictures/claims.ts';
-import { envelopePicture } from './pictures/envelope.ts';
-import { machinePicture } from './pictures/machine.ts';
-import { recordPicture } from './pictures/record.ts';
-import { reproductionPicture } from './pictures/reproduction.ts';
-import { tracePicture } from './pictures/trace.ts';
 import type { Result } from './protocol.ts';
-import type { Kind } from './work.ts';
+import type { Kind } from './saved-state.ts';
+import { claimsView } from './views/claims.ts';
+import { envelopeView } from './views/envelope.ts';
+import { machineView } from './views/machine.ts';
+import { recordView } from './views/record.ts';
+import { reproductionView } from './views/reproduction.ts';
+import { traceView } from './views/trace.ts';
 
 export interface Actions {
   /** What locations call the editor's text. */
@@ -19,7 +19,7 @@ export interface Actions {
   checkAs(kind: Kind): void;
 }
 
-export interface Picture {
+export interface DetailsView {
   parts: Child[];
   /** Steps through a finding's run. */
   showRun?(finding: Finding): void;
@@ -27,7 +27,7 @@ export interface Picture {
 
 const TONES: Record<Verdict, Tone> = { pass: 'pass', fail: 'error', invalid: 'error', inconclusive: 'open' };
 
-/** With the gravest finding, which a tall picture would push out of sight. */
+/** With the gravest finding, which a tall view would push out of sight. */
 export function verdictView({ report: { verdict, findings }, outline }: Result): HTMLElement {
   const first = verdict === 'pass' ? undefined : findings[outline.findings[0] ?? -1];
   return element(
@@ -38,19 +38,19 @@ export function verdictView({ report: { verdict, findings }, outline }: Result):
   );
 }
 
-function pictureOf(result: Result, actions: Actions): Picture {
+function detailsViewOf(result: Result, actions: Actions): DetailsView {
   const { report } = result;
-  if (report.kind === 'fsm') return machinePicture(result);
+  if (report.kind === 'fsm') return machineView(result);
   if (report.verdict === 'invalid' || report.kind === 'unknown') return { parts: [] };
-  if (report.kind === 'claims') return { parts: claimsPicture(report.details, result.text, actions) };
-  if (report.kind === 'record') return { parts: recordPicture(report, result) };
-  if (report.kind === 'envelope') return { parts: envelopePicture(report.details) };
-  return { parts: report.kind === 'trace' ? tracePicture(report.details) : reproductionPicture(report.details) };
+  if (report.kind === 'claims') return { parts: claimsView(report.details, result.text, actions) };
+  if (report.kind === 'record') return { parts: recordView(report, result) };
+  if (report.kind === 'envelope') return { parts: envelopeView(report.details) };
+  return { parts: report.kind === 'trace' ? traceView(report.details) : reproductionView(report.details) };
 }
 
 export function reportView(result: Result, actions: Actions): HTMLElement[] {
   const { report, outline } = result;
-  const { parts, showRun } = pictureOf(result, actions);
+  const { parts, showRun } = detailsViewOf(result, actions);
   const [findings, more] = firstOf(shownFindings(result), (finding) => findingView(finding, actions, showRun));
   const listed = [
     ...findings,
@@ -59,15 +59,15 @@ export function reportView(result: Result, actions: Actions): HTMLElement[] {
     ...outline.notes.map((note) => element('p', 'note', ...prose(note))),
   ];
   const views = [
-    parts.some(Boolean) && element('div', `picture ${report.kind}`, ...parts),
+    parts.some(Boolean) && element('div', `view ${report.kind}`, ...parts),
     listed.some(Boolean) && element('div', 'findings', element('h2', '', 'Findings'), ...listed),
   ];
-  // What is still to be given comes first, since the picture has little to show without it.
+  // What is still to be given comes first, since the checker's view has little to show without it.
   const isBrief = report.kind !== 'fsm' && report.kind !== 'claims' && report.verdict === 'inconclusive';
   return (isBrief ? views.reverse() : views).filter((view) => view !== false);
 }
 
-function findingView(finding: Finding, actions: Actions, showRun: Picture['showRun']): HTMLElement {
+function findingView(finding: Finding, actions: Actions, showRun: DetailsView['showRun']): HTMLElement {
   const { severity, code, message, help, location, path = [] } = finding;
   const card = element(
     'article',

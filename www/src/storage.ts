@@ -1,8 +1,9 @@
-// Work that outlasts the page: in the browser's storage, and in a share link. Both formats carry a version.
+// State that outlasts the page: in the browser's storage, and in a share link. Both formats carry a version.
 
-import { type Work, workFrom } from './work.ts';
+import { type SavedState, stateFrom } from './saved-state.ts';
 
-const WORK_KEY = 'groundcheck.work';
+/** Browsers already hold saved state under this key, so it must not change. */
+const STATE_KEY = 'groundcheck.work';
 const VERSION = 1;
 /** A short link can unpack to gigabytes. */
 const MAX_SHARED_BYTES = 16 << 20;
@@ -26,29 +27,29 @@ export function remember(key: string, value: string): boolean {
   }
 }
 
-export function saveWork(work: Work): boolean {
-  return remember(WORK_KEY, JSON.stringify({ version: VERSION, ...work }));
+export function saveState(state: SavedState): boolean {
+  return remember(STATE_KEY, JSON.stringify({ version: VERSION, ...state }));
 }
 
-export function savedWork(): Work | undefined {
+export function loadState(): SavedState | undefined {
   try {
-    const saved = JSON.parse(recall(WORK_KEY) ?? 'null');
-    return saved?.version === VERSION ? workFrom(saved) : undefined;
+    const saved = JSON.parse(recall(STATE_KEY) ?? 'null');
+    return saved?.version === VERSION ? stateFrom(saved) : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** `#v1=`, and the work as JSON, deflated and in base64url. */
-export async function fragmentOf(work: Work): Promise<string> {
-  const packed = new Blob([JSON.stringify(work)]).stream().pipeThrough(new CompressionStream('deflate-raw'));
+/** `#v1=`, and the state as JSON, deflated and in base64url. */
+export async function fragmentOf(state: SavedState): Promise<string> {
+  const packed = new Blob([JSON.stringify(state)]).stream().pipeThrough(new CompressionStream('deflate-raw'));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
   return `#v${VERSION}=${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
 /** Nothing if the fragment is no share link. It rejects, with a sentence for the user, if it is a bad one. */
-export async function workIn(fragment: string): Promise<Work | undefined> {
+export async function stateInFragment(fragment: string): Promise<SavedState | undefined> {
   const [, version, data = ''] = /^#v(\d+)=(.*)/.exec(fragment) ?? [];
   if (version === undefined) return undefined;
   if (Number(version) !== VERSION) throw new Error('This link was made by a later version of the playground.');
@@ -63,7 +64,7 @@ export async function workIn(fragment: string): Promise<Work | undefined> {
   try {
     const bytes = Uint8Array.from(atob(data.replaceAll('-', '+').replaceAll('_', '/')), (mark) => mark.charCodeAt(0));
     const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw')).pipeThrough(limit);
-    return workFrom(await new Response(unpacked).json());
+    return stateFrom(await new Response(unpacked).json());
   } catch {
     throw new Error(
       size > MAX_SHARED_BYTES

@@ -20,9 +20,9 @@ import {
   verifyEnvelope,
   Workspace,
 } from 'groundcheck';
-import type { Model } from './pictures/model.ts';
 import type { Machine, Reply, Request, Result } from './protocol.ts';
-import type { Folder, Kind, Second } from './work.ts';
+import type { Folder, Kind, ExtraInput as Second } from './saved-state.ts';
+import type { Model } from './views/model.ts';
 
 /** A document's later machines are checked, and not drawn. */
 const MAX_DRAWN = 20;

@@ -23,7 +23,7 @@ function judged(state: PathState, proof?: PathProof): Path {
   };
 }
 
-export function tracePicture({ paths: states, queue, computed, declared, audit }: TraceDetails): Child[] {
+export function traceView({ paths: states, queue, computed, declared, audit }: TraceDetails): Child[] {
   const paths = states
     .map((state, index) => judged(state, audit?.proofs[index]))
     .sort((left, right) => ORDER.indexOf(left.tone) - ORDER.indexOf(right.tone));

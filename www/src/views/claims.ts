@@ -9,7 +9,7 @@ const TONES: Record<Claim['status'], Tone> = { confirmed: 'pass', refuted: 'erro
 /** Of a longer document, only the start is shown. */
 const MAX_CHARS = 200_000;
 
-export function claimsPicture(details: ClaimsDetails, text: string, { goTo, checkAs }: Actions): Child[] {
+export function claimsView(details: ClaimsDetails, text: string, { goTo, checkAs }: Actions): Child[] {
   const { claims, plan } = details;
   const offsets = offsetsIn(text);
   const view =

@@ -5,7 +5,7 @@ import { badge, type Child, element, prose, sideBySide, type Tone } from '../dom
 
 const TONES: Record<Gate['status'], Tone> = { ok: 'pass', warn: 'warning', fail: 'error', inconclusive: 'open' };
 
-export function envelopePicture({ gates, digest }: EnvelopeDetails): Child[] {
+export function envelopeView({ gates, digest }: EnvelopeDetails): Child[] {
   const gateView = ({ id, level, name, status, reason }: Gate): HTMLElement =>
     element(
       'li',

@@ -3,7 +3,7 @@
 import type { ReproductionDetails } from 'groundcheck';
 import { badge, type Child, element, firstOf, shape, sideBySide, type Tone } from '../dom.ts';
 
-export function reproductionPicture(details: ReproductionDetails): Child[] {
+export function reproductionView(details: ReproductionDetails): Child[] {
   const { attempts, declared, determinism, runs, failures, failureRate, ci95 } = details;
   const attemptView = (result: string, index: number): HTMLElement => {
     const tone: Tone = result === 'PASS' ? 'pass' : result === 'FAIL_MATCH' ? 'error' : 'warning';

@@ -15,7 +15,7 @@ interface Nearest {
 const MAX_UNCITED = 30;
 const TONES: Record<string, Tone> = { active: 'pass', candidate: 'warning', quarantined: 'error' };
 
-export function recordPicture({ details, findings }: RecordReport, { messages, text }: Result): Child[] {
+export function recordView({ details, findings }: RecordReport, { messages, text }: Result): Child[] {
   const offsets = offsetsIn(text);
   const found = [
     ...details.units.flatMap(({ key, quotes }) => quotes.map((quote) => ({ ...quote, key }))),

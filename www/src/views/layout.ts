@@ -4,7 +4,7 @@ import { Graph, layout } from '@dagrejs/dagre';
 import type { Step } from 'groundcheck';
 import { arrowKey, guardText, type Model, type Transition } from './model.ts';
 
-/** Past these, the layout is slow and the picture says nothing. */
+/** Past these, the layout is slow and the diagram says nothing. */
 const MAX_STATES = 40;
 const MAX_ARROWS = 100;
 /** A long run is drawn in parts of this many steps. */

@@ -1,19 +1,26 @@
-// The second inputs, of which each checker shows those that it takes.
+// The panels below the editor, for what a checker takes besides its main input: a payload, a conversation, files.
 
 import { button, type Child, counted, element } from './dom.ts';
 import { choose, folderOf } from './dropped.ts';
-import { type Kind, type PastedFile, type Private, type Second, type Work, workFrom } from './work.ts';
+import {
+  type ExtraInput,
+  type Kind,
+  type PastedFile,
+  type PrivateState,
+  type SavedState,
+  stateFrom,
+} from './saved-state.ts';
 
-/** The panels change these two in place. */
+/** The panels change `state` and `privateState` in place. */
 export interface Inputs {
-  work: Work;
-  own: Private;
+  state: SavedState;
+  privateState: PrivateState;
   onEdit(): void;
   /** Asks for the panels to be made again. */
   onRearrange(): void;
 }
 
-type Panel = Second | 'key' | 'files';
+type Panel = ExtraInput | 'key' | 'files';
 
 const PANELS: Record<Kind, Panel[]> = {
   fsm: ['before'],
@@ -24,7 +31,7 @@ const PANELS: Record<Kind, Panel[]> = {
   trace: ['files'],
 };
 
-const WORDS: Record<Panel, [title: string, hint: string]> = {
+const PANEL_TEXTS: Record<Panel, [title: string, hint: string]> = {
   before: ['Earlier model', 'To check a refactoring, give the machine as it was.'],
   payload: ['Payload', 'Pasted text is hashed as UTF-8 with LF line ends. A dropped file is hashed as its raw bytes.'],
   contract: ['Contracts', 'The contract of this edge, as YAML. Put a line --- between several.'],
@@ -33,23 +40,23 @@ const WORDS: Record<Panel, [title: string, hint: string]> = {
   files: ['Files', 'Drop the project’s folder anywhere. Its files are read only as needed, and never saved or shared.'],
 };
 
-/** Those that the user has opened or closed. */
+/** The panels that the user has opened (true) or closed (false). */
 const toggled = new Map<Panel, boolean>();
 
-/** Without the second inputs of other checkers, which are not on show. */
-export function shownOf(work: Work, kind: Kind | undefined): Work {
+/** A copy of the state without the extra inputs of other checkers, since their panels are not shown. */
+export function withShownInputs(state: SavedState, kind: Kind | undefined): SavedState {
   const keys: string[] = ['text', 'name', 'kind', ...(kind ? PANELS[kind] : [])];
-  return workFrom(Object.fromEntries(Object.entries(work).filter(([key]) => keys.includes(key))));
+  return stateFrom(Object.fromEntries(Object.entries(state).filter(([key]) => keys.includes(key))));
 }
 
-export function secondsView(kind: Kind, inputs: Inputs): HTMLElement[] {
+export function extraInputsView(kind: Kind, inputs: Inputs): HTMLElement[] {
   return PANELS[kind].map((name, index) => {
-    const [title, hint] = WORDS[name];
+    const [title, hint] = PANEL_TEXTS[name];
     const content = name === 'key' ? [keyView(inputs)] : name === 'files' ? filesView(inputs) : textView(name, inputs);
     const summary = element('summary', '', title);
-    const panel = element('details', 'second', summary, element('p', 'hint', hint), ...content);
-    panel.dataset.second = name;
-    const isFilled = name === 'files' ? inputs.work.files.length > 0 : name !== 'key' && inputs.work[name] !== '';
+    const panel = element('details', 'extra-input', summary, element('p', 'hint', hint), ...content);
+    panel.dataset.extraInput = name;
+    const isFilled = name === 'files' ? inputs.state.files.length > 0 : name !== 'key' && inputs.state[name] !== '';
     // On a phone, what is already filled in gives way to the verdict.
     panel.open =
       toggled.get(name) ??
@@ -88,15 +95,15 @@ function attached(name: string, size: string, remove: () => void): HTMLElement {
   );
 }
 
-function textView(name: Second, { work, own, onEdit, onRearrange }: Inputs): Child[] {
+function textView(name: ExtraInput, { state, privateState, onEdit, onRearrange }: Inputs): Child[] {
   const attach = (file?: File): void => {
-    own.dropped[name] = file;
+    privateState.dropped[name] = file;
     onRearrange();
   };
-  const file = own.dropped[name];
+  const file = privateState.dropped[name];
   if (file) return [attached(file.name, counted(file.size, 'byte'), () => attach())];
-  const text = field('textarea', WORDS[name][0], work[name], (value) => {
-    work[name] = value;
+  const text = field('textarea', PANEL_TEXTS[name][0], state[name], (value) => {
+    state[name] = value;
     onEdit();
   });
   return [
@@ -109,15 +116,15 @@ function textView(name: Second, { work, own, onEdit, onRearrange }: Inputs): Chi
   ];
 }
 
-function keyView({ own, onEdit }: Inputs): HTMLElement {
-  const input = field('input', WORDS.key[0], own.key, (value) => {
-    own.key = value;
+function keyView({ privateState, onEdit }: Inputs): HTMLElement {
+  const input = field('input', PANEL_TEXTS.key[0], privateState.key, (value) => {
+    privateState.key = value;
     onEdit();
   });
   return Object.assign(input, { type: 'password' });
 }
 
-function filesView({ work, own, onEdit, onRearrange }: Inputs): Child[] {
+function filesView({ state, privateState, onEdit, onRearrange }: Inputs): Child[] {
   const change = (how: () => unknown): void => {
     how();
     onRearrange();
@@ -132,7 +139,7 @@ function filesView({ work, own, onEdit, onRearrange }: Inputs): Child[] {
     const path = Object.assign(field('input', `Path of file ${index + 1}`, file.path, edit('path')), {
       placeholder: 'src/main.ts',
     });
-    const remove = button('Remove', () => change(() => work.files.splice(index, 1)), `Remove file ${index + 1}`);
+    const remove = button('Remove', () => change(() => state.files.splice(index, 1)), `Remove file ${index + 1}`);
     return element(
       'div',
       'pasted',
@@ -140,15 +147,16 @@ function filesView({ work, own, onEdit, onRearrange }: Inputs): Child[] {
       field('textarea', `Text of file ${index + 1}`, file.text, edit('text')),
     );
   };
-  const setFolder = (folder: Private['folder']): void => change(() => Object.assign(own, { folder }));
+  const setFolder = (folder: PrivateState['folder']): void => change(() => Object.assign(privateState, { folder }));
   return [
     element(
       'p',
       'row',
       button('Choose a folder', () => choose('folder', (files) => setFolder(folderOf(files)))),
-      button('Paste a file', () => change(() => work.files.unshift({ path: '', text: '' }))),
+      button('Paste a file', () => change(() => state.files.unshift({ path: '', text: '' }))),
     ),
-    own.folder && attached(own.folder.name, counted(own.folder.files.size, 'file'), () => setFolder(undefined)),
-    ...work.files.map(pasted),
+    privateState.folder &&
+      attached(privateState.folder.name, counted(privateState.folder.files.size, 'file'), () => setFolder(undefined)),
+    ...state.files.map(pasted),
   ];
 }

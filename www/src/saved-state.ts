@@ -1,4 +1,4 @@
-// What the user has put into the page.
+// What the user has put into the page: the state that is saved and shared, and the state that stays in this tab.
 
 export const KINDS = {
   fsm: 'State machine',
@@ -11,9 +11,9 @@ export const KINDS = {
 
 export type Kind = keyof typeof KINDS;
 
-export const SECONDS = ['before', 'payload', 'contract', 'conversation'] as const;
+export const EXTRA_INPUTS = ['before', 'payload', 'contract', 'conversation'] as const;
 
-export type Second = (typeof SECONDS)[number];
+export type ExtraInput = (typeof EXTRA_INPUTS)[number];
 
 export interface PastedFile {
   path: string;
@@ -21,7 +21,7 @@ export interface PastedFile {
 }
 
 /** All that is saved and shared. A later version may add keys, and must go on reading these. */
-export interface Work extends Record<Second, string> {
+export interface SavedState extends Record<ExtraInput, string> {
   text: string;
   /** The input's path, if it came from a file. */
   name: string;
@@ -30,10 +30,10 @@ export interface Work extends Record<Second, string> {
 }
 
 /** What never leaves this tab. */
-export interface Private {
+export interface PrivateState {
   key: string;
   /** A file counts in place of the text of that input. */
-  dropped: Partial<Record<Second, File>>;
+  dropped: Partial<Record<ExtraInput, File>>;
   folder?: Folder;
 }
 
@@ -44,14 +44,17 @@ export interface Folder {
 }
 
 /** Whatever is missing or of the wrong type is empty, since a link can hold anything. */
-export function workFrom(given: unknown): Work {
+export function stateFrom(given: unknown): SavedState {
   const text = (holder: unknown, key: string): string => {
     const value = (holder as Record<string, unknown> | null)?.[key];
     return typeof value === 'string' ? value : '';
   };
-  const [kind, files] = [text(given, 'kind'), (given as Partial<Work> | null)?.files];
+  const [kind, files] = [text(given, 'kind'), (given as Partial<SavedState> | null)?.files];
   return {
-    ...(Object.fromEntries(SECONDS.map((second) => [second, text(given, second)])) as Record<Second, string>),
+    ...(Object.fromEntries(EXTRA_INPUTS.map((extraInput) => [extraInput, text(given, extraInput)])) as Record<
+      ExtraInput,
+      string
+    >),
     text: text(given, 'text'),
     name: text(given, 'name'),
     kind: Object.hasOwn(KINDS, kind) ? (kind as Kind) : 'auto',
@@ -60,10 +63,10 @@ export function workFrom(given: unknown): Work {
 }
 
 /** A copy without the texts that dropped files stand in for, which would count again once the files are gone. */
-export function withoutReplaced(work: Work, { dropped }: Private): Work {
-  return workFrom({
-    ...work,
-    ...Object.fromEntries(SECONDS.filter((name) => dropped[name]).map((name) => [name, ''])),
+export function withoutReplaced(state: SavedState, { dropped }: PrivateState): SavedState {
+  return stateFrom({
+    ...state,
+    ...Object.fromEntries(EXTRA_INPUTS.filter((name) => dropped[name]).map((name) => [name, ''])),
   });
 }
 

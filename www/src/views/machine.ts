@@ -4,7 +4,7 @@ import type { CheckStatus, Finding, ModelParts } from 'groundcheck';
 import { badge, type Child, element, sideBySide, type Tone, table } from '../dom.ts';
 import { hasRun, shownFindings } from '../findings.ts';
 import type { Machine, Result } from '../protocol.ts';
-import type { Picture } from '../report-view.ts';
+import type { DetailsView } from '../report-view.ts';
 import { diagram, type Marks } from './diagram.ts';
 import { arrowKey, domainText, guardText, type Model, updatesText } from './model.ts';
 import { stepper } from './stepper.ts';
@@ -15,7 +15,7 @@ const DIAGRAM_HEIGHT = 440;
 /** D1 tells of what the earlier model could do. */
 const isOfEarlier = ({ code }: Finding): boolean => code.startsWith('D1_');
 
-export function machinePicture(result: Result): Picture {
+export function machineView(result: Result): DetailsView {
   const { report, machines } = result;
   if (!machines.some(({ model }) => model)) return { parts: [] };
   const shown = shownFindings(result);
