@@ -6,6 +6,7 @@ use super::codes::{RECORD_ADOPTION_LEFT_OUT, RECORD_ADOPTION_STALE};
 use super::context::Authority;
 use super::conversation::{Message, Role};
 use super::quotes::{Place, words};
+use super::rule::Rule;
 use super::secrets::shown;
 use super::shape::is_adoptable;
 use super::unit::Support;
@@ -13,7 +14,7 @@ use crate::source::Node;
 use crate::util::time::Time;
 
 /// A rule, why it is broken, and what to do.
-type Objection = (&'static str, String, &'static str);
+type Objection = (Rule, String, &'static str);
 
 const ASK_THE_OWNER: &str = "Have the owner adopt it, and quote that.";
 
@@ -32,14 +33,14 @@ impl Audit<'_> {
             let is_owner = cited.message.role == Role::Owner;
             let judged = if !is_adoptable(unit.text_at("kind").unwrap_or_default()) {
                 Err((
-                    "kind",
+                    Rule::Kind,
                     "only a decision or a constraint is adopted".to_owned(),
                     "Remove it, or give it as evidence.",
                 ))
             } else if !is_owner && !self.context.interactive {
                 let help = "Have the owner adopt it. In a person's own session, `--interactive` lets the AI's decisions count.";
                 Err((
-                    "notInteractive",
+                    Rule::NotInteractive,
                     format!("`{}` is the assistant's, and the run is not interactive", cited.message.id),
                     help,
                 ))
@@ -49,7 +50,7 @@ impl Audit<'_> {
                 };
                 let not_own = |cause| {
                     (
-                        "notOwnWords",
+                        Rule::NotOwnWords,
                         format!("{} is not the author's own words: {cause}", shown(words(entry))),
                         "Quote words that are not pasted or quoted.",
                     )
@@ -65,7 +66,7 @@ impl Audit<'_> {
             };
             match judged {
                 Ok(place) => {
-                    self.keep(entry, format!("adoption[{index}]"), &place);
+                    self.keep_adoption(entry, index, &place);
                     support.cites_untraced |= !cited.is_traced;
                     authority = authority.max(if is_owner { Authority::Owner } else { Authority::Agent });
                     kept.push(entry);
@@ -103,22 +104,22 @@ impl Audit<'_> {
         };
         Some(if !unit.items_at("evidence").iter().any(is_paired) {
             (
-                "decides",
+                Rule::Decides,
                 "no evidence with the role `decides` has the same source and quote".to_owned(),
                 "Add that evidence.",
             )
         } else if message.question {
-            ("question", format!("`{id}` is a question"), ASK_THE_OWNER)
+            (Rule::Question, format!("`{id}` is a question"), ASK_THE_OWNER)
         } else if message.turn.as_ref().is_none_or(|turn| self.context.record_tool_turns.contains(turn)) {
             let cause = if message.turn.is_some() {
                 "is from a turn in which records were written"
             } else {
                 "has no turn"
             };
-            ("turn", format!("`{id}` {cause}"), ASK_THE_OWNER)
+            (Rule::Turn, format!("`{id}` {cause}"), ASK_THE_OWNER)
         } else if let Some(anchor) = anchors.iter().find(|anchor| is_rules_path(&anchor.path)) {
             (
-                "rulesPath",
+                Rule::RulesPath,
                 format!(
                     "{} holds rules for agents or CI, which are the owner's to decide",
                     shown(&anchor.path)
@@ -130,7 +131,7 @@ impl Audit<'_> {
             && !targets().any(is_edited)
         {
             (
-                "noEdit",
+                Rule::NoEdit,
                 format!("the turn of `{id}` edited none of the files that it applies to"),
                 "Cite the turn that made the change.",
             )
@@ -162,7 +163,7 @@ impl Audit<'_> {
                 format!("the owner adopted it in `{adoption}`, before the proposal in `{proposal}`");
             self.note(
                 &RECORD_ADOPTION_STALE,
-                "stale",
+                Rule::Stale,
                 unit.span_at("adoption"),
                 message,
                 "The proposal may have changed since. Quote a later agreement, if there is one.",

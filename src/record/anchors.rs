@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::audit::Audit;
 use super::codes::RECORD_ANCHOR;
 use super::context::owned;
+use super::rule::Rule;
 use super::secrets::{secrets, secrets_near, shown};
 use crate::source::{Node, Source};
 use crate::util::identifier::whole_names;
@@ -55,7 +56,7 @@ impl Audit<'_> {
             if kept.iter().any(repeats) {
                 self.note(
                     &RECORD_ANCHOR,
-                    "repeat",
+                    Rule::Repeat,
                     node.span_at("path"),
                     "this anchor is left out, since it repeats another".to_owned(),
                     "Remove it.",
@@ -74,7 +75,7 @@ impl Audit<'_> {
             let message = format!("this anchor is left out, since {} {cause}", shown(given));
             self.note(
                 &RECORD_ANCHOR,
-                "path",
+                Rule::Path,
                 node.span_at("path"),
                 message,
                 "Give a file's path from the root, with `/` between its parts.",
@@ -89,7 +90,7 @@ impl Audit<'_> {
             symbol = None;
             self.note(
                 &RECORD_ANCHOR,
-                "secretSymbol",
+                Rule::SecretSymbol,
                 node.span_at("symbol"),
                 "this symbol is left out, since it may be part of a secret".to_owned(),
                 "Name a function or a type.",
@@ -105,7 +106,7 @@ impl Audit<'_> {
             let message = format!("this commit is left out, since it is not known to have {}", shown(&path));
             self.note(
                 &RECORD_ANCHOR,
-                "commit",
+                Rule::Commit,
                 node.span_at("commit"),
                 message,
                 "Give a commit of this repository that has the file.",
@@ -121,7 +122,7 @@ impl Audit<'_> {
         if let Some([start, end]) = lines.filter(|[start, end]| end < start) {
             self.note(
                 &RECORD_ANCHOR,
-                "lines",
+                Rule::Lines,
                 node.span_at("lines"),
                 format!("the last line, {end}, is raised to the first, {start}"),
                 "Give the first line and then the last.",
@@ -165,11 +166,11 @@ impl Audit<'_> {
         };
         match (files.get(path), symbol) {
             (File::Missing, _) if files.is_folder(path) => {
-                warn("folder", "path", format!("{} is a folder", shown(path)), "Name a file in it.")
+                warn(Rule::Folder, "path", format!("{} is a folder", shown(path)), "Name a file in it.")
             }
             (File::Outside, _) => {
                 let message = format!("{} is a folder, or is not looked into", shown(path));
-                warn("folder", "path", message, "Name a file that git does not ignore.")
+                warn(Rule::Folder, "path", message, "Name a file that git does not ignore.")
             }
             (File::Missing, _) => {
                 let was_deleted =
@@ -183,7 +184,7 @@ impl Audit<'_> {
                     };
                     self.note(
                         &RECORD_ANCHOR,
-                        "missing",
+                        Rule::Missing,
                         node.span_at("path"),
                         format!("there is no file {}", shown(path)),
                         &help,
@@ -194,7 +195,7 @@ impl Audit<'_> {
                 if whole_names(&Source::lossy(bytes), symbol).next().is_none() =>
             {
                 warn(
-                    "symbol",
+                    Rule::Symbol,
                     "symbol",
                     format!("{} is not in {}", shown(symbol), shown(path)),
                     "Give the name as the file has it.",
@@ -202,7 +203,7 @@ impl Audit<'_> {
             }
             (File::Refused(cause), Some(symbol)) => {
                 warn(
-                    "unread",
+                    Rule::Unread,
                     "symbol",
                     format!("{} was not looked for, since {} {cause}", shown(symbol), shown(path)),
                     "Check it yourself.",

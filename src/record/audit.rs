@@ -7,6 +7,7 @@ use super::context::Context;
 use super::conversation::Conversation;
 use super::details::{Details, FoundQuote, Saved};
 use super::quotable::Quotable;
+use super::rule::Rule;
 use super::secrets::secrets;
 use super::shape::RECORD;
 use super::store::{Change, Store};
@@ -118,14 +119,12 @@ impl<'a> Audit<'a> {
 
     fn shape(&mut self, root: &Node) {
         let text = self.source.text().unwrap_or_default();
-        violations(root, &RECORD, &mut |violation| {
-            let mut fault = violation.fault;
-            // The message shows only the start of a string, in which a secret can no longer be known.
-            if fault.message.ends_with("…`")
-                && !secrets(&text[fault.span.start as usize..fault.span.end as usize]).is_empty()
-            {
-                fault.message.truncate(fault.message.find(", but it is").unwrap_or(fault.message.len()));
+        violations(root, &RECORD, &mut |mut violation| {
+            // Masking goes by a secret's shape, which the start of a string may be too short to show.
+            if violation.shows_shortened_value() && !secrets(&text[violation.fault.span.range()]).is_empty() {
+                violation.hide_value();
             }
+            let fault = violation.fault;
             self.is_refused = true;
             self.add(
                 &RECORD_SHAPE,
@@ -139,7 +138,7 @@ impl<'a> Audit<'a> {
         let help = "Quote the words around it instead. A save stores it masked. If it is real, replace it.";
         self.note(
             &RECORD_SECRET,
-            "secret",
+            Rule::Secret,
             span,
             "this text holds what looks like a secret".to_owned(),
             help,
@@ -162,11 +161,11 @@ impl<'a> Audit<'a> {
         self.findings.add(code, || finding.at(source, span));
     }
 
-    pub(super) fn note(&mut self, code: &Code, rule: &str, span: Span, message: String, help: &str) {
+    pub(super) fn note(&mut self, code: &Code, rule: Rule, span: Span, message: String, help: &str) {
         self.add(code, span, Finding::new(code, message, help).with("rule", rule));
     }
 
-    pub(super) fn refuse(&mut self, rule: &str, span: Span, message: String, help: &str) {
+    pub(super) fn refuse(&mut self, rule: Rule, span: Span, message: String, help: &str) {
         self.is_refused = true;
         self.note(&RECORD_REFUSED, rule, span, message, help);
     }

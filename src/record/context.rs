@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::reasons::ClosedReason;
 use super::shape::{FIELD_TYPES, KINDS, WORK_STATUSES};
 use crate::source::shape::{FILLED, FLAG, Shape, TEXT, TEXTS, closed, open, violations};
 use crate::source::{Node, ParseErrors, Source};
@@ -74,6 +75,9 @@ pub struct KnownRecord {
     /// Why it is superseded or withdrawn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The same as a code.
+    #[serde(rename = "reasonCode", default, skip_serializing_if = "Option::is_none")]
+    pub reason_code: Option<ClosedReason>,
 }
 
 /// A piece of work in progress.
@@ -199,10 +203,11 @@ pub(super) fn all_owned(node: &Node, key: &str) -> Vec<String> {
 
 impl KnownRecord {
     pub(super) fn read(node: &Node) -> Self {
+        let state = node.text_at("state").and_then(State::named).unwrap_or_default();
         Self {
             key: node.text_at("key").unwrap_or_default().to_owned(),
             kind: owned(node, "kind").unwrap_or_default(),
-            state: node.text_at("state").and_then(State::named).unwrap_or_default(),
+            state,
             authority: match node.text_at("authority") {
                 Some("owner") => Authority::Owner,
                 Some("agent") => Authority::Agent,
@@ -211,7 +216,15 @@ impl KnownRecord {
             supersedes: owned(node, "supersedes"),
             conflicts: all_owned(node, "conflicts"),
             reason: owned(node, "reason"),
+            reason_code: ClosedReason::of(state),
         }
+    }
+
+    /// Takes it out of force, because of the record whose saved key is `by`.
+    pub(super) fn close(&mut self, reason: ClosedReason, by: &str) {
+        self.state = reason.state();
+        self.reason = Some(format!("{}{by}", reason.prefix()));
+        self.reason_code = Some(reason);
     }
 }
 

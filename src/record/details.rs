@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::context::{Authority, Context, FieldDef, KnownRecord, State, WorkItem};
+use super::reasons::{ClosedReason, Reason, UnitReason};
 use super::shape::is_adoptable;
 use crate::report::{Kind, Outline, Report, Table, Verdict};
 use crate::util::wording::{counted, listed, quoted, quoted_up_to};
@@ -92,10 +93,20 @@ pub struct UnitOutcome {
     pub authority: Authority,
     /// Why it is not active.
     pub reasons: Vec<String>,
+    /// The code of each of `reasons`, in the same order.
+    #[serde(default)]
+    pub reason_codes: Vec<UnitReason>,
     /// A conflict keeps it from being shown unasked.
     pub held_back: bool,
     /// Its quotes that were found and count.
     pub quotes: Vec<FoundQuote>,
+}
+
+impl UnitOutcome {
+    pub(super) fn add_reason(&mut self, reason: Reason) {
+        self.reasons.push(reason.text);
+        self.reason_codes.push(reason.code);
+    }
 }
 
 /// Where a quote stands in its message.
@@ -178,8 +189,10 @@ pub(crate) fn outline(report: &Report) -> Outline {
         ]);
     }
     let reason = |record: &KnownRecord| {
-        Some(record.reason.as_ref()?.split_once(" by ")?)
-            .map(|(how, key)| format!("{how} by {}", quoted(key)))
+        // By the state, since a report of an earlier release has no `reasonCode`.
+        let prefix = ClosedReason::of(record.state)?.prefix();
+        let key = record.reason.as_ref()?.strip_prefix(prefix)?;
+        Some(format!("{prefix}{}", quoted(key)))
     };
     rows.extend(
         details.closed.iter().map(|record| {

@@ -3,6 +3,7 @@
 use super::audit::Audit;
 use super::context::FieldDef;
 use super::quotes::{Place, words};
+use super::rule::Rule;
 use super::secrets::shown;
 use super::store::Change;
 use super::unit::stored;
@@ -19,7 +20,7 @@ impl Audit<'_> {
             self.sources(node);
             if self.context.field_defs.iter().any(|other| other.name == *name) {
                 self.refuse(
-                    "fieldDefined",
+                    Rule::FieldDefined,
                     node.span_at("name"),
                     format!("the field `{name}` is already defined"),
                     "Use it as it is, or choose another name.",
@@ -27,14 +28,14 @@ impl Audit<'_> {
             }
             if (field.r#type == "enum") == field.r#enum.is_empty() {
                 let message = "a definition has `enum` if its type is `enum`, and only then".to_owned();
-                self.refuse("fieldEnum", node.span_at("type"), message, "Correct one of the two.");
+                self.refuse(Rule::FieldEnum, node.span_at("type"), message, "Correct one of the two.");
             }
             for (member, list) in [("enum", &field.r#enum), ("kinds", &field.kinds)] {
                 if let Some((_, twice)) =
                     list.iter().enumerate().find(|(at, item)| list[..*at].contains(item))
                 {
                     self.refuse(
-                        "fieldRepeat",
+                        Rule::FieldRepeat,
                         node.span_at(member),
                         format!("`{member}` has {} twice", shown(twice)),
                         "Remove one.",
@@ -48,7 +49,7 @@ impl Audit<'_> {
                     "the run is automatic, and `{name}` is defined from a message that is already traced"
                 );
                 self.refuse(
-                    "nothingNew",
+                    Rule::NothingNew,
                     quote.span_at("source"),
                     message,
                     "Leave it out: an earlier save has dealt with that message.",
@@ -67,7 +68,7 @@ impl Audit<'_> {
                 let help = suggest(name, self.context.field_defs.iter().map(|field| &*field.name))
                     + " A new one is defined in `field_defs`.";
                 self.refuse(
-                    "fieldUndefined",
+                    Rule::FieldUndefined,
                     node.span_at("name"),
                     format!("no field `{name}` is defined"),
                     &help,
@@ -76,7 +77,7 @@ impl Audit<'_> {
             };
             if all[..index].iter().any(|other| other.text_at("name") == Some(name)) {
                 self.refuse(
-                    "fieldTwice",
+                    Rule::FieldTwice,
                     node.span_at("name"),
                     format!("the unit has the field `{name}` twice"),
                     "Keep one.",
@@ -87,12 +88,12 @@ impl Audit<'_> {
                     "`{name}` is for {}, not for `{kind}`",
                     listed(field.kinds.iter().map(|kind| quoted(kind)), "and")
                 );
-                self.refuse("fieldKind", node.span_at("name"), message, "Remove it from this unit.");
+                self.refuse(Rule::FieldKind, node.span_at("name"), message, "Remove it from this unit.");
             }
             let wanted = against_type(&field, value);
             if let Some(wanted) = &wanted {
                 self.refuse(
-                    "fieldType",
+                    Rule::FieldType,
                     node.span_at("value"),
                     format!("`{name}` must be {wanted}, but it is {}", shown(value)),
                     "Correct the value.",
@@ -105,7 +106,7 @@ impl Audit<'_> {
                 None if wanted.is_none() => {
                     let help = "Quote the words that give the value. It must stand there whole, and not as part of a longer word or number.";
                     self.refuse(
-                        "fieldValue",
+                        Rule::FieldValue,
                         node.span_at("value"),
                         format!("{} is not written in the quote {}", shown(value), shown(words(quote))),
                         help,

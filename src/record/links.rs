@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use super::audit::Audit;
 use super::codes::{RECORD_CONFLICT, RECORD_QUESTION_NOT_CLOSED};
 use super::context::{Authority, KnownRecord, State};
+use super::reasons::{ClosedReason, Reason, UnitReason};
+use super::rule::Rule;
 use super::secrets::shown;
 use super::shape::is_adoptable;
 use super::unit::Unit;
@@ -26,8 +28,7 @@ impl Audit<'_> {
         }
         // Not before, so that each unit finds its target as it was saved.
         for (index, successor) in &closed {
-            let record = &mut self.context.records[*index];
-            (record.state, record.reason) = (State::Superseded, Some(format!("superseded by {successor}")));
+            self.context.records[*index].close(ClosedReason::Superseded, successor);
         }
         let mut closed: Vec<usize> = closed.into_iter().map(|(index, _)| index).collect();
         for unit in &mut *units {
@@ -72,7 +73,7 @@ impl Audit<'_> {
                 }
             };
             self.refuse(
-                "unknownTarget",
+                Rule::UnknownTarget,
                 link.span,
                 format!("no saved record has the key {}", shown(key)),
                 &help,
@@ -87,14 +88,14 @@ impl Audit<'_> {
         let (named, own_kind) = (shown(&key), &unit.outcome.kind);
         if state.is_closed() {
             self.refuse(
-                "supersedesClosed",
+                Rule::SupersedesClosed,
                 span,
                 format!("{named} is already {}", state.name()),
                 "Name the record that is now in force.",
             );
         } else if kind != *own_kind && !(is_adoptable(&kind) && is_adoptable(own_kind)) {
             self.refuse(
-                "supersedesKind",
+                Rule::SupersedesKind,
                 span,
                 format!("a unit of kind `{own_kind}` cannot replace {named}, of kind `{kind}`"),
                 "Use `conflicts` or `answers`.",
@@ -102,7 +103,7 @@ impl Audit<'_> {
         } else if unit.has_weight() && state != State::Quarantined {
             if let Some((_, rival)) = replaced.iter().find(|(other, _)| *other == index) {
                 self.refuse(
-                    "twoSuccessors",
+                    Rule::TwoSuccessors,
                     span,
                     format!("{} replaces {named} too", shown(rival)),
                     "Let one unit replace it.",
@@ -111,17 +112,22 @@ impl Audit<'_> {
             replaced.push((index, unit.outcome.saved_key.clone()));
             unit.supersedes = Some(key);
         } else if unit.outcome.state == State::Active {
-            let (cause, help) = match state {
-                State::Quarantined => {
-                    ("that record is quarantined", "Remove `supersedes`: that record was never in force.")
-                }
-                _ => (
+            let (code, cause, help) = if state == State::Quarantined {
+                (
+                    UnitReason::SupersedesQuarantined,
+                    "that record is quarantined",
+                    "Remove `supersedes`: that record was never in force.",
+                )
+            } else {
+                (
+                    UnitReason::SupersedesWithoutOwner,
                     "only the owner's decision replaces a record",
                     "Have the owner adopt it, and quote that.",
-                ),
+                )
             };
-            (unit.outcome.state, unit.help) = (State::Candidate, help);
-            unit.outcome.reasons.push(format!("it cannot replace {named}, since {cause}"));
+            unit.outcome.state = State::Candidate;
+            unit.outcome.add_reason(Reason::new(code, format!("it cannot replace {named}, since {cause}")));
+            unit.help = help;
         }
     }
 
@@ -131,14 +137,14 @@ impl Audit<'_> {
             let named = shown(key);
             if unit.outcome.kind == "question" {
                 self.refuse(
-                    "questionAnswers",
+                    Rule::QuestionAnswers,
                     span,
                     "a question cannot answer another".to_owned(),
                     "Use `supersedes` to replace a question.",
                 );
             } else if kind != "question" {
                 self.refuse(
-                    "answersKind",
+                    Rule::AnswersKind,
                     span,
                     format!("{named} is of kind `{kind}`, and only a question is answered"),
                     "Use `supersedes` or `conflicts`.",
@@ -146,7 +152,7 @@ impl Audit<'_> {
             } else if !matches!(state, State::Active | State::Candidate) {
                 self.note(
                     &RECORD_QUESTION_NOT_CLOSED,
-                    "closed",
+                    Rule::Closed,
                     span,
                     format!("{named} is already {}", state.name()),
                     "Remove it from `answers`.",
@@ -159,7 +165,7 @@ impl Audit<'_> {
                 };
                 self.note(
                     &RECORD_QUESTION_NOT_CLOSED,
-                    "open",
+                    Rule::Open,
                     span,
                     format!("{named} stays open, since {cause}"),
                     "An owner's decision or an active finding closes it.",
@@ -174,8 +180,7 @@ impl Audit<'_> {
     fn withdraw(&mut self, question: usize, answer: &str, closed: &mut Vec<usize>) {
         let (records, mut next) = (&mut self.context.records, Some(question));
         while let Some(index) = next {
-            (records[index].state, records[index].reason) =
-                (State::Withdrawn, Some(format!("answered by {answer}")));
+            records[index].close(ClosedReason::Answered, answer);
             closed.push(index);
             let older = records[index].supersedes.as_ref();
             next = records.iter().position(|record| {
@@ -198,7 +203,7 @@ impl Audit<'_> {
                 self.unit = Some(unit.outcome.key.clone());
                 self.note(
                     &RECORD_CONFLICT,
-                    "conflict",
+                    Rule::Conflict,
                     unit.node.span_at("conflicts"),
                     message,
                     "Ask the owner which stands, and let that one supersede the other.",

@@ -12,6 +12,8 @@ use super::details::FoundQuote;
 use super::nearest::{Difference, difference, nearest_passage};
 use super::negation::negation_before;
 use super::quotable::{Quotable, with_lf};
+use super::reasons::{Reason, UnitReason};
+use super::rule::Rule;
 use super::secrets::{MASK, masked, masked_part, secrets_near, shown};
 use crate::report::Finding;
 use crate::source::Node;
@@ -42,7 +44,7 @@ impl Audit<'_> {
                 None => "`groundcheck record messages` lists the messages and their ids.".to_owned(),
             };
             self.refuse(
-                "unknownSource",
+                Rule::UnknownSource,
                 node.span_at("source"),
                 format!("the conversation has no message `{id}`"),
                 &help,
@@ -68,9 +70,11 @@ impl Audit<'_> {
     }
 
     /// The first place of a quote. A miss is reported, and the error is its reason.
-    pub(super) fn find(&mut self, quote: &Node) -> Result<Place, String> {
+    pub(super) fn find(&mut self, quote: &Node) -> Result<Place, Reason> {
         let messages = self.messages.clone();
-        let (message, cited) = messages.cited_by(quote).ok_or("its message does not exist")?;
+        let Some((message, cited)) = messages.cited_by(quote) else {
+            return Err(Reason::new(UnitReason::QuoteNotFound, "its message does not exist"));
+        };
         if let Some(span) = cited.occurrences(words(quote)).next() {
             self.quoted.insert(message);
             self.unlabelled_secrets(quote, cited.text(), &span);
@@ -78,9 +82,9 @@ impl Audit<'_> {
         }
         let (id, text) = (&cited.message.id, with_lf(words(quote)));
         let reason = if text.trim().is_empty() {
-            format!("a quote of `{id}` is empty")
+            Reason::new(UnitReason::EmptyQuote, format!("a quote of `{id}` is empty"))
         } else {
-            format!("{} is not in `{id}`", shown(&text))
+            Reason::new(UnitReason::QuoteNotFound, format!("{} is not in `{id}`", shown(&text)))
         };
         let (cause, mut help, facts) = match self.elsewhere(&text) {
             Some(other) => (
@@ -93,7 +97,7 @@ impl Audit<'_> {
         if cited.message.shortened {
             help += " The print-out shows only a part of this message, so the words may be in the rest.";
         }
-        let mut finding = Finding::new(&RECORD_QUOTE_NOT_FOUND, format!("{reason}{cause}"), help)
+        let mut finding = Finding::new(&RECORD_QUOTE_NOT_FOUND, format!("{}{cause}", reason.text), help)
             .with("source", id.clone());
         finding.evidence.extend(facts.map(|(key, fact)| (key.to_owned(), fact)));
         self.add(&RECORD_QUOTE_NOT_FOUND, quote.span_at("quote"), finding);
@@ -113,7 +117,18 @@ impl Audit<'_> {
     }
 
     /// Lists a quote that counts, under its path in the record.
-    pub(super) fn keep(&mut self, quote: &Node, path: String, Place { message, span }: &Place) {
+    pub(super) fn keep(&mut self, quote: &Node, path: String, place: &Place) {
+        self.list_quote(quote, path, place, None);
+    }
+
+    /// Lists an adoption that counts, with its line, so that a reader can see whether it is the author's own.
+    pub(super) fn keep_adoption(&mut self, quote: &Node, index: usize, place: &Place) {
+        let line = surrounding_line(self.messages.all[place.message].text(), &place.span);
+        self.list_quote(quote, format!("adoption[{index}]"), place, Some(line));
+    }
+
+    fn list_quote(&mut self, quote: &Node, path: String, place: &Place, line: Option<String>) {
+        let Place { message, span } = place;
         let messages = self.messages.clone();
         let (cited, text) = (&messages.all[*message], messages.all[*message].text());
         let ([start, end], source) = (cited.original(span), cited.message.id.clone());
@@ -129,9 +144,9 @@ impl Audit<'_> {
             );
             let whole = quoted_up_to(&masked_part(text, from..span.end), MAX_PASSAGE_CHARS);
             let help = format!("Without it, the quote may say the opposite of what was said. Quote {whole}.");
-            self.note(&RECORD_NEGATION_LEFT_OUT, "negation", quote.span_at("quote"), message, &help);
+            self.note(&RECORD_NEGATION_LEFT_OUT, Rule::Negation, quote.span_at("quote"), message, &help);
         }
-        let line = path.starts_with("adoption").then(|| surrounding_line(text, span));
+
         self.quotes.push(FoundQuote { path, source, start, end, line });
     }
 
@@ -151,7 +166,7 @@ impl Audit<'_> {
                 let message =
                     format!("{what} needs the owner's own words, and this quote is not: {objection}");
                 self.refuse(
-                    "notOwnWords",
+                    Rule::NotOwnWords,
                     quote.span_at("quote"),
                     message,
                     "Quote what the owner wrote, or leave this part out.",

@@ -1,6 +1,7 @@
 //! A record's text as it may be shown beside findings.
 
 use super::codes::{RECORD_ANCHOR, RECORD_COMMAND_LEFT_OUT, RECORD_SECRET};
+use super::rule::Rule;
 use super::secrets::secrets;
 use crate::report::{Finding, Report};
 use crate::source::{Node, ParseErrors, Source};
@@ -12,7 +13,8 @@ pub fn redacted(source: &Source, report: &Report) -> Source {
     let mut is_hidden = vec![false; text.len()];
     let is_withheld = |finding: &&Finding| {
         [RECORD_COMMAND_LEFT_OUT.code, RECORD_SECRET.code].contains(&&*finding.code)
-            || (finding.code == RECORD_ANCHOR.code && finding.evidence["rule"] == "secretSymbol")
+            || (finding.code == RECORD_ANCHOR.code
+                && finding.evidence.get("rule") == Some(&Rule::SecretSymbol.into()))
     };
     let withheld: Vec<_> =
         report.findings.iter().filter(is_withheld).filter_map(|finding| finding.location.clone()).collect();

@@ -6,6 +6,7 @@ use super::characters::{is_word_character, splits_word};
 use super::context::{Authority, Context, State};
 use super::details::whose;
 use super::links::held_back;
+use super::reasons::ClosedReason;
 use super::store::Store;
 use crate::report::{Collector, Facts, Kind, Outline, Report, Table, Verdict};
 use crate::source::{Node, Source};
@@ -53,6 +54,9 @@ pub struct FoundRecord {
     pub state: State,
     /// Why it is superseded or withdrawn.
     pub reason: Option<String>,
+    /// The same as a code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason_code: Option<ClosedReason>,
     /// Who adopted it.
     pub authority: Authority,
     /// Another record contradicts it.
@@ -137,6 +141,7 @@ pub fn search(
             kind: record.kind,
             state: record.state,
             reason: record.reason,
+            reason_code: record.reason_code,
             authority: record.authority,
             held_back,
             text,

@@ -3,6 +3,7 @@
 use super::audit::Audit;
 use super::characters::is_invisible;
 use super::codes::{RECORD_ALIAS_LEFT_OUT, RECORD_COMMAND_LEFT_OUT};
+use super::rule::Rule;
 use super::secrets::{masked, secrets};
 use crate::source::Node;
 
@@ -44,7 +45,7 @@ impl Audit<'_> {
                         "Give the plain words of the one command that failed, such as `npm install sharp`.";
                     self.note(
                         &RECORD_COMMAND_LEFT_OUT,
-                        "command",
+                        Rule::Command,
                         node.span,
                         format!("command {} is left out, since {cause}", index + 1),
                         help,
@@ -65,7 +66,7 @@ impl Audit<'_> {
                     format!("alias {} is left out, since it is not 1 to 40 visible characters", index + 1);
                 self.note(
                     &RECORD_ALIAS_LEFT_OUT,
-                    "alias",
+                    Rule::Alias,
                     node.span,
                     message,
                     "Give a word or two that someone would search for.",

@@ -178,7 +178,10 @@ impl Store {
             self.closed.iter().map(|record| &*record.key).zip(0..).collect();
         for record in &mut context.records {
             if let Some(&index) = closed.get(&*record.key) {
-                (record.state, record.reason) = (self.closed[index].state, self.closed[index].reason.clone());
+                let closed = &self.closed[index];
+                record.state = closed.state;
+                record.reason = closed.reason.clone();
+                record.reason_code = closed.reason_code;
             }
         }
     }

@@ -8,6 +8,8 @@ use super::codes::{RECORD_CANDIDATE, RECORD_NO_EVIDENCE};
 use super::context::{Authority, KnownRecord, State};
 use super::conversation::Role;
 use super::details::UnitOutcome;
+use super::reasons::{Reason, UnitReason};
+use super::rule::Rule;
 use super::secrets::{MASK, masked};
 use super::shape::is_adoptable;
 use crate::source::Node;
@@ -36,6 +38,7 @@ impl Unit<'_> {
             supersedes,
             conflicts,
             reason: None,
+            reason_code: None,
         }
     }
 
@@ -50,7 +53,7 @@ impl Unit<'_> {
 #[derive(Default)]
 pub(super) struct Support {
     /// Why it is quarantined.
-    pub misses: Vec<String>,
+    pub misses: Vec<Reason>,
     pub cites_untraced: bool,
 }
 
@@ -88,7 +91,7 @@ impl Audit<'_> {
             let saved_key = self.context.saved_key(key);
             if units.iter().any(|unit| unit.outcome.key == key) {
                 self.refuse(
-                    "duplicateKey",
+                    Rule::DuplicateKey,
                     node.span_at("key"),
                     format!("two units have the key `{key}`"),
                     "Give each its own key.",
@@ -96,7 +99,7 @@ impl Audit<'_> {
             } else if self.context.records.iter().any(|record| record.key == saved_key) {
                 let help = "Records are never changed. Use a new key, and name the old record in `supersedes` to replace it.";
                 self.refuse(
-                    "keyAlreadySaved",
+                    Rule::KeyAlreadySaved,
                     node.span_at("key"),
                     format!("a record with the key `{key}` is already saved"),
                     help,
@@ -118,12 +121,12 @@ impl Audit<'_> {
             let help = "Quote the words that it rests on in `evidence`. An option's evidence does not count for the unit.";
             self.note(
                 &RECORD_NO_EVIDENCE,
-                "evidence",
+                Rule::Evidence,
                 node.span_at("key"),
                 format!("`{key}` has no evidence"),
                 help,
             );
-            support.misses.push("it has no evidence".to_owned());
+            support.misses.push(Reason::new(UnitReason::NoEvidence, "it has no evidence"));
         }
         self.evidence(node, "", &mut support);
         for (index, option) in node.items_at("options").iter().enumerate() {
@@ -145,7 +148,7 @@ impl Audit<'_> {
             let message =
                 format!("the run is automatic, and `{key}` quotes no message that is not yet traced");
             self.refuse(
-                "nothingNew",
+                Rule::NothingNew,
                 node.span_at("key"),
                 message,
                 "Leave it out: earlier saves have dealt with those messages.",
@@ -153,12 +156,24 @@ impl Audit<'_> {
         }
         let (state, reasons, help) = match self.lack(node, &kind, authority, &anchors) {
             _ if !support.misses.is_empty() => (State::Quarantined, support.misses, ""),
-            Some((reason, help)) => (State::Candidate, vec![reason.to_owned()], help),
+            Some((reason, help)) => (State::Candidate, vec![reason], help),
             None => (State::Active, Vec::new(), ""),
         };
         let quotes = std::mem::take(&mut self.quotes);
-        let outcome =
-            UnitOutcome { key, saved_key, kind, state, authority, reasons, held_back: false, quotes };
+        let mut outcome = UnitOutcome {
+            key,
+            saved_key,
+            kind,
+            state,
+            authority,
+            reasons: Vec::new(),
+            reason_codes: Vec::new(),
+            held_back: false,
+            quotes,
+        };
+        for reason in reasons {
+            outcome.add_reason(reason);
+        }
         Unit { node, outcome, stored, supersedes: None, conflicts: Vec::new(), help }
     }
 
@@ -166,7 +181,7 @@ impl Audit<'_> {
         match node.get("stance") {
             None if is_adoptable(kind) => {
                 self.refuse(
-                    "stance",
+                    Rule::Stance,
                     node.span_at("kind"),
                     format!("a {kind} needs a `stance`"),
                     "Add `do`, `dont` or `defer`.",
@@ -174,7 +189,7 @@ impl Audit<'_> {
             }
             Some(stance) if !is_adoptable(kind) => {
                 self.refuse(
-                    "stance",
+                    Rule::Stance,
                     stance.span,
                     format!("a unit of kind `{kind}` has no `stance`"),
                     "Remove it.",
@@ -184,7 +199,7 @@ impl Audit<'_> {
         }
         if let Some(revisit) = node.get("revisit_when").filter(|_| node.text_at("stance") != Some("defer")) {
             self.refuse(
-                "revisitWhen",
+                Rule::RevisitWhen,
                 revisit.span,
                 "`revisit_when` goes only with the stance `defer`".to_owned(),
                 "Remove it, or defer.",
@@ -201,7 +216,7 @@ impl Audit<'_> {
             if let Some(speaker) = entry.get("reported_speaker").filter(|_| !is_owner) {
                 let message =
                     format!("`reported_speaker` names whom the owner relays, but `{id}` is the assistant's");
-                self.refuse("reportedSpeaker", speaker.span, message, "Remove it.");
+                self.refuse(Rule::ReportedSpeaker, speaker.span, message, "Remove it.");
             }
             let misuses = [
                 (!prefix.is_empty(), "this is an option's evidence"),
@@ -212,7 +227,7 @@ impl Audit<'_> {
                 misuses.iter().find(|(applies, _)| *applies && entry.text_at("role") == Some("decides"))
             {
                 let message = format!("the role `decides` is for a unit that the AI decided, but {cause}");
-                self.refuse("decides", entry.span_at("role"), message, "Use `states` or `proposes`.");
+                self.refuse(Rule::Decides, entry.span_at("role"), message, "Use `states` or `proposes`.");
             }
             match self.find(entry) {
                 Ok(place) => {
@@ -241,7 +256,7 @@ impl Audit<'_> {
             (None, None) => {}
             (Some(when), Some(_)) if outcome != "rejected" => {
                 self.refuse(
-                    "reconsider",
+                    Rule::Reconsider,
                     when.span,
                     format!("only a rejected option is reconsidered, and this one is `{outcome}`"),
                     "Remove both.",
@@ -255,7 +270,7 @@ impl Audit<'_> {
             (Some(alone), None) | (None, Some(alone)) => {
                 let message = "`reconsider_when` and `reconsider_quote` go together".to_owned();
                 self.refuse(
-                    "reconsider",
+                    Rule::Reconsider,
                     alone.span,
                     message,
                     "Give both, or neither if the owner set no condition.",
@@ -264,38 +279,33 @@ impl Audit<'_> {
         }
     }
 
-    /// The support that a unit lacks, and how to give it.
+    /// Why a unit with sound quotes is still only a candidate, and the help for that.
     fn lack(
         &self,
         node: &Node,
         kind: &str,
         authority: Authority,
         anchors: &[Anchor],
-    ) -> Option<(&'static str, &'static str)> {
-        let proofs = || anchors.iter().filter(|anchor| anchor.role == "evidence");
-        let is_edited = proofs().any(|anchor| self.context.edits.iter().any(|edit| edit.path == anchor.path));
-        let implements =
-            node.items_at("evidence").iter().any(|entry| entry.text_at("role") == Some("implements"));
-        match kind {
-            _ if is_adoptable(kind) && authority == Authority::None => Some((
-                "no one has adopted it",
-                "Quote the owner's words of agreement in `adoption`. Silence adopts nothing.",
-            )),
-            "implementation"
-                if proofs().any(|anchor| anchor.commit.is_some()) || (is_edited && implements) =>
-            {
-                None
-            }
-            "implementation" if is_edited => Some((
-                "none of its evidence has the role `implements`",
-                "Quote the words that report the change, with that role.",
-            )),
-            "implementation" => Some((
-                "no `evidence` anchor is on a file that the session edited, or that its commit has",
-                "Add an anchor with the role `evidence` on a file that was changed. An edit made in a shell needs its `commit`.",
-            )),
-            _ => None,
+    ) -> Option<(Reason, &'static str)> {
+        if is_adoptable(kind) && authority == Authority::None {
+            let help = "Quote the owner's words of agreement in `adoption`. Silence adopts nothing.";
+            return Some((Reason::new(UnitReason::NotAdopted, "no one has adopted it"), help));
         }
+        let proofs = || anchors.iter().filter(|anchor| anchor.role == "evidence");
+        if kind != "implementation" || proofs().any(|anchor| anchor.commit.is_some()) {
+            return None;
+        }
+        if !proofs().any(|anchor| self.context.edits.iter().any(|edit| edit.path == anchor.path)) {
+            let text = "no `evidence` anchor is on a file that the session edited, or that its commit has";
+            let help = "Add an anchor with the role `evidence` on a file that was changed. An edit made in a shell needs its `commit`.";
+            return Some((Reason::new(UnitReason::NoChangedFile, text), help));
+        }
+        if !node.items_at("evidence").iter().any(|entry| entry.text_at("role") == Some("implements")) {
+            let text = "none of its evidence has the role `implements`";
+            let help = "Quote the words that report the change, with that role.";
+            return Some((Reason::new(UnitReason::NoImplementsEvidence, text), help));
+        }
+        None
     }
 
     pub(super) fn explain_candidate(&mut self, unit: &Unit) {
@@ -303,7 +313,7 @@ impl Audit<'_> {
             self.unit = Some(unit.outcome.key.clone());
             let message =
                 format!("`{}` is only a candidate: {}", unit.outcome.key, unit.outcome.reasons.join("; "));
-            self.note(&RECORD_CANDIDATE, "candidate", unit.node.span_at("key"), message, unit.help);
+            self.note(&RECORD_CANDIDATE, Rule::Candidate, unit.node.span_at("key"), message, unit.help);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::audit::Audit;
 use super::context::{WorkItem, merge};
 use super::details::WorkOutcome;
+use super::rule::Rule;
 use super::secrets::masked;
 use super::store::Change;
 use crate::source::Node;
@@ -15,7 +16,7 @@ impl Audit<'_> {
         if self.context.auto && record.items_at("units").is_empty() {
             let message = "the run is automatic, and the record has work but no unit".to_owned();
             self.refuse(
-                "nothingNew",
+                Rule::NothingNew,
                 work.span,
                 message,
                 "Leave `work` out, or add what the new messages say.",
@@ -26,7 +27,7 @@ impl Audit<'_> {
             let key = node.text_at("key").unwrap_or_default().to_owned();
             if outcomes.iter().any(|earlier| earlier.key == key) {
                 self.refuse(
-                    "duplicateWork",
+                    Rule::DuplicateWork,
                     node.span_at("key"),
                     format!("the work `{key}` is listed twice"),
                     "Merge the two.",
@@ -61,7 +62,7 @@ impl Audit<'_> {
                 let message =
                     format!("the work `{}` is new, so it needs {}", given.key, listed(absent, "and"));
                 self.refuse(
-                    "newWork",
+                    Rule::NewWork,
                     node.span_at("key"),
                     message,
                     "Add them, or use the key of a saved item.",

@@ -47,6 +47,30 @@ pub(super) fn refuse_duplicates(members: &[Member], errors: &mut ParseErrors) {
     }
 }
 
+/// What the grammar allows at the place of a syntax error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Expected {
+    Value,
+    Key,
+    Colon,
+    CommaOrBrace,
+    CommaOrBracket,
+    End,
+}
+
+impl Expected {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Value => "a JSON value",
+            Self::Key => "a key in double quotes",
+            Self::Colon => "`:`",
+            Self::CommaOrBrace => "`,` or `}`",
+            Self::CommaOrBracket => "`,` or `]`",
+            Self::End => "the end of the document",
+        }
+    }
+}
+
 struct Parser<'a, 'r> {
     text: &'a str,
     start: usize,
@@ -63,7 +87,7 @@ impl<'a> Parser<'a, '_> {
         let root = self.node(0)?;
         match self.next_byte() {
             None => Ok(root),
-            Some(_) => Err(self.unexpected("the end of the document")),
+            Some(_) => Err(self.unexpected(Expected::End)),
         }
     }
 
@@ -120,7 +144,7 @@ impl<'a> Parser<'a, '_> {
     #[inline(always)]
     fn comma(&mut self, close: u8) -> Result<(), ParseError> {
         let comma = self.at;
-        self.expect(b',', if close == b'}' { "`,` or `}`" } else { "`,` or `]`" })?;
+        self.expect(b',', if close == b'}' { Expected::CommaOrBrace } else { Expected::CommaOrBracket })?;
         if self.next_byte() == Some(close) {
             let message = format!("JSON allows no comma before `{}`", close as char);
             return Err(ParseError::new(comma..comma + 1, message, "Remove this comma."));
@@ -131,12 +155,12 @@ impl<'a> Parser<'a, '_> {
     #[inline(always)]
     fn member(&mut self, depth: usize) -> Result<Member<'a>, ParseError> {
         if self.next_byte() != Some(b'"') {
-            return Err(self.unexpected("a key in double quotes"));
+            return Err(self.unexpected(Expected::Key));
         }
         let start = self.at;
         let key = self.string()?;
         let key_span = (start..self.at).into();
-        self.expect(b':', "`:`")?;
+        self.expect(b':', Expected::Colon)?;
         Ok(Member { key, key_span, node: self.node(depth)? })
     }
 
@@ -213,7 +237,7 @@ impl<'a> Parser<'a, '_> {
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
             "null" => Value::Null,
-            _ => return Err(self.unexpected("a JSON value")),
+            _ => return Err(self.unexpected(Expected::Value)),
         };
         self.at += word.len();
         Ok(value)
@@ -240,15 +264,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     #[inline(always)]
-    fn expect(&mut self, byte: u8, wanted: &str) -> Result<(), ParseError> {
+    fn expect(&mut self, byte: u8, expected: Expected) -> Result<(), ParseError> {
         if self.next_byte() != Some(byte) {
-            return Err(self.unexpected(wanted));
+            return Err(self.unexpected(expected));
         }
         self.at += 1;
         Ok(())
     }
 
-    fn unexpected(&self, wanted: &str) -> ParseError {
+    fn unexpected(&self, expected: Expected) -> ParseError {
+        let wanted = expected.name();
         let Some(first) = self.text[self.at..].chars().next() else {
             let end = self.text.trim_end().len();
             let help = "The document was cut off, or a closing bracket is missing.";
@@ -267,8 +292,10 @@ impl<'a> Parser<'a, '_> {
             (_, "True" | "False" | "None" | "TRUE" | "FALSE" | "NULL") => {
                 "JSON spells these `true`, `false` and `null`."
             }
-            _ if wanted.starts_with("`,`") => "A comma or a closing bracket is missing before this.",
-            _ if wanted.starts_with("the end") => {
+            _ if matches!(expected, Expected::CommaOrBrace | Expected::CommaOrBracket) => {
+                "A comma or a closing bracket is missing before this."
+            }
+            _ if expected == Expected::End => {
                 "Remove what follows the document, or the bracket that closes it early."
             }
             _ if first.is_alphabetic() => "Put text in double quotes.",

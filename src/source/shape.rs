@@ -3,7 +3,7 @@
 use super::tree::Member;
 use super::{Node, ParseError, Span, Value};
 use crate::util::suggest::{nearest, suggest};
-use crate::util::wording::{listed, quoted};
+use crate::util::wording::{is_shortened, listed, quoted};
 
 pub(crate) type Keys = &'static [(&'static str, Shape)];
 
@@ -64,6 +64,23 @@ pub(crate) struct Violation {
     pub fault: ParseError,
 }
 
+/// Stands between what a message says a value must be and the value itself.
+const BEFORE_VALUE: &str = ", but it is ";
+
+impl Violation {
+    /// Whether the message ends on a string that was too long to show in full.
+    pub(crate) fn shows_shortened_value(&self) -> bool {
+        self.flaw == Flaw::Wrong && is_shortened(&self.fault.message)
+    }
+
+    /// Cuts the message down to what the value must be.
+    pub(crate) fn hide_value(&mut self) {
+        if let Some(end) = self.fault.message.find(BEFORE_VALUE) {
+            self.fault.message.truncate(end);
+        }
+    }
+}
+
 /// Every violation, in the order of the text.
 pub(crate) fn violations(root: &Node, shape: &Shape, visit: &mut dyn FnMut(Violation)) {
     Checker { path: String::new(), visit }.node(root, shape);
@@ -112,7 +129,7 @@ impl Checker<'_> {
             _ => None,
         };
         let subject = if self.path.is_empty() { "the document".to_owned() } else { quoted(&self.path) };
-        let message = format!("{subject} must be {}, but it is {}", shape.name(), node.describe());
+        let message = format!("{subject} must be {}{BEFORE_VALUE}{}", shape.name(), node.describe());
         self.note(Flaw::Wrong, node.span, message, near.unwrap_or_else(|| "Correct the value.".to_owned()));
     }
 

@@ -67,6 +67,11 @@ pub(crate) fn quoted_up_to(text: &str, most: usize) -> String {
     format!("`{}{cut}`", printable(kept).replace('`', "\\u{60}"))
 }
 
+/// Whether a message ends on text that [`quoted`] cut short.
+pub(crate) fn is_shortened(message: &str) -> bool {
+    message.ends_with("…`")
+}
+
 /// `a`, `a and b`, `a, b and c`; a long list ends in `and 3 more`.
 pub(crate) fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     listed_from(&mut items.into_iter(), conjunction)

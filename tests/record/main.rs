@@ -9,6 +9,7 @@ mod links;
 mod parts;
 mod printout;
 mod quotes;
+mod reasons;
 mod rules;
 mod secrets;
 mod store;

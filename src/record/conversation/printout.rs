@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{CONVERSATION_INVALID, Conversation, Form, Message, Role, is_message_id};
 use crate::record::context::{Authority, Context, Edit, FieldDef, KnownRecord, State};
+use crate::record::reasons::ClosedReason;
 use crate::record::secrets::{masked, shown};
 use crate::record::shape::KINDS;
 use crate::report::Finding;
@@ -256,6 +257,7 @@ fn live_record(line: &str) -> Option<KnownRecord> {
         kind: kind.to_owned(),
         state,
         authority,
+        reason_code: ClosedReason::of(state),
         ..KnownRecord::default()
     })
 }
