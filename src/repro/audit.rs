@@ -100,8 +100,8 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
         error_class: record
             .text_at("failure_signature.error_class")
             .map(|class| class.replace("TEST_ASSERTION", "LOGIC_ERROR")),
-        runs: statistics.map(|figures| figures.runs as u64),
-        failures: statistics.map(|figures| figures.failures as u64),
+        runs: statistics.map(|figures| figures.runs),
+        failures: statistics.map(|figures| figures.failures),
         failure_rate: statistics.map(|figures| rounded(figures.rate())),
         signature_consistency: statistics.and_then(Statistics::consistency).map(rounded),
         ci95: statistics.map(|figures| figures.interval().map(rounded)),
@@ -198,7 +198,7 @@ impl Audit<'_> {
     }
 
     fn figures(&mut self, listed: Option<Statistics>, determinism: Option<Determinism>) {
-        let count = |key| Some(self.figure(key)?.integer()? as usize);
+        let count = |key| u64::try_from(self.figure(key)?.integer()?).ok();
         // With the runs not listed, the figures must at least agree with each other.
         let stated = count("runs").zip(count("failures")).map(|(runs, failures)| Statistics {
             runs,

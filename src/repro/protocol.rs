@@ -44,20 +44,21 @@ impl Determinism {
 /// The signature of a failure, or `None` for a pass.
 pub(super) type Outcome = Option<String>;
 
+/// Counts of the further runs. They are 64 bits wide on every host, since a record may state any count.
 #[derive(Clone, Copy)]
 pub(super) struct Statistics {
-    pub runs: usize,
-    pub failures: usize,
+    pub runs: u64,
+    pub failures: u64,
     /// The size of the largest group of failures with one signature.
-    pub alike: usize,
+    pub alike: u64,
 }
 
 impl Statistics {
     pub(super) fn of(runs: &[Outcome]) -> Self {
-        let mut groups: BTreeMap<&str, usize> = BTreeMap::new();
+        let mut groups: BTreeMap<&str, u64> = BTreeMap::new();
         runs.iter().flatten().for_each(|signature| *groups.entry(signature).or_default() += 1);
         Self {
-            runs: runs.len(),
+            runs: runs.len() as u64,
             failures: groups.values().sum(),
             alike: groups.into_values().max().unwrap_or(0),
         }

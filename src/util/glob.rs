@@ -2,6 +2,10 @@
 
 use regex_lite::Regex;
 
+/// The regex library limits a compiled pattern by its size in memory, which depends on the width of `usize`.
+/// A glob of this length is below that limit on every host.
+const MAX_PATTERN_BYTES: usize = 16 << 10;
+
 /// As in a `.gitignore`: a pattern with no `/` before its end matches a name at any depth.
 #[derive(Clone, Debug)]
 pub(crate) struct Glob {
@@ -10,8 +14,11 @@ pub(crate) struct Glob {
 }
 
 impl Glob {
-    /// None if it is malformed, such as with a brace that is not closed.
+    /// None if it is too long or malformed, such as with a brace that is not closed.
     pub(crate) fn new(pattern: &str) -> Option<Self> {
+        if pattern.len() > MAX_PATTERN_BYTES {
+            return None;
+        }
         let body = pattern.trim_end_matches('/');
         let mut regex = if body.contains('/') { "^" } else { "(?:^|/)" }.to_owned();
         let (mut rest, mut braces) = (body.trim_start_matches("./").trim_start_matches('/'), 0);
@@ -101,5 +108,14 @@ mod tests {
             );
         }
         assert!(Glob::new("{a").is_none());
+    }
+
+    #[test]
+    fn the_length_of_a_glob_is_limited_before_its_compiled_size_is() {
+        for piece in ["a", "*", "?", "{,}", "**/"] {
+            let longest = piece.repeat(MAX_PATTERN_BYTES / piece.len());
+            assert!(Glob::new(&longest).is_some(), "{piece}");
+            assert!(Glob::new(&(longest + piece)).is_none(), "{piece}");
+        }
     }
 }

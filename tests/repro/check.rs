@@ -150,3 +150,18 @@ fn another_marker_does_not_stand_for_the_one_that_is_needed() {
     };
     assert_eq!([lacks("GAP"), lacks("FLAKE")], [false, true]);
 }
+
+#[test]
+fn stated_counts_past_32_bits_are_not_cut() {
+    // Cut to 32 bits, these would be 3 failures in 5 runs.
+    let stating = |rate| {
+        let figures = format!("{{ runs: 4294967301, failures: 4294967299, failure_rate: {rate} }}");
+        check(record("Fp", "flaky", &figures))
+    };
+    assert_eq!(codes(&stating("1.0")), ["REPRO_INCOMPLETE"]);
+    let misstated = stating("0.6");
+    assert_eq!(
+        misstated.findings[0].message,
+        "`failure_rate` is given as 0.6, but the record's own counts give 1"
+    );
+}
