@@ -5,7 +5,7 @@ use super::audit::Audit;
 use super::codes::{RECORD_ADOPTION_LEFT_OUT, RECORD_ADOPTION_STALE};
 use super::context::Authority;
 use super::conversation::{Message, Role};
-use super::quotes::{Place, words};
+use super::quotes::{QuotePosition, words};
 use super::rule::Rule;
 use super::secrets::shown;
 use super::shape::is_adoptable;
@@ -20,7 +20,7 @@ const ASK_THE_OWNER: &str = "Have the owner adopt it, and quote that.";
 
 impl Audit<'_> {
     /// The entries that survive, and the authority that they give.
-    pub(super) fn adoptions<'n>(
+    pub(super) fn check_adoptions<'n>(
         &mut self,
         unit: &'n Node<'n>,
         anchors: &[Anchor],
@@ -45,7 +45,7 @@ impl Audit<'_> {
                     help,
                 ))
             } else {
-                let Ok(first) = self.find(entry).map_err(|reason| support.misses.push(reason)) else {
+                let Ok(first) = self.find_quote(entry).map_err(|reason| support.misses.push(reason)) else {
                     continue;
                 };
                 let not_own = |cause| {
@@ -58,10 +58,14 @@ impl Audit<'_> {
                 let own = cited
                     .own_words(words(entry), first.span)
                     .map_err(not_own)
-                    .map(|span| Place { span, ..first });
+                    .map(|span| QuotePosition { span, ..first });
                 own.and_then(|place| {
-                    if is_owner { None } else { self.against_ai(unit, entry, cited.message, anchors) }
-                        .map_or(Ok(place), Err)
+                    if is_owner {
+                        None
+                    } else {
+                        self.objection_to_ai_adoption(unit, entry, cited.message, anchors)
+                    }
+                    .map_or(Ok(place), Err)
                 })
             };
             match judged {
@@ -82,11 +86,11 @@ impl Audit<'_> {
                 }
             }
         }
-        self.staleness(unit, &kept);
+        self.warn_of_stale_adoption(unit, &kept);
         (kept, authority)
     }
 
-    fn against_ai(
+    fn objection_to_ai_adoption(
         &self,
         unit: &Node,
         entry: &Node,
@@ -140,7 +144,7 @@ impl Audit<'_> {
         })
     }
 
-    fn staleness(&mut self, unit: &Node, kept: &[&Node]) {
+    fn warn_of_stale_adoption(&mut self, unit: &Node, kept: &[&Node]) {
         let messages = self.messages.clone();
         let adopted = kept
             .iter()

@@ -6,7 +6,7 @@ use super::audit::Audit;
 use super::codes::RECORD_ANCHOR;
 use super::context::owned;
 use super::rule::Rule;
-use super::secrets::{secrets, secrets_near, shown};
+use super::secrets::{secrets, secrets_overlapping, shown};
 use crate::source::{Node, Source};
 use crate::util::identifier::whole_names;
 use crate::util::wording::listed;
@@ -44,10 +44,10 @@ pub(super) fn plain_path(path: &str) -> Result<&str, &'static str> {
 }
 
 impl Audit<'_> {
-    pub(super) fn anchors(&mut self, nodes: &[Node]) -> Vec<Anchor> {
+    pub(super) fn check_anchors(&mut self, nodes: &[Node]) -> Vec<Anchor> {
         let mut kept: Vec<Anchor> = Vec::new();
         for node in nodes {
-            let Some(anchor) = self.anchor(node) else { continue };
+            let Some(anchor) = self.read_anchor(node) else { continue };
             let repeats = |other: &Anchor| {
                 (&other.path, &other.role, &other.commit, &other.symbol)
                     == (&anchor.path, &anchor.role, &anchor.commit, &anchor.symbol)
@@ -62,14 +62,14 @@ impl Audit<'_> {
                     "Remove it.",
                 );
             } else {
-                self.against_tree(node, &anchor);
+                self.check_anchor_file(node, &anchor);
                 kept.push(anchor);
             }
         }
         kept
     }
 
-    fn anchor(&mut self, node: &Node) -> Option<Anchor> {
+    fn read_anchor(&mut self, node: &Node) -> Option<Anchor> {
         let given = node.text_at("path")?;
         let leave_out = |cause| {
             let message = format!("this anchor is left out, since {} {cause}", shown(given));
@@ -146,7 +146,7 @@ impl Audit<'_> {
                     .take(MAX_LOOKS_FOR_SECRET)
                     .map(|(at, _)| at..at + symbol.len());
                 places.any(|place| {
-                    secrets_near(&text, &place)
+                    secrets_overlapping(&text, &place)
                         .iter()
                         .any(|secret| secret.start <= place.start && place.end <= secret.end)
                 })
@@ -159,7 +159,7 @@ impl Audit<'_> {
         }
     }
 
-    fn against_tree(&mut self, node: &Node, Anchor { path, role, symbol, commit, .. }: &Anchor) {
+    fn check_anchor_file(&mut self, node: &Node, Anchor { path, role, symbol, commit, .. }: &Anchor) {
         let Some(files) = self.files.filter(|_| commit.is_none()) else { return };
         let mut warn = |rule, member, message: String, help: &str| {
             self.note(&RECORD_ANCHOR, rule, node.span_at(member), message, help)

@@ -46,7 +46,7 @@ pub(super) struct Audit<'a> {
 }
 
 /// Members that name something, and are no prose that a secret could have been pasted into.
-pub(super) fn is_name(key: &str) -> bool {
+pub(super) fn is_name_member(key: &str) -> bool {
     matches!(key, "key" | "path" | "supersedes" | "conflicts" | "answers")
 }
 
@@ -79,22 +79,22 @@ impl<'a> Audit<'a> {
         }
     }
 
-    pub(super) fn record(&mut self, root: &Node) -> (Details, Vec<Change>) {
+    pub(super) fn check_record(&mut self, root: &Node) -> (Details, Vec<Change>) {
         let before = Saved::of(&self.context);
-        self.shape(root);
+        self.check_shape(root);
         if self.is_refused {
             return (Details { context: before, ..Details::default() }, Vec::new());
         }
-        self.secrets(root);
-        let mut changes = self.definitions(root.items_at("field_defs"));
+        self.note_secrets(root);
+        let mut changes = self.check_definitions(root.items_at("field_defs"));
         let definition_quotes = std::mem::take(&mut self.quotes);
-        let mut units = self.units(root.items_at("units"));
-        let closed = self.links(&mut units);
-        let work = self.work(root, &mut changes);
+        let mut units = self.check_units(root.items_at("units"));
+        let closed = self.apply_links(&mut units);
+        let work = self.check_work(root, &mut changes);
         if self.is_refused {
             return (Details { context: before, ..Details::default() }, Vec::new());
         }
-        let held_back = self.held_back(&mut units);
+        let held_back = self.mark_held_back(&mut units);
         let mut outcomes = Vec::new();
         for unit in units {
             self.explain_candidate(&unit);
@@ -117,19 +117,19 @@ impl<'a> Audit<'a> {
         (details, changes)
     }
 
-    fn shape(&mut self, root: &Node) {
+    fn check_shape(&mut self, root: &Node) {
         let text = self.source.text().unwrap_or_default();
         violations(root, &RECORD, &mut |mut violation| {
             // Masking goes by a secret's shape, which the start of a string may be too short to show.
             if violation.shows_shortened_value() && !secrets(&text[violation.fault.span.range()]).is_empty() {
                 violation.hide_value();
             }
-            let fault = violation.fault;
+            let error = violation.fault;
             self.is_refused = true;
             self.add(
                 &RECORD_SHAPE,
-                fault.span,
-                Finding::new(&RECORD_SHAPE, fault.message, fault.help).with("path", violation.path),
+                error.span,
+                Finding::new(&RECORD_SHAPE, error.message, error.help).with("path", violation.path),
             );
         });
     }
@@ -145,14 +145,14 @@ impl<'a> Audit<'a> {
         );
     }
 
-    fn secrets(&mut self, node: &Node) {
+    fn note_secrets(&mut self, node: &Node) {
         if node.text().is_some_and(|text| !secrets(text).is_empty()) {
             self.note_secret(node.span);
         }
         // Commands and symbols are left out for it, with a warning of their own.
         let members =
-            node.members().filter(|(key, _)| !is_name(key) && !matches!(*key, "commands" | "symbol"));
-        members.map(|(_, member)| member).chain(node.items()).for_each(|inner| self.secrets(inner));
+            node.members().filter(|(key, _)| !is_name_member(key) && !matches!(*key, "commands" | "symbol"));
+        members.map(|(_, member)| member).chain(node.items()).for_each(|inner| self.note_secrets(inner));
     }
 
     pub(super) fn add(&mut self, code: &Code, span: Span, mut finding: Finding) {

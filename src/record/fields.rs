@@ -2,22 +2,22 @@
 
 use super::audit::Audit;
 use super::context::FieldDef;
-use super::quotes::{Place, words};
+use super::quotes::{QuotePosition, words};
 use super::rule::Rule;
 use super::secrets::shown;
 use super::store::Change;
 use super::unit::stored;
-use super::values::{against_type, is_written};
+use super::values::{expected_value, find_value};
 use crate::source::Node;
 use crate::util::suggest::suggest;
 use crate::util::wording::{listed, quoted};
 
 impl Audit<'_> {
-    pub(super) fn definitions(&mut self, nodes: &[Node]) -> Vec<Change> {
+    pub(super) fn check_definitions(&mut self, nodes: &[Node]) -> Vec<Change> {
         for (index, node) in nodes.iter().enumerate() {
             let field = FieldDef::read(node);
             let name = &field.name;
-            self.sources(node);
+            self.check_sources(node);
             if self.context.field_defs.iter().any(|other| other.name == *name) {
                 self.refuse(
                     Rule::FieldDefined,
@@ -60,7 +60,7 @@ impl Audit<'_> {
         nodes.iter().map(|node| Change::FieldDef(stored(node, ""))).collect()
     }
 
-    pub(super) fn fields(&mut self, unit: &Node, kind: &str) {
+    pub(super) fn check_fields(&mut self, unit: &Node, kind: &str) {
         let all = unit.items_at("fields");
         for (index, node) in all.iter().enumerate() {
             let [name, value] = ["name", "value"].map(|key| node.text_at(key).unwrap_or_default().trim());
@@ -90,7 +90,7 @@ impl Audit<'_> {
                 );
                 self.refuse(Rule::FieldKind, node.span_at("name"), message, "Remove it from this unit.");
             }
-            let wanted = against_type(&field, value);
+            let wanted = expected_value(&field, value);
             if let Some(wanted) = &wanted {
                 self.refuse(
                     Rule::FieldType,
@@ -100,9 +100,11 @@ impl Audit<'_> {
                 );
             }
             let Some(quote) = node.get("quote") else { continue };
-            let Ok(first) = self.find(quote).inspect_err(|_| self.is_refused = true) else { continue };
-            match is_written(&field, value, &self.messages.all[first.message], words(quote)) {
-                Some(span) => self.keep(quote, format!("fields[{index}].quote"), &Place { span, ..first }),
+            let Ok(first) = self.find_quote(quote).inspect_err(|_| self.is_refused = true) else { continue };
+            match find_value(&field, value, &self.messages.all[first.message], words(quote)) {
+                Some(span) => {
+                    self.keep_quote(quote, format!("fields[{index}].quote"), &QuotePosition { span, ..first })
+                }
                 None if wanted.is_none() => {
                     let help = "Quote the words that give the value. It must stand there whole, and not as part of a longer word or number.";
                     self.refuse(

@@ -15,12 +15,12 @@ use crate::util::suggest::nearest;
 
 impl Audit<'_> {
     /// Adds the units to the context's records, and gives the records that they close.
-    pub(super) fn links(&mut self, units: &mut [Unit]) -> Vec<KnownRecord> {
+    pub(super) fn apply_links(&mut self, units: &mut [Unit]) -> Vec<KnownRecord> {
         let mut closed = Vec::new();
         for unit in &mut *units {
             self.unit = Some(unit.outcome.key.clone());
             self.supersede(unit, &mut closed);
-            let others = self.targets(unit, "conflicts");
+            let others = self.resolve_links(unit, "conflicts");
             if unit.outcome.state != State::Quarantined {
                 unit.conflicts =
                     others.into_iter().map(|(index, _)| self.context.records[index].key.clone()).collect();
@@ -41,12 +41,12 @@ impl Audit<'_> {
     }
 
     /// The positions of the records that a member names, without repeats. The stored unit gets their keys.
-    fn targets(&mut self, unit: &mut Unit, member: &str) -> Vec<(usize, Span)> {
+    fn resolve_links(&mut self, unit: &mut Unit, member: &str) -> Vec<(usize, Span)> {
         let Some(node) = unit.node.get(member) else { return Vec::new() };
         let mut found: Vec<(usize, Span)> = Vec::new();
         for link in node.text().map_or(node.items(), |_| std::slice::from_ref(node)) {
             found.extend(
-                self.target(link)
+                self.resolve_link(link)
                     .filter(|index| found.iter().all(|(other, _)| other != index))
                     .map(|index| (index, link.span)),
             );
@@ -56,7 +56,7 @@ impl Audit<'_> {
         found
     }
 
-    fn target(&mut self, link: &Node) -> Option<usize> {
+    fn resolve_link(&mut self, link: &Node) -> Option<usize> {
         let (key, records) = (link.text()?, &self.context.records);
         let position = |key: &str| records.iter().position(|record| record.key == key);
         let found = position(key).or_else(|| position(&self.context.saved_key(key)));
@@ -83,7 +83,7 @@ impl Audit<'_> {
     }
 
     fn supersede(&mut self, unit: &mut Unit, replaced: &mut Vec<(usize, String)>) {
-        let Some((index, span)) = self.targets(unit, "supersedes").pop() else { return };
+        let Some((index, span)) = self.resolve_links(unit, "supersedes").pop() else { return };
         let KnownRecord { key, kind, state, .. } = self.context.records[index].clone();
         let (named, own_kind) = (shown(&key), &unit.outcome.kind);
         if state.is_closed() {
@@ -100,7 +100,7 @@ impl Audit<'_> {
                 format!("a unit of kind `{own_kind}` cannot replace {named}, of kind `{kind}`"),
                 "Use `conflicts` or `answers`.",
             );
-        } else if unit.has_weight() && state != State::Quarantined {
+        } else if unit.can_close_records() && state != State::Quarantined {
             if let Some((_, rival)) = replaced.iter().find(|(other, _)| *other == index) {
                 self.refuse(
                     Rule::TwoSuccessors,
@@ -132,7 +132,7 @@ impl Audit<'_> {
     }
 
     fn answer(&mut self, unit: &mut Unit, closed: &mut Vec<usize>) {
-        for (index, span) in self.targets(unit, "answers") {
+        for (index, span) in self.resolve_links(unit, "answers") {
             let KnownRecord { key, kind, state, .. } = &self.context.records[index];
             let named = shown(key);
             if unit.outcome.kind == "question" {
@@ -157,7 +157,7 @@ impl Audit<'_> {
                     format!("{named} is already {}", state.name()),
                     "Remove it from `answers`.",
                 );
-            } else if !unit.has_weight() {
+            } else if !unit.can_close_records() {
                 let cause = if unit.outcome.state == State::Active {
                     "an AI's decision does not close it"
                 } else {
@@ -189,7 +189,7 @@ impl Audit<'_> {
         }
     }
 
-    pub(super) fn held_back(&mut self, units: &mut [Unit]) -> Vec<String> {
+    pub(super) fn mark_held_back(&mut self, units: &mut [Unit]) -> Vec<String> {
         let held = held_back(&self.context.records);
         for unit in units {
             unit.outcome.held_back = held.contains(&unit.outcome.saved_key);

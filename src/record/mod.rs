@@ -123,7 +123,7 @@ fn run(record: &Source, inputs: Inputs, options: &Options, saves: bool) -> (Repo
     let mut errors = ParseErrors::default();
     let root = record.json_document("units", &mut errors);
     findings.add_parse_errors(&RECORD_INVALID, errors, Some(record));
-    let saving = saves.then(|| saving(inputs.conversation, options)).and_then(|saving| {
+    let saving = saves.then(|| save_options(inputs.conversation, options)).and_then(|saving| {
         let reject = |message| {
             findings
                 .add_invalid(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, "Correct the option."))
@@ -154,10 +154,10 @@ fn run(record: &Source, inputs: Inputs, options: &Options, saves: bool) -> (Repo
     });
     let files = stated_files.as_ref().or(inputs.files);
     let mut audit = Audit::new(record, inputs.conversation, &store, context, files, findings);
-    let (mut details, changes) = audit.record(&root);
+    let (mut details, changes) = audit.check_record(&root);
     let mut findings = audit.findings;
-    let is_settled = !details.refused && !findings.has_listed(&crate::report::FILE_NOT_READ);
-    let text = saving.filter(|_| is_settled).and_then(|(now, seen)| {
+    let can_save = !details.refused && !findings.has_listed(&crate::report::FILE_NOT_READ);
+    let text = saving.filter(|_| can_save).and_then(|(now, seen)| {
         let messages = inputs.conversation.messages.iter().enumerate();
         let traced =
             messages.filter(|(index, message)| *index < seen || details.traced.contains(&message.id));
@@ -174,7 +174,7 @@ fn run(record: &Source, inputs: Inputs, options: &Options, saves: bool) -> (Repo
 }
 
 /// The time of a save, and how many messages its writer saw. The error is a message.
-fn saving(conversation: &Conversation, options: &Options) -> Result<(Time, usize), String> {
+fn save_options(conversation: &Conversation, options: &Options) -> Result<(Time, usize), String> {
     let seen = options.through.as_deref().map(|last| {
         let position = conversation.messages.iter().position(|message| message.id == last);
         position

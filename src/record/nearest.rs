@@ -33,15 +33,15 @@ fn folded(text: &str, except: Option<usize>) -> impl Iterator<Item = (usize, cha
     })
 }
 
-fn letters(text: &str, except: Option<usize>) -> Vec<char> {
+fn folded_chars(text: &str, except: Option<usize>) -> Vec<char> {
     folded(text, except).map(|(_, character)| character).collect()
 }
 
 pub(super) fn nearest_passage(text: &str, quote: &str) -> Option<Range<usize>> {
     let quote = quote.trim();
-    elided(text, quote).or_else(|| {
+    elided_passage(text, quote).or_else(|| {
         let window = likely_window(text, quote)?;
-        let span = closest(&text[window.clone()], quote)?;
+        let span = closest_substring(&text[window.clone()], quote)?;
         let (mut start, mut end) = (window.start + span.start, window.start + span.end);
         while splits_word(text, start) && window.start + span.start - start < 40 {
             start = text.floor_char_boundary(start - 1);
@@ -54,7 +54,7 @@ pub(super) fn nearest_passage(text: &str, quote: &str) -> Option<Range<usize>> {
 }
 
 /// From the first part to the last, if the quote is parts of the text with dots between.
-fn elided(text: &str, quote: &str) -> Option<Range<usize>> {
+fn elided_passage(text: &str, quote: &str) -> Option<Range<usize>> {
     let parts =
         quote.split('…').flat_map(|part| part.split("...")).map(|part| part.trim_matches([' ', '[', ']']));
     let mut parts = parts.filter(|part| !part.is_empty());
@@ -94,8 +94,8 @@ fn likely_window(text: &str, quote: &str) -> Option<Range<usize>> {
 }
 
 /// The substring at the least edit distance (Sellers), unless half of the quote would have to change.
-fn closest(text: &str, quote: &str) -> Option<Range<usize>> {
-    let mut wanted = letters(quote, None);
+fn closest_substring(text: &str, quote: &str) -> Option<Range<usize>> {
+    let mut wanted = folded_chars(quote, None);
     let beyond = wanted.len().saturating_sub(MAX_COMPARED_CHARS);
     wanted.truncate(MAX_COMPARED_CHARS);
     let given: Vec<(usize, char)> = folded(text, None).collect();
@@ -131,7 +131,7 @@ pub(super) enum Difference {
 }
 
 pub(super) fn difference(passage: &str, quote: &str) -> Difference {
-    let are_alike = |except| letters(passage, except) == letters(quote, except);
+    let are_alike = |except| folded_chars(passage, except) == folded_chars(quote, except);
     if are_alike(None) {
         let names =
             (0..FOLDS.len()).filter(|&index| !are_alike(Some(index))).map(|index| FOLDS[index].0.to_owned());

@@ -14,7 +14,7 @@ use super::negation::negation_before;
 use super::quotable::{Quotable, with_lf};
 use super::reasons::{Reason, UnitReason};
 use super::rule::Rule;
-use super::secrets::{MASK, masked, masked_part, secrets_near, shown};
+use super::secrets::{MASK, masked, masked_part, secrets_overlapping, shown};
 use crate::report::Finding;
 use crate::source::Node;
 use crate::util::wording::quoted_up_to;
@@ -26,7 +26,7 @@ const MAX_PASSAGE_CHARS: usize = 400;
 const LEAST_SECRET_BYTES: usize = 4;
 
 /// A quote that was found.
-pub(super) struct Place {
+pub(super) struct QuotePosition {
     pub message: usize,
     pub span: Range<usize>,
 }
@@ -37,9 +37,9 @@ pub(super) fn words<'a>(quote: &'a Node) -> &'a str {
 
 impl Audit<'_> {
     /// Refuses each `source` in or below a node that names no message.
-    pub(super) fn sources(&mut self, node: &Node) {
+    pub(super) fn check_sources(&mut self, node: &Node) {
         if let Some(id) = node.text_at("source").filter(|_| self.messages.cited_by(node).is_none()) {
-            let help = match self.elsewhere(words(node)) {
+            let help = match self.message_containing(words(node)) {
                 Some(other) => format!("These words are in `{other}`."),
                 None => "`groundcheck record messages` lists the messages and their ids.".to_owned(),
             };
@@ -50,10 +50,13 @@ impl Audit<'_> {
                 &help,
             );
         }
-        node.members().map(|(_, member)| member).chain(node.items()).for_each(|inner| self.sources(inner));
+        node.members()
+            .map(|(_, member)| member)
+            .chain(node.items())
+            .for_each(|inner| self.check_sources(inner));
     }
 
-    fn elsewhere(&self, quote: &str) -> Option<String> {
+    fn message_containing(&self, quote: &str) -> Option<String> {
         let wanted = with_lf(quote);
         let finder = memmem::Finder::new(&*wanted);
         let has_it = |other: &&Quotable| {
@@ -70,15 +73,15 @@ impl Audit<'_> {
     }
 
     /// The first place of a quote. A miss is reported, and the error is its reason.
-    pub(super) fn find(&mut self, quote: &Node) -> Result<Place, Reason> {
+    pub(super) fn find_quote(&mut self, quote: &Node) -> Result<QuotePosition, Reason> {
         let messages = self.messages.clone();
         let Some((message, cited)) = messages.cited_by(quote) else {
             return Err(Reason::new(UnitReason::QuoteNotFound, "its message does not exist"));
         };
         if let Some(span) = cited.occurrences(words(quote)).next() {
             self.quoted.insert(message);
-            self.unlabelled_secrets(quote, cited.text(), &span);
-            return Ok(Place { message, span });
+            self.note_unlabelled_secrets(quote, cited.text(), &span);
+            return Ok(QuotePosition { message, span });
         }
         let (id, text) = (&cited.message.id, with_lf(words(quote)));
         let reason = if text.trim().is_empty() {
@@ -86,13 +89,13 @@ impl Audit<'_> {
         } else {
             Reason::new(UnitReason::QuoteNotFound, format!("{} is not in `{id}`", shown(&text)))
         };
-        let (cause, mut help, facts) = match self.elsewhere(&text) {
+        let (cause, mut help, facts) = match self.message_containing(&text) {
             Some(other) => (
                 format!(", but it is in `{other}`"),
                 format!("If that message is meant, make the source `{other}`."),
                 Some(("foundIn", other.into())),
             ),
-            None => hint(cited, &text),
+            None => near_miss_hint(cited, &text),
         };
         if cited.message.shortened {
             help += " The print-out shows only a part of this message, so the words may be in the rest.";
@@ -105,9 +108,9 @@ impl Audit<'_> {
     }
 
     /// Notes what a quote has of a secret that only the rest of its message shows to be one, as `password=` does.
-    fn unlabelled_secrets(&mut self, quote: &Node, text: &str, span: &Range<usize>) {
+    fn note_unlabelled_secrets(&mut self, quote: &Node, text: &str, span: &Range<usize>) {
         let alone = masked(&text[span.clone()]);
-        for secret in secrets_near(text, span) {
+        for secret in secrets_overlapping(text, span) {
             let part = &text[secret.start.max(span.start)..secret.end.min(span.end)];
             if part.len() >= LEAST_SECRET_BYTES && alone.contains(part) {
                 self.secret_parts.push(part.to_owned());
@@ -117,18 +120,18 @@ impl Audit<'_> {
     }
 
     /// Lists a quote that counts, under its path in the record.
-    pub(super) fn keep(&mut self, quote: &Node, path: String, place: &Place) {
+    pub(super) fn keep_quote(&mut self, quote: &Node, path: String, place: &QuotePosition) {
         self.list_quote(quote, path, place, None);
     }
 
     /// Lists an adoption that counts, with its line, so that a reader can see whether it is the author's own.
-    pub(super) fn keep_adoption(&mut self, quote: &Node, index: usize, place: &Place) {
+    pub(super) fn keep_adoption(&mut self, quote: &Node, index: usize, place: &QuotePosition) {
         let line = surrounding_line(self.messages.all[place.message].text(), &place.span);
         self.list_quote(quote, format!("adoption[{index}]"), place, Some(line));
     }
 
-    fn list_quote(&mut self, quote: &Node, path: String, place: &Place, line: Option<String>) {
-        let Place { message, span } = place;
+    fn list_quote(&mut self, quote: &Node, path: String, place: &QuotePosition, line: Option<String>) {
+        let QuotePosition { message, span } = place;
         let messages = self.messages.clone();
         let (cited, text) = (&messages.all[*message], messages.all[*message].text());
         let ([start, end], source) = (cited.original(span), cited.message.id.clone());
@@ -153,7 +156,7 @@ impl Audit<'_> {
     /// For a quote that must be the owner's own words, or else refuses the record. `what` it stands for.
     pub(super) fn require_owner(&mut self, quote: &Node, path: String, what: &str) {
         let messages = self.messages.clone();
-        let Ok(first) = self.find(quote).inspect_err(|_| self.is_refused = true) else { return };
+        let Ok(first) = self.find_quote(quote).inspect_err(|_| self.is_refused = true) else { return };
         let cited = &messages.all[first.message];
         let own = if cited.message.role == Role::Owner {
             cited.own_words(words(quote), first.span)
@@ -161,7 +164,7 @@ impl Audit<'_> {
             Err("the message is the assistant's")
         };
         match own {
-            Ok(span) => self.keep(quote, path, &Place { span, ..first }),
+            Ok(span) => self.keep_quote(quote, path, &QuotePosition { span, ..first }),
             Err(objection) => {
                 let message =
                     format!("{what} needs the owner's own words, and this quote is not: {objection}");
@@ -188,7 +191,10 @@ fn surrounding_line(text: &str, span: &Range<usize>) -> String {
 }
 
 /// What to add to the message about a miss, its help, and the passage as a fact.
-fn hint(cited: &Quotable, quote: &str) -> (String, String, Option<(&'static str, serde_json::Value)>) {
+fn near_miss_hint(
+    cited: &Quotable,
+    quote: &str,
+) -> (String, String, Option<(&'static str, serde_json::Value)>) {
     let text = cited.text();
     let Some(span) = nearest_passage(text, quote) else {
         let help = "Nothing in it is close. Copy the words from the message, or leave the claim out.";
@@ -197,7 +203,7 @@ fn hint(cited: &Quotable, quote: &str) -> (String, String, Option<(&'static str,
     let (passage, [start, end]) = (masked_part(text, span.clone()), cited.original(&span));
     let mut help =
         format!("The nearest passage is {}. Copy it exactly.", quoted_up_to(&passage, MAX_PASSAGE_CHARS));
-    let cause = if !secrets_near(text, &span).is_empty() {
+    let cause = if !secrets_overlapping(text, &span).is_empty() {
         help += &format!(" `{MASK}` stands for a secret: quote the words before or after it.");
         String::new()
     } else {

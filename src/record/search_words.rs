@@ -7,7 +7,7 @@ use super::rule::Rule;
 use super::secrets::{masked, secrets};
 use crate::source::Node;
 
-fn against_command(command: &str) -> Option<&'static str> {
+fn objection_to_command(command: &str) -> Option<&'static str> {
     let is_placeholder =
         |word: &str| word.split('=').any(|part| part.starts_with('<') && part.ends_with('>'));
     let objections = [
@@ -30,14 +30,14 @@ fn against_command(command: &str) -> Option<&'static str> {
 }
 
 impl Audit<'_> {
-    pub(super) fn commands(&mut self, unit: &Node, kind: &str) -> Vec<String> {
+    pub(super) fn check_commands(&mut self, unit: &Node, kind: &str) -> Vec<String> {
         let mut kept = Vec::new();
         for (index, node) in unit.items_at("commands").iter().enumerate() {
             let words = node.text().unwrap_or_default().trim().split(' ').filter(|word| !word.is_empty());
             let command = words.collect::<Vec<_>>().join(" ");
             let objection = (kind != "dead_end")
                 .then_some("the unit is not a dead end")
-                .or_else(|| against_command(&command));
+                .or_else(|| objection_to_command(&command));
             match objection.or(kept.contains(&command).then_some("it repeats another")) {
                 // It is not shown, since it may hold a secret of a shape that is not known.
                 Some(cause) => {
@@ -57,7 +57,7 @@ impl Audit<'_> {
         kept
     }
 
-    pub(super) fn aliases(&mut self, unit: &Node) -> Vec<String> {
+    pub(super) fn check_aliases(&mut self, unit: &Node) -> Vec<String> {
         let mut kept = Vec::new();
         for (index, node) in unit.items_at("aliases").iter().enumerate() {
             let alias = node.text().unwrap_or_default().trim();

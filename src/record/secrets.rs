@@ -110,7 +110,7 @@ pub(super) fn secrets(text: &str) -> Vec<Range<usize>> {
 
 /// The secrets that reach into a part of a long text. The patterns are slow, so they see only its own lines,
 /// or as much before it as a private key can take.
-pub(super) fn secrets_near(text: &str, part: &Range<usize>) -> Vec<Range<usize>> {
+pub(super) fn secrets_overlapping(text: &str, part: &Range<usize>) -> Vec<Range<usize>> {
     const REACH: usize = 8192;
     let before = &text[text.floor_char_boundary(part.start.saturating_sub(REACH))..part.start];
     let after = &text[part.end..text.ceil_char_boundary((part.end + REACH).min(text.len()))];
@@ -123,7 +123,7 @@ pub(super) fn secrets_near(text: &str, part: &Range<usize>) -> Vec<Range<usize>>
 /// A part of a text, without what it has of any secret.
 pub(super) fn masked_part(text: &str, part: Range<usize>) -> String {
     let (mut shown, mut at) = (String::new(), part.start);
-    for secret in secrets_near(text, &part) {
+    for secret in secrets_overlapping(text, &part) {
         shown.extend([&text[at..secret.start.max(at)], MASK]);
         at = secret.end.min(part.end);
     }

@@ -89,10 +89,10 @@ impl Store {
                 return None;
             }
         };
-        let refuse = |fault: ParseError| {
+        let refuse = |error: ParseError| {
             findings.add_invalid(
                 &RECORD_STORE_INVALID,
-                Finding::new(&RECORD_STORE_INVALID, fault.message, fault.help).at(source, fault.span),
+                Finding::new(&RECORD_STORE_INVALID, error.message, error.help).at(source, error.span),
             )
         };
         source.text().and_then(Self::read).map_err(refuse).ok()
@@ -116,7 +116,7 @@ impl Store {
             };
             // Two branches that each began a store both have this line.
             if !has_format || entry.get("schema").is_some() {
-                has_format = version(&entry).map(|()| true)?;
+                has_format = check_version(&entry).map(|()| true)?;
                 continue;
             }
             let (kind, shape) = LINES
@@ -124,8 +124,8 @@ impl Store {
                 .find(|(key, _)| entry.get(key).is_some())
                 .ok_or_else(|| damaged(entry.span, "this line is of no known kind".to_owned()))?;
             violations(&entry, shape, &mut |violation| errors.add(|| violation.fault));
-            if let Some(fault) = errors.listed.pop() {
-                return Err(damaged(fault.span, fault.message));
+            if let Some(error) = errors.listed.pop() {
+                return Err(damaged(error.span, error.message));
             }
             let stated = entry.get("changes").and_then(Node::integer);
             if let Some(stated) = stated.filter(|&stated| stated != unsaved) {
@@ -141,7 +141,7 @@ impl Store {
                     format!("it has the record {} twice", quoted(key)),
                 ));
             }
-            store.take(kind, &entry, range);
+            store.add_entry(kind, &entry, range);
         }
         let end = text.trim_end().len();
         match (has_format, unsaved) {
@@ -151,7 +151,7 @@ impl Store {
         }
     }
 
-    fn take(&mut self, kind: &str, entry: &Node, line: std::ops::Range<usize>) {
+    fn add_entry(&mut self, kind: &str, entry: &Node, line: std::ops::Range<usize>) {
         let Some(body) = entry.get(kind) else { return };
         match kind {
             "record" => {
@@ -250,7 +250,7 @@ impl Store {
     }
 }
 
-fn version(first: &Node) -> Result<(), ParseError> {
+fn check_version(first: &Node) -> Result<(), ParseError> {
     match first.text_at("schema").and_then(|schema| schema.strip_prefix(FORMAT)?.parse::<u64>().ok()) {
         Some(VERSION) => Ok(()),
         Some(newer) if newer > VERSION => {

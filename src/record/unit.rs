@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::anchors::Anchor;
-use super::audit::{Audit, is_name};
+use super::audit::{Audit, is_name_member};
 use super::codes::{RECORD_CANDIDATE, RECORD_NO_EVIDENCE};
 use super::context::{Authority, KnownRecord, State};
 use super::conversation::Role;
@@ -43,7 +43,7 @@ impl Unit<'_> {
     }
 
     /// Whether it can replace a record or close a question. An AI's decision cannot.
-    pub(super) fn has_weight(&self) -> bool {
+    pub(super) fn can_close_records(&self) -> bool {
         self.outcome.state == State::Active
             && (!is_adoptable(&self.outcome.kind) || self.outcome.authority == Authority::Owner)
     }
@@ -60,7 +60,7 @@ pub(super) struct Support {
 /// A part of a record as a save writes it.
 pub(super) fn stored(node: &Node, key: &str) -> Value {
     match node.text() {
-        Some(text) if is_name(key) => text.trim().into(),
+        Some(text) if is_name_member(key) => text.trim().into(),
         Some(text) => masked(if key == "quote" { text } else { text.trim() }).into(),
         None if node.members().next().is_some() => {
             node.members().map(|(key, member)| (key, stored(member, key))).collect()
@@ -75,15 +75,16 @@ fn mask(value: &mut Value, secrets: &[String]) {
     match value {
         Value::String(text) => secrets.iter().for_each(|secret| *text = text.replace(secret, MASK)),
         Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),
-        Value::Object(members) => {
-            members.iter_mut().filter(|(key, _)| !is_name(key)).for_each(|(_, member)| mask(member, secrets))
-        }
+        Value::Object(members) => members
+            .iter_mut()
+            .filter(|(key, _)| !is_name_member(key))
+            .for_each(|(_, member)| mask(member, secrets)),
         _ => {}
     }
 }
 
 impl Audit<'_> {
-    pub(super) fn units<'n>(&mut self, nodes: &'n [Node<'n>]) -> Vec<Unit<'n>> {
+    pub(super) fn check_units<'n>(&mut self, nodes: &'n [Node<'n>]) -> Vec<Unit<'n>> {
         let mut units: Vec<Unit> = Vec::new();
         for node in nodes {
             let key = node.text_at("key").unwrap_or_default();
@@ -105,18 +106,18 @@ impl Audit<'_> {
                     help,
                 );
             }
-            units.push(self.judge(node, saved_key));
+            units.push(self.check_unit(node, saved_key));
         }
         self.unit = None;
         units.iter_mut().for_each(|unit| mask(&mut unit.stored, &self.secret_parts));
         units
     }
 
-    fn judge<'n>(&mut self, node: &'n Node<'n>, saved_key: String) -> Unit<'n> {
+    fn check_unit<'n>(&mut self, node: &'n Node<'n>, saved_key: String) -> Unit<'n> {
         let [key, kind] = ["key", "kind"].map(|member| node.text_at(member).unwrap_or_default().to_owned());
         let (mut support, mut stored) = (Support::default(), stored(node, ""));
-        self.sources(node);
-        self.stance(node, &kind);
+        self.check_sources(node);
+        self.check_stance(node, &kind);
         if node.items_at("evidence").is_empty() {
             let help = "Quote the words that it rests on in `evidence`. An option's evidence does not count for the unit.";
             self.note(
@@ -128,18 +129,23 @@ impl Audit<'_> {
             );
             support.misses.push(Reason::new(UnitReason::NoEvidence, "it has no evidence"));
         }
-        self.evidence(node, "", &mut support);
+        self.check_evidence(node, "", &mut support);
         for (index, option) in node.items_at("options").iter().enumerate() {
-            self.option(option, &format!("options[{index}]."), &mut stored["options"][index], &mut support);
+            self.check_option(
+                option,
+                &format!("options[{index}]."),
+                &mut stored["options"][index],
+                &mut support,
+            );
         }
-        let anchors = self.anchors(node.items_at("anchors"));
-        let (adoptions, authority) = self.adoptions(node, &anchors, &mut support);
-        self.fields(node, &kind);
+        let anchors = self.check_anchors(node.items_at("anchors"));
+        let (adoptions, authority) = self.check_adoptions(node, &anchors, &mut support);
+        self.check_fields(node, &kind);
         let kept = [
             ("anchors", json!(anchors)),
             ("adoption", adoptions.into_iter().map(|quote| self::stored(quote, "")).collect()),
-            ("commands", json!(self.commands(node, &kind))),
-            ("aliases", json!(self.aliases(node))),
+            ("commands", json!(self.check_commands(node, &kind))),
+            ("aliases", json!(self.check_aliases(node))),
         ];
         kept.into_iter()
             .filter(|(member, _)| node.get(member).is_some())
@@ -154,7 +160,7 @@ impl Audit<'_> {
                 "Leave it out: earlier saves have dealt with those messages.",
             );
         }
-        let (state, reasons, help) = match self.lack(node, &kind, authority, &anchors) {
+        let (state, reasons, help) = match self.missing_support(node, &kind, authority, &anchors) {
             _ if !support.misses.is_empty() => (State::Quarantined, support.misses, ""),
             Some((reason, help)) => (State::Candidate, vec![reason], help),
             None => (State::Active, Vec::new(), ""),
@@ -177,7 +183,7 @@ impl Audit<'_> {
         Unit { node, outcome, stored, supersedes: None, conflicts: Vec::new(), help }
     }
 
-    fn stance(&mut self, node: &Node, kind: &str) {
+    fn check_stance(&mut self, node: &Node, kind: &str) {
         match node.get("stance") {
             None if is_adoptable(kind) => {
                 self.refuse(
@@ -208,7 +214,7 @@ impl Audit<'_> {
     }
 
     /// `prefix` is the path of the option that has it, if one does.
-    fn evidence(&mut self, holder: &Node, prefix: &str, support: &mut Support) {
+    fn check_evidence(&mut self, holder: &Node, prefix: &str, support: &mut Support) {
         let messages = self.messages.clone();
         for (index, entry) in holder.items_at("evidence").iter().enumerate() {
             let Some((_, cited)) = messages.cited_by(entry) else { continue };
@@ -229,18 +235,18 @@ impl Audit<'_> {
                 let message = format!("the role `decides` is for a unit that the AI decided, but {cause}");
                 self.refuse(Rule::Decides, entry.span_at("role"), message, "Use `states` or `proposes`.");
             }
-            match self.find(entry) {
+            match self.find_quote(entry) {
                 Ok(place) => {
                     support.cites_untraced |= !cited.is_traced;
-                    self.keep(entry, format!("{prefix}evidence[{index}]"), &place);
+                    self.keep_quote(entry, format!("{prefix}evidence[{index}]"), &place);
                 }
                 Err(reason) => support.misses.push(reason),
             }
         }
     }
 
-    fn option(&mut self, option: &Node, prefix: &str, stored: &mut Value, support: &mut Support) {
-        self.evidence(option, prefix, support);
+    fn check_option(&mut self, option: &Node, prefix: &str, stored: &mut Value, support: &mut Support) {
+        self.check_evidence(option, prefix, support);
         let outcome = option.text_at("outcome").unwrap_or_default();
         let role = match outcome {
             "rejected" => "rejects",
@@ -280,7 +286,7 @@ impl Audit<'_> {
     }
 
     /// Why a unit with sound quotes is still only a candidate, and the help for that.
-    fn lack(
+    fn missing_support(
         &self,
         node: &Node,
         kind: &str,

@@ -9,7 +9,7 @@ use crate::util::time::Time;
 use crate::util::wording::{listed, quoted};
 
 /// What the value should have been, if it is not of the field's type.
-pub(super) fn against_type(field: &FieldDef, value: &str) -> Option<String> {
+pub(super) fn expected_value(field: &FieldDef, value: &str) -> Option<String> {
     let unsigned = value.strip_prefix('-').unwrap_or(value);
     match &*field.r#type {
         "integer" if unsigned.is_empty() || digits(unsigned) < unsigned.len() => {
@@ -28,7 +28,7 @@ pub(super) fn against_type(field: &FieldDef, value: &str) -> Option<String> {
 }
 
 /// A place of the quote that has the value. What is next to the value is judged in the whole message.
-pub(super) fn is_written(
+pub(super) fn find_value(
     field: &FieldDef,
     value: &str,
     cited: &Quotable,

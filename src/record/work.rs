@@ -11,7 +11,7 @@ use crate::util::time::Time;
 use crate::util::wording::{listed, quoted};
 
 impl Audit<'_> {
-    pub(super) fn work(&mut self, record: &Node, changes: &mut Vec<Change>) -> Vec<WorkOutcome> {
+    pub(super) fn check_work(&mut self, record: &Node, changes: &mut Vec<Change>) -> Vec<WorkOutcome> {
         let Some(work) = record.get("work") else { return Vec::new() };
         if self.context.auto && record.items_at("units").is_empty() {
             let message = "the run is automatic, and the record has work but no unit".to_owned();
@@ -33,7 +33,7 @@ impl Audit<'_> {
                     "Merge the two.",
                 );
             }
-            let (outcome, item) = self.updated(node);
+            let (outcome, item) = self.apply_work_item(node);
             if let Some(item) = item {
                 // A log may have anything there, and the store only a time.
                 let started =
@@ -48,7 +48,7 @@ impl Audit<'_> {
     }
 
     /// The outcome, and the item if it is to be written.
-    fn updated(&mut self, node: &Node) -> (&'static str, Option<WorkItem>) {
+    fn apply_work_item(&mut self, node: &Node) -> (&'static str, Option<WorkItem>) {
         let mut given = WorkItem::read(node);
         let texts = [&mut given.title, &mut given.goal, &mut given.current].into_iter().flatten();
         texts.chain(&mut given.next).for_each(|text| *text = masked(text));

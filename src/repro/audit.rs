@@ -1,7 +1,9 @@
 //! Holds a record's verdict and figures against its own attempts.
 
 use super::Details;
-use super::protocol::{Determinism, FIRST_ATTEMPTS, FURTHER_RUNS, Outcome, Statistics, judge, rounded};
+use super::protocol::{
+    Determinism, FIRST_ATTEMPTS, FURTHER_RUNS, Outcome, Statistics, classify_attempts, rounded,
+};
 use super::signature::NOTHING_RAN;
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
 use crate::source::{Node, Source, Span};
@@ -56,17 +58,17 @@ pub(super) const REPRO_NOTHING_RAN: Code = Code {
 
 const TOLERANCE: f64 = 0.01 + 1e-9;
 
-struct Audit<'a> {
+struct ReproAudit<'a> {
     source: &'a Source,
     record: &'a Node<'a>,
     findings: Collector,
 }
 
 pub(super) fn audit(source: &Source, record: &Node) -> Report {
-    let mut audit = Audit { source, record, findings: Collector::default() };
+    let mut audit = ReproAudit { source, record, findings: Collector::default() };
     let mut attempts: Vec<&Node> = record.items_at("reproduction_evidence").iter().collect();
     attempts.order_by_key(|attempt| attempt.get("attempt").and_then(Node::integer));
-    attempts.iter().for_each(|attempt| audit.attempt(attempt));
+    attempts.iter().for_each(|attempt| audit.check_attempt(attempt));
 
     let declared = Determinism::ALL
         .into_iter()
@@ -74,9 +76,9 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
     let [(determinism, statistics), (if_unnamed_alike, _)] =
         [false, true].map(|alike| audit.recompute(&attempts, alike));
     let determinism = determinism.filter(|_| determinism == if_unnamed_alike);
-    audit.verdict(declared, determinism, &attempts);
-    audit.figures(statistics, determinism);
-    audit.markers(declared, &attempts);
+    audit.check_verdict(declared, determinism, &attempts);
+    audit.check_figures(statistics, determinism);
+    audit.check_markers(declared, &attempts);
     let assertion = "failure_signature.assertion";
     if let Some(cause) = record.text_at(assertion).and_then(|said| said.strip_prefix(NOTHING_RAN)) {
         let message = format!("the command ran nothing: {}", quoted_up_to(cause, 200));
@@ -87,7 +89,8 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
             "Correct the command, unless this is the failure.",
         );
     }
-    let gap = determinism.filter(|verdict| verdict.halts()).map(|verdict| audit.halt(verdict, statistics));
+    let gap =
+        determinism.filter(|verdict| verdict.halts()).map(|verdict| audit.report_halt(verdict, statistics));
 
     let details = Details {
         determinism,
@@ -110,15 +113,15 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
     audit.findings.finish(Kind::Repro, &details)
 }
 
-fn observed<'a>(attempt: &'a Node) -> Option<&'a str> {
+fn observed_signature<'a>(attempt: &'a Node) -> Option<&'a str> {
     attempt.text_at("observed_signature").map(str::trim).filter(|signature| !signature.is_empty())
 }
 
-fn differs(attempt: &Node) -> bool {
+fn failed_differently(attempt: &Node) -> bool {
     attempt.text_at("result") == Some("FAIL_DIFFERENT")
 }
 
-impl Audit<'_> {
+impl ReproAudit<'_> {
     fn add(&mut self, code: &Code, span: Span, message: String, help: &str) {
         self.findings.add(code, || Finding::new(code, message, help).at(self.source, span));
     }
@@ -129,8 +132,10 @@ impl Audit<'_> {
 
     /// `alike` is whether other failures whose signature is not given count as the same one.
     fn recompute(&self, attempts: &[&Node], alike: bool) -> (Option<Determinism>, Option<Statistics>) {
-        let outcome = |(index, attempt): (usize, &&Node)| match (attempt.text_at("result"), observed(attempt))
-        {
+        let outcome = |(index, attempt): (usize, &&Node)| match (
+            attempt.text_at("result"),
+            observed_signature(attempt),
+        ) {
             (Some("PASS"), _) => None,
             (Some("FAIL_MATCH"), _) => Some(String::new()),
             (_, Some(signature)) => Some(format!("={signature}")),
@@ -141,10 +146,10 @@ impl Audit<'_> {
         let lists_only_further =
             self.record.text_at("reproduction_mode") == Some("statistical") && outcomes.len() == FURTHER_RUNS;
         let (first, further) = outcomes.split_at(if lists_only_further { 0 } else { FIRST_ATTEMPTS });
-        judge(first, further)
+        classify_attempts(first, further)
     }
 
-    fn attempt(&mut self, attempt: &Node) {
+    fn check_attempt(&mut self, attempt: &Node) {
         let result = attempt.text_at("result").unwrap_or_default();
         if let Some(stated) =
             attempt.flag_at("signature_match").filter(|&stated| stated != (result == "FAIL_MATCH"))
@@ -157,17 +162,23 @@ impl Audit<'_> {
                 "Correct one of the two.",
             );
         }
-        if differs(attempt) && observed(attempt).is_none() {
+        if failed_differently(attempt) && observed_signature(attempt).is_none() {
             let message = "this attempt failed in another way, but does not say how".to_owned();
             self.add(&REPRO_OMISSION, attempt.span_at("result"), message, "Add its `observed_signature`.");
         }
     }
 
-    fn verdict(&mut self, declared: Option<Determinism>, computed: Option<Determinism>, attempts: &[&Node]) {
+    fn check_verdict(
+        &mut self,
+        declared: Option<Determinism>,
+        computed: Option<Determinism>,
+        attempts: &[&Node],
+    ) {
         let (span, stated) =
             (self.record.span_at("determinism_verdict"), declared.map_or("", Determinism::name));
         let passes = attempts.iter().filter(|attempt| attempt.text_at("result") == Some("PASS")).count();
-        let results = || attempts.iter().map(|attempt| (attempt.text_at("result"), observed(attempt)));
+        let results =
+            || attempts.iter().map(|attempt| (attempt.text_at("result"), observed_signature(attempt)));
         let are_alike = results().all(|result| Some(result) == results().next());
         let contradiction = match (computed, declared) {
             (Some(computed), _) => {
@@ -197,7 +208,7 @@ impl Audit<'_> {
         }
     }
 
-    fn figures(&mut self, listed: Option<Statistics>, determinism: Option<Determinism>) {
+    fn check_figures(&mut self, listed: Option<Statistics>, determinism: Option<Determinism>) {
         let count = |key| u64::try_from(self.figure(key)?.integer()?).ok();
         // With the runs not listed, the figures must at least agree with each other.
         let stated = count("runs").zip(count("failures")).map(|(runs, failures)| Statistics {
@@ -232,25 +243,33 @@ impl Audit<'_> {
             ),
             ("ci_95", Some(figures.interval().to_vec())),
         ];
-        for (key, right) in expected {
+        for (key, expected_values) in expected {
             let path = format!("statistical_evidence.{key}");
-            let Some((node, right)) = self.record.at(&path).zip(right) else { continue };
+            let Some((node, expected_values)) = self.record.at(&path).zip(expected_values) else { continue };
             let given: Vec<f64> =
                 [node].into_iter().chain(self.record.items_at(&path)).filter_map(Node::number).collect();
-            if given.iter().zip(&right).any(|(given, right)| (given - right).abs() > TOLERANCE) {
-                let right: Vec<String> =
-                    right.into_iter().map(|figure| rounded(figure).to_string()).collect();
-                let right = if right.len() > 1 { format!("[{}]", right.join(", ")) } else { right.concat() };
+            if given
+                .iter()
+                .zip(&expected_values)
+                .any(|(given, expected_values)| (given - expected_values).abs() > TOLERANCE)
+            {
+                let expected_values: Vec<String> =
+                    expected_values.into_iter().map(|figure| rounded(figure).to_string()).collect();
+                let expected_values = if expected_values.len() > 1 {
+                    format!("[{}]", expected_values.join(", "))
+                } else {
+                    expected_values.concat()
+                };
                 let message = format!(
-                    "`{key}` is given as {}, but {basis} {right}",
+                    "`{key}` is given as {}, but {basis} {expected_values}",
                     node.to_json().to_string().replace(',', ", ")
                 );
-                self.add(&REPRO_MISSTATED, node.span, message, &format!("Write {right}."));
+                self.add(&REPRO_MISSTATED, node.span, message, &format!("Write {expected_values}."));
             }
         }
     }
 
-    fn markers(&mut self, declared: Option<Determinism>, attempts: &[&Node]) {
+    fn check_markers(&mut self, declared: Option<Determinism>, attempts: &[&Node]) {
         let needed = [
             (
                 "GAP",
@@ -262,7 +281,7 @@ impl Audit<'_> {
             (
                 "DISPUTED",
                 &REPRO_OMISSION,
-                attempts.iter().any(|attempt| differs(attempt)),
+                attempts.iter().any(|attempt| failed_differently(attempt)),
                 "an attempt that failed in another way",
             ),
         ];
@@ -277,7 +296,7 @@ impl Audit<'_> {
         }
     }
 
-    fn halt(&mut self, verdict: Determinism, statistics: Option<Statistics>) -> String {
+    fn report_halt(&mut self, verdict: Determinism, statistics: Option<Statistics>) -> String {
         let gap = match statistics.filter(|_| verdict == Determinism::Intermittent) {
             Some(Statistics { runs, alike, .. }) => format!(
                 "[GAP] the failure is intermittent: only {alike} of {runs} further runs failed in one way"

@@ -88,7 +88,10 @@ pub(super) fn rounded(fraction: f64) -> f64 {
 
 /// The verdict, unless more runs are needed, and the figures of the further runs if there are enough.
 /// `first` is empty for a record that lists only the further runs.
-pub(super) fn judge(first: &[Outcome], further: &[Outcome]) -> (Option<Determinism>, Option<Statistics>) {
+pub(super) fn classify_attempts(
+    first: &[Outcome],
+    further: &[Outcome],
+) -> (Option<Determinism>, Option<Statistics>) {
     let statistics = (further.len() >= FURTHER_RUNS).then(|| Statistics::of(further));
     let all = || first.iter().chain(further);
     let determinism = match statistics {

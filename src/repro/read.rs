@@ -99,8 +99,8 @@ const RECORD: Shape = open(
 
 /// The record, if it has no fault.
 pub(super) fn record(source: &Source, errors: &mut ParseErrors) -> Option<Node<'static>> {
-    let text = source.text().map_err(|fault| errors.add(|| fault)).ok()?;
-    let record = parse_yaml(text, data(text), errors)?;
+    let text = source.text().map_err(|error| errors.add(|| error)).ok()?;
+    let record = parse_yaml(text, yaml_range(text), errors)?;
     violations(&record, &RECORD, &mut |violation| errors.add(|| violation.fault));
     if record.text_at("reproduction_mode") == Some("statistical")
         && record.get("statistical_evidence").is_none()
@@ -130,7 +130,7 @@ pub(super) fn record(source: &Source, errors: &mut ParseErrors) -> Option<Node<'
     errors.listed.is_empty().then_some(record)
 }
 
-fn data(text: &str) -> Range<usize> {
+fn yaml_range(text: &str) -> Range<usize> {
     let front_matter = markdown::front_matter(text).map(|(range, _)| range);
     let fences = || {
         markdown::fences(text)

@@ -1,6 +1,6 @@
 //! Carries out the protocol for a host that can run a command, and writes the record.
 
-use super::protocol::{Determinism, FIRST_ATTEMPTS, Outcome, Statistics, judge, rounded};
+use super::protocol::{Determinism, FIRST_ATTEMPTS, Outcome, Statistics, classify_attempts, rounded};
 use super::read::{AUTHORITIES, is_mission_id};
 use super::signature::{Ending, Signature, without_escapes};
 use crate::util::time::Time;
@@ -73,19 +73,19 @@ impl Session {
         self.attempts.last()?.signature.as_ref()
     }
 
-    fn judged(&self) -> (Option<Determinism>, Option<Statistics>) {
+    fn classify(&self) -> (Option<Determinism>, Option<Statistics>) {
         let outcomes: Vec<Outcome> = self
             .attempts
             .iter()
             .map(|attempt| attempt.signature.as_ref().map(Signature::to_string))
             .collect();
         let (first, further) = outcomes.split_at(outcomes.len().min(FIRST_ATTEMPTS));
-        judge(first, further)
+        classify_attempts(first, further)
     }
 
     /// The `reproduction.md`, or `None` while the protocol calls for another run.
     pub fn record(&self, seconds: u64) -> Option<String> {
-        let (Some(determinism), statistics) = self.judged() else { return None };
+        let (Some(determinism), statistics) = self.classify() else { return None };
         let failures = || self.attempts.iter().filter_map(|attempt| attempt.signature.as_ref());
         // The record is about the commonest failure, and of several the first.
         let main =

@@ -66,8 +66,8 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, Option<ParseError>)
 }
 
 fn stop_after(text: String, message: String, help: &str) -> (String, Option<ParseError>) {
-    let fault = ParseError::new(text.len()..text.len(), message, help);
-    (text, Some(fault))
+    let error = ParseError::new(text.len()..text.len(), message, help);
+    (text, Some(error))
 }
 
 pub(crate) fn is_utf16(bytes: &[u8]) -> bool {

@@ -88,8 +88,8 @@ pub(crate) struct ParseErrors {
 }
 
 impl From<ParseError> for ParseErrors {
-    fn from(fault: ParseError) -> Self {
-        Self { listed: vec![fault], ..Self::default() }
+    fn from(error: ParseError) -> Self {
+        Self { listed: vec![error], ..Self::default() }
     }
 }
 
@@ -99,9 +99,9 @@ impl ParseErrors {
         Self { mends_surrogates: true, ..Self::default() }
     }
 
-    pub(crate) fn add(&mut self, fault: impl FnOnce() -> ParseError) {
+    pub(crate) fn add(&mut self, error: impl FnOnce() -> ParseError) {
         if self.listed.len() < MAX_FINDINGS_PER_CODE {
-            self.listed.push(fault());
+            self.listed.push(error());
         } else {
             self.unlisted += 1;
         }

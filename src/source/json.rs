@@ -23,10 +23,10 @@ pub(crate) fn parse_json<'a>(
     errors: &mut ParseErrors,
 ) -> Option<Node<'a>> {
     let mut parser = Parser { text: &text[..range.end], start: range.start, at: range.start, errors };
-    parser.document().map_err(|fault| errors.add(|| fault)).ok()
+    parser.document().map_err(|error| errors.add(|| error)).ok()
 }
 
-pub(super) fn refuse_duplicates(members: &[Member], errors: &mut ParseErrors) {
+pub(super) fn report_duplicate_keys(members: &[Member], errors: &mut ParseErrors) {
     let mut seen = BTreeSet::new();
     for (index, member) in members.iter().enumerate() {
         let repeated = if members.len() <= FEW_KEYS {
@@ -81,18 +81,18 @@ struct Parser<'a, 'r> {
 impl<'a> Parser<'a, '_> {
     fn document(&mut self) -> Result<Node<'a>, ParseError> {
         let start = self.start;
-        if self.next_byte().is_none() {
+        if self.peek_token().is_none() {
             return Err(ParseError::new(start..start, "the input is empty", "Give a JSON document."));
         }
         let root = self.node(0)?;
-        match self.next_byte() {
+        match self.peek_token() {
             None => Ok(root),
             Some(_) => Err(self.unexpected(Expected::End)),
         }
     }
 
     fn node(&mut self, depth: usize) -> Result<Node<'a>, ParseError> {
-        let first = self.next_byte();
+        let first = self.peek_token();
         let start = self.at;
         let value = match first {
             Some(b'{' | b'[') if depth == MAX_NESTING => {
@@ -101,7 +101,7 @@ impl<'a> Parser<'a, '_> {
             }
             Some(b'{') => {
                 let members = self.sequence(b'}', |parser| parser.member(depth + 1))?;
-                refuse_duplicates(&members, self.errors);
+                report_duplicate_keys(&members, self.errors);
                 Value::Object(members)
             }
             Some(b'[') => Value::List(self.sequence(b']', |parser| parser.node(depth + 1))?),
@@ -120,7 +120,7 @@ impl<'a> Parser<'a, '_> {
         let open = self.at;
         self.at += 1;
         let mut items = Vec::new();
-        while self.next_byte() != Some(close) {
+        while self.peek_token() != Some(close) {
             if !items.is_empty() {
                 self.comma(close)?;
             }
@@ -145,7 +145,7 @@ impl<'a> Parser<'a, '_> {
     fn comma(&mut self, close: u8) -> Result<(), ParseError> {
         let comma = self.at;
         self.expect(b',', if close == b'}' { Expected::CommaOrBrace } else { Expected::CommaOrBracket })?;
-        if self.next_byte() == Some(close) {
+        if self.peek_token() == Some(close) {
             let message = format!("JSON allows no comma before `{}`", close as char);
             return Err(ParseError::new(comma..comma + 1, message, "Remove this comma."));
         }
@@ -154,7 +154,7 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(always)]
     fn member(&mut self, depth: usize) -> Result<Member<'a>, ParseError> {
-        if self.next_byte() != Some(b'"') {
+        if self.peek_token() != Some(b'"') {
             return Err(self.unexpected(Expected::Key));
         }
         let start = self.at;
@@ -255,7 +255,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Skips white space, and gives the byte after it.
     #[inline(always)]
-    fn next_byte(&mut self) -> Option<u8> {
+    fn peek_token(&mut self) -> Option<u8> {
         let bytes = self.text.as_bytes();
         while matches!(bytes.get(self.at), Some(b' ' | b'\t' | b'\n' | b'\r')) {
             self.at += 1;
@@ -265,7 +265,7 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(always)]
     fn expect(&mut self, byte: u8, expected: Expected) -> Result<(), ParseError> {
-        if self.next_byte() != Some(byte) {
+        if self.peek_token() != Some(byte) {
             return Err(self.unexpected(expected));
         }
         self.at += 1;

@@ -144,7 +144,7 @@ impl Source {
 
     /// The JSON document in this source, on its own or in the Markdown fence that mentions `key`.
     pub(crate) fn json_document(&self, key: &str, errors: &mut ParseErrors) -> Option<Node<'_>> {
-        parse_json(&self.text, self.json_range(key).map_err(|fault| errors.add(|| fault)).ok()?, errors)
+        parse_json(&self.text, self.json_range(key).map_err(|error| errors.add(|| error)).ok()?, errors)
     }
 
     pub(crate) fn json_range(&self, key: &str) -> Result<Range<usize>, ParseError> {

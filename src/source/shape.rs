@@ -83,10 +83,10 @@ impl Violation {
 
 /// Every violation, in the order of the text.
 pub(crate) fn violations(root: &Node, shape: &Shape, visit: &mut dyn FnMut(Violation)) {
-    Checker { path: String::new(), visit }.node(root, shape);
+    Validator { path: String::new(), visit }.node(root, shape);
 }
 
-struct Checker<'a> {
+struct Validator<'a> {
     path: String,
     visit: &'a mut dyn FnMut(Violation),
 }
@@ -111,7 +111,7 @@ impl Shape {
     }
 }
 
-impl Checker<'_> {
+impl Validator<'_> {
     fn node(&mut self, node: &Node, shape: &Shape) {
         if self.fits(node, shape) {
             return;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
-use super::json::refuse_duplicates;
+use super::json::report_duplicate_keys;
 use super::tree::Member;
 use super::{Node, ParseError, ParseErrors, Span, Value};
 use crate::limits::MAX_NESTING;
@@ -24,7 +24,7 @@ pub(crate) fn parse_yaml(text: &str, range: Range<usize>, errors: &mut ParseErro
         copied: 0,
         errors,
     };
-    builder.document().map_err(|fault| errors.add(|| fault)).ok()
+    builder.document().map_err(|error| errors.add(|| error)).ok()
 }
 
 /// Turns the parser's lines and columns into offsets. They mostly come in order, so it goes on from the last.
@@ -132,7 +132,7 @@ impl<'a> Builder<'a, '_> {
             Event::SequenceStart(anchor, _) => (Value::List(self.children(&mut span, depth)?), anchor),
             Event::MappingStart(anchor, _) => {
                 let members = members(self.children(&mut span, depth)?)?;
-                refuse_duplicates(&members, self.errors);
+                report_duplicate_keys(&members, self.errors);
                 (Value::Object(members), anchor)
             }
             _ => return Err(ParseError::new(span, "the YAML breaks off here", "Complete the document.")),

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::injected::{text_blocks, typed_to_claude};
-use super::turns::{Turns, from_folder, is_record_tool};
+use super::turns::{Turns, is_record_tool, resolve_path};
 use super::{Form, Role};
 use crate::source::Node;
 
-pub(super) fn knows(entry: &Node) -> bool {
+pub(super) fn is_log_entry(entry: &Node) -> bool {
     let has = |key| entry.get(key).is_some();
     match entry.text_at("type") {
         Some("user" | "assistant") => has("message"),
@@ -54,16 +54,16 @@ impl Claude {
     }
 
     /// Gives how many bytes of messages are kept.
-    pub(super) fn take(&mut self, entry: &Node) -> usize {
+    pub(super) fn read_entry(&mut self, entry: &Node) -> usize {
         let kind = entry.text_at("type").unwrap_or_default();
         let matters = matches!(kind, "user" | "assistant" | "attachment" | "queue-operation")
             && !entry.is_true("isSidechain");
         if matters && entry.text_at("uuid").is_none_or(|uuid| self.seen.insert(uuid.to_owned())) {
-            self.session(entry);
+            self.read_session(entry);
             match kind {
-                "user" => self.user(entry),
-                "assistant" => self.assistant(entry),
-                _ => self.queued(entry),
+                "user" => self.read_user(entry),
+                "assistant" => self.read_assistant(entry),
+                _ => self.read_queued(entry),
             }
         }
         self.turns.kept_bytes
@@ -73,7 +73,7 @@ impl Claude {
         self.turns
     }
 
-    fn session(&mut self, entry: &Node) {
+    fn read_session(&mut self, entry: &Node) {
         let log = &mut self.turns.log;
         let firsts = [
             (&mut log.context.session, "sessionId"),
@@ -86,7 +86,7 @@ impl Claude {
         self.turns.is_headless |= entry.text_at("entrypoint").is_some_and(|name| name.starts_with("sdk-"));
     }
 
-    fn user(&mut self, entry: &Node) {
+    fn read_user(&mut self, entry: &Node) {
         let is_prompt = is_by_person(entry) && blocks(entry, "tool_result").next().is_none();
         let text = if is_prompt { typed_to_claude(entry.at("message.content")) } else { String::new() };
         if entry.text_at("promptId").is_some() || !text.is_empty() {
@@ -100,13 +100,13 @@ impl Claude {
             let call = result.text_at("tool_use_id").and_then(|id| self.calls.remove(id));
             match call.filter(|_| !result.is_true("is_error")) {
                 Some(Call::Edit(path)) => self.turns.edit(path),
-                Some(Call::Question) => self.answers(entry),
+                Some(Call::Question) => self.read_answers(entry),
                 None => {}
             }
         }
     }
 
-    fn assistant(&mut self, entry: &Node) {
+    fn read_assistant(&mut self, entry: &Node) {
         if entry.is_true("isApiErrorMessage") || entry.text_at("message.model") == Some("<synthetic>") {
             return;
         }
@@ -124,7 +124,7 @@ impl Claude {
         }
         for call in blocks(entry, "tool_use") {
             let edit = |key| {
-                Some(Call::Edit(from_folder(entry.text_at("cwd").unwrap_or_default(), call.text_at(key)?)))
+                Some(Call::Edit(resolve_path(entry.text_at("cwd").unwrap_or_default(), call.text_at(key)?)))
             };
             let awaited = match call.text_at("name").unwrap_or_default() {
                 "Edit" | "Write" | "MultiEdit" => edit("input.file_path"),
@@ -140,7 +140,7 @@ impl Claude {
     }
 
     /// From the structured result only: the tool's input and the result's prose have the AI's words in them.
-    fn answers(&mut self, entry: &Node) {
+    fn read_answers(&mut self, entry: &Node) {
         let (mut asked, mut answered) = (Vec::new(), Vec::new());
         for ((question, answer), number) in entry.members_at("toolUseResult.answers").zip(1..) {
             let chosen: Vec<&str> =
@@ -157,7 +157,7 @@ impl Claude {
         self.turns.add(Role::Owner, answered.join("\n\n"), entry.text_at("timestamp"));
     }
 
-    fn queued(&mut self, entry: &Node) {
+    fn read_queued(&mut self, entry: &Node) {
         let attachment =
             entry.get("attachment").filter(|attachment| attachment.text_at("type") == Some("queued_command"));
         let (content, is_own) = match attachment {
@@ -176,7 +176,7 @@ impl Claude {
         match self.unpaired.remove(&text).filter(|other| other.is_attachment != is_attachment) {
             // Only one of the two may say that it came from another agent.
             Some(other) => {
-                other.message.filter(|_| !is_own).into_iter().for_each(|index| self.turns.take_back(index))
+                other.message.filter(|_| !is_own).into_iter().for_each(|index| self.turns.retract(index))
             }
             None => {
                 let message =

@@ -8,7 +8,7 @@ use super::{Form, Role};
 use crate::source::{Node, ParseErrors, Value, parse_json};
 use crate::util::wording::counted;
 
-pub(super) fn knows(entry: &Node) -> bool {
+pub(super) fn is_log_entry(entry: &Node) -> bool {
     let has = |key| entry.get(key).is_some();
     (has("payload") && has("type"))
         || has("record_type")
@@ -24,7 +24,7 @@ enum Layer {
     Responses,
 }
 
-enum Happening {
+enum Event {
     Said(Layer, Role, String),
     Started,
     Completed(String),
@@ -33,7 +33,7 @@ enum Happening {
 }
 
 struct Entry {
-    happening: Happening,
+    event: Event,
     turn: Option<String>,
     time: Option<String>,
 }
@@ -52,18 +52,18 @@ pub(super) struct Codex {
 
 impl Codex {
     /// Gives how many bytes of messages are kept.
-    pub(super) fn take(&mut self, entry: &Node) -> usize {
+    pub(super) fn read_entry(&mut self, entry: &Node) -> usize {
         let payload = entry.get("payload").unwrap_or(entry);
-        let happenings = match entry.text_at("type") {
-            Some("session_meta") => self.session(payload, entry),
-            None if entry.get("instructions").is_some() => self.session(payload, entry),
-            Some("event_msg") => self.event(payload),
-            Some("response_item") => self.response(payload),
-            _ if entry.get("payload").is_none() => self.response(payload),
+        let events = match entry.text_at("type") {
+            Some("session_meta") => self.read_session(payload, entry),
+            None if entry.get("instructions").is_some() => self.read_session(payload, entry),
+            Some("event_msg") => self.read_event(payload),
+            Some("response_item") => self.read_response(payload),
+            _ if entry.get("payload").is_none() => self.read_response(payload),
             _ => Vec::new(),
         };
-        for happening in happenings {
-            if let Happening::Said(layer, role, text) = &happening {
+        for event in events {
+            if let Event::Said(layer, role, text) = &event {
                 let is_prompt = *role == Role::Owner && !text.is_empty();
                 self.prompts[*layer as usize] += u64::from(is_prompt);
                 if text.is_empty() || self.layer.is_some_and(|read| read < *layer) {
@@ -73,13 +73,13 @@ impl Codex {
                 self.session.kept_bytes += text.len();
             }
             let time = entry.text_at("timestamp").or(entry.text_at("created_at")).map(str::to_owned);
-            self.entries.push(Entry { happening, turn: payload.text_at("turn_id").map(str::to_owned), time });
+            self.entries.push(Entry { event, turn: payload.text_at("turn_id").map(str::to_owned), time });
         }
         self.session.kept_bytes
     }
 
     /// A fork repeats its parent's line after its own, so the first counts.
-    fn session(&mut self, meta: &Node, entry: &Node) -> Vec<Happening> {
+    fn read_session(&mut self, meta: &Node, entry: &Node) -> Vec<Event> {
         let log = &mut self.session.log;
         if log.context.session.is_none() {
             let started = meta.text_at("timestamp").or(entry.text_at("timestamp"));
@@ -93,7 +93,7 @@ impl Codex {
         Vec::new()
     }
 
-    fn event(&mut self, event: &Node) -> Vec<Happening> {
+    fn read_event(&mut self, event: &Node) -> Vec<Event> {
         let thread = event.text_at("thread_id").zip(self.session.log.context.session.as_deref());
         let item = event.get("item").filter(|_| thread.is_none_or(|(thread, own)| thread == own));
         let (kind, of_item) =
@@ -113,9 +113,9 @@ impl Codex {
                 said(Layer::Events, Role::Owner, event.get("message"))
             }
             ("agent_message", _) => said(Layer::Events, Role::Assistant, event.get("message")),
-            ("task_started" | "turn_started", _) => Happening::Started,
+            ("task_started" | "turn_started", _) => Event::Started,
             ("task_complete" | "turn_complete" | "turn_aborted", _) => {
-                Happening::Completed(event.text_at("last_agent_message").unwrap_or_default().to_owned())
+                Event::Completed(event.text_at("last_agent_message").unwrap_or_default().to_owned())
             }
             // Whichever thread made the call.
             _ if event
@@ -123,14 +123,14 @@ impl Codex {
                 .or(event.text_at("item.tool"))
                 .is_some_and(is_record_tool) =>
             {
-                Happening::UsedRecordTool
+                Event::UsedRecordTool
             }
             _ => return Vec::new(),
         };
         vec![one]
     }
 
-    fn response(&mut self, item: &Node) -> Vec<Happening> {
+    fn read_response(&mut self, item: &Node) -> Vec<Event> {
         let content = item.get("content").or(item.get("message"));
         let call = item.text_at("call_id").unwrap_or_default();
         match (item.text_at("type").unwrap_or("message"), item.text_at("role")) {
@@ -140,7 +140,7 @@ impl Codex {
                 let paths = patched_paths(item);
                 self.patches.extend((!paths.is_empty()).then(|| (call.to_owned(), paths)));
                 Vec::from_iter(
-                    item.text_at("name").is_some_and(is_record_tool).then_some(Happening::UsedRecordTool),
+                    item.text_at("name").is_some_and(is_record_tool).then_some(Event::UsedRecordTool),
                 )
             }
             ("function_call_output" | "custom_tool_call_output", _) => {
@@ -150,7 +150,7 @@ impl Codex {
                     .patches
                     .remove(call)
                     .filter(|_| texts.any(|text| text.contains("Success. Updated the following files")));
-                paths.into_iter().flatten().map(Happening::Edited).collect()
+                paths.into_iter().flatten().map(Event::Edited).collect()
             }
             _ => Vec::new(),
         }
@@ -162,28 +162,27 @@ impl Codex {
         turns.log.form = Some(Form::Codex);
         // In a child thread the "user" is the parent AI.
         let Some(read) = self.layer.filter(|_| !self.is_child) else { return turns };
-        let is_read = |entry: &Entry| !matches!(entry.happening, Happening::Said(layer, ..) if layer != read);
+        let is_read = |entry: &Entry| !matches!(entry.event, Event::Said(layer, ..) if layer != read);
         let mut entries = self.entries.into_iter().filter(is_read).peekable();
         let mut is_in_task = false;
-        while let Some(Entry { happening, turn, time }) = entries.next() {
-            let is_prompt = matches!(happening, Happening::Said(_, Role::Owner, _));
+        while let Some(Entry { event, turn, time }) = entries.next() {
+            let is_prompt = matches!(event, Event::Said(_, Role::Owner, _));
             // A prompt may be logged just before the start of its own task.
-            let next_task =
-                entries.peek().filter(|next| is_prompt && matches!(next.happening, Happening::Started));
+            let next_task = entries.peek().filter(|next| is_prompt && matches!(next.event, Event::Started));
             let turn = turn.or_else(|| next_task?.turn.clone());
             if turn.is_some() || (is_prompt && !is_in_task) {
                 turns.enter(turn.as_deref());
             }
-            match happening {
-                Happening::Said(_, Role::Owner, text) => _ = turns.add(Role::Owner, text, time.as_deref()),
-                Happening::Said(_, Role::Assistant, text) => turns.reply(text, time.as_deref(), false),
-                Happening::Started => is_in_task = turn.is_some(),
-                Happening::Completed(text) => {
+            match event {
+                Event::Said(_, Role::Owner, text) => _ = turns.add(Role::Owner, text, time.as_deref()),
+                Event::Said(_, Role::Assistant, text) => turns.reply(text, time.as_deref(), false),
+                Event::Started => is_in_task = turn.is_some(),
+                Event::Completed(text) => {
                     is_in_task = false;
                     turns.reply(text, time.as_deref(), false);
                 }
-                Happening::Edited(path) => turns.edit(path),
-                Happening::UsedRecordTool => turns.use_record_tool(),
+                Event::Edited(path) => turns.edit(path),
+                Event::UsedRecordTool => turns.use_record_tool(),
             }
         }
         let unread = self.prompts[Layer::Responses as usize].saturating_sub(self.prompts[read as usize]);
@@ -202,19 +201,19 @@ impl Codex {
     }
 }
 
-fn said(layer: Layer, role: Role, content: Option<&Node>) -> Happening {
+fn said(layer: Layer, role: Role, content: Option<&Node>) -> Event {
     let text = match role {
         Role::Owner => typed_to_codex(content),
         Role::Assistant => {
             text_blocks(content, &["output_text", "text", "Text"]).collect::<Vec<_>>().join("\n\n")
         }
     };
-    Happening::Said(layer, role, text)
+    Event::Said(layer, role, text)
 }
 
-fn changes(event: &Node, at: &str) -> Vec<Happening> {
+fn changes(event: &Node, at: &str) -> Vec<Event> {
     let paths = event.members_at(at).flat_map(|(path, change)| [Some(path), change.text_at("move_path")]);
-    paths.flatten().map(|path| Happening::Edited(path.to_owned())).collect()
+    paths.flatten().map(|path| Event::Edited(path.to_owned())).collect()
 }
 
 /// The patch is the call's input, or is among its JSON arguments.

@@ -28,7 +28,7 @@ pub(super) fn read(source: &Source) -> Conversation {
     let mut errors = ParseErrors { mends_surrogates: true, ..ParseErrors::default() };
     let is_json = |text: &str| text.trim_start().starts_with(['[', '{']) || text.contains("```");
     if source.text().is_ok_and(|text| !is_json(text)) {
-        return Conversation::failing(format!("{} is not a conversation", quoted(source.name())), FORMS);
+        return Conversation::invalid(format!("{} is not a conversation", quoted(source.name())), FORMS);
     }
     let document = source.json_document("role", &mut errors);
     // The report of `record messages` can be given back as it is.
@@ -68,8 +68,8 @@ pub(super) fn read(source: &Source) -> Conversation {
             ..message
         });
     }
-    let error = |fault: ParseError| {
-        Finding::new(&CONVERSATION_INVALID, fault.message, fault.help).at(source, fault.span)
+    let error = |error: ParseError| {
+        Finding::new(&CONVERSATION_INVALID, error.message, error.help).at(source, error.span)
     };
     conversation.errors = errors.listed.into_iter().map(error).collect();
     conversation

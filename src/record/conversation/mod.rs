@@ -129,7 +129,7 @@ impl Conversation {
         reader.finish()
     }
 
-    fn failing(message: String, help: &str) -> Self {
+    fn invalid(message: String, help: &str) -> Self {
         Self { errors: vec![Finding::new(&CONVERSATION_INVALID, message, help)], ..Self::default() }
     }
 

@@ -103,7 +103,7 @@ pub(super) fn read(source: &Source, text: &str) -> Conversation {
     let end = sections.iter().flatten().min().copied().unwrap_or(lines.len());
     let mut conversation = Conversation { form: Some(Form::Printout), ..Conversation::default() };
     let mut messages: Vec<(usize, Message)> = Vec::new();
-    let (mut is_open, mut lacks_pages, mut doubtful) = (false, false, None);
+    let (mut is_open, mut lacks_pages, mut near_header) = (false, false, None);
     let is_auto = lines.iter().any(|line| line.starts_with("This automatic run stops here"))
         || lines.windows(2).any(|pair| pair[0].starts_with("Targets: the ") && opened(pair[1]).is_some());
     for (index, line) in lines[..end].iter().enumerate() {
@@ -120,7 +120,7 @@ pub(super) fn read(source: &Source, text: &str) -> Conversation {
             is_open = false;
         } else if let Some((_, message)) = messages.last_mut().filter(|_| is_open) {
             if message.role == Role::Owner && is_like_header(line) {
-                doubtful.get_or_insert((shown(line), message.id.clone()));
+                near_header.get_or_insert((shown(line), message.id.clone()));
             }
             is_open = !starts(&["(cut here; read s"]);
             message.shortened |= !is_open;
@@ -132,7 +132,7 @@ pub(super) fn read(source: &Source, text: &str) -> Conversation {
         }
     }
     conversation.context.auto = is_auto;
-    if let Some((line, id)) = doubtful {
+    if let Some((line, id)) = near_header {
         let message =
             format!("{line} looks like a header but is none, so what follows counts as the owner's `{id}`");
         conversation.warn(

@@ -19,7 +19,7 @@ pub struct ConversationOptions {
     pub root: Option<String>,
 }
 
-enum State {
+enum ReaderState {
     /// No line has told the form yet. They are kept, in case they turn out to be a document.
     Unknown,
     Document,
@@ -32,7 +32,7 @@ enum State {
 pub struct ConversationReader {
     name: String,
     options: ConversationOptions,
-    state: State,
+    state: ReaderState,
     pending: Vec<u8>,
     /// Where the line that is not yet whole starts in `pending`.
     line_start: usize,
@@ -49,7 +49,7 @@ impl ConversationReader {
         Self {
             name,
             options,
-            state: State::Unknown,
+            state: ReaderState::Unknown,
             pending,
             line_start: 0,
             lines: 0,
@@ -61,12 +61,13 @@ impl ConversationReader {
 
     /// Takes the next bytes.
     pub fn push(&mut self, mut bytes: &[u8]) {
-        while !bytes.is_empty() && !matches!(self.state, State::TooLarge) {
-            let line_end =
-                (!matches!(self.state, State::Document)).then(|| memchr::memchr(b'\n', bytes)).flatten();
+        while !bytes.is_empty() && !matches!(self.state, ReaderState::TooLarge) {
+            let line_end = (!matches!(self.state, ReaderState::Document))
+                .then(|| memchr::memchr(b'\n', bytes))
+                .flatten();
             let (piece, rest) = bytes.split_at(line_end.map_or(bytes.len(), |end| end + 1));
             if self.pending.len() + piece.len() + self.kept_bytes > MAX_INPUT_BYTES {
-                (self.state, self.pending) = (State::TooLarge, Vec::new());
+                (self.state, self.pending) = (ReaderState::TooLarge, Vec::new());
                 return;
             }
             self.pending.extend_from_slice(piece);
@@ -84,31 +85,33 @@ impl ConversationReader {
             line = rest;
         }
         self.lines = self.lines.saturating_add(1);
-        if matches!(self.state, State::Unknown) && (starts_document(line) || is_utf16(&pending)) {
-            self.state = State::Document;
-        } else if !line.is_empty() && !self.take(line) {
+        if matches!(self.state, ReaderState::Unknown) && (starts_document(line) || is_utf16(&pending)) {
+            self.state = ReaderState::Document;
+        } else if !line.is_empty() && !self.read_line(line) {
             self.first_skipped = if self.skipped == 0 { self.lines } else { self.first_skipped };
             self.skipped += 1;
         }
-        if matches!(self.state, State::Claude(_) | State::Codex(_)) {
+        if matches!(self.state, ReaderState::Claude(_) | ReaderState::Codex(_)) {
             pending.clear();
         }
         (self.line_start, self.pending) = (pending.len(), pending);
     }
 
     /// Tells whether the line is a JSON object.
-    fn take(&mut self, line: &[u8]) -> bool {
-        let Some(entry) = str::from_utf8(line).ok().and_then(object) else { return false };
+    fn read_line(&mut self, line: &[u8]) -> bool {
+        let Some(entry) = str::from_utf8(line).ok().and_then(parse_object) else { return false };
         match &mut self.state {
-            State::Unknown if codex::knows(&entry) => self.state = State::Codex(Box::default()),
-            State::Unknown if claude::knows(&entry) => {
-                self.state = State::Claude(Box::new(Claude::new(self.options.all_replies)));
+            ReaderState::Unknown if codex::is_log_entry(&entry) => {
+                self.state = ReaderState::Codex(Box::default())
+            }
+            ReaderState::Unknown if claude::is_log_entry(&entry) => {
+                self.state = ReaderState::Claude(Box::new(Claude::new(self.options.all_replies)));
             }
             _ => {}
         }
         match &mut self.state {
-            State::Claude(log) => self.kept_bytes = log.take(&entry),
-            State::Codex(log) => self.kept_bytes = log.take(&entry),
+            ReaderState::Claude(log) => self.kept_bytes = log.read_entry(&entry),
+            ReaderState::Codex(log) => self.kept_bytes = log.read_entry(&entry),
             _ => {}
         }
         true
@@ -116,23 +119,23 @@ impl ConversationReader {
 
     /// Ends the input.
     pub fn finish(mut self) -> Conversation {
-        if !matches!(self.state, State::Document | State::TooLarge) {
+        if !matches!(self.state, ReaderState::Document | ReaderState::TooLarge) {
             self.end_line();
         }
         let (name, root) = (quoted(&self.name), self.options.root.as_deref());
         let mut conversation = match self.state {
-            State::Claude(log) => log.finish().into_conversation(&name, root),
-            State::Codex(log) => log.finish(self.options.all_replies).into_conversation(&name, root),
-            State::Unknown | State::Document => {
+            ReaderState::Claude(log) => log.finish().into_conversation(&name, root),
+            ReaderState::Codex(log) => log.finish(self.options.all_replies).into_conversation(&name, root),
+            ReaderState::Unknown | ReaderState::Document => {
                 let is_damaged = self.skipped > 0;
-                return Conversation { is_damaged, ..document(&self.name, self.pending, self.options) };
+                return Conversation { is_damaged, ..read_document(&self.name, self.pending, self.options) };
             }
-            State::TooLarge => {
+            ReaderState::TooLarge => {
                 let limit = bytes(MAX_INPUT_BYTES as u64);
                 let message =
                     format!("{name} has a line, or messages in all, of more than the limit of {limit}");
-                let failing = Conversation::failing(message, "Split it into smaller conversations.");
-                return Conversation { is_damaged: true, ..failing };
+                let invalid = Conversation::invalid(message, "Split it into smaller conversations.");
+                return Conversation { is_damaged: true, ..invalid };
             }
         };
         (conversation.skipped_lines, conversation.is_damaged) = (self.skipped, self.skipped > 0);
@@ -148,7 +151,7 @@ impl ConversationReader {
     }
 }
 
-fn object(line: &str) -> Option<Node<'_>> {
+fn parse_object(line: &str) -> Option<Node<'_>> {
     let mut errors = ParseErrors { mends_surrogates: true, ..ParseErrors::default() };
     let entry = parse_json(line, 0..line.len(), &mut errors)?;
     (errors.listed.is_empty() && matches!(entry.value, Value::Object(_))).then_some(entry)
@@ -159,9 +162,9 @@ fn starts_document(line: &[u8]) -> bool {
     line.starts_with(b"[") || line == b"{" || str::from_utf8(line).is_ok_and(printout::is_opening)
 }
 
-fn document(name: &str, bytes: Vec<u8>, options: ConversationOptions) -> Conversation {
+fn read_document(name: &str, bytes: Vec<u8>, options: ConversationOptions) -> Conversation {
     if bytes.starts_with(&[0x28, 0xb5, 0x2f, 0xfd]) {
-        return Conversation::failing(
+        return Conversation::invalid(
             format!("{} is compressed with zstd", quoted(name)),
             "Unpack it first.",
         );

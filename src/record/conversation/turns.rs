@@ -48,7 +48,7 @@ impl Turns {
         self.log.messages.len() - 1
     }
 
-    pub(super) fn take_back(&mut self, index: usize) {
+    pub(super) fn retract(&mut self, index: usize) {
         self.kept_bytes -= std::mem::take(&mut self.log.messages[index].text).len();
     }
 
@@ -62,7 +62,7 @@ impl Turns {
             }
             Some(last) if last + 1 == self.log.messages.len() && self.log.messages[last].text == text => {}
             last => {
-                last.filter(|_| !self.all_replies).into_iter().for_each(|last| self.take_back(last));
+                last.filter(|_| !self.all_replies).into_iter().for_each(|last| self.retract(last));
                 self.reply = Some(self.add(Role::Assistant, text, time));
             }
         }
@@ -83,17 +83,18 @@ impl Turns {
         log.messages.iter_mut().zip(1..).for_each(|(message, number)| message.id = format!("s{number}"));
         if !log.messages.iter().any(|message| message.role == Role::Owner) {
             let help = "Tool output, injected context and what one agent tells another are not the owner's. Give the log of the main session.";
-            log.errors = Conversation::failing(format!("{name} has no message from the owner"), help).errors;
+            log.errors = Conversation::invalid(format!("{name} has no message from the owner"), help).errors;
         } else if self.is_headless {
             let message = format!("{name} is of a headless run, so its prompts may not be a person's");
             log.warn("headless", message, "Take an adoption from it only if you know who wrote the prompt.");
         }
         let folder = normalized(log.folder.as_deref().unwrap_or_default());
-        let root = root.map(normalized).filter(|root| *root == folder || inside(&folder, root).is_some());
+        let root =
+            root.map(normalized).filter(|root| *root == folder || relative_to(&folder, root).is_some());
         let mut seen = std::collections::HashSet::new();
         log.context.edits.retain_mut(|edit| {
-            let path = normalized(&from_folder(&folder, &edit.path));
-            inside(&path, root.as_ref().unwrap_or(&folder)).is_some_and(|relative| {
+            let path = normalized(&resolve_path(&folder, &edit.path));
+            relative_to(&path, root.as_ref().unwrap_or(&folder)).is_some_and(|relative| {
                 edit.path = relative.to_owned();
                 seen.insert(format!("{relative}\n{}", edit.turn.as_deref().unwrap_or_default()))
             })
@@ -106,12 +107,12 @@ fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\']) || path.get(1..2) == Some(":")
 }
 
-pub(super) fn from_folder(folder: &str, path: &str) -> String {
+pub(super) fn resolve_path(folder: &str, path: &str) -> String {
     if is_absolute(path) || folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") }
 }
 
 /// The rest of a path below a folder. Windows spells one folder in either letter case.
-fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+fn relative_to<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if folder.is_empty() {
         return Some(path).filter(|path| !is_absolute(path) && !path.starts_with("../"));
     }

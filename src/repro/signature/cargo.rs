@@ -1,13 +1,13 @@
 //! Failures of cargo test and of Rust programs.
 
-use super::{Found, joined};
+use super::{Failure, joined};
 
-pub(super) fn failure(lines: &[&str]) -> Option<Found> {
+pub(super) fn failure(lines: &[&str]) -> Option<Failure> {
     panic(lines).or_else(|| returned_error(lines)).or_else(|| compile_error(lines))
 }
 
 /// Tests run in parallel and report in any order, so the first by name is taken.
-fn panic(lines: &[&str]) -> Option<Found> {
+fn panic(lines: &[&str]) -> Option<Failure> {
     let panics = lines.iter().enumerate().filter_map(|(index, line)| {
         let (thread, place) = line.split_once("thread '")?.1.split_once(" panicked at ")?;
         Some((thread.split('\'').next()?, place.trim_end_matches(':'), index))
@@ -26,21 +26,21 @@ fn panic(lines: &[&str]) -> Option<Found> {
     };
     let message = joined(lines[index + 1..].iter().take_while(is_message));
     let class = if message.starts_with("assertion") { "LOGIC_ERROR" } else { "RUNTIME_ERROR" };
-    Some(Found { class, message, frames: vec![format!("{place} in {thread}")] })
+    Some(Failure { class, message, frames: vec![format!("{place} in {thread}")] })
 }
 
 /// A test that returns `Err`.
-fn returned_error(lines: &[&str]) -> Option<Found> {
+fn returned_error(lines: &[&str]) -> Option<Failure> {
     let reports = lines
         .windows(2)
         .filter_map(|pair| Some((pair[0].strip_prefix("---- ")?.strip_suffix(" stdout ----")?, pair[1])));
     let (test, message) = reports.min()?;
-    Some(Found { class: "RUNTIME_ERROR", message: message.to_owned(), frames: vec![test.to_owned()] })
+    Some(Failure { class: "RUNTIME_ERROR", message: message.to_owned(), frames: vec![test.to_owned()] })
 }
 
-fn compile_error(lines: &[&str]) -> Option<Found> {
+fn compile_error(lines: &[&str]) -> Option<Failure> {
     lines.windows(2).find_map(|pair| {
         let place = pair[1].trim().strip_prefix("--> ").filter(|_| pair[0].starts_with("error"))?;
-        Some(Found { class: "BUILD_ERROR", message: pair[0].to_owned(), frames: vec![place.to_owned()] })
+        Some(Failure { class: "BUILD_ERROR", message: pair[0].to_owned(), frames: vec![place.to_owned()] })
     })
 }

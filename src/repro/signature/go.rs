@@ -1,14 +1,15 @@
 //! Failures of go test and of Go programs.
 
-use super::{Found, place};
+use super::{Failure, leading_location};
 
-pub(super) fn failure(lines: &[&str]) -> Option<Found> {
+pub(super) fn failure(lines: &[&str]) -> Option<Failure> {
     panic(lines).or_else(|| failed_test(lines)).or_else(|| build_error(lines))
 }
 
 /// The `file.go:12` that a line starts with, and the rest of it.
-fn placed(line: &str) -> Option<(&str, &str)> {
-    let place = place(line.trim_start()).filter(|place| place.contains(".go:") && !place.contains(' '))?;
+fn split_location(line: &str) -> Option<(&str, &str)> {
+    let place =
+        leading_location(line.trim_start()).filter(|place| place.contains(".go:") && !place.contains(' '))?;
     Some((
         place,
         line.trim_start()[place.len()..]
@@ -17,7 +18,7 @@ fn placed(line: &str) -> Option<(&str, &str)> {
     ))
 }
 
-fn panic(lines: &[&str]) -> Option<Found> {
+fn panic(lines: &[&str]) -> Option<Failure> {
     let start =
         lines.iter().position(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "))?;
     let stack = lines[start..]
@@ -26,9 +27,9 @@ fn panic(lines: &[&str]) -> Option<Found> {
         .take_while(|line| !line.is_empty());
     let is_own = |place: &&str| !place.contains("/src/runtime/") && !place.contains("/src/testing/");
     let frames: Vec<String> =
-        stack.filter_map(|line| place(line.trim())).filter(is_own).map(str::to_owned).collect();
+        stack.filter_map(|line| leading_location(line.trim())).filter(is_own).map(str::to_owned).collect();
     let message = lines[start].split(" [recovered").next()?.to_owned();
-    lines[start..].iter().any(|line| line.starts_with("goroutine ")).then_some(Found {
+    lines[start..].iter().any(|line| line.starts_with("goroutine ")).then_some(Failure {
         class: "RUNTIME_ERROR",
         message,
         frames,
@@ -36,7 +37,7 @@ fn panic(lines: &[&str]) -> Option<Found> {
 }
 
 /// Parallel tests report in any order, so the first by name is taken.
-fn failed_test(lines: &[&str]) -> Option<Found> {
+fn failed_test(lines: &[&str]) -> Option<Failure> {
     let failed = lines.iter().enumerate().filter_map(|(index, line)| {
         Some((line.trim().strip_prefix("--- FAIL: ")?.split(' ').next()?, index))
     });
@@ -52,18 +53,18 @@ fn failed_test(lines: &[&str]) -> Option<Found> {
     let (place, message) = before
         .flatten()
         .chain(after)
-        .filter_map(|line| placed(line))
+        .filter_map(|line| split_location(line))
         .last()
         .unwrap_or((test, "the test failed"));
-    Some(Found {
+    Some(Failure {
         class: "LOGIC_ERROR",
         message: message.to_owned(),
         frames: vec![format!("{place} in {test}")],
     })
 }
 
-fn build_error(lines: &[&str]) -> Option<Found> {
+fn build_error(lines: &[&str]) -> Option<Failure> {
     let start = lines.iter().position(|line| line.starts_with("# "))?;
-    let (place, message) = lines[start..].iter().find_map(|line| placed(line))?;
-    Some(Found { class: "BUILD_ERROR", message: message.to_owned(), frames: vec![place.to_owned()] })
+    let (place, message) = lines[start..].iter().find_map(|line| split_location(line))?;
+    Some(Failure { class: "BUILD_ERROR", message: message.to_owned(), frames: vec![place.to_owned()] })
 }

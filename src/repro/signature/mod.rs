@@ -55,7 +55,7 @@ impl fmt::Display for Signature {
 }
 
 /// A failure as a tool printed it.
-struct Found {
+struct Failure {
     class: &'static str,
     message: String,
     frames: Vec<String>,
@@ -81,7 +81,7 @@ impl Signature {
                 .iter()
                 .find_map(|tool| tool(&lines))
                 .or_else(|| nothing_ran(&lines, ending))
-                .unwrap_or_else(|| anything(&lines, ending)),
+                .unwrap_or_else(|| generic_failure(&lines, ending)),
         };
         let message: String =
             scrub(&found.message, folder, Paths::Hide).chars().take(MAX_ASSERTION_CHARS).collect();
@@ -110,7 +110,7 @@ impl Signature {
 pub(super) const NOTHING_RAN: &str = "nothing ran: ";
 
 /// A shell that finds no such program, or a test runner that finds no test.
-fn nothing_ran(lines: &[&str], ending: Ending) -> Option<Found> {
+fn nothing_ran(lines: &[&str], ending: Ending) -> Option<Failure> {
     let signs: &[&str] = match ending {
         Ending::Exited(126 | 127) => &["not found", "no such file", "permission denied"],
         _ => &[
@@ -128,11 +128,11 @@ fn nothing_ran(lines: &[&str], ending: Ending) -> Option<Found> {
         lines.iter().find(|line| line.to_lowercase().contains(sign) && !line.contains(" failed"))
     };
     let line = signs.iter().find_map(says)?.trim_matches(['=', ' ']);
-    Some(Found { class: "ENVIRONMENT_ERROR", message: format!("{NOTHING_RAN}{line}"), frames: Vec::new() })
+    Some(Failure { class: "ENVIRONMENT_ERROR", message: format!("{NOTHING_RAN}{line}"), frames: Vec::new() })
 }
 
 /// For any other tool: the first line that speaks of a failure, else the last.
-fn anything(lines: &[&str], ending: Ending) -> Found {
+fn generic_failure(lines: &[&str], ending: Ending) -> Failure {
     let speaks_of_failure = |line: &&&str| {
         let lower = line.to_lowercase();
         ["error", "fail", "fatal", "panic", "exception", "assert", "not ok"]
@@ -144,14 +144,14 @@ fn anything(lines: &[&str], ending: Ending) -> Found {
     let frames = line
         .into_iter()
         .flat_map(|line| line.split_whitespace())
-        .filter_map(place)
+        .filter_map(leading_location)
         .map(str::to_owned)
         .collect();
-    Found { class: "RUNTIME_ERROR", message: format!("the command {ending}{said}"), frames }
+    Failure { class: "RUNTIME_ERROR", message: format!("the command {ending}{said}"), frames }
 }
 
 /// The `file.ext:12` that a word starts with.
-fn place(word: &str) -> Option<&str> {
+fn leading_location(word: &str) -> Option<&str> {
     let (file, rest) = word.split_once(':')?;
     let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
     let has_extension = file.rsplit_once('.').is_some_and(|(_, ending)| {

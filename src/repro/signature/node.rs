@@ -1,8 +1,8 @@
 //! Failures of Node: uncaught errors, and its test runner in TAP or as a list.
 
-use super::{Found, class_of_exception, joined};
+use super::{Failure, class_of_exception, joined};
 
-pub(super) fn failure(lines: &[&str]) -> Option<Found> {
+pub(super) fn failure(lines: &[&str]) -> Option<Failure> {
     // TAP shows what a file printed that did not load as comments.
     let plain: Vec<&str> = lines.iter().map(|line| line.trim_start_matches("# ").trim()).collect();
     uncaught(&plain).or_else(|| tap(lines)).or_else(|| thrown(&plain))
@@ -10,7 +10,7 @@ pub(super) fn failure(lines: &[&str]) -> Option<Found> {
 
 /// What ended the process, and not an error that it logged before. Node prints its place, the source line, a caret,
 /// what was thrown, and its own version.
-fn uncaught(lines: &[&str]) -> Option<Found> {
+fn uncaught(lines: &[&str]) -> Option<Failure> {
     let end = lines.iter().position(|line| line.starts_with("Node.js v"))?;
     let opens = |three: &[&str]| {
         three[0].rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok())
@@ -23,7 +23,7 @@ fn uncaught(lines: &[&str]) -> Option<Found> {
         let said =
             value.iter().take_while(|line| !line.starts_with("(Use `node") && !line.starts_with("at "));
         let frames = Vec::from_iter(Some(lines[start]).filter(is_own_frame).map(str::to_owned));
-        Some(Found { class: "RUNTIME_ERROR", message: format!("uncaught {}", joined(said)), frames })
+        Some(Failure { class: "RUNTIME_ERROR", message: format!("uncaught {}", joined(said)), frames })
     })
 }
 
@@ -32,7 +32,7 @@ fn is_own_frame(frame: &&str) -> bool {
 }
 
 /// `TypeError: ...`, and `at ...` lines below it.
-fn thrown(lines: &[&str]) -> Option<Found> {
+fn thrown(lines: &[&str]) -> Option<Failure> {
     let names_error = |line: &str| {
         line.split([':', ' ']).next().is_some_and(|name| name.ends_with("Error")) && line.contains(':')
     };
@@ -43,7 +43,7 @@ fn thrown(lines: &[&str]) -> Option<Found> {
         .iter()
         .map_while(|line| line.strip_prefix("at "))
         .map(|frame| frame.trim_end_matches(" {"));
-    Some(Found {
+    Some(Failure {
         class: class_of_exception(&message),
         frames: stack.filter(is_own_frame).map(str::to_owned).collect(),
         message,
@@ -51,7 +51,7 @@ fn thrown(lines: &[&str]) -> Option<Found> {
 }
 
 /// The first test that is `not ok`, with the YAML that follows it.
-fn tap(lines: &[&str]) -> Option<Found> {
+fn tap(lines: &[&str]) -> Option<Failure> {
     let start =
         lines.iter().position(|line| line.trim_start().starts_with("not ok ") && !line.contains("# TODO"))?;
     let block: Vec<&str> =
@@ -77,5 +77,5 @@ fn tap(lines: &[&str]) -> Option<Found> {
         .filter(is_own_frame)
         .map(str::to_owned)
         .collect();
-    Some(Found { class: class_of_exception(&message), message, frames })
+    Some(Failure { class: class_of_exception(&message), message, frames })
 }

@@ -1,14 +1,14 @@
 //! Failures of pytest, and Python's tracebacks.
 
-use super::{Found, class_of_exception, place};
+use super::{Failure, class_of_exception, leading_location};
 
 /// The first failure that pytest reports.
-pub(super) fn pytest(lines: &[&str]) -> Option<Found> {
+pub(super) fn pytest(lines: &[&str]) -> Option<Failure> {
     let is_heading = |line: &&str| line.starts_with("__") && line.ends_with("__") && line.contains(' ');
     let summary = || {
         let (test, message) =
             lines.iter().find_map(|line| line.strip_prefix("FAILED ")?.split_once(" - "))?;
-        Some(Found {
+        Some(Failure {
             class: class_of_exception(message),
             message: message.to_owned(),
             frames: vec![test.to_owned()],
@@ -23,13 +23,17 @@ pub(super) fn pytest(lines: &[&str]) -> Option<Found> {
         .find(|line| line.split(':').next().is_some_and(|name| name.ends_with("Error")))
         .or(marked().next());
     let Some(message) = message else { return summary() };
-    let frames =
-        section.iter().rev().filter_map(|line| place(line.split(' ').next()?)).map(str::to_owned).collect();
-    Some(Found { class: class_of_exception(message), message: message.to_owned(), frames })
+    let frames = section
+        .iter()
+        .rev()
+        .filter_map(|line| leading_location(line.split(' ').next()?))
+        .map(str::to_owned)
+        .collect();
+    Some(Failure { class: class_of_exception(message), message: message.to_owned(), frames })
 }
 
 /// The last traceback, which is that of the exception that was not caught.
-pub(super) fn traceback(lines: &[&str]) -> Option<Found> {
+pub(super) fn traceback(lines: &[&str]) -> Option<Failure> {
     let start = lines.iter().rposition(|line| line.starts_with("Traceback (most recent call last)"))?;
     let depth = lines[start + 1..].iter().take_while(|line| line.starts_with(' ')).count();
     let frame = |line: &&str| {
@@ -38,5 +42,5 @@ pub(super) fn traceback(lines: &[&str]) -> Option<Found> {
     };
     let message = *lines.get(start + 1 + depth)?;
     let frames = lines[start + 1..][..depth].iter().rev().filter_map(frame).collect();
-    Some(Found { class: class_of_exception(message), message: message.to_owned(), frames })
+    Some(Failure { class: class_of_exception(message), message: message.to_owned(), frames })
 }

@@ -47,13 +47,13 @@ pub(super) fn scrub(line: &str, folder: &str, paths: Paths) -> String {
         let back = if matches!(pieces.get(index.wrapping_sub(1)), Some(&("'" | "\""))) { 2 } else { 1 };
         format!(
             "{}{rest}",
-            stable(word, neighbour(index.wrapping_sub(back)), neighbour(index + 1), rest == ">", paths)
+            scrub_word(word, neighbour(index.wrapping_sub(back)), neighbour(index + 1), rest == ">", paths)
         )
     });
     scrubbed.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn stable<'a>(word: &'a str, before: &str, after: &str, ends_tag: bool, paths: Paths) -> &'a str {
+fn scrub_word<'a>(word: &'a str, before: &str, after: &str, ends_tag: bool, paths: Paths) -> &'a str {
     let is_number =
         |text: &str| text.starts_with(|first: char| first.is_ascii_digit()) && text.parse::<f64>().is_ok();
     let has_digits = |text: &str, separator, lengths: &[usize]| {
