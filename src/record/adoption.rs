@@ -13,13 +13,17 @@ use super::unit::Support;
 use crate::source::Node;
 use crate::util::time::Time;
 
-/// A rule, why it is broken, and what to do.
-type Objection = (Rule, String, &'static str);
+/// Why an adoption does not count.
+struct Objection {
+    rule: Rule,
+    cause: String,
+    help: &'static str,
+}
 
 const ASK_THE_OWNER: &str = "Have the owner adopt it, and quote that.";
 
 impl Audit<'_> {
-    /// The entries that survive, and the authority that they give.
+    /// The unit's adoptions that count, and the highest authority among them.
     pub(super) fn check_adoptions<'n>(
         &mut self,
         unit: &'n Node<'n>,
@@ -27,69 +31,66 @@ impl Audit<'_> {
         support: &mut Support,
     ) -> (Vec<&'n Node<'n>>, Authority) {
         let messages = self.messages.clone();
-        let (mut kept, mut authority) = (Vec::new(), Authority::None);
+        let mut kept = Vec::new();
+        let mut authority = Authority::None;
         for (index, entry) in unit.items_at("adoption").iter().enumerate() {
             let Some((_, cited)) = messages.cited_by(entry) else { continue };
-            let is_owner = cited.message.role == Role::Owner;
-            let judged = if !is_adoptable(unit.text_at("kind").unwrap_or_default()) {
-                Err((
-                    Rule::Kind,
-                    "only a decision or a constraint is adopted".to_owned(),
-                    "Remove it, or give it as evidence.",
-                ))
-            } else if !is_owner && !self.context.interactive {
-                let help = "Have the owner adopt it. In a person's own session, `--interactive` lets the AI's decisions count.";
-                Err((
-                    Rule::NotInteractive,
-                    format!("`{}` is the assistant's, and the run is not interactive", cited.message.id),
-                    help,
-                ))
-            } else {
-                let Ok(first) = self.find_quote(entry).map_err(|reason| support.misses.push(reason)) else {
-                    continue;
-                };
-                let not_own = |cause| {
-                    (
-                        Rule::NotOwnWords,
-                        format!("{} is not the author's own words: {cause}", shown(words(entry))),
-                        "Quote words that are not pasted or quoted.",
-                    )
-                };
-                let own = cited
-                    .own_words(words(entry), first.span)
-                    .map_err(not_own)
-                    .map(|span| QuotePosition { span, ..first });
-                own.and_then(|place| {
-                    if is_owner {
-                        None
-                    } else {
-                        self.objection_to_ai_adoption(unit, entry, cited.message, anchors)
-                    }
-                    .map_or(Ok(place), Err)
-                })
-            };
-            match judged {
-                Ok(place) => {
-                    self.keep_adoption(entry, index, &place);
-                    support.cites_untraced |= !cited.is_traced;
-                    authority = authority.max(if is_owner { Authority::Owner } else { Authority::Agent });
-                    kept.push(entry);
-                }
-                Err((rule, cause, help)) => {
-                    self.note(
-                        &RECORD_ADOPTION_LEFT_OUT,
-                        rule,
-                        entry.span_at("quote"),
-                        format!("this adoption is left out, since {cause}"),
-                        help,
-                    );
-                }
+            if let Some(objection) = self.objection_to_adopter(unit, cited.message) {
+                self.leave_out_adoption(entry, objection);
+                continue;
             }
+            let first = match self.find_quote(entry) {
+                Ok(first) => first,
+                Err(reason) => {
+                    support.misses.push(reason);
+                    continue;
+                }
+            };
+            let span = match cited.own_words(words(entry), first.span) {
+                Ok(span) => span,
+                Err(cause) => {
+                    let cause = format!("{} is not the author's own words: {cause}", shown(words(entry)));
+                    let help = "Quote words that are not pasted or quoted.";
+                    self.leave_out_adoption(entry, Objection { rule: Rule::NotOwnWords, cause, help });
+                    continue;
+                }
+            };
+            let is_owner = cited.message.role == Role::Owner;
+            if !is_owner
+                && let Some(objection) = self.objection_to_ai_adoption(unit, entry, cited.message, anchors)
+            {
+                self.leave_out_adoption(entry, objection);
+                continue;
+            }
+            self.keep_adoption(entry, index, &QuotePosition { span, ..first });
+            support.cites_untraced |= !cited.is_traced;
+            authority = authority.max(if is_owner { Authority::Owner } else { Authority::Agent });
+            kept.push(entry);
         }
         self.warn_of_stale_adoption(unit, &kept);
         (kept, authority)
     }
 
+    fn leave_out_adoption(&mut self, entry: &Node, Objection { rule, cause, help }: Objection) {
+        let message = format!("this adoption is left out, since {cause}");
+        self.note(&RECORD_ADOPTION_LEFT_OUT, rule, entry.span_at("quote"), message, help);
+    }
+
+    /// Why the author of a message cannot adopt this unit, whatever the words.
+    fn objection_to_adopter(&self, unit: &Node, message: &Message) -> Option<Objection> {
+        if !is_adoptable(unit.text_at("kind").unwrap_or_default()) {
+            let cause = "only a decision or a constraint is adopted".to_owned();
+            return Some(Objection { rule: Rule::Kind, cause, help: "Remove it, or give it as evidence." });
+        }
+        if message.role != Role::Owner && !self.context.interactive {
+            let cause = format!("`{}` is the assistant's, and the run is not interactive", message.id);
+            let help = "Have the owner adopt it. In a person's own session, `--interactive` lets the AI's decisions count.";
+            return Some(Objection { rule: Rule::NotInteractive, cause, help });
+        }
+        None
+    }
+
+    /// The first of the further conditions on the AI's own decisions that this adoption does not meet.
     fn objection_to_ai_adoption(
         &self,
         unit: &Node,
@@ -106,44 +107,38 @@ impl Audit<'_> {
         let is_edited = |anchor: &Anchor| {
             self.context.edits.iter().any(|edit| edit.path == anchor.path && edit.turn == message.turn)
         };
-        Some(if !unit.items_at("evidence").iter().any(is_paired) {
-            (
-                Rule::Decides,
-                "no evidence with the role `decides` has the same source and quote".to_owned(),
-                "Add that evidence.",
-            )
-        } else if message.question {
-            (Rule::Question, format!("`{id}` is a question"), ASK_THE_OWNER)
-        } else if message.turn.as_ref().is_none_or(|turn| self.context.record_tool_turns.contains(turn)) {
-            let cause = if message.turn.is_some() {
-                "is from a turn in which records were written"
-            } else {
-                "has no turn"
-            };
-            (Rule::Turn, format!("`{id}` {cause}"), ASK_THE_OWNER)
-        } else if let Some(anchor) = anchors.iter().find(|anchor| is_rules_path(&anchor.path)) {
-            (
-                Rule::RulesPath,
-                format!(
-                    "{} holds rules for agents or CI, which are the owner's to decide",
-                    shown(&anchor.path)
-                ),
-                ASK_THE_OWNER,
-            )
-        } else if unit.text_at("stance") == Some("do")
-            && targets().next().is_some()
-            && !targets().any(is_edited)
-        {
-            (
-                Rule::NoEdit,
-                format!("the turn of `{id}` edited none of the files that it applies to"),
-                "Cite the turn that made the change.",
-            )
-        } else {
-            return None;
-        })
+        if !unit.items_at("evidence").iter().any(is_paired) {
+            let cause = "no evidence with the role `decides` has the same source and quote".to_owned();
+            return Some(Objection { rule: Rule::Decides, cause, help: "Add that evidence." });
+        }
+        let needs_owner = |rule, cause| Some(Objection { rule, cause, help: ASK_THE_OWNER });
+        if message.question {
+            return needs_owner(Rule::Question, format!("`{id}` is a question"));
+        }
+        let Some(turn) = &message.turn else {
+            return needs_owner(Rule::Turn, format!("`{id}` has no turn"));
+        };
+        if self.context.record_tool_turns.contains(turn) {
+            return needs_owner(Rule::Turn, format!("`{id}` is from a turn in which records were written"));
+        }
+        if let Some(anchor) = anchors.iter().find(|anchor| is_rules_path(&anchor.path)) {
+            let path = shown(&anchor.path);
+            let cause = format!("{path} holds rules for agents or CI, which are the owner's to decide");
+            return needs_owner(Rule::RulesPath, cause);
+        }
+        if unit.text_at("stance") == Some("do") && targets().next().is_some() && !targets().any(is_edited) {
+            let cause = format!("the turn of `{id}` edited none of the files that it applies to");
+            return Some(Objection {
+                rule: Rule::NoEdit,
+                cause,
+                help: "Cite the turn that made the change.",
+            });
+        }
+        None
     }
 
+    /// Warns if the owner's last adoption came before the last proposal, so that they may have agreed to
+    /// another one.
     fn warn_of_stale_adoption(&mut self, unit: &Node, kept: &[&Node]) {
         let messages = self.messages.clone();
         let adopted = kept
@@ -155,6 +150,7 @@ impl Audit<'_> {
         let sides: [Vec<_>; 2] =
             [adopted.collect(), proposals.filter_map(|entry| messages.cited_by(entry)).collect()];
         let time = |message: &Message| Time::parse(message.time.as_deref()?);
+        // Messages are ordered by time if all have one, and otherwise by position.
         let has_times = sides.iter().flatten().all(|(_, cited)| time(cited.message).is_some());
         let latest = sides.map(|side| {
             let when = |index, message| if has_times { (time(message), 0) } else { (None, index) };

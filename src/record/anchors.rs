@@ -1,4 +1,4 @@
-//! Anchors: the files that a unit is about. A fault in one is only ever a warning.
+//! Anchors: the files that a unit is about. A mistake in one is only ever a warning.
 
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::util::identifier::whole_names;
 use crate::util::wording::listed;
 use crate::workspace::{File, split};
 
-/// A longer search for a symbol inside a secret would cost more than it can find.
+/// How many occurrences of a symbol are tested for being inside a secret. Each test runs the slow patterns.
 const MAX_LOOKS_FOR_SECRET: usize = 50;
 
 #[derive(Serialize)]
@@ -27,7 +27,7 @@ pub(super) struct Anchor {
     lines: Option<[i64; 2]>,
 }
 
-/// The error is what is wrong with it.
+/// The path without a leading `./`. The error says why it is not a plain path from the root.
 pub(super) fn plain_path(path: &str) -> Result<&str, &'static str> {
     let path = path.trim().strip_prefix("./").unwrap_or(path.trim());
     if path.starts_with('/')
@@ -69,19 +69,18 @@ impl Audit<'_> {
         kept
     }
 
+    /// The anchor as it is saved, without the parts that are wrong. `None` if its path is.
     fn read_anchor(&mut self, node: &Node) -> Option<Anchor> {
         let given = node.text_at("path")?;
-        let leave_out = |cause| {
-            let message = format!("this anchor is left out, since {} {cause}", shown(given));
-            self.note(
-                &RECORD_ANCHOR,
-                Rule::Path,
-                node.span_at("path"),
-                message,
-                "Give a file's path from the root, with `/` between its parts.",
-            );
+        let path = match plain_path(given) {
+            Ok(path) => path.to_owned(),
+            Err(cause) => {
+                let message = format!("this anchor is left out, since {} {cause}", shown(given));
+                let help = "Give a file's path from the root, with `/` between its parts.";
+                self.note(&RECORD_ANCHOR, Rule::Path, node.span_at("path"), message, help);
+                return None;
+            }
         };
-        let path = plain_path(given).map_err(leave_out).ok()?.to_owned();
         let mut symbol = owned(node, "symbol");
         if symbol
             .as_deref()
@@ -97,12 +96,10 @@ impl Audit<'_> {
             );
         }
         let mut commit = owned(node, "commit");
-        if commit
-            .take_if(|commit| {
-                !self.context.commits.iter().any(|(known, paths)| known == commit && paths.contains(&path))
-            })
-            .is_some()
+        if let Some(hash) = &commit
+            && !self.context.commits.iter().any(|(known, paths)| known == hash && paths.contains(&path))
         {
+            commit = None;
             let message = format!("this commit is left out, since it is not known to have {}", shown(&path));
             self.note(
                 &RECORD_ANCHOR,
@@ -119,7 +116,9 @@ impl Audit<'_> {
             .collect::<Vec<_>>()
             .first_chunk()
             .copied();
-        if let Some([start, end]) = lines.filter(|[start, end]| end < start) {
+        if let Some([start, end]) = lines
+            && end < start
+        {
             self.note(
                 &RECORD_ANCHOR,
                 Rule::Lines,
@@ -137,6 +136,8 @@ impl Audit<'_> {
         })
     }
 
+    /// Whether the file has the symbol inside a secret, so that saving the symbol would give part of that
+    /// away.
     fn is_in_secret(&mut self, symbol: &str, path: &str) -> bool {
         match self.files.map(|files| files.get(path)) {
             Some(File::Content(bytes)) => {
@@ -159,8 +160,13 @@ impl Audit<'_> {
         }
     }
 
+    /// Warns if the working tree lacks the anchor's file, or the file lacks its symbol.
     fn check_anchor_file(&mut self, node: &Node, Anchor { path, role, symbol, commit, .. }: &Anchor) {
-        let Some(files) = self.files.filter(|_| commit.is_none()) else { return };
+        // An anchor with a commit is about that commit, and the file may have changed since.
+        if commit.is_some() {
+            return;
+        }
+        let Some(files) = self.files else { return };
         let mut warn = |rule, member, message: String, help: &str| {
             self.note(&RECORD_ANCHOR, rule, node.span_at(member), message, help)
         };

@@ -16,6 +16,7 @@ use crate::source::shape::violations;
 use crate::source::{Node, Source, Span};
 use crate::workspace::Workspace;
 
+/// The conversation's messages, ready for looking up quotes.
 pub(super) struct Messages<'a> {
     pub all: Vec<Quotable<'a>>,
     by_id: HashMap<&'a str, usize>,
@@ -28,6 +29,7 @@ impl<'a> Messages<'a> {
     }
 }
 
+/// The state of one check. Each group of rules adds its methods in a file of its own.
 pub(super) struct Audit<'a> {
     source: &'a Source,
     pub messages: std::rc::Rc<Messages<'a>>,
@@ -35,17 +37,17 @@ pub(super) struct Audit<'a> {
     pub files: Option<&'a Workspace>,
     pub findings: Collector,
     pub is_refused: bool,
-    /// The key of the unit that is being judged.
+    /// The key of the unit that is being checked, which its findings name.
     pub unit: Option<String>,
-    /// Its quotes that were found.
+    /// The quotes found so far in that unit.
     pub quotes: Vec<FoundQuote>,
     /// The positions of the messages with a found quote.
     pub quoted: BTreeSet<usize>,
-    /// Secrets that are quoted without what shows them to be ones.
+    /// Secrets that are quoted without their label, such as `password=`, so that no pattern would mask them.
     pub secret_parts: Vec<String>,
 }
 
-/// Members that name something, and are no prose that a secret could have been pasted into.
+/// Whether a member holds a key or a path. These are never masked, since other records refer to them.
 pub(super) fn is_name_member(key: &str) -> bool {
     matches!(key, "key" | "path" | "supersedes" | "conflicts" | "answers")
 }
@@ -79,6 +81,7 @@ impl<'a> Audit<'a> {
         }
     }
 
+    /// The details of the report, and the changes that a save would add to the store.
     pub(super) fn check_record(&mut self, root: &Node) -> (Details, Vec<Change>) {
         let before = Saved::of(&self.context);
         self.check_shape(root);
@@ -149,22 +152,28 @@ impl<'a> Audit<'a> {
         if node.text().is_some_and(|text| !secrets(text).is_empty()) {
             self.note_secret(node.span);
         }
-        // Commands and symbols are left out for it, with a warning of their own.
+        // A command or a symbol with a secret is left out, with a warning of its own.
         let members =
             node.members().filter(|(key, _)| !is_name_member(key) && !matches!(*key, "commands" | "symbol"));
-        members.map(|(_, member)| member).chain(node.items()).for_each(|inner| self.note_secrets(inner));
+        for inner in members.map(|(_, member)| member).chain(node.items()) {
+            self.note_secrets(inner);
+        }
     }
 
     pub(super) fn add(&mut self, code: &Code, span: Span, mut finding: Finding) {
-        finding.evidence.extend(self.unit.clone().map(|key| ("unit".to_owned(), key.into())));
+        if let Some(key) = &self.unit {
+            finding = finding.with("unit", key.clone());
+        }
         let source = self.source;
         self.findings.add(code, || finding.at(source, span));
     }
 
+    /// Reports a finding that names its rule.
     pub(super) fn note(&mut self, code: &Code, rule: Rule, span: Span, message: String, help: &str) {
         self.add(code, span, Finding::new(code, message, help).with("rule", rule));
     }
 
+    /// Reports a broken rule that turns the whole record down.
     pub(super) fn refuse(&mut self, rule: Rule, span: Span, message: String, help: &str) {
         self.is_refused = true;
         self.note(&RECORD_REFUSED, rule, span, message, help);

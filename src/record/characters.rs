@@ -27,7 +27,7 @@ pub(super) fn is_latin_or_number(character: char) -> bool {
     character.is_numeric() || (in_latin_block && character.is_alphabetic())
 }
 
-/// Of scripts that put spaces between words. Kana and kanji are not.
+/// Whether it can be part of a word in a script that puts spaces between words. Kana and kanji cannot.
 pub(super) fn is_word_character(character: char) -> bool {
     let in_greek_or_cyrillic_block =
         matches!(character as u32, 0x370..=0x52f | 0x1c80..=0x1c8f | 0x1f00..=0x1fff | 0xa640..=0xa69f);

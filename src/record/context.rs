@@ -92,7 +92,7 @@ pub struct WorkItem {
     pub current: Option<String>,
     pub next: Vec<String>,
     pub status: Option<String>,
-    /// That of its last writer.
+    /// When the session that last wrote it began.
     pub session_started_at: Option<String>,
 }
 
@@ -110,7 +110,7 @@ pub struct FieldDef {
     pub description: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub r#enum: Vec<String>,
-    /// None stands for all.
+    /// The kinds of unit that may have the field. Empty for all kinds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kinds: Vec<String>,
 }
@@ -125,6 +125,7 @@ pub struct Edit {
     pub turn: Option<String>,
 }
 
+/// The facts from the conversation, the caller and the store, taken together.
 #[derive(Clone, Default)]
 pub(super) struct Context {
     pub session: Option<String>,
@@ -186,17 +187,19 @@ const CONTEXT: Shape = closed(
     ],
 );
 
-/// The document of a context, if it has no fault.
+/// The parsed context, if it has the right shape.
 pub(super) fn document<'a>(source: &'a Source, errors: &mut ParseErrors) -> Option<Node<'a>> {
     let root = source.json_document("records", errors)?;
     violations(&root, &CONTEXT, &mut |violation| errors.add(|| violation.fault));
     errors.listed.is_empty().then_some(root)
 }
 
+/// A string member, trimmed.
 pub(super) fn owned(node: &Node, key: &str) -> Option<String> {
     node.text_at(key).map(|text| text.trim().to_owned())
 }
 
+/// The strings of a list member, trimmed.
 pub(super) fn all_owned(node: &Node, key: &str) -> Vec<String> {
     node.texts_at(key).map(|text| text.trim().to_owned()).collect()
 }
@@ -230,30 +233,25 @@ impl KnownRecord {
 
 impl WorkItem {
     pub(super) fn read(node: &Node) -> Self {
-        let [key, title, goal, current, status, session_started_at] =
-            ["key", "title", "goal", "current", "status", "session_started_at"].map(|key| owned(node, key));
         Self {
-            key: key.unwrap_or_default(),
-            title,
-            goal,
-            current,
+            key: owned(node, "key").unwrap_or_default(),
+            title: owned(node, "title"),
+            goal: owned(node, "goal"),
+            current: owned(node, "current"),
             next: all_owned(node, "next"),
-            status,
-            session_started_at,
+            status: owned(node, "status"),
+            session_started_at: owned(node, "session_started_at"),
         }
     }
 }
 
 impl FieldDef {
     pub(super) fn read(node: &Node) -> Self {
-        let [name, kind, label, description] =
-            ["name", "type", "label", "description"].map(|key| owned(node, key));
-        let (name, r#type) = (name.unwrap_or_default(), kind.unwrap_or_default());
         Self {
-            name,
-            r#type,
-            label,
-            description,
+            name: owned(node, "name").unwrap_or_default(),
+            r#type: owned(node, "type").unwrap_or_default(),
+            label: owned(node, "label"),
+            description: owned(node, "description"),
             r#enum: all_owned(node, "enum"),
             kinds: all_owned(node, "kinds"),
         }
@@ -265,15 +263,17 @@ pub(super) fn merge<T>(all: &mut Vec<T>, newer: impl IntoIterator<Item = T>, key
     let mut places: std::collections::HashMap<String, usize> =
         all.iter().map(key).cloned().zip(0..).collect();
     for item in newer {
-        match *places.entry(key(&item).clone()).or_insert(all.len()) {
-            place if place < all.len() => all[place] = item,
-            _ => all.push(item),
+        let place = *places.entry(key(&item).clone()).or_insert(all.len());
+        if place < all.len() {
+            all[place] = item;
+        } else {
+            all.push(item);
         }
     }
 }
 
 impl Context {
-    /// What the caller states goes before what the conversation tells.
+    /// Adds the caller's context, which overrides what the conversation tells.
     pub(super) fn add_stated(&mut self, stated: &Node) {
         self.session = owned(stated, "session").or(self.session.take());
         self.session_started_at = owned(stated, "session_started_at").or(self.session_started_at.take());
@@ -305,6 +305,7 @@ impl Context {
         merge(&mut self.field_defs, field_defs, |field| &field.name);
     }
 
+    /// The key under which a unit of this session is saved.
     pub(super) fn saved_key(&self, key: &str) -> String {
         self.session.as_ref().map_or_else(|| key.to_owned(), |session| format!("trace:{session}/{key}"))
     }

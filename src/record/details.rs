@@ -37,7 +37,7 @@ pub struct Details {
 }
 
 impl Default for Details {
-    /// Those of a record that was not accepted.
+    /// The details of a record that was not accepted.
     fn default() -> Self {
         Self {
             refused: true,
@@ -120,7 +120,7 @@ pub struct FoundQuote {
     pub source: String,
     /// In UTF-8 bytes of the message's text.
     pub start: usize,
-    /// Likewise, and exclusive.
+    /// Where it ends, in the same bytes. The end is exclusive.
     pub end: usize,
     /// For an adoption, the line that it stands in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -157,16 +157,11 @@ pub(super) fn whose(kind: &str, authority: Authority) -> Option<&'static str> {
 pub(crate) fn outline(report: &Report) -> Outline {
     let details = &report.details;
     if details.get("refused") != Some(&false.into()) {
-        let is_refused = report.verdict == Verdict::Fail;
-        let lead = is_refused.then(|| "Refused: nothing changes.".to_owned());
-        return Outline {
-            lead,
-            ..Outline::in_full(
-                report,
-                if is_refused { "the record is refused" } else { "nothing was checked" },
-                [],
-            )
-        };
+        if report.verdict == Verdict::Fail {
+            let lead = Some("Refused: nothing changes.".to_owned());
+            return Outline { lead, ..Outline::in_full(report, "the record is refused", []) };
+        }
+        return Outline { lead: None, ..Outline::in_full(report, "nothing was checked", []) };
     }
     let details: Details = details.typed().unwrap_or_default();
     let becomes = |state: State| match (state, details.saved) {
@@ -210,8 +205,10 @@ pub(crate) fn outline(report: &Report) -> Outline {
         let count = details.units.iter().filter(|unit| unit.state == state).count();
         (count > 0).then(|| format!("{count} {}", becomes(state)))
     });
-    let counts =
-        Some(listed(counts, "and")).filter(|counts| !counts.is_empty()).unwrap_or("no units".to_owned());
+    let mut counts = listed(counts, "and");
+    if counts.is_empty() {
+        counts = "no units".to_owned();
+    }
     let scope = format!(
         "{} held against {}",
         counted(details.units.len() as u64, "unit"),

@@ -1,4 +1,4 @@
-//! Custom fields: their definitions, and their use in units. Every fault refuses the record.
+//! Custom fields: their definitions, and their use in units. Any mistake in them refuses the record.
 
 use super::audit::Audit;
 use super::context::FieldDef;
@@ -100,7 +100,10 @@ impl Audit<'_> {
                 );
             }
             let Some(quote) = node.get("quote") else { continue };
-            let Ok(first) = self.find_quote(quote).inspect_err(|_| self.is_refused = true) else { continue };
+            let Ok(first) = self.find_quote(quote) else {
+                self.is_refused = true;
+                continue;
+            };
             match find_value(&field, value, &self.messages.all[first.message], words(quote)) {
                 Some(span) => {
                     self.keep_quote(quote, format!("fields[{index}].quote"), &QuotePosition { span, ..first })

@@ -26,7 +26,7 @@ impl Audit<'_> {
                     others.into_iter().map(|(index, _)| self.context.records[index].key.clone()).collect();
             }
         }
-        // Not before, so that each unit finds its target as it was saved.
+        // Records are closed only now, so that each unit above found its target as it was saved.
         for (index, successor) in &closed {
             self.context.records[*index].close(ClosedReason::Superseded, successor);
         }
@@ -40,24 +40,29 @@ impl Audit<'_> {
         closed.into_iter().map(|index| self.context.records[index].clone()).collect()
     }
 
-    /// The positions of the records that a member names, without repeats. The stored unit gets their keys.
+    /// The positions of the saved records that a member of the unit names, without repeats.
+    /// In the stored unit, the member is rewritten to their saved keys.
     fn resolve_links(&mut self, unit: &mut Unit, member: &str) -> Vec<(usize, Span)> {
         let Some(node) = unit.node.get(member) else { return Vec::new() };
+        let is_single = node.text().is_some();
+        let links = if is_single { std::slice::from_ref(node) } else { node.items() };
         let mut found: Vec<(usize, Span)> = Vec::new();
-        for link in node.text().map_or(node.items(), |_| std::slice::from_ref(node)) {
-            found.extend(
-                self.resolve_link(link)
-                    .filter(|index| found.iter().all(|(other, _)| other != index))
-                    .map(|index| (index, link.span)),
-            );
+        for link in links {
+            if let Some(index) = self.resolve_link(link)
+                && found.iter().all(|(other, _)| *other != index)
+            {
+                found.push((index, link.span));
+            }
         }
         let mut keys = found.iter().map(|(index, _)| self.context.records[*index].key.clone());
-        unit.stored[member] = if node.text().is_some() { keys.next().into() } else { keys.collect() };
+        unit.stored[member] = if is_single { keys.next().into() } else { keys.collect() };
         found
     }
 
+    /// The position of the saved record that a link names. An unknown key refuses the record.
     fn resolve_link(&mut self, link: &Node) -> Option<usize> {
-        let (key, records) = (link.text()?, &self.context.records);
+        let key = link.text()?;
+        let records = &self.context.records;
         let position = |key: &str| records.iter().position(|record| record.key == key);
         let found = position(key).or_else(|| position(&self.context.saved_key(key)));
         if found.is_none() {
@@ -82,10 +87,12 @@ impl Audit<'_> {
         found
     }
 
+    /// Adds to `replaced` the position of the record that the unit supersedes, with the unit's saved key.
     fn supersede(&mut self, unit: &mut Unit, replaced: &mut Vec<(usize, String)>) {
         let Some((index, span)) = self.resolve_links(unit, "supersedes").pop() else { return };
         let KnownRecord { key, kind, state, .. } = self.context.records[index].clone();
-        let (named, own_kind) = (shown(&key), &unit.outcome.kind);
+        let named = shown(&key);
+        let own_kind = &unit.outcome.kind;
         if state.is_closed() {
             self.refuse(
                 Rule::SupersedesClosed,
@@ -131,6 +138,7 @@ impl Audit<'_> {
         }
     }
 
+    /// Withdraws the questions that the unit answers, and adds their positions to `closed`.
     fn answer(&mut self, unit: &mut Unit, closed: &mut Vec<usize>) {
         for (index, span) in self.resolve_links(unit, "answers") {
             let KnownRecord { key, kind, state, .. } = &self.context.records[index];
@@ -176,9 +184,10 @@ impl Audit<'_> {
         }
     }
 
-    /// A question, and the older ones that it had replaced.
+    /// Withdraws a question, and the older questions that it had replaced.
     fn withdraw(&mut self, question: usize, answer: &str, closed: &mut Vec<usize>) {
-        let (records, mut next) = (&mut self.context.records, Some(question));
+        let records = &mut self.context.records;
+        let mut next = Some(question);
         while let Some(index) = next {
             records[index].close(ClosedReason::Answered, answer);
             closed.push(index);
@@ -189,6 +198,7 @@ impl Audit<'_> {
         }
     }
 
+    /// Marks and reports the units that a conflict holds back, and gives the keys of all such records.
     pub(super) fn mark_held_back(&mut self, units: &mut [Unit]) -> Vec<String> {
         let held = held_back(&self.context.records);
         for unit in units {
@@ -218,18 +228,16 @@ impl Audit<'_> {
 pub(super) fn held_back(records: &[KnownRecord]) -> Vec<String> {
     let places: HashMap<&str, usize> = records.iter().map(|record| &*record.key).zip(0..).collect();
     let mut is_held = vec![false; records.len()];
-    for (one, record) in records
-        .iter()
-        .enumerate()
-        .filter(|(_, record)| !record.state.is_closed() && record.state != State::Quarantined)
-    {
-        for &other in record
-            .conflicts
-            .iter()
-            .filter_map(|key| places.get(&**key))
-            .filter(|&&other| !records[other].state.is_closed())
-        {
-            let is_owners = |index: usize| records[index].authority == Authority::Owner;
+    let is_owners = |index: usize| records[index].authority == Authority::Owner;
+    for (one, record) in records.iter().enumerate() {
+        if record.state.is_closed() || record.state == State::Quarantined {
+            continue;
+        }
+        for &other in record.conflicts.iter().filter_map(|key| places.get(&**key)) {
+            if records[other].state.is_closed() {
+                continue;
+            }
+            // The owner's decision is held back only by another of the owner's.
             is_held[one] |= !is_owners(one) || is_owners(other);
             is_held[other] |= !is_owners(other) || is_owners(one);
         }

@@ -56,7 +56,7 @@ use self::audit::Audit;
 use self::codes::{RECORD_CONTEXT_INVALID, RECORD_INVALID};
 use self::store::Store;
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report, Verdict};
-use crate::source::{ParseErrors, Source};
+use crate::source::{Node, ParseErrors, Source};
 use crate::util::time::Time;
 use crate::workspace::{File, Workspace};
 
@@ -123,54 +123,58 @@ fn run(record: &Source, inputs: Inputs, options: &Options, saves: bool) -> (Repo
     let mut errors = ParseErrors::default();
     let root = record.json_document("units", &mut errors);
     findings.add_parse_errors(&RECORD_INVALID, errors, Some(record));
-    let saving = saves.then(|| save_options(inputs.conversation, options)).and_then(|saving| {
-        let reject = |message| {
-            findings
-                .add_invalid(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, "Correct the option."))
-        };
-        saving.map_err(reject).ok()
-    });
-    let Some((root, store)) = root.zip(store).filter(|_| findings.verdict() != Verdict::Invalid) else {
-        return (finish(findings, Kind::Record, &Details::default()), None);
+    let mut saving = None;
+    if saves {
+        match save_options(inputs.conversation, options) {
+            Ok(valid) => saving = Some(valid),
+            Err(message) => {
+                let finding = Finding::new(&OPTION_INVALID, message, "Correct the option.");
+                findings.add_invalid(&OPTION_INVALID, finding);
+            }
+        }
+    }
+    let (root, store) = match (root, store) {
+        (Some(root), Some(store)) if findings.verdict() != Verdict::Invalid => (root, store),
+        _ => return (finish(findings, Kind::Record, &Details::default()), None),
     };
 
     let mut context = inputs.conversation.context.clone();
-    stated.iter().for_each(|stated| context.add_stated(stated));
+    if let Some(stated) = &stated {
+        context.add_stated(stated);
+    }
     store.add_to(&mut context);
     context.commits.extend_from_slice(inputs.commits);
     context.interactive = options.interactive.unwrap_or(context.interactive);
-    let stated_files = stated.as_ref().and_then(|stated| stated.get("files")).map(|files| {
-        let mut tree = Workspace::default();
-        for (path, text) in files.members() {
-            // Past the limit on paths, an anchor is at worst warned about.
-            let _ = tree.set(
-                path,
-                text.text().map_or(File::Refused("is given without its text".to_owned()), |text| {
-                    File::Content(text.into())
-                }),
-            );
-        }
-        tree
-    });
+    let stated_files = stated.as_ref().and_then(|stated| stated.get("files")).map(stated_workspace);
     let files = stated_files.as_ref().or(inputs.files);
     let mut audit = Audit::new(record, inputs.conversation, &store, context, files, findings);
     let (mut details, changes) = audit.check_record(&root);
     let mut findings = audit.findings;
     let can_save = !details.refused && !findings.has_listed(&crate::report::FILE_NOT_READ);
-    let text = saving.filter(|_| can_save).and_then(|(now, seen)| {
+    let mut text = None;
+    if can_save && let Some((now, seen)) = saving {
         let messages = inputs.conversation.messages.iter().enumerate();
-        let traced =
-            messages.filter(|(index, message)| *index < seen || details.traced.contains(&message.id));
-        store.with_save(
-            changes,
-            traced.map(|(_, message)| message),
-            audit.context.session.as_deref(),
-            now,
-            &mut findings,
-        )
-    });
+        let traced = messages
+            .filter(|(index, message)| *index < seen || details.traced.contains(&message.id))
+            .map(|(_, message)| message);
+        text = store.with_save(changes, traced, audit.context.session.as_deref(), now, &mut findings);
+    }
     details.saved = text.is_some();
     (finish(findings, Kind::Record, &details), text)
+}
+
+/// The `files` of a context, which stand in for the working tree.
+fn stated_workspace(files: &Node) -> Workspace {
+    let mut tree = Workspace::default();
+    for (path, text) in files.members() {
+        let file = match text.text() {
+            Some(text) => File::Content(text.into()),
+            None => File::Refused("is given without its text".to_owned()),
+        };
+        // Past the limit on paths, an anchor is at worst warned about.
+        let _ = tree.set(path, file);
+    }
+    tree
 }
 
 /// The time of a save, and how many messages its writer saw. The error is a message.
@@ -186,7 +190,7 @@ fn save_options(conversation: &Conversation, options: &Options) -> Result<(Time,
 
 fn finish(findings: Collector, kind: Kind, details: &impl serde::Serialize) -> Report {
     let mut report = findings.finish(kind, details);
-    // For the messages of the readers that other checkers share, which know nothing of secrets.
+    // These messages come from parsers that all checkers share, which quote the input without masking it.
     for finding in report
         .findings
         .iter_mut()

@@ -26,6 +26,7 @@ const FOLDS: [(&str, Fold); 5] = [
     }),
 ];
 
+/// Each character with its offset, after all of [`FOLDS`] but the one at the index `except`.
 fn folded(text: &str, except: Option<usize>) -> impl Iterator<Item = (usize, char)> {
     let folds = move || FOLDS.iter().enumerate().filter(move |(index, _)| Some(*index) != except);
     text.char_indices().filter_map(move |(at, character)| {
@@ -71,6 +72,7 @@ fn likely_window(text: &str, quote: &str) -> Option<Range<usize>> {
     if text.len() <= quote.len() + 4 * slack {
         return Some(0..text.len());
     }
+    // Each piece of the quote that is found votes for where the quote would start.
     let vote = |text: &str, quote: &str, length: usize| {
         let starts = (0..quote.len().saturating_sub(length - 1)).step_by((quote.len() / 16).max(1));
         let mut guesses: Vec<usize> = Vec::new();
@@ -99,7 +101,7 @@ fn closest_substring(text: &str, quote: &str) -> Option<Range<usize>> {
     let beyond = wanted.len().saturating_sub(MAX_COMPARED_CHARS);
     wanted.truncate(MAX_COMPARED_CHARS);
     let given: Vec<(usize, char)> = folded(text, None).collect();
-    // For each length of the quote's start: its distance from the best substring that ends here, and where that begins.
+    // For each prefix of the quote: its distance from the best substring that ends here, and where that begins.
     let mut column: Vec<(usize, usize)> = (0..=wanted.len()).map(|length| (length, 0)).collect();
     let mut best = (wanted.len().div_ceil(2), None);
     for (index, &(_, character)) in given.iter().enumerate() {
@@ -113,7 +115,7 @@ fn closest_substring(text: &str, quote: &str) -> Option<Range<usize>> {
             );
         }
         let (distance, start) = column[wanted.len()];
-        // Of equally near ones with one start, the longer has the quote's last word.
+        // Of two equally near substrings with one start, the longer is taken, since it has the quote's last word.
         if distance < best.0 || (distance == best.0 && best.1.is_some_and(|(from, _)| from == start)) {
             best = (distance, Some((start, index)));
         }
@@ -124,7 +126,7 @@ fn closest_substring(text: &str, quote: &str) -> Option<Range<usize>> {
 }
 
 pub(super) enum Difference {
-    /// In these respects and no others.
+    /// They differ only in what this names, such as "letter case and dashes".
     Only(String),
     /// The passage has the first range where the quote has the second.
     Words(Range<usize>, Range<usize>),

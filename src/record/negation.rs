@@ -22,7 +22,9 @@ pub(super) fn negation_before(before: &str, quote: &str) -> Option<usize> {
     let from = before.ceil_char_boundary(before.len().saturating_sub(LOOKED_BACK_BYTES));
     let mut rest = &before[from..];
     let earlier = rest.trim_end_matches(is_in_word);
-    let (start, end) = (rest[earlier.len()..].to_lowercase(), quote.split(|it| !is_in_word(it)).next()?);
+    // The two halves of the word that the quote starts in. The first is empty if it starts on a whole word.
+    let start = rest[earlier.len()..].to_lowercase();
+    let end = quote.split(|character| !is_in_word(character)).next()?;
     let whole = format!("{start}{}", end.to_lowercase()).replace('’', "'");
     if !start.is_empty()
         && !end.is_empty()
@@ -43,7 +45,8 @@ pub(super) fn negation_before(before: &str, quote: &str) -> Option<usize> {
     }
 }
 
-/// In lower case, with what comes before it. None if punctuation or a paragraph's end comes after it.
+/// The last word in lower case, and the text before it. `None` if punctuation or a paragraph's end follows
+/// it.
 fn last_word(text: &str) -> Option<(String, &str)> {
     let end =
         text.trim_end_matches(|character: char| character.is_whitespace() || "*_`\"“".contains(character));

@@ -9,7 +9,9 @@ const PAIRS: [(char, char); 7] =
 
 struct Line {
     range: Range<usize>,
+    /// It is in a block quote, a code fence or pasted content.
     is_block: bool,
+    /// Its inline quotations, found when they are first needed.
     quotations: Option<Vec<Range<usize>>>,
 }
 
@@ -24,14 +26,20 @@ impl Layout {
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
         let has_paste = memchr::memmem::find(text.as_bytes(), b"<pasted_content").is_some();
         let lines = ends.map(|end| {
-            let (range, line) = (start..end, text[start..end].trim());
+            let range = start..end;
+            let line = text[start..end].trim();
             let was_block = fence.is_some() || is_pasted;
             let [opens, closes] = ["<pasted_content", "</pasted_content"]
-                .map(|tag| has_paste.then(|| line.rfind(tag)).flatten());
+                .map(|tag| if has_paste { line.rfind(tag) } else { None });
             if !is_pasted {
                 fence = fence_after(line, fence);
             }
-            is_pasted = fence.is_none() && if opens == closes { is_pasted } else { opens > closes };
+            if fence.is_some() {
+                is_pasted = false;
+            } else if opens != closes {
+                // The tag that comes last in the line decides.
+                is_pasted = opens > closes;
+            }
             start = end + 1;
             Line {
                 range,
@@ -42,6 +50,7 @@ impl Layout {
         Self(lines.collect())
     }
 
+    /// The indices of the lines that a span touches.
     fn lines_of(&self, span: &Range<usize>) -> Range<usize> {
         // A span that starts on a line's end has nothing of that line.
         let first =
@@ -71,34 +80,44 @@ impl Layout {
         if PAIRS.iter().any(is_enclosed) {
             return Some("it is one whole quotation");
         }
-        let (mut at, mut overlaps, mut has_own_letter) = (span.start, false, false);
+        let mut at = span.start;
+        let mut overlaps = false;
+        let mut has_own_letter = false;
         for line in lines {
             let quotations = line.quotations.get_or_insert_with(|| quotations(text, line.range.clone()));
             let from = quotations.partition_point(|quotation| quotation.end <= span.start);
             for quotation in quotations[from..].iter().take_while(|quotation| quotation.start < span.end) {
                 has_own_letter |= text[at..quotation.start.max(at)].contains(is_letter);
-                (at, overlaps) = (quotation.end.min(span.end), true);
+                at = quotation.end.min(span.end);
+                overlaps = true;
             }
         }
-        (overlaps && !has_own_letter && !text[at..span.end].contains(is_letter))
-            .then_some("it has no word outside a quotation")
+        has_own_letter |= text[at..span.end].contains(is_letter);
+        if overlaps && !has_own_letter {
+            return Some("it has no word outside a quotation");
+        }
+        None
     }
 }
 
-/// The fence that is open after a line.
+/// The mark and the length of the code fence that is open after a line, given the one open before it.
 fn fence_after(line: &str, open: Option<(char, usize)>) -> Option<(char, usize)> {
     let Some(mark) = line.chars().next().filter(|mark| matches!(mark, '`' | '~')) else { return open };
     let rest = line.trim_start_matches(mark);
     let length = line.len() - rest.len();
     match open {
-        Some((opener, least)) => open.filter(|_| !(mark == opener && length >= least && rest.is_empty())),
-        None => (length >= 3 && !(mark == '`' && rest.contains('`'))).then_some((mark, length)),
+        Some((opener, least)) if mark == opener && length >= least && rest.is_empty() => None,
+        Some(_) => open,
+        // Backticks later in the line make it inline code.
+        None if length < 3 || (mark == '`' && rest.contains('`')) => None,
+        None => Some((mark, length)),
     }
 }
 
 /// The inline quotations of a line, marks included.
 fn quotations(text: &str, line: Range<usize>) -> Vec<Range<usize>> {
-    let (mut found, mut at) = (Vec::new(), line.start);
+    let mut found = Vec::new();
+    let mut at = line.start;
     // An opener that found no closer will not find one further on, which keeps this linear.
     let mut unclosed: Vec<&str> = Vec::new();
     while let Some(offset) = text[at..line.end].find(PAIRS.map(|pair| pair.0)) {
@@ -125,6 +144,7 @@ fn quotations(text: &str, line: Range<usize>) -> Vec<Range<usize>> {
     found
 }
 
+/// Where the mark that closes a quotation ends, in the text after its opener.
 fn closer_end(inner: &str, opener: &str, close: char) -> Option<usize> {
     inner.match_indices(close).find_map(|(at, mark)| match close {
         '`' => {

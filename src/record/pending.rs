@@ -38,9 +38,9 @@ pub struct PendingLog {
     pub session: Option<String>,
     /// How many of its messages are untraced.
     pub untraced: u64,
-    /// The time of the last of those.
+    /// The time of the last untraced message.
     pub last_message_at: Option<String>,
-    /// That is over 14 days ago.
+    /// The last untraced message is over 14 days old.
     pub old: bool,
 }
 
@@ -88,9 +88,9 @@ impl PendingLogs {
             last_message_at: last.map(|time| time.to_string()),
             old,
         };
-        self.details
-            .logs
-            .extend((log.untraced > 0 && self.findings.verdict() == Verdict::Pass).then_some(log));
+        if log.untraced > 0 && self.findings.verdict() == Verdict::Pass {
+            self.details.logs.push(log);
+        }
     }
 
     /// Notes a log that the host could not read, which leaves the list open.

@@ -21,7 +21,7 @@ pub(super) fn with_lf(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Spans are of its text with LF line ends.
+/// A message to look quotes up in. Spans count in [`Self::text`], which has LF line ends.
 pub(super) struct Quotable<'a> {
     pub message: &'a Message,
     pub is_traced: bool,
@@ -46,7 +46,9 @@ impl<'a> Quotable<'a> {
             && self.message.text.contains(quote);
         let wanted = with_lf(&quote[..quote.len() - usize::from(is_cut)]).into_owned();
         let most = if wanted.trim().is_empty() { 0 } else { 1 + MAX_REPEATED_BYTES / (wanted.len() + 32) };
-        let (finder, text, mut from) = (memmem::Finder::new(&wanted).into_owned(), self.text().as_bytes(), 0);
+        let finder = memmem::Finder::new(&wanted).into_owned();
+        let text = self.text().as_bytes();
+        let mut from = 0;
         let all = std::iter::from_fn(move || {
             let start = from + finder.find(&text[from..])?;
             from = start + 1;
@@ -55,9 +57,10 @@ impl<'a> Quotable<'a> {
         all.take(most)
     }
 
-    /// A place where the quote is the author's own words, or else why its first is not.
+    /// An occurrence of the quote that is the author's own words. The error says why the first one is not.
     pub(super) fn own_words(&self, quote: &str, first: Range<usize>) -> Result<Range<usize>, &'static str> {
-        let (text, mut layout) = (self.text(), self.layout.borrow_mut());
+        let text = self.text();
+        let mut layout = self.layout.borrow_mut();
         let layout = layout.get_or_insert_with(|| Layout::of(text));
         let Some(objection) = layout.objection(text, &first) else { return Ok(first) };
         let mut whole = self
@@ -67,11 +70,13 @@ impl<'a> Quotable<'a> {
         whole.find(|span| layout.objection(text, span).is_none()).ok_or(objection)
     }
 
-    /// A span as offsets in the message as it was given.
+    /// A span as offsets in the message as it was given, which may have CRLF line ends.
     pub(super) fn original(&self, span: &Range<usize>) -> [usize; 2] {
+        if self.text().len() == self.message.text.len() {
+            return [span.start, span.end];
+        }
         [span.start, span.end].map(|offset| {
-            let has_crlf = self.text().len() != self.message.text.len();
-            let ends = memmem::find_iter(if has_crlf { self.message.text.as_bytes() } else { b"" }, b"\r\n");
+            let ends = memmem::find_iter(self.message.text.as_bytes(), b"\r\n");
             offset + ends.enumerate().take_while(|(removed, at)| at - removed < offset).count()
         })
     }

@@ -22,11 +22,12 @@ use crate::util::wording::quoted_up_to;
 /// How much of an adoption's line is shown on each side of it.
 const LINE_REACH: usize = 160;
 const MAX_PASSAGE_CHARS: usize = 400;
-/// Less of a secret gives nothing away, and would be masked in ordinary words too.
+/// A shorter part of a secret gives nothing away, and masking it would damage ordinary words.
 const LEAST_SECRET_BYTES: usize = 4;
 
-/// A quote that was found.
+/// Where a quote was found.
 pub(super) struct QuotePosition {
+    /// The message's position in the conversation.
     pub message: usize,
     pub span: Range<usize>,
 }
@@ -38,7 +39,9 @@ pub(super) fn words<'a>(quote: &'a Node) -> &'a str {
 impl Audit<'_> {
     /// Refuses each `source` in or below a node that names no message.
     pub(super) fn check_sources(&mut self, node: &Node) {
-        if let Some(id) = node.text_at("source").filter(|_| self.messages.cited_by(node).is_none()) {
+        if let Some(id) = node.text_at("source")
+            && self.messages.cited_by(node).is_none()
+        {
             let help = match self.message_containing(words(node)) {
                 Some(other) => format!("These words are in `{other}`."),
                 None => "`groundcheck record messages` lists the messages and their ids.".to_owned(),
@@ -50,26 +53,24 @@ impl Audit<'_> {
                 &help,
             );
         }
-        node.members()
-            .map(|(_, member)| member)
-            .chain(node.items())
-            .for_each(|inner| self.check_sources(inner));
+        for inner in node.members().map(|(_, member)| member).chain(node.items()) {
+            self.check_sources(inner);
+        }
     }
 
+    /// The id of the first message that has these words.
     fn message_containing(&self, quote: &str) -> Option<String> {
+        if quote.trim().is_empty() {
+            return None;
+        }
         let wanted = with_lf(quote);
         let finder = memmem::Finder::new(&*wanted);
-        let has_it = |other: &&Quotable| {
-            finder
-                .find(if wanted.contains('\n') { other.text() } else { &other.message.text }.as_bytes())
-                .is_some()
+        let has_quote = |other: &&Quotable| {
+            // Line ends matter only to a quote of several lines, and converting every message is slow.
+            let text = if wanted.contains('\n') { other.text() } else { &other.message.text };
+            finder.find(text.as_bytes()).is_some()
         };
-        self.messages
-            .all
-            .iter()
-            .find(has_it)
-            .filter(|_| !quote.trim().is_empty())
-            .map(|other| other.message.id.clone())
+        self.messages.all.iter().find(has_quote).map(|other| other.message.id.clone())
     }
 
     /// The first place of a quote. A miss is reported, and the error is its reason.
@@ -83,7 +84,8 @@ impl Audit<'_> {
             self.note_unlabelled_secrets(quote, cited.text(), &span);
             return Ok(QuotePosition { message, span });
         }
-        let (id, text) = (&cited.message.id, with_lf(words(quote)));
+        let id = &cited.message.id;
+        let text = with_lf(words(quote));
         let reason = if text.trim().is_empty() {
             Reason::new(UnitReason::EmptyQuote, format!("a quote of `{id}` is empty"))
         } else {
@@ -102,7 +104,9 @@ impl Audit<'_> {
         }
         let mut finding = Finding::new(&RECORD_QUOTE_NOT_FOUND, format!("{}{cause}", reason.text), help)
             .with("source", id.clone());
-        finding.evidence.extend(facts.map(|(key, fact)| (key.to_owned(), fact)));
+        if let Some((key, fact)) = facts {
+            finding = finding.with(key, fact);
+        }
         self.add(&RECORD_QUOTE_NOT_FOUND, quote.span_at("quote"), finding);
         Err(reason)
     }
@@ -133,13 +137,13 @@ impl Audit<'_> {
     fn list_quote(&mut self, quote: &Node, path: String, place: &QuotePosition, line: Option<String>) {
         let QuotePosition { message, span } = place;
         let messages = self.messages.clone();
-        let (cited, text) = (&messages.all[*message], messages.all[*message].text());
-        let ([start, end], source) = (cited.original(span), cited.message.id.clone());
+        let cited = &messages.all[*message];
+        let text = cited.text();
+        let [start, end] = cited.original(span);
+        let source = cited.message.id.clone();
         let is_new = !self.quotes.iter().any(|other| (&other.source, other.start) == (&source, start));
         let first_word = span.end - text[span.clone()].trim_start().len();
-        if let Some(from) =
-            negation_before(&text[..first_word], &text[first_word..span.end]).filter(|_| is_new)
-        {
+        if is_new && let Some(from) = negation_before(&text[..first_word], &text[first_word..span.end]) {
             let left_out = masked_part(text, from..first_word);
             let message = format!(
                 "in `{source}`, {} comes right before this quote, which leaves it out",
@@ -153,10 +157,14 @@ impl Audit<'_> {
         self.quotes.push(FoundQuote { path, source, start, end, line });
     }
 
-    /// For a quote that must be the owner's own words, or else refuses the record. `what` it stands for.
+    /// Refuses the record unless the quote is the owner's own words. `what` is what the message calls the
+    /// quote.
     pub(super) fn require_owner(&mut self, quote: &Node, path: String, what: &str) {
         let messages = self.messages.clone();
-        let Ok(first) = self.find_quote(quote).inspect_err(|_| self.is_refused = true) else { return };
+        let Ok(first) = self.find_quote(quote) else {
+            self.is_refused = true;
+            return;
+        };
         let cited = &messages.all[first.message];
         let own = if cited.message.role == Role::Owner {
             cited.own_words(words(quote), first.span)
@@ -179,6 +187,7 @@ impl Audit<'_> {
     }
 }
 
+/// The line that a span stands in, masked, with `…` where it is cut.
 fn surrounding_line(text: &str, span: &Range<usize>) -> String {
     let before = &text[text.floor_char_boundary(span.start.saturating_sub(LINE_REACH))..span.start];
     let after = &text[span.end..text.ceil_char_boundary((span.end + LINE_REACH).min(text.len()))];
@@ -190,7 +199,8 @@ fn surrounding_line(text: &str, span: &Range<usize>) -> String {
     format!("{opening}{}{closing}", masked_part(text, start..end).trim())
 }
 
-/// What to add to the message about a miss, its help, and the passage as a fact.
+/// For a quote that was not found: the end of the finding's message, its help, and the nearest passage as
+/// evidence.
 fn near_miss_hint(
     cited: &Quotable,
     quote: &str,
@@ -200,7 +210,8 @@ fn near_miss_hint(
         let help = "Nothing in it is close. Copy the words from the message, or leave the claim out.";
         return (String::new(), help.to_owned(), None);
     };
-    let (passage, [start, end]) = (masked_part(text, span.clone()), cited.original(&span));
+    let passage = masked_part(text, span.clone());
+    let [start, end] = cited.original(&span);
     let mut help =
         format!("The nearest passage is {}. Copy it exactly.", quoted_up_to(&passage, MAX_PASSAGE_CHARS));
     let cause = if !secrets_overlapping(text, &span).is_empty() {

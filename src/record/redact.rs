@@ -20,7 +20,7 @@ pub fn redacted(source: &Source, report: &Report) -> Source {
         report.findings.iter().filter(is_withheld).filter_map(|finding| finding.location.clone()).collect();
     let root = source.json_document("units", &mut ParseErrors::default());
     let mut pending: Vec<&Node> = root.iter().collect();
-    // Each string is judged as it reads, since escapes can hide a secret's shape.
+    // Each string is tested after it is unescaped, since escapes can hide a secret's shape.
     while let Some(node) = pending.pop() {
         pending.extend(node.members().map(|(_, member)| member).chain(node.items()));
         if node
@@ -31,12 +31,19 @@ pub fn redacted(source: &Source, report: &Report) -> Source {
         }
     }
     if root.is_none() {
-        secrets(text).into_iter().for_each(|secret| is_hidden[secret].fill(true));
+        for secret in secrets(text) {
+            is_hidden[secret].fill(true);
+        }
     }
     let mut shown = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
         let is_starred = is_hidden[at] && !matches!(character, '\n' | '\r');
-        if is_starred { shown += &"**"[..character.len_utf16()] } else { shown.push(character) }
+        if is_starred {
+            // One star for each UTF-16 unit, which is what columns count.
+            shown += &"**"[..character.len_utf16()];
+        } else {
+            shown.push(character);
+        }
     }
     Source::new(source.name(), shown)
 }

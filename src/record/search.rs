@@ -118,23 +118,23 @@ pub fn search(
     let mut details = SearchDetails { saved: context.records.len() as u64, ..SearchDetails::default() };
     let mut found = Vec::new();
     for (index, record) in context.records.iter().enumerate() {
-        let Some(unit) =
-            store.unit(index).filter(|unit| folder.as_deref().is_none_or(|folder| is_anchored(unit, folder)))
-        else {
+        let Some(unit) = store.unit(index) else { continue };
+        if folder.as_deref().is_some_and(|folder| !is_anchored(&unit, folder)) {
             continue;
-        };
-        match score(&unit, &record.key, &terms) {
-            Some(_) if record.state != State::Active && options.all != Some(true) => {
-                details.not_in_force += 1
-            }
-            Some(score) => found.push((score, index)),
-            None => {}
+        }
+        let Some(score) = score(&unit, &record.key, &terms) else { continue };
+        if record.state == State::Active || options.all == Some(true) {
+            found.push((score, index));
+        } else {
+            details.not_in_force += 1;
         }
     }
     found.order_by(Ord::cmp);
     details.records.extend(found.into_iter().rev().filter_map(|(_, index)| {
-        let (record, unit) = (context.records[index].clone(), store.unit(index)?);
-        let (text, held_back) = (unit.text_at("text")?.to_owned(), held.contains(&record.key));
+        let record = context.records[index].clone();
+        let unit = store.unit(index)?;
+        let text = unit.text_at("text")?.to_owned();
+        let held_back = held.contains(&record.key);
         let unit = unit.to_json().as_object()?.clone();
         Some(FoundRecord {
             key: record.key,
@@ -175,24 +175,30 @@ fn is_anchored(unit: &Node, wanted: &str) -> bool {
     paths(unit).any(|path| is_within(path, wanted) || is_within(wanted, path))
 }
 
-fn prose(node: &Node, all: &mut Vec<String>) {
-    all.extend(node.text().map(comparable));
+/// Adds every string in or below a node, except ids, links and fixed words, which would match any record.
+fn collect_prose(node: &Node, all: &mut Vec<String>) {
+    if let Some(text) = node.text() {
+        all.push(comparable(text));
+    }
     let members = node.members().filter(|(key, _)| {
         !matches!(
             *key,
             "source" | "role" | "commit" | "outcome" | "stance" | "supersedes" | "conflicts" | "answers"
         )
     });
-    members.map(|(_, member)| member).chain(node.items()).for_each(|inner| prose(inner, all));
+    for inner in members.map(|(_, member)| member).chain(node.items()) {
+        collect_prose(inner, all);
+    }
 }
 
-/// None unless every term matches. One in the key, the text, an alias or a path counts most.
+/// How well a unit matches, or `None` if a term is missing. A term in the key, the text, an alias or a path
+/// counts most.
 fn score(unit: &Node, key: &str, terms: &[&str]) -> Option<usize> {
     let aliases: Vec<String> = unit.texts_at("aliases").map(comparable).collect();
     let named = unit.text_at("text").into_iter().chain(unit.text_at("key")).chain(paths(unit));
     let main: Vec<String> = named.map(comparable).chain(aliases.clone()).collect();
     let mut rest = Vec::new();
-    prose(unit, &mut rest);
+    collect_prose(unit, &mut rest);
     // At the start of a word, so that `cache` finds `caches` and `art` does not find `start`.
     let has = |texts: &[String], term: &str| {
         texts.iter().any(|text| {
@@ -218,19 +224,21 @@ fn score(unit: &Node, key: &str, terms: &[&str]) -> Option<usize> {
 pub(crate) fn search_outline(report: &Report) -> Outline {
     let details: SearchDetails = report.details.typed().unwrap_or_default();
     let row = |record: &FoundRecord| {
-        let kind = [Some(&*record.kind), record.unit.get("stance").and_then(|stance| stance.as_str())];
-        let kind = kind.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let facts = [
-            Some(&*kind),
-            (record.state != State::Active).then(|| record.state.name()),
-            whose(&record.kind, record.authority),
-            record.held_back.then_some("held back"),
-        ];
-        vec![
-            quoted_up_to(&record.key, 200),
-            facts.into_iter().flatten().collect::<Vec<_>>().join(", "),
-            quoted_up_to(&record.text, 2000),
-        ]
+        let mut kind = record.kind.clone();
+        if let Some(stance) = record.unit.get("stance").and_then(|stance| stance.as_str()) {
+            kind = format!("{kind} {stance}");
+        }
+        let mut facts = vec![&*kind];
+        if record.state != State::Active {
+            facts.push(record.state.name());
+        }
+        if let Some(whose) = record.whose() {
+            facts.push(whose);
+        }
+        if record.held_back {
+            facts.push("held back");
+        }
+        vec![quoted_up_to(&record.key, 200), facts.join(", "), quoted_up_to(&record.text, 2000)]
     };
     let scope = match report.verdict {
         Verdict::Pass if details.saved == 0 => "no record is saved yet".to_owned(),

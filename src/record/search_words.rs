@@ -10,23 +10,24 @@ use crate::source::Node;
 fn objection_to_command(command: &str) -> Option<&'static str> {
     let is_placeholder =
         |word: &str| word.split('=').any(|part| part.starts_with('<') && part.ends_with('>'));
-    let objections = [
-        (!(3..=200).contains(&command.chars().count()), "it does not have 3 to 200 characters"),
-        (!command.contains(' '), "it is a single word"),
-        (command.starts_with('-'), "it starts with an option"),
-        (
-            command.contains(|character: char| character.is_control() || "'\"`".contains(character)),
-            "it has a quotation mark or a control character",
-        ),
-        (command.contains([';', '|', '&']), "it is more than one command"),
-        (
-            command.contains("[redacted")
-                || command.split(' ').any(is_placeholder)
-                || !secrets(command).is_empty(),
-            "it holds a secret or a placeholder",
-        ),
-    ];
-    objections.into_iter().find_map(|(applies, cause)| applies.then_some(cause))
+    if !(3..=200).contains(&command.chars().count()) {
+        Some("it does not have 3 to 200 characters")
+    } else if !command.contains(' ') {
+        Some("it is a single word")
+    } else if command.starts_with('-') {
+        Some("it starts with an option")
+    } else if command.contains(|character: char| character.is_control() || "'\"`".contains(character)) {
+        Some("it has a quotation mark or a control character")
+    } else if command.contains([';', '|', '&']) {
+        Some("it is more than one command")
+    } else if command.contains("[redacted")
+        || command.split(' ').any(is_placeholder)
+        || !secrets(command).is_empty()
+    {
+        Some("it holds a secret or a placeholder")
+    } else {
+        None
+    }
 }
 
 impl Audit<'_> {
@@ -35,11 +36,15 @@ impl Audit<'_> {
         for (index, node) in unit.items_at("commands").iter().enumerate() {
             let words = node.text().unwrap_or_default().trim().split(' ').filter(|word| !word.is_empty());
             let command = words.collect::<Vec<_>>().join(" ");
-            let objection = (kind != "dead_end")
-                .then_some("the unit is not a dead end")
-                .or_else(|| objection_to_command(&command));
-            match objection.or(kept.contains(&command).then_some("it repeats another")) {
-                // It is not shown, since it may hold a secret of a shape that is not known.
+            let objection = if kind != "dead_end" {
+                Some("the unit is not a dead end")
+            } else if kept.contains(&command) {
+                Some("it repeats another")
+            } else {
+                objection_to_command(&command)
+            };
+            match objection {
+                // The message does not show the command, which may hold a secret of an unknown shape.
                 Some(cause) => {
                     let help =
                         "Give the plain words of the one command that failed, such as `npm install sharp`.";

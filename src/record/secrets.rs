@@ -10,54 +10,55 @@ use crate::util::wording::quoted_up_to;
 
 pub(super) const MASK: &str = "[redacted]";
 
-struct Rule {
+struct SecretPattern {
     /// In lower case. A pattern is compiled and run only on a text that has one of these.
     clues: &'static [&'static str],
     /// The secret is its last group that took part, or else all of it.
     pattern: &'static str,
+    /// A further test of a match and its secret, for a pattern that also fits harmless text.
     confirm: fn(&Captures, &str) -> bool,
 }
 
-const fn rule(clues: &'static [&'static str], pattern: &'static str) -> Rule {
-    Rule { clues, pattern, confirm: |_, _| true }
+const fn shape(clues: &'static [&'static str], pattern: &'static str) -> SecretPattern {
+    SecretPattern { clues, pattern, confirm: |_, _| true }
 }
 
-const RULES: [Rule; 13] = [
-    rule(&["sk-", "pa-", "glpat-"], r"\b(?:sk|pa|glpat)-[\w-]{20,}"),
-    rule(&["k_live_", "k_test_", "whsec_"], r"\b(?:[srp]k_(?:live|test)|whsec)_\w{16,}"),
-    rule(
+const PATTERNS: [SecretPattern; 13] = [
+    shape(&["sk-", "pa-", "glpat-"], r"\b(?:sk|pa|glpat)-[\w-]{20,}"),
+    shape(&["k_live_", "k_test_", "whsec_"], r"\b(?:[srp]k_(?:live|test)|whsec)_\w{16,}"),
+    shape(
         &["npg_", "napi_", "npm_"],
         r"\b(?:npg_[A-Za-z0-9]{12,}|napi_[A-Za-z0-9]{30,}|npm_[A-Za-z0-9]{36,})",
     ),
-    rule(
+    shape(
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})",
     ),
-    rule(&["aiza", "akia", "xox"], r"\b(?:AIza[\w-]{35,}|AKIA[0-9A-Z]{16,}|xox[abprs]-[\w-]{10,})"),
-    rule(
+    shape(&["aiza", "akia", "xox"], r"\b(?:AIza[\w-]{35,}|AKIA[0-9A-Z]{16,}|xox[abprs]-[\w-]{10,})"),
+    shape(
         &["eyj", "hooks.slack"],
         r"\beyJ[\w-]{5,}\.[\w-]{5,}\.[\w-]{5,}|https://hooks\.slack\.com/[\w/-]{10,}",
     ),
-    rule(&["private key"], r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)"),
-    rule(
+    shape(&["private key"], r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)"),
+    shape(
         &["authorization"],
         r#"(?i)\bauthorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|digest)\s+([^\s"'$\[][^\s"']{7,})"#,
     ),
-    Rule {
+    SecretPattern {
         clues: &["bearer"],
         pattern: r"(?i)\bbearer\s+([\w.~+/=-]{16,})",
         confirm: |_, token| has_digit(token),
     },
-    rule(&["://"], r"://[^\s:/@]*:([^\s/$][^\s/]*)@"),
-    rule(&["mysql"], r#"\bmysql\w*(?: +[^\s|;&]+)*? +-p(?:'([^']+)'|"([^"$]+)"|([^\s$'"]\S*))"#),
-    rule(
+    shape(&["://"], r"://[^\s:/@]*:([^\s/$][^\s/]*)@"),
+    shape(&["mysql"], r#"\bmysql\w*(?: +[^\s|;&]+)*? +-p(?:'([^']+)'|"([^"$]+)"|([^\s$'"]\S*))"#),
+    shape(
         &[
             "key=", "_pass=", "_pwd=", "token=", "secret=", "password=", "passwd=", "credential=",
             "credentials=",
         ],
         r#"\b(?:KEY|[A-Z0-9_]*(?:_KEY|APIKEY|_PASS|_PWD|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?))=(?:"([^"$][^"]*)"|'([^'$][^']*)'|([^\s$"'=][^\s"'`]*))"#,
     ),
-    Rule {
+    SecretPattern {
         clues: &["secret", "token", "passw", "key"],
         pattern: r#"(?i)(?:secret|token|password|passwd|(?:api|account|access|private|secret)[_-]?key)["']?[ \t]*(?::=|=>|[:=])[ \t]*(?:"([^"\n]{8,})"|'([^'\n]{8,})'|([^\s"'`,;]{8,}))"#,
         confirm: is_assigned_secret,
@@ -76,23 +77,29 @@ fn is_assigned_secret(found: &Captures, value: &str) -> bool {
     let is_token = has_digit(value)
         && value.contains(|character: char| character.is_ascii_alphabetic())
         && !value.contains(['(', ')']);
-    !value.starts_with('$') && if found.get(3).is_some() { is_token } else { !is_colour && !is_sentence }
+    if value.starts_with('$') {
+        return false;
+    }
+    let is_unquoted = found.get(3).is_some();
+    if is_unquoted { is_token } else { !is_colour && !is_sentence }
 }
 
-/// In order, and not overlapping.
+/// Where the text has secrets, in order and not overlapping.
 pub(super) fn secrets(text: &str) -> Vec<Range<usize>> {
-    static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
+    static COMPILED: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
     let mut found: Vec<(usize, usize)> = Vec::new();
     let lower = text.to_ascii_lowercase();
-    for (rule, compiled) in
-        RULES.iter().zip(&COMPILED).filter(|(rule, _)| rule.clues.iter().any(|clue| lower.contains(clue)))
+    for (known, compiled) in PATTERNS
+        .iter()
+        .zip(&COMPILED)
+        .filter(|(known, _)| known.clues.iter().any(|clue| lower.contains(clue)))
     {
         for captures in compiled
-            .get_or_init(|| Regex::new(rule.pattern).expect("the patterns are tested"))
+            .get_or_init(|| Regex::new(known.pattern).expect("the patterns are tested"))
             .captures_iter(text)
         {
             let secret = captures.iter().flatten().last().expect("a match has a first group");
-            if !secret.as_str().starts_with("[redacted") && (rule.confirm)(&captures, secret.as_str()) {
+            if !secret.as_str().starts_with("[redacted") && (known.confirm)(&captures, secret.as_str()) {
                 found.push((secret.start(), secret.end()));
             }
         }
@@ -122,7 +129,8 @@ pub(super) fn secrets_overlapping(text: &str, part: &Range<usize>) -> Vec<Range<
 
 /// A part of a text, without what it has of any secret.
 pub(super) fn masked_part(text: &str, part: Range<usize>) -> String {
-    let (mut shown, mut at) = (String::new(), part.start);
+    let mut shown = String::new();
+    let mut at = part.start;
     for secret in secrets_overlapping(text, &part) {
         shown.extend([&text[at..secret.start.max(at)], MASK]);
         at = secret.end.min(part.end);
@@ -136,7 +144,8 @@ pub fn masked(text: &str) -> String {
     masked_part(text, 0..text.len())
 }
 
-/// For a message. It is masked before it is shortened, since half a secret is not known for one.
+/// Text from the input, masked and quoted for a message. Masking comes first, since no pattern finds half a
+/// secret.
 pub(super) fn shown(text: &str) -> String {
     quoted_up_to(&masked_part(text, 0..text.floor_char_boundary(text.len().min(1024))), 120)
 }

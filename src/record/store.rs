@@ -44,6 +44,7 @@ const LINES: [(&str, Shape); 5] = [
     ),
 ];
 
+/// What one line of a save adds to the store.
 pub(super) enum Change {
     Record(KnownRecord, Value),
     State(KnownRecord),
@@ -55,17 +56,19 @@ pub(super) enum Change {
 pub(super) struct Store {
     text: String,
     pub records: Vec<KnownRecord>,
-    /// For each record, the range of its line.
+    /// For each of `records`, where its line is in `text`.
     lines: Vec<std::ops::Range<usize>>,
     closed: Vec<KnownRecord>,
     work: Vec<WorkItem>,
     field_defs: Vec<FieldDef>,
-    /// Each session, and each session with the fingerprint of a message.
+    /// `SESSION\nFINGERPRINT` for each traced message, and `SESSION` alone, which spares hashing the messages
+    /// of a session that has no save.
     traced: HashSet<String>,
 }
 
 impl Store {
-    /// An empty one if there is none. If it cannot be had, `findings` says why.
+    /// The given store, or else the one among `files`, or else an empty one. With `None`, `findings` says why
+    /// it could not be read.
     pub(super) fn load(
         given: Option<&Source>,
         files: Option<&Workspace>,
@@ -89,20 +92,25 @@ impl Store {
                 return None;
             }
         };
-        let refuse = |error: ParseError| {
-            findings.add_invalid(
-                &RECORD_STORE_INVALID,
-                Finding::new(&RECORD_STORE_INVALID, error.message, error.help).at(source, error.span),
-            )
-        };
-        source.text().and_then(Self::read).map_err(refuse).ok()
+        match source.text().and_then(Self::read) {
+            Ok(store) => Some(store),
+            Err(error) => {
+                let finding = Finding::new(&RECORD_STORE_INVALID, error.message, error.help);
+                findings.add_invalid(&RECORD_STORE_INVALID, finding.at(source, error.span));
+                None
+            }
+        }
     }
 
     fn read(text: &str) -> Result<Self, ParseError> {
         let damaged =
             |span, cause: String| ParseError::new(span, format!("the store is damaged: {cause}"), RESTORE);
         let mut store = Self { text: text.to_owned(), ..Self::default() };
-        let (mut keys, mut has_format, mut unsaved, mut start) = (HashSet::new(), false, 0, 0);
+        let mut keys = HashSet::new();
+        let mut has_format = false;
+        // How many changes have come since the last `saved` line.
+        let mut unsaved = 0;
+        let mut start = 0;
         for line in text.split_inclusive('\n') {
             let range = start..start + line.trim_end().len();
             start += line.len();
@@ -110,13 +118,17 @@ impl Store {
                 continue;
             }
             let mut errors = ParseErrors::default();
-            let entry = parse_json(text, range.clone(), &mut errors);
-            let Some(entry) = entry.filter(|_| errors.listed.is_empty()) else {
-                return Err(damaged(errors.listed[0].span, errors.listed.swap_remove(0).message));
+            let entry = match parse_json(text, range.clone(), &mut errors) {
+                Some(entry) if errors.listed.is_empty() => entry,
+                _ => {
+                    let first = errors.listed.swap_remove(0);
+                    return Err(damaged(first.span, first.message));
+                }
             };
-            // Two branches that each began a store both have this line.
+            // The line that names the format may come again, after a merge of two branches that each began a store.
             if !has_format || entry.get("schema").is_some() {
-                has_format = check_version(&entry).map(|()| true)?;
+                check_version(&entry)?;
+                has_format = true;
                 continue;
             }
             let (kind, shape) = LINES
@@ -128,14 +140,18 @@ impl Store {
                 return Err(damaged(error.span, error.message));
             }
             let stated = entry.get("changes").and_then(Node::integer);
-            if let Some(stated) = stated.filter(|&stated| stated != unsaved) {
+            if let Some(stated) = stated
+                && stated != unsaved
+            {
                 return Err(damaged(
                     entry.span,
                     format!("this save made {}, but {unsaved} are there", counted(stated as u64, "change")),
                 ));
             }
             unsaved = if stated.is_some() { 0 } else { unsaved + 1 };
-            if let Some(key) = entry.text_at("record.key").filter(|key| !keys.insert((*key).to_owned())) {
+            if let Some(key) = entry.text_at("record.key")
+                && !keys.insert(key.to_owned())
+            {
                 return Err(damaged(
                     entry.span_at("record.key"),
                     format!("it has the record {} twice", quoted(key)),
@@ -144,11 +160,13 @@ impl Store {
             store.add_entry(kind, &entry, range);
         }
         let end = text.trim_end().len();
-        match (has_format, unsaved) {
-            (false, _) => Err(damaged((0..0).into(), "it is empty".to_owned())),
-            (_, 1..) => Err(damaged((end..end).into(), "it ends in the middle of a save".to_owned())),
-            _ => Ok(store),
+        if !has_format {
+            return Err(damaged((0..0).into(), "it is empty".to_owned()));
         }
+        if unsaved > 0 {
+            return Err(damaged((end..end).into(), "it ends in the middle of a save".to_owned()));
+        }
+        Ok(store)
     }
 
     fn add_entry(&mut self, kind: &str, entry: &Node, line: std::ops::Range<usize>) {
@@ -171,7 +189,8 @@ impl Store {
         }
     }
 
-    /// The store's word goes before the context's. It may have closed a record that only the context has.
+    /// Adds what is saved to the context, overriding it. The store may also have closed a record that only
+    /// the context has.
     pub(super) fn add_to(&self, context: &mut Context) {
         context.add_saved(self.records.clone(), self.work.clone(), self.field_defs.clone());
         let closed: std::collections::HashMap<&str, usize> =
@@ -209,8 +228,10 @@ impl Store {
     ) -> Option<String> {
         let fresh = messages.filter(|message| !self.has_traced(session, message));
         let traced: Facts = fresh.map(|message| (message.id.clone(), message.fingerprint().into())).collect();
-        let mut lines =
-            Vec::from_iter(self.text.is_empty().then(|| format!(r#"{{"schema":"{FORMAT}{VERSION}"}}"#)));
+        let mut lines = Vec::new();
+        if self.text.is_empty() {
+            lines.push(format!(r#"{{"schema":"{FORMAT}{VERSION}"}}"#));
+        }
         lines.extend(changes.iter().map(|change| {
             match change {
                 Change::Record(record, unit) => {
@@ -225,14 +246,22 @@ impl Store {
             }
         }));
         if !changes.is_empty() || !traced.is_empty() {
-            let (session, count, traced) = (json!(session), changes.len(), Value::Object(traced));
+            let session = json!(session);
+            let count = changes.len();
+            let traced = Value::Object(traced);
             lines.push(format!(
                 r#"{{"saved":"{now}","session":{session},"changes":{count},"traced":{traced}}}"#
             ));
         }
         let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let unended = if self.text.is_empty() || self.text.ends_with('\n') { "" } else { line_end };
-        let text = lines.iter().fold(self.text.clone() + unended, |text, line| text + line + line_end);
+        let mut text = self.text.clone();
+        if !text.is_empty() && !text.ends_with('\n') {
+            text += line_end;
+        }
+        for line in &lines {
+            text += line;
+            text += line_end;
+        }
         if text.len() > MAX_INPUT_BYTES {
             let message =
                 format!("the store would be larger than the limit of {}", bytes(MAX_INPUT_BYTES as u64));

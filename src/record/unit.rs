@@ -49,11 +49,12 @@ impl Unit<'_> {
     }
 }
 
-/// What a unit's quotes come to.
+/// What the check of a unit's quotes has found.
 #[derive(Default)]
 pub(super) struct Support {
     /// Why it is quarantined.
     pub misses: Vec<Reason>,
+    /// It quotes a message that no earlier save has traced.
     pub cites_untraced: bool,
 }
 
@@ -70,15 +71,26 @@ pub(super) fn stored(node: &Node, key: &str) -> Value {
     }
 }
 
-/// Masks these secrets wherever a stored value has them, but for its names.
+/// Masks these secrets wherever a stored value has them, except in keys and paths.
 fn mask(value: &mut Value, secrets: &[String]) {
     match value {
-        Value::String(text) => secrets.iter().for_each(|secret| *text = text.replace(secret, MASK)),
-        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, secrets)),
-        Value::Object(members) => members
-            .iter_mut()
-            .filter(|(key, _)| !is_name_member(key))
-            .for_each(|(_, member)| mask(member, secrets)),
+        Value::String(text) => {
+            for secret in secrets {
+                *text = text.replace(secret, MASK);
+            }
+        }
+        Value::Array(items) => {
+            for item in items {
+                mask(item, secrets);
+            }
+        }
+        Value::Object(members) => {
+            for (key, member) in members {
+                if !is_name_member(key) {
+                    mask(member, secrets);
+                }
+            }
+        }
         _ => {}
     }
 }
@@ -109,13 +121,16 @@ impl Audit<'_> {
             units.push(self.check_unit(node, saved_key));
         }
         self.unit = None;
-        units.iter_mut().for_each(|unit| mask(&mut unit.stored, &self.secret_parts));
+        for unit in &mut units {
+            mask(&mut unit.stored, &self.secret_parts);
+        }
         units
     }
 
     fn check_unit<'n>(&mut self, node: &'n Node<'n>, saved_key: String) -> Unit<'n> {
         let [key, kind] = ["key", "kind"].map(|member| node.text_at(member).unwrap_or_default().to_owned());
-        let (mut support, mut stored) = (Support::default(), stored(node, ""));
+        let mut support = Support::default();
+        let mut stored = stored(node, "");
         self.check_sources(node);
         self.check_stance(node, &kind);
         if node.items_at("evidence").is_empty() {
@@ -147,9 +162,11 @@ impl Audit<'_> {
             ("commands", json!(self.check_commands(node, &kind))),
             ("aliases", json!(self.check_aliases(node))),
         ];
-        kept.into_iter()
-            .filter(|(member, _)| node.get(member).is_some())
-            .for_each(|(member, value)| stored[member] = value);
+        for (member, value) in kept {
+            if node.get(member).is_some() {
+                stored[member] = value;
+            }
+        }
         if self.context.auto && !support.cites_untraced {
             let message =
                 format!("the run is automatic, and `{key}` quotes no message that is not yet traced");
@@ -160,10 +177,12 @@ impl Audit<'_> {
                 "Leave it out: earlier saves have dealt with those messages.",
             );
         }
-        let (state, reasons, help) = match self.missing_support(node, &kind, authority, &anchors) {
-            _ if !support.misses.is_empty() => (State::Quarantined, support.misses, ""),
-            Some((reason, help)) => (State::Candidate, vec![reason], help),
-            None => (State::Active, Vec::new(), ""),
+        let (state, reasons, help) = if !support.misses.is_empty() {
+            (State::Quarantined, support.misses, "")
+        } else if let Some((reason, help)) = self.missing_support(node, &kind, authority, &anchors) {
+            (State::Candidate, vec![reason], help)
+        } else {
+            (State::Active, Vec::new(), "")
         };
         let quotes = std::mem::take(&mut self.quotes);
         let mut outcome = UnitOutcome {
@@ -203,7 +222,9 @@ impl Audit<'_> {
             }
             _ => {}
         }
-        if let Some(revisit) = node.get("revisit_when").filter(|_| node.text_at("stance") != Some("defer")) {
+        if let Some(revisit) = node.get("revisit_when")
+            && node.text_at("stance") != Some("defer")
+        {
             self.refuse(
                 Rule::RevisitWhen,
                 revisit.span,
@@ -213,24 +234,32 @@ impl Audit<'_> {
         }
     }
 
-    /// `prefix` is the path of the option that has it, if one does.
+    /// Checks the `evidence` of a unit or an option. `prefix` is empty for a unit, and such as `options[0].`
+    /// for an option.
     fn check_evidence(&mut self, holder: &Node, prefix: &str, support: &mut Support) {
         let messages = self.messages.clone();
         for (index, entry) in holder.items_at("evidence").iter().enumerate() {
             let Some((_, cited)) = messages.cited_by(entry) else { continue };
-            let (id, is_owner) = (&cited.message.id, cited.message.role == Role::Owner);
-            if let Some(speaker) = entry.get("reported_speaker").filter(|_| !is_owner) {
+            let id = &cited.message.id;
+            let is_owner = cited.message.role == Role::Owner;
+            if let Some(speaker) = entry.get("reported_speaker")
+                && !is_owner
+            {
                 let message =
                     format!("`reported_speaker` names whom the owner relays, but `{id}` is the assistant's");
                 self.refuse(Rule::ReportedSpeaker, speaker.span, message, "Remove it.");
             }
-            let misuses = [
-                (!prefix.is_empty(), "this is an option's evidence"),
-                (is_owner, "the message is the owner's"),
-                (cited.message.question, "the message is a question"),
-            ];
-            if let Some((_, cause)) =
-                misuses.iter().find(|(applies, _)| *applies && entry.text_at("role") == Some("decides"))
+            let not_ai_decision = if !prefix.is_empty() {
+                Some("this is an option's evidence")
+            } else if is_owner {
+                Some("the message is the owner's")
+            } else if cited.message.question {
+                Some("the message is a question")
+            } else {
+                None
+            };
+            if entry.text_at("role") == Some("decides")
+                && let Some(cause) = not_ai_decision
             {
                 let message = format!("the role `decides` is for a unit that the AI decided, but {cause}");
                 self.refuse(Rule::Decides, entry.span_at("role"), message, "Use `states` or `proposes`.");
@@ -248,15 +277,15 @@ impl Audit<'_> {
     fn check_option(&mut self, option: &Node, prefix: &str, stored: &mut Value, support: &mut Support) {
         self.check_evidence(option, prefix, support);
         let outcome = option.text_at("outcome").unwrap_or_default();
-        let role = match outcome {
+        let default_role = match outcome {
             "rejected" => "rejects",
             "chosen" => "states",
             _ => "explains",
         };
-        for (index, _) in
-            option.items_at("evidence").iter().enumerate().filter(|(_, entry)| entry.get("role").is_none())
-        {
-            stored["evidence"][index]["role"] = role.into();
+        for (index, entry) in option.items_at("evidence").iter().enumerate() {
+            if entry.get("role").is_none() {
+                stored["evidence"][index]["role"] = default_role.into();
+            }
         }
         match (option.get("reconsider_when"), option.get("reconsider_quote")) {
             (None, None) => {}

@@ -19,15 +19,15 @@ pub(super) fn expected_value(field: &FieldDef, value: &str) -> Option<String> {
             Some("a day that exists, as `YYYY-MM-DD`".to_owned())
         }
         "enum" if !field.r#enum.iter().any(|member| member == value) => {
-            Some(listed(field.r#enum.iter().map(|member| quoted(member)), "or"))
-                .filter(|list| !list.is_empty())
-                .or(Some("in its `enum`".to_owned()))
+            let members = listed(field.r#enum.iter().map(|member| quoted(member)), "or");
+            Some(if members.is_empty() { "in its `enum`".to_owned() } else { members })
         }
         _ => None,
     }
 }
 
-/// A place of the quote that has the value. What is next to the value is judged in the whole message.
+/// The first occurrence of the quote that has the value in it. Word boundaries are taken from the whole
+/// message, so that a quote cannot cut `15` out of `150`.
 pub(super) fn find_value(
     field: &FieldDef,
     value: &str,
@@ -63,11 +63,13 @@ pub(super) fn find_value(
     })
 }
 
+/// How many digits the text starts with.
 fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-/// Whole numbers as people write them: `1,000`, `-2.5e3`. There is none in `p95` or `x-5`.
+/// The numbers in a text, each in full as people write it: `1,000`, `-2.5e3`. There is none in `p95` or
+/// `x-5`.
 fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -87,6 +89,7 @@ fn numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The length of the number that the text starts with, if it starts with one.
 fn number_length(text: &str) -> Option<usize> {
     let signed = |text: &str| usize::from(text.starts_with(['+', '-']));
     let whole = digits(&text[signed(text)..]);

@@ -35,7 +35,7 @@ impl Audit<'_> {
             }
             let (outcome, item) = self.apply_work_item(node);
             if let Some(item) = item {
-                // A log may have anything there, and the store only a time.
+                // A log's start time can be any string, and the store accepts only a valid time.
                 let started =
                     self.context.session_started_at.clone().filter(|time| Time::parse(time).is_some());
                 let item = WorkItem { session_started_at: started, ..item };
@@ -51,7 +51,9 @@ impl Audit<'_> {
     fn apply_work_item(&mut self, node: &Node) -> (&'static str, Option<WorkItem>) {
         let mut given = WorkItem::read(node);
         let texts = [&mut given.title, &mut given.goal, &mut given.current].into_iter().flatten();
-        texts.chain(&mut given.next).for_each(|text| *text = masked(text));
+        for text in texts.chain(&mut given.next) {
+            *text = masked(text);
+        }
         let Some(saved) = self.context.work.iter().find(|item| item.key == given.key).cloned() else {
             let absent: Vec<String> = ["title", "goal", "current", "status"]
                 .into_iter()
@@ -70,7 +72,7 @@ impl Audit<'_> {
             }
             return ("created", Some(given));
         };
-        let [own, last] = [&self.context.session_started_at, &saved.session_started_at]
+        let [this_session, last_writer] = [&self.context.session_started_at, &saved.session_started_at]
             .map(|time| Time::parse(time.as_deref()?));
         let item = WorkItem {
             title: given.title.or(saved.title.clone()),
@@ -80,10 +82,15 @@ impl Audit<'_> {
             next: if node.get("next").is_some() { given.next } else { saved.next.clone() },
             ..saved.clone()
         };
-        match node.members().count() {
-            1 => ("unchanged", None),
-            _ if own.is_some() && last > own => ("skipped", None),
-            _ => (if item == saved { "confirmed" } else { "updated" }, Some(item)),
+        let has_only_key = node.members().count() == 1;
+        if has_only_key {
+            ("unchanged", None)
+        } else if this_session.is_some() && last_writer > this_session {
+            ("skipped", None)
+        } else if item == saved {
+            ("confirmed", Some(item))
+        } else {
+            ("updated", Some(item))
         }
     }
 }

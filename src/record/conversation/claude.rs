@@ -7,6 +7,7 @@ use super::turns::{Turns, is_record_tool, resolve_path};
 use super::{Form, Role};
 use crate::source::Node;
 
+/// Whether a line of JSON is from a log of Claude Code.
 pub(super) fn is_log_entry(entry: &Node) -> bool {
     let has = |key| entry.get(key).is_some();
     match entry.text_at("type") {
@@ -30,9 +31,13 @@ struct Queued {
 
 pub(super) struct Claude {
     turns: Turns,
+    /// The `uuid` of each entry that was read, since a log may repeat one.
     seen: HashSet<String>,
+    /// The tool calls whose results have not come yet, by id.
     calls: HashMap<String, Call>,
+    /// The queued prompts that are logged only once so far, by text.
     unpaired: HashMap<String, Queued>,
+    /// The id of the last reply, whose parts may come in several entries.
     reply_id: Option<String>,
 }
 
@@ -53,7 +58,7 @@ impl Claude {
         Self { turns, seen: HashSet::new(), calls: HashMap::new(), unpaired: HashMap::new(), reply_id: None }
     }
 
-    /// Gives how many bytes of messages are kept.
+    /// Reads one line of the log, and gives how many bytes of messages are kept so far.
     pub(super) fn read_entry(&mut self, entry: &Node) -> usize {
         let kind = entry.text_at("type").unwrap_or_default();
         let matters = matches!(kind, "user" | "assistant" | "attachment" | "queue-operation")
@@ -98,7 +103,10 @@ impl Claude {
         }
         for result in blocks(entry, "tool_result") {
             let call = result.text_at("tool_use_id").and_then(|id| self.calls.remove(id));
-            match call.filter(|_| !result.is_true("is_error")) {
+            if result.is_true("is_error") {
+                continue;
+            }
+            match call {
                 Some(Call::Edit(path)) => self.turns.edit(path),
                 Some(Call::Question) => self.read_answers(entry),
                 None => {}
@@ -132,14 +140,19 @@ impl Claude {
                 "AskUserQuestion" => Some(Call::Question),
                 _ => None,
             };
-            self.calls.extend(call.text_at("id").map(str::to_owned).zip(awaited));
+            if let Some(id) = call.text_at("id")
+                && let Some(awaited) = awaited
+            {
+                self.calls.insert(id.to_owned(), awaited);
+            }
             if call.text_at("name").is_some_and(is_record_tool) {
                 self.turns.use_record_tool();
             }
         }
     }
 
-    /// From the structured result only: the tool's input and the result's prose have the AI's words in them.
+    /// Adds the questions of a question tool and the owner's answers. They are taken from the structured
+    /// result only, since the result's prose mixes in the AI's words.
     fn read_answers(&mut self, entry: &Node) {
         let (mut asked, mut answered) = (Vec::new(), Vec::new());
         for ((question, answer), number) in entry.members_at("toolUseResult.answers").zip(1..) {
@@ -172,15 +185,20 @@ impl Claude {
             }
             None => return,
         };
-        let (text, is_attachment) = (typed_to_claude(content), attachment.is_some());
+        let text = typed_to_claude(content);
+        let is_attachment = attachment.is_some();
         match self.unpaired.remove(&text).filter(|other| other.is_attachment != is_attachment) {
-            // Only one of the two may say that it came from another agent.
+            // The prompt was logged before. It is not the owner's if either entry says that an agent sent it.
             Some(other) => {
-                other.message.filter(|_| !is_own).into_iter().for_each(|index| self.turns.retract(index))
+                if !is_own && let Some(index) = other.message {
+                    self.turns.retract(index);
+                }
             }
             None => {
-                let message =
-                    is_own.then(|| self.turns.add(Role::Owner, text.clone(), entry.text_at("timestamp")));
+                let mut message = None;
+                if is_own {
+                    message = Some(self.turns.add(Role::Owner, text.clone(), entry.text_at("timestamp")));
+                }
                 self.unpaired.insert(text, Queued { is_attachment, message });
             }
         }

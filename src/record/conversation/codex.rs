@@ -8,6 +8,7 @@ use super::{Form, Role};
 use crate::source::{Node, ParseErrors, Value, parse_json};
 use crate::util::wording::counted;
 
+/// Whether a line of JSON is from a log of Codex.
 pub(super) fn is_log_entry(entry: &Node) -> bool {
     let has = |key| entry.get(key).is_some();
     (has("payload") && has("type"))
@@ -16,7 +17,8 @@ pub(super) fn is_log_entry(entry: &Node) -> bool {
         || (has("role") && !has("text"))
 }
 
-/// The first that has a message of the user's is read.
+/// The kinds of entry in which a log repeats its messages, best first. Only the best one that has a prompt is
+/// read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Layer {
     Items,
@@ -51,7 +53,7 @@ pub(super) struct Codex {
 }
 
 impl Codex {
-    /// Gives how many bytes of messages are kept.
+    /// Reads one line of the log, and gives how many bytes of messages are kept so far.
     pub(super) fn read_entry(&mut self, entry: &Node) -> usize {
         let payload = entry.get("payload").unwrap_or(entry);
         let events = match entry.text_at("type") {
@@ -69,7 +71,9 @@ impl Codex {
                 if text.is_empty() || self.layer.is_some_and(|read| read < *layer) {
                     continue;
                 }
-                self.layer = if is_prompt { Some(*layer) } else { self.layer };
+                if is_prompt {
+                    self.layer = Some(*layer);
+                }
                 self.session.kept_bytes += text.len();
             }
             let time = entry.text_at("timestamp").or(entry.text_at("created_at")).map(str::to_owned);
@@ -78,13 +82,14 @@ impl Codex {
         self.session.kept_bytes
     }
 
-    /// A fork repeats its parent's line after its own, so the first counts.
+    /// Reads the session's metadata. Only the first counts, since a fork repeats its parent's after its own.
     fn read_session(&mut self, meta: &Node, entry: &Node) -> Vec<Event> {
         let log = &mut self.session.log;
         if log.context.session.is_none() {
             let started = meta.text_at("timestamp").or(entry.text_at("timestamp"));
-            [log.context.session, log.folder, log.context.session_started_at] =
-                [meta.text_at("id"), meta.text_at("cwd"), started].map(|fact| fact.map(str::to_owned));
+            log.context.session = meta.text_at("id").map(str::to_owned);
+            log.context.session_started_at = started.map(str::to_owned);
+            log.folder = meta.text_at("cwd").map(str::to_owned);
             self.session.is_headless =
                 meta.text_at("source") == Some("exec") || meta.text_at("originator") == Some("codex_exec");
             self.is_child = meta.get("source").is_some_and(|source| matches!(source.value, Value::Object(_)))
@@ -95,10 +100,10 @@ impl Codex {
 
     fn read_event(&mut self, event: &Node) -> Vec<Event> {
         let thread = event.text_at("thread_id").zip(self.session.log.context.session.as_deref());
-        let item = event.get("item").filter(|_| thread.is_none_or(|(thread, own)| thread == own));
-        let (kind, of_item) =
-            (event.text_at("type").unwrap_or_default(), item.and_then(|item| item.text_at("type")));
-        let one = match (kind, of_item.unwrap_or_default()) {
+        let is_own_thread = thread.is_none_or(|(thread, own)| thread == own);
+        let kind = event.text_at("type").unwrap_or_default();
+        let item_kind = if is_own_thread { event.text_at("item.type") } else { None };
+        let one = match (kind, item_kind.unwrap_or_default()) {
             ("item_completed", "UserMessage") => said(Layer::Items, Role::Owner, event.at("item.content")),
             ("item_completed", "AgentMessage") => {
                 said(Layer::Items, Role::Assistant, event.at("item.content"))
@@ -117,7 +122,7 @@ impl Codex {
             ("task_complete" | "turn_complete" | "turn_aborted", _) => {
                 Event::Completed(event.text_at("last_agent_message").unwrap_or_default().to_owned())
             }
-            // Whichever thread made the call.
+            // A record tool counts whichever thread called it.
             _ if event
                 .text_at("invocation.tool")
                 .or(event.text_at("item.tool"))
@@ -138,19 +143,23 @@ impl Codex {
             ("message", Some("assistant")) => vec![said(Layer::Responses, Role::Assistant, content)],
             ("function_call" | "custom_tool_call", _) => {
                 let paths = patched_paths(item);
-                self.patches.extend((!paths.is_empty()).then(|| (call.to_owned(), paths)));
-                Vec::from_iter(
-                    item.text_at("name").is_some_and(is_record_tool).then_some(Event::UsedRecordTool),
-                )
+                if !paths.is_empty() {
+                    self.patches.insert(call.to_owned(), paths);
+                }
+                if item.text_at("name").is_some_and(is_record_tool) {
+                    vec![Event::UsedRecordTool]
+                } else {
+                    Vec::new()
+                }
             }
             ("function_call_output" | "custom_tool_call_output", _) => {
                 let output = item.at("output.content").or(item.get("output"));
                 let mut texts = text_blocks(output, &["input_text", "text"]);
-                let paths = self
-                    .patches
-                    .remove(call)
-                    .filter(|_| texts.any(|text| text.contains("Success. Updated the following files")));
-                paths.into_iter().flatten().map(Event::Edited).collect()
+                let Some(paths) = self.patches.remove(call) else { return Vec::new() };
+                if !texts.any(|text| text.contains("Success. Updated the following files")) {
+                    return Vec::new();
+                }
+                paths.into_iter().map(Event::Edited).collect()
             }
             _ => Vec::new(),
         }
@@ -158,10 +167,14 @@ impl Codex {
 
     pub(super) fn finish(self, all_replies: bool) -> Turns {
         let mut turns = Turns::new(Form::Codex, all_replies);
-        (turns.log, turns.is_headless) = (self.session.log, self.session.is_headless);
+        turns.log = self.session.log;
+        turns.is_headless = self.session.is_headless;
         turns.log.form = Some(Form::Codex);
         // In a child thread the "user" is the parent AI.
-        let Some(read) = self.layer.filter(|_| !self.is_child) else { return turns };
+        if self.is_child {
+            return turns;
+        }
+        let Some(read) = self.layer else { return turns };
         let is_read = |entry: &Entry| !matches!(entry.event, Event::Said(layer, ..) if layer != read);
         let mut entries = self.entries.into_iter().filter(is_read).peekable();
         let mut is_in_task = false;
@@ -216,7 +229,8 @@ fn changes(event: &Node, at: &str) -> Vec<Event> {
     paths.flatten().map(|path| Event::Edited(path.to_owned())).collect()
 }
 
-/// The patch is the call's input, or is among its JSON arguments.
+/// The files that a call of `apply_patch` names. The patch is the call's input, or is among its JSON
+/// arguments.
 fn patched_paths(call: &Node) -> Vec<String> {
     let given = call.text_at("input").or(call.text_at("arguments")).unwrap_or_default();
     if call.text_at("name") != Some("apply_patch") && !given.contains("apply_patch") {

@@ -59,12 +59,12 @@ pub(super) fn typed_to_claude(content: Option<&Node>) -> String {
     joined(blocks.map(|text| if text.starts_with("<command-") { slash_command(&text) } else { text }))
 }
 
-/// The same for Codex.
+/// What the owner typed of a prompt to Codex; empty if nothing.
 pub(super) fn typed_to_codex(content: Option<&Node>) -> String {
     let blocks = text_blocks(content, &["input_text", "text", "Text"]).map(str::trim);
     let own = blocks.filter(|text| !CODEX_NOTICES.iter().any(|start| text.starts_with(start)));
     let text = joined(own.map(str::to_owned));
-    // The last such line, since the editor's context may itself have one.
+    // The request follows the last divider, since the editor's context before it may hold one too.
     let is_divider = |line: &str| matches!(line.trim_end(), "## My request for Codex:" | "## My request:");
     let after: usize =
         text.split_inclusive('\n').rev().take_while(|line| !is_divider(line)).map(str::len).sum();
@@ -75,7 +75,8 @@ fn joined(blocks: impl Iterator<Item = String>) -> String {
     blocks.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-/// A line break stands for what is cut, so that no quote can be made of the words on both sides.
+/// The text without the elements that Claude Code injects. A line break stands for each, so that no quote can
+/// be made of the words on both sides.
 fn without_context(mut text: &str) -> String {
     if !text.contains('<') {
         return text.trim().to_owned();
@@ -90,7 +91,7 @@ fn without_context(mut text: &str) -> String {
                 text[at + 1..].strip_prefix(**name).is_some_and(|rest| rest.starts_with(['>', ' ']))
             };
             let name = *CLAUDE_CONTEXT.iter().find(opens)?;
-            // One that is never closed, in the middle of a line, is the owner speaking of it.
+            // A tag that is never closed, in the middle of a line, is the owner speaking of it.
             let starts_line = text[..at].trim_end_matches(' ').is_empty()
                 || text[..at].trim_end_matches(' ').ends_with('\n');
             let is_closed = last_ends[CLAUDE_CONTEXT.iter().position(|it| *it == name)?]
@@ -118,7 +119,7 @@ fn is_claude_notice(text: &str) -> bool {
         || CLAUDE_NOTICES.iter().any(|start| text.starts_with(start))
 }
 
-/// Only the arguments were typed as prose.
+/// A slash command as it was typed; empty if it has no arguments, since only those are the owner's prose.
 fn slash_command(text: &str) -> String {
     let element = |name: &str| {
         Some(text.split_once(&format!("<{name}>"))?.1.split_once(&format!("</{name}>"))?.0.trim())

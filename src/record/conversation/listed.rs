@@ -25,7 +25,7 @@ const MESSAGE: Shape = open(
 );
 
 pub(super) fn read(source: &Source) -> Conversation {
-    let mut errors = ParseErrors { mends_surrogates: true, ..ParseErrors::default() };
+    let mut errors = ParseErrors::mending();
     let is_json = |text: &str| text.trim_start().starts_with(['[', '{']) || text.contains("```");
     if source.text().is_ok_and(|text| !is_json(text)) {
         return Conversation::invalid(format!("{} is not a conversation", quoted(source.name())), FORMS);
@@ -68,9 +68,9 @@ pub(super) fn read(source: &Source) -> Conversation {
             ..message
         });
     }
-    let error = |error: ParseError| {
+    let to_finding = |error: ParseError| {
         Finding::new(&CONVERSATION_INVALID, error.message, error.help).at(source, error.span)
     };
-    conversation.errors = errors.listed.into_iter().map(error).collect();
+    conversation.errors = errors.listed.into_iter().map(to_finding).collect();
     conversation
 }

@@ -82,7 +82,7 @@ impl Message {
         }
     }
 
-    /// Tells a message from the others of its session. Its number does not, since a log renumbers as it grows.
+    /// Identifies a message within its session. Its id cannot, since a log is renumbered as it grows.
     pub(super) fn fingerprint(&self) -> String {
         let when = self.time.as_deref().or(self.turn.as_deref()).unwrap_or(&self.id);
         let digest =
@@ -122,7 +122,7 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// Reads one that is at hand as a whole.
+    /// Reads a conversation that is in memory as a whole.
     pub fn read(name: &str, bytes: &[u8], options: ConversationOptions) -> Self {
         let mut reader = ConversationReader::new(name, options);
         reader.push(bytes);
@@ -138,8 +138,12 @@ impl Conversation {
     }
 
     pub(super) fn report_to(&self, findings: &mut Collector) {
-        self.errors.iter().for_each(|error| findings.add_invalid(&CONVERSATION_INVALID, error.clone()));
-        self.warnings.iter().for_each(|warning| findings.add(&CONVERSATION_NOTE, || warning.clone()));
+        for error in &self.errors {
+            findings.add_invalid(&CONVERSATION_INVALID, error.clone());
+        }
+        for warning in &self.warnings {
+            findings.add(&CONVERSATION_NOTE, || warning.clone());
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::util::wording::{is_unprintable, quoted};
 const SECTIONS: [&str; 4] =
     ["Edits observed", "Fields this project tracks", "Work in progress", "Live records of this project"];
 
-/// Keeps a line that is all semicolons from costing its square.
+/// Keeps a line that is all semicolons from taking quadratic time.
 const MAX_FIELD_PARTS: usize = 64;
 
 /// Messages as a print-out that reads back to the same speakers and words, with secrets masked.
@@ -24,25 +24,31 @@ pub fn printout(messages: &[Message]) -> String {
     let has_times = messages.iter().all(|message| message.time.as_deref().is_some_and(is_time));
     let mut text = String::new();
     for message in messages {
-        let turn = message.turn.as_ref().map(|turn| turn.replace(char::is_whitespace, "_"));
-        let words = [
-            Some("##"),
-            Some(&*message.id),
-            Some(message.role.name()),
-            turn.as_deref(),
-            message.time.as_deref().filter(|_| has_times),
-            message.traced_before.then_some("(traced before)"),
-        ];
-        let shown =
-            |line: &str| line.replace(|shown| is_unprintable(shown) && shown != '\t', "\u{fffd}") + "\n";
-        text += &shown(&Vec::from_iter(words.into_iter().flatten()).join(" "));
+        let mut header = format!("## {} {}", message.id, message.role.name());
+        if let Some(turn) = &message.turn {
+            header += &format!(" {}", turn.replace(char::is_whitespace, "_"));
+        }
+        if has_times && let Some(time) = &message.time {
+            header += &format!(" {time}");
+        }
+        if message.traced_before {
+            header += " (traced before)";
+        }
+        text += &printable_line(&header);
         for line in masked(&message.text).lines() {
-            text.extend(may_be_structure(line).then_some(' '));
-            text += &shown(line);
+            // An indented line is never read as a header or the start of a section.
+            if may_be_structure(line) {
+                text.push(' ');
+            }
+            text += &printable_line(line);
         }
         text.push('\n');
     }
     text
+}
+
+fn printable_line(line: &str) -> String {
+    line.replace(|character| is_unprintable(character) && character != '\t', "\u{fffd}") + "\n"
 }
 
 fn may_be_structure(line: &str) -> bool {
@@ -56,6 +62,7 @@ fn may_be_structure(line: &str) -> bool {
     is_like_header(line) || SECTIONS.iter().chain(&OTHERS).any(|start| line.starts_with(start))
 }
 
+/// Whether a print-out can start with this line.
 pub(super) fn is_opening(line: &str) -> bool {
     is_frame(line, "<past-records id=\"") || header(line).is_some()
 }
@@ -103,28 +110,37 @@ pub(super) fn read(source: &Source, text: &str) -> Conversation {
     let end = sections.iter().flatten().min().copied().unwrap_or(lines.len());
     let mut conversation = Conversation { form: Some(Form::Printout), ..Conversation::default() };
     let mut messages: Vec<(usize, Message)> = Vec::new();
-    let (mut is_open, mut lacks_pages, mut near_header) = (false, false, None);
+    // Whether the lines that follow are the text of the last message.
+    let mut is_open = false;
+    let mut lacks_pages = false;
+    // The first line of an owner's message that looks like a header, and that message's id.
+    let mut near_header = None;
     let is_auto = lines.iter().any(|line| line.starts_with("This automatic run stops here"))
         || lines.windows(2).any(|pair| pair[0].starts_with("Targets: the ") && opened(pair[1]).is_some());
     for (index, line) in lines[..end].iter().enumerate() {
         let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
         if let Some(message) = opened(line) {
             messages.push((index, message));
-            (is_open, lacks_pages) = (true, false);
+            is_open = true;
+            lacks_pages = false;
         } else if line.contains("call record_context with after: \"") {
-            (is_open, lacks_pages) = (false, true);
+            is_open = false;
+            lacks_pages = true;
         } else if is_frame(line, "<past-records id=\"")
             || is_frame(line, "</past-records id=\"")
             || (is_auto && starts(&["Context: the ", "Targets: the ", "This automatic run stops here"]))
         {
             is_open = false;
-        } else if let Some((_, message)) = messages.last_mut().filter(|_| is_open) {
+        } else if is_open && let Some((_, message)) = messages.last_mut() {
             if message.role == Role::Owner && is_like_header(line) {
                 near_header.get_or_insert((shown(line), message.id.clone()));
             }
-            is_open = !starts(&["(cut here; read s"]);
-            message.shortened |= !is_open;
-            message.text.extend(if is_open { [line, "\n"] } else { ["", ""] });
+            if line.starts_with("(cut here; read s") {
+                is_open = false;
+                message.shortened = true;
+            } else {
+                message.text.extend([line, "\n"]);
+            }
         } else if let Some((session, _)) =
             line.strip_prefix("Session ").and_then(|rest| rest.split_once("; keys"))
         {
@@ -150,6 +166,7 @@ pub(super) fn read(source: &Source, text: &str) -> Conversation {
     conversation
 }
 
+/// Adds the messages, each given with the index of its header line. One that two pages repeat is added once.
 fn keep_messages(messages: Vec<(usize, Message)>, source: &Source, conversation: &mut Conversation) {
     let mut by_id: HashMap<String, usize> = HashMap::new();
     for (line, mut message) in messages {
@@ -172,6 +189,7 @@ fn keep_messages(messages: Vec<(usize, Message)>, source: &Source, conversation:
             last.question = (last.role, message.role) == (Role::Assistant, Role::Owner)
                 && last.text.starts_with("Q1: ")
                 && message.text.starts_with("A1: ");
+            // Ids are compared as numbers: by length, and then by digits.
             if (message.id.len(), &message.id) < (last.id.len(), &last.id) {
                 let text = format!("`{}` comes after `{}`", message.id, last.id);
                 conversation.warn(
@@ -185,7 +203,8 @@ fn keep_messages(messages: Vec<(usize, Message)>, source: &Source, conversation:
     }
 }
 
-/// Found from the end, since the last message can have a line that starts in the same way.
+/// The line on which each of [`SECTIONS`] starts. They are looked for from the end, since the last message
+/// can have a line that starts in the same way.
 fn section_starts(lines: &[&str], from: usize) -> [Option<usize>; 4] {
     const VERBS: &[&str] = &["is", "are", "must", "should", "may", "can", "will", "needs", "has", "stays"];
     let mut starts = [None; 4];

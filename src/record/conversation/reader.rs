@@ -20,7 +20,7 @@ pub struct ConversationOptions {
 }
 
 enum ReaderState {
-    /// No line has told the form yet. They are kept, in case they turn out to be a document.
+    /// No line has told the form yet. The lines are kept, in case they turn out to be a document.
     Unknown,
     Document,
     Claude(Box<Claude>),
@@ -45,12 +45,11 @@ pub struct ConversationReader {
 impl ConversationReader {
     /// `name` is what locations call it.
     pub fn new(name: &str, options: ConversationOptions) -> Self {
-        let (name, pending) = (name.to_owned(), Vec::new());
         Self {
-            name,
+            name: name.to_owned(),
             options,
             state: ReaderState::Unknown,
-            pending,
+            pending: Vec::new(),
             line_start: 0,
             lines: 0,
             skipped: 0,
@@ -62,12 +61,13 @@ impl ConversationReader {
     /// Takes the next bytes.
     pub fn push(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() && !matches!(self.state, ReaderState::TooLarge) {
-            let line_end = (!matches!(self.state, ReaderState::Document))
-                .then(|| memchr::memchr(b'\n', bytes))
-                .flatten();
+            // A document is read as a whole, so its lines need not be found.
+            let is_document = matches!(self.state, ReaderState::Document);
+            let line_end = if is_document { None } else { memchr::memchr(b'\n', bytes) };
             let (piece, rest) = bytes.split_at(line_end.map_or(bytes.len(), |end| end + 1));
             if self.pending.len() + piece.len() + self.kept_bytes > MAX_INPUT_BYTES {
-                (self.state, self.pending) = (ReaderState::TooLarge, Vec::new());
+                self.state = ReaderState::TooLarge;
+                self.pending = Vec::new();
                 return;
             }
             self.pending.extend_from_slice(piece);
@@ -88,16 +88,19 @@ impl ConversationReader {
         if matches!(self.state, ReaderState::Unknown) && (starts_document(line) || is_utf16(&pending)) {
             self.state = ReaderState::Document;
         } else if !line.is_empty() && !self.read_line(line) {
-            self.first_skipped = if self.skipped == 0 { self.lines } else { self.first_skipped };
+            if self.skipped == 0 {
+                self.first_skipped = self.lines;
+            }
             self.skipped += 1;
         }
         if matches!(self.state, ReaderState::Claude(_) | ReaderState::Codex(_)) {
             pending.clear();
         }
-        (self.line_start, self.pending) = (pending.len(), pending);
+        self.line_start = pending.len();
+        self.pending = pending;
     }
 
-    /// Tells whether the line is a JSON object.
+    /// Reads a line as an entry of a log. False if it is not a JSON object.
     fn read_line(&mut self, line: &[u8]) -> bool {
         let Some(entry) = str::from_utf8(line).ok().and_then(parse_object) else { return false };
         match &mut self.state {
@@ -122,7 +125,8 @@ impl ConversationReader {
         if !matches!(self.state, ReaderState::Document | ReaderState::TooLarge) {
             self.end_line();
         }
-        let (name, root) = (quoted(&self.name), self.options.root.as_deref());
+        let name = quoted(&self.name);
+        let root = self.options.root.as_deref();
         let mut conversation = match self.state {
             ReaderState::Claude(log) => log.finish().into_conversation(&name, root),
             ReaderState::Codex(log) => log.finish(self.options.all_replies).into_conversation(&name, root),
@@ -138,7 +142,8 @@ impl ConversationReader {
                 return Conversation { is_damaged: true, ..invalid };
             }
         };
-        (conversation.skipped_lines, conversation.is_damaged) = (self.skipped, self.skipped > 0);
+        conversation.skipped_lines = self.skipped;
+        conversation.is_damaged = self.skipped > 0;
         if self.skipped > 0 {
             let message = format!("{} of {name} could not be read", counted(self.skipped, "line"));
             let help = "The last line of a session that still runs is often half written. All other lines were read.";
@@ -152,12 +157,13 @@ impl ConversationReader {
 }
 
 fn parse_object(line: &str) -> Option<Node<'_>> {
-    let mut errors = ParseErrors { mends_surrogates: true, ..ParseErrors::default() };
+    let mut errors = ParseErrors::mending();
     let entry = parse_json(line, 0..line.len(), &mut errors)?;
     (errors.listed.is_empty() && matches!(entry.value, Value::Object(_))).then_some(entry)
 }
 
-/// After such a line, one that looks like a log's is the text of a message.
+/// Whether a line opens a JSON list or a print-out. In those, a later line that looks like a log's entry is
+/// only the text of a message.
 fn starts_document(line: &[u8]) -> bool {
     line.starts_with(b"[") || line == b"{" || str::from_utf8(line).is_ok_and(printout::is_opening)
 }

@@ -13,13 +13,14 @@ pub(super) fn is_record_tool(name: &str) -> bool {
 
 #[derive(Default)]
 pub(super) struct Turns {
-    /// Messages that are taken back stay here with no text, and edited paths are as the log has them.
+    /// Retracted messages stay here with no text, and edited paths are as the log has them.
     pub log: Conversation,
     pub all_replies: bool,
     pub is_headless: bool,
     pub kept_bytes: usize,
     pub turn: Option<String>,
     unnamed_turns: u64,
+    /// The position of the current turn's last reply.
     reply: Option<usize>,
 }
 
@@ -41,28 +42,35 @@ impl Turns {
         }
     }
 
-    /// Gives the message's position.
+    /// Adds a message to the current turn, and gives its position.
     pub(super) fn add(&mut self, role: Role, text: String, time: Option<&str>) -> usize {
         self.kept_bytes += text.len();
         self.log.messages.push(Message::new(role, text, self.turn.as_deref(), time));
         self.log.messages.len() - 1
     }
 
+    /// Empties a message. It is removed only at the end, so that positions stay valid until then.
     pub(super) fn retract(&mut self, index: usize) {
         self.kept_bytes -= std::mem::take(&mut self.log.messages[index].text).len();
     }
 
     /// `continues` tells that the text is a further part of the turn's last reply.
     pub(super) fn reply(&mut self, text: String, time: Option<&str>, continues: bool) {
+        if text.trim().is_empty() {
+            return;
+        }
         match self.reply {
-            _ if text.trim().is_empty() => {}
             Some(last) if continues => {
                 self.kept_bytes += text.len() + 2;
                 self.log.messages[last].text.extend(["\n\n", &text]);
             }
             Some(last) if last + 1 == self.log.messages.len() && self.log.messages[last].text == text => {}
             last => {
-                last.filter(|_| !self.all_replies).into_iter().for_each(|last| self.retract(last));
+                if !self.all_replies
+                    && let Some(last) = last
+                {
+                    self.retract(last);
+                }
                 self.reply = Some(self.add(Role::Assistant, text, time));
             }
         }
@@ -74,13 +82,20 @@ impl Turns {
 
     pub(super) fn use_record_tool(&mut self) {
         let turns = &mut self.log.context.record_tool_turns;
-        turns.extend(self.turn.clone().filter(|turn| turns.last() != Some(turn)));
+        if let Some(turn) = &self.turn
+            && turns.last() != Some(turn)
+        {
+            turns.push(turn.clone());
+        }
     }
 
+    /// Numbers the messages, and keeps the edits inside the project, with paths from its root.
     pub(super) fn into_conversation(self, name: &str, root: Option<&str>) -> Conversation {
         let mut log = self.log;
         log.messages.retain(|message| !message.text.is_empty());
-        log.messages.iter_mut().zip(1..).for_each(|(message, number)| message.id = format!("s{number}"));
+        for (message, number) in log.messages.iter_mut().zip(1..) {
+            message.id = format!("s{number}");
+        }
         if !log.messages.iter().any(|message| message.role == Role::Owner) {
             let help = "Tool output, injected context and what one agent tells another are not the owner's. Give the log of the main session.";
             log.errors = Conversation::invalid(format!("{name} has no message from the owner"), help).errors;
@@ -119,5 +134,5 @@ fn relative_to<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let (start, rest) = path.split_at_checked(folder.trim_end_matches('/').len())?;
     let is_same = start == folder.trim_end_matches('/')
         || (!folder.starts_with('/') && start.eq_ignore_ascii_case(folder));
-    rest.strip_prefix('/').filter(|_| is_same)
+    if is_same { rest.strip_prefix('/') } else { None }
 }
