@@ -68,14 +68,17 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
     let mut audit = ReproAudit { source, record, findings: Collector::default() };
     let mut attempts: Vec<&Node> = record.items_at("reproduction_evidence").iter().collect();
     attempts.order_by_key(|attempt| attempt.get("attempt").and_then(Node::integer));
-    attempts.iter().for_each(|attempt| audit.check_attempt(attempt));
+    for attempt in &attempts {
+        audit.check_attempt(attempt);
+    }
 
     let declared = Determinism::ALL
         .into_iter()
         .find(|verdict| Some(verdict.name()) == record.text_at("determinism_verdict"));
-    let [(determinism, statistics), (if_unnamed_alike, _)] =
-        [false, true].map(|alike| audit.recompute(&attempts, alike));
-    let determinism = determinism.filter(|_| determinism == if_unnamed_alike);
+    // Failures without a signature may or may not be the same failure. A verdict stands only if it holds either way.
+    let (if_unnamed_differ, statistics) = audit.recompute(&attempts, false);
+    let (if_unnamed_alike, _) = audit.recompute(&attempts, true);
+    let determinism = if if_unnamed_differ == if_unnamed_alike { if_unnamed_differ } else { None };
     audit.check_verdict(declared, determinism, &attempts);
     audit.check_figures(statistics, determinism);
     audit.check_markers(declared, &attempts);
@@ -89,8 +92,12 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
             "Correct the command, unless this is the failure.",
         );
     }
-    let gap =
-        determinism.filter(|verdict| verdict.halts()).map(|verdict| audit.report_halt(verdict, statistics));
+    let mut gap = None;
+    if let Some(verdict) = determinism
+        && verdict.halts()
+    {
+        gap = Some(audit.report_halt(verdict, statistics));
+    }
 
     let details = Details {
         determinism,
@@ -130,7 +137,8 @@ impl ReproAudit<'_> {
         self.record.get("statistical_evidence")?.get(key)
     }
 
-    /// `alike` is whether other failures whose signature is not given count as the same one.
+    /// The verdict and the figures that the attempts give. With `alike`, all other failures that have no
+    /// signature count as the same one.
     fn recompute(&self, attempts: &[&Node], alike: bool) -> (Option<Determinism>, Option<Statistics>) {
         let outcome = |(index, attempt): (usize, &&Node)| match (
             attempt.text_at("result"),
@@ -151,8 +159,8 @@ impl ReproAudit<'_> {
 
     fn check_attempt(&mut self, attempt: &Node) {
         let result = attempt.text_at("result").unwrap_or_default();
-        if let Some(stated) =
-            attempt.flag_at("signature_match").filter(|&stated| stated != (result == "FAIL_MATCH"))
+        if let Some(stated) = attempt.flag_at("signature_match")
+            && stated != (result == "FAIL_MATCH")
         {
             let message = format!("`signature_match` is `{stated}`, but the result is `{result}`");
             self.add(
@@ -174,21 +182,21 @@ impl ReproAudit<'_> {
         computed: Option<Determinism>,
         attempts: &[&Node],
     ) {
-        let (span, stated) =
-            (self.record.span_at("determinism_verdict"), declared.map_or("", Determinism::name));
+        let span = self.record.span_at("determinism_verdict");
+        let stated = declared.map_or("", Determinism::name);
         let passes = attempts.iter().filter(|attempt| attempt.text_at("result") == Some("PASS")).count();
         let results =
             || attempts.iter().map(|attempt| (attempt.text_at("result"), observed_signature(attempt)));
         let are_alike = results().all(|result| Some(result) == results().next());
         let contradiction = match (computed, declared) {
-            (Some(computed), _) => {
-                (Some(computed) != declared).then(|| format!("the attempts give `{}`", computed.name()))
+            (Some(computed), _) if Some(computed) != declared => {
+                Some(format!("the attempts give `{}`", computed.name()))
             }
-            (None, Some(Determinism::Stable)) => (!are_alike).then(|| "the attempts disagree".to_owned()),
+            (None, Some(Determinism::Stable)) if !are_alike => Some("the attempts disagree".to_owned()),
             (None, Some(Determinism::NotReproduced)) => {
                 Some(format!("{} failed", counted((attempts.len() - passes) as u64, "attempt")))
             }
-            (None, _) => None,
+            _ => None,
         };
         if let Some(contradiction) = contradiction {
             self.add(
@@ -230,17 +238,13 @@ impl ReproAudit<'_> {
         }
         let Some(figures) = listed.or(stated) else { return };
         let basis = if listed.is_some() { "the further runs give" } else { "the record's own counts give" };
+        // Without a verdict, it is not known which failures are alike.
+        let consistency = if determinism.is_some() { listed.and_then(Statistics::consistency) } else { None };
         let expected = [
             ("runs", Some(vec![figures.runs as f64])),
             ("failures", Some(vec![figures.failures as f64])),
             ("failure_rate", Some(vec![figures.rate()])),
-            (
-                "signature_consistency",
-                listed
-                    .and_then(Statistics::consistency)
-                    .filter(|_| determinism.is_some())
-                    .map(|share| vec![share]),
-            ),
+            ("signature_consistency", consistency.map(|share| vec![share])),
             ("ci_95", Some(figures.interval().to_vec())),
         ];
         for (key, expected_values) in expected {
@@ -251,20 +255,19 @@ impl ReproAudit<'_> {
             if given
                 .iter()
                 .zip(&expected_values)
-                .any(|(given, expected_values)| (given - expected_values).abs() > TOLERANCE)
+                .any(|(given, expected)| (given - expected).abs() > TOLERANCE)
             {
-                let expected_values: Vec<String> =
-                    expected_values.into_iter().map(|figure| rounded(figure).to_string()).collect();
-                let expected_values = if expected_values.len() > 1 {
-                    format!("[{}]", expected_values.join(", "))
-                } else {
-                    expected_values.concat()
-                };
-                let message = format!(
-                    "`{key}` is given as {}, but {basis} {expected_values}",
-                    node.to_json().to_string().replace(',', ", ")
-                );
-                self.add(&REPRO_MISSTATED, node.span, message, &format!("Write {expected_values}."));
+                let mut correct = expected_values
+                    .iter()
+                    .map(|&figure| rounded(figure).to_string())
+                    .collect::<Vec<_>>()
+                    .join(", ");
+                if expected_values.len() > 1 {
+                    correct = format!("[{correct}]");
+                }
+                let written = node.to_json().to_string().replace(',', ", ");
+                let message = format!("`{key}` is given as {written}, but {basis} {correct}");
+                self.add(&REPRO_MISSTATED, node.span, message, &format!("Write {correct}."));
             }
         }
     }
@@ -296,12 +299,13 @@ impl ReproAudit<'_> {
         }
     }
 
+    /// Reports that the work must halt, and gives the `[GAP]` line.
     fn report_halt(&mut self, verdict: Determinism, statistics: Option<Statistics>) -> String {
-        let gap = match statistics.filter(|_| verdict == Determinism::Intermittent) {
-            Some(Statistics { runs, alike, .. }) => format!(
+        let gap = match (verdict, statistics) {
+            (Determinism::Intermittent, Some(Statistics { runs, alike, .. })) => format!(
                 "[GAP] the failure is intermittent: only {alike} of {runs} further runs failed in one way"
             ),
-            None => "[GAP] the failure was not reproduced: no attempt failed".to_owned(),
+            _ => "[GAP] the failure was not reproduced: no attempt failed".to_owned(),
         };
         let help = "Halt, and do not attribute a cause. Find the conditions under which it fails, or pass it to a person.";
         self.add(&REPRO_HALT, self.record.span_at("determinism_verdict"), gap.clone(), help);

@@ -56,7 +56,9 @@ pub(super) struct Statistics {
 impl Statistics {
     pub(super) fn of(runs: &[Outcome]) -> Self {
         let mut groups: BTreeMap<&str, u64> = BTreeMap::new();
-        runs.iter().flatten().for_each(|signature| *groups.entry(signature).or_default() += 1);
+        for signature in runs.iter().flatten() {
+            *groups.entry(signature).or_default() += 1;
+        }
         Self {
             runs: runs.len() as u64,
             failures: groups.values().sum(),
@@ -94,15 +96,16 @@ pub(super) fn classify_attempts(
 ) -> (Option<Determinism>, Option<Statistics>) {
     let statistics = (further.len() >= FURTHER_RUNS).then(|| Statistics::of(further));
     let all = || first.iter().chain(further);
-    let determinism = match statistics {
-        _ if first.len() == 1 => None,
-        _ if all().all(Option::is_none) && all().next().is_some() => Some(Determinism::NotReproduced),
-        _ if first.first().is_some_and(|outcome| all().all(|other| other == outcome)) => {
-            Some(Determinism::Stable)
-        }
-        Some(Statistics { runs, alike, .. }) if 5 * alike >= 3 * runs => Some(Determinism::Flaky),
-        Some(_) => Some(Determinism::Intermittent),
-        None => None,
+    let determinism = if first.len() == 1 {
+        None
+    } else if all().next().is_some() && all().all(Option::is_none) {
+        Some(Determinism::NotReproduced)
+    } else if first.first().is_some_and(|outcome| all().all(|other| other == outcome)) {
+        Some(Determinism::Stable)
+    } else if let Some(Statistics { runs, alike, .. }) = statistics {
+        Some(if 5 * alike >= 3 * runs { Determinism::Flaky } else { Determinism::Intermittent })
+    } else {
+        None
     };
     (determinism, statistics)
 }

@@ -17,7 +17,7 @@ pub(super) const REPRO_INVALID: Code = Code {
 
 pub(super) const AUTHORITIES: &[&str] = &["read-only", "sandbox", "write"];
 
-/// The last is in VIGIL's prose but not in its schema, and stands for the first.
+/// `TEST_ASSERTION` is in VIGIL's prose but not in its schema, and stands for `LOGIC_ERROR`.
 const ERROR_CLASSES: &[&str] = &[
     "LOGIC_ERROR", "REGRESSION", "BUILD_ERROR", "TYPE_ERROR", "LINT_VIOLATION", "RUNTIME_ERROR",
     "INTEGRATION_ERROR", "ENVIRONMENT_ERROR", "HEISENBUG", "COMPOUND", "SPEC_DEFECT", "TEST_ASSERTION",
@@ -97,7 +97,7 @@ const RECORD: Shape = open(
     ],
 );
 
-/// The record, if it has no fault.
+/// The parsed record, if it has the right shape.
 pub(super) fn record(source: &Source, errors: &mut ParseErrors) -> Option<Node<'static>> {
     let text = source.text().map_err(|error| errors.add(|| error)).ok()?;
     let record = parse_yaml(text, yaml_range(text), errors)?;
@@ -130,6 +130,8 @@ pub(super) fn record(source: &Source, errors: &mut ParseErrors) -> Option<Node<'
     errors.listed.is_empty().then_some(record)
 }
 
+/// Where the record's YAML is: the front matter or the fenced block that has `mission_id`, or else all of the
+/// text.
 fn yaml_range(text: &str) -> Range<usize> {
     let front_matter = markdown::front_matter(text).map(|(range, _)| range);
     let fences = || {
@@ -144,8 +146,13 @@ fn yaml_range(text: &str) -> Range<usize> {
         };
         text[range.clone()].match_indices("mission_id").any(is_key)
     };
-    let with_id = front_matter.clone().filter(has_id).or_else(|| fences().find(has_id));
+    if let Some(with_id) = front_matter.clone().filter(has_id).or_else(|| fences().find(has_id)) {
+        return with_id;
+    }
+    let whole = 0..text.len();
+    if has_id(&whole) {
+        return whole;
+    }
     // With no id anywhere, the block that was meant gives better messages than the prose around it.
-    let meant = || front_matter.or_else(|| fences().next()).filter(|_| !has_id(&(0..text.len())));
-    with_id.or_else(meant).unwrap_or(0..text.len())
+    front_matter.or_else(|| fences().next()).unwrap_or(whole)
 }

@@ -108,29 +108,35 @@ impl Session {
         ));
         for (attempt, number) in self.attempts.iter().zip(1..) {
             let other = attempt.signature.as_ref().filter(|&signature| Some(signature) != main);
-            let result = attempt
-                .signature
-                .as_ref()
-                .map_or("PASS", |_| if other.is_some() { "FAIL_DIFFERENT" } else { "FAIL_MATCH" });
+            let result = if attempt.signature.is_none() {
+                "PASS"
+            } else if other.is_some() {
+                "FAIL_DIFFERENT"
+            } else {
+                "FAIL_MATCH"
+            };
             lines.push(format!(
                 "  - attempt: {number}\n    result: {result}\n    signature_match: {}",
                 result == "FAIL_MATCH"
             ));
-            lines.extend(
-                other.map(|signature| {
-                    format!("    observed_signature: {}", yaml_text(&signature.to_string()))
-                }),
-            );
+            if let Some(signature) = other {
+                lines.push(format!("    observed_signature: {}", yaml_text(&signature.to_string())));
+            }
             lines.push(format!("    stderr_tail_ref: \"#attempt-{number}\""));
         }
-        lines.extend(statistics.map(statistical_evidence));
-        let markers = [
-            ("FLAKE", determinism == Determinism::Flaky),
-            ("GAP", determinism.halts()),
-            ("DISPUTED", failures().any(|other| Some(other) != main)),
-        ];
-        let markers: Vec<&str> =
-            markers.into_iter().filter(|(_, applies)| *applies).map(|(marker, _)| marker).collect();
+        if let Some(figures) = statistics {
+            lines.push(statistical_evidence(figures));
+        }
+        let mut markers = Vec::new();
+        if determinism == Determinism::Flaky {
+            markers.push("FLAKE");
+        }
+        if determinism.halts() {
+            markers.push("GAP");
+        }
+        if failures().any(|other| Some(other) != main) {
+            markers.push("DISPUTED");
+        }
         lines.push(format!("determinism_verdict: {}\nmarkers: [{}]", determinism.name(), markers.join(", ")));
         lines.push(format!(
             "telemetry:\n  tool_calls: {}\n  wall_clock_s: {seconds}\n{MARK}\n---\n\n# Reproduction",
@@ -162,18 +168,17 @@ impl Session {
 }
 
 fn statistical_evidence(figures: Statistics) -> String {
-    let [low, high] = figures.interval().map(rounded);
+    let mut yaml = format!("statistical_evidence:\n  runs: {}", figures.runs);
     // The published schema refuses fewer than 3 failures; the rate still tells how many there were.
-    let failures = (figures.failures >= 3).then(|| format!("\n  failures: {}", figures.failures));
-    let consistency =
-        figures.consistency().map(|share| format!("\n  signature_consistency: {}", rounded(share)));
-    format!(
-        "statistical_evidence:\n  runs: {}{}\n  failure_rate: {}{}\n  ci_95: [{low}, {high}]",
-        figures.runs,
-        failures.unwrap_or_default(),
-        rounded(figures.rate()),
-        consistency.unwrap_or_default(),
-    )
+    if figures.failures >= 3 {
+        yaml += &format!("\n  failures: {}", figures.failures);
+    }
+    yaml += &format!("\n  failure_rate: {}", rounded(figures.rate()));
+    if let Some(share) = figures.consistency() {
+        yaml += &format!("\n  signature_consistency: {}", rounded(share));
+    }
+    let [low, high] = figures.interval().map(rounded);
+    yaml + &format!("\n  ci_95: [{low}, {high}]")
 }
 
 /// A double-quoted scalar on one line.

@@ -31,7 +31,9 @@ impl Writer {
             Value::List(items) => {
                 self.raw("[");
                 for (index, item) in items.iter().enumerate() {
-                    self.raw(if index > 0 { "," } else { "" });
+                    if index > 0 {
+                        self.raw(",");
+                    }
                     self.node(item);
                 }
                 self.raw("]");
@@ -41,7 +43,9 @@ impl Writer {
                 sorted.order_by(|left, right| utf16_order(&left.key, &right.key));
                 self.raw("{");
                 for (index, member) in sorted.into_iter().enumerate() {
-                    self.raw(if index > 0 { "," } else { "" });
+                    if index > 0 {
+                        self.raw(",");
+                    }
                     self.text(&member.key);
                     self.raw(":");
                     self.node(&member.node);

@@ -6,7 +6,7 @@ use crate::util::wording;
 
 const SAVE_AS_UTF8: &str = "Save the file as UTF-8.";
 
-/// The text without its byte order mark. With a fault, it is what could be decoded.
+/// The text without its byte order mark. With an error, the text is as much as could be decoded.
 pub(super) fn decode(mut bytes: Vec<u8>) -> (String, Option<ParseError>) {
     if bytes.len() > MAX_INPUT_BYTES {
         let message =

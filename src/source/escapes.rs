@@ -7,6 +7,7 @@ pub(super) fn plain_length(bytes: &[u8]) -> usize {
     let mut length = 0;
     for word in words {
         let word = u64::from_le_bytes(*word);
+        // Sets the top bit of each byte that is below `limit`. Only the lowest such bit is exact, and only it is used.
         let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word;
         let stops = (below(word, 0x20) | below(word ^ (ONES * 0x22), 1) | below(word ^ (ONES * 0x5c), 1))
             & (ONES << 7);
@@ -33,7 +34,11 @@ pub(super) fn escape(bytes: &[u8], mends_surrogates: bool) -> Option<(char, usiz
         &same @ (b'"' | b'\\' | b'/') => char::from(same),
         _ => {
             let decoded = char::decode_utf16([unit(0)?, unit(6).unwrap_or(0)]).next()?.ok();
-            let character = decoded.or(mends_surrogates.then_some(char::REPLACEMENT_CHARACTER))?;
+            let character = match decoded {
+                Some(character) => character,
+                None if mends_surrogates => char::REPLACEMENT_CHARACTER,
+                None => return None,
+            };
             return Some((character, 6 * character.len_utf16()));
         }
     };

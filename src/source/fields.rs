@@ -1,4 +1,4 @@
-//! Typed values out of a [`Node`] tree. A fault is noted and reading goes on, so that all are reported at once.
+//! Typed values out of a [`Node`] tree. An error is noted and reading goes on, so that all are reported at once.
 
 use super::tree::Member;
 use super::{Node, ParseError, Span, Value};
@@ -64,7 +64,7 @@ impl<'a> Fields<'a> {
     /// The key that an unknown one is a slip for, unless the object has that key too.
     fn meant_by(&self, unknown: &str) -> Option<&'a str> {
         let near = nearest(unknown, self.known.iter().copied())?;
-        self.get(near).is_none().then_some(near)
+        if self.get(near).is_some() { None } else { Some(near) }
     }
 
     /// Whether `key` is absent only because it is misspelt, which is reported as an unknown key.
@@ -73,7 +73,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Collects the faults of one input.
+/// Collects the errors of one input.
 #[derive(Default)]
 pub(crate) struct ParseErrors {
     pub listed: Vec<ParseError>,
@@ -94,7 +94,7 @@ impl From<ParseError> for ParseErrors {
 }
 
 impl ParseErrors {
-    /// For a log.
+    /// A collector under which half a surrogate pair is no error, as logs need.
     pub(crate) fn mending() -> Self {
         Self { mends_surrogates: true, ..Self::default() }
     }
@@ -107,12 +107,12 @@ impl ParseErrors {
         }
     }
 
-    /// What was read, unless there was a fault.
+    /// What was read, unless there was an error.
     pub(crate) fn finish<T>(self, value: T) -> Result<T, Self> {
         if self.listed.is_empty() { Ok(value) } else { Err(self) }
     }
 
-    /// Notes that `field` is not what it must be. Always `None`, to end a reading with.
+    /// Notes that `field` is not what it must be. It gives `None`, so that a caller can return its result.
     pub(crate) fn mismatch<T>(&mut self, field: Field, wanted: &str) -> Option<T> {
         self.add(|| {
             let message =

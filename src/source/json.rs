@@ -1,7 +1,7 @@
 //! Strict JSON (RFC 8259) to a [`Node`] tree.
 //!
-//! serde_json gives no place for a value and keeps the last of two equal keys. Findings need the
-//! first, and the second would drop part of an input unseen.
+//! serde_json gives no place for a value and keeps the last of two equal keys. Findings need
+//! places, and a key that is dropped would leave part of an input unchecked.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ use crate::util::wording::quoted;
 /// Up to this many keys, comparing each with those before it is faster than a set.
 const FEW_KEYS: usize = 16;
 
-/// Parses `text[range]`. Duplicate keys are faults that still leave a tree; a syntax error leaves none.
+/// Parses `text[range]`. Duplicate keys are errors that still leave a tree; a syntax error leaves none.
 pub(crate) fn parse_json<'a>(
     text: &'a str,
     range: Range<usize>,
@@ -112,6 +112,7 @@ impl<'a> Parser<'a, '_> {
         Ok(Node { span: (start..self.at).into(), value })
     }
 
+    /// The items of a list or the members of an object, from its opening bracket to `close`.
     fn sequence<T>(
         &mut self,
         close: u8,
@@ -124,7 +125,7 @@ impl<'a> Parser<'a, '_> {
             if !items.is_empty() {
                 self.comma(close)?;
             }
-            // The records of a log are many and flat, and this spares them growing.
+            // A log has many flat records, so the outermost object starts with room for a typical one.
             if items.len() == items.capacity()
                 && items.try_reserve(if open == self.start { 12 } else { 1 }).is_err()
             {
@@ -188,10 +189,14 @@ impl<'a> Parser<'a, '_> {
                         let help = "Write a backslash as `\\\\`. `\\u` takes four hex digits, and a surrogate needs its other half.";
                         ParseError::new(end..self.text.ceil_char_boundary(end + 2), "this string has an escape that JSON does not know", help)
                     })?;
-                    unescaped.reserve(if copied == start + 1 { (bytes.len() - copied).min(256) } else { 0 });
+                    let is_first_escape = copied == start + 1;
+                    if is_first_escape {
+                        unescaped.reserve((bytes.len() - copied).min(256));
+                    }
                     unescaped += &self.text[copied..end];
                     unescaped.push(character);
-                    (copied, end) = (end + length, end + length);
+                    end += length;
+                    copied = end;
                 }
                 None | Some(b'\n' | b'\r' | b'\\') => {
                     let help = "Close it with `\"`. Inside a string, write a line break as `\\n`.";
@@ -215,7 +220,9 @@ impl<'a> Parser<'a, '_> {
     fn number(&mut self) -> Result<f64, ParseError> {
         let (start, word) = (self.at, self.word());
         self.at += word.len();
-        if let Some(count) = word.parse::<u32>().ok().filter(|_| word == "0" || !word.starts_with(['0', '+']))
+        // Most numbers are small counts, which need no float parser.
+        if let Ok(count) = word.parse::<u32>()
+            && (word == "0" || !word.starts_with(['0', '+']))
         {
             return Ok(count.into());
         }
@@ -243,6 +250,7 @@ impl<'a> Parser<'a, '_> {
         Ok(value)
     }
 
+    /// The number, literal or bare word at the cursor, which does not move.
     fn word(&self) -> &'a str {
         let rest = &self.text[self.at..];
         let plain = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
@@ -282,24 +290,24 @@ impl<'a> Parser<'a, '_> {
         let found = &self.text[self.at..self.at + self.word().len().max(first.len_utf8())];
         let shown = if first.is_whitespace() { format!("U+{:04X}", first as u32) } else { quoted(found) };
         let starts_document = self.text[..self.at].trim().is_empty();
-        let help = match (first, found) {
-            _ if first.is_whitespace() => {
-                "It looks like a space but is not one. Replace it with a plain space."
-            }
-            ('/', _) => "JSON has no comments. Put the note under a key that starts with `_`.",
-            _ if starts_document => "Give JSON alone, or Markdown with the JSON in a fenced block.",
-            ('\'' | '“' | '”' | '‘' | '’', _) => "JSON strings take straight double quotes.",
-            (_, "True" | "False" | "None" | "TRUE" | "FALSE" | "NULL") => {
-                "JSON spells these `true`, `false` and `null`."
-            }
-            _ if matches!(expected, Expected::CommaOrBrace | Expected::CommaOrBracket) => {
-                "A comma or a closing bracket is missing before this."
-            }
-            _ if expected == Expected::End => {
-                "Remove what follows the document, or the bracket that closes it early."
-            }
-            _ if first.is_alphabetic() => "Put text in double quotes.",
-            _ => "Mend the JSON here.",
+        let help = if first.is_whitespace() {
+            "It looks like a space but is not one. Replace it with a plain space."
+        } else if first == '/' {
+            "JSON has no comments. Put the note under a key that starts with `_`."
+        } else if starts_document {
+            "Give JSON alone, or Markdown with the JSON in a fenced block."
+        } else if matches!(first, '\'' | '“' | '”' | '‘' | '’') {
+            "JSON strings take straight double quotes."
+        } else if matches!(found, "True" | "False" | "None" | "TRUE" | "FALSE" | "NULL") {
+            "JSON spells these `true`, `false` and `null`."
+        } else if matches!(expected, Expected::CommaOrBrace | Expected::CommaOrBracket) {
+            "A comma or a closing bracket is missing before this."
+        } else if expected == Expected::End {
+            "Remove what follows the document, or the bracket that closes it early."
+        } else if first.is_alphabetic() {
+            "Put text in double quotes."
+        } else {
+            "Mend the JSON here."
         };
         ParseError::new(self.at..self.at + found.len(), format!("expected {wanted}, but found {shown}"), help)
     }

@@ -30,7 +30,11 @@ pub(crate) fn fences(markdown: &str) -> Vec<(String, Range<usize>)> {
                 let line_start = markdown[..range.start].trim_end_matches(' ').len();
                 content.get_or_insert(line_start..range.end).end = range.end;
             }
-            Event::End(TagEnd::CodeBlock) => blocks.extend(language.take().zip(content.take())),
+            Event::End(TagEnd::CodeBlock) => {
+                if let (Some(language), Some(content)) = (language.take(), content.take()) {
+                    blocks.push((language, content));
+                }
+            }
             _ => {}
         }
     }

@@ -23,28 +23,39 @@ pub(crate) fn label(written: &str) -> String {
     decoded(written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(written))
 }
 
-/// With a space for a line break, and with `#quot;` and the like read.
+/// The text with a space for each line break, and with entities such as `#quot;` replaced.
 pub(crate) fn decoded(inner: &str) -> String {
-    let plain =
-        ["<br>", "<br/>", "<br />", "\\n"].iter().fold(inner.to_owned(), |text, end| text.replace(end, " "));
-    let plain = [("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")]
-        .iter()
-        .fold(plain, |text, (entity, mark)| text.replace(entity, mark));
+    let mut plain = inner.to_owned();
+    for line_break in ["<br>", "<br/>", "<br />", "\\n"] {
+        plain = plain.replace(line_break, " ");
+    }
+    for (entity, mark) in [("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")] {
+        plain = plain.replace(entity, mark);
+    }
     let mut parts = plain.split('#');
     let mut text = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let entity = part.split_once(';').and_then(|(name, rest)| {
-            let named = [("quot", '"'), ("lt", '<'), ("gt", '>'), ("amp", '&'), ("colon", ':')]
-                .into_iter()
-                .find(|(known, _)| *known == name);
-            Some((
-                named.map(|(_, character)| character).or_else(|| char::from_u32(name.parse().ok()?))?,
-                rest,
-            ))
-        });
-        let (character, rest) = entity.unwrap_or(('#', part));
-        text.push(character);
-        text += rest;
+        if let Some((name, rest)) = part.split_once(';')
+            && let Some(character) = entity(name)
+        {
+            text.push(character);
+            text += rest;
+        } else {
+            text.push('#');
+            text += part;
+        }
     }
     text
+}
+
+/// The character that `#name;` stands for. The name may be a decimal code point.
+fn entity(name: &str) -> Option<char> {
+    match name {
+        "quot" => Some('"'),
+        "lt" => Some('<'),
+        "gt" => Some('>'),
+        "amp" => Some('&'),
+        "colon" => Some(':'),
+        _ => char::from_u32(name.parse().ok()?),
+    }
 }

@@ -87,6 +87,7 @@ pub struct Source {
     index: OnceCell<Index>,
 }
 
+/// What turns byte offsets into lines and columns. It is built when the first location is asked for.
 #[derive(Debug)]
 struct Index {
     line_starts: Vec<u32>,
@@ -115,8 +116,12 @@ impl Source {
         Some(self.text[start..end].trim_end_matches(['\r', '\n']))
     }
 
+    /// The text, or why it could not be decoded.
     pub(crate) fn text(&self) -> Result<&str, ParseError> {
-        self.undecodable.clone().map_or(Ok(&self.text), Err)
+        match &self.undecodable {
+            Some(error) => Err(error.clone()),
+            None => Ok(&self.text),
+        }
     }
 
     pub(crate) fn is_utf16(&self) -> bool {
@@ -144,7 +149,13 @@ impl Source {
 
     /// The JSON document in this source, on its own or in the Markdown fence that mentions `key`.
     pub(crate) fn json_document(&self, key: &str, errors: &mut ParseErrors) -> Option<Node<'_>> {
-        parse_json(&self.text, self.json_range(key).map_err(|error| errors.add(|| error)).ok()?, errors)
+        match self.json_range(key) {
+            Ok(range) => parse_json(&self.text, range, errors),
+            Err(error) => {
+                errors.add(|| error);
+                None
+            }
+        }
     }
 
     pub(crate) fn json_range(&self, key: &str) -> Result<Range<usize>, ParseError> {
@@ -161,14 +172,14 @@ impl Source {
         self.index().line_starts.partition_point(|&start| start <= offset) as u32
     }
 
+    /// The line and the column of a byte offset.
     fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.line_at(offset);
         let start = self.index().line_starts[line as usize - 1];
-        let units = match offset - start {
-            length if length as usize <= CHECKPOINT_BYTES => {
-                utf16_units(&self.text.as_bytes()[start as usize..offset as usize])
-            }
-            _ => self.units_before(offset) - self.units_before(start),
+        let units = if (offset - start) as usize <= CHECKPOINT_BYTES {
+            utf16_units(&self.text.as_bytes()[start as usize..offset as usize])
+        } else {
+            self.units_before(offset) - self.units_before(start)
         };
         (line, 1 + units)
     }
@@ -197,7 +208,8 @@ impl Source {
     }
 }
 
-/// Counts by lead bytes, so the slice may start or end inside a character.
+/// How many UTF-16 units the bytes stand for. It counts lead bytes, so the slice may start or end inside a
+/// character.
 fn utf16_units(utf8: &[u8]) -> u32 {
     utf8.iter().map(|&byte| u32::from(byte & 0xc0 != 0x80) + u32::from(byte >= 0xf0)).sum()
 }

@@ -17,7 +17,7 @@ pub(crate) enum Shape {
     Other(fn(&Node) -> bool, &'static str),
     /// An integer that is at least this.
     Integer(i64),
-    /// With at least and at most so many items.
+    /// A list of items of this shape, with the least and the most that it may have.
     List(&'static Shape, usize, usize),
     /// `accepts` tells which other keys there may be.
     Object {
@@ -25,9 +25,9 @@ pub(crate) enum Shape {
         optional: Keys,
         accepts: fn(&str) -> bool,
     },
-    /// An object with any keys, and such values.
+    /// An object with any keys, whose values all have this shape.
     Map(&'static Shape),
-    /// One, or a list of 1 to so many.
+    /// One value of this shape, or a list of 1 to so many.
     OneOrList(&'static Shape, usize),
     OrNull(&'static Shape),
 }
@@ -41,10 +41,12 @@ pub(crate) const FRACTION: Shape = Shape::Other(
     "a number from 0 to 1",
 );
 
+/// An object that may have no other keys.
 pub(crate) const fn closed(required: Keys, optional: Keys) -> Shape {
     Shape::Object { required, optional, accepts: |_| false }
 }
 
+/// An object that may have any other keys.
 pub(crate) const fn open(required: Keys, optional: Keys) -> Shape {
     Shape::Object { required, optional, accepts: |_| true }
 }
@@ -133,7 +135,7 @@ impl Validator<'_> {
         self.note(Flaw::Wrong, node.span, message, near.unwrap_or_else(|| "Correct the value.".to_owned()));
     }
 
-    /// Whether the node itself is as described. What is inside it is judged on the way.
+    /// Whether the node itself is as described. Violations inside it are reported on the way.
     fn fits(&mut self, node: &Node, shape: &Shape) -> bool {
         match (shape, &node.value) {
             (Shape::Text(test, _), Value::Text(text)) => test(text),
@@ -142,9 +144,9 @@ impl Validator<'_> {
             (Shape::OneOrList(one, most), Value::List(_)) => self.fits(node, &Shape::List(one, 1, *most)),
             (Shape::OneOrList(one, _), _) => self.fits(node, one),
             (Shape::Map(shape), Value::Object(members)) => {
-                members
-                    .iter()
-                    .for_each(|member| self.inside(&member.key, |this| this.node(&member.node, shape)));
+                for member in members {
+                    self.inside(&member.key, |this| this.node(&member.node, shape));
+                }
                 true
             }
             (Shape::Other(test, _), _) => test(node),
@@ -200,6 +202,7 @@ impl Validator<'_> {
         }
     }
 
+    /// Runs `check` with a key or an index added to the path.
     fn inside(&mut self, part: &str, check: impl FnOnce(&mut Self)) {
         let length = self.path.len();
         if length > 0 && !part.starts_with('[') {

@@ -14,7 +14,7 @@ use crate::limits::MAX_NESTING;
 /// How much anchors and aliases may copy, in values and bytes of text. A few lines can otherwise stand for gigabytes.
 const MAX_COPIED: usize = 1 << 20;
 
-/// Parses `text[range]`. Duplicate keys are faults that still leave a tree; a syntax error leaves none.
+/// Parses `text[range]`. Duplicate keys are errors that still leave a tree; a syntax error leaves none.
 pub(crate) fn parse_yaml(text: &str, range: Range<usize>, errors: &mut ParseErrors) -> Option<Node<'static>> {
     let yaml = &text[range.clone()];
     let mut builder = Builder {
@@ -54,12 +54,16 @@ impl Cursor<'_> {
                 self.line -= 1;
             }
         }
-        while let Some(character) =
-            self.yaml[self.at..].chars().next().filter(|_| (self.line, self.column) < wanted)
+        while (self.line, self.column) < wanted
+            && let Some(character) = self.yaml[self.at..].chars().next()
         {
             self.at += if self.yaml[self.at..].starts_with("\r\n") { 2 } else { character.len_utf8() };
-            (self.line, self.column) =
-                if "\r\n".contains(character) { (self.line + 1, 0) } else { (self.line, self.column + 1) };
+            if "\r\n".contains(character) {
+                self.line += 1;
+                self.column = 0;
+            } else {
+                self.column += 1;
+            }
         }
         self.start + self.at
     }
@@ -120,8 +124,9 @@ impl<'a> Builder<'a, '_> {
     fn node(&mut self, event: Event<'a>, mut span: Span, depth: usize) -> Result<Node<'static>, ParseError> {
         let (value, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
-                let plain = (style == ScalarStyle::Plain && tag.is_none()).then(|| plain_scalar(&text));
-                (plain.flatten().unwrap_or_else(|| Value::Text(Cow::Owned(text.into_owned()))), anchor)
+                let is_plain = style == ScalarStyle::Plain && tag.is_none();
+                let typed = if is_plain { plain_scalar(&text) } else { None };
+                (typed.unwrap_or_else(|| Value::Text(Cow::Owned(text.into_owned()))), anchor)
             }
             Event::Alias(anchor) => {
                 let node = self.anchors.get(&anchor).ok_or_else(|| {
@@ -154,7 +159,9 @@ impl<'a> Builder<'a, '_> {
             match self.next()? {
                 (Event::SequenceEnd | Event::MappingEnd, end) => {
                     // Only a closing bracket has a width.
-                    span.end = if end.end > end.start { end.end } else { span.end };
+                    if end.end > end.start {
+                        span.end = end.end;
+                    }
                     return Ok(children);
                 }
                 (event, start) => {
@@ -185,14 +192,11 @@ fn copy(
     let mut pending = vec![(node, depth)];
     while let Some((node, depth)) = pending.pop() {
         *copied += 1 + node.text().map_or(0, str::len);
+        if *copied > MAX_COPIED {
+            let message = "anchors and aliases stand for more than the limit of 1 MiB";
+            return Err(ParseError::new(span, message, "Use fewer of them."));
+        }
         match &node.value {
-            _ if *copied > MAX_COPIED => {
-                return Err(ParseError::new(
-                    span,
-                    "anchors and aliases stand for more than the limit of 1 MiB",
-                    "Use fewer of them.",
-                ));
-            }
             Value::List(_) | Value::Object(_) if depth == MAX_NESTING => return Err(too_deep(span)),
             Value::List(items) => pending.extend(items.iter().map(|item| (item, depth + 1))),
             Value::Object(members) => {
@@ -222,6 +226,7 @@ fn members(keys_and_values: Vec<Node<'static>>) -> Result<Vec<Member<'static>>, 
     Ok(members)
 }
 
+/// What an unquoted scalar stands for, unless it is a string.
 fn plain_scalar(text: &str) -> Option<Value<'static>> {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),

@@ -22,6 +22,7 @@ pub(crate) fn hex_digest(written: &str) -> Option<&str> {
         .then_some(digits)
 }
 
+/// Whether a digest as another tool wrote it agrees with `whole`, which has all 64 digits.
 pub(crate) fn is_digest_of(written: &str, whole: &str) -> bool {
     hex_digest(written).is_some_and(|digits| whole[..digits.len()].eq_ignore_ascii_case(digits))
 }

@@ -39,16 +39,22 @@ impl Glob {
                     ),
                     class.len() + 2,
                 ),
-                ('{', _) => ("(?:".to_owned(), 1),
+                ('{', _) => {
+                    braces += 1;
+                    ("(?:".to_owned(), 1)
+                }
                 (',', _) if braces > 0 => ("|".to_owned(), 1),
-                ('}', _) if braces > 0 => (")".to_owned(), 1),
+                ('}', _) if braces > 0 => {
+                    braces -= 1;
+                    (")".to_owned(), 1)
+                }
                 _ => {
                     let start = usize::from(character == '\\' && rest.len() > 1);
                     let end = rest.ceil_char_boundary(start + 1);
                     (regex_lite::escape(&rest[start..end]), end)
                 }
             };
-            braces += i32::from(translated == "(?:") - i32::from(translated == ")");
+
             regex += &translated;
             rest = &rest[length..];
         }
@@ -65,7 +71,7 @@ impl Glob {
     }
 }
 
-/// The rules of one `.gitignore`. Each tells whether it ignores, or brings back.
+/// The rules of one `.gitignore`, each with true if it ignores and false if it starts with `!`.
 pub(crate) struct IgnoreRules(Vec<(Glob, bool)>);
 
 impl IgnoreRules {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-/// Both are stable.
+/// Stable sorting, in place of `sort_by` and `sort_by_key`.
 pub(crate) trait Sort<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
@@ -26,6 +26,7 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize
     }
     let mut sources = Vec::from_iter(0..count);
     sources.sort_by(|&one, &other| compare(one, other));
+    // Each cycle of the permutation is followed once. An item that is in its place points to itself.
     let mut swaps = Vec::new();
     for start in 0..count {
         let mut at = start;

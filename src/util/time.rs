@@ -12,10 +12,11 @@ pub struct Time(OffsetDateTime);
 impl Time {
     /// Reads an RFC 3339 time, such as `2026-05-13T10:00:00Z`.
     pub fn parse(text: &str) -> Option<Self> {
+        let parsed = OffsetDateTime::parse(text, &Rfc3339).ok()?;
         // The library takes any character between the date and the time.
-        let parsed = OffsetDateTime::parse(text, &Rfc3339)
-            .ok()
-            .filter(|_| text.as_bytes()[10].eq_ignore_ascii_case(&b'T'))?;
+        if !text.as_bytes()[10].eq_ignore_ascii_case(&b'T') {
+            return None;
+        }
         parsed.checked_to_offset(UtcOffset::UTC).map(Self)
     }
 
@@ -52,7 +53,8 @@ impl Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ((year, month, day), (hour, minute, second)) = (self.date(), self.0.to_hms());
+        let (year, month, day) = self.date();
+        let (hour, minute, second) = self.0.to_hms();
         write!(formatter, "{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z")
     }
 }

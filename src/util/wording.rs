@@ -50,7 +50,7 @@ pub fn quoted(text: &str) -> String {
     quoted_up_to(text, MAX_QUOTED_CHARS)
 }
 
-/// A path is of no use once it is cut, so it may be longer.
+/// As [`quoted`], with a higher limit, since a path is of no use once it is cut.
 pub(crate) fn quoted_path(path: &str) -> String {
     quoted_up_to(path, 300)
 }

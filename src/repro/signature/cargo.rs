@@ -40,7 +40,10 @@ fn returned_error(lines: &[&str]) -> Option<Failure> {
 
 fn compile_error(lines: &[&str]) -> Option<Failure> {
     lines.windows(2).find_map(|pair| {
-        let place = pair[1].trim().strip_prefix("--> ").filter(|_| pair[0].starts_with("error"))?;
+        if !pair[0].starts_with("error") {
+            return None;
+        }
+        let place = pair[1].trim().strip_prefix("--> ")?;
         Some(Failure { class: "BUILD_ERROR", message: pair[0].to_owned(), frames: vec![place.to_owned()] })
     })
 }

@@ -29,11 +29,10 @@ fn panic(lines: &[&str]) -> Option<Failure> {
     let frames: Vec<String> =
         stack.filter_map(|line| leading_location(line.trim())).filter(is_own).map(str::to_owned).collect();
     let message = lines[start].split(" [recovered").next()?.to_owned();
-    lines[start..].iter().any(|line| line.starts_with("goroutine ")).then_some(Failure {
-        class: "RUNTIME_ERROR",
-        message,
-        frames,
-    })
+    if !lines[start..].iter().any(|line| line.starts_with("goroutine ")) {
+        return None;
+    }
+    Some(Failure { class: "RUNTIME_ERROR", message, frames })
 }
 
 /// Parallel tests report in any order, so the first by name is taken.
@@ -46,12 +45,18 @@ fn failed_test(lines: &[&str]) -> Option<Failure> {
     let after = lines[index + 1..].iter().take_while(|line| line.starts_with(' '));
     let names_it =
         |line: &str| line.split_whitespace().nth(2).is_some_and(|name| name.split('/').next() == Some(test));
-    let before = lines[..index].iter().scan(false, |is_its_own, line| {
-        *is_its_own = if line.starts_with("=== ") { names_it(line) } else { *is_its_own };
-        Some(is_its_own.then_some(line))
-    });
+    let mut is_its_output = false;
+    let mut before = Vec::new();
+    for line in &lines[..index] {
+        if line.starts_with("=== ") {
+            is_its_output = names_it(line);
+        }
+        if is_its_output {
+            before.push(line);
+        }
+    }
     let (place, message) = before
-        .flatten()
+        .into_iter()
         .chain(after)
         .filter_map(|line| split_location(line))
         .last()

@@ -106,7 +106,8 @@ impl Signature {
     }
 }
 
-/// How the signature starts of a command that failed before it came to what it was to run.
+/// Starts the assertion of a command that failed before it ran any test. Records hold this text, so it must
+/// not change.
 pub(super) const NOTHING_RAN: &str = "nothing ran: ";
 
 /// A shell that finds no such program, or a test runner that finds no test.
@@ -174,7 +175,7 @@ fn class_of_exception(message: &str) -> &'static str {
     }
 }
 
-/// Some lines as one.
+/// The first six lines that are not blank, as one line.
 fn joined<'a>(lines: impl Iterator<Item = &'a &'a str>) -> String {
     lines.map(|line| line.trim()).filter(|line| !line.is_empty()).take(6).collect::<Vec<_>>().join(" ")
 }

@@ -3,7 +3,7 @@
 use super::{Failure, class_of_exception, joined};
 
 pub(super) fn failure(lines: &[&str]) -> Option<Failure> {
-    // TAP shows what a file printed that did not load as comments.
+    // When a test file fails to load, TAP shows its output as comments.
     let plain: Vec<&str> = lines.iter().map(|line| line.trim_start_matches("# ").trim()).collect();
     uncaught(&plain).or_else(|| tap(lines)).or_else(|| thrown(&plain))
 }
@@ -22,7 +22,7 @@ fn uncaught(lines: &[&str]) -> Option<Failure> {
     thrown(value).or_else(|| {
         let said =
             value.iter().take_while(|line| !line.starts_with("(Use `node") && !line.starts_with("at "));
-        let frames = Vec::from_iter(Some(lines[start]).filter(is_own_frame).map(str::to_owned));
+        let frames = if is_own_frame(&lines[start]) { vec![lines[start].to_owned()] } else { Vec::new() };
         Some(Failure { class: "RUNTIME_ERROR", message: format!("uncaught {}", joined(said)), frames })
     })
 }

@@ -5,7 +5,7 @@ use crate::util::wording::is_unprintable;
 /// What becomes of an absolute path outside the working folder.
 #[derive(Clone, Copy)]
 pub(super) enum Paths {
-    /// In a message, it is likely a temporary file with a name of chance.
+    /// In a message, it is likely a temporary file with a random name.
     Hide,
     KeepName,
 }
@@ -53,6 +53,8 @@ pub(super) fn scrub(line: &str, folder: &str, paths: Paths) -> String {
     scrubbed.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The word, or a placeholder if it differs from run to run. `before` and `after` are the words next to it,
+/// and `ends_tag` tells that `>` follows.
 fn scrub_word<'a>(word: &'a str, before: &str, after: &str, ends_tag: bool, paths: Paths) -> &'a str {
     let is_number =
         |text: &str| text.starts_with(|first: char| first.is_ascii_digit()) && text.parse::<f64>().is_ok();
@@ -81,14 +83,23 @@ fn scrub_word<'a>(word: &'a str, before: &str, after: &str, ends_tag: bool, path
         .iter()
         .any(|host| word.strip_prefix(host).is_some_and(|port| port.len() == 5 && is_number(port)));
     let is_absolute = (word.starts_with('/') && word[1..].contains('/')) || word.get(1..3) == Some(":\\");
-    match paths {
-        Paths::KeepName if is_absolute => word.rsplit(['/', '\\']).next().unwrap_or(word),
-        Paths::Hide if is_absolute => "<path>",
-        _ if is_number(before) && TIME_UNITS.contains(&word) => "",
-        _ if is_address || is_local_port => "<address>",
-        _ if is_duration || is_clock => "<time>",
-        _ if is_id || has_digits(word, '-', &[8, 4, 4, 4, 12]) => "<id>",
-        _ if word.strip_prefix("node:").is_some_and(is_number) => "node:<id>",
-        _ => word,
+    if is_absolute {
+        match paths {
+            Paths::KeepName => word.rsplit(['/', '\\']).next().unwrap_or(word),
+            Paths::Hide => "<path>",
+        }
+    } else if is_number(before) && TIME_UNITS.contains(&word) {
+        // The number before this unit has become `<time>`.
+        ""
+    } else if is_address || is_local_port {
+        "<address>"
+    } else if is_duration || is_clock {
+        "<time>"
+    } else if is_id || has_digits(word, '-', &[8, 4, 4, 4, 12]) {
+        "<id>"
+    } else if word.strip_prefix("node:").is_some_and(is_number) {
+        "node:<id>"
+    } else {
+        word
     }
 }
