@@ -12,7 +12,7 @@ export interface Listener {
 
 export class Checker {
   #worker?: Worker;
-  /** What the worker has been given. */
+  /** The folder that the worker has, which need not be sent again. */
   #folder?: Folder;
   #newest = 0;
   readonly #listener: Listener;
@@ -44,7 +44,8 @@ export class Checker {
   cancel(): void {
     this.forget();
     this.#worker?.terminate();
-    [this.#worker, this.#folder] = [undefined, undefined];
+    this.#worker = undefined;
+    this.#folder = undefined;
   }
 
   #start(): Worker {

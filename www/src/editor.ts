@@ -117,7 +117,7 @@ export class Editor {
     });
   }
 
-  /** It can be undone. */
+  /** Replaces the whole text, as one edit that the user can undo. */
   set(text: string): void {
     this.#isSetting = true;
     this.#view.dispatch({

@@ -62,8 +62,8 @@ export function example(name?: string): SavedState {
   return stateFrom(ALL.get(name ?? '') ?? [...ALL.values()][0]);
 }
 
-/** Empty if it is no example. */
-export function nameOf(state: SavedState): string {
+/** The name of the example that the state equals, or an empty string. */
+export function exampleNameOf(state: SavedState): string {
   return (
     [...ALL].find(([, known]) => known.text === state.text && JSON.stringify(known) === JSON.stringify(state))?.[0] ??
     ''

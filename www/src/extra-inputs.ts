@@ -17,7 +17,7 @@ export interface Inputs {
   privateState: PrivateState;
   onEdit(): void;
   /** Asks for the panels to be made again. */
-  onRearrange(): void;
+  onPanelsChange(): void;
 }
 
 type Panel = ExtraInput | 'key' | 'files';
@@ -57,11 +57,12 @@ export function extraInputsView(kind: Kind, inputs: Inputs): HTMLElement[] {
     const panel = element('details', 'extra-input', summary, element('p', 'hint', hint), ...content);
     panel.dataset.extraInput = name;
     const isFilled = name === 'files' ? inputs.state.files.length > 0 : name !== 'key' && inputs.state[name] !== '';
-    // On a phone, what is already filled in gives way to the verdict.
-    panel.open =
-      toggled.get(name) ??
-      (isFilled ? index === 0 && matchMedia('(width >= 56rem)').matches : index === 0 && name !== 'before');
-    panel.addEventListener('focusin', ({ target }) => target !== summary && toggled.set(name, true));
+    // On a phone, a panel that is already filled in starts closed, to leave room for the verdict.
+    const isWanted = isFilled ? matchMedia('(width >= 56rem)').matches : name !== 'before';
+    panel.open = toggled.get(name) ?? (index === 0 && isWanted);
+    panel.addEventListener('focusin', ({ target }) => {
+      if (target !== summary) toggled.set(name, true);
+    });
     summary.addEventListener('click', () => toggled.set(name, !panel.open));
     return panel;
   });
@@ -95,10 +96,10 @@ function attached(name: string, size: string, remove: () => void): HTMLElement {
   );
 }
 
-function textView(name: ExtraInput, { state, privateState, onEdit, onRearrange }: Inputs): Child[] {
+function textView(name: ExtraInput, { state, privateState, onEdit, onPanelsChange }: Inputs): Child[] {
   const attach = (file?: File): void => {
     privateState.dropped[name] = file;
-    onRearrange();
+    onPanelsChange();
   };
   const file = privateState.dropped[name];
   if (file) return [attached(file.name, counted(file.size, 'byte'), () => attach())];
@@ -124,10 +125,10 @@ function keyView({ privateState, onEdit }: Inputs): HTMLElement {
   return Object.assign(input, { type: 'password' });
 }
 
-function filesView({ state, privateState, onEdit, onRearrange }: Inputs): Child[] {
+function filesView({ state, privateState, onEdit, onPanelsChange }: Inputs): Child[] {
   const change = (how: () => unknown): void => {
     how();
-    onRearrange();
+    onPanelsChange();
   };
   const pasted = (file: PastedFile, index: number): HTMLElement => {
     const edit =

@@ -3,7 +3,7 @@
 import type { Finding } from 'groundcheck';
 import type { Result } from './protocol.ts';
 
-/** Those to show in full, in the outline's order. */
+/** The findings to show in full, in the outline's order. */
 export function shownFindings({ report, outline }: Result): Finding[] {
   return outline.findings.flatMap((index) => report.findings[index] ?? []);
 }

@@ -4,10 +4,10 @@ import { Checker } from './checker.ts';
 import { byId, element } from './dom.ts';
 import { choose, contractsIn, droppedIn, textOf } from './dropped.ts';
 import { Editor } from './editor.ts';
-import { EXAMPLES, example, nameOf, withoutExample } from './examples.ts';
+import { EXAMPLES, example, exampleNameOf, withoutExample } from './examples.ts';
 import { extraInputsView, withShownInputs } from './extra-inputs.ts';
 import { shownFindings } from './findings.ts';
-import { copy, tell } from './notice.ts';
+import { copy, showNotice } from './notice.ts';
 import type { Result } from './protocol.ts';
 import { cancelButton, inFullButton, showNoReport, showProgress, showResult, showWaiting } from './results.ts';
 import {
@@ -29,31 +29,31 @@ const QUICK_STATES = 100_000;
 const examples = byId('examples', HTMLSelectElement);
 const kinds = byId('kind', HTMLSelectElement);
 const extraInputs = byId('extra-inputs', HTMLElement);
-const automatic = new Option('Detected', 'auto');
-const wayBack = new Option('Your work');
+const detectedOption = new Option('Detected', 'auto');
+const userStateOption = new Option('Your work');
 
 const state: SavedState = stateFrom({});
 const privateState: PrivateState = { key: '', dropped: {} };
 /** The last state that was not an example. Looking at an example does not replace it, here or in the storage. */
-let yours: SavedState | undefined;
+let userState: SavedState | undefined;
 let isQuick = true;
 let wasSaved = true;
 /** The checker whose extra inputs are shown. */
-let arrangedFor: Kind | undefined;
+let panelsKind: Kind | undefined;
 
 const checker = new Checker({ progress: showProgress, result: onResult, error: showNoReport });
 const editor = new Editor(byId('editor', HTMLElement), (text, isWhole) => {
   if (isWhole && !isRevision(state.text, text)) Object.assign(state, withoutExample(state), { name: '' });
-  const isUndone = nameOf(state) !== '' && text === yours?.text;
-  Object.assign(state, isUndone ? stateFrom(yours) : { text });
-  if (isWhole || isUndone) arrange();
+  const isUndone = exampleNameOf(state) !== '' && text === userState?.text;
+  Object.assign(state, isUndone ? stateFrom(userState) : { text });
+  if (isWhole || isUndone) renderPanels();
   onEdit();
 });
 
 function check(maxStates?: number): void {
   isQuick = maxStates !== undefined;
-  examples.value = nameOf(state);
-  wayBack.hidden = wayBack.disabled = !yours || examples.value === '';
+  examples.value = exampleNameOf(state);
+  userStateOption.hidden = userStateOption.disabled = !userState || examples.value === '';
   kinds.value = state.kind;
   if (state.text.trim() === '') {
     checker.forget();
@@ -66,18 +66,18 @@ function check(maxStates?: number): void {
 
 function onEdit(): void {
   const kept = withoutReplaced(state, privateState);
-  if (nameOf(kept) === '') yours = kept;
+  if (exampleNameOf(kept) === '') userState = kept;
   check(QUICK_STATES);
-  // Else a reload would bring the link's state back.
+  // The share link leaves the address bar, or a reload would bring its state back.
   if (location.hash) history.replaceState(null, '', location.pathname + location.search);
-  const isSaved = saveState(yours ?? kept);
-  if (wasSaved && !isSaved) tell('The browser will not store this, so it will be gone after a reload.');
+  const isSaved = saveState(userState ?? kept);
+  if (wasSaved && !isSaved) showNotice('The browser will not store this, so it will be gone after a reload.');
   wasSaved = isSaved;
 }
 
-function onRearrange(): void {
+function onPanelsChange(): void {
   const focused = document.activeElement?.closest<HTMLElement>('.extra-input')?.dataset.extraInput;
-  arrange();
+  renderPanels();
   extraInputs
     .querySelector(`[data-extra-input="${focused}"]`)
     ?.querySelector<HTMLElement>('input, textarea, button')
@@ -85,9 +85,9 @@ function onRearrange(): void {
   onEdit();
 }
 
-function arrange(): void {
+function renderPanels(): void {
   extraInputs.replaceChildren(
-    ...(arrangedFor ? extraInputsView(arrangedFor, { state, privateState, onEdit, onRearrange }) : []),
+    ...(panelsKind ? extraInputsView(panelsKind, { state, privateState, onEdit, onPanelsChange }) : []),
   );
 }
 
@@ -98,10 +98,10 @@ function checkAs(kind: SavedState['kind']): void {
 
 function onResult(result: Result): void {
   const { report, detected, file } = result;
-  automatic.text = `${detected === 'unknown' ? 'Nothing known' : KINDS[detected]} (detected)`;
-  if (report.kind !== 'unknown' && report.kind !== arrangedFor) {
-    arrangedFor = report.kind;
-    arrange();
+  detectedOption.text = `${detected === 'unknown' ? 'Nothing known' : KINDS[detected]} (detected)`;
+  if (report.kind !== 'unknown' && report.kind !== panelsKind) {
+    panelsKind = report.kind;
+    renderPanels();
   }
   editor.underline(shownFindings(result).filter(({ location }) => location?.file === file));
   const isCut = report.findings.some(({ evidence }) => evidence.limit === 'maxStates' || evidence.limit === 'effort');
@@ -115,7 +115,7 @@ function onResult(result: Result): void {
 function show(next: SavedState): void {
   Object.assign(state, next);
   editor.set(state.text);
-  arrange();
+  renderPanels();
 }
 
 /** Shows another state, without the key and the dropped files that belonged to the last one. */
@@ -133,56 +133,59 @@ async function open(file: File): Promise<void> {
 }
 
 async function drop(data: DataTransfer, onto: Element): Promise<void> {
-  const [panel, dropped] = [onto.closest<HTMLElement>('.extra-input')?.dataset.extraInput, await droppedIn(data)];
+  const panel = onto.closest<HTMLElement>('.extra-input')?.dataset.extraInput;
   const extraInput = EXTRA_INPUTS.find((name) => name === panel);
+  const dropped = await droppedIn(data);
   if (!dropped) return;
-  if (!(dropped instanceof File) && extraInput === 'contract') {
-    [state.contract, privateState.dropped.contract] = [await contractsIn(dropped), undefined];
-    return onRearrange();
+  if (dropped instanceof File) {
+    if (extraInput) {
+      privateState.dropped[extraInput] = dropped;
+    } else if (panel === 'files') {
+      const files = new Map(privateState.folder?.files).set(dropped.name, dropped);
+      privateState.folder = { name: privateState.folder?.name ?? 'Dropped files', files };
+    } else {
+      return open(dropped);
+    }
+  } else if (extraInput === 'contract') {
+    state.contract = await contractsIn(dropped);
+    privateState.dropped.contract = undefined;
+  } else {
+    privateState.folder = dropped;
+    showNotice(`The files of ${dropped.name} are listed, and will be read as they are needed.`);
   }
-  if (!(dropped instanceof File)) privateState.folder = dropped;
-  else if (extraInput) privateState.dropped[extraInput] = dropped;
-  else if (panel === 'files')
-    privateState.folder = {
-      name: 'Dropped files',
-      ...privateState.folder,
-      files: new Map(privateState.folder?.files).set(dropped.name, dropped),
-    };
-  else return open(dropped);
-  if (!(dropped instanceof File)) tell(`The files of ${dropped.name} are listed, and will be read as they are needed.`);
-  onRearrange();
+  onPanelsChange();
 }
 
 /** Opening a link leaves the saved state as it is, until the first edit. */
 async function start(): Promise<void> {
   const saved = loadState();
-  yours = saved && nameOf(saved) === '' ? saved : undefined;
-  startAfresh((await stateInFragment(location.hash).catch((error) => void tell(error))) ?? saved ?? example());
+  userState = saved && exampleNameOf(saved) === '' ? saved : undefined;
+  startAfresh((await stateInFragment(location.hash).catch((error) => void showNotice(error))) ?? saved ?? example());
   check(QUICK_STATES);
 }
 
 async function share(): Promise<void> {
-  history.replaceState(null, '', await fragmentOf(withShownInputs(withoutReplaced(state, privateState), arrangedFor)));
+  history.replaceState(null, '', await fragmentOf(withShownInputs(withoutReplaced(state, privateState), panelsKind)));
   const isPartial = privateState.key || privateState.folder || Object.values(privateState.dropped).some(Boolean);
   const without = isPartial ? ' It has neither the key nor any dropped file.' : '';
   await copy(location.href, `The link is copied.${without}`, `The link is in the address bar.${without}`);
 }
 
-kinds.append(automatic, ...Object.entries(KINDS).map(([kind, name]) => new Option(name, kind)));
+kinds.append(detectedOption, ...Object.entries(KINDS).map(([kind, name]) => new Option(name, kind)));
 kinds.addEventListener('change', () => checkAs(kinds.value as SavedState['kind']));
-examples.append(Object.assign(new Option('Examples', ''), { disabled: true }), wayBack);
+examples.append(Object.assign(new Option('Examples', ''), { disabled: true }), userStateOption);
 for (const [label, group] of Object.entries(EXAMPLES))
   examples.append(
     Object.assign(element('optgroup', '', ...Object.keys(group).map((name) => new Option(name))), { label }),
   );
 examples.addEventListener('change', () => {
-  startAfresh(wayBack.selected && yours ? yours : example(examples.value));
+  startAfresh(userStateOption.selected && userState ? userState : example(examples.value));
   onEdit();
 });
 byId('open', HTMLButtonElement).addEventListener('click', () =>
-  choose('file', ([file]) => file && open(file).catch(tell)),
+  choose('file', ([file]) => file && open(file).catch(showNotice)),
 );
-byId('share', HTMLButtonElement).addEventListener('click', () => share().catch(tell));
+byId('share', HTMLButtonElement).addEventListener('click', () => share().catch(showNotice));
 inFullButton.addEventListener('click', () => check());
 cancelButton.addEventListener('click', () => {
   checker.cancel();
@@ -193,7 +196,7 @@ addEventListener('dragover', (event) => event.dataTransfer?.types.includes('File
 addEventListener('drop', (event) => {
   if (!event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
-  drop(event.dataTransfer, event.target instanceof Element ? event.target : document.body).catch(tell);
+  drop(event.dataTransfer, event.target instanceof Element ? event.target : document.body).catch(showNotice);
 });
 addEventListener('hashchange', start);
 offerThemes(byId('theme', HTMLButtonElement));

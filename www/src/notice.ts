@@ -5,7 +5,7 @@ import { byId } from './dom.ts';
 const SHOWN_MS = 7000;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-export function tell(news: unknown): void {
+export function showNotice(news: unknown): void {
   const notice = byId('notice', HTMLElement);
   notice.textContent = news instanceof Error ? news.message : String(news);
   clearTimeout(timer);
@@ -14,12 +14,10 @@ export function tell(news: unknown): void {
 
 /** The clipboard is there only on a secure page, and may be refused. */
 export async function copy(text: string, done: string, otherwise: string): Promise<void> {
-  tell(
-    await Promise.resolve()
-      .then(() => navigator.clipboard.writeText(text))
-      .then(
-        () => done,
-        () => otherwise,
-      ),
-  );
+  try {
+    await navigator.clipboard.writeText(text);
+    showNotice(done);
+  } catch {
+    showNotice(otherwise);
+  }
 }

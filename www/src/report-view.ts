@@ -27,7 +27,7 @@ export interface DetailsView {
 
 const TONES: Record<Verdict, Tone> = { pass: 'pass', fail: 'error', invalid: 'error', inconclusive: 'open' };
 
-/** With the gravest finding, which a tall view would push out of sight. */
+/** The verdict, with the most severe finding, which a tall view would otherwise push out of sight. */
 export function verdictView({ report: { verdict, findings }, outline }: Result): HTMLElement {
   const first = verdict === 'pass' ? undefined : findings[outline.findings[0] ?? -1];
   return element(

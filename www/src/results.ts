@@ -7,7 +7,7 @@ import type { Result } from './protocol.ts';
 import { type Actions, reportView, verdictView } from './report-view.ts';
 
 /** A check that takes longer than this says so, and can be cancelled. */
-const PATIENCE_MS = 250;
+const SLOW_CHECK_MS = 250;
 
 const status = byId('status', HTMLElement);
 const progressBar = byId('progress', HTMLProgressElement);
@@ -20,11 +20,11 @@ export const cancelButton = byId('cancel', HTMLButtonElement);
 export const inFullButton = byId('in-full', HTMLButtonElement);
 
 let shown: Result | undefined;
-let patience: ReturnType<typeof setTimeout> | undefined;
+let slowTimer: ReturnType<typeof setTimeout> | undefined;
 
 function showStatus(text: string, offer?: HTMLButtonElement): void {
-  clearTimeout(patience);
-  patience = undefined;
+  clearTimeout(slowTimer);
+  slowTimer = undefined;
   status.textContent = text;
   for (const button of [cancelButton, inFullButton]) button.hidden = button !== offer;
   progressBar.hidden = offer !== cancelButton;
@@ -34,7 +34,7 @@ function showStatus(text: string, offer?: HTMLButtonElement): void {
   for (const button of [copyButton, downloadButton]) button.disabled ||= offer === cancelButton;
 }
 
-function settle(result: Result | undefined, ...content: HTMLElement[]): void {
+function showOutcome(result: Result | undefined, ...content: HTMLElement[]): void {
   shown = result;
   verdict.replaceChildren(...(result ? [verdictView(result)] : []));
   pane.replaceChildren(...content);
@@ -44,11 +44,11 @@ function settle(result: Result | undefined, ...content: HTMLElement[]): void {
 
 export function showWaiting(): void {
   pane.ariaBusy = 'true';
-  // From the first edit that has no report, or steady typing would keep the old verdict up.
-  patience ??= setTimeout(() => {
+  // Timed from the first edit that has no report yet. Otherwise steady typing would keep the old verdict up.
+  slowTimer ??= setTimeout(() => {
     showStatus('Checking', cancelButton);
     progressBar.removeAttribute('value');
-  }, PATIENCE_MS);
+  }, SLOW_CHECK_MS);
 }
 
 export function showProgress({ phase, configurations, done, total }: Progress): void {
@@ -58,23 +58,23 @@ export function showProgress({ phase, configurations, done, total }: Progress): 
 
 export function showNoReport(why: string, offer?: HTMLButtonElement): void {
   showStatus('Report', offer);
-  settle(undefined, element('p', 'note', why));
+  showOutcome(undefined, element('p', 'note', why));
 }
 
 export function showResult(result: Result, wasCutShort: boolean, actions: Actions): void {
   showStatus(wasCutShort ? 'This was a quick check.' : 'Report', wasCutShort ? inFullButton : undefined);
-  settle(result, ...reportView(result, actions));
+  showOutcome(result, ...reportView(result, actions));
 }
 
-function written(): string {
+function reportText(): string {
   return format.value === 'json' ? `${JSON.stringify(shown?.report, null, 2)}\n` : (shown?.markdown ?? '');
 }
 
 copyButton.addEventListener('click', () =>
-  copy(written(), 'The report is copied.', 'The browser refused to copy. Download the report instead.'),
+  copy(reportText(), 'The report is copied.', 'The browser refused to copy. Download the report instead.'),
 );
 downloadButton.addEventListener('click', () => {
-  const href = URL.createObjectURL(new Blob([written()]));
+  const href = URL.createObjectURL(new Blob([reportText()]));
   Object.assign(element('a', ''), {
     href,
     download: `groundcheck-report.${format.value === 'json' ? 'json' : 'md'}`,

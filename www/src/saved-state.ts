@@ -49,7 +49,8 @@ export function stateFrom(given: unknown): SavedState {
     const value = (holder as Record<string, unknown> | null)?.[key];
     return typeof value === 'string' ? value : '';
   };
-  const [kind, files] = [text(given, 'kind'), (given as Partial<SavedState> | null)?.files];
+  const kind = text(given, 'kind');
+  const files = (given as Partial<SavedState> | null)?.files;
   return {
     ...(Object.fromEntries(EXTRA_INPUTS.map((extraInput) => [extraInput, text(given, extraInput)])) as Record<
       ExtraInput,
@@ -72,6 +73,7 @@ export function withoutReplaced(state: SavedState, { dropped }: PrivateState): S
 
 /** Whether two texts are versions of one, by the share of lines that they have in common. */
 export function isRevision(before: string, after: string): boolean {
-  const [known, lines] = [new Set(before.split('\n')), after.split('\n').filter((line) => /\w/.test(line))];
+  const known = new Set(before.split('\n'));
+  const lines = after.split('\n').filter((line) => /\w/.test(line));
   return 2 * lines.filter((line) => known.has(line)).length > lines.length;
 }

@@ -17,7 +17,7 @@ export function recall(key: string): string | undefined {
   }
 }
 
-/** Tells whether it is kept. */
+/** Returns false if the browser did not store the value. */
 export function remember(key: string, value: string): boolean {
   try {
     localStorage.setItem(key, value);

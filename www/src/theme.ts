@@ -5,7 +5,8 @@ import { recall, remember } from './storage.ts';
 const KEY = 'groundcheck.theme';
 
 export function offerThemes(toggle: HTMLButtonElement): void {
-  const [system, root] = [matchMedia('(prefers-color-scheme: dark)'), document.documentElement];
+  const system = matchMedia('(prefers-color-scheme: dark)');
+  const root = document.documentElement;
   const other = (): string =>
     (root.dataset.theme ?? (system.matches ? 'dark' : 'light')) === 'dark' ? 'light' : 'dark';
   const show = (theme?: string): void => {

@@ -7,7 +7,7 @@ import { arrowKey, type Model } from './model.ts';
 import { panAndZoom } from './pan-zoom.ts';
 
 export interface Marks {
-  faults: Map<string, 'error' | 'warning'>;
+  flagged: Map<string, 'error' | 'warning'>;
   /** The states and the arrows that the other model of a pair lacks, and the sign for that. */
   changed?: { keys: Set<string>; sign: '+' | '−' };
 }
@@ -50,9 +50,9 @@ export function diagram(model: Model, name: string, marks: Marks, room: [number,
 function stateView(
   { id, label, terminal, x, y, width, height }: Layout['states'][number],
   isCurrent: boolean,
-  { faults, changed }: Marks,
+  { flagged, changed }: Marks,
 ): SVGElement {
-  const [fault, sign] = [faults.get(id), changed?.keys.has(id) && changed.sign];
+  const [fault, sign] = [flagged.get(id), changed?.keys.has(id) && changed.sign];
   const box = (inset: number, className: string): SVGElement =>
     shape('rect', {
       class: className,

@@ -14,12 +14,11 @@ export function envelopeView({ gates, digest }: EnvelopeDetails): Child[] {
       badge(TONES[status], status),
       reason ? element('p', 'hint', ...prose(reason)) : undefined,
     );
-  const [held, others] = [true, false].map((isOk) =>
-    gates.filter(({ status }) => (status === 'ok') === isOk).map(gateView),
-  );
+  // The gates that need attention come first.
+  const ordered = [...gates.filter(({ status }) => status !== 'ok'), ...gates.filter(({ status }) => status === 'ok')];
   return [
     digest ? digestView(digest) : undefined,
-    gates.length > 0 && element('ul', 'checks', ...(others ?? []), ...(held ?? [])),
+    gates.length > 0 && element('ul', 'checks', ...ordered.map(gateView)),
   ];
 }
 

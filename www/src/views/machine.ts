@@ -12,7 +12,7 @@ import { tabs } from './tabs.ts';
 
 const DIAGRAM_HEIGHT = 440;
 
-/** D1 tells of what the earlier model could do. */
+/** A finding of check D1 shows a run of the earlier model, and not of the current one. */
 const isOfEarlier = ({ code }: Finding): boolean => code.startsWith('D1_');
 
 export function machineView(result: Result): DetailsView {
@@ -24,7 +24,7 @@ export function machineView(result: Result): DetailsView {
       machines.findLastIndex(({ line }) => line <= (location?.line ?? 0)),
       0,
     );
-  const of = (position: number, findings: Finding[]): Finding[] =>
+  const findingsAt = (position: number, findings: Finding[]): Finding[] =>
     findings.filter((finding) => positionOf(finding) === position);
   const chooser = Object.assign(
     element('select', '', ...machines.map(({ line }) => new Option(`The machine on line ${line}`))),
@@ -36,7 +36,7 @@ export function machineView(result: Result): DetailsView {
     const model = machine?.model;
     chooser.selectedIndex = position;
     if (!machine || !model) return void holder.replaceChildren(element('p', 'note', 'This machine cannot be read.'));
-    const findings = of(position, shown);
+    const findings = findingsAt(position, shown);
     const views = tabs({
       Diagram: () => diagrams(machine, model, findings, wanted ?? findings.find(hasRun)),
       Transitions: () => tables(model),
@@ -44,7 +44,7 @@ export function machineView(result: Result): DetailsView {
         element(
           'ul',
           'checks',
-          ...machine.details.checks.map((check) => checkView(check, of(position, report.findings))),
+          ...machine.details.checks.map((check) => checkView(check, findingsAt(position, report.findings))),
         ),
       ],
     });
@@ -69,7 +69,7 @@ export function machineView(result: Result): DetailsView {
   return { parts: [machines.length > 1 && chooser, holder], showRun };
 }
 
-function faultsOf(findings: Finding[]): Marks['faults'] {
+function flaggedStates(findings: Finding[]): Marks['flagged'] {
   const marked = findings.toReversed().flatMap(({ severity, evidence: { state, states }, path }) => {
     const names = (states ?? [state ?? path?.at(-1)?.to]) as string[];
     return severity === 'info' ? [] : names.map((name) => [name, severity] as const);
@@ -90,7 +90,7 @@ function diagrams(
   const width = document.getElementById('report')?.clientWidth ?? 600;
   const room: [number, number] = [earlier && width > 560 ? width / 2 : width, DIAGRAM_HEIGHT];
   const marks = {
-    faults: faultsOf(findings.filter((finding) => !isOfEarlier(finding))),
+    flagged: flaggedStates(findings.filter((finding) => !isOfEarlier(finding))),
     changed: changes(comparison?.added, '+'),
   };
   const after = diagram(model, 'The machine', marks, room);
@@ -99,7 +99,7 @@ function diagrams(
     diagram(
       earlier,
       'The earlier machine',
-      { faults: faultsOf(findings.filter(isOfEarlier)), changed: changes(comparison?.removed, '−') },
+      { flagged: flaggedStates(findings.filter(isOfEarlier)), changed: changes(comparison?.removed, '−') },
       room,
     );
   for (const drawn of [before, after]) drawn?.show([], 0);

@@ -48,14 +48,12 @@ export function stepper(finding: Finding, model: Model, onStep: (run: Step[], at
   };
   slider.addEventListener('input', () => go(slider.valueAsNumber));
   go(run.length);
-  const [back, on] = [
-    button('‹ Back', () => go(slider.valueAsNumber - 1)),
-    button('Next ›', () => go(slider.valueAsNumber + 1)),
-  ];
+  const back = button('‹ Back', () => go(slider.valueAsNumber - 1));
+  const next = button('Next ›', () => go(slider.valueAsNumber + 1));
   return element(
     'div',
     'stepper',
-    element('p', 'row', back, slider, on),
+    element('p', 'row', back, slider, next),
     now,
     element('p', 'hint', 'A shortest run for ', ...prose(`\`${finding.code}\``)),
   );

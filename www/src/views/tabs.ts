@@ -2,7 +2,7 @@
 
 import { button, type Child, element } from '../dom.ts';
 
-/** It outlasts the view, which is made anew on each keystroke. */
+/** The name of the chosen tab. It is kept outside the view, which is made anew on each keystroke. */
 let chosen = '';
 
 /** A view is made when its tab is chosen. */

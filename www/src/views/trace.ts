@@ -12,7 +12,7 @@ interface Path extends PathState {
 
 const ORDER: Tone[] = ['error', 'warning', 'open', 'pass'];
 
-function judged(state: PathState, proof?: PathProof): Path {
+function labelled(state: PathState, proof?: PathProof): Path {
   const isPass = state.status.endsWith('PASS');
   if (isPass && !proof?.stands) return { ...state, proof, tone: 'error', label: `${state.status}, not upheld` };
   return {
@@ -25,7 +25,7 @@ function judged(state: PathState, proof?: PathProof): Path {
 
 export function traceView({ paths: states, queue, computed, declared, audit }: TraceDetails): Child[] {
   const paths = states
-    .map((state, index) => judged(state, audit?.proofs[index]))
+    .map((state, index) => labelled(state, audit?.proofs[index]))
     .sort((left, right) => ORDER.indexOf(left.tone) - ORDER.indexOf(right.tone));
   const counts = new Map<string, [Tone, number]>();
   for (const { label, tone } of paths) counts.set(label, [tone, (counts.get(label)?.[1] ?? 0) + 1]);
