@@ -7,7 +7,9 @@ pub(crate) fn is_name_character(character: char) -> bool {
 /// Where `name` stands in a text, and is not part of a longer name.
 pub(crate) fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
     let is_whole = |&at: &usize| {
-        !text[..at].ends_with(is_name_character) && !text[at + name.len()..].starts_with(is_name_character)
+        !name.is_empty()
+            && !text[..at].ends_with(is_name_character)
+            && !text[at + name.len()..].starts_with(is_name_character)
     };
-    memchr::memmem::find_iter(text.as_bytes(), name).filter(|_| !name.is_empty()).filter(is_whole)
+    memchr::memmem::find_iter(text.as_bytes(), name).filter(is_whole)
 }

@@ -26,7 +26,8 @@ enum Layer {
     Responses,
 }
 
-enum Event {
+/// What an entry of the log says happened, whichever layer it is in.
+enum Activity {
     Said(Layer, Role, String),
     Started,
     Completed(String),
@@ -35,7 +36,7 @@ enum Event {
 }
 
 struct Entry {
-    event: Event,
+    activity: Activity,
     turn: Option<String>,
     time: Option<String>,
 }
@@ -56,7 +57,7 @@ impl Codex {
     /// Reads one line of the log, and gives how many bytes of messages are kept so far.
     pub(super) fn read_entry(&mut self, entry: &Node) -> usize {
         let payload = entry.get("payload").unwrap_or(entry);
-        let events = match entry.text_at("type") {
+        let activities = match entry.text_at("type") {
             Some("session_meta") => self.read_session(payload, entry),
             None if entry.get("instructions").is_some() => self.read_session(payload, entry),
             Some("event_msg") => self.read_event(payload),
@@ -64,8 +65,8 @@ impl Codex {
             _ if entry.get("payload").is_none() => self.read_response(payload),
             _ => Vec::new(),
         };
-        for event in events {
-            if let Event::Said(layer, role, text) = &event {
+        for activity in activities {
+            if let Activity::Said(layer, role, text) = &activity {
                 let is_prompt = *role == Role::Owner && !text.is_empty();
                 self.prompts[*layer as usize] += u64::from(is_prompt);
                 if text.is_empty() || self.layer.is_some_and(|read| read < *layer) {
@@ -77,13 +78,13 @@ impl Codex {
                 self.session.kept_bytes += text.len();
             }
             let time = entry.text_at("timestamp").or(entry.text_at("created_at")).map(str::to_owned);
-            self.entries.push(Entry { event, turn: payload.text_at("turn_id").map(str::to_owned), time });
+            self.entries.push(Entry { activity, turn: payload.text_at("turn_id").map(str::to_owned), time });
         }
         self.session.kept_bytes
     }
 
     /// Reads the session's metadata. Only the first counts, since a fork repeats its parent's after its own.
-    fn read_session(&mut self, meta: &Node, entry: &Node) -> Vec<Event> {
+    fn read_session(&mut self, meta: &Node, entry: &Node) -> Vec<Activity> {
         let log = &mut self.session.log;
         if log.context.session.is_none() {
             let started = meta.text_at("timestamp").or(entry.text_at("timestamp"));
@@ -98,7 +99,7 @@ impl Codex {
         Vec::new()
     }
 
-    fn read_event(&mut self, event: &Node) -> Vec<Event> {
+    fn read_event(&mut self, event: &Node) -> Vec<Activity> {
         let thread = event.text_at("thread_id").zip(self.session.log.context.session.as_deref());
         let is_own_thread = thread.is_none_or(|(thread, own)| thread == own);
         let kind = event.text_at("type").unwrap_or_default();
@@ -118,9 +119,9 @@ impl Codex {
                 said(Layer::Events, Role::Owner, event.get("message"))
             }
             ("agent_message", _) => said(Layer::Events, Role::Assistant, event.get("message")),
-            ("task_started" | "turn_started", _) => Event::Started,
+            ("task_started" | "turn_started", _) => Activity::Started,
             ("task_complete" | "turn_complete" | "turn_aborted", _) => {
-                Event::Completed(event.text_at("last_agent_message").unwrap_or_default().to_owned())
+                Activity::Completed(event.text_at("last_agent_message").unwrap_or_default().to_owned())
             }
             // A record tool counts whichever thread called it.
             _ if event
@@ -128,14 +129,14 @@ impl Codex {
                 .or(event.text_at("item.tool"))
                 .is_some_and(is_record_tool) =>
             {
-                Event::UsedRecordTool
+                Activity::UsedRecordTool
             }
             _ => return Vec::new(),
         };
         vec![one]
     }
 
-    fn read_response(&mut self, item: &Node) -> Vec<Event> {
+    fn read_response(&mut self, item: &Node) -> Vec<Activity> {
         let content = item.get("content").or(item.get("message"));
         let call = item.text_at("call_id").unwrap_or_default();
         match (item.text_at("type").unwrap_or("message"), item.text_at("role")) {
@@ -147,7 +148,7 @@ impl Codex {
                     self.patches.insert(call.to_owned(), paths);
                 }
                 if item.text_at("name").is_some_and(is_record_tool) {
-                    vec![Event::UsedRecordTool]
+                    vec![Activity::UsedRecordTool]
                 } else {
                     Vec::new()
                 }
@@ -159,7 +160,7 @@ impl Codex {
                 if !texts.any(|text| text.contains("Success. Updated the following files")) {
                     return Vec::new();
                 }
-                paths.into_iter().map(Event::Edited).collect()
+                paths.into_iter().map(Activity::Edited).collect()
             }
             _ => Vec::new(),
         }
@@ -175,27 +176,28 @@ impl Codex {
             return turns;
         }
         let Some(read) = self.layer else { return turns };
-        let is_read = |entry: &Entry| !matches!(entry.event, Event::Said(layer, ..) if layer != read);
+        let is_read = |entry: &Entry| !matches!(entry.activity, Activity::Said(layer, ..) if layer != read);
         let mut entries = self.entries.into_iter().filter(is_read).peekable();
         let mut is_in_task = false;
-        while let Some(Entry { event, turn, time }) = entries.next() {
-            let is_prompt = matches!(event, Event::Said(_, Role::Owner, _));
+        while let Some(Entry { activity, turn, time }) = entries.next() {
+            let is_prompt = matches!(activity, Activity::Said(_, Role::Owner, _));
             // A prompt may be logged just before the start of its own task.
-            let next_task = entries.peek().filter(|next| is_prompt && matches!(next.event, Event::Started));
+            let next_task =
+                entries.peek().filter(|next| is_prompt && matches!(next.activity, Activity::Started));
             let turn = turn.or_else(|| next_task?.turn.clone());
             if turn.is_some() || (is_prompt && !is_in_task) {
                 turns.enter(turn.as_deref());
             }
-            match event {
-                Event::Said(_, Role::Owner, text) => _ = turns.add(Role::Owner, text, time.as_deref()),
-                Event::Said(_, Role::Assistant, text) => turns.reply(text, time.as_deref(), false),
-                Event::Started => is_in_task = turn.is_some(),
-                Event::Completed(text) => {
+            match activity {
+                Activity::Said(_, Role::Owner, text) => _ = turns.add(Role::Owner, text, time.as_deref()),
+                Activity::Said(_, Role::Assistant, text) => turns.reply(text, time.as_deref(), false),
+                Activity::Started => is_in_task = turn.is_some(),
+                Activity::Completed(text) => {
                     is_in_task = false;
                     turns.reply(text, time.as_deref(), false);
                 }
-                Event::Edited(path) => turns.edit(path),
-                Event::UsedRecordTool => turns.use_record_tool(),
+                Activity::Edited(path) => turns.edit(path),
+                Activity::UsedRecordTool => turns.use_record_tool(),
             }
         }
         let unread = self.prompts[Layer::Responses as usize].saturating_sub(self.prompts[read as usize]);
@@ -214,19 +216,19 @@ impl Codex {
     }
 }
 
-fn said(layer: Layer, role: Role, content: Option<&Node>) -> Event {
+fn said(layer: Layer, role: Role, content: Option<&Node>) -> Activity {
     let text = match role {
         Role::Owner => typed_to_codex(content),
         Role::Assistant => {
             text_blocks(content, &["output_text", "text", "Text"]).collect::<Vec<_>>().join("\n\n")
         }
     };
-    Event::Said(layer, role, text)
+    Activity::Said(layer, role, text)
 }
 
-fn changes(event: &Node, at: &str) -> Vec<Event> {
+fn changes(event: &Node, at: &str) -> Vec<Activity> {
     let paths = event.members_at(at).flat_map(|(path, change)| [Some(path), change.text_at("move_path")]);
-    paths.flatten().map(|path| Event::Edited(path.to_owned())).collect()
+    paths.flatten().map(|path| Activity::Edited(path.to_owned())).collect()
 }
 
 /// The files that a call of `apply_patch` names. The patch is the call's input, or is among its JSON
