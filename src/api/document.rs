@@ -1,6 +1,6 @@
 //! A document's claims and its state machines, in one report.
 
-use crate::claims::{self, Drawn};
+use crate::claims::{self, EmbeddedMachine};
 use crate::fsm;
 use crate::report::Report;
 use crate::source::Source;
@@ -23,10 +23,10 @@ pub fn check_document_reading<'a>(
     claims::check(source, Some(files), read, path, machines)
 }
 
-fn machines(source: &Source, is_read: &dyn Fn(usize) -> bool) -> Vec<Drawn> {
+fn machines(source: &Source, is_read: &dyn Fn(usize) -> bool) -> Vec<EmbeddedMachine> {
     let drawn = fsm::in_document(source, is_read).into_iter().map(|checked| {
         let fsm::Size { states, transitions, guards } = checked.size.unwrap_or_default();
-        Drawn {
+        EmbeddedMachine {
             span: checked.span.range(),
             states,
             transitions,

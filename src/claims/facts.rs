@@ -9,13 +9,13 @@ use crate::util::glob::IgnoreRules;
 use crate::workspace::settings::Settings;
 use crate::workspace::{File, MAX_MATCHES, Workspace, candidates, join, split};
 
-/// Content is needed that has not been read. [`Facts::needs`] or [`Facts::refused`] has the paths.
+/// Content is needed that has not been read. [`ProjectFacts::needs`] or [`ProjectFacts::refused`] has the paths.
 pub(super) struct Pending;
 
 /// Gives a file that the workspace has as unread.
 pub(super) type Read<'a> = &'a dyn Fn(&str) -> &'a File;
 
-pub(super) struct Facts<'a> {
+pub(super) struct ProjectFacts<'a> {
     pub files: &'a Workspace,
     read: Read<'a>,
     pub settings: &'a Settings,
@@ -29,7 +29,7 @@ pub(super) struct Facts<'a> {
     extensions: OnceCell<HashSet<&'a str>>,
 }
 
-impl<'a> Facts<'a> {
+impl<'a> ProjectFacts<'a> {
     pub(super) fn new(
         files: &'a Workspace,
         read: Read<'a>,

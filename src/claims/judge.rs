@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::details::ClaimKind;
 use super::document::{Document, Sentence};
-use super::exempt::{Site, absence, example, guess, intent};
-use super::facts::{Facts, Pending};
+use super::exempt::{MentionSite, absence, example, guess, intent};
+use super::facts::{Pending, ProjectFacts};
 use super::mention::Mention;
 use super::search::Search;
 use crate::code::{CodeFile, Lines};
@@ -17,7 +17,7 @@ use crate::workspace::join;
 pub(super) enum Outcome {
     Confirmed,
     /// Confirmed, with a warning.
-    Doubted(&'static Code, Finding),
+    Warning(&'static Code, Finding),
     Refuted(&'static Code, Finding),
     Unchecked(&'static str),
 }
@@ -43,7 +43,7 @@ impl Outcome {
     pub(super) fn best(all: impl Iterator<Item = Self>) -> Option<Self> {
         all.min_by_key(|outcome| match outcome {
             Self::Confirmed => 0,
-            Self::Doubted(..) => 1,
+            Self::Warning(..) => 1,
             Self::Unchecked(_) => 2,
             Self::Refuted(_, finding) => 4 - u8::from(finding.evidence.contains_key("line")),
         })
@@ -51,7 +51,7 @@ impl Outcome {
 }
 
 pub(super) struct Judge<'a> {
-    pub facts: &'a Facts<'a>,
+    pub facts: &'a ProjectFacts<'a>,
     pub search: Search<'a>,
     pub document: &'a Document<'a>,
     pub claims: Vec<(ClaimKind, Range<usize>, Outcome)>,
@@ -66,7 +66,7 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(facts: &'a Facts<'a>, document: &'a Document<'a>) -> Self {
+    pub(super) fn new(facts: &'a ProjectFacts<'a>, document: &'a Document<'a>) -> Self {
         let tokens = || document.sentences.iter().flat_map(|sentence| &sentence.tokens);
         let paths = tokens().flat_map(|token| match &token.mention {
             Mention::Path(path) => {
@@ -98,14 +98,14 @@ impl<'a> Judge<'a> {
                 match &token.mention {
                     Mention::Path(path)
                         if facts.resolve(&path.path).is_empty()
-                            && intent::is_intended(Site { sentence, at }) =>
+                            && intent::is_intended(MentionSite { sentence, at }) =>
                     {
                         judge.plan_path(&path.path)
                     }
-                    Mention::Symbol(symbol) if intent::is_intended(Site { sentence, at }) => {
+                    Mention::Symbol(symbol) if intent::is_intended(MentionSite { sentence, at }) => {
                         _ = judge.planned.insert(symbol.name.clone())
                     }
-                    Mention::Snippet if intent::is_intended(Site { sentence, at }) => {
+                    Mention::Snippet if intent::is_intended(MentionSite { sentence, at }) => {
                         _ = judge.planned.insert(token.text.trim_start_matches('/').to_owned())
                     }
                     _ => {}
@@ -140,7 +140,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Why the mention at a site may name what is not there.
-    pub(super) fn excuse(&self, site: Site) -> Option<&'static str> {
+    pub(super) fn excuse(&self, site: MentionSite) -> Option<&'static str> {
         let token = &site.sentence.tokens[site.at];
         let (is_planned, cites) = match &token.mention {
             Mention::Path(path) => (
@@ -166,9 +166,10 @@ impl<'a> Judge<'a> {
         if !matches!(judged, Ok(None)) {
             self.taken.extend(spans().map(|span| span.start));
         }
-        let is_guess = || self.is_among_guesses || guess::is_guess(Site { sentence, at: positions[0] });
+        let is_guess =
+            || self.is_among_guesses || guess::is_guess(MentionSite { sentence, at: positions[0] });
         let judged = match judged {
-            Ok(Some(Outcome::Refuted(..) | Outcome::Doubted(..))) if is_guess() => {
+            Ok(Some(Outcome::Refuted(..) | Outcome::Warning(..))) if is_guess() => {
                 Ok(Some(Outcome::Unchecked(guess::REASON)))
             }
             other => other,
@@ -185,7 +186,7 @@ impl<'a> Judge<'a> {
 /// An outcome that stands unless it is a refutation for which there is an excuse.
 pub(super) fn unless(outcome: Outcome, excuse: impl FnOnce() -> Option<&'static str>) -> Outcome {
     match outcome {
-        Outcome::Refuted(..) | Outcome::Doubted(..) => excuse().map_or(outcome, Outcome::Unchecked),
+        Outcome::Refuted(..) | Outcome::Warning(..) => excuse().map_or(outcome, Outcome::Unchecked),
         other => other,
     }
 }

@@ -7,10 +7,10 @@ use crate::report::{Collector, Verdict};
 use crate::source::Source;
 
 /// Finds and checks a document's machines. It is told whether the one that starts at some byte is to be read.
-pub(crate) type MachineChecker = fn(&Source, &dyn Fn(usize) -> bool) -> Vec<Drawn>;
+pub(crate) type MachineChecker = fn(&Source, &dyn Fn(usize) -> bool) -> Vec<EmbeddedMachine>;
 
 /// A machine that has been checked.
-pub(crate) struct Drawn {
+pub(crate) struct EmbeddedMachine {
     pub span: Range<usize>,
     pub states: u64,
     pub transitions: u64,
@@ -20,7 +20,7 @@ pub(crate) struct Drawn {
     pub findings: Collector,
 }
 
-impl Drawn {
+impl EmbeddedMachine {
     /// Why it is more than a reader can be trusted to follow, if it is.
     pub(super) fn intricacy(&self) -> Option<String> {
         match () {

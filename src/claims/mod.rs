@@ -21,7 +21,7 @@ use std::ops::Range;
 pub(crate) use codes::CODES;
 pub(crate) use details::outline;
 pub use details::{Claim, ClaimKind, Details, Status};
-pub(crate) use machines::Drawn;
+pub(crate) use machines::EmbeddedMachine;
 use machines::MachineChecker;
 pub use plan::{Depth, Plan};
 pub(crate) use registry::registry_outline;
@@ -31,7 +31,7 @@ pub(crate) use verification::verification_block;
 
 use self::codes::{CLAIMS_NO_WORKSPACE, CLAIMS_NONE_CHECKED};
 use self::document::Document;
-use self::facts::Facts;
+use self::facts::ProjectFacts;
 use self::judge::{Judge, Outcome};
 use crate::report::{Collector, Finding, INPUT_UNREADABLE, Kind, Report, Severity, Verdict};
 use crate::source::Source;
@@ -62,7 +62,7 @@ pub(crate) fn check<'a>(
     let (none, path) = (Workspace::default(), normalized(path.unwrap_or(source.name())));
     // Wrapped, so that what it gives need live no longer than the rest.
     let read = |path: &str| read(path);
-    let facts = Facts::new(
+    let facts = ProjectFacts::new(
         files.unwrap_or(&none),
         &read,
         &settings,
@@ -89,12 +89,17 @@ pub(crate) fn check<'a>(
             _ if files.is_none() => Outcome::Unchecked("there is no workspace"),
             _ if ignored.is_in_section(span.start) => continue,
             _ if ignored.covers(span.start) => Outcome::Unchecked("it is marked to be ignored"),
-            Outcome::Refuted(..) | Outcome::Doubted(..) if exempt::elsewhere::is_history(&path) => {
+            Outcome::Refuted(..) | Outcome::Warning(..) if exempt::elsewhere::is_history(&path) => {
                 Outcome::Unchecked(exempt::elsewhere::HISTORY)
             }
             outcome => outcome,
         };
-        details.add(kind, source, span.clone(), settle(outcome, &span, source, &settings, &mut findings));
+        details.add(
+            kind,
+            source,
+            span.clone(),
+            report_outcome(outcome, &span, source, &settings, &mut findings),
+        );
     }
     for machine in machines {
         details.add(ClaimKind::Machine, source, machine.span.clone(), machine.status());
@@ -139,7 +144,7 @@ fn load_settings(files: Option<&Workspace>, findings: &mut Collector) -> Option<
 }
 
 /// Reports an outcome's finding, and gives the claim's status and reason.
-fn settle(
+fn report_outcome(
     outcome: Outcome,
     span: &Range<usize>,
     source: &Source,
@@ -149,7 +154,7 @@ fn settle(
     let (status, code, finding) = match outcome {
         Outcome::Confirmed => return (Status::Confirmed, None),
         Outcome::Unchecked(reason) => return (Status::Unchecked, Some(reason.to_owned())),
-        Outcome::Doubted(code, finding) => (Status::Confirmed, code, finding),
+        Outcome::Warning(code, finding) => (Status::Confirmed, code, finding),
         Outcome::Refuted(code, finding) => (Status::Refuted, code, finding),
     };
     let reason = finding.message.clone();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Sentence};
-use super::machines::Drawn;
+use super::machines::EmbeddedMachine;
 use super::mention::Mention;
 use crate::code::extension;
 use crate::util::wording::{counted, quoted};
@@ -86,7 +86,7 @@ fn absolute(sentence: &Sentence) -> Option<&'static str> {
 /// The plan, and the sentences that make an absolute claim. `is_read` leaves out what is ignored.
 pub(super) fn survey(
     document: &Document,
-    machines: &[Drawn],
+    machines: &[EmbeddedMachine],
     is_read: impl Fn(usize) -> bool,
 ) -> (Plan, Vec<Range<usize>>) {
     let sentences = || document.sentences.iter().filter(|sentence| is_read(sentence.tokens[0].span.start));
@@ -130,7 +130,7 @@ pub(super) fn survey(
         let is_of_machine = words.contains("machine") || !machines.is_empty() || sentence.has(&["fsm"]);
         is_of_machine && sentence.has(CHANGING) && sentence.has(&["state", "states", "transitions"])
     };
-    escalating.extend(machines.iter().find_map(Drawn::intricacy));
+    escalating.extend(machines.iter().find_map(EmbeddedMachine::intricacy));
     escalating.extend(
         sentences().any(changes_machine).then(|| "it changes a machine's states or transitions".to_owned()),
     );

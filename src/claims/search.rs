@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use memchr::memmem::Finder;
 
-use super::facts::{Facts, Pending};
+use super::facts::{Pending, ProjectFacts};
 use crate::code::{CodeFile, is_source};
 use crate::source::{Source, is_utf16};
 use crate::workspace::split;
 
 /// Each step reads more: the files that the document names, those around them, and the rest up to a limit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum SearchReach {
     Named,
     Near,
     Wide,
@@ -29,7 +29,7 @@ type Contents<'a> = Vec<(&'a str, &'a [u8])>;
 type Index<'a> = HashMap<&'a [u8], Vec<&'a str>>;
 
 pub(super) struct Search<'a> {
-    facts: &'a Facts<'a>,
+    facts: &'a ProjectFacts<'a>,
     named: Vec<&'a str>,
     /// All names that may be asked for, so that each file is gone through once.
     wanted: HashSet<&'a [u8]>,
@@ -49,7 +49,7 @@ struct Scope<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(
-        facts: &'a Facts<'a>,
+        facts: &'a ProjectFacts<'a>,
         paths: impl Iterator<Item = &'a str>,
         names: impl Iterator<Item = &'a str>,
     ) -> Self {
@@ -107,11 +107,11 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn contents(&self, reach: Reach) -> Option<Contents<'a>> {
+    fn contents(&self, reach: SearchReach) -> Option<Contents<'a>> {
         let paths = match reach {
-            Reach::Named => &self.named,
-            Reach::Near => &self.ranked()[..self.ranked().len().min(MAX_NEAR_FILES)],
-            Reach::Wide => &self.ranked()[..self.ranked().len().min(MAX_WIDE_FILES)],
+            SearchReach::Named => &self.named,
+            SearchReach::Near => &self.ranked()[..self.ranked().len().min(MAX_NEAR_FILES)],
+            SearchReach::Wide => &self.ranked()[..self.ranked().len().min(MAX_WIDE_FILES)],
         };
         // All are asked for before any is missed, so that one more round is enough.
         let contents: Vec<_> = paths
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
     }
 
     /// The files within a reach that may have a name.
-    fn candidates(&self, name: &str, reach: Reach) -> Result<Vec<&'a str>, Pending> {
+    fn candidates(&self, name: &str, reach: SearchReach) -> Result<Vec<&'a str>, Pending> {
         let scope = &self.scopes[reach as usize];
         let contents = scope.contents.get_or_init(|| self.contents(reach)).as_ref().ok_or(Pending)?;
         if scope.searches.replace(scope.searches.get() + 1) < SEARCHES_BEFORE_INDEX
@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
     }
 
     /// The files within a reach that have a name, and besides those the ones that are named after it.
-    pub(super) fn having(&self, name: &str, reach: Reach) -> Result<Vec<Rc<CodeFile<'a>>>, Pending> {
+    pub(super) fn having(&self, name: &str, reach: SearchReach) -> Result<Vec<Rc<CodeFile<'a>>>, Pending> {
         let snake: String = name
             .chars()
             .enumerate()
@@ -179,7 +179,7 @@ impl<'a> Search<'a> {
             .flat_map(|stem| self.facts.files.named_like(stem).filter(|path| is_source(path)).take(10));
         let namesakes: Vec<_> = namesakes.map(|path| self.facts.open(path)).collect();
         let mut files = Vec::new();
-        for step in [Reach::Named].into_iter().chain((reach != Reach::Named).then_some(reach)) {
+        for step in [SearchReach::Named].into_iter().chain((reach != SearchReach::Named).then_some(reach)) {
             files.extend(self.candidates(name, step)?.into_iter().map(|path| self.facts.open(path)));
         }
         let mut files: Vec<_> =

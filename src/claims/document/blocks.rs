@@ -15,12 +15,12 @@ use crate::limits::MAX_NESTING;
 use crate::source::markdown::front_matter;
 
 #[derive(Default)]
-struct ParseErrors<'a> {
+struct BlockReader<'a> {
     source: &'a str,
     document: Document<'a>,
-    /// Those of the block that is open.
+    /// The tokens of the paragraph, heading or cell that is being read.
     tokens: Vec<Token<'a>>,
-    /// Text that is not yet split into them.
+    /// Text that is not yet split into tokens.
     run: Option<Range<usize>>,
     headings: Vec<(usize, Rc<Label>)>,
     /// For each open list, what leads into it.
@@ -46,36 +46,36 @@ pub(in crate::claims) fn read<'a>(source: &'a str, exists: Exists) -> Document<'
             .is_some_and(|key| key.ends_with([':', '#']))
     };
     let start = front_matter(source).filter(|(yaml, _)| is_yaml(yaml)).map_or(0, |(_, rest)| rest);
-    let mut errors = ParseErrors {
+    let mut reader = BlockReader {
         source,
         document: Document { source, ..Document::default() },
-        ..ParseErrors::default()
+        ..BlockReader::default()
     };
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_FOOTNOTES;
     for (event, range) in Parser::new_ext(&source[start..], options).into_offset_iter() {
-        errors.take(event, range.start + start..range.end + start);
+        reader.take(event, range.start + start..range.end + start);
     }
     // A section that is never ended may be a slip, so its claims are at least listed as unchecked.
-    if let Some(from) = errors.ignored_from {
-        errors.document.ignored_lines.retain(|line| line.start < from);
-        errors.document.ignored_lines.push(from..source.len());
+    if let Some(from) = reader.ignored_from {
+        reader.document.ignored_lines.retain(|line| line.start < from);
+        reader.document.ignored_lines.push(from..source.len());
     }
-    for sentence in &mut errors.document.sentences {
+    for sentence in &mut reader.document.sentences {
         join_spaced_paths(sentence, source, exists);
         join_mentions(sentence);
     }
-    join_fields(&mut errors.document.sentences);
+    join_fields(&mut reader.document.sentences);
     let address = |after: &'a str| {
         after.split(|end: char| end.is_whitespace() || ")>`\"#?".contains(end)).next()?.rsplit('/').next()
     };
-    errors.document.addresses = source.split("://").skip(1).filter_map(address).collect();
-    errors.document
+    reader.document.addresses = source.split("://").skip(1).filter_map(address).collect();
+    reader.document
 }
 
-impl<'a> ParseErrors<'a> {
+impl<'a> BlockReader<'a> {
     fn take(&mut self, event: Event<'a>, range: Range<usize>) {
         match event {
             Event::Text(text) if self.fence.is_some() => self.fenced(&text, range),

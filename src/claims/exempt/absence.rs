@@ -1,6 +1,6 @@
 //! What the sentence itself says is not there: removed, missing, renamed away, or never made.
 
-use super::{Site, THINGS};
+use super::{MentionSite, THINGS};
 use crate::claims::document::{Label, LabelKind};
 
 pub(in crate::claims) const REASON: &str = "it is said not to be there";
@@ -22,7 +22,7 @@ fn is_negation(word: &str) -> bool {
     matches!(word, "not" | "no" | "never" | "nor" | "neither" | "cannot" | "nowhere") || word.ends_with("n't")
 }
 
-pub(in crate::claims) fn is_absent(site: Site) -> bool {
+pub(in crate::claims) fn is_absent(site: MentionSite) -> bool {
     is_said_before(site)
         || is_said_after(site)
         || is_sought_in_vain(site)
@@ -31,7 +31,7 @@ pub(in crate::claims) fn is_absent(site: Site) -> bool {
 }
 
 /// "Remove the unused `a.ts`", but not "Remove the check from `a.ts`" or "Missing values in `a.ts`".
-fn is_said_before(site: Site) -> bool {
+fn is_said_before(site: MentionSite) -> bool {
     let sentence = site.sentence;
     for at in site.preceding().take(7) {
         let (word, earlier) = (sentence.word(at), sentence.before(at, 1));
@@ -70,7 +70,7 @@ fn is_said_before(site: Site) -> bool {
 }
 
 /// "`a.ts` was removed", "`a.ts` (deleted)", "`a.ts` does not exist", but not "`a.ts` is missing a test".
-fn is_said_after(site: Site) -> bool {
+fn is_said_after(site: MentionSite) -> bool {
     let sentence = site.sentence;
     // In "`open` in `a.ts` was removed" it is the symbol that is gone.
     let is_subject = !site.is_path()
@@ -130,7 +130,7 @@ fn is_said_after(site: Site) -> bool {
 }
 
 /// "I looked for `a.ts` but couldn't find it".
-fn is_sought_in_vain(site: Site) -> bool {
+fn is_sought_in_vain(site: MentionSite) -> bool {
     let sentence = site.sentence;
     let is_sought = site.preceding().take(5).any(|at| {
         matches!(
@@ -147,7 +147,7 @@ fn is_sought_in_vain(site: Site) -> bool {
 }
 
 /// A symbol in a clause that denies anything: "`a.ts` does not export `open`".
-fn is_denied(site: Site) -> bool {
+fn is_denied(site: MentionSite) -> bool {
     let sentence = site.sentence;
     site.preceding().take(10).any(|at| {
         is_negation(sentence.word(at))
@@ -162,7 +162,7 @@ fn is_denied(site: Site) -> bool {
 }
 
 /// "Removed files", "Deleted:", a column "Old path", but not "Missing validation", which is about what they hold.
-fn announces(label: &Label, site: Site) -> bool {
+fn announces(label: &Label, site: MentionSite) -> bool {
     const LACKING: &[&str] = &[
         "removed", "deleted", "remove", "delete", "missing", "removals", "deletions", "dropped", "obsolete",
         "gone",

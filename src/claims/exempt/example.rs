@@ -1,6 +1,6 @@
 //! A name that only illustrates, or that the reader's own project may have.
 
-use super::Site;
+use super::MentionSite;
 
 pub(in crate::claims) const REASON: &str = "it is only an example";
 
@@ -9,7 +9,7 @@ const ASSERTING: &[&str] = &[
     "created",
 ];
 
-pub(in crate::claims) fn is_example(site: Site) -> bool {
+pub(in crate::claims) fn is_example(site: MentionSite) -> bool {
     let sentence = site.sentence;
     let (first, last) = site.list();
     let is_introduced = site.preceding().take(8).any(|at| {
@@ -54,7 +54,7 @@ pub(in crate::claims) fn is_example(site: Site) -> bool {
 }
 
 /// "A small `install.sh`" is any such file, but "it has a `deploy` skill" says that there is one.
-fn is_indefinite(site: Site, article: usize, first: usize) -> bool {
+fn is_indefinite(site: MentionSite, article: usize, first: usize) -> bool {
     let is_adjective = |at: usize| {
         site.sentence.word(at).len() > 3
             && !matches!(site.sentence.word(at), "from" | "into" | "with" | "under" | "like")
@@ -69,7 +69,7 @@ fn is_indefinite(site: Site, article: usize, first: usize) -> bool {
 }
 
 /// Inside quotation marks with other words, it is something that someone says or might say.
-fn is_in_speech(site: Site) -> bool {
+fn is_in_speech(site: MentionSite) -> bool {
     let is_mark = |at: &usize| matches!(site.sentence.word(*at), "\"" | "“" | "”");
     let opening = (0..site.at).filter(is_mark).enumerate().last().filter(|(count, _)| count % 2 == 0);
     let closing = (site.at..site.sentence.tokens.len()).find(is_mark);

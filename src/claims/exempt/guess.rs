@@ -1,6 +1,6 @@
 //! What the author declares to be a guess.
 
-use super::Site;
+use super::MentionSite;
 use crate::claims::document::Sentence;
 
 pub(in crate::claims) const REASON: &str = "it is declared a guess";
@@ -17,7 +17,7 @@ const PHRASES: &[&str] = &[
 const HEDGES: &[&str] =
     &["presumably", "probably", "likely", "perhaps", "maybe", "possibly", "think", "believe", "might", "may"];
 
-pub(in crate::claims) fn is_guess(site: Site) -> bool {
+pub(in crate::claims) fn is_guess(site: MentionSite) -> bool {
     let sentence = site.sentence;
     // In "the estimated delivery date", the word is part of what the code is about.
     let is_attribute = |at: usize| {

@@ -2,7 +2,7 @@
 //!
 //! A report that something *was* made is no intent, and is checked.
 
-use super::{Site, THINGS, step};
+use super::{MentionSite, THINGS, step};
 use crate::claims::document::{Fence, Label, LabelKind, Sentence};
 use crate::claims::exempt::not_path::Likeness;
 use crate::claims::mention::Mention;
@@ -61,12 +61,12 @@ fn is_pending(sentence: &Sentence, at: usize) -> bool {
             ))
 }
 
-pub(in crate::claims) fn is_intended(site: Site) -> bool {
+pub(in crate::claims) fn is_intended(site: MentionSite) -> bool {
     is_marked(site) || step::brings_it(site) || by_verb(site).unwrap_or_else(|| is_labelled(site))
 }
 
 /// From the nearest word before it that tells. None if no word does.
-fn by_verb(site: Site) -> Option<bool> {
+fn by_verb(site: MentionSite) -> Option<bool> {
     let sentence = site.sentence;
     let mut is_destination = false;
     for at in site.preceding() {
@@ -138,7 +138,7 @@ fn is_preposition(word: &str) -> bool {
 
 /// "Add a check to `a.ts`" takes that source file for granted, as "to `open`" does that function.
 /// "Add tests to `a.test.ts`" does not.
-fn is_added_to(site: Site, verb: usize) -> bool {
+fn is_added_to(site: MentionSite, verb: usize) -> bool {
     let sentence = site.sentence;
     let link = sentence.word(sentence.skip_back(site.list().0, &["the"]));
     let path = match sentence.mention(site.at) {
@@ -159,7 +159,7 @@ fn is_added_to(site: Site, verb: usize) -> bool {
 }
 
 /// "`a.ts` (new)", "`a.ts`: to be created", "`a.ts` will hold the parser".
-fn is_marked(site: Site) -> bool {
+fn is_marked(site: MentionSite) -> bool {
     let sentence = site.sentence;
     let start = sentence.skip(
         site.list().1 + 1,
@@ -239,7 +239,7 @@ fn is_marked(site: Site) -> bool {
 }
 
 /// "**File**: `a.ts`" under a step of a plan: one that creates something, or any unless the file seems misplaced.
-pub(in crate::claims) fn is_file_of_step(site: Site, seems_misplaced: bool) -> bool {
+pub(in crate::claims) fn is_file_of_step(site: MentionSite, seems_misplaced: bool) -> bool {
     let mut headings = site.labels().filter(|label| label.kind == LabelKind::Heading).peekable();
     let verb = headings
         .peek()
@@ -256,7 +256,7 @@ pub(in crate::claims) fn is_file_of_step(site: Site, seems_misplaced: bool) -> b
         && (creates || (!seems_misplaced && !changes && headings.any(is_step)))
 }
 
-fn is_labelled(site: Site) -> bool {
+fn is_labelled(site: MentionSite) -> bool {
     site.labels()
         .enumerate()
         .any(|(depth, label)| announces(label) && (label.kind != LabelKind::Heading || depth < 3))
@@ -326,7 +326,7 @@ pub(in crate::claims) fn is_proposed(fence: &Fence, intro: &[Sentence]) -> bool 
 
 /// "Set `LIMIT` to 5", "`LIMIT` should be 5", "if `LIMIT` is 0": a value or a size that is wanted, or supposed.
 /// `number` is where that stands. What comes later, as in "(~900 lines) should be split", is about something else.
-pub(in crate::claims) fn is_wanted(site: Site, number: usize) -> bool {
+pub(in crate::claims) fn is_wanted(site: MentionSite, number: usize) -> bool {
     const WANTING: &[&str] = &[
         "set", "setting", "change", "raise", "lower", "increase", "decrease", "reduce", "bump", "make",
         "use", "pass", "try", "keep", "trim", "shrink", "cut", "if", "when", "whenever", "unless", "until",

@@ -23,12 +23,12 @@ const THINGS: &[&str] = &[
 
 /// A mention, where it stands.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'s> {
+pub(super) struct MentionSite<'s> {
     pub sentence: &'s Sentence<'s>,
     pub at: usize,
 }
 
-impl<'s> Site<'s> {
+impl<'s> MentionSite<'s> {
     fn is_path(self) -> bool {
         matches!(self.sentence.mention(self.at), Mention::Path(_))
     }

@@ -1,6 +1,6 @@
 //! What the workspace cannot speak for: the system's paths, ignored and built files, submodules, libraries.
 
-use crate::claims::facts::{Facts, Pending};
+use crate::claims::facts::{Pending, ProjectFacts};
 use crate::code::{extension, is_source};
 use crate::workspace::{File, join, split};
 
@@ -19,7 +19,7 @@ pub(in crate::claims) fn is_library_owner(name: &str) -> bool {
     LIBRARY_OWNERS.contains(&name)
 }
 
-impl Facts<'_> {
+impl ProjectFacts<'_> {
     /// Why a path that is not in the workspace may be real all the same. `cites` tells that lines are given.
     pub(in crate::claims) fn outside(
         &self,

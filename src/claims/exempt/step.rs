@@ -1,6 +1,6 @@
 //! A step of a plan that brings a name into a file without saying "add": "Call `drain()` in `db.ts`".
 
-use super::Site;
+use super::MentionSite;
 use crate::claims::mention::Mention;
 use crate::code::is_source;
 
@@ -12,7 +12,7 @@ const PUTTING_IN: &[&str] = &[
 ];
 const ALTERING: &[&str] = &["change", "update", "switch", "swap", "extend"];
 
-pub(super) fn brings_it(site: Site) -> bool {
+pub(super) fn brings_it(site: MentionSite) -> bool {
     let verb = site.sentence.skip(0, LEADING);
     match site.sentence.mention(site.at) {
         _ if verb >= site.list().0 || site.sentence.has(&["existing", "already", "currently"]) => false,
@@ -21,7 +21,7 @@ pub(super) fn brings_it(site: Site) -> bool {
     }
 }
 
-fn puts_in_name(site: Site, verb: usize) -> bool {
+fn puts_in_name(site: MentionSite, verb: usize) -> bool {
     let (sentence, (first, last)) = (site.sentence, site.list());
     let link = sentence.skip_back(first, &["the", "up"]).min(first);
     let is_placed = matches!(sentence.word(last + 1), "in" | "inside");
@@ -43,7 +43,7 @@ fn puts_in_name(site: Site, verb: usize) -> bool {
     }
 }
 
-fn makes_file(site: Site, verb: usize, path: &str) -> bool {
+fn makes_file(site: MentionSite, verb: usize, path: &str) -> bool {
     let sentence = site.sentence;
     let link = sentence.skip_back(site.list().0, &["the"]).min(site.at);
     let is_test = path.contains("test") || path.contains("spec");

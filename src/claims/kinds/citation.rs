@@ -1,11 +1,11 @@
-//! A symbol or quoted code that is tied to a line: "`open()` (`db.ts:40`)".
+//! A symbol or quoted code that is attributed to a line: "`open()` (`db.ts:40`)".
 
+use super::attribution::Attribution;
 use super::line::{Cited, open_cited, out_of_range};
 use super::symbol;
-use super::tie::Tie;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Form, Sentence, Token};
-use crate::claims::exempt::Site;
+use crate::claims::exempt::MentionSite;
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef, Symbol};
 use crate::code::{CodeFile, Lines, Placement, is_source};
@@ -13,17 +13,17 @@ use crate::util::wording::quoted;
 
 const FORGIVEN_LINES: usize = 20;
 
-pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, tie: &Tie) {
-    let Mention::Path(path) = sentence.mention(tie.file) else { return };
-    for &at in &tie.things {
+pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, attribution: &Attribution) {
+    let Mention::Path(path) = sentence.mention(attribution.file) else { return };
+    for &at in &attribution.things {
         let (kind, judged) = if path.lines.is_empty() {
-            (ClaimKind::Symbol, symbol::in_file(judge, Site { sentence, at }, tie, path))
+            (ClaimKind::Symbol, symbol::in_file(judge, MentionSite { sentence, at }, attribution, path))
         } else {
-            (ClaimKind::Citation, cited(judge, Site { sentence, at }, tie, path))
+            (ClaimKind::Citation, cited(judge, MentionSite { sentence, at }, attribution, path))
         };
         // If nothing is settled about what is in it, the file is still a claim of its own.
         let is_settled = !matches!(judged, Ok(Some(Outcome::Unchecked(_))));
-        judge.add(kind, sentence, &[at, tie.file][..1 + usize::from(is_settled)], judged);
+        judge.add(kind, sentence, &[at, attribution.file][..1 + usize::from(is_settled)], judged);
     }
 }
 
@@ -49,9 +49,9 @@ fn place(token: &Token, file: &CodeFile, cited: &[Lines]) -> Placement {
     }
 }
 
-fn cited(judge: &mut Judge, site: Site, tie: &Tie, path: &PathRef) -> Judged {
-    let Site { sentence, at } = site;
-    let Cited::Files(files) = open_cited(judge, path, sentence.tokens[tie.file].span.start)? else {
+fn cited(judge: &mut Judge, site: MentionSite, attribution: &Attribution, path: &PathRef) -> Judged {
+    let MentionSite { sentence, at } = site;
+    let Cited::Files(files) = open_cited(judge, path, sentence.tokens[attribution.file].span.start)? else {
         return Ok(None);
     };
     let (token, symbol) = (&sentence.tokens[at], symbol_of(&sentence.tokens[at]));
@@ -76,7 +76,7 @@ fn cited(judge: &mut Judge, site: Site, tie: &Tie, path: &PathRef) -> Judged {
             };
             let outcome = match outcome {
                 Outcome::Refuted(code, finding) if path.lines.iter().all(is_forgiven) => {
-                    Outcome::Doubted(code, finding)
+                    Outcome::Warning(code, finding)
                 }
                 outcome => outcome,
             };
@@ -84,16 +84,16 @@ fn cited(judge: &mut Judge, site: Site, tie: &Tie, path: &PathRef) -> Judged {
         }
         // A place at the end of a sentence can stand for another thing that the sentence names.
         let is_for_other = |other: &usize| {
-            let is_untied =
+            let is_unattributed =
                 !matches!(sentence.mention(sentence.skip(other + 1, &["(", "in", "at"])), Mention::Path(_))
-                    || tie.things.contains(other);
+                    || attribution.things.contains(other);
             let token = &sentence.tokens[*other];
             *other != at
-                && is_untied
+                && is_unattributed
                 && matches!(token.mention, Mention::Symbol(_) | Mention::Snippet)
                 && matches!(place(token, file, &path.lines), Placement::There)
         };
-        let last = tie.things.iter().fold(at, |last, &other| last.max(other));
+        let last = attribution.things.iter().fold(at, |last, &other| last.max(other));
         let is_defined = symbol
             .is_some_and(|symbol| symbol.looks_like_code() && !file.definitions(&symbol.name).is_empty());
         let is_code = symbol.is_some()
@@ -105,10 +105,12 @@ fn cited(judge: &mut Judge, site: Site, tie: &Tie, path: &PathRef) -> Judged {
                     .any(|part| part.starts_with('<') && part.ends_with('>')));
         let stands = match placement {
             Placement::Moved(_) => {
-                (tie.is_firm || is_defined) && !(0..=last).any(|other| is_for_other(&other))
+                (attribution.is_explicit || is_defined) && !(0..=last).any(|other| is_for_other(&other))
             }
             _ => {
-                tie.is_firm && is_code && (tie.things.len() > 1 || !(0..at).any(|other| is_for_other(&other)))
+                attribution.is_explicit
+                    && is_code
+                    && (attribution.things.len() > 1 || !(0..at).any(|other| is_for_other(&other)))
             }
         };
         stands.then(|| {

@@ -5,7 +5,7 @@ use super::quantity::Quantity;
 use crate::claims::codes::COUNT_WRONG;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Form, Sentence};
-use crate::claims::exempt::{Site, intent};
+use crate::claims::exempt::{MentionSite, intent};
 use crate::claims::judge::{Judge, Outcome, refuted, unless};
 use crate::claims::mention::Mention;
 use crate::claims::registry::{FileKind, kind_of};
@@ -94,7 +94,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, catalog: &Catalog) 
                 .with("path", place)
                 .with("actual", actual)
         };
-        let site = Site { sentence, at };
+        let site = MentionSite { sentence, at };
         let outcome = unless(outcome, || {
             (intent::is_intended(site) || intent::is_wanted(site, at + 4))
                 .then_some("it is a number that is wanted")

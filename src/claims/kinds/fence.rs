@@ -7,7 +7,7 @@ use super::line::{Cited, open_cited, out_of_range};
 use super::path::judge_path;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Fence, Form, Sentence};
-use crate::claims::exempt::{Site, guess, intent};
+use crate::claims::exempt::{MentionSite, guess, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef};
 use crate::code::{CodeFile, Placement, extension};
@@ -39,12 +39,12 @@ pub(super) fn claims(judge: &mut Judge, fence: &Fence) {
             intent::is_proposed(fence, intro).then_some(intent::REASON).filter(|_| kind == ClaimKind::Path)
         };
         judge.list(kind, span, judged.map(|outcome| outcome.map(|outcome| unless(outcome, is_proposed))));
-    } else if let Some((Site { sentence, at }, path)) = introduced(intro) {
-        // The place stays free for what the sentence itself ties to it, and for the check of its lines.
+    } else if let Some((MentionSite { sentence, at }, path)) = introduced(intro) {
+        // The place stays free for what the sentence itself attributes to it, and for the check of its lines.
         let start = sentence.tokens[at].span.start;
         let judged = quote(judge, fence, intro, path, &fence.text, start).map(|outcome| {
             let outcome = outcome.filter(|outcome| !matches!(outcome, Outcome::Refuted(code, _) if code.code == crate::code::LINE_OUT_OF_RANGE.code))?;
-            Some(unless(outcome, || guess::is_guess(Site { sentence, at }).then_some(guess::REASON)))
+            Some(unless(outcome, || guess::is_guess(MentionSite { sentence, at }).then_some(guess::REASON)))
         });
         judge.list(ClaimKind::Citation, sentence.tokens[at].span.clone(), judged);
     }
@@ -73,10 +73,10 @@ fn own_place(fence: &Fence) -> Option<(PathRef, Range<usize>, usize)> {
 }
 
 /// The one place in the sentence that leads into the block, if that is a label or ends in a colon.
-fn introduced<'s>(intro: &'s [Sentence<'s>]) -> Option<(Site<'s>, &'s PathRef)> {
+fn introduced<'s>(intro: &'s [Sentence<'s>]) -> Option<(MentionSite<'s>, &'s PathRef)> {
     let sentence = intro.last()?;
     let mut places = sentence.tokens.iter().enumerate().filter_map(|(at, token)| match &token.mention {
-        Mention::Path(path) if !path.lines.is_empty() => Some((Site { sentence, at }, &**path)),
+        Mention::Path(path) if !path.lines.is_empty() => Some((MentionSite { sentence, at }, &**path)),
         _ => None,
     });
     let leads_in =

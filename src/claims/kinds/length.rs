@@ -5,7 +5,7 @@ use super::quantity::Quantity;
 use crate::claims::codes::LINE_COUNT_WRONG;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Document, Form, Sentence};
-use crate::claims::exempt::{Site, intent};
+use crate::claims::exempt::{MentionSite, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, UNREADABLE, refuted, unless};
 use crate::claims::mention::Mention;
 use crate::code::{CodeFile, without_comment};
@@ -46,7 +46,7 @@ pub(super) fn claims<'a>(judge: &mut Judge<'a>, sentence: &Sentence, catalog: &C
         if PARTIAL.contains(&sentence.word(end)) || is_adjective {
             continue;
         }
-        let Some((site, is_firm)) = subject_after(sentence, &quantity, unit)
+        let Some((site, is_explicit)) = subject_after(sentence, &quantity, unit)
             .or_else(|| subject_before(judge.document, sentence, &quantity, end))
         else {
             continue;
@@ -63,7 +63,7 @@ pub(super) fn claims<'a>(judge: &mut Judge<'a>, sentence: &Sentence, catalog: &C
             .any(|at| matches!(sentence.word(at), "is" | "has" | "currently"));
         let judged = against_files(judge, &paths, &quantity, is_of_code).map(|outcome| {
             let excuse = || match () {
-                _ if !is_firm || (is_of_change && !is_stated) => {
+                _ if !is_explicit || (is_of_change && !is_stated) => {
                     Some("it may be the size of a part or of a change")
                 }
                 _ if site.list().0 < site.at && sentence.has(&["total", "combined", "together"]) => {
@@ -112,7 +112,7 @@ fn subject_after<'s>(
     sentence: &'s Sentence<'s>,
     quantity: &Quantity,
     unit: usize,
-) -> Option<(Site<'s>, bool)> {
+) -> Option<(MentionSite<'s>, bool)> {
     let at = sentence.skip(unit + 1, &["long", "file", "module", "script", "of", "in", "the", ","]);
     let is_whole = match (sentence.before(quantity.start, 2), sentence.before(quantity.start, 1)) {
         _ if sentence.word(unit).contains('-') => {
@@ -122,7 +122,7 @@ fn subject_after<'s>(
         (_, "all") | ("there", "are") => at > unit + 1,
         _ => false,
     };
-    (is_whole && is_subject(sentence, at)).then_some((Site { sentence, at }, true))
+    (is_whole && is_subject(sentence, at)).then_some((MentionSite { sentence, at }, true))
 }
 
 /// The file before the words that measure it, and whether it is surely what is measured.
@@ -131,7 +131,7 @@ fn subject_before<'s>(
     sentence: &'s Sentence<'s>,
     quantity: &Quantity,
     end: usize,
-) -> Option<(Site<'s>, bool)> {
+) -> Option<(MentionSite<'s>, bool)> {
     let at =
         sentence.skip_back(quantity.start, &[MEASURING, AROUND, &["this", "the", "it", "it's"]].concat());
     let gap = || (if at < quantity.start { at + 1 } else { 0 }..quantity.start).map(|at| sentence.word(at));
@@ -156,7 +156,7 @@ fn subject_before<'s>(
         let is_part = (is_placed && (!is_aside || follows_symbol))
             || (follows_symbol && sentence.tokens[at].column.is_some());
         return Some((
-            Site { sentence, at },
+            MentionSite { sentence, at },
             is_whole
                 && !is_part
                 && !(sentence.word(at + 1) == "," && matches!(sentence.word(end), "in" | "of")),
@@ -177,7 +177,7 @@ fn subject_before<'s>(
             && gap().any(|word| matches!(word, "it" | "it's" | "file"))
     })?;
     Some((
-        Site { sentence: earlier, at: only },
+        MentionSite { sentence: earlier, at: only },
         is_whole && (gap().any(|word| word == "file") || !matches!(earlier.before(only, 1), "in" | "of")),
     ))
 }

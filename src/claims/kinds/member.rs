@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::symbol::{is_changed, not_found, signature};
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Form, Sentence};
-use crate::claims::exempt::Site;
+use crate::claims::exempt::MentionSite;
 use crate::claims::exempt::outside::is_library_owner;
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, Symbol};
-use crate::claims::search::Reach;
+use crate::claims::search::SearchReach;
 use crate::code::{CodeFile, extension, without_comment};
 use crate::util::identifier::is_name_character;
 use crate::util::suggest::nearest;
@@ -28,7 +28,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
         if judge.is_taken(sentence, at) || (token.form == Form::Word && !symbol.is_scoped) {
             continue;
         }
-        let site = Site { sentence, at };
+        let site = MentionSite { sentence, at };
         let judged = match symbol.owners.last() {
             Some(owner) if owner.starts_with(char::is_uppercase) && owner.len() > 1 => {
                 member(judge, symbol, owner)
@@ -47,7 +47,8 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
 fn function(judge: &Judge, symbol: &Symbol) -> Judged {
     let is_typed = symbol.is_declared
         || symbol.arguments.as_deref().is_some_and(|list| list.contains(": ") && !list.contains('{'));
-    let files = judge.search.having(&symbol.name, if is_typed { Reach::Near } else { Reach::Named })?;
+    let files =
+        judge.search.having(&symbol.name, if is_typed { SearchReach::Near } else { SearchReach::Named })?;
     let defining = files.iter().filter(|file| !file.definitions(&symbol.name).is_empty());
     let is_called_so = |file: &Rc<CodeFile>| {
         symbol.arguments.as_ref().is_some_and(|list| file.text.contains(&format!("{}({list}", symbol.name)))
@@ -65,7 +66,7 @@ fn member(judge: &Judge, symbol: &Symbol, owner: &str) -> Judged {
         return if symbol.is_scoped { LIBRARY } else { Ok(None) };
     }
     let mut files = Vec::new();
-    for reach in [Reach::Named, Reach::Near, Reach::Wide] {
+    for reach in [SearchReach::Named, SearchReach::Near, SearchReach::Wide] {
         files = judge.search.having(owner, reach)?;
         if let Some(file) = files.iter().find(|file| has_member(file, owner, &symbol.name)) {
             return Ok(Some(
@@ -75,7 +76,7 @@ fn member(judge: &Judge, symbol: &Symbol, owner: &str) -> Judged {
             ));
         }
         // Only what is written with `::`, or whose type is at hand, is worth reading everything for.
-        if reach == Reach::Near
+        if reach == SearchReach::Near
             && !symbol.is_scoped
             && files.iter().all(|file| file.type_definitions(owner).next().is_none())
         {

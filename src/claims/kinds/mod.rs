@@ -1,5 +1,6 @@
 //! Each kind of claim: how it is phrased, and what makes it true.
 
+mod attribution;
 mod citation;
 mod count;
 mod fence;
@@ -11,7 +12,6 @@ pub(super) mod name;
 mod path;
 mod quantity;
 mod symbol;
-mod tie;
 mod tree;
 mod unit;
 mod value;
@@ -33,8 +33,8 @@ pub(super) fn judge_all(judge: &mut Judge) {
         count::claims(judge, sentence, &catalog);
         value::claims(judge, sentence);
         name::claims(judge, sentence, &catalog);
-        for tie in tie::ties(judge, sentence) {
-            citation::claims(judge, sentence, &tie);
+        for attribution in attribution::attributions(judge, sentence) {
+            citation::claims(judge, sentence, &attribution);
         }
         member::claims(judge, sentence);
         line::claims(judge, sentence);

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use crate::claims::codes::{KIND_MISMATCH, NAME_NOT_FOUND};
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Form, Sentence};
-use crate::claims::exempt::Site;
-use crate::claims::facts::Facts;
+use crate::claims::exempt::MentionSite;
+use crate::claims::facts::ProjectFacts;
 use crate::claims::judge::{Judge, Outcome, refuted, unless};
 use crate::claims::registry::{FileKind, named};
 use crate::util::suggest::nearest;
@@ -30,12 +30,12 @@ struct Entry<'a> {
 
 /// The workspace's skills, agents and commands, and the project's own names.
 pub(in crate::claims) struct Catalog<'a> {
-    facts: &'a Facts<'a>,
+    facts: &'a ProjectFacts<'a>,
     entries: OnceCell<Vec<Entry<'a>>>,
 }
 
 impl<'a> Catalog<'a> {
-    pub(super) fn new(facts: &'a Facts<'a>) -> Self {
+    pub(super) fn new(facts: &'a ProjectFacts<'a>) -> Self {
         Self { facts, entries: OnceCell::new() }
     }
 
@@ -111,7 +111,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, catalog: &Catalog) 
         if !matches!(token.form, Form::Code | Form::Word) || judge.is_taken(sentence, at) {
             continue;
         }
-        let site = Site { sentence, at };
+        let site = MentionSite { sentence, at };
         let stated = is_name(token.text.trim_start_matches(['/', '@'])).then(|| stated_kind(site)).flatten();
         let outcome = match (catalog.own(token.text.trim_start_matches('/')), stated) {
             (Some(own), _) => Some(own_name(catalog, own, stated)),
@@ -128,12 +128,12 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, catalog: &Catalog) 
     }
 }
 
-fn is_quoted(Site { sentence, at }: Site) -> bool {
+fn is_quoted(MentionSite { sentence, at }: MentionSite) -> bool {
     matches!([sentence.before(at, 1), sentence.word(at + 1)], ["\"", "\""] | ["“", "”"])
 }
 
 /// From the noun after its list or before it, or from its column.
-fn stated_kind(site: Site) -> Option<FileKind> {
+fn stated_kind(site: MentionSite) -> Option<FileKind> {
     let (sentence, token) = (site.sentence, &site.sentence.tokens[site.at]);
     let kind = |word: &str| match word.trim_end_matches('s') {
         "skill" => Some(FileKind::Skill),
@@ -191,7 +191,7 @@ fn stated_kind(site: Site) -> Option<FileKind> {
 
 fn known_name(
     catalog: &Catalog,
-    Site { sentence, at }: Site,
+    MentionSite { sentence, at }: MentionSite,
     kind: FileKind,
     is_bold: bool,
 ) -> Option<Outcome> {
@@ -203,7 +203,7 @@ fn known_name(
     let is_marked = is_bold
         || sentence.tokens[at].form == Form::Code
         || text.starts_with('/')
-        || is_quoted(Site { sentence, at })
+        || is_quoted(MentionSite { sentence, at })
         || (text.contains('_') && sentence.before(at, 1) == "the");
     let is_slash = text.starts_with('/') || sentence.word(at + 1) == "slash";
     let other = catalog.called(text).next();

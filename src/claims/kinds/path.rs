@@ -3,7 +3,7 @@
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Form, Sentence};
 use crate::claims::exempt::not_path::{Likeness, OTHER_THINGS};
-use crate::claims::exempt::{Site, elsewhere, intent};
+use crate::claims::exempt::{MentionSite, elsewhere, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef};
 use crate::code::{PATH_NOT_FOUND, extension, is_source, path_not_found};
@@ -43,12 +43,12 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
                 let (folder, name) = split(&path.path);
                 let has_namesake = judge.facts.files.named_like(name).any(|other| split(other).1 == name);
                 intent::is_file_of_step(
-                    Site { sentence, at },
+                    MentionSite { sentence, at },
                     has_namesake && !judge.planned.contains(folder),
                 )
             };
             Some(unless(outcome, || {
-                judge.excuse(Site { sentence, at }).or(is_planned().then_some(intent::REASON))
+                judge.excuse(MentionSite { sentence, at }).or(is_planned().then_some(intent::REASON))
             }))
         });
         judge.add(ClaimKind::Path, sentence, &[at], judged);

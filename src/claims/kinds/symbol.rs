@@ -2,20 +2,20 @@
 
 use std::rc::Rc;
 
+use super::attribution::Attribution;
 use super::citation::symbol_of;
-use super::tie::Tie;
 use crate::claims::codes::{SIGNATURE_DIFFERS, SYMBOL_NOT_FOUND};
-use crate::claims::exempt::Site;
+use crate::claims::exempt::MentionSite;
 use crate::claims::exempt::outside::is_library_owner;
 use crate::claims::judge::{Judge, Judged, Outcome, refuted, unless};
 use crate::claims::mention::{PathRef, Symbol};
-use crate::claims::search::Reach;
+use crate::claims::search::SearchReach;
 use crate::code::{CodeFile, Lines, Parameter, Placement, is_source, parameters};
 use crate::report::Finding;
 use crate::util::suggest::nearest;
 use crate::util::wording::{listed, quoted, quoted_path};
 
-pub(super) fn in_file(judge: &Judge, site: Site, tie: &Tie, path: &PathRef) -> Judged {
+pub(super) fn in_file(judge: &Judge, site: MentionSite, attribution: &Attribution, path: &PathRef) -> Judged {
     let (facts, token) = (judge.facts, &site.sentence.tokens[site.at]);
     let named = facts.resolve(&path.path);
     let found: Vec<&str> = named
@@ -24,7 +24,7 @@ pub(super) fn in_file(judge: &Judge, site: Site, tie: &Tie, path: &PathRef) -> J
             facts.files.below(path).take(101).chain((!facts.files.is_folder(path)).then_some(path))
         })
         .collect();
-    let Some(files) = facts.open_all(&found)?.filter(|_| tie.is_firm || found.len() == 1) else {
+    let Some(files) = facts.open_all(&found)?.filter(|_| attribution.is_explicit || found.len() == 1) else {
         return Ok(None);
     };
     let Some(symbol) = symbol_of(token) else {
@@ -54,7 +54,7 @@ pub(super) fn in_file(judge: &Judge, site: Site, tie: &Tie, path: &PathRef) -> J
         || (found != named && symbol.looks_like_code() && found.iter().any(|path| is_source(path)));
     let says_defined =
         site.sentence.has(&["defined", "declared", "defines", "declares", "script"]) && found == named;
-    if !tie.is_firm || is_entry || !(is_in_code || says_defined) {
+    if !attribution.is_explicit || is_entry || !(is_in_code || says_defined) {
         return Ok(None);
     }
     let is_library = symbol
@@ -72,7 +72,7 @@ pub(super) fn in_file(judge: &Judge, site: Site, tie: &Tie, path: &PathRef) -> J
             .flat_map(|file| file.defined_names())
             .filter(|name| 2 * name.len() >= symbol.name.len()),
     );
-    let others = judge.search.having(&symbol.name, Reach::Near).unwrap_or_default();
+    let others = judge.search.having(&symbol.name, SearchReach::Near).unwrap_or_default();
     let defining: Vec<&str> = others
         .iter()
         .filter(|file| !file.definitions(&symbol.name).is_empty())
@@ -102,7 +102,7 @@ pub(super) fn not_found(message: String, near: Option<&str>, others: &[&str]) ->
     refuted(&SYMBOL_NOT_FOUND, message, help).with("near", Vec::from_iter(near)).with("files", others)
 }
 
-pub(super) fn is_changed(site: Site) -> bool {
+pub(super) fn is_changed(site: MentionSite) -> bool {
     site.sentence.has(&[
         "change", "changes", "update", "extend", "becomes", "become", "will", "should", "would", "→", "->",
         "new",
@@ -146,7 +146,7 @@ pub(super) fn signature(symbol: &Symbol, file: &CodeFile) -> Option<Outcome> {
     let message =
         format!("{} is given with {}, but takes {}", quoted(&symbol.name), names(&given), names(real));
     let help = format!("It is defined at {}.", quoted_path(&format!("{}:{line}", file.path)));
-    Some(Outcome::Doubted(
+    Some(Outcome::Warning(
         &SIGNATURE_DIFFERS,
         Finding::new(&SIGNATURE_DIFFERS, message, help).with("path", file.path).with("line", *line),
     ))

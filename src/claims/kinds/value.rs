@@ -6,11 +6,11 @@ use super::unit::Unit;
 use crate::claims::codes::VALUE_WRONG;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Form, Sentence};
-use crate::claims::exempt::{Site, intent};
+use crate::claims::exempt::{MentionSite, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, refuted, unless};
 use crate::claims::mention::{Mention, Number, Symbol};
 use crate::claims::registry::{FileKind, kind_of};
-use crate::claims::search::Reach;
+use crate::claims::search::SearchReach;
 use crate::code::{CodeFile, Literal, extension};
 use crate::util::wording::{quoted, quoted_path};
 
@@ -39,7 +39,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
         else {
             continue;
         };
-        let site = Site { sentence, at };
+        let site = MentionSite { sentence, at };
         let judged = against_code(judge, sentence, &stated).map(|outcome| {
             Some(unless(outcome?, || {
                 (intent::is_wanted(site, stated.positions[stated.positions.len() - 1])
@@ -199,11 +199,10 @@ fn against_code(judge: &Judge, sentence: &Sentence, stated: &Stated) -> Judged {
         return Ok(Some(outcome));
     }
     let (mut outcome, mut is_own) = (None, false);
-    for reach in [Reach::Named, Reach::Near, Reach::Wide].into_iter().take(if is_constant || is_member {
-        3
-    } else {
-        2
-    }) {
+    for reach in [SearchReach::Named, SearchReach::Near, SearchReach::Wide]
+        .into_iter()
+        .take(if is_constant || is_member { 3 } else { 2 })
+    {
         let mut files = judge.search.having(name, reach)?;
         // Scripts and tests set variables to values of their own.
         files.retain(|file| {
@@ -211,9 +210,9 @@ fn against_code(judge: &Judge, sentence: &Sentence, stated: &Stated) -> Judged {
         });
         outcome = of_files(files);
         // A constant of the document's own files is the one meant, unless one near them has the value.
-        is_own |= reach == Reach::Named && outcome.is_some();
+        is_own |= reach == SearchReach::Named && outcome.is_some();
         if matches!(outcome, Some(Outcome::Confirmed | Outcome::Unchecked(_)))
-            || (is_own && reach == Reach::Near)
+            || (is_own && reach == SearchReach::Near)
         {
             break;
         }

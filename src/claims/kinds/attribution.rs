@@ -1,9 +1,9 @@
-//! Which symbols and quotes a sentence ties to which file.
+//! Which symbols and quotes a sentence attributes to which file.
 
 use std::collections::HashSet;
 
 use crate::claims::document::{Form, Sentence};
-use crate::claims::exempt::Site;
+use crate::claims::exempt::MentionSite;
 use crate::claims::judge::Judge;
 use crate::claims::mention::Mention;
 
@@ -34,34 +34,34 @@ const BETWEEN: &[&str] = &[
 ];
 
 /// A file, and what is said to be in it.
-pub(super) struct Tie {
+pub(super) struct Attribution {
     pub file: usize,
     pub things: Vec<usize>,
     /// The words leave no doubt that they are said to be there. Else they are only named next to it.
-    pub is_firm: bool,
+    pub is_explicit: bool,
 }
 
-pub(super) fn ties(judge: &Judge, sentence: &Sentence) -> Vec<Tie> {
+pub(super) fn attributions(judge: &Judge, sentence: &Sentence) -> Vec<Attribution> {
     let files = || (0..sentence.tokens.len()).filter(|&at| matches!(sentence.mention(at), Mention::Path(_)));
     let own = |at: &usize| matches!(sentence.mention(*at), Mention::Path(path) if path.symbol.is_some());
-    let mut all: Vec<Tie> =
-        files().filter(own).map(|file| Tie { file, things: vec![file], is_firm: true }).collect();
+    let mut all: Vec<Attribution> =
+        files().filter(own).map(|file| Attribution { file, things: vec![file], is_explicit: true }).collect();
     // In "`a.ts` calls `open` in `b.ts`", the file after the symbol has it.
     let mut used: HashSet<usize> = HashSet::new();
     for find in [before_file, after_file] {
         for file in files().filter(|at| !own(at)) {
-            let Some((thing, is_firm)) =
+            let Some((thing, is_explicit)) =
                 find(sentence, file).filter(|(thing, _)| !used.contains(thing) && !used.contains(&file))
             else {
                 continue;
             };
-            let (first, last) = Site { sentence, at: thing }.list();
+            let (first, last) = MentionSite { sentence, at: thing }.list();
             let (first, last) = if thing < file { (first, thing) } else { (thing, last) };
             let things: Vec<usize> = (first..=last)
                 .filter(|&at| is_thing(sentence, at) && !judge.is_taken(sentence, at) && used.insert(at))
                 .collect();
-            used.extend(is_firm.then_some(file));
-            all.push(Tie { file, things, is_firm });
+            used.extend(is_explicit.then_some(file));
+            all.push(Attribution { file, things, is_explicit });
         }
     }
     all
@@ -72,7 +72,7 @@ fn is_thing(sentence: &Sentence, at: usize) -> bool {
 }
 
 /// In a table, the headings must say that one column has the places of the other.
-fn is_firm_in_row(sentence: &Sentence, thing: usize, file: usize) -> bool {
+fn is_explicit_in_row(sentence: &Sentence, thing: usize, file: usize) -> bool {
     let heading =
         |at: usize, any: &[&str]| sentence.tokens[at].column.as_ref().is_some_and(|column| column.has(any));
     let has_no_headings = sentence.tokens[file].column.is_none() && sentence.cites(file);
@@ -94,8 +94,8 @@ fn before_file(sentence: &Sentence, file: usize) -> Option<(usize, bool)> {
     let gap: Vec<&str> = (thing + 1..file).map(|at| sentence.word(at)).collect();
     let has = |any: &[&str]| gap.iter().any(|word| any.contains(word));
     let cites = sentence.cites(file);
-    let is_firm = match () {
-        _ if has(&["|"]) => is_firm_in_row(sentence, thing, file),
+    let is_explicit = match () {
+        _ if has(&["|"]) => is_explicit_in_row(sentence, thing, file),
         _ if has(&["by"]) => has(&["exported", "provided", "defined", "declared"]),
         _ if has(&["see"]) => cites,
         _ if has(PLACING) => {
@@ -105,7 +105,7 @@ fn before_file(sentence: &Sentence, file: usize) -> Option<(usize, bool)> {
     };
     (has(PLACING) || has(MARKS) || (gap.len() <= 1 && cites && (thing == 0 || gap.is_empty()))).then_some((
         thing,
-        is_firm && (sentence.tokens[thing].form == Form::Code || has_call(sentence, thing)),
+        is_explicit && (sentence.tokens[thing].form == Form::Code || has_call(sentence, thing)),
     ))
 }
 
@@ -131,10 +131,10 @@ fn after_file(sentence: &Sentence, file: usize) -> Option<(usize, bool)> {
             "in" | "at" | "inside" | "within" | "on"
         );
     let is_subject = !PLACING.contains(&sentence.before(file, 1)) || has(&["which", "that", "s", "where"]);
-    let end = sentence.skip(Site { sentence, at: thing }.list().1 + 1, NOUNS);
+    let end = sentence.skip(MentionSite { sentence, at: thing }.list().1 + 1, NOUNS);
     let stands_alone = matches!(sentence.word(end), ")" | "." | ";") || end >= sentence.tokens.len();
-    let is_firm = match () {
-        _ if has(&["|"]) => is_firm_in_row(sentence, thing, file),
+    let is_explicit = match () {
+        _ if has(&["|"]) => is_explicit_in_row(sentence, thing, file),
         _ if opens_with_place && !has(MARKS) => true,
         _ if has(HAVING) && !has(MARKS) => {
             is_subject && (cites || !has(&["is", "reads", "returns", "checks", "shows"]))
@@ -145,5 +145,5 @@ fn after_file(sentence: &Sentence, file: usize) -> Option<(usize, bool)> {
         _ if cites && (thing == file + 1 || has(&["where"])) => stands_alone || has(&["where"]),
         _ => return None,
     };
-    Some((thing, is_firm && (sentence.tokens[thing].form == Form::Code || has_call(sentence, thing))))
+    Some((thing, is_explicit && (sentence.tokens[thing].form == Form::Code || has_call(sentence, thing))))
 }
