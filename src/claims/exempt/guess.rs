@@ -5,10 +5,11 @@ use crate::claims::document::Sentence;
 
 pub(in crate::claims) const REASON: &str = "it is declared a guess";
 
-const WORDS: &[&str] = &[
-    "estimated", "estimate", "est", "unverified", "unconfirmed", "assumption", "assumptions", "assuming",
-    "assume", "assumed", "guess", "iirc", "hypothetical",
-];
+/// These declare a guess in a sentence, and also as a heading or a label such as "ASSUMPTION:".
+const LABEL_WORDS: &[&str] =
+    &["estimated", "estimate", "est", "unverified", "unconfirmed", "assumption", "assumptions"];
+/// These declare a guess only in the sentence that has them.
+const SENTENCE_WORDS: &[&str] = &["assuming", "assume", "assumed", "guess", "iirc", "hypothetical"];
 const PHRASES: &[&str] = &[
     "from memory", "not verified", "not checked", "not confirmed", "haven't checked", "haven't verified",
     "i recall", "i remember",
@@ -35,18 +36,19 @@ pub(in crate::claims) fn is_guess(site: MentionSite) -> bool {
         )
     });
     (0..sentence.tokens.len()).any(|at| {
-        (WORDS.contains(&sentence.word(at)) && !is_attribute(at))
+        let word = sentence.word(at);
+        ((LABEL_WORDS.contains(&word) || SENTENCE_WORDS.contains(&word)) && !is_attribute(at))
             || PHRASES.iter().any(|phrase| sentence.says(at, phrase))
     }) || site.preceding().take(if is_placed { 7 } else { 1 }).any(|at| {
         HEDGES.contains(&sentence.word(at))
             && (is_placed || sentence.word(at).ends_with(['y', 'e', 's']) && sentence.before(at, 1) != "i")
     }) || site.labels().any(|label| {
         label.words.len() <= 6
-            && (label.has(&WORDS[..7]) || label.words.ends_with(&["from".to_owned(), "memory".to_owned()]))
+            && (label.has(LABEL_WORDS) || label.words.ends_with(&["from".to_owned(), "memory".to_owned()]))
     })
 }
 
 /// "ASSUMPTION:" covers the rest of its paragraph.
 pub(in crate::claims) fn opens_guesses(sentence: &Sentence) -> bool {
-    WORDS[..7].contains(&sentence.word(0)) && sentence.word(1) == ":"
+    LABEL_WORDS.contains(&sentence.word(0)) && sentence.word(1) == ":"
 }

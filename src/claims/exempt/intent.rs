@@ -299,25 +299,27 @@ pub(in crate::claims) fn announces(label: &Label) -> bool {
 
 /// Whether a code block shows what is to be, from the words that lead into it and its headings.
 pub(in crate::claims) fn is_proposed(fence: &Fence, intro: &[Sentence]) -> bool {
+    /// These propose code even next to a word of `QUOTING`: "replace the current code with".
+    const EDITING: &[&str] =
+        &["add", "change", "replace", "update", "modify", "insert", "rewrite", "refactor"];
     const PROPOSING: &[&str] = &[
-        "add", "change", "replace", "update", "modify", "insert", "rewrite", "refactor", "fix", "implement",
-        "create", "extend", "enhance", "wrap", "new", "proposed", "propose", "suggested", "suggest",
-        "suggestion", "consider", "recommended", "should", "would", "will", "could", "become", "becomes",
-        "after", "instead", "solution", "required", "needed", "needs", "example", "pseudocode", "sketch",
-        "simplified", "roughly", "like", "planned", "desired", "expected", "target", "changes",
+        "fix", "implement", "create", "extend", "enhance", "wrap", "new", "proposed", "propose", "suggested",
+        "suggest", "suggestion", "consider", "recommended", "should", "would", "will", "could", "become",
+        "becomes", "after", "instead", "solution", "required", "needed", "needs", "example", "pseudocode",
+        "sketch", "simplified", "roughly", "like", "planned", "desired", "expected", "target", "changes",
         "enhancement",
     ];
     const QUOTING: &[&str] = &["current", "currently", "existing", "today", "before", "reads", "original"];
     let last = intro.last();
-    let is_quoted = last.is_some_and(|last| last.has(QUOTING) && !last.has(&PROPOSING[..8]));
+    let is_quoted = last.is_some_and(|last| last.has(QUOTING) && !last.has(EDITING));
     let is_announced = fence.labels.iter().rev().take(3).any(|label| {
-        label.has(PROPOSING)
+        (label.has(EDITING) || label.has(PROPOSING))
             && (label.kind != LabelKind::Heading || label.words.len() < 12)
             && !label.has(&["like"])
     });
     let says_so = intro.iter().any(|sentence| {
         sentence.tokens.iter().enumerate().any(|(at, token)| {
-            PROPOSING.contains(&&*token.word)
+            (EDITING.contains(&&*token.word) || PROPOSING.contains(&&*token.word))
                 && !(token.word == "like" && sentence.before(at, 1).starts_with("look"))
         })
     });
@@ -327,22 +329,23 @@ pub(in crate::claims) fn is_proposed(fence: &Fence, intro: &[Sentence]) -> bool 
 /// "Set `LIMIT` to 5", "`LIMIT` should be 5", "if `LIMIT` is 0": a value or a size that is wanted, or supposed.
 /// `number` is where that stands. What comes later, as in "(~900 lines) should be split", is about something else.
 pub(in crate::claims) fn is_wanted(site: MentionSite, number: usize) -> bool {
+    /// A sentence that opens with one of these states an aim after "so that".
+    const ADJUSTING: &[&str] = &["set", "setting", "change", "raise", "lower", "increase", "decrease"];
     const WANTING: &[&str] = &[
-        "set", "setting", "change", "raise", "lower", "increase", "decrease", "reduce", "bump", "make",
-        "use", "pass", "try", "keep", "trim", "shrink", "cut", "if", "when", "whenever", "unless", "until",
-        "once", "with", "after", "afterwards", "target", "goal", "ensure", "suppose", "whether", "export",
-        "run", "was", "previously", "before",
+        "reduce", "bump", "make", "use", "pass", "try", "keep", "trim", "shrink", "cut", "if", "when",
+        "whenever", "unless", "until", "once", "with", "after", "afterwards", "target", "goal", "ensure",
+        "suppose", "whether", "export", "run", "was", "previously", "before",
     ];
     let is_present = site.sentence.has(&["today", "currently", "stands"]);
     let is_aside = site.sentence.word(number + 1) == ")" || site.sentence.word(number + 2) == ")";
     let is_aim = (0..site.at)
         .any(|at| site.sentence.says(at, "so that") || (site.sentence.word(at), at + 1) == ("so", site.at))
-        && (WANTING[..7].contains(&site.sentence.word(0))
+        && (ADJUSTING.contains(&site.sentence.word(0))
             || matches!(site.sentence.word(0), "update" | "edit" | "make"));
     is_aim
         || (0..number + if is_aside { 0 } else { 4 }).any(|at| FUTURE.contains(&site.sentence.word(at)))
         || site.preceding().any(|at| {
-            WANTING.contains(&site.sentence.word(at))
+            (ADJUSTING.contains(&site.sentence.word(at)) || WANTING.contains(&site.sentence.word(at)))
                 && (!matches!(site.sentence.word(at), "with" | "after" | "before" | "use")
                     || (at == 0 && !is_present))
         })
