@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
+use super::reason::ReasonCode;
 use crate::report::{Kind, Outline, Report};
 use crate::source::{Location, Source};
 use crate::util::wording::{counted, quoted};
@@ -34,6 +35,7 @@ pub struct Details {
 /// One thing that the document says of the workspace.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Claim {
     /// What it is about.
@@ -49,6 +51,17 @@ pub struct Claim {
     /// Why it is unchecked, or what is really there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The same for programs. Absent if `reason` is the message of a finding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "ReasonCode"))]
+    pub reason_code: Option<ReasonCode>,
+}
+
+/// Why a claim has its status.
+pub(super) enum Reason {
+    Code(ReasonCode),
+    /// The message of the claim's finding.
+    Message(String),
 }
 
 /// What a claim is about. An `absolute` one ("never") is only ever listed as unchecked.
@@ -109,7 +122,7 @@ pub enum Status {
 impl Claim {
     /// Whether it is unchecked only because its author calls it a guess.
     pub fn is_guess(&self) -> bool {
-        self.reason.as_deref() == Some(super::exempt::guess::REASON)
+        self.reason_code == Some(ReasonCode::Guess)
     }
 }
 
@@ -124,16 +137,21 @@ impl Details {
         kind: ClaimKind,
         source: &Source,
         span: Range<usize>,
-        (status, reason): (Status, Option<String>),
+        (status, reason): (Status, Option<Reason>),
     ) {
         *[&mut self.confirmed, &mut self.refuted, &mut self.unchecked][status as usize] += 1;
         let location = source.locate(span.clone().into());
         let line = location.line;
         let words = source.readable()[span].split_whitespace().flat_map(|word| word.chars().chain([' ']));
         let text = words.take(MAX_CLAIM_CHARS).collect::<String>().trim_end().to_owned();
+        let (reason, reason_code) = match reason {
+            Some(Reason::Code(code)) => (Some(code.text().to_owned()), Some(code)),
+            Some(Reason::Message(message)) => (Some(message), None),
+            None => (None, None),
+        };
         self.claims.insert(
             self.claims.partition_point(|claim| claim.line <= line),
-            Claim { kind, text, line, location, status, reason },
+            Claim { kind, text, line, location, status, reason, reason_code },
         );
     }
 

@@ -9,6 +9,7 @@ use super::document::{Document, Sentence};
 use super::exempt::{MentionSite, absence, example, guess, intent};
 use super::facts::{Pending, ProjectFacts};
 use super::mention::Mention;
+use super::reason::ReasonCode;
 use super::search::Search;
 use crate::code::{CodeFile, Lines};
 use crate::report::{Code, Finding};
@@ -19,13 +20,11 @@ pub(super) enum Outcome {
     /// Confirmed, with a warning.
     Warning(&'static Code, Finding),
     Refuted(&'static Code, Finding),
-    Unchecked(&'static str),
+    Unchecked(ReasonCode),
 }
 
 /// None if, now that the workspace is known, it is no claim at all.
 pub(super) type Judged = Result<Option<Outcome>, Pending>;
-
-pub(super) const UNREADABLE: &str = "it names a folder, an ignored file, or too many files";
 
 pub(super) fn refuted(code: &'static Code, message: String, help: impl Into<String>) -> Outcome {
     Outcome::Refuted(code, Finding::new(code, message, help))
@@ -140,7 +139,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Why the mention at a site may name what is not there.
-    pub(super) fn excuse(&self, site: MentionSite) -> Option<&'static str> {
+    pub(super) fn excuse(&self, site: MentionSite) -> Option<ReasonCode> {
         let token = &site.sentence.tokens[site.at];
         let (is_planned, cites) = match &token.mention {
             Mention::Path(path) => (
@@ -151,9 +150,9 @@ impl<'a> Judge<'a> {
             _ => (self.planned.contains(token.text.trim_start_matches('/')), false),
         };
         let excuses = [
-            (is_planned || intent::is_intended(site), intent::REASON),
-            (absence::is_absent(site), absence::REASON),
-            (example::is_example(site) && (!cites || site.sentence.has(&["e.g"])), example::REASON),
+            (is_planned || intent::is_intended(site), ReasonCode::Planned),
+            (absence::is_absent(site), ReasonCode::SaidAbsent),
+            (example::is_example(site) && (!cites || site.sentence.has(&["e.g"])), ReasonCode::Example),
         ];
         excuses.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
     }
@@ -170,7 +169,7 @@ impl<'a> Judge<'a> {
             || self.is_among_guesses || guess::is_guess(MentionSite { sentence, at: positions[0] });
         let judged = match judged {
             Ok(Some(Outcome::Refuted(..) | Outcome::Warning(..))) if is_guess() => {
-                Ok(Some(Outcome::Unchecked(guess::REASON)))
+                Ok(Some(Outcome::Unchecked(ReasonCode::Guess)))
             }
             other => other,
         };
@@ -178,13 +177,13 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn list(&mut self, kind: ClaimKind, span: Range<usize>, judged: Judged) {
-        let outcome = judged.unwrap_or(Some(Outcome::Unchecked("a file that it needs has not been read")));
+        let outcome = judged.unwrap_or(Some(Outcome::Unchecked(ReasonCode::FileNotRead)));
         self.claims.extend(outcome.map(|outcome| (kind, span, outcome)));
     }
 }
 
 /// An outcome that stands unless it is a refutation for which there is an excuse.
-pub(super) fn unless(outcome: Outcome, excuse: impl FnOnce() -> Option<&'static str>) -> Outcome {
+pub(super) fn unless(outcome: Outcome, excuse: impl FnOnce() -> Option<ReasonCode>) -> Outcome {
     match outcome {
         Outcome::Refuted(..) | Outcome::Warning(..) => excuse().map_or(outcome, Outcome::Unchecked),
         other => other,

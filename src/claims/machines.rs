@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::details::Status;
+use super::details::{Reason, Status};
+use super::reason::ReasonCode;
 use crate::report::{Collector, Verdict};
 use crate::source::Source;
 
@@ -32,15 +33,13 @@ impl EmbeddedMachine {
     }
 
     /// What became of the claim that it works, and why.
-    pub(super) fn status(&self) -> (Status, Option<String>) {
+    pub(super) fn status(&self) -> (Status, Option<Reason>) {
         let (status, reason) = match self.findings.verdict() {
-            _ if self.is_superseded => (Status::Unchecked, "it is the machine before the change"),
+            _ if self.is_superseded => (Status::Unchecked, ReasonCode::MachineSuperseded),
             Verdict::Pass => return (Status::Confirmed, None),
-            Verdict::Fail => (Status::Refuted, "the model check found an error"),
-            Verdict::Inconclusive | Verdict::Invalid => {
-                (Status::Unchecked, "it could not be checked to the end")
-            }
+            Verdict::Fail => (Status::Refuted, ReasonCode::MachineFailed),
+            Verdict::Inconclusive | Verdict::Invalid => (Status::Unchecked, ReasonCode::MachineIncomplete),
         };
-        (status, Some(reason.to_owned()))
+        (status, Some(Reason::Code(reason)))
     }
 }

@@ -12,6 +12,7 @@ mod kinds;
 mod machines;
 mod mention;
 mod plan;
+mod reason;
 mod registry;
 mod search;
 mod verification;
@@ -24,12 +25,14 @@ pub use details::{Claim, ClaimKind, Details, Status};
 pub(crate) use machines::EmbeddedMachine;
 use machines::MachineChecker;
 pub use plan::{Depth, Plan};
+pub use reason::ReasonCode;
 pub(crate) use registry::registry_outline;
 pub use registry::{Field, FileKind, RegisteredFile, RegistryDetails, RegistryOptions, list_files};
 use sha2::{Digest, Sha256};
 pub(crate) use verification::verification_block;
 
 use self::codes::{CLAIMS_NO_WORKSPACE, CLAIMS_NONE_CHECKED};
+use self::details::Reason;
 use self::document::Document;
 use self::facts::ProjectFacts;
 use self::judge::{Judge, Outcome};
@@ -80,17 +83,17 @@ pub(crate) fn check<'a>(
     judge.claims.extend(
         absolutes
             .into_iter()
-            .map(|span| (ClaimKind::Absolute, span, Outcome::Unchecked("no model backs it"))),
+            .map(|span| (ClaimKind::Absolute, span, Outcome::Unchecked(ReasonCode::NoModel))),
     );
     judge.claims.order_by_key(|(_, span, _)| span.start);
     let mut details = Details { plan, ..Details::default() };
     for (kind, span, outcome) in std::mem::take(&mut judge.claims) {
         let outcome = match outcome {
-            _ if files.is_none() => Outcome::Unchecked("there is no workspace"),
+            _ if files.is_none() => Outcome::Unchecked(ReasonCode::NoWorkspace),
             _ if ignored.is_in_section(span.start) => continue,
-            _ if ignored.covers(span.start) => Outcome::Unchecked("it is marked to be ignored"),
+            _ if ignored.covers(span.start) => Outcome::Unchecked(ReasonCode::MarkedIgnored),
             Outcome::Refuted(..) | Outcome::Warning(..) if exempt::elsewhere::is_history(&path) => {
-                Outcome::Unchecked(exempt::elsewhere::HISTORY)
+                Outcome::Unchecked(ReasonCode::Changelog)
             }
             outcome => outcome,
         };
@@ -150,14 +153,14 @@ fn report_outcome(
     source: &Source,
     settings: &Settings,
     findings: &mut Collector,
-) -> (Status, Option<String>) {
+) -> (Status, Option<Reason>) {
     let (status, code, finding) = match outcome {
         Outcome::Confirmed => return (Status::Confirmed, None),
-        Outcome::Unchecked(reason) => return (Status::Unchecked, Some(reason.to_owned())),
+        Outcome::Unchecked(reason) => return (Status::Unchecked, Some(Reason::Code(reason))),
         Outcome::Warning(code, finding) => (Status::Confirmed, code, finding),
         Outcome::Refuted(code, finding) => (Status::Refuted, code, finding),
     };
-    let reason = finding.message.clone();
+    let reason = Reason::Message(finding.message.clone());
     if let Some(severity) = settings.severity(code) {
         let is_forgiven = status == Status::Confirmed && code.severity == Severity::Error;
         let severity = if is_forgiven { severity.max(Severity::Warning) } else { severity };

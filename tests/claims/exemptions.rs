@@ -264,3 +264,32 @@ fn examples_and_other_projects() {
         ["pass", "fail"]
     );
 }
+
+#[test]
+fn a_reason_has_a_code_beside_its_words() {
+    for (text, code, words) in [
+        ("Create `src/cache.ts`.", "planned", "it is still to be made"),
+        ("`src/cache.ts` was removed.", "said-absent", "it is said not to be there"),
+        ("From memory, it is in `src/cache.ts`.", "guess", "it is declared a guess"),
+        ("See `src/cache.local.ts`.", "git-ignored", "git ignores it"),
+        ("See line 40.", "no-file-named", "no file is named next to it"),
+    ] {
+        let report = check(text);
+        let claim = &report.details["claims"][0];
+        assert_eq!((&claim["reasonCode"], &claim["reason"]), (&code.into(), &words.into()), "{text}");
+        let typed = groundcheck::claims::Details::of(&report).unwrap();
+        assert_eq!(typed.claims[0].is_guess(), code == "guess", "{text}");
+    }
+    for text in ["See `src/db.ts`.", "See `src/cache.ts`."] {
+        assert_eq!(check(text).details["claims"][0].get("reasonCode"), None, "{text}");
+    }
+}
+
+#[test]
+fn a_report_without_reason_codes_is_read() {
+    let mut json = serde_json::to_value(check("Create `src/cache.ts`.")).unwrap();
+    json["details"]["claims"][0].as_object_mut().unwrap().remove("reasonCode").unwrap();
+    let report = serde_json::from_str(&json.to_string()).unwrap();
+    let claim = &groundcheck::claims::Details::of(&report).unwrap().claims[0];
+    assert_eq!((claim.reason.as_deref(), claim.reason_code), (Some("it is still to be made"), None));
+}

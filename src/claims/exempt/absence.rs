@@ -3,8 +3,6 @@
 use super::{MentionSite, THINGS};
 use crate::claims::document::{Label, LabelKind};
 
-pub(in crate::claims) const REASON: &str = "it is said not to be there";
-
 const TAKING_AWAY: &[&str] = &[
     "remove", "removes", "removed", "removing", "removal", "delete", "deletes", "deleted", "deleting",
     "deletion", "drop", "drops", "dropped", "dropping", "eliminate", "eliminated", "retired", "missing",

@@ -4,6 +4,7 @@ use crate::claims::document::Form;
 use crate::claims::exempt::not_path::Likeness;
 use crate::claims::judge::Judge;
 use crate::claims::mention::PathRef;
+use crate::claims::reason::ReasonCode;
 use crate::code::{extension, is_source};
 use crate::workspace::split;
 
@@ -14,8 +15,6 @@ const CONVENTIONAL: &[&str] = &[
 ];
 
 const HOST_FOLDERS: &[&str] = &[".claude/rules", ".claude/skills", ".cursor/rules"];
-
-pub(in crate::claims) const HISTORY: &str = "a changelog tells of earlier versions";
 
 pub(in crate::claims) fn is_history(document: &str) -> bool {
     let name = split(document).1.to_lowercase().replace('_', "-");
@@ -37,7 +36,7 @@ pub(in crate::claims) fn excuse(
     mention: &PathRef,
     has_near: bool,
     is_pointed_to: bool,
-) -> Option<&'static str> {
+) -> Option<ReasonCode> {
     let (facts, path) = (judge.facts, mention.path.trim_start_matches("./"));
     let name = split(path.trim_end_matches('/')).1;
     let (is_bare, stem) = (name == path.trim_end_matches('/'), name.split('.').next().unwrap_or(name));
@@ -49,32 +48,23 @@ pub(in crate::claims) fn excuse(
             && !facts.candidates(split(path).0).iter().any(|parent| facts.files.is_folder(parent))
             && !(is_source(name) && facts.files.named_like(name).any(|other| split(other).1 == name)) =>
         {
-            Some("a prompt names the files of the project that it is run in")
+            Some(ReasonCode::Prompt)
         }
         _ if !mention.lines.is_empty() => None,
-        _ if HOST_FOLDERS.contains(&path.trim_end_matches('/')) => {
-            Some("any project may have a folder of that name")
-        }
-        _ if path.ends_with('/') && !facts.is_rooted(path) && !has_near => {
-            Some("a folder that starts in none of the workspace may be another project's")
-        }
+        _ if HOST_FOLDERS.contains(&path.trim_end_matches('/')) => Some(ReasonCode::CommonFolderName),
+        _ if path.ends_with('/') && !facts.is_rooted(path) && !has_near => Some(ReasonCode::OtherProject),
         _ if !is_bare || mention.likeness != Likeness::File => None,
-        _ if CONVENTIONAL.contains(&&*stem.to_lowercase()) => {
-            Some("any project may have a file of that name")
-        }
-        _ if judge.document.is_in_address(name) => Some("the document links to it elsewhere"),
+        _ if CONVENTIONAL.contains(&&*stem.to_lowercase()) => Some(ReasonCode::CommonFileName),
+        _ if judge.document.is_in_address(name) => Some(ReasonCode::LinkedElsewhere),
         _ if is_source(name)
             && !extension(name).contains("js")
             && !extension(name).contains("ts")
             && !facts.has_extension(extension(name)) =>
         {
-            Some("the workspace has no file in that language")
+            Some(ReasonCode::OtherLanguage)
         }
         _ if has_near => None,
-        _ if !is_source(name) && !is_document => {
-            Some("a name with no folder may be of something that a program makes or reads")
-        }
-        _ => (mention.form == Form::Word && is_plain_word)
-            .then_some("any project may have a file of that name"),
+        _ if !is_source(name) && !is_document => Some(ReasonCode::RuntimeFile),
+        _ => (mention.form == Form::Word && is_plain_word).then_some(ReasonCode::CommonFileName),
     }
 }

@@ -2,8 +2,6 @@
 
 use super::MentionSite;
 
-pub(in crate::claims) const REASON: &str = "it is only an example";
-
 const ASSERTING: &[&str] = &[
     "has", "have", "there's", "contains", "ships", "includes", "provides", "defines", "exports", "added",
     "created",

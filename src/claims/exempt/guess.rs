@@ -3,8 +3,6 @@
 use super::MentionSite;
 use crate::claims::document::Sentence;
 
-pub(in crate::claims) const REASON: &str = "it is declared a guess";
-
 /// These declare a guess in a sentence, and also as a heading or a label such as "ASSUMPTION:".
 const LABEL_WORDS: &[&str] =
     &["estimated", "estimate", "est", "unverified", "unconfirmed", "assumption", "assumptions"];

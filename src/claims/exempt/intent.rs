@@ -7,8 +7,6 @@ use crate::claims::document::{Fence, Label, LabelKind, Sentence};
 use crate::claims::exempt::not_path::Likeness;
 use crate::claims::mention::Mention;
 
-pub(in crate::claims) const REASON: &str = "it is still to be made";
-
 const MAKING: &[&str] = &[
     "create", "creates", "creating", "add", "adding", "introduce", "introduces", "introducing", "write",
     "writes", "writing", "generate", "generates", "generating", "scaffold", "implement", "implementing",

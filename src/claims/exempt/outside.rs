@@ -1,6 +1,7 @@
 //! What the workspace cannot speak for: the system's paths, ignored and built files, submodules, libraries.
 
 use crate::claims::facts::{Pending, ProjectFacts};
+use crate::claims::reason::ReasonCode;
 use crate::code::{extension, is_source};
 use crate::workspace::{File, join, split};
 
@@ -25,7 +26,7 @@ impl ProjectFacts<'_> {
         &self,
         written: &str,
         cites: bool,
-    ) -> Result<Option<&'static str>, Pending> {
+    ) -> Result<Option<ReasonCode>, Pending> {
         let mut candidates = self.candidates(written);
         // If its folder is there from one start, that is the start meant.
         if let Some(meant) = candidates
@@ -41,7 +42,7 @@ impl ProjectFacts<'_> {
             || (written.starts_with('/') && !is_rooted)
             || candidates.is_empty()
         {
-            return Ok(Some("it is outside the workspace"));
+            return Ok(Some(ReasonCode::OutsideWorkspace));
         }
         for path in &candidates {
             let folders = || path.match_indices('/').map(|(end, _)| &path[..end]);
@@ -49,28 +50,26 @@ impl ProjectFacts<'_> {
                 .filter_map(|folder| self.files.listed(folder))
                 .try_for_each(|folder| self.require(folder, self.files.get(folder)))?;
             if folders().chain([&**path]).any(|part| *self.files.get(part) != File::Missing) {
-                return Ok(Some(
-                    "it is in a folder whose content is not checked: ignored, linked, or a submodule that is not checked out",
-                ));
+                return Ok(Some(ReasonCode::UncheckedFolder));
             }
             let is_built = |folder: &str| BUILT.contains(&split(folder).1) && !self.files.is_folder(folder);
             if folders().any(is_built) || (written.ends_with('/') && is_built(path)) {
-                return Ok(Some("it is build output, or is installed"));
+                return Ok(Some(ReasonCode::BuildOutput));
             }
             if self.settings.ignores(path) {
-                return Ok(Some("the settings ignore it"));
+                return Ok(Some(ReasonCode::SettingsIgnored));
             }
         }
         for path in &candidates {
             if self.is_git_ignored(path, written.ends_with('/'))? {
-                return Ok(Some("git ignores it"));
+                return Ok(Some(ReasonCode::GitIgnored));
             }
         }
         if self.submodules()?.iter().any(|folder| {
             !self.files.is_folder(folder)
                 && candidates.iter().any(|path| join(path, "x").starts_with(&format!("{folder}/")))
         }) {
-            return Ok(Some("it is in a submodule that is not checked out"));
+            return Ok(Some(ReasonCode::Submodule));
         }
         let name = split(written.trim_end_matches('/')).1;
         // With the right name and another extension, it is a slip and not another project's file.
@@ -85,15 +84,13 @@ impl ProjectFacts<'_> {
         let after_top =
             written.split_once('/').map(|(_, rest)| rest).filter(|rest| rest.contains('/') && !is_rooted);
         Ok(match () {
-            _ if is_foreign && !has_namesake && (!is_rooted || has_gap()?) => {
-                Some("the workspace has no file in that language")
-            }
+            _ if is_foreign && !has_namesake && (!is_rooted || has_gap()?) => Some(ReasonCode::OtherLanguage),
             _ if is_rooted => None,
             _ if first.starts_with('.') && !first.ends_with('.') && name != first => {
-                Some("it is in a tool's folder that this workspace does not have")
+                Some(ReasonCode::ToolFolder)
             }
             _ if after_top.is_some_and(|rest| self.files.listed(rest).is_some()) => {
-                Some("its first part may be the project's own name")
+                Some(ReasonCode::ProjectNamePrefix)
             }
             _ => None,
         })

@@ -8,6 +8,7 @@ use crate::claims::document::{Form, Sentence};
 use crate::claims::exempt::{MentionSite, intent};
 use crate::claims::judge::{Judge, Outcome, refuted, unless};
 use crate::claims::mention::Mention;
+use crate::claims::reason::ReasonCode;
 use crate::claims::registry::{FileKind, kind_of};
 use crate::code::{extension, is_source};
 use crate::util::wording::{quoted_path, thousands};
@@ -78,7 +79,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, catalog: &Catalog) 
         {
             Outcome::Confirmed
         } else if !is_sure || !(is_total || is_too_many) {
-            Outcome::Unchecked("it may count only some of them, or something other than files")
+            Outcome::Unchecked(ReasonCode::PartialCount)
         } else {
             let (what, place_name) = (
                 [counted.sort, counted.noun].join(" "),
@@ -97,7 +98,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, catalog: &Catalog) 
         let site = MentionSite { sentence, at };
         let outcome = unless(outcome, || {
             (intent::is_intended(site) || intent::is_wanted(site, at + 4))
-                .then_some("it is a number that is wanted")
+                .then_some(ReasonCode::WantedCount)
                 .or_else(|| judge.excuse(site))
         });
         let positions: Vec<usize> =

@@ -10,6 +10,7 @@ use crate::claims::document::{Fence, Form, Sentence};
 use crate::claims::exempt::{MentionSite, guess, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef};
+use crate::claims::reason::ReasonCode;
 use crate::code::{CodeFile, Placement, extension};
 
 const NO_CODE: &[&str] = &["console", "output", "log", "mermaid", "shell-session", "diff", "patch"];
@@ -36,7 +37,9 @@ pub(super) fn claims(judge: &mut Judge, fence: &Fence) {
             judged => (ClaimKind::Citation, judged),
         };
         let is_proposed = || {
-            intent::is_proposed(fence, intro).then_some(intent::REASON).filter(|_| kind == ClaimKind::Path)
+            intent::is_proposed(fence, intro)
+                .then_some(ReasonCode::Planned)
+                .filter(|_| kind == ClaimKind::Path)
         };
         judge.list(kind, span, judged.map(|outcome| outcome.map(|outcome| unless(outcome, is_proposed))));
     } else if let Some((MentionSite { sentence, at }, path)) = introduced(intro) {
@@ -44,7 +47,7 @@ pub(super) fn claims(judge: &mut Judge, fence: &Fence) {
         let start = sentence.tokens[at].span.start;
         let judged = quote(judge, fence, intro, path, &fence.text, start).map(|outcome| {
             let outcome = outcome.filter(|outcome| !matches!(outcome, Outcome::Refuted(code, _) if code.code == crate::code::LINE_OUT_OF_RANGE.code))?;
-            Some(unless(outcome, || guess::is_guess(MentionSite { sentence, at }).then_some(guess::REASON)))
+            Some(unless(outcome, || guess::is_guess(MentionSite { sentence, at }).then_some(ReasonCode::Guess)))
         });
         judge.list(ClaimKind::Citation, sentence.tokens[at].span.clone(), judged);
     }
@@ -113,11 +116,8 @@ fn quote(
         // A few lines that the file has elsewhere may be what is proposed here too.
         let is_open = matches!(placement, Placement::Nowhere(_)) || code.lines().count() < 3;
         unless(misplaced("the quoted code", placement, file, &path.lines), || match () {
-            _ if is_open && intent::is_proposed(fence, intro) => {
-                Some("the block shows code that is proposed")
-            }
-            _ => (is_open && (is_other_language || speaks_of_output))
-                .then_some("the block is not code of that file"),
+            _ if is_open && intent::is_proposed(fence, intro) => Some(ReasonCode::ProposedCode),
+            _ => (is_open && (is_other_language || speaks_of_output)).then_some(ReasonCode::OtherCode),
         })
     };
     Ok(Outcome::best(files.iter().map(|file| of_file(file))))

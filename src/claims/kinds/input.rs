@@ -2,7 +2,8 @@
 
 use crate::claims::codes::INPUT_CHANGED;
 use crate::claims::details::ClaimKind;
-use crate::claims::judge::{Judge, Judged, Outcome, UNREADABLE, refuted};
+use crate::claims::judge::{Judge, Judged, Outcome, refuted};
+use crate::claims::reason::ReasonCode;
 use crate::source::markdown::front_matter;
 use crate::source::{ParseErrors, parse_yaml};
 use crate::util::digest::{hex_digest, is_digest_of, sha256};
@@ -16,11 +17,7 @@ pub(super) fn claims(judge: &mut Judge) {
         return;
     };
     let Some(root) = parse_yaml(text, yaml.clone(), &mut ParseErrors::default()) else {
-        return judge.list(
-            ClaimKind::Input,
-            yaml,
-            Ok(Some(Outcome::Unchecked("the front matter is not YAML"))),
-        );
+        return judge.list(ClaimKind::Input, yaml, Ok(Some(Outcome::Unchecked(ReasonCode::BadFrontMatter))));
     };
     for input in root.items_at("inputs_consumed") {
         let Some(path) = input.text_at("path") else { continue };
@@ -33,7 +30,7 @@ pub(super) fn claims(judge: &mut Judge) {
 
 fn against_file(judge: &Judge, path: &str, digest: &str) -> Judged {
     if hex_digest(digest).is_none() {
-        return Ok(Some(Outcome::Unchecked("it has no `sha256_at_creation`")));
+        return Ok(Some(Outcome::Unchecked(ReasonCode::NoDigest)));
     }
     let changed = |what: &str| {
         let message = format!("{} {what} since this document was made from it", quoted_path(path));
@@ -48,7 +45,7 @@ fn against_file(judge: &Judge, path: &str, digest: &str) -> Judged {
     }
     let contents: Vec<_> = found.iter().map(|path| judge.facts.bytes(path)).collect();
     let outcome = |bytes: Option<&[u8]>| match bytes.map(sha256) {
-        None => Outcome::Unchecked(UNREADABLE),
+        None => Outcome::Unchecked(ReasonCode::NotOneFile),
         Some(actual) if is_digest_of(digest, &actual) => Outcome::Confirmed,
         Some(actual) => changed("has changed").with("actual", actual),
     };

@@ -6,8 +6,9 @@ use crate::claims::codes::LINE_COUNT_WRONG;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Document, Form, Sentence};
 use crate::claims::exempt::{MentionSite, intent};
-use crate::claims::judge::{Judge, Judged, Outcome, UNREADABLE, refuted, unless};
+use crate::claims::judge::{Judge, Judged, Outcome, refuted, unless};
 use crate::claims::mention::Mention;
+use crate::claims::reason::ReasonCode;
 use crate::code::{CodeFile, without_comment};
 use crate::util::wording::{quoted_path, thousands};
 
@@ -63,15 +64,13 @@ pub(super) fn claims<'a>(judge: &mut Judge<'a>, sentence: &Sentence, catalog: &C
             .any(|at| matches!(sentence.word(at), "is" | "has" | "currently"));
         let judged = against_files(judge, &paths, &quantity, is_of_code).map(|outcome| {
             let excuse = || match () {
-                _ if !is_explicit || (is_of_change && !is_stated) => {
-                    Some("it may be the size of a part or of a change")
-                }
+                _ if !is_explicit || (is_of_change && !is_stated) => Some(ReasonCode::PartialSize),
                 _ if site.list().0 < site.at && sentence.has(&["total", "combined", "together"]) => {
-                    Some("it may be the size of several files")
+                    Some(ReasonCode::CombinedSize)
                 }
                 _ => (intent::is_intended(site)
                     || (intent::is_wanted(site, end.saturating_sub(2)) && !is_stated))
-                    .then_some("it is a size that is wanted"),
+                    .then_some(ReasonCode::WantedSize),
             };
             Some(unless(outcome?, excuse))
         });
@@ -210,6 +209,6 @@ fn against_files<'a>(judge: &Judge<'a>, paths: &[&'a str], quantity: &Quantity, 
     };
     Ok(match judge.facts.open_all(paths)? {
         Some(files) => Outcome::best(files.iter().map(|file| of_file(file))),
-        None => (!paths.is_empty()).then_some(Outcome::Unchecked(UNREADABLE)),
+        None => (!paths.is_empty()).then_some(Outcome::Unchecked(ReasonCode::NotOneFile)),
     })
 }

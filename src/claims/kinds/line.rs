@@ -5,19 +5,20 @@ use std::rc::Rc;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::Sentence;
 use crate::claims::facts::Pending;
-use crate::claims::judge::{Judge, Outcome, UNREADABLE};
+use crate::claims::judge::{Judge, Outcome};
 use crate::claims::mention::{Mention, PathRef};
+use crate::claims::reason::ReasonCode;
 use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines};
 
 pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
     for (at, token) in sentence.tokens.iter().enumerate() {
         let judged = match &token.mention {
             _ if judge.is_taken(sentence, at) => continue,
-            Mention::Lines(_) => Ok(Some(Outcome::Unchecked("no file is named next to it"))),
+            Mention::Lines(_) => Ok(Some(Outcome::Unchecked(ReasonCode::NoFileNamed))),
             Mention::Path(path) if !path.lines.is_empty() => {
                 open_cited(judge, path, token.span.start).map(|files| match files {
                     Cited::Missing => None,
-                    Cited::Unreadable => Some(Outcome::Unchecked(UNREADABLE)),
+                    Cited::Unreadable => Some(Outcome::Unchecked(ReasonCode::NotOneFile)),
                     Cited::Files(files) => Outcome::best(
                         files
                             .iter()

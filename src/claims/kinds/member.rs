@@ -9,6 +9,7 @@ use crate::claims::exempt::MentionSite;
 use crate::claims::exempt::outside::is_library_owner;
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, Symbol};
+use crate::claims::reason::ReasonCode;
 use crate::claims::search::SearchReach;
 use crate::code::{CodeFile, extension, without_comment};
 use crate::util::identifier::is_name_character;
@@ -60,8 +61,7 @@ fn function(judge: &Judge, symbol: &Symbol) -> Judged {
 }
 
 fn member(judge: &Judge, symbol: &Symbol, owner: &str) -> Judged {
-    const LIBRARY: Judged =
-        Ok(Some(Outcome::Unchecked("its type is not defined in the workspace, so it may be a library's")));
+    const LIBRARY: Judged = Ok(Some(Outcome::Unchecked(ReasonCode::LibraryType)));
     if symbol.owners.iter().any(|owner| is_library_owner(owner)) {
         return if symbol.is_scoped { LIBRARY } else { Ok(None) };
     }
@@ -100,16 +100,14 @@ fn member(judge: &Judge, symbol: &Symbol, owner: &str) -> Judged {
             || (kind == "class" && (head.contains('(') || head.contains(" : ")))
     };
     if !is_variant && files.iter().any(|file| file.has(&symbol.name)) {
-        return Ok(Some(Outcome::Unchecked(
-            "the name is in a file that uses the type, but not as its member",
-        )));
+        return Ok(Some(Outcome::Unchecked(ReasonCode::NotAMember)));
     }
     if !is_variant
         && (INHERITED.contains(&&*symbol.name)
             || definitions.iter().any(is_open)
             || !judge.search.is_exhaustive())
     {
-        return Ok(Some(Outcome::Unchecked("the type may have it from elsewhere")));
+        return Ok(Some(Outcome::Unchecked(ReasonCode::MaybeInherited)));
     }
     let extent = file.extent(line);
     let body = (line..=extent.last)

@@ -8,6 +8,7 @@ use crate::claims::document::{Form, Sentence};
 use crate::claims::exempt::MentionSite;
 use crate::claims::facts::ProjectFacts;
 use crate::claims::judge::{Judge, Outcome, refuted, unless};
+use crate::claims::reason::ReasonCode;
 use crate::claims::registry::{FileKind, named};
 use crate::util::suggest::nearest;
 use crate::util::wording::{listed, quoted, quoted_path};
@@ -221,11 +222,9 @@ fn known_name(
     Some(match other {
         Some(other) => mismatch(name, kind.name(), other),
         None if BUILT_IN.contains(&&*name.to_lowercase()) && kind != FileKind::Skill => {
-            Outcome::Unchecked("agent hosts have one of that name built in")
+            Outcome::Unchecked(ReasonCode::BuiltInName)
         }
-        None if catalog.entries().is_empty() || is_foreign => {
-            Outcome::Unchecked("it may be installed from outside the workspace")
-        }
+        None if catalog.entries().is_empty() || is_foreign => Outcome::Unchecked(ReasonCode::InstalledName),
         None => not_found(
             name,
             kind.name(),

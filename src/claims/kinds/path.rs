@@ -6,6 +6,7 @@ use crate::claims::exempt::not_path::{Likeness, OTHER_THINGS};
 use crate::claims::exempt::{MentionSite, elsewhere, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef};
+use crate::claims::reason::ReasonCode;
 use crate::code::{PATH_NOT_FOUND, extension, is_source, path_not_found};
 use crate::workspace::split;
 
@@ -48,7 +49,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
                 )
             };
             Some(unless(outcome, || {
-                judge.excuse(MentionSite { sentence, at }).or(is_planned().then_some(intent::REASON))
+                judge.excuse(MentionSite { sentence, at }).or(is_planned().then_some(ReasonCode::Planned))
             }))
         });
         judge.add(ClaimKind::Path, sentence, &[at], judged);
@@ -76,12 +77,12 @@ pub(super) fn judge_path(judge: &Judge, mention: &PathRef, is_pointed_to: bool) 
         Likeness::IfThere => return Ok(None),
         Likeness::IfRooted if !facts.is_rooted(path) && !path.ends_with('/') => return Ok(None),
         _ if is_link && matches!(extension(path), "" | "html") && !has_plain_parent(judge, path) => {
-            return Ok(Some(Outcome::Unchecked("it may be a page of a site that is built")));
+            return Ok(Some(Outcome::Unchecked(ReasonCode::SitePage)));
         }
         _ => {}
     }
     if judge.is_planned_path(path) {
-        return Ok(Some(Outcome::Unchecked(intent::REASON)));
+        return Ok(Some(Outcome::Unchecked(ReasonCode::Planned)));
     }
     if let Some(reason) = facts.outside(path, !mention.lines.is_empty() || is_link)? {
         return Ok(Some(Outcome::Unchecked(reason)));

@@ -9,6 +9,7 @@ use crate::claims::exempt::MentionSite;
 use crate::claims::exempt::outside::is_library_owner;
 use crate::claims::judge::{Judge, Judged, Outcome, refuted, unless};
 use crate::claims::mention::{PathRef, Symbol};
+use crate::claims::reason::ReasonCode;
 use crate::claims::search::SearchReach;
 use crate::code::{CodeFile, Lines, Parameter, Placement, is_source, parameters};
 use crate::report::Finding;
@@ -38,14 +39,12 @@ pub(super) fn in_file(judge: &Judge, site: MentionSite, attribution: &Attributio
     let owner =
         symbol.owners.last().filter(|owner| symbol.is_scoped && owner.starts_with(char::is_uppercase));
     let of_file = |file: &Rc<CodeFile>| match owner {
-        Some(owner) if owner != "Self" && !file.has(owner) => {
-            Outcome::Unchecked("the file has the name, but not its type")
-        }
+        Some(owner) if owner != "Self" && !file.has(owner) => Outcome::Unchecked(ReasonCode::TypeNotInFile),
         _ => signature(symbol, file).unwrap_or(Outcome::Confirmed),
     };
     if let Some(outcome) = Outcome::best(having.map(of_file)) {
         return Ok(Some(unless(outcome, || {
-            judge.excuse(site).or(is_changed(site).then_some("the signature is one that is proposed"))
+            judge.excuse(site).or(is_changed(site).then_some(ReasonCode::ProposedSignature))
         })));
     }
     // What is said to be in a folder is often a file or a package, and in settings a key that the reader may set.
@@ -61,7 +60,7 @@ pub(super) fn in_file(judge: &Judge, site: MentionSite, attribution: &Attributio
         .owners
         .first()
         .is_some_and(|owner| is_library_owner(owner) && !matches!(&**owner, "self" | "this" | "Self"));
-    if let Some(reason) = judge.excuse(site).or(is_library.then_some("it is a library's")) {
+    if let Some(reason) = judge.excuse(site).or(is_library.then_some(ReasonCode::LibrarySymbol)) {
         return Ok(Some(Outcome::Unchecked(reason)));
     }
     let near = nearest(

@@ -7,17 +7,18 @@ use super::path::judge_path;
 use super::{count, length};
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Fence, Form};
+use crate::claims::exempt::intent;
 use crate::claims::exempt::not_path::{Likeness, likeness};
-use crate::claims::exempt::{absence, example, intent};
 use crate::claims::judge::{Judge, Outcome, unless};
 use crate::claims::mention::PathRef;
+use crate::claims::reason::ReasonCode;
 
 struct Entry {
     path: String,
     span: Range<usize>,
     line_end: usize,
     /// Why the remark after it, or after a folder that it is in, excuses it.
-    excuse: Option<&'static str>,
+    excuse: Option<ReasonCode>,
     parent: Option<usize>,
 }
 
@@ -64,13 +65,13 @@ fn entries(fence: &Fence) -> Vec<Entry> {
                 "moved", "renamed",
             ]) || remark.contains(['✨', '🆕']) =>
             {
-                Some(intent::REASON)
+                Some(ReasonCode::Planned)
             }
             _ if says(&["removed", "deleted", "remove", "delete", "missing", "gitignored", "ignored"]) => {
-                Some(absence::REASON)
+                Some(ReasonCode::SaidAbsent)
             }
             _ if remark.starts_with(char::is_alphanumeric) && !text[name.len()..].starts_with("  ") => {
-                Some("it may be a label, or a name with a space")
+                Some(ReasonCode::TreeLabel)
             }
             _ => parent.and_then(|parent| all[parent].excuse),
         };
@@ -121,7 +122,7 @@ fn is_proposal(judge: &Judge, fence: &Fence) -> bool {
 pub(super) fn plan(judge: &mut Judge, fence: &Fence) {
     let is_proposal = is_proposal(judge, fence);
     for entry in rooted(judge, fence) {
-        if (is_proposal || entry.excuse == Some(intent::REASON))
+        if (is_proposal || entry.excuse == Some(ReasonCode::Planned))
             && !entry.path.is_empty()
             && judge.facts.resolve(&entry.path).is_empty()
         {
@@ -167,7 +168,7 @@ pub(super) fn claims<'a>(judge: &mut Judge<'a>, fence: &Fence, catalog: &Catalog
             PathRef { path: entry.path.clone(), likeness, lines: Vec::new(), symbol: None, form: Form::Code };
         let judged = judge_path(judge, &mention, true).map(|outcome| {
             outcome.map(|outcome: Outcome| {
-                unless(outcome, || entry.excuse.or((!is_of_workspace).then_some(example::REASON)))
+                unless(outcome, || entry.excuse.or((!is_of_workspace).then_some(ReasonCode::Example)))
             })
         });
         judge.list(ClaimKind::Path, entry.span.clone(), judged);

@@ -9,6 +9,7 @@ use crate::claims::document::{Form, Sentence};
 use crate::claims::exempt::{MentionSite, intent};
 use crate::claims::judge::{Judge, Judged, Outcome, refuted, unless};
 use crate::claims::mention::{Mention, Number, Symbol};
+use crate::claims::reason::ReasonCode;
 use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::search::SearchReach;
 use crate::code::{CodeFile, Literal, extension};
@@ -44,7 +45,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
             Some(unless(outcome?, || {
                 (intent::is_wanted(site, stated.positions[stated.positions.len() - 1])
                     && !stated.positions.iter().any(|&at| sentence.before(at, 1) == "from"))
-                .then_some("it is a value that is wanted or supposed")
+                .then_some(ReasonCode::WantedValue)
                 .or_else(|| judge.excuse(site))
             }))
         });
@@ -217,9 +218,7 @@ fn against_code(judge: &Judge, sentence: &Sentence, stated: &Stated) -> Judged {
             break;
         }
     }
-    Ok(outcome.or(is_constant.then_some(Outcome::Unchecked(
-        "no code sets it, so it may be a variable of the environment or a library's",
-    ))))
+    Ok(outcome.or(is_constant.then_some(Outcome::Unchecked(ReasonCode::ValueNotSet))))
 }
 
 /// One outcome for each line that sets it. A name in mixed case counts only where it is declared `const`.
@@ -270,7 +269,7 @@ fn in_file(file: &CodeFile, stated: &Stated, is_constant: bool) -> Vec<Outcome> 
                 .with("line", line)
                 .with("actual", actual)
         }
-        _ => Outcome::Unchecked("the code does not set it to one literal of that type"),
+        _ => Outcome::Unchecked(ReasonCode::ValueNotLiteral),
     };
     let mut found: Vec<_> =
         file.assignments(name).filter(|(line, _)| is_own(line) && is_declared(line)).take(50).collect();
