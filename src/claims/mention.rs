@@ -2,7 +2,7 @@
 
 use super::document::Form;
 use super::exempt::not_path::{Likeness, likeness};
-use crate::code::Lines;
+use crate::code::{Lines, parse_line_number};
 use crate::util::identifier::is_name_character;
 
 #[derive(Clone)]
@@ -87,7 +87,7 @@ pub(super) fn line_ranges(text: &str) -> Option<Vec<Lines>> {
             .trim_start_matches(['L', '~'])
             .trim_end_matches('+')
             .split([':', 'C'])
-            .map(|part| part.parse::<usize>().ok().filter(|_| !part.starts_with('+')));
+            .map(parse_line_number);
         parts.next()?.filter(|_| parts.all(|column| column.is_some()))
     };
     let range = |text: &str| {

@@ -172,8 +172,9 @@ fn report_outcome(
 fn fingerprint(text: &str, judge: &Judge) -> String {
     let mut digest = Sha256::new().chain_update(text);
     for (file, lines) in judge.cited.values().flatten() {
-        (lines.first..=lines.last.min(file.line_count()))
-            .for_each(|line| digest.update([file.line(line), "\n"].concat()));
+        for line in file.cited_lines(*lines) {
+            digest.update([line, "\n"].concat());
+        }
     }
     hex(&digest.finalize())
 }

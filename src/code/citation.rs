@@ -3,11 +3,11 @@
 use memchr::memmem;
 
 use super::definitions::{indentation, is_comment};
-use super::{CodeFile, Lines, before_comment, extension, is_prose};
+use super::{CodeFile, Extent, Lines, before_comment, extension, is_prose, parse_line_number};
 use crate::util::identifier::is_name_character;
 
 /// How far off a citation may be.
-const TOLERANCE: usize = 2;
+const TOLERANCE: u64 = 2;
 const MAX_MATCHES: usize = 1000;
 
 pub(crate) enum Placement {
@@ -20,18 +20,20 @@ pub(crate) enum Placement {
 
 impl Lines {
     fn is_near(self, line: usize) -> bool {
+        let line = line as u64;
         self.first <= line + TOLERANCE && line <= self.last.saturating_add(TOLERANCE)
     }
 
     fn nearest(cited: &[Self], lines: impl Iterator<Item = usize>) -> Option<usize> {
-        lines.min_by_key(|line| cited.iter().map(|cited| cited.first.abs_diff(*line)).min())
+        lines.min_by_key(|line| cited.iter().map(|cited| cited.first.abs_diff(*line as u64)).min())
     }
 }
 
 impl CodeFile<'_> {
     /// The range may end on the empty line that editors show after the last.
     pub(crate) fn has_lines(&self, lines: Lines) -> bool {
-        (1..=self.line_count()).contains(&lines.first) && lines.last <= self.line_count() + 1
+        let count = self.line_count() as u64;
+        (1..=count).contains(&lines.first) && lines.last <= count + 1
     }
 
     /// A symbol is there if it is used near one of the ranges, or one starts inside its definition.
@@ -39,7 +41,7 @@ impl CodeFile<'_> {
         let definitions = self.definitions(name);
         let starts_inside = |&line: &usize| {
             let extent = self.extent(line);
-            cited.iter().any(|cited| (extent.first..=extent.last).contains(&cited.first))
+            cited.iter().any(|cited| (extent.first as u64..=extent.last as u64).contains(&cited.first))
         };
         let used = || self.uses(name).map(|(line, ..)| line);
         if used().any(|line| cited.iter().any(|cited| cited.is_near(line)))
@@ -61,10 +63,10 @@ impl CodeFile<'_> {
     }
 
     /// Quoted code is there if it starts near a range's start, lies in the range, or has the range in it.
-    pub(crate) fn find_quote(&self, quote: &str, cited: &[Lines]) -> Result<Lines, Placement> {
+    pub(crate) fn find_quote(&self, quote: &str, cited: &[Lines]) -> Result<Extent, Placement> {
         let quoted = without_gutter(quote);
         let is_cut = has_cut(quote);
-        let mut found: Vec<Lines> = Vec::new();
+        let mut found: Vec<Extent> = Vec::new();
         // People add remarks to what they quote, and leave comments out.
         for keeps_comments in [true, false] {
             let file =
@@ -77,13 +79,14 @@ impl CodeFile<'_> {
                     is_cut,
                 ));
             }
-            let is_at = |found: &Lines, cited: &Lines| {
-                found.first.abs_diff(cited.first) <= TOLERANCE
+            let is_at = |found: &Extent, cited: &Lines| {
+                let (first, last) = (found.first as u64, found.last as u64);
+                first.abs_diff(cited.first) <= TOLERANCE
                     || (cited.is_near(found.first) && cited.is_near(found.last))
-                    || (found.first <= cited.first && cited.last <= found.last)
+                    || (first <= cited.first && cited.last <= last)
             };
             let there = found.iter().filter(|found| cited.iter().any(|cited| is_at(found, cited)));
-            if let Some(found) = there.min_by_key(|found| found.first.abs_diff(cited[0].first)) {
+            if let Some(found) = there.min_by_key(|found| cited[0].first.abs_diff(found.first as u64)) {
                 return Ok(*found);
             }
             if !keeps_comments && found.is_empty() {
@@ -99,7 +102,7 @@ impl CodeFile<'_> {
 
     /// The first or the last line of a quote of several, if it leaves out code that can change what the line does:
     /// `return x` for `return x - 1`.
-    pub(crate) fn line_quoted_in_part(&self, quote: &str, found: Lines) -> Option<usize> {
+    pub(crate) fn line_quoted_in_part(&self, quote: &str, found: Extent) -> Option<usize> {
         const MODIFIERS: &[&str] = &[
             "pub", "crate", "export", "default", "async", "public", "private", "protected", "static", "else",
         ];
@@ -124,7 +127,7 @@ impl CodeFile<'_> {
     }
 
     /// The lines of the place where a quote was found, but for those that its `...` stand for.
-    pub(crate) fn quoted_lines(&self, quote: &str, found: Lines) -> Vec<usize> {
+    pub(crate) fn quoted_lines(&self, quote: &str, found: Extent) -> Vec<usize> {
         let parts = self.pieces(&without_gutter(quote), false);
         let is_quoted = |line: &usize| {
             let own = self.pieces(&[self.line(*line)], false);
@@ -203,10 +206,10 @@ fn is_product(line: &str) -> bool {
 /// Without the line numbers that a tool put before each line, if all lines have one and they rise.
 fn without_gutter(quote: &str) -> Vec<&str> {
     let lines = || quote.lines().filter(|line| !line.trim().is_empty());
-    fn split(line: &str) -> Option<(usize, &str)> {
+    fn split(line: &str) -> Option<(u64, &str)> {
         let line = line.trim_start_matches([' ', '\t', '>', 'L']);
         let rest = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
-        let number = line[..line.len() - rest.len()].parse().ok()?;
+        let number = parse_line_number(&line[..line.len() - rest.len()])?;
         let code = rest
             .trim_start_matches(' ')
             .strip_prefix([':', '|', '│', '→', '\t'])
@@ -214,7 +217,7 @@ fn without_gutter(quote: &str) -> Vec<&str> {
         Some((number, code.or(rest.is_empty().then_some(""))?))
     }
     let is_gap = |line: &str| matches!(line.trim(), "..." | "…");
-    let numbers: Option<Vec<usize>> =
+    let numbers: Option<Vec<u64>> =
         lines().filter(|line| !is_gap(line)).map(|line| Some(split(line)?.0)).collect();
     let has_gutter = numbers.is_some_and(|numbers| numbers.is_sorted_by(|one, next| one < next));
     lines().map(|line| split(line).filter(|_| has_gutter).map_or(line, |(_, code)| code)).collect()
@@ -239,7 +242,7 @@ impl Squeezed {
     }
 
     /// Each place at which the pieces stand in their order. Unless the quote is cut, `n > 1` is not found in `n > 10`.
-    fn matches(&self, pieces: &[String], is_cut: bool) -> Vec<Lines> {
+    fn matches(&self, pieces: &[String], is_cut: bool) -> Vec<Extent> {
         let Some((first, rest)) = pieces.split_first() else { return Vec::new() };
         let (text, line_at) =
             (self.text.as_bytes(), |offset| self.ends.partition_point(|&end| end <= offset) + 1);
@@ -248,7 +251,7 @@ impl Squeezed {
                 Some(at + memmem::find(&text[at..], piece.as_bytes())? + piece.len())
             })?;
             let is_whole = is_cut || !(self.is_inside_name(start) || self.is_inside_name(end));
-            Some(is_whole.then(|| Lines { first: line_at(start), last: line_at(end - 1) }))
+            Some(is_whole.then(|| Extent { first: line_at(start), last: line_at(end - 1) }))
         };
         memmem::find_iter(text, first).take(MAX_MATCHES).map_while(place).flatten().collect()
     }

@@ -1,6 +1,6 @@
 //! Where a name is defined, and how far its definition reaches.
 
-use super::{CodeFile, Lines, without_comment};
+use super::{CodeFile, Extent, without_comment};
 use crate::util::identifier::is_name_character;
 
 const KEYWORDS: &[&str] = &[
@@ -84,13 +84,13 @@ impl CodeFile<'_> {
     }
 
     /// The definition that starts on a line, with the comments and attributes above it.
-    pub(crate) fn extent(&self, line: usize) -> Lines {
+    pub(crate) fn extent(&self, line: usize) -> Extent {
         let is_preamble = |number: &usize| {
             is_comment(self.line(*number))
                 || ["@", "#[", "["].iter().any(|start| self.line(*number).trim_start().starts_with(start))
         };
         let first = (1..line).rev().take_while(is_preamble).last().unwrap_or(line);
-        Lines { first, last: self.end_by_indentation(line).max(self.end_by_brackets(line).unwrap_or(line)) }
+        Extent { first, last: self.end_by_indentation(line).max(self.end_by_brackets(line).unwrap_or(line)) }
     }
 
     fn end_by_indentation(&self, start: usize) -> usize {

@@ -86,7 +86,7 @@ impl CodeFile<'_> {
         remedy: &str,
     ) -> Option<(&'static Code, Finding)> {
         let (path, lines) = (quoted_path(self.path), cited[0]);
-        let there = match self.line(lines.first).trim() {
+        let there = match self.cited_lines(lines).next().unwrap_or_default().trim() {
             "" => format!("Line {} is empty.", lines.first),
             text => format!("Line {} has {}.", lines.first, quoted(text)),
         };

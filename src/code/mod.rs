@@ -38,9 +38,36 @@ pub(crate) fn is_source(path: &str) -> bool {
     SOURCE_EXTENSIONS.contains(&extension(path))
 }
 
-/// Lines, counted from 1, with both ends included.
+/// Lines that an input cites, counted from 1, with both ends included. No file need have them.
+///
+/// The numbers are not `usize`, which has 32 bits in WebAssembly: every host must read a citation alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Lines {
+    pub first: u64,
+    pub last: u64,
+}
+
+impl Lines {
+    /// All lines of any file.
+    pub(crate) const ALL: Self = Self { first: 1, last: u64::MAX };
+
+    /// Whether a line of a file is among them.
+    pub(crate) fn contains(self, line: usize) -> bool {
+        (self.first..=self.last).contains(&(line as u64))
+    }
+}
+
+/// Reads a line number that has only digits. One that is too large becomes `u64::MAX`, which no file has either.
+pub(crate) fn parse_line_number(digits: &str) -> Option<u64> {
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    Some(digits.parse().unwrap_or(u64::MAX))
+}
+
+/// Lines that a file has, counted from 1, with both ends included.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
     pub first: usize,
     pub last: usize,
 }
@@ -48,10 +75,15 @@ pub(crate) struct Lines {
 impl fmt::Display for Lines {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.first == self.last {
-            write!(formatter, "line {}", self.first)
+            write!(formatter, "line {}", self.first)?;
         } else {
-            write!(formatter, "lines {}-{}", self.first, self.last)
+            write!(formatter, "lines {}-{}", self.first, self.last)?;
         }
+        // The input may have a larger number, which `parse_line_number` could not keep.
+        if self.last == u64::MAX {
+            formatter.write_str(" or later")?;
+        }
+        Ok(())
     }
 }
 
@@ -93,6 +125,13 @@ impl<'a> CodeFile<'a> {
         let Some(&start) = self.starts().get(number.wrapping_sub(1)) else { return "" };
         self.text[start..self.starts().get(number).copied().unwrap_or(self.text.len())]
             .trim_end_matches(['\r', '\n'])
+    }
+
+    /// The text of the cited lines, as far as the file has them.
+    pub(crate) fn cited_lines(&self, cited: Lines) -> impl Iterator<Item = &str> {
+        let last = cited.last.min(self.line_count() as u64);
+        // No number is above the line count, so the cast loses nothing.
+        (cited.first..=last).map(|number| self.line(number as usize))
     }
 
     pub(crate) fn line_at(&self, offset: usize) -> usize {

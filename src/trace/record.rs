@@ -122,11 +122,11 @@ pub(super) fn words(record: &Node, key: &str) -> Vec<String> {
 
 /// `12`, `"12"` or `"12-15"`.
 pub(super) fn line_range(node: &Node) -> Option<Lines> {
-    let number = |text: &str| text.trim().parse::<u32>().ok().map(|line| line as usize);
+    let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
     let Some(text) = node.text() else {
         return u32::try_from(node.integer()?)
             .ok()
-            .map(|line| Lines { first: line as usize, last: line as usize });
+            .map(|line| Lines { first: line.into(), last: line.into() });
     };
     let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
     Some(Lines { first: number(first)?, last: number(last)? }).filter(|lines| lines.first <= lines.last)
@@ -240,10 +240,10 @@ pub(super) fn split_place(text: &str) -> Option<(&str, Lines, &str)> {
     let colon = text.match_indices(':').map(|(at, _)| at).find(|&at| {
         at > 0 && text[at + 1..].trim_start_matches('L').starts_with(|first: char| first.is_ascii_digit())
     })?;
-    fn number(text: &str) -> Option<(usize, &str)> {
+    fn number(text: &str) -> Option<(u64, &str)> {
         let text = text.trim_start_matches('L');
         let rest = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
-        Some((text[..text.len() - rest.len()].parse::<u32>().ok()? as usize, rest))
+        Some((text[..text.len() - rest.len()].parse::<u32>().ok()?.into(), rest))
     }
     let (first, rest) = number(&text[colon + 1..])?;
     let (last, rest) = rest.strip_prefix('-').and_then(number).unwrap_or((first, rest));

@@ -100,6 +100,24 @@ fn lines() {
 }
 
 #[test]
+fn a_line_number_may_have_any_size() {
+    for (cited, said) in [
+        ("4294967297", "line 4294967297 is"),
+        ("2-4294967299", "lines 2-4294967299 are"),
+        ("18446744073709551617", "line 18446744073709551615 or later is"),
+        ("2-99999999999999999999999", "lines 2-18446744073709551615 or later are"),
+    ] {
+        for wording in ["`color.rs:@`", "lines @ of `color.rs`", "`Color` (`color.rs:@`)"] {
+            let report = check(&wording.replace('@', cited));
+            assert_eq!(codes(&report), ["LINE_OUT_OF_RANGE"], "{wording} {cited}");
+            assert_eq!(report.findings[0].message, format!("{said} cited, but `src/color.rs` has 12 lines"));
+        }
+    }
+    assert_true("line", &["`color.rs:2:18446744073709551617`"]);
+    assert_true("citation", &["`color.rs:2`:\n```rust\n4294967297: Red = 1,\n4294967298: Green = 2,\n```"]);
+}
+
+#[test]
 fn citations() {
     let wordings = [
         "`close()` (`db.ts:@`)",

@@ -11,7 +11,7 @@ use crate::claims::mention::{Mention, PathRef, Symbol};
 use crate::code::{CodeFile, Lines, Placement, is_source};
 use crate::util::wording::quoted;
 
-const FORGIVEN_LINES: usize = 20;
+const FORGIVEN_LINES: u64 = 20;
 
 pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, attribution: &Attribution) {
     let Mention::Path(path) = sentence.mention(attribution.file) else { return };
@@ -40,7 +40,7 @@ fn place(token: &Token, file: &CodeFile, cited: &[Lines]) -> Placement {
     let placement = file.place_symbol(&symbol.name, cited);
     // A member is as well cited by the line on which its type starts.
     let at_owner = |owner: &String| {
-        file.definitions(owner).iter().any(|&line| cited.iter().any(|cited| cited.first == line))
+        file.definitions(owner).iter().any(|&line| cited.iter().any(|cited| cited.first == line as u64))
     };
     if matches!(placement, Placement::Moved(_)) && symbol.owners.last().is_some_and(at_owner) {
         Placement::There
@@ -65,13 +65,13 @@ fn cited(judge: &mut Judge, site: MentionSite, attribution: &Attribution, path: 
         if let Some(outcome) = out_of_range(file, &path.lines) {
             let starts_definition = |lines: &Lines| {
                 symbol.is_some_and(|it| {
-                    file.definitions(&it.name).iter().any(|line| line.abs_diff(lines.first) <= 2)
+                    file.definitions(&it.name).iter().any(|&line| lines.first.abs_diff(line as u64) <= 2)
                 })
             };
             // The end of a definition is forgiven, if it is no further off than a guess would be.
             let is_forgiven = |lines: &Lines| {
                 file.has_lines(Lines { last: lines.first, ..*lines })
-                    && lines.last <= file.line_count() + FORGIVEN_LINES
+                    && lines.last <= file.line_count() as u64 + FORGIVEN_LINES
                     && starts_definition(lines)
             };
             let outcome = match outcome {

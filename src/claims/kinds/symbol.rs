@@ -29,10 +29,9 @@ pub(super) fn in_file(judge: &Judge, site: MentionSite, attribution: &Attributio
         return Ok(None);
     };
     let Some(symbol) = symbol_of(token) else {
-        let anywhere = [Lines { first: 1, last: usize::MAX }];
         return Ok(files
             .iter()
-            .any(|file| matches!(file.place_quote(&token.text, &anywhere), Placement::There))
+            .any(|file| matches!(file.place_quote(&token.text, &[Lines::ALL]), Placement::There))
             .then_some(Outcome::Confirmed));
     };
     let having = files.iter().filter(|file| file.has(&symbol.name));
@@ -130,8 +129,7 @@ pub(super) fn signature(symbol: &Symbol, file: &CodeFile) -> Option<Outcome> {
     };
     // It may be a call, whose arguments have names of their own, or give only the types.
     let call = format!("{}({})", symbol.name, list.split(')').next()?);
-    let is_call =
-        matches!(file.place_quote(&call, &[Lines { first: 1, last: usize::MAX }]), Placement::There);
+    let is_call = matches!(file.place_quote(&call, &[Lines::ALL]), Placement::There);
     let are_values = given.iter().any(|given| {
         given.name.starts_with(char::is_uppercase)
             || matches!(&*given.name, "true" | "false" | "null" | "nil")

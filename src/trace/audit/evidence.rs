@@ -93,7 +93,7 @@ fn as_declared(auditor: &Auditor, item: &Item, record: &Node) -> Weighed {
         .map_or_else(|| record.texts_at("quoted_code").collect::<Vec<_>>().join("\n"), str::to_owned);
     let shown = Evidence {
         file: file.to_owned(),
-        line: cited(record).first as u64,
+        line: cited(record).first,
         declared_weight: WEIGHTS[declared].to_owned(),
         weight: String::new(),
         anchored: !is_artifact,
@@ -146,12 +146,10 @@ fn read_again(auditor: &mut Auditor, record: &Node, item: &mut Weighed) {
             let (file, found) =
                 judged.swap_remove(judged.iter().position(|(_, found)| found.is_ok()).unwrap_or(0));
             let (first, last) = match found.as_deref() {
-                Ok([first, .., last]) => (*first, *last),
-                _ => (lines.first, lines.first.saturating_add(quote.trim_end().lines().count() - 1)),
+                Ok([first, .., last]) => (*first as u64, *last as u64),
+                _ => (lines.first, lines.first.saturating_add(quote.trim_end().lines().count() as u64 - 1)),
             };
-            let actual = (first..=last.min(file.code.line_count()))
-                .take(MAX_SHOWN_LINES)
-                .map(|line| file.code.line(line));
+            let actual = file.code.cited_lines(Lines { first, last }).take(MAX_SHOWN_LINES);
             item.shown.actual = Some(actual.collect::<Vec<_>>())
                 .filter(|lines| !lines.is_empty())
                 .map(|lines| lines.join("\n"));

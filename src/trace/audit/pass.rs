@@ -129,8 +129,7 @@ fn discriminates(auditor: &mut Auditor, case: &Case, all: &Branches) {
     }
     own.retain(|branch| all.paths == 1 || all.counts[branch] < all.paths);
     let covers = |item: &Weighed, (file, lines, _): &Branch| {
-        auditor.files.are_one(file, &item.path)
-            && item.covered.iter().any(|line| (lines.first..=lines.last).contains(line))
+        auditor.files.are_one(file, &item.path) && item.covered.iter().any(|&line| lines.contains(line))
     };
     if own.iter().any(|branch| case.strong().any(|item| covers(item, branch))) {
         return;
