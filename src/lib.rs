@@ -39,6 +39,7 @@ pub use report::{
     Code, Details, Facts, Finding, Kind, Outline, Report, Routine, RoutineLine, SCHEMA, Severity, Step,
     Table, Value, Vars, Verdict,
 };
+pub use report::{Fix, Safety, TextEdit};
 pub use source::{Location, Source, UNNAMED};
 pub use util::job::{Job, Progress, Slice};
 pub use util::time::Time;

@@ -1,6 +1,6 @@
 //! What the kinds of claim share: the outcome of one, the exemptions, and the list of them all.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,14 +12,14 @@ use super::mention::Mention;
 use super::reason::ReasonCode;
 use super::search::Search;
 use crate::code::{CodeFile, Lines};
-use crate::report::{Code, Finding};
+use crate::report::{Code, DraftFix, Finding};
 use crate::workspace::join;
 
 pub(super) enum Outcome {
     Confirmed,
     /// Confirmed, with a warning.
-    Warning(&'static Code, Finding),
-    Refuted(&'static Code, Finding),
+    Warning(&'static Code, Finding, Vec<DraftFix>),
+    Refuted(&'static Code, Finding, Vec<DraftFix>),
     Unchecked(ReasonCode),
 }
 
@@ -27,15 +27,22 @@ pub(super) enum Outcome {
 pub(super) type Judged = Result<Option<Outcome>, Pending>;
 
 pub(super) fn refuted(code: &'static Code, message: String, help: impl Into<String>) -> Outcome {
-    Outcome::Refuted(code, Finding::new(code, message, help))
+    Outcome::Refuted(code, Finding::new(code, message, help), Vec::new())
 }
 
 impl Outcome {
     pub(super) fn with(self, key: &str, fact: impl Into<serde_json::Value>) -> Self {
         match self {
-            Self::Refuted(code, finding) => Self::Refuted(code, finding.with(key, fact)),
+            Self::Refuted(code, finding, fixes) => Self::Refuted(code, finding.with(key, fact), fixes),
             other => other,
         }
+    }
+
+    pub(super) fn with_fix(mut self, fix: Option<DraftFix>) -> Self {
+        if let (Self::Refuted(_, _, fixes) | Self::Warning(_, _, fixes), Some(fix)) = (&mut self, fix) {
+            fixes.push(fix);
+        }
+        self
     }
 
     /// A claim about several files is refuted only if it is false of all.
@@ -44,7 +51,7 @@ impl Outcome {
             Self::Confirmed => 0,
             Self::Warning(..) => 1,
             Self::Unchecked(_) => 2,
-            Self::Refuted(_, finding) => 4 - u8::from(finding.evidence.contains_key("line")),
+            Self::Refuted(_, finding, _) => 4 - u8::from(finding.evidence.contains_key("line")),
         })
     }
 }
@@ -56,6 +63,11 @@ pub(super) struct Judge<'a> {
     pub claims: Vec<(ClaimKind, Range<usize>, Outcome)>,
     /// The lines that are cited, by where the document does so.
     pub cited: BTreeMap<usize, Vec<(Rc<CodeFile<'a>>, Lines)>>,
+    /// The positions in `claims` of the citations, by where the document names their place.
+    pub citations: BTreeMap<usize, Vec<usize>>,
+    /// Fixes for ranges past the end of a file, by where the document names the place. The code block below a place
+    /// shows what the range should be, and the claim about its lines reports it.
+    pub range_fixes: HashMap<usize, DraftFix>,
     /// The tokens that a claim has taken, by their starts.
     taken: HashSet<usize>,
     /// The paths and names that the document says are to be made, and the ends and the folders of those paths.
@@ -87,6 +99,8 @@ impl<'a> Judge<'a> {
             document,
             claims: Vec::new(),
             cited: BTreeMap::new(),
+            citations: BTreeMap::new(),
+            range_fixes: HashMap::new(),
             taken,
             planned,
             planned_folders,
@@ -155,6 +169,13 @@ impl<'a> Judge<'a> {
             (example::is_example(site) && (!cites || site.sentence.has(&["e.g"])), ReasonCode::Example),
         ];
         excuses.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
+    }
+
+    /// Notes that the claim which is listed next is a citation of the place that starts at a byte.
+    pub(super) fn note_citation(&mut self, place: usize, judged: &Judged) {
+        if matches!(judged, Ok(Some(_))) {
+            self.citations.entry(place).or_default().push(self.claims.len());
+        }
     }
 
     /// Lists the claim that the tokens at these positions make, and takes them.

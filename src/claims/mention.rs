@@ -2,6 +2,7 @@
 
 use super::document::Form;
 use super::exempt::not_path::{Likeness, likeness};
+use super::written::Written;
 use crate::code::{Lines, parse_line_number};
 use crate::util::identifier::is_name_character;
 
@@ -13,7 +14,7 @@ pub(super) enum Mention {
     /// A code span that is neither.
     Snippet,
     /// Lines of no file, or of one that is not next to them.
-    Lines(Vec<Lines>),
+    Lines(Vec<Lines>, Vec<Written>),
     Number(Number),
 }
 
@@ -26,6 +27,8 @@ pub(super) struct PathRef {
     /// As in `db.ts::open`.
     pub symbol: Option<Symbol>,
     pub form: Form,
+    /// Where the document has the path and the lines. Empty if that is not known, and then there is no fix.
+    pub written: Vec<Written>,
 }
 
 #[derive(Clone)]
@@ -73,7 +76,10 @@ impl Mention {
                 Symbol::parse(text)
                     .filter(|symbol| form == Form::Code || (form == Form::Word && symbol.looks_like_code()))
             };
-            marked.map(Self::Lines).or_else(path).or_else(|| Some(Self::Symbol(symbol()?.into())))
+            marked
+                .map(|lines| Self::Lines(lines, Vec::new()))
+                .or_else(path)
+                .or_else(|| Some(Self::Symbol(symbol()?.into())))
         });
         found.unwrap_or(if form == Form::Code { Self::Snippet } else { Self::None })
     }
@@ -81,26 +87,56 @@ impl Mention {
 
 /// `40`, `40-52`, `40:7`, `3,9`, `L40-L52`, `40C2-L52C9`.
 pub(super) fn line_ranges(text: &str) -> Option<Vec<Lines>> {
-    let line = |text: &str| {
-        let mut parts = text
-            .trim()
-            .trim_start_matches(['L', '~'])
-            .trim_end_matches('+')
-            .split([':', 'C'])
-            .map(parse_line_number);
-        parts.next()?.filter(|_| parts.all(|column| column.is_some()))
+    let lines = |(first, last): (&str, Option<&str>)| {
+        let (first, last) = (parse_line_number(first)?, parse_line_number(last.unwrap_or(first))?);
+        Some(Lines { first, last: last.max(first) })
     };
-    let range = |text: &str| {
-        let (first, last) = text
-            .split_once(['-', '–'])
-            .or(text.split_once(".."))
-            .or(text.split_once('~').filter(|(first, _)| !first.is_empty()))
-            .unwrap_or((text, text));
+    split_ranges(text)?.into_iter().map(lines).collect()
+}
+
+/// For each range in a text, the digits of its first line, and of its last if that is given.
+pub(super) fn split_ranges(text: &str) -> Option<Vec<(&str, Option<&str>)>> {
+    text.split(',').map(split_range).collect()
+}
+
+fn split_range(text: &str) -> Option<(&str, Option<&str>)> {
+    let ends = text
+        .split_once(['-', '–'])
+        .or(text.split_once(".."))
+        .or(text.split_once('~').filter(|(first, _)| !first.is_empty()));
+    match ends {
         // In `40:7-12`, the range is of columns.
-        let last = if first.contains(':') && !last.contains(':') { first } else { last };
-        line(first).zip(line(last)).map(|(first, last)| Lines { first, last: last.max(first) })
-    };
-    text.split(',').map(range).collect()
+        Some((first, last)) if first.contains(':') && !last.contains(':') => {
+            Some((line_digits(first)?, None))
+        }
+        Some((first, last)) => Some((line_digits(first)?, Some(line_digits(last)?))),
+        None => Some((line_digits(text)?, None)),
+    }
+}
+
+/// The 40 of `40`, `L40`, `~40`, `40+`, `40:7` or `40C7`.
+fn line_digits(text: &str) -> Option<&str> {
+    let mut parts = text.trim().trim_start_matches(['L', '~']).trim_end_matches('+').split([':', 'C']);
+    if parts.clone().all(|part| parse_line_number(part).is_some()) { parts.next() } else { None }
+}
+
+/// The parts of `db.ts:40`, `db.ts#L40` or `db.ts::open`.
+pub(super) struct PlaceParts<'t> {
+    pub path: &'t str,
+    /// All that follows the path.
+    rest: &'t str,
+    /// The end of the rest, after the marks that lead into it: lines, a symbol or a heading's anchor.
+    pub place: &'t str,
+}
+
+pub(super) fn split_place(text: &str, form: Form) -> PlaceParts<'_> {
+    let drive = usize::from(matches!(text.as_bytes(), [_, b':', b'\\' | b'/', ..])) * 2;
+    let end = text[drive..]
+        .find(|mark| mark == ':' || mark == '#' || (mark == '?' && form == Form::Link))
+        .map_or(text.len(), |end| drive + end);
+    let (path, rest) = text.split_at(end);
+    let place = rest.rsplit_once('#').map_or(rest.trim_start_matches(':'), |(_, fragment)| fragment);
+    PlaceParts { path, rest, place }
 }
 
 fn spelt_number(text: &str) -> Option<f64> {
@@ -155,13 +191,8 @@ impl PathRef {
 
     pub(super) fn parse(text: &str, form: Form) -> Option<Self> {
         let decoded = if form == Form::Link { percent_decoded(text) } else { text.to_owned() };
-        let drive = usize::from(matches!(decoded.as_bytes(), [_, b':', b'\\' | b'/', ..])) * 2;
-        let end = decoded[drive..]
-            .find(|mark| mark == ':' || mark == '#' || (mark == '?' && form == Form::Link))
-            .map_or(decoded.len(), |end| drive + end);
-        let (path, rest) = decoded.split_at(end);
+        let PlaceParts { path, rest, place } = split_place(&decoded, form);
         let path = path.replace('\\', "/");
-        let place = rest.rsplit_once('#').map_or(rest.trim_start_matches(':'), |(_, fragment)| fragment);
         let lines = line_ranges(place.trim_end_matches(':'))
             .filter(|_| !rest.contains('#') || place.starts_with('L'));
         let is_code = crate::code::is_source(&path);
@@ -171,7 +202,7 @@ impl PathRef {
             return None;
         }
         let likeness = likeness(&path, form, lines.is_some())?;
-        Some(Self { path, likeness, lines: lines.unwrap_or_default(), symbol, form })
+        Some(Self { path, likeness, lines: lines.unwrap_or_default(), symbol, form, written: Vec::new() })
     }
 }
 

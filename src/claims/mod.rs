@@ -7,6 +7,7 @@ mod details;
 mod document;
 mod exempt;
 mod facts;
+mod fixes;
 mod judge;
 mod kinds;
 mod machines;
@@ -16,6 +17,7 @@ mod reason;
 mod registry;
 mod search;
 mod verification;
+mod written;
 
 use std::ops::Range;
 
@@ -154,17 +156,20 @@ fn report_outcome(
     settings: &Settings,
     findings: &mut Collector,
 ) -> (Status, Option<Reason>) {
-    let (status, code, finding) = match outcome {
+    let (status, code, finding, fixes) = match outcome {
         Outcome::Confirmed => return (Status::Confirmed, None),
         Outcome::Unchecked(reason) => return (Status::Unchecked, Some(Reason::Code(reason))),
-        Outcome::Warning(code, finding) => (Status::Confirmed, code, finding),
-        Outcome::Refuted(code, finding) => (Status::Refuted, code, finding),
+        Outcome::Warning(code, finding, fixes) => (Status::Confirmed, code, finding, fixes),
+        Outcome::Refuted(code, finding, fixes) => (Status::Refuted, code, finding, fixes),
     };
     let reason = Reason::Message(finding.message.clone());
     if let Some(severity) = settings.severity(code) {
         let is_forgiven = status == Status::Confirmed && code.severity == Severity::Error;
         let severity = if is_forgiven { severity.max(Severity::Warning) } else { severity };
-        findings.add(code, || Finding { severity, ..finding }.at(source, span.clone().into()));
+        findings.add(code, || {
+            let fixes = fixes.into_iter().map(|fix| fix.locate(source)).collect();
+            Finding { severity, fixes, ..finding }.at(source, span.clone().into())
+        });
     }
     (status, Some(reason))
 }

@@ -12,10 +12,18 @@ const MAX_MATCHES: usize = 1000;
 
 pub(crate) enum Placement {
     There,
-    /// The nearest place that has it.
-    Moved(usize),
+    Moved(RealLine),
     /// For a quote, the first of its lines that the file lacks, if one is lacking.
     Nowhere(Option<String>),
+}
+
+/// Where something is that was cited at another line.
+#[derive(Clone, Copy)]
+pub(crate) struct RealLine {
+    /// Of the lines that have it, the one nearest to the cited place.
+    pub line: usize,
+    /// No other line is as likely to be meant.
+    pub is_only: bool,
 }
 
 impl Lines {
@@ -24,8 +32,18 @@ impl Lines {
         self.first <= line + TOLERANCE && line <= self.last.saturating_add(TOLERANCE)
     }
 
-    fn nearest(cited: &[Self], lines: impl Iterator<Item = usize>) -> Option<usize> {
-        lines.min_by_key(|line| cited.iter().map(|cited| cited.first.abs_diff(*line as u64)).min())
+    fn nearest(cited: &[Self], mut lines: impl Iterator<Item = usize>) -> Option<RealLine> {
+        let distance = |line: usize| cited.iter().map(|cited| cited.first.abs_diff(line as u64)).min();
+        let mut nearest = RealLine { line: lines.next()?, is_only: true };
+        for line in lines {
+            if line != nearest.line {
+                nearest.is_only = false;
+            }
+            if distance(line) < distance(nearest.line) {
+                nearest.line = line;
+            }
+        }
+        Some(nearest)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is said of a path, a line or a citation that is wrong.
 
+use super::citation::RealLine;
 use super::{CodeFile, Lines, Placement};
 use crate::report::{Code, Finding, Severity};
 use crate::util::wording::{counted, listed, quoted, quoted_path};
@@ -56,7 +57,7 @@ pub(crate) fn path_not_found(path: &str, near: &[&str]) -> Finding {
 impl Placement {
     /// Adds where `what` is to a finding about its line, if it is anywhere.
     pub(crate) fn with_real_line(&self, finding: Finding, what: &str) -> Finding {
-        let Self::Moved(line) = self else { return finding };
+        let Self::Moved(RealLine { line, .. }) = self else { return finding };
         Finding { help: format!("{what} is at line {line}."), ..finding }.with("line", *line)
     }
 }
@@ -92,7 +93,7 @@ impl CodeFile<'_> {
         };
         let (code, finding) = match placement {
             Placement::There => return None,
-            Placement::Moved(line) => {
+            Placement::Moved(RealLine { line, .. }) => {
                 let message = format!("{what} is cited at {lines} of {path}, but is at line {line}");
                 let help = format!("Cite {}. {there}", quoted_path(&format!("{}:{line}", self.path)));
                 (&CITATION_MOVED, Finding::new(&CITATION_MOVED, message, help).with("line", line))

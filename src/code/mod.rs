@@ -6,6 +6,7 @@ mod citation;
 mod definitions;
 mod exports;
 mod findings;
+mod fixes;
 mod literal;
 mod signature;
 
@@ -16,6 +17,7 @@ use std::fmt;
 pub(crate) use citation::Placement;
 pub(crate) use exports::exported_symbols;
 pub(crate) use findings::{CITATION_NOT_FOUND, CODES, LINE_OUT_OF_RANGE, PATH_NOT_FOUND, path_not_found};
+pub(crate) use fixes::{line_fix_title, path_fix_title};
 pub(crate) use literal::Literal;
 pub(crate) use signature::{Parameter, parameters};
 

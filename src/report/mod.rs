@@ -3,6 +3,7 @@
 mod code;
 mod collect;
 mod details;
+mod fix;
 mod json;
 mod lean;
 pub(crate) mod markdown;
@@ -18,6 +19,8 @@ pub use code::Code;
 pub(crate) use code::{FILE_NOT_READ, GENERAL_CODES, INPUT_UNREADABLE, OPTION_INVALID};
 pub(crate) use collect::Collector;
 pub use details::Details;
+pub(crate) use fix::DraftFix;
+pub use fix::{Fix, Safety, TextEdit};
 pub(crate) use json::{json_line, report_line};
 pub use outline::{Outline, Routine, RoutineLine, Table};
 pub use step::{Step, Value, Vars};
@@ -204,6 +207,9 @@ pub struct Finding {
     pub path: Option<Vec<Step>>,
     /// Facts that depend on `code`.
     pub evidence: Facts,
+    /// Ways to remove it, of which at most one is to be applied. The likeliest is first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
 }
 
 impl Finding {
@@ -216,6 +222,7 @@ impl Finding {
             location: None,
             path: None,
             evidence: Facts::new(),
+            fixes: Vec::new(),
         }
     }
 

@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::join::{join_fields, join_mentions};
+use super::join::{join_fields, join_mentions, spelt_lines};
 use super::spaced::{Exists, join_spaced_paths};
 use super::table::Rows;
 use super::tokens::{BREAK, sentences, split, token};
 use super::{Document, Fence, Form, Label, LabelKind, Sentence, Token, html};
 use crate::claims::mention::Mention;
+use crate::claims::written::{Syntax, Written};
 use crate::limits::MAX_NESTING;
 use crate::source::markdown::front_matter;
 
@@ -143,12 +144,21 @@ impl<'a> BlockReader<'a> {
             text.iter_mut().for_each(|token| token.mention = Mention::None);
         }
         let Mention::Path(target) = &mut link.mention else { return };
+        target.written = Vec::from_iter(destination_in(self.source, &span, &link.text));
+        // To correct only the text of a link whose destination has lines of its own would correct nothing.
+        let can_be_fixed = target.lines.is_empty() || !target.written.is_empty();
         if let [Token { mention: Mention::Path(named), .. }] = text {
+            if can_be_fixed {
+                target.written.append(&mut named.written);
+            }
             if target.lines.is_empty() {
                 target.lines = std::mem::take(&mut named.lines);
             }
             self.tokens.pop();
             return self.tokens.push(link);
+        }
+        if can_be_fixed && !target.lines.is_empty() {
+            target.written.extend(lines_in_link_text(text));
         }
         self.tokens.extend([
             token(Form::Mark, "(", span.end..span.end),
@@ -288,6 +298,40 @@ impl<'a> BlockReader<'a> {
         }
         self.last_block = first..self.document.sentences.len();
     }
+}
+
+/// The destination of the link `[text](destination)`. None for a link to a definition, or one with escapes.
+fn destination_in(source: &str, link: &Range<usize>, destination: &str) -> Option<Written> {
+    let text = &source[link.clone()];
+    if !text.ends_with(')') {
+        return None;
+    }
+    text.rmatch_indices("](").find_map(|(at, marks)| {
+        let after = text[at + marks.len()..].trim_start().trim_start_matches('<');
+        let start = link.end - after.len();
+        after
+            .starts_with(destination)
+            .then(|| Written { syntax: Syntax::Destination, span: start..start + destination.len() })
+    })
+}
+
+/// Where the text of a link such as `[line 40](db.ts#L40)` repeats the lines.
+fn lines_in_link_text(tokens: &[Token]) -> Vec<Written> {
+    let text = Sentence { tokens: tokens.to_vec(), ..Sentence::default() };
+    let mut all = Vec::new();
+    let mut at = 0;
+    while at < tokens.len() {
+        if let Some((_, written, end)) = spelt_lines(&text, at) {
+            all.extend(written);
+            at = end;
+            continue;
+        }
+        if let Mention::Lines(_, written) = text.mention(at) {
+            all.extend_from_slice(written);
+        }
+        at += 1;
+    }
+    all
 }
 
 fn is_markup(html: &str) -> bool {

@@ -4,6 +4,7 @@ use super::tokens::token;
 use super::{Form, Sentence, Token};
 use crate::claims::exempt::not_path::Likeness;
 use crate::claims::mention::{Mention, PathRef, line_ranges};
+use crate::claims::written::{Syntax, Written};
 use crate::code::Lines;
 
 /// Makes one mention of "lines 40 to 52", and of a file with the lines that stand next to it.
@@ -11,16 +12,19 @@ pub(super) fn join_mentions(sentence: &mut Sentence) {
     let mut at = 0;
     while at < sentence.tokens.len() {
         join_thousands(sentence, at);
-        if let Some((lines, end)) = spelt_lines(sentence, at) {
+        if let Some((lines, written, end)) = spelt_lines(sentence, at) {
             let last = sentence.tokens.drain(at + 1..end).next_back();
             let token = &mut sentence.tokens[at];
-            (token.mention, token.word, token.span.end) =
-                (Mention::Lines(lines), "".into(), last.map_or(token.span.end, |last| last.span.end));
+            (token.mention, token.word, token.span.end) = (
+                Mention::Lines(lines, written),
+                "".into(),
+                last.map_or(token.span.end, |last| last.span.end),
+            );
         }
         at += 1;
     }
     for at in (0..sentence.tokens.len()).rev() {
-        let Mention::Lines(lines) = sentence.mention(at).clone() else { continue };
+        let Mention::Lines(lines, written) = sentence.mention(at).clone() else { continue };
         let is_bare_file =
             |at: &usize| matches!(sentence.mention(*at), Mention::Path(path) if path.may_have_lines());
         let linked = sentence.skip(at + 1, &[")", ","]);
@@ -44,7 +48,7 @@ pub(super) fn join_mentions(sentence: &mut Sentence) {
                 .map(|file| sentence.mention(file))
             {
                 let is_of_other = matches!(sentence.word(linked), "of" | "in");
-                let own = PathRef { lines, likeness: Likeness::IfThere, ..(**path).clone() };
+                let own = PathRef { lines, written, likeness: Likeness::IfThere, ..(**path).clone() };
                 sentence.tokens[at].mention = if is_of_other { continue } else { Mention::Path(own.into()) };
             }
             continue;
@@ -54,6 +58,7 @@ pub(super) fn join_mentions(sentence: &mut Sentence) {
         token.span = token.span.start.min(span.start)..token.span.end.max(span.end);
         if let Mention::Path(path) = &mut token.mention {
             (path.lines, path.likeness) = (lines, Likeness::File);
+            path.written.extend(written);
         }
         // The words that joined them are used up, and "`a` on line 4 of `b`" then reads as "`a` on `b`".
         let is_bracketed = sentence.before(at, 1) == "(" && sentence.word(at + 1) == ")";
@@ -99,29 +104,35 @@ pub(super) fn join_fields(sentences: &mut [Sentence]) {
             && path.may_have_lines()
         {
             (path.lines, path.likeness, line.tokens[2].mention) = (lines, Likeness::File, Mention::None);
+            path.written.push(Written { syntax: Syntax::Lines, span: line.tokens[2].span.clone() });
         }
     }
 }
 
-/// The lines of "line 3", "lines 3, 9 and 12" or "lines 3 to 9" at a position, and where they end.
-fn spelt_lines(sentence: &Sentence, at: usize) -> Option<(Vec<Lines>, usize)> {
+/// The lines of "line 3", "lines 3, 9 and 12" or "lines 3 to 9" at a position, where their numbers are
+/// written, and the position after them.
+pub(super) fn spelt_lines(sentence: &Sentence, at: usize) -> Option<(Vec<Lines>, Vec<Written>, usize)> {
     let is_plural = sentence.word(at) == "lines";
     let ranges = |at: usize| line_ranges(&sentence.tokens.get(at)?.text);
     let is_count = matches!(sentence.mention(at.wrapping_sub(1)), Mention::Number(_));
     let (mut lines, mut end) =
         (ranges(at + 1).filter(|_| (is_plural || sentence.word(at) == "line") && !is_count)?, at + 2);
+    let stretch = |syntax, at: usize| Written { syntax, span: sentence.tokens[at].span.clone() };
+    let mut written = vec![stretch(Syntax::Lines, at + 1)];
     loop {
         let next = sentence.skip(end, &[",", "and", "&"]);
         match (sentence.word(end), ranges(end + 1), ranges(next)) {
             ("to" | "through" | "-" | "–", Some(to), _) if is_plural => {
                 lines.last_mut()?.last = to[0].last.max(lines.last()?.first);
+                written.push(stretch(Syntax::RangeEnd, end + 1));
                 end += 2;
             }
             (_, _, Some(more)) if is_plural && next > end => {
                 lines.extend(more);
+                written.push(stretch(Syntax::Lines, next));
                 end = next + 1;
             }
-            _ => return Some((lines, end)),
+            _ => return Some((lines, written, end)),
         }
     }
 }

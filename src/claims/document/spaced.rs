@@ -3,6 +3,7 @@
 use super::{Form, Sentence};
 use crate::claims::exempt::not_path::Likeness;
 use crate::claims::mention::{Mention, PathRef};
+use crate::claims::written::{Syntax, Written};
 use crate::workspace::split;
 
 /// Whether the workspace has a file or a folder that a path stands for.
@@ -29,8 +30,10 @@ pub(super) fn join_spaced_paths(sentence: &mut Sentence, source: &str, exists: E
             }
             _ => None,
         };
-        let Some((first, path)) = found else { continue };
+        let Some((first, mut path)) = found else { continue };
         let start = tokens[first].span.start;
+        let syntax = if token.form == Form::Code { Syntax::CodeSpan } else { Syntax::Prose };
+        path.written = vec![Written { syntax, span: start..token.span.end }];
         (tokens[at].span.start, tokens[at].mention) = (start, Mention::Path(path.into()));
         tokens.drain(first..at);
         at = first;

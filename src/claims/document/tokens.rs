@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Form, Token};
 use crate::claims::mention::Mention;
+use crate::claims::written::{Syntax, Written};
 
 const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "etc", "vs", "approx", "ca", "cf", "est"];
 /// Stands for a line break after which a new sentence starts.
@@ -19,7 +20,16 @@ pub(super) fn token<'a>(form: Form, text: impl Into<Cow<'a, str>>, span: Range<u
         }
         _ => text.clone(),
     };
-    Token { form, mention: Mention::of(form, &text), text, word, span, column: None }
+    let mut mention = Mention::of(form, &text);
+    let written = |syntax| vec![Written { syntax, span: span.clone() }];
+    match (&mut mention, form) {
+        (Mention::Path(path), Form::Word) => path.written = written(Syntax::Prose),
+        (Mention::Path(path), Form::Code) => path.written = written(Syntax::CodeSpan),
+        (Mention::Lines(_, stretches), _) => *stretches = written(Syntax::Lines),
+        // A link's span has its text too, so the reader of blocks looks for the destination.
+        _ => {}
+    }
+    Token { form, mention, text, word, span, column: None }
 }
 
 /// From the source and not from what Markdown makes of it, which would take `__init__.py` for bold.

@@ -6,6 +6,7 @@ use super::symbol;
 use crate::claims::details::ClaimKind;
 use crate::claims::document::{Form, Sentence, Token};
 use crate::claims::exempt::MentionSite;
+use crate::claims::fixes::line_fix;
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef, Symbol};
 use crate::code::{CodeFile, Lines, Placement, is_source};
@@ -21,6 +22,9 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence, attribution: &Attri
         } else {
             (ClaimKind::Citation, cited(judge, MentionSite { sentence, at }, attribution, path))
         };
+        if kind == ClaimKind::Citation {
+            judge.note_citation(sentence.tokens[attribution.file].span.start, &judged);
+        }
         // If nothing is settled about what is in it, the file is still a claim of its own.
         let is_settled = !matches!(judged, Ok(Some(Outcome::Unchecked(_))));
         judge.add(kind, sentence, &[at, attribution.file][..1 + usize::from(is_settled)], judged);
@@ -62,6 +66,7 @@ fn cited(judge: &mut Judge, site: MentionSite, attribution: &Attribution, path: 
                 symbol.and_then(|symbol| symbol::signature(symbol, file)).unwrap_or(Outcome::Confirmed),
             );
         }
+        let fix = line_fix(judge.document.source, path, file, &placement, files.len());
         if let Some(outcome) = out_of_range(file, &path.lines) {
             let starts_definition = |lines: &Lines| {
                 symbol.is_some_and(|it| {
@@ -75,12 +80,12 @@ fn cited(judge: &mut Judge, site: MentionSite, attribution: &Attribution, path: 
                     && starts_definition(lines)
             };
             let outcome = match outcome {
-                Outcome::Refuted(code, finding) if path.lines.iter().all(is_forgiven) => {
-                    Outcome::Warning(code, finding)
+                Outcome::Refuted(code, finding, fixes) if path.lines.iter().all(is_forgiven) => {
+                    Outcome::Warning(code, finding, fixes)
                 }
                 outcome => outcome,
             };
-            return Some(with_real_line(outcome, &placement, &token.text));
+            return Some(with_real_line(outcome, &placement, &token.text).with_fix(fix));
         }
         // A place at the end of a sentence can stand for another thing that the sentence names.
         let is_for_other = |other: &usize| {
@@ -114,7 +119,9 @@ fn cited(judge: &mut Judge, site: MentionSite, attribution: &Attribution, path: 
             }
         };
         stands.then(|| {
-            unless(misplaced(&quoted(&token.text), placement, file, &path.lines), || judge.excuse(site))
+            unless(misplaced(&quoted(&token.text), placement, file, &path.lines).with_fix(fix), || {
+                judge.excuse(site)
+            })
         })
     };
     let outcomes: Option<Vec<Outcome>> = files.iter().map(|file| of_file(file)).collect();
@@ -123,8 +130,8 @@ fn cited(judge: &mut Judge, site: MentionSite, attribution: &Attribution, path: 
 
 pub(super) fn with_real_line(outcome: Outcome, placement: &Placement, what: &str) -> Outcome {
     match outcome {
-        Outcome::Refuted(code, finding) => {
-            Outcome::Refuted(code, placement.with_real_line(finding, &quoted(what)))
+        Outcome::Refuted(code, finding, fixes) => {
+            Outcome::Refuted(code, placement.with_real_line(finding, &quoted(what)), fixes)
         }
         outcome => outcome,
     }
@@ -132,5 +139,5 @@ pub(super) fn with_real_line(outcome: Outcome, placement: &Placement, what: &str
 
 pub(super) fn misplaced(what: &str, placement: Placement, file: &CodeFile, cited: &[Lines]) -> Outcome {
     let found = file.misplaced(what, placement, cited, "Copy it from the file, or say that it is proposed.");
-    found.map_or(Outcome::Confirmed, |(code, finding)| Outcome::Refuted(code, finding))
+    found.map_or(Outcome::Confirmed, |(code, finding)| Outcome::Refuted(code, finding, Vec::new()))
 }

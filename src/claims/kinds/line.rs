@@ -14,7 +14,7 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
     for (at, token) in sentence.tokens.iter().enumerate() {
         let judged = match &token.mention {
             _ if judge.is_taken(sentence, at) => continue,
-            Mention::Lines(_) => Ok(Some(Outcome::Unchecked(ReasonCode::NoFileNamed))),
+            Mention::Lines(..) => Ok(Some(Outcome::Unchecked(ReasonCode::NoFileNamed))),
             Mention::Path(path) if !path.lines.is_empty() => {
                 open_cited(judge, path, token.span.start).map(|files| match files {
                     Cited::Missing => None,
@@ -28,6 +28,8 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
             }
             _ => continue,
         };
+        let fix = judge.range_fixes.remove(&token.span.start);
+        let judged = judged.map(|outcome| Some(outcome?.with_fix(fix)));
         judge.add(ClaimKind::Line, sentence, &[at], judged);
     }
 }
@@ -57,5 +59,5 @@ pub(super) fn open_cited<'a>(
 }
 
 pub(super) fn out_of_range(file: &CodeFile, cited: &[Lines]) -> Option<Outcome> {
-    file.out_of_range(cited).map(|finding| Outcome::Refuted(&LINE_OUT_OF_RANGE, finding))
+    file.out_of_range(cited).map(|finding| Outcome::Refuted(&LINE_OUT_OF_RANGE, finding, Vec::new()))
 }

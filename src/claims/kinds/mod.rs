@@ -17,6 +17,7 @@ mod unit;
 mod value;
 
 use super::exempt::guess;
+use super::fixes::reconcile_shared_places;
 use super::judge::Judge;
 
 pub(super) fn judge_all(judge: &mut Judge) {
@@ -42,4 +43,5 @@ pub(super) fn judge_all(judge: &mut Judge) {
     }
     judge.is_among_guesses = false;
     document.fences.iter().for_each(|fence| tree::claims(judge, fence, &catalog));
+    reconcile_shared_places(judge);
 }

@@ -1,12 +1,14 @@
 //! A path: `src/db/open.ts`, a relative link, `@src/a.ts`, or the script of a command.
 
 use crate::claims::details::ClaimKind;
-use crate::claims::document::{Form, Sentence};
+use crate::claims::document::{Form, Sentence, Token};
 use crate::claims::exempt::not_path::{Likeness, OTHER_THINGS};
 use crate::claims::exempt::{MentionSite, elsewhere, intent};
+use crate::claims::fixes::path_fix;
 use crate::claims::judge::{Judge, Judged, Outcome, unless};
 use crate::claims::mention::{Mention, PathRef};
 use crate::claims::reason::ReasonCode;
+use crate::claims::written::{Syntax, Written};
 use crate::code::{PATH_NOT_FOUND, extension, is_source, path_not_found};
 use crate::workspace::split;
 
@@ -19,12 +21,12 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
         let path = match &token.mention {
             _ if judge.is_taken(sentence, at) => continue,
             Mention::Path(path) => &**path,
-            Mention::Snippet => {
-                &match script(&token.text).filter(|script| judge.facts.is_rooted(&script.path)) {
-                    Some(script) => script,
-                    None => continue,
-                }
-            }
+            Mention::Snippet => &match script(judge.document.source, token)
+                .filter(|script| judge.facts.is_rooted(&script.path))
+            {
+                Some(script) => script,
+                None => continue,
+            },
             _ => continue,
         };
         let is_other_thing = [sentence.before(at, 1), sentence.before(at, 2), sentence.word(at + 1)]
@@ -57,12 +59,16 @@ pub(super) fn claims(judge: &mut Judge, sentence: &Sentence) {
 }
 
 /// The file that a command such as `node scripts/a.js` runs.
-fn script(command: &str) -> Option<PathRef> {
-    let mut words = command.split(' ');
+fn script(source: &str, command: &Token) -> Option<PathRef> {
+    let mut words = command.text.split(' ');
     words.next().filter(|program| RUNNERS.contains(program))?;
     let argument = words.find(|word| word.contains('/') || word.starts_with(['>', '-', '|']))?;
-    PathRef::parse(argument, Form::Code)
-        .filter(|path| path.likeness == Likeness::File && is_source(&path.path))
+    let path = PathRef::parse(argument, Form::Code)
+        .filter(|path| path.likeness == Likeness::File && is_source(&path.path))?;
+    Some(PathRef {
+        written: Vec::from_iter(Written::find(Syntax::Bare, source, &command.span, argument)),
+        ..path
+    })
 }
 
 pub(super) fn judge_path(judge: &Judge, mention: &PathRef, is_pointed_to: bool) -> Judged {
@@ -96,7 +102,7 @@ pub(super) fn judge_path(judge: &Judge, mention: &PathRef, is_pointed_to: bool) 
     };
     Ok(Some(
         elsewhere::excuse(judge, mention, near.iter().any(is_close), is_pointed_to)
-            .map_or_else(|| not_found(path, &near), Outcome::Unchecked),
+            .map_or_else(|| not_found(judge, mention, &near), Outcome::Unchecked),
     ))
 }
 
@@ -134,10 +140,11 @@ pub(super) fn near_paths<'a>(judge: &Judge<'a>, path: &str) -> Vec<&'a str> {
     judge.facts.files.near_paths(name, folders.take(8))
 }
 
-pub(super) fn not_found(path: &str, near: &[&str]) -> Outcome {
-    let mut finding = path_not_found(path, near);
+fn not_found(judge: &Judge, mention: &PathRef, near: &[&str]) -> Outcome {
+    let mut finding = path_not_found(&mention.path, near);
     if near.is_empty() {
         finding.help += " If it is still to be made, say so, for instance with `(new)`.";
     }
-    Outcome::Refuted(&PATH_NOT_FOUND, finding)
+    let fixes = near.iter().filter_map(|near| path_fix(judge.document.source, judge.facts, mention, near));
+    Outcome::Refuted(&PATH_NOT_FOUND, finding, fixes.collect())
 }

@@ -146,5 +146,6 @@ pub(super) fn signature(symbol: &Symbol, file: &CodeFile) -> Option<Outcome> {
     Some(Outcome::Warning(
         &SIGNATURE_DIFFERS,
         Finding::new(&SIGNATURE_DIFFERS, message, help).with("path", file.path).with("line", *line),
+        Vec::new(),
     ))
 }

@@ -12,6 +12,7 @@ use crate::claims::exempt::not_path::{Likeness, likeness};
 use crate::claims::judge::{Judge, Outcome, unless};
 use crate::claims::mention::PathRef;
 use crate::claims::reason::ReasonCode;
+use crate::claims::written::{Syntax, Written};
 
 struct Entry {
     path: String,
@@ -164,8 +165,14 @@ pub(super) fn claims<'a>(judge: &mut Judge<'a>, fence: &Fence, catalog: &Catalog
         if judge.is_taken(&remark, 0) {
             continue;
         }
-        let mention =
-            PathRef { path: entry.path.clone(), likeness, lines: Vec::new(), symbol: None, form: Form::Code };
+        let mention = PathRef {
+            path: entry.path.clone(),
+            likeness,
+            lines: Vec::new(),
+            symbol: None,
+            form: Form::Code,
+            written: vec![Written { syntax: Syntax::Bare, span: entry.span.clone() }],
+        };
         let judged = judge_path(judge, &mention, true).map(|outcome| {
             outcome.map(|outcome: Outcome| {
                 unless(outcome, || entry.excuse.or((!is_of_workspace).then_some(ReasonCode::Example)))
