@@ -3,6 +3,7 @@
 mod audit;
 mod damage;
 mod fields;
+mod fixes;
 mod measured;
 mod paths;
 mod resume;

@@ -3,6 +3,7 @@
 mod evidence;
 mod failure;
 mod fields;
+mod fixes;
 mod imagined;
 mod measured;
 mod order;
@@ -111,6 +112,7 @@ impl<'t> Auditor<'t> {
         self.errors += usize::from(finding.severity == Severity::Error);
         let (source, subject) = (&self.trace.source, self.subject);
         self.findings.add_as(finding.severity, code, || {
+            let finding = fixes::with_fixes(finding, source, span, &self.files);
             subject.into_iter().fold(finding.at(source, span), |finding, id| finding.with("pathId", id))
         });
     }
