@@ -53,6 +53,7 @@ test('findings stand at their words, and their quick fixes mend them', async () 
     ],
   );
   const edits = [];
+  const offered = [];
   for (const { range } of diagnostics) {
     const [action] = await client.sendRequest('textDocument/codeAction', {
       textDocument: { uri },
@@ -60,7 +61,12 @@ test('findings stand at their words, and their quick fixes mend them', async () 
       context: { diagnostics: [] },
     });
     edits.push(...action.edit.changes[uri]);
+    offered.push([action.title, action.isPreferred]);
   }
+  assert.deepEqual(offered, [
+    ['Cite lines 11-12', true],
+    ['Change to src/pool.ts', false],
+  ]);
   const mended = TextDocument.applyEdits(document, edits);
   assert.equal(mended, text.replace('4-5', '11-12').replace('pol.ts', 'pool.ts'));
   assert.deepEqual(
@@ -80,6 +86,8 @@ test('a quick fix mends a whole link, from the folder of its document, and stays
   await diagnosticsOf('file://server/share/a.md', ...opening('file://server/share/a.md', 'markdown', 'Elsewhere.'));
   const cases = [
     ['\ufeffSee `src/pol.ts`', '\ufeffSee `src/pool.ts`'],
+    ['\ufeff`closePool` in `src/pool.ts`\n(line 4)', '\ufeff`closePool` in `src/pool.ts`\n(line 11)'],
+    ['`closePool` (`src/pool.ts:400`)', '`closePool` (`src/pool.ts:11`)'],
     ['See [it](../src/pol.ts)', 'See [it](../src/pool.ts)'],
     ['See [src/pol.ts](src/pol.ts)', 'See [src/pool.ts](../src/pool.ts)'],
     ['`closePool` ([pool.ts:4](../src/pool.ts#L4))', '`closePool` ([pool.ts:11](../src/pool.ts#L11))'],

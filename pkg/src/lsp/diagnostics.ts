@@ -29,6 +29,15 @@ function afterMark(location: Location): Location {
   return { ...location, column: column + Number(line === 1), endColumn: endColumn + Number(endLine === 1) };
 }
 
+/** A finding in a document that starts with a byte order mark, with its own place and those of its fixes shifted. */
+function findingAfterMark(finding: Finding, location: Location): Finding {
+  const fixes = (finding.fixes ?? []).map((fix) => ({
+    ...fix,
+    edits: fix.edits.map((edit) => ({ ...edit, location: afterMark(edit.location) })),
+  }));
+  return { ...finding, location: afterMark(location), fixes };
+}
+
 /** Both count UTF-16 units. */
 export function rangeOf({ line, column, endLine, endColumn }: Location): Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
@@ -55,14 +64,14 @@ export async function findingsIn(document: TextDocument, open: TextDocument[], f
     unsaved,
   });
   const findings = result?.outline.findings.flatMap((index) => result.report.findings[index] ?? []) ?? [];
-  // A fault elsewhere that stops the check, as in the settings, is shown at the top.
+  // A fault elsewhere that stops the check, as in the settings, is shown at the top. Its fixes are for that file.
   const top = { file: '', line: 1, column: 1, endLine: 1, endColumn: 1 };
   return findings.flatMap((finding) => {
     const { location, severity, message } = finding;
     if (location?.file === (path ?? '<stdin>'))
-      return [document.getText().startsWith('\ufeff') ? { ...finding, location: afterMark(location) } : finding];
+      return [document.getText().startsWith('\ufeff') ? findingAfterMark(finding, location) : finding];
     return location && severity === 'error'
-      ? [{ ...finding, message: `${location.file}:${location.line}: ${message}`, location: top }]
+      ? [{ ...finding, message: `${location.file}:${location.line}: ${message}`, location: top, fixes: [] }]
       : [];
   });
 }

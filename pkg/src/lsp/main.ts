@@ -2,7 +2,6 @@
 
 import { join } from 'node:path';
 import {
-  type CodeAction,
   createConnection,
   Diagnostic,
   DiagnosticSeverity,
@@ -13,7 +12,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Finding } from '../../generated/types.js';
 import { diagnosticOf, findingsIn, isCheckable, pathOf } from './diagnostics.ts';
-import { fixesFor } from './fixes.ts';
+import { quickFixesOf } from './fixes.ts';
 
 /** A burst of keystrokes is checked once. */
 const SETTLE_MS = 120;
@@ -78,16 +77,7 @@ connection.onCodeAction(({ textDocument: { uri }, range }) => {
     const diagnostics = diagnosticOf(finding).filter(
       ({ range: { start, end } }) => start.line <= range.end.line && range.start.line <= end.line,
     );
-    const fixes = diagnostics.length > 0 ? fixesFor(finding, document) : [];
-    return fixes.map(
-      ({ title, edits }): CodeAction => ({
-        title,
-        kind: 'quickfix',
-        diagnostics,
-        isPreferred: fixes.length === 1,
-        edit: { changes: { [uri]: edits } },
-      }),
-    );
+    return diagnostics.length > 0 ? quickFixesOf(finding, uri, diagnostics) : [];
   });
 });
 
