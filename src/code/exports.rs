@@ -2,85 +2,123 @@
 
 use std::collections::HashSet;
 
-use super::definitions::{is_comment, words};
+use super::comments::is_comment;
+use super::definitions::words;
 use super::{CodeFile, extension, without_comment};
 
-/// In the order of the text. None for a language that is not known.
+/// Finds the names that one line exports. It is given the line without its comment, and the text from the start of
+/// that line on, for a list that goes over several lines.
+type ExportsOfLine = for<'a> fn(&'a str, &'a str) -> Vec<&'a str>;
+
+/// The exported names, in the order of the text. None for a language that is not known.
 pub(crate) fn exported_symbols(file: &CodeFile) -> Option<Vec<String>> {
-    let of_line: for<'a> fn(&'a str, &'a str) -> Vec<&'a str> = match extension(file.path) {
-        "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" => script,
-        "py" | "pyi" => python,
-        "rs" => rust,
-        "go" => go,
-        "java" | "cs" => public_member,
-        "c" | "h" => c,
+    let exports_of_line: ExportsOfLine = match extension(file.path) {
+        "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" => javascript_exports,
+        "py" | "pyi" => python_exports,
+        "rs" => rust_exports,
+        "go" => go_exports,
+        "java" | "cs" => public_members,
+        "c" | "h" => c_exports,
         _ => return None,
     };
-    let declared = file.assignments("__all__").next().filter(|_| extension(file.path).starts_with("py"));
-    if let Some((line, _)) = declared {
-        let list = file.onwards(line).split_once('=')?.1.split([']', ')']).next()?;
+    // A Python module that has `__all__` exports those names and no others.
+    if extension(file.path).starts_with("py")
+        && let Some((line, _)) = file.assignments("__all__").next()
+    {
+        let list = file.text_from(line).split_once('=')?.1.split([']', ')']).next()?;
         return Some(list.lines().map(without_comment).flat_map(words).map(str::to_owned).collect());
     }
-    let (mut seen, mut closing) = (HashSet::new(), None);
-    let code = (1..=file.line_count()).filter(|&number| {
-        let (line, was_open) = (file.line(number), closing);
-        closing = match closing {
-            Some("*/") => closing.filter(|_| !line.contains("*/")),
-            Some(mark) => closing.filter(|_| line.matches(mark).count() % 2 == 0),
-            None => left_open(line),
-        };
-        was_open.is_none() && !is_comment(line)
-    });
-    let names = code.flat_map(|number| of_line(without_comment(file.line(number)), file.onwards(number)));
-    Some(names.filter(|name| seen.insert(*name)).map(str::to_owned).collect())
+    let mut names = Vec::new();
+    let mut seen = HashSet::new();
+    // Inside a comment or a string of several lines, the mark that will close it.
+    let mut awaited = None;
+    for number in 1..=file.line_count() {
+        let line = file.line(number);
+        if let Some(mark) = awaited {
+            // A string's mark also opens one, so an even number of them leaves it open.
+            let closes = if mark == "*/" { line.contains(mark) } else { line.matches(mark).count() % 2 == 1 };
+            if closes {
+                awaited = None;
+            }
+            continue;
+        }
+        awaited = left_open(line);
+        if is_comment(line) {
+            continue;
+        }
+        for name in exports_of_line(without_comment(line), file.text_from(number)) {
+            if seen.insert(name) {
+                names.push(name.to_owned());
+            }
+        }
+    }
+    Some(names)
 }
 
 /// What closes the comment or the string that a line opens and leaves open.
 fn left_open(line: &str) -> Option<&'static str> {
     if line.trim_start().starts_with("/*") {
-        return (!line.contains("*/")).then_some("*/");
+        return if line.contains("*/") { None } else { Some("*/") };
     }
-    // A lone backtick elsewhere is more likely in a string or a pattern.
+    if is_comment(line) {
+        return None;
+    }
+    let is_unpaired = |mark: &str| line.matches(mark).count() % 2 == 1;
+    if let Some(mark) = ["\"\"\"", "'''"].into_iter().find(|mark| is_unpaired(mark)) {
+        return Some(mark);
+    }
+    // A lone backtick anywhere else is more likely inside a string or a pattern.
     let opens_template =
         ["= `", "return `", "(`"].iter().any(|start| line.contains(start)) || line.trim() == "`";
-    let marks = ["\"\"\"", "'''"].into_iter().chain(opens_template.then_some("`"));
-    marks.into_iter().find(|mark| !is_comment(line) && line.matches(mark).count() % 2 == 1)
+    if opens_template && is_unpaired("`") { Some("`") } else { None }
 }
 
-/// The further names of `const a = 1, b = f(c, d)`.
-fn further_declared(line: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut quote) = (0, None);
-    let commas = line.char_indices().filter(move |&(_, mark)| {
-        match (quote, mark) {
-            (Some(open), _) => quote = quote.filter(|_| open != mark),
-            (_, '"' | '\'' | '`') => quote = Some(mark),
-            (_, '(' | '[' | '{') => depth += 1,
-            (_, ')' | ']' | '}') => depth -= 1,
+/// The names after the first in `const a = 1, b = f(c, d)`.
+fn further_variables(line: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    let mut depth = 0;
+    let mut open_quote = None;
+    for (at, mark) in line.char_indices() {
+        if let Some(open) = open_quote {
+            if mark == open {
+                open_quote = None;
+            }
+            continue;
+        }
+        match mark {
+            '"' | '\'' | '`' => open_quote = Some(mark),
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            ',' if depth == 0 => {
+                let rest = line[at + 1..].trim_start();
+                if let Some(name) = words(rest).next()
+                    && rest.strip_prefix(name).is_some_and(|after| after.trim_start().starts_with('='))
+                {
+                    names.push(name);
+                }
+            }
             _ => {}
         }
-        mark == ',' && depth == 0 && quote.is_none()
-    });
-    commas.filter_map(|(at, _)| {
-        let rest = line[at + 1..].trim_start();
-        let name = words(rest).next()?;
-        rest.strip_prefix(name)?.trim_start().starts_with('=').then_some(name)
-    })
+    }
+    names
 }
 
 /// The names of `A, B` at the start of a text.
 fn names_with_commas(text: &str) -> Vec<&str> {
     let is_name = |part: &&str| words(part).next() == Some(part.trim());
     let parts = text.split('=').next().unwrap_or(text).split(',');
+    // The last name may have a type after it, as in `A, B int`.
     let whole = parts.clone().take_while(is_name).count();
     parts.take(whole + 1).filter_map(|part| words(part).next()).collect()
 }
 
+/// The first word that is none of the keywords, as a list of one name or none.
 fn first_name<'a>(text: &'a str, keywords: &[&str]) -> Vec<&'a str> {
     words(text).find(|word| !keywords.contains(word)).into_iter().collect()
 }
 
 /// The names in `a, b as c` or `a, b: c`, up to the closing mark.
-fn listed(text: &str, close: char) -> Vec<&str> {
+fn names_in_list(text: &str, close: char) -> Vec<&str> {
     let items = text
         .split(close)
         .next()
@@ -94,7 +132,7 @@ fn listed(text: &str, close: char) -> Vec<&str> {
         .collect()
 }
 
-fn script<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
+fn javascript_exports<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
     const KEYWORDS: &[&str] = &[
         "export", "default", "declare", "abstract", "async", "function", "class", "const", "let", "var",
         "enum", "interface", "type", "namespace", "as",
@@ -104,47 +142,56 @@ fn script<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
         .iter()
         .any(|start| line.starts_with(start))
     {
-        return onwards.split_once('{').map_or(Vec::new(), |(_, list)| listed(list, '}'));
+        return onwards.split_once('{').map_or(Vec::new(), |(_, list)| names_in_list(list, '}'));
     }
-    match line.trim_start_matches("module.").strip_prefix("exports.") {
-        Some(rest) => first_name(rest, &[]),
-        None if line.starts_with("export default") => {
-            let is_named = words(line).any(|word| word == "function" || word == "class");
-            let mut name = first_name(line.split(['(', '{']).next().unwrap_or(line), KEYWORDS)
-                .into_iter()
-                .filter(|name| is_named && *name != "extends");
-            vec![name.next_back().unwrap_or("default")]
-        }
-        None if line.starts_with("export ") && !line.starts_with("export * from") => {
-            let is_variable = matches!(words(line).nth(1), Some("const" | "let" | "var"));
-            first_name(line, KEYWORDS)
-                .into_iter()
-                .chain(further_declared(line).filter(|_| is_variable))
-                .collect()
-        }
-        None => Vec::new(),
+    if let Some(rest) = line.trim_start_matches("module.").strip_prefix("exports.") {
+        return first_name(rest, &[]);
     }
+    if line.starts_with("export default") {
+        let can_have_name = words(line).any(|word| word == "function" || word == "class");
+        let head = line.split(['(', '{']).next().unwrap_or(line);
+        return match first_name(head, KEYWORDS)[..] {
+            // `export default class extends Base` has no name of its own.
+            [name] if can_have_name && name != "extends" => vec![name],
+            _ => vec!["default"],
+        };
+    }
+    if !line.starts_with("export ") || line.starts_with("export * from") {
+        return Vec::new();
+    }
+    let mut names = first_name(line, KEYWORDS);
+    if matches!(words(line).nth(1), Some("const" | "let" | "var")) {
+        names.extend(further_variables(line));
+    }
+    names
 }
 
-fn python<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
+/// In Python, what is defined at the top level and does not start with `_`.
+fn python_exports<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
     let is_definition = ["def ", "async def ", "class "].iter().any(|start| line.starts_with(start));
     let is_assignment = line.split_once('=').is_some_and(|(left, right)| {
         !right.starts_with('=')
             && !left.starts_with(char::is_whitespace)
             && left.split([':', ',']).next().is_some_and(|name| words(name).next() == Some(name.trim_end()))
     });
-    let names =
-        if is_definition { first_name(line, &["def", "async", "class"]) } else { names_with_commas(line) };
-    names.into_iter().filter(|name| (is_definition || is_assignment) && !name.starts_with('_')).collect()
+    let mut names = if is_definition {
+        first_name(line, &["def", "async", "class"])
+    } else if is_assignment {
+        names_with_commas(line)
+    } else {
+        Vec::new()
+    };
+    names.retain(|name| !name.starts_with('_'));
+    names
 }
 
-fn rust<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
+fn rust_exports<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
     const KINDS: &[&str] = &[
         "fn", "struct", "enum", "trait", "type", "const", "static", "mod", "union", "async", "unsafe",
         "extern",
     ];
     match line.trim_start().strip_prefix("pub ") {
-        Some(rest) if rest.starts_with("use ") => listed(onwards, ';'),
+        Some(rest) if rest.starts_with("use ") => names_in_list(onwards, ';'),
         Some(rest) if words(rest).next().is_some_and(|kind| KINDS.contains(&kind)) => {
             first_name(rest, &[KINDS, &["mut", "C"]].concat())
         }
@@ -152,8 +199,10 @@ fn rust<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
     }
 }
 
-fn go<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
+/// In Go, what is declared at the top level and starts with a capital letter.
+fn go_exports<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
     let names = match line.split_once(' ') {
+        // A group in brackets has one declaration on each line that is indented once.
         Some(("const" | "var" | "type", "(")) => {
             let members = onwards.lines().skip(1).take_while(|line| !line.starts_with(')'));
             members
@@ -161,6 +210,7 @@ fn go<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
                 .filter_map(|line| words(line).next())
                 .collect()
         }
+        // A method has its receiver before its name.
         Some(("func", rest)) if rest.starts_with('(') => {
             first_name(rest.split_once(')').map_or("", |(_, rest)| rest), &[])
         }
@@ -172,8 +222,9 @@ fn go<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
 }
 
 /// The name before the first bracket or sign of a declaration.
-fn declared(line: &str) -> Vec<&str> {
+fn declared_name(line: &str) -> Vec<&str> {
     let head = line.split(['(', '=', '{', ';', ':']).next().unwrap_or(line).trim_end();
+    // Type parameters and the brackets of an array follow the name.
     let head = if head.ends_with(['>', ']']) {
         head.rsplit_once(['<', '[']).map_or(head, |(name, _)| name)
     } else {
@@ -185,27 +236,35 @@ fn declared(line: &str) -> Vec<&str> {
     of_type.or(words(head).next_back()).into_iter().collect()
 }
 
-fn public_member<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
-    if line.trim_start().starts_with("public ") { declared(line) } else { Vec::new() }
+/// In Java and C#, what is declared `public`.
+fn public_members<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
+    if line.trim_start().starts_with("public ") { declared_name(line) } else { Vec::new() }
 }
 
-fn c<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
-    let last_word = || words(line).next_back().into_iter().collect();
-    match words(line).next() {
-        _ if line.starts_with("#define") => first_name(line, &["define"]),
-        _ if line.starts_with('}') && line.ends_with(';') => last_word(),
-        _ if !line.starts_with(char::is_alphabetic) || line.starts_with("static ") || line.ends_with(':') => {
-            Vec::new()
-        }
-        Some("typedef") if line.contains("(*") => {
-            first_name(line.split_once("(*").map_or("", |(_, rest)| rest), &[])
-        }
-        Some("typedef") if line.ends_with(';') => last_word(),
-        Some("typedef") => Vec::new(),
-        _ if line.contains(['(', '=', ';']) => {
-            words(line.split(['(', '=', '[', ';']).next().unwrap_or(line)).next_back().into_iter().collect()
-        }
-        Some("struct" | "enum" | "union") => declared(line),
-        _ => Vec::new(),
+/// In C, everything at the top level that is not `static`.
+fn c_exports<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
+    let last_word = |text: &'a str| Vec::from_iter(words(text).next_back());
+    if line.starts_with("#define") {
+        return first_name(line, &["define"]);
     }
+    // The end of `typedef struct { ... } Name;`.
+    if line.starts_with('}') && line.ends_with(';') {
+        return last_word(line);
+    }
+    let is_label = line.ends_with(':');
+    if !line.starts_with(char::is_alphabetic) || line.starts_with("static ") || is_label {
+        return Vec::new();
+    }
+    let first_word = words(line).next();
+    if first_word == Some("typedef") {
+        // A pointer to a function has its name in the middle: `typedef int (*Name)(void);`.
+        if let Some((_, rest)) = line.split_once("(*") {
+            return first_name(rest, &[]);
+        }
+        return if line.ends_with(';') { last_word(line) } else { Vec::new() };
+    }
+    if line.contains(['(', '=', ';']) {
+        return last_word(line.split(['(', '=', '[', ';']).next().unwrap_or(line));
+    }
+    if matches!(first_word, Some("struct" | "enum" | "union")) { declared_name(line) } else { Vec::new() }
 }

@@ -63,8 +63,10 @@ impl Placement {
 }
 
 impl CodeFile<'_> {
+    /// The finding for the first of the cited ranges that the file does not have.
     pub(crate) fn out_of_range(&self, cited: &[Lines]) -> Option<Finding> {
-        let (lines, count) = (cited.iter().find(|lines| !self.has_lines(**lines))?, self.line_count());
+        let lines = cited.iter().find(|lines| !self.has_lines(**lines))?;
+        let count = self.line_count();
         let verb = if lines.first == lines.last { "is" } else { "are" };
         let message = format!(
             "{lines} {verb} cited, but {} has {}",
@@ -78,6 +80,7 @@ impl CodeFile<'_> {
         )
     }
 
+    /// The finding for a symbol or a quote that is not at the cited lines.
     /// `what` is how a message calls the symbol or the quote, and `remedy` what to do if it is nowhere.
     pub(crate) fn misplaced(
         &self,
@@ -86,7 +89,8 @@ impl CodeFile<'_> {
         cited: &[Lines],
         remedy: &str,
     ) -> Option<(&'static Code, Finding)> {
-        let (path, lines) = (quoted_path(self.path), cited[0]);
+        let path = quoted_path(self.path);
+        let lines = cited[0];
         let there = match self.cited_lines(lines).next().unwrap_or_default().trim() {
             "" => format!("Line {} is empty.", lines.first),
             text => format!("Line {} has {}.", lines.first, quoted(text)),
@@ -99,9 +103,13 @@ impl CodeFile<'_> {
                 (&CITATION_MOVED, Finding::new(&CITATION_MOVED, message, help).with("line", line))
             }
             Placement::Nowhere(lacking) => {
-                let lacking = lacking.map(|line| quoted(&line)).filter(|line| line != what);
-                let lacking = lacking.map(|line| format!(", which has no {line}")).unwrap_or_default();
-                let message = format!("{what} is cited at {lines}, but is nowhere in {path}{lacking}");
+                let mut message = format!("{what} is cited at {lines}, but is nowhere in {path}");
+                // For a quote of one line, the message has named the lacking line already.
+                if let Some(line) = lacking.map(|line| quoted(&line))
+                    && line != what
+                {
+                    message += &format!(", which has no {line}");
+                }
                 (&CITATION_NOT_FOUND, Finding::new(&CITATION_NOT_FOUND, message, format!("{there} {remedy}")))
             }
         };

@@ -3,21 +3,25 @@
 //! No language is parsed. The rules go by keywords, brackets and indentation, and lean towards "it is there".
 
 mod citation;
+mod comments;
 mod definitions;
 mod exports;
 mod findings;
 mod fixes;
+mod lines;
 mod literal;
+mod quote;
 mod signature;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::fmt;
 
 pub(crate) use citation::Placement;
+pub(crate) use comments::without_comment;
 pub(crate) use exports::exported_symbols;
 pub(crate) use findings::{CITATION_NOT_FOUND, CODES, LINE_OUT_OF_RANGE, PATH_NOT_FOUND, path_not_found};
 pub(crate) use fixes::{line_fix_title, path_fix_title};
+pub(crate) use lines::{Extent, Lines, parse_line_number};
 pub(crate) use literal::Literal;
 pub(crate) use signature::{Parameter, parameters};
 
@@ -40,62 +44,17 @@ pub(crate) fn is_source(path: &str) -> bool {
     SOURCE_EXTENSIONS.contains(&extension(path))
 }
 
-/// Lines that an input cites, counted from 1, with both ends included. No file need have them.
-///
-/// The numbers are not `usize`, which has 32 bits in WebAssembly: every host must read a citation alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Lines {
-    pub first: u64,
-    pub last: u64,
+pub(crate) fn is_prose(path: &str) -> bool {
+    matches!(extension(path), "md" | "markdown" | "mdx" | "rst" | "txt")
 }
 
-impl Lines {
-    /// All lines of any file.
-    pub(crate) const ALL: Self = Self { first: 1, last: u64::MAX };
-
-    /// Whether a line of a file is among them.
-    pub(crate) fn contains(self, line: usize) -> bool {
-        (self.first..=self.last).contains(&(line as u64))
-    }
-}
-
-/// Reads a line number that has only digits. One that is too large becomes `u64::MAX`, which no file has either.
-pub(crate) fn parse_line_number(digits: &str) -> Option<u64> {
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    Some(digits.parse().unwrap_or(u64::MAX))
-}
-
-/// Lines that a file has, counted from 1, with both ends included.
-#[derive(Clone, Copy)]
-pub(crate) struct Extent {
-    pub first: usize,
-    pub last: usize,
-}
-
-impl fmt::Display for Lines {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.first == self.last {
-            write!(formatter, "line {}", self.first)?;
-        } else {
-            write!(formatter, "lines {}-{}", self.first, self.last)?;
-        }
-        // The input may have a larger number, which `parse_line_number` could not keep.
-        if self.last == u64::MAX {
-            formatter.write_str(" or later")?;
-        }
-        Ok(())
-    }
-}
-
-/// A file whose content is at hand.
+/// A file whose content has been read. What is derived from its text is computed when it is first needed.
 pub(crate) struct CodeFile<'a> {
     pub path: &'a str,
     pub text: Cow<'a, str>,
-    starts: OnceCell<Vec<usize>>,
-    /// Without comments, and with them.
-    squeezed: [OnceCell<citation::Squeezed>; 2],
+    line_starts: OnceCell<Vec<usize>>,
+    squeezed_without_comments: OnceCell<quote::Squeezed>,
+    squeezed_with_comments: OnceCell<quote::Squeezed>,
 }
 
 impl<'a> CodeFile<'a> {
@@ -105,27 +64,29 @@ impl<'a> CodeFile<'a> {
         Self {
             path,
             text: if has_only_cr { text.replace('\r', "\n").into() } else { text },
-            starts: OnceCell::new(),
-            squeezed: Default::default(),
+            line_starts: OnceCell::new(),
+            squeezed_without_comments: OnceCell::new(),
+            squeezed_with_comments: OnceCell::new(),
         }
     }
 
-    fn starts(&self) -> &[usize] {
-        self.starts.get_or_init(|| {
+    /// The byte at which each line starts.
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
             let later = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1);
             [0].into_iter().chain(later).filter(|&start| start < self.text.len()).collect()
         })
     }
 
-    /// A last line counts whether or not it is ended.
+    /// The last line counts whether or not a line break follows it.
     pub(crate) fn line_count(&self) -> usize {
-        self.starts().len()
+        self.line_starts().len()
     }
 
-    /// Without its end. Empty if there is no such line.
+    /// The text of a line, counted from 1, without its line break. Empty if there is no such line.
     pub(crate) fn line(&self, number: usize) -> &str {
-        let Some(&start) = self.starts().get(number.wrapping_sub(1)) else { return "" };
-        self.text[start..self.starts().get(number).copied().unwrap_or(self.text.len())]
+        let Some(&start) = self.line_starts().get(number.wrapping_sub(1)) else { return "" };
+        self.text[start..self.line_starts().get(number).copied().unwrap_or(self.text.len())]
             .trim_end_matches(['\r', '\n'])
     }
 
@@ -136,64 +97,35 @@ impl<'a> CodeFile<'a> {
         (cited.first..=last).map(|number| self.line(number as usize))
     }
 
+    /// The number of the line that a byte is on.
     pub(crate) fn line_at(&self, offset: usize) -> usize {
-        self.starts().partition_point(|&start| start <= offset)
+        self.line_starts().partition_point(|&start| start <= offset)
     }
 
     /// The text from the start of a line on.
-    fn onwards(&self, line: usize) -> &str {
-        &self.text[self.starts().get(line - 1).copied().unwrap_or(self.text.len())..]
+    fn text_from(&self, line: usize) -> &str {
+        &self.text[self.line_starts().get(line - 1).copied().unwrap_or(self.text.len())..]
     }
 
-    /// Each line on which a name stands whole, with the text before and after it there.
+    /// Each use of a name as a whole word: its line, and the text before and after it on that line.
     pub(crate) fn uses<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
-        /// Enough for any declaration, and keeps a minified file from costing its square.
-        const REACH: usize = 300;
+        /// The text on either side is cut to this. That is enough for any declaration, and without a limit the one
+        /// line of a minified file would be scanned once for each use.
+        const MAX_CONTEXT_BYTES: usize = 300;
         whole_names(&self.text, name).map(|at| {
-            let (number, text) = (self.line_at(at), &*self.text);
-            let (start, end) = (self.starts()[number - 1], at + name.len());
-            let line_end = (start + self.line(number).len()).max(end);
-            (
-                number,
-                &text[text.floor_char_boundary(start.max(at.saturating_sub(REACH)))..at],
-                &text[end..text.floor_char_boundary(line_end.min(end + REACH))],
-            )
+            let text = &*self.text;
+            let number = self.line_at(at);
+            let name_end = at + name.len();
+            let line_start = self.line_starts()[number - 1];
+            let line_end = (line_start + self.line(number).len()).max(name_end);
+            let from = text.floor_char_boundary(line_start.max(at.saturating_sub(MAX_CONTEXT_BYTES)));
+            let to = text.floor_char_boundary(line_end.min(name_end + MAX_CONTEXT_BYTES));
+            (number, &text[from..at], &text[name_end..to])
         })
     }
 
+    /// Whether a name occurs as a whole word, even if only in a comment or a string.
     pub(crate) fn has(&self, name: &str) -> bool {
         whole_names(&self.text, name).next().is_some()
     }
-}
-
-/// A line without the comment that ends it. A mark inside a string is none.
-pub(crate) fn without_comment(line: &str) -> &str {
-    before_comment(line, true)
-}
-
-/// In Python, `//` divides.
-fn before_comment(line: &str, has_slashes: bool) -> &str {
-    let (bytes, mut quote, mut at) = (line.as_bytes(), None, 0);
-    while let Some(&byte) = bytes.get(at) {
-        let is_apart = at == 0 || matches!(bytes[at - 1], b' ' | b'\t' | b';');
-        match (quote, byte, bytes.get(at + 1)) {
-            (Some(_), b'\\', _) => at += 1,
-            (Some(open), ..) if open == byte => quote = None,
-            // A lone apostrophe is a lifetime.
-            (None, b'"' | b'\'' | b'`', _)
-                if bytes[at + 1..].iter().take(200).any(|&other| other == byte) =>
-            {
-                quote = Some(byte)
-            }
-            (None, b'/', Some(b'/' | b'*')) if is_apart && has_slashes => return line[..at].trim_end(),
-            (None, b'#', None | Some(b' ')) if is_apart => return line[..at].trim_end(),
-            _ => {}
-        }
-        at += 1;
-    }
-    line.trim_end()
-}
-
-pub(crate) fn is_prose(path: &str) -> bool {
-    matches!(extension(path), "md" | "markdown" | "mdx" | "rst" | "txt")
 }

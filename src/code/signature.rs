@@ -2,7 +2,9 @@
 
 use super::definitions::words;
 use super::{CodeFile, extension, without_comment};
-use crate::util::identifier::is_name_character;
+use crate::util::identifier::{is_name_character, whole_names};
+
+const MAX_SIGNATURE_LINES: usize = 40;
 
 #[derive(PartialEq)]
 pub(crate) struct Parameter {
@@ -11,11 +13,15 @@ pub(crate) struct Parameter {
 }
 
 /// Splits at the commas that are outside all brackets, up to the bracket that closes the list.
-fn items(list: &str) -> Option<Vec<&str>> {
-    let (mut items, mut depth, mut start) = (Vec::new(), 0, 0);
+/// None if no bracket closes it.
+fn split_list(list: &str) -> Option<Vec<&str>> {
+    let mut items = Vec::new();
+    let mut depth = 0;
+    let mut start = 0;
     for (at, byte) in list.bytes().enumerate() {
         match byte {
             b'(' | b'[' | b'{' | b'<' => depth += 1,
+            // The `>` of an arrow closes nothing.
             b'>' if list[..at].ends_with(['-', '=']) => {}
             b')' | b',' if depth == 0 => {
                 items.push(list[start..at].trim());
@@ -36,42 +42,59 @@ pub(crate) fn parameters(list: &str, path: &str) -> Option<Vec<Parameter>> {
     let has_type_first =
         matches!(extension(path), "java" | "cs" | "c" | "h" | "cc" | "cpp" | "hpp" | "dart" | "php");
     let mut all = Vec::new();
-    for item in items(list)?.into_iter().filter(|item| !matches!(*item, "*" | "/" | "void")) {
-        let head = item.split([':', '=']).next()?.trim();
-        let mut names = words(head)
-            .filter(|word| !["mut", "private", "public", "protected", "readonly", "final"].contains(word));
-        let name = if has_type_first || head.starts_with('&') { names.next_back() } else { names.next() }?;
-        let is_plain = head.starts_with(|first| is_name_character(first) || "&*.@".contains(first))
-            && !name.starts_with(|first: char| first.is_ascii_digit());
-        if !is_plain || (head.contains(['.', '(']) && !head.contains([' ', '\t']) && !head.starts_with("..."))
-        {
-            return None;
+    for item in split_list(list)? {
+        // Python's `*` and `/` and C's `void` stand in the list, but are no parameters.
+        if matches!(item, "*" | "/" | "void") {
+            continue;
         }
-        if !matches!(name, "self" | "cls" | "this") {
-            let is_optional = item.replace("=>", "").contains('=')
-                || head.ends_with('?')
-                || head.starts_with('*')
-                || head.contains("...");
-            all.push(Parameter { name: name.to_owned(), is_optional });
+        let parameter = parse_parameter(item, has_type_first)?;
+        // A caller does not pass the receiver.
+        if !matches!(&*parameter.name, "self" | "cls" | "this") {
+            all.push(parameter);
         }
     }
     Some(all)
 }
 
+fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
+    const MODIFIERS: &[&str] = &["mut", "private", "public", "protected", "readonly", "final"];
+    // All before the type annotation and the default value.
+    let head = item.split([':', '=']).next()?.trim();
+    let mut names = words(head).filter(|word| !MODIFIERS.contains(word));
+    let name = if has_type_first || head.starts_with('&') { names.next_back()? } else { names.next()? };
+    let is_name = head.starts_with(|first| is_name_character(first) || "&*.@".contains(first))
+        && !name.starts_with(|first: char| first.is_ascii_digit());
+    // `config.path` and `load()` are the arguments of a call.
+    let is_expression = head.contains(['.', '(']) && !head.contains([' ', '\t']) && !head.starts_with("...");
+    if !is_name || is_expression {
+        return None;
+    }
+    let has_default = item.replace("=>", "").contains('=');
+    let is_variadic = head.starts_with('*') || head.contains("...");
+    Some(Parameter { name: name.to_owned(), is_optional: has_default || is_variadic || head.ends_with('?') })
+}
+
 impl CodeFile<'_> {
     /// The parameters of each function of that name, with its line. None where they cannot be told.
     pub(crate) fn signatures(&self, name: &str) -> Vec<(usize, Option<Vec<Parameter>>)> {
-        let signature = |line: usize| {
-            let text = self.onwards(line).lines().take(40).map(without_comment).collect::<Vec<_>>().join(" ");
-            let after = &text[crate::util::identifier::whole_names(&text, name).next()? + name.len()..];
-            let (between, list) = after.split_once('(')?;
-            let is_arrow =
-                matches!(between.replace(' ', "").as_str(), "=" | "=async" | "=function" | "=asyncfunction");
-            (between.trim().is_empty()
-                || is_arrow
-                || (between.starts_with(['<', '[']) && between.ends_with(['>', ']'])))
-            .then(|| (line, parameters(list, self.path)))
-        };
-        self.definitions(name).into_iter().filter_map(signature).collect()
+        let mut signatures = Vec::new();
+        for line in self.definitions(name) {
+            let lines: Vec<&str> =
+                self.text_from(line).lines().take(MAX_SIGNATURE_LINES).map(without_comment).collect();
+            if let Some(list) = parameter_list(&lines.join(" "), name) {
+                signatures.push((line, parameters(list, self.path)));
+            }
+        }
+        signatures
     }
+}
+
+/// What follows the opening bracket in a definition of `name`. None if that defines no function.
+fn parameter_list<'t>(definition: &'t str, name: &str) -> Option<&'t str> {
+    let name_end = whole_names(definition, name).next()? + name.len();
+    let (between, list) = definition[name_end..].split_once('(')?;
+    let is_assigned_function =
+        matches!(between.replace(' ', "").as_str(), "=" | "=async" | "=function" | "=asyncfunction");
+    let is_generic = between.starts_with(['<', '[']) && between.ends_with(['>', ']']);
+    if between.trim().is_empty() || is_assigned_function || is_generic { Some(list) } else { None }
 }
