@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::earlier::Earlier;
+use super::baseline_model::Baseline;
 use super::model::{Model, StateId};
 
 /// The two models of a refactoring.
@@ -77,9 +77,9 @@ impl Size {
 type InLaterTerms<'a> = (&'a Model, &'a [Option<StateId>]);
 
 impl Comparison {
-    pub(super) fn of(earlier: &Earlier, later: &Model) -> Self {
+    pub(super) fn of(baseline: &Baseline, later: &Model) -> Self {
         let own = Vec::from_iter((0..later.states.len()).map(Some));
-        let (old, new) = ((&earlier.model, &earlier.counterparts[..]), (later, &own[..]));
+        let (old, new) = ((&baseline.model, &baseline.counterparts[..]), (later, &own[..]));
         Self {
             before: Size::of(old.0),
             after: Size::of(later),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::details::Notation;
-use super::machines::{Input, Refusal, bad_option, refusal};
+use super::machines::{Input, InvalidInput, bad_option, invalid_input};
 use super::notation::MODEL_NOT_HELD;
 use super::write;
 use crate::report::{Code, Collector, Finding, Kind, Outline, Report, Severity};
@@ -85,11 +85,11 @@ impl ConvertDetails {
 /// Writes a machine in another notation. Nothing is checked but that it can be read.
 pub fn convert(source: &Source, options: &ConvertOptions) -> Report {
     let (findings, details) =
-        converted(source, options).unwrap_or_else(|refusal| (*refusal, ConvertDetails::default()));
+        converted(source, options).unwrap_or_else(|invalid| (*invalid, ConvertDetails::default()));
     findings.finish(Kind::Convert, &details)
 }
 
-fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, ConvertDetails), Refusal> {
+fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, ConvertDetails), InvalidInput> {
     let input = Input::of(source)?;
     let Some(number) = options.machine.or((input.found.len() == 1).then_some(1)) else {
         let lines =
@@ -122,7 +122,7 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
                 };
                 findings.add(&CONVERT_LEFT_OUT, || finding().at(source, span));
             }
-            write::promela(&model).map_err(|fault| refusal(&CONVERT_REFUSED, fault, Some(source)))?
+            write::promela(&model).map_err(|error| invalid_input(&CONVERT_REFUSED, error, Some(source)))?
         }
     };
     let (states, transitions) = (model.states.len() as u64, model.transitions.len() as u64);

@@ -6,7 +6,7 @@ use crate::limits::MAX_EXACT_INTEGER;
 /// Its depth is bounded by the nesting limit, so functions over it may recurse.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Guard {
-    Compare(Comparison),
+    Compare(GuardComparison),
     All(Vec<Guard>),
     Any(Vec<Guard>),
     Not(Box<Guard>),
@@ -14,7 +14,7 @@ pub(super) enum Guard {
 
 /// A boolean is compared as 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Comparison {
+pub(super) struct GuardComparison {
     pub variable: VariableId,
     pub op: Op,
     pub value: i64,
@@ -84,7 +84,7 @@ impl Interval {
     }
 }
 
-impl Comparison {
+impl GuardComparison {
     fn holds(self, actual: i64) -> bool {
         match self.op {
             Op::Equal => actual == self.value,
@@ -186,7 +186,7 @@ impl Guard {
         }
     }
 
-    pub(super) fn for_each_comparison(&self, visit: &mut dyn FnMut(Comparison)) {
+    pub(super) fn for_each_comparison(&self, visit: &mut dyn FnMut(GuardComparison)) {
         match self {
             Self::Compare(comparison) => visit(*comparison),
             Self::All(parts) | Self::Any(parts) => {

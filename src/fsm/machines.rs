@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::baseline_model::Baseline;
 use super::checks;
 use super::comparison::Size;
 use super::details::{Details, Machine};
-use super::earlier::Earlier;
 use super::model::Model;
 use super::notation::{Found, Loaded, Text, Version};
 use super::options::Settings;
@@ -37,25 +37,29 @@ pub(crate) struct Checked {
 }
 
 /// The findings that say why an input cannot be judged.
-pub(super) type Refusal = Box<Collector>;
+pub(super) type InvalidInput = Box<Collector>;
 
-pub(super) fn refusal(code: &Code, faults: impl Into<ParseErrors>, source: Option<&Source>) -> Refusal {
-    Collector::of_parse_errors(code, faults.into(), source).into()
+pub(super) fn invalid_input(
+    code: &Code,
+    errors: impl Into<ParseErrors>,
+    source: Option<&Source>,
+) -> InvalidInput {
+    Collector::of_parse_errors(code, errors.into(), source).into()
 }
 
-pub(super) fn bad_option(message: String, help: &str) -> Refusal {
-    refusal(&OPTION_INVALID, ParseError::new(Span::default(), message, help), None)
+pub(super) fn bad_option(message: String, help: &str) -> InvalidInput {
+    invalid_input(&OPTION_INVALID, ParseError::new(Span::default(), message, help), None)
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn of(source: &'a Source) -> Result<Self, Refusal> {
-        let refusal = |fault: ParseError| refusal(&MODEL_INVALID, fault, Some(source));
-        let text = Text::new(source.text().map_err(refusal)?);
-        Ok(Self { source, found: text.named_machines(source).map_err(refusal)?, text })
+    pub(super) fn of(source: &'a Source) -> Result<Self, InvalidInput> {
+        let invalid = |error: ParseError| invalid_input(&MODEL_INVALID, error, Some(source));
+        let text = Text::new(source.text().map_err(invalid)?);
+        Ok(Self { source, found: text.named_machines(source).map_err(invalid)?, text })
     }
 
     /// The position of the machine with this number.
-    pub(super) fn position(&self, number: u64) -> Result<usize, Refusal> {
+    pub(super) fn position(&self, number: u64) -> Result<usize, InvalidInput> {
         let count = self.found.len() as u64;
         let missing = || {
             bad_option(
@@ -70,14 +74,14 @@ impl<'a> Input<'a> {
             .ok_or_else(missing)
     }
 
-    pub(super) fn load(&self, position: usize) -> (Option<String>, Result<Model, Refusal>) {
+    pub(super) fn load(&self, position: usize) -> (Option<String>, Result<Model, InvalidInput>) {
         let Loaded { hash, model } = self.text.load(&self.found[position]);
-        (hash, model.map_err(|faults| refusal(&MODEL_INVALID, faults, Some(self.source))))
+        (hash, model.map_err(|errors| invalid_input(&MODEL_INVALID, errors, Some(self.source))))
     }
 
     /// For each machine, the one that the document shows as its past: of those under the "before" next to its own
     /// "after", the one with which it has most names in common. Two that have none are two machines.
-    fn labelled_earlier(&self) -> Vec<Option<usize>> {
+    fn labelled_baseline(&self) -> Vec<Option<usize>> {
         let names = |position: usize| {
             let model = self.load(position).1.unwrap_or_default();
             HashSet::<_>::from_iter(
@@ -89,7 +93,7 @@ impl<'a> Input<'a> {
                     .filter(|name| !name.starts_with('[')),
             )
         };
-        let (positions, mut earlier) = (Vec::from_iter(0..self.found.len()), vec![None; self.found.len()]);
+        let (positions, mut baseline) = (Vec::from_iter(0..self.found.len()), vec![None; self.found.len()]);
         let mut sections = positions
             .chunk_by(|&one, &other| self.found[one].version == self.found[other].version)
             .peekable();
@@ -107,63 +111,64 @@ impl<'a> Input<'a> {
             for &position in after {
                 let new = names(position);
                 let likest = olds.iter().map(|(old, at)| (old.intersection(&new).count(), *at)).max();
-                earlier[position] = likest.filter(|(shared, _)| *shared > 0).map(|(_, at)| at);
+                baseline[position] = likest.filter(|(shared, _)| *shared > 0).map(|(_, at)| at);
             }
         }
-        earlier
+        baseline
     }
 
     /// `earlier` is an input and the position of a machine in it.
     async fn check(
         &self,
         position: usize,
-        earlier: Option<(&Input<'_>, usize)>,
+        baseline: Option<(&Input<'_>, usize)>,
         settings: &Settings,
         pace: &Pace,
     ) -> Checked {
         let (model_hash, model) = self.load(position);
         let size = model.as_ref().ok().map(Size::of);
         let compared = |mut model: Model| {
-            if let Some((input, position)) = earlier {
-                let matched = Earlier::new(input.load(position).1?, &model, &settings.refactoring);
-                model.earlier = Some(matched.map_err(|faults| self.unmatched(faults))?.into());
+            if let Some((input, position)) = baseline {
+                let matched = Baseline::new(input.load(position).1?, &model, &settings.refactoring);
+                model.baseline = Some(matched.map_err(|errors| self.unmatched(errors))?.into());
             }
             Ok(model)
         };
         let (findings, details) = match model.and_then(compared) {
             Ok(model) => checks::run(self.source, &model, settings, pace).await,
-            Err(refusal) => (*refusal, Details::default()),
+            Err(invalid) => (*invalid, Details::default()),
         };
         let span = self.found[position].span(self.source.readable());
         Checked { span, size, is_superseded: false, findings, details: Details { model_hash, ..details } }
     }
 
     /// A name that an option gave has no place in the source.
-    fn unmatched(&self, errors: ParseErrors) -> Refusal {
-        let (given, written) = errors.listed.into_iter().partition(|fault| fault.span == Span::default());
-        let mut refusal =
-            refusal(&OPTION_INVALID, ParseErrors { listed: given, ..ParseErrors::default() }, None);
-        refusal.add_parse_errors(
+    fn unmatched(&self, errors: ParseErrors) -> InvalidInput {
+        let (given, written) = errors.listed.into_iter().partition(|error| error.span == Span::default());
+        let mut invalid =
+            invalid_input(&OPTION_INVALID, ParseErrors { listed: given, ..ParseErrors::default() }, None);
+        invalid.add_parse_errors(
             &MODEL_INVALID,
             ParseErrors { listed: written, ..ParseErrors::default() },
             Some(self.source),
         );
-        refusal
+        invalid
     }
 
     /// Those that are wanted, each against the one that the document labels as its past.
     async fn check_each(&self, wanted: &[usize], settings: &Settings, pace: &Pace) -> Vec<Checked> {
-        let (mut all, earlier) = (Vec::new(), self.labelled_earlier());
-        let replaced = HashSet::<_>::from_iter(earlier.iter().flatten());
+        let (mut all, baseline) = (Vec::new(), self.labelled_baseline());
+        let replaced = HashSet::<_>::from_iter(baseline.iter().flatten());
         for &position in wanted {
-            let mut checked =
-                self.check(position, earlier[position].map(|earlier| (self, earlier)), settings, pace).await;
+            let mut checked = self
+                .check(position, baseline[position].map(|baseline| (self, baseline)), settings, pace)
+                .await;
             checked.is_superseded = wanted.len() > 1 && replaced.contains(&position);
             if checked.is_superseded {
                 checked.findings.downgrade_errors("This is the machine before the change.");
             }
             checked.details.comparison.iter_mut().for_each(|comparison| {
-                comparison.machine = earlier[position].map(|earlier| earlier as u64 + 1)
+                comparison.machine = baseline[position].map(|baseline| baseline as u64 + 1)
             });
             all.push(checked);
         }
@@ -175,7 +180,7 @@ pub(super) async fn in_input(
     source: &Source,
     settings: &Settings,
     pace: &Pace,
-) -> Result<(Collector, Details), Refusal> {
+) -> Result<(Collector, Details), InvalidInput> {
     let input = Input::of(source)?;
     let wanted = match settings.machine {
         Some(number) => vec![input.position(number)?],
@@ -201,12 +206,12 @@ pub(super) async fn in_input(
                 input.check(position, Some((&before, position.min(counts[0] - 1))), settings, pace).await,
             );
         }
-    } else if settings.needs_earlier()
+    } else if settings.needs_baseline()
         && input
-            .labelled_earlier()
+            .labelled_baseline()
             .iter()
             .enumerate()
-            .all(|(position, earlier)| earlier.is_none() || !wanted.contains(&position))
+            .all(|(position, baseline)| baseline.is_none() || !wanted.contains(&position))
     {
         return Err(bad_option(
             "the options are about a refactoring, and there is no earlier model".to_owned(),

@@ -1,10 +1,10 @@
 //! The state-machine checker. It is exact, or says `inconclusive`.
 
+mod baseline_model;
 mod checks;
 mod comparison;
 mod convert;
 mod details;
-mod earlier;
 mod engine;
 mod guard;
 mod inputs;
@@ -45,7 +45,7 @@ pub fn check(source: impl Into<Rc<Source>>, options: Options) -> Report {
 /// Prepares to check them in slices.
 pub fn start(source: impl Into<Rc<Source>>, options: Options) -> Job<Report> {
     let source = source.into();
-    Job::new(|pace| async move { judge(&source, Ok(options), &pace).await })
+    Job::new(|pace| async move { check_input(&source, Ok(options), &pace).await })
 }
 
 /// Like [`start`], for a host that has its options as a JSON object.
@@ -59,7 +59,7 @@ pub fn start_with_json_options(
         source.into(),
         Options::from_json(options).map(|options| Options { before: before.map(Rc::new), ..options }),
     );
-    Job::new(|pace| async move { judge(&source, options, &pace).await })
+    Job::new(|pace| async move { check_input(&source, options, &pace).await })
 }
 
 pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
@@ -75,11 +75,11 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
         .chain([&convert::CONVERT_LEFT_OUT, &convert::CONVERT_REFUSED])
 }
 
-async fn judge(source: &Source, options: Result<Options, ParseErrors>, pace: &Pace) -> Report {
-    let judged = match options.and_then(Options::resolve) {
+async fn check_input(source: &Source, options: Result<Options, ParseErrors>, pace: &Pace) -> Report {
+    let checked = match options.and_then(Options::resolve) {
         Ok(settings) => machines::in_input(source, &settings, pace).await,
-        Err(faults) => Err(machines::refusal(&OPTION_INVALID, faults, None)),
+        Err(errors) => Err(machines::invalid_input(&OPTION_INVALID, errors, None)),
     };
-    let (findings, details) = judged.unwrap_or_else(|refusal| (*refusal, Details::default()));
+    let (findings, details) = checked.unwrap_or_else(|invalid| (*invalid, Details::default()));
     findings.finish(Kind::Fsm, &details)
 }

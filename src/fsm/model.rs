@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::baseline_model::Baseline;
 use super::details::Notation;
-use super::earlier::Earlier;
 use super::guard::{Guard, Interval};
 use crate::report::{Code, Facts, Value, Vars};
 use crate::source::Span;
@@ -53,7 +53,7 @@ pub(super) struct Model {
     pub notation: Notation,
     pub remarks: Vec<Remark>,
     /// The model that it is compared with.
-    pub earlier: Option<Box<Earlier>>,
+    pub baseline: Option<Box<Baseline>>,
 }
 
 /// What is said of the change from an earlier model.
@@ -313,7 +313,7 @@ impl Model {
     }
 
     pub(super) fn is_compared(&self) -> bool {
-        self.earlier.is_some()
+        self.baseline.is_some()
     }
 
     pub(super) fn group(&self, state: StateId, event: EventId) -> Option<&Group> {

@@ -85,7 +85,7 @@ impl Settings {
     }
 
     /// Whether something was asked for that means nothing without an earlier model.
-    pub(super) fn needs_earlier(&self) -> bool {
+    pub(super) fn needs_baseline(&self) -> bool {
         let Refactoring { state_mapping, removed_events, claims_simpler } = &self.refactoring;
         *claims_simpler
             || !state_mapping.is_empty()
@@ -154,27 +154,27 @@ impl Options {
 
     pub(super) fn resolve(self) -> Result<Settings, ParseErrors> {
         let mut errors = ParseErrors::default();
-        let mut refuse =
+        let mut add_error =
             |message: String, help: &str| errors.add(|| ParseError::new(Span::default(), message, help));
         let max_states = self.max_states.unwrap_or(DEFAULT_MAX_STATES);
         let max_memory = self.max_memory.unwrap_or(DEFAULT_MAX_MEMORY);
         for (value, what) in [(max_states, "configurations"), (max_memory, "memory")] {
             if value == 0 {
-                refuse(format!("the limit on {what} is 0"), "Give at least 1, or leave the option out.");
+                add_error(format!("the limit on {what} is 0"), "Give at least 1, or leave the option out.");
             }
         }
         let permuted_events = self.max_permutation_events.unwrap_or(DEFAULT_PERMUTED_EVENTS);
         if !(2..=MAX_PERMUTED_EVENTS as u64).contains(&permuted_events) {
             let message =
                 format!("A3 reorders from 2 to {MAX_PERMUTED_EVENTS} events, not {permuted_events}");
-            refuse(message, "Give a number in that range, or skip A3.");
+            add_error(message, "Give a number in that range, or skip A3.");
         }
         let ids = || CHECKS.iter().map(|check| check.id);
         let [only, skip] = [self.only, self.skip].map(|names| {
             let known = names?.into_iter().filter_map(|name| {
                 let id = ids().find(|id| id.eq_ignore_ascii_case(name.trim()));
                 if id.is_none() {
-                    refuse(format!("there is no check {}", quoted(&name)), &suggest(&name, ids()));
+                    add_error(format!("there is no check {}", quoted(&name)), &suggest(&name, ids()));
                 }
                 id
             });

@@ -15,7 +15,7 @@ const MAX_REMEMBERED: usize = 1 << 17;
 const MAX_WAITING: usize = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(super) enum GuardGoal {
     NoGuardHolds,
     TwoGuardsHold,
 }
@@ -40,7 +40,7 @@ struct Case {
 pub(super) async fn solve(
     model: &Model,
     group: &Group,
-    goal: Goal,
+    goal: GuardGoal,
     given: Option<&[i64]>,
     mut effort: u64,
     pace: &Pace,
@@ -115,11 +115,11 @@ impl Rest {
     }
 
     /// `None` while that still depends on the values.
-    fn meets(&self, goal: Goal) -> Option<bool> {
+    fn meets(&self, goal: GuardGoal) -> Option<bool> {
         let (fewest, most) = (self.holding, self.holding + self.undecided.len());
         match goal {
-            Goal::NoGuardHolds => (fewest > 0 || most == 0).then_some(most == 0),
-            Goal::TwoGuardsHold => (fewest >= 2 || most < 2).then_some(fewest >= 2),
+            GuardGoal::NoGuardHolds => (fewest > 0 || most == 0).then_some(most == 0),
+            GuardGoal::TwoGuardsHold => (fewest >= 2 || most < 2).then_some(fewest >= 2),
         }
     }
 

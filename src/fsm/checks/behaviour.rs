@@ -5,8 +5,8 @@ use serde_json::json;
 use super::Check;
 use super::context::{Cx, Draft};
 use super::paths::Run;
+use crate::fsm::baseline_model::{Baseline, events_in_terms_of};
 use crate::fsm::comparison::Size;
-use crate::fsm::earlier::{Earlier, events_in_terms_of};
 use crate::fsm::engine::{Inclusion, Limit, Side};
 use crate::fsm::model::{Model, NO_EVENT, StateId};
 use crate::report::{Code, Severity};
@@ -19,7 +19,9 @@ pub(super) const D1: Check = Check {
     codes: &[&D1_BEHAVIOR_LOST, &D1_OUTCOME_CHANGED, &D1_NO_COUNTERPART],
     declared_by: Some(Model::is_compared),
     run: |cx| {
-        Box::pin(cx.with_earlier(async |earlier, old| _ = cx.settled(preservation(cx, earlier, old).await)))
+        Box::pin(
+            cx.with_baseline(async |baseline, old| _ = cx.settled(preservation(cx, baseline, old).await)),
+        )
     },
 };
 
@@ -29,7 +31,7 @@ pub(super) const D3: Check = Check {
     codes: &[&D3_BEHAVIOR_ADDED, &D3_NOT_SIMPLER],
     declared_by: Some(Model::is_compared),
     run: |cx| {
-        Box::pin(cx.with_earlier(async |earlier, old| _ = cx.settled(additions(cx, earlier, old).await)))
+        Box::pin(cx.with_baseline(async |baseline, old| _ = cx.settled(additions(cx, baseline, old).await)))
     },
 };
 
@@ -178,9 +180,9 @@ impl Difference {
     }
 }
 
-async fn preservation(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) -> Result<(), Limit> {
-    _ = (cx.needs_whole_space(), cx.needs_earlier_space());
-    let mut search = inclusion(old, cx, &earlier.is_removed).await?;
+async fn preservation(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), Limit> {
+    _ = (cx.needs_whole_space(), cx.needs_baseline_space());
+    let mut search = inclusion(old, cx, &baseline.is_removed).await?;
     let (mut lost, mut changed) = (None, Vec::new());
     let mut is_open = Vec::from_iter(
         old.model
@@ -197,7 +199,7 @@ async fn preservation(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) -> Result<(), 
         lost = lost.or(followers.is_empty().then_some(position));
         is_met[state] |= !followers.is_empty();
         let will_do = |end: StateId| {
-            earlier.counterparts[state].map_or(cx.model.states[end].terminal, |wanted| wanted == end)
+            baseline.counterparts[state].map_or(cx.model.states[end].terminal, |wanted| wanted == end)
         };
         if is_open[state] && !followers.iter().any(|&node| will_do(cx.space.state_of(node))) {
             (is_open[state], open) = (false, open - 1);
@@ -217,7 +219,7 @@ async fn preservation(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) -> Result<(), 
         });
     }
     for state in (0..is_met.len()).filter(|&state| {
-        is_met[state] && old.model.states[state].terminal && earlier.counterparts[state].is_none()
+        is_met[state] && old.model.states[state].terminal && baseline.counterparts[state].is_none()
     }) {
         cx.report(&D1_NO_COUNTERPART, || Draft {
             span: cx.model.init_span,
@@ -280,9 +282,9 @@ fn outcome_changed(cx: Cx, old: Cx, difference: Difference) -> Draft {
     }
 }
 
-async fn additions(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) -> Result<(), Limit> {
+async fn additions(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), Limit> {
     let [before, after] = [old.model, cx.model].map(|model| Size::of(model).total());
-    if earlier.claims_simpler && after >= before {
+    if baseline.claims_simpler && after >= before {
         cx.report(&D3_NOT_SIMPLER, || Draft {
             span: cx.model.init_span,
             message: format!("this is claimed to be simpler, but it has {after} states, transitions and guards, and the earlier model has {before}"),
@@ -291,7 +293,7 @@ async fn additions(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) -> Result<(), Lim
             run: None,
         });
     }
-    _ = (cx.needs_whole_space(), cx.needs_earlier_space());
+    _ = (cx.needs_whole_space(), cx.needs_baseline_space());
     let (mut search, mut added) = (inclusion(cx, old, &[]).await?, None);
     let mut visit = |search: &Inclusion, position: usize| {
         added = search.pair(position).1.is_empty().then_some(position);

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::bounds::{Escape, find_escapes};
 use super::paths::{PathBudget, Run};
-use super::violation::Verdict;
-use crate::fsm::earlier::Earlier;
+use super::violation::Counterexample;
+use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::{Limit, NodeId, Space};
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::options::Settings;
@@ -24,9 +24,9 @@ pub(super) struct Context<'a> {
     /// The ways in which variables leave their domains.
     pub escapes: Vec<Escape>,
     /// Worked out once, for S7 and A7.
-    pub invariants: OnceCell<Vec<Verdict>>,
+    pub invariants: OnceCell<Vec<Counterexample>>,
     /// The same for the model that this one is compared with.
-    earlier: Option<Cx<'a>>,
+    baseline: Option<Cx<'a>>,
     source: &'a Source,
     findings: RefCell<Collector>,
     allowed: RefCell<BTreeMap<String, u64>>,
@@ -50,7 +50,7 @@ impl<'a> Context<'a> {
         model: &'a Model,
         settings: &'a Settings,
         space: &'a Space,
-        earlier: Option<Cx<'a>>,
+        baseline: Option<Cx<'a>>,
         pace: &'a Pace,
     ) -> Self {
         Self {
@@ -60,7 +60,7 @@ impl<'a> Context<'a> {
             pace,
             escapes: find_escapes(model, space, pace).await,
             invariants: OnceCell::new(),
-            earlier,
+            baseline,
             source,
             findings: RefCell::default(),
             allowed: RefCell::default(),
@@ -101,16 +101,16 @@ impl<'a> Context<'a> {
     }
 
     /// Runs a check that compares two models.
-    pub(super) async fn with_earlier(&self, check: impl AsyncFnOnce(&'a Earlier, Cx<'a>)) {
-        if let Some((earlier, context)) = self.model.earlier.as_deref().zip(self.earlier) {
-            check(earlier, context).await;
+    pub(super) async fn with_baseline(&self, check: impl AsyncFnOnce(&'a Baseline, Cx<'a>)) {
+        if let Some((baseline, context)) = self.model.baseline.as_deref().zip(self.baseline) {
+            check(baseline, context).await;
         }
     }
 
     /// As [`Self::needs_whole_space`], for the earlier model.
-    pub(super) fn needs_earlier_space(&self) -> bool {
-        let is_whole = self.earlier.is_some_and(|earlier| earlier.unknown_beyond().is_empty());
-        self.open.borrow_mut().extend((!is_whole).then_some(Limit::Earlier));
+    pub(super) fn needs_baseline_space(&self) -> bool {
+        let is_whole = self.baseline.is_some_and(|baseline| baseline.unknown_beyond().is_empty());
+        self.open.borrow_mut().extend((!is_whole).then_some(Limit::Baseline));
         is_whole
     }
 
@@ -134,7 +134,7 @@ impl<'a> Context<'a> {
 
     /// Why there may be reachable configurations that the search does not have.
     pub(super) fn unknown_beyond(&self) -> BTreeSet<Limit> {
-        self.space.cut.into_iter().chain(self.escapes.iter().map(Escape::limit)).collect()
+        self.space.truncated_by.into_iter().chain(self.escapes.iter().map(Escape::limit)).collect()
     }
 
     /// Says that the running check is settled only if the search is complete, and tells whether it is.

@@ -11,7 +11,7 @@ use crate::fsm::engine::NodeId;
 use crate::fsm::guard::Guard;
 use crate::fsm::inputs;
 use crate::fsm::model::{Group, Model, NO_EVENT, StateId, TransitionId};
-use crate::fsm::solver::{Goal, solve};
+use crate::fsm::solver::{GuardGoal, solve};
 use crate::fsm::step::holding;
 use crate::limits::MAX_FINDINGS_PER_CODE;
 use crate::report::{Code, Severity};
@@ -89,16 +89,17 @@ struct Witness<'a> {
 
 /// One of the three faults, and how it is found and told.
 #[derive(Clone, Copy)]
-struct Fault {
+struct Defect {
     code: &'static Code,
-    goal: Goal,
+    goal: GuardGoal,
     draft: fn(Cx, Witness) -> Draft,
 }
 
-const AMBIGUOUS: Fault =
-    Fault { code: &S4_AMBIGUOUS_DEFAULT, goal: Goal::NoGuardHolds, draft: ambiguous_default };
-const OVERLAP: Fault = Fault { code: &S4_NONDETERMINISTIC_GUARDS, goal: Goal::TwoGuardsHold, draft: overlap };
-const HOLE: Fault = Fault { code: &S6_INCOMPLETE_GUARD, goal: Goal::NoGuardHolds, draft: hole };
+const AMBIGUOUS: Defect =
+    Defect { code: &S4_AMBIGUOUS_DEFAULT, goal: GuardGoal::NoGuardHolds, draft: ambiguous_default };
+const OVERLAP: Defect =
+    Defect { code: &S4_NONDETERMINISTIC_GUARDS, goal: GuardGoal::TwoGuardsHold, draft: overlap };
+const HOLE: Defect = Defect { code: &S6_INCOMPLETE_GUARD, goal: GuardGoal::NoGuardHolds, draft: hole };
 
 async fn determinism(cx: Cx<'_>) {
     let model = cx.model;
@@ -135,7 +136,7 @@ fn is_decided_by_prose(model: &Model, group: &Group) -> bool {
 
 async fn find(
     cx: Cx<'_>,
-    fault: &Fault,
+    defect: &Defect,
     applies: impl Fn(&Group) -> bool,
     severity: impl Fn(&Witness) -> Severity,
 ) {
@@ -144,7 +145,7 @@ async fn find(
         let is_prose = is_decided_by_prose(cx.model, group);
         if !(is_prose && cx.settings.is_brief)
             && let Some(Some(values)) =
-                cx.settled(solve(cx.model, group, fault.goal, None, cx.settings.effort(), cx.pace).await)
+                cx.settled(solve(cx.model, group, defect.goal, None, cx.settings.effort(), cx.pace).await)
         {
             let witnesses: &mut Vec<_> = if is_prose { &mut of_prose } else { &mut exact };
             witnesses.push(Witness {
@@ -155,18 +156,18 @@ async fn find(
             });
         }
     }
-    report(cx, fault, exact, severity).await;
-    report(cx, fault, of_prose, |_| Severity::Warning).await;
+    report(cx, defect, exact, severity).await;
+    report(cx, defect, of_prose, |_| Severity::Warning).await;
 }
 
 /// Where a run gets to values that meet the goal, those values replace the solver's.
 async fn report(
     cx: Cx<'_>,
-    fault: &Fault,
+    defect: &Defect,
     mut witnesses: Vec<Witness<'_>>,
     severity: impl Fn(&Witness) -> Severity,
 ) {
-    let (model, program, Fault { code, goal, draft }) = (cx.model, &cx.space.program, *fault);
+    let (model, program, Defect { code, goal, draft }) = (cx.model, &cx.space.program, *defect);
     // In a sketch, any of them may be the only error.
     let kept = if model.is_sketch && !cx.allows(code) {
         witnesses.len()
@@ -177,8 +178,8 @@ async fn report(
     witnesses.truncate(kept);
     let mut work = inputs::WORK;
     let with_inputs = |Witness { group, .. }: &Witness| match goal {
-        Goal::NoGuardHolds => group.otherwise.clone(),
-        Goal::TwoGuardsHold => group
+        GuardGoal::NoGuardHolds => group.otherwise.clone(),
+        GuardGoal::TwoGuardsHold => group
             .otherwise
             .as_ref()
             .map(|_| inputs::two_hold(model, group, &mut work).unwrap_or(Guard::Any(Vec::new()))),
@@ -188,7 +189,7 @@ async fn report(
         let mut firing = witnesses[index].group.guarded.iter().filter(|&&id| program.fires(id, packed));
         match &conditions[index] {
             Some(condition) => program.satisfies(condition, packed),
-            None if goal == Goal::NoGuardHolds => firing.next().is_none(),
+            None if goal == GuardGoal::NoGuardHolds => firing.next().is_none(),
             None => firing.nth(1).is_some(),
         }
     };

@@ -58,7 +58,7 @@ pub(super) fn report(cx: Cx, left_open: &[(Limit, &str)]) {
 fn runaway(cx: Cx<'_>, limit: Limit) -> Option<&Variable> {
     let is_unbounded = |&variable: &usize| cx.space.program.has_no_end(variable);
     let variable =
-        (0..cx.model.variables.len()).find(is_unbounded).filter(|_| cx.space.cut == Some(limit))?;
+        (0..cx.model.variables.len()).find(is_unbounded).filter(|_| cx.space.truncated_by == Some(limit))?;
     Some(&cx.model.variables[variable])
 }
 
@@ -73,9 +73,9 @@ fn describe(cx: Cx, limit: Limit, variable: Option<&Variable>) -> Option<(&'stat
         None => format!("Narrow the variables' bounds, or {raise}."),
     };
     Some(match limit {
-Limit::Reported => return None,
+Limit::UnmappedInvariant => return None,
 Limit::Comparison => ("maxStates", "the two models can be in too many configurations together".to_owned(), "Raise `--max-states` (`maxStates`), which bounds the comparison too.".to_owned()),
-Limit::Earlier => ("earlierModel", "not all configurations of the earlier model are known".to_owned(), "Check that model on its own to see why.".to_owned()),
+Limit::Baseline => ("earlierModel", "not all configurations of the earlier model are known".to_owned(), "Check that model on its own to see why.".to_owned()),
 Limit::States => {
             ("maxStates", format!("the search stopped at its limit of {reached}"), or_bound("raise `--max-states` (`maxStates`)"))
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Check;
 use super::context::Cx;
 use super::paths::{Run, assignment, when_values};
-use super::violation::{Verdict, Violation, judge, settle};
+use super::violation::{Counterexample, Violation, find_counterexample, report_invariant};
 use crate::fsm::engine::{Edge, Turn, Walk};
 use crate::fsm::guard::Guard;
 use crate::fsm::model::{EventName, Invariant, STATE, StateId, VariableId};
@@ -57,12 +57,12 @@ pub(in crate::fsm) const A7_SHORTEST_COUNTEREXAMPLE: Code = Code {
 
 async fn report(cx: Cx<'_>, code: &Code, name: fn(&Invariant) -> serde_json::Value) {
     let invariants = || cx.model.invariants.iter().filter(|invariant| invariant.rule.is_safety());
-    let mut verdicts = Vec::new();
+    let mut counterexamples = Vec::new();
     for invariant in invariants().filter(|_| cx.invariants.get().is_none()) {
-        verdicts.push(judge(cx, &invariant.rule).await);
+        counterexamples.push(find_counterexample(cx, &invariant.rule).await);
     }
-    for (invariant, verdict) in invariants().zip(cx.invariants.get_or_init(|| verdicts)) {
-        settle(cx, code, invariant, verdict.clone(), name(invariant));
+    for (invariant, found) in invariants().zip(cx.invariants.get_or_init(|| counterexamples)) {
+        report_invariant(cx, code, invariant, found.clone(), name(invariant));
     }
 }
 
@@ -105,7 +105,7 @@ pub(super) async fn always(cx: Cx<'_>, guard: &Guard) -> Option<Violation> {
     }))
 }
 
-pub(super) async fn event_before_state(cx: Cx<'_>, event: &EventName, state: StateId) -> Verdict {
+pub(super) async fn event_before_state(cx: Cx<'_>, event: &EventName, state: StateId) -> Counterexample {
     let violation = |run| {
         Violation::new(cx, run, |run| {
             format!("{}, and {} has not fired", is_in(cx, run), quoted(&event.name))
@@ -120,5 +120,5 @@ pub(super) async fn event_before_state(cx: Cx<'_>, event: &EventName, state: Sta
         _ => Turn::Take(false),
     };
     let walk = Walk::run(&mut cx.space.graph(cx.pace).await?, (0, false), &mut decide, cx.pace).await;
-    walk.cut.map_or_else(|| Ok(walk.run_to_stop().map(violation)), Err)
+    walk.truncated_by.map_or_else(|| Ok(walk.run_to_stop().map(violation)), Err)
 }

@@ -102,17 +102,17 @@ pub(super) async fn run(
     let search = |part| {
         Space::search(part, settings.max_states, settings.max_memory >> u8::from(model.is_compared()), pace)
     };
-    let (earlier_space, mut earlier_context) = (OnceCell::new(), None);
-    if let Some(earlier) = &model.earlier {
-        let searched = search(&earlier.model).await;
-        let space = earlier_space.get_or_init(|| searched);
-        earlier_context = Some(Context::new(source, &earlier.model, settings, space, None, pace).await);
+    let (baseline_space, mut baseline_context) = (OnceCell::new(), None);
+    if let Some(baseline) = &model.baseline {
+        let searched = search(&baseline.model).await;
+        let space = baseline_space.get_or_init(|| searched);
+        baseline_context = Some(Context::new(source, &baseline.model, settings, space, None, pace).await);
     }
     let space = search(model).await;
-    let context = Context::new(source, model, settings, &space, earlier_context.as_ref(), pace).await;
+    let context = Context::new(source, model, settings, &space, baseline_context.as_ref(), pace).await;
     remarks::report(&context, |code| code.code != S1_UNREACHABLE_STATE.code);
-    remarks::report_earlier(&context);
-    let is_loose = context.has_listed(&MODEL_NOT_HELD);
+    remarks::report_baseline(&context);
+    let is_approximated = context.has_listed(&MODEL_NOT_HELD);
     let mut checks = Vec::new();
     let mut left_open = Vec::new();
     for check in CHECKS {
@@ -127,7 +127,7 @@ pub(super) async fn run(
             status = match (check.codes.iter().any(|code| context.has_listed(code)), open.is_empty()) {
                 (true, _) => Status::Fail,
                 (false, false) => Status::Inconclusive,
-                (false, true) if is_loose => Status::Inconclusive,
+                (false, true) if is_approximated => Status::Inconclusive,
                 (false, true) => Status::Pass,
             };
             left_open.extend(open.into_iter().map(|limit| (limit, check.id)));
@@ -138,13 +138,13 @@ pub(super) async fn run(
     incomplete::report(&context, &left_open);
     let complete = context.unknown_beyond().is_empty();
     let (mut findings, allowed) = context.finish();
-    if is_loose || !left_open.is_empty() {
+    if is_approximated || !left_open.is_empty() {
         findings.leave_open();
     }
     let details = Details {
         model_hash: None,
         notation: Some(model.notation),
-        comparison: model.earlier.as_ref().map(|earlier| Comparison::of(earlier, model)),
+        comparison: model.baseline.as_ref().map(|baseline| Comparison::of(baseline, model)),
         machines: Vec::new(),
         states: model.states.len() as u64,
         transitions: model.transitions.len() as u64,

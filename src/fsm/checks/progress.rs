@@ -5,8 +5,8 @@ use serde_json::json;
 use super::Check;
 use super::context::{Cx, Draft};
 use super::paths::Run;
-use super::violation::{Verdict, Violation, check_each};
-use crate::fsm::engine::{Edge, Goal, NodeId, Reach, Turn, Walk};
+use super::violation::{Counterexample, Violation, check_each};
+use crate::fsm::engine::{Edge, Goal, NodeId, Reachability, Turn, Walk};
 use crate::fsm::model::{Rule, StateId};
 use crate::report::{Code, Severity};
 use crate::util::wording::quoted;
@@ -92,7 +92,7 @@ fn entering(cx: Cx, state: StateId) -> Vec<bool> {
     cx.model.transitions.iter().map(|transition| transition.to == state).collect()
 }
 
-pub(super) async fn leads_to(cx: Cx<'_>, from: StateId, to: StateId) -> Verdict {
+pub(super) async fn leads_to(cx: Cx<'_>, from: StateId, to: StateId) -> Counterexample {
     let (model, space) = (cx.model, cx.space);
     if from == to || space.first_in(from).is_none() {
         return Ok(None);
@@ -105,13 +105,16 @@ pub(super) async fn leads_to(cx: Cx<'_>, from: StateId, to: StateId) -> Verdict 
     };
     let walk = Walk::run(&mut graph, (0, model.init == from), &mut decide, cx.pace).await;
     let arrives = entering(cx, to);
-    let mut reach =
-        Reach::new(&graph, Goal { transitions: &arrives, dead_ends: false, is_shunned: true }, Some(&walk))?;
-    reach.settle(&mut graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
+    let mut reach = Reachability::new(
+        &graph,
+        Goal { transitions: &arrives, dead_ends: false, avoid_goal: true },
+        Some(&walk),
+    )?;
+    reach.classify(&mut graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
     let Some((position, node)) =
         walk.flagged().find(|&(_, node)| reach.is_on_cycle(node) || graph.is_dead_end(node))
     else {
-        return walk.cut.map_or(Ok(None), Err);
+        return walk.truncated_by.map_or(Ok(None), Err);
     };
     let (run, is_loop) = (walk.run_to(position, None), reach.is_on_cycle(node));
     drop((reach, walk));
@@ -137,15 +140,15 @@ pub(super) async fn leads_to(cx: Cx<'_>, from: StateId, to: StateId) -> Verdict 
     }))
 }
 
-pub(super) async fn can_reach(cx: Cx<'_>, from: Option<StateId>, to: StateId) -> Verdict {
+pub(super) async fn can_reach(cx: Cx<'_>, from: Option<StateId>, to: StateId) -> Counterexample {
     let space = cx.space;
     let is_asked =
         |&node: &NodeId| space.state_of(node) != to && from.is_none_or(|from| from == space.state_of(node));
     let asked = || (0..space.len() as NodeId).filter(is_asked);
     let (mut graph, arrives) = (space.graph(cx.pace).await?, entering(cx, to));
     let mut reach =
-        Reach::new(&graph, Goal { transitions: &arrives, dead_ends: false, is_shunned: false }, None)?;
-    reach.settle(&mut graph, &mut asked().rev(), &mut |_| {}, cx.pace).await?;
+        Reachability::new(&graph, Goal { transitions: &arrives, dead_ends: false, avoid_goal: false }, None)?;
+    reach.classify(&mut graph, &mut asked().rev(), &mut |_| {}, cx.pace).await?;
     Ok(asked().find(|&node| reach.is_known_not_to_reach(node)).map(|node| Violation {
         help: "Add a way from there, keep the machine from getting there, or correct the invariant.",
         ..Violation::new(cx, space.run_to(node), |run| {

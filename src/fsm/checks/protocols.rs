@@ -2,8 +2,8 @@
 
 use super::Check;
 use super::context::Cx;
-use super::violation::{Verdict, Violation, check_each};
-use crate::fsm::engine::{Edge, Goal, Reach, Turn, Walk};
+use super::violation::{Counterexample, Violation, check_each};
+use crate::fsm::engine::{Edge, Goal, Reachability, Turn, Walk};
 use crate::fsm::model::{EventName, NO_EVENT, Rule};
 use crate::report::{Code, Severity};
 use crate::util::wording::{listed, quoted};
@@ -62,8 +62,8 @@ const A11_ATOMICITY_VIOLATION: Code = Code {
   Credited --> Idle : commit",
 };
 
-pub(super) async fn sequence(cx: Cx<'_>, events: &[EventName]) -> Verdict {
-    let (mut graph, mut nearest, mut cut) = (cx.space.graph(cx.pace).await?, None, None);
+pub(super) async fn sequence(cx: Cx<'_>, events: &[EventName]) -> Counterexample {
+    let (mut graph, mut nearest, mut truncated_by) = (cx.space.graph(cx.pace).await?, None, None);
     for (ahead, event) in events.iter().zip(&events[1..]) {
         let mut decide = |edge: Edge| match Some(cx.model.transitions[edge.transition].event) {
             fired if fired == ahead.id => Turn::Skip,
@@ -71,14 +71,14 @@ pub(super) async fn sequence(cx: Cx<'_>, events: &[EventName]) -> Verdict {
             _ => Turn::Take(false),
         };
         let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
-        let fault = |_: &_| format!("{} fires, and {} has not", quoted(&event.name), quoted(&ahead.name));
-        nearest = Violation::nearer(nearest, walk.run_to_stop().map(|run| Violation::new(cx, run, fault)));
-        cut = cut.or(walk.cut);
+        let problem = |_: &_| format!("{} fires, and {} has not", quoted(&event.name), quoted(&ahead.name));
+        nearest = Violation::nearer(nearest, walk.run_to_stop().map(|run| Violation::new(cx, run, problem)));
+        truncated_by = truncated_by.or(walk.truncated_by);
     }
-    cut.filter(|_| nearest.is_none()).map_or(Ok(nearest), Err)
+    truncated_by.filter(|_| nearest.is_none()).map_or(Ok(nearest), Err)
 }
 
-pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[EventName]) -> Verdict {
+pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[EventName]) -> Counterexample {
     let model = cx.model;
     let [opens, closes] = [events, closing].map(|events| {
         Vec::from_iter(
@@ -101,15 +101,18 @@ pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[Event
     let closers = listed(closing.iter().map(|event| quoted(&event.name)), "or");
     let interrupted = walk.run_to_stop().map(|run| {
         let last = run[run.len() - 1];
-        let fault = match is_foreign(last) {
+        let problem = match is_foreign(last) {
             true => format!("{} fires", model.quote_event(model.transitions[last].event)),
             false => format!("the machine ends in {}", model.quote_state(model.transitions[last].to)),
         };
-        Violation::new(cx, run, |_| format!("{fault} while the transaction waits for {closers}"))
+        Violation::new(cx, run, |_| format!("{problem} while the transaction waits for {closers}"))
     });
-    let mut reach =
-        Reach::new(&graph, Goal { transitions: &closes, dead_ends: false, is_shunned: false }, Some(&walk))?;
-    reach.settle(&mut graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
+    let mut reach = Reachability::new(
+        &graph,
+        Goal { transitions: &closes, dead_ends: false, avoid_goal: false },
+        Some(&walk),
+    )?;
+    reach.classify(&mut graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
     let stranded =
         walk.flagged().find(|&(_, node)| reach.is_known_not_to_reach(node)).map(|(position, _)| {
             Violation::new(cx, walk.run_to(position, None), |run| {
@@ -121,5 +124,5 @@ pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[Event
         });
     let help = "Close the transaction first, or correct the invariant.";
     let nearest = Violation::nearer(interrupted, stranded).map(|violation| Violation { help, ..violation });
-    walk.cut.filter(|_| nearest.is_none()).map_or(Ok(nearest), Err)
+    walk.truncated_by.filter(|_| nearest.is_none()).map_or(Ok(nearest), Err)
 }

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::behaviour::refactoring_example;
 use super::context::{Cx, Draft};
-use super::violation::judge;
+use super::violation::find_counterexample;
 use super::{Check, deadlock, reachability, traps};
-use crate::fsm::earlier::Earlier;
+use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Model, StateId};
 use crate::report::{Code, Severity};
@@ -19,7 +19,7 @@ pub(super) const D2: Check = Check {
     name: "Invariant Continuity",
     codes: &[&D2_INVARIANT_LOST, &D2_INVARIANT_UNMAPPED],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(cx.with_earlier(async |earlier, old| invariants(cx, earlier, old).await)),
+    run: |cx| Box::pin(cx.with_baseline(async |baseline, old| invariants(cx, baseline, old).await)),
 };
 
 pub(super) const D4: Check = Check {
@@ -27,7 +27,7 @@ pub(super) const D4: Check = Check {
     name: "Regressions",
     codes: &[&D4_NEW_DEADLOCK, &D4_NEW_TRAP, &D4_NEW_UNREACHABLE],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(cx.with_earlier(async |earlier, old| new_faults(cx, earlier, old).await)),
+    run: |cx| Box::pin(cx.with_baseline(async |baseline, old| new_defects(cx, baseline, old).await)),
 };
 
 const D2_INVARIANT_LOST: Code = Code {
@@ -92,16 +92,16 @@ const D4_NEW_UNREACHABLE: Code = Code {
     example: refactoring_example!("Open --> Paid : pay\n  Cancelled --> [*]"),
 };
 
-async fn invariants(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) {
-    for (invariant, rule) in old.model.invariants.iter().zip(&earlier.rules) {
-        if !matches!(cx.settled(judge(old, &invariant.rule).await), Some(None)) {
+async fn invariants(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) {
+    for (invariant, rule) in old.model.invariants.iter().zip(&baseline.rules) {
+        if !matches!(cx.settled(find_counterexample(old, &invariant.rule).await), Some(None)) {
             continue;
         }
         let subject = format!("the earlier model's invariant {}", quoted(&invariant.id));
         match rule {
-            Ok(rule) => match cx.settled(judge(cx, rule).await).flatten() {
+            Ok(rule) => match cx.settled(find_counterexample(cx, rule).await).flatten() {
                 // It is lost only if it is known to have held.
-                Some(violation) if cx.needs_earlier_space() => {
+                Some(violation) if cx.needs_baseline_space() => {
                     let span = violation.run.last_span(cx.model);
                     violation.report(cx, &D2_INVARIANT_LOST, span, &subject, invariant.declaration.clone());
                 }
@@ -109,7 +109,7 @@ async fn invariants(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) {
             },
             Err(lack) => {
                 if !cx.allows(&D2_INVARIANT_UNMAPPED) {
-                    cx.leave_open(Limit::Reported);
+                    cx.leave_open(Limit::UnmappedInvariant);
                 }
                 cx.report(&D2_INVARIANT_UNMAPPED, || Draft {
                     span: cx.model.init_span,
@@ -130,17 +130,17 @@ fn as_new(draft: Draft) -> Draft {
     Draft { message: format!("new in this model: {}", draft.message), ..draft }
 }
 
-async fn new_faults(cx: Cx<'_>, earlier: &Earlier, old: Cx<'_>) {
+async fn new_defects(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) {
     let is_whole = cx.needs_whole_space();
     let old_traps = traps::find(old).await;
     let limits = old.take_open_limits();
     limits.iter().for_each(|&limit| {
-        cx.leave_open(if old.unknown_beyond().contains(&limit) { Limit::Earlier } else { limit })
+        cx.leave_open(if old.unknown_beyond().contains(&limit) { Limit::Baseline } else { limit })
     });
-    if !cx.needs_earlier_space() || !limits.is_empty() {
+    if !cx.needs_baseline_space() || !limits.is_empty() {
         return;
     }
-    let origins = earlier.origins(cx.model);
+    let origins = baseline.origins(cx.model);
     let is_new = |state: StateId, before: &HashSet<StateId>| {
         !origins[state].iter().any(|origin| before.contains(origin))
     };

@@ -20,8 +20,8 @@ pub(super) fn report(cx: Cx, is_wanted: fn(&Code) -> bool) {
 }
 
 /// A comparison is as loose as its earlier model, whose places may be in another file.
-pub(super) fn report_earlier(cx: Cx) {
-    let remarks = cx.model.earlier.iter().flat_map(|earlier| &earlier.model.remarks);
+pub(super) fn report_baseline(cx: Cx) {
+    let remarks = cx.model.baseline.iter().flat_map(|baseline| &baseline.model.remarks);
     for remark in remarks.filter(|remark| remark.code.code == MODEL_NOT_HELD.code) {
         cx.report(remark.code, || Draft {
             span: cx.model.init_span,

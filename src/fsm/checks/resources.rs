@@ -8,7 +8,7 @@ use super::Check;
 use super::context::{Cx, Draft};
 use super::paths::Run;
 use super::unknown_events::did_you_mean;
-use crate::fsm::engine::{Edge, Goal, Graph, Limit, Reach, Turn, Walk};
+use crate::fsm::engine::{Edge, Goal, Graph, Limit, Reachability, Turn, Walk};
 use crate::fsm::model::{ResourcePair, StateId, TransitionId};
 use crate::report::{Code, Severity};
 use crate::source::Span;
@@ -151,7 +151,7 @@ async fn follow(cx: Cx<'_>, pair: &ResourcePair) -> Result<(), Limit> {
     }
     held_at_the_end(cx, pair, &walk);
     held_for_ever(cx, pair, &mut graph, &walk).await?;
-    walk.cut.map_or(Ok(()), Err)
+    walk.truncated_by.map_or(Ok(()), Err)
 }
 
 fn misuse(cx: Cx, pair: &ResourcePair, held: bool, id: TransitionId, run: Vec<TransitionId>) -> Draft {
@@ -197,9 +197,12 @@ async fn held_for_ever(
 ) -> Result<(), Limit> {
     let releases: Vec<bool> =
         cx.model.transitions.iter().map(|transition| Some(transition.event) == pair.release.id).collect();
-    let mut reach =
-        Reach::new(graph, Goal { transitions: &releases, dead_ends: false, is_shunned: false }, Some(walk))?;
-    reach.settle(graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
+    let mut reach = Reachability::new(
+        graph,
+        Goal { transitions: &releases, dead_ends: false, avoid_goal: false },
+        Some(walk),
+    )?;
+    reach.classify(graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
     if let Some((position, node)) = walk.flagged().find(|&(_, node)| reach.is_known_not_to_reach(node)) {
         cx.report(&A4_NO_RELEASE_REACHABLE, || {
             let (state, release) =

@@ -8,7 +8,7 @@ use super::Check;
 use super::context::{Cx, Draft};
 use super::paths::Run;
 use crate::fsm::details::Notation;
-use crate::fsm::engine::{Edge, Goal, Graph, Limit, NodeId, Reach, Turn, Walk};
+use crate::fsm::engine::{Edge, Goal, Graph, Limit, NodeId, Reachability, Turn, Walk};
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::written;
 use crate::report::{Code, Severity};
@@ -111,7 +111,7 @@ fn states_outside_any_trap(model: &Model) -> Vec<bool> {
 async fn find_traps(cx: Cx<'_>, graph: &mut Graph<'_>, is_safe: &[bool]) -> Vec<Trap> {
     let space = cx.space;
     let is_goal: Vec<bool> = cx.model.transitions.iter().map(|transition| is_safe[transition.to]).collect();
-    let goal = Goal { transitions: &is_goal, dead_ends: true, is_shunned: false };
+    let goal = Goal { transitions: &is_goal, dead_ends: true, avoid_goal: false };
     let mut nearest: BTreeMap<Vec<StateId>, (NodeId, usize)> = BTreeMap::new();
     let mut last_seen_in = vec![NodeId::MAX; is_safe.len()];
     let mut on_trap = |nodes: &[NodeId]| {
@@ -124,8 +124,10 @@ async fn find_traps(cx: Cx<'_>, graph: &mut Graph<'_>, is_safe: &[bool]) -> Vec<
     };
     // The farthest come first: they tend to be near an end, and settle those that lead to them in one step.
     let mut roots = (0..space.len() as NodeId).rev().filter(|&node| !is_safe[space.state_of(node)]);
-    let searched: Result<(), Limit> =
-        async { Reach::new(graph, goal, None)?.settle(graph, &mut roots, &mut on_trap, cx.pace).await }.await;
+    let searched: Result<(), Limit> = async {
+        Reachability::new(graph, goal, None)?.classify(graph, &mut roots, &mut on_trap, cx.pace).await
+    }
+    .await;
     cx.settled(searched);
     let trap = |(states, (entry, configurations))| Trap { states, entry, configurations };
     let mut traps = Vec::from_iter(nearest.into_iter().map(trap));

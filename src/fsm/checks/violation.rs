@@ -18,22 +18,22 @@ pub(super) struct Violation {
     /// What then repeats for ever.
     pub cycle: Option<Run>,
     /// What is wrong at its end.
-    pub fault: String,
+    pub problem: String,
     pub help: &'static str,
 }
 
 /// `Ok(None)` says only that none is among the configurations that the search has.
-pub(super) type Verdict = Result<Option<Violation>, Limit>;
+pub(super) type Counterexample = Result<Option<Violation>, Limit>;
 
 impl Violation {
-    pub(super) fn new(cx: Cx, transitions: Vec<TransitionId>, fault: impl FnOnce(&Run) -> String) -> Self {
+    pub(super) fn new(cx: Cx, transitions: Vec<TransitionId>, problem: impl FnOnce(&Run) -> String) -> Self {
         let run = Run::from_start(cx.model, transitions);
         let help = if run.transitions.is_empty() {
             "Change where the machine starts, or correct the invariant."
         } else {
             "Guard or remove a step of this run, or correct the invariant."
         };
-        Self { fault: fault(&run), run, cycle: None, help }
+        Self { problem: problem(&run), run, cycle: None, help }
     }
 
     /// The one with the shorter run.
@@ -46,7 +46,7 @@ impl Violation {
         if cx.room_for(code) == 0 {
             return cx.count_unlisted(code, 1);
         }
-        let message = format!("{subject} fails {}: {}", self.run.when(), self.fault);
+        let message = format!("{subject} fails {}: {}", self.run.when(), self.problem);
         let draft = Draft {
             span,
             message,
@@ -58,7 +58,7 @@ impl Violation {
     }
 }
 
-pub(super) async fn judge(cx: Cx<'_>, rule: &Rule) -> Verdict {
+pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexample {
     match *rule {
         Rule::NeverStates(ref states) => Ok(invariants::never_states(cx, states)),
         Rule::InRange { variable, min, max } => Ok(invariants::in_range(cx, variable, [min, max]).await),
@@ -72,8 +72,14 @@ pub(super) async fn judge(cx: Cx<'_>, rule: &Rule) -> Verdict {
 }
 
 /// Reports the verdict on one of the model's own invariants.
-pub(super) fn settle(cx: Cx, code: &Code, invariant: &Invariant, verdict: Verdict, named: serde_json::Value) {
-    match cx.settled(verdict) {
+pub(super) fn report_invariant(
+    cx: Cx,
+    code: &Code,
+    invariant: &Invariant,
+    found: Counterexample,
+    named: serde_json::Value,
+) {
+    match cx.settled(found) {
         Some(Some(violation)) => {
             violation.report(cx, code, invariant.span, &format!("invariant {}", quoted(&invariant.id)), named)
         }
@@ -86,7 +92,13 @@ pub(super) fn settle(cx: Cx, code: &Code, invariant: &Invariant, verdict: Verdic
 pub(super) async fn check_each(cx: Cx<'_>, code_of: fn(&Rule) -> Option<&'static Code>) {
     for invariant in &cx.model.invariants {
         if let Some(code) = code_of(&invariant.rule) {
-            settle(cx, code, invariant, judge(cx, &invariant.rule).await, invariant.declaration.clone());
+            report_invariant(
+                cx,
+                code,
+                invariant,
+                find_counterexample(cx, &invariant.rule).await,
+                invariant.declaration.clone(),
+            );
         }
     }
 }

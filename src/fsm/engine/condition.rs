@@ -1,7 +1,7 @@
 //! Guards compiled to tests on packed words, each of which says where to go next.
 
 use super::layout::{Field, Layout};
-use crate::fsm::guard::{Comparison, Guard, Interval, Op};
+use crate::fsm::guard::{Guard, GuardComparison, Interval, Op};
 
 /// Whether some bits of one word lie in a range: one subtraction and one comparison.
 #[derive(Clone, Copy)]
@@ -45,9 +45,9 @@ impl Test {
 
 /// A compiled guard: the branch to start at, or a constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Condition(u32);
+pub(super) struct CompiledGuard(u32);
 
-impl Condition {
+impl CompiledGuard {
     pub(super) const TRUE: Self = Self(u32::MAX);
     pub(super) const FALSE: Self = Self(u32::MAX - 1);
 }
@@ -55,31 +55,33 @@ impl Condition {
 #[derive(Clone, Copy)]
 struct Branch {
     test: Test,
-    yes: Condition,
-    no: Condition,
+    yes: CompiledGuard,
+    no: CompiledGuard,
 }
 
 /// The branches of all the guards of a model.
 #[derive(Default)]
-pub(super) struct Conditions {
+pub(super) struct CompiledGuards {
     branches: Vec<Branch>,
 }
 
-impl Conditions {
+impl CompiledGuards {
     #[inline]
-    pub(super) fn holds(&self, mut condition: Condition, packed: &[u64]) -> bool {
+    pub(super) fn holds(&self, mut condition: CompiledGuard, packed: &[u64]) -> bool {
         while let Some(branch) = self.branch(condition) {
             condition = if branch.test.passes(packed) { branch.yes } else { branch.no };
         }
-        condition == Condition::TRUE
+        condition == CompiledGuard::TRUE
     }
 
     /// The condition as one test, if it is no more than that.
-    pub(super) fn single_test(&self, condition: Condition) -> Option<Test> {
+    pub(super) fn single_test(&self, condition: CompiledGuard) -> Option<Test> {
         match self.branch(condition) {
-            None => (condition == Condition::TRUE).then_some(Test::ALWAYS),
-            Some(&Branch { test, yes: Condition::TRUE, no: Condition::FALSE }) => Some(test),
-            Some(&Branch { test, yes: Condition::FALSE, no: Condition::TRUE }) => Some(test.negated()),
+            None => (condition == CompiledGuard::TRUE).then_some(Test::ALWAYS),
+            Some(&Branch { test, yes: CompiledGuard::TRUE, no: CompiledGuard::FALSE }) => Some(test),
+            Some(&Branch { test, yes: CompiledGuard::FALSE, no: CompiledGuard::TRUE }) => {
+                Some(test.negated())
+            }
             Some(_) => None,
         }
     }
@@ -90,12 +92,14 @@ impl Conditions {
         layout: &Layout,
         guards: impl Iterator<Item = &'a Guard>,
         truth: bool,
-    ) -> Condition {
-        guards.fold(Condition::TRUE, |rest, guard| self.guard(layout, guard, truth, rest, Condition::FALSE))
+    ) -> CompiledGuard {
+        guards.fold(CompiledGuard::TRUE, |rest, guard| {
+            self.guard(layout, guard, truth, rest, CompiledGuard::FALSE)
+        })
     }
 
     #[inline]
-    fn branch(&self, condition: Condition) -> Option<&Branch> {
+    fn branch(&self, condition: CompiledGuard) -> Option<&Branch> {
         self.branches.get(condition.0 as usize)
     }
 
@@ -105,9 +109,9 @@ impl Conditions {
         layout: &Layout,
         guard: &Guard,
         truth: bool,
-        yes: Condition,
-        no: Condition,
-    ) -> Condition {
+        yes: CompiledGuard,
+        no: CompiledGuard,
+    ) -> CompiledGuard {
         match guard {
             Guard::Compare(comparison) => self.comparison(layout, comparison.being(truth), yes, no),
             Guard::Not(part) => self.guard(layout, part, !truth, yes, no),
@@ -123,10 +127,10 @@ impl Conditions {
     fn comparison(
         &mut self,
         layout: &Layout,
-        comparison: Comparison,
-        yes: Condition,
-        no: Condition,
-    ) -> Condition {
+        comparison: GuardComparison,
+        yes: CompiledGuard,
+        no: CompiledGuard,
+    ) -> CompiledGuard {
         let field = &layout.variables[comparison.variable];
         let Some(values) = comparison.narrow(field.range) else { return no };
         if comparison.truth_over(field.range) == Some(true) {
@@ -139,6 +143,6 @@ impl Conditions {
         let next = self.branch(yes).filter(|next| next.no == no);
         let merged = next.and_then(|next| Some(Branch { test: test.and(next.test)?, ..*next }));
         self.branches.push(merged.unwrap_or(Branch { test, yes, no }));
-        Condition(self.branches.len() as u32 - 1)
+        CompiledGuard(self.branches.len() as u32 - 1)
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Numbering {
 impl Numbering {
     async fn build(space: &Space, pace: &Pace) -> Result<Self, Limit> {
         if space.len() == 0 {
-            return Err(space.cut.unwrap_or(Limit::Memory));
+            return Err(space.truncated_by.unwrap_or(Limit::Memory));
         }
         let mut memory = space.memory;
         let bitmap = space.seen.bitmap();

@@ -25,8 +25,8 @@ struct Pair {
     set: [u32; 2],
     parent: u32,
     transition: u32,
-    /// The pair before it in its bucket.
-    earlier: u32,
+    /// The pair that was added to its bucket before it.
+    next_in_bucket: u32,
 }
 
 pub(in crate::fsm) struct Inclusion<'a> {
@@ -81,7 +81,7 @@ impl<'a> Inclusion<'a> {
                 set: [0, self.members.len() as u32],
                 parent: 0,
                 transition: 0,
-                earlier: NONE,
+                next_in_bucket: NONE,
             })?;
         }
         let mut next = 0;
@@ -137,8 +137,13 @@ impl<'a> Inclusion<'a> {
             }
             is_known &= self.close(start)?;
             let set = [start, self.members.len()].map(|end| end as u32);
-            let pair =
-                Pair { node, set, parent: position as u32, transition: transition as u32, earlier: NONE };
+            let pair = Pair {
+                node,
+                set,
+                parent: position as u32,
+                transition: transition as u32,
+                next_in_bucket: NONE,
+            };
             if !is_known || !self.arrive(pair)? {
                 self.members.truncate(start);
             }
@@ -212,7 +217,7 @@ impl<'a> Inclusion<'a> {
         let is_covered = set.iter().chain([&NONE]).any(|&least| {
             let first = Some(self.buckets[self.bucket(pair.node, least)]).filter(|&at| at != NONE);
             let bucket = std::iter::successors(first, |&at| {
-                Some(self.pairs[at as usize].earlier).filter(|&at| at != NONE)
+                Some(self.pairs[at as usize].next_in_bucket).filter(|&at| at != NONE)
             });
             bucket.map(|at| self.pair(at as usize)).any(|(node, known)| {
                 work += 1 + known.len().min(set.len());
@@ -241,7 +246,7 @@ impl<'a> Inclusion<'a> {
     fn link(&mut self, position: usize) {
         let (node, set) = self.pair(position);
         let bucket = self.bucket(node, set.first().copied().unwrap_or(NONE));
-        self.pairs[position].earlier = std::mem::replace(&mut self.buckets[bucket], position as u32);
+        self.pairs[position].next_in_bucket = std::mem::replace(&mut self.buckets[bucket], position as u32);
     }
 
     fn bucket(&self, node: NodeId, least: NodeId) -> usize {

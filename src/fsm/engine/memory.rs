@@ -20,9 +20,9 @@ pub(in crate::fsm) enum Limit {
     /// The comparison of two models, which is bounded in step with `max_states`.
     Comparison,
     /// Not all of the earlier model's configurations are known.
-    Earlier,
+    Baseline,
     /// A finding of its own says what it is.
-    Reported,
+    UnmappedInvariant,
 }
 
 /// Whether the host would allocate this much more.

@@ -2,7 +2,7 @@
 //!
 //! The model is compiled once ([`ranges`], [`layout`], [`program`]). One breadth-first [`search`]
 //! stores each configuration and its parent ([`store`], [`seen`]). No edge is stored: a later pass
-//! ([`scan`], [`walk`], [`reach`], [`inclusion`]) works out a configuration's successors again ([`graph`]).
+//! ([`scan`], [`walk`], [`reachability`], [`inclusion`]) works out a configuration's successors again ([`graph`]).
 
 mod batch;
 mod condition;
@@ -12,7 +12,7 @@ mod layout;
 mod memory;
 mod program;
 mod ranges;
-mod reach;
+mod reachability;
 mod scan;
 mod search;
 mod seen;
@@ -23,7 +23,7 @@ pub(super) use graph::Graph;
 pub(super) use inclusion::{Inclusion, Side};
 pub(super) use memory::{Limit, host_can_give};
 pub(super) use ranges::{ValueRange, value_ranges};
-pub(super) use reach::{Goal, Reach};
+pub(super) use reachability::{Goal, Reachability};
 pub(super) use search::Space;
 pub(super) use walk::{Edge, Turn, Walk};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::NodeId;
 use super::batch::Batch;
-use super::condition::{Condition, Conditions, Test};
+use super::condition::{CompiledGuard, CompiledGuards, Test};
 use super::layout::{Field, Layout};
 use super::ranges::{ValueRange, results, value_ranges};
 use crate::fsm::guard::{Guard, Interval};
@@ -21,7 +21,7 @@ enum Edit {
 
 #[derive(Clone)]
 struct Move {
-    condition: Condition,
+    condition: CompiledGuard,
     edits: Range<usize>,
 }
 
@@ -45,7 +45,7 @@ struct Outgoing {
 
 pub(in crate::fsm) struct Program {
     pub(super) layout: Layout,
-    conditions: Conditions,
+    conditions: CompiledGuards,
     edits: Vec<Edit>,
     /// One for each transition.
     moves: Vec<Move>,
@@ -68,9 +68,9 @@ impl Program {
         let mut program = Self {
             domains: domains.collect(),
             layout,
-            conditions: Conditions::default(),
+            conditions: CompiledGuards::default(),
             edits: Vec::new(),
-            moves: vec![Move { condition: Condition::FALSE, edits: 0..0 }; model.transitions.len()],
+            moves: vec![Move { condition: CompiledGuard::FALSE, edits: 0..0 }; model.transitions.len()],
             order: Vec::new(),
             flat: Vec::new(),
             outgoing: Vec::with_capacity(model.states.len()),
@@ -137,7 +137,7 @@ impl Program {
         for id in groups.iter().flat_map(Group::transitions) {
             let Move { condition, edits } = self.moves[id].clone();
             match (self.layout.width, self.conditions.single_test(condition), &self.edits[edits]) {
-                _ if condition == Condition::FALSE => {}
+                _ if condition == CompiledGuard::FALSE => {}
                 (1, Some(Test { mask, low, span, .. }), &[Edit::Plain { keep, add, .. }]) => {
                     self.flat.push(FlatMove { mask, low, span, keep, add });
                     flat_ids.push(id);

@@ -89,7 +89,7 @@ fn kept_values(model: &Model) -> Vec<Interval> {
             }
         }
     }
-    let inherited = model.earlier.iter().flat_map(|earlier| earlier.rules.iter().flatten());
+    let inherited = model.baseline.iter().flat_map(|baseline| baseline.rules.iter().flatten());
     for rule in model.invariants.iter().map(|invariant| &invariant.rule).chain(inherited) {
         match *rule {
             Rule::InRange { variable, min, max } => {

@@ -35,7 +35,7 @@ pub(in crate::fsm) struct Space {
     /// Whether some configuration has a variable outside its domain.
     pub has_outside: bool,
     /// What kept a reachable configuration from being stored, if anything did.
-    pub cut: Option<Limit>,
+    pub truncated_by: Option<Limit>,
     /// The most configurations to store, and what sets that number.
     capacity: (usize, Limit),
 }
@@ -62,7 +62,7 @@ impl Space {
             first_in_state: vec![NONE; model.states.len()],
             first_stuck_in_state: vec![NONE; model.states.len()],
             has_outside: false,
-            cut: None,
+            truncated_by: None,
             capacity: (max_states, Limit::States),
         };
         space.admit(&mut batch);
@@ -104,7 +104,7 @@ impl Space {
             let is_stuck = if program.is_outside(packed) {
                 self.has_outside = true;
                 false
-            } else if self.cut.is_some() {
+            } else if self.truncated_by.is_some() {
                 // No successor can be stored any more, so all that matters is whether there is one.
                 let transitions = program.transitions_from(state);
                 let first = transitions.iter().position(|&transition| program.fires(transition, packed));
@@ -129,7 +129,7 @@ impl Space {
     fn admit(&mut self, batch: &mut Batch) {
         let mut done = 0;
         let total = std::mem::take(&mut batch.len);
-        while done < total && self.cut.is_none() {
+        while done < total && self.truncated_by.is_none() {
             let room = self.make_room();
             let count = if room == 0 { total - done } else { room.min(total - done) };
             let (words, parents) = batch.part(done, count);
@@ -139,7 +139,7 @@ impl Space {
                 .chunks(self.program.layout.width)
                 .any(|packed| self.seen.find(packed, &self.store).is_none())
             {
-                self.cut = Some(self.capacity.1);
+                self.truncated_by = Some(self.capacity.1);
             }
             done += count;
         }

@@ -29,7 +29,7 @@ pub(in crate::fsm) struct Walk {
     /// The visit and the transition at which it was told to stop.
     stopped_at: Option<(usize, TransitionId)>,
     /// What ended it early. The visits made until then are still true.
-    pub cut: Option<Limit>,
+    pub truncated_by: Option<Limit>,
     pub(super) memory: Memory,
 }
 
@@ -51,8 +51,9 @@ impl Walk {
         decide: &mut dyn FnMut(Edge) -> Turn,
         pace: &Pace,
     ) -> Self {
-        let mut walk = Self { visits: Vec::new(), stopped_at: None, cut: None, memory: graph.memory() };
-        walk.cut = walk.explore(graph, start, decide, pace).await.err();
+        let mut walk =
+            Self { visits: Vec::new(), stopped_at: None, truncated_by: None, memory: graph.memory() };
+        walk.truncated_by = walk.explore(graph, start, decide, pace).await.err();
         walk
     }
 

@@ -78,7 +78,7 @@ pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut Pars
         }
     }
     if let Some((end, line)) = skipping {
-        this.refuse(line, "this is never closed", &format!("End it with a line `{end}`."));
+        this.add_error(line, "this is never closed", &format!("End it with a line `{end}`."));
     }
     this.finish()
 }
@@ -109,7 +109,7 @@ impl Diagram<'_> {
         self.open[self.open.len() - 1].0
     }
 
-    fn refuse(&mut self, part: &str, message: &str, help: &str) {
+    fn add_error(&mut self, part: &str, message: &str, help: &str) {
         let span = self.span(part);
         self.errors.add(|| ParseError::new(span, message, help));
     }
@@ -121,7 +121,7 @@ impl Diagram<'_> {
         match (line, declared, head.split_once("-->")) {
             ("{", ..) if self.last.is_some() => self.open_brace(line),
             ("}", ..) if self.open.len() > 1 => _ = self.open.pop(),
-            ("{" | "}", ..) => self.refuse(
+            ("{" | "}", ..) => self.add_error(
                 line,
                 "this brace belongs to no state",
                 "Write `state Name {`, the states inside, and `}`.",
@@ -129,7 +129,7 @@ impl Diagram<'_> {
             _ if line.len() > 1 && line.bytes().all(|mark| mark == b'-') => self.next_region(line),
             (_, Some(declared), _) => self.declaration(declared),
             (.., Some((_, to))) if to.contains("-->") || to.contains('|') => {
-                self.refuse(
+                self.add_error(
                     line,
                     "this is how a flowchart draws arrows",
                     "Write each on a line of its own, as `From --> To : event`.",
@@ -139,7 +139,7 @@ impl Diagram<'_> {
             _ if head.contains(['<', '>', '{', '}', '(', '['])
                 || (head.contains(' ') && label.is_empty()) =>
             {
-                self.refuse(
+                self.add_error(
                     line,
                     "this is no state, arrow or note",
                     "Write an arrow as `From --> To : event`, and start a comment with `%%`.",
@@ -194,7 +194,7 @@ impl Diagram<'_> {
                     "To have them checked together, draw them as regions of one state, divided by `--`.";
                 self.chart.remarks.push(not_held(self.span(text), message, help));
             }
-            _ => self.refuse(
+            _ => self.add_error(
                 kind,
                 &format!("a {} state is not supported", quoted(kind)),
                 "Draw it with plain states and `<<choice>>`.",
@@ -207,7 +207,7 @@ impl Diagram<'_> {
             // What follows on the line is read only one level deep, so that nothing recurses with the input.
             match inner.unwrap_or(rest) {
                 nested if nested.contains('{') => {
-                    self.refuse(nested, "this line opens two states", "Give each a line of its own.")
+                    self.add_error(nested, "this line opens two states", "Give each a line of its own.")
                 }
                 inner => statements(inner.trim()).for_each(|statement| self.statement(statement)),
             }
@@ -279,7 +279,7 @@ impl Diagram<'_> {
         let (scope, span) = (self.scope(), self.span(written));
         let name = written.split(":::").next().unwrap_or(written).trim().trim_matches('"');
         if name.is_empty() {
-            self.refuse(
+            self.add_error(
                 written,
                 "a state's name is missing here",
                 "Write an arrow as `From --> To : event`.",
@@ -309,7 +309,7 @@ impl Diagram<'_> {
                 "{} is inside two states, but an id stands for one state in the whole diagram",
                 quoted(name)
             );
-            self.refuse(
+            self.add_error(
                 written,
                 &message,
                 "Give this one another id. `state \"Title\" as id` keeps its title.",

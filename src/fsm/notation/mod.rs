@@ -12,11 +12,11 @@ mod find;
 mod flatten;
 mod grid;
 mod label;
-mod likeness;
 mod literal;
 mod mermaid;
 mod remarks;
 mod table;
+mod table_detection;
 mod variables;
 mod versions;
 mod words;
@@ -82,7 +82,7 @@ impl<'a> Text<'a> {
         match survey.other {
             _ if !survey.machines.is_empty() => Ok(survey.machines),
             _ if start.is_empty() || start.starts_with('{') => json(0..text.len()),
-            Some(fault) => Err(fault),
+            Some(error) => Err(error),
             None if source.name().to_lowercase().ends_with(".json") || text.contains("\"transitions\"") => {
                 json(source.json_range("transitions")?)
             }
@@ -165,7 +165,7 @@ impl<'a> Text<'a> {
                 let config = Js { document: text, text: literal::without_comments(block).trim_end() };
                 let config = if config.text.starts_with('{') { config.closed() } else { Ok(config) };
                 config
-                    .map_err(|fault| errors.add(|| fault))
+                    .map_err(|error| errors.add(|| error))
                     .ok()
                     .map(|config| xstate::read(config, &mut errors))
             }

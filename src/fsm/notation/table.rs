@@ -60,7 +60,7 @@ pub(super) fn read(text: &str, grid: &Grid, terminal: &[String], errors: &mut Pa
         if let Some((second, _)) =
             grid.head.cells.iter().zip(&grid.columns).filter(|(_, known)| **known == column).nth(1)
         {
-            this.refuse(
+            this.add_error(
                 second,
                 format!("{} is a second column of its kind", quoted(second)),
                 "Keep one column for the state before, and one for the state after.",
@@ -120,12 +120,12 @@ impl<'a> Table<'a> {
             let limit = thousands(MAX_IMPLIED as u64);
             let message =
                 format!("the rows for several states stand for more than the limit of {limit} transitions");
-            self.refuse(part, message, "Split the machine, or give it as JSON.");
+            self.add_error(part, message, "Split the machine, or give it as JSON.");
         }
         (self.implied <= MAX_IMPLIED).then_some(())
     }
 
-    fn refuse(&mut self, part: &str, message: String, help: &str) {
+    fn add_error(&mut self, part: &str, message: String, help: &str) {
         self.errors.add(|| ParseError::new(place(self.text, part), message, help));
     }
 
@@ -171,7 +171,7 @@ impl<'a> Table<'a> {
                 counted(row.cells.len() as u64, "cell"),
                 counted(width as u64, "heading")
             );
-            return self.refuse(
+            return self.add_error(
                 row.line,
                 message,
                 "Give each heading a cell, with `-` for none. Write a pipe inside a cell as `\\|`.",
@@ -199,7 +199,7 @@ impl<'a> Table<'a> {
             }
             Cell::States(states) if states.len() > MAX_TARGETS => {
                 let message = format!("this row has more than the limit of {MAX_TARGETS} next states");
-                return self.refuse(to, message, "Give each a row, with the guard that leads there.");
+                return self.add_error(to, message, "Give each a row, with the guard that leads there.");
             }
             Cell::States(states) => states.iter().map(|state| self.state(state, to)).collect(),
             Cell::Edge if is_bare => {
@@ -207,7 +207,7 @@ impl<'a> Table<'a> {
             }
             Cell::Edge => vec![self.state(&("[*]".to_owned(), ENDING[0].to_owned()), to)],
             Cell::Any(_) => {
-                return self.refuse(
+                return self.add_error(
                     to,
                     format!("{} does not say which state comes next", quoted(to)),
                     "Name the states, with commas between them.",
@@ -239,7 +239,7 @@ impl<'a> Table<'a> {
                 arrows.into_iter().map(|arrow| (excepted.clone(), Arrow { reenters: true, ..arrow })),
             ),
             Cell::Nothing | Cell::Edge if !targets.is_empty() => self.start(arrows),
-            _ => self.refuse(
+            _ => self.add_error(
                 row.line,
                 "this row does not say which state it leaves".to_owned(),
                 "Name the state, or write `any`.",

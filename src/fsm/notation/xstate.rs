@@ -63,7 +63,7 @@ fn raising_actions(code: &str) -> Vec<&str> {
     keys.filter(|key| !["entry", "exit", "actions"].contains(key)).collect()
 }
 
-struct Machine<'a, 'r> {
+struct ConfigReader<'a, 'r> {
     raising: Vec<&'a str>,
     errors: &'r mut ParseErrors,
     chart: Chart,
@@ -79,7 +79,7 @@ pub(super) fn read(config: Js, errors: &mut ParseErrors) -> Chart {
         is_ordered: true,
         ..Chart::new((start..config.document.ceil_char_boundary(start + 1)).into())
     };
-    let mut this = Machine {
+    let mut this = ConfigReader {
         raising: raising_actions(config.document),
         errors,
         chart,
@@ -99,8 +99,8 @@ pub(super) fn read(config: Js, errors: &mut ParseErrors) -> Chart {
     this.chart
 }
 
-impl<'a> Machine<'a, '_> {
-    fn refuse(&mut self, at: Js, message: String, help: &str) {
+impl<'a> ConfigReader<'a, '_> {
+    fn add_error(&mut self, at: Js, message: String, help: &str) {
         let first_line = at.text.lines().next().unwrap_or(at.text);
         self.errors.add(|| ParseError::new(place(at.document, first_line), message, help));
     }
@@ -110,7 +110,7 @@ impl<'a> Machine<'a, '_> {
         const WRITE_OUT: &str =
             "Code is never run here. Write the object out, or check `JSON.stringify(machine.config)`.";
         let Some(mut members) = js.members() else {
-            self.refuse(
+            self.add_error(
                 js,
                 format!("{what} is {}, and not an object that is written out", quoted(&js.words())),
                 WRITE_OUT,
@@ -121,17 +121,17 @@ impl<'a> Machine<'a, '_> {
         members.retain(|member| {
             let (key, at) = (&*member.key, Js { text: member.written_key, ..js });
             match known.filter(|known| !known.contains(&key) && !NOTES.contains(&key)) {
-                _ if key == "..." => self.refuse(
+                _ if key == "..." => self.add_error(
                     member.value,
                     format!("{what} has {}, which cannot be read", quoted(&member.value.words())),
                     WRITE_OUT,
                 ),
-                Some(known) => self.refuse(
+                Some(known) => self.add_error(
                     at,
                     format!("{} is not a key of {what}", quoted(key)),
                     &suggest(key, known.iter().copied()),
                 ),
-                None if !seen.insert(member.key.clone()) => self.refuse(
+                None if !seen.insert(member.key.clone()) => self.add_error(
                     at,
                     format!("the key {} is there twice", quoted(key)),
                     "Remove one, or join them in a list.",
@@ -150,14 +150,14 @@ impl<'a> Machine<'a, '_> {
         let kind = js.get("type");
         let name = kind.and_then(Js::name).unwrap_or_default();
         if let Some(history) = kind.filter(|_| name == "history").or(js.get("history")) {
-            return self.refuse(
+            return self.add_error(
                 history,
                 "a history state is not supported".to_owned(),
                 "Give each state that is to be returned to an event of its own.",
             );
         }
         if let Some(kind) = kind.filter(|_| !["atomic", "compound", "parallel", "final"].contains(&&*name)) {
-            self.refuse(
+            self.add_error(
                 kind,
                 format!("a state cannot be of type {}", quoted(&kind.words())),
                 "Use `'parallel'` or `'final'`, or leave it out.",
@@ -181,7 +181,7 @@ impl<'a> Machine<'a, '_> {
             Some(initial) => {
                 self.chart.nodes[id].initial = self.state(id, initial.get("target").unwrap_or(initial), true)
             }
-            None => self.refuse(
+            None => self.add_error(
                 js,
                 "this has `states` and no `initial`".to_owned(),
                 "Name the state that it starts in.",
@@ -193,7 +193,7 @@ impl<'a> Machine<'a, '_> {
     /// `#id.path`, `.child.path`, or a path from among its siblings. With `is_inner`, from among its children.
     fn state(&mut self, source: NodeId, written: Js, is_inner: bool) -> Option<NodeId> {
         let Some(name) = written.name() else {
-            self.refuse(
+            self.add_error(
                 written,
                 format!("{} is not the name of a state", quoted(&written.words())),
                 "Code is never run here. Write the name as a string.",
@@ -208,7 +208,7 @@ impl<'a> Machine<'a, '_> {
                     let mut ids = Vec::from_iter(self.ids.keys().map(|id| &**id));
                     ids.order_by(Ord::cmp);
                     let help = suggest(rest.split('.').next().unwrap_or(rest), ids.into_iter());
-                    self.refuse(
+                    self.add_error(
                         written,
                         format!("no state has the id that {} starts with", quoted(&name)),
                         &help,
@@ -228,7 +228,7 @@ impl<'a> Machine<'a, '_> {
             let Some((child, end)) = child else {
                 let inner = self.chart.nodes[1..].iter().filter(|node| node.parent == at);
                 let help = suggest(rest, inner.map(|node| node.name.rsplit('.').next().unwrap_or_default()));
-                self.refuse(written, format!("there is no state {} here", quoted(&name)), &help);
+                self.add_error(written, format!("there is no state {} here", quoted(&name)), &help);
                 return None;
             };
             (at, rest) = (child, rest[end..].trim_start_matches('.'));

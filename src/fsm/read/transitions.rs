@@ -1,7 +1,7 @@
 //! Transitions, with their guards and updates.
 
 use super::ModelReader;
-use crate::fsm::guard::{Comparison, Guard, Op};
+use crate::fsm::guard::{Guard, GuardComparison, Op};
 use crate::fsm::model::{Change, NO_EVENT, STATE, StateId, Transition, Update, VariableId, effects_of};
 use crate::source::{Field, Fields, ParseError, Value};
 use crate::util::wording::{listed, quoted};
@@ -79,7 +79,7 @@ impl<'a> ModelReader<'a> {
             ["all"] => Some(Guard::All(self.list(fields.get("all"), Self::guard))),
             ["any"] => Some(Guard::Any(self.list(fields.get("any"), Self::guard))),
             ["not"] => Some(Guard::Not(Box::new(self.guard(fields.get("not")?)?))),
-            ["state"] => Some(Guard::Compare(Comparison {
+            ["state"] => Some(Guard::Compare(GuardComparison {
                 variable: STATE,
                 op: Op::Equal,
                 value: self.state_at(&fields, "state")? as i64,
@@ -107,7 +107,7 @@ impl<'a> ModelReader<'a> {
         }
     }
 
-    fn comparison(&mut self, fields: &Fields<'a>) -> Option<Comparison> {
+    fn comparison(&mut self, fields: &Fields<'a>) -> Option<GuardComparison> {
         let variable =
             if self.is_in_invariant { self.kept_variable(fields) } else { self.variable_of(fields) };
         let op = self.errors.required(fields, "op").and_then(|field| {
@@ -116,7 +116,7 @@ impl<'a> ModelReader<'a> {
                 .then_some(op)
         });
         let value = self.errors.required(fields, "value").and_then(|field| self.operand(field, variable));
-        Some(Comparison { variable: variable?, op: op?, value: value? })
+        Some(GuardComparison { variable: variable?, op: op?, value: value? })
     }
 
     fn update(&mut self, item: Field<'a>) -> Option<Update> {

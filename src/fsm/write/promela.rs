@@ -78,7 +78,7 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
         .collect()
 }
 
-fn refuse_wide_constants(model: &Model) -> Result<(), ParseError> {
+fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
     let mut wide = None;
     let mut note =
         |value: i64, span: Span| wide = wide.or((!WIDEST.contains(value)).then_some((value, span)));
@@ -116,7 +116,7 @@ fn refuse_wide_constants(model: &Model) -> Result<(), ParseError> {
 }
 
 pub(in crate::fsm) fn promela(model: &Model) -> Result<String, ParseError> {
-    refuse_wide_constants(model)?;
+    check_constants_fit(model)?;
     let mut writer = Writer { model, ranges: value_ranges(model), bounds: Vec::new() };
     writer.bounds = (0..model.variables.len()).flat_map(|id| writer.bounds_of(id)).collect();
     Ok([vec![HOW_TO_RUN.to_owned()], writer.declarations(), writer.process(), writer.formulas()]

@@ -61,7 +61,7 @@ pub(super) fn assemble<'a>(
         ));
     }
     let flat =
-        errors.listed.is_empty().then(|| flatten(&chart).map_err(|fault| errors.add(|| fault)).ok())??;
+        errors.listed.is_empty().then(|| flatten(&chart).map_err(|error| errors.add(|| error)).ok())??;
     remarks.extend(flat.never_entered.iter().map(|&id| &chart.nodes[id]).map(|node| Remark {
         evidence: json!({ "state": node.name }),
         ..remark(

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::guard::{Comparison, Guard};
+use super::guard::{Guard, GuardComparison};
 use super::model::{EventId, EventName, Model, NO_EVENT, Refactoring, Rule, STATE, StateId, VariableId};
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
-pub(super) struct Earlier {
+pub(super) struct Baseline {
     pub model: Model,
     /// For each of its states, the later one that stands for it.
     pub counterparts: Vec<Option<StateId>>,
@@ -30,7 +30,7 @@ fn state_names(model: &Model) -> impl Iterator<Item = &Arc<str>> + Clone {
     model.states.iter().map(|state| &state.name)
 }
 
-impl Earlier {
+impl Baseline {
     /// `given` is what the options say, which counts over what the later model says.
     pub(super) fn new(model: Model, later: &Model, given: &Refactoring) -> Result<Self, ParseErrors> {
         let mut errors = ParseErrors::default();
@@ -78,7 +78,7 @@ impl Earlier {
             }
         }
         let terms = Terms {
-            earlier: &model,
+            baseline: &model,
             counterparts: &counterparts,
             has_new_state: origins(&counterparts, later).iter().any(Vec::is_empty),
             events: positions(later.events.iter()),
@@ -122,7 +122,7 @@ pub(super) fn events_in_terms_of(model: &Model, other: &Model) -> Vec<Option<Eve
 }
 
 struct Terms<'a> {
-    earlier: &'a Model,
+    baseline: &'a Model,
     counterparts: &'a [Option<StateId>],
     /// If so, a state that seems to be gone may only have been renamed.
     has_new_state: bool,
@@ -132,7 +132,7 @@ struct Terms<'a> {
 
 impl Terms<'_> {
     fn needed(&self, state: StateId) -> Result<StateId, String> {
-        self.counterparts[state].ok_or_else(|| format!("the state {}", self.earlier.quote_state(state)))
+        self.counterparts[state].ok_or_else(|| format!("the state {}", self.baseline.quote_state(state)))
     }
 
     /// `None` for one that is surely gone, and so is never entered.
@@ -141,7 +141,7 @@ impl Terms<'_> {
     }
 
     fn variable(&self, variable: VariableId) -> Result<VariableId, String> {
-        let name = &self.earlier.variables[variable].name;
+        let name = &self.baseline.variables[variable].name;
         self.variables.get(&**name).copied().ok_or_else(|| format!("the variable {}", quoted(name)))
     }
 
@@ -154,11 +154,11 @@ impl Terms<'_> {
         Ok(match guard {
             Guard::Compare(asked) if asked.variable == STATE => {
                 self.state(asked.value as StateId)?.map_or(Guard::Any(Vec::new()), |state| {
-                    Guard::Compare(Comparison { value: state as i64, ..*asked })
+                    Guard::Compare(GuardComparison { value: state as i64, ..*asked })
                 })
             }
             Guard::Compare(asked) => {
-                Guard::Compare(Comparison { variable: self.variable(asked.variable)?, ..*asked })
+                Guard::Compare(GuardComparison { variable: self.variable(asked.variable)?, ..*asked })
             }
             Guard::All(parts) => Guard::All(each(parts)?),
             Guard::Any(parts) => Guard::Any(each(parts)?),

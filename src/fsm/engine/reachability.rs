@@ -1,7 +1,7 @@
 //! Which configurations can still get to a goal, and the traps among those that cannot.
 //!
 //! This is Tarjan's algorithm with explicit stacks and one short cut: whatever is on its stack can get to
-//! the configuration on top. So once that one meets the goal, all are settled and their other edges are
+//! the configuration on top. So once that one meets the goal, all are classified and their other edges are
 //! never looked at. On a healthy machine that leaves about one edge for each configuration.
 
 use super::memory::{Limit, Memory};
@@ -9,10 +9,10 @@ use super::{Graph, NodeId, STRIDE, Walk};
 use crate::util::job::Pace;
 
 /// Any other mark is a position on the stack.
-const UNSETTLED: u32 = u32::MAX;
+const UNVISITED: u32 = u32::MAX;
 const CAN: u32 = u32::MAX - 1;
 const CANNOT: u32 = u32::MAX - 2;
-/// Only where the goal is shunned.
+/// Only with `avoid_goal`.
 const ON_CYCLE: u32 = u32::MAX - 3;
 
 struct Frame {
@@ -37,10 +37,10 @@ pub(in crate::fsm) struct Goal<'a> {
     /// Whether a configuration in which nothing can fire does.
     pub dead_ends: bool,
     /// Runs keep away from the goal and the unknown, to find the cycles that are left.
-    pub is_shunned: bool,
+    pub avoid_goal: bool,
 }
 
-pub(in crate::fsm) struct Reach<'a> {
+pub(in crate::fsm) struct Reachability<'a> {
     goal: Goal<'a>,
     marks: Vec<u32>,
     stack: Vec<NodeId>,
@@ -48,11 +48,11 @@ pub(in crate::fsm) struct Reach<'a> {
     memory: Memory,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reachability<'a> {
     /// `beside` is a walk that is kept while this runs, and so shares the budget.
     pub(in crate::fsm) fn new(graph: &Graph, goal: Goal<'a>, beside: Option<&Walk>) -> Result<Self, Limit> {
         let mut memory = beside.map_or(graph.memory(), |walk| walk.memory);
-        let marks = memory.filled(graph.space.len(), UNSETTLED)?;
+        let marks = memory.filled(graph.space.len(), UNVISITED)?;
         Ok(Self { goal, marks, stack: Vec::new(), frames: Vec::new(), memory })
     }
 
@@ -64,8 +64,8 @@ impl<'a> Reach<'a> {
         self.marks[node as usize] == ON_CYCLE
     }
 
-    /// Settles each root. `on_trap` gets each cycle with no way out and no goal that is found on the way.
-    pub(in crate::fsm) async fn settle(
+    /// Finds out for each root whether it can get to the goal. `on_trap` gets each cycle with no way out and no goal that is found on the way.
+    pub(in crate::fsm) async fn classify(
         &mut self,
         graph: &mut Graph<'_>,
         roots: &mut dyn Iterator<Item = NodeId>,
@@ -92,7 +92,7 @@ impl<'a> Reach<'a> {
         for _ in 0..STRIDE {
             let next = if self.frames.is_empty() {
                 let Some(root) = roots.next() else { return Ok(false) };
-                Some(root).filter(|&root| self.marks[root as usize] == UNSETTLED)
+                Some(root).filter(|&root| self.marks[root as usize] == UNVISITED)
             } else {
                 self.continue_top(graph, on_trap)
             };
@@ -122,7 +122,7 @@ impl<'a> Reach<'a> {
         let space = graph.space;
         let frame = self.frames.last_mut()?;
         let packed = space.packed(self.stack[frame.position as usize]);
-        let candidates = graph.candidates(packed).or(self.goal.is_shunned.then_some(&[]));
+        let candidates = graph.candidates(packed).or(self.goal.avoid_goal.then_some(&[]));
         let Some(candidates) = candidates else { return self.all_can() };
         for &transition in &candidates[frame.tried as usize..] {
             frame.tried += 1;
@@ -134,11 +134,11 @@ impl<'a> Reach<'a> {
                 if self.goal.transitions[transition] { None } else { graph.follow(transition, packed) };
             let next = match next {
                 Some(next) => next,
-                None if self.goal.is_shunned => continue,
+                None if self.goal.avoid_goal => continue,
                 None => return self.all_can(),
             };
             match self.marks[next as usize] {
-                UNSETTLED => return Some(next),
+                UNVISITED => return Some(next),
                 CAN => return self.all_can(),
                 CANNOT | ON_CYCLE => frame.leaks = true,
                 position => (frame.lowest, frame.loops) = (frame.lowest.min(position), true),
@@ -165,7 +165,7 @@ impl<'a> Reach<'a> {
             if frame.has_edge && !frame.leaks {
                 on_trap(&self.stack[start..]);
             }
-            let mark = if self.goal.is_shunned && (frame.loops || self.stack.len() > start + 1) {
+            let mark = if self.goal.avoid_goal && (frame.loops || self.stack.len() > start + 1) {
                 ON_CYCLE
             } else {
                 CANNOT
