@@ -6,6 +6,7 @@ mod differential;
 mod formats;
 mod invalid;
 mod limits;
+mod outcomes;
 mod properties;
 mod random;
 mod refactorings;

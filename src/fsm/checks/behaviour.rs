@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
 use crate::fsm::baseline_model::{Baseline, events_in_terms_of};
 use crate::fsm::comparison::Size;
@@ -18,11 +19,7 @@ pub(super) const D1: Check = Check {
     name: "Behavioral Preservation",
     codes: &[&D1_BEHAVIOR_LOST, &D1_OUTCOME_CHANGED, &D1_NO_COUNTERPART],
     declared_by: Some(Model::is_compared),
-    run: |cx| {
-        Box::pin(
-            cx.with_baseline(async |baseline, old| _ = cx.settled(preservation(cx, baseline, old).await)),
-        )
-    },
+    run: |cx| Box::pin(preservation(cx)),
 };
 
 pub(super) const D3: Check = Check {
@@ -30,9 +27,7 @@ pub(super) const D3: Check = Check {
     name: "Added Behavior",
     codes: &[&D3_BEHAVIOR_ADDED, &D3_NOT_SIMPLER],
     declared_by: Some(Model::is_compared),
-    run: |cx| {
-        Box::pin(cx.with_baseline(async |baseline, old| _ = cx.settled(additions(cx, baseline, old).await)))
-    },
+    run: |cx| Box::pin(additions(cx)),
 };
 
 /// A document with a machine that pays or cancels, and the lines of that machine after a change.
@@ -180,8 +175,23 @@ impl Difference {
     }
 }
 
-async fn preservation(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), Limit> {
-    _ = (cx.needs_whole_space(), cx.needs_baseline_space());
+/// The coverage of a comparison, which needs all configurations of both models.
+fn comparison_coverage(cx: Cx, old: Cx, compared: Result<(), Limit>) -> Coverage {
+    let mut coverage = Coverage::of_search(cx);
+    coverage.merge(Coverage::of_baseline_search(old));
+    if let Err(limit) = compared {
+        coverage.add_limit(limit);
+    }
+    coverage
+}
+
+async fn preservation(cx: Cx<'_>) -> Outcome {
+    let Some((baseline, old)) = cx.baseline() else { return D1.conclude(cx, Coverage::without_search()) };
+    let compared = report_losses(cx, baseline, old).await;
+    D1.conclude(cx, comparison_coverage(cx, old, compared))
+}
+
+async fn report_losses(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), Limit> {
     let mut search = inclusion(old, cx, &baseline.is_removed).await?;
     let (mut lost, mut changed) = (None, Vec::new());
     let mut is_open = Vec::from_iter(
@@ -282,7 +292,8 @@ fn outcome_changed(cx: Cx, old: Cx, difference: Difference) -> Draft {
     }
 }
 
-async fn additions(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), Limit> {
+async fn additions(cx: Cx<'_>) -> Outcome {
+    let Some((baseline, old)) = cx.baseline() else { return D3.conclude(cx, Coverage::without_search()) };
     let [before, after] = [old.model, cx.model].map(|model| Size::of(model).total());
     if baseline.claims_simpler && after >= before {
         cx.report(&D3_NOT_SIMPLER, || Draft {
@@ -293,7 +304,12 @@ async fn additions(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), L
             run: None,
         });
     }
-    _ = (cx.needs_whole_space(), cx.needs_baseline_space());
+    let compared = report_addition(cx, old).await;
+    D3.conclude(cx, comparison_coverage(cx, old, compared))
+}
+
+/// Reports a shortest sequence of events that only the later model can run.
+async fn report_addition(cx: Cx<'_>, old: Cx<'_>) -> Result<(), Limit> {
     let (mut search, mut added) = (inclusion(cx, old, &[]).await?, None);
     let mut visit = |search: &Inclusion, position: usize| {
         added = search.pair(position).1.is_empty().then_some(position);

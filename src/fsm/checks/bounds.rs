@@ -5,6 +5,7 @@ use serde_json::json;
 use super::Check;
 use super::context::{Cx, Draft};
 use super::guards::targets;
+use super::outcome::{Coverage, Outcome};
 use super::paths::when_values;
 use crate::fsm::engine::{Limit, NodeId, Space};
 use crate::fsm::model::{BoundaryCheck, Group, Model, NO_EVENT, VariableId};
@@ -140,11 +141,7 @@ pub(super) async fn find_escapes(model: &Model, space: &Space, pace: &Pace) -> V
     escapes
 }
 
-async fn run(cx: Cx<'_>) {
-    if cx.model.variables.iter().any(|variable| !variable.is_input && variable.min.or(variable.max).is_some())
-    {
-        cx.needs_whole_space();
-    }
+async fn run(cx: Cx<'_>) -> Outcome {
     for escape in &cx.escapes {
         if let Some(bound) = escape.bound {
             cx.report(escape.code(), || overflow(cx, escape, bound));
@@ -161,6 +158,14 @@ async fn run(cx: Cx<'_>) {
             cx.pace.spend(8 + if reads_it { 8 * probes.len() * group.guarded.len() } else { 0 }).await;
         }
     }
+    // The probes need no search, but any configuration could have a variable out of its bounds.
+    let has_bounds = cx
+        .model
+        .variables
+        .iter()
+        .any(|variable| !variable.is_input && variable.min.or(variable.max).is_some());
+    let coverage = if has_bounds { Coverage::of_search(cx) } else { Coverage::without_search() };
+    A5.conclude(cx, coverage)
 }
 
 fn overflow(cx: Cx, escape: &Escape, bound: i64) -> Draft {

@@ -9,6 +9,7 @@ use super::violation::Counterexample;
 use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::{Limit, NodeId, Space};
 use crate::fsm::model::{Model, StateId};
+use crate::fsm::notation::MODEL_NOT_HELD;
 use crate::fsm::options::Settings;
 use crate::report::{Code, Collector, Finding, Severity};
 use crate::source::{Source, Span};
@@ -30,7 +31,7 @@ pub(super) struct Context<'a> {
     source: &'a Source,
     findings: RefCell<Collector>,
     allowed: RefCell<BTreeMap<String, u64>>,
-    open: RefCell<BTreeSet<Limit>>,
+
     paths: PathBudget,
 }
 
@@ -64,7 +65,7 @@ impl<'a> Context<'a> {
             source,
             findings: RefCell::default(),
             allowed: RefCell::default(),
-            open: RefCell::default(),
+
             paths: PathBudget::new(model),
         }
     }
@@ -100,18 +101,9 @@ impl<'a> Context<'a> {
         self.model.allowed.contains(&code.code)
     }
 
-    /// Runs a check that compares two models.
-    pub(super) async fn with_baseline(&self, check: impl AsyncFnOnce(&'a Baseline, Cx<'a>)) {
-        if let Some((baseline, context)) = self.model.baseline.as_deref().zip(self.baseline) {
-            check(baseline, context).await;
-        }
-    }
-
-    /// As [`Self::needs_whole_space`], for the earlier model.
-    pub(super) fn needs_baseline_space(&self) -> bool {
-        let is_whole = self.baseline.is_some_and(|baseline| baseline.unknown_beyond().is_empty());
-        self.open.borrow_mut().extend((!is_whole).then_some(Limit::Baseline));
-        is_whole
+    /// The model that this one is compared with, and the context of that model's own search.
+    pub(super) fn baseline(&self) -> Option<(&'a Baseline, Cx<'a>)> {
+        self.model.baseline.as_deref().zip(self.baseline)
     }
 
     /// How many more findings of this code would be listed.
@@ -133,29 +125,13 @@ impl<'a> Context<'a> {
     }
 
     /// Why there may be reachable configurations that the search does not have.
-    pub(super) fn unknown_beyond(&self) -> BTreeSet<Limit> {
+    pub(super) fn search_limits(&self) -> BTreeSet<Limit> {
         self.space.truncated_by.into_iter().chain(self.escapes.iter().map(Escape::limit)).collect()
     }
 
-    /// Says that the running check is settled only if the search is complete, and tells whether it is.
-    pub(super) fn needs_whole_space(&self) -> bool {
-        let unknown = self.unknown_beyond();
-        self.open.borrow_mut().extend(&unknown);
-        unknown.is_empty()
-    }
-
-    /// Says that the running check could not look at everything.
-    pub(super) fn leave_open(&self, limit: Limit) {
-        self.open.borrow_mut().insert(limit);
-    }
-
-    /// The result of some work; if a limit stopped it, the running check is left open.
-    pub(super) fn settled<T>(&self, result: Result<T, Limit>) -> Option<T> {
-        result.map_err(|limit| self.leave_open(limit)).ok()
-    }
-
-    pub(super) fn take_open_limits(&self) -> BTreeSet<Limit> {
-        self.open.take()
+    /// Whether the model is looser than what its notation says, so that nothing can be proved of the real machine.
+    pub(super) fn is_approximated(&self) -> bool {
+        self.has_listed(&MODEL_NOT_HELD)
     }
 
     pub(super) fn run_to(&self, node: NodeId) -> Run {

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, when_values};
 use crate::fsm::details::Notation;
 use crate::fsm::model::StateId;
@@ -44,11 +45,11 @@ const S2_GUARDED_DEADLOCK: Code = Code {
       "updates": [{ "variable": "tries", "op": "inc" }] }] }"#,
 };
 
-fn run(cx: Cx) {
-    cx.needs_whole_space();
+fn run(cx: Cx) -> Outcome {
     for (state, code) in find(cx) {
         cx.report(code, || draft(cx, state));
     }
+    S2.conclude(cx, Coverage::of_search(cx))
 }
 
 pub(super) fn find(cx: Cx) -> impl Iterator<Item = (StateId, &'static Code)> {

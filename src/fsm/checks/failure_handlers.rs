@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use crate::report::{Code, Severity};
 use crate::util::wording::quoted;
 
@@ -29,7 +30,7 @@ const A6_NO_FAILURE_HANDLER: Code = Code {
   "resourcePairs": [{ "resource": "file", "acquireEvent": "open", "releaseEvent": "close", "failEvent": "denied" }] }"#,
 };
 
-fn run(cx: Cx) {
+fn run(cx: Cx) -> Outcome {
     let model = cx.model;
     for pair in &model.resource_pairs {
         let Some(fail) = &pair.fail else { continue };
@@ -49,4 +50,5 @@ fn run(cx: Cx) {
             });
         }
     }
+    A6.conclude(cx, Coverage::without_search())
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, when_values};
 use crate::fsm::engine::NodeId;
 use crate::fsm::guard::Guard;
@@ -95,37 +96,41 @@ struct Defect {
     draft: fn(Cx, Witness) -> Draft,
 }
 
+/// How the severity of a finding is chosen.
+#[derive(Clone, Copy)]
+enum Grading {
+    Error,
+    Warning,
+    /// An error if a run gets to the values, and otherwise a warning.
+    ErrorIfReached,
+}
+
 const AMBIGUOUS: Defect =
     Defect { code: &S4_AMBIGUOUS_DEFAULT, goal: GuardGoal::NoGuardHolds, draft: ambiguous_default };
 const OVERLAP: Defect =
     Defect { code: &S4_NONDETERMINISTIC_GUARDS, goal: GuardGoal::TwoGuardsHold, draft: overlap };
 const HOLE: Defect = Defect { code: &S6_INCOMPLETE_GUARD, goal: GuardGoal::NoGuardHolds, draft: hole };
 
-async fn determinism(cx: Cx<'_>) {
+async fn determinism(cx: Cx<'_>) -> Outcome {
     let model = cx.model;
     let mut ambiguous = Vec::new();
     for group in model.groups.iter().filter(|group| group.defaults.len() > 1) {
         let values = solve(model, group, AMBIGUOUS.goal, None, cx.settings.effort(), cx.pace).await;
         ambiguous.push(Witness { group, values: values.ok().flatten(), run: None });
     }
-    report(cx, &AMBIGUOUS, ambiguous, |_| Severity::Error).await;
-    find(cx, &OVERLAP, |group| group.guarded.len() > 1, |_| Severity::Error).await;
+    let mut coverage = report(cx, &AMBIGUOUS, ambiguous, Grading::Error).await;
+    coverage.merge(find(cx, &OVERLAP, |group| group.guarded.len() > 1, Grading::Error).await);
+    S4.conclude(cx, coverage)
 }
 
-async fn completeness(cx: Cx<'_>) {
+async fn completeness(cx: Cx<'_>) -> Outcome {
     // In a sketch, a lone guard only enables its transition, and a hole matters only if a run gets there.
-    let is_sketch = cx.model.is_sketch;
+    let (fewest_guards, grading) =
+        if cx.model.is_sketch { (2, Grading::ErrorIfReached) } else { (1, Grading::Error) };
     let applies = |group: &Group| {
-        group.defaults.is_empty() && group.event != NO_EVENT && group.guarded.len() > usize::from(is_sketch)
+        group.defaults.is_empty() && group.event != NO_EVENT && group.guarded.len() >= fewest_guards
     };
-    let severity = |witness: &Witness| match witness.run {
-        None if is_sketch => {
-            cx.needs_whole_space();
-            Severity::Warning
-        }
-        _ => Severity::Error,
-    };
-    find(cx, &HOLE, applies, severity).await;
+    S6.conclude(cx, find(cx, &HOLE, applies, grading).await)
 }
 
 /// Prose may well exclude other prose, or leave no other case, which the model cannot know.
@@ -134,39 +139,37 @@ fn is_decided_by_prose(model: &Model, group: &Group) -> bool {
     model.is_sketch && model.variables_read(std::slice::from_ref(group)).iter().any(is_prose)
 }
 
-async fn find(
-    cx: Cx<'_>,
-    defect: &Defect,
-    applies: impl Fn(&Group) -> bool,
-    severity: impl Fn(&Witness) -> Severity,
-) {
+/// Looks for a defect in each group that `applies` to, and reports those that have it.
+async fn find(cx: Cx<'_>, defect: &Defect, applies: impl Fn(&Group) -> bool, grading: Grading) -> Coverage {
+    // The solver covers the variables' whole domains, reachable or not.
+    let mut coverage = Coverage::without_search();
     let (mut exact, mut of_prose) = (Vec::new(), Vec::new());
     for group in cx.model.groups.iter().filter(|group| applies(group)) {
         let is_prose = is_decided_by_prose(cx.model, group);
-        if !(is_prose && cx.settings.is_brief)
-            && let Some(Some(values)) =
-                cx.settled(solve(cx.model, group, defect.goal, None, cx.settings.effort(), cx.pace).await)
-        {
-            let witnesses: &mut Vec<_> = if is_prose { &mut of_prose } else { &mut exact };
-            witnesses.push(Witness {
-                group,
-                // Each has a value for every variable, so later ones are solved again if they are listed.
-                values: (witnesses.len() < 2 * MAX_FINDINGS_PER_CODE).then_some(values),
-                run: None,
-            });
+        if is_prose && cx.settings.is_brief {
+            continue;
+        }
+        match solve(cx.model, group, defect.goal, None, cx.settings.effort(), cx.pace).await {
+            Ok(Some(values)) => {
+                let witnesses: &mut Vec<_> = if is_prose { &mut of_prose } else { &mut exact };
+                witnesses.push(Witness {
+                    group,
+                    // Each has a value for every variable, so later ones are solved again if they are listed.
+                    values: (witnesses.len() < 2 * MAX_FINDINGS_PER_CODE).then_some(values),
+                    run: None,
+                });
+            }
+            Ok(None) => {}
+            Err(limit) => coverage.add_limit(limit),
         }
     }
-    report(cx, defect, exact, severity).await;
-    report(cx, defect, of_prose, |_| Severity::Warning).await;
+    coverage.merge(report(cx, defect, exact, grading).await);
+    coverage.merge(report(cx, defect, of_prose, Grading::Warning).await);
+    coverage
 }
 
 /// Where a run gets to values that meet the goal, those values replace the solver's.
-async fn report(
-    cx: Cx<'_>,
-    defect: &Defect,
-    mut witnesses: Vec<Witness<'_>>,
-    severity: impl Fn(&Witness) -> Severity,
-) {
+async fn report(cx: Cx<'_>, defect: &Defect, mut witnesses: Vec<Witness<'_>>, grading: Grading) -> Coverage {
     let (model, program, Defect { code, goal, draft }) = (cx.model, &cx.space.program, *defect);
     // In a sketch, any of them may be the only error.
     let kept = if model.is_sketch && !cx.allows(code) {
@@ -206,6 +209,7 @@ async fn report(
     let told =
         HashSet::<usize>::from_iter(by_nearness.into_iter().filter(|&index| causes.insert(arrows(index))));
     let mut has_error = false;
+    let mut coverage = Coverage::without_search();
     for (index, mut witness) in witnesses.into_iter().enumerate().filter(|(index, _)| told.contains(index)) {
         let has_room = cx.room_for(code) > 0;
         if let Some(node) = nearest[index].filter(|_| has_room || !has_error) {
@@ -214,7 +218,16 @@ async fn report(
                 solve(model, witness.group, goal, Some(&run.end.values), cx.settings.effort(), cx.pace).await;
             (witness.values, witness.run) = (with_inputs.ok().flatten().or(witness.values), Some(run));
         }
-        let severity = severity(&witness);
+        let severity = match grading {
+            Grading::Error => Severity::Error,
+            Grading::Warning => Severity::Warning,
+            Grading::ErrorIfReached if witness.run.is_some() => Severity::Error,
+            Grading::ErrorIfReached => {
+                // A run that the search missed would make it an error.
+                coverage.merge(Coverage::of_search(cx));
+                Severity::Warning
+            }
+        };
         if has_room || (severity == Severity::Error && !has_error) {
             if witness.values.is_none() && !witness.group.guarded.is_empty() {
                 let solved = solve(model, witness.group, goal, None, cx.settings.effort(), cx.pace).await;
@@ -226,6 +239,7 @@ async fn report(
         }
         has_error |= severity == Severity::Error;
     }
+    coverage
 }
 
 fn ambiguous_default(cx: Cx, witness: Witness) -> Draft {
@@ -282,7 +296,7 @@ fn when(cx: Cx, witness: &Witness) -> String {
 }
 
 fn if_unreached(cx: Cx, witness: &Witness) -> &'static str {
-    if witness.run.is_none() && cx.unknown_beyond().is_empty() {
+    if witness.run.is_none() && cx.search_limits().is_empty() {
         " No run gets here with such values, but the variables' bounds allow them."
     } else {
         ""

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::context::{Cx, Draft};
+use super::outcome::Outcome;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::Variable;
 use crate::limits::MAX_EXACT_INTEGER;
@@ -27,9 +28,14 @@ pub(super) const SEARCH_INCOMPLETE: Code = Code {
     { "from": "RUN", "event": "pop", "to": "RUN", "updates": [{ "variable": "depth", "op": "dec" }] }] }"#,
 };
 
-pub(super) fn report(cx: Cx, left_open: &[(Limit, &str)]) {
+/// Takes the id and the outcome of each check that ran, and reports each limit that they met once.
+pub(super) fn report(cx: Cx, outcomes: Vec<(&str, Outcome)>) {
     let mut checks_by_limit: BTreeMap<Limit, Vec<&str>> = BTreeMap::new();
-    left_open.iter().for_each(|&(limit, check)| checks_by_limit.entry(limit).or_default().push(check));
+    for (check, outcome) in outcomes {
+        for limit in outcome.into_limits() {
+            checks_by_limit.entry(limit).or_default().push(check);
+        }
+    }
     for (limit, checks) in checks_by_limit {
         let mut escapes = cx.escapes.iter().filter(|escape| escape.limit() == limit);
         // A5 says it as an error.
@@ -73,7 +79,7 @@ fn describe(cx: Cx, limit: Limit, variable: Option<&Variable>) -> Option<(&'stat
         None => format!("Narrow the variables' bounds, or {raise}."),
     };
     Some(match limit {
-Limit::UnmappedInvariant => return None,
+Limit::UnmappedInvariant | Limit::Approximation => return None,
 Limit::Comparison => ("maxStates", "the two models can be in too many configurations together".to_owned(), "Raise `--max-states` (`maxStates`), which bounds the comparison too.".to_owned()),
 Limit::Baseline => ("earlierModel", "not all configurations of the earlier model are known".to_owned(), "Check that model on its own to see why.".to_owned()),
 Limit::States => {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Check;
 use super::context::Cx;
+use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, assignment, when_values};
 use super::violation::{Counterexample, Violation, find_counterexample, report_invariant};
 use crate::fsm::engine::{Edge, Turn, Walk};
@@ -17,7 +18,7 @@ pub(super) const S7: Check = Check {
     name: "Invariant Validity",
     codes: &[&S7_INVARIANT_VIOLATION],
     declared_by: None,
-    run: |cx| Box::pin(report(cx, &S7_INVARIANT_VIOLATION, |invariant| invariant.declaration.clone())),
+    run: |cx| Box::pin(validity(cx)),
 };
 
 pub(super) const A7: Check = Check {
@@ -25,7 +26,7 @@ pub(super) const A7: Check = Check {
     name: "Minimal Counter-Example",
     codes: &[&A7_SHORTEST_COUNTEREXAMPLE],
     declared_by: None,
-    run: |cx| Box::pin(report(cx, &A7_SHORTEST_COUNTEREXAMPLE, |invariant| invariant.id.as_str().into())),
+    run: |cx| Box::pin(shortest_counterexamples(cx)),
 };
 
 const EXAMPLE: &str = r#"{ "schemaVersion": 1, "init": "DRAFT",
@@ -55,15 +56,30 @@ pub(in crate::fsm) const A7_SHORTEST_COUNTEREXAMPLE: Code = Code {
     example: EXAMPLE,
 };
 
-async fn report(cx: Cx<'_>, code: &Code, name: fn(&Invariant) -> serde_json::Value) {
+async fn validity(cx: Cx<'_>) -> Outcome {
+    let coverage = report(cx, &S7_INVARIANT_VIOLATION, |invariant| invariant.declaration.clone()).await;
+    S7.conclude(cx, coverage)
+}
+
+async fn shortest_counterexamples(cx: Cx<'_>) -> Outcome {
+    let coverage = report(cx, &A7_SHORTEST_COUNTEREXAMPLE, |invariant| invariant.id.as_str().into()).await;
+    A7.conclude(cx, coverage)
+}
+
+/// Reports each safety invariant that is broken. `name` gives what the evidence says of it.
+async fn report(cx: Cx<'_>, code: &Code, name: fn(&Invariant) -> serde_json::Value) -> Coverage {
     let invariants = || cx.model.invariants.iter().filter(|invariant| invariant.rule.is_safety());
     let mut counterexamples = Vec::new();
-    for invariant in invariants().filter(|_| cx.invariants.get().is_none()) {
-        counterexamples.push(find_counterexample(cx, &invariant.rule).await);
+    if cx.invariants.get().is_none() {
+        for invariant in invariants() {
+            counterexamples.push(find_counterexample(cx, &invariant.rule).await);
+        }
     }
+    let mut coverage = Coverage::without_search();
     for (invariant, found) in invariants().zip(cx.invariants.get_or_init(|| counterexamples)) {
-        report_invariant(cx, code, invariant, found.clone(), name(invariant));
+        coverage.merge(report_invariant(cx, code, invariant, found.clone(), name(invariant)));
     }
+    coverage
 }
 
 fn is_in(cx: Cx, run: &Run) -> String {

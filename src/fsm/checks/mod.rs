@@ -10,6 +10,7 @@ mod incomplete;
 mod invariants;
 mod monotonic;
 mod orders;
+mod outcome;
 mod paths;
 mod permutations;
 mod progress;
@@ -29,6 +30,7 @@ use std::pin::Pin;
 pub(super) use behaviour::{D1_BEHAVIOR_LOST, D1_OUTCOME_CHANGED};
 use context::{Context, Cx};
 pub(super) use invariants::{A7_SHORTEST_COUNTEREXAMPLE, S7_INVARIANT_VIOLATION};
+use outcome::Outcome;
 pub(super) use permutations::A3_ORDER_DEPENDENT;
 pub(super) use reachability::S1_UNREACHABLE_STATE;
 pub(super) use resources::{A4_NO_RELEASE_REACHABLE, A4_TERMINAL_WITH_RESOURCE};
@@ -39,7 +41,7 @@ use super::comparison::Comparison;
 use super::details::{CheckStatus, Details, Status};
 use super::engine::Space;
 use super::model::Model;
-use super::notation::MODEL_NOT_HELD;
+
 use super::options::Settings;
 use crate::report::{Code, Collector};
 use crate::source::Source;
@@ -52,7 +54,7 @@ pub(super) struct Check {
     pub codes: &'static [&'static Code],
     /// For a check that logicprobe lacks: whether the model declares what it checks. If not, it is not listed.
     pub declared_by: Option<fn(&Model) -> bool>,
-    run: for<'a> fn(Cx<'a>) -> Pin<Box<dyn Future<Output = ()> + 'a>>,
+    run: for<'a> fn(Cx<'a>) -> Pin<Box<dyn Future<Output = Outcome> + 'a>>,
 }
 
 pub(super) const CHECKS: &[Check] = &[
@@ -112,9 +114,8 @@ pub(super) async fn run(
     let context = Context::new(source, model, settings, &space, baseline_context.as_ref(), pace).await;
     remarks::report(&context, |code| code.code != S1_UNREACHABLE_STATE.code);
     remarks::report_baseline(&context);
-    let is_approximated = context.has_listed(&MODEL_NOT_HELD);
     let mut checks = Vec::new();
-    let mut left_open = Vec::new();
+    let mut outcomes = Vec::new();
     for check in CHECKS {
         if check.declared_by.is_some_and(|declared_by| !declared_by(model)) && !settings.names(check) {
             continue;
@@ -122,23 +123,18 @@ pub(super) async fn run(
         let mut status = Status::Skip;
         if settings.selects(check) && !(settings.is_brief && is_routine(check, model)) {
             pace.enter(check.id);
-            (check.run)(&context).await;
-            let open = context.take_open_limits();
-            status = match (check.codes.iter().any(|code| context.has_listed(code)), open.is_empty()) {
-                (true, _) => Status::Fail,
-                (false, false) => Status::Inconclusive,
-                (false, true) if is_approximated => Status::Inconclusive,
-                (false, true) => Status::Pass,
-            };
-            left_open.extend(open.into_iter().map(|limit| (limit, check.id)));
+            let outcome = (check.run)(&context).await;
+            status = outcome.status();
+            outcomes.push((check.id, outcome));
         }
         checks.push(CheckStatus { id: check.id.to_owned(), name: check.name.to_owned(), status });
     }
+    let is_conclusive = outcomes.iter().all(|(_, outcome)| outcome.is_conclusive());
     unknown_events::report(&context);
-    incomplete::report(&context, &left_open);
-    let complete = context.unknown_beyond().is_empty();
+    incomplete::report(&context, outcomes);
+    let complete = context.search_limits().is_empty();
     let (mut findings, allowed) = context.finish();
-    if is_approximated || !left_open.is_empty() {
+    if !is_conclusive {
         findings.leave_open();
     }
     let details = Details {

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
 use crate::fsm::engine::NodeId;
 use crate::fsm::model::{Direction, StateId, TransitionId, Update};
@@ -32,7 +33,7 @@ const S8_NOT_MONOTONIC: Code = Code {
     { "from": "RUN", "event": "reset", "to": "RUN", "updates": [{ "variable": "version", "op": "set" }] }] }"#,
 };
 
-async fn run(cx: Cx<'_>) {
+async fn run(cx: Cx<'_>) -> Outcome {
     let (model, program) = (cx.model, &cx.space.program);
     let all_effects = model
         .transitions
@@ -41,9 +42,7 @@ async fn run(cx: Cx<'_>) {
         .flat_map(|(id, transition)| transition.effects.iter().map(move |effect| (id, effect)));
     let suspects: Vec<(TransitionId, &Update)> =
         all_effects.filter(|(_, effect)| model.variables[effect.variable].monotonic.is_some()).collect();
-    if !suspects.is_empty() {
-        cx.needs_whole_space();
-    }
+
     let states: Vec<StateId> = suspects.iter().map(|&(id, _)| model.transitions[id].from).collect();
     let moves_back = |index: usize, packed: &[u64]| {
         let (id, effect) = suspects[index];
@@ -58,6 +57,8 @@ async fn run(cx: Cx<'_>) {
             cx.report(&S8_NOT_MONOTONIC, || draft(cx, node, *id, effect));
         }
     }
+    let coverage = if suspects.is_empty() { Coverage::without_search() } else { Coverage::of_search(cx) };
+    S8.conclude(cx, coverage)
 }
 
 fn draft(cx: Cx, node: NodeId, id: TransitionId, effect: &Update) -> Draft {

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, assignment};
 use crate::fsm::engine::{Limit, NodeId};
 use crate::fsm::model::{EventName, Model, VariableId};
@@ -67,12 +68,13 @@ pub(super) struct Ending<'a> {
     pub outcomes: Outcomes,
 }
 
-async fn races(cx: Cx<'_>) {
+async fn races(cx: Cx<'_>) -> Outcome {
+    let mut coverage = Coverage::without_search();
     for pair in &cx.model.concurrent_pairs {
         let [first, second] = &pair.events;
-        let Some((run, endings)) = first_difference(cx, [&[first, second], &[second, first]]).await else {
-            continue;
-        };
+        let (difference, of_pair) = first_difference(cx, [&[first, second], &[second, first]]).await;
+        coverage.merge(of_pair);
+        let Some((run, endings)) = difference else { continue };
         cx.report(&A2_ORDER_DEPENDENT, || Draft {
             span: pair.span,
             message: format!("in {}, {}", cx.model.quote_state(run.end.state), contrast(cx.model, &endings)),
@@ -82,11 +84,15 @@ async fn races(cx: Cx<'_>) {
             run: Some(run),
         });
     }
+    A2.conclude(cx, coverage)
 }
 
-async fn repeats(cx: Cx<'_>) {
+async fn repeats(cx: Cx<'_>) -> Outcome {
+    let mut coverage = Coverage::without_search();
     for event in &cx.model.idempotent_events {
-        let Some((run, endings)) = first_difference(cx, [&[event], &[event, event]]).await else { continue };
+        let (difference, of_event) = first_difference(cx, [&[event], &[event, event]]).await;
+        coverage.merge(of_event);
+        let Some((run, endings)) = difference else { continue };
         cx.report(&A8_NOT_IDEMPOTENT, || Draft {
             span: event.span,
             message: format!("in {}, {}", cx.model.quote_state(run.end.state), contrast(cx.model, &endings)),
@@ -95,16 +101,17 @@ async fn repeats(cx: Cx<'_>) {
             run: Some(run),
         });
     }
+    A8.conclude(cx, coverage)
 }
 
-/// A shortest run to a configuration from which the two sequences end differently.
+/// A shortest run to a configuration from which the two sequences end differently, and what that answer rests on.
 ///
 /// A folded counter is first given a value far past its constants. Endings that are alike there are alike for
 /// every value that the fold stands for. Endings that differ there may agree for a few, so the real one decides.
 async fn first_difference<'a>(
     cx: Cx<'_>,
     sequences: [&[&'a EventName]; 2],
-) -> Option<(Run, [Ending<'a>; 2])> {
+) -> (Option<(Run, [Ending<'a>; 2])>, Coverage) {
     let (model, space) = (cx.model, cx.space);
     let involved = variables_involved(model, sequences[0]);
     let differences = |start: &Configuration| -> Result<Option<[Ending<'a>; 2]>, Limit> {
@@ -127,14 +134,19 @@ async fn first_difference<'a>(
         (!matches!(found, Ok(None)) || coincidences > MAX_COINCIDENCES).then_some(true)
     };
     space.first_distinct(&space.program.mask_of(involved.iter().copied()), differs_at, cx.pace).await;
-    let found = cx.settled(found).flatten();
-    if found.is_none() {
-        cx.needs_whole_space();
-        if coincidences > 0 {
-            cx.leave_open(Limit::Folding);
+    let mut coverage = Coverage::of_search(cx);
+    match found {
+        Ok(Some((run, endings))) => {
+            let coverage = Coverage::of_counterexample(&run);
+            return (Some((run, endings)), coverage);
         }
+        Ok(None) => {}
+        Err(limit) => coverage.add_limit(limit),
     }
-    found
+    if coincidences > 0 {
+        coverage.add_limit(Limit::Folding);
+    }
+    (None, coverage)
 }
 
 /// The variables that these events read or write anywhere. No other can make their endings differ.

@@ -7,11 +7,13 @@ use serde_json::json;
 use super::Check;
 use super::context::{Cx, Draft};
 use super::orders::{Ending, contrast, orders};
+use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
 use crate::fsm::engine::{Limit, host_can_give};
 use crate::fsm::model::EventName;
 use crate::fsm::step::{Configuration, after};
 use crate::report::{Code, Severity};
+use crate::source::Span;
 use crate::util::sort::utf16_order;
 
 pub(super) const A3: Check = Check {
@@ -42,7 +44,7 @@ pub(in crate::fsm) const A3_ORDER_DEPENDENT: Code = Code {
 /// The host is asked whether it has memory left each time this much more is held.
 const ASK_HOST_EVERY: u64 = 1 << 18;
 
-async fn run(cx: Cx<'_>) {
+async fn run(cx: Cx<'_>) -> Outcome {
     let model = cx.model;
     let by_name;
     let (events, span) = match &model.independent_events {
@@ -52,24 +54,35 @@ async fn run(cx: Cx<'_>) {
             (&by_name, model.init_span)
         }
     };
-    let Some(Some(endings)) = cx.settled(two_endings(cx, events).await) else { return };
+    // Every order is stepped through from the start, so the search is not used.
+    let mut coverage = Coverage::without_search();
+    match two_endings(cx, events).await {
+        Ok(Some(endings)) => cx.report(&A3_ORDER_DEPENDENT, || draft(cx, events, span, &endings)),
+        Ok(None) => {}
+        Err(limit) => coverage.add_limit(limit),
+    }
+    A3.conclude(cx, coverage)
+}
+
+fn draft(cx: Cx, events: &[EventName], span: Span, endings: &[Ending; 2]) -> Draft {
+    let model = cx.model;
     let is_declared = model.independent_events.is_some();
     let help = if is_declared {
         "Make every order end alike, or take an event out of `independentEvents`."
     } else {
         "These are only the first events by name. List those that should commute under `independentEvents`."
     };
-    cx.report(&A3_ORDER_DEPENDENT, || Draft {
+    Draft {
         span,
-        message: format!("from the start, {}", contrast(model, &endings)),
+        message: format!("from the start, {}", contrast(model, endings)),
         help: help.to_owned(),
         evidence: json!({
             "events": Vec::from_iter(events.iter().map(|event| &event.name)),
             "declared": is_declared,
-            "orders": orders(model, &endings),
+            "orders": orders(model, endings),
         }),
         run: Some(Run::from_start(model, Vec::new())),
-    });
+    }
 }
 
 fn first_events_by_name(cx: Cx) -> Vec<EventName> {

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{CompleteSearch, Outcome};
 use super::paths::Run;
 use super::violation::{Counterexample, Violation, check_each};
 use crate::fsm::engine::{Edge, Goal, NodeId, Reachability, Turn, Walk};
@@ -67,9 +68,18 @@ fn code_of(rule: &Rule) -> Option<&'static Code> {
     }
 }
 
-async fn run(cx: Cx<'_>) {
-    check_each(cx, code_of).await;
-    for invariant in cx.model.invariants.iter().filter(|_| cx.unknown_beyond().is_empty()) {
+async fn run(cx: Cx<'_>) -> Outcome {
+    let coverage = check_each(cx, code_of).await;
+    if let Some(search) = CompleteSearch::of(cx) {
+        report_vacuous(search);
+    }
+    A9.conclude(cx, coverage)
+}
+
+/// Reports the invariants that hold only because no run enters their `from`.
+fn report_vacuous(search: CompleteSearch) {
+    let cx = search.context();
+    for invariant in &cx.model.invariants {
         if let Rule::LeadsTo { from, .. } | Rule::CanReach { from: Some(from), .. } = invariant.rule
             && cx.space.first_in(from).is_none()
         {

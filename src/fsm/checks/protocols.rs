@@ -2,6 +2,7 @@
 
 use super::Check;
 use super::context::Cx;
+use super::outcome::Outcome;
 use super::violation::{Counterexample, Violation, check_each};
 use crate::fsm::engine::{Edge, Goal, Reachability, Turn, Walk};
 use crate::fsm::model::{EventName, NO_EVENT, Rule};
@@ -15,9 +16,7 @@ pub(super) const A10: Check = Check {
     declared_by: Some(|model| {
         model.invariants.iter().any(|invariant| matches!(invariant.rule, Rule::Sequence(_)))
     }),
-    run: |cx| {
-        Box::pin(check_each(cx, |rule| matches!(rule, Rule::Sequence(_)).then_some(&A10_SEQUENCE_VIOLATION)))
-    },
+    run: |cx| Box::pin(check_sequences(cx)),
 };
 
 pub(super) const A11: Check = Check {
@@ -27,11 +26,7 @@ pub(super) const A11: Check = Check {
     declared_by: Some(|model| {
         model.invariants.iter().any(|invariant| matches!(invariant.rule, Rule::Atomicity { .. }))
     }),
-    run: |cx| {
-        Box::pin(check_each(cx, |rule| {
-            matches!(rule, Rule::Atomicity { .. }).then_some(&A11_ATOMICITY_VIOLATION)
-        }))
-    },
+    run: |cx| Box::pin(check_transactions(cx)),
 };
 
 const A10_SEQUENCE_VIOLATION: Code = Code {
@@ -61,6 +56,19 @@ const A11_ATOMICITY_VIOLATION: Code = Code {
   Debited --> Credited : credit
   Credited --> Idle : commit",
 };
+
+async fn check_sequences(cx: Cx<'_>) -> Outcome {
+    let coverage =
+        check_each(cx, |rule| matches!(rule, Rule::Sequence(_)).then_some(&A10_SEQUENCE_VIOLATION)).await;
+    A10.conclude(cx, coverage)
+}
+
+async fn check_transactions(cx: Cx<'_>) -> Outcome {
+    let coverage =
+        check_each(cx, |rule| matches!(rule, Rule::Atomicity { .. }).then_some(&A11_ATOMICITY_VIOLATION))
+            .await;
+    A11.conclude(cx, coverage)
+}
 
 pub(super) async fn sequence(cx: Cx<'_>, events: &[EventName]) -> Counterexample {
     let (mut graph, mut nearest, mut truncated_by) = (cx.space.graph(cx.pace).await?, None, None);

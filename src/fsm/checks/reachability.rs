@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{CompleteSearch, Coverage, Outcome};
 use crate::fsm::model::{StateId, TransitionId};
 use crate::report::{Code, Severity};
 
@@ -43,15 +44,20 @@ const S1_DEAD_TRANSITION: Code = Code {
     { "from": "WAIT", "event": "poll", "to": "DONE" }] }"#,
 };
 
-async fn run(cx: Cx<'_>) {
+async fn run(cx: Cx<'_>) -> Outcome {
     super::remarks::report(cx, |code| code.code == S1_UNREACHABLE_STATE.code);
-    if !cx.needs_whole_space() {
-        return;
+    if let Some(search) = CompleteSearch::of(cx) {
+        for (state, way_in) in never_entered(search) {
+            cx.report(&S1_UNREACHABLE_STATE, || unreachable_state(cx, state, way_in));
+        }
+        report_dead_transitions(search).await;
     }
+    S1.conclude(cx, Coverage::of_search(cx))
+}
+
+async fn report_dead_transitions(search: CompleteSearch<'_>) {
+    let cx = search.context();
     let (model, space) = (cx.model, cx.space);
-    for (state, way_in) in never_entered(cx) {
-        cx.report(&S1_UNREACHABLE_STATE, || unreachable_state(cx, state, way_in));
-    }
     let sources: Vec<StateId> = model.transitions.iter().map(|transition| transition.from).collect();
     let first_firing =
         space.first_in_states(&sources, |id, packed| space.program.fires(id, packed), cx.pace).await;
@@ -69,7 +75,8 @@ async fn run(cx: Cx<'_>) {
 }
 
 /// Each with the transition that comes nearest to entering it.
-pub(super) fn never_entered(cx: Cx) -> impl Iterator<Item = (StateId, Option<TransitionId>)> {
+pub(super) fn never_entered(search: CompleteSearch) -> impl Iterator<Item = (StateId, Option<TransitionId>)> {
+    let cx = search.context();
     let mut way_in = vec![None; cx.model.states.len()];
     for (id, transition) in
         cx.model.transitions.iter().enumerate().filter(|(_, transition)| transition.from != transition.to)

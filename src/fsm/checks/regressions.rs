@@ -6,11 +6,12 @@ use serde_json::json;
 
 use super::behaviour::refactoring_example;
 use super::context::{Cx, Draft};
+use super::outcome::{CompleteSearch, Coverage, Outcome};
 use super::violation::find_counterexample;
 use super::{Check, deadlock, reachability, traps};
-use crate::fsm::baseline_model::Baseline;
+
 use crate::fsm::engine::Limit;
-use crate::fsm::model::{Model, StateId};
+use crate::fsm::model::{Invariant, Model, Rule, StateId};
 use crate::report::{Code, Severity};
 use crate::util::wording::quoted;
 
@@ -19,7 +20,7 @@ pub(super) const D2: Check = Check {
     name: "Invariant Continuity",
     codes: &[&D2_INVARIANT_LOST, &D2_INVARIANT_UNMAPPED],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(cx.with_baseline(async |baseline, old| invariants(cx, baseline, old).await)),
+    run: |cx| Box::pin(invariants(cx)),
 };
 
 pub(super) const D4: Check = Check {
@@ -27,7 +28,7 @@ pub(super) const D4: Check = Check {
     name: "Regressions",
     codes: &[&D4_NEW_DEADLOCK, &D4_NEW_TRAP, &D4_NEW_UNREACHABLE],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(cx.with_baseline(async |baseline, old| new_defects(cx, baseline, old).await)),
+    run: |cx| Box::pin(new_defects(cx)),
 };
 
 const D2_INVARIANT_LOST: Code = Code {
@@ -92,37 +93,63 @@ const D4_NEW_UNREACHABLE: Code = Code {
     example: refactoring_example!("Open --> Paid : pay\n  Cancelled --> [*]"),
 };
 
-async fn invariants(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) {
-    for (invariant, rule) in old.model.invariants.iter().zip(&baseline.rules) {
-        if !matches!(cx.settled(find_counterexample(old, &invariant.rule).await), Some(None)) {
-            continue;
-        }
-        let subject = format!("the earlier model's invariant {}", quoted(&invariant.id));
-        match rule {
-            Ok(rule) => match cx.settled(find_counterexample(cx, rule).await).flatten() {
-                // It is lost only if it is known to have held.
-                Some(violation) if cx.needs_baseline_space() => {
-                    let span = violation.run.last_span(cx.model);
-                    violation.report(cx, &D2_INVARIANT_LOST, span, &subject, invariant.declaration.clone());
-                }
-                _ => _ = cx.needs_whole_space(),
-            },
-            Err(lack) => {
+async fn invariants(cx: Cx<'_>) -> Outcome {
+    let mut coverage = Coverage::without_search();
+    let Some((baseline, old)) = cx.baseline() else { return D2.conclude(cx, coverage) };
+    for (invariant, carried_over) in old.model.invariants.iter().zip(&baseline.rules) {
+        match (find_counterexample(old, &invariant.rule).await, carried_over) {
+            (Err(limit), _) => coverage.add_limit(limit),
+            // What did not hold before cannot be lost.
+            (Ok(Some(_)), _) => {}
+            (Ok(None), Ok(rule)) => coverage.merge(report_if_lost(cx, old, invariant, rule).await),
+            (Ok(None), Err(missing)) => {
+                cx.report(&D2_INVARIANT_UNMAPPED, || unmapped(cx, invariant, missing));
                 if !cx.allows(&D2_INVARIANT_UNMAPPED) {
-                    cx.leave_open(Limit::UnmappedInvariant);
+                    coverage.add_limit(Limit::UnmappedInvariant);
                 }
-                cx.report(&D2_INVARIANT_UNMAPPED, || Draft {
-                    span: cx.model.init_span,
-                    message: format!("{subject} is not checked, since nothing here stands for {lack}"),
-                    help: format!(
-                        "If a state was renamed, say so with {}. If the invariant is meant to go, allow this code.",
-                        cx.model.how_to("--state-mapping OLD=NEW", "map OLD -> NEW")
-                    ),
-                    evidence: json!({ "invariant": invariant.declaration }),
-                    run: None,
-                });
             }
         }
+    }
+    D2.conclude(cx, coverage)
+}
+
+/// `invariant` is one that the baseline's search does not break, and `rule` says the same in the later model's terms.
+async fn report_if_lost(cx: Cx<'_>, old: Cx<'_>, invariant: &Invariant, rule: &Rule) -> Coverage {
+    let mut coverage = Coverage::of_search(cx);
+    match find_counterexample(cx, rule).await {
+        // It is lost only if it is known to have held.
+        Ok(Some(violation)) if CompleteSearch::of(old).is_some() => {
+            coverage = Coverage::of_counterexample(&violation.run);
+            let span = violation.run.last_span(cx.model);
+            violation.report(
+                cx,
+                &D2_INVARIANT_LOST,
+                span,
+                &subject(invariant),
+                invariant.declaration.clone(),
+            );
+        }
+        Ok(Some(_)) => coverage.merge(Coverage::of_baseline_search(old)),
+        Ok(None) => {}
+        Err(limit) => coverage.add_limit(limit),
+    }
+    coverage
+}
+
+fn subject(invariant: &Invariant) -> String {
+    format!("the earlier model's invariant {}", quoted(&invariant.id))
+}
+
+fn unmapped(cx: Cx, invariant: &Invariant, missing: &str) -> Draft {
+    Draft {
+        span: cx.model.init_span,
+        message: format!("{} is not checked, since nothing here stands for {missing}", subject(invariant)),
+        help: format!(
+            "If a state was renamed, say so with {}. If the invariant is meant to go, allow this code.",
+            cx.model.how_to("--state-mapping OLD=NEW", "map OLD -> NEW")
+        ),
+        evidence: json!({ "invariant": invariant.declaration }),
+        run: None,
     }
 }
 
@@ -130,15 +157,15 @@ fn as_new(draft: Draft) -> Draft {
     Draft { message: format!("new in this model: {}", draft.message), ..draft }
 }
 
-async fn new_defects(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) {
-    let is_whole = cx.needs_whole_space();
-    let old_traps = traps::find(old).await;
-    let limits = old.take_open_limits();
-    limits.iter().for_each(|&limit| {
-        cx.leave_open(if old.unknown_beyond().contains(&limit) { Limit::Baseline } else { limit })
-    });
-    if !cx.needs_baseline_space() || !limits.is_empty() {
-        return;
+async fn new_defects(cx: Cx<'_>) -> Outcome {
+    let Some((baseline, old)) = cx.baseline() else { return D4.conclude(cx, Coverage::without_search()) };
+    let (old_traps, old_coverage) = traps::find(old).await;
+    // A defect is new only if all of the baseline's are known.
+    let knows_old_defects = old_coverage.is_complete();
+    let mut coverage = Coverage::of_search(cx);
+    coverage.merge(old_coverage.for_baseline(old));
+    if !knows_old_defects {
+        return D4.conclude(cx, coverage);
     }
     let origins = baseline.origins(cx.model);
     let is_new = |state: StateId, before: &HashSet<StateId>| {
@@ -150,16 +177,23 @@ async fn new_defects(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) {
         cx.report(&D4_NEW_DEADLOCK, || as_new(deadlock::draft(cx, state)));
     }
     let before = HashSet::from_iter(old_traps.into_iter().flat_map(|trap| trap.states));
-    for trap in traps::find(cx).await {
+    let (new_traps, new_coverage) = traps::find(cx).await;
+    coverage.merge(new_coverage);
+    for trap in new_traps {
         if trap.states.iter().all(|&state| is_new(state, &before)) && !cx.allows(&traps::S3_CLOSED_SCC) {
             traps::report(cx, &D4_NEW_TRAP, &trap, as_new).await;
         }
     }
-    let before = HashSet::from_iter(reachability::never_entered(old).map(|(state, _)| state));
-    let is_asked = is_whole && !cx.allows(&reachability::S1_UNREACHABLE_STATE);
-    for (state, way_in) in
-        reachability::never_entered(cx).filter(|&(state, _)| is_asked && is_new(state, &before))
+    if let Some(old_search) = CompleteSearch::of(old)
+        && let Some(search) = CompleteSearch::of(cx)
+        && !cx.allows(&reachability::S1_UNREACHABLE_STATE)
     {
-        cx.report(&D4_NEW_UNREACHABLE, || as_new(reachability::unreachable_state(cx, state, way_in)));
+        let before = HashSet::from_iter(reachability::never_entered(old_search).map(|(state, _)| state));
+        for (state, way_in) in
+            reachability::never_entered(search).filter(|&(state, _)| is_new(state, &before))
+        {
+            cx.report(&D4_NEW_UNREACHABLE, || as_new(reachability::unreachable_state(cx, state, way_in)));
+        }
     }
+    D4.conclude(cx, coverage)
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
 use super::unknown_events::did_you_mean;
 use crate::fsm::engine::{Edge, Goal, Graph, Limit, Reachability, Turn, Walk};
@@ -102,18 +103,21 @@ const A4_RELEASE_WITHOUT_ACQUIRE: Code = Code {
     ),
 };
 
-async fn run(cx: Cx<'_>) {
+async fn run(cx: Cx<'_>) -> Outcome {
+    let mut coverage = Coverage::without_search();
     for pair in &cx.model.resource_pairs {
         match (pair.acquire.id, pair.release.id) {
             (None, None) => {}
             (Some(_), None) => cx.report(&A4_NO_RELEASE_EVENT, || no_release_event(cx, pair)),
             (_, Some(_)) => {
-                cx.needs_whole_space();
-                let followed = follow(cx, pair).await;
-                cx.settled(followed);
+                coverage.merge(Coverage::of_search(cx));
+                if let Err(limit) = follow(cx, pair).await {
+                    coverage.add_limit(limit);
+                }
             }
         }
     }
+    A4.conclude(cx, coverage)
 }
 
 fn no_release_event(cx: Cx, pair: &ResourcePair) -> Draft {

@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
 use crate::fsm::details::Notation;
-use crate::fsm::engine::{Edge, Goal, Graph, Limit, NodeId, Reachability, Turn, Walk};
+use crate::fsm::engine::{Edge, Goal, Limit, NodeId, Reachability, Turn, Walk};
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::written;
 use crate::report::{Code, Severity};
@@ -46,21 +47,24 @@ pub(super) struct Trap {
     configurations: usize,
 }
 
-async fn run(cx: Cx<'_>) {
-    for trap in find(cx).await {
+async fn run(cx: Cx<'_>) -> Outcome {
+    let (traps, coverage) = find(cx).await;
+    for trap in traps {
         report(cx, &S3_CLOSED_SCC, &trap, |draft| draft).await;
     }
+    S3.conclude(cx, coverage)
 }
 
-/// Nearest first.
-pub(super) async fn find(cx: Cx<'_>) -> Vec<Trap> {
-    cx.needs_whole_space();
+/// The traps that were found, nearest first, and whether those are all.
+pub(super) async fn find(cx: Cx<'_>) -> (Vec<Trap>, Coverage) {
+    let mut coverage = Coverage::of_search(cx);
+    let mut traps = Vec::new();
     let is_safe = states_outside_any_trap(cx.model);
-    if (0..is_safe.len()).all(|state| is_safe[state] || cx.space.first_in(state).is_none()) {
-        return Vec::new();
+    let may_have_trap = (0..is_safe.len()).any(|state| !is_safe[state] && cx.space.first_in(state).is_some());
+    if may_have_trap && let Err(limit) = find_traps(cx, &is_safe, &mut traps).await {
+        coverage.add_limit(limit);
     }
-    let Some(mut graph) = cx.settled(cx.space.graph(cx.pace).await) else { return Vec::new() };
-    find_traps(cx, &mut graph, &is_safe).await
+    (traps, coverage)
 }
 
 pub(super) async fn report(cx: Cx<'_>, code: &Code, trap: &Trap, reword: fn(Draft) -> Draft) {
@@ -108,8 +112,10 @@ fn states_outside_any_trap(model: &Model) -> Vec<bool> {
     is_safe
 }
 
-async fn find_traps(cx: Cx<'_>, graph: &mut Graph<'_>, is_safe: &[bool]) -> Vec<Trap> {
+/// Fills `traps`. Those that are found before a limit stops the work are real, and are kept.
+async fn find_traps(cx: Cx<'_>, is_safe: &[bool], traps: &mut Vec<Trap>) -> Result<(), Limit> {
     let space = cx.space;
+    let mut graph = space.graph(cx.pace).await?;
     let is_goal: Vec<bool> = cx.model.transitions.iter().map(|transition| is_safe[transition.to]).collect();
     let goal = Goal { transitions: &is_goal, dead_ends: true, avoid_goal: false };
     let mut nearest: BTreeMap<Vec<StateId>, (NodeId, usize)> = BTreeMap::new();
@@ -124,15 +130,13 @@ async fn find_traps(cx: Cx<'_>, graph: &mut Graph<'_>, is_safe: &[bool]) -> Vec<
     };
     // The farthest come first: they tend to be near an end, and settle those that lead to them in one step.
     let mut roots = (0..space.len() as NodeId).rev().filter(|&node| !is_safe[space.state_of(node)]);
-    let searched: Result<(), Limit> = async {
-        Reachability::new(graph, goal, None)?.classify(graph, &mut roots, &mut on_trap, cx.pace).await
+    let searched =
+        Reachability::new(&graph, goal, None)?.classify(&mut graph, &mut roots, &mut on_trap, cx.pace).await;
+    for (states, (entry, configurations)) in nearest {
+        traps.push(Trap { states, entry, configurations });
     }
-    .await;
-    cx.settled(searched);
-    let trap = |(states, (entry, configurations))| Trap { states, entry, configurations };
-    let mut traps = Vec::from_iter(nearest.into_iter().map(trap));
     traps.order_by_key(|trap| trap.entry);
-    traps
+    searched
 }
 
 fn draft(cx: Cx, trap: &Trap, way_in: Run) -> Draft {

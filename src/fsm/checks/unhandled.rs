@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
+use super::outcome::{Coverage, Outcome};
 use crate::fsm::model::StateId;
 use crate::report::{Code, Severity};
 use crate::util::sort::Sort;
@@ -13,7 +14,7 @@ pub(super) const S5: Check = Check {
     name: "Event Completeness",
     codes: &[&S5_UNHANDLED_EVENT],
     declared_by: None,
-    run: |cx| Box::pin(async { report(cx, &S5_UNHANDLED_EVENT, incomplete_states(cx).collect(), false) }),
+    run: |cx| Box::pin(async { in_all_states(cx) }),
 };
 
 pub(super) const A1: Check = Check {
@@ -56,15 +57,20 @@ fn incomplete_states(cx: Cx) -> impl Iterator<Item = StateId> {
         .map(|(id, _)| id)
 }
 
-fn in_reachable_states(cx: Cx) {
+fn in_all_states(cx: Cx) -> Outcome {
+    report(cx, &S5_UNHANDLED_EVENT, incomplete_states(cx).collect(), false);
+    S5.conclude(cx, Coverage::without_search())
+}
+
+fn in_reachable_states(cx: Cx) -> Outcome {
     let (mut reached, unreached): (Vec<_>, Vec<_>) =
         incomplete_states(cx).partition(|&state| cx.space.first_in(state).is_some());
-    if !unreached.is_empty() {
-        cx.needs_whole_space();
-    }
     // If not all are listed, the nearest have the shortest paths.
     reached.order_by_key(|&state| cx.space.first_in(state));
     report(cx, &A1_UNHANDLED_EVENT, reached, true);
+    // More of the search could only add the states that it has not reached.
+    let coverage = if unreached.is_empty() { Coverage::without_search() } else { Coverage::of_search(cx) };
+    A1.conclude(cx, coverage)
 }
 
 /// There can be as many pairs as states times events, so those that are not listed are only counted.

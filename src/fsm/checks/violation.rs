@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::context::{Cx, Draft};
+use super::outcome::Coverage;
 use super::paths::Run;
 use super::{invariants, progress, protocols};
 use crate::fsm::engine::Limit;
@@ -71,34 +72,39 @@ pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexamp
     }
 }
 
-/// Reports the verdict on one of the model's own invariants.
+/// Reports one of the model's own invariants if it is broken. `named` is how the evidence names it.
 pub(super) fn report_invariant(
     cx: Cx,
     code: &Code,
     invariant: &Invariant,
     found: Counterexample,
     named: serde_json::Value,
-) {
-    match cx.settled(found) {
-        Some(Some(violation)) => {
-            violation.report(cx, code, invariant.span, &format!("invariant {}", quoted(&invariant.id)), named)
+) -> Coverage {
+    match found {
+        Ok(Some(violation)) => {
+            let coverage = Coverage::of_counterexample(&violation.run);
+            violation.report(
+                cx,
+                code,
+                invariant.span,
+                &format!("invariant {}", quoted(&invariant.id)),
+                named,
+            );
+            coverage
         }
-        Some(None) => _ = cx.needs_whole_space(),
-        None => {}
+        Ok(None) => Coverage::of_search(cx),
+        Err(limit) => Coverage::stopped_by(limit),
     }
 }
 
-/// Judges and reports each invariant for which `code_of` has a code.
-pub(super) async fn check_each(cx: Cx<'_>, code_of: fn(&Rule) -> Option<&'static Code>) {
+/// Checks and reports each invariant for which `code_of` has a code.
+pub(super) async fn check_each(cx: Cx<'_>, code_of: fn(&Rule) -> Option<&'static Code>) -> Coverage {
+    let mut coverage = Coverage::without_search();
     for invariant in &cx.model.invariants {
         if let Some(code) = code_of(&invariant.rule) {
-            report_invariant(
-                cx,
-                code,
-                invariant,
-                find_counterexample(cx, &invariant.rule).await,
-                invariant.declaration.clone(),
-            );
+            let found = find_counterexample(cx, &invariant.rule).await;
+            coverage.merge(report_invariant(cx, code, invariant, found, invariant.declaration.clone()));
         }
     }
+    coverage
 }

@@ -19,10 +19,12 @@ pub(in crate::fsm) enum Limit {
     Folding,
     /// The comparison of two models, which is bounded in step with `max_states`.
     Comparison,
-    /// Not all of the earlier model's configurations are known.
+    /// Not all of the baseline's configurations are known.
     Baseline,
-    /// A finding of its own says what it is.
+    /// An invariant of the baseline names something that the later model lacks.
     UnmappedInvariant,
+    /// The notation says something that the model cannot hold, so the model is looser than the machine.
+    Approximation,
 }
 
 /// Whether the host would allocate this much more.
