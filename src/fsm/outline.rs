@@ -3,7 +3,7 @@
 use super::checks::{
     A1_UNHANDLED_EVENT, A3_ORDER_DEPENDENT, A4_NO_RELEASE_REACHABLE, A4_TERMINAL_WITH_RESOURCE,
     A7_SHORTEST_COUNTEREXAMPLE, D1_BEHAVIOR_LOST, D1_OUTCOME_CHANGED, S5_UNHANDLED_EVENT,
-    S7_INVARIANT_VIOLATION,
+    S7_INVARIANT_VIOLATION, regression_code,
 };
 use super::details::{Details, Status};
 use crate::report::{Finding, Outline, Report, Routine, RoutineLine, Severity};
@@ -64,10 +64,11 @@ fn repeats_another(finding: &Finding, report: &Report) -> bool {
         return finding.evidence.get("runs") == Some(&false.into())
             && of_code(D1_BEHAVIOR_LOST.code).next().is_some();
     }
-    if finding.code.starts_with('S') {
-        let is_same =
-            |other: &Finding| other.location == finding.location && other.message.ends_with(&finding.message);
-        return report.findings.iter().any(|other| other.code.starts_with("D4_") && is_same(other));
+    if let Some(regression) = regression_code(&finding.code) {
+        let has_same = |other: &Finding, key| other.evidence.get(key) == finding.evidence.get(key);
+        return of_code(regression.code).any(|other| {
+            other.location == finding.location && has_same(other, "state") && has_same(other, "states")
+        });
     }
     finding.code == A4_NO_RELEASE_REACHABLE.code
         && of_code(A4_TERMINAL_WITH_RESOURCE.code).any(|other| other.evidence == finding.evidence)

@@ -142,3 +142,22 @@ fn machines_are_compared_only_if_it_is_clear_which_with_which() {
         [Verdict::Invalid; 3]
     );
 }
+
+#[test]
+fn a_regression_is_shown_once_whatever_its_wording() {
+    let old = diagram(
+        "A --> B : go; A --> C : spin; A --> D : skip; B --> [*]; C --> [*]; D --> [*]; A --> Old : stop",
+    );
+    let new = diagram(
+        "A --> B : go; A --> C : spin; C --> C : spin; D --> [*]; A --> Old : stop; A --> Z : end; Z --> [*]",
+    );
+    let mut report = compare(old, new, json!({ "only": ["S1", "S2", "S3", "D4"] }));
+    for (position, finding) in report.findings.iter_mut().enumerate() {
+        finding.message = format!("finding {position}");
+    }
+    let shown = groundcheck::outline(&report).findings;
+    let shown = Vec::from_iter(shown.iter().map(|&position| report.findings[position].code.as_str()));
+    // The deadlock that is left under S2 is the one that the earlier model had too.
+    assert_eq!(shown, ["S2_NO_TRANSITIONS", "D4_NEW_DEADLOCK", "D4_NEW_TRAP", "D4_NEW_UNREACHABLE"]);
+    assert_eq!(report.findings.len(), 7);
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Check;
 use super::context::Cx;
 use super::outcome::{Coverage, Outcome};
-use super::paths::{Run, assignment, when_values};
+use super::paths::{Run, assignment};
 use super::violation::{Counterexample, Violation, find_counterexample, report_invariant};
 use crate::fsm::engine::{Edge, Turn, Walk};
 use crate::fsm::guard::Guard;
@@ -113,11 +113,17 @@ pub(super) async fn always(cx: Cx<'_>, guard: &Guard) -> Option<Violation> {
     let node = cx.space.first(|packed| !cx.space.program.satisfies(guard, packed), cx.pace).await?;
     let mut read = BTreeSet::new();
     guard.for_each_comparison(&mut |comparison| {
-        read.extend(Some(comparison.variable).filter(|&id| id != STATE))
+        if comparison.variable != STATE {
+            read.insert(comparison.variable);
+        }
     });
+    let read = Vec::from_iter(read);
     Some(Violation::new(cx, cx.space.run_to(node), |run| {
-        is_in(cx, run)
-            + &when_values(cx.model, &run.end.values, &Vec::from_iter(read)).replacen("when", "with", 1)
+        if read.is_empty() {
+            is_in(cx, run)
+        } else {
+            format!("{} with {}", is_in(cx, run), assignment(cx.model, &run.end.values, &read))
+        }
     }))
 }
 

@@ -33,6 +33,7 @@ pub(super) use invariants::{A7_SHORTEST_COUNTEREXAMPLE, S7_INVARIANT_VIOLATION};
 use outcome::Outcome;
 pub(super) use permutations::A3_ORDER_DEPENDENT;
 pub(super) use reachability::S1_UNREACHABLE_STATE;
+pub(super) use regressions::regression_code;
 pub(super) use resources::{A4_NO_RELEASE_REACHABLE, A4_TERMINAL_WITH_RESOURCE};
 pub(super) use unhandled::{A1_UNHANDLED_EVENT, S5_UNHANDLED_EVENT};
 pub(super) use unknown_events::MODEL_UNKNOWN_EVENT;

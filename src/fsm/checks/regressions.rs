@@ -93,6 +93,19 @@ const D4_NEW_UNREACHABLE: Code = Code {
     example: refactoring_example!("Open --> Paid : pay\n  Cancelled --> [*]"),
 };
 
+/// The code under which D4 repeats a finding of another check, if the baseline did not have it.
+pub(in crate::fsm) fn regression_code(code: &str) -> Option<&'static Code> {
+    if deadlock::S2.codes.iter().any(|known| known.code == code) {
+        Some(&D4_NEW_DEADLOCK)
+    } else if code == traps::S3_CLOSED_SCC.code {
+        Some(&D4_NEW_TRAP)
+    } else if code == reachability::S1_UNREACHABLE_STATE.code {
+        Some(&D4_NEW_UNREACHABLE)
+    } else {
+        None
+    }
+}
+
 async fn invariants(cx: Cx<'_>) -> Outcome {
     let mut coverage = Coverage::without_search();
     let Some((baseline, old)) = cx.baseline() else { return D2.conclude(cx, coverage) };

@@ -156,12 +156,10 @@ fn draft(cx: Cx, trap: &Trap, way_in: Run) -> Draft {
         ),
         None => "Add a way out".to_owned(),
     };
+    let when = if way_in.transitions.is_empty() { "from the start".to_owned() } else { way_in.when() };
     Draft {
         span: model.states[way_in.end.state].span,
-        message: format!(
-            "{}, the machine loops in {states} for ever and cannot reach {ends}",
-            way_in.when().replace("at the", "from the")
-        ),
+        message: format!("{when}, the machine loops in {states} for ever and cannot reach {ends}"),
         help: format!(
             "{remedy}, or mark a state {}{} if this loop is meant to run for ever.",
             if model.notation == Notation::Json { "" } else { "with " },
