@@ -10,12 +10,12 @@ use super::model::{Group, Model, VariableId};
 use crate::source::ParseError;
 
 /// How many comparisons may be looked at for one model, besides so many for each transition.
-pub(super) const WORK: usize = 4_000_000;
-const WORK_PER_TRANSITION: usize = 200;
+pub(super) const WORK: u64 = 4_000_000;
+const WORK_PER_TRANSITION: u64 = 200;
 
 /// Fills in `Transition::enabled` and `Group::otherwise`, for the groups that read an input.
 pub(super) fn eliminate(model: &mut Model) -> Result<(), ParseError> {
-    let mut work = WORK + WORK_PER_TRANSITION * model.transitions.len();
+    let mut work = WORK + WORK_PER_TRANSITION * model.transitions.len() as u64;
     for index in 0..model.groups.len() {
         let group = &model.groups[index];
         if model.guards(group).all(|guard| first_input(model, guard).is_none()) {
@@ -42,7 +42,7 @@ pub(super) fn eliminate(model: &mut Model) -> Result<(), ParseError> {
 }
 
 /// When some inputs make two guards of a group hold. `None` if that is too much work.
-pub(super) fn two_hold(model: &Model, group: &Group, work: &mut usize) -> Option<Guard> {
+pub(super) fn two_hold(model: &Model, group: &Group, work: &mut u64) -> Option<Guard> {
     let guards = Vec::from_iter(model.guards(group));
     let mut cases = Vec::new();
     for (position, &first) in guards.iter().enumerate() {
@@ -65,7 +65,7 @@ fn first_input(model: &Model, guard: &Guard) -> Option<VariableId> {
 }
 
 /// Splits one input after another at its constants. The result is an empty `All`, or an `Any` of what is left.
-fn for_some_inputs(model: &Model, guard: &Guard, work: &mut usize) -> Option<Guard> {
+fn for_some_inputs(model: &Model, guard: &Guard, work: &mut u64) -> Option<Guard> {
     let (mut pending, mut met, mut cases) = (vec![guard.simplified(&|_| None)], BTreeSet::new(), Vec::new());
     while let Some(rest) = pending.pop() {
         let rest = match rest {
@@ -85,7 +85,7 @@ fn for_some_inputs(model: &Model, guard: &Guard, work: &mut usize) -> Option<Gua
         let mut starts = BTreeSet::from([domain.low, domain.high + 1]);
         starts.extend(rest.cuts(input).into_iter().filter(|&cut| domain.contains(cut)));
         for (&low, &next) in starts.iter().zip(starts.iter().skip(1)) {
-            *work = work.checked_sub(size)?;
+            *work = work.checked_sub(size as u64)?;
             pending.push(
                 rest.simplified(&|variable| (variable == input).then_some(Interval { low, high: next - 1 })),
             );

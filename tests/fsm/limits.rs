@@ -207,6 +207,16 @@ fn independent_events_are_limited_to_12() {
 }
 
 #[test]
+fn an_option_past_32_bits_does_not_wrap_round() {
+    const WRAP: u64 = 1 << 32;
+    let verdict = |options| check_with(&machine(&["A go B!"], json!({})), options).verdict;
+    assert_eq!(verdict(json!({ "maxStates": WRAP + 1 })), Verdict::Pass);
+    assert_eq!(verdict(json!({ "maxMemory": WRAP + 1 })), Verdict::Pass);
+    assert_eq!(verdict(json!({ "machine": WRAP + 1 })), Verdict::Invalid);
+    assert_eq!(verdict(json!({ "maxPermutationEvents": WRAP + 5 })), Verdict::Invalid);
+}
+
+#[test]
 fn long_work_comes_in_slices_with_rising_progress() {
     let mut job = fsm::start_with_json_options(
         Source::new("m", up_and_down().to_string()),

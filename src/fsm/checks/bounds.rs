@@ -155,7 +155,8 @@ async fn run(cx: Cx<'_>) -> Outcome {
             if reads_it && group.event != NO_EVENT {
                 probe_group(cx, check.variable, &probes, group);
             }
-            cx.pace.spend(8 + if reads_it { 8 * probes.len() * group.guarded.len() } else { 0 }).await;
+            let guards_tried = if reads_it { probes.len().saturating_mul(group.guarded.len()) } else { 0 };
+            cx.pace.spend(guards_tried.saturating_add(1).saturating_mul(8)).await;
         }
     }
     // The probes need no search, but any configuration could have a variable out of its bounds.

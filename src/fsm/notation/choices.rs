@@ -19,7 +19,7 @@ pub(super) struct Chooser<'a, 'b> {
     pub chart: &'a Chart,
     pub active: &'b Active,
     /// How much more work may be done. At 0, choices are left out.
-    pub budget: &'b Cell<usize>,
+    pub budget: &'b Cell<u64>,
 }
 
 impl<'a> Choice<'a> {
@@ -72,7 +72,7 @@ impl<'a> Chooser<'a, '_> {
     }
 
     fn spend(&self, work: usize) -> bool {
-        self.budget.set(self.budget.get().saturating_sub(1 + work));
+        self.budget.set(self.budget.get().saturating_sub(1 + work as u64));
         self.budget.get() > 0
     }
 

@@ -14,9 +14,9 @@ use crate::util::wording::thousands;
 
 /// Parallel states multiply, so what they may add to the chart's own states, and the work on that, is bounded.
 const MAX_ADDED_STATES: usize = 20_000;
-const WORK: usize = 20_000_000;
-const WORK_PER_ARROW: usize = 64;
-const WORK_PER_TRANSITION: usize = 100;
+const WORK: u64 = 20_000_000;
+const WORK_PER_ARROW: u64 = 64;
+const WORK_PER_TRANSITION: u64 = 100;
 
 pub(super) struct Flat {
     /// The first is initial.
@@ -59,7 +59,7 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
     };
     let mut arrows = 0;
     for (id, node) in chart.nodes.iter().enumerate() {
-        arrows += node.arrows.len();
+        arrows += node.arrows.len() as u64;
         for (event, arrow) in node.arrows.iter().filter_map(|arrow| Some((shared_event(arrow)?, arrow))) {
             this.by_event.entry((id, event)).or_default().push(arrow);
         }
