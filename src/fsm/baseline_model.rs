@@ -1,4 +1,5 @@
-//! The model before a refactoring, with its names matched to those of the model after it.
+//! The baseline: the model before a refactoring, with its names matched to those of the model after it.
+//! Reports call it "the earlier model".
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,12 +12,12 @@ use crate::util::wording::quoted;
 
 pub(super) struct Baseline {
     pub model: Model,
-    /// For each of its states, the later one that stands for it.
+    /// For each state of the baseline, the later model's state that stands for it.
     pub counterparts: Vec<Option<StateId>>,
-    /// For each of its events, whether that is meant to go.
+    /// For each event of the baseline, whether it is meant to go.
     pub is_removed: Vec<bool>,
     pub claims_simpler: bool,
-    /// Each of its invariants in the later model's terms, or else what that model lacks.
+    /// Each invariant of the baseline in the later model's terms, or else what that model lacks.
     pub rules: Vec<Result<Rule, String>>,
 }
 
@@ -104,7 +105,9 @@ impl Baseline {
 fn origins(counterparts: &[Option<StateId>], later: &Model) -> Vec<Vec<StateId>> {
     let mut origins = vec![Vec::new(); later.states.len()];
     for (old, new) in counterparts.iter().enumerate() {
-        new.iter().for_each(|&new| origins[new].push(old));
+        if let Some(new) = *new {
+            origins[new].push(old);
+        }
     }
     origins
 }
@@ -121,10 +124,11 @@ pub(super) fn events_in_terms_of(model: &Model, other: &Model) -> Vec<Option<Eve
     model.transitions.iter().map(|transition| Some(number(transition.event))).collect()
 }
 
+/// Translates the baseline's invariants into the later model's terms. An error names what that model lacks.
 struct Terms<'a> {
     baseline: &'a Model,
     counterparts: &'a [Option<StateId>],
-    /// If so, a state that seems to be gone may only have been renamed.
+    /// The later model has a new state, so a state that seems to be gone may only have been renamed.
     has_new_state: bool,
     events: Positions<'a>,
     variables: Positions<'a>,
@@ -135,7 +139,7 @@ impl Terms<'_> {
         self.counterparts[state].ok_or_else(|| format!("the state {}", self.baseline.quote_state(state)))
     }
 
-    /// `None` for one that is surely gone, and so is never entered.
+    /// `None` for a state that is surely gone, and so is never entered.
     fn state(&self, state: StateId) -> Result<Option<StateId>, String> {
         if self.has_new_state { self.needed(state).map(Some) } else { Ok(self.counterparts[state]) }
     }

@@ -98,7 +98,8 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
             format!("the input has {} machines, on lines {}", input.found.len(), listed(lines, "and"));
         return Err(bad_option(message, "Choose one with `--machine 1` (`machine`)."));
     };
-    let (model, mut findings) = (input.load(input.position(number)?).1?, Collector::default());
+    let model = input.load(input.position(number)?).1?;
+    let mut findings = Collector::default();
     for remark in &model.remarks {
         findings.add(remark.code, || {
             Finding::new(remark.code, &remark.message, &remark.help).at(source, remark.span)

@@ -13,7 +13,8 @@ use crate::report::{Kind, Report, Verdict};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Details {
-    /// Hex SHA-256 of the model, written with sorted keys and no white space. For another notation, that is of the JSON
+    /// Hex SHA-256 of the model, written with sorted keys and no white space. For another notation, that is
+    /// of the JSON
     /// that it converts to. Null if there is no model, or more than one.
     pub model_hash: Option<String>,
     /// How it is written. Null if there is no model, or more than one.
@@ -80,10 +81,9 @@ impl Details {
             sum.configurations += details.configurations;
             sum.complete &= details.complete;
             sum.comparison = sum.comparison.or_else(|| details.comparison.clone());
-            details
-                .allowed
-                .iter()
-                .for_each(|(code, count)| *sum.allowed.entry(code.clone()).or_default() += count);
+            for (code, count) in &details.allowed {
+                *sum.allowed.entry(code.clone()).or_default() += count;
+            }
             for check in &details.checks {
                 match sum.checks.iter_mut().find(|known| known.id == check.id) {
                     Some(known) => known.status = known.status.worse(check.status),

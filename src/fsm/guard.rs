@@ -190,7 +190,9 @@ impl Guard {
         match self {
             Self::Compare(comparison) => visit(*comparison),
             Self::All(parts) | Self::Any(parts) => {
-                parts.iter().for_each(|part| part.for_each_comparison(visit))
+                for part in parts {
+                    part.for_each_comparison(visit);
+                }
             }
             Self::Not(part) => part.for_each_comparison(visit),
         }

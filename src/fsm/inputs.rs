@@ -90,7 +90,7 @@ fn for_some_inputs(model: &Model, guard: &Guard, work: &mut u64) -> Option<Guard
                 rest.simplified(&|variable| (variable == input).then_some(Interval { low, high: next - 1 })),
             );
         }
-        // The smallest rest is the likeliest to settle it, so it is taken first.
+        // The smallest rest is the likeliest to hold for all values, so it is taken first.
         let size_of = |at: usize| {
             pending[at].as_ref().map_or_else(|&holds| if holds { 0 } else { usize::MAX }, Guard::size)
         };

@@ -58,13 +58,14 @@ pub(crate) fn logicprobe(report: &Report) -> String {
     let mut checks: Vec<_> =
         details.checks.iter().map(|known| check(&known.id, &known.name, known.status)).collect();
     let checks_run = checks.iter().filter(|check| check.status != Status::Skip).count();
-    checks.extend(
-        Some(check(MODEL, "Model Validation", Status::Fail)).filter(|check| !check.findings.is_empty()),
-    );
+    let of_no_check = check(MODEL, "Model Validation", Status::Fail);
+    if !of_no_check.findings.is_empty() {
+        checks.push(of_no_check);
+    }
     json_line(&Output {
         ok,
         schema_version: 1,
-        model_hash: details.model_hash.as_deref().filter(|_| ok).unwrap_or_default(),
+        model_hash: if ok { details.model_hash.as_deref().unwrap_or_default() } else { "" },
         summary: json!({
             "states": details.states,
             "transitions": details.transitions,

@@ -36,7 +36,7 @@ pub(crate) struct Checked {
     details: Details,
 }
 
-/// The findings that say why an input cannot be judged.
+/// The findings that say why an input cannot be checked.
 pub(super) type InvalidInput = Box<Collector>;
 
 pub(super) fn invalid_input(
@@ -93,7 +93,8 @@ impl<'a> Input<'a> {
                     .filter(|name| !name.starts_with('[')),
             )
         };
-        let (positions, mut baseline) = (Vec::from_iter(0..self.found.len()), vec![None; self.found.len()]);
+        let positions = Vec::from_iter(0..self.found.len());
+        let mut baseline = vec![None; self.found.len()];
         let mut sections = positions
             .chunk_by(|&one, &other| self.found[one].version == self.found[other].version)
             .peekable();
@@ -117,7 +118,7 @@ impl<'a> Input<'a> {
         baseline
     }
 
-    /// `earlier` is an input and the position of a machine in it.
+    /// Checks one machine. `baseline` is an input and the position of a machine in it.
     async fn check(
         &self,
         position: usize,
@@ -142,7 +143,7 @@ impl<'a> Input<'a> {
         Checked { span, size, is_superseded: false, findings, details: Details { model_hash, ..details } }
     }
 
-    /// A name that an option gave has no place in the source.
+    /// Reports names of a refactoring that match nothing. One with no place in the source came from an option.
     fn unmatched(&self, errors: ParseErrors) -> InvalidInput {
         let (given, written) = errors.listed.into_iter().partition(|error| error.span == Span::default());
         let mut invalid =
@@ -155,9 +156,10 @@ impl<'a> Input<'a> {
         invalid
     }
 
-    /// Those that are wanted, each against the one that the document labels as its past.
+    /// Checks the machines at the `wanted` positions, each against the baseline that the document labels for it.
     async fn check_each(&self, wanted: &[usize], settings: &Settings, pace: &Pace) -> Vec<Checked> {
-        let (mut all, baseline) = (Vec::new(), self.labelled_baseline());
+        let mut all = Vec::new();
+        let baseline = self.labelled_baseline();
         let replaced = HashSet::<_>::from_iter(baseline.iter().flatten());
         for &position in wanted {
             let mut checked = self
@@ -167,9 +169,9 @@ impl<'a> Input<'a> {
             if checked.is_superseded {
                 checked.findings.downgrade_errors("This is the machine before the change.");
             }
-            checked.details.comparison.iter_mut().for_each(|comparison| {
-                comparison.machine = baseline[position].map(|baseline| baseline as u64 + 1)
-            });
+            if let Some(comparison) = &mut checked.details.comparison {
+                comparison.machine = baseline[position].map(|baseline| baseline as u64 + 1);
+            }
             all.push(checked);
         }
         all
@@ -220,7 +222,9 @@ pub(super) async fn in_input(
     } else {
         all = input.check_each(&wanted, settings, pace).await;
     }
-    if let Some(only) = all.pop_if(|_| input.found.len() == 1 || settings.machine.is_some()) {
+    if (input.found.len() == 1 || settings.machine.is_some())
+        && let Some(only) = all.pop()
+    {
         return Ok((only.findings, only.details));
     }
     let (mut findings, mut machines) = (Collector::default(), Vec::new());

@@ -52,7 +52,7 @@ pub(super) struct Model {
     pub is_sketch: bool,
     pub notation: Notation,
     pub remarks: Vec<Remark>,
-    /// The model that it is compared with.
+    /// The model before a refactoring, which this one is compared with.
     pub baseline: Option<Box<Baseline>>,
 }
 
@@ -204,7 +204,7 @@ pub(super) struct ResourcePair {
 }
 
 impl Variable {
-    /// The values it may have.
+    /// The values that the variable may have.
     pub(super) fn domain(&self) -> Interval {
         let whole = if self.is_boolean { Interval { low: 0, high: 1 } } else { Interval::EXACT };
         Interval { low: self.min.unwrap_or(whole.low), high: self.max.unwrap_or(whole.high) }
@@ -263,7 +263,7 @@ impl Transition {
 }
 
 impl Rule {
-    /// Whether it is one of those that S7 checks.
+    /// Whether it is a safety invariant, which S7 checks.
     pub(super) fn is_safety(&self) -> bool {
         matches!(
             self,

@@ -45,9 +45,9 @@ pub(super) async fn solve(
     mut effort: u64,
     pace: &Pace,
 ) -> Result<Option<Vec<i64>>, Limit> {
-    let domain = |id: VariableId| {
-        let given = given.filter(|_| !model.variables[id].is_input);
-        given.map_or_else(|| model.variables[id].domain(), |values| Interval::point(values[id]))
+    let domain = |id: VariableId| match given {
+        Some(values) if !model.variables[id].is_input => Interval::point(values[id]),
+        _ => model.variables[id].domain(),
     };
     let whole = Rest::new(0, model.guards(group), &|variable| Some(domain(variable)));
     let mut waiting = whole.size;
@@ -63,8 +63,10 @@ pub(super) async fn solve(
             Some(false) => continue,
             None => {}
         }
-        effort =
-            effort.checked_sub(rest.size as u64).filter(|_| waiting < MAX_WAITING).ok_or(Limit::Effort)?;
+        if waiting >= MAX_WAITING {
+            return Err(Limit::Effort);
+        }
+        effort = effort.checked_sub(rest.size as u64).ok_or(Limit::Effort)?;
         pace.spend(8 * rest.size).await;
         let (variable, range) = match choice.filter(|(variable, _)| !rest.cuts(*variable).is_empty()) {
             Some(unfinished) => unfinished,

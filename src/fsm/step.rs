@@ -53,7 +53,9 @@ fn firing(model: &Model, group: &Group, values: &[i64]) -> (Vec<TransitionId>, b
     let mut firing = group.guarded.clone();
     firing.retain(|&id| model.transitions[id].condition().is_some_and(holds));
     let falls_through = group.otherwise.as_ref().map_or(firing.is_empty(), holds);
-    firing.extend(group.defaults.iter().filter(|_| falls_through));
+    if falls_through {
+        firing.extend(&group.defaults);
+    }
     (firing, falls_through && group.defaults.is_empty())
 }
 
@@ -66,9 +68,10 @@ pub(super) fn after(
     let mut outcomes = Vec::with_capacity(before.len());
     for configuration in before {
         let group = event.and_then(|event| model.group(configuration.state, event));
-        let group = group.filter(|_| !configuration.overflows(model));
-        let (firing, may_stay) =
-            group.map_or((Vec::new(), true), |group| firing(model, group, &configuration.values));
+        let (firing, may_stay) = match group {
+            Some(group) if !configuration.overflows(model) => firing(model, group, &configuration.values),
+            _ => (Vec::new(), true),
+        };
         if (outcomes.len() + firing.len()) as u64 * configuration.bytes() > MAX_OUTCOME_BYTES {
             return Err(Limit::Effort);
         }

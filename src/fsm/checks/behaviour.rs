@@ -113,6 +113,7 @@ const D3_NOT_SIMPLER: Code = Code {
 const EFFORTS: u64 = 20;
 const MAX_EVENTS_SHOWN: usize = 6;
 
+/// Prepares to follow each run of the leader with the follower.
 /// `is_left_out` has a flag for each of the leader's events that is not followed.
 async fn inclusion<'a>(
     leader: Cx<'a>,
@@ -121,7 +122,9 @@ async fn inclusion<'a>(
 ) -> Result<Inclusion<'a>, Limit> {
     let mut events = events_in_terms_of(leader.model, follower.model);
     for (event, transition) in events.iter_mut().zip(&leader.model.transitions) {
-        event.take_if(|_| is_left_out.get(transition.event) == Some(&true));
+        if is_left_out.get(transition.event) == Some(&true) {
+            *event = None;
+        }
     }
     let following = Side {
         graph: follower.space.graph(leader.pace).await?,
@@ -138,7 +141,7 @@ async fn inclusion<'a>(
 struct Difference {
     run: Run,
     events: Vec<String>,
-    /// The follower's states as they last were.
+    /// The states that the follower can be in after the last event that it could follow.
     states: Vec<StateId>,
     is_followed: bool,
 }
@@ -162,8 +165,8 @@ impl Difference {
     /// "`a`, `b`", with only the end of a long sequence.
     fn sequence(&self) -> String {
         let hidden = self.events.len().saturating_sub(MAX_EVENTS_SHOWN);
-        let shown = self.events[hidden..].iter().map(|event| quoted(event));
-        Vec::from_iter((hidden > 0).then(|| "…".to_owned()).into_iter().chain(shown)).join(", ")
+        let shown = Vec::from_iter(self.events[hidden..].iter().map(|event| quoted(event))).join(", ");
+        if hidden > 0 { format!("…, {shown}") } else { shown }
     }
 
     fn place(&self, follower: &Model) -> String {
@@ -193,7 +196,10 @@ async fn preservation(cx: Cx<'_>) -> Outcome {
 
 async fn report_losses(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), Limit> {
     let mut search = inclusion(old, cx, &baseline.is_removed).await?;
-    let (mut lost, mut changed) = (None, Vec::new());
+    // The positions in the search of the first lost run, and of a changed outcome for each terminal state.
+    let mut lost = None;
+    let mut changed = Vec::new();
+    // For each state of the baseline, whether it is a reachable terminal one with no changed outcome found yet.
     let mut is_open = Vec::from_iter(
         old.model
             .states
@@ -201,18 +207,22 @@ async fn report_losses(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(
             .zip(0..)
             .map(|(state, id)| state.terminal && old.space.first_in(id).is_some()),
     );
-    let (mut open, mut is_met) =
-        (is_open.iter().filter(|&&is_open| is_open).count(), vec![false; is_open.len()]);
+    let mut open = is_open.iter().filter(|&&is_open| is_open).count();
+    // For each state of the baseline, whether the later model can follow some run to it.
+    let mut is_met = vec![false; is_open.len()];
     let mut visit = |search: &Inclusion, position: usize| {
         let (node, followers) = search.pair(position);
         let state = old.space.state_of(node);
-        lost = lost.or(followers.is_empty().then_some(position));
+        if lost.is_none() && followers.is_empty() {
+            lost = Some(position);
+        }
         is_met[state] |= !followers.is_empty();
         let will_do = |end: StateId| {
             baseline.counterparts[state].map_or(cx.model.states[end].terminal, |wanted| wanted == end)
         };
         if is_open[state] && !followers.iter().any(|&node| will_do(cx.space.state_of(node))) {
-            (is_open[state], open) = (false, open - 1);
+            is_open[state] = false;
+            open -= 1;
             changed.push(position);
         }
         lost.is_none() || open > 0
@@ -310,7 +320,8 @@ async fn additions(cx: Cx<'_>) -> Outcome {
 
 /// Reports a shortest sequence of events that only the later model can run.
 async fn report_addition(cx: Cx<'_>, old: Cx<'_>) -> Result<(), Limit> {
-    let (mut search, mut added) = (inclusion(cx, old, &[]).await?, None);
+    let mut search = inclusion(cx, old, &[]).await?;
+    let mut added = None;
     let mut visit = |search: &Inclusion, position: usize| {
         added = search.pair(position).1.is_empty().then_some(position);
         added.is_none()

@@ -129,7 +129,9 @@ pub(super) async fn find_escapes(model: &Model, space: &Space, pace: &Pace) -> V
                 let escaped =
                     if is_above { value > variable.domain().high } else { value < variable.domain().low };
                 let bound = if is_above { variable.max } else { variable.min };
-                escapes.extend(escaped.then_some(Escape { variable: id, is_above, bound, node }));
+                if escaped {
+                    escapes.push(Escape { variable: id, is_above, bound, node });
+                }
                 !escaped
             });
         }

@@ -24,9 +24,9 @@ pub(super) struct Context<'a> {
     pub pace: &'a Pace,
     /// The ways in which variables leave their domains.
     pub escapes: Vec<Escape>,
-    /// Worked out once, for S7 and A7.
+    /// The counterexample to each safety invariant. S7 and A7 share them, so they are looked for once.
     pub invariants: OnceCell<Vec<Counterexample>>,
-    /// The same for the model that this one is compared with.
+    /// The context of the model that this one is compared with.
     baseline: Option<Cx<'a>>,
     source: &'a Source,
     findings: RefCell<Collector>,
@@ -70,12 +70,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// `draft` is called only if the finding is listed.
+    /// Lists a finding, or only counts it if it is allowed or has no room. `draft` is called only if it is listed.
     pub(super) fn report(&self, code: &Code, draft: impl FnOnce() -> Draft) {
         self.report_run_of(self.model, code, draft);
     }
 
-    /// For a finding whose run may be another model's.
+    /// Like [`Self::report`], for a finding whose run is one of `model`, which may be the baseline.
     pub(super) fn report_run_of(&self, model: &Model, code: &Code, draft: impl FnOnce() -> Draft) {
         if self.room_for(code) == 0 {
             return self.count_unlisted(code, 1);
@@ -115,7 +115,7 @@ impl<'a> Context<'a> {
         self.findings.borrow().has_listed(code)
     }
 
-    /// Counts findings for which there is no room.
+    /// Counts findings that are not listed: as allowed if the model allows their code, and otherwise as omitted.
     pub(super) fn count_unlisted(&self, code: &Code, count: u64) {
         if !self.allows(code) {
             self.findings.borrow_mut().omit(code, count);

@@ -52,11 +52,15 @@ fn run(cx: Cx) -> Outcome {
     S2.conclude(cx, Coverage::of_search(cx))
 }
 
+/// The states in which the machine can be stuck, each with the code that says why.
 pub(super) fn find(cx: Cx) -> impl Iterator<Item = (StateId, &'static Code)> {
     let states = cx.model.states.iter().enumerate().filter(|(_, state)| !state.terminal);
-    states.filter_map(|(id, state)| match state.groups.is_empty() {
-        true => Some((id, &S2_NO_TRANSITIONS)),
-        false => cx.space.first_stuck_in(id).map(|_| (id, &S2_GUARDED_DEADLOCK)),
+    states.filter_map(|(id, state)| {
+        if state.groups.is_empty() {
+            Some((id, &S2_NO_TRANSITIONS))
+        } else {
+            cx.space.first_stuck_in(id).map(|_| (id, &S2_GUARDED_DEADLOCK))
+        }
     })
 }
 

@@ -82,13 +82,13 @@ const S6_INCOMPLETE_GUARD: Code = Code {
 /// A group, and values for which its guards meet a goal.
 struct Witness<'a> {
     group: &'a Group,
-    /// `None` if there are no such values.
+    /// `None` if no such values are known.
     values: Option<Vec<i64>>,
     /// A shortest run to such values.
     run: Option<Run>,
 }
 
-/// One of the three faults, and how it is found and told.
+/// One of the three things that can be wrong with a group: how it is found, and how it is worded.
 #[derive(Clone, Copy)]
 struct Defect {
     code: &'static Code,
@@ -168,10 +168,11 @@ async fn find(cx: Cx<'_>, defect: &Defect, applies: impl Fn(&Group) -> bool, gra
     coverage
 }
 
-/// Where a run gets to values that meet the goal, those values replace the solver's.
+/// Reports the witnesses of one defect. Where a run gets to values that meet the goal, those replace the solver's.
 async fn report(cx: Cx<'_>, defect: &Defect, mut witnesses: Vec<Witness<'_>>, grading: Grading) -> Coverage {
-    let (model, program, Defect { code, goal, draft }) = (cx.model, &cx.space.program, *defect);
-    // In a sketch, any of them may be the only error.
+    let (model, program) = (cx.model, &cx.space.program);
+    let Defect { code, goal, draft } = *defect;
+    // In a sketch, any witness may be the only error, so none is dropped before its severity is known.
     let kept = if model.is_sketch && !cx.allows(code) {
         witnesses.len()
     } else {
@@ -212,11 +213,14 @@ async fn report(cx: Cx<'_>, defect: &Defect, mut witnesses: Vec<Witness<'_>>, gr
     let mut coverage = Coverage::without_search();
     for (index, mut witness) in witnesses.into_iter().enumerate().filter(|(index, _)| told.contains(index)) {
         let has_room = cx.room_for(code) > 0;
-        if let Some(node) = nearest[index].filter(|_| has_room || !has_error) {
+        if let Some(node) = nearest[index]
+            && (has_room || !has_error)
+        {
             let run = cx.run_to(node);
             let with_inputs =
                 solve(model, witness.group, goal, Some(&run.end.values), cx.settings.effort(), cx.pace).await;
-            (witness.values, witness.run) = (with_inputs.ok().flatten().or(witness.values), Some(run));
+            witness.values = with_inputs.ok().flatten().or(witness.values);
+            witness.run = Some(run);
         }
         let severity = match grading {
             Grading::Error => Severity::Error,

@@ -38,7 +38,7 @@ pub(super) fn report(cx: Cx, outcomes: Vec<(&str, Outcome)>) {
     }
     for (limit, checks) in checks_by_limit {
         let mut escapes = cx.escapes.iter().filter(|escape| escape.limit() == limit);
-        // A5 says it as an error.
+        // A5 has already reported the overflow, as an error.
         if limit == Limit::Overflow && escapes.clone().any(|escape| cx.has_listed(escape.code())) {
             continue;
         }
@@ -62,9 +62,10 @@ pub(super) fn report(cx: Cx, outcomes: Vec<(&str, Outcome)>) {
 
 /// A variable that nothing bounds, which is the usual reason why a search does not end.
 fn runaway(cx: Cx<'_>, limit: Limit) -> Option<&Variable> {
-    let is_unbounded = |&variable: &usize| cx.space.program.has_no_end(variable);
-    let variable =
-        (0..cx.model.variables.len()).find(is_unbounded).filter(|_| cx.space.truncated_by == Some(limit))?;
+    if cx.space.truncated_by != Some(limit) {
+        return None;
+    }
+    let variable = (0..cx.model.variables.len()).find(|&variable| cx.space.program.has_no_end(variable))?;
     Some(&cx.model.variables[variable])
 }
 
@@ -79,34 +80,54 @@ fn describe(cx: Cx, limit: Limit, variable: Option<&Variable>) -> Option<(&'stat
         None => format!("Narrow the variables' bounds, or {raise}."),
     };
     Some(match limit {
-Limit::UnmappedInvariant | Limit::Approximation => return None,
-Limit::Comparison => ("maxStates", "the two models can be in too many configurations together".to_owned(), "Raise `--max-states` (`maxStates`), which bounds the comparison too.".to_owned()),
-Limit::Baseline => ("earlierModel", "not all configurations of the earlier model are known".to_owned(), "Check that model on its own to see why.".to_owned()),
-Limit::States => {
-            ("maxStates", format!("the search stopped at its limit of {reached}"), or_bound("raise `--max-states` (`maxStates`)"))
-        }
+        // These have findings of their own.
+        Limit::UnmappedInvariant | Limit::Approximation => return None,
+        Limit::Comparison => (
+            "maxStates",
+            "the two models can be in too many configurations together".to_owned(),
+            "Raise `--max-states` (`maxStates`), which bounds the comparison too.".to_owned(),
+        ),
+        Limit::Baseline => (
+            "earlierModel",
+            "not all configurations of the earlier model are known".to_owned(),
+            "Check that model on its own to see why.".to_owned(),
+        ),
+        Limit::States => (
+            "maxStates",
+            format!("the search stopped at its limit of {reached}"),
+            or_bound("raise `--max-states` (`maxStates`)"),
+        ),
         Limit::Memory => (
             "maxMemory",
             format!("the memory budget of {} ran out with {reached} stored", bytes(cx.settings.max_memory)),
             or_bound("raise `--max-memory` (`maxMemory`)"),
         ),
-        Limit::Host => {
-            ("hostMemory", format!("the host refused more memory with {reached} stored"), or_bound("give the host more memory"))
-        }
+        Limit::Host => (
+            "hostMemory",
+            format!("the host refused more memory with {reached} stored"),
+            or_bound("give the host more memory"),
+        ),
         Limit::ExactIntegers => (
             "exactIntegers",
-            format!("{name} goes past ±{}, beyond which integers are not exact", thousands(MAX_EXACT_INTEGER as u64)),
+            format!(
+                "{name} goes past ±{}, beyond which integers are not exact",
+                thousands(MAX_EXACT_INTEGER as u64)
+            ),
             "Give it a `min` and a `max`, and guard its updates.".to_owned(),
         ),
         Limit::Overflow => (
             "overflow",
             format!("a run takes {name} out of its bounds and what follows is unknown"),
-            "Check A5 shows that run, unless it is skipped or allowed. Guard its last step, or widen the bounds.".to_owned(),
+            "Check A5 shows that run, unless it is skipped or allowed. Guard its last step, or widen the \
+                bounds."
+                .to_owned(),
         ),
         Limit::Effort => (
             "effort",
             "the guards of one event, or the outcomes of some events, have too many cases".to_owned(),
-            "Simplify them, or raise `--max-states` (`maxStates`), with which the work allowed for this grows.".to_owned(),
+            "Simplify them, or raise `--max-states` (`maxStates`), with which the work allowed for this \
+                grows."
+                .to_owned(),
         ),
         Limit::Folding => (
             "folding",

@@ -50,7 +50,7 @@ use crate::util::job::Pace;
 
 pub(super) struct Check {
     pub id: &'static str,
-    /// As logicprobe calls it.
+    /// The name that logicprobe gives the check.
     pub name: &'static str,
     pub codes: &'static [&'static Code],
     /// For a check that logicprobe lacks: whether the model declares what it checks. If not, it is not listed.
@@ -89,23 +89,24 @@ pub(super) fn codes() -> impl Iterator<Item = &'static Code> {
     [&MODEL_UNKNOWN_EVENT, &incomplete::SEARCH_INCOMPLETE].into_iter().chain(of_checks)
 }
 
-/// Whether it only has findings that most healthy machines have, or that another check has too.
+/// Whether a check only has findings that most healthy machines have, or that another check has too.
 fn is_routine(check: &Check, model: &Model) -> bool {
     [unhandled::S5.id, unhandled::A1.id, invariants::A7.id].contains(&check.id)
         || (check.id == permutations::A3.id && model.independent_events.is_none())
 }
 
+/// Searches the model, and its baseline if it has one, and runs the checks that the settings select.
 pub(super) async fn run(
     source: &Source,
     model: &Model,
     settings: &Settings,
     pace: &Pace,
 ) -> (Collector, Details) {
-    // Two searches share the memory.
-    let search = |part| {
-        Space::search(part, settings.max_states, settings.max_memory >> u8::from(model.is_compared()), pace)
-    };
-    let (baseline_space, mut baseline_context) = (OnceCell::new(), None);
+    // With a baseline, the two searches share the memory.
+    let max_memory = if model.is_compared() { settings.max_memory / 2 } else { settings.max_memory };
+    let search = |model| Space::search(model, settings.max_states, max_memory, pace);
+    let baseline_space = OnceCell::new();
+    let mut baseline_context = None;
     if let Some(baseline) = &model.baseline {
         let searched = search(&baseline.model).await;
         let space = baseline_space.get_or_init(|| searched);

@@ -122,7 +122,8 @@ async fn first_difference<'a>(
         });
         Ok(Some([left?, right?]).filter(|[left, right]| left.outcomes != right.outcomes))
     };
-    let (mut found, mut coincidences) = (Ok(None), 0);
+    let mut found = Ok(None);
+    let mut coincidences = 0;
     let differs_at = |node: NodeId| {
         let generic = differences(&unfolded(cx, node, &involved));
         if matches!(generic, Ok(None)) {
@@ -130,8 +131,13 @@ async fn first_difference<'a>(
         }
         let run = cx.run_to(node);
         found = differences(&run.end).map(|endings| Some((run, endings?)));
-        coincidences += usize::from(matches!(found, Ok(None)));
-        (!matches!(found, Ok(None)) || coincidences > MAX_COINCIDENCES).then_some(true)
+        if matches!(found, Ok(None)) {
+            coincidences += 1;
+            if coincidences <= MAX_COINCIDENCES {
+                return None;
+            }
+        }
+        Some(true)
     };
     space.first_distinct(&space.program.mask_of(involved.iter().copied()), differs_at, cx.pace).await;
     let mut coverage = Coverage::of_search(cx);
@@ -157,10 +163,12 @@ fn variables_involved(model: &Model, events: &[&EventName]) -> Vec<VariableId> {
         .iter()
         .filter(|transition| events.iter().any(|event| event.id == Some(transition.event)))
     {
-        transition.effects.iter().for_each(|effect| is_involved[effect.variable] = true);
-        transition.guard.iter().for_each(|guard| {
-            guard.for_each_comparison(&mut |comparison| is_involved[comparison.variable] = true)
-        });
+        for effect in &transition.effects {
+            is_involved[effect.variable] = true;
+        }
+        if let Some(guard) = &transition.guard {
+            guard.for_each_comparison(&mut |comparison| is_involved[comparison.variable] = true);
+        }
     }
     (0..is_involved.len()).filter(|&variable| is_involved[variable]).collect()
 }

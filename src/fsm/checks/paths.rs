@@ -32,7 +32,9 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn new(model: &Model, start: Configuration, transitions: Vec<TransitionId>) -> Self {
         let mut end = start.clone();
-        transitions.iter().for_each(|&transition| end.take(model, transition));
+        for &transition in &transitions {
+            end.take(model, transition);
+        }
         Self { start, transitions, end }
     }
 
@@ -48,7 +50,7 @@ impl Run {
         }
     }
 
-    /// Where its last transition is written.
+    /// Where the run's last transition is written.
     pub(super) fn last_span(&self, model: &Model) -> Span {
         self.transitions.last().map_or(model.init_span, |&id| model.transitions[id].span)
     }

@@ -125,6 +125,7 @@ async fn two_endings<'a>(cx: Cx<'_>, events: &'a [EventName]) -> Result<Option<[
     Ok(None)
 }
 
+/// Adds `more` bytes to those that are `held`, if every limit allows it.
 fn hold(cx: Cx, held: u64, more: u64) -> Result<u64, Limit> {
     let total = held + more;
     if total > 4 * cx.settings.effort() {

@@ -98,6 +98,7 @@ fn report_vacuous(search: CompleteSearch) {
     }
 }
 
+/// For each transition, whether it leads to the state.
 fn entering(cx: Cx, state: StateId) -> Vec<bool> {
     cx.model.transitions.iter().map(|transition| transition.to == state).collect()
 }
@@ -126,7 +127,9 @@ pub(super) async fn leads_to(cx: Cx<'_>, from: StateId, to: StateId) -> Countere
     else {
         return walk.truncated_by.map_or(Ok(None), Err);
     };
-    let (run, is_loop) = (walk.run_to(position, None), reach.is_on_cycle(node));
+    let run = walk.run_to(position, None);
+    let is_loop = reach.is_on_cycle(node);
+    // The walk round the loop needs their memory.
     drop((reach, walk));
     let [start, here, goal] = [from, space.state_of(node), to].map(|state| model.quote_state(state));
     if !is_loop {
@@ -155,7 +158,8 @@ pub(super) async fn can_reach(cx: Cx<'_>, from: Option<StateId>, to: StateId) ->
     let is_asked =
         |&node: &NodeId| space.state_of(node) != to && from.is_none_or(|from| from == space.state_of(node));
     let asked = || (0..space.len() as NodeId).filter(is_asked);
-    let (mut graph, arrives) = (space.graph(cx.pace).await?, entering(cx, to));
+    let mut graph = space.graph(cx.pace).await?;
+    let arrives = entering(cx, to);
     let mut reach =
         Reachability::new(&graph, Goal { transitions: &arrives, dead_ends: false, avoid_goal: false }, None)?;
     reach.classify(&mut graph, &mut asked().rev(), &mut |_| {}, cx.pace).await?;

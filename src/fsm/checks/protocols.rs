@@ -4,7 +4,7 @@ use super::Check;
 use super::context::Cx;
 use super::outcome::Outcome;
 use super::violation::{Counterexample, Violation, check_each};
-use crate::fsm::engine::{Edge, Goal, Reachability, Turn, Walk};
+use crate::fsm::engine::{Edge, Goal, Limit, Reachability, Turn, Walk};
 use crate::fsm::model::{EventName, NO_EVENT, Rule};
 use crate::report::{Code, Severity};
 use crate::util::wording::{listed, quoted};
@@ -71,7 +71,9 @@ async fn check_transactions(cx: Cx<'_>) -> Outcome {
 }
 
 pub(super) async fn sequence(cx: Cx<'_>, events: &[EventName]) -> Counterexample {
-    let (mut graph, mut nearest, mut truncated_by) = (cx.space.graph(cx.pace).await?, None, None);
+    let mut graph = cx.space.graph(cx.pace).await?;
+    let mut nearest = None;
+    let mut truncated_by = None;
     for (ahead, event) in events.iter().zip(&events[1..]) {
         let mut decide = |edge: Edge| match Some(cx.model.transitions[edge.transition].event) {
             fired if fired == ahead.id => Turn::Skip,
@@ -83,7 +85,15 @@ pub(super) async fn sequence(cx: Cx<'_>, events: &[EventName]) -> Counterexample
         nearest = Violation::nearer(nearest, walk.run_to_stop().map(|run| Violation::new(cx, run, problem)));
         truncated_by = truncated_by.or(walk.truncated_by);
     }
-    truncated_by.filter(|_| nearest.is_none()).map_or(Ok(nearest), Err)
+    unless_truncated(nearest, truncated_by)
+}
+
+/// A violation stands even if the walk was truncated, but the lack of one does not.
+fn unless_truncated(nearest: Option<Violation>, truncated_by: Option<Limit>) -> Counterexample {
+    match (nearest, truncated_by) {
+        (None, Some(limit)) => Err(limit),
+        (nearest, _) => Ok(nearest),
+    }
 }
 
 pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[EventName]) -> Counterexample {
@@ -97,21 +107,24 @@ pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[Event
         )
     });
     let is_foreign = |id: usize| !opens[id] && model.transitions[id].event != NO_EVENT;
-    let mut decide =
-        |Edge { flag, transition, .. }: Edge| match !closes[transition] && (flag || opens[transition]) {
-            true if is_foreign(transition) || model.states[model.transitions[transition].to].terminal => {
-                Turn::Stop
-            }
-            is_open => Turn::Take(is_open),
-        };
+    // The flag is on while the transaction is open.
+    let mut decide = |Edge { flag, transition, .. }: Edge| {
+        let is_open = !closes[transition] && (flag || opens[transition]);
+        if is_open && (is_foreign(transition) || model.states[model.transitions[transition].to].terminal) {
+            Turn::Stop
+        } else {
+            Turn::Take(is_open)
+        }
+    };
     let mut graph = cx.space.graph(cx.pace).await?;
     let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
     let closers = listed(closing.iter().map(|event| quoted(&event.name)), "or");
     let interrupted = walk.run_to_stop().map(|run| {
         let last = run[run.len() - 1];
-        let problem = match is_foreign(last) {
-            true => format!("{} fires", model.quote_event(model.transitions[last].event)),
-            false => format!("the machine ends in {}", model.quote_state(model.transitions[last].to)),
+        let problem = if is_foreign(last) {
+            format!("{} fires", model.quote_event(model.transitions[last].event))
+        } else {
+            format!("the machine ends in {}", model.quote_state(model.transitions[last].to))
         };
         Violation::new(cx, run, |_| format!("{problem} while the transaction waits for {closers}"))
     });
@@ -132,5 +145,5 @@ pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[Event
         });
     let help = "Close the transaction first, or correct the invariant.";
     let nearest = Violation::nearer(interrupted, stranded).map(|violation| Violation { help, ..violation });
-    walk.truncated_by.filter(|_| nearest.is_none()).map_or(Ok(nearest), Err)
+    unless_truncated(nearest, walk.truncated_by)
 }

@@ -67,14 +67,14 @@ async fn report_dead_transitions(search: CompleteSearch<'_>) {
     // One arrow of a nested state is a transition of each state inside it, and is dead only if they all are.
     let arrow = |id: TransitionId| model.transitions[id].span.start;
     let living = (0..sources.len()).filter(|&id| !dead.is_empty() && first_firing[id].is_some());
-    let mut settled = HashSet::<u32>::from_iter(living.map(arrow));
-    dead.retain(|&id| settled.insert(arrow(id)));
+    let mut seen_arrows = HashSet::<u32>::from_iter(living.map(arrow));
+    dead.retain(|&id| seen_arrows.insert(arrow(id)));
     for id in dead {
         cx.report(&S1_DEAD_TRANSITION, || dead_transition(cx, id));
     }
 }
 
-/// Each with the transition that comes nearest to entering it.
+/// The states that no run enters, each with the transition that comes nearest to entering it.
 pub(super) fn never_entered(search: CompleteSearch) -> impl Iterator<Item = (StateId, Option<TransitionId>)> {
     let cx = search.context();
     let mut way_in = vec![None; cx.model.states.len()];

@@ -1,4 +1,4 @@
-//! What was found while a notation was read.
+//! Reports the findings that were made while a table, a diagram or an XState machine was read.
 
 use super::context::{Cx, Draft};
 use crate::fsm::model::Remark;
@@ -19,7 +19,8 @@ pub(super) fn report(cx: Cx, is_wanted: fn(&Code) -> bool) {
     }
 }
 
-/// A comparison is as loose as its earlier model, whose places may be in another file.
+/// If the baseline is approximated, so is the comparison. Its remarks are placed in the later model, since their
+/// own places may be in another file.
 pub(super) fn report_baseline(cx: Cx) {
     let remarks = cx.model.baseline.iter().flat_map(|baseline| &baseline.model.remarks);
     for remark in remarks.filter(|remark| remark.code.code == MODEL_NOT_HELD.code) {

@@ -145,7 +145,7 @@ async fn follow(cx: Cx<'_>, pair: &ResourcePair) -> Result<(), Limit> {
         if acquires != releases && acquires == edge.flag {
             misuses.entry((edge.flag, transition.from)).or_insert((edge.from, edge.transition));
         }
-        // One event for both is a toggle.
+        // An event that both acquires and releases is a toggle.
         Turn::Take(if edge.flag { !releases } else { acquires })
     };
     let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
@@ -162,15 +162,16 @@ fn misuse(cx: Cx, pair: &ResourcePair, held: bool, id: TransitionId, run: Vec<Tr
     let (model, transition) = (cx.model, &cx.model.transitions[id]);
     let (event, state, resource) =
         (model.quote_event(transition.event), model.quote_state(transition.from), quoted(&pair.resource));
-    let (message, help) = match held {
-        true => (
+    let (message, help) = if held {
+        (
             format!("{event} in {state} acquires {resource} while it is held"),
             "Release it first, or skip this step when it is held.",
-        ),
-        false => (
+        )
+    } else {
+        (
             format!("{event} in {state} releases {resource} when it is not held"),
             "Acquire it first, or skip this step when it is not held.",
-        ),
+        )
     };
     draft(cx, pair, (transition.span, transition.from), message, help.to_owned(), run)
 }

@@ -68,8 +68,10 @@ pub(super) async fn find(cx: Cx<'_>) -> (Vec<Trap>, Coverage) {
 }
 
 pub(super) async fn report(cx: Cx<'_>, code: &Code, trap: &Trap, reword: fn(Draft) -> Draft) {
-    let graph = cx.space.graph(cx.pace).await.ok().filter(|_| cx.room_for(code) > 0);
-    let Some(mut graph) = graph else { return cx.count_unlisted(code, 1) };
+    if cx.room_for(code) == 0 {
+        return cx.count_unlisted(code, 1);
+    }
+    let Ok(mut graph) = cx.space.graph(cx.pace).await else { return cx.count_unlisted(code, 1) };
     let mut until_back =
         |edge: Edge| if edge.to == Some(trap.entry) { Turn::Stop } else { Turn::Take(false) };
     let round = Walk::run(&mut graph, (trap.entry, false), &mut until_back, cx.pace).await.run_to_stop();
@@ -92,7 +94,9 @@ fn states_outside_any_trap(model: &Model) -> Vec<bool> {
     let mut missing = vec![0; model.groups.len()];
     for (index, group) in model.groups.iter().enumerate().filter(|(_, group)| !group.defaults.is_empty()) {
         missing[index] = if group.guarded.is_empty() { 1 } else { group.transitions().count() };
-        group.transitions().for_each(|id| groups_into[model.transitions[id].to].push(index));
+        for id in group.transitions() {
+            groups_into[model.transitions[id].to].push(index);
+        }
     }
     let marked = |&state: &StateId| model.states[state].terminal || model.states[state].recovery;
     let mut pending =
@@ -128,7 +132,7 @@ async fn find_traps(cx: Cx<'_>, is_safe: &[bool], traps: &mut Vec<Trap>) -> Resu
         states.order_by(Ord::cmp);
         nearest.entry(states).and_modify(|known| *known = found.min(*known)).or_insert(found);
     };
-    // The farthest come first: they tend to be near an end, and settle those that lead to them in one step.
+    // The farthest come first: they tend to be near an end, and so decide those that lead to them in one step.
     let mut roots = (0..space.len() as NodeId).rev().filter(|&node| !is_safe[space.state_of(node)]);
     let searched =
         Reachability::new(&graph, goal, None)?.classify(&mut graph, &mut roots, &mut on_trap, cx.pace).await;

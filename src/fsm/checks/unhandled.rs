@@ -80,7 +80,8 @@ fn report(cx: Cx, code: &Code, states: Vec<StateId>, with_path: bool) {
         let missing = model.events.len() - model.events_handled(state);
         let listed = missing.min(cx.room_for(code));
         cx.count_unlisted(code, (missing - listed) as u64);
-        let run = cx.space.first_in(state).filter(|_| with_path && listed > 0).map(|node| cx.run_to(node));
+        let run =
+            if with_path && listed > 0 { cx.space.first_in(state).map(|node| cx.run_to(node)) } else { None };
         for event in (0..model.events.len()).filter(|&event| model.group(state, event).is_none()).take(listed)
         {
             cx.report(code, || Draft {

@@ -26,7 +26,8 @@ pub(super) fn report(cx: Cx) {
     let in_invariants = model.invariants.iter().flat_map(|invariant| invariant.rule.events());
     let in_resources = model.resource_pairs.iter().flat_map(|pair| {
         let is_reported_by_a4 = pair.acquire.id.is_some() && cx.has_listed(&A4_NO_RELEASE_EVENT);
-        [Some(&pair.acquire), Some(&pair.release).filter(|_| !is_reported_by_a4), pair.fail.as_ref()]
+        let release = if is_reported_by_a4 { None } else { Some(&pair.release) };
+        [Some(&pair.acquire), release, pair.fail.as_ref()]
     });
     let named = in_invariants
         .chain(model.concurrent_pairs.iter().flat_map(|pair| &pair.events))

@@ -1,4 +1,4 @@
-//! How an invariant of any kind is judged and reported.
+//! How an invariant of any kind is checked and reported.
 
 use serde_json::json;
 
@@ -16,14 +16,15 @@ use crate::util::wording::quoted;
 #[derive(Clone)]
 pub(super) struct Violation {
     pub run: Run,
-    /// What then repeats for ever.
+    /// The loop that repeats for ever after the run, if the violation needs one.
     pub cycle: Option<Run>,
-    /// What is wrong at its end.
+    /// What is wrong at the end of the run.
     pub problem: String,
     pub help: &'static str,
 }
 
-/// `Ok(None)` says only that none is among the configurations that the search has.
+/// The result of looking for a violation. `Ok(None)` is no proof: it says only that there is none among the
+/// configurations that the search has.
 pub(super) type Counterexample = Result<Option<Violation>, Limit>;
 
 impl Violation {
@@ -37,7 +38,7 @@ impl Violation {
         Self { problem: problem(&run), run, cycle: None, help }
     }
 
-    /// The one with the shorter run.
+    /// Of two violations, the one with the shorter run.
     pub(super) fn nearer(one: Option<Self>, other: Option<Self>) -> Option<Self> {
         one.into_iter().chain(other).min_by_key(|violation| violation.run.transitions.len())
     }

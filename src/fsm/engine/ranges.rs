@@ -93,7 +93,9 @@ fn kept_values(model: &Model) -> Vec<Interval> {
     for rule in model.invariants.iter().map(|invariant| &invariant.rule).chain(inherited) {
         match *rule {
             Rule::InRange { variable, min, max } => {
-                min.into_iter().chain(max).for_each(|bound| note(variable, bound))
+                for bound in min.into_iter().chain(max) {
+                    note(variable, bound);
+                }
             }
             Rule::Always(ref guard) => guard.for_each_comparison(&mut |comparison| {
                 if comparison.variable != STATE {

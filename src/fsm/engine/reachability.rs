@@ -64,7 +64,8 @@ impl<'a> Reachability<'a> {
         self.marks[node as usize] == ON_CYCLE
     }
 
-    /// Finds out for each root whether it can get to the goal. `on_trap` gets each cycle with no way out and no goal that is found on the way.
+    /// Finds out for each root whether it can get to the goal. `on_trap` gets each cycle with no way out and
+    /// no goal that is found on the way.
     pub(in crate::fsm) async fn classify(
         &mut self,
         graph: &mut Graph<'_>,

@@ -5,7 +5,7 @@ use crate::util::sort::Sort;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Active {
-    /// With all their ancestors. Sorted.
+    /// The active states, with all their ancestors. Sorted.
     pub nodes: Vec<NodeId>,
     /// States that have just finished, and whose arrows for that are still to be tried.
     pub finished: Vec<NodeId>,
@@ -15,7 +15,7 @@ pub(super) struct Active {
 pub(super) type Taken<'a> = (NodeId, &'a Arrow);
 
 impl Active {
-    /// Those that are active on entering a state from outside the machine.
+    /// The states that are active on entering a state from outside the machine.
     pub(super) fn around(chart: &Chart, id: NodeId) -> Self {
         let mut active = Self::default();
         active.enter(chart, &[id]);
@@ -67,15 +67,21 @@ impl Active {
         let before = self.clone();
         let add = |nodes: &mut Vec<NodeId>, id: NodeId| {
             for id in [id].into_iter().chain(chart.ancestors(id)) {
-                nodes.extend(Some(id).filter(|id| !nodes.contains(id)));
+                if !nodes.contains(&id) {
+                    nodes.push(id);
+                }
             }
         };
-        targets.iter().for_each(|&target| add(&mut self.nodes, target));
+        for &target in targets {
+            add(&mut self.nodes, target);
+        }
         let mut next = 0;
         while let Some(&id) = self.nodes.get(next) {
             let node = &chart.nodes[id];
             if node.is_parallel {
-                node.children.iter().for_each(|&region| add(&mut self.nodes, region));
+                for &region in &node.children {
+                    add(&mut self.nodes, region);
+                }
             } else if self.children(chart, id).next().is_none()
                 && let Some(first) = node.initial.or(node.children.first().copied())
             {
@@ -106,8 +112,11 @@ fn scope(chart: &Chart, source: NodeId, arrow: &Arrow) -> Option<NodeId> {
     let holds_targets = |outer: NodeId| arrow.targets.iter().all(|&target| chart.is_inside(target, outer));
     let stays_inside =
         arrow.targets.iter().all(|&target| target == source || chart.is_inside(target, source));
-    (!arrow.targets.is_empty()).then(|| match stays_inside && !arrow.reenters {
-        true => source,
-        false => chart.ancestors(source).find(|&outer| holds_targets(outer)).unwrap_or(ROOT),
-    })
+    if arrow.targets.is_empty() {
+        None
+    } else if stays_inside && !arrow.reenters {
+        Some(source)
+    } else {
+        Some(chart.ancestors(source).find(|&outer| holds_targets(outer)).unwrap_or(ROOT))
+    }
 }

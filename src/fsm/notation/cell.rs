@@ -21,7 +21,7 @@ pub(super) enum Cell {
     Same,
     /// Any state but these.
     Any(Vec<String>),
-    /// Each with the remark in brackets after it.
+    /// The names of states, each with the remark in brackets after it.
     States(Vec<(String, String)>),
 }
 
@@ -66,15 +66,15 @@ pub(super) fn cell(written: &str) -> Cell {
                 .map_or("", |(_, states)| states);
             Cell::Any(states(excepted.trim_end_matches(')')).into_iter().map(|(state, _)| state).collect())
         }
-        _ => Some(states(text)).filter(|states| !states.is_empty() && !is_nothing(&states[0].0)).map_or_else(
-            || {
-                if lower_words(text).iter().any(|word| is_among(word, ENDING)) {
-                    Cell::Edge
-                } else {
-                    Cell::Nothing
-                }
-            },
-            Cell::States,
-        ),
+        _ => {
+            let states = states(text);
+            if states.first().is_some_and(|(first, _)| !is_nothing(first)) {
+                Cell::States(states)
+            } else if lower_words(text).iter().any(|word| is_among(word, ENDING)) {
+                Cell::Edge
+            } else {
+                Cell::Nothing
+            }
+        }
     }
 }

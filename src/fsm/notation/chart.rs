@@ -24,7 +24,7 @@ pub(super) struct Node {
     pub name: String,
     pub parent: NodeId,
     pub children: Vec<NodeId>,
-    /// A state inside it. Default: the first child.
+    /// The state inside this one that is entered first. Default: the first child.
     pub initial: Option<NodeId>,
     pub is_parallel: bool,
     /// Entering it finishes its parent.
@@ -51,7 +51,7 @@ pub(super) enum Trigger {
 pub(super) struct Arrow {
     pub trigger: Trigger,
     pub label: Label,
-    /// None for an arrow that stays where it is.
+    /// Empty for an arrow that stays where it is.
     pub targets: Vec<NodeId>,
     /// It leaves its state even for a target inside it.
     pub reenters: bool,
@@ -82,7 +82,7 @@ impl Chart {
         }
     }
 
-    /// Its parent, and so on up to the root.
+    /// A state's parent, and so on up to the root.
     pub(super) fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |&id| (id != ROOT).then(|| self.nodes[id].parent)).skip(1)
     }

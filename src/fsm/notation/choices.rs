@@ -6,7 +6,7 @@ use super::active::{Active, Taken};
 use super::chart::{Arrow, Chart, NodeId};
 use super::condition::Condition;
 
-/// One way. With no arrow taken, it is the case that nothing happens.
+/// One way in which the guards can turn out, and the arrows that are then taken. With none, nothing happens.
 #[derive(Clone, Default)]
 pub(super) struct Choice<'a> {
     pub conditions: Vec<Condition>,
@@ -23,14 +23,16 @@ pub(super) struct Chooser<'a, 'b> {
 }
 
 impl<'a> Choice<'a> {
-    /// `None` if the two contradict each other.
+    /// Both choices at once. `None` if their conditions contradict each other.
     pub(super) fn and(&self, other: &Self) -> Option<Self> {
         let mut both = self.clone();
         for condition in &other.conditions {
             if both.conditions.contains(&condition.negated()) {
                 return None;
             }
-            both.conditions.extend((!both.conditions.contains(condition)).then(|| condition.clone()));
+            if !both.conditions.contains(condition) {
+                both.conditions.push(condition.clone());
+            }
         }
         both.is_guarded |= other.is_guarded;
         both.taken.extend(&other.taken);
@@ -39,7 +41,8 @@ impl<'a> Choice<'a> {
 }
 
 impl<'a> Chooser<'a, '_> {
-    /// An inner state has the first say, and regions act together.
+    /// The choices of a state and all that is active inside it. An inner state has the first say, and regions act
+    /// together.
     pub(super) fn within(&self, id: NodeId, arrows: &dyn Fn(NodeId) -> Vec<&'a Arrow>) -> Vec<Choice<'a>> {
         // Finding its children takes a look at every active state.
         if self.active.nodes.len() > 16 && !self.spend(self.active.nodes.len() / 16) {
@@ -76,7 +79,7 @@ impl<'a> Chooser<'a, '_> {
         self.budget.get() > 0
     }
 
-    /// The guard of an arrow here, or its truth.
+    /// An arrow's guard with the active states put in, or else its truth if they decide it.
     fn guard(&self, arrow: &Arrow) -> Result<Condition, bool> {
         let is_in = |name: &str| {
             self.chart
@@ -86,7 +89,7 @@ impl<'a> Chooser<'a, '_> {
         arrow.label.guard.as_ref().map_or(Err(true), |guard| guard.given(&is_in))
     }
 
-    /// Among the arrows of one state.
+    /// The choices among the arrows of one state.
     pub(super) fn among(&self, id: NodeId, arrows: &[&'a Arrow]) -> Vec<Choice<'a>> {
         let (mut choices, mut defaults, mut nothing) = (Vec::new(), Vec::new(), Choice::default());
         for &arrow in arrows {

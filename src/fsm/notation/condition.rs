@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::words::{after_word, inside, is_among, name, split, split_once, variable};
 use crate::limits::MAX_NESTING;
 
-/// Each with its opposite.
+/// Each operator with its opposite.
 const OPS: [[&str; 2]; 3] = [["==", "!="], ["<", ">="], [">", "<="]];
 const WRITTEN_OPS: &[&str] = &["===", "!==", "==", "!=", "<=", ">=", "<>", "<", ">", "="];
 
@@ -156,7 +156,11 @@ impl Condition {
                     *self = if *truth { comparison } else { comparison.negated() };
                 }
             }
-            Self::All(parts) | Self::Any(parts) => parts.iter_mut().for_each(|part| part.put_in(value_of)),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.put_in(value_of);
+                }
+            }
             Self::Not(part) => part.put_in(value_of),
             Self::Compare(..) | Self::In(_) => {}
         }
@@ -165,7 +169,11 @@ impl Condition {
     /// Visits each comparison, flag and state.
     pub(super) fn for_each_atom<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
         match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.for_each_atom(visit)),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.for_each_atom(visit);
+                }
+            }
             Self::Not(part) => part.for_each_atom(visit),
             atom => visit(atom),
         }
@@ -178,7 +186,7 @@ impl Condition {
         found
     }
 
-    /// With the states put in. What is then the same for all values is its truth.
+    /// The condition with the active states put in, or else its truth if they decide it.
     pub(super) fn given(&self, is_in: &dyn Fn(&str) -> Option<bool>) -> Result<Self, bool> {
         match self {
             Self::In(state) => is_in(state).map_or_else(|| Ok(Self::Flag(format!("in({state})"), true)), Err),
@@ -198,7 +206,7 @@ impl Condition {
         }
     }
 
-    /// As a model has it. `states` gives those that a name stands for.
+    /// The condition as the guard of a JSON model. `states` gives the flat states that a name stands for.
     pub(super) fn to_json(
         &self,
         is_integer: &dyn Fn(&str) -> bool,

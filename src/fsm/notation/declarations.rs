@@ -41,7 +41,8 @@ pub(super) struct Declaration<'a> {
     pub span: Span,
 }
 
-/// Those in the text of a comment, which starts after the comment's own mark. One to a line, or with `;` between.
+/// The declarations in the text of a comment, which starts after the comment's own mark. They stand one to a line,
+/// or with `;` between them.
 pub(super) fn in_comment<'a>(text: &'a str, comment: &'a str) -> Vec<Declaration<'a>> {
     let Some((_, body)) =
         comment.trim_start().split_at_checked(MARK.len()).filter(|(mark, _)| mark.eq_ignore_ascii_case(MARK))
@@ -71,7 +72,7 @@ pub(super) fn in_comment<'a>(text: &'a str, comment: &'a str) -> Vec<Declaration
     if has_colon || all.first().is_some_and(Declaration::is_known) { all } else { Vec::new() }
 }
 
-/// Those in the lines of a diagram or of code that have a comment with this mark.
+/// The declarations in the lines of a diagram or of code that have a comment with this mark.
 pub(super) fn in_lines<'a>(text: &'a str, block: &'a str, mark: &str) -> Vec<Declaration<'a>> {
     lines(block)
         .filter_map(|line| line.split_once(mark))

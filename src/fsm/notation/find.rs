@@ -19,7 +19,7 @@ use crate::util::wording::{listed, quoted};
 const COMMENTS: [(&str, &str); 5] =
     [("<!--", "-->"), ("//", "\n"), ("/*", "*/"), ("/**", "*/"), ("\n#", "\n")];
 
-/// Each further table is held against all rows so far.
+/// How many tables may continue one machine. Each is compared with all rows so far, so their number is bounded.
 const MAX_SEQUELS: usize = 20;
 /// How far above a table the words are looked for that say what it is about.
 const LEAD_BYTES: usize = 600;
@@ -28,7 +28,7 @@ pub(in crate::fsm) struct Found {
     pub notation: Notation,
     /// The machine's own text.
     pub range: Range<usize>,
-    /// Later tables with more of its rows.
+    /// Later tables with more of the machine's rows.
     sequels: Vec<Range<usize>>,
     /// The text of the comments around it that declare things.
     pub(super) comments: Vec<Range<usize>>,
@@ -39,7 +39,7 @@ pub(in crate::fsm) struct Found {
 #[derive(Default)]
 pub(super) struct Survey {
     pub machines: Vec<Found>,
-    /// Why the first table or diagram that is no state machine is none.
+    /// The error to give if there is no machine: why the first table or diagram is not one.
     pub other: Option<ParseError>,
 }
 
@@ -48,7 +48,7 @@ impl Found {
         Self { notation, range, sequels: Vec::new(), comments: Vec::new(), version: None }
     }
 
-    /// For a table, with all its rows.
+    /// The cells of a machine that is a table, with the rows of the tables that continue it.
     pub(super) fn grid<'a>(&self, text: &'a str) -> Option<Grid<'a>> {
         let at = |range: &Range<usize>| {
             let lines = table_lines(&text[range.clone()]);
@@ -67,12 +67,12 @@ impl Found {
             && self.grid(text).zip(later.grid(text)).is_some_and(|(own, other)| own.is_continued_by(&other))
     }
 
-    /// Those in the comments around it.
+    /// The declarations in the comments around the machine.
     pub(super) fn declarations<'a>(&self, text: &'a str) -> Vec<Declaration<'a>> {
         self.comments.iter().flat_map(|comment| in_comment(text, &text[comment.clone()])).collect()
     }
 
-    /// Its first line.
+    /// Where the machine's first line is.
     pub(in crate::fsm) fn span(&self, text: &str) -> Span {
         place(
             text,
@@ -129,7 +129,7 @@ impl Survey {
         self.machines.push(Found::new(notation, range));
     }
 
-    /// Tells whether the block is a diagram of any kind.
+    /// Adds the block if it is a state diagram, and tells whether it is a diagram of any kind.
     fn diagram(&mut self, text: &str, block: Range<usize>, is_mermaid: bool) -> bool {
         let Some((keyword, end)) = diagram_start(text, block.clone()) else { return false };
         if keyword.to_lowercase().starts_with("statediagram") {
@@ -148,7 +148,8 @@ impl Survey {
         self.machines.last().is_some_and(|last| last.range.end >= end)
     }
 
-    /// A model in JSON, an XState configuration on its own, or each call of `createMachine`.
+    /// Adds what a block of code has: a model in JSON, an XState configuration on its own, or each call of
+    /// `createMachine`.
     fn code(&mut self, text: &str, block: Range<usize>, is_whole: bool) {
         let code = &text[block.clone()];
         let has = |word| whole_names(code, word).next().is_some();
@@ -178,10 +179,10 @@ impl Survey {
                 || line.contains('`')
                 || line.matches('"').count() % 2 == 1;
             let call = code[at..].trim_start_matches(char::is_alphabetic);
-            let Some(config) = config_of(text, code, call).filter(|_| !is_comment && block.start + at >= end)
-            else {
+            if is_comment || block.start + at < end {
                 continue;
-            };
+            }
+            let Some(config) = config_of(text, code, call) else { continue };
             let is_written_out =
                 config.text.starts_with('{') && whole_names(config.text, "states").next().is_some();
             if (is_chart && is_written_out) || (is_whole && code[at..].starts_with('c')) {
@@ -240,9 +241,10 @@ impl Survey {
             let continued =
                 before.strip_suffix('*').filter(|lead| lead.trim_end_matches([' ', '\t']).ends_with('\n'));
             let is_code = block.is_some() || (blocks.is_empty() && has_xstate);
-            let Some((lead, closer)) = opened.or(continued.filter(|_| is_code).map(|lead| (lead, "\n")))
-            else {
-                continue;
+            let (lead, closer) = match (opened, continued) {
+                (Some(opened), _) => opened,
+                (None, Some(lead)) if is_code => (lead, "\n"),
+                _ => continue,
             };
             let comment = at..text[at..].find(closer).map_or(text.len(), |length| at + length);
             // Outside code, what is not Markdown's own comment could as well be a heading.
@@ -266,18 +268,20 @@ impl Survey {
                     )
                 })
             };
-            let nearest = [next.wrapping_sub(1), next]
-                .into_iter()
-                .filter_map(|position| Some((gap(position)?, position)))
-                .min();
-            if let Some((_, position)) = nearest.filter(|_| !lead.ends_with('`')) {
+            let neighbours = next.saturating_sub(1)..=next;
+            let nearest = neighbours.filter_map(|position| Some((gap(position)?, position))).min();
+            // After a backtick, the comment is only quoted.
+            if let Some((_, position)) = nearest
+                && !lead.ends_with('`')
+            {
                 self.machines[position].comments.push(comment);
             }
         }
     }
 }
 
-/// The first argument of a call, or the object that the code gives that name. `call` starts after the function's name.
+/// The first argument of a call, or the object that the code gives that name. `call` starts after the
+/// function's name.
 fn config_of<'a>(text: &'a str, code: &'a str, call: &'a str) -> Option<Js<'a>> {
     let call = if call.starts_with('<') { &call[call.find(">(")? + 1..] } else { call.trim_start() };
     let arguments = Js { document: text, text: Some(call).filter(|call| call.starts_with('('))? };

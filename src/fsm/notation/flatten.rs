@@ -19,10 +19,10 @@ const WORK_PER_ARROW: u64 = 64;
 const WORK_PER_TRANSITION: u64 = 100;
 
 pub(super) struct Flat {
-    /// The first is initial.
+    /// The machine starts in the first of them.
     pub states: Vec<FlatState>,
     pub transitions: Vec<FlatTransition>,
-    /// States beside others that are never entered. They are in no flat state.
+    /// The states inside parallel states that are never entered, and so are in no flat state.
     pub never_entered: Vec<NodeId>,
 }
 
@@ -65,7 +65,9 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
         }
     }
     let budget = Cell::new(WORK + arrows * (WORK_PER_ARROW + WORK_PER_TRANSITION));
-    let (mut is_entered, mut never_entered, mut next) = (vec![false; chart.nodes.len()], Vec::new(), 0);
+    let mut is_entered = vec![false; chart.nodes.len()];
+    let mut never_entered = Vec::new();
+    let mut next = 0;
     // A state that no run enters is in the model too, for S1 to find.
     for id in (0..chart.nodes.len()).filter(|&id| id == ROOT || chart.nodes[id].children.is_empty()) {
         if !is_entered[id] && chart.ancestors(id).any(|outer| chart.nodes[outer].is_parallel) {
@@ -74,7 +76,9 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
             this.position(Active::around(chart, id));
         }
         while let Some(active) = this.found.get(next).cloned() {
-            active.nodes.iter().for_each(|&id| is_entered[id] = true);
+            for &id in &active.nodes {
+                is_entered[id] = true;
+            }
             this.leave(next, &Chooser { chart, active: &active, budget: &budget });
             next += 1;
             if budget.get() == 0 || this.found.len() > chart.nodes.len() + MAX_ADDED_STATES {
@@ -94,9 +98,9 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
     Ok(Flat { states: states(chart, this.found), transitions: this.transitions, never_entered })
 }
 
-/// The event of an arrow that any state may have.
+/// An arrow's event, unless it is one that only its own state can take, such as a timer.
 fn shared_event(arrow: &Arrow) -> Option<&str> {
-    arrow.label.event.as_deref().filter(|_| arrow.trigger == Trigger::Label)
+    if arrow.trigger == Trigger::Label { arrow.label.event.as_deref() } else { None }
 }
 
 fn states(chart: &Chart, found: Vec<Active>) -> Vec<FlatState> {
@@ -252,7 +256,8 @@ impl<'a> Flattener<'a> {
     }
 }
 
-/// An arrow with no event. It waits for the end of a state that has one inside, and `else` waits for the others to fail.
+/// An arrow with no event. It waits for the end of a state that has one inside, and `else` waits for the
+/// others to fail.
 fn by_itself<'a>(chooser: &Chooser<'a, '_>, id: NodeId, arrow: &'a Arrow) -> Vec<Choice<'a>> {
     let (chart, node) = (chooser.chart, &chooser.chart.nodes[id]);
     let has_end = |id: NodeId| chart.nodes[id].children.iter().any(|&child| chart.nodes[child].is_final);

@@ -55,18 +55,25 @@ fn column(heading: &str) -> Column {
     let has = |any: &[&str]| words.iter().any(|word| any.contains(&&**word));
     let is_only =
         |own: &[&str]| words.iter().all(|word| [own, STATE, FILLER].iter().any(|any| any.contains(&&**word)));
-    match () {
-        _ if has(TO) && is_only(TO) => Column::To,
-        _ if (has(FROM) || has(STATE)) && is_only(FROM) => Column::From,
-        _ if has(EVENT) && (!has(ACTION) || has(&EVENT[..4])) => Column::Event,
-        _ if has(GUARD) => Column::Guard,
-        _ if has(ACTION) => Column::Action,
-        _ if has(NOTE) || words.is_empty() => Column::Note,
-        _ => Column::Unknown,
+    if has(TO) && is_only(TO) {
+        Column::To
+    } else if (has(FROM) || has(STATE)) && is_only(FROM) {
+        Column::From
+    } else if has(EVENT) && (!has(ACTION) || has(&EVENT[..4])) {
+        Column::Event
+    } else if has(GUARD) {
+        Column::Guard
+    } else if has(ACTION) {
+        Column::Action
+    } else if has(NOTE) || words.is_empty() {
+        Column::Note
+    } else {
+        Column::Unknown
     }
 }
 
-/// For headings that say it only together: "Current phase" and "New phase", or "Event" and then "Transition".
+/// Finds From and To among headings that say it only together: "Current phase" and "New phase", or "Event"
+/// and then "Transition".
 fn guess_ends(headings: &[&str], columns: &mut [Column]) {
     let words = Vec::from_iter(headings.iter().map(|heading| lower_words(heading)));
     let starting =
@@ -76,7 +83,8 @@ fn guess_ends(headings: &[&str], columns: &mut [Column]) {
     }
     let (from, to) = (starting(&FROM[..6]), starting(&TO[..5]));
     if let Some((from, to)) = from.zip(to).filter(|&(from, to)| words[from][1..] == words[to][1..]) {
-        (columns[from], columns[to]) = (Column::From, Column::To);
+        columns[from] = Column::From;
+        columns[to] = Column::To;
     }
     let second_event = (0..columns.len())
         .filter(|&at| columns[at] == Column::Event)
@@ -97,7 +105,7 @@ impl<'a> Row<'a> {
     fn split(line: &'a str, mark: char, width: usize) -> Self {
         let line = if mark == '\t' { line.trim_matches(' ') } else { line.trim() };
         let is_boxed = mark == '|' && line.starts_with('|');
-        let inner = line.strip_prefix('|').filter(|_| is_boxed).unwrap_or(line);
+        let inner = if is_boxed { &line[1..] } else { line };
         let cut = |keeps_pairs: bool| {
             let divides = |&at: &usize| {
                 let is_paired = inner[..at].ends_with('|') || inner[at + 1..].starts_with('|');

@@ -25,7 +25,7 @@ pub(super) struct Action {
     pub span: Span,
 }
 
-/// How people write that a cell has nothing.
+/// Whether the text is one of the ways in which people write that a cell has nothing.
 pub(super) fn is_nothing(text: &str) -> bool {
     let text = text.trim();
     text.chars().all(|mark| "-–—−_∅ε".contains(mark))
@@ -83,14 +83,17 @@ impl Label {
         label
     }
 
-    /// After a choice, the words are the condition and not an event.
+    /// For an arrow that leaves a `<<choice>>` state, whose words are a condition and not an event.
     pub(super) fn event_as_guard(&mut self, errors: &mut ParseErrors) {
-        if let Some(event) = self.event.take_if(|_| self.guard.is_none() && !self.is_else) {
+        if self.guard.is_none()
+            && !self.is_else
+            && let Some(event) = self.event.take()
+        {
             self.add_guard(&event, self.guard_span, errors);
         }
     }
 
-    /// Whether it says nothing at all.
+    /// Whether the label says nothing at all.
     pub(super) fn is_bare(&self) -> bool {
         self.event.is_none() && self.guard.is_none() && !self.is_else && self.actions.is_empty()
     }
@@ -155,7 +158,9 @@ fn split_guard(head: &str) -> Option<(&str, &str)> {
         |(event, guard): &(&str, &str)| !is_formal(event) && (is_formal(guard) || is_else(guard.trim()));
     let is_all_guard =
         is_among(head, &["else", "otherwise"]) || after_word(head, "if").is_some_and(|rest| !rest.is_empty());
-    let whole =
-        || (is_all_guard || is_formal(after_word(head, "when").unwrap_or(head))).then_some(("", head));
-    [group('(', ')'), joined].into_iter().flatten().filter(|_| !is_all_guard).find(is_guard).or_else(whole)
+    if is_all_guard {
+        return Some(("", head));
+    }
+    let whole = || is_formal(after_word(head, "when").unwrap_or(head)).then_some(("", head));
+    [group('(', ')'), joined].into_iter().flatten().find(is_guard).or_else(whole)
 }

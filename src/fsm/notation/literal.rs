@@ -43,8 +43,13 @@ fn token_end(text: &str, at: usize, last: u8) -> Option<usize> {
 /// The pieces between the commas inside the bracket that `text` starts with, and what follows its partner.
 fn pieces<'a>(document: &'a str, text: &'a str) -> Result<(Vec<Js<'a>>, &'a str), ParseError> {
     let bytes = text.as_bytes();
-    let (mut open, mut found, mut piece) = (vec![0], Vec::new(), None::<(usize, usize)>);
-    let (mut at, mut last) = (1, bytes[0]);
+    // Where each bracket is that is still open.
+    let mut open = vec![0];
+    let mut found = Vec::new();
+    // Where the piece that is being read starts and ends.
+    let mut piece = None::<(usize, usize)>;
+    let mut at = 1;
+    let mut last = bytes[0];
     while let (Some(&mark), Some(&opener)) = (bytes.get(at), open.last()) {
         let token = token_end(text, at, last);
         let is_comment = token.is_some() && mark == b'/' && matches!(bytes[at + 1], b'/' | b'*');
@@ -77,11 +82,14 @@ fn pieces<'a>(document: &'a str, text: &'a str) -> Result<(Vec<Js<'a>>, &'a str)
             _ => {}
         }
         if open.is_empty() || (mark == b',' && open.len() == 1) {
-            found.extend(piece.take().map(|(start, end)| Js { document, text: &text[start..end] }));
+            if let Some((start, end)) = piece.take() {
+                found.push(Js { document, text: &text[start..end] });
+            }
         } else {
             piece = Some((piece.map_or(at, |(start, _)| start), end));
         }
-        (at, last) = (end, mark);
+        at = end;
+        last = mark;
     }
     match open.last() {
         Some(&opener) => Err(ParseError::new(
@@ -103,7 +111,7 @@ impl<'a> Js<'a> {
         Ok(pieces(self.document, self.text)?.0)
     }
 
-    /// Up to the partner of the bracket that it starts with.
+    /// The expression up to the bracket that closes the one that it starts with.
     pub(super) fn closed(self) -> Result<Self, ParseError> {
         let rest = pieces(self.document, self.text)?.1;
         Ok(Self { text: self.text[..self.text.len() - rest.len()].trim_end(), ..self })
@@ -118,12 +126,12 @@ impl<'a> Js<'a> {
         self.bracketed('[')
     }
 
-    /// The items of a list, or else itself.
+    /// The items of a list, or else the expression itself.
     pub(super) fn one_or_more(self) -> Vec<Self> {
         self.items().unwrap_or_else(|| vec![self])
     }
 
-    /// The key of `...rest` is `...`. A method, and a name alone, are their own value.
+    /// The members of an object. The key of `...rest` is `...`. A method, and a name alone, are their own value.
     pub(super) fn members(self) -> Option<Vec<Member<'a>>> {
         let member = |piece: Self| {
             let text = piece.text;
@@ -174,12 +182,13 @@ impl<'a> Js<'a> {
         Some((function.rsplit('.').next()?.trim(), Self { text: rest, ..self }.bracketed('(')?))
     }
 
-    /// Its text on one line.
+    /// The expression's text on one line.
     pub(super) fn words(self) -> String {
         self.text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 
+/// Whether what follows an expression is nothing, or only a TypeScript assertion of its type.
 fn is_type(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with("as ") || rest.starts_with("satisfies ")
 }

@@ -37,7 +37,7 @@ struct Diagram<'a> {
     last: Option<NodeId>,
     starts: HashMap<NodeId, Vec<Arrow>>,
     ends: HashMap<NodeId, NodeId>,
-    /// The state, and the arrow from it to `[*]`, with the scope as its target.
+    /// Each arrow to `[*]`, with the state that it leaves. For now, the arrow's target is the scope that it ends.
     endings: Vec<(NodeId, Arrow)>,
     choices: Vec<NodeId>,
 }
@@ -56,6 +56,7 @@ pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut Pars
         endings: Vec::new(),
         choices: Vec::new(),
     };
+    // Inside a note or a style block: the text that ends it, and the line that opened it.
     let mut skipping: Option<(&str, &str)> = None;
     for line in lines(&text[body])
         .map(|line| line.trim_start_matches(['>', ' ', '\t']).split("%%").next().unwrap_or(line).trim())
@@ -65,16 +66,26 @@ pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut Pars
         match skipping {
             Some((end, _)) => {
                 this.description(line);
-                skipping = skipping.filter(|_| !line.to_lowercase().ends_with(end))
+                if line.to_lowercase().ends_with(end) {
+                    skipping = None;
+                }
             }
             None if is_among(first, &["note"]) && !is_arrow => {
                 this.description(split_label(line).1);
-                skipping = (!line.contains([':', '"'])).then_some(("end note", line))
+                if !line.contains([':', '"']) {
+                    skipping = Some(("end note", line));
+                }
             }
             None if LOOKS.contains(&first) && !is_arrow && line != first => {
-                skipping = line.ends_with('{').then_some(("}", line))
+                if line.ends_with('{') {
+                    skipping = Some(("}", line));
+                }
             }
-            None => statements(line).for_each(|statement| this.statement(statement)),
+            None => {
+                for statement in statements(line) {
+                    this.statement(statement);
+                }
+            }
         }
     }
     if let Some((end, line)) = skipping {
@@ -152,7 +163,7 @@ impl Diagram<'_> {
         }
     }
 
-    /// `entry / tries = 0` says something about a variable.
+    /// Reads a state's description or note for actions, since `entry / tries = 0` says something about a variable.
     fn description(&mut self, text: &str) {
         let mut label = Label::default();
         let action = ["entry", "exit", "do", "on entry", "on exit"]
@@ -209,9 +220,15 @@ impl Diagram<'_> {
                 nested if nested.contains('{') => {
                     self.add_error(nested, "this line opens two states", "Give each a line of its own.")
                 }
-                inner => statements(inner.trim()).for_each(|statement| self.statement(statement)),
+                inner => {
+                    for statement in statements(inner.trim()) {
+                        self.statement(statement);
+                    }
+                }
             }
-            self.open.truncate(self.open.len() - usize::from(inner.is_some()));
+            if inner.is_some() {
+                self.open.pop();
+            }
         }
     }
 
@@ -220,6 +237,7 @@ impl Diagram<'_> {
         self.open.push((id, span));
     }
 
+    /// Reads a `--` line. The first one in a state also makes a region of what that state has so far.
     fn next_region(&mut self, line: &str) {
         let (mut whole, span) = (self.scope(), self.span(line));
         let outer = self.chart.nodes[whole].parent;
@@ -227,14 +245,12 @@ impl Diagram<'_> {
             whole = outer;
         } else {
             let first = self.chart.add(format!("{}.1", self.chart.nodes[whole].name), whole, span);
-            self.chart.nodes[1..first]
-                .iter_mut()
-                .filter(|node| node.parent == whole)
-                .for_each(|node| node.parent = first);
-            self.endings
-                .iter_mut()
-                .filter(|(_, arrow)| arrow.targets == [whole])
-                .for_each(|(_, arrow)| arrow.targets = vec![first]);
+            for node in self.chart.nodes[1..first].iter_mut().filter(|node| node.parent == whole) {
+                node.parent = first;
+            }
+            for (_, arrow) in self.endings.iter_mut().filter(|(_, arrow)| arrow.targets == [whole]) {
+                arrow.targets = vec![first];
+            }
             if let Some(starts) = self.starts.remove(&whole) {
                 self.starts.insert(first, starts);
             }
@@ -339,7 +355,9 @@ impl Diagram<'_> {
             });
         }
         let mut is_outer = vec![false; self.chart.nodes.len()];
-        self.chart.nodes.iter().for_each(|node| is_outer[node.parent] = true);
+        for node in &self.chart.nodes {
+            is_outer[node.parent] = true;
+        }
         for (source, mut arrow) in std::mem::take(&mut self.endings) {
             if arrow.label.is_bare() && arrow.targets == [ROOT] && !is_outer[source] {
                 self.chart.nodes[source].is_terminal = true;
@@ -357,12 +375,13 @@ impl Diagram<'_> {
             self.chart.nodes[end].is_terminal = is_last;
         }
         for &choice in &self.choices {
-            self.chart.nodes[choice]
-                .arrows
-                .iter_mut()
-                .for_each(|arrow| arrow.label.event_as_guard(self.errors));
+            for arrow in &mut self.chart.nodes[choice].arrows {
+                arrow.label.event_as_guard(self.errors);
+            }
         }
-        (0..self.chart.nodes.len()).for_each(|scope| self.start(scope));
+        for scope in 0..self.chart.nodes.len() {
+            self.start(scope);
+        }
         let deepest =
             (0..self.chart.nodes.len()).find(|&id| self.chart.ancestors(id).nth(MAX_NESTING).is_some());
         if let Some(id) = deepest {
@@ -372,7 +391,8 @@ impl Diagram<'_> {
         self.chart
     }
 
-    /// Several first arrows, or one that does something, leave a state of their own.
+    /// Sets a scope's initial state. Several first arrows, or one that does something, get a state of their
+    /// own to leave.
     fn start(&mut self, scope: NodeId) {
         let Some(arrows) = self.starts.remove(&scope) else { return };
         let (first, target) = (&arrows[0], arrows[0].targets[0]);
@@ -380,15 +400,16 @@ impl Diagram<'_> {
             && first.label.guard.is_none()
             && first.label.actions.iter().all(|action| action.update.is_none());
         self.chart.nodes[scope].initial = Some(if is_plain && self.chart.is_inside(target, scope) {
-            if let Some(event) = &first.label.event {
+            if let Some(event) = &first.label.event
+                && scope == ROOT
+            {
                 let message = format!(
                     "the machine starts in {}, so {} is not one of its events",
                     quoted(&self.chart.nodes[target].name),
                     quoted(event)
                 );
-                self.chart.remarks.extend((scope == ROOT).then(|| {
-                    inferred(first.span, message, "If a property needs it, draw a state before it.")
-                }));
+                let help = "If a property needs it, draw a state before it.";
+                self.chart.remarks.push(inferred(first.span, message, help));
             }
             target
         } else {

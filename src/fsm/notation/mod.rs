@@ -54,7 +54,7 @@ impl<'a> Text<'a> {
         Self(if has_lone { mended().into() } else { text.into() })
     }
 
-    /// Those in a document about something else.
+    /// The machines in a document that is mainly about something else.
     pub(super) fn machines(&self) -> Vec<Found> {
         find::survey(&self.0, false).machines
     }
@@ -73,7 +73,7 @@ impl<'a> Text<'a> {
             && find::survey(&self.0, true).machines.iter().any(|machine| machine.notation == Notation::Xstate)
     }
 
-    /// Those in an input that was given as a machine. There is at least one.
+    /// The machines in an input that was given as a machine. There is at least one.
     pub(super) fn named_machines(&self, source: &Source) -> Result<Vec<Found>, ParseError> {
         let (text, start) = (&*self.0, self.0.trim_start());
         let json = |range| Ok(vec![Found::new(Notation::Json, range)]);
@@ -99,7 +99,9 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn load(&self, found: &Found) -> Loaded {
-        let (text, mut errors, mut notation) = (&*self.0, ParseErrors::default(), found.notation);
+        let text = &*self.0;
+        let mut errors = ParseErrors::default();
+        let mut notation = found.notation;
         if notation == Notation::Json {
             let document = parse_json(text, found.range.clone(), &mut errors);
             let is_chart = |root: &Node| {
@@ -164,10 +166,13 @@ impl<'a> Text<'a> {
             Notation::Xstate | Notation::Json => {
                 let config = Js { document: text, text: literal::without_comments(block).trim_end() };
                 let config = if config.text.starts_with('{') { config.closed() } else { Ok(config) };
-                config
-                    .map_err(|error| errors.add(|| error))
-                    .ok()
-                    .map(|config| xstate::read(config, &mut errors))
+                match config {
+                    Ok(config) => Some(xstate::read(config, &mut errors)),
+                    Err(error) => {
+                        errors.add(|| error);
+                        None
+                    }
+                }
             }
         };
         let assembled =

@@ -12,9 +12,9 @@ use super::words::{is_among, place, split};
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::{counted, listed, quoted, thousands};
 
-/// Each of a row's targets has a guard that names those before it.
+/// The most next states in one row. Each gets a guard that names all those before it, so their number is bounded.
 const MAX_TARGETS: usize = 100;
-/// How many transitions rows may stand for, besides the one of each row.
+/// How many transitions the rows may imply in all, beyond one for each row.
 const MAX_IMPLIED: usize = 100_000;
 
 /// `ok, cancel` is two events, unless its row has it in quotes.
@@ -152,8 +152,12 @@ impl<'a> Table<'a> {
         let span = |part: &str| Span::from(place(self.text, part));
         let event = cells(Column::Event).next().unwrap_or(&row.line[..0]);
         let mut label = Label::parse(&words(event), span(event), self.errors);
-        cells(Column::Guard).for_each(|cell| label.add_guard(&words(cell), span(cell), self.errors));
-        cells(Column::Action).for_each(|cell| label.add_actions(&plain(cell), span(cell)));
+        for cell in cells(Column::Guard) {
+            label.add_guard(&words(cell), span(cell), self.errors);
+        }
+        for cell in cells(Column::Action) {
+            label.add_actions(&plain(cell), span(cell));
+        }
         Label { guard_span: if label.guard.is_some() { label.guard_span } else { span(row.line) }, ..label }
     }
 
@@ -165,7 +169,8 @@ impl<'a> Table<'a> {
         if row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1 && row.cells[0].starts_with("**") {
             return; // A heading for the rows under it.
         }
-        let Some((from, to)) = from.zip(to).filter(|_| row.cells.len() <= width) else {
+        let ends = if row.cells.len() <= width { from.zip(to) } else { None };
+        let Some((from, to)) = ends else {
             let message = format!(
                 "this row has {}, and the table has {}",
                 counted(row.cells.len() as u64, "cell"),
@@ -177,12 +182,12 @@ impl<'a> Table<'a> {
                 "Give each heading a cell, with `-` for none. Write a pipe inside a cell as `\\|`.",
             );
         };
-        *above = if from.is_empty() { above } else { from };
-        let (label, span, source) = (
-            self.label(row),
-            place(self.text, row.line).into(),
-            if above.is_empty() { Cell::Empty } else { cell(above) },
-        );
+        if !from.is_empty() {
+            *above = from;
+        }
+        let label = self.label(row);
+        let span = place(self.text, row.line).into();
+        let source = if above.is_empty() { Cell::Empty } else { cell(above) };
         let sources = if let Cell::States(states) = &source {
             Vec::from_iter(states.iter().map(|state| self.state(state, above)))
         } else {
@@ -195,7 +200,7 @@ impl<'a> Table<'a> {
             .is_some_and(|event| is_among(event.trim_matches(['(', ')']), &ENDING[..2]));
         let targets = match cell(to) {
             Cell::Empty | Cell::Nothing | Cell::Edge if says_end => {
-                return sources.iter().for_each(|&id| self.chart.nodes[id].is_terminal = true);
+                return self.mark_terminal(&sources);
             }
             Cell::States(states) if states.len() > MAX_TARGETS => {
                 let message = format!("this row has more than the limit of {MAX_TARGETS} next states");
@@ -203,7 +208,7 @@ impl<'a> Table<'a> {
             }
             Cell::States(states) => states.iter().map(|state| self.state(state, to)).collect(),
             Cell::Edge if is_bare => {
-                return sources.iter().for_each(|&id| self.chart.nodes[id].is_terminal = true);
+                return self.mark_terminal(&sources);
             }
             Cell::Edge => vec![self.state(&("[*]".to_owned(), ENDING[0].to_owned()), to)],
             Cell::Any(_) => {
@@ -214,7 +219,8 @@ impl<'a> Table<'a> {
                 );
             }
             Cell::Empty | Cell::Nothing if is_bare => return,
-            Cell::Empty | Cell::Nothing if !std::mem::replace(&mut self.has_noted_staying, true) => {
+            Cell::Empty | Cell::Nothing if !self.has_noted_staying => {
+                self.has_noted_staying = true;
                 let message = "a row with no next state is taken to stay where it is".to_owned();
                 let help = "If the machine ends there, write `(terminal)` as the next state.";
                 self.chart.remarks.push(inferred(span, message, help));
@@ -229,12 +235,14 @@ impl<'a> Table<'a> {
         let Some(()) = self.spend(count - 1, row.line) else { return };
         let arrows = Vec::from_iter(labels.iter().flat_map(|label| self.arrows(label, &targets, span)));
         match source {
-            Cell::States(_) => sources.iter().for_each(|&id| {
-                if self.has_row.insert(id) {
-                    self.chart.nodes[id].span = place(self.text, above).into();
+            Cell::States(_) => {
+                for &id in &sources {
+                    if self.has_row.insert(id) {
+                        self.chart.nodes[id].span = place(self.text, above).into();
+                    }
+                    self.chart.nodes[id].arrows.extend(arrows.clone());
                 }
-                self.chart.nodes[id].arrows.extend(arrows.clone());
-            }),
+            }
             Cell::Any(excepted) => self.from_any.extend(
                 arrows.into_iter().map(|arrow| (excepted.clone(), Arrow { reenters: true, ..arrow })),
             ),
@@ -247,7 +255,14 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Where one event has several targets, something that the row does not say decides.
+    fn mark_terminal(&mut self, states: &[NodeId]) {
+        for &id in states {
+            self.chart.nodes[id].is_terminal = true;
+        }
+    }
+
+    /// An arrow for each target. If an event has several, guards on made-up inputs stand for what decides
+    /// between them.
     fn arrows(&self, label: &Label, targets: &[NodeId], span: Span) -> Vec<Arrow> {
         let goes_to = |at: usize, truth| {
             Condition::Flag(format!("goes to {}", self.chart.nodes[targets[at]].name), truth)
@@ -255,10 +270,12 @@ impl<'a> Table<'a> {
         let arrow = |at: usize| {
             let mut label = label.clone();
             if targets.len() > 1 && label.event.is_some() {
-                let chosen = (0..at)
-                    .map(|earlier| goes_to(earlier, false))
-                    .chain((at + 1 < targets.len()).then(|| goes_to(at, true)));
-                label.guard = Some(Condition::All(label.guard.into_iter().chain(chosen).collect()));
+                let mut parts = Vec::from_iter(label.guard.take());
+                parts.extend((0..at).map(|earlier| goes_to(earlier, false)));
+                if at + 1 < targets.len() {
+                    parts.push(goes_to(at, true));
+                }
+                label.guard = Some(Condition::All(parts));
             }
             Arrow {
                 targets: Vec::from_iter(targets.get(at).copied()),
@@ -269,7 +286,7 @@ impl<'a> Table<'a> {
         (0..targets.len().max(1)).map(arrow).collect()
     }
 
-    /// Rows from nothing lead to the first states.
+    /// Takes the arrows of a row that leaves no state, which say where the machine starts.
     fn start(&mut self, arrows: Vec<Arrow>) {
         let (start, span) = ("[start]".to_owned(), arrows[0].span);
         if self.chart.nodes[ROOT].initial.is_none() && arrows.len() == 1 && arrows[0].label.is_bare() {

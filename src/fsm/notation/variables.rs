@@ -13,7 +13,7 @@ use crate::fsm::model::Remark;
 use crate::source::{Node, Span};
 use crate::util::wording::{listed, quoted};
 
-/// An action that starts so only reads what it names.
+/// An action that starts with one of these words only reads the variables that it names.
 const READING: &[&str] = &[
     "log", "print", "emit", "send", "notify", "report", "show", "display", "check", "use", "return", "wait",
     "sleep", "get", "is", "has",
@@ -60,7 +60,7 @@ impl Variables {
         self.positions.get(name).map(|&position| &self.all[position])
     }
 
-    /// `NAME [LOW..HIGH | boolean] [= INIT] [inc | dec]`. `None` if it is not that, or the name is taken.
+    /// Reads `NAME [LOW..HIGH | boolean] [= INIT] [inc | dec]`. `None` if it is not that, or the name is taken.
     pub(super) fn declare(&mut self, text: &str, is_input: bool, span: Span) -> Option<()> {
         let words = split(text, &[" ", "\t", "=", ":"]);
         let mut words = words.into_iter().filter(|word| !word.is_empty());
@@ -73,7 +73,8 @@ impl Variables {
                 ("integer" | "int", _) => declared["kind"] = "integer".into(),
                 ("inc" | "dec", _) => declared["monotonic"] = word.into(),
                 (_, Some((low, high))) => {
-                    (declared["kind"], declared["min"]) = ("integer".into(), Value::Null);
+                    declared["kind"] = "integer".into();
+                    declared["min"] = Value::Null;
                     for (key, bound) in
                         [("min", low), ("max", high)].into_iter().filter(|(_, bound)| !bound.is_empty())
                     {
@@ -153,10 +154,9 @@ impl Variables {
         let (mut plain, mut reported) = (Vec::<&Action>::new(), HashSet::new());
         for action in unread.chain(loose) {
             let Some(position) = self.changed_by(&action.text) else {
-                plain.extend(
-                    (plain.len() < 100 && plain.iter().all(|other| other.text != action.text))
-                        .then_some(action),
-                );
+                if plain.len() < 100 && plain.iter().all(|other| other.text != action.text) {
+                    plain.push(action);
+                }
                 continue;
             };
             if reported.insert(position) {
@@ -242,12 +242,12 @@ impl Variables {
         self.get(name).is_some_and(Variable::holds_integers)
     }
 
-    /// Each as a model declares it.
+    /// Each variable as a JSON model declares it. What was assumed about them is added to `remarks`.
     pub(super) fn finish(&self, remarks: &mut Vec<Remark>) -> Vec<Node<'static>> {
         for known in self.all.iter().filter(|known| known.is_input() && !known.is_lost) {
             let is_suspect =
                 known.declared.as_ref().map_or(known.is_compared, |declared| declared.get("input").is_none());
-            remarks.extend(is_suspect.then(|| {
+            if is_suspect {
                 let message = format!(
                     "a guard reads {}, and nothing changes it, so it may have any value at each step",
                     quoted(&known.name)
@@ -256,11 +256,11 @@ impl Variables {
                     "If it is meant to count, add an update. If it comes from outside, declare {}.",
                     quoted(&format!("groundcheck: input {}", written_variable(&known.name)))
                 );
-                Remark {
+                remarks.push(Remark {
                     evidence: json!({ "variable": known.name }),
                     ..remark(&MODEL_NEVER_WRITTEN, known.span, message, &help)
-                }
-            }));
+                });
+            }
         }
         let undeclared = || self.all.iter().filter(|known| known.declared.is_none() && !known.is_lost);
         if let Some(first) = undeclared().next() {
@@ -281,7 +281,7 @@ impl Variable {
         self.is_integer && !self.declared.as_ref().is_some_and(is_boolean)
     }
 
-    /// One that is declared with its first value stays a constant.
+    /// A variable that is read and never written is an input, unless it is declared with its first value.
     fn is_input(&self) -> bool {
         let declares = |key| self.declared.as_ref().is_some_and(|declared| declared.get(key).is_some());
         declares("input") || self.is_lost || (self.is_read && !self.is_written && !declares("init"))
@@ -303,13 +303,15 @@ impl Variable {
         if self.holds_integers() {
             let bound = |key| self.declared.as_ref().and_then(|declared| declared[key].as_i64());
             keys["init"] = 0.max(bound("min").unwrap_or(0)).min(bound("max").unwrap_or(i64::MAX)).into();
-            (keys["kind"], keys["min"]) =
-                ("integer".into(), if self.may_be_negative { Value::Null } else { 0.into() });
+            keys["kind"] = "integer".into();
+            keys["min"] = if self.may_be_negative { Value::Null } else { 0.into() };
         }
         for (key, value) in self.declared.iter().filter_map(Value::as_object).flatten() {
             keys[key] = value.clone();
         }
-        keys.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
+        if let Some(keys) = keys.as_object_mut() {
+            keys.retain(|_, value| !value.is_null());
+        }
         keys
     }
 }

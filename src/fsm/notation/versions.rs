@@ -27,8 +27,8 @@ const MAX_LABEL_WORDS: usize = 14;
 pub(super) struct Headings(Vec<(usize, Option<Version>)>);
 
 impl Headings {
-    /// From a diagram's own title, the line that leads into it, or else the innermost heading that says. `above` is
-    /// the text since the machine before.
+    /// Whether a machine is labelled as before or after a change: by a diagram's own title, the line that leads into
+    /// it, or else the innermost heading that says. `above` is the text since the previous machine.
     pub(super) fn version(&mut self, above: &str, machine: &str) -> Option<Version> {
         for heading in above.lines().filter(|line| line.starts_with('#')) {
             let level = heading.bytes().take_while(|&mark| mark == b'#').count();
@@ -48,18 +48,21 @@ impl Headings {
             .0
             .iter()
             .rev()
-            .find_map(|&(level, version)| version.filter(|_| level > 1 || self.0.len() == 1));
+            .filter(|&&(level, _)| level > 1 || self.0.len() == 1)
+            .find_map(|&(_, version)| version);
         let is_label = lead.is_some_and(|lead| lead.split_whitespace().count() <= MAX_SHORT_WORDS);
-        let (title, lead) = (
-            title.filter(|title| !title.starts_with("groundcheck")).and_then(of_label),
-            lead.and_then(of_label),
-        );
-        title.or(lead.filter(|_| is_label)).or(heading).or(lead)
+        let title = title.filter(|title| !title.starts_with("groundcheck")).and_then(of_label);
+        let lead = lead.and_then(of_label);
+        if is_label { title.or(lead).or(heading) } else { title.or(heading).or(lead) }
     }
 }
 
-/// The first word that says so decides, unless the label names both, as "Before and after" does.
+/// The version that a label names. Its first such word decides, unless the label names both, as "Before and
+/// after" does.
 fn of_label(label: &str) -> Option<Version> {
+    if label.split_whitespace().count() > MAX_LABEL_WORDS {
+        return None;
+    }
     let clauses = label.split([':', '(', ')', ',', '—', '–']).flat_map(|clause| clause.split(" - "));
     let found = clauses.map(lower_words).find_map(|mut words| {
         words.retain(|word| !["the", "this", "our"].contains(&&**word));
@@ -76,5 +79,5 @@ fn of_label(label: &str) -> Option<Version> {
                 .map(|&(_, version)| next.is_none_or(|next| !BOTH.contains(&next)).then_some(version))
         })
     });
-    found.flatten().filter(|_| label.split_whitespace().count() <= MAX_LABEL_WORDS)
+    found.flatten()
 }

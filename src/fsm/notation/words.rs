@@ -85,7 +85,9 @@ pub(in crate::fsm) fn json_string(text: &str) -> String {
             || "\"\\|`*<>[]{}&#%:;~$".contains(character)
             || (character == '_' && quoted.ends_with([' ', '"']))
         {
-            character.encode_utf16(&mut [0; 2]).iter().for_each(|unit| quoted += &format!("\\u{unit:04x}"));
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                quoted += &format!("\\u{unit:04x}");
+            }
         } else {
             quoted.push(character);
         }
@@ -119,11 +121,13 @@ pub(super) fn split_once<'a, 'm>(text: &'a str, marks: &[&'m str]) -> Option<(&'
     })
 }
 
-/// The trimmed parts between such marks.
+/// The trimmed parts between the marks that are outside quotes and brackets.
 pub(super) fn split<'a>(text: &'a str, marks: &[&str]) -> Vec<&'a str> {
     let (mut parts, mut start) = (Vec::new(), 0);
     for at in outside(text) {
-        if let Some(mark) = mark_at(text, at, marks).filter(|_| at >= start) {
+        if let Some(mark) = mark_at(text, at, marks)
+            && at >= start
+        {
             parts.push(text[start..at].trim());
             start = at + mark.len();
         }

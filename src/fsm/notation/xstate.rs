@@ -94,7 +94,9 @@ pub(super) fn read(config: Js, errors: &mut ParseErrors) -> Chart {
     }
     this.chart.link();
     for (id, members) in std::mem::take(&mut this.bodies) {
-        members.iter().for_each(|member| this.behaviour(id, member));
+        for member in &members {
+            this.behaviour(id, member);
+        }
     }
     this.chart
 }
@@ -149,26 +151,32 @@ impl<'a> ConfigReader<'a, '_> {
         }
         let kind = js.get("type");
         let name = kind.and_then(Js::name).unwrap_or_default();
-        if let Some(history) = kind.filter(|_| name == "history").or(js.get("history")) {
+        let history = if name == "history" { kind } else { js.get("history") };
+        if let Some(history) = history {
             return self.add_error(
                 history,
                 "a history state is not supported".to_owned(),
                 "Give each state that is to be returned to an event of its own.",
             );
         }
-        if let Some(kind) = kind.filter(|_| !["atomic", "compound", "parallel", "final"].contains(&&*name)) {
+        if let Some(kind) = kind
+            && !["atomic", "compound", "parallel", "final"].contains(&&*name)
+        {
             self.add_error(
                 kind,
                 format!("a state cannot be of type {}", quoted(&kind.words())),
                 "Use `'parallel'` or `'final'`, or leave it out.",
             );
         }
-        (self.chart.nodes[id].is_parallel, self.chart.nodes[id].is_final) =
-            (name == "parallel", name == "final");
+        self.chart.nodes[id].is_parallel = name == "parallel";
+        self.chart.nodes[id].is_final = name == "final";
         let members = self.object(js, "a state", Some(STATE_KEYS));
         let get = |key: &str| members.iter().find(|member| member.key == key).map(|member| member.value);
-        let own_id = get("id").and_then(Js::name).or((id == ROOT).then(|| "(machine)".to_owned()));
-        self.ids.extend(own_id.map(|own_id| (own_id, id)));
+        if let Some(own_id) = get("id").and_then(Js::name) {
+            self.ids.insert(own_id, id);
+        } else if id == ROOT {
+            self.ids.insert("(machine)".to_owned(), id);
+        }
         let states = get("states").map_or_else(Vec::new, |states| self.object(states, "`states`", None));
         for Member { key, written_key, value } in &states {
             let name = if id == ROOT { key.clone() } else { format!("{}.{key}", self.chart.nodes[id].name) };
@@ -190,7 +198,8 @@ impl<'a> ConfigReader<'a, '_> {
         self.bodies.push((id, members));
     }
 
-    /// `#id.path`, `.child.path`, or a path from among its siblings. With `is_inner`, from among its children.
+    /// Resolves a target: `#id.path`, `.child.path`, or a path that starts among the siblings of `source`.
+    /// With `is_inner`, such a path starts among its children.
     fn state(&mut self, source: NodeId, written: Js, is_inner: bool) -> Option<NodeId> {
         let Some(name) = written.name() else {
             self.add_error(
@@ -231,17 +240,22 @@ impl<'a> ConfigReader<'a, '_> {
                 self.add_error(written, format!("there is no state {} here", quoted(&name)), &help);
                 return None;
             };
-            (at, rest) = (child, rest[end..].trim_start_matches('.'));
+            at = child;
+            rest = rest[end..].trim_start_matches('.');
         }
         Some(at)
     }
 
     fn behaviour(&mut self, id: NodeId, member: &Member<'a>) {
         match &*member.key {
-            "on" => self.object(member.value, "`on`", None).iter().for_each(|on| match &*on.key {
-                "" => self.transitions(id, Trigger::Always, None, on),
-                event => self.transitions(id, Trigger::Label, Some(event.to_owned()), on),
-            }),
+            "on" => {
+                for on in &self.object(member.value, "`on`", None) {
+                    match &*on.key {
+                        "" => self.transitions(id, Trigger::Always, None, on),
+                        event => self.transitions(id, Trigger::Label, Some(event.to_owned()), on),
+                    }
+                }
+            }
             "after" => {
                 for timer in self.object(member.value, "`after`", None) {
                     self.transitions(id, Trigger::Own, Some(format!("after {}", timer.key)), &timer);
@@ -249,12 +263,11 @@ impl<'a> ConfigReader<'a, '_> {
             }
             "always" => self.transitions(id, Trigger::Always, None, member),
             "onDone" => self.transitions(id, Trigger::Done, None, member),
-            "invoke" => member
-                .value
-                .one_or_more()
-                .into_iter()
-                .zip(1..)
-                .for_each(|(invoked, number)| self.invoke(id, invoked, number)),
+            "invoke" => {
+                for (invoked, number) in member.value.one_or_more().into_iter().zip(1..) {
+                    self.invoke(id, invoked, number);
+                }
+            }
             "entry" | "exit" => self.actions(member.value),
             _ => {}
         }
@@ -342,7 +355,7 @@ impl<'a> ConfigReader<'a, '_> {
     }
 
     fn guard(&mut self, js: Js, depth: usize) -> Condition {
-        let call = js.call().filter(|_| depth < MAX_NESTING);
+        let call = if depth < MAX_NESTING { js.call() } else { None };
         match call.as_ref().map(|(function, arguments)| (*function, &arguments[..])) {
             Some(("not", [part])) => self.guard(*part, depth + 1).negated(),
             Some((function @ ("and" | "or"), [list])) if list.items().is_some() => {
@@ -367,21 +380,20 @@ impl<'a> ConfigReader<'a, '_> {
         }
     }
 
-    /// `'a.b'`, `'#id'` or `{ a: 'b' }`.
+    /// The condition that the machine is in some states, written as `'a.b'`, `'#id'` or `{ a: 'b' }`.
     fn is_in(&mut self, value: Js) -> Condition {
         let (mut parts, mut pending) = (Vec::new(), vec![(ROOT, value)]);
         while let Some((outer, value)) = pending.pop() {
             let Some(members) = value.members() else {
-                parts.extend(
-                    self.state(outer, value, true).map(|id| Condition::In(self.chart.nodes[id].name.clone())),
-                );
+                if let Some(id) = self.state(outer, value, true) {
+                    parts.push(Condition::In(self.chart.nodes[id].name.clone()));
+                }
                 continue;
             };
             for member in members {
-                pending.extend(
-                    self.state(outer, Js { text: member.written_key, ..value }, true)
-                        .map(|id| (id, member.value)),
-                );
+                if let Some(id) = self.state(outer, Js { text: member.written_key, ..value }, true) {
+                    pending.push((id, member.value));
+                }
             }
         }
         Condition::All(parts)

@@ -1,4 +1,4 @@
-//! A JSON document to a [`Model`], or to all of its faults.
+//! Reads a JSON document as a [`Model`], or else gives all of its errors.
 
 mod invariants;
 mod properties;
@@ -33,7 +33,7 @@ const MODEL_KEYS: &[&str] = &[
     "independentEvents", "idempotentEvents", "boundaryChecks", "resourcePairs", "allow", "stateMapping",
     "removedEvents", "claimsSimpler",
 ];
-/// Those that say what is to be checked, and not what the machine does.
+/// The keys that say what is to be checked, and not what the machine does.
 pub(super) const PROPERTY_KEYS: &[&str] = MODEL_KEYS.split_at(6).1;
 
 /// Keys of later logicprobe versions.
@@ -43,7 +43,7 @@ fn is_annotation(key: &str) -> bool {
     key.starts_with('_') || matches!(key, "$schema" | "name" | "description" | "narrative")
 }
 
-/// After a fault the model may be in any state: it is only read on to find the other faults.
+/// After an error the model may be in any state: reading goes on only to find the other errors.
 struct ModelReader<'a> {
     errors: ParseErrors,
     model: Model,
@@ -95,7 +95,7 @@ impl<'a> ModelReader<'a> {
         fields.get(key).and_then(|flag| self.errors.flag(flag)) == Some(true)
     }
 
-    /// Reads each item of a list, and keeps those that have no fault.
+    /// Reads each item of a list, and keeps those that have no error.
     fn list<T>(
         &mut self,
         list: Option<Field<'a>>,
@@ -142,14 +142,15 @@ impl<'a> ModelReader<'a> {
             "a variable",
             &["name", "kind", "init", "min", "max", "monotonic", "input"],
         )?;
-        let (is_input, errors) = (self.is_set(&fields, "input"), &mut self.errors);
+        let is_input = self.is_set(&fields, "input");
+        let errors = &mut self.errors;
         let name = errors.required(&fields, "name").and_then(|name| self.variables.declare(errors, name));
         let kind = errors.required(&fields, "kind");
         let is_boolean = kind.and_then(|kind| errors.choice(kind, &[("integer", false), ("boolean", true)]));
         let init = if is_input { fields.get("init") } else { errors.required(&fields, "init") };
-        let init = init.and_then(|init| match is_boolean? {
-            true => errors.flag(init).map(|flag| (i64::from(flag), init.span())),
-            false => errors.integer(init).map(|value| (value, init.span())),
+        let init = init.and_then(|init| {
+            let value = if is_boolean? { i64::from(errors.flag(init)?) } else { errors.integer(init)? };
+            Some((value, init.span()))
         });
         let [min, max] = [("min", 0), ("max", 1)].map(|(key, of_boolean)| {
             let field = fields.get(key)?;
@@ -165,7 +166,7 @@ impl<'a> ModelReader<'a> {
         });
         let directions = [("inc", Direction::Up), ("dec", Direction::Down)];
         let monotonic = fields.get("monotonic").and_then(|field| errors.choice(field, &directions));
-        if let Some(field) = fields.get("monotonic").filter(|_| is_input) {
+        if is_input && let Some(field) = fields.get("monotonic") {
             errors.add(|| {
                 ParseError::new(
                     field.span(),

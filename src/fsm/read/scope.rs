@@ -10,7 +10,7 @@ pub(super) struct Scope<'a> {
     what: &'static str,
     names: Vec<&'a str>,
     positions: HashMap<&'a str, usize>,
-    /// Some declaration was unreadable. An unknown name may be that one, and is then not a fault of its own.
+    /// Some declaration was unreadable. An unknown name may be that one, and is then no error of its own.
     pub is_partial: bool,
 }
 

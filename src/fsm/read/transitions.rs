@@ -45,7 +45,7 @@ impl<'a> ModelReader<'a> {
         self.variables.find(&mut self.errors, field)
     }
 
-    /// One that is part of the configuration.
+    /// Reads the name of a variable that must be part of the configuration, and so cannot be an input.
     pub(super) fn kept_variable(&mut self, fields: &Fields<'a>) -> Option<VariableId> {
         let id = self.variable_of(fields)?;
         if let Some(input) = self.model.variables.get(id).filter(|variable| variable.is_input) {
@@ -70,8 +70,11 @@ impl<'a> ModelReader<'a> {
             self.errors.add(|| ParseError::new(field.span(), message, GUARD_FORMS));
             return None;
         }
-        let keys = &["variable", "op", "value", "all", "any", "not", "state"]
-            [..6 + usize::from(self.is_in_invariant)];
+        let keys: &[&str] = if self.is_in_invariant {
+            &["variable", "op", "value", "all", "any", "not", "state"]
+        } else {
+            &["variable", "op", "value", "all", "any", "not"]
+        };
         let fields = self.errors.object(field, "a guard", keys)?;
         let comparison_key = ["variable", "op", "value"].into_iter().find(|key| fields.get(key).is_some());
         let connectives = keys[3..].iter().copied().filter(|key| fields.get(key).is_some());
@@ -144,7 +147,7 @@ impl<'a> ModelReader<'a> {
             .then(|| self.errors.integer(field))?
     }
 
-    /// Notes a fault if the variable is a boolean and `field` does not suit one.
+    /// Adds an error, and gives false, if the variable is a boolean and `field` does not suit one.
     fn suits_variable(
         &mut self,
         variable: Option<VariableId>,
@@ -153,7 +156,10 @@ impl<'a> ModelReader<'a> {
         wanted: &str,
     ) -> bool {
         let boolean = variable.map(|id| &self.model.variables[id]).filter(|variable| variable.is_boolean);
-        let Some(boolean) = boolean.filter(|_| !suits_boolean) else { return true };
+        let Some(boolean) = boolean else { return true };
+        if suits_boolean {
+            return true;
+        }
         self.errors.add(|| {
             let message = format!(
                 "{} is a boolean and takes {wanted}, not {}",

@@ -1,4 +1,4 @@
-//! A model as JSON, with nothing in it that says nothing.
+//! Writes a model as JSON, without the keys that are empty or have their default.
 
 use serde_json::{Value, json};
 
@@ -13,7 +13,13 @@ const KEY_ORDER: &[&str] = &[
 ];
 
 pub(in crate::fsm) fn document(model: &Model) -> Value {
-    let states = model.states.iter().map(|state| tidied(json!({ "id": state.name, "terminal": state.terminal.then_some(true), "recovery": state.recovery.then_some(true) })));
+    let states = model.states.iter().map(|state| {
+        tidied(json!({
+            "id": state.name,
+            "terminal": state.terminal.then_some(true),
+            "recovery": state.recovery.then_some(true),
+        }))
+    });
     let mut document = tidied(json!({
         "schemaVersion": 1,
         "sketch": model.is_sketch.then_some(true),
@@ -22,11 +28,13 @@ pub(in crate::fsm) fn document(model: &Model) -> Value {
         "variables": Value::from_iter(model.variables.iter().map(variable)),
     }));
     document["transitions"] = model.transitions.iter().map(|known| transition(model, known)).collect();
-    properties(model).for_each(|(key, value)| document[key] = value.clone());
+    for (key, value) in properties(model) {
+        document[key] = value.clone();
+    }
     document
 }
 
-/// An empty `independentEvents` turns the default off, so it stays.
+/// The properties that are not empty. An empty `independentEvents` turns the default off, so it stays.
 pub(super) fn properties(model: &Model) -> impl Iterator<Item = (&String, &Value)> {
     model.properties.iter().filter(|(key, value)| !is_nothing(value) || *key == "independentEvents")
 }
@@ -36,12 +44,14 @@ fn is_nothing(value: &Value) -> bool {
 }
 
 fn tidied(mut object: Value) -> Value {
-    object.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !is_nothing(value)));
+    if let Some(members) = object.as_object_mut() {
+        members.retain(|_, value| !is_nothing(value));
+    }
     object
 }
 
 fn variable(variable: &Variable) -> Value {
-    let [min, max] = [variable.min, variable.max].map(|bound| bound.filter(|_| !variable.is_boolean));
+    let [min, max] = if variable.is_boolean { [None, None] } else { [variable.min, variable.max] };
     tidied(json!({
         "name": variable.name,
         "kind": if variable.is_boolean { "boolean" } else { "integer" },
@@ -91,7 +101,7 @@ fn in_order(object: &Value) -> Vec<(&String, &Value)> {
     known.chain(all().filter(|(key, _)| !KEY_ORDER.contains(&key.as_str()))).collect()
 }
 
-/// `quote` writes a string.
+/// A JSON value on one line, with each string written by `quote`.
 pub(super) fn on_one_line(value: &Value, quote: fn(&str) -> String) -> String {
     match value {
         Value::String(text) => quote(text),

@@ -24,7 +24,8 @@ struct Writer<'a> {
     bounds: Vec<String>,
 }
 
-/// A prefix keeps it from any keyword, and a number from any other name that has lost the same characters.
+/// A name that Promela accepts. The prefix keeps it apart from keywords. If characters had to be dropped, the number
+/// keeps it apart from other names.
 fn identifier(prefix: char, name: &str, number: usize) -> String {
     let kept =
         String::from_iter(name.chars().filter(|mark| mark.is_ascii_alphanumeric() || *mark == '_').take(60));
@@ -39,65 +40,67 @@ fn joined(parts: impl IntoIterator<Item = String>, is_all: bool) -> String {
     }
 }
 
+/// Each property of the model that SPIN will not check, in words, and where it is declared.
 pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> {
-    let invariants = model.invariants.iter().filter_map(|invariant| match invariant.rule {
-        Rule::CanReach { .. } => Some((format!("invariant {}", quoted(&invariant.id)), invariant.span)),
-        Rule::Atomicity { .. } => Some((
-            format!("that the transaction of {} can always be closed", quoted(&invariant.id)),
-            invariant.span,
-        )),
-        _ => None,
-    });
-    let monotonic = model.variables.iter().filter(|variable| variable.monotonic.is_some());
-    invariants
-        .chain(
-            monotonic
-                .map(|variable| (format!("that {} is monotonic", quoted(&variable.name)), variable.span)),
-        )
-        .chain(
-            model
-                .resource_pairs
-                .iter()
-                .map(|pair| (format!("the resource {}", quoted(&pair.resource)), pair.span)),
-        )
-        .chain(model.concurrent_pairs.iter().map(|pair| ("this concurrent pair".to_owned(), pair.span)))
-        .chain(
-            model
-                .independent_events
-                .iter()
-                .filter(|(events, _)| !events.is_empty())
-                .map(|(_, span)| ("the independent events".to_owned(), *span)),
-        )
-        .chain(
-            model
-                .idempotent_events
-                .iter()
-                .map(|event| (format!("that {} is idempotent", quoted(&event.name)), event.span)),
-        )
-        .chain(model.boundary_checks.iter().map(|check| ("this boundary".to_owned(), check.span)))
-        .collect()
+    let mut left_out = Vec::new();
+    for invariant in &model.invariants {
+        let id = quoted(&invariant.id);
+        let what = match invariant.rule {
+            Rule::CanReach { .. } => format!("invariant {id}"),
+            Rule::Atomicity { .. } => format!("that the transaction of {id} can always be closed"),
+            _ => continue,
+        };
+        left_out.push((what, invariant.span));
+    }
+    for variable in model.variables.iter().filter(|variable| variable.monotonic.is_some()) {
+        left_out.push((format!("that {} is monotonic", quoted(&variable.name)), variable.span));
+    }
+    for pair in &model.resource_pairs {
+        left_out.push((format!("the resource {}", quoted(&pair.resource)), pair.span));
+    }
+    for pair in &model.concurrent_pairs {
+        left_out.push(("this concurrent pair".to_owned(), pair.span));
+    }
+    if let Some((events, span)) = &model.independent_events
+        && !events.is_empty()
+    {
+        left_out.push(("the independent events".to_owned(), *span));
+    }
+    for event in &model.idempotent_events {
+        left_out.push((format!("that {} is idempotent", quoted(&event.name)), event.span));
+    }
+    for check in &model.boundary_checks {
+        left_out.push(("this boundary".to_owned(), check.span));
+    }
+    left_out
 }
 
 fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
     let mut wide = None;
-    let mut note =
-        |value: i64, span: Span| wide = wide.or((!WIDEST.contains(value)).then_some((value, span)));
+    let mut note = |value: i64, span: Span| {
+        if wide.is_none() && !WIDEST.contains(value) {
+            wide = Some((value, span));
+        }
+    };
     for variable in model.variables.iter().filter(|variable| !variable.is_input) {
-        [Some(variable.init), variable.min, variable.max]
-            .into_iter()
-            .flatten()
-            .for_each(|value| note(value, variable.span));
+        for value in [Some(variable.init), variable.min, variable.max].into_iter().flatten() {
+            note(value, variable.span);
+        }
     }
     for transition in &model.transitions {
-        transition.condition().inspect(|guard| {
-            guard.for_each_comparison(&mut |comparison| note(comparison.value, transition.guard_span))
-        });
-        transition.effects.iter().for_each(|effect| note(effect.change.apply(0), effect.span));
+        if let Some(guard) = transition.condition() {
+            guard.for_each_comparison(&mut |comparison| note(comparison.value, transition.guard_span));
+        }
+        for effect in &transition.effects {
+            note(effect.change.apply(0), effect.span);
+        }
     }
     for invariant in &model.invariants {
         match &invariant.rule {
             Rule::InRange { min, max, .. } => {
-                min.iter().chain(max).for_each(|&bound| note(bound, invariant.span))
+                for &bound in min.iter().chain(max) {
+                    note(bound, invariant.span);
+                }
             }
             Rule::Always(guard) => {
                 guard.for_each_comparison(&mut |comparison| note(comparison.value, invariant.span))
@@ -105,14 +108,9 @@ fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
             _ => {}
         }
     }
-    let help = format!("Keep constants within ±{}.", thousands(WIDEST.high as u64));
-    wide.map_or(Ok(()), |(value, span)| {
-        Err(ParseError::new(
-            span,
-            format!("{value} is too large for SPIN, whose integers have 32 bits"),
-            help,
-        ))
-    })
+    let Some((value, span)) = wide else { return Ok(()) };
+    let message = format!("{value} is too large for SPIN, whose integers have 32 bits");
+    Err(ParseError::new(span, message, format!("Keep constants within ±{}.", thousands(WIDEST.high as u64))))
 }
 
 pub(in crate::fsm) fn promela(model: &Model) -> Result<String, ParseError> {
@@ -143,13 +141,14 @@ impl Writer<'_> {
     fn bounds_of(&self, id: VariableId) -> Vec<String> {
         let (variable, name, stored) = (&self.model.variables[id], self.variable(id), self.ranges[id].stored);
         let [low, high] = [variable.min.unwrap_or(WIDEST.low - 1), variable.max.unwrap_or(WIDEST.high + 1)];
-        [
-            (stored.low < low).then(|| format!("{name} >= {low}")),
-            (stored.high > high).then(|| format!("{name} <= {high}")),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let mut bounds = Vec::new();
+        if stored.low < low {
+            bounds.push(format!("{name} >= {low}"));
+        }
+        if stored.high > high {
+            bounds.push(format!("{name} <= {high}"));
+        }
+        bounds
     }
 
     fn guard(&self, guard: &Guard) -> String {
@@ -292,7 +291,9 @@ impl Writer<'_> {
 
     fn option(&self, group: &Group, transition: &Transition) -> String {
         let mut conditions = vec![self.is_in(transition.from)];
-        conditions.extend((!self.bounds.is_empty()).then(|| "BOUNDED".to_owned()));
+        if !self.bounds.is_empty() {
+            conditions.push("BOUNDED".to_owned());
+        }
         match transition.condition().or(group.otherwise.as_ref()) {
             Some(guard) => conditions.push(self.guard(guard)),
             None => {

@@ -82,20 +82,25 @@ fn states_that(model: &Model, word: &str, are: fn(&State) -> bool) -> Option<Str
     (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
 }
 
-/// What neither notation can say. `mentioned` has the states in the order of the text.
+/// The declarations for what neither notation can say. `mentioned` has the states in the order of the text.
 fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<String> {
     let mut seen = HashSet::new();
     let is_implied = mentioned.filter(|&state| seen.insert(state)).eq(0..model.states.len());
-    let mut lines = Vec::from_iter((!model.is_sketch).then(|| "sketch false".to_owned()));
-    lines.extend(states_that(model, "states", |_| true).filter(|_| !is_implied));
+    let mut lines = Vec::new();
+    if !model.is_sketch {
+        lines.push("sketch false".to_owned());
+    }
+    if !is_implied {
+        lines.extend(states_that(model, "states", |_| true));
+    }
     lines.extend(states_that(model, "recovery", |state| state.recovery));
     lines.extend(model.variables.iter().map(variable));
     for (key, value) in properties(model) {
-        match value.as_array().filter(|_| key == "invariants") {
-            Some(all) => lines.extend(
+        match value.as_array() {
+            Some(all) if key == "invariants" => lines.extend(
                 all.iter().map(|invariant| format!("invariant {}", on_one_line(invariant, json_string))),
             ),
-            None => lines.push(format!("{key} {}", on_one_line(value, json_string))),
+            _ => lines.push(format!("{key} {}", on_one_line(value, json_string))),
         }
     }
     lines
@@ -107,10 +112,9 @@ fn ends(model: &Model) -> impl Iterator<Item = StateId> {
 
 pub(in crate::fsm) fn table(model: &Model) -> String {
     let mut declared = declarations(model, ends(model));
-    declared.extend(
-        (ends(model).next() != Some(model.init))
-            .then(|| format!("init {}", written(&model.states[model.init].name))),
-    );
+    if ends(model).next() != Some(model.init) {
+        declared.push(format!("init {}", written(&model.states[model.init].name)));
+    }
     declared.extend(states_that(model, "terminal", |state| state.terminal));
     let mut rows = vec![["State", "Event", "Guard", "Next State", "Action"].map(str::to_owned)];
     rows.extend(model.transitions.iter().map(|transition| {

@@ -10,7 +10,7 @@ use crate::source::{Node, ParseError, Span, parse_json};
 use crate::util::wording::quoted;
 
 impl<'a> Assembly<'a, '_> {
-    /// Names with no spaces in them need no commas between them.
+    /// The flat states that some names stand for. Names with no spaces in them need no commas between them.
     fn states(&mut self, list: &[String], span: Span) -> Vec<usize> {
         let mut states = Vec::new();
         for name in list {
@@ -40,25 +40,29 @@ impl<'a> Assembly<'a, '_> {
         states.pop().unwrap_or_else(|| self.flat.states[0].name.clone())
     }
 
-    /// `None` if it is not written as its kind must be.
+    /// Applies one declaration. `None` if it is not written as its kind must be.
     pub(super) fn declare(&mut self, declaration: &Declaration<'a>) -> Option<()> {
         let (Declaration { word, rest, span }, [left, right]) = (*declaration, declaration.sides());
         let (key, value) = match (&*word.to_lowercase(), &left[..], &right[..]) {
             ("var" | "input" | "name" | "states" | "init" | "initial", ..) => return Some(()),
             ("terminal" | "final", [_, ..], []) => {
-                self.states(&left, span)
-                    .into_iter()
-                    .for_each(|state| self.flat.states[state].is_terminal = true);
+                for state in self.states(&left, span) {
+                    self.flat.states[state].is_terminal = true;
+                }
                 return Some(());
             }
             ("recovery", [_, ..], []) => {
-                self.states(&left, span).into_iter().for_each(|state| self.is_recovery[state] = true);
+                for state in self.states(&left, span) {
+                    self.is_recovery[state] = true;
+                }
                 return Some(());
             }
             ("resource", [resource], [acquire, release, fail @ ..]) if fail.len() < 2 => {
                 let mut pair =
                     json!({ "resource": resource, "acquireEvent": acquire, "releaseEvent": release });
-                fail.iter().for_each(|fail| pair["failEvent"] = json!(fail));
+                if let [fail] = fail {
+                    pair["failEvent"] = json!(fail);
+                }
                 ("resourcePairs", json!([pair]))
             }
             ("concurrent", [_, _], []) => ("concurrentPairs", json!([left])),
@@ -75,9 +79,9 @@ impl<'a> Assembly<'a, '_> {
                 return self.declare_json(declaration);
             }
             (word, left, right) => {
-                // Its own words are the best name for it.
-                let (mut invariant, id) =
-                    (self.invariant(word, rest, [left, right], span)?, format!("{word} {rest}"));
+                let mut invariant = self.invariant(word, rest, [left, right], span)?;
+                // The declaration's own words are the best name for the invariant.
+                let id = format!("{word} {rest}");
                 if !self.invariant_ids.insert(id.clone()) {
                     return Some(());
                 }

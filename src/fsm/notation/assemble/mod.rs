@@ -60,8 +60,16 @@ pub(super) fn assemble<'a>(
             "If it starts elsewhere, add `[*] --> State`.",
         ));
     }
-    let flat =
-        errors.listed.is_empty().then(|| flatten(&chart).map_err(|error| errors.add(|| error)).ok())??;
+    if !errors.listed.is_empty() {
+        return None;
+    }
+    let flat = match flatten(&chart) {
+        Ok(flat) => flat,
+        Err(error) => {
+            errors.add(|| error);
+            return None;
+        }
+    };
     remarks.extend(flat.never_entered.iter().map(|&id| &chart.nodes[id]).map(|node| Remark {
         evidence: json!({ "state": node.name }),
         ..remark(
@@ -78,7 +86,9 @@ pub(super) fn assemble<'a>(
             .iter()
             .map(|&id| &chart.nodes[id].name)
             .filter(|part| **part != state.name);
-        parts.chain([&state.name]).for_each(|name| named.entry(name.clone()).or_default().push(position));
+        for name in parts.chain([&state.name]) {
+            named.entry(name.clone()).or_default().push(position);
+        }
     }
     let mut this = Assembly {
         text,
@@ -118,12 +128,9 @@ pub(super) fn assemble<'a>(
         ("variables".to_owned(), Node::list(variables, span)),
         ("transitions".to_owned(), Node::list(transitions, span)),
     ];
-    keys.extend(
-        this.keys
-            .iter()
-            .all(|(key, _)| key != "sketch")
-            .then(|| ("sketch".to_owned(), Node::from_json(&json!(true), span))),
-    );
+    if this.keys.iter().all(|(key, _)| key != "sketch") {
+        keys.push(("sketch".to_owned(), Node::from_json(&json!(true), span)));
+    }
     keys.append(&mut this.keys);
     Some((Node::object(keys, span), remarks))
 }
@@ -182,7 +189,9 @@ fn arrange(chart: &mut Chart, declarations: &[Declaration], errors: &mut ParseEr
         }
     }
     let mut order = Vec::from_iter(listed.len()..listed.len() + chart.nodes.len());
-    listed.into_iter().enumerate().for_each(|(position, id)| order[id] = position);
+    for (position, id) in listed.into_iter().enumerate() {
+        order[id] = position;
+    }
     order
 }
 
@@ -221,7 +230,9 @@ impl<'a> Assembly<'a, '_> {
         }
         self.variables.put_in_constants(&mut self.flat.transitions);
         for FlatTransition { label, .. } in &self.flat.transitions {
-            label.guard.iter().for_each(|guard| self.variables.note_guard(guard, label.guard_span));
+            if let Some(guard) = &label.guard {
+                self.variables.note_guard(guard, label.guard_span);
+            }
         }
         self.variables.note_actions(&mut self.flat.transitions, &chart.loose_actions, remarks);
     }
@@ -234,13 +245,12 @@ impl<'a> Assembly<'a, '_> {
             Some(Node::from_json(&json!({ "variable": variable, "op": op, "value": value }), action.span))
         });
         let mut keys = vec![("from", from), ("to", to), ("updates", Node::list(updates.collect(), *span))];
-        keys.extend(label.event.as_ref().map(|event| ("event", Node::from_json(&json!(event), *span))));
-        keys.extend(
-            label
-                .guard
-                .as_ref()
-                .map(|guard| ("guard", Node::from_json(&self.guard(guard), label.guard_span))),
-        );
+        if let Some(event) = &label.event {
+            keys.push(("event", Node::from_json(&json!(event), *span)));
+        }
+        if let Some(guard) = &label.guard {
+            keys.push(("guard", Node::from_json(&self.guard(guard), label.guard_span)));
+        }
         Node::object(keys, *span)
     }
 
@@ -248,7 +258,8 @@ impl<'a> Assembly<'a, '_> {
         guard.to_json(&|name| self.variables.is_integer(name), &|name| self.flat_names(name))
     }
 
-    /// An unknown name stands for itself, so that the model's reader reports it.
+    /// The flat states that a name stands for. An unknown name stands for itself, so that the model's reader
+    /// reports it.
     fn flat_names(&self, name: &str) -> Vec<String> {
         let states = self
             .named
