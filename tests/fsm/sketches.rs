@@ -387,3 +387,10 @@ fn tables_in_a_document() {
     assert_eq!(machines(main.clone() + &part("Shut | open | Ajar; Ajar | push | Shut")), "refuted confirmed");
     assert_eq!(machines(main + &part("Idle | go | Failed; Failed | reset | Idle")), "refuted confirmed");
 }
+
+#[test]
+fn a_brace_too_many_on_the_line_of_a_state_is_named() {
+    assert_eq!(check_bytes(diagram("state A { B }; A --> [*]")).count_of("MODEL_INVALID"), 0);
+    let report = check_bytes(diagram("state A { } }; A --> [*]"));
+    assert_eq!(only_finding(&report, "MODEL_INVALID").message, "this brace belongs to no state");
+}

@@ -226,8 +226,9 @@ impl Diagram<'_> {
                     }
                 }
             }
-            if inner.is_some() {
-                self.open.pop();
+            // The statements may have closed the state already, and then this brace is one too many.
+            if let Some(inner) = inner {
+                self.statement(&rest[inner.len()..]);
             }
         }
     }
