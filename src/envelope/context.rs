@@ -1,7 +1,7 @@
 //! D-0 to D-3: how much context the hand-off carries.
 
 use super::contract::Contract;
-use super::gates::{Id, Ledger};
+use super::gates::{GateId, Ledger};
 use crate::source::{Node, ParseError};
 use crate::util::wording::quoted;
 
@@ -21,13 +21,13 @@ pub(super) fn check(envelope: &Node, contract: Option<&Contract>, ledger: &mut L
             "The sender should add one.",
         )
     };
-    ledger.judge(Id::D0, envelope.get("context_delta").is_none().then(absent));
+    ledger.judge(GateId::D0, envelope.get("context_delta").is_none().then(absent));
 
     let count = |node: &Node, path| node.at(path)?.integer();
     let budgets = [
-        (Id::D1, count(envelope, "context_delta.token_budget"), "the envelope's budget"),
+        (GateId::D1, count(envelope, "context_delta.token_budget"), "the envelope's budget"),
         (
-            Id::D2,
+            GateId::D2,
             contract.and_then(|contract| count(contract, "context_delta.token_budget_max")),
             "the contract's cap",
         ),
@@ -52,7 +52,7 @@ pub(super) fn check(envelope: &Node, contract: Option<&Contract>, ledger: &mut L
                 "Keep it to what is new since the parent.",
             )
         };
-        ledger.judge(Id::D3, (length > MAX_SUMMARY_TOKENS).then(long));
+        ledger.judge(GateId::D3, (length > MAX_SUMMARY_TOKENS).then(long));
     }
     let required =
         contract.into_iter().flat_map(|contract| contract.texts_at("context_delta.required_handles"));
@@ -62,7 +62,7 @@ pub(super) fn check(envelope: &Node, contract: Option<&Contract>, ledger: &mut L
         let message = format!("`input_handles` lacks {}, which the contract requires", quoted(handle));
         ledger.note_or_fail(
             "handle",
-            Id::E9,
+            GateId::E9,
             fault("context_delta.input_handles", message, "The sender should list it."),
         );
     }

@@ -2,7 +2,7 @@
 
 use super::codes::CONTRACT_NOT_GIVEN;
 use super::contract::{Contract, Contracts, edge_of};
-use super::gates::{Id, Ledger};
+use super::gates::{GateId, Ledger};
 use crate::source::ParseErrors;
 use crate::source::shape::{FILLED, Shape, open, violations};
 use crate::source::{Node, ParseError, Source, markdown, parse_yaml};
@@ -51,16 +51,16 @@ pub(super) fn check<'a>(
     };
     let artifacts = contract.items_at("artifacts");
     let gates = [
-        (Id::C2, unless_allowed("performative", contract.texts_at("performatives_allowed").collect())),
+        (GateId::C2, unless_allowed("performative", contract.texts_at("performatives_allowed").collect())),
         (
-            Id::C3,
+            GateId::C3,
             unless_allowed(
                 "artifact.kind",
                 artifacts.iter().filter_map(|artifact| artifact.text_at("kind")).collect(),
             ),
         ),
         (
-            Id::C4,
+            GateId::C4,
             unless_allowed("edge_origin", contract.text_at("edge_origin").into_iter().collect())
                 .or(Some(None)),
         ),
@@ -71,7 +71,7 @@ pub(super) fn check<'a>(
     let artifact =
         artifacts.iter().find(|artifact| artifact.text_at("kind") == envelope.text_at("artifact.kind"));
     // A payload that does not match its digest is not to be used, so it is not read either.
-    if let Some((artifact, payload)) = artifact.zip(payload).filter(|_| ledger.holds(Id::I3)) {
+    if let Some((artifact, payload)) = artifact.zip(payload).filter(|_| ledger.holds(GateId::I3)) {
         content(envelope, artifact, payload, ledger);
     }
     Some(contract)
@@ -93,7 +93,7 @@ fn find<'a>(
     if let Some(receiver) = receiver.filter(|&receiver| receiver != to) {
         let message = format!("the envelope is addressed to {}, not to {}", quoted(to), quoted(receiver));
         ledger.judge(
-            Id::C1,
+            GateId::C1,
             Some(ParseError::new(
                 envelope.span_at("to.eidolon"),
                 message,
@@ -106,13 +106,13 @@ fn find<'a>(
         Contracts::Given(given) => (&given[..], true),
         Contracts::BuiltIn(built_in) => (std::slice::from_ref(built_in), receiver == edge_of(built_in)[1]),
         Contracts::Unread => {
-            ledger.leave_open(Id::C1, "the contracts have not been read");
+            ledger.leave_open(GateId::C1, "the contracts have not been read");
             return None;
         }
     };
     let contract = known.iter().find(|contract| edge_of(contract) == edge);
     if contract.is_none() && !is_complete {
-        ledger.leave_open(Id::C1, "no contracts were given");
+        ledger.leave_open(GateId::C1, "no contracts were given");
         let help = "Give the folder of contracts with `--contracts`.";
         ledger.add(
             &CONTRACT_NOT_GIVEN,
@@ -135,7 +135,7 @@ fn find<'a>(
             &format!("{} receives from {known}. Add a contract if this edge is meant to exist.", quoted(to)),
         )
     };
-    ledger.judge(Id::C1, contract.is_none().then(undeclared));
+    ledger.judge(GateId::C1, contract.is_none().then(undeclared));
     contract.map(|contract| &**contract)
 }
 
@@ -145,13 +145,13 @@ fn content(envelope: &Node, artifact: &Node, payload: &[u8], ledger: &mut Ledger
     let fault =
         |message: String, help: &str| ParseError::new(envelope.span_at("artifact.path"), message, help);
     if ledger.is_strict {
-        ledger.gate(Id::C5);
+        ledger.gate(GateId::C5);
     }
     for section in missing_sections(artifact, &text) {
         let message = format!("the payload has no section {}, which the contract requires", quoted(section));
         ledger.note_or_fail(
             "section",
-            Id::C5,
+            GateId::C5,
             fault(message, "The sender should add a heading of that name."),
         );
     }

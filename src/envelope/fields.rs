@@ -1,7 +1,7 @@
 //! The gates on the envelope's own form: E-1 to E-9, I-1, S-1, S-2 and S-4.
 
 use super::details::Level;
-use super::gates::{Id, Ledger};
+use super::gates::{GateId, Ledger};
 use super::options::Settings;
 use super::schema::{ENVELOPE, FOREIGN_PERFORMATIVES, PERFORMATIVES, is_uuid};
 use super::version;
@@ -13,14 +13,14 @@ use crate::util::wording::quoted;
 const LAST_DAY_OF_V1: (i32, u8, u8) = (2027, 5, 13);
 
 /// The gates that are about one field each, and are recorded for every envelope.
-const SUBJECTS: &[(Id, &str)] = &[
-    (Id::E3, "envelope_version"),
-    (Id::E4, "performative"),
-    (Id::E5, "from.eidolon"),
-    (Id::E5, "to.eidolon"),
-    (Id::E6, "artifact.path"),
-    (Id::E8, "trace.tier"),
-    (Id::I1, "integrity.value"),
+const SUBJECTS: &[(GateId, &str)] = &[
+    (GateId::E3, "envelope_version"),
+    (GateId::E4, "performative"),
+    (GateId::E5, "from.eidolon"),
+    (GateId::E5, "to.eidolon"),
+    (GateId::E6, "artifact.path"),
+    (GateId::E8, "trace.tier"),
+    (GateId::I1, "integrity.value"),
 ];
 
 /// E-1.
@@ -38,17 +38,19 @@ pub(super) fn one_object<'a>(
             )
         });
     }
-    ledger.gate(Id::E1);
-    errors.listed.into_iter().for_each(|fault| ledger.judge(Id::E1, Some(fault)));
-    document.filter(|_| ledger.holds(Id::E1))
+    ledger.gate(GateId::E1);
+    errors.listed.into_iter().for_each(|fault| ledger.judge(GateId::E1, Some(fault)));
+    document.filter(|_| ledger.holds(GateId::E1))
 }
 
 pub(super) fn check(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
     let is_2_1 = version(envelope) == Some((2, 1));
-    let of_ise = [(Id::S1, "ise"), (Id::S2, "ise"), (Id::S4, "ise.verification")];
+    let of_ise = [(GateId::S1, "ise"), (GateId::S2, "ise"), (GateId::S4, "ise.verification")];
     let present =
-        of_ise.into_iter().filter(|&(id, path)| envelope.at(path).is_some() && (id != Id::S4 || is_2_1));
-    for id in [Id::E2, Id::E9].into_iter().chain(SUBJECTS.iter().copied().chain(present).map(|(id, _)| id)) {
+        of_ise.into_iter().filter(|&(id, path)| envelope.at(path).is_some() && (id != GateId::S4 || is_2_1));
+    for id in
+        [GateId::E2, GateId::E9].into_iter().chain(SUBJECTS.iter().copied().chain(present).map(|(id, _)| id))
+    {
         ledger.gate(id);
     }
     violations(envelope, &ENVELOPE, &mut |violation| record(violation, envelope, ledger));
@@ -60,7 +62,7 @@ pub(super) fn check(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
             "Give that of the edge's contract, such as `roster`.",
         )
     };
-    ledger.judge(Id::E7, origin.is_none().then(no_origin));
+    ledger.judge(GateId::E7, origin.is_none().then(no_origin));
     versions(envelope, settings, ledger);
     ids(envelope, ledger);
     consults(envelope, ledger);
@@ -86,17 +88,17 @@ fn record(Violation { path, flaw, mut fault }: Violation, envelope: &Node, ledge
         ledger.mark_broken(id, reason.clone());
     }
     let id = match &*path {
-        _ if flaw == Flaw::Missing && !path.contains('.') => Id::E2,
+        _ if flaw == Flaw::Missing && !path.contains('.') => GateId::E2,
         // A method that is unknown fails I-3, if that gate is reached.
         "integrity.method" if flaw == Flaw::Wrong && envelope.text_at(&path).is_some() => return,
-        "ise" | "ise.assertion_grade" if flaw != Flaw::Unknown => Id::S1,
+        "ise" | "ise.assertion_grade" if flaw != Flaw::Unknown => GateId::S1,
         _ if is_within(&path, "ise.receiver_authorization")
             && envelope.at("ise.receiver_authorization").is_some() =>
         {
-            Id::S2
+            GateId::S2
         }
-        _ if is_within(&path, "ise.verification") && ledger.is_recorded(Id::S4) => Id::S4,
-        _ => broken.min().unwrap_or(Id::E9),
+        _ if is_within(&path, "ise.verification") && ledger.is_recorded(GateId::S4) => GateId::S4,
+        _ => broken.min().unwrap_or(GateId::E9),
     };
     let is_placeholder = |text: &str| {
         text.is_empty() || ["PARENT_FILLS_", "<", "TODO"].iter().any(|start| text.starts_with(start))
@@ -120,14 +122,14 @@ fn versions(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
             "the envelope is version {major}.{minor}, and the receiver requires {least_major}.{least_minor}"
         );
         ledger.judge(
-            Id::E3,
+            GateId::E3,
             Some(ParseError::new(span, message, "The sender must seal it in a newer version.")),
         );
     }
     if major == 1 {
         let is_late = settings.now.date() > LAST_DAY_OF_V1;
         if is_late {
-            ledger.gate(Id::E3Compat).level = if ledger.is_strict { Level::Must } else { Level::Should };
+            ledger.gate(GateId::E3Compat).level = if ledger.is_strict { Level::Must } else { Level::Should };
         }
         let late = || {
             ParseError::new(
@@ -136,7 +138,7 @@ fn versions(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
                 "The sender should move to version 2.1.",
             )
         };
-        ledger.judge(Id::E3Compat, is_late.then(late));
+        ledger.judge(GateId::E3Compat, is_late.then(late));
     }
     for (path, since) in [("ise", (2, 0)), ("ise.verification", (2, 1))] {
         if let Some(node) = envelope.at(path).filter(|_| own < since) {
@@ -146,7 +148,7 @@ fn versions(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
             );
             ledger.note_or_fail(
                 "version",
-                Id::E9,
+                GateId::E9,
                 ParseError::new(node.span, message, "Raise `envelope_version`, or leave the field out."),
             );
         }
@@ -159,7 +161,7 @@ fn ids(envelope: &Node, ledger: &mut Ledger) {
             let message = format!("`{key}` {} is not a UUID", quoted(id));
             ledger.note_or_fail(
                 "uuid",
-                Id::E9,
+                GateId::E9,
                 ParseError::new(envelope.span_at(key), message, "Use a UUID, of version 7 if you can."),
             );
         }
@@ -186,7 +188,7 @@ fn consults(envelope: &Node, ledger: &mut Ledger) {
         {
             let message = format!("the published schema does not allow {named} in `lateral_consults`");
             ledger.judge(
-                Id::E9,
+                GateId::E9,
                 Some(ParseError::new(
                     span,
                     message,

@@ -7,7 +7,7 @@ use crate::source::{ParseError, Source};
 
 /// In the order of the standard's checker, which is the order of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Id {
+pub(super) enum GateId {
     E1,
     E2,
     E3,
@@ -38,7 +38,7 @@ pub(super) enum Id {
     S3,
 }
 
-impl Id {
+impl GateId {
     /// Its id, usual level and name, and the code for failing it. E-9 and C-5 are not in the standard.
     fn describe(self) -> (&'static str, Level, &'static str, &'static Code) {
         use Level::{Info, Must, Should};
@@ -80,7 +80,7 @@ pub(super) struct Ledger<'a> {
     pub sidecar: &'a Source,
     pub is_strict: bool,
     pub findings: Collector,
-    gates: [Option<Gate>; Id::S3 as usize + 1],
+    gates: [Option<Gate>; GateId::S3 as usize + 1],
 }
 
 impl<'a> Ledger<'a> {
@@ -89,23 +89,23 @@ impl<'a> Ledger<'a> {
     }
 
     /// Records the gate, as `ok` unless it has been broken.
-    pub(super) fn gate(&mut self, id: Id) -> &mut Gate {
+    pub(super) fn gate(&mut self, id: GateId) -> &mut Gate {
         self.gates[id as usize].get_or_insert_with(|| {
             let (id, level, name, _) = id.describe();
             Gate { id: id.into(), level, name: name.into(), status: GateStatus::Ok, reason: None }
         })
     }
 
-    pub(super) fn holds(&self, id: Id) -> bool {
+    pub(super) fn holds(&self, id: GateId) -> bool {
         self.gates[id as usize].as_ref().is_some_and(|gate| gate.status == GateStatus::Ok)
     }
 
-    pub(super) fn is_recorded(&self, id: Id) -> bool {
+    pub(super) fn is_recorded(&self, id: GateId) -> bool {
         self.gates[id as usize].is_some()
     }
 
     /// Records the gate, and a finding if there is a fault.
-    pub(super) fn judge(&mut self, id: Id, fault: Option<ParseError>) {
+    pub(super) fn judge(&mut self, id: GateId, fault: Option<ParseError>) {
         self.gate(id);
         if let Some(fault) = fault {
             let reason = fault.message.replace('`', "");
@@ -113,14 +113,14 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub(super) fn breach(&mut self, id: Id, fault: ParseError, reason: String) {
+    pub(super) fn breach(&mut self, id: GateId, fault: ParseError, reason: String) {
         let (name, _, _, failure) = id.describe();
         let code = if self.mark_broken(id, reason) == GateStatus::Fail { failure } else { &ENVELOPE_WARNING };
         self.add(code, fault, "gate", name);
     }
 
     /// For a gate whose fault is reported under another.
-    pub(super) fn mark_broken(&mut self, id: Id, reason: String) -> GateStatus {
+    pub(super) fn mark_broken(&mut self, id: GateId, reason: String) -> GateStatus {
         let gate = self.gate(id);
         gate.status = if gate.level == Level::Must { GateStatus::Fail } else { GateStatus::Warn };
         gate.reason.get_or_insert(reason);
@@ -128,7 +128,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// For a gate that lacks an input.
-    pub(super) fn leave_open(&mut self, id: Id, reason: &str) {
+    pub(super) fn leave_open(&mut self, id: GateId, reason: &str) {
         self.findings.leave_open();
         let gate = self.gate(id);
         (gate.status, gate.reason) = (GateStatus::Inconclusive, Some(reason.to_owned()));
@@ -140,7 +140,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// A note, or in strict mode a failure of the gate.
-    pub(super) fn note_or_fail(&mut self, topic: &str, id: Id, fault: ParseError) {
+    pub(super) fn note_or_fail(&mut self, topic: &str, id: GateId, fault: ParseError) {
         if self.is_strict { self.judge(id, Some(fault)) } else { self.note(topic, fault) }
     }
 

@@ -5,7 +5,7 @@
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest as _, Sha256};
 
-use super::gates::{Id, Ledger};
+use super::gates::{GateId, Ledger};
 use super::{Digest, Options};
 use crate::source::{Node, ParseError};
 use crate::util::digest::hex;
@@ -78,17 +78,17 @@ pub(super) fn check(
             "Do not use the payload yet. Set `ECL_HMAC_KEY`, or give the option `hmacKey`.",
         )),
         (other, _) => {
-            ledger.gate(Id::I3).name = "integrity_method_supported".into();
+            ledger.gate(GateId::I3).name = "integrity_method_supported".into();
             let message = format!("the method {} is not known", quoted(other.unwrap_or_default()));
             Some(fault("integrity.method", message, "The sender must use `sha256` or `hmac-sha256`."))
         }
     };
     let matches = mismatch.is_none();
-    ledger.judge(Id::I3, mismatch);
+    ledger.judge(GateId::I3, mismatch);
     if options.require_hmac == Some(true) && method == Some("sha256") {
         let message = "the receiver requires an HMAC, but the envelope has a plain digest".to_owned();
         ledger.judge(
-            Id::I3,
+            GateId::I3,
             Some(fault("integrity.method", message, "The sender must seal it with the shared key.")),
         );
     }
@@ -97,12 +97,12 @@ pub(super) fn check(
             let message = "`artifact.sha256` holds the HMAC tag, not the payload's SHA-256".to_owned();
             ledger.note_or_fail(
                 "digest",
-                Id::I3,
+                GateId::I3,
                 fault("artifact.sha256", message, "The sender should write the plain digest there."),
             );
         }
         Some(_) => ledger.judge(
-            Id::I3,
+            GateId::I3,
             Some(fault(
                 "artifact.sha256",
                 format!("`artifact.sha256` is not the payload's SHA-256, {digest}"),
@@ -116,7 +116,7 @@ pub(super) fn check(
             format!("`size_bytes` is {size}, but the payload has {}", counted(payload.len() as u64, "byte"))
         };
         ledger.judge(
-            Id::I4,
+            GateId::I4,
             (size != payload.len() as i64).then(|| {
                 fault("artifact.size_bytes", message(), "The sender should count bytes, not characters.")
             }),
@@ -126,7 +126,7 @@ pub(super) fn check(
         method: method.unwrap_or_default().to_owned(),
         declared: declared.to_owned(),
         sha256: digest,
-        matches: ledger.holds(Id::I3),
+        matches: ledger.holds(GateId::I3),
     }
 }
 

@@ -9,13 +9,13 @@ mod contract;
 mod details;
 mod ecl;
 mod edge;
-mod etiquette;
 mod event;
 mod fields;
 mod gates;
 mod integrity;
 mod options;
 mod payload;
+mod performatives;
 mod schema;
 mod seal;
 mod sidecars;
@@ -72,7 +72,7 @@ pub fn verify(sidecar: &Source, inputs: Inputs, options: &Options, cache: &mut C
         let contract = edge::check(envelope, &contracts, options.receiver.as_deref(), payload, &mut ledger);
         context::check(envelope, contract, &mut ledger);
         trust::check(envelope, contract, &mut ledger, &mut details);
-        etiquette::check(envelope, payload, &mut ledger);
+        performatives::check(envelope, payload, &mut ledger);
     }
     details::finish(details, envelope.as_ref(), settings.now, ledger)
 }

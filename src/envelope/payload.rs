@@ -1,6 +1,6 @@
 //! I-2: finds the payload. A path that broke the rule for paths is never looked up.
 
-use super::gates::{Id, Ledger};
+use super::gates::{GateId, Ledger};
 use super::{Details, Inputs, Options};
 use crate::source::{Node, ParseError};
 use crate::util::wording::{listed, quoted};
@@ -13,11 +13,12 @@ pub(super) fn find<'a>(
     ledger: &mut Ledger,
     details: &mut Details,
 ) -> Option<&'a [u8]> {
-    let path = envelope.text_at("artifact.path").filter(|_| ledger.holds(Id::E6) && ledger.holds(Id::I1))?;
+    let path =
+        envelope.text_at("artifact.path").filter(|_| ledger.holds(GateId::E6) && ledger.holds(GateId::I1))?;
     let fault =
         |message: String, help: &str| Some(ParseError::new(envelope.span_at("artifact.path"), message, help));
     if inputs.payload.is_some() {
-        ledger.gate(Id::I2);
+        ledger.gate(GateId::I2);
         return inputs.payload;
     }
     let folder = split(ledger.sidecar.name()).0;
@@ -34,7 +35,7 @@ pub(super) fn find<'a>(
             File::Unread => {
                 ledger.findings.need(&candidate);
                 details.payload = Some(candidate);
-                ledger.leave_open(Id::I2, "the payload has not been read");
+                ledger.leave_open(GateId::I2, "the payload has not been read");
                 return None;
             }
             File::Refused(cause) => fault(
@@ -48,19 +49,19 @@ pub(super) fn find<'a>(
                         "Nothing vouches for the file that was asked about. The sender must seal it.",
                     ),
                     None => {
-                        ledger.gate(Id::I2);
+                        ledger.gate(GateId::I2);
                         details.payload = Some(candidate);
                         return Some(content);
                     }
                 }
             }
         };
-        ledger.judge(Id::I2, fault);
+        ledger.judge(GateId::I2, fault);
         return None;
     }
     let message = format!("the payload is not at {}", listed(tried.iter().map(|path| quoted(path)), "or"));
     ledger.judge(
-        Id::I2,
+        GateId::I2,
         fault(message, "Keep the payload beside its sidecar, or give the project's folder with `--root`."),
     );
     None

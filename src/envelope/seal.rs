@@ -7,7 +7,7 @@ use super::event::{Event, event, trace_file};
 use super::integrity::{hmac_sha256, sha256};
 use super::schema::{ENVELOPE, is_slug};
 use super::sidecars::without_extension;
-use super::{context, etiquette};
+use super::{context, performatives};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::report::{Collector, Facts, Kind, OPTION_INVALID, Report};
 use crate::source::shape::violations;
@@ -104,7 +104,7 @@ fn validated(envelope: Value, now: Time, errors: &mut ParseErrors) -> Option<Sea
     let text = envelope.to_string();
     let node = parse_json(&text, 0..text.len(), errors)?;
     violations(&node, &ENVELOPE, &mut |violation| errors.add(|| violation.fault));
-    etiquette::faults(&node).into_iter().for_each(|fault| errors.add(|| fault));
+    performatives::faults(&node).into_iter().for_each(|fault| errors.add(|| fault));
     errors.listed.is_empty().then(|| SealDetails {
         envelope: envelope.as_object().cloned(),
         sidecar: node

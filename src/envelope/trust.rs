@@ -2,7 +2,7 @@
 
 use super::contract::Contract;
 use super::details::{Authorization, Details, Level};
-use super::gates::{Id, Ledger};
+use super::gates::{GateId, Ledger};
 use super::schema::TRUST_LEVELS;
 use super::version;
 use crate::source::{Node, ParseError};
@@ -28,8 +28,8 @@ pub(super) fn check(
     let is_high = higher.filter(|_| ledger.is_strict).unwrap_or(own) == "high";
     let level = if version(envelope) == Some((2, 1)) { Level::Must } else { Level::Should };
 
-    if ledger.holds(Id::I2) {
-        ledger.gate(Id::I5).level = level;
+    if ledger.holds(GateId::I2) {
+        ledger.gate(GateId::I5).level = level;
         let plain = || {
             fault(
                 "integrity.method",
@@ -37,12 +37,15 @@ pub(super) fn check(
                 "The sender should use `hmac-sha256`.",
             )
         };
-        ledger.judge(Id::I5, (is_high && envelope.text_at("integrity.method") == Some("sha256")).then(plain));
+        ledger.judge(
+            GateId::I5,
+            (is_high && envelope.text_at("integrity.method") == Some("sha256")).then(plain),
+        );
     }
-    ledger.gate(Id::S3).level = level;
+    ledger.gate(GateId::S3).level = level;
     let lacks_ise = is_high && envelope.get("ise").is_none() && version(envelope) >= Some((2, 0));
     ledger.judge(
-        Id::S3,
+        GateId::S3,
         lacks_ise.then(|| {
             fault(
                 TRUST,

@@ -70,7 +70,7 @@ impl Trace {
         let record = source.json_document("type", &mut errors);
         let event = record
             .as_ref()
-            .and_then(|record| record::read(record, &mut names).map_err(|fault| errors.add(|| fault)).ok());
+            .and_then(|record| record::read(record, &mut names).map_err(|error| errors.add(|| error)).ok());
         let is_sound = errors.listed.is_empty();
         findings.add_parse_errors(&TRACE_RECORD_INVALID, errors, Some(source));
         let (record, (event, _)) = record.zip(event).filter(|_| is_sound)?;

@@ -5,19 +5,19 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Project;
-use super::blind::without_white_space;
+use super::whitespace_digest::without_white_space;
 use crate::code::CodeFile;
 use crate::report::Collector;
 use crate::util::digest::sha256;
 use crate::workspace::{File, candidates, normalized};
 
-pub(super) struct Opened<'a> {
+pub(super) struct CitedFile<'a> {
     pub bytes: &'a [u8],
     pub code: CodeFile<'a>,
     digests: [OnceCell<String>; 2],
 }
 
-impl Opened<'_> {
+impl CitedFile<'_> {
     pub(super) fn digest(&self) -> &str {
         self.digests[0].get_or_init(|| sha256(self.bytes))
     }
@@ -28,9 +28,9 @@ impl Opened<'_> {
 }
 
 #[derive(Clone)]
-pub(super) enum Found<'a> {
+pub(super) enum Lookup<'a> {
     /// One, unless the path is the end of several.
-    Files(Vec<Rc<Opened<'a>>>),
+    Files(Vec<Rc<CitedFile<'a>>>),
     Missing,
     /// The host has not read it, or will not.
     Unread,
@@ -38,7 +38,7 @@ pub(super) enum Found<'a> {
 
 pub(super) struct Files<'a> {
     pub project: Project<'a>,
-    found: RefCell<HashMap<String, Found<'a>>>,
+    found: RefCell<HashMap<String, Lookup<'a>>>,
     /// Each path that could not be read, with the cause if the host gave one.
     unread: RefCell<Vec<(String, Option<&'a str>)>>,
 }
@@ -49,12 +49,12 @@ impl<'a> Files<'a> {
     }
 
     /// A path as hashes know it: with `/` between its parts, and from the root if it was absolute.
-    pub(super) fn plain(&self, written: &str) -> String {
+    pub(super) fn normalize(&self, written: &str) -> String {
         from_root(written, self.project.root)
     }
 
-    pub(super) fn find(&self, written: &str) -> Found<'a> {
-        let path = self.plain(written);
+    pub(super) fn find(&self, written: &str) -> Lookup<'a> {
+        let path = self.normalize(written);
         if let Some(found) = self.found.borrow().get(&path) {
             return found.clone();
         }
@@ -78,18 +78,18 @@ impl<'a> Files<'a> {
         );
         let opened: Vec<_> = paths.into_iter().map(|path| self.open(path)).collect();
         let found = match opened.into_iter().collect::<Option<Vec<_>>>() {
-            Some(files) if files.is_empty() => Found::Missing,
-            files => files.map_or(Found::Unread, Found::Files),
+            Some(files) if files.is_empty() => Lookup::Missing,
+            files => files.map_or(Lookup::Unread, Lookup::Files),
         };
         self.found.borrow_mut().insert(path, found.clone());
         found
     }
 
-    fn open(&self, path: String) -> Option<Rc<Opened<'a>>> {
+    fn open(&self, path: String) -> Option<Rc<CitedFile<'a>>> {
         let cause = match self.project.files.get(&path) {
             File::Content(bytes) => {
                 let code = CodeFile::new(self.project.files.listed(&path)?, bytes);
-                return Some(Rc::new(Opened { bytes, code, digests: Default::default() }));
+                return Some(Rc::new(CitedFile { bytes, code, digests: Default::default() }));
             }
             File::Unread => None,
             File::Refused(cause) => Some(&**cause),
@@ -100,10 +100,10 @@ impl<'a> Files<'a> {
     }
 
     /// As [`is_same_file`], unless the project has a file at each: `a.py` and `lib/a.py`.
-    pub(super) fn are_one(&self, one: &str, other: &str) -> bool {
+    pub(super) fn is_same_file(&self, one: &str, other: &str) -> bool {
         let is_there = |path: &str| {
             let is_inside = !path.starts_with(['/', '.']) && !path.contains(':');
-            is_inside && matches!(self.find(path), Found::Files(files) if files[0].code.path == path)
+            is_inside && matches!(self.find(path), Lookup::Files(files) if files[0].code.path == path)
         };
         is_same_file(one, other) && (one == other || !is_there(one) || !is_there(other))
     }

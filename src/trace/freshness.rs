@@ -7,8 +7,8 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::Trace;
-use super::files::{Files, Found, Opened};
-use super::log::Path;
+use super::files::{CitedFile, Files, Lookup};
+use super::log::TracedPath;
 use super::record::Name;
 use crate::source::{Node, Span};
 use crate::util::digest::{hex, hex_digest, is_digest_of};
@@ -19,7 +19,7 @@ use crate::util::wording::{listed, quoted_path};
 pub(super) enum Freshness {
     Unchanged,
     /// With the files whose white space has changed.
-    Respaced(Rc<str>),
+    WhitespaceChanged(Rc<str>),
     /// With what has changed.
     Changed(Rc<str>),
     /// With the file that is not there.
@@ -31,7 +31,7 @@ pub(super) enum Freshness {
 /// The files of one result as they are now.
 pub(super) struct Snapshot<'a> {
     /// In the order of their paths, which are as the trace writes them.
-    files: Vec<(String, Rc<Opened<'a>>)>,
+    files: Vec<(String, Rc<CitedFile<'a>>)>,
     /// Of all their bytes in that order, and in the order in which they are cited, as another tool may take it.
     joined: [String; 2],
 }
@@ -41,18 +41,18 @@ impl<'a> Snapshot<'a> {
         let found: Vec<_> = names
             .iter()
             .map(|&name| trace.lines.names.get(name))
-            .map(|path| (files.plain(path), files.find(path)))
+            .map(|path| (files.normalize(path), files.find(path)))
             .collect();
-        let mut all: Vec<(String, Rc<Opened>)> = Vec::new();
+        let mut all: Vec<(String, Rc<CitedFile>)> = Vec::new();
         for (path, found) in found {
             match found {
-                Found::Files(_) if all.iter().any(|(known, _)| *known == path) => {}
-                Found::Files(opened) => all.extend(opened.into_iter().map(|file| (path.clone(), file))),
-                Found::Missing => return Err(Freshness::Gone(quoted_path(&path).into())),
-                Found::Unread => return Err(Freshness::Unread),
+                Lookup::Files(_) if all.iter().any(|(known, _)| *known == path) => {}
+                Lookup::Files(opened) => all.extend(opened.into_iter().map(|file| (path.clone(), file))),
+                Lookup::Missing => return Err(Freshness::Gone(quoted_path(&path).into())),
+                Lookup::Unread => return Err(Freshness::Unread),
             }
         }
-        let joined = |all: &[(String, Rc<Opened>)]| match all {
+        let joined = |all: &[(String, Rc<CitedFile>)]| match all {
             [(_, only)] => only.digest().to_owned(),
             _ => hex(&all
                 .iter()
@@ -72,7 +72,7 @@ impl<'a> Snapshot<'a> {
 
     /// `pass_file_hash` and `pass_files`.
     pub(super) fn fields(&self) -> [serde_json::Value; 2] {
-        let of_file = |file: &Opened| json!({ "raw": format!("sha256:{}", file.digest()), "blind": format!("sha256:{}", file.blind_digest()) });
+        let of_file = |file: &CitedFile| json!({ "raw": format!("sha256:{}", file.digest()), "blind": format!("sha256:{}", file.blind_digest()) });
         [
             format!("sha256:{}", self.joined[0]).into(),
             self.keyed().map(|(key, file)| (key, of_file(file))).collect(),
@@ -80,7 +80,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// A path that is the end of several stands for none of them alone.
-    fn keyed(&self) -> impl Iterator<Item = (&str, &Opened<'a>)> {
+    fn keyed(&self) -> impl Iterator<Item = (&str, &CitedFile<'a>)> {
         let groups = self.files.chunk_by(|one, next| one.0 == next.0);
         groups.flat_map(|group| {
             group.iter().map(|(path, file)| (if group.len() == 1 { path } else { file.code.path }, &**file))
@@ -88,7 +88,7 @@ impl<'a> Snapshot<'a> {
     }
 
     fn compare(&self, hash: &str, earlier: Option<&Node>) -> Freshness {
-        let differing = |key: &str, digest: for<'f> fn(&'f Opened<'a>) -> &'f str| {
+        let differing = |key: &str, digest: for<'f> fn(&'f CitedFile<'a>) -> &'f str| {
             let is_same = |path: &str, file| {
                 earlier
                     .and_then(|all| all.get(path)?.text_at(key))
@@ -101,17 +101,17 @@ impl<'a> Snapshot<'a> {
         let is_itemised = earlier.is_some_and(|all| {
             all.members().count() == self.files.len() && all.members().all(|(_, it)| it.get("raw").is_some())
         });
-        match differing("raw", Opened::digest).filter(|_| is_itemised) {
+        match differing("raw", CitedFile::digest).filter(|_| is_itemised) {
             None if self.has_hash(hash) => Freshness::Unchanged,
             None => Freshness::Changed(listed(self.keyed().map(|(path, _)| quoted_path(path)), "or").into()),
-            Some(paths) => differing("blind", Opened::blind_digest)
-                .map_or(Freshness::Respaced(paths.into()), |paths| Freshness::Changed(paths.into())),
+            Some(paths) => differing("blind", CitedFile::blind_digest)
+                .map_or(Freshness::WhitespaceChanged(paths.into()), |paths| Freshness::Changed(paths.into())),
         }
     }
 }
 
 /// Answers for many paths, most of which share their files.
-pub(super) struct Judge<'t, 'a> {
+pub(super) struct FreshnessCheck<'t, 'a> {
     trace: &'t Trace,
     files: &'t Files<'a>,
     snapshots: HashMap<Vec<Name>, Result<Snapshot<'a>, Freshness>>,
@@ -119,12 +119,12 @@ pub(super) struct Judge<'t, 'a> {
     last: Option<(Vec<Name>, [&'t str; 2], Freshness)>,
 }
 
-impl<'t, 'a> Judge<'t, 'a> {
+impl<'t, 'a> FreshnessCheck<'t, 'a> {
     pub(super) fn new(trace: &'t Trace, files: &'t Files<'a>) -> Self {
         Self { trace, files, snapshots: HashMap::new(), last: None }
     }
 
-    pub(super) fn freshness(&mut self, path: &Path) -> Freshness {
+    pub(super) fn freshness(&mut self, path: &TracedPath) -> Freshness {
         let trace = self.trace;
         let Some(result) = path.result else { return Freshness::NoHash };
         let written = [trace.text(result.hash), trace.text(result.files)];

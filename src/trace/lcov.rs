@@ -8,7 +8,7 @@ use crate::util::wording::quoted;
 
 /// For each line and each branch of a file, whether it was reached.
 #[derive(Default)]
-pub(super) struct Reached<'a> {
+pub(super) struct FileCoverage<'a> {
     pub lines: HashMap<u32, bool>,
     pub branches: HashMap<&'a str, bool>,
 }
@@ -17,12 +17,12 @@ pub(super) struct Reached<'a> {
 pub(super) fn read<'a>(
     source: &'a Source,
     root: Option<&str>,
-) -> Result<BTreeMap<String, Reached<'a>>, ParseError> {
+) -> Result<BTreeMap<String, FileCoverage<'a>>, ParseError> {
     const HELP: &str = "Give the LCOV file that a coverage tool wrote, such as `lcov.info`.";
     source.text()?;
-    let (mut files, mut open) = (BTreeMap::<String, Reached>::new(), None);
+    let (mut files, mut open) = (BTreeMap::<String, FileCoverage>::new(), None);
     for (number, line) in (1..).map_while(|number| Some((number, source.line(number)?.trim()))) {
-        let fault = |message: String| ParseError::new(source.line_span(number), message, HELP);
+        let error = |message: String| ParseError::new(source.line_span(number), message, HELP);
         let (key, value) = line.split_once(':').unwrap_or((line, ""));
         // Some tools write `-` for a branch that was never come to, and counts too large for any integer.
         let is_hit = |count: &str| {
@@ -31,19 +31,19 @@ pub(super) fn read<'a>(
         match (&*key.to_ascii_uppercase(), &mut open) {
             ("SF", _) => open = Some(files.entry(from_root(value, root)).or_default()),
             ("END_OF_RECORD", _) => open = None,
-            ("DA" | "BRDA", None) => return Err(fault(format!("{} comes before any `SF:`", quoted(line)))),
+            ("DA" | "BRDA", None) => return Err(error(format!("{} comes before any `SF:`", quoted(line)))),
             ("DA", Some(file)) => {
                 let mut parts = value.split(',');
                 let read =
                     parts.next().and_then(|line| line.trim().parse().ok()).zip(parts.next().and_then(is_hit));
                 let (line, is_hit) =
-                    read.ok_or_else(|| fault(format!("{} is not `DA:line,count`", quoted(line))))?;
+                    read.ok_or_else(|| error(format!("{} is not `DA:line,count`", quoted(line))))?;
                 *file.lines.entry(line).or_default() |= is_hit;
             }
             ("BRDA", Some(file)) => {
                 let read = value.rsplit_once(',').and_then(|(branch, count)| Some((branch, is_hit(count)?)));
                 let (branch, is_hit) = read.ok_or_else(|| {
-                    fault(format!("{} is not `BRDA:line,block,branch,count`", quoted(line)))
+                    error(format!("{} is not `BRDA:line,block,branch,count`", quoted(line)))
                 })?;
                 *file.branches.entry(branch).or_default() |= is_hit;
             }

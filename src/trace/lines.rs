@@ -25,7 +25,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Lines {
+pub(super) struct ScannedLines {
     pub entries: Vec<Entry>,
     pub names: Names,
     pub damage: Collector,
@@ -37,7 +37,7 @@ pub(super) struct Lines {
 
 struct Scanner<'a> {
     source: &'a Source,
-    lines: Lines,
+    lines: ScannedLines,
     /// The first line that is in the old form.
     legacy: Option<(Span, &'static str)>,
     bad_lines: usize,
@@ -71,9 +71,9 @@ fn breaks_off(json: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(json).is_err_and(|error| error.is_eof())
 }
 
-pub(super) fn read(source: &Source) -> Lines {
+pub(super) fn read(source: &Source) -> ScannedLines {
     let text = source.readable();
-    let mut scanner = Scanner { source, lines: Lines::default(), legacy: None, bad_lines: 0 };
+    let mut scanner = Scanner { source, lines: ScannedLines::default(), legacy: None, bad_lines: 0 };
     // In Markdown, the trace is what is inside the fences.
     let is_markdown = !is_trace(text) && text.lines().any(|line| is_fence(line.trim_start()));
     let (mut start, mut is_read) = (0, !is_markdown);
@@ -91,12 +91,12 @@ pub(super) fn read(source: &Source) -> Lines {
         }
         start = end + 1;
     }
-    Lines { is_markdown, ..scanner.finish() }
+    ScannedLines { is_markdown, ..scanner.finish() }
 }
 
 impl Scanner<'_> {
-    fn note(&mut self, code: &Code, fault: impl FnOnce() -> ParseError) {
-        self.lines.damage.add(code, || Finding::of_parse_error(code, fault(), self.source));
+    fn note(&mut self, code: &Code, error: impl FnOnce() -> ParseError) {
+        self.lines.damage.add(code, || Finding::of_parse_error(code, error(), self.source));
     }
 
     fn line(&mut self, range: Range<usize>) {
@@ -107,9 +107,9 @@ impl Scanner<'_> {
         let node = parse_json(text, json.clone(), &mut errors);
         let read = match (&node, errors.listed.pop()) {
             (Some(node), None) => self.record(node),
-            (_, fault) => Err(fault.expect("a parser that gives nothing says why")),
+            (_, error) => Err(error.expect("a parser that gives nothing says why")),
         };
-        let event = read.map_err(|fault| self.damaged(range.clone(), json.clone(), fault)).ok();
+        let event = read.map_err(|error| self.damaged(range.clone(), json.clone(), error)).ok();
         if numbered.is_none() && event.is_some() {
             self.legacy.get_or_insert((range.into(), "this line has no number"));
         }
@@ -146,14 +146,14 @@ impl Scanner<'_> {
                 "the trace has version {}, and this groundcheck reads up to 2",
                 quoted(written.trim_matches('"'))
             );
-            let fault = ParseError::new(schema.span_at("version"), message, "Use a newer groundcheck.");
+            let error = ParseError::new(schema.span_at("version"), message, "Use a newer groundcheck.");
             self.lines
                 .damage
-                .add_invalid(&TRACE_INVALID, Finding::of_parse_error(&TRACE_INVALID, fault, self.source));
+                .add_invalid(&TRACE_INVALID, Finding::of_parse_error(&TRACE_INVALID, error, self.source));
         }
     }
 
-    fn damaged(&mut self, line: Range<usize>, json: Range<usize>, fault: ParseError) {
+    fn damaged(&mut self, line: Range<usize>, json: Range<usize>, error: ParseError) {
         let text = self.source.readable();
         let rest = text[json.clone()].trim();
         let is_only_number = json == line && rest.bytes().all(|byte| byte.is_ascii_digit());
@@ -176,7 +176,7 @@ impl Scanner<'_> {
                 "this line is no record",
                 "A line is a number, a colon and a JSON object.",
             ),
-            false => fault,
+            false => error,
         });
     }
 
@@ -194,7 +194,7 @@ impl Scanner<'_> {
         (is_whole && breaks_off(&text[digits + 1..start])).then_some(line.start + start)
     }
 
-    fn finish(mut self) -> Lines {
+    fn finish(mut self) -> ScannedLines {
         let (source, entries) = (self.source, &self.lines.entries);
         let highest = entries.iter().map(|entry| entry.number).max().unwrap_or(0);
         let has_records = entries.iter().any(|entry| entry.event.is_some());
@@ -203,10 +203,10 @@ impl Scanner<'_> {
             1 + if self.legacy.is_some() { highest.max(entries.len() as u64) } else { highest };
         // Where decoding stopped, the rest is hidden.
         let undecoded =
-            source.text().err().filter(|fault| fault.span.start as usize == source.readable().len());
+            source.text().err().filter(|error| error.span.start as usize == source.readable().len());
         match (undecoded, self.legacy) {
-            (Some(fault), _) if has_records => self.note(&TRACE_BAD_LINE, || fault),
-            (Some(fault), _) => return refused(fault, source),
+            (Some(error), _) if has_records => self.note(&TRACE_BAD_LINE, || error),
+            (Some(error), _) => return refused(error, source),
             _ if is_foreign => {
                 let help = "Each line of a trace is such as `0001:{\"type\":\"SCHEMA\"}`.";
                 return refused(
@@ -282,8 +282,8 @@ impl Scanner<'_> {
     }
 }
 
-fn refused(fault: ParseError, source: &Source) -> Lines {
-    let mut lines = Lines { next_number: 1, ..Lines::default() };
-    lines.damage.add_invalid(&TRACE_INVALID, Finding::of_parse_error(&TRACE_INVALID, fault, source));
+fn refused(error: ParseError, source: &Source) -> ScannedLines {
+    let mut lines = ScannedLines { next_number: 1, ..ScannedLines::default() };
+    lines.damage.add_invalid(&TRACE_INVALID, Finding::of_parse_error(&TRACE_INVALID, error, source));
     lines
 }

@@ -2,57 +2,59 @@
 
 use super::codes::TRACE_ORPHAN_RECORD;
 use super::details::{Mode, Status};
-use super::lines::{Entry, Lines};
-use super::record::{Category, Event, Name, given, words};
+use super::lines::{Entry, ScannedLines};
+use super::record::{Category, Event, Name, names_at, non_null};
 use crate::report::Finding;
 use crate::source::{Node, ParseErrors, Source, Span, parse_json};
 
 #[derive(Clone, Copy)]
-pub(super) struct Item {
+pub(super) struct EvidenceRecord {
     pub span: Span,
     /// None if it cites the artifact, and the header names none.
     pub file: Option<Name>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
+pub(super) struct ResultRecord {
     pub span: Span,
     pub hash: Span,
     pub files: Span,
 }
 
 #[derive(Default)]
-pub(super) struct Path {
+pub(super) struct TracedPath {
     pub id: Name,
     /// Its last `PATH` record, or else the first record that names it.
     pub span: Span,
     pub category: Category,
     pub is_killer: bool,
     pub status: Status,
-    pub result: Option<Outcome>,
+    pub result: Option<ResultRecord>,
     /// What has been logged since its result before the last, or before that if nothing has.
-    pub evidence: Vec<Item>,
+    pub evidence: Vec<EvidenceRecord>,
     /// How much of that came before its last start.
-    pub abandoned: usize,
+    pub before_last_start: usize,
     /// How much of that came before its last result.
-    settled: usize,
+    before_last_result: usize,
 }
 
-impl Path {
+impl TracedPath {
     /// The killer is run first, and then the categories in their order.
-    pub(super) fn turn(&self) -> (bool, Category) {
+    pub(super) fn run_order(&self) -> (bool, Category) {
         (!self.is_killer, self.category)
     }
 
     /// The evidence that a result written now would rest on.
-    pub(super) fn open_evidence(&self) -> &[Item] {
-        &self.evidence[if self.settled < self.evidence.len() { self.settled } else { 0 }..]
+    pub(super) fn open_evidence(&self) -> &[EvidenceRecord] {
+        &self.evidence
+            [if self.before_last_result < self.evidence.len() { self.before_last_result } else { 0 }..]
     }
 
-    fn conclude(&mut self, status: Status, result: Outcome) {
+    fn conclude(&mut self, status: Status, result: ResultRecord) {
         let earlier = self.evidence.len() - self.open_evidence().len();
         self.evidence.drain(..earlier);
-        (self.abandoned, self.settled) = (self.abandoned.saturating_sub(earlier), self.evidence.len());
+        (self.before_last_start, self.before_last_result) =
+            (self.before_last_start.saturating_sub(earlier), self.evidence.len());
         (self.status, self.result) = (status, Some(result));
     }
 }
@@ -61,7 +63,7 @@ impl Path {
 pub(super) struct Log {
     pub mode: Mode,
     /// In the order in which they are first named.
-    pub paths: Vec<Path>,
+    pub paths: Vec<TracedPath>,
     /// For each name, the position of the path that has it as its id.
     positions: Vec<Option<u32>>,
     /// A later one changes only the fields that it gives.
@@ -80,17 +82,17 @@ impl Log {
         self.positions.get(id as usize)?.map(|position| position as usize)
     }
 
-    fn path(&mut self, id: Name, span: Span) -> &mut Path {
+    fn path(&mut self, id: Name, span: Span) -> &mut TracedPath {
         let position = self.position(id).unwrap_or_else(|| {
             self.positions[id as usize] = Some(self.paths.len() as u32);
-            self.paths.push(Path { id, span, ..Path::default() });
+            self.paths.push(TracedPath { id, span, ..TracedPath::default() });
             self.paths.len() - 1
         });
         &mut self.paths[position]
     }
 
     /// The files that a result depends on, each once, as they are first cited.
-    pub(super) fn files_of(&self, evidence: &[Item]) -> Vec<Name> {
+    pub(super) fn files_of(&self, evidence: &[EvidenceRecord]) -> Vec<Name> {
         let mut files: Vec<Name> = evidence.iter().filter_map(|item| item.file).collect();
         files.dedup();
         if files.is_empty() {
@@ -104,7 +106,7 @@ impl Log {
     }
 }
 
-pub(super) fn replay(source: &Source, lines: &mut Lines) -> Log {
+pub(super) fn replay(source: &Source, lines: &mut ScannedLines) -> Log {
     let mut log = preamble(source, lines);
     let mut started = None;
     for &Entry { span, event, .. } in &lines.entries {
@@ -130,7 +132,8 @@ pub(super) fn replay(source: &Source, lines: &mut Lines) -> Log {
             }
             Event::Start(Some(id)) => {
                 let path = log.path(id, span);
-                (path.status, path.abandoned, started) = (Status::Interrupted, path.evidence.len(), Some(id));
+                (path.status, path.before_last_start, started) =
+                    (Status::Interrupted, path.evidence.len(), Some(id));
             }
             Event::Deferred(Some(id)) => log.path(id, span).status = Status::Deferred,
             Event::Start(None) | Event::Deferred(None) => {
@@ -140,12 +143,12 @@ pub(super) fn replay(source: &Source, lines: &mut Lines) -> Log {
             Event::Evidence { id, file } => match id.or(started) {
                 Some(id) => {
                     let file = file.or(log.artifact);
-                    log.path(id, span).evidence.push(Item { span, file });
+                    log.path(id, span).evidence.push(EvidenceRecord { span, file });
                 }
                 None => orphan("this evidence names no path and none has been started, so it does not count"),
             },
             Event::Result { id, status, hash, files } => {
-                log.path(id, span).conclude(status, Outcome { span, hash, files })
+                log.path(id, span).conclude(status, ResultRecord { span, hash, files })
             }
             Event::Coverage => log.coverage = Some(span),
             Event::Footer => log.footer = Some(span),
@@ -158,16 +161,16 @@ pub(super) fn replay(source: &Source, lines: &mut Lines) -> Log {
 }
 
 /// The last of these records that has a field.
-pub(super) fn last_giving<'s>(source: &'s Source, records: &[Span], key: &str) -> Option<Node<'s>> {
+pub(super) fn last_record_with<'s>(source: &'s Source, records: &[Span], key: &str) -> Option<Node<'s>> {
     let mut parsed = records
         .iter()
         .rev()
         .filter_map(|span| parse_json(source.readable(), span.range(), &mut ParseErrors::mending()));
-    parsed.find(|record| given(record, key).is_some())
+    parsed.find(|record| non_null(record, key).is_some())
 }
 
 /// What the schemas and the headers say.
-fn preamble(source: &Source, lines: &mut Lines) -> Log {
+fn preamble(source: &Source, lines: &mut ScannedLines) -> Log {
     let mut log = Log::default();
     for entry in &lines.entries {
         match entry.event {
@@ -176,12 +179,12 @@ fn preamble(source: &Source, lines: &mut Lines) -> Log {
             _ => {}
         }
     }
-    let stated = last_giving(source, &log.schemas, "mode")
+    let stated = last_record_with(source, &log.schemas, "mode")
         .and_then(|schema| Some(schema.text_at("mode")?.trim().to_ascii_uppercase()));
     let is_virtual = stated.map_or(lines.has_virtual_records, |mode| mode == "VIRTUAL");
     log.mode = if is_virtual { Mode::Virtual } else { Mode::Real };
     let [targets, artifact] = ["target_files", "artifact"].map(|key| {
-        let files = last_giving(source, &log.headers, key).map(|header| words(&header, key));
+        let files = last_record_with(source, &log.headers, key).map(|header| names_at(&header, key));
         Vec::from_iter(files.iter().flatten().map(|file| lines.names.add(file)))
     });
     (log.targets, log.artifact) = (targets, artifact.first().copied());

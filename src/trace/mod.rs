@@ -4,7 +4,6 @@
 
 mod append;
 mod audit;
-mod blind;
 mod codes;
 mod details;
 mod files;
@@ -19,6 +18,7 @@ mod record;
 mod repair;
 mod resume;
 mod stryker;
+mod whitespace_digest;
 
 use std::rc::Rc;
 
@@ -40,7 +40,7 @@ pub use rank::{RankDetails, RankOptions, RankedLine, TestRun, rank_lines};
 pub use repair::RepairDetails;
 pub(crate) use repair::repair_outline;
 
-use self::lines::Lines;
+use self::lines::ScannedLines;
 use self::log::Log;
 use crate::source::{Node, ParseErrors, Source, Span, parse_json};
 use crate::workspace::Workspace;
@@ -59,7 +59,7 @@ pub struct Project<'a> {
 /// A trace that has been read. Damage never hides the rest of it.
 pub struct Trace {
     source: Rc<Source>,
-    lines: Lines,
+    lines: ScannedLines,
     log: Log,
 }
 
@@ -83,7 +83,7 @@ impl Trace {
 
     /// The last header that has a field.
     fn header_with(&self, key: &str) -> Option<Node<'_>> {
-        log::last_giving(&self.source, &self.log.headers, key)
+        log::last_record_with(&self.source, &self.log.headers, key)
     }
 
     /// A value that has been read before. Only what resuming needs is kept, so the rest is parsed again.

@@ -75,11 +75,11 @@ pub fn rank_lines(tests: &[TestRun], options: &RankOptions) -> Report {
     let mut reached = BTreeMap::<String, HashMap<u32, [u64; 2]>>::new();
     let mut is_sound = details.failing > 0;
     for test in tests {
-        let files = lcov::read(&test.lcov, options.root.as_deref()).unwrap_or_else(|fault| {
+        let files = lcov::read(&test.lcov, options.root.as_deref()).unwrap_or_else(|error| {
             is_sound = false;
             findings.add_invalid(
                 &MEASUREMENT_INVALID,
-                Finding::of_parse_error(&MEASUREMENT_INVALID, fault, &test.lcov),
+                Finding::of_parse_error(&MEASUREMENT_INVALID, error, &test.lcov),
             );
             BTreeMap::new()
         });

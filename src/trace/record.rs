@@ -105,7 +105,7 @@ pub(super) fn word<'n>(node: &'n Node) -> Option<Cow<'n, str>> {
 }
 
 /// A field, unless it is missing or null.
-pub(super) fn given<'n, 't>(record: &'n Node<'t>, key: &str) -> Option<&'n Node<'t>> {
+pub(super) fn non_null<'n, 't>(record: &'n Node<'t>, key: &str) -> Option<&'n Node<'t>> {
     record.get(key).filter(|node| !matches!(node.value, Value::Null))
 }
 
@@ -115,7 +115,7 @@ pub(super) fn named<'n>(node: &'n Node) -> Option<Cow<'n, str>> {
 }
 
 /// One name, or a list of them.
-pub(super) fn words(record: &Node, key: &str) -> Vec<String> {
+pub(super) fn names_at(record: &Node, key: &str) -> Vec<String> {
     let all = record.get(key).into_iter().flat_map(|node| [node].into_iter().chain(node.items()));
     all.filter_map(named).map(Cow::into_owned).collect()
 }
@@ -138,7 +138,7 @@ pub(super) fn cites_artifact(evidence: &Node) -> bool {
 
 /// The key under which a piece of evidence has its line.
 pub(super) fn line_key(evidence: &Node) -> &'static str {
-    let is_given = |key| given(evidence, key).is_some();
+    let is_given = |key| non_null(evidence, key).is_some();
     if cites_artifact(evidence) && (is_given("line_in_artifact") || !is_given("line")) {
         "line_in_artifact"
     } else {

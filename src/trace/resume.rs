@@ -3,8 +3,8 @@
 use super::codes::TRACE_STALE;
 use super::details::{Action, Details, PathState, Status};
 use super::files::Files;
-use super::freshness::{Freshness, Judge};
-use super::log::Path;
+use super::freshness::{Freshness, FreshnessCheck};
+use super::log::TracedPath;
 use super::{Project, Trace};
 use crate::report::{Collector, Finding, Kind, Report};
 use crate::util::sort::Sort;
@@ -44,11 +44,11 @@ impl Trace {
         findings: &mut Collector,
         mut note: impl FnMut(Freshness),
     ) -> Details {
-        let mut judge = Judge::new(self, files);
-        let state = |path: &Path| {
+        let mut check = FreshnessCheck::new(self, files);
+        let state = |path: &TracedPath| {
             let id = self.lines.names.all[path.id as usize].clone();
-            let freshness = if path.status.is_resolved() { judge.freshness(path) } else { Freshness::NoHash };
-            if let (Freshness::Respaced(paths), Some(result)) = (&freshness, path.result) {
+            let freshness = if path.status.is_resolved() { check.freshness(path) } else { Freshness::NoHash };
+            if let (Freshness::WhitespaceChanged(paths), Some(result)) = (&freshness, path.result) {
                 findings.add(&TRACE_STALE, || {
                     let message =
                         format!("{paths} changed in white space since the result of {}", quoted(&id));
@@ -64,7 +64,7 @@ impl Trace {
         };
         let paths: Vec<PathState> = self.log.paths.iter().map(state).collect();
         let mut queue: Vec<usize> = (0..paths.len()).filter(|&at| paths[at].action != Action::Skip).collect();
-        queue.order_by_key(|&at| self.log.paths[at].turn());
+        queue.order_by_key(|&at| self.log.paths[at].run_order());
         let queue = queue.into_iter().map(|at| paths[at].id.clone()).collect();
         Details { mode: self.log.mode, next_seq: self.lines.next_number, paths, queue, ..Details::default() }
     }
@@ -84,7 +84,7 @@ fn decide(status: Status, freshness: &Freshness) -> (Status, Action, std::borrow
     match (open, freshness) {
         (Some(reason), _) => (status, Action::Traverse, reason.into()),
         (_, Freshness::Unchanged) => (status, Action::Skip, "its files are unchanged".into()),
-        (_, Freshness::Respaced(paths)) => {
+        (_, Freshness::WhitespaceChanged(paths)) => {
             (status, Action::Skip, format!("{paths} changed in white space only").into())
         }
         (_, Freshness::Changed(paths)) => (voided, again, format!("{paths} changed").into()),

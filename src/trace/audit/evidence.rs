@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Auditor, Case, fields, given, text};
+use super::{Auditor, Case, fields, non_null, text};
 use crate::code::{
     CITATION_NOT_FOUND, LINE_OUT_OF_RANGE, Lines, PATH_NOT_FOUND, Placement, is_prose, path_not_found,
 };
@@ -10,8 +10,8 @@ use crate::report::{Code, Finding};
 use crate::source::{Node, Span};
 use crate::trace::codes::{TRACE_COUNT_MISMATCH, TRACE_SHORT_QUOTE, TRACE_WEIGHT_OVERSTATED};
 use crate::trace::details::Evidence;
-use crate::trace::files::{Found, Opened, is_same_file};
-use crate::trace::log::Item;
+use crate::trace::files::{CitedFile, Lookup, is_same_file};
+use crate::trace::log::EvidenceRecord;
 use crate::trace::record::{Name, WEIGHTS, cites_artifact, line_key, line_range, weight};
 use crate::util::wording::{counted, quoted, quoted_path};
 use crate::workspace::split;
@@ -23,7 +23,7 @@ const TOP: usize = 0;
 const REUSED: usize = 2;
 const REFUTED: usize = 3;
 
-pub(super) struct Weighed {
+pub(super) struct WeighedEvidence {
     pub shown: Evidence,
     declared: usize,
     weight: usize,
@@ -32,7 +32,7 @@ pub(super) struct Weighed {
     pub covered: Vec<usize>,
 }
 
-impl Weighed {
+impl WeighedEvidence {
     pub(super) fn is_strong(&self) -> bool {
         self.weight < REUSED
     }
@@ -53,8 +53,8 @@ pub(super) fn weigh(auditor: &mut Auditor, case: &mut Case, reused: &mut Reused)
     let (all, prefix) = (&case.path.evidence, text(&case.declaration, "shared_prefix_hash"));
     // After an interruption, an agent may log all its evidence anew, or go on from where it was.
     let stated = case.result.as_ref().and_then(|result| result.get("evidence_count")?.integer());
-    let goes_on = case.path.abandoned == all.len() || stated == Some(all.len() as i64);
-    for item in &all[if goes_on { 0 } else { case.path.abandoned }..] {
+    let goes_on = case.path.before_last_start == all.len() || stated == Some(all.len() as i64);
+    for item in &all[if goes_on { 0 } else { case.path.before_last_start }..] {
         let record = auditor.trace.node(item.span);
         let mut weighed = as_declared(auditor, item, &record);
         if weighed.is_strong() {
@@ -76,14 +76,14 @@ pub(super) fn weigh(auditor: &mut Auditor, case: &mut Case, reused: &mut Reused)
     counts(auditor, case);
 }
 
-fn as_declared(auditor: &Auditor, item: &Item, record: &Node) -> Weighed {
+fn as_declared(auditor: &Auditor, item: &EvidenceRecord, record: &Node) -> WeighedEvidence {
     let (names, artifact) = (&auditor.trace.lines.names, auditor.trace.log.artifact);
     let file = item.file.map_or("", |file| names.get(file));
-    let path = auditor.files.plain(file);
+    let path = auditor.files.normalize(file);
     let is_artifact = cites_artifact(record)
         || record.flag_at("anchored") == Some(false)
         || match artifact {
-            Some(artifact) => is_same_file(&auditor.files.plain(names.get(artifact)), &path),
+            Some(artifact) => is_same_file(&auditor.files.normalize(names.get(artifact)), &path),
             // The plan is not named, so any document may be it.
             None => auditor.is_virtual && is_prose(&path),
         };
@@ -101,14 +101,14 @@ fn as_declared(auditor: &Auditor, item: &Item, record: &Node) -> Weighed {
         quote,
         actual: None,
     };
-    Weighed { shown, declared, weight: declared, path, covered: Vec::new() }
+    WeighedEvidence { shown, declared, weight: declared, path, covered: Vec::new() }
 }
 
 fn cited(record: &Node) -> Lines {
     record.get(line_key(record)).and_then(line_range).expect("evidence has a line")
 }
 
-fn read_again(auditor: &mut Auditor, record: &Node, item: &mut Weighed) {
+fn read_again(auditor: &mut Auditor, record: &Node, item: &mut WeighedEvidence) {
     let (lines, quote) = (cited(record), &item.shown.quote);
     let found = match auditor.files.find(&item.shown.file) {
         _ if item.shown.file.is_empty() => {
@@ -127,8 +127,8 @@ fn read_again(auditor: &mut Auditor, record: &Node, item: &mut Weighed) {
             );
             Err((&TRACE_SHORT_QUOTE, "quoted_code", finding.into()))
         }
-        Found::Unread => return,
-        Found::Missing => {
+        Lookup::Unread => return,
+        Lookup::Missing => {
             let (folder, name) = split(&item.path);
             Err((
                 &PATH_NOT_FOUND,
@@ -140,7 +140,7 @@ fn read_again(auditor: &mut Auditor, record: &Node, item: &mut Weighed) {
                 .into(),
             ))
         }
-        Found::Files(files) => {
+        Lookup::Files(files) => {
             // With several files, it is false only if it is false of all.
             let mut judged: Vec<_> = files.iter().map(|file| (file, in_file(file, record, quote))).collect();
             let (file, found) =
@@ -185,7 +185,7 @@ fn read_again(auditor: &mut Auditor, record: &Node, item: &mut Weighed) {
 type Flaw = (&'static Code, &'static str, Box<Finding>);
 
 /// The lines that the quote covers.
-fn in_file(file: &Opened, record: &Node, quote: &str) -> Result<Vec<usize>, Flaw> {
+fn in_file(file: &CitedFile, record: &Node, quote: &str) -> Result<Vec<usize>, Flaw> {
     let (code, lines) = (&file.code, [cited(record)]);
     let found = code.find_quote(quote, &lines);
     if let Some(finding) = code.out_of_range(&lines) {
@@ -234,7 +234,8 @@ fn top_weight(auditor: &mut Auditor, case: &Case, span: Span) {
 
 fn counts(auditor: &mut Auditor, case: &Case) {
     let Some(result) = &case.result else { return };
-    let count = |test: &dyn Fn(&Weighed) -> bool| case.evidence.iter().filter(|item| test(item)).count();
+    let count =
+        |test: &dyn Fn(&WeighedEvidence) -> bool| case.evidence.iter().filter(|item| test(item)).count();
     let of_kind = |anchored: bool| {
         [
             count(&|it| it.shown.anchored == anchored),
@@ -252,7 +253,7 @@ fn counts(auditor: &mut Auditor, case: &Case) {
         ("synthetic_count", of_kind(false)),
     ];
     for (key, actual) in counts {
-        let Some(node) = given(result, key) else { continue };
+        let Some(node) = non_null(result, key) else { continue };
         let stated = fields::count(node);
         if let Some(stated) = stated.filter(|stated| actual.iter().all(|&count| count as f64 != *stated)) {
             let message =

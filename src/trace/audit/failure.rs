@@ -1,12 +1,12 @@
 //! What a failure must give, so that someone can act on it.
 
-use super::{Auditor, Case, given, text};
+use super::{Auditor, Case, non_null, text};
 use crate::code::Lines;
 use crate::report::{Severity, json_line};
 use crate::source::{Node, Span};
 use crate::trace::codes::{TRACE_FAIL_INCOMPLETE, TRACE_PATH_FAILED};
 use crate::trace::details::{Failure, Hop};
-use crate::trace::files::Found;
+use crate::trace::files::Lookup;
 use crate::trace::record::{line_range, split_place};
 use crate::util::wording::{counted, listed, quoted, quoted_path, quoted_up_to};
 
@@ -18,11 +18,11 @@ pub(super) fn check(auditor: &mut Auditor, case: &Case) -> Option<Failure> {
     let [snippet_key, fix_key] =
         [["repro_snippet", "repro_snippet_pseudocode"], ["fix_proposal", "fix_proposal_to_artifact"]].map(
             |[real, imagined]| {
-                if auditor.is_virtual && given(result, real).is_none() { imagined } else { real }
+                if auditor.is_virtual && non_null(result, real).is_none() { imagined } else { real }
             },
         );
     let failure = Failure {
-        location: given(result, "failure_location").and_then(place),
+        location: non_null(result, "failure_location").and_then(place),
         reason: prose(result, "failure_reason"),
         snippet: prose(result, snippet_key),
         fix: prose(result, fix_key),
@@ -101,8 +101,8 @@ fn propagation(auditor: &mut Auditor, id: &str, result: &Node) {
 fn must_be_real(auditor: &mut Auditor, location: Option<(&str, Lines)>, span: Span, what: &str) {
     let fault = match location.map(|(file, lines)| (quoted_path(file), lines, auditor.files.find(file))) {
         None => "has no `file` and `line`".to_owned(),
-        Some((file, _, Found::Missing)) => format!("is in {file}, which does not exist"),
-        Some((file, lines, Found::Files(all))) if !all.iter().any(|it| it.code.has_lines(lines)) => {
+        Some((file, _, Lookup::Missing)) => format!("is in {file}, which does not exist"),
+        Some((file, lines, Lookup::Files(all))) if !all.iter().any(|it| it.code.has_lines(lines)) => {
             format!("is at {lines} of {file}, which has {}", counted(all[0].code.line_count() as u64, "line"))
         }
         Some(_) => return,
@@ -118,7 +118,7 @@ fn place(node: &Node) -> Option<String> {
 
 /// A text, its lines as a list, or any other value as JSON. None if it says nothing.
 fn prose(record: &Node, key: &str) -> Option<String> {
-    let node = given(record, key)?;
+    let node = non_null(record, key)?;
     let lines: Option<Vec<&str>> = node.items().iter().map(Node::text).collect();
     let text = node
         .text()

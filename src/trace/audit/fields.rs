@@ -1,13 +1,13 @@
 //! Fields that the rules cannot read, and would otherwise pass over as if they had not been given.
 
 use super::verdict::is_short_of_passing;
-use super::{Auditor, Case, given, share};
+use super::{Auditor, Case, fraction, non_null};
 use crate::code::{PATH_NOT_FOUND, extension, path_not_found};
 use crate::report::{Finding, Severity};
 use crate::source::{Node, Value};
 use crate::trace::codes::TRACE_FIELD_INVALID;
-use crate::trace::files::Found;
-use crate::trace::record::{named, words};
+use crate::trace::files::Lookup;
+use crate::trace::record::{named, names_at};
 use crate::util::wording::quoted;
 use crate::workspace::split;
 
@@ -37,7 +37,7 @@ pub(super) fn of_headers(auditor: &mut Auditor) {
     let trace = auditor.trace;
     for key in ["requirements", "target_files"] {
         let Some(header) = trace.header_with(key) else { continue };
-        let all = given(&header, key).into_iter().flat_map(|node| match node.value {
+        let all = non_null(&header, key).into_iter().flat_map(|node| match node.value {
             Value::List(_) => node.items(),
             _ => std::slice::from_ref(node),
         });
@@ -53,9 +53,9 @@ pub(super) fn of_headers(auditor: &mut Auditor) {
 
 fn missing_targets(auditor: &mut Auditor, header: &Node) {
     let workspace = auditor.files.project.files;
-    for target in words(header, "target_files") {
+    for target in names_at(header, "target_files") {
         let is_one_file = !extension(&target).is_empty() && !target.contains(['*', '{', ':']);
-        if is_one_file && matches!(auditor.files.find(&target), Found::Missing) {
+        if is_one_file && matches!(auditor.files.find(&target), Lookup::Missing) {
             let (folder, name) = split(&target);
             let finding = path_not_found(&target, &workspace.near_paths(name, [folder].into_iter()));
             // The change that is traced may have deleted it.
@@ -69,7 +69,7 @@ pub(super) fn of_pass(auditor: &mut Auditor, case: &Case) {
     let Some(result) = &case.result else { return };
     let mut require = |severity, keys: &[&str], wanted, is_read: fn(&Node) -> bool| {
         for key in keys {
-            if let Some(node) = given(result, key).filter(|node| !is_read(node)) {
+            if let Some(node) = non_null(result, key).filter(|node| !is_read(node)) {
                 unreadable(auditor, severity, key, node, wanted);
             }
         }
@@ -80,7 +80,7 @@ pub(super) fn of_pass(auditor: &mut Auditor, case: &Case) {
     let counts = ["evidence_count", "strong_evidence", "anchored_count", "synthetic_count"];
     require(Severity::Warning, &counts, "a number", |node| count(node).is_some());
     require(Severity::Warning, &["mutation_kill_rate"], "a fraction or a percentage", |node| {
-        share(node).is_some()
+        fraction(node).is_some()
     });
     if let Some(verdict) = result.text_at("verdict").filter(|verdict| is_short_of_passing(verdict)) {
         let message = format!("{} has the status of a pass, but the verdict {}", case.id, quoted(verdict));

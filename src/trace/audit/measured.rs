@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Auditor, Case, given, percent, share};
+use super::{Auditor, Case, fraction, non_null, percent};
 use crate::code::is_source;
 use crate::report::{Collector, Finding, Severity};
 use crate::source::{Node, ParseError, Source, Span};
 use crate::trace::codes::{MEASUREMENT_INVALID, TRACE_FIGURE_DIFFERS, TRACE_NOT_MEASURED};
 use crate::trace::details::Coverage;
 use crate::trace::files::Files;
-use crate::trace::lcov::Reached;
+use crate::trace::lcov::FileCoverage;
 use crate::trace::stryker::{Mutants, kill_rate};
 use crate::trace::{Trace, lcov, stryker};
 use crate::util::wording::{listed, quoted_path};
@@ -41,7 +41,7 @@ impl Measured {
             || log.files_of(&log.paths.iter().flat_map(|path| &path.evidence).copied().collect::<Vec<_>>());
         let names = if log.targets.is_empty() { cited() } else { log.targets.clone() };
         let targets: Vec<String> =
-            names.iter().map(|&name| files.plain(trace.lines.names.get(name))).collect();
+            names.iter().map(|&name| files.normalize(trace.lines.names.get(name))).collect();
         if let Some(source) = given.lcov {
             match lcov::read(source, root).and_then(|all| coverage(&all, &targets, files, source)) {
                 Ok((coverage, unmeasured)) => {
@@ -56,9 +56,9 @@ impl Measured {
                         findings.leave_open();
                     }
                 }
-                Err(fault) => findings.add_invalid(
+                Err(error) => findings.add_invalid(
                     &MEASUREMENT_INVALID,
-                    Finding::of_parse_error(&MEASUREMENT_INVALID, fault, source),
+                    Finding::of_parse_error(&MEASUREMENT_INVALID, error, source),
                 ),
             }
         }
@@ -74,13 +74,14 @@ impl Measured {
 
 /// The figures, and the source files among the targets that they say nothing of.
 fn coverage(
-    all: &BTreeMap<String, Reached>,
+    all: &BTreeMap<String, FileCoverage>,
     targets: &[String],
     files: &Files,
     source: &Source,
 ) -> Result<([Option<f64>; 2], Vec<String>), ParseError> {
     let is_in = |path: &str, target: &str| {
-        files.are_one(path, target) || path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/'))
+        files.is_same_file(path, target)
+            || path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/'))
     };
     let own = || {
         all.iter()
@@ -111,8 +112,8 @@ impl Auditor<'_> {
             (self.trace.log.coverage.map(|span| self.trace.node(span)), self.measured.coverage);
         let [statement, branch] =
             [("statement", measured[0]), ("branch", measured[1])].map(|(key, measured)| {
-                let node = record.as_ref().and_then(|record| given(record, key));
-                let declared = node.and_then(share);
+                let node = record.as_ref().and_then(|record| non_null(record, key));
+                let declared = node.and_then(fraction);
                 self.compare(
                     &format!("{key} coverage"),
                     declared,
@@ -129,13 +130,13 @@ impl Auditor<'_> {
     pub(super) fn kill_rate(&mut self, case: &Case, result: &Node, declared: Option<f64>) -> Option<f64> {
         let names = self.trace.log.files_of(&case.path.evidence);
         let files: Vec<String> =
-            names.iter().map(|&name| self.files.plain(self.trace.lines.names.get(name))).collect();
+            names.iter().map(|&name| self.files.normalize(self.trace.lines.names.get(name))).collect();
         let measured = kill_rate(
             self.measured
                 .mutants
                 .iter()
                 .flatten()
-                .filter(|it| files.iter().any(|file| self.files.are_one(file, &it.path))),
+                .filter(|it| files.iter().any(|file| self.files.is_same_file(file, &it.path))),
         );
         self.compare(
             &format!("the kill rate of {}", case.id),

@@ -3,8 +3,7 @@
 mod evidence;
 mod failure;
 mod fields;
-mod fixes;
-mod imagined;
+mod grounding;
 mod measured;
 mod order;
 mod pass;
@@ -16,13 +15,13 @@ use std::collections::BTreeMap;
 pub use measured::Measurements;
 use sha2::{Digest, Sha256};
 
-use self::evidence::{Reused, Weighed};
+use self::evidence::{Reused, WeighedEvidence};
 use self::measured::Measured;
 use super::details::{Audit, Details, Input, Mode, Proof, Status};
-use super::files::{Files, Found};
+use super::files::{Files, Lookup};
 use super::freshness::Freshness;
-use super::log::{Path, last_giving};
-use super::record::{given, word, words};
+use super::log::{TracedPath, last_record_with};
+use super::record::{names_at, non_null, word};
 use super::{Project, Trace};
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity, Verdict};
 use crate::source::{Node, Span};
@@ -45,13 +44,13 @@ struct Auditor<'t> {
 
 /// One path, with its records at hand.
 struct Case<'t> {
-    path: &'t Path,
+    path: &'t TracedPath,
     /// As a message shows it.
     id: String,
     declaration: Node<'t>,
     /// Only if it is still the path's last word.
     result: Option<Node<'t>>,
-    evidence: Vec<Weighed>,
+    evidence: Vec<WeighedEvidence>,
     proof: Proof,
     has_error: bool,
 }
@@ -66,7 +65,7 @@ impl Trace {
         }
         let mut freshness = Vec::new();
         let mut details = self.progress(&files, &mut findings, |it| freshness.push(it));
-        let mutation_mode = last_giving(&self.source, &self.log.schemas, "mutation_mode")
+        let mutation_mode = last_record_with(&self.source, &self.log.schemas, "mutation_mode")
             .and_then(|schema| Some(schema.text_at("mutation_mode")?.trim().to_ascii_lowercase()));
         let has_live_mutants =
             measured.mutants.is_some() || matches!(mutation_mode.as_deref(), Some("live" | "hybrid"));
@@ -88,10 +87,10 @@ impl Trace {
         order::check(&mut auditor, &cases);
         audit.coverage = auditor.coverage();
         audit.requirements = run::check(&mut auditor, &cases, &audit.coverage);
-        let is_imagined = imagined::check(&mut auditor, &cases);
+        let is_ungrounded = grounding::check(&mut auditor, &cases);
         (audit.inputs, audit.fingerprint) = auditor.inputs(&cases);
         details.declared = auditor.declared();
-        details.computed = verdict::settle(&mut auditor, &cases, is_imagined);
+        details.computed = verdict::check(&mut auditor, &cases, is_ungrounded);
         audit.proofs = cases.into_iter().map(Case::into_proof).collect();
         details.audit = Some(audit);
         auditor.files.report_unread(&mut auditor.findings);
@@ -154,7 +153,8 @@ impl<'t> Auditor<'t> {
     fn heading(&self) -> Audit {
         let field = |key| text(&self.trace.header_with(key)?, key);
         let key = "targets_failure_modes";
-        let failure_modes = self.trace.header_with(key).map(|header| words(&header, key)).unwrap_or_default();
+        let failure_modes =
+            self.trace.header_with(key).map(|header| names_at(&header, key)).unwrap_or_default();
         Audit {
             finished: self.trace.log.footer.is_some(),
             task: field("task_ref"),
@@ -170,7 +170,7 @@ impl<'t> Auditor<'t> {
         let named =
             trace.log.targets.iter().chain(&trace.log.artifact).map(|&name| trace.lines.names.get(name));
         for path in named.chain(cases.iter().flat_map(|case| case.strong().map(|it| &*it.shown.file))) {
-            let Found::Files(files) = self.files.find(path) else { continue };
+            let Lookup::Files(files) = self.files.find(path) else { continue };
             inputs.extend(files.iter().map(|file| (file.code.path.to_owned(), file.digest().to_owned())));
         }
         let records = trace
@@ -187,10 +187,10 @@ impl<'t> Auditor<'t> {
 }
 
 impl<'t> Case<'t> {
-    fn of(trace: &'t Trace, path: &'t Path) -> Self {
+    fn of(trace: &'t Trace, path: &'t TracedPath) -> Self {
         let declaration = trace.node(path.span);
         let proof = Proof {
-            requirements: words(&declaration, "req_id"),
+            requirements: names_at(&declaration, "req_id"),
             category: text(&declaration, "category"),
             killer: path.is_killer,
             description: text(&declaration, "description"),
@@ -208,7 +208,7 @@ impl<'t> Case<'t> {
         }
     }
 
-    fn strong(&self) -> impl Iterator<Item = &Weighed> {
+    fn strong(&self) -> impl Iterator<Item = &WeighedEvidence> {
         self.evidence.iter().filter(|item| item.is_strong())
     }
 
@@ -222,16 +222,16 @@ fn text(record: &Node, key: &str) -> Option<String> {
 }
 
 /// `0.85`, `85` or `"85%"`, as a fraction.
-fn share(node: &Node) -> Option<f64> {
+fn fraction(node: &Node) -> Option<f64> {
     let percentage = || Some(node.text()?.trim().strip_suffix('%')?.trim().parse::<f64>().ok()? / 100.0);
     let number = node.number().or_else(|| node.text()?.trim().parse().ok());
     number
         .map(|number| if number > 1.0 { number / 100.0 } else { number })
         .or_else(percentage)
-        .filter(|share| (0.0..=1.0).contains(share))
+        .filter(|fraction| (0.0..=1.0).contains(fraction))
 }
 
 /// Rounded down, so that what is under a threshold never reads as on it.
-fn percent(share: f64) -> String {
-    format!("{}%", (share * 1000.0 + 1e-6).floor() / 10.0)
+fn percent(fraction: f64) -> String {
+    format!("{}%", (fraction * 1000.0 + 1e-6).floor() / 10.0)
 }

@@ -49,7 +49,8 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case]) {
                 format!("{} was started after the HAPPY path {} had failed", case.id, failed.id),
                 "Mend that first, and then resume.",
             );
-        } else if let Some(later) = latest.filter(|latest| is_first && latest.path.turn() > case.path.turn())
+        } else if let Some(later) =
+            latest.filter(|latest| is_first && latest.path.run_order() > case.path.run_order())
         {
             let kind = |case: &Case| if case.path.is_killer { "killer" } else { case.path.category.name() };
             let message = format!(
@@ -66,7 +67,7 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case]) {
                 "Take paths in the order of `groundcheck trace resume`.",
             );
         }
-        if is_first && latest.is_none_or(|latest| latest.path.turn() < case.path.turn()) {
+        if is_first && latest.is_none_or(|latest| latest.path.run_order() < case.path.run_order()) {
             latest = Some(case);
         }
         if status.is_some_and(|status| status.is_failure()) && case.path.category == Category::Happy {

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::evidence::Weighed;
-use super::{Auditor, Case, given, percent, share, text};
+use super::evidence::WeighedEvidence;
+use super::{Auditor, Case, fraction, non_null, percent, text};
 use crate::code::{LINE_OUT_OF_RANGE, Lines};
 use crate::report::Severity;
 use crate::source::Node;
@@ -11,7 +11,7 @@ use crate::trace::codes::{
     TRACE_MUTANT_SURVIVED, TRACE_MUTATION_MISSING, TRACE_NOT_DISCRIMINATING, TRACE_PASS_VOIDED,
     TRACE_PASS_WITHOUT_EVIDENCE, TRACE_PBT_FAILED,
 };
-use crate::trace::files::{Files, Found, is_same_file};
+use crate::trace::files::{Files, Lookup, is_same_file};
 use crate::trace::freshness::Freshness;
 use crate::trace::record::split_place;
 use crate::util::wording::{counted, listed, quoted, quoted_path};
@@ -34,7 +34,7 @@ fn branches(files: &Files, declaration: &Node) -> Vec<Branch> {
         .flat_map(|key| declaration.texts_at(key));
     written
         .filter_map(split_place)
-        .map(|(file, lines, rest)| (files.plain(file), lines, rest.to_owned()))
+        .map(|(file, lines, rest)| (files.normalize(file), lines, rest.to_owned()))
         .collect()
 }
 
@@ -69,7 +69,9 @@ pub(super) fn check(auditor: &mut Auditor, case: &Case, all: &Branches, freshnes
     }
     let change = match freshness {
         Freshness::Changed(paths) => format!("{paths} has changed"),
-        Freshness::Gone(path) if !case.evidence.iter().any(Weighed::is_refuted) => format!("{path} is gone"),
+        Freshness::Gone(path) if !case.evidence.iter().any(WeighedEvidence::is_refuted) => {
+            format!("{path} is gone")
+        }
         _ => return,
     };
     let message = format!("{change} since {} passed", case.id);
@@ -83,10 +85,10 @@ pub(super) fn check(auditor: &mut Auditor, case: &Case, all: &Branches, freshnes
 
 fn without_evidence(auditor: &mut Auditor, case: &Case, result: &Node) {
     let cause = match () {
-        _ if case.evidence.iter().any(Weighed::is_refuted) => {
+        _ if case.evidence.iter().any(WeighedEvidence::is_refuted) => {
             "its strong evidence is not in the files as it is cited"
         }
-        _ if case.evidence.iter().any(Weighed::is_reused) => {
+        _ if case.evidence.iter().any(WeighedEvidence::is_reused) => {
             "its strong evidence is reused from a path with the same `shared_prefix_hash`"
         }
         _ if case.evidence.is_empty() => "it has no evidence",
@@ -120,7 +122,7 @@ fn discriminates(auditor: &mut Auditor, case: &Case, all: &Branches) {
     for (file, lines, _) in &own {
         let is_quoted = !auditor.is_virtual && case.strong().any(|item| is_same_file(file, &item.path));
         if is_quoted
-            && let Found::Files(files) = auditor.files.find(file)
+            && let Lookup::Files(files) = auditor.files.find(file)
             && let [only] = &files[..]
             && let Some(finding) = only.code.out_of_range(&[*lines])
         {
@@ -128,8 +130,9 @@ fn discriminates(auditor: &mut Auditor, case: &Case, all: &Branches) {
         }
     }
     own.retain(|branch| all.paths == 1 || all.counts[branch] < all.paths);
-    let covers = |item: &Weighed, (file, lines, _): &Branch| {
-        auditor.files.are_one(file, &item.path) && item.covered.iter().any(|&line| lines.contains(line))
+    let covers = |item: &WeighedEvidence, (file, lines, _): &Branch| {
+        auditor.files.is_same_file(file, &item.path)
+            && item.covered.iter().any(|line| (lines.first..=lines.last).contains(line))
     };
     if own.iter().any(|branch| case.strong().any(|item| covers(item, branch))) {
         return;
@@ -151,15 +154,15 @@ fn discriminates(auditor: &mut Auditor, case: &Case, all: &Branches) {
 
 fn mutants(auditor: &mut Auditor, case: &Case, result: &Node) {
     let (id, is_real) = (&case.id, !auditor.is_virtual);
-    let declared = given(result, "mutation_kill_rate").and_then(share);
+    let declared = non_null(result, "mutation_kill_rate").and_then(fraction);
     let rate =
         if auditor.measured.mutants.is_some() { auditor.kill_rate(case, result, declared) } else { declared };
     let is_live = auditor.has_live_mutants;
     let outcome = text(result, "mutation_outcome");
-    let imagined = given(result, "mutations").filter(|_| !is_real).map(Node::items);
+    let imagined = non_null(result, "mutations").filter(|_| !is_real).map(Node::items);
     let missing = match () {
         _ if !result.is_true("mutation_tested")
-            && (is_real || given(result, "mutation_tested").is_some()) =>
+            && (is_real || non_null(result, "mutation_tested").is_some()) =>
         {
             Some(("mutation_tested", "it was not tested with mutants".to_owned()))
         }

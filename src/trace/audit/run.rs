@@ -10,7 +10,7 @@ use crate::trace::codes::{
     TRACE_REQ_UNCOVERED,
 };
 use crate::trace::details::{Coverage, Requirement, Status};
-use crate::trace::record::{Category, words};
+use crate::trace::record::{Category, names_at};
 use crate::util::wording::{listed, quoted};
 
 /// The percentage of each category's paths that need a result.
@@ -46,7 +46,7 @@ fn requirements(auditor: &mut Auditor, cases: &[Case]) -> Vec<Requirement> {
     // Of every header, so that a later one cannot drop a requirement.
     let stated = trace.log.headers.iter().map(|&span| trace.node(span)).flat_map(|header| {
         let span = header.span_at("requirements");
-        words(&header, "requirements").into_iter().map(move |id| (id, span, None))
+        names_at(&header, "requirements").into_iter().map(move |id| (id, span, None))
     });
     let of_paths = cases.iter().flat_map(|case| {
         case.proof
@@ -112,15 +112,15 @@ fn categories(auditor: &mut Auditor, cases: &[Case], footer: Span) {
 fn figures(auditor: &mut Auditor, coverage: &Coverage, footer: Span) {
     let record = auditor.trace.log.coverage.map(|span| auditor.trace.node(span));
     let figures = [("statement", coverage.statement, 0.8), ("branch", coverage.branch, 0.7)];
-    for (key, share, least) in figures {
-        if let Some(share) = share.filter(|share| share + 1e-9 < least) {
-            let message = format!("{key} coverage is {}, and must be {}", percent(share), percent(least));
+    for (key, fraction, least) in figures {
+        if let Some(fraction) = fraction.filter(|fraction| fraction + 1e-9 < least) {
+            let message = format!("{key} coverage is {}, and must be {}", percent(fraction), percent(least));
             let span = record.as_ref().map_or(footer, |record| record.span_at(key));
             auditor.report(&TRACE_COVERAGE_LOW, span, message, "Add paths through what is not covered.");
         }
     }
     let lacking = listed(
-        figures.iter().filter(|(_, share, _)| share.is_none()).map(|(key, ..)| (*key).to_owned()),
+        figures.iter().filter(|(_, fraction, _)| fraction.is_none()).map(|(key, ..)| (*key).to_owned()),
         "or",
     );
     if !lacking.is_empty() && !auditor.is_virtual {

@@ -1,6 +1,6 @@
 //! The verdict that follows from the records, and whether the footer goes beyond it.
 
-use super::{Auditor, Case, given, text};
+use super::{Auditor, Case, non_null, text};
 use crate::report::{Finding, Severity, Verdict};
 use crate::source::{Span, Value};
 use crate::trace::codes::{
@@ -13,7 +13,7 @@ use crate::util::wording::{quoted, quoted_up_to};
 
 /// Where a reviewer's disagreement is noted, as `true` or in words.
 fn disagreement(case: &Case) -> Option<Span> {
-    let node = given(case.result.as_ref()?, "reviewer_disagreement")?;
+    let node = non_null(case.result.as_ref()?, "reviewer_disagreement")?;
     let disagrees = match &node.value {
         Value::Bool(flag) => *flag,
         Value::Text(text) => {
@@ -55,7 +55,7 @@ pub(super) fn of_path(auditor: &mut Auditor, case: &Case) {
 }
 
 /// None if it would be a pass on files that have not been read.
-pub(super) fn settle(auditor: &mut Auditor, cases: &[Case], is_imagined: bool) -> Option<TraceVerdict> {
+pub(super) fn check(auditor: &mut Auditor, cases: &[Case], is_ungrounded: bool) -> Option<TraceVerdict> {
     let trace = auditor.trace;
     for record in trace.log.drifts.iter().map(|&span| trace.node(span)) {
         let reason = text(&record, "reason")
@@ -80,7 +80,7 @@ pub(super) fn settle(auditor: &mut Auditor, cases: &[Case], is_imagined: bool) -
         );
         auditor.report(&TRACE_REGRESSION, failed.path.span, message, "Look at the last change to its code.");
     }
-    let computed = compute(auditor, cases, is_imagined, happy_failure.is_some());
+    let computed = compute(auditor, cases, is_ungrounded, happy_failure.is_some());
     if computed == TraceVerdict::VInconclusive {
         auditor.findings.leave_open();
     }
@@ -97,7 +97,7 @@ pub(super) fn settle(auditor: &mut Auditor, cases: &[Case], is_imagined: bool) -
     (degree(computed) < PASSING || auditor.files.are_all_read()).then_some(computed)
 }
 
-fn compute(auditor: &Auditor, cases: &[Case], is_imagined: bool, has_happy_failure: bool) -> TraceVerdict {
+fn compute(auditor: &Auditor, cases: &[Case], is_ungrounded: bool, has_happy_failure: bool) -> TraceVerdict {
     use TraceVerdict::*;
     let any = |test: &dyn Fn(&Case) -> bool| cases.iter().any(test);
     let has_failure = any(&|case| case.path.status.is_failure());
@@ -105,7 +105,7 @@ fn compute(auditor: &Auditor, cases: &[Case], is_imagined: bool, has_happy_failu
         || cases.is_empty()
         || any(&|case| !is_resolved(auditor, case));
     let has_notes = auditor.findings.has(Severity::Warning);
-    let is_inconclusive = is_imagined || any(&|case| case.path.status == Status::VInconclusive);
+    let is_inconclusive = is_ungrounded || any(&|case| case.path.status == Status::VInconclusive);
     let has_conflict = any(&|case| disagreement(case).is_some());
     let (in_order, best): (&[_], _) = if auditor.is_virtual {
         (

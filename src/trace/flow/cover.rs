@@ -9,7 +9,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::graph::Graph;
-use super::min_flow::{Arc, SINK, SOURCE, routes};
+use super::min_flow::{NetworkArc, SINK, SOURCE, routes};
 use crate::util::sort::Sort;
 use crate::util::wording::thousands;
 
@@ -66,22 +66,22 @@ fn walks(
     let mut loops: Vec<Loop> = std::iter::repeat_with(Loop::default).take(parts).collect();
     let (mut arcs, mut meanings) = (Vec::new(), Vec::new());
     for &entry in entries.iter().filter(|entry| part_of.contains_key(entry)) {
-        arcs.push(Arc { from: SOURCE, to: way_in(entry), least: 0 });
+        arcs.push(NetworkArc { from: SOURCE, to: way_in(entry), least: 0 });
         meanings.push(Some((entry, None, entry)));
     }
     for &link in links {
         if part_of[&link.from] == part_of[&link.to] {
             loops[part_of[&link.from]].links.push(link);
         } else {
-            arcs.push(Arc { from: way_out(link.from), to: way_in(link.to), least: 1 });
+            arcs.push(NetworkArc { from: way_out(link.from), to: way_in(link.to), least: 1 });
             meanings.push(Some((link.from, Some(link.edge), link.to)));
         }
     }
     for &exit in exits.iter().filter(|exit| part_of.contains_key(exit)) {
-        arcs.push(Arc { from: way_out(exit), to: SINK, least: 0 });
+        arcs.push(NetworkArc { from: way_out(exit), to: SINK, least: 0 });
         meanings.push(Some((exit, None, exit)));
     }
-    arcs.extend(loops.iter().zip(1..).map(|(it, part)| Arc {
+    arcs.extend(loops.iter().zip(1..).map(|(it, part)| NetworkArc {
         from: 2 * part,
         to: 2 * part + 1,
         least: if it.links.is_empty() { 0 } else { 3 },

@@ -11,16 +11,16 @@ use crate::util::wording::thousands;
 pub(super) const MAX_EDGES: usize = 10_000;
 
 #[derive(Default)]
-pub(super) struct Node {
+pub(super) struct Vertex {
     pub id: String,
     pub label: Option<String>,
     /// `file:line`.
     pub place: Option<String>,
     /// How many edges leave it, with leaving the graph as one.
-    pub ways: usize,
+    pub out_degree: usize,
 }
 
-impl Node {
+impl Vertex {
     pub(super) fn title(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.id)
     }
@@ -36,7 +36,7 @@ pub(super) struct Edge {
 
 #[derive(Default)]
 pub(super) struct Graph {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Vertex>,
     pub positions: HashMap<String, usize>,
     pub edges: Vec<Edge>,
     pub entries: Vec<usize>,
@@ -53,9 +53,9 @@ fn place_in(text: &str) -> Option<String> {
 
 impl Graph {
     pub(super) fn read(source: &Source, errors: &mut ParseErrors) -> Option<Self> {
-        let text = source.text().map_err(|fault| errors.add(|| fault)).ok()?;
+        let text = source.text().map_err(|error| errors.add(|| error)).ok()?;
         let mut graph = match mermaid::find(text) {
-            Some(range) => mermaid::read(text, range).map_err(|fault| errors.add(|| fault)).ok()?,
+            Some(range) => mermaid::read(text, range).map_err(|error| errors.add(|| error)).ok()?,
             None => json::read(&source.json_document("edges", errors)?, errors)?,
         };
         graph.complete();
@@ -78,7 +78,7 @@ impl Graph {
     /// The position of a node, which is added if it is new.
     pub(super) fn node(&mut self, id: &str) -> usize {
         *self.positions.entry(id.to_owned()).or_insert_with(|| {
-            self.nodes.push(Node { id: id.to_owned(), ..Node::default() });
+            self.nodes.push(Vertex { id: id.to_owned(), ..Vertex::default() });
             self.nodes.len() - 1
         })
     }
@@ -87,7 +87,8 @@ impl Graph {
     fn complete(&mut self) {
         let mut is_entered = vec![false; self.nodes.len()];
         for edge in &mut self.edges {
-            (is_entered[edge.to], self.nodes[edge.from].ways) = (true, self.nodes[edge.from].ways + 1);
+            (is_entered[edge.to], self.nodes[edge.from].out_degree) =
+                (true, self.nodes[edge.from].out_degree + 1);
             edge.place = edge.place.take().or_else(|| place_in(edge.label.as_deref()?));
         }
         for node in &mut self.nodes {
@@ -95,18 +96,19 @@ impl Graph {
         }
         let all = || 0..self.nodes.len();
         if self.entries.is_empty() {
-            self.entries = all().filter(|&node| !is_entered[node] && self.nodes[node].ways > 0).collect();
+            self.entries =
+                all().filter(|&node| !is_entered[node] && self.nodes[node].out_degree > 0).collect();
         }
         if self.entries.is_empty() {
             self.entries.extend(self.edges.first().map(|edge| edge.from).or(all().next()));
         }
         // Control ends at a node that nothing leaves, whether or not it is named as an exit.
-        self.exits.extend(all().filter(|&node| self.nodes[node].ways == 0));
+        self.exits.extend(all().filter(|&node| self.nodes[node].out_degree == 0));
         for ends in [&mut self.entries, &mut self.exits] {
             ends.order_by(Ord::cmp);
             ends.dedup();
         }
-        self.exits.iter().for_each(|&exit| self.nodes[exit].ways += 1);
+        self.exits.iter().for_each(|&exit| self.nodes[exit].out_degree += 1);
     }
 
     pub(super) fn arrow(&self, edge: &Edge) -> String {
@@ -115,7 +117,7 @@ impl Graph {
 
     /// Edges − nodes + 2, once all entries are joined in one node and all exits in another.
     pub(super) fn complexity(&self) -> u64 {
-        (self.entries.len() + self.nodes.iter().map(|node| node.ways - 1).sum::<usize>()) as u64
+        (self.entries.len() + self.nodes.iter().map(|node| node.out_degree - 1).sum::<usize>()) as u64
     }
 
     /// For each edge, whether it lies between an entry and an exit.

@@ -112,7 +112,7 @@ impl<'a> Parser<'a> {
         is_there
     }
 
-    fn fault(&self, wanted: &str) -> ParseError {
+    fn error(&self, wanted: &str) -> ParseError {
         let found = self.rest().split(['\n', '\r']).next().unwrap_or_default();
         let shown =
             if found.is_empty() { "the line ends".to_owned() } else { format!("found {}", quoted(found)) };
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
             .unwrap_or(0);
         let line = rest[quoted_part..].split('\n').next().unwrap_or_default();
         let end = quoted_part
-            + line.find(close).ok_or_else(|| self.fault(&format!("a closing {}", quoted(close))))?;
+            + line.find(close).ok_or_else(|| self.error(&format!("a closing {}", quoted(close))))?;
         self.at += end + close.len();
         Ok(label(&rest[..end]))
     }
@@ -193,7 +193,7 @@ impl<'a> Parser<'a> {
             .find(|&next| !is_in_id(next) || rest[next.0..].starts_with(":::"))
             .map_or(rest.len(), |(at, _)| at);
         if length == 0 {
-            return Err(self.fault("a node"));
+            return Err(self.error("a node"));
         }
         let node = self.graph.node(&rest[..length]);
         self.at += length;
@@ -216,7 +216,7 @@ impl<'a> Parser<'a> {
         let (start, stroke) = (self.at, self.skip(is_stroke));
         if stroke.len() < 2 {
             self.at = start;
-            return Err(self.fault("an arrow"));
+            return Err(self.error("an arrow"));
         }
         let mut text = None;
         if matches!(stroke, "--" | "==" | "-.") && !self.eat_head() {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 pub(super) const SOURCE: usize = 0;
 pub(super) const SINK: usize = 1;
 
-pub(super) struct Arc {
+pub(super) struct NetworkArc {
     pub from: usize,
     pub to: usize,
     pub least: usize,
@@ -13,7 +13,7 @@ pub(super) struct Arc {
 
 /// One route for each unit of the least flow, as the positions of its arcs. Every arc that must carry some lies
 /// between the source and the sink.
-pub(super) fn routes(nodes: usize, arcs: &[Arc]) -> impl Iterator<Item = Vec<usize>> {
+pub(super) fn routes(nodes: usize, arcs: &[NetworkArc]) -> impl Iterator<Item = Vec<usize>> {
     let mut touching = vec![Vec::new(); nodes];
     for (at, arc) in arcs.iter().enumerate() {
         touching[arc.from].push(at);
@@ -52,7 +52,7 @@ pub(super) fn routes(nodes: usize, arcs: &[Arc]) -> impl Iterator<Item = Vec<usi
         }
         flow[at] += lacking;
         for (is_onward, shortest, untried) in &mut sides {
-            let ends = |arc: &Arc| if *is_onward { (arc.from, arc.to) } else { (arc.to, arc.from) };
+            let ends = |arc: &NetworkArc| if *is_onward { (arc.from, arc.to) } else { (arc.to, arc.from) };
             let mut node = ends(arc).1;
             while let Some((towards_end, ..)) = shortest[node] {
                 let step = std::iter::from_fn(|| untried[node].pop())

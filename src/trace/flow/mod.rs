@@ -116,7 +116,7 @@ pub fn plan_paths(source: &Source, options: &PathsOptions) -> Report {
 
 fn planned_path(graph: &Graph, walk: &Walk, number: usize) -> PlannedPath {
     let edges = || walk.edges.iter().map(|&edge| &graph.edges[edge]);
-    let choices = || edges().filter(|edge| graph.nodes[edge.from].ways > 1);
+    let choices = || edges().filter(|edge| graph.nodes[edge.from].out_degree > 1);
     let mut seen = std::collections::HashSet::new();
     let branches = choices().map(|edge| {
         edge.place.clone().or(graph.nodes[edge.to].place.clone()).unwrap_or_else(|| graph.arrow(edge))

@@ -42,7 +42,7 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case]) -> bool {
     }
     let is_admitted =
         auditor.declared().is_some_and(|declared| declared.eq_ignore_ascii_case("V_INCONCLUSIVE"));
-    let (severity, is_imagined) =
+    let (severity, is_ungrounded) =
         (if is_admitted { Severity::Warning } else { Severity::Error }, !faults.is_empty());
     for (span, message) in faults {
         auditor.report_as(
@@ -53,5 +53,5 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case]) -> bool {
             "Quote the existing code that the plan builds on.",
         );
     }
-    is_imagined
+    is_ungrounded
 }

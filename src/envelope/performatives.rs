@@ -1,12 +1,12 @@
 //! What some performatives must carry. The standard has no gate for these rules.
 
-use super::gates::{Id, Ledger};
+use super::gates::{GateId, Ledger};
 use crate::source::{Node, ParseError};
 
 const MAX_ACKNOWLEDGEMENT_BYTES: usize = 256;
 
 pub(super) fn check(envelope: &Node, payload: Option<&[u8]>, ledger: &mut Ledger) {
-    faults(envelope).into_iter().for_each(|fault| ledger.note_or_fail("performative", Id::E9, fault));
+    faults(envelope).into_iter().for_each(|fault| ledger.note_or_fail("performative", GateId::E9, fault));
     if envelope.text_at("performative") == Some("ACKNOWLEDGE")
         && payload.is_some_and(|payload| payload.len() > MAX_ACKNOWLEDGEMENT_BYTES)
     {
