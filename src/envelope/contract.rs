@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use super::codes::CONTRACT_INVALID;
 use super::schema::CONTRACT;
-use crate::report::{Collector, Finding};
+use crate::report::{Collector, Finding, Verdict};
 use crate::source::shape::violations;
 use crate::source::{Node, ParseError, ParseErrors, Source, parse_yaml};
 use crate::util::wording::quoted;
 use crate::workspace::{File, Workspace};
 
+/// The one contract that is known when no folder of contracts is given.
 const BUILT_IN: &str = "
 contract_version: '1.0'
 from: apivr
@@ -38,26 +39,28 @@ pub struct ContractCache {
     bytes: usize,
 }
 
+/// The contracts that a verification holds the envelope against.
 pub(super) enum Contracts {
     BuiltIn(Rc<Contract>),
     Given(Vec<Rc<Contract>>),
-    /// Some have not been read.
+    /// The folder has contracts that the host has yet to read.
     Unread,
 }
 
+/// The sender and the receiver that a contract is for.
 pub(super) fn edge_of(contract: &Contract) -> [Option<&str>; 2] {
     ["from", "to"].map(|key| contract.text_at(key))
 }
 
-/// The error is in `findings`.
+/// Reads the contracts in a folder. None if they cannot be used, in which case `findings` says why.
 pub(super) fn load(
     folder: Option<&str>,
     files: &Workspace,
     cache: &mut ContractCache,
     findings: &mut Collector,
-) -> Result<Contracts, ()> {
+) -> Option<Contracts> {
     let Some(folder) = folder else {
-        return cache.read("built-in", BUILT_IN.as_bytes(), findings).map(Contracts::BuiltIn).ok_or(());
+        return cache.read("built-in", BUILT_IN.as_bytes(), findings).map(Contracts::BuiltIn);
     };
     let refuse = |findings: &mut Collector, message: String, help: &str| {
         findings.add_invalid(&CONTRACT_INVALID, Finding::new(&CONTRACT_INVALID, message, help))
@@ -79,7 +82,9 @@ pub(super) fn load(
     for path in paths {
         match files.get(path) {
             File::Content(bytes) => {
-                contracts.extend(cache.read(path, bytes, findings).map(|contract| (path, contract)))
+                if let Some(contract) = cache.read(path, bytes, findings) {
+                    contracts.push((path, contract));
+                }
             }
             File::Refused(cause) => refuse(
                 findings,
@@ -103,10 +108,12 @@ pub(super) fn load(
             );
         }
     }
-    match findings.verdict() {
-        crate::report::Verdict::Invalid => Err(()),
-        _ if has_unread => Ok(Contracts::Unread),
-        _ => Ok(Contracts::Given(contracts.into_iter().map(|(_, contract)| contract).collect())),
+    if findings.verdict() == Verdict::Invalid {
+        None
+    } else if has_unread {
+        Some(Contracts::Unread)
+    } else {
+        Some(Contracts::Given(contracts.into_iter().map(|(_, contract)| contract).collect()))
     }
 }
 
@@ -115,14 +122,14 @@ impl ContractCache {
         if let Some(known) = self.contracts.get(bytes) {
             return Some(known.clone());
         }
-        let (source, mut errors) = (Source::new(path, bytes), ParseErrors::default());
-        let text = source.text().map_err(|fault| errors.add(|| fault)).ok();
-        let contract = text.and_then(|text| parse_yaml(text, 0..text.len(), &mut errors));
-        contract.iter().for_each(|contract| validate(contract, &mut errors));
-        let contract = Rc::new(contract.filter(|_| errors.listed.is_empty()).or_else(|| {
-            findings.add_parse_errors(&CONTRACT_INVALID, errors, Some(&source));
-            None
-        })?);
+        let source = Source::new(path, bytes);
+        let contract = match parse(&source) {
+            Ok(contract) => Rc::new(contract),
+            Err(errors) => {
+                findings.add_parse_errors(&CONTRACT_INVALID, errors, Some(&source));
+                return None;
+            }
+        };
         if self.bytes + bytes.len() > MAX_CACHED_BYTES {
             *self = Self::default();
         }
@@ -130,6 +137,14 @@ impl ContractCache {
         self.contracts.insert(bytes.to_vec(), contract.clone());
         Some(contract)
     }
+}
+
+fn parse(source: &Source) -> Result<Contract, ParseErrors> {
+    let text = source.text()?;
+    let mut errors = ParseErrors::default();
+    let Some(contract) = parse_yaml(text, 0..text.len(), &mut errors) else { return Err(errors) };
+    validate(&contract, &mut errors);
+    errors.finish(contract)
 }
 
 fn validate(contract: &Contract, errors: &mut ParseErrors) {
@@ -144,9 +159,11 @@ fn validate(contract: &Contract, errors: &mut ParseErrors) {
         });
     }
     let mut seen = std::collections::BTreeSet::new();
-    for item in contract.items_at("performatives_allowed").iter().filter(|item| !seen.insert(item.text())) {
-        errors.add(|| {
-            ParseError::new(item.span, format!("{} is listed twice", item.describe()), "Remove one.")
-        });
+    for item in contract.items_at("performatives_allowed") {
+        if !seen.insert(item.text()) {
+            errors.add(|| {
+                ParseError::new(item.span, format!("{} is listed twice", item.describe()), "Remove one.")
+            });
+        }
     }
 }

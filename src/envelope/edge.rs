@@ -1,11 +1,13 @@
 //! C-1 to C-5: the hand-off against the contract of its edge.
 
+use std::rc::Rc;
+
 use super::codes::CONTRACT_NOT_GIVEN;
 use super::contract::{Contract, Contracts, edge_of};
 use super::gates::{GateId, Ledger};
-use crate::source::ParseErrors;
+use super::problem::Problem;
 use crate::source::shape::{FILLED, Shape, open, violations};
-use crate::source::{Node, ParseError, Source, markdown, parse_yaml};
+use crate::source::{Node, ParseErrors, Source, markdown, parse_yaml};
 use crate::util::wording::{listed, quoted};
 
 const ANYTHING: Shape = Shape::Other(|_| true, "any value");
@@ -25,7 +27,7 @@ const REPAIR_FAILED_REPORT: Shape = open(
     &[],
 );
 
-/// Gives the edge's contract, if there is one.
+/// Runs the contract gates, and returns the contract of the envelope's edge if there is one.
 pub(super) fn check<'a>(
     envelope: &Node,
     contracts: &'a Contracts,
@@ -33,76 +35,64 @@ pub(super) fn check<'a>(
     payload: Option<&[u8]>,
     ledger: &mut Ledger,
 ) -> Option<&'a Contract> {
-    let contract = find(envelope, contracts, receiver, ledger)?;
-    let unless_allowed = |path: &str, allowed: Vec<&str>| {
-        let value = envelope.text_at(path)?;
-        Some((!allowed.contains(&value)).then(|| {
-            let message = format!(
-                "the contract allows {}, not {}",
-                listed(allowed.iter().map(|word| quoted(word)), "or"),
-                quoted(value)
-            );
-            ParseError::new(
-                envelope.span_at(path),
-                message,
-                "Send what the contract allows, or have the contract changed.",
-            )
-        }))
-    };
+    let contract = find_contract(envelope, contracts, receiver, ledger)?;
     let artifacts = contract.items_at("artifacts");
-    let gates = [
-        (GateId::C2, unless_allowed("performative", contract.texts_at("performatives_allowed").collect())),
-        (
-            GateId::C3,
-            unless_allowed(
-                "artifact.kind",
-                artifacts.iter().filter_map(|artifact| artifact.text_at("kind")).collect(),
-            ),
-        ),
-        (
-            GateId::C4,
-            unless_allowed("edge_origin", contract.text_at("edge_origin").into_iter().collect())
-                .or(Some(None)),
-        ),
-    ];
-    for (id, fault) in gates.into_iter().filter_map(|(id, judged)| Some((id, judged?))) {
-        ledger.judge(id, fault);
-    }
-    let artifact =
-        artifacts.iter().find(|artifact| artifact.text_at("kind") == envelope.text_at("artifact.kind"));
+    check_allowed(envelope, "performative", contract.texts_at("performatives_allowed"), GateId::C2, ledger);
+    let kinds = artifacts.iter().filter_map(|artifact| artifact.text_at("kind"));
+    check_allowed(envelope, "artifact.kind", kinds, GateId::C3, ledger);
+    // C-4 holds for an envelope with no `edge_origin`, since E-7 reports that.
+    ledger.reach(GateId::C4);
+    check_allowed(envelope, "edge_origin", contract.text_at("edge_origin").into_iter(), GateId::C4, ledger);
+
+    let kind = envelope.text_at("artifact.kind");
     // A payload that does not match its digest is not to be used, so it is not read either.
-    if let Some((artifact, payload)) = artifact.zip(payload).filter(|_| ledger.holds(GateId::I3)) {
-        content(envelope, artifact, payload, ledger);
+    if ledger.holds(GateId::I3)
+        && let Some(payload) = payload
+        && let Some(artifact) = artifacts.iter().find(|artifact| artifact.text_at("kind") == kind)
+    {
+        check_payload(envelope, artifact, payload, ledger);
     }
     Some(contract)
 }
 
-fn find<'a>(
+/// Breaks the gate if the field at `path` has a value that the contract does not allow.
+/// The gate is skipped if the field is not there.
+fn check_allowed<'a>(
+    envelope: &Node,
+    path: &str,
+    allowed: impl Iterator<Item = &'a str> + Clone,
+    id: GateId,
+    ledger: &mut Ledger,
+) {
+    let Some(value) = envelope.text_at(path) else { return };
+    ledger.reach(id);
+    if !allowed.clone().any(|word| word == value) {
+        let message =
+            format!("the contract allows {}, not {}", listed(allowed.map(quoted), "or"), quoted(value));
+        let help = "Send what the contract allows, or have the contract changed.";
+        ledger.breach(id, Problem::at(envelope, path, message, help));
+    }
+}
+
+/// C-1.
+fn find_contract<'a>(
     envelope: &Node,
     contracts: &'a Contracts,
     receiver: Option<&str>,
     ledger: &mut Ledger,
 ) -> Option<&'a Contract> {
-    let edge @ [Some(from), Some(to)] = ["from.eidolon", "to.eidolon"].map(|path| envelope.text_at(path))
-    else {
-        return None;
-    };
-    let named = format!("from {} to {}", quoted(from), quoted(to));
-    let fault =
-        |message: String, help: &str| ParseError::new(envelope.span_at("from.eidolon"), message, help);
-    if let Some(receiver) = receiver.filter(|&receiver| receiver != to) {
+    let from = envelope.text_at("from.eidolon")?;
+    let to = envelope.text_at("to.eidolon")?;
+    if let Some(receiver) = receiver
+        && receiver != to
+    {
         let message = format!("the envelope is addressed to {}, not to {}", quoted(to), quoted(receiver));
-        ledger.judge(
-            GateId::C1,
-            Some(ParseError::new(
-                envelope.span_at("to.eidolon"),
-                message,
-                "It was misdelivered. Do not act on it.",
-            )),
-        );
+        let help = "It was misdelivered. Do not act on it.";
+        ledger.breach(GateId::C1, Problem::at(envelope, "to.eidolon", message, help));
         return None;
     }
-    let (known, is_complete) = match contracts {
+    // An edge is undeclared only if all edges are known. The built-in contract is all that its own receiver has.
+    let (known, are_all_known) = match contracts {
         Contracts::Given(given) => (&given[..], true),
         Contracts::BuiltIn(built_in) => (std::slice::from_ref(built_in), receiver == edge_of(built_in)[1]),
         Contracts::Unread => {
@@ -110,68 +100,71 @@ fn find<'a>(
             return None;
         }
     };
-    let contract = known.iter().find(|contract| edge_of(contract) == edge);
-    if contract.is_none() && !is_complete {
+    if let Some(contract) = known.iter().find(|contract| edge_of(contract) == [Some(from), Some(to)]) {
+        ledger.reach(GateId::C1);
+        return Some(contract);
+    }
+
+    let edge = format!("from {} to {}", quoted(from), quoted(to));
+    if are_all_known {
+        let message = format!("there is no contract for the edge {edge}");
+        let senders = senders_to(to, known);
+        let help =
+            format!("{} receives from {senders}. Add a contract if this edge is meant to exist.", quoted(to));
+        ledger.breach(GateId::C1, Problem::at(envelope, "from.eidolon", message, &help));
+    } else {
         ledger.leave_open(GateId::C1, "no contracts were given");
+        let message = format!("no contract was given for the edge {edge}");
         let help = "Give the folder of contracts with `--contracts`.";
-        ledger.add(
+        ledger.add_finding(
             &CONTRACT_NOT_GIVEN,
-            fault(format!("no contract was given for the edge {named}"), help),
+            Problem::at(envelope, "from.eidolon", message, help),
             "gate",
             "C-1",
         );
-        return None;
     }
-    let undeclared = || {
-        let senders: Vec<String> = known
-            .iter()
-            .map(|contract| edge_of(contract))
-            .filter(|other| other[1] == Some(to))
-            .filter_map(|other| other[0].map(quoted))
-            .collect();
-        let known = if senders.is_empty() { "no one".to_owned() } else { listed(senders, "and") };
-        fault(
-            format!("there is no contract for the edge {named}"),
-            &format!("{} receives from {known}. Add a contract if this edge is meant to exist.", quoted(to)),
-        )
-    };
-    ledger.judge(GateId::C1, contract.is_none().then(undeclared));
-    contract.map(|contract| &**contract)
+    None
 }
 
-/// What the contract asks of the payload itself.
-fn content(envelope: &Node, artifact: &Node, payload: &[u8], ledger: &mut Ledger) {
+/// The agents that have a contract with a receiver, as a message lists them.
+fn senders_to(receiver: &str, contracts: &[Rc<Contract>]) -> String {
+    let mut senders = Vec::new();
+    for contract in contracts {
+        if let [Some(from), Some(to)] = edge_of(contract)
+            && to == receiver
+        {
+            senders.push(quoted(from));
+        }
+    }
+    if senders.is_empty() { "no one".to_owned() } else { listed(senders, "and") }
+}
+
+/// C-5, and what else the contract's entry for this kind of `artifact` asks of the payload's text.
+fn check_payload(envelope: &Node, artifact: &Node, payload: &[u8], ledger: &mut Ledger) {
     let text = Source::lossy(payload);
-    let fault =
-        |message: String, help: &str| ParseError::new(envelope.span_at("artifact.path"), message, help);
+    let problem = |message: &str, help: &str| Problem::at(envelope, "artifact.path", message, help);
     if ledger.is_strict {
-        ledger.gate(GateId::C5);
+        ledger.reach(GateId::C5);
     }
     for section in missing_sections(artifact, &text) {
         let message = format!("the payload has no section {}, which the contract requires", quoted(section));
-        ledger.note_or_fail(
-            "section",
-            GateId::C5,
-            fault(message, "The sender should add a heading of that name."),
-        );
+        let help = "The sender should add a heading of that name.";
+        ledger.note_or_breach("section", GateId::C5, problem(&message, help));
     }
-    if artifact.flag_at("evidence_anchor_required") == Some(true) && !has_anchor(&text) {
-        let message =
-            "the contract requires claims to cite `path:line`, and the payload cites none".to_owned();
-        ledger.note("anchor", fault(message, "Treat its claims as unsupported."));
+    if artifact.is_true("evidence_anchor_required") && !has_anchor(&text) {
+        let message = "the contract requires claims to cite `path:line`, and the payload cites none";
+        ledger.note("anchor", problem(message, "Treat its claims as unsupported."));
     }
     if envelope.text_at("from.eidolon") == Some("apivr")
         && artifact.text_at("kind") == Some("repair-failed-report")
     {
         let mut note = |cause: &str| {
-            ledger.note(
-                "frontMatter",
-                fault(format!("in the payload's front matter, {cause}"), "The sender should complete it."),
-            )
+            let message = format!("in the payload's front matter, {cause}");
+            ledger.note("frontMatter", problem(&message, "The sender should complete it."));
         };
-        match markdown::front_matter(&text)
-            .and_then(|(range, _)| parse_yaml(&text, range, &mut ParseErrors::default()))
-        {
+        let front_matter = markdown::front_matter(&text)
+            .and_then(|(range, _)| parse_yaml(&text, range, &mut ParseErrors::default()));
+        match front_matter {
             Some(fields) => {
                 violations(&fields, &REPAIR_FAILED_REPORT, &mut |violation| note(&violation.fault.message))
             }
@@ -180,21 +173,27 @@ fn content(envelope: &Node, artifact: &Node, payload: &[u8], ledger: &mut Ledger
     }
 }
 
+/// The required sections for which the text has no heading. A heading may go on after the section's name.
 fn missing_sections<'a>(artifact: &'a Node, text: &str) -> Vec<&'a str> {
     let mut missing: Vec<&str> = artifact.texts_at("required_sections").collect();
-    let mut headings = (!missing.is_empty()).then(|| markdown::headings(text)).into_iter().flatten();
-    while let Some(heading) = headings.next().filter(|_| !missing.is_empty()) {
+    if missing.is_empty() {
+        return missing;
+    }
+    for heading in markdown::headings(text) {
         let heading = section_name(&heading);
         missing.retain(|section| {
             !heading
                 .strip_prefix(&section_name(section))
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
         });
+        if missing.is_empty() {
+            break;
+        }
     }
     missing
 }
 
-/// `Reflect attempts (3)` as `reflect_attempts_3`.
+/// Spells a heading as contracts do: `Reflect attempts (3)` becomes `reflect_attempts_3`.
 fn section_name(heading: &str) -> String {
     let lower = heading.to_lowercase();
     lower
@@ -204,7 +203,7 @@ fn section_name(heading: &str) -> String {
         .join("_")
 }
 
-/// Whether something like `src/a.rs:40` or `a.rs#L40` is there. Times and URLs are not.
+/// Whether the text cites a line, as in `src/a.rs:40` or `a.rs#L40`. Times and URLs do not count.
 fn has_anchor(text: &str) -> bool {
     text.split(|character: char| character.is_whitespace() || "`()[]<>\"'".contains(character)).any(|word| {
         let (path, line) = word.split_once("#L").or(word.split_once(':')).unwrap_or_default();

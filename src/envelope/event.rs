@@ -33,6 +33,7 @@ pub struct Event {
     pub verify_failure_code: Option<String>,
 }
 
+/// The trace line called `name`. The envelope may have failed, so only its well-formed fields are copied.
 pub(super) fn event(name: &str, envelope: Option<&Node>, now: Time) -> Event {
     let text = |path: &str, is_sound: fn(&str) -> bool| envelope?.text_at(path).filter(|text| is_sound(text));
     let required = |path, is_sound| text(path, is_sound).unwrap_or(UNKNOWN).to_owned();
@@ -56,7 +57,7 @@ pub(super) fn event(name: &str, envelope: Option<&Node>, now: Time) -> Event {
     }
 }
 
-/// The thread's id becomes a file's name only if it can be nothing but a name.
+/// The path of the thread's trace. An id that could be more than a file's name, such as `../x`, is not used.
 pub(super) fn trace_file(envelope: Option<&Node>) -> String {
     let is_name = |id: &&str| {
         id.len() <= 128

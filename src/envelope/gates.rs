@@ -2,10 +2,11 @@
 
 use super::codes::*;
 use super::details::{Gate, GateStatus, Level};
+use super::problem::Problem;
 use crate::report::{Code, Collector, Finding};
-use crate::source::{ParseError, Source};
+use crate::source::Source;
 
-/// In the order of the standard's checker, which is the order of a report.
+/// The gates, in the order of the standard's checker, which is also the order of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum GateId {
     E1,
@@ -39,7 +40,8 @@ pub(super) enum GateId {
 }
 
 impl GateId {
-    /// Its id, usual level and name, and the code for failing it. E-9 and C-5 are not in the standard.
+    /// The gate's id, its usual level, its name, and the finding code for failing it.
+    /// E-9 and C-5 are not in the standard.
     fn describe(self) -> (&'static str, Level, &'static str, &'static Code) {
         use Level::{Info, Must, Should};
         match self {
@@ -75,7 +77,9 @@ impl GateId {
     }
 }
 
-/// A gate that is never recorded was skipped.
+/// The state of each gate during one verification, and the findings so far.
+///
+/// A gate that is never recorded was skipped, and is left out of the report.
 pub(super) struct Ledger<'a> {
     pub sidecar: &'a Source,
     pub is_strict: bool,
@@ -88,14 +92,15 @@ impl<'a> Ledger<'a> {
         Self { sidecar, is_strict, findings: Collector::default(), gates: Default::default() }
     }
 
-    /// Records the gate, as `ok` unless it has been broken.
-    pub(super) fn gate(&mut self, id: GateId) -> &mut Gate {
+    /// Records that a gate was reached. It is `ok` until it is broken or left open.
+    pub(super) fn reach(&mut self, id: GateId) -> &mut Gate {
         self.gates[id as usize].get_or_insert_with(|| {
             let (id, level, name, _) = id.describe();
             Gate { id: id.into(), level, name: name.into(), status: GateStatus::Ok, reason: None }
         })
     }
 
+    /// Whether the gate was reached and is `ok`.
     pub(super) fn holds(&self, id: GateId) -> bool {
         self.gates[id as usize].as_ref().is_some_and(|gate| gate.status == GateStatus::Ok)
     }
@@ -104,50 +109,53 @@ impl<'a> Ledger<'a> {
         self.gates[id as usize].is_some()
     }
 
-    /// Records the gate, and a finding if there is a fault.
-    pub(super) fn judge(&mut self, id: GateId, fault: Option<ParseError>) {
-        self.gate(id);
-        if let Some(fault) = fault {
-            let reason = fault.message.replace('`', "");
-            self.breach(id, fault, reason);
-        }
+    /// Breaks a gate and adds a finding. The problem's message also becomes the gate's reason.
+    pub(super) fn breach(&mut self, id: GateId, problem: Problem) {
+        let text = problem.message.replace('`', "");
+        self.breach_with_text(id, problem, text);
     }
 
-    pub(super) fn breach(&mut self, id: GateId, fault: ParseError, reason: String) {
+    /// As [`Self::breach`], for a gate whose reason is worded differently from the finding.
+    pub(super) fn breach_with_text(&mut self, id: GateId, problem: Problem, text: String) {
         let (name, _, _, failure) = id.describe();
-        let code = if self.mark_broken(id, reason) == GateStatus::Fail { failure } else { &ENVELOPE_WARNING };
-        self.add(code, fault, "gate", name);
+        let status = self.mark_broken(id, text);
+        let code = if status == GateStatus::Fail { failure } else { &ENVELOPE_WARNING };
+        self.add_finding(code, problem, "gate", name);
     }
 
-    /// For a gate whose fault is reported under another.
-    pub(super) fn mark_broken(&mut self, id: GateId, reason: String) -> GateStatus {
-        let gate = self.gate(id);
+    /// Breaks a gate without adding a finding. A gate that is broken twice keeps its first reason.
+    pub(super) fn mark_broken(&mut self, id: GateId, text: String) -> GateStatus {
+        let gate = self.reach(id);
         gate.status = if gate.level == Level::Must { GateStatus::Fail } else { GateStatus::Warn };
-        gate.reason.get_or_insert(reason);
+        if gate.reason.is_none() {
+            gate.reason = Some(text);
+        }
         gate.status
     }
 
-    /// For a gate that lacks an input.
-    pub(super) fn leave_open(&mut self, id: GateId, reason: &str) {
+    /// Records that a gate lacks an input, which rules out `pass`.
+    pub(super) fn leave_open(&mut self, id: GateId, text: &str) {
         self.findings.leave_open();
-        let gate = self.gate(id);
-        (gate.status, gate.reason) = (GateStatus::Inconclusive, Some(reason.to_owned()));
+        let gate = self.reach(id);
+        gate.status = GateStatus::Inconclusive;
+        gate.reason = Some(text.to_owned());
     }
 
-    /// A note that strict mode leaves a note.
-    pub(super) fn note(&mut self, topic: &str, fault: ParseError) {
-        self.add(&ENVELOPE_NOTE, fault, "topic", topic);
+    /// Adds a note, which breaks no gate even in strict mode.
+    pub(super) fn note(&mut self, topic: &str, problem: Problem) {
+        self.add_finding(&ENVELOPE_NOTE, problem, "topic", topic);
     }
 
-    /// A note, or in strict mode a failure of the gate.
-    pub(super) fn note_or_fail(&mut self, topic: &str, id: GateId, fault: ParseError) {
-        if self.is_strict { self.judge(id, Some(fault)) } else { self.note(topic, fault) }
+    /// Adds a note, or in strict mode breaks the gate.
+    pub(super) fn note_or_breach(&mut self, topic: &str, id: GateId, problem: Problem) {
+        if self.is_strict { self.breach(id, problem) } else { self.note(topic, problem) }
     }
 
-    pub(super) fn add(&mut self, code: &Code, fault: ParseError, key: &str, fact: &str) {
+    /// Adds a finding whose evidence is the one member `key: value`.
+    pub(super) fn add_finding(&mut self, code: &Code, problem: Problem, key: &str, value: &str) {
         let sidecar = self.sidecar;
         self.findings.add(code, || {
-            Finding::new(code, fault.message, fault.help).at(sidecar, fault.span).with(key, fact)
+            Finding::new(code, problem.message, problem.help).at(sidecar, problem.span).with(key, value)
         });
     }
 

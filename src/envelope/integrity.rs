@@ -6,8 +6,9 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest as _, Sha256};
 
 use super::gates::{GateId, Ledger};
+use super::problem::Problem;
 use super::{Digest, Options};
-use crate::source::{Node, ParseError};
+use crate::source::Node;
 use crate::util::digest::hex;
 use crate::util::wording::{counted, quoted};
 
@@ -26,14 +27,14 @@ pub(super) fn hmac_sha256(key: &[u8], payload: &[u8]) -> String {
     hex(&keyed(key, payload).finalize().into_bytes())
 }
 
-/// In constant time.
+/// Whether `hex64` is the payload's HMAC. The comparison takes constant time.
 fn has_tag(key: &[u8], payload: &[u8], hex64: &str) -> bool {
     let tag: Vec<u8> =
         (0..32).filter_map(|index| u8::from_str_radix(&hex64[2 * index..][..2], 16).ok()).collect();
     keyed(key, payload).verify_slice(&tag).is_ok()
 }
 
-/// `integrity.value` is known to be 64 hex digits.
+/// Runs I-3 and I-4. The caller has made sure that `integrity.value` is 64 hex digits.
 pub(super) fn check(
     envelope: &Node,
     payload: &[u8],
@@ -41,111 +42,115 @@ pub(super) fn check(
     options: &Options,
     ledger: &mut Ledger,
 ) -> Digest {
-    let (declared, digest) = (envelope.text_at("integrity.value").unwrap_or_default(), sha256(payload));
-    let fault = |path, message: String, help: &str| ParseError::new(envelope.span_at(path), message, help);
-    let method = envelope.text_at("integrity.method");
-    let mismatch = match (method, key.filter(|key| !key.is_empty())) {
-        (Some("sha256"), _) => (digest != declared).then(|| {
-            let hint = hint(payload, |variant| sha256(variant) == declared);
-            fault(
-                "integrity.value",
-                format!("the payload's SHA-256 is {digest}, not the declared one{hint}"),
-                RESEAL,
-            )
-        }),
-        (Some("hmac-sha256"), Some(key)) => {
-            if key.len() < RECOMMENDED_KEY_BYTES {
-                let message = format!("the HMAC key is shorter than {RECOMMENDED_KEY_BYTES} bytes");
-                ledger.note(
-                    "key",
-                    fault("integrity.method", message, "Use a random key of at least that length."),
-                );
+    let declared = envelope.text_at("integrity.value").unwrap_or_default();
+    let method = envelope.text_at("integrity.method").unwrap_or_default();
+    let digest = sha256(payload);
+    ledger.reach(GateId::I3);
+    match method {
+        "sha256" => {
+            if digest != declared {
+                let hint = near_match_hint(payload, |variant| sha256(variant) == declared);
+                let message = format!("the payload's SHA-256 is {digest}, not the declared one{hint}");
+                ledger.breach(GateId::I3, Problem::at(envelope, "integrity.value", message, RESEAL));
             }
-            (!has_tag(key, payload, declared)).then(|| {
-                let hint = hint(payload, |variant| has_tag(key, variant, declared));
-                let cause =
-                    if hint.is_empty() { ": the payload was changed, or the key is another" } else { "" };
-                fault(
-                    "integrity.value",
-                    format!("the payload's HMAC is not the declared one{cause}{hint}"),
-                    RESEAL,
-                )
-            })
         }
-        (Some("hmac-sha256"), None) => Some(fault(
-            "integrity.method",
-            "the envelope has an HMAC, and there is no key to check it with".to_owned(),
-            "Do not use the payload yet. Set `ECL_HMAC_KEY`, or give the option `hmacKey`.",
-        )),
-        (other, _) => {
-            ledger.gate(GateId::I3).name = "integrity_method_supported".into();
-            let message = format!("the method {} is not known", quoted(other.unwrap_or_default()));
-            Some(fault("integrity.method", message, "The sender must use `sha256` or `hmac-sha256`."))
+        "hmac-sha256" => check_hmac(envelope, payload, declared, key.unwrap_or_default(), ledger),
+        _ => {
+            ledger.reach(GateId::I3).name = "integrity_method_supported".into();
+            let message = format!("the method {} is not known", quoted(method));
+            let help = "The sender must use `sha256` or `hmac-sha256`.";
+            ledger.breach(GateId::I3, Problem::at(envelope, "integrity.method", message, help));
         }
-    };
-    let matches = mismatch.is_none();
-    ledger.judge(GateId::I3, mismatch);
-    if options.require_hmac == Some(true) && method == Some("sha256") {
-        let message = "the receiver requires an HMAC, but the envelope has a plain digest".to_owned();
-        ledger.judge(
-            GateId::I3,
-            Some(fault("integrity.method", message, "The sender must seal it with the shared key.")),
-        );
     }
-    match envelope.text_at("artifact.sha256").filter(|&plain| matches && plain != digest) {
-        Some(plain) if plain == declared => {
-            let message = "`artifact.sha256` holds the HMAC tag, not the payload's SHA-256".to_owned();
-            ledger.note_or_fail(
-                "digest",
-                GateId::I3,
-                fault("artifact.sha256", message, "The sender should write the plain digest there."),
-            );
-        }
-        Some(_) => ledger.judge(
-            GateId::I3,
-            Some(fault(
-                "artifact.sha256",
-                format!("`artifact.sha256` is not the payload's SHA-256, {digest}"),
-                RESEAL,
-            )),
-        ),
-        None => {}
+    let value_matches = ledger.holds(GateId::I3);
+    if options.require_hmac == Some(true) && method == "sha256" {
+        let message = "the receiver requires an HMAC, but the envelope has a plain digest";
+        let help = "The sender must seal it with the shared key.";
+        ledger.breach(GateId::I3, Problem::at(envelope, "integrity.method", message, help));
     }
-    if let Some(size) = envelope.at("artifact.size_bytes").and_then(Node::integer) {
-        let message = || {
-            format!("`size_bytes` is {size}, but the payload has {}", counted(payload.len() as u64, "byte"))
-        };
-        ledger.judge(
-            GateId::I4,
-            (size != payload.len() as i64).then(|| {
-                fault("artifact.size_bytes", message(), "The sender should count bytes, not characters.")
-            }),
-        );
+    if value_matches {
+        check_artifact_digest(envelope, &digest, declared, ledger);
     }
+    check_size(envelope, payload, ledger);
     Digest {
-        method: method.unwrap_or_default().to_owned(),
+        method: method.to_owned(),
         declared: declared.to_owned(),
         sha256: digest,
         matches: ledger.holds(GateId::I3),
     }
 }
 
-/// Says so if the payload would match but for what git and editors do to files. It fails all the same.
-fn hint(payload: &[u8], matches: impl Fn(&[u8]) -> bool) -> String {
-    let with_ends = |end: &[u8]| {
-        let lines = payload.split_inclusive(|&byte| byte == b'\n');
-        lines.fold(Vec::with_capacity(payload.len()), |mut all, line| {
-            let text = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n"));
-            all.extend_from_slice(text.unwrap_or(line));
-            all.extend_from_slice(if text.is_some() { end } else { b"" });
-            all
-        })
-    };
+/// An empty key counts as no key.
+fn check_hmac(envelope: &Node, payload: &[u8], declared: &str, key: &[u8], ledger: &mut Ledger) {
+    if key.is_empty() {
+        let message = "the envelope has an HMAC, and there is no key to check it with";
+        let help = "Do not use the payload yet. Set `ECL_HMAC_KEY`, or give the option `hmacKey`.";
+        ledger.breach(GateId::I3, Problem::at(envelope, "integrity.method", message, help));
+        return;
+    }
+    if key.len() < RECOMMENDED_KEY_BYTES {
+        let message = format!("the HMAC key is shorter than {RECOMMENDED_KEY_BYTES} bytes");
+        let help = "Use a random key of at least that length.";
+        ledger.note("key", Problem::at(envelope, "integrity.method", message, help));
+    }
+    if !has_tag(key, payload, declared) {
+        let hint = near_match_hint(payload, |variant| has_tag(key, variant, declared));
+        let cause = if hint.is_empty() { ": the payload was changed, or the key is another" } else { "" };
+        let message = format!("the payload's HMAC is not the declared one{cause}{hint}");
+        ledger.breach(GateId::I3, Problem::at(envelope, "integrity.value", message, RESEAL));
+    }
+}
+
+/// `artifact.sha256` must be the payload's plain `digest`, even where the `declared` value is an HMAC.
+fn check_artifact_digest(envelope: &Node, digest: &str, declared: &str, ledger: &mut Ledger) {
+    let Some(written) = envelope.text_at("artifact.sha256") else { return };
+    if written == digest {
+        return;
+    }
+    if written == declared {
+        let message = "`artifact.sha256` holds the HMAC tag, not the payload's SHA-256";
+        let help = "The sender should write the plain digest there.";
+        ledger.note_or_breach("digest", GateId::I3, Problem::at(envelope, "artifact.sha256", message, help));
+    } else {
+        let message = format!("`artifact.sha256` is not the payload's SHA-256, {digest}");
+        ledger.breach(GateId::I3, Problem::at(envelope, "artifact.sha256", message, RESEAL));
+    }
+}
+
+/// I-4.
+fn check_size(envelope: &Node, payload: &[u8], ledger: &mut Ledger) {
+    let Some(size) = envelope.at("artifact.size_bytes").and_then(Node::integer) else { return };
+    ledger.reach(GateId::I4);
+    if size != payload.len() as i64 {
+        let message =
+            format!("`size_bytes` is {size}, but the payload has {}", counted(payload.len() as u64, "byte"));
+        let help = "The sender should count bytes, not characters.";
+        ledger.breach(GateId::I4, Problem::at(envelope, "artifact.size_bytes", message, help));
+    }
+}
+
+fn with_line_ends(payload: &[u8], end: &[u8]) -> Vec<u8> {
+    let mut converted = Vec::with_capacity(payload.len());
+    for line in payload.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")) {
+            Some(text) => {
+                converted.extend_from_slice(text);
+                converted.extend_from_slice(end);
+            }
+            None => converted.extend_from_slice(line),
+        }
+    }
+    converted
+}
+
+/// A clause for the message, if the payload would match but for what git and editors do to files. Otherwise it is
+/// empty. The gate fails either way.
+fn near_match_hint(payload: &[u8], matches: impl Fn(&[u8]) -> bool) -> String {
     let own_end: &[u8] = if payload.windows(2).any(|pair| pair == b"\r\n") { b"\r\n" } else { b"\n" };
     for (ends, end) in
         [(None, own_end), (Some("with LF line ends"), b"\n"), (Some("with CRLF line ends"), b"\r\n")]
     {
-        let text = if ends.is_some() { with_ends(end) } else { payload.to_vec() };
+        let text = if ends.is_some() { with_line_ends(payload, end) } else { payload.to_vec() };
         let changes = [
             (None, Some(&text[..])),
             (Some("without its final newline"), text.strip_suffix(end)),

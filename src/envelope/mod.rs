@@ -16,6 +16,7 @@ mod integrity;
 mod options;
 mod payload;
 mod performatives;
+mod problem;
 mod schema;
 mod seal;
 mod sidecars;
@@ -54,14 +55,14 @@ pub fn verify(sidecar: &Source, inputs: Inputs, options: &Options, cache: &mut C
         Err(message) => return invalid_option(&message),
     };
     let mut ledger = Ledger::new(sidecar, options.strict == Some(true));
-    let contracts =
-        match contract::load(options.contracts.as_deref(), inputs.files, cache, &mut ledger.findings) {
-            Ok(contracts) => contracts,
-            Err(()) => return ledger.findings.finish(Kind::Envelope, &Details::default()),
-        };
+    let Some(contracts) =
+        contract::load(options.contracts.as_deref(), inputs.files, cache, &mut ledger.findings)
+    else {
+        return ledger.findings.finish(Kind::Envelope, &Details::default());
+    };
     let mut errors = ParseErrors::default();
     let document = sidecar.json_document("envelope_version", &mut errors);
-    let envelope = fields::one_object(document, errors, &mut ledger);
+    let envelope = fields::require_one_object(document, errors, &mut ledger);
     let mut details = Details::default();
     if let Some(envelope) = &envelope {
         fields::check(envelope, &settings, &mut ledger);
@@ -83,7 +84,7 @@ fn invalid_option(message: &str) -> Report {
     findings.finish(Kind::Envelope, &Details::default())
 }
 
-/// The major and minor version, if it is one that is accepted.
+/// The envelope's major and minor version, if it is one that is accepted.
 fn version(envelope: &Node) -> Option<(u8, u8)> {
     schema::version(envelope.text_at("envelope_version")?)
 }

@@ -1,11 +1,13 @@
 //! I-2: finds the payload. A path that broke the rule for paths is never looked up.
 
 use super::gates::{GateId, Ledger};
+use super::problem::Problem;
 use super::{Details, Inputs, Options};
-use crate::source::{Node, ParseError};
+use crate::source::Node;
 use crate::util::wording::{listed, quoted};
 use crate::workspace::{File, join, split};
 
+/// The payload's bytes. None if the ledger says why they cannot be had.
 pub(super) fn find<'a>(
     envelope: &Node,
     inputs: Inputs<'a>,
@@ -13,24 +15,26 @@ pub(super) fn find<'a>(
     ledger: &mut Ledger,
     details: &mut Details,
 ) -> Option<&'a [u8]> {
-    let path =
-        envelope.text_at("artifact.path").filter(|_| ledger.holds(GateId::E6) && ledger.holds(GateId::I1))?;
-    let fault =
-        |message: String, help: &str| Some(ParseError::new(envelope.span_at("artifact.path"), message, help));
+    if !ledger.holds(GateId::E6) || !ledger.holds(GateId::I1) {
+        return None;
+    }
+    let path = envelope.text_at("artifact.path")?;
+    ledger.reach(GateId::I2);
     if inputs.payload.is_some() {
-        ledger.gate(GateId::I2);
         return inputs.payload;
     }
+    let problem = |message: String, help: &str| Problem::at(envelope, "artifact.path", message, help);
     let folder = split(ledger.sidecar.name()).0;
+    let beside_sidecar = join(folder, split(path).1);
     let from_root = options.root.as_deref().map(|root| join(root, path));
+    let from_sidecar = join(folder, path);
     let mut tried: Vec<String> = Vec::new();
-    for candidate in
-        [Some(join(folder, split(path).1)), from_root, Some(join(folder, path))].into_iter().flatten()
-    {
-        let fault = match inputs.files.get(&candidate) {
+    for candidate in [Some(beside_sidecar), from_root, Some(from_sidecar)].into_iter().flatten() {
+        match inputs.files.get(&candidate) {
             File::Missing | File::Outside => {
-                tried.extend((!tried.contains(&candidate)).then_some(candidate));
-                continue;
+                if !tried.contains(&candidate) {
+                    tried.push(candidate);
+                }
             }
             File::Unread => {
                 ledger.findings.need(&candidate);
@@ -38,31 +42,28 @@ pub(super) fn find<'a>(
                 ledger.leave_open(GateId::I2, "the payload has not been read");
                 return None;
             }
-            File::Refused(cause) => fault(
-                format!("the payload {} {cause}", quoted(&candidate)),
-                "It must be a regular file beside its sidecar.",
-            ),
-            File::Content(content) => {
-                match options.for_payload.as_deref().filter(|asked| join("", asked) != candidate) {
-                    Some(asked) => fault(
-                        format!("the envelope is for {}, not for {}", quoted(&candidate), quoted(asked)),
-                        "Nothing vouches for the file that was asked about. The sender must seal it.",
-                    ),
-                    None => {
-                        ledger.gate(GateId::I2);
-                        details.payload = Some(candidate);
-                        return Some(content);
-                    }
-                }
+            File::Refused(cause) => {
+                let message = format!("the payload {} {cause}", quoted(&candidate));
+                ledger.breach(GateId::I2, problem(message, "It must be a regular file beside its sidecar."));
+                return None;
             }
-        };
-        ledger.judge(GateId::I2, fault);
-        return None;
+            File::Content(content) => {
+                if let Some(asked) = &options.for_payload
+                    && join("", asked) != candidate
+                {
+                    let message =
+                        format!("the envelope is for {}, not for {}", quoted(&candidate), quoted(asked));
+                    let help = "Nothing vouches for the file that was asked about. The sender must seal it.";
+                    ledger.breach(GateId::I2, problem(message, help));
+                    return None;
+                }
+                details.payload = Some(candidate);
+                return Some(content);
+            }
+        }
     }
     let message = format!("the payload is not at {}", listed(tried.iter().map(|path| quoted(path)), "or"));
-    ledger.judge(
-        GateId::I2,
-        fault(message, "Keep the payload beside its sidecar, or give the project's folder with `--root`."),
-    );
+    let help = "Keep the payload beside its sidecar, or give the project's folder with `--root`.";
+    ledger.breach(GateId::I2, problem(message, help));
     None
 }

@@ -13,7 +13,7 @@ pub(super) const PERFORMATIVES: &[&str] = &[
 pub(super) const FOREIGN_PERFORMATIVES: &[&str] =
     &["QUERY", "INFORM-RESULT", "INFORM-FAILURE", "COMMIT", "REJECT", "ACK", "CANCEL", "SUBSCRIBE"];
 
-/// From the least to the most.
+/// From the lowest to the highest.
 pub(super) const TRUST_LEVELS: &[&str] = &["low", "standard", "high"];
 
 pub(super) fn is_slug(text: &str) -> bool {
@@ -62,6 +62,7 @@ pub(super) fn is_safe_path(text: &str) -> bool {
         || text.contains(is_unprintable))
 }
 
+/// Whether a key is a vendor's own, such as `x_build_id`.
 fn is_extension(key: &str) -> bool {
     key.strip_prefix("x_").is_some_and(|name| !name.contains('-') && is_slug(&name.replace('_', "-")))
 }

@@ -9,9 +9,9 @@ use super::schema::{ENVELOPE, is_slug};
 use super::sidecars::without_extension;
 use super::{context, performatives};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::report::{Collector, Facts, Kind, OPTION_INVALID, Report};
+use crate::report::{Collector, Facts, Finding, Kind, OPTION_INVALID, Report};
 use crate::source::shape::violations;
-use crate::source::{Node, ParseError, ParseErrors, Source, Span, parse_json};
+use crate::source::{Node, ParseError, ParseErrors, Source, parse_json};
 use crate::util::digest::hex;
 use crate::util::time::Time;
 use crate::util::wording::bytes;
@@ -90,22 +90,31 @@ impl SealDetails {
 
 /// Seals a payload. `random` must be fresh for each envelope: it makes the id unique.
 pub fn seal(payload: &[u8], options: &SealOptions, hmac_key: Option<&[u8]>, random: [u8; 10]) -> Report {
-    let mut errors = ParseErrors::default();
-    let sealed = compose(payload, options, hmac_key.filter(|key| !key.is_empty()), random)
-        .map_err(|(message, help)| errors.add(|| ParseError::new(Span::default(), message, help)))
-        .ok()
-        .and_then(|(envelope, now)| validated(envelope, now, &mut errors));
-    Collector::of_parse_errors(&OPTION_INVALID, errors, None)
-        .finish(Kind::Envelope, &sealed.unwrap_or_default())
+    let mut findings = Collector::default();
+    let mut details = SealDetails::default();
+    match compose(payload, options, hmac_key.filter(|key| !key.is_empty()), random) {
+        Ok((envelope, now)) => match validate(envelope, now) {
+            Ok(sealed) => details = sealed,
+            Err(errors) => findings.add_parse_errors(&OPTION_INVALID, errors, None),
+        },
+        Err(BadOption { message, help }) => {
+            findings.add_invalid(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, help))
+        }
+    }
+    findings.finish(Kind::Envelope, &details)
 }
 
-/// The envelope is held to the same rules as one that is received.
-fn validated(envelope: Value, now: Time, errors: &mut ParseErrors) -> Option<SealDetails> {
+/// Reads the new envelope back as a strict receiver would, so that none is written that would be refused.
+fn validate(envelope: Value, now: Time) -> Result<SealDetails, ParseErrors> {
     let text = envelope.to_string();
-    let node = parse_json(&text, 0..text.len(), errors)?;
+    let mut errors = ParseErrors::default();
+    let Some(node) = parse_json(&text, 0..text.len(), &mut errors) else { return Err(errors) };
     violations(&node, &ENVELOPE, &mut |violation| errors.add(|| violation.fault));
-    performatives::faults(&node).into_iter().for_each(|fault| errors.add(|| fault));
-    errors.listed.is_empty().then(|| SealDetails {
+    let problems = [performatives::missing_assumption(&node), performatives::missing_expected_reply(&node)];
+    for problem in problems.into_iter().flatten() {
+        errors.add(|| ParseError::new(problem.span, problem.message, problem.help));
+    }
+    errors.finish(SealDetails {
         envelope: envelope.as_object().cloned(),
         sidecar: node
             .text_at("artifact.path")
@@ -115,43 +124,36 @@ fn validated(envelope: Value, now: Time, errors: &mut ParseErrors) -> Option<Sea
     })
 }
 
-type Refusal = (String, &'static str);
+/// Why no envelope can be made from the options.
+struct BadOption {
+    message: String,
+    help: &'static str,
+}
+
+impl BadOption {
+    fn new(message: impl Into<String>, help: &'static str) -> Self {
+        Self { message: message.into(), help }
+    }
+}
 
 fn compose(
     payload: &[u8],
     options: &SealOptions,
     key: Option<&[u8]>,
     random: [u8; 10],
-) -> Result<(Value, Time), Refusal> {
-    let refuse = |message: &str, help| (message.to_owned(), help);
+) -> Result<(Value, Time), BadOption> {
     if payload.len() > MAX_INPUT_BYTES {
-        return Err((
-            format!("the payload is larger than the limit of {}", bytes(MAX_INPUT_BYTES as u64)),
-            "Split it.",
-        ));
+        let message = format!("the payload is larger than the limit of {}", bytes(MAX_INPUT_BYTES as u64));
+        return Err(BadOption::new(message, "Split it."));
     }
-    let now =
-        Time::from_option(options.now.as_deref()).map_err(|message| (message, "Correct the option."))?;
-    let name = split(
-        options
-            .file
-            .as_deref()
-            .ok_or_else(|| refuse("the payload has no name", "Give the option `file`."))?,
-    )
-    .1;
+    let now = Time::from_option(options.now.as_deref())
+        .map_err(|message| BadOption::new(message, "Correct the option."))?;
+    let Some(file) = &options.file else {
+        return Err(BadOption::new("the payload has no name", "Give the option `file`."));
+    };
+    let (_, name) = split(file);
     let parent_source = options.parent.as_deref().map(|text| Source::new("parent", text));
     let parent = parent_source.as_ref().map(read_parent).transpose()?;
-    let agent = |given: &Option<String>, side: &str, of_parent: &str| match (
-        given,
-        parent.as_ref().and_then(|parent| parent.get(of_parent)),
-    ) {
-        (Some(given), _) => Ok(given.split_once('@').unwrap_or((given, "n/a")))
-            .map(|(name, version)| json!({ "eidolon": name, "version": version })),
-        (None, Some(agent)) => Ok(agent.to_json()),
-        (None, None) => {
-            Err((format!("the option `{side}` is missing"), "Name the agent as `name` or `name@1.2.3`."))
-        }
-    };
     let is_high = options.trust_level.as_deref() == Some("high");
     let method =
         options.method.as_deref().unwrap_or(if key.is_some() || is_high { "hmac-sha256" } else { "sha256" });
@@ -159,27 +161,29 @@ fn compose(
     let value = match (method, key) {
         ("hmac-sha256", Some(key)) => hmac_sha256(key, payload),
         ("hmac-sha256", None) => {
-            return Err(refuse(
-                "an HMAC is called for, and there is no key",
-                "Set `ECL_HMAC_KEY`, or give the option `hmacKey`.",
-            ));
+            let help = "Set `ECL_HMAC_KEY`, or give the option `hmacKey`.";
+            return Err(BadOption::new("an HMAC is called for, and there is no key", help));
         }
         _ if is_high => {
-            return Err(refuse("a high-trust envelope needs an HMAC", "Use the method `hmac-sha256`."));
+            return Err(BadOption::new(
+                "a high-trust envelope needs an HMAC",
+                "Use the method `hmac-sha256`.",
+            ));
         }
         _ => digest.clone(),
     };
     let or = |given: &Option<String>, default: &str| given.clone().unwrap_or_else(|| default.to_owned());
     let objective = or(&options.objective, &format!("Hand off {name}").chars().take(240).collect::<String>());
     let summary = or(&options.summary, &objective);
-    let (tokens_used, token_budget) =
-        (context::tokens(&summary) as u64, options.token_budget.unwrap_or(DEFAULT_TOKEN_BUDGET));
+    let tokens_used = context::tokens(&summary) as u64;
+    let token_budget = options.token_budget.unwrap_or(DEFAULT_TOKEN_BUDGET);
     if tokens_used > token_budget {
-        return Err((
-            format!("the summary is about {tokens_used} tokens, but the budget is {token_budget}"),
-            "Shorten it.",
-        ));
+        let message = format!("the summary is about {tokens_used} tokens, but the budget is {token_budget}");
+        return Err(BadOption::new(message, "Shorten it."));
     }
+    // A reply goes back along its parent's edge.
+    let from = agent("from", options.from.as_deref(), parent.as_ref().and_then(|parent| parent.get("to")))?;
+    let to = agent("to", options.to.as_deref(), parent.as_ref().and_then(|parent| parent.get("from")))?;
     let id = uuid_v7(now, random);
     let of_parent = |key| parent.as_ref().and_then(|parent| parent.text_at(key));
     let performative = or(&options.performative, "INFORM");
@@ -188,8 +192,8 @@ fn compose(
         "message_id": id,
         "thread_id": of_parent("thread_id").unwrap_or(&id),
         "parent_id": of_parent("message_id"),
-        "from": agent(&options.from, "from", "to")?,
-        "to": agent(&options.to, "to", "from")?,
+        "from": from,
+        "to": to,
         "performative": performative,
         "edge_origin": or(&options.edge_origin, "roster"),
         "objective": objective,
@@ -199,54 +203,54 @@ fn compose(
         "integrity": { "method": method, "value": value },
         "trace": { "ts": now.to_string(), "host": or(&options.host, "groundcheck"), "model": or(&options.model, "unknown"), "tier": "standard" },
     });
-    let optional = [
-        ("assumptions", options.assumptions.as_ref().map(|assumptions| json!(assumptions))),
-        (
-            "ise",
-            options
-                .grade
-                .as_deref()
-                .or(is_high.then_some("unverified"))
-                .map(|grade| json!({ "assertion_grade": grade })),
-        ),
-        (
-            "expected_response",
-            options
-                .expect
-                .as_deref()
-                .or((performative == "REFUSE").then_some("DECIDE"))
-                .map(|reply| json!({ "performative": reply })),
-        ),
-    ];
-    optional
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, value?)))
-        .for_each(|(key, value)| envelope[key] = value);
+    if let Some(assumptions) = &options.assumptions {
+        envelope["assumptions"] = json!(assumptions);
+    }
+    if is_high || options.grade.is_some() {
+        envelope["ise"] = json!({ "assertion_grade": or(&options.grade, "unverified") });
+    }
+    if performative == "REFUSE" || options.expect.is_some() {
+        envelope["expected_response"] = json!({ "performative": or(&options.expect, "DECIDE") });
+    }
     Ok((envelope, now))
 }
 
-fn read_parent(source: &Source) -> Result<Node<'_>, Refusal> {
-    let mut errors = ParseErrors::default();
-    let parent = source.json_document("envelope_version", &mut errors).filter(|_| errors.listed.is_empty());
-    parent
-        .filter(|parent| ["message_id", "thread_id"].iter().all(|key| parent.text_at(key).is_some()))
-        .ok_or_else(|| {
-            let cause =
-                errors.listed.first().map_or("it lacks `message_id` or `thread_id`", |fault| &fault.message);
-            (
-                format!("the parent is not an envelope: {cause}"),
-                "Give the sidecar of the message that this one replies to.",
-            )
-        })
+/// The sender or the addressee: as `written` in the option, or else as the parent has it.
+fn agent(option: &str, written: Option<&str>, of_parent: Option<&Node>) -> Result<Value, BadOption> {
+    if let Some(written) = written {
+        let (name, version) = written.split_once('@').unwrap_or((written, "n/a"));
+        return Ok(json!({ "eidolon": name, "version": version }));
+    }
+    of_parent.map(Node::to_json).ok_or_else(|| {
+        BadOption::new(
+            format!("the option `{option}` is missing"),
+            "Name the agent as `name` or `name@1.2.3`.",
+        )
+    })
 }
 
+fn read_parent(source: &Source) -> Result<Node<'_>, BadOption> {
+    let mut errors = ParseErrors::default();
+    if let Some(parent) = source.json_document("envelope_version", &mut errors)
+        && errors.listed.is_empty()
+        && ["message_id", "thread_id"].iter().all(|key| parent.text_at(key).is_some())
+    {
+        return Ok(parent);
+    }
+    let cause = errors.listed.first().map_or("it lacks `message_id` or `thread_id`", |error| &error.message);
+    let help = "Give the sidecar of the message that this one replies to.";
+    Err(BadOption::new(format!("the parent is not an envelope: {cause}"), help))
+}
+
+/// The default `artifact.kind`: `My Findings.md` gives `my-findings`.
 fn kind_of(name: &str) -> String {
     let lower = without_extension(name).to_lowercase();
     let words: Vec<&str> = lower
         .split(|character: char| !character.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
-    Some(words.join("-")).filter(|kind| is_slug(kind)).unwrap_or_else(|| "report".to_owned())
+    let kind = words.join("-");
+    if is_slug(&kind) { kind } else { "report".to_owned() }
 }
 
 /// RFC 9562: 48 bits of milliseconds, then random bits around the version and the variant.

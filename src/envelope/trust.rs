@@ -3,9 +3,10 @@
 use super::contract::Contract;
 use super::details::{Authorization, Details, Level};
 use super::gates::{GateId, Ledger};
+use super::problem::Problem;
 use super::schema::TRUST_LEVELS;
 use super::version;
-use crate::source::{Node, ParseError};
+use crate::source::Node;
 
 const TRUST: &str = "constraints.trust_level";
 
@@ -15,83 +16,81 @@ pub(super) fn check(
     ledger: &mut Ledger,
     details: &mut Details,
 ) {
-    let fault = |path, message: &str, help: &str| ParseError::new(envelope.span_at(path), message, help);
-    let rank = |level: &str| TRUST_LEVELS.iter().position(|known| *known == level);
-    let own = envelope.text_at(TRUST).unwrap_or("standard");
-    let higher = contract
-        .and_then(|contract| contract.text_at("trust_level"))
-        .filter(|&of_edge| rank(of_edge) > rank(own) && rank(own).is_some());
-    if let Some(of_edge) = higher {
-        let message = format!("the envelope's trust level is `{own}`, below the contract's `{of_edge}`");
-        ledger.note("trust", fault(TRUST, &message, "Strict mode holds it to the contract's level."));
-    }
-    let is_high = higher.filter(|_| ledger.is_strict).unwrap_or(own) == "high";
-    let level = if version(envelope) == Some((2, 1)) { Level::Must } else { Level::Should };
+    let declared = envelope.text_at(TRUST).unwrap_or("standard");
+    let is_high = effective_level(envelope, declared, contract, ledger) == "high";
+    let gate_level = if version(envelope) == Some((2, 1)) { Level::Must } else { Level::Should };
 
     if ledger.holds(GateId::I2) {
-        ledger.gate(GateId::I5).level = level;
-        let plain = || {
-            fault(
-                "integrity.method",
-                "a high-trust envelope has only a plain digest, which anyone can recompute",
-                "The sender should use `hmac-sha256`.",
-            )
-        };
-        ledger.judge(
-            GateId::I5,
-            (is_high && envelope.text_at("integrity.method") == Some("sha256")).then(plain),
-        );
+        ledger.reach(GateId::I5).level = gate_level;
+        if is_high && envelope.text_at("integrity.method") == Some("sha256") {
+            let message = "a high-trust envelope has only a plain digest, which anyone can recompute";
+            let help = "The sender should use `hmac-sha256`.";
+            ledger.breach(GateId::I5, Problem::at(envelope, "integrity.method", message, help));
+        }
     }
-    ledger.gate(GateId::S3).level = level;
-    let lacks_ise = is_high && envelope.get("ise").is_none() && version(envelope) >= Some((2, 0));
-    ledger.judge(
-        GateId::S3,
-        lacks_ise.then(|| {
-            fault(
-                TRUST,
-                "a high-trust envelope has no `ise` block",
-                "The sender should say there how its claims were checked.",
-            )
-        }),
-    );
-    grade(envelope, is_high, ledger);
+    ledger.reach(GateId::S3).level = gate_level;
+    if is_high && envelope.get("ise").is_none() && version(envelope) >= Some((2, 0)) {
+        let message = "a high-trust envelope has no `ise` block";
+        let help = "The sender should say there how its claims were checked.";
+        ledger.breach(GateId::S3, Problem::at(envelope, TRUST, message, help));
+    }
+    check_grade(envelope, is_high, ledger);
 
-    // The receiver must not follow a low-trust payload, whatever the contract says.
-    details.trust_level = rank(own).map(|_| own.to_owned());
-    let flag = |name: &str, default| {
-        envelope.at("ise.receiver_authorization").and_then(|flags| flags.flag_at(name)).unwrap_or(default)
-    };
-    details.authorization = Some(Authorization {
-        auto_route: flag("auto_route", true),
-        auto_merge: flag("auto_merge", false),
-        auto_deploy: flag("auto_deploy", false),
-    });
+    // The declared level is reported, since the receiver must not follow a low-trust payload whatever the contract says.
+    if TRUST_LEVELS.contains(&declared) {
+        details.trust_level = Some(declared.to_owned());
+    }
+    details.authorization = Some(authorization(envelope));
 }
 
-/// The standard's two recommendations that have no gate.
-fn grade(envelope: &Node, is_high: bool, ledger: &mut Ledger) {
-    let (Some(grade), span) =
-        (envelope.text_at("ise.assertion_grade"), envelope.span_at("ise.assertion_grade"))
-    else {
-        return;
-    };
+/// The trust level that the gates go by: the declared one, or in strict mode the contract's if that is higher.
+fn effective_level<'a>(
+    envelope: &Node,
+    declared: &'a str,
+    contract: Option<&'a Contract>,
+    ledger: &mut Ledger,
+) -> &'a str {
+    let rank = |level: &str| TRUST_LEVELS.iter().position(|known| *known == level);
+    if let Some(required) = contract.and_then(|contract| contract.text_at("trust_level"))
+        && rank(declared).is_some()
+        && rank(required) > rank(declared)
+    {
+        let message =
+            format!("the envelope's trust level is `{declared}`, below the contract's `{required}`");
+        let help = "Strict mode holds it to the contract's level.";
+        ledger.note("trust", Problem::at(envelope, TRUST, message, help));
+        if ledger.is_strict {
+            return required;
+        }
+    }
+    declared
+}
+
+fn authorization(envelope: &Node) -> Authorization {
+    let flags = envelope.at("ise.receiver_authorization");
+    let flag = |name: &str| flags?.flag_at(name);
+    Authorization {
+        auto_route: flag("auto_route").unwrap_or(true),
+        auto_merge: flag("auto_merge").unwrap_or(false),
+        auto_deploy: flag("auto_deploy").unwrap_or(false),
+    }
+}
+
+/// The standard's two recommendations about `assertion_grade`, which have no gate.
+fn check_grade(envelope: &Node, is_high: bool, ledger: &mut Ledger) {
+    let Some(grade) = envelope.text_at("ise.assertion_grade") else { return };
+    let span = envelope.span_at("ise.assertion_grade");
     if is_high
         && matches!(envelope.text_at("performative"), Some("PROPOSE" | "DECIDE"))
         && matches!(grade, "unverified" | "self-attested")
     {
-        ledger.note(
-            "grade",
-            ParseError::new(
-                span,
-                format!("a high-trust proposal or decision is only `{grade}`"),
-                "It should be `validated` or `human-reviewed`.",
-            ),
-        );
+        let message = format!("a high-trust proposal or decision is only `{grade}`");
+        ledger.note("grade", Problem::new(span, message, "It should be `validated` or `human-reviewed`."));
     }
-    let is_independent = envelope.flag_at("ise.verification.fresh_context") == Some(true)
+    let is_independent = envelope.is_true("ise.verification.fresh_context")
         && envelope.text_at("ise.verification.checker") != envelope.text_at("from.eidolon");
     if grade == "validated" && version(envelope) == Some((2, 1)) && !is_independent {
         let message = "the payload is graded `validated`, but no other agent checked it in a fresh context";
-        ledger.note("grade", ParseError::new(span, message, "Treat it as `self-attested`."));
+        ledger.note("grade", Problem::new(span, message, "Treat it as `self-attested`."));
     }
 }

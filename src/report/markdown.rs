@@ -13,9 +13,11 @@ pub(crate) fn render(report: &Report, outline: &Outline, name: Option<&str>) -> 
         format!("## groundcheck {}{of_input}: {}", report.kind.name(), report.verdict.name()),
         format!("{}.", prose(&outline.summary)),
     ];
-    blocks.extend(outline.lead.as_deref().map(prose));
+    if let Some(lead) = &outline.lead {
+        blocks.push(prose(lead));
+    }
     for &index in &outline.findings {
-        finding(&report.findings[index], &mut blocks);
+        push_finding(&report.findings[index], &mut blocks);
     }
     if !outline.routine.is_empty() {
         blocks.push("### Routine warnings".to_owned());
@@ -25,24 +27,25 @@ pub(crate) fn render(report: &Report, outline: &Outline, name: Option<&str>) -> 
             .map(|routine| format!("- {}: {}", code(routine.code), prose(&routine.headline)));
         blocks.push(lines.collect::<Vec<_>>().join("\n"));
     }
-    blocks.extend(outline.table.as_ref().map(rows));
+    if let Some(table) = &outline.table {
+        blocks.push(rows(table));
+    }
     blocks.extend(outline.notes.iter().map(|note| prose(note)));
     blocks.join("\n\n") + "\n"
 }
 
-fn finding(finding: &Finding, blocks: &mut Vec<String>) {
+fn push_finding(finding: &Finding, blocks: &mut Vec<String>) {
     blocks.push(format!("### {}: {}", finding.severity.name(), code(&finding.code)));
     let lead = finding.location.as_ref().map_or("Found".to_owned(), place);
     blocks.push(format!("{lead}: {}.", prose(&finding.message)));
     match finding.path.as_deref() {
         None => {}
         Some([]) => blocks.push("It shows in the initial configuration.".to_owned()),
-        Some(steps) => {
-            blocks.extend([format!("Shortest run, {}:", counted(steps.len() as u64, "step")), table(steps)])
-        }
+        Some(steps) => blocks
+            .extend([format!("Shortest run, {}:", counted(steps.len() as u64, "step")), step_table(steps)]),
     }
     if let Some(steps) = finding.cycle() {
-        blocks.extend(["Then, for ever:".to_owned(), table(&steps)]);
+        blocks.extend(["Then, for ever:".to_owned(), step_table(&steps)]);
     }
     blocks.push(format!("**Help:** {}", prose(&finding.help)));
 }
@@ -51,9 +54,11 @@ fn finding(finding: &Finding, blocks: &mut Vec<String>) {
 pub(crate) fn finding_item(finding: &Finding) -> String {
     let place =
         finding.location.as_ref().map(|location| format!(", line {}", location.line)).unwrap_or_default();
-    let (message, help) = (prose(&finding.message), prose(&finding.help));
+    let message = prose(&finding.message);
+    let help = prose(&finding.help);
     let events =
         finding.path.iter().flatten().filter(|step| !step.event.is_empty()).map(|step| code(&step.event));
+    // A run that is too long for one line is left out. One event more than fits is enough to tell.
     let events = Vec::from_iter(events.take(STEPS_AT_EACH_END + 1));
     let run = if (1..=STEPS_AT_EACH_END).contains(&events.len()) {
         format!(" Shortest run: {}.", events.join(", "))
@@ -66,8 +71,8 @@ pub(crate) fn finding_item(finding: &Finding) -> String {
 /// A code block, whose fence is longer than any that the text has.
 pub(crate) fn fenced(text: &str) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let (fence, lines) =
-        ("`".repeat(3.max(longest + 1)), text.lines().map(|line| printable(&line.replace('\t', "    "))));
+    let fence = "`".repeat(3.max(longest + 1));
+    let lines = text.lines().map(|line| printable(&line.replace('\t', "    ")));
     format!("{fence}\n{}\n{fence}", lines.collect::<Vec<_>>().join("\n"))
 }
 
@@ -75,6 +80,7 @@ fn place(location: &Location) -> String {
     code(&format!("{}:{}:{}", location.file, location.line, location.column))
 }
 
+/// A table in GitHub's Markdown. Each cell is treated as a message is by [`prose`].
 pub(crate) fn rows(table: &Table) -> String {
     // In a table, a bar needs its backslash inside a code span too.
     let cell = |text: &String| {
@@ -88,9 +94,11 @@ pub(crate) fn rows(table: &Table) -> String {
     lines.map(|line| format!("| {line} |")).collect::<Vec<_>>().join("\n")
 }
 
-fn table(steps: &[Step]) -> String {
+/// A run as a table. The last column is left out if no step has variables.
+fn step_table(steps: &[Step]) -> String {
     let has_vars = steps.iter().any(|step| !step.vars.0.is_empty());
-    let row = |cells: [&str; 5]| format!("| {} |", cells[..4 + usize::from(has_vars)].join(" | "));
+    let columns = if has_vars { 5 } else { 4 };
+    let row = |cells: [&str; 5]| format!("| {} |", cells[..columns].join(" | "));
     let cell = |text: &str| code(text).replace('|', "\\|");
     let mut rows = vec![
         row(["Step", "From", "Event", "To", "Variables after"]),
@@ -99,7 +107,8 @@ fn table(steps: &[Step]) -> String {
     let hidden = STEPS_AT_EACH_END..steps.len().saturating_sub(STEPS_AT_EACH_END);
     for (index, step) in steps.iter().enumerate() {
         if !hidden.contains(&index) {
-            let (number, vars) = ((index + 1).to_string(), step.vars.to_string());
+            let number = (index + 1).to_string();
+            let vars = step.vars.to_string();
             rows.push(row([&number, &cell(&step.from), &cell(&step.event), &cell(&step.to), &cell(&vars)]));
         } else if index == hidden.start {
             rows.push(row(["…", &counted(hidden.len() as u64, "more step"), "", "", ""]));
@@ -114,7 +123,7 @@ pub(crate) fn code(text: &str) -> String {
     if text.is_empty() { text } else { format!("`{text}`") }
 }
 
-/// A message: its backticks mark code, and the rest is escaped.
+/// A message as Markdown: what it has in backticks becomes code spans, and the rest is escaped.
 pub(crate) fn prose(message: &str) -> String {
     let escaped = |text: &str| {
         let mut escaped = String::new();

@@ -41,9 +41,9 @@ pub struct Table {
 }
 
 impl Table {
-    /// None without rows.
+    /// None if there are no rows, so that no empty table is shown.
     pub(crate) fn of(head: &'static [&'static str], rows: Vec<Vec<String>>) -> Option<Self> {
-        (!rows.is_empty()).then_some(Self { head, rows })
+        if rows.is_empty() { None } else { Some(Self { head, rows }) }
     }
 }
 
@@ -84,16 +84,18 @@ impl Outline {
     /// Shows the findings whose positions are given, and sums them up. `scope` says how much was looked at.
     pub(crate) fn new(report: &Report, findings: Vec<usize>, routine: Vec<Routine>, scope: &str) -> Self {
         let shown = || findings.iter().map(|&index| &report.findings[index]);
-        let omitted_of =
-            |code: &str| shown().find(|finding| finding.code == code).map(|finding| finding.severity);
-        let omitted: Vec<_> = report
-            .omitted
-            .iter()
-            .filter_map(|(code, &count)| Some((code, omitted_of(code)?, count)))
-            .collect();
+        // Findings that the report had no room for count with the severity of the first shown one of their code.
+        let mut omitted = Vec::new();
+        for (code, &count) in &report.omitted {
+            if let Some(finding) = shown().find(|finding| finding.code == **code) {
+                omitted.push((code, finding.severity, count));
+            }
+        }
         let count = |severity| {
-            let unlisted = omitted.iter().filter(|entry| entry.1 == severity).map(|entry| entry.2);
-            shown().filter(|finding| finding.severity == severity).count() as u64 + unlisted.sum::<u64>()
+            let listed = shown().filter(|finding| finding.severity == severity).count() as u64;
+            let unlisted: u64 =
+                omitted.iter().filter(|(_, own, _)| *own == severity).map(|(.., count)| count).sum();
+            listed + unlisted
         };
         let totals = [
             (count(Severity::Error), "error"),

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Code, Finding, Outline, Report, Severity, Verdict, json_line};
+use super::{Code, Finding, Outline, Report, Severity, Step, Verdict, json_line};
 use crate::source::Location;
 use crate::util::sort::Sort;
 
 /// A viewer steps through a flow by hand, so a longer one shows only its end.
 const MAX_FLOW_STEPS: usize = 100;
 
-/// Routine findings and repeats are left out, as in every view for people; one note stands for each kind.
+/// As in every view for people, repeats are left out, and one note stands for each kind of routine finding.
 pub(crate) fn render(reports: &[(&Report, Outline)], explain: fn(&str) -> Option<&'static Code>) -> String {
     let mut results = Vec::new();
     for (report, outline) in reports {
@@ -62,25 +62,32 @@ fn result(finding: &Finding) -> Value {
         "message": text(&format!("{}. {}", finding.message, finding.help)),
         "locations": Vec::from_iter(finding.location.as_ref().map(place)),
     });
-    if let (Some(steps @ [_, ..]), Some(location)) = (finding.path.as_deref(), &finding.location) {
-        let flow =
-            steps.iter().enumerate().skip(steps.len().saturating_sub(MAX_FLOW_STEPS)).map(|(index, step)| {
-                let mut location = place(location);
-                let line =
-                    format!("{}. {} --{}--> {} {}", index + 1, step.from, step.event, step.to, step.vars);
-                location["message"] = text(line.trim_end());
-                json!({ "location": location })
-            });
-        result["codeFlows"] = json!([{ "threadFlows": [{ "locations": Vec::from_iter(flow) }] }]);
+    if let Some(steps) = &finding.path
+        && !steps.is_empty()
+        && let Some(location) = &finding.location
+    {
+        result["codeFlows"] = json!([{ "threadFlows": [{ "locations": flow_locations(steps, location) }] }]);
     }
     result
+}
+
+/// The steps of a counter-example. A step has no place of its own, so each is shown at the finding's.
+fn flow_locations(steps: &[Step], location: &Location) -> Vec<Value> {
+    let mut flow = Vec::new();
+    for (index, step) in steps.iter().enumerate().skip(steps.len().saturating_sub(MAX_FLOW_STEPS)) {
+        let line = format!("{}. {} --{}--> {} {}", index + 1, step.from, step.event, step.to, step.vars);
+        let mut location = place(location);
+        location["message"] = text(line.trim_end());
+        flow.push(json!({ "location": location }));
+    }
+    flow
 }
 
 fn level(severity: Severity) -> &'static str {
     if severity == Severity::Info { "note" } else { severity.name() }
 }
 
-/// In a SARIF message, braces are placeholders and square brackets are links.
+/// A SARIF message. Braces would be placeholders in it and square brackets links, so both are escaped.
 fn text(message: &str) -> Value {
     json!({ "text": message.replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]") })
 }
@@ -97,6 +104,7 @@ fn place(location: &Location) -> Value {
     } })
 }
 
+/// A path as a relative URI, with percent-encoding.
 fn uri(path: &str) -> String {
     let encoded = |byte: u8| match byte {
         b'\\' => "/".to_owned(),

@@ -40,7 +40,8 @@ impl fmt::Display for Value {
     }
 }
 
-/// Variables by name, written as a JSON object. A list, because a path can have a million of them.
+/// Variables by name, written as a JSON object. It is kept as a list, which is smaller than a map, because a
+/// counter-example can have a million steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Vars(pub Vec<(Arc<str>, Value)>);
 
@@ -51,7 +52,7 @@ impl Vars {
     }
 }
 
-/// `a = 1, b = true`
+/// Shows them as `a = 1, b = true`.
 impl fmt::Display for Vars {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, (name, value)) in self.0.iter().enumerate() {
