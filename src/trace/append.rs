@@ -29,7 +29,7 @@ pub struct AppendDetails {
 impl AppendDetails {
     /// The details of a report, if it is about a new record.
     pub fn of(report: &Report) -> Option<Self> {
-        (report.kind == Kind::Append).then(|| report.details.typed())?
+        if report.kind == Kind::Append { report.details.typed() } else { None }
     }
 }
 
@@ -37,55 +37,77 @@ impl Trace {
     /// Checks a record's shape, numbers it, and fills in the hashes of a result. The host writes `details.text`,
     /// and keeps other writers out from reading the trace until then.
     pub fn append(&self, record: &Source, project: Project) -> Report {
+        if self.lines.damage.verdict() == Verdict::Invalid {
+            return self.lines.damage.clone().finish(Kind::Append, &AppendDetails::default());
+        }
         let mut findings = Collector::default();
-        let line = match self.lines.damage.verdict() {
-            Verdict::Invalid => {
-                return self.lines.damage.clone().finish(Kind::Append, &AppendDetails::default());
-            }
-            _ if self.source.is_utf16() || self.lines.is_markdown => {
-                let message = match self.lines.is_markdown {
-                    true => "the trace is inside a Markdown document, and a line at its end would not count",
-                    false => "the trace is in UTF-16, and lines are added in UTF-8",
-                };
-                let help = "`groundcheck trace repair` writes it to a new file that can be added to.";
-                findings.add_invalid(&TRACE_INVALID, Finding::new(&TRACE_INVALID, message, help));
-                None
-            }
-            _ => self.next_line(record, project, &mut findings),
-        };
-        let line = line.filter(|_| findings.verdict() == Verdict::Pass);
+        let mut details = AppendDetails::default();
+        if let Some(message) = self.why_not_appendable() {
+            let help = "`groundcheck trace repair` writes it to a new file that can be added to.";
+            findings.add_invalid(&TRACE_INVALID, Finding::new(&TRACE_INVALID, message, help));
+        } else if let Some(line) = self.next_line(record, project, &mut findings)
+            && findings.verdict() == Verdict::Pass
+        {
+            details.seq = Some(self.lines.next_number);
+            details.text = Some(self.with_line_ends(&line));
+            details.line = Some(line);
+        }
+        findings.finish(Kind::Append, &details)
+    }
+
+    fn why_not_appendable(&self) -> Option<&'static str> {
+        if self.lines.is_markdown {
+            Some("the trace is inside a Markdown document, and a line at its end would not count")
+        } else if self.source.is_utf16() {
+            Some("the trace is in UTF-16, and lines are added in UTF-8")
+        } else {
+            None
+        }
+    }
+
+    /// Ends a new line as the trace's first line is ended. If the last line was left open, that is ended first.
+    fn with_line_ends(&self, line: &str) -> String {
         let old = self.source.readable();
         let first_line = &old[..old.find('\n').unwrap_or(0)];
         let end = if first_line.ends_with('\r') { "\r\n" } else { "\n" };
         let start = if old.is_empty() || old.ends_with('\n') { "" } else { end };
-        let text = line.as_ref().map(|line| format!("{start}{line}{end}"));
-        findings.finish(
-            Kind::Append,
-            &AppendDetails { seq: line.as_ref().map(|_| self.lines.next_number), line, text },
-        )
+        format!("{start}{line}{end}")
     }
 
+    /// The record in `source` as a numbered line. None if it is not a valid record.
     fn next_line(&self, source: &Source, project: Project, findings: &mut Collector) -> Option<String> {
-        let (mut errors, mut names) = (ParseErrors::default(), Names::default());
-        let record = source.json_document("type", &mut errors);
-        let event = record
-            .as_ref()
-            .and_then(|record| record::read(record, &mut names).map_err(|error| errors.add(|| error)).ok());
-        let is_sound = errors.listed.is_empty();
-        findings.add_parse_errors(&TRACE_RECORD_INVALID, errors, Some(source));
-        let (record, (event, _)) = record.zip(event).filter(|_| is_sound)?;
+        let mut names = Names::default();
+        let (record, event) = match parse_record(source, &mut names) {
+            Ok(parsed) => parsed,
+            Err(errors) => {
+                findings.add_parse_errors(&TRACE_RECORD_INVALID, errors, Some(source));
+                return None;
+            }
+        };
         let hashes = match event {
             Event::Result { id, .. } => self.hashes(names.get(id), &record, source, project, findings),
             _ => None,
         };
-        let kept = record.members().filter(|(key, _)| hashes.is_none() || !HASH_KEYS.contains(key));
-        let members = kept.map(|(key, node)| (key, compact(&source.readable()[node.span.range()])));
-        let added = HASH_KEYS.into_iter().zip(hashes.iter().flatten().map(json_line));
-        let members: Vec<String> =
-            members.chain(added).map(|(key, value)| format!("{}:{value}", json_line(&key))).collect();
+        let mut members = Vec::new();
+        for (key, node) in record.members() {
+            let is_replaced = hashes.is_some() && HASH_KEYS.contains(&key);
+            if !is_replaced {
+                members.push(format!(
+                    "{}:{}",
+                    json_line(&key),
+                    compact(&source.readable()[node.span.range()])
+                ));
+            }
+        }
+        if let Some(hashes) = hashes {
+            for (key, value) in HASH_KEYS.into_iter().zip(hashes) {
+                members.push(format!("{}:{}", json_line(&key), json_line(&value)));
+            }
+        }
         Some(format!("{:04}:{{{}}}", self.lines.next_number, members.join(",")))
     }
 
+    /// The values for [`HASH_KEYS`] in a result of the path `id`. None if the result is to be written as it is.
     fn hashes(
         &self,
         id: &str,
@@ -120,15 +142,33 @@ impl Trace {
     }
 }
 
+fn parse_record<'s>(source: &'s Source, names: &mut Names) -> Result<(Node<'s>, Event), ParseErrors> {
+    let mut errors = ParseErrors::default();
+    let Some(record) = source.json_document("type", &mut errors) else { return Err(errors) };
+    match record::read(&record, names) {
+        Ok((event, _)) => errors.finish((record, event)),
+        Err(error) => {
+            errors.add(|| error);
+            Err(errors)
+        }
+    }
+}
+
 /// JSON without the space between its tokens. Parsing and writing it again would round numbers and sort keys.
 fn compact(json: &str) -> String {
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    let is_kept = |character: &char| {
-        is_in_string ^= *character == '"' && !is_escaped;
-        is_escaped = *character == '\\' && !is_escaped;
-        is_in_string || !character.is_ascii_whitespace()
-    };
-    json.chars().filter(is_kept).collect()
+    let mut compacted = String::with_capacity(json.len());
+    let mut is_in_string = false;
+    let mut is_escaped = false;
+    for character in json.chars() {
+        if character == '"' && !is_escaped {
+            is_in_string = !is_in_string;
+        }
+        is_escaped = character == '\\' && !is_escaped;
+        if is_in_string || !character.is_ascii_whitespace() {
+            compacted.push(character);
+        }
+    }
+    compacted
 }
 
 pub(crate) fn append_outline(report: &Report) -> Outline {

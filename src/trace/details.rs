@@ -1,4 +1,4 @@
-//! The `details` of a report on a trace, and how they are shown.
+//! The `details` of a report on a trace.
 #![allow(missing_docs)]
 
 use std::borrow::Cow;
@@ -6,11 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Kind, Outline, Report, Table, Verdict};
-use crate::util::wording::{counted, listed, quoted, quoted_path};
-
-/// A table for people is of no use when it is longer.
-const MAX_ROWS: usize = 200;
+use crate::report::{Kind, Report};
 
 /// What a report on a trace says besides its findings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -86,10 +82,17 @@ impl Status {
 
     /// The word that a trace has for it.
     pub fn name(self) -> &'static str {
-        [
-            "PENDING", "INTERRUPTED", "DEFERRED", "DECAY_QUEUED", "PASS", "FAIL", "V_PASS", "V_FAIL",
-            "V_INCONCLUSIVE",
-        ][self as usize]
+        match self {
+            Self::Pending => "PENDING",
+            Self::Interrupted => "INTERRUPTED",
+            Self::Deferred => "DEFERRED",
+            Self::DecayQueued => "DECAY_QUEUED",
+            Self::Pass => "PASS",
+            Self::Fail => "FAIL",
+            Self::VPass => "V_PASS",
+            Self::VFail => "V_FAIL",
+            Self::VInconclusive => "V_INCONCLUSIVE",
+        }
     }
 
     pub(super) fn parse(text: &str) -> Option<Self> {
@@ -105,10 +108,12 @@ impl Status {
         matches!(self, Self::Fail | Self::VFail)
     }
 
+    /// Whether the path has passed or failed.
     pub(super) fn is_resolved(self) -> bool {
         self.is_pass() || self.is_failure()
     }
 
+    /// Whether a `PATH_RESULT` record can have this status.
     pub(super) fn is_result(self) -> bool {
         self.is_resolved() || self == Self::VInconclusive
     }
@@ -167,19 +172,19 @@ impl TraceVerdict {
 
     /// The word that a footer has for it.
     pub fn name(self) -> &'static str {
-        [
-            "FAIL_FAST",
-            "FAIL",
-            "ISSUES_REVIEW_CONFLICT",
-            "ISSUES",
-            "PASS_WITH_NOTES",
-            "PASS",
-            "V_FAIL",
-            "V_INCONCLUSIVE",
-            "V_ISSUES",
-            "V_PASS_WITH_NOTES",
-            "V_PASS",
-        ][self as usize]
+        match self {
+            Self::FailFast => "FAIL_FAST",
+            Self::Fail => "FAIL",
+            Self::IssuesReviewConflict => "ISSUES_REVIEW_CONFLICT",
+            Self::Issues => "ISSUES",
+            Self::PassWithNotes => "PASS_WITH_NOTES",
+            Self::Pass => "PASS",
+            Self::VFail => "V_FAIL",
+            Self::VInconclusive => "V_INCONCLUSIVE",
+            Self::VIssues => "V_ISSUES",
+            Self::VPassWithNotes => "V_PASS_WITH_NOTES",
+            Self::VPass => "V_PASS",
+        }
     }
 }
 
@@ -300,83 +305,6 @@ pub struct Input {
 impl Details {
     /// The details of a report, if it is about a trace.
     pub fn of(report: &Report) -> Option<Self> {
-        (report.kind == Kind::Trace).then(|| report.details.typed())?
+        if report.kind == Kind::Trace { report.details.typed() } else { None }
     }
-}
-
-impl Proof {
-    /// Its evidence on one line.
-    pub(super) fn cited(&self) -> String {
-        let item = |item: &Evidence| {
-            let was = if item.weight == item.declared_weight {
-                String::new()
-            } else {
-                format!(" (declared {})", item.declared_weight)
-            };
-            format!("{} {}{was}", quoted_path(&format!("{}:{}", item.file, item.line)), item.weight)
-        };
-        self.evidence.iter().map(item).collect::<Vec<_>>().join(", ")
-    }
-
-    pub(super) fn status(&self, state: &PathState) -> String {
-        state.status.name().to_owned()
-            + if state.status.is_pass() && !self.stands { ", not upheld" } else { "" }
-    }
-}
-
-pub(crate) fn outline(report: &Report) -> Outline {
-    let details = Details::of(report).unwrap_or_default();
-    let (paths, shown) = (counted(details.paths.len() as u64, "path"), details.paths.iter().take(MAX_ROWS));
-    let mut notes = Vec::from_iter(
-        (details.paths.len() > MAX_ROWS)
-            .then(|| format!("The first {MAX_ROWS} paths are shown. JSON has them all.")),
-    );
-    let (scope, table) = match &details.audit {
-        _ if report.verdict == Verdict::Invalid => ("nothing was checked".to_owned(), None),
-        Some(audit) => {
-            let row = |(state, proof): (&PathState, &Proof)| {
-                vec![
-                    quoted(&state.id),
-                    listed(proof.requirements.iter().map(|id| quoted(id)), "and"),
-                    proof.status(state),
-                    proof.cited(),
-                ]
-            };
-            let computed = details.computed.map_or("no verdict", TraceVerdict::name);
-            let declared = details
-                .declared
-                .as_deref()
-                .map_or("none is declared".to_owned(), |it| format!("{} is declared", quoted(it)));
-            let rows = shown.zip(&audit.proofs).map(row).collect();
-            let mut all = details.paths.iter().zip(&audit.proofs);
-            if all.any(|(state, proof)| state.status == Status::DecayQueued && proof.stands) {
-                let note = "A pass with no hash of its files stands on its quotes, but is DECAY_QUEUED for a resume.";
-                notes.push(note.to_owned());
-            }
-            (
-                format!("the records of {paths} give {computed}, and {declared}"),
-                Table::of(&["Path", "Requirement", "Status", "Evidence"], rows),
-            )
-        }
-        None => {
-            let row = |path: &PathState| {
-                let action = ["skip", "traverse", "recheck"][path.action as usize];
-                vec![
-                    quoted(&path.id),
-                    path.status.name().to_owned(),
-                    action.to_owned(),
-                    path.reason.to_string(),
-                ]
-            };
-            let queue = listed(details.queue.iter().map(|id| quoted(id)), "and");
-            notes.extend((!queue.is_empty()).then(|| format!("Next: {queue}.")));
-            let scope = format!(
-                "{} of {paths} to work on; the next record is {:04}",
-                details.queue.len(),
-                details.next_seq
-            );
-            (scope, Table::of(&["Path", "Status", "Action", "Why"], shown.map(row).collect()))
-        }
-    };
-    Outline { table, ..Outline::in_full(report, &scope, notes) }
 }

@@ -11,31 +11,36 @@ use crate::report::Collector;
 use crate::util::digest::sha256;
 use crate::workspace::{File, candidates, normalized};
 
+/// A file that has been read. Its digests are computed when they are first asked for.
 pub(super) struct CitedFile<'a> {
     pub bytes: &'a [u8],
     pub code: CodeFile<'a>,
-    digests: [OnceCell<String>; 2],
+    digest: OnceCell<String>,
+    blind_digest: OnceCell<String>,
 }
 
 impl CitedFile<'_> {
     pub(super) fn digest(&self) -> &str {
-        self.digests[0].get_or_init(|| sha256(self.bytes))
+        self.digest.get_or_init(|| sha256(self.bytes))
     }
 
+    /// A digest that a change of white space alone leaves as it is.
     pub(super) fn blind_digest(&self) -> &str {
-        self.digests[1].get_or_init(|| sha256(&without_white_space(self.code.path, self.bytes)))
+        self.blind_digest.get_or_init(|| sha256(&without_white_space(self.code.path, self.bytes)))
     }
 }
 
+/// What a cited path turns out to name.
 #[derive(Clone)]
 pub(super) enum Lookup<'a> {
-    /// One, unless the path is the end of several.
+    /// One file, or several if the cited path is the end of each of theirs.
     Files(Vec<Rc<CitedFile<'a>>>),
     Missing,
     /// The host has not read it, or will not.
     Unread,
 }
 
+/// Looks up cited paths in the project, each only once, and keeps track of those that could not be read.
 pub(super) struct Files<'a> {
     pub project: Project<'a>,
     found: RefCell<HashMap<String, Lookup<'a>>>,
@@ -48,7 +53,7 @@ impl<'a> Files<'a> {
         Self { project, found: RefCell::default(), unread: RefCell::default() }
     }
 
-    /// A path as hashes know it: with `/` between its parts, and from the root if it was absolute.
+    /// A path as it is stored beside a hash: with `/` between its parts, and from the root if it was absolute.
     pub(super) fn normalize(&self, written: &str) -> String {
         from_root(written, self.project.root)
     }
@@ -58,38 +63,42 @@ impl<'a> Files<'a> {
         if let Some(found) = self.found.borrow().get(&path) {
             return found.clone();
         }
+        // All are opened, even after one turns out to be unread, so that the host is asked for all at once.
+        let opened: Vec<_> = self.matching_paths(&path).into_iter().map(|path| self.open(path)).collect();
+        let found = match opened.into_iter().collect::<Option<Vec<_>>>() {
+            None => Lookup::Unread,
+            Some(files) if files.is_empty() => Lookup::Missing,
+            Some(files) => Lookup::Files(files),
+        };
+        self.found.borrow_mut().insert(path, found.clone());
+        found
+    }
+
+    /// The file at a path from the root or from the trace's folder, or else all files whose paths end in it.
+    fn matching_paths(&self, path: &str) -> Vec<String> {
         let workspace = self.project.files;
         let is_hidden = |path: &str| {
             path.match_indices('/').any(|(end, _)| *workspace.get(&path[..end]) == File::Outside)
         };
-        let exact = candidates(&path, self.project.trace)
-            .into_iter()
-            .find(|path| *workspace.get(path) != File::Missing || is_hidden(path));
-        let paths = exact.map_or_else(
-            || {
-                workspace
-                    .resolve(&path, self.project.trace)
-                    .into_iter()
-                    .filter(|path| !workspace.is_folder(path))
-                    .map(str::to_owned)
-                    .collect()
-            },
-            |path| vec![path],
-        );
-        let opened: Vec<_> = paths.into_iter().map(|path| self.open(path)).collect();
-        let found = match opened.into_iter().collect::<Option<Vec<_>>>() {
-            Some(files) if files.is_empty() => Lookup::Missing,
-            files => files.map_or(Lookup::Unread, Lookup::Files),
-        };
-        self.found.borrow_mut().insert(path, found.clone());
-        found
+        for candidate in candidates(path, self.project.trace) {
+            if *workspace.get(&candidate) != File::Missing || is_hidden(&candidate) {
+                return vec![candidate];
+            }
+        }
+        let ending_in_it = workspace.resolve(path, self.project.trace).into_iter();
+        ending_in_it.filter(|path| !workspace.is_folder(path)).map(str::to_owned).collect()
     }
 
     fn open(&self, path: String) -> Option<Rc<CitedFile<'a>>> {
         let cause = match self.project.files.get(&path) {
             File::Content(bytes) => {
                 let code = CodeFile::new(self.project.files.listed(&path)?, bytes);
-                return Some(Rc::new(CitedFile { bytes, code, digests: Default::default() }));
+                return Some(Rc::new(CitedFile {
+                    bytes,
+                    code,
+                    digest: OnceCell::new(),
+                    blind_digest: OnceCell::new(),
+                }));
             }
             File::Unread => None,
             File::Refused(cause) => Some(&**cause),
@@ -99,7 +108,7 @@ impl<'a> Files<'a> {
         None
     }
 
-    /// As [`is_same_file`], unless the project has a file at each: `a.py` and `lib/a.py`.
+    /// As the function [`is_same_file`], except that `a.py` and `lib/a.py` are two files if the project has both.
     pub(super) fn is_same_file(&self, one: &str, other: &str) -> bool {
         let is_there = |path: &str| {
             let is_inside = !path.starts_with(['/', '.']) && !path.contains(':');
@@ -123,13 +132,14 @@ impl<'a> Files<'a> {
     }
 }
 
+/// Normalizes a path, and takes the project's root off it if it starts with that.
 pub(super) fn from_root(written: &str, root: Option<&str>) -> String {
     let path = normalized(written.trim());
     let inner = root.and_then(|root| path.strip_prefix(&normalized(root))?.strip_prefix('/'));
     inner.map(str::to_owned).unwrap_or(path)
 }
 
-/// Whether two plain paths can be of one file: they are equal, or one is the end of the other.
+/// Whether two normalized paths can name one file: they are equal, or one is the end of the other.
 pub(super) fn is_same_file(one: &str, other: &str) -> bool {
     let ends_in = |long: &str, short: &str| {
         long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))

@@ -10,7 +10,7 @@ use super::Trace;
 use super::files::{CitedFile, Files, Lookup};
 use super::log::TracedPath;
 use super::record::Name;
-use crate::source::{Node, Span};
+use crate::source::Node;
 use crate::util::digest::{hex, hex_digest, is_digest_of};
 use crate::util::sort::Sort;
 use crate::util::wording::{listed, quoted_path};
@@ -18,13 +18,15 @@ use crate::util::wording::{listed, quoted_path};
 #[derive(Clone, PartialEq)]
 pub(super) enum Freshness {
     Unchanged,
-    /// With the files whose white space has changed.
+    /// These files, listed as in a message, have changed in white space only.
     WhitespaceChanged(Rc<str>),
-    /// With what has changed.
+    /// These files have changed. If there is one hash for all files, all are listed.
     Changed(Rc<str>),
-    /// With the file that is not there.
+    /// This file no longer exists.
     Gone(Rc<str>),
+    /// There is no hash to compare with, or no file to hash.
     NoHash,
+    /// The host has not given one of the files.
     Unread,
 }
 
@@ -32,12 +34,19 @@ pub(super) enum Freshness {
 pub(super) struct Snapshot<'a> {
     /// In the order of their paths, which are as the trace writes them.
     files: Vec<(String, Rc<CitedFile<'a>>)>,
-    /// Of all their bytes in that order, and in the order in which they are cited, as another tool may take it.
-    joined: [String; 2],
+    /// The digest of all their bytes in that order, which is the one that `append` writes.
+    digest: String,
+    /// The same in the order in which they are cited, which another tool may have written.
+    digest_as_cited: String,
 }
 
 impl<'a> Snapshot<'a> {
+    /// The error says why the files have no digest.
     pub(super) fn take(trace: &Trace, files: &Files<'a>, names: &[Name]) -> Result<Self, Freshness> {
+        if names.is_empty() {
+            return Err(Freshness::NoHash);
+        }
+        // All are looked up before any can end this early, so that the host is asked for all at once.
         let found: Vec<_> = names
             .iter()
             .map(|&name| trace.lines.names.get(name))
@@ -52,34 +61,26 @@ impl<'a> Snapshot<'a> {
                 Lookup::Unread => return Err(Freshness::Unread),
             }
         }
-        let joined = |all: &[(String, Rc<CitedFile>)]| match all {
-            [(_, only)] => only.digest().to_owned(),
-            _ => hex(&all
-                .iter()
-                .fold(Sha256::new(), |digest, (_, file)| digest.chain_update(file.bytes))
-                .finalize()),
-        };
-        let as_cited = joined(&all);
+        let digest_as_cited = joined_digest(&all);
         all.order_by(|one, other| one.0.cmp(&other.0));
-        Some(Self { joined: [joined(&all), as_cited], files: all })
-            .filter(|_| !names.is_empty())
-            .ok_or(Freshness::NoHash)
+        Ok(Self { digest: joined_digest(&all), digest_as_cited, files: all })
     }
 
     pub(super) fn has_hash(&self, hash: &str) -> bool {
-        self.joined.iter().any(|digest| is_digest_of(hash, digest))
+        is_digest_of(hash, &self.digest) || is_digest_of(hash, &self.digest_as_cited)
     }
 
-    /// `pass_file_hash` and `pass_files`.
+    /// The values of `pass_file_hash` and `pass_files`.
     pub(super) fn fields(&self) -> [serde_json::Value; 2] {
         let of_file = |file: &CitedFile| json!({ "raw": format!("sha256:{}", file.digest()), "blind": format!("sha256:{}", file.blind_digest()) });
         [
-            format!("sha256:{}", self.joined[0]).into(),
+            format!("sha256:{}", self.digest).into(),
             self.keyed().map(|(key, file)| (key, of_file(file))).collect(),
         ]
     }
 
-    /// A path that is the end of several stands for none of them alone.
+    /// Each file with its key in `pass_files`: the path as it is cited, or its full path if the cited one matches
+    /// several files.
     fn keyed(&self) -> impl Iterator<Item = (&str, &CitedFile<'a>)> {
         let groups = self.files.chunk_by(|one, next| one.0 == next.0);
         groups.flat_map(|group| {
@@ -87,36 +88,73 @@ impl<'a> Snapshot<'a> {
         })
     }
 
-    fn compare(&self, hash: &str, earlier: Option<&Node>) -> Freshness {
-        let differing = |key: &str, digest: for<'f> fn(&'f CitedFile<'a>) -> &'f str| {
-            let is_same = |path: &str, file| {
-                earlier
-                    .and_then(|all| all.get(path)?.text_at(key))
-                    .is_some_and(|old| is_digest_of(old, digest(file)))
+    /// Compares the files with a result's `pass_file_hash`, and with its `pass_files` if it has them.
+    fn compare(&self, hash: &str, pass_files: Option<&Node>) -> Freshness {
+        if let Some(recorded) = pass_files
+            && recorded.members().count() == self.files.len()
+            && recorded.members().all(|(_, digests)| digests.get("raw").is_some())
+            && let Some(touched) = self.differing(recorded, "raw", CitedFile::digest)
+        {
+            return match self.differing(recorded, "blind", CitedFile::blind_digest) {
+                Some(changed) => Freshness::Changed(changed.into()),
+                None => Freshness::WhitespaceChanged(touched.into()),
             };
-            let paths =
-                self.keyed().filter(|(path, file)| !is_same(path, file)).map(|(path, _)| quoted_path(path));
-            Some(listed(paths, "and")).filter(|paths| !paths.is_empty())
-        };
-        let is_itemised = earlier.is_some_and(|all| {
-            all.members().count() == self.files.len() && all.members().all(|(_, it)| it.get("raw").is_some())
-        });
-        match differing("raw", CitedFile::digest).filter(|_| is_itemised) {
-            None if self.has_hash(hash) => Freshness::Unchanged,
-            None => Freshness::Changed(listed(self.keyed().map(|(path, _)| quoted_path(path)), "or").into()),
-            Some(paths) => differing("blind", CitedFile::blind_digest)
-                .map_or(Freshness::WhitespaceChanged(paths.into()), |paths| Freshness::Changed(paths.into())),
         }
+        if self.has_hash(hash) {
+            Freshness::Unchanged
+        } else {
+            Freshness::Changed(listed(self.keyed().map(|(path, _)| quoted_path(path)), "or").into())
+        }
+    }
+
+    /// Lists the files whose digest is not the one that `pass_files` has under `key`. None if all are the same.
+    fn differing(
+        &self,
+        pass_files: &Node,
+        key: &str,
+        digest: for<'f> fn(&'f CitedFile<'a>) -> &'f str,
+    ) -> Option<String> {
+        let mut paths = Vec::new();
+        for (path, file) in self.keyed() {
+            let recorded = pass_files.get(path).and_then(|digests| digests.text_at(key));
+            if !recorded.is_some_and(|recorded| is_digest_of(recorded, digest(file))) {
+                paths.push(quoted_path(path));
+            }
+        }
+        if paths.is_empty() { None } else { Some(listed(paths, "and")) }
     }
 }
 
-/// Answers for many paths, most of which share their files.
+fn joined_digest(files: &[(String, Rc<CitedFile>)]) -> String {
+    if let [(_, only)] = files {
+        return only.digest().to_owned();
+    }
+    let mut digest = Sha256::new();
+    for (_, file) in files {
+        digest.update(file.bytes);
+    }
+    hex(&digest.finalize())
+}
+
+/// Tells the freshness of one path after another. Most paths share their files, so it remembers what it has seen.
 pub(super) struct FreshnessCheck<'t, 'a> {
     trace: &'t Trace,
     files: &'t Files<'a>,
     snapshots: HashMap<Vec<Name>, Result<Snapshot<'a>, Freshness>>,
-    /// The files and the hashes of the last result, and what they came to.
-    last: Option<(Vec<Name>, [&'t str; 2], Freshness)>,
+    last: Option<LastAnswer<'t>>,
+}
+
+/// The result that was last asked about. The next one often has the same files and hashes.
+struct LastAnswer<'t> {
+    names: Vec<Name>,
+    hash: &'t str,
+    pass_files: &'t str,
+    freshness: Freshness,
+}
+
+/// In WebAssembly, `==` on strings goes byte by byte, and this is faster.
+fn is_same_text(one: &str, other: &str) -> bool {
+    one.len() == other.len() && memchr::arch::all::is_equal(one.as_bytes(), other.as_bytes())
 }
 
 impl<'t, 'a> FreshnessCheck<'t, 'a> {
@@ -127,24 +165,25 @@ impl<'t, 'a> FreshnessCheck<'t, 'a> {
     pub(super) fn freshness(&mut self, path: &TracedPath) -> Freshness {
         let trace = self.trace;
         let Some(result) = path.result else { return Freshness::NoHash };
-        let written = [trace.text(result.hash), trace.text(result.files)];
+        let hash = trace.text(result.hash);
+        let pass_files = trace.text(result.files);
         let names = trace.log.files_of(&path.evidence);
-        // Comparing slices goes byte by byte in WebAssembly, and this does not.
-        let is_same = |one: &str, other: &str| {
-            one.len() == other.len() && memchr::arch::all::is_equal(one.as_bytes(), other.as_bytes())
-        };
-        if let Some((_, _, freshness)) = self.last.as_ref().filter(|(files, last, _)| {
-            *files == names && is_same(last[0], written[0]) && is_same(last[1], written[1])
-        }) {
-            return freshness.clone();
+        if let Some(last) = &self.last
+            && last.names == names
+            && is_same_text(last.hash, hash)
+            && is_same_text(last.pass_files, pass_files)
+        {
+            return last.freshness.clone();
         }
-        let Some(hash) = hex_digest(written[0].trim_matches('"')) else { return Freshness::NoHash };
+        let Some(digits) = hex_digest(hash.trim_matches('"')) else { return Freshness::NoHash };
         let snapshot =
             self.snapshots.entry(names.clone()).or_insert_with(|| Snapshot::take(trace, self.files, &names));
-        let compare = |snapshot: &Snapshot| {
-            snapshot
-                .compare(hash, (result.files != Span::default()).then(|| trace.node(result.files)).as_ref())
+        let freshness = match snapshot {
+            Ok(snapshot) if pass_files.is_empty() => snapshot.compare(digits, None),
+            Ok(snapshot) => snapshot.compare(digits, Some(&trace.node(result.files))),
+            Err(freshness) => freshness.clone(),
         };
-        self.last.insert((names, written, snapshot.as_ref().map_or_else(Clone::clone, compare))).2.clone()
+        self.last = Some(LastAnswer { names, hash, pass_files, freshness: freshness.clone() });
+        freshness
     }
 }

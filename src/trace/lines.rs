@@ -15,30 +15,34 @@ use crate::util::wording::quoted;
 /// The numbers of a trace have at least this many digits.
 pub(super) const DIGITS: usize = 4;
 
+/// One line that has a number, a record, or both.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub number: u64,
-    /// Of its JSON, or of what there is of that.
+    /// The place of its JSON, even if that is cut off.
     pub span: Span,
     /// None if the line is damaged, and only its number is known.
     pub event: Option<Event>,
 }
 
+/// What one pass over the text of a trace finds.
 #[derive(Default)]
 pub(super) struct ScannedLines {
+    /// In the order in which the records count.
     pub entries: Vec<Entry>,
     pub names: Names,
+    /// The findings about the file itself, with which every report on it starts.
     pub damage: Collector,
     pub next_number: u64,
     pub has_virtual_records: bool,
-    /// Only what is inside its fences counts.
+    /// The text is a Markdown document, and only what is inside its fences counts.
     pub is_markdown: bool,
 }
 
 struct Scanner<'a> {
     source: &'a Source,
     lines: ScannedLines,
-    /// The first line that is in the old form.
+    /// The first sign that the trace is in the old format, which has no numbers: its place, and what it is.
     legacy: Option<(Span, &'static str)>,
     bad_lines: usize,
 }
@@ -67,6 +71,7 @@ pub(super) fn split_number(line: &str) -> Option<(u64, usize)> {
         .then_some((number, digits))
 }
 
+/// Whether the text is valid JSON as far as it goes, and ends too early.
 fn breaks_off(json: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(json).is_err_and(|error| error.is_eof())
 }
@@ -76,8 +81,10 @@ pub(super) fn read(source: &Source) -> ScannedLines {
     let mut scanner = Scanner { source, lines: ScannedLines::default(), legacy: None, bad_lines: 0 };
     // In Markdown, the trace is what is inside the fences.
     let is_markdown = !is_trace(text) && text.lines().any(|line| is_fence(line.trim_start()));
-    let (mut start, mut is_read) = (0, !is_markdown);
+    let mut is_in_fence = false;
+    let mut start = 0;
     for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
+        // Nearly every line starts with its number, and needs no trimming.
         let is_plain = text.as_bytes().get(start).is_some_and(u8::is_ascii_digit);
         let rest = if is_plain {
             &text[start..end]
@@ -85,8 +92,8 @@ pub(super) fn read(source: &Source) -> ScannedLines {
             text[start..end].trim_start_matches([' ', '\t', '\u{feff}'])
         };
         if !is_plain && is_fence(rest) {
-            is_read ^= is_markdown;
-        } else if is_read && !rest.is_empty() {
+            is_in_fence = !is_in_fence;
+        } else if (is_in_fence || !is_markdown) && !rest.is_empty() {
             scanner.line(end - rest.len()..end);
         }
         start = end + 1;
@@ -109,7 +116,13 @@ impl Scanner<'_> {
             (Some(node), None) => self.record(node),
             (_, error) => Err(error.expect("a parser that gives nothing says why")),
         };
-        let event = read.map_err(|error| self.damaged(range.clone(), json.clone(), error)).ok();
+        let event = match read {
+            Ok(event) => Some(event),
+            Err(error) => {
+                self.note_damage(range.clone(), json.clone(), error);
+                None
+            }
+        };
         if numbered.is_none() && event.is_some() {
             self.legacy.get_or_insert((range.into(), "this line has no number"));
         }
@@ -130,12 +143,13 @@ impl Scanner<'_> {
         let (event, is_virtual) = record::read(node, &mut self.lines.names)?;
         self.lines.has_virtual_records |= is_virtual;
         if matches!(event, Event::Schema) {
-            self.schema(node);
+            self.check_schema(node);
         }
         Ok(event)
     }
 
-    fn schema(&mut self, schema: &Node) {
+    /// Notes a `SCHEMA` record that is of the old format, or of a version too new to be read.
+    fn check_schema(&mut self, schema: &Node) {
         if schema.text_at("resume_format") == Some("marker") {
             self.legacy.get_or_insert((schema.span_at("resume_format"), "`resume_format` is `marker`"));
         }
@@ -153,7 +167,8 @@ impl Scanner<'_> {
         }
     }
 
-    fn damaged(&mut self, line: Range<usize>, json: Range<usize>, error: ParseError) {
+    /// Reports a line that is no record: as torn if its writer was interrupted, and otherwise as bad.
+    fn note_damage(&mut self, line: Range<usize>, json: Range<usize>, error: ParseError) {
         let text = self.source.readable();
         let rest = text[json.clone()].trim();
         let is_only_number = json == line && rest.bytes().all(|byte| byte.is_ascii_digit());
@@ -170,17 +185,20 @@ impl Scanner<'_> {
             return self.line(next..line.end);
         }
         self.bad_lines += 1;
-        self.note(&TRACE_BAD_LINE, || match json == line && !rest.starts_with('{') {
-            true => ParseError::new(
-                line,
-                "this line is no record",
-                "A line is a number, a colon and a JSON object.",
-            ),
-            false => error,
+        self.note(&TRACE_BAD_LINE, || {
+            if json == line && !rest.starts_with('{') {
+                ParseError::new(
+                    line,
+                    "this line is no record",
+                    "A line is a number, a colon and a JSON object.",
+                )
+            } else {
+                error
+            }
         });
     }
 
-    /// Where a whole record starts that a writer put right after a torn one, without ending that line.
+    /// A writer may add a whole record right after a torn one, without ending that line. This finds where it starts.
     fn next_record_in(&self, line: Range<usize>) -> Option<usize> {
         let text = &self.source.readable()[line.clone()];
         let (_, digits) = split_number(text)?;
@@ -191,30 +209,31 @@ impl Scanner<'_> {
         let start = colon.checked_sub(digits).filter(|&start| start > digits)?;
         split_number(text.get(start..)?)?;
         let is_whole = serde_json::from_str::<serde::de::IgnoredAny>(&text[colon + 1..]).is_ok();
-        (is_whole && breaks_off(&text[digits + 1..start])).then_some(line.start + start)
+        if is_whole && breaks_off(&text[digits + 1..start]) { Some(line.start + start) } else { None }
     }
 
     fn finish(mut self) -> ScannedLines {
-        let (source, entries) = (self.source, &self.lines.entries);
+        let source = self.source;
+        let entries = &self.lines.entries;
         let highest = entries.iter().map(|entry| entry.number).max().unwrap_or(0);
         let has_records = entries.iter().any(|entry| entry.event.is_some());
         let is_foreign = entries.is_empty() && self.bad_lines > 0;
         self.lines.next_number =
             1 + if self.legacy.is_some() { highest.max(entries.len() as u64) } else { highest };
-        // Where decoding stopped, the rest is hidden.
-        let undecoded =
-            source.text().err().filter(|error| error.span.start as usize == source.readable().len());
-        match (undecoded, self.legacy) {
-            (Some(error), _) if has_records => self.note(&TRACE_BAD_LINE, || error),
-            (Some(error), _) => return refused(error, source),
-            _ if is_foreign => {
-                let help = "Each line of a trace is such as `0001:{\"type\":\"SCHEMA\"}`.";
-                return refused(
-                    ParseError::new(source.line_span(1), "no line is a record of a trace", help),
-                    source,
-                );
+        // An error at the end of the readable text means that decoding stopped there, and the rest was not seen.
+        if let Err(error) = source.text()
+            && error.span.start as usize == source.readable().len()
+        {
+            if !has_records {
+                return unreadable(error, source);
             }
-            _ => {}
+            self.note(&TRACE_BAD_LINE, || error);
+        } else if is_foreign {
+            let help = "Each line of a trace is such as `0001:{\"type\":\"SCHEMA\"}`.";
+            return unreadable(
+                ParseError::new(source.line_span(1), "no line is a record of a trace", help),
+                source,
+            );
         }
         match self.legacy {
             Some((span, cause)) => self.note(&TRACE_LEGACY_FORMAT, || {
@@ -225,12 +244,13 @@ impl Scanner<'_> {
                     "`groundcheck trace repair` writes them to a new file, with numbers.",
                 )
             }),
-            None => self.order(),
+            None => self.sort_by_number(),
         }
         self.lines
     }
 
-    fn order(&mut self) {
+    /// Puts the entries in order, and reports numbers that are missing or used twice.
+    fn sort_by_number(&mut self) {
         let mut entries = std::mem::take(&mut self.lines.entries);
         entries.order_by_key(|entry| entry.number);
         let mut expected = 1;
@@ -251,15 +271,16 @@ impl Scanner<'_> {
             }
             expected = number + 1;
             if same.len() > 1 {
-                self.duplicates(same);
+                self.check_duplicates(same);
             }
         }
         self.lines.entries = entries;
     }
 
-    /// A record that repeats the one before it counts once.
-    fn duplicates(&mut self, same: &mut [Entry]) {
-        let (source, mut last) = (self.source, None);
+    /// Reports entries that share a number. A record that only repeats the one before it counts once.
+    fn check_duplicates(&mut self, same: &mut [Entry]) {
+        let source = self.source;
+        let mut last = None;
         for entry in same.iter_mut().filter(|entry| entry.event.is_some()) {
             let value = parse_json(source.readable(), entry.span.range(), &mut ParseErrors::mending())
                 .map(|node| node.to_json());
@@ -282,7 +303,8 @@ impl Scanner<'_> {
     }
 }
 
-fn refused(error: ParseError, source: &Source) -> ScannedLines {
+/// A trace with no records, whose verdict is `invalid`.
+fn unreadable(error: ParseError, source: &Source) -> ScannedLines {
     let mut lines = ScannedLines { next_number: 1, ..ScannedLines::default() };
     lines.damage.add_invalid(&TRACE_INVALID, Finding::of_parse_error(&TRACE_INVALID, error, source));
     lines

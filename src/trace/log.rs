@@ -1,4 +1,4 @@
-//! What the records of a trace come to, when they are played in their order.
+//! The state of a trace, found by replaying its records in their order.
 
 use super::codes::TRACE_ORPHAN_RECORD;
 use super::details::{Mode, Status};
@@ -7,6 +7,7 @@ use super::record::{Category, Event, Name, names_at, non_null};
 use crate::report::Finding;
 use crate::source::{Node, ParseErrors, Source, Span, parse_json};
 
+/// A `PATH_EVIDENCE` record.
 #[derive(Clone, Copy)]
 pub(super) struct EvidenceRecord {
     pub span: Span,
@@ -14,13 +15,17 @@ pub(super) struct EvidenceRecord {
     pub file: Option<Name>,
 }
 
+/// A `PATH_RESULT` record.
 #[derive(Clone, Copy)]
 pub(super) struct ResultRecord {
     pub span: Span,
+    /// The place of its `pass_file_hash`. Empty if it has none.
     pub hash: Span,
+    /// The place of its `pass_files`. Empty if it has none.
     pub files: Span,
 }
 
+/// One path through the code, as the records so far leave it.
 #[derive(Default)]
 pub(super) struct TracedPath {
     pub id: Name,
@@ -30,32 +35,51 @@ pub(super) struct TracedPath {
     pub is_killer: bool,
     pub status: Status,
     pub result: Option<ResultRecord>,
-    /// What has been logged since its result before the last, or before that if nothing has.
+    /// The evidence that the last result rests on, and then any that has been logged since.
     pub evidence: Vec<EvidenceRecord>,
-    /// How much of that came before its last start.
+    /// How many items of `evidence` came before the path's last `PATH_START`.
     pub before_last_start: usize,
-    /// How much of that came before its last result.
+    /// How many items of `evidence` came before the path's last result.
     before_last_result: usize,
 }
 
 impl TracedPath {
-    /// The killer is run first, and then the categories in their order.
+    /// A key to sort by: the killer is run first, and then the categories in their order.
     pub(super) fn run_order(&self) -> (bool, Category) {
         (!self.is_killer, self.category)
     }
 
-    /// The evidence that a result written now would rest on.
+    /// The evidence that a result written now would rest on: what is new since the last result, or else the same.
     pub(super) fn open_evidence(&self) -> &[EvidenceRecord] {
-        &self.evidence
-            [if self.before_last_result < self.evidence.len() { self.before_last_result } else { 0 }..]
+        let new = &self.evidence[self.before_last_result..];
+        if new.is_empty() { &self.evidence } else { new }
     }
 
+    /// Takes in a result, and drops the evidence that only earlier results rested on.
     fn conclude(&mut self, status: Status, result: ResultRecord) {
         let earlier = self.evidence.len() - self.open_evidence().len();
         self.evidence.drain(..earlier);
-        (self.before_last_start, self.before_last_result) =
-            (self.before_last_start.saturating_sub(earlier), self.evidence.len());
-        (self.status, self.result) = (status, Some(result));
+        self.before_last_start = self.before_last_start.saturating_sub(earlier);
+        self.before_last_result = self.evidence.len();
+        self.status = status;
+        self.result = Some(result);
+    }
+
+    /// Takes in a `PATH` record.
+    fn declare(&mut self, span: Span, category: Category, is_killer: bool, status: Option<Status>) {
+        // A record that only sets the status leaves the rest as it was declared.
+        if category != Category::Other || self.category == Category::Other {
+            self.span = span;
+            self.category = category;
+            self.is_killer = is_killer;
+        }
+        let Some(status) = status else { return };
+        if !status.is_result() {
+            self.status = status;
+        } else if self.status.is_pass() && !status.is_pass() {
+            // Only a `PATH_RESULT` can give a path a result, but this record can take a pass back.
+            self.status = Status::DecayQueued;
+        }
     }
 }
 
@@ -66,14 +90,16 @@ pub(super) struct Log {
     pub paths: Vec<TracedPath>,
     /// For each name, the position of the path that has it as its id.
     positions: Vec<Option<u32>>,
-    /// A later one changes only the fields that it gives.
+    /// A later schema or header changes only the fields that it gives, so all are kept.
     pub schemas: Vec<Span>,
     pub headers: Vec<Span>,
     pub coverage: Option<Span>,
-    /// None also if the work has been resumed since.
+    /// The last footer, unless the work has been resumed since.
     pub footer: Option<Span>,
     pub drifts: Vec<Span>,
+    /// The header's `target_files`.
     pub targets: Vec<Name>,
+    /// The plan that a virtual trace is about.
     pub artifact: Option<Name>,
 }
 
@@ -82,6 +108,7 @@ impl Log {
         self.positions.get(id as usize)?.map(|position| position as usize)
     }
 
+    /// The path with this id. If it is new, it is added, with the record at `span` as its declaration.
     fn path(&mut self, id: Name, span: Span) -> &mut TracedPath {
         let position = self.position(id).unwrap_or_else(|| {
             self.positions[id as usize] = Some(self.paths.len() as u32);
@@ -91,7 +118,8 @@ impl Log {
         &mut self.paths[position]
     }
 
-    /// The files that a result depends on, each once, as they are first cited.
+    /// The files that a result depends on: those that its evidence cites, or else the targets. Each is listed once,
+    /// in the order in which they are first cited.
     pub(super) fn files_of(&self, evidence: &[EvidenceRecord]) -> Vec<Name> {
         let mut files: Vec<Name> = evidence.iter().filter_map(|item| item.file).collect();
         files.dedup();
@@ -108,6 +136,7 @@ impl Log {
 
 pub(super) fn replay(source: &Source, lines: &mut ScannedLines) -> Log {
     let mut log = preamble(source, lines);
+    // Evidence that names no path belongs to the one that was started last.
     let mut started = None;
     for &Entry { span, event, .. } in &lines.entries {
         let mut orphan = |message: &'static str| {
@@ -117,23 +146,13 @@ pub(super) fn replay(source: &Source, lines: &mut ScannedLines) -> Log {
         };
         match event.unwrap_or(Event::Other) {
             Event::Path { id, category, is_killer, status } => {
-                let path = log.path(id, span);
-                // A record that only sets the status leaves the rest as it was declared.
-                if category != Category::Other || path.category == Category::Other {
-                    (path.span, path.category, path.is_killer) = (span, category, is_killer);
-                }
-                path.status = match status {
-                    // Only a result can settle a path, but this record can take a pass back.
-                    Some(status) if status.is_result() && path.status.is_pass() && !status.is_pass() => {
-                        Status::DecayQueued
-                    }
-                    status => status.filter(|status| !status.is_result()).unwrap_or(path.status),
-                };
+                log.path(id, span).declare(span, category, is_killer, status)
             }
             Event::Start(Some(id)) => {
                 let path = log.path(id, span);
-                (path.status, path.before_last_start, started) =
-                    (Status::Interrupted, path.evidence.len(), Some(id));
+                path.status = Status::Interrupted;
+                path.before_last_start = path.evidence.len();
+                started = Some(id);
             }
             Event::Deferred(Some(id)) => log.path(id, span).status = Status::Deferred,
             Event::Start(None) | Event::Deferred(None) => {
@@ -169,7 +188,7 @@ pub(super) fn last_record_with<'s>(source: &'s Source, records: &[Span], key: &s
     parsed.find(|record| non_null(record, key).is_some())
 }
 
-/// What the schemas and the headers say.
+/// A log with only what the schemas and the headers say. That holds for all records, wherever it stands.
 fn preamble(source: &Source, lines: &mut ScannedLines) -> Log {
     let mut log = Log::default();
     for entry in &lines.entries {
@@ -187,7 +206,8 @@ fn preamble(source: &Source, lines: &mut ScannedLines) -> Log {
         let files = last_record_with(source, &log.headers, key).map(|header| names_at(&header, key));
         Vec::from_iter(files.iter().flatten().map(|file| lines.names.add(file)))
     });
-    (log.targets, log.artifact) = (targets, artifact.first().copied());
+    log.targets = targets;
+    log.artifact = artifact.first().copied();
     log.positions = vec![None; lines.names.all.len()];
     log
 }

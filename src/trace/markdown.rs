@@ -2,57 +2,75 @@
 
 use std::collections::HashMap;
 
-use super::details::{Audit, Details, Failure, Hop, Mode, TraceVerdict, outline};
+use super::details::{Audit, Coverage, Details, Failure, Hop, Mode, TraceVerdict};
+use super::outline::{evidence_cell, outline, status_cell};
 use crate::report::markdown::{code, fenced, finding_item, prose, rows};
 use crate::report::{Report, Table, Verdict, json_line};
 use crate::util::wording::{printable, quoted, quoted_path, quoted_up_to};
 
-/// None if the report is of no audit.
+/// None if the report is not that of an audit, or is `invalid`.
 pub(crate) fn trace_report(report: &Report) -> Option<String> {
-    let details = Details::of(report).filter(|_| report.verdict != Verdict::Invalid)?;
-    let (audit, outline) = (details.audit.as_ref()?, outline(report));
+    if report.verdict == Verdict::Invalid {
+        return None;
+    }
+    let details = Details::of(report)?;
+    let audit = details.audit.as_ref()?;
+    let task = audit.task.as_deref().map(|task| format!(": {}", code(task))).unwrap_or_default();
     let mut blocks = vec![
         front_matter(report, &details, audit),
-        format!(
-            "# Trace report{}",
-            audit.task.as_deref().map(|task| format!(": {}", code(task))).unwrap_or_default()
-        ),
-        // It quotes what is false, so a check of this document is of its inputs alone.
+        format!("# Trace report{task}"),
+        // The report quotes false citations, so a check of this document must look only at its front matter.
         "<!-- groundcheck: ignore-start -->".to_owned(),
-        format!("**Verdict:** {}; {}.", report.verdict.name(), prose(&outline.summary)),
+        format!("**Verdict:** {}; {}.", report.verdict.name(), prose(&outline(report).summary)),
     ];
-    let mut section = |heading: String, parts: Vec<String>| {
-        blocks.extend((!parts.is_empty()).then_some(heading).into_iter().chain(parts))
-    };
-    section("## Requirements".to_owned(), requirements(&details, audit).iter().map(rows).collect());
-    let figures = [
-        ("Statements", audit.coverage.statement),
-        ("Branches", audit.coverage.branch),
-        ("Mutants killed", audit.coverage.mutation),
-    ];
-    let figures: Vec<_> = figures
-        .iter()
-        .filter_map(|(name, share)| Some(format!("- {name}: {:.1}%", 100.0 * (*share)?)))
-        .collect();
-    let origin = if audit.coverage.measured { "measured" } else { "as declared" };
-    section(
-        format!("## Coverage, {origin}"),
-        Vec::from_iter((!figures.is_empty()).then(|| figures.join("\n"))),
-    );
-    for (state, proof) in details.paths.iter().zip(&audit.proofs) {
-        section(
-            format!("## Failure of {}", code(&state.id)),
-            proof.failure.iter().flat_map(failure).collect(),
-        );
+    if let Some(table) = requirements_table(&details, audit) {
+        push_section(&mut blocks, "Requirements", vec![rows(&table)]);
     }
-    let findings: Vec<String> = report.findings.iter().map(finding_item).collect();
-    let unlisted =
-        report.omitted.iter().map(|(name, count)| format!("{count} more of {} are not listed.", code(name)));
-    section(
-        "## Findings".to_owned(),
-        (!findings.is_empty()).then(|| findings.join("\n")).into_iter().chain(unlisted).collect(),
-    );
+    let origin = if audit.coverage.measured { "measured" } else { "as declared" };
+    push_section(&mut blocks, &format!("Coverage, {origin}"), coverage_blocks(&audit.coverage));
+    for (state, proof) in details.paths.iter().zip(&audit.proofs) {
+        if let Some(failure) = &proof.failure {
+            push_section(&mut blocks, &format!("Failure of {}", code(&state.id)), failure_blocks(failure));
+        }
+    }
+    push_section(&mut blocks, "Findings", finding_blocks(report));
     Some(blocks.join("\n\n") + "\n\n<!-- groundcheck: ignore-end -->\n")
+}
+
+/// A section with an empty body is left out.
+fn push_section(blocks: &mut Vec<String>, heading: &str, body: Vec<String>) {
+    if !body.is_empty() {
+        blocks.push(format!("## {heading}"));
+        blocks.extend(body);
+    }
+}
+
+/// The items of a list as one block, or no block if there are none.
+fn list_block(items: Vec<String>) -> Vec<String> {
+    if items.is_empty() { Vec::new() } else { vec![items.join("\n")] }
+}
+
+fn coverage_blocks(coverage: &Coverage) -> Vec<String> {
+    let figures = [
+        ("Statements", coverage.statement),
+        ("Branches", coverage.branch),
+        ("Mutants killed", coverage.mutation),
+    ];
+    let mut items = Vec::new();
+    for (name, fraction) in figures {
+        if let Some(fraction) = fraction {
+            items.push(format!("- {name}: {:.1}%", 100.0 * fraction));
+        }
+    }
+    list_block(items)
+}
+
+fn finding_blocks(report: &Report) -> Vec<String> {
+    let mut blocks = list_block(report.findings.iter().map(finding_item).collect());
+    for (name, count) in &report.omitted {
+        blocks.push(format!("{count} more of {} are not listed.", code(name)));
+    }
+    blocks
 }
 
 /// A JSON string is a YAML string too.
@@ -65,6 +83,10 @@ fn front_matter(report: &Report, details: &Details, audit: &Audit) -> String {
     let inputs = audit.inputs.iter().map(|input| {
         format!("\n  - path: {}\n    sha256_at_creation: {}", yaml(&input.path), yaml(&input.sha256))
     });
+    let tier = match audit.tier.as_deref().map(str::parse::<u8>) {
+        Some(Ok(number)) => number.to_string(),
+        _ => or_null(audit.tier.as_deref()),
+    };
     let lines = [
         format!("artifact_type: {}", if details.mode == Mode::Real { "TRACE" } else { "V-TRACE" }),
         "producer: groundcheck".to_owned(),
@@ -74,14 +96,7 @@ fn front_matter(report: &Report, details: &Details, audit: &Audit) -> String {
             if audit.inputs.is_empty() { " []".to_owned() } else { inputs.collect() }
         ),
         format!("fingerprint: {}", yaml(&audit.fingerprint)),
-        format!(
-            "tier: {}",
-            audit
-                .tier
-                .as_deref()
-                .and_then(|tier| Some(tier.parse::<u8>().ok()?.to_string()))
-                .unwrap_or(or_null(audit.tier.as_deref()))
-        ),
+        format!("tier: {tier}"),
         format!(
             "targets_failure_modes: [{}]",
             audit.failure_modes.iter().map(|mode| yaml(mode)).collect::<Vec<_>>().join(", ")
@@ -93,14 +108,12 @@ fn front_matter(report: &Report, details: &Details, audit: &Audit) -> String {
     format!("---\n{}\n---", lines.join("\n"))
 }
 
-fn requirements(details: &Details, audit: &Audit) -> Option<Table> {
+/// A row for each path of each requirement, and then for each path that has no requirement.
+fn requirements_table(details: &Details, audit: &Audit) -> Option<Table> {
     let paths = || details.paths.iter().zip(&audit.proofs);
     let by_id: HashMap<&str, _> = paths().map(|path| (&*path.0.id, path)).collect();
     let row = |requirement: String, id: &str| {
-        let Some((state, proof)) = by_id.get(id) else {
-            return [requirement, "none".to_owned(), String::new(), "uncovered".to_owned(), String::new()]
-                .into();
-        };
+        let Some((state, proof)) = by_id.get(id) else { return uncovered_row(requirement) };
         let description = proof
             .description
             .as_deref()
@@ -108,22 +121,36 @@ fn requirements(details: &Details, audit: &Audit) -> Option<Table> {
             .unwrap_or_default();
         let category = proof.category.as_deref().map(quoted).unwrap_or_default()
             + if proof.killer { " (killer)" } else { "" };
-        vec![requirement, quoted(id) + &description, category, proof.status(state), proof.cited()]
+        vec![
+            requirement,
+            quoted(id) + &description,
+            category,
+            status_cell(state, proof),
+            evidence_cell(proof),
+        ]
     };
-    let of_requirements = audit.requirements.iter().flat_map(|requirement| {
-        let ids = requirement.paths.iter().map(|id| &**id).chain(requirement.paths.is_empty().then_some(""));
-        ids.map(|id| row(quoted(&requirement.id), id))
-    });
-    let others = paths()
-        .filter(|(_, proof)| proof.requirements.is_empty())
-        .map(|(state, _)| row("none".to_owned(), &state.id));
-    Table::of(
-        &["Requirement", "Path", "Category", "Status", "Evidence"],
-        of_requirements.chain(others).collect(),
-    )
+    let mut all = Vec::new();
+    for requirement in &audit.requirements {
+        if requirement.paths.is_empty() {
+            all.push(uncovered_row(quoted(&requirement.id)));
+        }
+        for id in &requirement.paths {
+            all.push(row(quoted(&requirement.id), id));
+        }
+    }
+    for (state, proof) in paths() {
+        if proof.requirements.is_empty() {
+            all.push(row("none".to_owned(), &state.id));
+        }
+    }
+    Table::of(&["Requirement", "Path", "Category", "Status", "Evidence"], all)
 }
 
-fn failure(failure: &Failure) -> Vec<String> {
+fn uncovered_row(requirement: String) -> Vec<String> {
+    vec![requirement, "none".to_owned(), String::new(), "uncovered".to_owned(), String::new()]
+}
+
+fn failure_blocks(failure: &Failure) -> Vec<String> {
     let text = |text: &str| prose(&text.replace('`', "'").replace('\n', " "));
     let facts = [
         failure.location.as_deref().map(|place| format!("- **Where:** {}", code(place))),
@@ -144,7 +171,12 @@ fn failure(failure: &Failure) -> Vec<String> {
         &["Hop", "Place", "Expected", "Actual", "Valid"],
         failure.propagation.iter().enumerate().map(hop).collect(),
     );
-    let facts =
-        Some(facts.into_iter().flatten().collect::<Vec<_>>().join("\n")).filter(|facts| !facts.is_empty());
-    [facts, failure.snippet.as_deref().map(fenced), hops.as_ref().map(rows)].into_iter().flatten().collect()
+    let mut blocks = list_block(facts.into_iter().flatten().collect());
+    if let Some(snippet) = &failure.snippet {
+        blocks.push(fenced(snippet));
+    }
+    if let Some(hops) = &hops {
+        blocks.push(rows(hops));
+    }
+    blocks
 }

@@ -13,6 +13,7 @@ mod lcov;
 mod lines;
 mod log;
 mod markdown;
+mod outline;
 mod rank;
 mod record;
 mod repair;
@@ -26,7 +27,6 @@ pub use append::AppendDetails;
 pub(crate) use append::append_outline;
 pub use audit::Measurements;
 pub(crate) use codes::CODES;
-pub(crate) use details::outline;
 pub use details::{
     Action, Audit, Coverage, Details, Evidence, Failure, Hop, Input, Mode, PathState, Proof, Requirement,
     Status, TraceVerdict,
@@ -35,6 +35,7 @@ pub(crate) use flow::paths_outline;
 pub use flow::{PathsDetails, PathsOptions, PlannedPath, plan_paths};
 pub(crate) use lines::is_trace;
 pub(crate) use markdown::trace_report;
+pub(crate) use outline::outline;
 pub(crate) use rank::rank_outline;
 pub use rank::{RankDetails, RankOptions, RankedLine, TestRun, rank_lines};
 pub use repair::RepairDetails;
@@ -81,12 +82,12 @@ impl Trace {
         &self.source.readable()[span.range()]
     }
 
-    /// The last header that has a field.
+    /// The last header that has a field. A later header changes only the fields that it gives.
     fn header_with(&self, key: &str) -> Option<Node<'_>> {
         log::last_record_with(&self.source, &self.log.headers, key)
     }
 
-    /// A value that has been read before. Only what resuming needs is kept, so the rest is parsed again.
+    /// Parses a value again that was read with the trace. Only what a resume needs is kept from the first reading.
     fn node(&self, span: Span) -> Node<'_> {
         parse_json(self.source.readable(), span.range(), &mut ParseErrors::mending())
             .expect("it has been parsed")

@@ -1,12 +1,13 @@
 //! Ranks lines by how much more the failing tests reach them than the passing ones (Ochiai).
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
 use super::codes::MEASUREMENT_INVALID;
 use super::lcov;
-use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Outline, Report, Table};
+use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Outline, Report, Table, Verdict};
 use crate::source::Source;
 use crate::util::sort::Sort;
 use crate::util::wording::{counted, quoted_path};
@@ -66,79 +67,116 @@ pub struct RankedLine {
     pub passing: u64,
 }
 
+/// How many tests reach a line.
+#[derive(Clone, Copy, Default)]
+struct Hits {
+    failing: u64,
+    passing: u64,
+}
+
+impl Hits {
+    /// Puts the higher Ochiai score first. The squares of the scores are compared as fractions of whole numbers,
+    /// so that equal scores tie exactly.
+    fn by_score(self, other: Self) -> Ordering {
+        let own = self.failing.pow(2) * (other.failing + other.passing);
+        let others = other.failing.pow(2) * (self.failing + self.passing);
+        others.cmp(&own)
+    }
+}
+
+/// A line that a failing test reaches.
+struct Suspect<'a> {
+    file: &'a str,
+    line: u32,
+    hits: Hits,
+}
+
 /// Ranks the lines that failing tests reach.
 pub fn rank_lines(tests: &[TestRun], options: &RankOptions) -> Report {
     let mut findings = Collector::default();
     let passing = tests.iter().filter(|test| test.passed).count() as u64;
     let mut details =
         RankDetails { failing: tests.len() as u64 - passing, passing, ..RankDetails::default() };
-    let mut reached = BTreeMap::<String, HashMap<u32, [u64; 2]>>::new();
-    let mut is_sound = details.failing > 0;
-    for test in tests {
-        let files = lcov::read(&test.lcov, options.root.as_deref()).unwrap_or_else(|error| {
-            is_sound = false;
-            findings.add_invalid(
-                &MEASUREMENT_INVALID,
-                Finding::of_parse_error(&MEASUREMENT_INVALID, error, &test.lcov),
-            );
-            BTreeMap::new()
-        });
-        for (path, file) in files {
-            let counts = reached.entry(path).or_default();
-            for (line, _) in file.lines.into_iter().filter(|(_, is_hit)| *is_hit) {
-                counts.entry(line).or_default()[usize::from(test.passed)] += 1;
+    let hits_by_file = count_hits(tests, options.root.as_deref(), &mut findings);
+    if details.failing == 0 {
+        let message = "no test failed, so no line is suspicious";
+        let help = "Give the coverage of a failing test.";
+        findings.add_invalid(&OPTION_INVALID, Finding::new(&OPTION_INVALID, message, help));
+    }
+    if findings.verdict() == Verdict::Invalid {
+        return findings.finish(Kind::Rank, &details);
+    }
+
+    let mut suspects = Vec::new();
+    for (file, lines) in &hits_by_file {
+        for (&line, &hits) in lines {
+            if hits.failing > 0 {
+                suspects.push(Suspect { file, line, hits });
             }
         }
     }
-    if details.failing == 0 {
-        findings.add_invalid(
-            &OPTION_INVALID,
-            Finding::new(
-                &OPTION_INVALID,
-                "no test failed, so no line is suspicious",
-                "Give the coverage of a failing test.",
-            ),
-        );
-    }
-    let all = reached
-        .iter()
-        .flat_map(|(file, lines)| lines.iter().map(move |(line, counts)| (file, *line, *counts)));
-    let mut suspects: Vec<_> = all.filter(|(.., [failing, _])| is_sound && *failing > 0).collect();
-    // In whole numbers, so that equal scores tie exactly.
-    let by_score = |[ef, ep]: [u64; 2], [other_ef, other_ep]: [u64; 2]| {
-        (other_ef.pow(2) * (ef + ep)).cmp(&(ef.pow(2) * (other_ef + other_ep)))
-    };
-    suspects.order_by(|one, other| by_score(one.2, other.2).then(one.cmp(other)));
+    suspects.order_by(|one, other| {
+        one.hits.by_score(other.hits).then((one.file, one.line).cmp(&(other.file, other.line)))
+    });
     details.suspects = suspects.len() as u64;
-    for &(file, line, counts @ [failing, passing]) in
-        suspects.iter().take(options.top.unwrap_or(DEFAULT_TOP).try_into().unwrap_or(usize::MAX))
-    {
-        let rank = 1 + suspects.partition_point(|other| by_score(other.2, counts).is_lt()) as u64;
+    let shown = options.top.unwrap_or(DEFAULT_TOP).min(details.suspects) as usize;
+    for &Suspect { file, line, hits } in &suspects[..shown] {
+        let rank = 1 + suspects.partition_point(|other| other.hits.by_score(hits).is_lt()) as u64;
+        let Hits { failing, passing } = hits;
         let score = failing as f64 / ((details.failing * (failing + passing)) as f64).sqrt();
-        details.lines.push(RankedLine { rank, file: file.clone(), line, score, failing, passing });
+        details.lines.push(RankedLine { rank, file: file.to_owned(), line, score, failing, passing });
     }
     findings.finish(Kind::Rank, &details)
 }
 
+/// The hits of each line of each file. Coverage that cannot be read is reported, and left out.
+fn count_hits(
+    tests: &[TestRun],
+    root: Option<&str>,
+    findings: &mut Collector,
+) -> BTreeMap<String, HashMap<u32, Hits>> {
+    let mut hits_by_file = BTreeMap::<String, HashMap<u32, Hits>>::new();
+    for test in tests {
+        let files = match lcov::read(&test.lcov, root) {
+            Ok(files) => files,
+            Err(error) => {
+                let finding = Finding::of_parse_error(&MEASUREMENT_INVALID, error, &test.lcov);
+                findings.add_invalid(&MEASUREMENT_INVALID, finding);
+                continue;
+            }
+        };
+        for (path, file) in files {
+            let lines = hits_by_file.entry(path).or_default();
+            for (line, _) in file.lines.into_iter().filter(|(_, is_hit)| *is_hit) {
+                let hits = lines.entry(line).or_default();
+                if test.passed {
+                    hits.passing += 1;
+                } else {
+                    hits.failing += 1;
+                }
+            }
+        }
+    }
+    hits_by_file
+}
+
 pub(crate) fn rank_outline(report: &Report) -> Outline {
     let details: RankDetails = report.details.typed().unwrap_or_default();
-    let row = |it: &RankedLine| {
-        let (failing, passing) = (
-            format!("{} of {}", it.failing, details.failing),
-            format!("{} of {}", it.passing, details.passing),
-        );
+    let row = |line: &RankedLine| {
         vec![
-            it.rank.to_string(),
-            format!("{:.3}", it.score),
-            quoted_path(&format!("{}:{}", it.file, it.line)),
-            failing,
-            passing,
+            line.rank.to_string(),
+            format!("{:.3}", line.score),
+            quoted_path(&format!("{}:{}", line.file, line.line)),
+            format!("{} of {}", line.failing, details.failing),
+            format!("{} of {}", line.passing, details.passing),
         ]
     };
-    let more = (details.suspects > details.lines.len() as u64)
-        .then(|| format!("The first {} are shown. `--top` shows more.", details.lines.len()));
+    let mut notes = Vec::new();
+    if details.suspects > details.lines.len() as u64 {
+        notes.push(format!("The first {} are shown. `--top` shows more.", details.lines.len()));
+    }
     let scope = format!("failing tests reach {}", counted(details.suspects, "line"));
     let table =
         Table::of(&["Rank", "Score", "Line", "Failing", "Passing"], details.lines.iter().map(row).collect());
-    Outline { table, ..Outline::in_full(report, &scope, more) }
+    Outline { table, ..Outline::in_full(report, &scope, notes) }
 }

@@ -9,10 +9,10 @@ use crate::code::Lines;
 use crate::source::{Node, ParseError, Span, Value};
 use crate::util::wording::quoted;
 
-/// Strongest first.
+/// The weights of evidence, the strongest first.
 pub(super) const WEIGHTS: [&str; 4] = ["◆◆◆+", "◆◆◆", "◆◆○", "◆○○"];
 
-/// In the order in which paths are run.
+/// The categories of paths, in the order in which they are run.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Category {
     Happy,
@@ -23,16 +23,27 @@ pub(super) enum Category {
 }
 
 impl Category {
-    pub(super) const NAMED: [Self; 3] = [Self::Happy, Self::Negative, Self::Edge];
+    const NAMED: [Self; 3] = [Self::Happy, Self::Negative, Self::Edge];
 
     pub(super) fn name(self) -> &'static str {
-        ["HAPPY", "NEGATIVE", "EDGE", "other"][self as usize]
+        match self {
+            Self::Happy => "HAPPY",
+            Self::Negative => "NEGATIVE",
+            Self::Edge => "EDGE",
+            Self::Other => "other",
+        }
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.trim_ascii();
+        Self::NAMED.into_iter().find(|category| text.eq_ignore_ascii_case(category.name()))
     }
 }
 
 /// An id or a file, as its position in [`Names`].
 pub(super) type Name = u32;
 
+/// What a record does when the trace is replayed.
 #[derive(Clone, Copy)]
 pub(super) enum Event {
     Schema,
@@ -64,11 +75,13 @@ pub(super) enum Event {
     Other,
 }
 
+/// Interns the ids and file paths of a trace, so that each is stored once.
 #[derive(Clone, Default)]
 pub(super) struct Names {
     positions: HashMap<Rc<str>, Name>,
     pub all: Vec<Rc<str>>,
-    /// The last two that were asked for: a path's records follow each other, and name one file.
+    /// The last two names that were added. A path's records follow each other and mostly cite one file, so this
+    /// spares most of the hashing.
     recent: [Name; 2],
 }
 
@@ -84,7 +97,8 @@ impl Names {
             return known;
         }
         let position = self.find(name).unwrap_or_else(|| {
-            let (name, position) = (Rc::<str>::from(name), self.all.len() as Name);
+            let name = Rc::<str>::from(name);
+            let position = self.all.len() as Name;
             self.positions.insert(name.clone(), position);
             self.all.push(name);
             position
@@ -114,7 +128,7 @@ pub(super) fn named<'n>(node: &'n Node) -> Option<Cow<'n, str>> {
     word(node).or_else(|| ["id", "req_id", "path", "file"].into_iter().find_map(|key| word(node.get(key)?)))
 }
 
-/// One name, or a list of them.
+/// The names in a field that has one name, or a list of them.
 pub(super) fn names_at(record: &Node, key: &str) -> Vec<String> {
     let all = record.get(key).into_iter().flat_map(|node| [node].into_iter().chain(node.items()));
     all.filter_map(named).map(Cow::into_owned).collect()
@@ -146,10 +160,12 @@ pub(super) fn line_key(evidence: &Node) -> &'static str {
     }
 }
 
+/// The position of a weight in [`WEIGHTS`].
 pub(super) fn weight(node: &Node) -> Option<usize> {
     WEIGHTS.iter().position(|weight| Some(*weight) == node.text().map(str::trim_ascii))
 }
 
+/// Reads a field that a record must have. `wanted` says in the error what it should be.
 fn required<'n, T>(
     record: &'n Node,
     key: &str,
@@ -172,7 +188,9 @@ fn required<'n, T>(
     })
 }
 
-/// The event, and whether it is of a virtual trace. Only what is needed to place a record is asked of it.
+/// The record's event, and whether its type starts with `V_`, as in a virtual trace.
+///
+/// Only the fields that a replay needs are required here. The audit checks the rest.
 pub(super) fn read(record: &Node, names: &mut Names) -> Result<(Event, bool), ParseError> {
     const ID: &str = "a name such as `P1`";
     if !matches!(record.value, Value::Object(_)) {
@@ -184,21 +202,19 @@ pub(super) fn read(record: &Node, names: &mut Names) -> Result<(Event, bool), Pa
         ));
     }
     let kind = required(record, "type", "a string such as `PATH`", word)?;
-    let upper = kind.bytes().any(|byte| byte.is_ascii_lowercase()).then(|| kind.to_ascii_uppercase());
-    let kind = upper.as_deref().unwrap_or(&kind);
+    // Types are nearly always in capitals already, and are then not copied.
+    let kind = if kind.bytes().any(|byte| byte.is_ascii_lowercase()) {
+        kind.to_ascii_uppercase().into()
+    } else {
+        kind
+    };
+    let kind = &*kind;
     let (kind, is_virtual) = kind.strip_prefix("V_").map_or((kind, false), |rest| (rest, true));
     let mut path_id = || record.get("path_id").and_then(word).map(|id| names.add(&id));
     let event = match kind {
         "PATH" => Event::Path {
             id: names.add(&required(record, "id", ID, word)?),
-            category: Category::NAMED
-                .into_iter()
-                .find(|it| {
-                    record
-                        .text_at("category")
-                        .is_some_and(|text| text.trim_ascii().eq_ignore_ascii_case(it.name()))
-                })
-                .unwrap_or_default(),
+            category: record.text_at("category").and_then(Category::parse).unwrap_or_default(),
             is_killer: record.is_true("killer"),
             status: record.text_at("status").and_then(Status::parse),
         },
@@ -206,11 +222,13 @@ pub(super) fn read(record: &Node, names: &mut Names) -> Result<(Event, bool), Pa
         "PATH_DEFERRED" => Event::Deferred(path_id()),
         "PATH_EVIDENCE" => {
             let id = path_id();
-            let file =
-                (!cites_artifact(record)).then(|| required(record, "file", "a path", word)).transpose()?;
+            let file = if cites_artifact(record) {
+                record.get("file").and_then(word)
+            } else {
+                Some(required(record, "file", "a path", word)?)
+            };
             required(record, line_key(record), "a line such as `12` or `\"12-15\"`", line_range)?;
             required(record, "weight", "`◆◆◆+`, `◆◆◆`, `◆◆○` or `◆○○`", weight)?;
-            let file = file.or_else(|| record.get("file").and_then(word));
             Event::Evidence { id, file: file.map(|file| names.add(&file)) }
         }
         "PATH_RESULT" => {

@@ -13,7 +13,8 @@ use crate::util::wording::quoted;
 impl Trace {
     /// Says for each path whether to skip it, traverse it or check it again. Work that is left is no failure.
     pub fn resume(&self, project: Project) -> Report {
-        let (files, mut findings) = (Files::new(project), self.lines.damage.clone());
+        let files = Files::new(project);
+        let mut findings = self.lines.damage.clone();
         let details = self.progress(&files, &mut findings, |_| {});
         files.report_unread(&mut findings);
         findings.finish(Kind::Trace, &details)
@@ -21,28 +22,30 @@ impl Trace {
 
     /// Files that a resume will need. A host that reads these first spares a long trace a second report.
     pub fn needs(&self, project: Project) -> Vec<String> {
-        let (files, mut findings, mut is_asked) =
-            (Files::new(project), Collector::default(), vec![false; self.lines.names.all.len()]);
+        let files = Files::new(project);
+        let mut was_looked_up = vec![false; self.lines.names.all.len()];
         let hashed = self
             .log
             .paths
             .iter()
             .filter(|path| path.status.is_resolved() && path.result.is_some_and(|it| it.hash.end > 0));
         for name in hashed.flat_map(|path| &path.evidence).filter_map(|item| item.file) {
-            if !std::mem::replace(&mut is_asked[name as usize], true) {
+            if !was_looked_up[name as usize] {
+                was_looked_up[name as usize] = true;
                 files.find(self.lines.names.get(name));
             }
         }
+        let mut findings = Collector::default();
         files.report_unread(&mut findings);
         findings.finish(Kind::Trace, &()).needs
     }
 
-    /// `note` is given the freshness of each path in turn.
+    /// The state of each path, and the queue. `on_freshness` is given the freshness of each path in turn.
     pub(super) fn progress(
         &self,
         files: &Files,
         findings: &mut Collector,
-        mut note: impl FnMut(Freshness),
+        mut on_freshness: impl FnMut(Freshness),
     ) -> Details {
         let mut check = FreshnessCheck::new(self, files);
         let state = |path: &TracedPath| {
@@ -59,7 +62,7 @@ impl Trace {
                 });
             }
             let (status, action, reason) = decide(path.status, &freshness);
-            note(freshness);
+            on_freshness(freshness);
             PathState { id, status, action, reason }
         };
         let paths: Vec<PathState> = self.log.paths.iter().map(state).collect();

@@ -1,9 +1,10 @@
-//! A file without the white space that means nothing: line ends, trailing space, blank lines and indentation.
+//! The bytes behind a file's `blind` digest: the file without line ends, trailing space, blank lines and
+//! indentation, where those mean nothing. If that digest is unchanged, a result still holds.
 //!
-//! Inside a string all space is kept. Where strings cannot be followed to the end of the file, all is kept too, since
-//! to take a change for white space is the worse fault.
+//! Inside a string all space is kept. If strings cannot be followed to the end of the file, all space is kept too,
+//! since to mistake a real change for white space is worse than the reverse.
 //!
-//! Traces store digests of this, so what it gives for a file must not change.
+//! Traces store these digests, so what this module gives for a file must never change.
 
 use crate::code::extension;
 use crate::workspace::split;
@@ -13,8 +14,9 @@ use crate::workspace::split;
 struct Syntax {
     keeps_indentation: bool,
     line_comment: &'static [u8],
-    /// The quotation marks whose strings end with their line, and those that can go on.
+    /// The quotation marks whose strings end with their line.
     short_quotes: &'static [u8],
+    /// The quotation marks whose strings can span lines.
     long_quotes: &'static [u8],
     has_triple_quotes: bool,
     has_heredocs: bool,
@@ -58,16 +60,18 @@ fn syntax(path: &str, bytes: &[u8]) -> Syntax {
 
 /// What the end of a line can be inside of.
 enum Open {
-    /// With what ends it, whether a backslash escapes in it, and whether it can pass the end of a line.
     String {
+        /// The bytes that end it.
         close: Vec<u8>,
+        /// Whether a backslash escapes in it.
         escapes: bool,
+        /// Whether it can span lines.
         is_long: bool,
     },
     Comment,
     /// The `${` of a template, or a brace in that.
     Brace,
-    /// With the word that ends it.
+    /// A here-document, with the word that ends it.
     Heredoc(Vec<u8>),
     /// A YAML block, with the indentation of the line that opened it.
     Block(usize),
@@ -76,6 +80,7 @@ enum Open {
 struct Lexer<'a> {
     path: &'a str,
     syntax: Syntax,
+    /// What the lexer is inside of, the innermost last.
     open: Vec<Open>,
 }
 
@@ -83,8 +88,8 @@ pub(super) fn without_white_space(path: &str, bytes: &[u8]) -> Vec<u8> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
     let lines = || bytes.split(|&byte| byte == line_end).map(|line| line.strip_suffix(b"\r").unwrap_or(line));
-    let (mut lexer, mut kept) =
-        (Lexer { path, syntax: syntax(path, bytes), open: Vec::new() }, Vec::with_capacity(bytes.len()));
+    let mut lexer = Lexer { path, syntax: syntax(path, bytes), open: Vec::new() };
+    let mut kept = Vec::with_capacity(bytes.len());
     for line in lines() {
         lexer.end_block(line);
         let starts_in_text = lexer.is_in_text();
@@ -99,6 +104,7 @@ pub(super) fn without_white_space(path: &str, bytes: &[u8]) -> Vec<u8> {
             kept.extend(part.iter().chain(b"\n"));
         }
     }
+    // A YAML block may end with the file. If anything else is still open, the lexer has lost its way.
     if matches!(lexer.open[..], [] | [Open::Block(_)]) {
         kept
     } else {
@@ -115,30 +121,36 @@ impl Lexer<'_> {
         matches!(self.open.last(), Some(Open::String { .. } | Open::Heredoc(_) | Open::Block(_)))
     }
 
+    /// A YAML block ends at the first line that is not blank and is indented no further than its key.
     fn end_block(&mut self, line: &[u8]) {
-        if matches!(self.open[..], [Open::Block(depth)] if indentation(line) <= depth && indentation(line) < line.len())
+        let is_blank = indentation(line) == line.len();
+        if let [Open::Block(depth)] = self.open[..]
+            && !is_blank
+            && indentation(line) <= depth
         {
             self.open.clear();
         }
     }
 
+    /// Updates `open` to what the end of this line is inside of.
     fn scan(&mut self, line: &[u8]) {
         match self.open.last() {
             Some(Open::Heredoc(word)) if line.trim_ascii_start().starts_with(word) => {
-                return self.open.truncate(self.open.len() - 1);
+                self.open.pop();
+                return;
             }
             Some(Open::Heredoc(_) | Open::Block(_)) => return,
             _ if matches!(extension(self.path), "yaml" | "yml") => {
-                let is_indicator = |word: &[u8]| matches!(word, [b'|' | b'>', rest @ ..] if rest.iter().all(|byte| b"+-123456789".contains(byte)));
-                return self.open.extend(
-                    line.split(u8::is_ascii_whitespace)
-                        .any(is_indicator)
-                        .then(|| Open::Block(indentation(line))),
-                );
+                if line.split(u8::is_ascii_whitespace).any(is_block_indicator) {
+                    self.open.push(Open::Block(indentation(line)));
+                }
+                return;
             }
             _ => {}
         }
-        let (mut at, mut heredoc) = (0, None);
+        let mut at = 0;
+        // A here-document starts only after the line that announces it.
+        let mut heredoc = None;
         while at < line.len() {
             at += match self.open.last() {
                 Some(Open::String { .. } | Open::Comment) => self.inside(&line[at..]),
@@ -149,7 +161,9 @@ impl Lexer<'_> {
         if at == line.len() && matches!(self.open.last(), Some(Open::String { is_long: false, .. })) {
             self.open.pop();
         }
-        self.open.extend(heredoc.map(Open::Heredoc));
+        if let Some(word) = heredoc {
+            self.open.push(Open::Heredoc(word));
+        }
     }
 
     /// Takes the next token of a string or a comment, and gives its length.
@@ -158,14 +172,18 @@ impl Lexer<'_> {
             Some(Open::String { close, escapes, .. }) => (&close[..], *escapes),
             _ => (&b"*/"[..], false),
         };
-        let (length, is_template) = (close.len(), close == b"`" && escapes);
+        let length = close.len();
+        let is_template = close == b"`" && escapes;
         match rest {
             [b'\\', ..] if escapes => 2,
             [b'$', b'{', ..] if is_template => {
                 self.open.push(Open::Brace);
                 2
             }
-            _ if rest.starts_with(close) => self.open.pop().map_or(1, |_| length),
+            _ if rest.starts_with(close) => {
+                self.open.pop();
+                length
+            }
             _ => 1,
         }
     }
@@ -177,8 +195,9 @@ impl Lexer<'_> {
         let ending = extension(self.path);
         let string =
             |close: &[u8], escapes, is_long| Open::String { close: close.to_vec(), escapes, is_long };
+        // In a shell, `$#` and `${#` start no comment.
         let is_apart = before.last().is_none_or(|last| line_comment != b"#" || !b"${".contains(last));
-        let raw_end = (rest[0] == b'"').then(|| raw_string_end(ending, before, rest)).flatten();
+        let raw_end = if rest[0] == b'"' { raw_string_end(ending, before, rest) } else { None };
         let (opened, length) = match *rest {
             _ if !line_comment.is_empty() && rest.starts_with(line_comment) && is_apart => return rest.len(),
             [b'/', b'*', ..] if line_comment == b"//" => (Open::Comment, 2),
@@ -190,12 +209,9 @@ impl Lexer<'_> {
                 return 1;
             }
             [b'<', b'<', ..] if has_heredocs => {
-                let word = rest.iter().skip_while(|byte| b"<-~ '\"".contains(byte)).take(100);
-                let word: Vec<u8> =
-                    word.copied().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'_').collect();
-                *heredoc = heredoc.take().or(Some(word).filter(|word| {
-                    word.first().is_some_and(u8::is_ascii_uppercase) || (!word.is_empty() && rest[2] != b' ')
-                }));
+                if heredoc.is_none() {
+                    *heredoc = heredoc_word(rest);
+                }
                 return 2;
             }
             [b'[', b'[', ..] if ending == "lua" => (string(b"]]", false, true), 2),
@@ -215,6 +231,19 @@ impl Lexer<'_> {
         self.open.push(opened);
         length
     }
+}
+
+/// Whether a word of YAML opens a block of text, as `|` and `>-` do.
+fn is_block_indicator(word: &[u8]) -> bool {
+    matches!(word, [b'|' | b'>', rest @ ..] if rest.iter().all(|byte| b"+-123456789".contains(byte)))
+}
+
+/// The word that ends a here-document, given the text from its `<<` on. None for a shift, such as `a << b`.
+fn heredoc_word(rest: &[u8]) -> Option<Vec<u8>> {
+    let after_marks = rest.iter().skip_while(|byte| b"<-~ '\"".contains(byte)).take(100);
+    let word: Vec<u8> =
+        after_marks.copied().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'_').collect();
+    if word.first()?.is_ascii_uppercase() || rest[2] != b' ' { Some(word) } else { None }
 }
 
 /// What ends Rust's `r#"`, C#'s `@"` or C++'s `R"name(`.

@@ -1,4 +1,4 @@
-//! Reads strong evidence again, and settles the weight of each item.
+//! Looks up each strong quote in its file, and decides the weight of each item of evidence.
 
 use std::collections::HashMap;
 
@@ -18,17 +18,24 @@ use crate::workspace::split;
 
 const LEAST_QUOTED_LINES: usize = 3;
 const MAX_SHOWN_LINES: usize = 50;
-/// Positions in `WEIGHTS`.
+
+// Weights are positions in `WEIGHTS`, so a lower one is stronger.
+/// `◆◆◆+`, which takes mutants that really ran and a property test.
 const TOP: usize = 0;
+/// `◆◆○`, the first weak weight. A quote that another path has used drops to it.
 const REUSED: usize = 2;
+/// `◆○○`. A quote that is not in its file drops to it.
 const REFUTED: usize = 3;
 
 pub(super) struct WeighedEvidence {
     pub shown: Evidence,
+    /// The weight that the trace gives it.
     declared: usize,
+    /// The weight that the audit leaves it.
     weight: usize,
-    /// The file that has the quote, and the lines of it that are quoted.
+    /// The file that has the quote.
     pub path: String,
+    /// The lines of that file that are quoted.
     pub covered: Vec<usize>,
 }
 
@@ -46,43 +53,48 @@ impl WeighedEvidence {
     }
 }
 
-/// The path that first quoted these lines of this file, among those with this `shared_prefix_hash`.
+/// The path that first used a quote, by its `shared_prefix_hash`, the file, and the lines that are quoted.
 pub(super) type Reused = HashMap<(String, String, Vec<usize>), Name>;
 
 pub(super) fn weigh(auditor: &mut Auditor, case: &mut Case, reused: &mut Reused) {
-    let (all, prefix) = (&case.path.evidence, text(&case.declaration, "shared_prefix_hash"));
+    let all = &case.path.evidence;
+    let prefix = text(&case.declaration, "shared_prefix_hash");
     // After an interruption, an agent may log all its evidence anew, or go on from where it was.
     let stated = case.result.as_ref().and_then(|result| result.get("evidence_count")?.integer());
     let goes_on = case.path.before_last_start == all.len() || stated == Some(all.len() as i64);
-    for item in &all[if goes_on { 0 } else { case.path.before_last_start }..] {
+    let current = if goes_on { &all[..] } else { &all[case.path.before_last_start..] };
+    for item in current {
         let record = auditor.trace.node(item.span);
         let mut weighed = as_declared(auditor, item, &record);
         if weighed.is_strong() {
-            read_again(auditor, &record, &mut weighed);
+            verify_quote(auditor, &record, &mut weighed);
         }
-        let key = prefix
-            .clone()
-            .filter(|_| weighed.shown.confirmed == Some(true))
-            .map(|prefix| (prefix, weighed.path.clone(), weighed.covered.clone()));
-        if key.is_some_and(|key| *reused.entry(key).or_insert(case.path.id) != case.path.id) {
-            weighed.weight = REUSED;
+        if let Some(prefix) = &prefix
+            && weighed.shown.confirmed == Some(true)
+        {
+            let quote = (prefix.clone(), weighed.path.clone(), weighed.covered.clone());
+            let first_user = *reused.entry(quote).or_insert(case.path.id);
+            if first_user != case.path.id {
+                weighed.weight = REUSED;
+            }
         }
         if weighed.weight == TOP && !auditor.is_virtual {
-            top_weight(auditor, case, record.span_at("weight"));
+            check_top_weight(auditor, case, record.span_at("weight"));
         }
         weighed.shown.weight = WEIGHTS[weighed.weight].to_owned();
         case.evidence.push(weighed);
     }
-    counts(auditor, case);
+    check_counts(auditor, case);
 }
 
+/// An item as its record has it, before its quote is looked up.
 fn as_declared(auditor: &Auditor, item: &EvidenceRecord, record: &Node) -> WeighedEvidence {
-    let (names, artifact) = (&auditor.trace.lines.names, auditor.trace.log.artifact);
+    let names = &auditor.trace.lines.names;
     let file = item.file.map_or("", |file| names.get(file));
     let path = auditor.files.normalize(file);
     let is_artifact = cites_artifact(record)
         || record.flag_at("anchored") == Some(false)
-        || match artifact {
+        || match auditor.trace.log.artifact {
             Some(artifact) => is_same_file(&auditor.files.normalize(names.get(artifact)), &path),
             // The plan is not named, so any document may be it.
             None => auditor.is_virtual && is_prose(&path),
@@ -108,93 +120,96 @@ fn cited(record: &Node) -> Lines {
     record.get(line_key(record)).and_then(line_range).expect("evidence has a line")
 }
 
-fn read_again(auditor: &mut Auditor, record: &Node, item: &mut WeighedEvidence) {
-    let (lines, quote) = (cited(record), &item.shown.quote);
-    let found = match auditor.files.find(&item.shown.file) {
+/// Why a quote is not where it is cited.
+struct Refutation {
+    code: &'static Code,
+    /// The field of the record at which the finding points.
+    field: &'static str,
+    finding: Box<Finding>,
+}
+
+impl Refutation {
+    fn new(code: &'static Code, field: &'static str, finding: Finding) -> Self {
+        Self { code, field, finding: Box::new(finding) }
+    }
+}
+
+/// Looks a strong item's quote up. It is then confirmed or refuted, unless its file has not been read.
+fn verify_quote(auditor: &mut Auditor, record: &Node, item: &mut WeighedEvidence) {
+    let outcome = match auditor.files.find(&item.shown.file) {
         _ if item.shown.file.is_empty() => {
-            let finding = Finding::new(
-                &PATH_NOT_FOUND,
-                "this evidence cites the artifact, and the header names none",
-                "Add `artifact` to the header.",
-            );
-            Err((&PATH_NOT_FOUND, "source", finding.into()))
+            let message = "this evidence cites the artifact, and the header names none";
+            let finding = Finding::new(&PATH_NOT_FOUND, message, "Add `artifact` to the header.");
+            Err(Refutation::new(&PATH_NOT_FOUND, "source", finding))
         }
-        _ if quote.trim().is_empty() => {
-            let finding = Finding::new(
-                &TRACE_SHORT_QUOTE,
-                "this strong evidence quotes nothing",
-                "Copy the lines from the file into `quoted_code`.",
-            );
-            Err((&TRACE_SHORT_QUOTE, "quoted_code", finding.into()))
+        _ if item.shown.quote.trim().is_empty() => {
+            let help = "Copy the lines from the file into `quoted_code`.";
+            let finding = Finding::new(&TRACE_SHORT_QUOTE, "this strong evidence quotes nothing", help);
+            Err(Refutation::new(&TRACE_SHORT_QUOTE, "quoted_code", finding))
         }
         Lookup::Unread => return,
         Lookup::Missing => {
             let (folder, name) = split(&item.path);
-            Err((
-                &PATH_NOT_FOUND,
-                "file",
-                path_not_found(
-                    &item.shown.file,
-                    &auditor.files.project.files.near_paths(name, [folder].into_iter()),
-                )
-                .into(),
-            ))
+            let near = auditor.files.project.files.near_paths(name, [folder].into_iter());
+            Err(Refutation::new(&PATH_NOT_FOUND, "file", path_not_found(&item.shown.file, &near)))
         }
         Lookup::Files(files) => {
-            // With several files, it is false only if it is false of all.
-            let mut judged: Vec<_> = files.iter().map(|file| (file, in_file(file, record, quote))).collect();
-            let (file, found) =
-                judged.swap_remove(judged.iter().position(|(_, found)| found.is_ok()).unwrap_or(0));
-            let (first, last) = match found.as_deref() {
-                Ok([first, .., last]) => (*first as u64, *last as u64),
-                _ => (lines.first, lines.first.saturating_add(quote.trim_end().lines().count() as u64 - 1)),
-            };
-            let actual = file.code.cited_lines(Lines { first, last }).take(MAX_SHOWN_LINES);
-            item.shown.actual = Some(actual.collect::<Vec<_>>())
-                .filter(|lines| !lines.is_empty())
-                .map(|lines| lines.join("\n"));
+            // If the path matches several files, the quote is false only if it is false of all.
+            let mut tries: Vec<_> =
+                files.iter().map(|file| (file, find_in_file(file, record, &item.shown.quote))).collect();
+            let best = tries.iter().position(|(_, outcome)| outcome.is_ok()).unwrap_or(0);
+            let (file, outcome) = tries.swap_remove(best);
+            let covered = outcome.as_deref().unwrap_or_default();
+            item.shown.actual = actual_text(file, &item.shown, covered);
             item.path = file.code.path.to_owned();
-            found.map(|covered| (file.code.text.trim().lines().count(), covered))
+            if outcome.is_ok() {
+                check_length(auditor, record, file, covered.len());
+            }
+            outcome
         }
     };
-    item.shown.confirmed = Some(found.is_ok());
-    match found {
-        Ok((whole, covered)) => {
-            if covered.len() < LEAST_QUOTED_LINES.min(whole) {
-                let message = format!(
-                    "this strong evidence quotes {}, and needs {LEAST_QUOTED_LINES}",
-                    counted(covered.len() as u64, "line")
-                );
-                auditor.report(
-                    &TRACE_SHORT_QUOTE,
-                    record.span_at("quoted_code"),
-                    message,
-                    "Quote the lines around it too, or give it a weak weight.",
-                );
-            }
-            item.covered = covered;
-        }
-        Err((code, key, finding)) => {
+    item.shown.confirmed = Some(outcome.is_ok());
+    match outcome {
+        Ok(covered) => item.covered = covered,
+        Err(Refutation { code, field, finding }) => {
             item.weight = REFUTED;
-            auditor.add(code, record.span_at(key), *finding);
+            auditor.add(code, record.span_at(field), *finding);
         }
     }
 }
 
-/// A finding, with the field that it is about.
-type Flaw = (&'static Code, &'static str, Box<Finding>);
+/// What the file has where a quote was found, or else where it is cited. None if the file has no such line.
+fn actual_text(file: &CitedFile, evidence: &Evidence, covered: &[usize]) -> Option<String> {
+    let (first, length) = match *covered {
+        [first, .., last] => (first, last - first + 1),
+        _ => (usize::try_from(evidence.line).ok()?, evidence.quote.trim_end().lines().count()),
+    };
+    let numbers = (first..=file.code.line_count()).take(length.min(MAX_SHOWN_LINES));
+    let lines: Vec<&str> = numbers.map(|number| file.code.line(number)).collect();
+    if lines.is_empty() { None } else { Some(lines.join("\n")) }
+}
 
-/// The lines that the quote covers.
-fn in_file(file: &CitedFile, record: &Node, quote: &str) -> Result<Vec<usize>, Flaw> {
-    let (code, lines) = (&file.code, [cited(record)]);
+/// A strong quote must have a few lines, unless its whole file is shorter.
+fn check_length(auditor: &mut Auditor, record: &Node, file: &CitedFile, quoted_lines: usize) {
+    if quoted_lines < LEAST_QUOTED_LINES.min(file.code.text.trim().lines().count()) {
+        let message = format!(
+            "this strong evidence quotes {}, and needs {LEAST_QUOTED_LINES}",
+            counted(quoted_lines as u64, "line")
+        );
+        let help = "Quote the lines around it too, or give it a weak weight.";
+        auditor.report(&TRACE_SHORT_QUOTE, record.span_at("quoted_code"), message, help);
+    }
+}
+
+/// The lines of the file that the quote covers, if it is where it is cited.
+fn find_in_file(file: &CitedFile, record: &Node, quote: &str) -> Result<Vec<usize>, Refutation> {
+    let code = &file.code;
+    let lines = [cited(record)];
     let found = code.find_quote(quote, &lines);
     if let Some(finding) = code.out_of_range(&lines) {
         let placement = found.err().unwrap_or(Placement::There);
-        return Err((
-            &LINE_OUT_OF_RANGE,
-            line_key(record),
-            placement.with_real_line(finding, "The quoted code").into(),
-        ));
+        let finding = placement.with_real_line(finding, "The quoted code");
+        return Err(Refutation::new(&LINE_OUT_OF_RANGE, line_key(record), finding));
     }
     if let Some(line) = found.as_ref().ok().and_then(|found| code.line_quoted_in_part(quote, *found)) {
         let message = format!(
@@ -204,25 +219,25 @@ fn in_file(file: &CitedFile, record: &Node, quote: &str) -> Result<Vec<usize>, F
         );
         let finding =
             Finding::new(&CITATION_NOT_FOUND, message, "Quote whole lines, or mark the cut with `...`.");
-        return Err((&CITATION_NOT_FOUND, "quoted_code", finding.with("path", code.path).into()));
+        return Err(Refutation::new(&CITATION_NOT_FOUND, "quoted_code", finding.with("path", code.path)));
     }
     found.map(|found| code.quoted_lines(quote, found)).map_err(|placement| {
         let key = if matches!(placement, Placement::Moved(_)) { line_key(record) } else { "quoted_code" };
         let (kind, finding) = code
             .misplaced("the quoted code", placement, &lines, "Copy it from the file.")
             .expect("it is not there");
-        (kind, key, finding.into())
+        Refutation::new(kind, key, finding)
     })
 }
 
-fn top_weight(auditor: &mut Auditor, case: &Case, span: Span) {
+fn check_top_weight(auditor: &mut Auditor, case: &Case, span: Span) {
     let Some(result) = &case.result else { return };
-    let lacking = match () {
-        _ if !auditor.has_live_mutants || !result.is_true("mutation_tested") => "no mutants really ran",
-        _ if !result.is_true("pbt_passed") || result.flag_at("pbt_applied") == Some(false) => {
-            "no property test passed"
-        }
-        _ => return,
+    let lacking = if !auditor.has_live_mutants || !result.is_true("mutation_tested") {
+        "no mutants really ran"
+    } else if !result.is_true("pbt_passed") || result.flag_at("pbt_applied") == Some(false) {
+        "no property test passed"
+    } else {
+        return;
     };
     auditor.report(
         &TRACE_WEIGHT_OVERSTATED,
@@ -232,7 +247,8 @@ fn top_weight(auditor: &mut Auditor, case: &Case, span: Span) {
     );
 }
 
-fn counts(auditor: &mut Auditor, case: &Case) {
+/// The counts of evidence that a result states must be those of its records.
+fn check_counts(auditor: &mut Auditor, case: &Case) {
     let Some(result) = &case.result else { return };
     let count =
         |test: &dyn Fn(&WeighedEvidence) -> bool| case.evidence.iter().filter(|item| test(item)).count();

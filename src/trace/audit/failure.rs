@@ -13,14 +13,16 @@ use crate::util::wording::{counted, listed, quoted, quoted_path, quoted_up_to};
 const SNIPPET_LINES: std::ops::RangeInclusive<usize> = 5..=15;
 const MAX_HOPS: usize = 8;
 
+/// Reports a path's failure, and whatever its result lacks.
 pub(super) fn check(auditor: &mut Auditor, case: &Case) -> Option<Failure> {
-    let (result, id) = (case.result.as_ref()?, &case.id);
-    let [snippet_key, fix_key] =
-        [["repro_snippet", "repro_snippet_pseudocode"], ["fix_proposal", "fix_proposal_to_artifact"]].map(
-            |[real, imagined]| {
-                if auditor.is_virtual && non_null(result, real).is_none() { imagined } else { real }
-            },
-        );
+    let result = case.result.as_ref()?;
+    let id = &case.id;
+    // A virtual trace has its own names for two fields, and may use the usual ones too.
+    let key = |usual: &'static str, virtual_key: &'static str| {
+        if auditor.is_virtual && non_null(result, usual).is_none() { virtual_key } else { usual }
+    };
+    let snippet_key = key("repro_snippet", "repro_snippet_pseudocode");
+    let fix_key = key("fix_proposal", "fix_proposal_to_artifact");
     let failure = Failure {
         location: non_null(result, "failure_location").and_then(place),
         reason: prose(result, "failure_reason"),
@@ -52,14 +54,11 @@ pub(super) fn check(auditor: &mut Auditor, case: &Case) -> Option<Failure> {
         );
     }
     // A virtual failure can be in code that is still to be written.
-    if let Some(location) = failure.location.as_deref().and_then(split_place).filter(|_| !auditor.is_virtual)
+    if !auditor.is_virtual
+        && let Some((file, lines, _)) = failure.location.as_deref().and_then(split_place)
     {
-        must_be_real(
-            auditor,
-            Some((location.0, location.1)),
-            result.span_at("failure_location"),
-            &format!("the failure of {id}"),
-        );
+        let span = result.span_at("failure_location");
+        check_place(auditor, Some((file, lines)), span, &format!("the failure of {id}"));
     }
     let lines = failure.snippet.as_deref().map(|snippet| snippet.lines().count());
     if let Some(lines) = lines.filter(|lines| !SNIPPET_LINES.contains(lines)) {
@@ -72,12 +71,13 @@ pub(super) fn check(auditor: &mut Auditor, case: &Case) -> Option<Failure> {
             "Give 5 to 15 lines that show the failure by themselves.",
         );
     }
-    propagation(auditor, id, result);
+    check_propagation(auditor, id, result);
     Some(failure)
 }
 
-fn propagation(auditor: &mut Auditor, id: &str, result: &Node) {
-    let (hops, span) = (result.items_at("propagation"), result.span_at("propagation"));
+fn check_propagation(auditor: &mut Auditor, id: &str, result: &Node) {
+    let hops = result.items_at("propagation");
+    let span = result.span_at("propagation");
     if hops.is_empty() {
         let help =
             "Add one, from the failure back to its cause: `[{hop, file, line, expected, actual, valid}]`.";
@@ -94,12 +94,13 @@ fn propagation(auditor: &mut Auditor, id: &str, result: &Node) {
     }
     for (number, hop) in (1..).zip(hops) {
         let location = hop.text_at("file").zip(hop.get("line").and_then(line_range));
-        must_be_real(auditor, location, hop.span, &format!("hop {number} of {id}"));
+        check_place(auditor, location, hop.span, &format!("hop {number} of {id}"));
     }
 }
 
-fn must_be_real(auditor: &mut Auditor, location: Option<(&str, Lines)>, span: Span, what: &str) {
-    let fault = match location.map(|(file, lines)| (quoted_path(file), lines, auditor.files.find(file))) {
+/// The place of a failure, or of a hop, must be given and must exist.
+fn check_place(auditor: &mut Auditor, location: Option<(&str, Lines)>, span: Span, what: &str) {
+    let problem = match location.map(|(file, lines)| (quoted_path(file), lines, auditor.files.find(file))) {
         None => "has no `file` and `line`".to_owned(),
         Some((file, _, Lookup::Missing)) => format!("is in {file}, which does not exist"),
         Some((file, lines, Lookup::Files(all))) if !all.iter().any(|it| it.code.has_lines(lines)) => {
@@ -107,26 +108,28 @@ fn must_be_real(auditor: &mut Auditor, location: Option<(&str, Lines)>, span: Sp
         }
         Some(_) => return,
     };
-    auditor.report(&TRACE_FAIL_INCOMPLETE, span, format!("{what} {fault}"), "Look the place up again.");
+    auditor.report(&TRACE_FAIL_INCOMPLETE, span, format!("{what} {problem}"), "Look the place up again.");
 }
 
-/// `"pay.py:12"`, or `{"file": "pay.py", "line": 12}`.
+/// A place as `file:line`, whether it is written as `"pay.py:12"` or as `{"file": "pay.py", "line": 12}`.
 fn place(node: &Node) -> Option<String> {
     let of_object = || Some(format!("{}:{}", text(node, "file")?, text(node, "line")?));
     node.text().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned).or_else(of_object)
 }
 
-/// A text, its lines as a list, or any other value as JSON. None if it says nothing.
+/// A field as text: a string as it is, a list of strings as lines, and any other value as JSON. None if it is empty.
 fn prose(record: &Node, key: &str) -> Option<String> {
     let node = non_null(record, key)?;
     let lines: Option<Vec<&str>> = node.items().iter().map(Node::text).collect();
-    let text = node
-        .text()
-        .map(str::to_owned)
-        .or(lines.filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")));
-    let text = text.unwrap_or_else(|| json_line(&node.to_json()));
-    Some(text.trim_matches(['\n', '\r']).trim_end().to_owned())
-        .filter(|text| !matches!(&**text, "" | "[]" | "{}"))
+    let text = match (node.text(), lines) {
+        (Some(text), _) => text.to_owned(),
+        (None, Some(lines)) if !lines.is_empty() => lines.join("\n"),
+        (None, _) => json_line(&node.to_json()),
+    };
+    match text.trim_matches(['\n', '\r']).trim_end() {
+        "" | "[]" | "{}" => None,
+        text => Some(text.to_owned()),
+    }
 }
 
 fn hop(node: &Node) -> Hop {

@@ -11,6 +11,7 @@ use crate::trace::record::{named, names_at};
 use crate::util::wording::quoted;
 use crate::workspace::split;
 
+/// A number, which may be written as a string.
 pub(super) fn count(node: &Node) -> Option<f64> {
     node.number().or_else(|| node.text()?.trim().parse().ok())
 }
@@ -20,6 +21,7 @@ fn says_nothing(node: &Node) -> bool {
     node.text().is_some_and(is_blank)
 }
 
+/// Reports a field that is not what it must be, unless it only says that there is nothing to give.
 fn unreadable(auditor: &mut Auditor, severity: Severity, key: &str, node: &Node, wanted: &str) {
     if !says_nothing(node) {
         let message = format!("{} must be {wanted}, but has {}", quoted(key), node.describe());
@@ -33,7 +35,7 @@ fn unreadable(auditor: &mut Auditor, severity: Severity, key: &str, node: &Node,
     }
 }
 
-pub(super) fn of_headers(auditor: &mut Auditor) {
+pub(super) fn check_headers(auditor: &mut Auditor) {
     let trace = auditor.trace;
     for key in ["requirements", "target_files"] {
         let Some(header) = trace.header_with(key) else { continue };
@@ -46,12 +48,14 @@ pub(super) fn of_headers(auditor: &mut Auditor) {
         }
     }
     // A plan's targets need not be there yet.
-    if let Some(header) = trace.header_with("target_files").filter(|_| !auditor.is_virtual) {
-        missing_targets(auditor, &header);
+    if !auditor.is_virtual
+        && let Some(header) = trace.header_with("target_files")
+    {
+        check_targets_exist(auditor, &header);
     }
 }
 
-fn missing_targets(auditor: &mut Auditor, header: &Node) {
+fn check_targets_exist(auditor: &mut Auditor, header: &Node) {
     let workspace = auditor.files.project.files;
     for target in names_at(header, "target_files") {
         let is_one_file = !extension(&target).is_empty() && !target.contains(['*', '{', ':']);
@@ -65,7 +69,7 @@ fn missing_targets(auditor: &mut Auditor, header: &Node) {
     }
 }
 
-pub(super) fn of_pass(auditor: &mut Auditor, case: &Case) {
+pub(super) fn check_pass(auditor: &mut Auditor, case: &Case) {
     let Some(result) = &case.result else { return };
     let mut require = |severity, keys: &[&str], wanted, is_read: fn(&Node) -> bool| {
         for key in keys {

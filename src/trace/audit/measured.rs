@@ -1,7 +1,5 @@
 //! Figures that a tool has measured, in place of those that the trace declares.
 
-use std::collections::BTreeMap;
-
 use super::{Auditor, Case, fraction, non_null, percent};
 use crate::code::is_source;
 use crate::report::{Collector, Finding, Severity};
@@ -26,107 +24,135 @@ pub struct Measurements<'a> {
     pub mutation_report: Option<&'a Source>,
 }
 
+/// Fractions that are covered. Each is None if there is nothing of its kind to count.
+#[derive(Clone, Copy, Default)]
+struct Figures {
+    statement: Option<f64>,
+    branch: Option<f64>,
+}
+
+/// What the [`Measurements`] say, once they are read.
 #[derive(Default)]
 pub(super) struct Measured {
-    /// Of statements and of branches, in the files that the trace is about.
-    coverage: [Option<f64>; 2],
+    /// The coverage of the files that the trace is about.
+    coverage: Figures,
     pub mutants: Option<Vec<Mutants>>,
 }
 
 impl Measured {
     pub(super) fn read(trace: &Trace, files: &Files, given: Measurements, findings: &mut Collector) -> Self {
-        let (mut measured, root) = (Self::default(), files.project.root);
-        let log = &trace.log;
-        let cited =
-            || log.files_of(&log.paths.iter().flat_map(|path| &path.evidence).copied().collect::<Vec<_>>());
-        let names = if log.targets.is_empty() { cited() } else { log.targets.clone() };
-        let targets: Vec<String> =
-            names.iter().map(|&name| files.normalize(trace.lines.names.get(name))).collect();
+        let mut measured = Self::default();
         if let Some(source) = given.lcov {
-            match lcov::read(source, root).and_then(|all| coverage(&all, &targets, files, source)) {
-                Ok((coverage, unmeasured)) => {
-                    measured.coverage = coverage;
-                    if !unmeasured.is_empty() {
-                        let message = format!("the coverage has no line of {}", listed(unmeasured, "or"));
-                        let help =
-                            "Measure it too, or take it out of `target_files` if it has no code that runs.";
-                        findings.add(&TRACE_NOT_MEASURED, || {
-                            Finding::new(&TRACE_NOT_MEASURED, message, help).at(source, source.line_span(1))
-                        });
-                        findings.leave_open();
-                    }
-                }
+            match read_coverage(source, &targets(trace, files), files, findings) {
+                Ok(coverage) => measured.coverage = coverage,
                 Err(error) => findings.add_invalid(
                     &MEASUREMENT_INVALID,
                     Finding::of_parse_error(&MEASUREMENT_INVALID, error, source),
                 ),
             }
         }
-        let mutants = |source| {
-            stryker::read(source, root)
-                .map_err(|errors| findings.add_parse_errors(&MEASUREMENT_INVALID, errors, Some(source)))
-                .ok()
-        };
-        measured.mutants = given.mutation_report.and_then(mutants);
+        if let Some(source) = given.mutation_report {
+            match stryker::read(source, files.project.root) {
+                Ok(mutants) => measured.mutants = Some(mutants),
+                Err(errors) => findings.add_parse_errors(&MEASUREMENT_INVALID, errors, Some(source)),
+            }
+        }
         measured
     }
 }
 
-/// The figures, and the source files among the targets that they say nothing of.
-fn coverage(
-    all: &BTreeMap<String, FileCoverage>,
+/// The files that the trace is about: its `target_files`, or else all that its evidence cites.
+fn targets(trace: &Trace, files: &Files) -> Vec<String> {
+    let log = &trace.log;
+    let names = if log.targets.is_empty() {
+        let evidence: Vec<_> = log.paths.iter().flat_map(|path| &path.evidence).copied().collect();
+        log.files_of(&evidence)
+    } else {
+        log.targets.clone()
+    };
+    names.iter().map(|&name| files.normalize(trace.lines.names.get(name))).collect()
+}
+
+/// The coverage of the targets in an LCOV file. A source file that it leaves out rules out `pass`, and it is an error
+/// if it has no line of any target.
+fn read_coverage(
+    source: &Source,
     targets: &[String],
     files: &Files,
-    source: &Source,
-) -> Result<([Option<f64>; 2], Vec<String>), ParseError> {
+    findings: &mut Collector,
+) -> Result<Figures, ParseError> {
+    let all = lcov::read(source, files.project.root)?;
+    // A target may be a folder.
     let is_in = |path: &str, target: &str| {
         files.is_same_file(path, target)
             || path.strip_prefix(target).is_some_and(|rest| rest.starts_with('/'))
     };
-    let own = || {
-        all.iter()
-            .filter(|(path, _)| targets.is_empty() || targets.iter().any(|target| is_in(path, target)))
-            .map(|(_, file)| file)
+    let of_targets: Vec<&FileCoverage> = all
+        .iter()
+        .filter(|(path, _)| targets.is_empty() || targets.iter().any(|target| is_in(path, target)))
+        .map(|(_, file)| file)
+        .collect();
+    let figures = Figures {
+        statement: hit_rate(of_targets.iter().flat_map(|file| file.lines.values())),
+        branch: hit_rate(of_targets.iter().flat_map(|file| file.branches.values())),
     };
-    let rate = |hits: Vec<&bool>| {
-        (!hits.is_empty()).then(|| hits.iter().filter(|is_hit| ***is_hit).count() as f64 / hits.len() as f64)
-    };
-    let figures = [
-        rate(own().flat_map(|file| file.lines.values()).collect()),
-        rate(own().flat_map(|file| file.branches.values()).collect()),
-    ];
-    let message = || {
-        format!("the coverage has no line of {}", listed(targets.iter().map(|path| quoted_path(path)), "or"))
-    };
-    let unmeasured =
-        targets.iter().filter(|target| is_source(target) && !all.keys().any(|path| is_in(path, target)));
-    figures[0].map(|_| (figures, unmeasured.map(|path| quoted_path(path)).collect())).ok_or_else(|| {
-        ParseError::new(source.line_span(1), message(), "Measure the files that the trace is about.")
-    })
+    if figures.statement.is_none() {
+        let message = format!(
+            "the coverage has no line of {}",
+            listed(targets.iter().map(|path| quoted_path(path)), "or")
+        );
+        return Err(ParseError::new(
+            source.line_span(1),
+            message,
+            "Measure the files that the trace is about.",
+        ));
+    }
+
+    let unmeasured: Vec<String> = targets
+        .iter()
+        .filter(|target| is_source(target) && !all.keys().any(|path| is_in(path, target)))
+        .map(|target| quoted_path(target))
+        .collect();
+    if !unmeasured.is_empty() {
+        let message = format!("the coverage has no line of {}", listed(unmeasured, "or"));
+        let help = "Measure it too, or take it out of `target_files` if it has no code that runs.";
+        findings.add(&TRACE_NOT_MEASURED, || {
+            Finding::new(&TRACE_NOT_MEASURED, message, help).at(source, source.line_span(1))
+        });
+        findings.leave_open();
+    }
+    Ok(figures)
+}
+
+/// The fraction of lines, or of branches, that were hit. None if there are none.
+fn hit_rate<'a>(items: impl Iterator<Item = &'a bool>) -> Option<f64> {
+    let (mut hit, mut all) = (0_u64, 0_u64);
+    for &is_hit in items {
+        hit += u64::from(is_hit);
+        all += 1;
+    }
+    if all > 0 { Some(hit as f64 / all as f64) } else { None }
 }
 
 impl Auditor<'_> {
-    /// The figures that count.
+    /// The figures that count: the measured ones, or else those of the `COVERAGE` record.
     pub(super) fn coverage(&mut self) -> Coverage {
-        let (record, measured) =
-            (self.trace.log.coverage.map(|span| self.trace.node(span)), self.measured.coverage);
-        let [statement, branch] =
-            [("statement", measured[0]), ("branch", measured[1])].map(|(key, measured)| {
-                let node = record.as_ref().and_then(|record| non_null(record, key));
-                let declared = node.and_then(fraction);
-                self.compare(
-                    &format!("{key} coverage"),
-                    declared,
-                    measured,
-                    node.map(|node| node.span).unwrap_or_default(),
-                );
-                measured.or(declared)
-            });
+        let record = self.trace.log.coverage.map(|span| self.trace.node(span));
+        let measured = self.measured.coverage;
+        let mut figure = |key: &str, measured: Option<f64>| {
+            let node = record.as_ref().and_then(|record| non_null(record, key));
+            let declared = node.and_then(fraction);
+            let span = node.map(|node| node.span).unwrap_or_default();
+            self.compare(&format!("{key} coverage"), declared, measured, span);
+            measured.or(declared)
+        };
+        let statement = figure("statement", measured.statement);
+        let branch = figure("branch", measured.branch);
         let mutation = self.measured.mutants.as_ref().and_then(|all| kill_rate(all.iter()));
-        Coverage { statement, branch, measured: measured[0].is_some(), mutation }
+        Coverage { statement, branch, measured: measured.statement.is_some(), mutation }
     }
 
-    /// That of the files which a path's result rests on.
+    /// The measured kill rate in the files that a path's result rests on. It is also compared with the `declared` one.
     pub(super) fn kill_rate(&mut self, case: &Case, result: &Node, declared: Option<f64>) -> Option<f64> {
         let names = self.trace.log.files_of(&case.path.evidence);
         let files: Vec<String> =
@@ -147,12 +173,12 @@ impl Auditor<'_> {
         measured
     }
 
+    /// Reports a declared figure that is not the measured one: as an error if it is too high, and else as a warning.
     fn compare(&mut self, what: &str, declared: Option<f64>, measured: Option<f64>, span: Span) {
-        let Some((declared, measured)) =
-            declared.zip(measured).filter(|(one, other)| (one - other).abs() > ROUNDING)
-        else {
+        let (Some(declared), Some(measured)) = (declared, measured) else { return };
+        if (declared - measured).abs() <= ROUNDING {
             return;
-        };
+        }
         let message =
             format!("{what} is declared as {}, but measures {}", percent(declared), percent(measured));
         let finding = Finding::new(

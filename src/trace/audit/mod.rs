@@ -28,7 +28,7 @@ use crate::source::{Node, Span};
 use crate::util::digest::hex;
 use crate::util::wording::quoted;
 
-/// What all rules share.
+/// What all rules of the audit share.
 struct Auditor<'t> {
     trace: &'t Trace,
     files: Files<'t>,
@@ -39,16 +39,17 @@ struct Auditor<'t> {
     has_live_mutants: bool,
     /// The id of the path that findings are about.
     subject: Option<&'t str>,
+    /// How many errors the rules have found, including those that the report has no room to list.
     errors: usize,
 }
 
-/// One path, with its records at hand.
+/// One path under audit, with its records parsed.
 struct Case<'t> {
     path: &'t TracedPath,
-    /// As a message shows it.
+    /// Its id in backticks, as a message shows it.
     id: String,
     declaration: Node<'t>,
-    /// Only if it is still the path's last word.
+    /// Its last result, unless a later record has opened the path again.
     result: Option<Node<'t>>,
     evidence: Vec<WeighedEvidence>,
     proof: Proof,
@@ -58,7 +59,8 @@ struct Case<'t> {
 impl Trace {
     /// Reads each strong citation again, applies every rule, and holds the footer against the verdict that follows.
     pub fn audit(&self, project: Project, measurements: Measurements) -> Report {
-        let (files, mut findings) = (Files::new(project), self.lines.damage.clone());
+        let files = Files::new(project);
+        let mut findings = self.lines.damage.clone();
         let measured = Measured::read(self, &files, measurements, &mut findings);
         if findings.verdict() == Verdict::Invalid {
             return findings.finish(Kind::Trace, &Details::default());
@@ -81,9 +83,9 @@ impl Trace {
             errors: 0,
         };
 
-        fields::of_headers(&mut auditor);
-        let cases = auditor.cases(&freshness);
-        let mut audit = auditor.heading();
+        fields::check_headers(&mut auditor);
+        let cases = auditor.check_paths(&freshness);
+        let mut audit = auditor.header_fields();
         order::check(&mut auditor, &cases);
         audit.coverage = auditor.coverage();
         audit.requirements = run::check(&mut auditor, &cases, &audit.coverage);
@@ -108,49 +110,58 @@ impl<'t> Auditor<'t> {
     }
 
     fn add(&mut self, code: &Code, span: Span, finding: Finding) {
-        self.errors += usize::from(finding.severity == Severity::Error);
-        let (source, subject) = (&self.trace.source, self.subject);
+        if finding.severity == Severity::Error {
+            self.errors += 1;
+        }
         self.findings.add_as(finding.severity, code, || {
-            let finding = fixes::with_fixes(finding, source, span, &self.files);
-            subject.into_iter().fold(finding.at(source, span), |finding, id| finding.with("pathId", id))
+            let finding = finding.at(&self.trace.source, span);
+            match self.subject {
+                Some(id) => finding.with("pathId", id),
+                None => finding,
+            }
         });
     }
 
     /// Applies the rules about single paths.
-    fn cases(&mut self, freshness: &[Freshness]) -> Vec<Case<'t>> {
+    fn check_paths(&mut self, freshness: &[Freshness]) -> Vec<Case<'t>> {
         let trace = self.trace;
         let mut cases: Vec<Case> = trace.log.paths.iter().map(|path| Case::of(trace, path)).collect();
-        let (branches, mut reused) = (pass::Branches::of(&self.files, &cases), Reused::default());
+        let branches = pass::Branches::of(&self.files, &cases);
+        let mut reused = Reused::default();
+        // In this order, a quote that two paths share counts for the one that logged it first.
         for at in order::as_worked_on(trace) {
-            let (case, errors) = (&mut cases[at], self.errors);
+            let case = &mut cases[at];
+            let errors_before = self.errors;
             self.subject = Some(trace.lines.names.get(case.path.id));
             evidence::weigh(self, case, &mut reused);
             if case.path.status.is_pass() {
-                fields::of_pass(self, case);
+                fields::check_pass(self, case);
                 pass::check(self, case, &branches, &freshness[at]);
             } else if case.path.status.is_failure() {
                 case.proof.failure = failure::check(self, case);
             }
-            verdict::of_path(self, case);
+            verdict::check_path(self, case);
             let is_checked =
                 freshness[at] != Freshness::Unread && case.strong().all(|it| it.shown.confirmed.is_some());
-            case.proof.stands = self.has_passed(case) && self.errors == errors && is_checked;
-            case.has_error = self.errors > errors;
+            case.has_error = self.errors > errors_before;
+            case.proof.stands = self.has_passed(case) && !case.has_error && is_checked;
         }
         self.subject = None;
         cases
     }
 
-    /// A virtual pass is none in a REAL trace.
+    /// Whether the path's result is a pass. In a REAL trace, `V_PASS` does not count as one.
     fn has_passed(&self, case: &Case) -> bool {
         case.path.status == Status::Pass || (self.is_virtual && case.path.status == Status::VPass)
     }
 
+    /// The verdict in the footer, as it is written.
     fn declared(&self) -> Option<String> {
         text(&self.trace.node(self.trace.log.footer?), "status")
     }
 
-    fn heading(&self) -> Audit {
+    /// An audit that has only what the header and the footer say.
+    fn header_fields(&self) -> Audit {
         let field = |key| text(&self.trace.header_with(key)?, key);
         let key = "targets_failure_modes";
         let failure_modes =
@@ -166,7 +177,8 @@ impl<'t> Auditor<'t> {
 
     /// The files that the trace is about, and the fingerprint.
     fn inputs(&self, cases: &[Case]) -> (Vec<Input>, String) {
-        let (trace, mut inputs) = (self.trace, BTreeMap::new());
+        let trace = self.trace;
+        let mut inputs = BTreeMap::new();
         let named =
             trace.log.targets.iter().chain(&trace.log.artifact).map(|&name| trace.lines.names.get(name));
         for path in named.chain(cases.iter().flat_map(|case| case.strong().map(|it| &*it.shown.file))) {
@@ -179,9 +191,11 @@ impl<'t> Auditor<'t> {
             .iter()
             .filter(|entry| entry.event.is_some())
             .map(|entry| trace.text(entry.span));
-        let digest = records
-            .chain(inputs.values().map(|it| &**it))
-            .fold(Sha256::new(), |digest, line| digest.chain_update(line).chain_update("\n"));
+        let mut digest = Sha256::new();
+        for line in records.chain(inputs.values().map(String::as_str)) {
+            digest.update(line);
+            digest.update("\n");
+        }
         (inputs.into_iter().map(|(path, sha256)| Input { path, sha256 }).collect(), hex(&digest.finalize()))
     }
 }
@@ -196,7 +210,10 @@ impl<'t> Case<'t> {
             description: text(&declaration, "description"),
             ..Proof::default()
         };
-        let result = path.result.filter(|_| path.status.is_result()).map(|result| trace.node(result.span));
+        let result = match path.result {
+            Some(result) if path.status.is_result() => Some(trace.node(result.span)),
+            _ => None,
+        };
         Self {
             path,
             id: quoted(trace.lines.names.get(path.id)),
@@ -217,6 +234,7 @@ impl<'t> Case<'t> {
     }
 }
 
+/// A field that is a string or a whole number, as text.
 fn text(record: &Node, key: &str) -> Option<String> {
     record.get(key).and_then(word).map(Into::into)
 }
@@ -231,7 +249,7 @@ fn fraction(node: &Node) -> Option<f64> {
         .filter(|fraction| (0.0..=1.0).contains(fraction))
 }
 
-/// Rounded down, so that what is under a threshold never reads as on it.
+/// A fraction as a percentage. It is rounded down, so that a figure under a threshold never reads as meeting it.
 fn percent(fraction: f64) -> String {
     format!("{}%", (fraction * 1000.0 + 1e-6).floor() / 10.0)
 }

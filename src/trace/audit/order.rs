@@ -1,39 +1,41 @@
 //! The killer path, and the order in which paths were run.
 
+use std::collections::HashMap;
+
 use super::{Auditor, Case};
 use crate::trace::Trace;
 use crate::trace::codes::{TRACE_KILLER, TRACE_ORDER};
 use crate::trace::record::{Category, Event};
 use crate::util::sort::Sort;
 
-/// The positions of the paths, by when their evidence starts.
+/// The positions of the paths, in the order in which their evidence starts.
 pub(super) fn as_worked_on(trace: &Trace) -> Vec<usize> {
-    let turns: std::collections::HashMap<u32, usize> =
+    // Records count in the order of their numbers, which need not be their order in the text.
+    let index_by_offset: HashMap<u32, usize> =
         trace.lines.entries.iter().map(|entry| entry.span.start).zip(0..).collect();
     let mut positions: Vec<usize> = (0..trace.log.paths.len()).collect();
     positions.order_by_key(|&at| {
         let path = &trace.log.paths[at];
-        turns[&path
-            .evidence
-            .first()
-            .map(|item| item.span)
-            .or(path.result.map(|result| result.span))
-            .unwrap_or(path.span)
-            .start]
+        let first_evidence = path.evidence.first().map(|item| item.span);
+        let record = first_evidence.or(path.result.map(|result| result.span)).unwrap_or(path.span);
+        index_by_offset[&record.start]
     });
     positions
 }
 
 pub(super) fn check(auditor: &mut Auditor, cases: &[Case]) {
-    killer(auditor, cases);
+    check_killer(auditor, cases);
     let trace = auditor.trace;
     let mut was_started = vec![false; cases.len()];
-    // Since the last resume: the path that was started whose turn is latest, and a HAPPY one that failed.
-    let (mut latest, mut failed): (Option<&Case>, Option<&Case>) = (None, None);
+    // Of the paths that were started since the last resume, the one that should be run last.
+    let mut latest: Option<&Case> = None;
+    // A HAPPY path that has failed since the last resume. Nothing should be started after it.
+    let mut failed: Option<&Case> = None;
     for entry in &trace.lines.entries {
         let (id, status) = match entry.event {
             Some(Event::Resume) => {
-                (latest, failed) = (None, None);
+                latest = None;
+                failed = None;
                 continue;
             }
             Some(Event::Start(Some(id))) => (id, None),
@@ -41,16 +43,21 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case]) {
             _ => continue,
         };
         let Some(at) = trace.log.position(id) else { continue };
-        let (case, is_first) = (&cases[at], !std::mem::replace(&mut was_started[at], true));
-        if let Some(failed) = failed.take_if(|_| status.is_none() || is_first) {
+        let case = &cases[at];
+        let is_first = !was_started[at];
+        was_started[at] = true;
+        // A result with no `PATH_START` before it starts its path too.
+        let is_start = status.is_none() || is_first;
+        if is_start && let Some(failed) = failed.take() {
             auditor.report(
                 &TRACE_ORDER,
                 entry.span,
                 format!("{} was started after the HAPPY path {} had failed", case.id, failed.id),
                 "Mend that first, and then resume.",
             );
-        } else if let Some(later) =
-            latest.filter(|latest| is_first && latest.path.run_order() > case.path.run_order())
+        } else if is_first
+            && let Some(later) = latest
+            && later.path.run_order() > case.path.run_order()
         {
             let kind = |case: &Case| if case.path.is_killer { "killer" } else { case.path.category.name() };
             let message = format!(
@@ -76,7 +83,8 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case]) {
     }
 }
 
-fn killer(auditor: &mut Auditor, cases: &[Case]) {
+/// Exactly one path must be the killer, and it must be a HAPPY one.
+fn check_killer(auditor: &mut Auditor, cases: &[Case]) {
     let mut killers = cases.iter().filter(|case| case.path.is_killer);
     let (case, message) = match (killers.next(), killers.next(), cases.first()) {
         (None, _, Some(first)) => (first, "no path is the killer".to_owned()),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{Auditor, Case, percent};
 use crate::report::Severity;
 use crate::source::Span;
+use crate::trace::Trace;
 use crate::trace::codes::{
     TRACE_CATEGORY_MISSING, TRACE_COVERAGE_LOW, TRACE_COVERAGE_MISSING, TRACE_NO_PATHS, TRACE_REQ_MISSING,
     TRACE_REQ_UNCOVERED,
@@ -14,10 +15,18 @@ use crate::trace::record::{Category, names_at};
 use crate::util::wording::{listed, quoted};
 
 /// The percentage of each category's paths that need a result.
-const LEAST_RESOLVED: [usize; 3] = [100, 80, 60];
+const LEAST_RESOLVED: [(Category, usize); 3] =
+    [(Category::Happy, 100), (Category::Negative, 80), (Category::Edge, 60)];
+
+/// A requirement, the place where it is first named, and its paths.
+struct NamedRequirement<'c, 't> {
+    id: String,
+    span: Span,
+    cases: Vec<&'c Case<'t>>,
+}
 
 pub(super) fn check(auditor: &mut Auditor, cases: &[Case], coverage: &Coverage) -> Vec<Requirement> {
-    let requirements = requirements(auditor, cases);
+    let requirements = check_requirements(auditor, cases);
     let Some(footer) = auditor.trace.log.footer else { return requirements };
     if cases.is_empty() {
         auditor.report(
@@ -36,65 +45,78 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case], coverage: &Coverage) 
             "Declare it in a `PATH` record, with the requirement that it is for.",
         );
     }
-    categories(auditor, cases, footer);
-    figures(auditor, coverage, footer);
+    check_categories(auditor, cases, footer);
+    check_figures(auditor, coverage, footer);
     requirements
 }
 
-fn requirements(auditor: &mut Auditor, cases: &[Case]) -> Vec<Requirement> {
-    let trace = auditor.trace;
-    // Of every header, so that a later one cannot drop a requirement.
-    let stated = trace.log.headers.iter().map(|&span| trace.node(span)).flat_map(|header| {
-        let span = header.span_at("requirements");
-        names_at(&header, "requirements").into_iter().map(move |id| (id, span, None))
-    });
-    let of_paths = cases.iter().flat_map(|case| {
-        case.proof
-            .requirements
-            .iter()
-            .map(move |id| (id.clone(), case.declaration.span_at("req_id"), Some(case)))
-    });
-    let (mut all, mut positions) = (Vec::<(String, Span, Vec<&Case>)>::new(), HashMap::new());
-    for (id, span, case) in stated.chain(of_paths) {
+/// All requirements, in the order in which the headers and then the paths name them.
+fn named_requirements<'c, 't>(trace: &Trace, cases: &'c [Case<'t>]) -> Vec<NamedRequirement<'c, 't>> {
+    let mut all = Vec::new();
+    let mut positions = HashMap::new();
+    let mut add = |id: String, span: Span, case: Option<&'c Case<'t>>| {
         let at = *positions.entry(id.clone()).or_insert(all.len());
-        all.extend((at == all.len()).then_some((id, span, Vec::new())));
-        all[at].2.extend(case);
-    }
-    let requirement = |(id, span, cases): (String, Span, Vec<&Case>)| {
-        // One whose files are unread is not known to stand, and not known not to.
-        if trace.log.footer.is_some() && !cases.iter().any(|case| auditor.has_passed(case) && !case.has_error)
-        {
-            let (cause, help) = match &cases[..] {
-                [] => ("no path".to_owned(), "Add a path for it.".to_owned()),
-                _ => (
-                    "no pass that stands".to_owned(),
-                    format!(
-                        "Settle what is found about {}.",
-                        listed(cases.iter().map(|case| case.id.clone()), "or")
-                    ),
-                ),
-            };
-            let is_admitted = cases.iter().any(|case| case.path.status == Status::VInconclusive);
-            let severity = if is_admitted { Severity::Warning } else { Severity::Error };
-            auditor.report_as(
-                severity,
-                &TRACE_REQ_UNCOVERED,
-                span,
-                format!("the requirement {} has {cause}", quoted(&id)),
-                &help,
-            );
+        if at == all.len() {
+            all.push(NamedRequirement { id, span, cases: Vec::new() });
         }
-        let paths = cases.iter().map(|case| trace.lines.names.all[case.path.id as usize].clone()).collect();
-        Requirement { id, covered: cases.iter().any(|case| case.proof.stands), paths }
+        if let Some(case) = case {
+            all[at].cases.push(case);
+        }
     };
-    all.into_iter().map(requirement).collect()
+    // Every header counts, so that a later one cannot drop a requirement.
+    for &span in &trace.log.headers {
+        let header = trace.node(span);
+        for id in names_at(&header, "requirements") {
+            add(id, header.span_at("requirements"), None);
+        }
+    }
+    for case in cases {
+        for id in &case.proof.requirements {
+            add(id.clone(), case.declaration.span_at("req_id"), Some(case));
+        }
+    }
+    all
 }
 
-fn categories(auditor: &mut Auditor, cases: &[Case], footer: Span) {
-    for (category, least) in Category::NAMED.into_iter().zip(LEAST_RESOLVED) {
+fn check_requirements(auditor: &mut Auditor, cases: &[Case]) -> Vec<Requirement> {
+    let trace = auditor.trace;
+    let mut requirements = Vec::new();
+    for requirement in named_requirements(trace, cases) {
+        let cases = &requirement.cases;
+        // A pass whose files are unread does not stand yet, but it is no cause for a finding either.
+        let may_be_covered = cases.iter().any(|case| auditor.has_passed(case) && !case.has_error);
+        if trace.log.footer.is_some() && !may_be_covered {
+            report_uncovered(auditor, &requirement);
+        }
+        requirements.push(Requirement {
+            covered: cases.iter().any(|case| case.proof.stands),
+            paths: cases.iter().map(|case| trace.lines.names.all[case.path.id as usize].clone()).collect(),
+            id: requirement.id,
+        });
+    }
+    requirements
+}
+
+fn report_uncovered(auditor: &mut Auditor, requirement: &NamedRequirement) {
+    let NamedRequirement { id, span, cases } = requirement;
+    let (cause, help) = if cases.is_empty() {
+        ("no path", "Add a path for it.".to_owned())
+    } else {
+        let paths = listed(cases.iter().map(|case| case.id.clone()), "or");
+        ("no pass that stands", format!("Settle what is found about {paths}."))
+    };
+    let is_admitted = cases.iter().any(|case| case.path.status == Status::VInconclusive);
+    let severity = if is_admitted { Severity::Warning } else { Severity::Error };
+    let message = format!("the requirement {} has {cause}", quoted(id));
+    auditor.report_as(severity, &TRACE_REQ_UNCOVERED, *span, message, &help);
+}
+
+fn check_categories(auditor: &mut Auditor, cases: &[Case], footer: Span) {
+    for (category, least) in LEAST_RESOLVED {
         let own = || cases.iter().filter(|case| case.path.category == category);
-        let (all, resolved, name) =
-            (own().count(), own().filter(|case| case.path.status.is_result()).count(), category.name());
+        let all = own().count();
+        let resolved = own().filter(|case| case.path.status.is_result()).count();
+        let name = category.name();
         if all == 0 {
             auditor.report(
                 &TRACE_CATEGORY_MISSING,
@@ -109,7 +131,7 @@ fn categories(auditor: &mut Auditor, cases: &[Case], footer: Span) {
     }
 }
 
-fn figures(auditor: &mut Auditor, coverage: &Coverage, footer: Span) {
+fn check_figures(auditor: &mut Auditor, coverage: &Coverage, footer: Span) {
     let record = auditor.trace.log.coverage.map(|span| auditor.trace.node(span));
     let figures = [("statement", coverage.statement, 0.8), ("branch", coverage.branch, 0.7)];
     for (key, fraction, least) in figures {

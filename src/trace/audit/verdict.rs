@@ -22,15 +22,15 @@ fn disagreement(case: &Case) -> Option<Span> {
         Value::Number(count) => *count > 0.0,
         _ => !node.items().is_empty() || node.members().next().is_some(),
     };
-    disagrees.then_some(node.span)
+    if disagrees { Some(node.span) } else { None }
 }
 
 fn is_resolved(auditor: &Auditor, case: &Case) -> bool {
     auditor.has_passed(case) || case.path.status.is_failure()
 }
 
-/// What one path does to the verdict, besides failing.
-pub(super) fn of_path(auditor: &mut Auditor, case: &Case) {
+/// Reports a path that a reviewer disputes, or that is left without a result.
+pub(super) fn check_path(auditor: &mut Auditor, case: &Case) {
     if let Some(span) = disagreement(case) {
         auditor.report(
             &TRACE_REVIEW_CONFLICT,
@@ -54,7 +54,8 @@ pub(super) fn of_path(auditor: &mut Auditor, case: &Case) {
     }
 }
 
-/// None if it would be a pass on files that have not been read.
+/// Applies the last rules, computes the verdict, and compares the footer with it.
+/// Returns None in place of a pass that would rest on files that have not been read.
 pub(super) fn check(auditor: &mut Auditor, cases: &[Case], is_ungrounded: bool) -> Option<TraceVerdict> {
     let trace = auditor.trace;
     for record in trace.log.drifts.iter().map(|&span| trace.node(span)) {
@@ -73,7 +74,9 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case], is_ungrounded: bool) 
     let other_pass = cases
         .iter()
         .find(|case| case.proof.stands && matches!(case.path.category, Category::Negative | Category::Edge));
-    if let Some((failed, passed)) = happy_failure.zip(other_pass).filter(|_| !auditor.is_virtual) {
+    if !auditor.is_virtual
+        && let (Some(failed), Some(passed)) = (happy_failure, other_pass)
+    {
         let message = format!(
             "the HAPPY path {} failed while {} passed, which is proof of a regression",
             failed.id, passed.id
@@ -85,7 +88,7 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case], is_ungrounded: bool) 
         auditor.findings.leave_open();
     }
     match trace.log.footer {
-        Some(footer) => hold_against_footer(auditor, computed, trace.node(footer).span_at("status")),
+        Some(footer) => check_footer(auditor, computed, trace.node(footer).span_at("status")),
         None => {
             let help = "`groundcheck trace resume` says what is left. Then log a `FOOTER` with the verdict.";
             auditor.findings.add(&TRACE_UNFINISHED, || {
@@ -94,7 +97,7 @@ pub(super) fn check(auditor: &mut Auditor, cases: &[Case], is_ungrounded: bool) 
             auditor.findings.leave_open();
         }
     }
-    (degree(computed) < PASSING || auditor.files.are_all_read()).then_some(computed)
+    if degree(computed) == Degree::Passing && !auditor.files.are_all_read() { None } else { Some(computed) }
 }
 
 fn compute(auditor: &Auditor, cases: &[Case], is_ungrounded: bool, has_happy_failure: bool) -> TraceVerdict {
@@ -107,40 +110,47 @@ fn compute(auditor: &Auditor, cases: &[Case], is_ungrounded: bool, has_happy_fai
     let has_notes = auditor.findings.has(Severity::Warning);
     let is_inconclusive = is_ungrounded || any(&|case| case.path.status == Status::VInconclusive);
     let has_conflict = any(&|case| disagreement(case).is_some());
-    let (in_order, best): (&[_], _) = if auditor.is_virtual {
-        (
-            &[
-                (has_failure, VFail),
-                (is_inconclusive, VInconclusive),
-                (has_issues, VIssues),
-                (has_notes, VPassWithNotes),
-            ],
-            VPass,
-        )
+    if auditor.is_virtual {
+        if has_failure {
+            VFail
+        } else if is_inconclusive {
+            VInconclusive
+        } else if has_issues {
+            VIssues
+        } else if has_notes {
+            VPassWithNotes
+        } else {
+            VPass
+        }
+    } else if has_happy_failure {
+        FailFast
+    } else if has_failure {
+        Fail
+    } else if has_conflict {
+        IssuesReviewConflict
+    } else if has_issues {
+        Issues
+    } else if has_notes {
+        PassWithNotes
     } else {
-        (
-            &[
-                (has_happy_failure, FailFast),
-                (has_failure, Fail),
-                (has_conflict, IssuesReviewConflict),
-                (has_issues, Issues),
-                (has_notes, PassWithNotes),
-            ],
-            Pass,
-        )
-    };
-    in_order.iter().find(|(applies, _)| *applies).map_or(best, |(_, verdict)| *verdict)
+        Pass
+    }
 }
 
-const PASSING: u8 = 2;
+/// How good a verdict is, whatever its mode. The worst comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Degree {
+    Failing,
+    InDoubt,
+    Passing,
+}
 
-/// Failing, in doubt, or passing.
-fn degree(verdict: TraceVerdict) -> u8 {
+fn degree(verdict: TraceVerdict) -> Degree {
     use TraceVerdict::*;
     match verdict {
-        FailFast | Fail | VFail => 0,
-        IssuesReviewConflict | Issues | VInconclusive | VIssues => 1,
-        PassWithNotes | Pass | VPassWithNotes | VPass => PASSING,
+        FailFast | Fail | VFail => Degree::Failing,
+        IssuesReviewConflict | Issues | VInconclusive | VIssues => Degree::InDoubt,
+        PassWithNotes | Pass | VPassWithNotes | VPass => Degree::Passing,
     }
 }
 
@@ -149,21 +159,23 @@ fn parse(written: &str) -> Option<TraceVerdict> {
 }
 
 pub(super) fn is_short_of_passing(written: &str) -> bool {
-    parse(written).is_some_and(|verdict| degree(verdict) < PASSING)
+    parse(written).is_some_and(|verdict| degree(verdict) < Degree::Passing)
 }
 
-fn hold_against_footer(auditor: &mut Auditor, computed: TraceVerdict, span: Span) {
+/// Reports a footer whose verdict is better than the computed one, or fails where the records pass.
+fn check_footer(auditor: &mut Auditor, computed: TraceVerdict, span: Span) {
     let written = auditor.declared().unwrap_or_default();
     let declared = parse(&written);
+    // `TraceVerdict` lists the verdicts of a REAL trace first, and the virtual ones from `VFail` on.
     let is_of_mode = declared.is_some_and(|declared| (declared >= TraceVerdict::VFail) == auditor.is_virtual);
     let (severity, what) = match declared {
         None => (Severity::Error, ", which is no verdict"),
         Some(declared) if degree(declared) > degree(computed) => (Severity::Error, ""),
-        Some(declared) if !is_of_mode && auditor.is_virtual && degree(declared) == PASSING => {
+        Some(declared) if !is_of_mode && auditor.is_virtual && degree(declared) == Degree::Passing => {
             (Severity::Error, ", which only real code can earn")
         }
         Some(declared) if is_of_mode && declared > computed => (Severity::Warning, ""),
-        Some(declared) if degree(declared) < PASSING && degree(computed) == PASSING => {
+        Some(declared) if degree(declared) < Degree::Passing && degree(computed) == Degree::Passing => {
             let message =
                 format!("the footer declares {}, but the records give {}", quoted(&written), computed.name());
             let help = "If something failed, log it as the result of its path.";

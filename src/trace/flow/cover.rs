@@ -21,7 +21,7 @@ pub(super) struct Walk {
     pub edges: Vec<usize>,
 }
 
-/// An edge of the graph, between two nodes of a part of it.
+/// An edge of the graph. Inside a loop that has been opened up, `to` may be a node that the graph does not have.
 #[derive(Clone, Copy)]
 struct Link {
     from: usize,
@@ -29,16 +29,26 @@ struct Link {
     edge: usize,
 }
 
-/// A strongly connected part that has an edge.
+/// What an arc of the flow network stands for: an edge between two parts, or else an entry or an exit, which has
+/// no edge and is both `from` and `to`.
+#[derive(Clone, Copy)]
+struct Crossing {
+    from: usize,
+    edge: Option<usize>,
+    to: usize,
+}
+
+/// A strongly connected part of the graph. It is a real loop only if it has links.
 #[derive(Default)]
 struct Loop {
     links: Vec<Link>,
+    /// The node at which the first walk came in.
     head: Option<usize>,
     /// The rounds from the head back to it that are still to be taken: one, and then several.
     rounds: Vec<Vec<usize>>,
 }
 
-/// The error names a limit.
+/// The walks that cover the usable edges. The error is a message that names the limit which was passed.
 pub(super) fn cover(graph: &Graph, is_usable: &[bool]) -> Result<Vec<Walk>, String> {
     let links = graph.edges.iter().zip(0..).filter(|(_, edge)| is_usable[*edge]);
     let links: Vec<Link> = links.map(|(it, edge)| Link { from: it.from, to: it.to, edge }).collect();
@@ -49,7 +59,8 @@ pub(super) fn cover(graph: &Graph, is_usable: &[bool]) -> Result<Vec<Walk>, Stri
     walks(&links, &graph.entries, &graph.exits, 0, &mut 0)
 }
 
-/// `steps` counts all that have been made.
+/// Covers `links`, which are the whole graph or the body of a loop `depth` levels deep.
+/// `steps` counts the edges of all walks so far, at every depth.
 fn walks(
     links: &[Link],
     entries: &[usize],
@@ -61,43 +72,42 @@ fn walks(
         return Err(format!("loops are nested deeper than the limit of {MAX_LOOP_NESTING}"));
     }
     let (part_of, parts) = strongly_connected(links);
-    // A part is two nodes of the network, with an arc between them. For each arc, the node and the edge it stands for.
-    let (way_in, way_out) = (|node| 2 + 2 * part_of[&node], |node| 3 + 2 * part_of[&node]);
+    // After the source and the sink, the network has two nodes for each part: its way in and its way out.
+    let way_in = |node| 2 + 2 * part_of[&node];
+    let way_out = |node| 3 + 2 * part_of[&node];
     let mut loops: Vec<Loop> = std::iter::repeat_with(Loop::default).take(parts).collect();
-    let (mut arcs, mut meanings) = (Vec::new(), Vec::new());
+    let mut arcs = Vec::new();
+    let mut crossings = Vec::new();
     for &entry in entries.iter().filter(|entry| part_of.contains_key(entry)) {
         arcs.push(NetworkArc { from: SOURCE, to: way_in(entry), least: 0 });
-        meanings.push(Some((entry, None, entry)));
+        crossings.push(Crossing { from: entry, edge: None, to: entry });
     }
     for &link in links {
         if part_of[&link.from] == part_of[&link.to] {
             loops[part_of[&link.from]].links.push(link);
         } else {
             arcs.push(NetworkArc { from: way_out(link.from), to: way_in(link.to), least: 1 });
-            meanings.push(Some((link.from, Some(link.edge), link.to)));
+            crossings.push(Crossing { from: link.from, edge: Some(link.edge), to: link.to });
         }
     }
     for &exit in exits.iter().filter(|exit| part_of.contains_key(exit)) {
         arcs.push(NetworkArc { from: way_out(exit), to: SINK, least: 0 });
-        meanings.push(Some((exit, None, exit)));
+        crossings.push(Crossing { from: exit, edge: None, to: exit });
     }
-    arcs.extend(loops.iter().zip(1..).map(|(it, part)| NetworkArc {
-        from: 2 * part,
-        to: 2 * part + 1,
-        least: if it.links.is_empty() { 0 } else { 3 },
-    }));
-    meanings.resize(arcs.len(), None);
+    // The arcs through the parts come last, and have no crossing. Three walks must pass through a loop.
+    for (index, part) in loops.iter().enumerate() {
+        let least = if part.links.is_empty() { 0 } else { 3 };
+        arcs.push(NetworkArc { from: 2 + 2 * index, to: 3 + 2 * index, least });
+    }
 
     let mut all = Vec::new();
     for route in routes(2 + 2 * parts, &arcs) {
-        let hops: Vec<(usize, Option<usize>, usize)> =
-            route.iter().filter_map(|&arc| meanings[arc]).collect();
+        let hops: Vec<Crossing> = route.iter().filter_map(|&arc| crossings.get(arc).copied()).collect();
         let mut edges = Vec::new();
         for pair in hops.windows(2) {
-            let (arrival, (departure, edge, _)) = (pair[0].2, pair[1]);
-            edges.extend(
-                loops[part_of[&arrival]].pass(arrival, departure, depth, steps)?.into_iter().chain(edge),
-            );
+            let (arrival, departure) = (pair[0].to, pair[1].from);
+            edges.extend(loops[part_of[&arrival]].walk_through(arrival, departure, depth, steps)?);
+            edges.extend(pair[1].edge);
         }
         *steps += edges.len();
         if *steps > MAX_STEPS {
@@ -106,7 +116,7 @@ fn walks(
                 thousands(MAX_STEPS as u64)
             ));
         }
-        all.push(Walk { entry: hops[0].0, edges });
+        all.push(Walk { entry: hops[0].from, edges });
     }
     all.order_by_key(|walk| walk.edges.len());
     Ok(all)
@@ -114,7 +124,8 @@ fn walks(
 
 /// The part that each node is in, and how many there are.
 fn strongly_connected(links: &[Link]) -> (HashMap<usize, usize>, usize) {
-    let (mut graph, mut positions) = (DiGraph::<usize, ()>::new(), HashMap::new());
+    let mut graph = DiGraph::<usize, ()>::new();
+    let mut positions = HashMap::new();
     for link in links {
         let [from, to] =
             [link.from, link.to].map(|node| *positions.entry(node).or_insert_with(|| graph.add_node(node)));
@@ -128,7 +139,7 @@ fn strongly_connected(links: &[Link]) -> (HashMap<usize, usize>, usize) {
 
 impl Loop {
     /// The edges of one walk through it. The first goes round several times, the second once, and the others never.
-    fn pass(
+    fn walk_through(
         &mut self,
         arrival: usize,
         departure: usize,
@@ -151,10 +162,9 @@ impl Loop {
                 .into_iter()
                 .map(|walk| walk.edges)
                 .collect();
-            self.rounds = vec![
-                rounds[rounds.len() / 2].clone(),
-                rounds.concat().repeat(if rounds.len() == 1 { 2 } else { 1 }),
-            ];
+            let once = rounds[rounds.len() / 2].clone();
+            let several = if rounds.len() == 1 { rounds[0].repeat(2) } else { rounds.concat() };
+            self.rounds = vec![once, several];
         }
         Ok(match self.head.zip(self.rounds.pop()) {
             Some((head, round)) => {
@@ -164,13 +174,17 @@ impl Loop {
         })
     }
 
+    /// The edges of the shortest way between two nodes of the loop, by breadth-first search.
     fn shortest(&self, from: usize, to: usize) -> Vec<usize> {
+        if from == to {
+            return Vec::new();
+        }
         let mut leaving: HashMap<usize, Vec<&Link>> = HashMap::new();
-        self.links
-            .iter()
-            .filter(|_| from != to)
-            .for_each(|link| leaving.entry(link.from).or_default().push(link));
-        let (mut came_by, mut open) = (HashMap::new(), VecDeque::from([from]));
+        for link in &self.links {
+            leaving.entry(link.from).or_default().push(link);
+        }
+        let mut came_by = HashMap::new();
+        let mut open = VecDeque::from([from]);
         while let Some(node) = open.pop_front().filter(|&node| node != to) {
             for link in leaving.remove(&node).unwrap_or_default().into_iter().filter(|link| link.to != from) {
                 came_by.entry(link.to).or_insert(link);

@@ -16,7 +16,7 @@ pub(super) struct Vertex {
     pub label: Option<String>,
     /// `file:line`.
     pub place: Option<String>,
-    /// How many edges leave it, with leaving the graph as one.
+    /// How many edges leave it. For an exit, leaving the graph counts as one more.
     pub out_degree: usize,
 }
 
@@ -37,6 +37,7 @@ pub(super) struct Edge {
 #[derive(Default)]
 pub(super) struct Graph {
     pub nodes: Vec<Vertex>,
+    /// The position in `nodes` of each id. Edges, entries and exits refer to nodes by position.
     pub positions: HashMap<String, usize>,
     pub edges: Vec<Edge>,
     pub entries: Vec<usize>,
@@ -52,27 +53,31 @@ fn place_in(text: &str) -> Option<String> {
 }
 
 impl Graph {
-    pub(super) fn read(source: &Source, errors: &mut ParseErrors) -> Option<Self> {
-        let text = source.text().map_err(|error| errors.add(|| error)).ok()?;
-        let mut graph = match mermaid::find(text) {
-            Some(range) => mermaid::read(text, range).map_err(|error| errors.add(|| error)).ok()?,
-            None => json::read(&source.json_document("edges", errors)?, errors)?,
+    /// Reads a Mermaid flowchart, or else JSON.
+    pub(super) fn read(source: &Source) -> Result<Self, ParseErrors> {
+        let text = source.text()?;
+        let mut errors = ParseErrors::default();
+        let graph = match mermaid::find(text) {
+            Some(range) => Some(mermaid::read(text, range)?),
+            None => {
+                source.json_document("edges", &mut errors).and_then(|root| json::read(&root, &mut errors))
+            }
         };
+        let Some(mut graph) = graph else { return Err(errors) };
         graph.complete();
-        let (message, help) = match () {
-            _ if graph.nodes.is_empty() => ("the graph has no node".to_owned(), "Add its edges."),
-            _ if graph.edges.len() > MAX_EDGES => (
-                format!("the graph has more than the limit of {} edges", thousands(MAX_EDGES as u64)),
-                "Trace its parts one by one.",
-            ),
-            _ if graph.exits.is_empty() => (
-                "every node has an edge that leaves it, so there is no exit".to_owned(),
-                "Add a node at which it ends, or name one in `exit`.",
-            ),
-            _ => return Some(graph),
-        };
-        errors.add(|| ParseError::new(source.line_span(1), message, help));
-        None
+        let mut refuse =
+            |message: &str, help| errors.add(|| ParseError::new(source.line_span(1), message, help));
+        if graph.nodes.is_empty() {
+            refuse("the graph has no node", "Add its edges.");
+        } else if graph.edges.len() > MAX_EDGES {
+            let message =
+                format!("the graph has more than the limit of {} edges", thousands(MAX_EDGES as u64));
+            refuse(&message, "Trace its parts one by one.");
+        } else if graph.exits.is_empty() {
+            let help = "Add a node at which it ends, or name one in `exit`.";
+            refuse("every node has an edge that leaves it, so there is no exit", help);
+        }
+        errors.finish(graph)
     }
 
     /// The position of a node, which is added if it is new.
@@ -87,8 +92,8 @@ impl Graph {
     fn complete(&mut self) {
         let mut is_entered = vec![false; self.nodes.len()];
         for edge in &mut self.edges {
-            (is_entered[edge.to], self.nodes[edge.from].out_degree) =
-                (true, self.nodes[edge.from].out_degree + 1);
+            is_entered[edge.to] = true;
+            self.nodes[edge.from].out_degree += 1;
             edge.place = edge.place.take().or_else(|| place_in(edge.label.as_deref()?));
         }
         for node in &mut self.nodes {
@@ -100,7 +105,10 @@ impl Graph {
                 all().filter(|&node| !is_entered[node] && self.nodes[node].out_degree > 0).collect();
         }
         if self.entries.is_empty() {
-            self.entries.extend(self.edges.first().map(|edge| edge.from).or(all().next()));
+            // Every node is in or after a loop, or there is no edge. The first that is written is the best guess.
+            if let Some(first) = self.edges.first().map(|edge| edge.from).or(all().next()) {
+                self.entries.push(first);
+            }
         }
         // Control ends at a node that nothing leaves, whether or not it is named as an exit.
         self.exits.extend(all().filter(|&node| self.nodes[node].out_degree == 0));
@@ -108,7 +116,9 @@ impl Graph {
             ends.order_by(Ord::cmp);
             ends.dedup();
         }
-        self.exits.iter().for_each(|&exit| self.nodes[exit].out_degree += 1);
+        for &exit in &self.exits {
+            self.nodes[exit].out_degree += 1;
+        }
     }
 
     pub(super) fn arrow(&self, edge: &Edge) -> String {
@@ -124,18 +134,19 @@ impl Graph {
     pub(super) fn usable_edges(&self) -> Vec<bool> {
         let reached = |starts: &[usize], ends: fn(&Edge) -> (usize, usize)| {
             let mut next = vec![Vec::new(); self.nodes.len()];
-            self.edges.iter().map(ends).for_each(|(from, to)| next[from].push(to));
-            let (mut is_reached, mut open) = (vec![false; self.nodes.len()], starts.to_vec());
+            for (from, to) in self.edges.iter().map(ends) {
+                next[from].push(to);
+            }
+            let mut is_reached = vec![false; self.nodes.len()];
+            let mut open = starts.to_vec();
             while let Some(node) = open.pop() {
                 is_reached[node] = true;
                 open.append(&mut next[node]);
             }
             is_reached
         };
-        let (after_entry, before_exit) = (
-            reached(&self.entries, |edge| (edge.from, edge.to)),
-            reached(&self.exits, |edge| (edge.to, edge.from)),
-        );
+        let after_entry = reached(&self.entries, |edge| (edge.from, edge.to));
+        let before_exit = reached(&self.exits, |edge| (edge.to, edge.from));
         self.edges.iter().map(|edge| after_entry[edge.from] && before_exit[edge.to]).collect()
     }
 }

@@ -30,27 +30,11 @@ pub(super) fn read(root: &Node, errors: &mut ParseErrors) -> Option<Graph> {
             continue;
         };
         let at = graph.node(&id);
-        (graph.nodes[at].label, graph.nodes[at].place) = (text(node, "label"), place(node));
+        graph.nodes[at].label = text(node, "label");
+        graph.nodes[at].place = place(node);
     }
-    // With a list of nodes, another name is a slip.
-    let is_closed = !graph.nodes.is_empty();
-    let find = |graph: &mut Graph, node: &Node, may_add: bool, errors: &mut ParseErrors| {
-        let id = word(node).filter(|id| may_add || graph.positions.contains_key(&**id));
-        if id.is_none() {
-            let help = || suggest(&word(node).unwrap_or_default(), graph.nodes.iter().map(|node| &*node.id));
-            errors.add(|| {
-                ParseError::new(
-                    node.span,
-                    format!(
-                        "{} is no node of the graph",
-                        word(node).map_or(node.describe(), |id| quoted(&id))
-                    ),
-                    help(),
-                )
-            });
-        }
-        id.map(|id| graph.node(&id))
-    };
+    // Edges bring their nodes with them, unless the nodes are listed: any other name is then a mistake.
+    let may_add = graph.nodes.is_empty();
     for edge in edges {
         let end = |keys: [&str; 2], at: usize| {
             keys.into_iter().find_map(|key| edge.get(key)).or(edge.items().get(at))
@@ -60,7 +44,7 @@ pub(super) fn read(root: &Node, errors: &mut ParseErrors) -> Option<Graph> {
                 .add(|| ParseError::new(edge.span, "an edge must have `from` and `to`, or be a pair", SHAPE));
             continue;
         };
-        let [Some(from), Some(to)] = [ends.0, ends.1].map(|end| find(&mut graph, end, !is_closed, errors))
+        let [Some(from), Some(to)] = [ends.0, ends.1].map(|end| find_node(&mut graph, end, may_add, errors))
         else {
             continue;
         };
@@ -72,8 +56,25 @@ pub(super) fn read(root: &Node, errors: &mut ParseErrors) -> Option<Graph> {
         let names = given.flat_map(|node| {
             if matches!(node.value, Value::List(_)) { node.items() } else { std::slice::from_ref(node) }
         });
-        names.filter_map(|name| find(&mut graph, name, false, errors)).collect()
+        names.filter_map(|name| find_node(&mut graph, name, false, errors)).collect()
     };
-    (graph.entries, graph.exits) = (named(["entry", "entries"]), named(["exit", "exits"]));
-    Some(graph)
+    let entries = named(["entry", "entries"]);
+    let exits = named(["exit", "exits"]);
+    Some(Graph { entries, exits, ..graph })
+}
+
+/// The position of the node that a JSON value names. An unknown name is an error, unless `may_add`.
+fn find_node(graph: &mut Graph, name: &Node, may_add: bool, errors: &mut ParseErrors) -> Option<usize> {
+    let id = word(name);
+    if let Some(id) = &id
+        && (may_add || graph.positions.contains_key(&**id))
+    {
+        return Some(graph.node(id));
+    }
+    errors.add(|| {
+        let shown = id.as_deref().map_or_else(|| name.describe(), quoted);
+        let help = suggest(id.as_deref().unwrap_or_default(), graph.nodes.iter().map(|node| &*node.id));
+        ParseError::new(name.span, format!("{shown} is no node of the graph"), help)
+    });
+    None
 }

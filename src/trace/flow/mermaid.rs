@@ -11,7 +11,7 @@ use crate::util::wording::quoted;
 
 /// Statements that say nothing about the flow.
 const PASSED_OVER: &[&str] = &["end", "direction", "classDef", "class", "style", "linkStyle", "click"];
-/// The longer of two that start alike comes first.
+/// The brackets around a node's label. Of two that start alike, the longer comes first.
 const SHAPES: &[(&str, &str)] = &[
     ("(((", ")))"),
     ("((", "))"),
@@ -49,7 +49,10 @@ pub(super) fn read(text: &str, range: Range<usize>) -> Result<Graph, ParseError>
         parser.skip(|mark| mark.is_whitespace() || mark == ';');
         let first = parser.rest().split([' ', '\t', ':', ';', '\r', '\n']).next().unwrap_or_default();
         match first {
-            _ if parser.rest().is_empty() => return without_edges_of(&subgraphs, parser.graph),
+            _ if parser.rest().is_empty() => {
+                refuse_subgraph_edges(&subgraphs, &parser.graph)?;
+                return Ok(parser.graph);
+            }
             "subgraph" => {
                 subgraphs.extend(
                     parser.rest()[first.len()..].trim_start().split([' ', '[', ';', '\r', '\n']).next(),
@@ -57,7 +60,7 @@ pub(super) fn read(text: &str, range: Range<usize>) -> Result<Graph, ParseError>
                 parser.skip_statement();
             }
             _ if first.starts_with("%%") || matches!(first, "accTitle" | "accDescr") => {
-                _ = parser.skip(|mark| !matches!(mark, '\n' | '\r'))
+                parser.skip(|mark| !matches!(mark, '\n' | '\r'));
             }
             _ if PASSED_OVER.contains(&first) => parser.skip_statement(),
             _ => parser.chain()?,
@@ -65,20 +68,19 @@ pub(super) fn read(text: &str, range: Range<usize>) -> Result<Graph, ParseError>
     }
 }
 
-/// An edge of a whole subgraph does not say which of its nodes it means.
-fn without_edges_of(subgraphs: &[&str], graph: Graph) -> Result<Graph, ParseError> {
-    let boxes: HashSet<&str> = subgraphs.iter().copied().collect();
-    let ends =
-        graph.edges.iter().flat_map(|edge| [edge.from, edge.to].map(|end| (edge.span, &graph.nodes[end].id)));
-    let found = ends.into_iter().find(|(_, id)| boxes.contains(&***id));
-    match found {
-        Some((span, id)) => Err(ParseError::new(
-            span,
-            format!("{} is a subgraph, and no step", quoted(id)),
-            "Draw the edge to or from a node in it.",
-        )),
-        None => Ok(graph),
+/// An edge to or from a whole subgraph is an error, since it does not say which node it means.
+fn refuse_subgraph_edges(subgraphs: &[&str], graph: &Graph) -> Result<(), ParseError> {
+    let subgraphs: HashSet<&str> = subgraphs.iter().copied().collect();
+    for edge in &graph.edges {
+        for end in [edge.from, edge.to] {
+            let id = graph.nodes[end].id.as_str();
+            if subgraphs.contains(id) {
+                let message = format!("{} is a subgraph, and no step", quoted(id));
+                return Err(ParseError::new(edge.span, message, "Draw the edge to or from a node in it."));
+            }
+        }
     }
+    Ok(())
 }
 
 impl<'a> Parser<'a> {
@@ -86,13 +88,14 @@ impl<'a> Parser<'a> {
         &self.text[self.at..]
     }
 
+    /// Moves past the characters that pass the test, and returns them.
     fn skip(&mut self, test: impl Fn(char) -> bool) -> &'a str {
         let (start, rest) = (self.at, self.rest().trim_start_matches(test));
         self.at = self.text.len() - rest.len();
         &self.text[start..self.at]
     }
 
-    /// Up to a line's end, or a semicolon that is in no label.
+    /// Moves to the line's end, or to a semicolon that is in no label.
     fn skip_statement(&mut self) {
         loop {
             self.skip(|mark| !matches!(mark, '\n' | '\r' | ';' | '"' | '['));
@@ -105,10 +108,13 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Moves past spaces, and past the token if it comes next. Tells whether it did.
     fn eat(&mut self, token: &str) -> bool {
         self.skip(|mark| mark == ' ' || mark == '\t');
         let is_there = self.rest().starts_with(token);
-        self.at += if is_there { token.len() } else { 0 };
+        if is_there {
+            self.at += token.len();
+        }
         is_there
     }
 
@@ -138,12 +144,15 @@ impl<'a> Parser<'a> {
         Ok(label(&rest[..end]))
     }
 
-    /// `A & B --> C -->|no| D`.
+    /// Reads a statement such as `A & B --> C -->|no| D`.
     fn chain(&mut self) -> Result<(), ParseError> {
-        let (mut start, mut sources) = (self.at, self.group()?);
+        let mut start = self.at;
+        let mut sources = self.group()?;
         while self.goes_on() {
-            let (label, ways) = self.link()?;
-            let (next_start, targets) = (self.at, self.group()?);
+            let (label, directions) = self.link()?;
+            let next_start = self.at;
+            let targets = self.group()?;
+            // Two groups give an edge for every pair. One edge over the limit is enough for the graph to be refused.
             for (&from, &to) in sources
                 .iter()
                 .flat_map(|from| targets.iter().map(move |to| (from, to)))
@@ -156,21 +165,24 @@ impl<'a> Parser<'a> {
                     place: None,
                     span: (start..self.text[..self.at].trim_end().len()).into(),
                 };
-                self.graph.edges.extend([(from, to), (to, from)].into_iter().take(ways).map(edge));
+                self.graph.edges.extend([(from, to), (to, from)].into_iter().take(directions).map(edge));
             }
             if self.graph.edges.len() > MAX_EDGES {
                 self.at = self.text.len();
             }
-            (start, sources) = (next_start, targets);
+            start = next_start;
+            sources = targets;
         }
         Ok(())
     }
 
+    /// Whether the statement has more to it.
     fn goes_on(&mut self) -> bool {
         self.skip(|mark| mark == ' ' || mark == '\t');
         self.rest().starts_with(|mark| !matches!(mark, ';' | '%' | '\n' | '\r'))
     }
 
+    /// Reads one node, or several that are joined by `&`.
     fn group(&mut self) -> Result<Vec<usize>, ParseError> {
         let mut nodes = vec![self.node()?];
         while self.eat("&") {
@@ -209,11 +221,12 @@ impl<'a> Parser<'a> {
         Ok(node)
     }
 
-    /// Its label, and in how many directions it leads: none if it is only there for the layout.
+    /// Reads an arrow. Returns its label, and in how many directions it leads: 0 if it is only there for the layout.
     fn link(&mut self) -> Result<(Option<String>, usize), ParseError> {
         let is_two_way = self.eat("<");
         let is_stroke = |mark| matches!(mark, '-' | '=' | '.' | '~');
-        let (start, stroke) = (self.at, self.skip(is_stroke));
+        let start = self.at;
+        let stroke = self.skip(is_stroke);
         if stroke.len() < 2 {
             self.at = start;
             return Err(self.error("an arrow"));
@@ -227,15 +240,22 @@ impl<'a> Parser<'a> {
         if self.eat("|") {
             text = Some(self.until("|")?);
         }
-        Ok((
-            text.filter(|text| !text.is_empty()),
-            if stroke.starts_with('~') { 0 } else { 1 + usize::from(is_two_way) },
-        ))
+        let directions = if stroke.starts_with('~') {
+            0
+        } else if is_two_way {
+            2
+        } else {
+            1
+        };
+        Ok((text.filter(|text| !text.is_empty()), directions))
     }
 
+    /// Moves past the head of an arrow: `>`, `o` or `x`. Tells whether there was one.
     fn eat_head(&mut self) -> bool {
         let is_there = matches!(self.rest().as_bytes(), [b'>', ..] | [b'o' | b'x', b' ' | b'|', ..]);
-        self.at += usize::from(is_there);
+        if is_there {
+            self.at += 1;
+        }
         is_there
     }
 }

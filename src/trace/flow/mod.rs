@@ -15,7 +15,7 @@ use crate::report::{Collector, Finding, Kind, Outline, Report, Table};
 use crate::source::{ParseError, ParseErrors, Source};
 use crate::util::wording::{counted, quoted, quoted_up_to, thousands};
 
-/// The most paths for each tier, and with no tier.
+/// The most paths for the tiers 0 to 3.
 const BUDGETS: [u64; 4] = [8, 15, 25, 40];
 const DEFAULT_BUDGET: u64 = 30;
 
@@ -69,20 +69,22 @@ pub struct PlannedPath {
 
 /// Finds the paths through a graph that is given as JSON or as a Mermaid flowchart.
 pub fn plan_paths(source: &Source, options: &PathsOptions) -> Report {
-    let mut errors = ParseErrors::default();
-    let planned = Graph::read(source, &mut errors).filter(|_| errors.listed.is_empty()).and_then(|graph| {
-        let usable = graph.usable_edges();
-        let walks = cover::cover(&graph, &usable)
-            .map_err(|limit| {
-                errors.add(|| ParseError::new(source.line_span(1), limit, "Trace its parts one by one."))
-            })
-            .ok()?;
-        Some((graph, usable, walks))
-    });
-    let mut findings = Collector::of_parse_errors(&GRAPH_INVALID, errors, Some(source));
-    let Some((graph, usable, walks)) = planned else {
-        return findings.finish(Kind::Paths, &PathsDetails::default());
+    let invalid = |errors: ParseErrors| {
+        Collector::of_parse_errors(&GRAPH_INVALID, errors, Some(source))
+            .finish(Kind::Paths, &PathsDetails::default())
     };
+    let graph = match Graph::read(source) {
+        Ok(graph) => graph,
+        Err(errors) => return invalid(errors),
+    };
+    let usable = graph.usable_edges();
+    let walks = match cover::cover(&graph, &usable) {
+        Ok(walks) => walks,
+        Err(limit) => {
+            return invalid(ParseError::new(source.line_span(1), limit, "Trace its parts one by one.").into());
+        }
+    };
+    let mut findings = Collector::default();
     for edge in graph.edges.iter().zip(&usable).filter(|(_, is_usable)| !**is_usable).map(|(edge, _)| edge) {
         findings.add(&EDGE_UNCOVERABLE, || {
             let message =
@@ -125,8 +127,8 @@ fn planned_path(graph: &Graph, walk: &Walk, number: usize) -> PlannedPath {
         Some(label) => format!("{}: {label}", graph.nodes[edge.from].title()),
         None => format!("{} → {}", graph.nodes[edge.from].title(), graph.nodes[edge.to].title()),
     };
-    let (entry, description) =
-        (&graph.nodes[walk.entry], choices().map(choice).collect::<Vec<_>>().join("; "));
+    let entry = &graph.nodes[walk.entry];
+    let description = choices().map(choice).collect::<Vec<_>>().join("; ");
     PlannedPath {
         r#type: "PATH".to_owned(),
         id: format!("P{number}"),
