@@ -76,6 +76,14 @@ fn breaks_off(json: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(json).is_err_and(|error| error.is_eof())
 }
 
+/// Whether a major version is above 2. One that is too large to be parsed is.
+fn is_too_new(major: &str) -> bool {
+    match major.parse::<u32>() {
+        Ok(major) => major > 2,
+        Err(error) => *error.kind() == std::num::IntErrorKind::PosOverflow,
+    }
+}
+
 pub(super) fn read(source: &Source) -> ScannedLines {
     let text = source.readable();
     let mut scanner = Scanner { source, lines: ScannedLines::default(), legacy: None, bad_lines: 0 };
@@ -155,7 +163,7 @@ impl Scanner<'_> {
         }
         let written = &self.source.readable()[schema.span_at("version").range()];
         let major = written.trim_start_matches(['"', 'v']).split(['.', '"']).next();
-        if major.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major > 2) {
+        if major.is_some_and(is_too_new) {
             let message = format!(
                 "the trace has version {}, and this groundcheck reads up to 2",
                 quoted(written.trim_matches('"'))

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::details::Status;
-use crate::code::Lines;
+use crate::code::{Lines, parse_line_number};
+use crate::limits::MAX_EXACT_INTEGER;
 use crate::source::{Node, ParseError, Span, Value};
 use crate::util::wording::quoted;
 
@@ -134,16 +135,16 @@ pub(super) fn names_at(record: &Node, key: &str) -> Vec<String> {
     all.filter_map(named).map(Cow::into_owned).collect()
 }
 
-/// `12`, `"12"` or `"12-15"`.
+/// `12`, `"12"` or `"12-15"`. A report repeats the number, so it must be one that JavaScript holds exactly.
 pub(super) fn line_range(node: &Node) -> Option<Lines> {
-    let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
     let Some(text) = node.text() else {
-        return u32::try_from(node.integer()?)
-            .ok()
-            .map(|line| Lines { first: line.into(), last: line.into() });
+        let line = u64::try_from(node.integer()?).ok()?;
+        return Some(Lines { first: line, last: line });
     };
     let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
-    Some(Lines { first: number(first)?, last: number(last)? }).filter(|lines| lines.first <= lines.last)
+    let first: u64 = first.trim().parse().ok()?;
+    let last: u64 = last.trim().parse().ok()?;
+    if first <= last && last <= MAX_EXACT_INTEGER as u64 { Some(Lines { first, last }) } else { None }
 }
 
 pub(super) fn cites_artifact(evidence: &Node) -> bool {
@@ -261,7 +262,7 @@ pub(super) fn split_place(text: &str) -> Option<(&str, Lines, &str)> {
     fn number(text: &str) -> Option<(u64, &str)> {
         let text = text.trim_start_matches('L');
         let rest = text.trim_start_matches(|digit: char| digit.is_ascii_digit());
-        Some((text[..text.len() - rest.len()].parse::<u32>().ok()?.into(), rest))
+        Some((parse_line_number(&text[..text.len() - rest.len()])?, rest))
     }
     let (first, rest) = number(&text[colon + 1..])?;
     let (last, rest) = rest.strip_prefix('-').and_then(number).unwrap_or((first, rest));

@@ -4,6 +4,7 @@ mod audit;
 mod damage;
 mod fields;
 mod fixes;
+mod large_numbers;
 mod measured;
 mod paths;
 mod resume;
