@@ -3,6 +3,7 @@
 use super::contract::Contract;
 use super::gates::{GateId, Ledger};
 use super::problem::Problem;
+use super::reason::GateReason;
 use crate::source::Node;
 use crate::util::wording::quoted;
 
@@ -18,7 +19,11 @@ pub(super) fn check(envelope: &Node, contract: Option<&Contract>, ledger: &mut L
     if envelope.get("context_delta").is_none() {
         let message = "there is no `context_delta`, so no token budget is checked";
         let help = "The sender should add one.";
-        ledger.breach(GateId::D0, Problem::at(envelope, "context_delta", message, help));
+        ledger.breach(
+            GateId::D0,
+            GateReason::FieldMissing,
+            Problem::at(envelope, "context_delta", message, help),
+        );
     }
     check_budgets(envelope, contract, ledger);
     check_summary(envelope, ledger);
@@ -41,7 +46,11 @@ fn check_budgets(envelope: &Node, contract: Option<&Contract>, ledger: &mut Ledg
         if used > budget {
             let message = format!("{used} tokens are used, but {name} is {budget}");
             let help = "The sender must hand on less, and refer to the rest by handle.";
-            ledger.breach(id, Problem::at(envelope, "context_delta.tokens_used", message, help));
+            ledger.breach(
+                id,
+                GateReason::OverBudget,
+                Problem::at(envelope, "context_delta.tokens_used", message, help),
+            );
         }
     }
 }
@@ -53,7 +62,11 @@ fn check_summary(envelope: &Node, ledger: &mut Ledger) {
     if length > MAX_SUMMARY_TOKENS {
         let message = format!("the summary is about {length} tokens, more than {MAX_SUMMARY_TOKENS}");
         let help = "Keep it to what is new since the parent.";
-        ledger.breach(GateId::D3, Problem::at(envelope, "context_delta.summary", message, help));
+        ledger.breach(
+            GateId::D3,
+            GateReason::SummaryTooLong,
+            Problem::at(envelope, "context_delta.summary", message, help),
+        );
     }
 }
 
@@ -64,7 +77,7 @@ fn check_handles(envelope: &Node, contract: &Contract, ledger: &mut Ledger) {
         if !envelope.texts_at(HANDLES).any(|listed| listed == handle) {
             let message = format!("`input_handles` lacks {}, which the contract requires", quoted(handle));
             let problem = Problem::at(envelope, HANDLES, message, "The sender should list it.");
-            ledger.note_or_breach("handle", GateId::E9, problem);
+            ledger.note_or_breach("handle", GateId::E9, GateReason::HandleMissing, problem);
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::codes::INTEGRITY_MISMATCH;
 use super::event::{Event, event, trace_file};
 use super::gates::Ledger;
+use super::reason::GateReason;
 use crate::report::{FILE_NOT_READ, Kind, Outline, Report, Verdict};
 use crate::source::Node;
 use crate::util::time::Time;
@@ -58,6 +59,9 @@ pub struct Gate {
     /// Why, unless it is `ok`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The same as a code. Reports from before there were codes lack it.
+    #[serde(rename = "reasonCode", default, skip_serializing_if = "Option::is_none")]
+    pub reason_code: Option<GateReason>,
 }
 
 /// How binding a gate is.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::details::{Details, GateStatus};
+use super::details::{Details, Gate, GateStatus};
 use crate::report::{Report, Verdict, json_line};
 
 /// The JSON for all the envelopes of one target, and the status to exit with: 2 if a MUST failed, 1 if
@@ -22,7 +22,8 @@ pub fn format_ecl(reports: &[Report], target: &str) -> (String, u8) {
         0
     };
     let results = gates().map(|(details, gate)| {
-        let mut result = json!(gate);
+        // The format is ECL's, and has no `reasonCode`.
+        let mut result = json!(Gate { reason_code: None, ..gate.clone() });
         result["target"] = json!(details.sidecar);
         result
     });

@@ -6,6 +6,7 @@ use super::codes::CONTRACT_NOT_GIVEN;
 use super::contract::{Contract, Contracts, edge_of};
 use super::gates::{GateId, Ledger};
 use super::problem::Problem;
+use super::reason::GateReason;
 use crate::source::shape::{FILLED, Shape, open, violations};
 use crate::source::{Node, ParseErrors, Source, markdown, parse_yaml};
 use crate::util::wording::{listed, quoted};
@@ -70,7 +71,7 @@ fn check_allowed<'a>(
         let message =
             format!("the contract allows {}, not {}", listed(allowed.map(quoted), "or"), quoted(value));
         let help = "Send what the contract allows, or have the contract changed.";
-        ledger.breach(id, Problem::at(envelope, path, message, help));
+        ledger.breach(id, GateReason::NotAllowed, Problem::at(envelope, path, message, help));
     }
 }
 
@@ -88,7 +89,11 @@ fn find_contract<'a>(
     {
         let message = format!("the envelope is addressed to {}, not to {}", quoted(to), quoted(receiver));
         let help = "It was misdelivered. Do not act on it.";
-        ledger.breach(GateId::C1, Problem::at(envelope, "to.eidolon", message, help));
+        ledger.breach(
+            GateId::C1,
+            GateReason::WrongReceiver,
+            Problem::at(envelope, "to.eidolon", message, help),
+        );
         return None;
     }
     // An edge is undeclared only if all edges are known. The built-in contract is all that its own receiver has.
@@ -96,7 +101,7 @@ fn find_contract<'a>(
         Contracts::Given(given) => (&given[..], true),
         Contracts::BuiltIn(built_in) => (std::slice::from_ref(built_in), receiver == edge_of(built_in)[1]),
         Contracts::Unread => {
-            ledger.leave_open(GateId::C1, "the contracts have not been read");
+            ledger.leave_open(GateId::C1, GateReason::ContractsUnread, "the contracts have not been read");
             return None;
         }
     };
@@ -111,9 +116,13 @@ fn find_contract<'a>(
         let senders = senders_to(to, known);
         let help =
             format!("{} receives from {senders}. Add a contract if this edge is meant to exist.", quoted(to));
-        ledger.breach(GateId::C1, Problem::at(envelope, "from.eidolon", message, &help));
+        ledger.breach(
+            GateId::C1,
+            GateReason::EdgeUndeclared,
+            Problem::at(envelope, "from.eidolon", message, &help),
+        );
     } else {
-        ledger.leave_open(GateId::C1, "no contracts were given");
+        ledger.leave_open(GateId::C1, GateReason::ContractsNotGiven, "no contracts were given");
         let message = format!("no contract was given for the edge {edge}");
         let help = "Give the folder of contracts with `--contracts`.";
         ledger.add_finding(
@@ -149,7 +158,7 @@ fn check_payload(envelope: &Node, artifact: &Node, payload: &[u8], ledger: &mut 
     for section in missing_sections(artifact, &text) {
         let message = format!("the payload has no section {}, which the contract requires", quoted(section));
         let help = "The sender should add a heading of that name.";
-        ledger.note_or_breach("section", GateId::C5, problem(&message, help));
+        ledger.note_or_breach("section", GateId::C5, GateReason::SectionMissing, problem(&message, help));
     }
     if artifact.is_true("evidence_anchor_required") && !has_anchor(&text) {
         let message = "the contract requires claims to cite `path:line`, and the payload cites none";

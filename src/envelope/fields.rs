@@ -4,6 +4,7 @@ use super::details::Level;
 use super::gates::{GateId, Ledger};
 use super::options::Settings;
 use super::problem::Problem;
+use super::reason::GateReason;
 use super::schema::{ENVELOPE, FOREIGN_PERFORMATIVES, PERFORMATIVES, is_uuid};
 use super::version;
 use crate::source::shape::{Flaw, Violation, violations};
@@ -38,7 +39,7 @@ pub(super) fn require_one_object<'a>(
     }
     ledger.reach(GateId::E1);
     for error in errors.listed {
-        ledger.breach(GateId::E1, error.into());
+        ledger.breach(GateId::E1, GateReason::NotOneObject, error.into());
     }
     if ledger.holds(GateId::E1) { document } else { None }
 }
@@ -49,8 +50,11 @@ pub(super) fn check(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
     ledger.reach(GateId::E7);
     if envelope.text_at("edge_origin").is_none_or(str::is_empty) {
         let help = "Give that of the edge's contract, such as `roster`.";
-        ledger
-            .breach(GateId::E7, Problem::at(envelope, "edge_origin", "`edge_origin` is not filled in", help));
+        ledger.breach(
+            GateId::E7,
+            GateReason::FieldMissing,
+            Problem::at(envelope, "edge_origin", "`edge_origin` is not filled in", help),
+        );
     }
     check_version(envelope, settings, ledger);
     check_ids(envelope, ledger);
@@ -82,6 +86,11 @@ fn is_within(path: &str, outer: &str) -> bool {
 fn record_violation(violation: Violation, envelope: &Node, ledger: &mut Ledger) {
     let Violation { path, flaw, fault: error } = violation;
     let mut problem = Problem::from(error);
+    let mut reason = match flaw {
+        Flaw::Missing => GateReason::FieldMissing,
+        Flaw::Unknown => GateReason::FieldUnknown,
+        Flaw::Wrong => GateReason::FieldInvalid,
+    };
     let text = match flaw {
         Flaw::Missing => format!("{path} missing"),
         Flaw::Unknown | Flaw::Wrong => {
@@ -91,6 +100,7 @@ fn record_violation(violation: Violation, envelope: &Node, ledger: &mut Ledger) 
     if matches!(&*path, "integrity.value" | "artifact.sha256")
         && envelope.text_at(&path).is_some_and(is_placeholder)
     {
+        reason = GateReason::Placeholder;
         problem.message = format!("{} is a placeholder: the envelope was never filled in", quoted(&path));
         problem.help =
             "The sender must seal the finished payload, for instance with `groundcheck envelope seal`."
@@ -100,7 +110,7 @@ fn record_violation(violation: Violation, envelope: &Node, ledger: &mut Ledger) 
     let mut first_broken = None;
     for &(id, field) in FIELD_GATES {
         if flaw != Flaw::Unknown && is_within(field, &path) {
-            ledger.mark_broken(id, text.clone());
+            ledger.mark_broken(id, reason, text.clone());
             first_broken.get_or_insert(id);
         }
     }
@@ -117,7 +127,7 @@ fn record_violation(violation: Violation, envelope: &Node, ledger: &mut Ledger) 
         _ if is_within(&path, "ise.verification") && ledger.is_recorded(GateId::S4) => GateId::S4,
         _ => first_broken.unwrap_or(GateId::E9),
     };
-    ledger.breach_with_text(id, problem, text);
+    ledger.breach_with_text(id, reason, problem, text);
 }
 
 /// Whether a digest is what a template has in its place.
@@ -135,7 +145,11 @@ fn check_version(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
         let message = format!(
             "the envelope is version {major}.{minor}, and the receiver requires {least_major}.{least_minor}"
         );
-        ledger.breach(GateId::E3, Problem::new(span, message, "The sender must seal it in a newer version."));
+        ledger.breach(
+            GateId::E3,
+            GateReason::VersionTooOld,
+            Problem::new(span, message, "The sender must seal it in a newer version."),
+        );
     }
     if major == 1 {
         ledger.reach(GateId::E3Compat);
@@ -143,7 +157,7 @@ fn check_version(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
             ledger.reach(GateId::E3Compat).level = if ledger.is_strict { Level::Must } else { Level::Should };
             let message = "version 1 envelopes had to be accepted only until 2027-05-13";
             let help = "The sender should move to version 2.1.";
-            ledger.breach(GateId::E3Compat, Problem::new(span, message, help));
+            ledger.breach(GateId::E3Compat, GateReason::VersionExpired, Problem::new(span, message, help));
         }
     }
     for (path, since) in [("ise", (2, 0)), ("ise.verification", (2, 1))] {
@@ -155,7 +169,12 @@ fn check_version(envelope: &Node, settings: &Settings, ledger: &mut Ledger) {
                 since.0, since.1
             );
             let help = "Raise `envelope_version`, or leave the field out.";
-            ledger.note_or_breach("version", GateId::E9, Problem::new(node.span, message, help));
+            ledger.note_or_breach(
+                "version",
+                GateId::E9,
+                GateReason::FieldTooNew,
+                Problem::new(node.span, message, help),
+            );
         }
     }
 }
@@ -165,7 +184,12 @@ fn check_ids(envelope: &Node, ledger: &mut Ledger) {
         if let Some(id) = envelope.text_at(key).filter(|id| !id.is_empty() && !is_uuid(id)) {
             let message = format!("`{key}` {} is not a UUID", quoted(id));
             let help = "Use a UUID, of version 7 if you can.";
-            ledger.note_or_breach("uuid", GateId::E9, Problem::at(envelope, key, message, help));
+            ledger.note_or_breach(
+                "uuid",
+                GateId::E9,
+                GateReason::NotUuid,
+                Problem::at(envelope, key, message, help),
+            );
         }
     }
 }
@@ -186,7 +210,7 @@ fn check_consults(envelope: &Node, ledger: &mut Ledger) {
         {
             let message = format!("the published schema does not allow {named} in `lateral_consults`");
             let help = "Use `INFORM` or `REQUEST`, which every receiver accepts.";
-            ledger.breach(GateId::E9, Problem::new(span, message, help));
+            ledger.breach(GateId::E9, GateReason::ConsultNotAllowed, Problem::new(span, message, help));
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::codes::*;
 use super::details::{Gate, GateStatus, Level};
 use super::problem::Problem;
+use super::reason::GateReason;
 use crate::report::{Code, Collector, Finding};
 use crate::source::Source;
 
@@ -96,7 +97,14 @@ impl<'a> Ledger<'a> {
     pub(super) fn reach(&mut self, id: GateId) -> &mut Gate {
         self.gates[id as usize].get_or_insert_with(|| {
             let (id, level, name, _) = id.describe();
-            Gate { id: id.into(), level, name: name.into(), status: GateStatus::Ok, reason: None }
+            Gate {
+                id: id.into(),
+                level,
+                name: name.into(),
+                status: GateStatus::Ok,
+                reason: None,
+                reason_code: None,
+            }
         })
     }
 
@@ -109,36 +117,44 @@ impl<'a> Ledger<'a> {
         self.gates[id as usize].is_some()
     }
 
-    /// Breaks a gate and adds a finding. The problem's message also becomes the gate's reason.
-    pub(super) fn breach(&mut self, id: GateId, problem: Problem) {
+    /// Breaks a gate and adds a finding. The problem's message also becomes the text of the gate's reason.
+    pub(super) fn breach(&mut self, id: GateId, reason: GateReason, problem: Problem) {
         let text = problem.message.replace('`', "");
-        self.breach_with_text(id, problem, text);
+        self.breach_with_text(id, reason, problem, text);
     }
 
     /// As [`Self::breach`], for a gate whose reason is worded differently from the finding.
-    pub(super) fn breach_with_text(&mut self, id: GateId, problem: Problem, text: String) {
+    pub(super) fn breach_with_text(
+        &mut self,
+        id: GateId,
+        reason: GateReason,
+        problem: Problem,
+        text: String,
+    ) {
         let (name, _, _, failure) = id.describe();
-        let status = self.mark_broken(id, text);
+        let status = self.mark_broken(id, reason, text);
         let code = if status == GateStatus::Fail { failure } else { &ENVELOPE_WARNING };
         self.add_finding(code, problem, "gate", name);
     }
 
     /// Breaks a gate without adding a finding. A gate that is broken twice keeps its first reason.
-    pub(super) fn mark_broken(&mut self, id: GateId, text: String) -> GateStatus {
+    pub(super) fn mark_broken(&mut self, id: GateId, reason: GateReason, text: String) -> GateStatus {
         let gate = self.reach(id);
         gate.status = if gate.level == Level::Must { GateStatus::Fail } else { GateStatus::Warn };
         if gate.reason.is_none() {
             gate.reason = Some(text);
+            gate.reason_code = Some(reason);
         }
         gate.status
     }
 
     /// Records that a gate lacks an input, which rules out `pass`.
-    pub(super) fn leave_open(&mut self, id: GateId, text: &str) {
+    pub(super) fn leave_open(&mut self, id: GateId, reason: GateReason, text: &str) {
         self.findings.leave_open();
         let gate = self.reach(id);
         gate.status = GateStatus::Inconclusive;
         gate.reason = Some(text.to_owned());
+        gate.reason_code = Some(reason);
     }
 
     /// Adds a note, which breaks no gate even in strict mode.
@@ -147,8 +163,8 @@ impl<'a> Ledger<'a> {
     }
 
     /// Adds a note, or in strict mode breaks the gate.
-    pub(super) fn note_or_breach(&mut self, topic: &str, id: GateId, problem: Problem) {
-        if self.is_strict { self.breach(id, problem) } else { self.note(topic, problem) }
+    pub(super) fn note_or_breach(&mut self, topic: &str, id: GateId, reason: GateReason, problem: Problem) {
+        if self.is_strict { self.breach(id, reason, problem) } else { self.note(topic, problem) }
     }
 
     /// Adds a finding whose evidence is the one member `key: value`.

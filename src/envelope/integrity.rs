@@ -7,6 +7,7 @@ use sha2::{Digest as _, Sha256};
 
 use super::gates::{GateId, Ledger};
 use super::problem::Problem;
+use super::reason::GateReason;
 use super::{Digest, Options};
 use crate::source::Node;
 use crate::util::digest::hex;
@@ -51,7 +52,11 @@ pub(super) fn check(
             if digest != declared {
                 let hint = near_match_hint(payload, |variant| sha256(variant) == declared);
                 let message = format!("the payload's SHA-256 is {digest}, not the declared one{hint}");
-                ledger.breach(GateId::I3, Problem::at(envelope, "integrity.value", message, RESEAL));
+                ledger.breach(
+                    GateId::I3,
+                    GateReason::DigestMismatch,
+                    Problem::at(envelope, "integrity.value", message, RESEAL),
+                );
             }
         }
         "hmac-sha256" => check_hmac(envelope, payload, declared, key.unwrap_or_default(), ledger),
@@ -59,14 +64,22 @@ pub(super) fn check(
             ledger.reach(GateId::I3).name = "integrity_method_supported".into();
             let message = format!("the method {} is not known", quoted(method));
             let help = "The sender must use `sha256` or `hmac-sha256`.";
-            ledger.breach(GateId::I3, Problem::at(envelope, "integrity.method", message, help));
+            ledger.breach(
+                GateId::I3,
+                GateReason::MethodUnknown,
+                Problem::at(envelope, "integrity.method", message, help),
+            );
         }
     }
     let value_matches = ledger.holds(GateId::I3);
     if options.require_hmac == Some(true) && method == "sha256" {
         let message = "the receiver requires an HMAC, but the envelope has a plain digest";
         let help = "The sender must seal it with the shared key.";
-        ledger.breach(GateId::I3, Problem::at(envelope, "integrity.method", message, help));
+        ledger.breach(
+            GateId::I3,
+            GateReason::HmacRequired,
+            Problem::at(envelope, "integrity.method", message, help),
+        );
     }
     if value_matches {
         check_artifact_digest(envelope, &digest, declared, ledger);
@@ -85,7 +98,11 @@ fn check_hmac(envelope: &Node, payload: &[u8], declared: &str, key: &[u8], ledge
     if key.is_empty() {
         let message = "the envelope has an HMAC, and there is no key to check it with";
         let help = "Do not use the payload yet. Set `ECL_HMAC_KEY`, or give the option `hmacKey`.";
-        ledger.breach(GateId::I3, Problem::at(envelope, "integrity.method", message, help));
+        ledger.breach(
+            GateId::I3,
+            GateReason::KeyMissing,
+            Problem::at(envelope, "integrity.method", message, help),
+        );
         return;
     }
     if key.len() < RECOMMENDED_KEY_BYTES {
@@ -97,7 +114,11 @@ fn check_hmac(envelope: &Node, payload: &[u8], declared: &str, key: &[u8], ledge
         let hint = near_match_hint(payload, |variant| has_tag(key, variant, declared));
         let cause = if hint.is_empty() { ": the payload was changed, or the key is another" } else { "" };
         let message = format!("the payload's HMAC is not the declared one{cause}{hint}");
-        ledger.breach(GateId::I3, Problem::at(envelope, "integrity.value", message, RESEAL));
+        ledger.breach(
+            GateId::I3,
+            GateReason::HmacMismatch,
+            Problem::at(envelope, "integrity.value", message, RESEAL),
+        );
     }
 }
 
@@ -110,10 +131,19 @@ fn check_artifact_digest(envelope: &Node, digest: &str, declared: &str, ledger: 
     if written == declared {
         let message = "`artifact.sha256` holds the HMAC tag, not the payload's SHA-256";
         let help = "The sender should write the plain digest there.";
-        ledger.note_or_breach("digest", GateId::I3, Problem::at(envelope, "artifact.sha256", message, help));
+        ledger.note_or_breach(
+            "digest",
+            GateId::I3,
+            GateReason::TagAsDigest,
+            Problem::at(envelope, "artifact.sha256", message, help),
+        );
     } else {
         let message = format!("`artifact.sha256` is not the payload's SHA-256, {digest}");
-        ledger.breach(GateId::I3, Problem::at(envelope, "artifact.sha256", message, RESEAL));
+        ledger.breach(
+            GateId::I3,
+            GateReason::ArtifactDigestMismatch,
+            Problem::at(envelope, "artifact.sha256", message, RESEAL),
+        );
     }
 }
 
@@ -125,7 +155,11 @@ fn check_size(envelope: &Node, payload: &[u8], ledger: &mut Ledger) {
         let message =
             format!("`size_bytes` is {size}, but the payload has {}", counted(payload.len() as u64, "byte"));
         let help = "The sender should count bytes, not characters.";
-        ledger.breach(GateId::I4, Problem::at(envelope, "artifact.size_bytes", message, help));
+        ledger.breach(
+            GateId::I4,
+            GateReason::SizeMismatch,
+            Problem::at(envelope, "artifact.size_bytes", message, help),
+        );
     }
 }
 

@@ -17,6 +17,7 @@ mod options;
 mod payload;
 mod performatives;
 mod problem;
+mod reason;
 mod schema;
 mod seal;
 mod sidecars;
@@ -29,6 +30,7 @@ pub use details::{Authorization, Details, Digest, Gate, GateStatus, Level, Route
 pub use ecl::format_ecl;
 pub use event::Event;
 pub use options::Options;
+pub use reason::GateReason;
 pub use seal::{SealDetails, SealOptions, seal};
 pub use sidecars::{absent, find, is_sidecar, sidecars_in, sidecars_of};
 

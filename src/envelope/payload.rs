@@ -2,6 +2,7 @@
 
 use super::gates::{GateId, Ledger};
 use super::problem::Problem;
+use super::reason::GateReason;
 use super::{Details, Inputs, Options};
 use crate::source::Node;
 use crate::util::wording::{listed, quoted};
@@ -39,12 +40,16 @@ pub(super) fn find<'a>(
             File::Unread => {
                 ledger.findings.need(&candidate);
                 details.payload = Some(candidate);
-                ledger.leave_open(GateId::I2, "the payload has not been read");
+                ledger.leave_open(GateId::I2, GateReason::PayloadUnread, "the payload has not been read");
                 return None;
             }
             File::Refused(cause) => {
                 let message = format!("the payload {} {cause}", quoted(&candidate));
-                ledger.breach(GateId::I2, problem(message, "It must be a regular file beside its sidecar."));
+                ledger.breach(
+                    GateId::I2,
+                    GateReason::PayloadRefused,
+                    problem(message, "It must be a regular file beside its sidecar."),
+                );
                 return None;
             }
             File::Content(content) => {
@@ -54,7 +59,7 @@ pub(super) fn find<'a>(
                     let message =
                         format!("the envelope is for {}, not for {}", quoted(&candidate), quoted(asked));
                     let help = "Nothing vouches for the file that was asked about. The sender must seal it.";
-                    ledger.breach(GateId::I2, problem(message, help));
+                    ledger.breach(GateId::I2, GateReason::OtherPayload, problem(message, help));
                     return None;
                 }
                 details.payload = Some(candidate);
@@ -64,6 +69,6 @@ pub(super) fn find<'a>(
     }
     let message = format!("the payload is not at {}", listed(tried.iter().map(|path| quoted(path)), "or"));
     let help = "Keep the payload beside its sidecar, or give the project's folder with `--root`.";
-    ledger.breach(GateId::I2, problem(message, help));
+    ledger.breach(GateId::I2, GateReason::PayloadMissing, problem(message, help));
     None
 }

@@ -2,16 +2,17 @@
 
 use super::gates::{GateId, Ledger};
 use super::problem::Problem;
+use super::reason::GateReason;
 use crate::source::Node;
 
 const MAX_ACKNOWLEDGEMENT_BYTES: usize = 256;
 
 pub(super) fn check(envelope: &Node, payload: Option<&[u8]>, ledger: &mut Ledger) {
     if let Some(problem) = missing_assumption(envelope) {
-        ledger.note_or_breach("performative", GateId::E9, problem);
+        ledger.note_or_breach("performative", GateId::E9, GateReason::AssumptionMissing, problem);
     }
     if let Some(problem) = missing_expected_reply(envelope) {
-        ledger.note_or_breach("performative", GateId::E9, problem);
+        ledger.note_or_breach("performative", GateId::E9, GateReason::ExpectedReplyMissing, problem);
     }
     if envelope.text_at("performative") == Some("ACKNOWLEDGE")
         && payload.is_some_and(|payload| payload.len() > MAX_ACKNOWLEDGEMENT_BYTES)

@@ -4,6 +4,7 @@ use super::contract::Contract;
 use super::details::{Authorization, Details, Level};
 use super::gates::{GateId, Ledger};
 use super::problem::Problem;
+use super::reason::GateReason;
 use super::schema::TRUST_LEVELS;
 use super::version;
 use crate::source::Node;
@@ -25,14 +26,22 @@ pub(super) fn check(
         if is_high && envelope.text_at("integrity.method") == Some("sha256") {
             let message = "a high-trust envelope has only a plain digest, which anyone can recompute";
             let help = "The sender should use `hmac-sha256`.";
-            ledger.breach(GateId::I5, Problem::at(envelope, "integrity.method", message, help));
+            ledger.breach(
+                GateId::I5,
+                GateReason::HighTrustWithoutHmac,
+                Problem::at(envelope, "integrity.method", message, help),
+            );
         }
     }
     ledger.reach(GateId::S3).level = gate_level;
     if is_high && envelope.get("ise").is_none() && version(envelope) >= Some((2, 0)) {
         let message = "a high-trust envelope has no `ise` block";
         let help = "The sender should say there how its claims were checked.";
-        ledger.breach(GateId::S3, Problem::at(envelope, TRUST, message, help));
+        ledger.breach(
+            GateId::S3,
+            GateReason::HighTrustWithoutIse,
+            Problem::at(envelope, TRUST, message, help),
+        );
     }
     check_grade(envelope, is_high, ledger);
 

@@ -47,7 +47,41 @@ pub struct PathState {
     pub id: Rc<str>,
     pub status: Status,
     pub action: Action,
+    /// Why it has this action, in words.
     pub reason: Cow<'static, str>,
+    /// The same as a code. Only reports from before there were codes lack it.
+    #[serde(rename = "reasonCode", default, skip_serializing_if = "Option::is_none")]
+    pub reason_code: Option<PathReason>,
+}
+
+/// Why a path has its action, for a program to tell by. The wording of `reason` may change, and these do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum PathReason {
+    /// It has not been started.
+    NotStarted,
+    /// It was started, and has no result.
+    Interrupted,
+    /// It was deferred.
+    Deferred,
+    /// A later record took its pass back.
+    Voided,
+    /// Its result is `V_INCONCLUSIVE`.
+    Inconclusive,
+    /// Its files are as they were when its result was written.
+    Unchanged,
+    /// Its files have changed in white space only.
+    WhitespaceChanged,
+    /// One of its files has changed.
+    Changed,
+    /// One of its files no longer exists.
+    Gone,
+    /// Its result has no hash of its files.
+    NoHash,
+    /// The host has not given one of its files.
+    Unread,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

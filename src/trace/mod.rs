@@ -28,8 +28,8 @@ pub(crate) use append::append_outline;
 pub use audit::Measurements;
 pub(crate) use codes::CODES;
 pub use details::{
-    Action, Audit, Coverage, Details, Evidence, Failure, Hop, Input, Mode, PathState, Proof, Requirement,
-    Status, TraceVerdict,
+    Action, Audit, Coverage, Details, Evidence, Failure, Hop, Input, Mode, PathReason, PathState, Proof,
+    Requirement, Status, TraceVerdict,
 };
 pub(crate) use flow::paths_outline;
 pub use flow::{PathsDetails, PathsOptions, PlannedPath, plan_paths};

@@ -1,7 +1,9 @@
 //! What is left to do, and which earlier results a change of the code has voided.
 
+use std::borrow::Cow;
+
 use super::codes::TRACE_STALE;
-use super::details::{Action, Details, PathState, Status};
+use super::details::{Action, Details, PathReason, PathState, Status};
 use super::files::Files;
 use super::freshness::{Freshness, FreshnessCheck};
 use super::log::TracedPath;
@@ -61,9 +63,10 @@ impl Trace {
                         .with("pathId", &*id)
                 });
             }
-            let (status, action, reason) = decide(path.status, &freshness);
+            let (code, reason) = reason(path.status, &freshness);
+            let (status, action) = decide(path.status, code);
             on_freshness(freshness);
-            PathState { id, status, action, reason }
+            PathState { id, status, action, reason, reason_code: Some(code) }
         };
         let paths: Vec<PathState> = self.log.paths.iter().map(state).collect();
         let mut queue: Vec<usize> = (0..paths.len()).filter(|&at| paths[at].action != Action::Skip).collect();
@@ -73,26 +76,36 @@ impl Trace {
     }
 }
 
-fn decide(status: Status, freshness: &Freshness) -> (Status, Action, std::borrow::Cow<'static, str>) {
-    let open = match status {
-        Status::Pending => Some("it has not been started"),
-        Status::Interrupted => Some("it was started, and has no result"),
-        Status::Deferred => Some("it was deferred"),
-        Status::DecayQueued => Some("its pass was voided"),
-        Status::VInconclusive => Some("its result is inconclusive"),
-        Status::Pass | Status::VPass | Status::Fail | Status::VFail => None,
-    };
-    let (voided, again) =
-        if status.is_pass() { (Status::DecayQueued, Action::Traverse) } else { (status, Action::Recheck) };
-    match (open, freshness) {
-        (Some(reason), _) => (status, Action::Traverse, reason.into()),
-        (_, Freshness::Unchanged) => (status, Action::Skip, "its files are unchanged".into()),
-        (_, Freshness::WhitespaceChanged(paths)) => {
-            (status, Action::Skip, format!("{paths} changed in white space only").into())
+/// What decides a path's action, as a code and in words. The files matter only once it has passed or failed.
+fn reason(status: Status, freshness: &Freshness) -> (PathReason, Cow<'static, str>) {
+    match status {
+        Status::Pending => (PathReason::NotStarted, "it has not been started".into()),
+        Status::Interrupted => (PathReason::Interrupted, "it was started, and has no result".into()),
+        Status::Deferred => (PathReason::Deferred, "it was deferred".into()),
+        Status::DecayQueued => (PathReason::Voided, "its pass was voided".into()),
+        Status::VInconclusive => (PathReason::Inconclusive, "its result is inconclusive".into()),
+        Status::Pass | Status::VPass | Status::Fail | Status::VFail => match freshness {
+            Freshness::Unchanged => (PathReason::Unchanged, "its files are unchanged".into()),
+            Freshness::WhitespaceChanged(paths) => {
+                (PathReason::WhitespaceChanged, format!("{paths} changed in white space only").into())
+            }
+            Freshness::Changed(paths) => (PathReason::Changed, format!("{paths} changed").into()),
+            Freshness::Gone(path) => (PathReason::Gone, format!("{path} is gone").into()),
+            Freshness::NoHash => (PathReason::NoHash, "its result has no hash of its files".into()),
+            Freshness::Unread => (PathReason::Unread, "its files have not been read".into()),
+        },
+    }
+}
+
+/// The status to report for a path, and what to do with it.
+fn decide(status: Status, reason: PathReason) -> (Status, Action) {
+    match reason {
+        PathReason::Unchanged | PathReason::WhitespaceChanged => (status, Action::Skip),
+        _ if status.is_failure() => (status, Action::Recheck),
+        // A pass is void once its files may have changed. While they are only unread, that is not known.
+        PathReason::Changed | PathReason::Gone | PathReason::NoHash => {
+            (Status::DecayQueued, Action::Traverse)
         }
-        (_, Freshness::Changed(paths)) => (voided, again, format!("{paths} changed").into()),
-        (_, Freshness::Gone(path)) => (voided, again, format!("{path} is gone").into()),
-        (_, Freshness::NoHash) => (voided, again, "its result has no hash of its files".into()),
-        (_, Freshness::Unread) => (status, again, "its files have not been read".into()),
+        _ => (status, Action::Traverse),
     }
 }

@@ -4,5 +4,6 @@ mod contracts;
 mod gates;
 mod integrity;
 mod notes;
+mod reasons;
 mod seal;
 mod support;

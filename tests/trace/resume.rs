@@ -1,6 +1,7 @@
 //! What is left to do, and what a change of the files does to earlier results.
 
-use groundcheck::{Verdict, Workspace};
+use groundcheck::trace::Details;
+use groundcheck::{Format, Report, Verdict, Workspace, format_report};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -154,4 +155,54 @@ fn the_files_to_read_first_are_those_that_results_rest_on() {
     files.set("src/refund.py", groundcheck::File::Unread).unwrap();
     assert_eq!(read(HONEST).needs(project(&files)), ["src/refund.py"]);
     assert_eq!(read(&HONEST[..HONEST.find("0009:").unwrap()]).needs(project(&files)), [""; 0]);
+}
+
+#[test]
+fn each_reason_has_a_code_beside_its_words() {
+    let reason = |records: Records, files: Workspace| {
+        let report = read(records.text()).resume(project(&files));
+        ["reasonCode", "reason"].map(|key| report.details["paths"][0][key].as_str().unwrap()).join(": ")
+    };
+    let after = |record: Value| reason(honest().before("FOOTER", record), with_code(CODE));
+    let given = |files: Workspace| reason(honest(), files);
+    let no_hash = honest().set("PATH_RESULT P1", json!({ "pass_file_hash": null }));
+    let reasons = [
+        after(json!({ "type": "PATH", "id": "P1", "status": "PENDING" })),
+        after(json!({ "type": "PATH_START", "path_id": "P1" })),
+        after(json!({ "type": "PATH_DEFERRED", "path_id": "P1" })),
+        after(json!({ "type": "PATH", "id": "P1", "status": "FAIL" })),
+        after(json!({ "type": "PATH_RESULT", "path_id": "P1", "status": "V_INCONCLUSIVE" })),
+        given(with_code(CODE)),
+        given(with_code(&format!("{CODE}\n"))),
+        given(with_code("")),
+        given(workspace(&[])),
+        reason(no_hash, with_code(CODE)),
+        given(Workspace::partial()),
+    ];
+    let expected = [
+        "notStarted: it has not been started",
+        "interrupted: it was started, and has no result",
+        "deferred: it was deferred",
+        "voided: its pass was voided",
+        "inconclusive: its result is inconclusive",
+        "unchanged: its files are unchanged",
+        "whitespaceChanged: `src/refund.py` changed in white space only",
+        "changed: `src/refund.py` changed",
+        "gone: `src/refund.py` is gone",
+        "noHash: its result has no hash of its files",
+        "unread: its files have not been read",
+    ];
+    assert_eq!(reasons, expected);
+}
+
+#[test]
+fn a_saved_report_without_reason_codes_is_still_read() {
+    let report = audit(HONEST);
+    let mut saved = json!(report);
+    for path in saved["details"]["paths"].as_array_mut().unwrap() {
+        path.as_object_mut().unwrap().remove("reasonCode").unwrap();
+    }
+    let old: Report = serde_json::from_value(saved).unwrap();
+    assert_eq!(Details::of(&old).unwrap().paths[0].reason_code, None);
+    assert_eq!(format_report(&old, Format::Markdown, None), format_report(&report, Format::Markdown, None));
 }
