@@ -41,6 +41,14 @@ const CALLS: string[] = [
   "echo $'See \\x60a/b.ts\\x60' | X=1 gh issue comment 3 -F -",
   '*** Begin Patch\n*** Update File: notes.md\n@@\n-More.\n+See `a/b.ts`.\n*** Add File: a.md\n+Hi\n*** End Patch\n',
 ];
+const REQUESTS: object[] = [
+  { verb: 'check', input: { path: 'plan.md' }, options: { root: '/work', maxStates: 300 } },
+  { verb: 'listFiles', options: { glob: ['src/**'] } },
+  { verb: 'findEnvelopes', path: '.' },
+  { verb: 'checkToolCall', input: { text: example('gate/call.json') }, options: { now: '2026-12-01' } },
+];
+// One entry, for `src/pool.ts`: 60 bytes of times and hash, the name's length, the name and its padding.
+const GIT_INDEX = `DIRC\0\0\0\x02\0\0\0\x01${'\0'.repeat(61)}\x0bsrc/pool.ts${'\0'.repeat(7 + 20)}`;
 
 export const SEEDS: Record<string, string[]> = {
   model: [...models, parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
@@ -56,6 +64,7 @@ export const SEEDS: Record<string, string[]> = {
   ]),
   trace: traces.map((text) => parts(text, example('trace/src/refund.py'), '{"type":"PATH","id":"P9"}', LCOV, MUTANTS)),
   paths: [example('trace/refund.mmd'), '{"nodes":["a",{"id":"b"}],"edges":[["a","b"],["a","a"]]}', parts(LCOV, LCOV)],
+  request: REQUESTS.map((request) => parts(JSON.stringify(request), '/src/**\n![a-c]*.md\n', GIT_INDEX)),
   terminal: [...machines, ...documents, ...traces, ...reproductions, sidecar],
   hook: CALLS.map((call) => parts(call, '{\n  "model": "a",\n  "hooks": { "Stop": [{ "hooks": [] }] }\n}\n')),
 };

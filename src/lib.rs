@@ -1,7 +1,8 @@
 //! Deterministic checks for the work of AI agents.
 //!
 //! This crate does no I/O and has no clock and no randomness, so every host gets the same answer.
-//! Each check returns a [`Report`]; bad input is a report too.
+//! Each check returns a [`Report`]; bad input is a report too. Hosts come in through [`api`], and a checker can also be
+//! called directly:
 //!
 //! ```
 //! use groundcheck::{Source, Verdict, fsm};
@@ -12,41 +13,51 @@
 //! assert_eq!(report.findings[0].code, "S2_NO_TRANSITIONS");
 //! ```
 #![forbid(unsafe_code)]
+// What only some checkers use is unused in a build without them.
+#![cfg_attr(not(feature = "all-checkers"), allow(unused))]
 
+pub mod api;
+#[cfg(feature = "claims")]
 pub mod claims;
+#[cfg(feature = "envelope")]
 pub mod envelope;
+#[cfg(feature = "fsm")]
 pub mod fsm;
+#[cfg(feature = "gate")]
+pub mod gate;
 pub mod limits;
+#[cfg(feature = "record")]
 pub mod record;
+#[cfg(feature = "repro")]
 pub mod repro;
+#[cfg(feature = "trace")]
 pub mod trace;
 
-mod api;
 mod code;
 mod report;
 mod source;
 mod util;
 mod workspace;
 
-pub use api::detect::{detect, may_be_checkable, not_checkable};
-pub use api::document::{check_document, check_document_reading};
+#[cfg(feature = "claims")]
+pub use api::checkers::claims::check_document;
+pub use api::detect::detect;
 pub use api::explain::{codes, explain, nearest_code};
 pub use api::present::{Format, format_report, format_sarif, outline};
+pub use api::rejection::unreadable;
 #[cfg(feature = "schema")]
 pub use api::schema::schemas;
-pub use api::unreadable::{invalid_option, unreadable};
 pub use report::{
-    Code, Details, Facts, Finding, Kind, Outline, Report, Routine, RoutineLine, SCHEMA, Severity, Step,
-    Table, Value, Vars, Verdict,
+    Code, Details, Facts, Finding, Fix, Kind, Outline, Report, Routine, RoutineLine, SCHEMA, Safety,
+    Severity, Step, Table, TextEdit, Value, Vars, Verdict,
 };
-pub use report::{Fix, Safety, TextEdit};
 pub use source::{Location, Source, UNNAMED};
 pub use util::job::{Job, Progress, Slice};
 pub use util::time::Time;
 #[doc(hidden)]
 pub use util::wording;
 pub use workspace::settings::{SETTINGS_PATH, Settings};
-pub use workspace::{File, Workspace};
+pub use workspace::{Entry, File, FileError, FileSystem, ProjectFiles, Workspace};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]

@@ -1,11 +1,12 @@
 //! Each checker of the core, with every parser that leads to it.
 
+use groundcheck::api::{Run, RunState};
 use groundcheck::record::{Conversation, ConversationReader};
 use groundcheck::repro::{Ending, Session};
 use groundcheck::trace::{AppendDetails, Measurements, Project, RepairDetails, TestRun, Trace};
 use groundcheck::{
-    File, Source, Time, Verdict, Workspace, check_document, claims, detect, envelope, fsm, record, repro,
-    trace,
+    File, ProjectFiles, Source, Time, Verdict, Workspace, check_document, claims, detect, envelope, fsm,
+    record, repro, trace,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -29,6 +30,24 @@ fn workspace(files: &[(&str, &[u8])]) -> Workspace {
         workspace.set(path, File::Content(content.to_vec())).expect("there are few paths");
     }
     workspace
+}
+
+/// Any verb, in a project whose files depend on git's.
+pub(crate) fn request(data: &[u8]) {
+    let [request, ignore_rules, index] = parts(data);
+    let files = workspace(&[
+        (".gitignore", ignore_rules),
+        (".git/index", index),
+        ("plan.md", include_bytes!("../../examples/claims/plan.md")),
+        ("src/pool.ts", include_bytes!("../../examples/claims/src/pool.ts")),
+    ]);
+    let mut run = Run::from_json(&String::from_utf8_lossy(request), ProjectFiles::in_snapshot(&files));
+    // A request may ask for a long search, which is no fault.
+    for _ in 0..20 {
+        if let RunState::Done(answer) = run.step() {
+            return hold(&answer.report);
+        }
+    }
 }
 
 pub(crate) fn model(data: &[u8]) {

@@ -1,6 +1,5 @@
 //! The command on files in memory: what it shows a terminal, and what it reads of an agent's calls.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -11,7 +10,7 @@ use std::time::Duration;
 use groundcheck::Time;
 use groundcheck::repro::Ending;
 use groundcheck::wording::is_unprintable;
-use groundcheck_cli::{Entry, Log, Stream, System};
+use groundcheck_cli::{Entry, Log, Status, Stream, System};
 
 use crate::checkers::NOW;
 use crate::parts;
@@ -113,11 +112,18 @@ impl System for Memory {
         Ok(())
     }
 
-    fn lock_for_replacing(&self, _: &Path) -> io::Result<Box<dyn Any>> {
-        Ok(Box::new(()))
+    fn status(&self, _: &Path) -> io::Result<Status> {
+        Err(ErrorKind::Unsupported.into())
     }
 
-    fn lock_for_appending(&self, _: &Path) -> io::Result<Box<dyn Log>> {
+    fn remove(&self, path: &Path, _: Entry) -> io::Result<()> {
+        self.files.borrow_mut().retain(|file, _| !file.starts_with(absolute(path)));
+        Ok(())
+    }
+
+    fn pause(&self, _: Duration) {}
+
+    fn open_for_appending(&self, _: &Path) -> io::Result<Box<dyn Log>> {
         Ok(Box::new(Cursor::new(Vec::new())))
     }
 

@@ -17,6 +17,7 @@ pub const TARGETS: &[Target] = &[
     ("claims", checkers::claims),
     ("trace", checkers::trace),
     ("paths", checkers::paths),
+    ("request", checkers::request),
     ("terminal", command::terminal),
     ("hook", command::hook),
 ];

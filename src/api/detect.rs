@@ -1,10 +1,12 @@
 //! Tells what kind of input a file is.
 
+use super::checkers::report_kind;
+use super::rejection::Rejection;
 use crate::code::extension;
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
-use crate::source::{ParseErrors, Source};
+use crate::source::recognition::{is_sidecar, is_trace};
+use crate::source::{ParseErrors, Source, UNNAMED};
 use crate::util::wording::quoted_path;
-use crate::{UNNAMED, envelope, fsm, trace};
 
 pub(crate) const KIND_UNKNOWN: Code = Code {
     code: "KIND_UNKNOWN",
@@ -24,8 +26,7 @@ pub(crate) const CONVERSATION_NOT_GIVEN: Code = Code {
 };
 
 /// Whether a file of this name in a folder is worth reading to find out its kind.
-#[doc(hidden)]
-pub fn may_be_checkable(path: &str) -> bool {
+pub(super) fn may_be_checkable(path: &str) -> bool {
     matches!(
         &*extension(path).to_lowercase(),
         "md" | "markdown" | "mdx" | "json" | "jsonl" | "yaml" | "yml" | "mmd" | "mermaid"
@@ -35,7 +36,7 @@ pub fn may_be_checkable(path: &str) -> bool {
 /// The kind of check for an input, from its content and else its name. A damaged one still has its kind.
 pub fn detect(source: &Source) -> Kind {
     let (text, ending) = (source.readable(), extension(source.name()).to_lowercase());
-    if trace::is_trace(text) {
+    if is_trace(text) {
         return Kind::Trace;
     }
     let is_json = ending == "json" || text.trim_start().starts_with('{');
@@ -57,46 +58,59 @@ pub fn detect(source: &Source) -> Kind {
     let are_units = root.as_ref().is_none_or(|root| {
         root.items_at("units").iter().any(|unit| unit.get("kind").is_some()) || root.members().count() == 1
     });
-    let is_machine = || match fsm::Text::new(text) {
-        text if is_json || is_code => text.has_xstate(),
-        text => text.is_only_a_machine(),
-    };
-    match () {
-        _ if envelope::is_sidecar(source.name()) || has("envelope_version") => Kind::Envelope,
-        _ if (has("states") && has("transitions")) || (has("schemaVersion") && has("init")) => Kind::Fsm,
-        _ if has("units") && are_units => Kind::Record,
-        _ if has("reproduction_evidence")
-            || (has_line("mission_id")
-                && (has_line("reproduction_evidence") || has_line("determinism_verdict"))) =>
-        {
-            Kind::Repro
-        }
-        _ if !matches!(&*ending, "yaml" | "yml") && is_machine() => Kind::Fsm,
-        _ if is_prose && root.is_none() && !text.contains('\0') => Kind::Claims,
-        _ => Kind::Unknown,
+    let is_yaml = matches!(&*ending, "yaml" | "yml");
+    let has_evidence_lines =
+        || has_line("mission_id") && (has_line("reproduction_evidence") || has_line("determinism_verdict"));
+    if is_sidecar(source.name()) || has("envelope_version") {
+        Kind::Envelope
+    } else if (has("states") && has("transitions")) || (has("schemaVersion") && has("init")) {
+        Kind::Fsm
+    } else if has("units") && are_units {
+        Kind::Record
+    } else if has("reproduction_evidence") || has_evidence_lines() {
+        Kind::Repro
+    } else if !is_yaml && is_machine(text, is_json || is_code) {
+        Kind::Fsm
+    } else if is_prose && root.is_none() && !text.contains('\0') {
+        Kind::Claims
+    } else {
+        Kind::Unknown
     }
 }
 
-/// The report for an input that [`detect`] found to be a record, with no conversation, or to be of no kind.
-#[doc(hidden)]
-pub fn not_checkable(source: &Source, kind: Kind) -> Report {
-    let (mut findings, name) = (Collector::default(), quoted_path(source.name()));
-    if kind == Kind::Record {
+/// Only their checker can read the notations of machines, so a build without it finds none.
+#[cfg(feature = "fsm")]
+fn is_machine(text: &str, is_code: bool) -> bool {
+    let text = crate::fsm::Text::new(text);
+    if is_code { text.has_xstate() } else { text.is_only_a_machine() }
+}
+
+#[cfg(not(feature = "fsm"))]
+fn is_machine(_: &str, _: bool) -> bool {
+    false
+}
+
+/// The report for an input that is of no kind, is a record with no conversation, or has no checker in this build.
+pub(super) fn not_checkable(source: &Source, kind: Kind) -> Report {
+    let name = quoted_path(source.name());
+    if kind == Kind::Record && cfg!(feature = "record") {
+        let message = format!("{name} is a decision record, and there is no conversation");
         let help = "Give the messages that it quotes with `--conversation`.";
-        findings.add(&CONVERSATION_NOT_GIVEN, || {
-            Finding::new(
-                &CONVERSATION_NOT_GIVEN,
-                format!("{name} is a decision record, and there is no conversation"),
-                help,
-            )
-        });
+        let mut findings = Collector::default();
+        findings.add(&CONVERSATION_NOT_GIVEN, || Finding::new(&CONVERSATION_NOT_GIVEN, message, help));
         findings.leave_open();
-        return findings.finish(kind, &crate::record::Details::default());
+        return (report_kind(kind).without_details)(findings, kind);
     }
-    let help = "Name its checker, as in `groundcheck claims check FILE`.";
-    findings.add_invalid(
-        &KIND_UNKNOWN,
-        Finding::new(&KIND_UNKNOWN, format!("{name} is of no kind that can be checked"), help),
-    );
-    findings.finish(Kind::Unknown, &crate::report::Facts::new())
+    let (message, help) = if kind == Kind::Unknown {
+        (
+            "is of no kind that can be checked".to_owned(),
+            "Name its checker, as in `groundcheck claims check FILE`.",
+        )
+    } else {
+        (
+            format!("needs the checker `{}`, which this build leaves out", kind.name()),
+            "Use a build that has it.",
+        )
+    };
+    Rejection::Invalid(&KIND_UNKNOWN, format!("{name} {message}"), help.to_owned()).report(Kind::Unknown)
 }

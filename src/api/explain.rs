@@ -1,31 +1,12 @@
 //! The finding codes of all checkers.
 
-use super::detect;
-use crate::report::{Code, GENERAL_CODES};
+use super::checkers::CHECKERS;
+use crate::report::Code;
 use crate::util::suggest::nearest;
-use crate::workspace::settings;
-use crate::{claims, code, envelope, fsm, record, repro, trace};
-
-const OF_ANY_INPUT: &[&Code] =
-    &[&settings::SETTINGS_INVALID, &detect::KIND_UNKNOWN, &detect::CONVERSATION_NOT_GIVEN];
 
 /// Every finding code.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
-    fsm::codes().chain(
-        [
-            envelope::CODES,
-            repro::CODES,
-            record::CODES,
-            code::CODES,
-            claims::CODES,
-            trace::CODES,
-            OF_ANY_INPUT,
-            GENERAL_CODES,
-        ]
-        .into_iter()
-        .flatten()
-        .copied(),
-    )
+    CHECKERS.iter().flat_map(|checker| (checker.codes)())
 }
 
 /// The documentation of one code, in any letter case.

@@ -1,9 +1,48 @@
-//! What combines the checkers.
+//! The one way into the core: a [`Request`] starts a [`Run`], which asks for files, tells its progress, and ends with
+//! a report. Every host only translates to and from this.
+//!
+//! ```
+//! use groundcheck::api::{Check, Input, Run};
+//! use groundcheck::{File, ProjectFiles, Verdict, Workspace};
+//!
+//! let mut files = Workspace::default();
+//! files.set("src/pool.ts", File::Content("const size = 3;\n".into())).unwrap();
+//! let mut request = Check::default();
+//! request.input = Input::bytes("See `src/pool.ts:40`.").named("plan.md");
+//! let answer = Run::new(request, ProjectFiles::in_snapshot(&files)).finish();
+//! assert_eq!(answer.report.verdict, Verdict::Fail);
+//! ```
 
+mod any_kind;
+pub(crate) mod checkers;
+mod context;
 pub(crate) mod detect;
-pub(crate) mod document;
 pub(crate) mod explain;
+mod input;
 pub(crate) mod present;
+pub(crate) mod rejection;
+mod request;
+mod run;
 #[cfg(feature = "schema")]
 pub(crate) mod schema;
-pub(crate) mod unreadable;
+
+pub use any_kind::{Check, CheckOptions, FindInputs, FoundInputs};
+#[cfg(feature = "claims")]
+pub use checkers::claims::{CheckClaims, ListFiles};
+#[cfg(feature = "envelope")]
+pub use checkers::envelope::{FindEnvelopes, SealEnvelope, VerifyEnvelope};
+#[cfg(feature = "fsm")]
+pub use checkers::fsm::{CheckModel, ConvertModel};
+#[cfg(feature = "gate")]
+pub use checkers::gate::CheckToolCall;
+#[cfg(feature = "record")]
+pub use checkers::record::{
+    CheckRecord, ListPending, PendingOptions, ReadConversation, SaveRecord, SearchRecords,
+};
+#[cfg(feature = "repro")]
+pub use checkers::repro::CheckReproduction;
+#[cfg(feature = "trace")]
+pub use checkers::trace::{AppendTrace, AuditTrace, PlanPaths, RankLines, RepairTrace, ResumeTrace};
+pub use input::Input;
+pub use request::Request;
+pub use run::{Answer, Run, RunState};

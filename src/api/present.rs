@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
+use super::checkers::report_kind;
+use super::explain::explain;
 use crate::report::{Kind, Outline, Report, markdown, report_line, sarif};
-use crate::{claims, envelope, explain, fsm, record, repro, trace};
 
 /// A way to write a report as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -36,40 +37,21 @@ impl Format {
 
 /// Arranges a report for reading.
 pub fn outline(report: &Report) -> Outline {
-    match report.kind {
-        Kind::Fsm => fsm::outline(report),
-        Kind::Convert => fsm::convert_outline(report),
-        Kind::Envelope => envelope::outline(report),
-        Kind::Repro => repro::outline(report),
-        Kind::Record => record::outline(report),
-        Kind::Conversation => record::messages_outline(report),
-        Kind::Search => record::search_outline(report),
-        Kind::Pending => record::pending_outline(report),
-        Kind::Claims => claims::outline(report, fsm::distinct_findings(report)),
-        Kind::Registry => claims::registry_outline(report),
-        Kind::Trace => trace::outline(report),
-        Kind::Append => trace::append_outline(report),
-        Kind::Repair => trace::repair_outline(report),
-        Kind::Paths => trace::paths_outline(report),
-        Kind::Rank => trace::rank_outline(report),
-        Kind::Unknown => Outline::in_full(report, "nothing was checked", []),
-    }
+    (report_kind(report.kind).outline)(report)
 }
 
 /// Writes a report as text. Markdown names the input in its heading if `name` is given.
 pub fn format_report(report: &Report, format: Format, name: Option<&str>) -> String {
-    match format {
-        Format::Json => report_line(report),
-        Format::Markdown if report.kind == Kind::Claims => {
-            claims::verification_block(report, &outline(report), name)
-        }
-        Format::Markdown => {
-            trace::trace_report(report).unwrap_or_else(|| markdown::render(report, &outline(report), name))
-        }
-        Format::Sarif => format_sarif(std::slice::from_ref(report)),
-        Format::Logicprobe => fsm::logicprobe(report),
-        Format::Ecl => envelope::format_ecl(std::slice::from_ref(report), name.unwrap_or(crate::UNNAMED)).0,
-    }
+    // Another tool's format is written by the checker that it is for, whatever the report.
+    let kind = match format {
+        Format::Json => return report_line(report),
+        Format::Sarif => return format_sarif(std::slice::from_ref(report)),
+        Format::Markdown => report.kind,
+        Format::Logicprobe => Kind::Fsm,
+        Format::Ecl => Kind::Envelope,
+    };
+    (report_kind(kind).write)(report, format, name)
+        .unwrap_or_else(|| markdown::render(report, &outline(report), name))
 }
 
 /// Writes several reports as one SARIF log.

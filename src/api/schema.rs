@@ -1,66 +1,79 @@
-//! JSON Schemas of the public types, and of the files that people write. The npm package's TypeScript types are made from the former.
+//! JSON Schemas of the public types, from which the TypeScript types and the MCP tools are made, and of the files that
+//! people write.
 
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, Schema};
-
 use serde_json::{Value, json};
 
+use super::any_kind::{CheckOptions, FoundInputs};
+use super::checkers::SCHEMAS;
+use super::present::Format;
+use super::request::VERB_SCHEMAS;
+use crate::report::{Code, Outline, Report};
 use crate::source::shape::Shape;
+use crate::util::job::Progress;
 use crate::workspace::settings::SETTINGS;
-use crate::{Code, Format, Outline, Progress, Report, claims, envelope, fsm, record, repro, trace};
+
+/// A schema's name, and what makes it.
+pub(super) type Named = (&'static str, fn() -> Value);
 
 /// Each schema, by name.
 pub fn schemas() -> Vec<(&'static str, Value)> {
-    fn of<T: JsonSchema>() -> Schema {
-        SchemaSettings::draft07().into_generator().into_root_schema_for::<T>()
-    }
-    [
+    let mut all = vec![
+        ("request", of_request()),
+        ("check-options", of::<CheckOptions>()),
+        ("inputs-details", of::<FoundInputs>()),
         ("report", of::<Report>()),
-        ("model-options", of::<fsm::Options>()),
-        ("model-details", of::<fsm::Details>()),
-        ("convert-options", of::<fsm::ConvertOptions>()),
-        ("convert-details", of::<fsm::ConvertDetails>()),
-        ("envelope-options", of::<envelope::Options>()),
-        ("envelope-details", of::<envelope::Details>()),
-        ("seal-options", of::<envelope::SealOptions>()),
-        ("seal-details", of::<envelope::SealDetails>()),
-        ("reproduction-details", of::<repro::Details>()),
-        ("record-options", of::<record::Options>()),
-        ("record-details", of::<record::Details>()),
-        ("conversation-options", of::<record::ConversationOptions>()),
-        ("conversation-details", of::<record::ConversationDetails>()),
-        ("search-options", of::<record::SearchOptions>()),
-        ("search-details", of::<record::SearchDetails>()),
-        ("pending-details", of::<record::PendingDetails>()),
-        ("claims-details", of::<claims::Details>()),
-        ("registry-options", of::<claims::RegistryOptions>()),
-        ("registry-details", of::<claims::RegistryDetails>()),
-        ("trace-details", of::<trace::Details>()),
-        ("append-details", of::<trace::AppendDetails>()),
-        ("repair-details", of::<trace::RepairDetails>()),
-        ("paths-options", of::<trace::PathsOptions>()),
-        ("paths-details", of::<trace::PathsDetails>()),
-        ("rank-options", of::<trace::RankOptions>()),
-        ("rank-details", of::<trace::RankDetails>()),
         ("outline", of::<Outline>()),
         ("code", of::<Code>()),
         ("progress", of::<Progress>()),
         ("format", of::<Format>()),
-    ]
-    .map(|(name, schema)| (name, schema.to_value()))
-    .into_iter()
-    .chain(
-        [
-            ("model", fsm::model_schema()),
-            ("record", of_shape(&record::RECORD)),
-            ("settings", of_shape(&SETTINGS)),
-        ]
-        .map(|(name, mut schema)| {
-            schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
-            (name, schema)
-        }),
-    )
-    .collect()
+        ("settings", of_format(&SETTINGS)),
+    ];
+    all.extend(SCHEMAS.iter().copied().flatten().map(|(name, schema)| (*name, schema())));
+    all
+}
+
+pub(super) fn of<T: JsonSchema>() -> Value {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// One choice for each verb.
+fn of_request() -> Value {
+    struct AnyRequest;
+
+    impl JsonSchema for AnyRequest {
+        fn schema_name() -> std::borrow::Cow<'static, str> {
+            "AnyRequest".into()
+        }
+
+        fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+            let mut choices = Vec::new();
+            for (name, schema) in VERB_SCHEMAS {
+                let mut choice = schema(generator).to_value();
+                choice["properties"]["verb"] = json!({ "const": name });
+                let others = choice["required"].as_array().into_iter().flatten().cloned();
+                choice["required"] = ["verb".into()].into_iter().chain(others).collect();
+                choices.push(choice);
+            }
+            schemars::json_schema!({
+                "description": "What the core is asked: a verb, its inputs and its options.",
+                "oneOf": choices,
+            })
+        }
+    }
+
+    of::<AnyRequest>()
+}
+
+/// For a file that people write.
+pub(super) fn of_format(shape: &Shape) -> Value {
+    with_dialect(of_shape(shape))
+}
+
+pub(super) fn with_dialect(mut schema: Value) -> Value {
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema
 }
 
 /// What a shape tests with a function is only described.

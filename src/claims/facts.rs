@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::code::{CodeFile, extension};
-use crate::util::glob::IgnoreRules;
 use crate::workspace::settings::Settings;
-use crate::workspace::{File, MAX_MATCHES, Workspace, candidates, join, split};
+use crate::workspace::{File, IgnoreRules, MAX_MATCHES, Workspace, candidates, join, split};
 
 /// Content is needed that has not been read. [`ProjectFacts::needs`] or [`ProjectFacts::refused`] has the paths.
 pub(super) struct Pending;
@@ -50,7 +49,8 @@ impl<'a> ProjectFacts<'a> {
     }
 
     pub(super) fn candidates(&self, written: &str) -> Vec<String> {
-        candidates(written, self.document)
+        let written = candidates(written, self.document);
+        written.iter().map(|path| self.files.follow_links(path).into_owned()).collect()
     }
 
     pub(super) fn resolve(&self, written: &str) -> Vec<&'a str> {

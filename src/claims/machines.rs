@@ -8,7 +8,7 @@ use crate::report::{Collector, Verdict};
 use crate::source::Source;
 
 /// Finds and checks a document's machines. It is told whether the one that starts at some byte is to be read.
-pub(crate) type MachineChecker = fn(&Source, &dyn Fn(usize) -> bool) -> Vec<EmbeddedMachine>;
+pub(crate) type MachineChecker<'a> = &'a dyn Fn(&Source, &dyn Fn(usize) -> bool) -> Vec<EmbeddedMachine>;
 
 /// A machine that has been checked.
 pub(crate) struct EmbeddedMachine {

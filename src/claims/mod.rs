@@ -28,8 +28,8 @@ pub(crate) use machines::EmbeddedMachine;
 use machines::MachineChecker;
 pub use plan::{Depth, Plan};
 pub use reason::ReasonCode;
-pub(crate) use registry::registry_outline;
 pub use registry::{Field, FileKind, RegisteredFile, RegistryDetails, RegistryOptions, list_files};
+pub(crate) use registry::{list_project, registry_outline};
 use sha2::{Digest, Sha256};
 pub(crate) use verification::verification_block;
 
@@ -38,12 +38,24 @@ use self::details::Reason;
 use self::document::Document;
 use self::facts::ProjectFacts;
 use self::judge::{Judge, Outcome};
-use crate::report::{Collector, Finding, INPUT_UNREADABLE, Kind, Report, Severity, Verdict};
+use crate::report::{Code, Collector, Finding, INPUT_UNREADABLE, Kind, Report, Severity, Verdict};
 use crate::source::Source;
 use crate::util::digest::hex;
 use crate::util::sort::Sort;
 use crate::workspace::settings::Settings;
-use crate::workspace::{File, Workspace, normalized};
+use crate::workspace::{File, ProjectFiles, Workspace, normalized};
+
+/// Options for checking a document.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ClaimsOptions"))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    /// The project's folder, for a document that names files by absolute paths.
+    pub root: Option<String>,
+    /// The most configurations to search in each of the document's state machines. Default: 200,000.
+    pub max_states: Option<u64>,
+}
 
 /// `read` gives a file that the workspace has not read.
 pub(crate) fn check<'a>(
@@ -132,20 +144,19 @@ pub(crate) fn check<'a>(
     findings.finish(Kind::Claims, &details)
 }
 
-/// The project's settings, unless they are unread or cannot be used.
-#[doc(hidden)]
-pub fn settings(files: &Workspace) -> Option<Settings> {
-    load_settings(Some(files), &mut Collector::default())
+/// The codes whose severity the settings can set.
+fn settable_codes() -> Vec<&'static Code> {
+    let all = crate::code::CODES.iter().chain(CODES).copied();
+    all.filter(|code| code.code != CLAIMS_NO_WORKSPACE.code).collect()
 }
 
 fn load_settings(files: Option<&Workspace>, findings: &mut Collector) -> Option<Settings> {
-    let settable: Vec<_> = crate::code::CODES
-        .iter()
-        .chain(CODES)
-        .copied()
-        .filter(|code| code.code != CLAIMS_NO_WORKSPACE.code)
-        .collect();
-    Settings::load(files, &settable, findings)
+    Settings::load(files, &settable_codes(), findings)
+}
+
+/// The project's settings, unless they are unread or cannot be used.
+pub(crate) fn settings(files: &ProjectFiles) -> Option<Settings> {
+    load_settings(Some(&files.with_settings(Workspace::default())), &mut Collector::default())
 }
 
 /// Reports an outcome's finding, and gives the claim's status and reason.

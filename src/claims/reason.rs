@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// A stable name for the reason why a claim is unchecked, or why a state machine is refuted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "camelCase")]
 #[allow(missing_docs)]
 #[non_exhaustive]
 pub enum ReasonCode {

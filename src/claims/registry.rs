@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::code::{CodeFile, exported_symbols, extension, is_source};
-use crate::report::{Collector, Facts, Finding, Kind, OPTION_INVALID, Outline, Report, Table};
+use crate::report::{
+    Collector, Facts, Finding, INPUT_UNREADABLE, Kind, OPTION_INVALID, Outline, Report, Table,
+};
 use crate::source::{ParseErrors, markdown, parse_yaml};
 use crate::util::digest::sha256;
 use crate::util::glob::Glob;
 use crate::util::wording::{counted, quoted, quoted_path, quoted_up_to};
 use crate::workspace::settings::Settings;
-use crate::workspace::{File, Workspace, split};
+use crate::workspace::{File, ProjectFiles, Workspace, split};
 
 /// What a file is, as its path tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,6 +144,13 @@ pub struct RegisteredFile {
 
 /// Lists the files of a workspace, but for those that the settings ignore.
 pub fn list_files(files: &Workspace, options: &RegistryOptions) -> Report {
+    let project = ProjectFiles::in_snapshot(files);
+    let mut report = list_project(&project, options);
+    report.add_needs(&project.take_unread());
+    report
+}
+
+pub(crate) fn list_project(project: &ProjectFiles, options: &RegistryOptions) -> Report {
     let mut findings = Collector::default();
     let mut details = RegistryDetails::default();
     let globs = options.glob.iter().flatten().filter_map(|pattern| {
@@ -159,6 +168,14 @@ pub fn list_files(files: &Workspace, options: &RegistryOptions) -> Report {
         glob
     });
     let globs: Vec<Glob> = globs.collect();
+    let files = &match project.known_paths() {
+        Ok(listing) => project.with_settings(listing),
+        Err(message) => {
+            let help = "Name a folder that can be read.";
+            findings.add_invalid(&INPUT_UNREADABLE, Finding::new(&INPUT_UNREADABLE, message, help));
+            return findings.finish(Kind::Registry, &details);
+        }
+    };
     let Some(settings) = super::load_settings(Some(files), &mut findings) else {
         return findings.finish(Kind::Registry, &details);
     };
@@ -171,8 +188,12 @@ pub fn list_files(files: &Workspace, options: &RegistryOptions) -> Report {
             kind: wants(Field::Kind).then(|| kind_of(path)),
             ..RegisteredFile::default()
         };
-        match files.get(path) {
-            File::Outside => continue,
+        let file = match files.get(path) {
+            File::Unread if reads => project.read_listed(path),
+            known => known,
+        };
+        match file {
+            File::Outside | File::Missing => continue,
             File::Unread if reads => findings.need(path),
             File::Refused(cause) => findings.cannot_read(path, cause),
             File::Content(bytes) if reads => {

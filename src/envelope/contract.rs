@@ -48,6 +48,12 @@ pub(super) enum Contracts {
 }
 
 /// The sender and the receiver that a contract is for.
+/// Whether a file in the folder of contracts is one.
+pub(crate) fn is_contract(path: &str) -> bool {
+    let ending = crate::code::extension(path);
+    ending.eq_ignore_ascii_case("yaml") || ending.eq_ignore_ascii_case("yml")
+}
+
 pub(super) fn edge_of(contract: &Contract) -> [Option<&str>; 2] {
     ["from", "to"].map(|key| contract.text_at(key))
 }
@@ -67,11 +73,7 @@ pub(super) fn load(
     };
     let mut contracts: Vec<(&str, Rc<Contract>)> = Vec::new();
     let mut has_unread = false;
-    let is_yaml = |path: &&str| {
-        path.rsplit_once('.')
-            .is_some_and(|(_, ending)| ["yaml", "yml"].iter().any(|yaml| ending.eq_ignore_ascii_case(yaml)))
-    };
-    let paths: Vec<&str> = files.directly_in(folder).filter(is_yaml).collect();
+    let paths: Vec<&str> = files.directly_in(folder).filter(|path| is_contract(path)).collect();
     if paths.is_empty() {
         refuse(
             findings,

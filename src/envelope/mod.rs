@@ -25,6 +25,7 @@ mod trust;
 
 pub(crate) use codes::CODES;
 pub use contract::ContractCache;
+pub(crate) use contract::is_contract;
 pub(crate) use details::outline;
 pub use details::{Authorization, Details, Digest, Gate, GateStatus, Level, Route};
 pub use ecl::format_ecl;
@@ -32,7 +33,8 @@ pub use event::Event;
 pub use options::Options;
 pub use reason::GateReason;
 pub use seal::{SealDetails, SealOptions, seal};
-pub use sidecars::{absent, find, is_sidecar, sidecars_in, sidecars_of};
+pub(crate) use sidecars::{Target, target_of};
+pub use sidecars::{absent, find};
 
 use self::gates::Ledger;
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report};

@@ -13,6 +13,7 @@ use crate::util::wording::quoted;
 #[non_exhaustive]
 pub struct Options {
     /// The folder of contracts. With it, an edge that has none is undeclared, and none is built in.
+    #[cfg_attr(feature = "schema", schemars(extend("format" = "path")))]
     pub contracts: Option<String>,
     /// The agent that the envelope must be addressed to. Only its known edges are then allowed.
     pub receiver: Option<String>,

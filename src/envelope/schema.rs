@@ -1,5 +1,6 @@
 //! The form of an envelope and of a contract. The 2.1 form serves for every version.
 
+pub(super) use crate::source::recognition::is_slug;
 use crate::source::shape::{FILLED, FLAG, FRACTION, Shape, TEXT, TEXTS, closed, open};
 use crate::util::time::Time;
 use crate::util::wording::is_unprintable;
@@ -15,11 +16,6 @@ pub(super) const FOREIGN_PERFORMATIVES: &[&str] =
 
 /// From the lowest to the highest.
 pub(super) const TRUST_LEVELS: &[&str] = &["low", "standard", "high"];
-
-pub(super) fn is_slug(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_lowercase())
-        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-}
 
 pub(super) fn is_hex64(text: &str) -> bool {
     text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))

@@ -53,6 +53,12 @@ pub struct ConvertOptions {
     pub machine: Option<u64>,
 }
 
+impl Default for ConvertOptions {
+    fn default() -> Self {
+        Self::new(Target::Json)
+    }
+}
+
 impl ConvertOptions {
     /// For an input with one machine.
     pub fn new(to: Target) -> Self {

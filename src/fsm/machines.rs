@@ -239,13 +239,18 @@ pub(super) async fn in_input(
     Ok((findings, Details::summing(machines)))
 }
 
-/// Checks the machines in a document about something else, within a small budget. `is_read` is told where each starts.
-pub(crate) fn in_document(source: &Source, is_read: &dyn Fn(usize) -> bool) -> Vec<Checked> {
+/// Checks the machines in a document about something else, by default within a small budget. `is_read` is told where each starts.
+pub(crate) fn in_document(
+    source: &Source,
+    is_read: &dyn Fn(usize) -> bool,
+    max_states: Option<u64>,
+) -> Vec<Checked> {
     let text = Text::new(source.readable());
     let mut found = text.machines();
     found.retain(|machine| is_read(machine.span(source.readable()).start as usize));
     let (wanted, input) = (Vec::from_iter(0..found.len()), Input { source, text, found });
-    let mut all = Job::at_once(async |pace| input.check_each(&wanted, &Settings::brief(), pace).await);
+    let mut all =
+        Job::at_once(async |pace| input.check_each(&wanted, &Settings::brief(max_states), pace).await);
     for unread in all.iter_mut().filter(|checked| checked.findings.verdict() == Verdict::Invalid) {
         unread.findings.downgrade_errors("Until then, this machine is not checked.");
     }

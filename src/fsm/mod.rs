@@ -26,7 +26,7 @@ pub(crate) use convert::convert_outline;
 pub use convert::{ConvertDetails, ConvertOptions, Target, convert};
 pub use details::{CheckStatus, Details, Machine, Notation, Status};
 pub(crate) use logicprobe::logicprobe;
-pub(crate) use machines::in_document;
+pub(crate) use machines::{Checked, in_document};
 pub(crate) use notation::Text;
 pub use options::Options;
 pub(crate) use outline::{distinct_findings, outline};
@@ -34,7 +34,7 @@ pub(crate) use outline::{distinct_findings, outline};
 pub(crate) use read::schema::model_schema;
 
 use crate::report::{Code, Kind, OPTION_INVALID, Report};
-use crate::source::{ParseErrors, Source};
+use crate::source::Source;
 use crate::util::job::{Job, Pace};
 
 /// Checks the machines of an input to the end.
@@ -45,21 +45,7 @@ pub fn check(source: impl Into<Rc<Source>>, options: Options) -> Report {
 /// Prepares to check them in slices.
 pub fn start(source: impl Into<Rc<Source>>, options: Options) -> Job<Report> {
     let source = source.into();
-    Job::new(|pace| async move { check_input(&source, Ok(options), &pace).await })
-}
-
-/// Like [`start`], for a host that has its options as a JSON object.
-#[doc(hidden)]
-pub fn start_with_json_options(
-    source: impl Into<Rc<Source>>,
-    before: Option<Source>,
-    options: &str,
-) -> Job<Report> {
-    let (source, options) = (
-        source.into(),
-        Options::from_json(options).map(|options| Options { before: before.map(Rc::new), ..options }),
-    );
-    Job::new(|pace| async move { check_input(&source, options, &pace).await })
+    Job::new(|pace| async move { check_paced(&source, options, &pace).await })
 }
 
 pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
@@ -75,8 +61,9 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
         .chain([&convert::CONVERT_LEFT_OUT, &convert::CONVERT_REFUSED])
 }
 
-async fn check_input(source: &Source, options: Result<Options, ParseErrors>, pace: &Pace) -> Report {
-    let checked = match options.and_then(Options::resolve) {
+/// Gives way to the host between slices of the work.
+pub(crate) async fn check_paced(source: &Source, options: Options, pace: &Pace) -> Report {
+    let checked = match options.resolve() {
         Ok(settings) => machines::in_input(source, &settings, pace).await,
         Err(errors) => Err(machines::invalid_input(&OPTION_INVALID, errors, None)),
     };

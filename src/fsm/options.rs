@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use serde::Deserialize;
+
 use super::checks::{CHECKS, Check};
 use super::model::{MAX_PERMUTED_EVENTS, Refactoring};
-use super::read::state_mapping;
-use crate::source::{Field, ParseError, ParseErrors, Source, Span, parse_json};
+use crate::source::{ParseError, ParseErrors, Source, Span};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
@@ -23,12 +24,9 @@ const LEAST_EFFORT: u64 = 2_000_000;
 const MOST_STATES: u64 = 2_000_000_000;
 
 /// Options for checking a model. Each has a default.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(
-    feature = "schema",
-    derive(schemars::JsonSchema),
-    schemars(rename = "ModelOptions", rename_all = "camelCase", deny_unknown_fields)
-)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ModelOptions"))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// The most configurations to search. Default: 5,000,000.
@@ -44,7 +42,7 @@ pub struct Options {
     /// Check only this one of a document's machines, counted from 1.
     pub machine: Option<u64>,
     /// The model before a refactoring, to compare with.
-    #[cfg_attr(feature = "schema", schemars(skip))]
+    #[serde(skip)]
     pub before: Option<Rc<Source>>,
     /// For each renamed or merged state, its earlier id and its later one.
     pub state_mapping: Option<BTreeMap<String, String>>,
@@ -70,9 +68,9 @@ pub(super) struct Settings {
 
 impl Settings {
     /// For the machines of a document that is checked for its claims.
-    pub(super) fn brief() -> Self {
+    pub(super) fn brief(max_states: Option<u64>) -> Self {
         Self {
-            max_states: BRIEF_MAX_STATES,
+            max_states: max_states.map_or(BRIEF_MAX_STATES, |given| given.min(MOST_STATES) as usize),
             max_memory: DEFAULT_MAX_MEMORY,
             permuted_events: DEFAULT_PERMUTED_EVENTS as usize,
             machine: None,
@@ -108,50 +106,6 @@ impl Settings {
 }
 
 impl Options {
-    pub(super) fn from_json(json: &str) -> Result<Self, ParseErrors> {
-        const KEYS: &[&str] = &[
-            "maxStates",
-            "maxMemory",
-            "maxPermutationEvents",
-            "only",
-            "skip",
-            "machine",
-            "stateMapping",
-            "removedEvents",
-            "claimsSimpler",
-        ];
-        let mut errors = ParseErrors::default();
-        let Some(root) = parse_json(json, 0..json.len(), &mut errors) else { return Err(errors) };
-        let Some(fields) = errors.object(Field::root(&root), "the options", KEYS) else { return Err(errors) };
-        let mut count = |key| {
-            let field = fields.get(key)?;
-            u64::try_from(errors.integer(field)?)
-                .ok()
-                .or_else(|| errors.mismatch(field, "a positive integer"))
-        };
-        let [max_states, max_memory, max_permutation_events, machine] =
-            [KEYS[0], KEYS[1], KEYS[2], "machine"].map(&mut count);
-        let [only, skip, removed_events] = ["only", "skip", "removedEvents"].map(|key| {
-            let items = errors.items(Some(fields.get(key)?));
-            Some(items.filter_map(|item| errors.name(item).map(str::to_owned)).collect())
-        });
-        let pairs = fields.get("stateMapping").map(|mapping| state_mapping(&mut errors, mapping));
-        let state_mapping = pairs.map(|pairs| pairs.into_iter().map(|(old, new, _)| (old, new)).collect());
-        let claims_simpler = fields.get("claimsSimpler").and_then(|flag| errors.flag(flag));
-        errors.finish(Self {
-            max_states,
-            max_memory,
-            max_permutation_events,
-            only,
-            skip,
-            machine,
-            before: None,
-            state_mapping,
-            removed_events,
-            claims_simpler,
-        })
-    }
-
     pub(super) fn resolve(self) -> Result<Settings, ParseErrors> {
         let mut errors = ParseErrors::default();
         let mut add_error =

@@ -51,6 +51,7 @@ use serde::Deserialize;
 #[cfg(feature = "schema")]
 pub(crate) use shape::RECORD;
 pub use store::STORE_PATH;
+pub(crate) use store::read_store;
 
 use self::audit::Audit;
 use self::codes::{RECORD_CONTEXT_INVALID, RECORD_INVALID};
@@ -72,6 +73,17 @@ pub struct Options {
     pub through: Option<String>,
     /// For a save: the time, as RFC 3339. A host with a clock fills it in.
     pub now: Option<String>,
+    /// Keep every reply of a log's turn, and not only the last.
+    pub all_replies: Option<bool>,
+    /// The folder that a log's edited paths are made relative to. Default: the session's.
+    pub root: Option<String>,
+}
+
+impl Options {
+    /// How the conversation is to be read.
+    pub(crate) fn reading(&self) -> ConversationOptions {
+        ConversationOptions { all_replies: self.all_replies == Some(true), root: self.root.clone() }
+    }
 }
 
 /// What a check is given besides the record and the options.
@@ -99,9 +111,8 @@ pub fn save(record: &Source, inputs: Inputs, options: &Options) -> (Report, Opti
     run(record, inputs, options, true)
 }
 
-/// The path and the commit of each anchor, so that a host can look up no more than it must.
-#[doc(hidden)]
-pub fn anchors(record: &Source) -> Vec<(String, Option<String>)> {
+/// The path and the commit of each anchor, so that no more is looked up than must be.
+pub(crate) fn anchors(record: &Source) -> Vec<(String, Option<String>)> {
     let root = record.json_document("units", &mut ParseErrors::default());
     let all = root.iter().flat_map(|root| root.items_at("units")).flat_map(|unit| unit.items_at("anchors"));
     all.filter_map(|anchor| {

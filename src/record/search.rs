@@ -24,6 +24,8 @@ pub struct SearchOptions {
     pub path: Option<String>,
     /// Also the records that are not in force.
     pub all: Option<bool>,
+    /// The project's folder, for a `path` that is absolute.
+    pub root: Option<String>,
 }
 
 /// The `details` of the report on a search.

@@ -4,6 +4,7 @@
 //! so a file that was cut short or lost a line is known to be damaged.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -16,7 +17,7 @@ use crate::source::shape::{FILLED, Shape, TEXT, closed, open, violations};
 use crate::source::{Node, ParseError, ParseErrors, Source, parse_json};
 use crate::util::time::Time;
 use crate::util::wording::{bytes, counted, quoted};
-use crate::workspace::{File, Workspace};
+use crate::workspace::{Entry, File, ProjectFiles, Workspace};
 
 /// Where the store is, from the project's root.
 pub const STORE_PATH: &str = ".groundcheck/records.jsonl";
@@ -64,6 +65,21 @@ pub(super) struct Store {
     /// `SESSION\nFINGERPRINT` for each traced message, and `SESSION` alone, which spares hashing the messages
     /// of a session that has no save.
     traced: HashSet<String>,
+}
+
+/// The project's store. Only if nothing at all is at its path is there none.
+pub(crate) fn read_store(files: &ProjectFiles) -> Arc<File> {
+    let tree = &files.working_tree;
+    if !files.is_given {
+        return Arc::new(File::Missing);
+    }
+    let file = tree.read_inside(STORE_PATH);
+    if *file == File::Missing
+        && tree.host.entry(&tree.in_root(STORE_PATH)).is_ok_and(|entry| entry != Entry::File)
+    {
+        return Arc::new(File::Refused("is not a regular file".to_owned()));
+    }
+    file
 }
 
 impl Store {

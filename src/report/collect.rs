@@ -125,10 +125,7 @@ impl Collector {
             return;
         }
         self.needs.push(path.to_owned());
-        let help = "Give its content, and check again.";
-        self.add(&FILE_NOT_READ, || {
-            Finding::new(&FILE_NOT_READ, format!("{} has not been read", quoted(path)), help)
-        });
+        self.add(&FILE_NOT_READ, || not_read(path));
     }
 
     /// Notes a file that the host will not give, without which there is no `pass`.
@@ -166,4 +163,34 @@ impl Collector {
             details: Details::new(details),
         }
     }
+}
+
+impl Report {
+    /// Adds files that the host was asked for and has not given, unless `needs` has them. They rule out `pass`.
+    pub(crate) fn add_needs(&mut self, paths: &[String]) {
+        if paths.is_empty() {
+            return;
+        }
+        let mut known = HashSet::<String>::from_iter(self.needs.iter().cloned());
+        let mut listed = self.findings.iter().filter(|finding| finding.code == FILE_NOT_READ.code).count();
+        for path in paths.iter().filter(|path| known.insert((*path).clone())) {
+            self.needs.push(path.clone());
+            if listed < MAX_FINDINGS_PER_CODE {
+                self.findings.push(not_read(path));
+                listed += 1;
+            } else {
+                *self.omitted.entry(FILE_NOT_READ.code.to_owned()).or_default() += 1;
+            }
+        }
+        self.findings.order_by_key(|finding| finding.severity);
+        self.verdict = self.verdict.min(Verdict::Inconclusive);
+    }
+}
+
+fn not_read(path: &str) -> Finding {
+    Finding::new(
+        &FILE_NOT_READ,
+        format!("{} has not been read", quoted(path)),
+        "Give its content, and check again.",
+    )
 }

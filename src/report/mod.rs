@@ -5,7 +5,7 @@ mod collect;
 mod details;
 mod fix;
 mod json;
-mod lean;
+pub(crate) mod lean;
 pub(crate) mod markdown;
 mod outline;
 pub(crate) mod sarif;
@@ -97,6 +97,10 @@ pub enum Kind {
     Rank,
     /// An input whose kind is not known.
     Unknown,
+    /// An agent's tool call, or its final answer.
+    Gate,
+    /// The inputs that a folder or a payload stands for.
+    Inputs,
 }
 
 impl Kind {
@@ -118,6 +122,8 @@ impl Kind {
             Self::Repair => "repair",
             Self::Paths => "paths",
             Self::Rank => "rank",
+            Self::Gate => "gate",
+            Self::Inputs => "inputs",
             Self::Unknown => "unknown",
         }
     }

@@ -25,6 +25,13 @@ pub(crate) const CODES: &[&Code] = &[
     &audit::REPRO_NOTHING_RAN,
 ];
 
+/// Options for checking a reproduction. It has none, so any that is given is refused.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ReproductionOptions"))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {}
+
 /// What a reproduction's report says besides its findings. The figures are of the runs after the first two.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ReproductionDetails"))]

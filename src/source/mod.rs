@@ -8,6 +8,7 @@ mod fields;
 mod json;
 pub(crate) mod markdown;
 pub(crate) mod mermaid;
+pub(crate) mod recognition;
 pub(crate) mod shape;
 mod tree;
 mod yaml;

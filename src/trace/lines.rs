@@ -6,14 +6,11 @@ use super::codes::{
     TRACE_BAD_LINE, TRACE_DUPLICATE_SEQ, TRACE_INVALID, TRACE_LEGACY_FORMAT, TRACE_SEQ_GAP, TRACE_TORN_LINE,
 };
 use super::record::{self, Event, Names};
-use crate::limits::MAX_EXACT_INTEGER;
 use crate::report::{Code, Collector, Finding, Severity};
+pub(super) use crate::source::recognition::{is_fence, is_trace, split_number};
 use crate::source::{Node, ParseError, ParseErrors, Source, Span, parse_json};
 use crate::util::sort::Sort;
 use crate::util::wording::quoted;
-
-/// The numbers of a trace have at least this many digits.
-pub(super) const DIGITS: usize = 4;
 
 /// One line that has a number, a record, or both.
 #[derive(Clone, Copy)]
@@ -45,30 +42,6 @@ struct Scanner<'a> {
     /// The first sign that the trace is in the old format, which has no numbers: its place, and what it is.
     legacy: Option<(Span, &'static str)>,
     bad_lines: usize,
-}
-
-/// Whether the first line that is not blank or a fence is a record of a trace.
-pub(crate) fn is_trace(text: &str) -> bool {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_fence(line));
-    lines.next().is_some_and(|line| match split_number(line) {
-        Some((_, digits)) => digits >= DIGITS && line[digits + 1..].trim_start().starts_with('{'),
-        None => line.starts_with('{') && ["\"SCHEMA\"", "\"HEADER\""].iter().any(|kind| line.contains(kind)),
-    })
-}
-
-fn is_fence(line: &str) -> bool {
-    line.starts_with("```") || line.starts_with("~~~")
-}
-
-/// The number before the colon, and how many digits it has.
-pub(super) fn split_number(line: &str) -> Option<(u64, usize)> {
-    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
-    let number = line
-        .bytes()
-        .take(digits)
-        .fold(0, |number: u64, digit| number.saturating_mul(10).saturating_add((digit - b'0').into()));
-    (digits > 0 && number < MAX_EXACT_INTEGER as u64 && line.as_bytes().get(digits) == Some(&b':'))
-        .then_some((number, digits))
 }
 
 /// Whether the text is valid JSON as far as it goes, and ends too early.

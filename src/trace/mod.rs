@@ -33,7 +33,6 @@ pub use details::{
 };
 pub(crate) use flow::paths_outline;
 pub use flow::{PathsDetails, PathsOptions, PlannedPath, plan_paths};
-pub(crate) use lines::is_trace;
 pub(crate) use markdown::trace_report;
 pub(crate) use outline::outline;
 pub(crate) use rank::rank_outline;
@@ -45,6 +44,16 @@ use self::lines::ScannedLines;
 use self::log::Log;
 use crate::source::{Node, ParseErrors, Source, Span, parse_json};
 use crate::workspace::Workspace;
+
+/// Options for a trace whose cited files are looked at.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "TraceCheckOptions"))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    /// The project's folder, for a trace that cites files by absolute paths.
+    pub root: Option<String>,
+}
 
 /// Where the files that a trace cites are to be found.
 #[derive(Clone, Copy)]

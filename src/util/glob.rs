@@ -1,4 +1,4 @@
-//! Globs, as `.gitignore` files and settings write them.
+//! Globs, as settings and options write them. Unlike git's patterns, they may have choices such as `{ts,js}`.
 
 use regex_lite::Regex;
 
@@ -68,27 +68,6 @@ impl Glob {
     /// Whether it matches the path, or a folder that the path is in.
     pub(crate) fn covers(&self, path: &str) -> bool {
         path.match_indices('/').any(|(end, _)| self.matches(&path[..end], true)) || self.matches(path, true)
-    }
-}
-
-/// The rules of one `.gitignore`, each with true if it ignores and false if it starts with `!`.
-pub(crate) struct IgnoreRules(Vec<(Glob, bool)>);
-
-impl IgnoreRules {
-    pub(crate) fn new(text: &str) -> Self {
-        let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        Self(
-            lines
-                .filter_map(|line| {
-                    Some((Glob::new(line.strip_prefix('!').unwrap_or(line))?, !line.starts_with('!')))
-                })
-                .collect(),
-        )
-    }
-
-    /// What the last rule that matches says of a path from that file's folder.
-    pub(crate) fn ignores(&self, path: &str, is_folder: bool) -> Option<bool> {
-        self.0.iter().rev().find(|(glob, _)| glob.matches(path, is_folder)).map(|(_, ignores)| *ignores)
     }
 }
 

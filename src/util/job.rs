@@ -72,7 +72,7 @@ impl<T> Job<T> {
 
     /// How far the work had come at the end of the last slice.
     pub fn progress(&self) -> Progress {
-        self.pace.0.progress.get()
+        self.pace.progress()
     }
 
     /// Does all the remaining work, and calls `on_progress` between slices.
@@ -116,6 +116,10 @@ impl Pace {
             Poll::Pending
         })
         .await;
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        self.0.progress.get()
     }
 
     pub(crate) fn enter(&self, phase: &'static str) {

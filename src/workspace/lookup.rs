@@ -53,7 +53,7 @@ impl Workspace {
             let further = self
                 .named_like(name)
                 .filter(|path| path.ends_with(&suffix) && !candidates.iter().any(|known| known == path));
-            found.extend(further.take(MAX_MATCHES + 1));
+            found.extend(further.take(MAX_MATCHES + 1).filter_map(|path| self.listed(path)));
         }
         found
     }
@@ -64,17 +64,28 @@ impl Workspace {
 
     /// A plain path as the workspace has it, if a file or a folder is there.
     pub(crate) fn listed(&self, path: &str) -> Option<&str> {
-        let file = self.files.get_key_value(path).filter(|(_, file)| **file != File::Missing);
-        file.map(|(path, _)| &**path).or_else(|| self.below(path).next()?.get(..path.len()))
+        if let Some((path, file)) = self.filled.get_key_value(path)
+            && **file != File::Missing
+        {
+            return Some(path);
+        }
+        let path = &*self.follow_links(path);
+        match self.shared.files.get_key_value(path) {
+            Some((path, file)) if *file != File::Missing => Some(path),
+            _ => self.below(path).next()?.get(..path.len()),
+        }
     }
 
     /// The names of the files and folders in a folder. What lies further down is jumped over.
     pub(crate) fn children(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let prefix = self.prefix_of(folder);
         let mut from = Bound::Included(prefix.clone());
         std::iter::from_fn(move || {
-            let (path, _) =
-                self.files.range::<str, _>((from.as_ref().map(String::as_str), Bound::Unbounded)).next()?;
+            let (path, _) = self
+                .shared
+                .files
+                .range::<str, _>((from.as_ref().map(String::as_str), Bound::Unbounded))
+                .next()?;
             let rest = path.strip_prefix(&prefix)?;
             // `0` is the character after `/`.
             from = rest.split_once('/').map_or(Bound::Excluded(path.to_string()), |(name, _)| {
@@ -86,9 +97,9 @@ impl Workspace {
 
     /// The files and folders whose name starts as this one's does, up to a dot and in any letter case.
     pub(crate) fn named_like(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let all = self.by_name.get_or_init(|| {
-            let (mut all, mut last) = (Vec::with_capacity(self.files.len()), "");
-            for path in self.files.keys() {
+        let all = self.shared.by_name.get_or_init(|| {
+            let (mut all, mut last) = (Vec::with_capacity(self.shared.files.len()), "");
+            for path in self.shared.files.keys() {
                 let shared = path.bytes().zip(last.bytes()).take_while(|(one, other)| one == other).count();
                 let ends =
                     (shared..path.len()).filter(|&end| path.as_bytes()[end] == b'/').chain([path.len()]);
@@ -127,7 +138,9 @@ impl Workspace {
         for path in
             beside.take(3).chain(elsewhere.take(3)).chain(slips).chain(alike().filter(is_same_sort).take(1))
         {
-            near.extend((near.len() < 3 && !near.contains(&path)).then_some(path));
+            if near.len() < 3 && !near.contains(&path) {
+                near.push(path);
+            }
         }
         near
     }

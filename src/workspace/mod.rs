@@ -1,19 +1,38 @@
 //! Files without I/O.
 //!
-//! A check that needs content it was not given lists the path in its report's `needs`, and cannot pass.
-//! The host reads the file, puts it here and checks again.
+//! A host gives its files as a [`Workspace`], which is a snapshot, or as a [`FileSystem`]. [`ProjectFiles`] decides
+//! which of them are the project's, by the same rules for both.
 
+mod file_system;
+mod git_index;
+mod gitignore;
+mod listing;
 mod lookup;
+pub(crate) mod path;
+mod project;
+mod repository;
 pub(crate) mod settings;
+mod snapshot;
+mod tree;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
 
+pub use file_system::{Entry, FileError, FileSystem};
+pub(crate) use gitignore::IgnoreRules;
+pub(crate) use listing::Listing;
 pub(crate) use lookup::{MAX_MATCHES, candidates};
+pub(crate) use path::{join, normalized, split};
+pub use project::ProjectFiles;
+pub(crate) use tree::Tree;
 
 use crate::limits::{MAX_INPUT_BYTES, MAX_WORKSPACE_PATHS};
 use crate::util::wording::{bytes, thousands};
+
+/// As many as Linux follows for one path.
+const MAX_LINKS: usize = 40;
 
 /// What is known of one path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,14 +49,36 @@ pub enum File {
     Content(Vec<u8>),
 }
 
-/// A snapshot of some files. Paths are separated by `/`.
+impl File {
+    fn within_limit(self) -> Self {
+        match self {
+            Self::Content(content) if content.len() > MAX_INPUT_BYTES => {
+                Self::Refused(format!("is larger than the limit of {}", bytes(MAX_INPUT_BYTES as u64)))
+            }
+            other => other,
+        }
+    }
+}
+
+/// A snapshot of some files. Paths are separated by `/`. A clone is cheap until it is changed.
 #[derive(Clone, Debug, Default)]
 pub struct Workspace {
-    files: BTreeMap<Arc<str>, File>,
-    /// Made when it is first needed, and kept until the listing changes.
-    by_name: OnceLock<Vec<lookup::Named>>,
+    shared: Arc<Shared>,
+    /// What has been read for one check. It is kept apart, so that a large listing need not be copied for it.
+    filled: BTreeMap<String, Arc<File>>,
     is_partial: bool,
     root: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Shared {
+    files: BTreeMap<Arc<str>, File>,
+    /// Where each link leads, from the top. Among `files`, a link is [`File::Outside`].
+    links: BTreeMap<String, String>,
+    /// Made when it is first needed, and kept until a path is added or removed.
+    by_name: OnceLock<Vec<lookup::Named>>,
+    /// Which of the files are the project's. Made when it is first needed, and kept until any change.
+    project_listing: OnceLock<Listing>,
 }
 
 impl Workspace {
@@ -67,30 +108,84 @@ impl Workspace {
     pub fn set(&mut self, path: &str, file: File) -> Result<(), String> {
         let path = join("", path);
         if file == File::Missing && !self.is_partial {
-            if self.files.remove(&*path).is_some() {
-                self.by_name.take();
-            }
+            self.remove(&path);
             return Ok(());
         }
-        if self.files.len() == MAX_WORKSPACE_PATHS && !self.files.contains_key(&*path) {
+        if self.shared.files.len() == MAX_WORKSPACE_PATHS && !self.shared.files.contains_key(&*path) {
             return Err(format!("a workspace holds at most {} paths", thousands(MAX_WORKSPACE_PATHS as u64)));
         }
-        let is_too_large = matches!(&file, File::Content(content) if content.len() > MAX_INPUT_BYTES);
-        let refusal =
-            || File::Refused(format!("is larger than the limit of {}", bytes(MAX_INPUT_BYTES as u64)));
-        if self.files.insert(path.into(), if is_too_large { refusal() } else { file }).is_none() {
-            self.by_name.take();
+        let shared = self.changing(&path);
+        if shared.files.insert(path.into(), file.within_limit()).is_none() {
+            shared.by_name.take();
         }
         Ok(())
     }
 
+    /// Says that a path is a symbolic link. `target` is as the link has it, so a relative one starts beside the link.
+    pub fn set_link(&mut self, path: &str, target: &str) -> Result<(), String> {
+        self.link_from_top(path, &normalized(&path::from_folder(split(path).0, target)))
+    }
+
+    fn link_from_top(&mut self, path: &str, target: &str) -> Result<(), String> {
+        self.set(path, File::Outside)?;
+        Arc::make_mut(&mut self.shared).links.insert(join("", path), target.to_owned());
+        Ok(())
+    }
+
+    fn remove(&mut self, path: &str) {
+        let shared = self.changing(path);
+        if shared.files.remove(path).is_some() {
+            shared.by_name.take();
+        }
+    }
+
+    /// Forgets what depends on a path that is about to change.
+    fn changing(&mut self, path: &str) -> &mut Shared {
+        self.filled.remove(path);
+        let shared = Arc::make_mut(&mut self.shared);
+        shared.links.remove(path);
+        shared.project_listing.take();
+        shared
+    }
+
+    /// Adds what was read for a plain path. It can then be looked up, but is not among the paths of its folder.
+    pub(crate) fn fill(&mut self, path: &str, file: Arc<File>) {
+        if *file != File::Unread || *self.get(path) != File::Unread {
+            self.filled.insert(path.to_owned(), file);
+        }
+    }
+
+    /// The same files, with all that was read into `other`.
+    pub(crate) fn filled_like(self, other: Self) -> Self {
+        Self { filled: other.filled, ..self }
+    }
+
     /// What is known of a path.
     pub fn get(&self, path: &str) -> &File {
-        self.files.get(path).or_else(|| self.files.get(&*join("", path))).unwrap_or(if self.is_partial {
-            &File::Unread
-        } else {
-            &File::Missing
-        })
+        let at = |path: &str| self.filled.get(path).map(Arc::as_ref).or_else(|| self.shared.files.get(path));
+        let unknown = if self.is_partial { &File::Unread } else { &File::Missing };
+        at(path).or_else(|| at(&self.follow_links(&join("", path)))).unwrap_or(unknown)
+    }
+
+    /// A plain path with each link in it replaced by its target.
+    pub(crate) fn follow_links<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        let mut path = Cow::Borrowed(path);
+        if self.shared.links.is_empty() {
+            return path;
+        }
+        for _ in 0..MAX_LINKS {
+            let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+            let first_link = ends.find_map(|end| Some((self.shared.links.get(&path[..end])?, end)));
+            let Some((target, end)) = first_link else { break };
+            path = path::child(target, path[end..].trim_start_matches('/')).into();
+        }
+        path
+    }
+
+    /// Whether a folder above a plain path is one that is not looked into.
+    pub(crate) fn is_in_outside_folder(&self, path: &str) -> bool {
+        let path = self.follow_links(path);
+        path.match_indices('/').any(|(end, _)| self.shared.files.get(&path[..end]) == Some(&File::Outside))
     }
 
     /// The listed paths, in byte order.
@@ -100,51 +195,23 @@ impl Workspace {
 
     /// The listed paths in a folder and below it, in byte order.
     pub(crate) fn below(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let folder = join("", folder);
-        let prefix = if folder.is_empty() || folder == "/" { folder } else { folder + "/" };
-        let from_there = self
-            .files
-            .range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded))
-            .take_while(move |(path, _)| path.starts_with(&prefix));
-        from_there.filter(|(_, file)| **file != File::Missing).map(|(path, _)| &**path)
+        let prefix = self.prefix_of(folder);
+        let from_there = self.shared.files.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
+        from_there
+            .take_while(move |(path, _)| path.starts_with(&prefix))
+            .filter(|(_, file)| **file != File::Missing)
+            .map(|(path, _)| &**path)
+    }
+
+    /// How the paths in a folder start.
+    fn prefix_of(&self, folder: &str) -> String {
+        let folder = self.follow_links(&join("", folder)).into_owned();
+        if folder.is_empty() || folder == "/" { folder } else { folder + "/" }
     }
 
     /// The listed paths directly in a folder, in byte order.
     pub(crate) fn directly_in(&self, folder: &str) -> impl Iterator<Item = &str> {
         let plain = join("", folder);
         self.below(folder).filter(move |path| split(path).0 == plain)
-    }
-}
-
-/// A path below a folder, with no `.` and no empty part. `..` is kept, since links give it its meaning.
-pub(crate) fn join(folder: &str, path: &str) -> String {
-    let is_absolute = if folder.is_empty() { path } else { folder }.starts_with(['/', '\\']);
-    let parts = [folder, path].into_iter().flat_map(|path| path.split(['/', '\\']));
-    let mut joined = String::with_capacity(folder.len() + path.len() + 1);
-    for part in parts.filter(|part| !matches!(*part, "" | ".")) {
-        joined.extend((is_absolute || !joined.is_empty()).then_some('/'));
-        joined += part;
-    }
-    if is_absolute && joined.is_empty() { "/".to_owned() } else { joined }
-}
-
-/// A path with `/` between its parts, and with each `..` taken back where there is a part before it.
-pub(crate) fn normalized(path: &str) -> String {
-    let plain = join("", path);
-    let mut parts: Vec<&str> = Vec::new();
-    for part in plain.split('/') {
-        match parts.last() {
-            Some(&last) if part == ".." && last != ".." && !last.is_empty() => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
-}
-
-/// The folder of a path, and its last part.
-pub(crate) fn split(path: &str) -> (&str, &str) {
-    match path.rsplit_once(['/', '\\']) {
-        Some(("", name)) => ("/", name),
-        parts => parts.unwrap_or(("", path)),
     }
 }

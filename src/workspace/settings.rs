@@ -87,7 +87,7 @@ impl Settings {
             source.json_document("names", &mut errors).map(|root| Self::read(&root, codes, &mut errors));
         let is_sound = errors.listed.is_empty();
         findings.add_parse_errors(&SETTINGS_INVALID, errors, Some(&source));
-        settings.filter(|_| is_sound)
+        if is_sound { settings } else { None }
     }
 
     fn read(root: &Node, codes: &[&Code], errors: &mut ParseErrors) -> Self {

@@ -269,10 +269,10 @@ fn examples_and_other_projects() {
 fn a_reason_has_a_code_beside_its_words() {
     for (text, code, words) in [
         ("Create `src/cache.ts`.", "planned", "it is still to be made"),
-        ("`src/cache.ts` was removed.", "said-absent", "it is said not to be there"),
+        ("`src/cache.ts` was removed.", "saidAbsent", "it is said not to be there"),
         ("From memory, it is in `src/cache.ts`.", "guess", "it is declared a guess"),
-        ("See `src/cache.local.ts`.", "git-ignored", "git ignores it"),
-        ("See line 40.", "no-file-named", "no file is named next to it"),
+        ("See `src/cache.local.ts`.", "gitIgnored", "git ignores it"),
+        ("See line 40.", "noFileNamed", "no file is named next to it"),
     ] {
         let report = check(text);
         let claim = &report.details["claims"][0];

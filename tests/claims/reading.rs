@@ -8,6 +8,9 @@ use crate::support::*;
 fn only_what_claims_need_is_asked_for() {
     let (whole, mut files) = (project_with(&[]), Workspace::default());
     whole.paths().for_each(|path| files.set(path, File::Unread).unwrap());
+    // It says which files are the project's, so every claim needs it.
+    assert_eq!(check_in(&files, "`src/db.ts`").needs, [".gitignore"]);
+    files.set(".gitignore", whole.get(".gitignore").clone()).unwrap();
     assert_eq!(check_in(&files, "`src/db.ts` and the `deploy` skill").verdict, Verdict::Pass);
     let report = check_in(&files, "`open` (`db.ts:9`), and `guide.md` is 100 lines. See `color.rs`.");
     assert_eq!(

@@ -218,11 +218,9 @@ fn an_option_past_32_bits_does_not_wrap_round() {
 
 #[test]
 fn long_work_comes_in_slices_with_rising_progress() {
-    let mut job = fsm::start_with_json_options(
-        Source::new("m", up_and_down().to_string()),
-        None,
-        r#"{"maxStates": 1000000}"#,
-    );
+    let mut options = fsm::Options::default();
+    options.max_states = Some(1_000_000);
+    let mut job = fsm::start(Source::new("m", up_and_down().to_string()), options);
     let mut reached = Vec::new();
     let report = loop {
         match job.step() {

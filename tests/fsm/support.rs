@@ -1,7 +1,8 @@
 //! Short ways to write a model and to read a report.
 
+use groundcheck::api::Run;
 use groundcheck::fsm::{self, Details, Status};
-use groundcheck::{Finding, Report, Source};
+use groundcheck::{Finding, ProjectFiles, Report, Source};
 use serde_json::{Value, json};
 
 pub(crate) fn check_bytes(bytes: impl Into<Vec<u8>>) -> Report {
@@ -13,14 +14,17 @@ pub(crate) fn check(model: &Value) -> Report {
 }
 
 pub(crate) fn check_with(model: &Value, options: Value) -> Report {
-    fsm::start_with_json_options(Source::new("model.json", format!("{model:#}")), None, &options.to_string())
-        .finish(|_| {})
+    check_model(json!({ "name": "model.json", "text": format!("{model:#}") }), Value::Null, options)
 }
 
 pub(crate) fn compare(before: impl AsRef<str>, after: impl AsRef<str>, options: Value) -> Report {
-    let before = Source::new("before", before.as_ref());
-    fsm::start_with_json_options(Source::new("after", after.as_ref()), Some(before), &options.to_string())
-        .finish(|_| {})
+    let before = json!({ "name": "before", "text": before.as_ref() });
+    check_model(json!({ "name": "after", "text": after.as_ref() }), before, options)
+}
+
+fn check_model(input: Value, before: Value, options: Value) -> Report {
+    let request = json!({ "verb": "checkModel", "input": input, "before": before, "options": options });
+    Run::from_json(&request.to_string(), ProjectFiles::none()).finish().report
 }
 
 #[track_caller]

@@ -8,10 +8,12 @@ use quote::ToTokens;
 /// A module may use those of the layers before its own.
 const BASE: &[&[&str]] = &[&["limits"], &["util"], &["source"], &["report"], &["workspace"], &["code"]];
 const CHECKERS: &[&str] = &["claims", "envelope", "fsm", "record", "repro", "trace"];
+/// The gate applies the checkers of claims and records.
+const POLICY: &[&str] = &["gate"];
 const ABOVE: &[&str] = &["api", "lib"];
 
 fn layer(module: &str) -> Option<usize> {
-    BASE.iter().chain([&CHECKERS, &ABOVE]).position(|layer| layer.contains(&module))
+    BASE.iter().chain([&CHECKERS, &POLICY, &ABOVE]).position(|layer| layer.contains(&module))
 }
 
 /// The first name of each path that starts with `crate::`.

@@ -94,17 +94,25 @@ fn of_item(item: &Item) -> Vec<String> {
     }
 }
 
+fn name_in(line: &str) -> Option<String> {
+    line.split(|mark: char| !mark.is_alphanumeric() && mark != '_').nth(1).map(str::to_owned)
+}
+
 fn surface() -> BTreeSet<String> {
     let sources = crate::sources();
+    // Some items are written in `api`, and are public at the crate's root.
+    let root_items = sources.iter().filter(|(module, _)| module == "lib").flat_map(|(_, file)| &file.items);
+    let at_the_root = BTreeSet::from_iter(root_items.flat_map(of_item).filter_map(|line| name_in(&line)));
     let mut lines = BTreeSet::new();
     for (module, file) in &sources {
-        let is_own = ["claims", "envelope", "fsm", "limits", "record", "repro", "trace"].contains(&&**module);
-        let place = if is_own { module } else { "crate" };
-        lines.extend(file.items.iter().flat_map(of_item).map(|line| (place, line)));
+        let is_own =
+            ["claims", "envelope", "fsm", "gate", "limits", "record", "repro", "trace"].contains(&&**module);
+        for line in file.items.iter().flat_map(of_item) {
+            let is_of_api =
+                module == "api" && !name_in(&line).is_some_and(|name| at_the_root.contains(&name));
+            lines.insert((if is_own || is_of_api { module } else { "crate" }, line));
+        }
     }
-    let name_in = |line: &str| {
-        line.split(|mark: char| !mark.is_alphanumeric() && mark != '_').nth(1).map(str::to_owned)
-    };
     let is_about_another = |line: &str| line.starts_with("use ") || line.starts_with("impl ");
     let defined = BTreeSet::from_iter(
         lines.iter().filter(|(_, line)| !is_about_another(line)).map(|(place, line)| (*place, name_in(line))),

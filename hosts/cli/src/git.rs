@@ -8,6 +8,8 @@ use groundcheck::{File, Workspace};
 use crate::Failure;
 use crate::system::System;
 
+const LINK_MODE: &str = "120000";
+
 /// Whether a commit, given by its full hash, has a file. `path` is from the root.
 pub(crate) fn has_file(root: &Path, commit: &str, path: &str, system: &dyn System) -> bool {
     let question = format!("{commit}^{{commit}}:./{path}\n");
@@ -20,8 +22,13 @@ pub(crate) fn has_file(root: &Path, commit: &str, path: &str, system: &dyn Syste
 /// The files of one commit, below the root.
 pub(crate) struct Commit {
     root: PathBuf,
-    /// Each path with its object. A submodule and a link have none.
-    objects: HashMap<String, Option<String>>,
+    objects: HashMap<String, Object>,
+}
+
+struct Object {
+    /// Such as `100644` for a regular file.
+    mode: String,
+    hash: String,
 }
 
 impl Commit {
@@ -35,11 +42,12 @@ impl Commit {
             .map_err(failure())?;
         let entry = |line: &str| {
             let (facts, path) = line.split_once('\t')?;
-            Some((
-                // As a workspace names it.
-                path.replace('\\', "/"),
-                facts.rsplit(' ').next().filter(|_| facts.starts_with("100")).map(str::to_owned),
-            ))
+            let object = Object {
+                mode: facts.split(' ').next()?.to_owned(),
+                hash: facts.rsplit(' ').next()?.to_owned(),
+            };
+            // As a workspace names it.
+            Some((path.replace('\\', "/"), object))
         };
         Ok(Self {
             root: root.to_owned(),
@@ -47,22 +55,34 @@ impl Commit {
         })
     }
 
-    pub(crate) fn listing(&self) -> Result<Workspace, Failure> {
+    /// With no file read.
+    pub(crate) fn snapshot(&self, system: &dyn System) -> Result<Workspace, Failure> {
         let mut files = Workspace::default();
-        for (path, object) in &self.objects {
-            files.set(path, if object.is_some() { File::Unread } else { File::Outside }).map_err(Failure)?;
+        let mut links = Vec::new();
+        for (path, Object { mode, .. }) in &self.objects {
+            // What is neither a file nor a link is a submodule.
+            files
+                .set(path, if mode.starts_with("100") { File::Unread } else { File::Outside })
+                .map_err(Failure)?;
+            if mode == LINK_MODE {
+                links.push(path.clone());
+            }
+        }
+        for (path, content) in links.iter().zip(self.read(&links, system)?) {
+            if let File::Content(target) = content {
+                files.set_link(path, &String::from_utf8_lossy(&target)).map_err(Failure)?;
+            }
         }
         Ok(files)
     }
 
     /// All with one run of git.
-    pub(crate) fn read(&self, paths: &[&String], system: &dyn System) -> Result<Vec<File>, Failure> {
-        let question: String = paths
-            .iter()
-            .map(|path| {
-                format!("{}\n", self.objects.get(*path).and_then(Option::as_deref).unwrap_or_default())
-            })
-            .collect();
+    pub(crate) fn read(&self, paths: &[String], system: &dyn System) -> Result<Vec<File>, Failure> {
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let hash = |path: &String| self.objects.get(path).map_or("", |object| &object.hash);
+        let question: String = paths.iter().flat_map(|path| [hash(path), "\n"]).collect();
         let answer = system
             .git(&self.root, &["cat-file", "--batch=%(objectsize)"], question.as_bytes())
             .map_err(Failure::of("the commit's files cannot be read"))?;

@@ -4,8 +4,7 @@
 
 mod args;
 mod check;
-mod claims;
-mod confined;
+mod disk;
 mod envelope;
 mod explain;
 mod fsm;
@@ -13,15 +12,17 @@ mod git;
 mod hook;
 mod human;
 mod input;
+mod inside_root;
+pub mod lock;
 mod output;
 mod places;
 mod positioned;
 mod progress;
+mod project;
 mod record;
 mod repro;
 mod system;
 mod trace;
-mod tree;
 
 use std::ffi::OsString;
 use std::io;
@@ -32,7 +33,7 @@ use groundcheck::Verdict;
 use groundcheck::wording::printable;
 pub use places::folder_of;
 pub use positioned::{Offsets, Positioned};
-pub use system::{Entry, Log, Stream, System};
+pub use system::{Entry, Log, Status, Stream, System};
 
 /// Why a command could not do its work. It exits as for an invalid input.
 struct Failure(String);
@@ -73,10 +74,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, system: &dyn System) -
 
 fn dispatch(command: Command, system: &dyn System) -> Result<u8, Failure> {
     match command {
-        Command::Check(arguments) => check::check(&arguments, system),
-        Command::Claims(ClaimsCommand::Check(arguments)) => claims::check(&arguments, system),
+        Command::Check(arguments) => check::any_kind(&arguments, system),
+        Command::Claims(ClaimsCommand::Check(arguments)) => check::claims(&arguments, system),
         Command::Claims(ClaimsCommand::Registry(arguments)) | Command::Registry(arguments) => {
-            claims::registry(&arguments, system)
+            check::registry(&arguments, system)
         }
         Command::Fsm(FsmCommand::Check(arguments)) => fsm::check(&arguments, system),
         Command::Fsm(FsmCommand::Convert(arguments)) => fsm::convert(&arguments, system),
@@ -102,9 +103,10 @@ fn usage(error: &clap::Error, system: &dyn System) -> Result<(), Failure> {
     )?)
 }
 
-/// The time that was given, or else the clock's.
-fn now(given: Option<&String>, system: &dyn System) -> Result<String, Failure> {
-    given
-        .cloned()
-        .map_or_else(|| Ok(system.now().map_err(Failure::of("the time is not known"))?.precise()), Ok)
+/// Options with the clock's time as `now`, unless one was given.
+fn with_time(mut options: serde_json::Value, system: &dyn System) -> Result<serde_json::Value, Failure> {
+    if options["now"].is_null() {
+        options["now"] = system.now().map_err(Failure::of("the time is not known"))?.precise().into();
+    }
+    Ok(options)
 }

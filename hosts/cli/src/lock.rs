@@ -1,122 +1,132 @@
-//! Keeps out writers in Node and under WASI. They cannot see a file lock, and wait while `NAME.lock` is there.
+//! The lock that keeps two writers of a file apart, whichever hosts they run on.
+//!
+//! Node and WASI have no file locks, so a writer holds `NAME.lock`, the marker, and others wait while it is there.
+//! Native writers first queue on a file lock. Their marker is an empty file and the others' a folder, so the marker of a
+//! native writer that was killed is known at once by the next.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::any::Any;
+use std::io::{self, ErrorKind, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// A folder that is older was left by a process that was killed.
+use crate::system::{Entry, Log, Status, System};
+
+/// A marker that is older was left by a process that was killed.
 const STALE: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(5);
 
-/// Theirs is a folder and this one an empty file, so that what a killed native writer leaves is known at once.
-struct Marker(PathBuf);
+/// The right to write a file, which no other process has until this is dropped.
+pub struct Locked<'a, Held> {
+    /// First, so that it goes while the file lock is still held.
+    _marker: Option<Marker<'a>>,
+    pub(crate) held: Held,
+}
 
-impl Marker {
-    /// For the holder of the file lock only.
-    fn take(path: &Path) -> io::Result<Option<Self>> {
-        let marker = path.with_added_extension("lock");
-        loop {
-            match File::create_new(&marker) {
-                Ok(_) => return Ok(Some(Self(marker))),
-                // Where none can be made, no other host can write either.
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Ok(None),
-                Err(_) => {}
-            }
-            let Ok(found) = fs::symlink_metadata(&marker) else { continue };
-            if !found.is_dir() && !is_native(&found) {
-                return Ok(None);
-            }
-            if is_left_over(&found) {
-                clear(&marker)?;
-            }
-            std::thread::sleep(PAUSE);
+/// Waits for the turn to replace a file.
+pub(crate) fn for_replacing<'a>(path: &Path, system: &'a dyn System) -> io::Result<Locked<'a, Box<dyn Any>>> {
+    let held = system.queue_for_replacing(path)?;
+    Ok(Locked { _marker: Marker::take(path, system)?, held })
+}
+
+/// Waits for the turn to add to a file, which is made if it is not there.
+pub fn for_appending<'a>(path: &Path, system: &'a dyn System) -> io::Result<Locked<'a, Box<dyn Log>>> {
+    let held = system.open_for_appending(path)?;
+    Ok(Locked { _marker: Marker::take(path, system)?, held })
+}
+
+/// Adds a line to a file in one write. A line that was left unfinished is ended first.
+pub(crate) fn append_line(path: &Path, line: &str, system: &dyn System) -> io::Result<()> {
+    let mut locked = for_appending(path, system)?;
+    let file = &mut locked.held;
+    let mut last = [b'\n'];
+    if file.seek(SeekFrom::End(0))? > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    file.write_all(format!("{}{line}\n", if last == [b'\n'] { "" } else { "\n" }).as_bytes())
+}
+
+struct Marker<'a> {
+    path: PathBuf,
+    system: &'a dyn System,
+}
+
+impl<'a> Marker<'a> {
+    /// None if no marker can be made, and a file lock is enough: no host without one can write there either.
+    fn take(file: &Path, system: &'a dyn System) -> io::Result<Option<Self>> {
+        let path = file.with_added_extension("lock");
+        match wait_and_make(&path, system)? {
+            Ok(()) => Ok(Some(Self { path, system })),
+            Err(_) if system.has_file_locks() => Ok(None),
+            Err(why_not) => Err(why_not),
         }
     }
 }
 
-fn is_native(found: &Metadata) -> bool {
-    found.is_file() && found.len() == 0
+/// The inner error says why there can be no marker at this path.
+fn wait_and_make(marker: &Path, system: &dyn System) -> io::Result<io::Result<()>> {
+    loop {
+        match system.make_lock_marker(marker) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            made => return Ok(made),
+        }
+        match system.status(marker) {
+            Ok(found) if found.entry != Entry::Folder && !is_native(&found) => {
+                return Ok(Err(io::Error::other(format!(
+                    "`{}` is in the way of its lock",
+                    marker.display()
+                ))));
+            }
+            Ok(found) if is_left_over(&found, system) => clear(marker, system)?,
+            // It is held, or has just been given up.
+            _ => {}
+        }
+        system.pause(PAUSE);
+    }
 }
 
-/// No native writer is at work while this one holds the file lock.
-fn is_left_over(found: &Metadata) -> bool {
-    let age = found.modified().map(|time| time.elapsed().unwrap_or_else(|ahead| ahead.duration()));
-    is_native(found) || age.is_ok_and(|age| age > STALE)
+fn is_native(found: &Status) -> bool {
+    found.entry == Entry::File && found.size == 0
 }
 
-/// One waiter at a time, or a second could remove the lock that the first has taken since. The marker is made anew
-/// and not taken over, since with its old time the other hosts would clear it while it is held.
-fn clear(marker: &Path) -> io::Result<()> {
+fn is_left_over(found: &Status, system: &dyn System) -> bool {
+    // No other native writer is at work while this one holds the file lock.
+    found.age > STALE || (is_native(found) && system.has_file_locks())
+}
+
+/// One waiter at a time, or a second could remove the marker that the first has made since. The marker is made anew and
+/// not taken over, since with its old time the other hosts would clear it while it is held.
+fn clear(marker: &Path, system: &dyn System) -> io::Result<()> {
     let turn = marker.with_added_extension("clear");
-    let remove_if_left_over = |path: &Path| match fs::symlink_metadata(path) {
-        Ok(found) if is_native(&found) => fs::remove_file(path),
-        Ok(found) if is_left_over(&found) => fs::remove_dir(path),
-        _ => Ok(()),
-    };
-    match fs::create_dir(&turn) {
-        Ok(()) => remove_if_left_over(marker).and(fs::remove_dir(&turn)),
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => remove_if_left_over(&turn),
+    match system.make_folder(&turn) {
+        Ok(()) => remove_if_left_over(marker, system).and(remove(&turn, Entry::Folder, system)),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => remove_if_left_over(&turn, system),
         Err(error) => Err(error),
     }
 }
 
-impl Drop for Marker {
+fn remove_if_left_over(path: &Path, system: &dyn System) -> io::Result<()> {
+    match system.status(path) {
+        Ok(found) if is_left_over(&found, system) => {
+            // Removing a folder fails for a file that has content, which is no marker and must stay.
+            remove(path, if is_native(&found) { Entry::File } else { Entry::Folder }, system)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn remove(path: &Path, entry: Entry, system: &dyn System) -> io::Result<()> {
+    match system.remove(path, entry) {
+        // Another waiter came first.
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
+impl Drop for Marker<'_> {
     fn drop(&mut self) {
-        // One that stays is replaced by the next writer.
-        let _ = fs::remove_file(&self.0);
-    }
-}
-
-/// An open file, with the right to write that no other process has until it is dropped.
-pub(crate) struct Locked {
-    /// First, so that it goes while the file lock is still held.
-    _marker: Option<Marker>,
-    file: File,
-}
-
-impl Locked {
-    /// Waits for its turn to write to `path`. Native writers queue on `file`.
-    pub(crate) fn take(file: File, path: &Path) -> io::Result<Self> {
-        file.lock()?;
-        Ok(Self { _marker: Marker::take(path)?, file })
-    }
-}
-
-impl Read for Locked {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer)
-    }
-}
-
-impl Seek for Locked {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
-}
-
-impl Write for Locked {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_marker_that_was_left_over_does_not_look_stale_once_it_is_held() {
-        let folder = tempfile::tempdir().unwrap();
-        let marker = folder.path().join("t.lock");
-        File::create(&marker).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-        let held = Marker::take(&folder.path().join("t")).unwrap();
-        assert!(fs::metadata(&marker).unwrap().modified().unwrap() > std::time::UNIX_EPOCH + STALE);
-        drop(held);
-        assert!(!marker.exists());
+        let entry = if self.system.has_file_locks() { Entry::File } else { Entry::Folder };
+        // One that stays is cleared by a later writer.
+        let _ = self.system.remove(&self.path, entry);
     }
 }

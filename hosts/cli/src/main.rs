@@ -1,6 +1,5 @@
 //! The `groundcheck` command on a real operating system.
 
-mod lock;
 mod native;
 mod process;
 

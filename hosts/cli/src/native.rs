@@ -9,9 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use groundcheck::Time;
 use groundcheck::repro::Ending;
-use groundcheck_cli::{Entry, Log, Stream, System, folder_of};
-
-use crate::lock::Locked;
+use groundcheck_cli::{Entry, Log, Status, Stream, System, folder_of};
 
 pub(crate) struct Native {
     started: Instant,
@@ -63,6 +61,12 @@ impl System for Native {
         Ok(entry(path.symlink_metadata()?.file_type()))
     }
 
+    fn status(&self, path: &Path) -> io::Result<Status> {
+        let found = path.symlink_metadata()?;
+        let age = found.modified()?.elapsed().unwrap_or_else(|ahead| ahead.duration());
+        Ok(Status { entry: entry(found.file_type()), size: found.len(), age })
+    }
+
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Entry)>> {
         folder
             .read_dir()?
@@ -72,6 +76,10 @@ impl System for Native {
 
     fn make_folder(&self, path: &Path) -> io::Result<()> {
         fs::create_dir(path)
+    }
+
+    fn remove(&self, path: &Path, entry: Entry) -> io::Result<()> {
+        if entry == Entry::Folder { fs::remove_dir(path) } else { fs::remove_file(path) }
     }
 
     fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
@@ -87,14 +95,14 @@ impl System for Native {
         file.persist(path).map(drop).map_err(|failed| failed.error)
     }
 
-    fn lock_for_replacing(&self, path: &Path) -> io::Result<Box<dyn Any>> {
+    fn queue_for_replacing(&self, path: &Path) -> io::Result<Box<dyn Any>> {
         // Not on the file, which is replaced. On Unix the folder can be locked, which leaves no file to ignore.
         let lock = if cfg!(unix) {
             File::open(folder_of(path))?
         } else {
             File::create(path.with_extension("lock"))?
         };
-        let lock = Locked::take(lock, path)?;
+        lock.lock()?;
         // A draft that is there now was left by a process that was killed.
         for (name, _) in self
             .list(&folder_of(path))?
@@ -106,9 +114,18 @@ impl System for Native {
         Ok(Box::new(lock))
     }
 
-    fn lock_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>> {
+    fn open_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>> {
         let file = File::options().read(true).append(true).create(true).open(path)?;
-        Ok(Box::new(Locked::take(file, path)?))
+        file.lock()?;
+        Ok(Box::new(file))
+    }
+
+    fn has_file_locks(&self) -> bool {
+        true
+    }
+
+    fn make_lock_marker(&self, path: &Path) -> io::Result<()> {
+        File::create_new(path).map(drop)
     }
 
     fn run(&self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)> {
@@ -124,6 +141,10 @@ impl System for Native {
         since_1970
             .and_then(|time| Time::from_unix_millis(time.as_millis() as u64))
             .ok_or_else(|| io::Error::other("the clock is not set"))
+    }
+
+    fn pause(&self, time: Duration) {
+        std::thread::sleep(time);
     }
 
     fn random(&self, bytes: &mut [u8]) -> io::Result<()> {
@@ -152,5 +173,22 @@ impl System for Native {
 
     fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marker_that_was_left_over_does_not_look_stale_once_it_is_held() {
+        let folder = tempfile::tempdir().unwrap();
+        let marker = folder.path().join("t.lock");
+        File::create(&marker).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        let system = Native::new();
+        let held = groundcheck_cli::lock::for_appending(&folder.path().join("t"), &system).unwrap();
+        assert!(system.status(&marker).unwrap().age < Duration::from_secs(3600));
+        drop(held);
+        assert!(!marker.exists());
     }
 }

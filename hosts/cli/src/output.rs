@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use groundcheck::api::Answer;
 use groundcheck::{Format, Kind, Report, Source, Verdict, format_report, format_sarif};
 
 use crate::Failure;
@@ -109,6 +110,18 @@ impl Output {
             }
         };
         Ok(write_line(system, self.stream, &text)?)
+    }
+
+    pub(crate) fn add_answer(
+        &mut self,
+        answer: Answer,
+        path: &Path,
+        system: &dyn System,
+    ) -> Result<(), Failure> {
+        // Only these formats show the source, and hiding a record's secrets in it takes time.
+        let shows_source = matches!(self.format, OutputFormat::Human | OutputFormat::Ecl);
+        let source = if shows_source { answer.source() } else { None };
+        self.add(answer.report, path, source.as_deref(), system)
     }
 
     /// Gives the exit status.

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use groundcheck::Progress;
 use groundcheck::wording::counted;
-use groundcheck::{Job, Progress, Report};
 
 use crate::output::is_capable_terminal;
 use crate::system::{Stream, System};
@@ -13,23 +13,36 @@ const REDRAWN_EVERY: Duration = Duration::from_millis(80);
 const BAR_CELLS: u64 = 24;
 const CLEAR_LINE: &str = "\r\x1b[K";
 
-pub(crate) fn run_with_progress(job: Job<Report>, system: &dyn System) -> Report {
-    if !is_capable_terminal(system, Stream::Err) {
-        return job.finish(|_| {});
+/// It is cleared when it is dropped. It is a courtesy, so a terminal that has gone away does not stop the check.
+pub(crate) struct ProgressBar<'a> {
+    system: &'a dyn System,
+    next_draw: Duration,
+    is_drawn: bool,
+}
+
+impl<'a> ProgressBar<'a> {
+    pub(crate) fn new(system: &'a dyn System) -> Self {
+        Self { system, next_draw: system.elapsed() + FIRST_DRAWN_AFTER, is_drawn: false }
     }
-    let mut next_draw = system.elapsed() + FIRST_DRAWN_AFTER;
-    let mut is_drawn = false;
-    // The bar is a courtesy, so a terminal that has gone away does not stop the check.
-    let report = job.finish(|progress| {
-        if system.elapsed() >= next_draw {
-            let _ = system.write(Stream::Err, &format!("{CLEAR_LINE}{}", bar(progress)));
-            (next_draw, is_drawn) = (system.elapsed() + REDRAWN_EVERY, true);
+
+    pub(crate) fn show(&mut self, progress: Progress) {
+        if self.system.elapsed() < self.next_draw {
+            return;
         }
-    });
-    if is_drawn {
-        let _ = system.write(Stream::Err, CLEAR_LINE);
+        self.next_draw = self.system.elapsed() + REDRAWN_EVERY;
+        if is_capable_terminal(self.system, Stream::Err) {
+            let _ = self.system.write(Stream::Err, &format!("{CLEAR_LINE}{}", bar(progress)));
+            self.is_drawn = true;
+        }
     }
-    report
+}
+
+impl Drop for ProgressBar<'_> {
+    fn drop(&mut self) {
+        if self.is_drawn {
+            let _ = self.system.write(Stream::Err, CLEAR_LINE);
+        }
+    }
 }
 
 fn bar(progress: Progress) -> String {

@@ -3,29 +3,28 @@
 use std::path::Path;
 use std::time::Duration;
 
+use groundcheck::Kind;
 use groundcheck::repro::{self, Session};
 use groundcheck::wording::printable;
-use groundcheck::{Kind, Source};
+use serde_json::json;
 
 use crate::Failure;
 use crate::args::{ReproCheck, ReproRun};
-use crate::input::{MOST_BYTES, name_of, read_source};
+use crate::input::MOST_BYTES;
 use crate::output::{Output, write_line};
 use crate::places::folder_of;
+use crate::project::Project;
 use crate::system::{Entry, Stream, System};
 
 pub(crate) fn check(arguments: &ReproCheck, system: &dyn System) -> Result<u8, Failure> {
-    let mut output = Output::of_inputs(Kind::Repro, &arguments.files, &arguments.common, system)?;
-    for path in &arguments.files {
-        let source = read_source(path, system);
-        let report = source.as_ref().map_or_else(|unreadable| unreadable.report(Kind::Repro), repro::check);
-        output.add(report, path, source.as_ref().ok(), system)?;
-    }
-    output.finish(system)
+    let output = Output::of_inputs(Kind::Repro, &arguments.files, &arguments.common, system)?;
+    let request = json!({ "verb": "checkReproduction", "options": arguments });
+    Project::open(&output.root, None, system)?.check_each(&arguments.files, request, output)
 }
 
 pub(crate) fn run(arguments: &ReproRun, system: &dyn System) -> Result<u8, Failure> {
-    let (mut output, path) = (Output::new(Kind::Repro, &arguments.common, system)?, &arguments.output);
+    let output = Output::new(Kind::Repro, &arguments.common, system)?;
+    let path = &arguments.output;
     make_sure_of_place(arguments, system)?;
     let command: Vec<String> =
         arguments.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
@@ -57,9 +56,8 @@ pub(crate) fn run(arguments: &ReproRun, system: &dyn System) -> Result<u8, Failu
     system
         .replace_file(path, &record)
         .map_err(Failure::of(format!("`{}` cannot be written", path.display())))?;
-    let source = Source::new(name_of(path), record);
-    output.add(repro::check(&source), path, Some(&source), system)?;
-    output.finish(system)
+    let request = json!({ "verb": "checkReproduction" });
+    Project::open(&output.root, None, system)?.check_each(std::slice::from_ref(path), request, output)
 }
 
 /// Asked before the attempts, which may take long.

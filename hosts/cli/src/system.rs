@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::ffi::OsString;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,6 +17,16 @@ pub enum Entry {
     Folder,
     Link,
     Other,
+}
+
+/// What is at a path, with no link followed.
+pub struct Status {
+    #[allow(missing_docs)]
+    pub entry: Entry,
+    /// In bytes.
+    pub size: u64,
+    /// How far the time of its last change is from now. After the clock was set back, that time is still to come.
+    pub age: Duration,
 }
 
 /// Where output goes.
@@ -51,25 +61,30 @@ pub trait System {
         self.kind(&self.resolve(path)?)
     }
 
+    /// The same as `kind`, with more facts.
+    fn status(&self, path: &Path) -> io::Result<Status>;
     /// What is in a folder.
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Entry)>>;
     /// Makes one folder, in a parent that exists.
     fn make_folder(&self, path: &Path) -> io::Result<()>;
+    /// Removes a file or an empty folder, and fails if it is not of that kind.
+    fn remove(&self, path: &Path, entry: Entry) -> io::Result<()>;
     /// Makes or replaces a file, all at once or not at all.
     fn replace_file(&self, path: &Path, content: &str) -> io::Result<()>;
-    /// Waits until no other process holds this lock, and holds it until the result is dropped.
-    fn lock_for_replacing(&self, path: &Path) -> io::Result<Box<dyn Any>>;
-    /// Makes a file if it is not there, and holds its lock until the result is dropped.
-    fn lock_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>>;
-    /// Adds a line to a file, in one write and under a lock. A line that was left unfinished is ended first.
-    fn append_line(&self, path: &Path, line: &str) -> io::Result<()> {
-        let mut file = self.lock_for_appending(path)?;
-        let mut last = [b'\n'];
-        if file.seek(SeekFrom::End(0))? > 0 {
-            file.seek(SeekFrom::End(-1))?;
-            file.read_exact(&mut last)?;
-        }
-        file.write_all(format!("{}{line}\n", if last == [b'\n'] { "" } else { "\n" }).as_bytes())
+    /// Opens a file, which is made if it is not there. A host that has file locks waits for its lock, and holds that
+    /// until the result is dropped.
+    fn open_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>>;
+    /// A host that has file locks waits for the one that stands for replacing this file, and holds it likewise.
+    fn queue_for_replacing(&self, _path: &Path) -> io::Result<Box<dyn Any>> {
+        Ok(Box::new(()))
+    }
+    /// Whether those two lock anything.
+    fn has_file_locks(&self) -> bool {
+        false
+    }
+    /// Makes a folder or, on a host that has file locks, an empty file. It fails if anything is there.
+    fn make_lock_marker(&self, path: &Path) -> io::Result<()> {
+        self.make_folder(path)
     }
     /// Runs a program with no shell and no input, and gives how it ended and what it printed.
     fn run(&self, command: &[OsString], limit: Duration) -> io::Result<(Ending, String)>;
@@ -77,6 +92,8 @@ pub trait System {
     fn git(&self, folder: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>>;
     /// The time.
     fn now(&self) -> io::Result<Time>;
+    /// Sleeps.
+    fn pause(&self, time: Duration);
     /// Fills a buffer with random bytes.
     fn random(&self, bytes: &mut [u8]) -> io::Result<()>;
     /// Writes and flushes.

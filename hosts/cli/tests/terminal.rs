@@ -26,9 +26,15 @@ impl System for Pretend {
         Box::new(io::empty())
     }
 
-    fn lock_for_replacing(&self, _: &Path) -> io::Result<Box<dyn std::any::Any>> {
+    fn status(&self, _: &Path) -> io::Result<groundcheck_cli::Status> {
         Err(io::ErrorKind::Unsupported.into())
     }
+
+    fn remove(&self, _: &Path, _: Entry) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn pause(&self, _: Duration) {}
 
     fn git(&self, _: &Path, _: &[&str], _: &[u8]) -> io::Result<Vec<u8>> {
         Err(io::ErrorKind::Unsupported.into())
@@ -54,7 +60,7 @@ impl System for Pretend {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn lock_for_appending(&self, _: &Path) -> io::Result<Box<dyn groundcheck_cli::Log>> {
+    fn open_for_appending(&self, _: &Path) -> io::Result<Box<dyn groundcheck_cli::Log>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

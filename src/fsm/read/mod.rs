@@ -7,7 +7,6 @@ pub(super) mod schema;
 mod scope;
 mod transitions;
 
-pub(super) use properties::state_mapping;
 use scope::Scope;
 
 use super::inputs;

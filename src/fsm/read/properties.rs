@@ -127,7 +127,7 @@ impl<'a> ModelReader<'a> {
 }
 
 /// An object from old ids to new ones.
-pub(in crate::fsm) fn state_mapping(errors: &mut ParseErrors, mapping: Field) -> Vec<(String, String, Span)> {
+fn state_mapping(errors: &mut ParseErrors, mapping: Field) -> Vec<(String, String, Span)> {
     if !matches!(mapping.node.value, Value::Object(_)) {
         errors.mismatch::<()>(mapping, "an object from old state ids to new ones");
     }

@@ -180,12 +180,14 @@ fn verify_quote(auditor: &mut Auditor, record: &Node, item: &mut WeighedEvidence
 
 /// What the file has where a quote was found, or else where it is cited. None if the file has no such line.
 fn actual_text(file: &CitedFile, evidence: &Evidence, covered: &[usize]) -> Option<String> {
-    let (first, length) = match *covered {
-        [first, .., last] => (first, last - first + 1),
-        _ => (usize::try_from(evidence.line).ok()?, evidence.quote.trim_end().lines().count()),
+    let shown = match *covered {
+        [first, .., last] => Lines { first: first as u64, last: last as u64 },
+        _ => {
+            let further_lines = evidence.quote.trim_end().lines().skip(1).count() as u64;
+            Lines { first: evidence.line, last: evidence.line.saturating_add(further_lines) }
+        }
     };
-    let numbers = (first..=file.code.line_count()).take(length.min(MAX_SHOWN_LINES));
-    let lines: Vec<&str> = numbers.map(|number| file.code.line(number)).collect();
+    let lines: Vec<&str> = file.code.cited_lines(shown).take(MAX_SHOWN_LINES).collect();
     if lines.is_empty() { None } else { Some(lines.join("\n")) }
 }
 

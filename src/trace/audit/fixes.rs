@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::code::{Lines, PATH_NOT_FOUND, line_fix_title, parse_line_number, path_fix_title};
 use crate::report::{DraftFix, Finding, Safety};
 use crate::source::{Source, Span};
-use crate::trace::files::{Files, Found};
+use crate::trace::files::{Files, Lookup};
 
 /// Adds its fixes to a finding about the field whose value stands at `span`.
 pub(super) fn with_fixes(mut finding: Finding, source: &Source, span: Span, files: &Files) -> Finding {
@@ -45,7 +45,7 @@ fn line_fix(value: &str, path: &str, line: u64, files: &Files) -> Option<DraftFi
     let last_span = digits_from(first_span.end);
     let first = parse_line_number(&value[first_span.clone()])?;
     let last = parse_line_number(&value[last_span.clone().unwrap_or(first_span.clone())])?;
-    let Found::Files(found) = files.find(path) else { return None };
+    let Lookup::Files(found) = files.find(path) else { return None };
     let file = found.iter().find(|file| file.code.path == path)?;
     let corrected = file.code.range_from(line, Lines { first, last: last.max(first) });
     let mut edits = vec![(first_span, corrected.first.to_string())];

@@ -3,6 +3,7 @@
 mod evidence;
 mod failure;
 mod fields;
+mod fixes;
 mod grounding;
 mod measured;
 mod order;
@@ -114,7 +115,8 @@ impl<'t> Auditor<'t> {
             self.errors += 1;
         }
         self.findings.add_as(finding.severity, code, || {
-            let finding = finding.at(&self.trace.source, span);
+            let source = &self.trace.source;
+            let finding = fixes::with_fixes(finding, source, span, &self.files).at(source, span);
             match self.subject {
                 Some(id) => finding.with("pathId", id),
                 None => finding,

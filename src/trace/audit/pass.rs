@@ -139,8 +139,7 @@ fn check_own_branch(auditor: &mut Auditor, case: &Case, all: &Branches) {
     }
     own.retain(|branch| all.paths == 1 || all.counts[branch] < all.paths);
     let covers = |item: &WeighedEvidence, Branch { file, lines, .. }: &Branch| {
-        auditor.files.is_same_file(file, &item.path)
-            && item.covered.iter().any(|line| (lines.first..=lines.last).contains(line))
+        auditor.files.is_same_file(file, &item.path) && item.covered.iter().any(|&line| lines.contains(line))
     };
     if own.iter().any(|branch| case.strong().any(|item| covers(item, branch))) {
         return;

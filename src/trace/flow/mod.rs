@@ -81,7 +81,9 @@ pub fn plan_paths(source: &Source, options: &PathsOptions) -> Report {
     let walks = match cover::cover(&graph, &usable) {
         Ok(walks) => walks,
         Err(limit) => {
-            return invalid(ParseError::new(source.line_span(1), limit, "Trace its parts one by one.").into());
+            return invalid(
+                ParseError::new(source.line_span(1), limit, "Trace its parts one by one.").into(),
+            );
         }
     };
     let mut findings = Collector::default();

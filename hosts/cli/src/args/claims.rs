@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use serde::Serialize;
 
 use super::{Common, EXIT_CODES};
 
@@ -17,23 +18,31 @@ pub(crate) enum ClaimsCommand {
 
 #[derive(Args)]
 pub(crate) struct Revision {
-    /// For documents and the registry: look at the files of this commit, and not at the working tree
+    /// Hold the input against the files of this commit, and not against the working tree
     #[arg(long, value_name = "COMMIT")]
     pub rev: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct ClaimsCheck {
     /// Markdown or plain text, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
+    #[serde(skip)]
     pub files: Vec<PathBuf>,
+    /// The most configurations to search in each state machine [default: 200000]
+    #[arg(long, value_name = "N", value_parser = super::fsm::count)]
+    pub max_states: Option<u64>,
     #[command(flatten)]
+    #[serde(skip)]
     pub revision: Revision,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Registry {
     /// Only these: skill, agent, command, hook, source, test, doc, config, other
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
@@ -45,15 +54,19 @@ pub(crate) struct Registry {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub fields: Option<Vec<String>>,
     #[command(flatten)]
+    #[serde(skip)]
     pub revision: Revision,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Check {
     /// Files or folders, or `-` for standard input
     #[arg(required = true, value_name = "PATH")]
+    #[serde(skip)]
     pub paths: Vec<PathBuf>,
     /// For envelopes: the folder of contracts
     #[arg(long, value_name = "DIR")]
@@ -63,12 +76,15 @@ pub(crate) struct Check {
     pub now: Option<String>,
     /// For decision records: the messages that they quote
     #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     pub conversation: Option<PathBuf>,
-    /// For state machines: the most configurations to search [default: 5000000]
+    /// For state machines: the most configurations to search [default: 5000000, or 200000 in a document]
     #[arg(long, value_name = "N", value_parser = super::fsm::count)]
     pub max_states: Option<u64>,
     #[command(flatten)]
+    #[serde(skip)]
     pub revision: Revision,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }

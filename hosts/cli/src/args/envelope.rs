@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use serde::Serialize;
 
-use super::{Common, EXIT_CODES};
+use super::{Common, EXIT_CODES, Revision};
 
 #[derive(Subcommand)]
 pub(crate) enum EnvelopeCommand {
@@ -19,10 +20,12 @@ pub(crate) enum EnvelopeCommand {
     Seal(Box<Seal>),
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Verify {
     /// Sidecars, payloads or folders, or `-` for a sidecar on standard input
     #[arg(required = true, value_name = "PATH")]
+    #[serde(skip)]
     pub paths: Vec<PathBuf>,
     /// The folder of contracts [default: only the edge from apivr to vigil is known]
     #[arg(long, value_name = "DIR")]
@@ -40,24 +43,33 @@ pub(crate) struct Verify {
     #[arg(long, value_name = "VERSION")]
     pub min_version: Option<String>,
     #[command(flatten)]
+    #[serde(skip)]
+    pub revision: Revision,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub trace: Trace,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Trace {
     /// Append the event to .eidolons/.trace/THREAD.jsonl under the root
     #[arg(long)]
+    #[serde(skip)]
     pub log: bool,
     /// The time, as RFC 3339 or a date [default: the clock's]
     #[arg(long, value_name = "TIME")]
     pub now: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Seal {
     /// The payload
+    #[serde(skip)]
     pub payload: PathBuf,
     /// The sender, as NAME or NAME@1.2.3 [default: the parent's addressee]
     #[arg(long, value_name = "AGENT", required_unless_present = "parent")]
@@ -67,6 +79,7 @@ pub(crate) struct Seal {
     pub to: Option<String>,
     /// Reply to this sidecar, in its thread
     #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     pub parent: Option<PathBuf>,
     /// Such as PROPOSE or ESCALATE [default: INFORM]
     #[arg(long, value_name = "WORD")]
@@ -112,12 +125,16 @@ pub(crate) struct Seal {
     pub model: Option<String>,
     /// Where to write it, or `-` for standard output [default: X.envelope.json for X.md]
     #[arg(short, long, value_name = "FILE")]
+    #[serde(skip)]
     pub output: Option<PathBuf>,
     /// Replace a file that is not an envelope of this payload
     #[arg(long)]
+    #[serde(skip)]
     pub force: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     pub trace: Trace,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
+use serde::{Serialize, Serializer};
 
 use super::{Common, EXIT_CODES};
 
@@ -16,10 +17,12 @@ pub(crate) enum FsmCommand {
     Convert(FsmConvert),
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct FsmCheck {
     /// JSON models, tables, Mermaid diagrams, XState machines or Markdown that has them, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
+    #[serde(skip)]
     pub files: Vec<PathBuf>,
     /// Run only these checks, such as S2,S7
     #[arg(long, value_name = "IDS", value_delimiter = ',')]
@@ -41,9 +44,11 @@ pub(crate) struct FsmCheck {
     pub machine: Option<u64>,
     /// The model before a refactoring, to compare with
     #[arg(long, value_name = "OLD")]
+    #[serde(skip)]
     pub before: Option<PathBuf>,
     /// States that the refactoring renames or merges
     #[arg(long, value_name = "OLD=NEW,..", value_parser = mapping)]
+    #[serde(serialize_with = "merged")]
     pub state_mapping: Vec<BTreeMap<String, String>>,
     /// Events that the refactoring is meant to remove
     #[arg(long, value_name = "EVENTS", value_delimiter = ',')]
@@ -52,12 +57,15 @@ pub(crate) struct FsmCheck {
     #[arg(long)]
     pub claims_simpler: bool,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct FsmConvert {
     /// A machine in any notation, or `-` for standard input
+    #[serde(skip)]
     pub file: PathBuf,
     /// The notation to write
     #[arg(long, value_enum)]
@@ -66,10 +74,12 @@ pub(crate) struct FsmConvert {
     #[arg(long, value_name = "N")]
     pub machine: Option<u64>,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Target {
     Json,
     Table,
@@ -88,6 +98,11 @@ fn mapping(text: &str) -> Result<BTreeMap<String, String>, String> {
         text.split(',').map(pair).collect()
     };
     pairs.ok_or_else(|| "give pairs such as WAIT=IDLE,SLEEP=IDLE".to_owned())
+}
+
+/// The flag may be repeated, and the option is one map.
+fn merged<S: Serializer>(maps: &[BTreeMap<String, String>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(maps.iter().flatten())
 }
 
 /// Messages write numbers with commas, so they are accepted back.

@@ -1,4 +1,7 @@
 //! The command line.
+//!
+//! A verb's arguments are serialised as the options of its request, so a flag needs only the name of its option.
+//! Those that are inputs, or are for the command itself, are marked `#[serde(skip)]`.
 
 mod claims;
 mod envelope;
@@ -13,11 +16,9 @@ use std::path::PathBuf;
 pub(crate) use claims::{Check, ClaimsCheck, ClaimsCommand, Registry, Revision};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(crate) use envelope::{EnvelopeCommand, Seal, Verify};
-pub(crate) use fsm::{FsmCheck, FsmCommand, FsmConvert, Target};
+pub(crate) use fsm::{FsmCheck, FsmCommand, FsmConvert};
 pub(crate) use hook::{AgentHost, Hook, HookCommand, HookInstall, StatsFormat};
-pub(crate) use record::{
-    Reading, RecordCheck, RecordCommand, RecordMessages, RecordPending, RecordSave, RecordSearch,
-};
+pub(crate) use record::{RecordCheck, RecordCommand, RecordMessages, RecordPending, RecordSearch};
 pub(crate) use repro::{ReproCheck, ReproCommand, ReproRun};
 pub(crate) use trace::{TraceAppend, TraceCommand, TraceFiles, TracePaths, TraceRank, TraceRepair};
 

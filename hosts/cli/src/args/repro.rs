@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use serde::Serialize;
 
 use super::{Common, EXIT_CODES};
 
@@ -19,12 +20,15 @@ pub(crate) enum ReproCommand {
     Run(ReproRun),
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct ReproCheck {
     /// Records, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
+    #[serde(skip)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
+    #[serde(skip)]
     pub common: Common,
 }
 

@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use groundcheck::Kind;
-use groundcheck::envelope::{self, SealDetails, SealOptions};
-use serde_json::Value;
+use groundcheck::envelope::SealDetails;
+use serde_json::{Value, json};
 
-use crate::Failure;
 use crate::args::{OutputFormat, Seal};
-use crate::input::{MOST_BYTES, Unreadable, name_of, read_bytes, read_source};
+use crate::input::{self, MOST_BYTES};
 use crate::output::{Output, write_line};
 use crate::places::folder_of;
+use crate::project::Project;
 use crate::system::{Stream, System};
+use crate::{Failure, with_time};
 
 pub(crate) fn seal(arguments: &Seal, system: &dyn System) -> Result<u8, Failure> {
     if arguments.common.format == OutputFormat::Ecl || arguments.payload == Path::new("-") {
@@ -20,23 +21,23 @@ pub(crate) fn seal(arguments: &Seal, system: &dyn System) -> Result<u8, Failure>
     let mut output = Output::new(Kind::Envelope, &arguments.common, system)?;
     let mut random = [0; 10];
     system.random(&mut random).map_err(Failure::of("no id can be made"))?;
-    let now = crate::now(arguments.trace.now.as_ref(), system)?;
-    let report = match inputs(arguments, now, system) {
-        Ok((payload, options)) => {
-            envelope::seal(&payload, &options, super::hmac_key(system).as_deref(), random)
-        }
-        Err(unreadable) => unreadable.report(Kind::Envelope),
-    };
+    let mut request = json!({
+        "verb": "sealEnvelope",
+        "input": input::at(&arguments.payload),
+        "parent": input::maybe_at(&arguments.parent),
+        "random": random,
+        "options": with_time(json!(arguments), system)?,
+    });
+    let key = super::add_key(&mut request, system);
+    let report = Project::open(&output.root, None, system)?.ask_with(request, key)?.report;
     let Some(SealDetails { envelope: Some(sealed), sidecar: Some(name), event, trace_file, .. }) =
         SealDetails::of(&report)
     else {
         output.add(report, &arguments.payload, None, system)?;
         return output.finish(system);
     };
-    let (sealed, path) = (
-        Value::Object(sealed),
-        arguments.output.clone().unwrap_or_else(|| arguments.payload.with_file_name(name)),
-    );
+    let sealed = Value::Object(sealed);
+    let path = arguments.output.clone().unwrap_or_else(|| arguments.payload.with_file_name(name));
     let is_printed = path == Path::new("-");
     if is_printed {
         write_line(system, Stream::Out, &format!("{sealed:#}"))?;
@@ -83,34 +84,4 @@ fn refuse_to_lose(path: &Path, sealed: &Value, arguments: &Seal, system: &dyn Sy
         "`{}` is there, and is not this payload's envelope to this addressee. Name another file with `--output`, or replace it with `--force`.",
         path.display()
     )))
-}
-
-fn inputs(arguments: &Seal, now: String, system: &dyn System) -> Result<(Vec<u8>, SealOptions), Unreadable> {
-    let mut options = SealOptions::default();
-    if let Some(path) = &arguments.parent {
-        let parent = read_source(path, system)?;
-        options.parent = Some((1..).map_while(|number| parent.line(number)).collect::<Vec<_>>().join("\n"));
-    }
-    options.file = Some(name_of(&arguments.payload));
-    options.now = Some(now);
-    options.token_budget = arguments.token_budget;
-    options.handles.clone_from(&arguments.handles);
-    options.assumptions.clone_from(&arguments.assumptions);
-    let texts = [
-        (&mut options.from, &arguments.from),
-        (&mut options.to, &arguments.to),
-        (&mut options.performative, &arguments.performative),
-        (&mut options.objective, &arguments.objective),
-        (&mut options.kind, &arguments.kind),
-        (&mut options.method, &arguments.method),
-        (&mut options.trust_level, &arguments.trust_level),
-        (&mut options.grade, &arguments.grade),
-        (&mut options.edge_origin, &arguments.edge_origin),
-        (&mut options.summary, &arguments.summary),
-        (&mut options.expect, &arguments.expect),
-        (&mut options.host, &arguments.host),
-        (&mut options.model, &arguments.model),
-    ];
-    texts.into_iter().for_each(|(option, argument)| option.clone_from(argument));
-    Ok((read_bytes(&arguments.payload, system)?, options))
 }

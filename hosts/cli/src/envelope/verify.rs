@@ -2,96 +2,57 @@
 
 use std::path::Path;
 
+use groundcheck::api::FoundInputs;
 use groundcheck::envelope::{self, Details};
-use groundcheck::wording::quoted;
-use groundcheck::{File, Kind, Source};
+use groundcheck::{Kind, Verdict};
+use serde_json::json;
 
-use super::Verifier;
-use super::targets::{Target, identify};
+use crate::Failure;
 use crate::args::Verify;
-use crate::input::{Unreadable, name_of, read_source, unreadable};
+use crate::disk::as_text;
+use crate::input::{self, STDIN, name_of};
 use crate::output::Output;
-use crate::places::folder_of;
+use crate::project::Project;
 use crate::system::System;
-use crate::{Failure, confined};
-
-struct Run<'a> {
-    arguments: &'a Verify,
-    verifier: Verifier,
-    output: Output,
-}
 
 pub(crate) fn verify(arguments: &Verify, system: &dyn System) -> Result<u8, Failure> {
-    let mut verifier = Verifier::new(
-        arguments.contracts.as_deref(),
-        arguments.trace.now.as_ref(),
-        &arguments.common,
-        system,
-    )?;
-    verifier.options.receiver.clone_from(&arguments.receiver);
-    verifier.options.min_version.clone_from(&arguments.min_version);
-    verifier.options.strict = Some(arguments.strict);
-    verifier.options.require_hmac = Some(arguments.require_hmac);
-    let mut run = Run {
-        arguments,
-        verifier,
-        output: Output::of_inputs(Kind::Envelope, &arguments.paths, &arguments.common, system)?,
-    };
-    run.output.target = arguments.paths.iter().map(|path| name_of(path)).collect::<Vec<_>>().join(" ");
+    let mut output = Output::of_inputs(Kind::Envelope, &arguments.paths, &arguments.common, system)?;
+    output.target = Vec::from_iter(arguments.paths.iter().map(|path| name_of(path))).join(" ");
+    let project = Project::open(&output.root, arguments.revision.rev.as_deref(), system)?;
+    let mut request = json!({ "verb": "verifyEnvelope", "options": arguments });
+    let key = super::add_surroundings(&mut request, &arguments.common, system)?;
     for path in &arguments.paths {
-        run.target(path, system)?;
-    }
-    run.output.finish(system)
-}
-
-impl Run<'_> {
-    fn target(&mut self, path: &Path, system: &dyn System) -> Result<(), Failure> {
-        self.verifier.options.for_payload = None;
-        let (sidecars, folder) = match identify(path, system) {
-            Err(error) => return self.sidecar(path, Err(unreadable(path, &error)), system),
-            Ok(Target::Sidecar) => return self.sidecar(path, read_source(path, system), system),
-            Ok(Target::Folder(sidecars)) => (sidecars, path.to_owned()),
-            Ok(Target::Payload(sidecars)) => {
-                self.verifier.options.for_payload = Some(name_of(path));
-                (sidecars, folder_of(path))
+        let mut found = FoundInputs::default();
+        if path == Path::new(STDIN) {
+            found.paths.push(STDIN.to_owned());
+        } else {
+            let report = project.ask(json!({ "verb": "findEnvelopes", "path": as_text(path) }))?.report;
+            if let (Verdict::Invalid, [cause, ..]) = (report.verdict, &report.findings[..]) {
+                output.add(
+                    groundcheck::unreadable(Kind::Envelope, &cause.message, &cause.help),
+                    path,
+                    None,
+                    system,
+                )?;
+                continue;
             }
-        };
-        if sidecars.is_empty() {
-            return self.output.add(envelope::absent(&name_of(path)), path, None, system);
+            found = FoundInputs::of(&report).unwrap_or_default();
         }
-        self.output.has_several |= sidecars.len() > 1;
-        let allowed = Vec::from_iter(system.resolve(&folder));
-        for name in sidecars {
-            let refused = |cause: &str| Unreadable {
-                message: format!("{} {cause}", quoted(&name)),
-                help: "A sidecar must be a regular file.",
-            };
-            let source = match confined::read(Path::new(&name), &allowed, system) {
-                File::Content(bytes) => Ok(Source::new(&name, bytes)),
-                File::Refused(cause) => Err(refused(&cause)),
-                File::Missing | File::Unread | File::Outside => Err(refused("is not a file")),
-            };
-            self.sidecar(Path::new(&name), source, system)?;
+        if found.paths.is_empty() {
+            output.add(envelope::absent(&name_of(path)), path, None, system)?;
         }
-        Ok(())
+        output.has_several |= found.paths.len() > 1;
+        request["options"]["forPayload"] = found.payload.into();
+        for sidecar in found.paths.iter().map(Path::new) {
+            request["input"] = input::at(sidecar);
+            request["input"]["within"] = found.within.clone().into();
+            let answer = project.ask_with(request.clone(), key.clone())?;
+            let to_log = if arguments.trace.log { Details::of(&answer.report) } else { None };
+            output.add_answer(answer, sidecar, system)?;
+            if let Some(details) = to_log {
+                super::log(&output.root, details.trace_file, details.event, system)?;
+            }
+        }
     }
-
-    fn sidecar(
-        &mut self,
-        path: &Path,
-        source: Result<Source, Unreadable>,
-        system: &dyn System,
-    ) -> Result<(), Failure> {
-        let source = match source {
-            Ok(source) => source,
-            Err(unreadable) => return self.output.add(unreadable.report(Kind::Envelope), path, None, system),
-        };
-        let report = self.verifier.verify(&source, path, &self.output.root, system)?;
-        let details = Details::of(&report).unwrap_or_default();
-        self.output.add(report, path, Some(&source), system)?;
-        if self.arguments.trace.log {
-            super::log(&self.output.root, details.trace_file, details.event, system)?;
-        }
-        Ok(())
-    }
+    output.finish(system)
 }

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use groundcheck::File;
 use serde_json::{Value, json};
 
 use super::json_edit;
 use crate::args::{AgentHost, HookInstall};
 use crate::output::write_line;
 use crate::system::{Stream, System};
-use crate::{Failure, confined};
+use crate::{Failure, inside_root};
 
 const ALL: [AgentHost; 3] = [AgentHost::Claude, AgentHost::Codex, AgentHost::Cursor];
 const IN_PACKAGES: &str = "node_modules/.bin/groundcheck";
@@ -72,11 +71,9 @@ fn change(
 ) -> Result<(), Failure> {
     let name = host.settings();
     let unusable = |cause: &str| Failure(format!("`{name}` {cause}, so it is left as it is"));
-    let before = match confined::below(root, name, system) {
-        File::Content(bytes) => String::from_utf8(bytes).map_err(|_| unusable("is not UTF-8"))?,
-        File::Refused(cause) => return Err(unusable(&cause)),
-        _ => String::new(),
-    };
+    let bytes = inside_root::read(root, name, system)
+        .map_err(|error| unusable(&format!("cannot be read ({error})")))?;
+    let before = String::from_utf8(bytes.unwrap_or_default()).map_err(|_| unusable("is not UTF-8"))?;
     let empty = if host == AgentHost::Cursor { "{\n  \"version\": 1\n}\n" } else { "{}\n" };
     let before = if before.trim().is_empty() { empty.to_owned() } else { before };
     before
@@ -86,7 +83,7 @@ fn change(
     let mut text = before.clone();
     edit(&mut text).ok_or_else(|| unusable("has `hooks` in a form that its host does not read"))?;
     if text != before {
-        confined::place(root, name, system)
+        inside_root::place(root, name, system)
             .and_then(|path| system.replace_file(&path, &text))
             .map_err(Failure::of(format!("`{name}` cannot be written")))?;
     }

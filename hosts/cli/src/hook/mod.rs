@@ -1,106 +1,116 @@
-//! `groundcheck hook`: a gate on what an agent writes, and records at the moment that they matter.
+//! `groundcheck hook`: puts an agent host's call to the core's gate, writes what that asks for, and replies.
 
-mod call;
-mod events;
-mod gate;
-mod gh;
 mod install;
 mod json_edit;
-mod patch;
-mod records;
-mod shell;
-mod texts;
+mod protocol;
+mod stats;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use call::{Answer, Call, Moment};
+use groundcheck::Severity;
+use groundcheck::gate::{self, Call, Decision, Moment, VOUCHED_VARIABLE, events};
 use groundcheck::wording::printable;
+use protocol::Received;
+use serde_json::{Value, json};
 
-use crate::Failure;
 use crate::args::{Hook, HookCommand};
+use crate::disk::as_text;
 use crate::input::MOST_BYTES;
 use crate::output::write_line;
 use crate::places::enclosing_root;
+use crate::project::Project;
 use crate::system::{Stream, System, read};
+use crate::{Failure, inside_root, lock, with_time};
 
-/// One call of an agent, in its project.
-struct Site<'a> {
-    call: &'a Call,
-    /// Both are resolved.
-    root: PathBuf,
-    folder: PathBuf,
-}
+/// Where Cursor's last answer waits for its `stop`.
+const ANSWER_PATH: &str = ".groundcheck/answer.json";
 
 pub(crate) fn run(arguments: &Hook, system: &dyn System) -> Result<u8, Failure> {
-    let root = |system: &dyn System| crate::places::root(arguments.root.as_deref(), system);
+    let root = || crate::places::root(arguments.root.as_deref(), system);
     match &arguments.command {
-        Some(HookCommand::Install(options)) if !options.undo => {
-            install::install(options, &root(system)?, system)?
-        }
+        Some(HookCommand::Install(options)) if !options.undo => install::install(options, &root()?, system)?,
         Some(HookCommand::Install(options) | HookCommand::Uninstall(options)) => {
-            install::uninstall(options, &root(system)?, system)?
+            install::uninstall(options, &root()?, system)?
         }
-        Some(HookCommand::Stats { format }) => events::stats(*format, &root(system)?, system)?,
+        Some(HookCommand::Stats { format }) => stats::show(*format, &root()?, system)?,
         // A fault of our own never stands in the agent's way.
-        None => answer(arguments, system).unwrap_or_else(|failure| warn(&failure, system)),
+        None => answer(arguments, system).unwrap_or_else(|Failure(message)| warn(&message, system)),
     }
     Ok(0)
 }
 
 /// The agent does not see this, and the host's own log does.
-fn warn(Failure(message): &Failure, system: &dyn System) {
+fn warn(message: &str, system: &dyn System) {
     let _ = write_line(system, Stream::Err, &format!("groundcheck hook: {}", printable(message)));
 }
 
 fn answer(arguments: &Hook, system: &dyn System) -> Result<(), Failure> {
-    let call =
-        Call::read(&read(system.stdin(), MOST_BYTES).map_err(Failure::of("the call cannot be read"))?)?;
+    let sent = read(system.stdin(), MOST_BYTES).map_err(Failure::of("the call cannot be read"))?;
+    let Some(mut received) = Received::read(&sent)? else { return Ok(()) };
+    let call = &mut received.call;
     let folder = system
-        .resolve(Path::new(call.folder().unwrap_or(".")))
+        .resolve(Path::new(call.folder.as_deref().unwrap_or(".")))
         .map_err(Failure::of("the agent's folder cannot be used"))?;
     let root = match &arguments.root {
         Some(root) => crate::places::root(Some(root), system)?,
         None => enclosing_root(&folder, system),
     };
-    let site = Site { call: &call, root, folder };
-    // Each part goes on without the others.
-    let ask = |part: fn(&Site, &dyn System) -> Result<Option<Answer>, Failure>| {
-        part(&site, system).unwrap_or_else(|failure| {
-            warn(&failure, system);
-            None
-        })
-    };
-    let answer = match call.moment {
-        Moment::BeforeTool => {
-            ask(gate::before_tool).or_else(|| ask(records::dead_end)).or_else(|| ask(records::anchored))
-        }
-        Moment::AfterTool => ask(records::anchored),
-        Moment::AfterAnswer => ask(gate::keep_answer),
-        Moment::Stop => ask(gate::final_answer),
-        Moment::Other => None,
-    };
-    Ok(answer
-        .and_then(|answer| call.reply(answer))
-        .map_or(Ok(()), |reply| write_line(system, Stream::Out, &reply.to_string()))?)
+    call.folder = Some(as_text(&folder));
+    if received.is_cursor && call.moment == Moment::Stop {
+        call.answer = kept_answer(call, &root, system);
+    }
+
+    let details = decide(call, &root, system)?;
+    if let Some(answer) = &details.answer_to_keep {
+        keep_answer(answer, call, &root, system)?;
+    }
+    match log(&details, &root, system) {
+        Err(failure) if details.requires_events => return Err(failure),
+        Err(Failure(message)) => warn(&message, system),
+        Ok(()) => {}
+    }
+    if let Some(reply) = received.reply(details.decision, details.message.as_deref().unwrap_or_default()) {
+        write_line(system, Stream::Out, &reply.to_string())?;
+    }
+    Ok(())
 }
 
-impl Site<'_> {
-    /// The path from the root of a file that need not exist, if it is below the root.
-    fn inside(&self, path: &str, system: &dyn System) -> Option<String> {
-        let path = self.folder.join(path.replace('\\', "/"));
-        let (real, rest) = path
-            .ancestors()
-            .skip(1)
-            .find_map(|folder| Some((system.resolve(folder).ok()?, path.strip_prefix(folder).ok()?)))?;
-        let inside = real.join(rest).strip_prefix(&self.root).ok()?.to_string_lossy().replace('\\', "/");
-        Some(inside).filter(|inside| !inside.split('/').any(|part| part == ".."))
+fn decide(call: &Call, root: &Path, system: &dyn System) -> Result<gate::Details, Failure> {
+    let is_vouched =
+        system.variable(VOUCHED_VARIABLE).is_some_and(|value| value.eq_ignore_ascii_case("true"));
+    let request = json!({
+        "verb": "checkToolCall",
+        "input": { "text": json!(call).to_string() },
+        "options": with_time(json!({ "vouched": is_vouched }), system)?,
+    });
+    let report = Project::open(root, None, system)?.ask(request)?.report;
+    let details = gate::Details::of(&report).unwrap_or_default();
+    for finding in &report.findings {
+        // The error of a refusal goes to the agent.
+        if details.decision != Decision::Refuse || finding.severity != Severity::Error {
+            warn(&finding.message, system);
+        }
     }
+    Ok(details)
+}
 
-    /// The text of a file below the root.
-    fn text_of(&self, inside: &str, system: &dyn System) -> Option<String> {
-        let groundcheck::File::Content(bytes) = crate::confined::below(&self.root, inside, system) else {
-            return None;
-        };
-        Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+fn log(details: &gate::Details, root: &Path, system: &dyn System) -> Result<(), Failure> {
+    for event in &details.events {
+        inside_root::place(root, events::PATH, system)
+            .and_then(|path| lock::append_line(&path, &json!(event).to_string(), system))
+            .map_err(Failure::of(format!("`{}` cannot be written", events::PATH)))?;
     }
+    Ok(())
+}
+
+fn keep_answer(answer: &str, call: &Call, root: &Path, system: &dyn System) -> Result<(), Failure> {
+    let kept = json!({ "conversation": call.conversation, "text": answer });
+    inside_root::place(root, ANSWER_PATH, system)
+        .and_then(|path| system.replace_file(&path, &kept.to_string()))
+        .map_err(Failure::of(format!("`{ANSWER_PATH}` cannot be written")))
+}
+
+fn kept_answer(call: &Call, root: &Path, system: &dyn System) -> Option<String> {
+    let kept: Value = serde_json::from_slice(&inside_root::read(root, ANSWER_PATH, system).ok()??).ok()?;
+    if kept["conversation"] == *call.conversation { kept["text"].as_str().map(str::to_owned) } else { None }
 }

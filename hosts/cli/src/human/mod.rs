@@ -25,13 +25,15 @@ impl Human {
             outline.lead.as_deref().map(|lead| self.paint(Style::new().bold(), &printable(lead))),
         );
         blocks.extend(outline.findings.iter().map(|&index| self.finding(&report.findings[index], source)));
-        blocks.extend(outline.table.as_ref().filter(|_| !self.omits_table).map(table::render));
-        let detail = outline
-            .detail
-            .iter()
-            .filter(|_| self.verbose)
-            .map(|line| self.paint(Style::new().dimmed(), &printable(line)));
-        blocks.extend(Some(detail.collect::<Vec<_>>().join("\n")).filter(|lines| !lines.is_empty()));
+        if let Some(table) = &outline.table
+            && !self.omits_table
+        {
+            blocks.push(table::render(table));
+        }
+        if self.verbose && !outline.detail.is_empty() {
+            let lines = outline.detail.iter().map(|line| self.paint(Style::new().dimmed(), &printable(line)));
+            blocks.push(Vec::from_iter(lines).join("\n"));
+        }
         if !outline.routine.is_empty() {
             let mut lines: Vec<String> =
                 outline.routine.iter().flat_map(|routine| self.routine(routine)).collect();

@@ -22,11 +22,17 @@ pub(super) fn table(steps: &[Step], before: Option<&Step>, verbose: bool) -> Vec
     };
     let mut rows = vec![["step", "from", "event", "to", last_heading].map(str::to_owned)];
     for (index, step) in steps.iter().enumerate().filter(|(index, _)| !hidden.contains(index)) {
-        let previous =
-            if index == 0 { before } else { Some(&steps[index - 1]).filter(|_| index != hidden.end) };
-        let vars = match previous.filter(|_| only_changes) {
-            Some(previous) => changes(&previous.vars, &step.vars),
-            None => step.vars.clone(),
+        let previous = if index == 0 {
+            before
+        } else if index == hidden.end {
+            // The step before this one is not shown.
+            None
+        } else {
+            Some(&steps[index - 1])
+        };
+        let vars = match previous {
+            Some(previous) if only_changes => changes(&previous.vars, &step.vars),
+            _ => step.vars.clone(),
         };
         rows.push(
             [&(index + 1).to_string(), &*step.from, &step.event, &step.to, &vars.to_string()].map(printable),

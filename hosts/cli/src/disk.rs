@@ -1,0 +1,134 @@
+//! The machine's files, as the core reads them.
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use groundcheck::{FileError, FileSystem};
+
+use crate::git;
+use crate::input::{MOST_BYTES, STDIN};
+use crate::system::{Entry, System, read};
+
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+const LOG_PIECE_BYTES: usize = 1 << 18;
+
+pub(crate) struct Disk<'a> {
+    system: &'a dyn System,
+    root: PathBuf,
+    /// The core has paths as text. These are the ones that are not UTF-8, each with the text that stands for it.
+    not_text: RefCell<Vec<(String, PathBuf)>>,
+}
+
+/// A path as the core has it. On Windows, a resolved one starts with `\\?\`, which does not go with slashes.
+pub(crate) fn as_text(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.trim_start_matches(r"\\?\").replace('\\', "/") } else { text.into_owned() }
+}
+
+impl<'a> Disk<'a> {
+    pub(crate) fn new(root: &Path, system: &'a dyn System) -> Self {
+        let disk = Self { system, root: root.to_owned(), not_text: RefCell::default() };
+        disk.remember(root);
+        disk
+    }
+
+    /// Lets a path that is not UTF-8 be found again from its text.
+    pub(crate) fn remember(&self, path: &Path) -> String {
+        let text = as_text(path);
+        if path.to_str().is_none() {
+            self.not_text.borrow_mut().push((text.clone(), path.to_owned()));
+        }
+        text
+    }
+
+    fn path(&self, text: &str) -> PathBuf {
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            let known = self.not_text.borrow();
+            let starts = known
+                .iter()
+                .filter_map(|(start, real)| Some((real, Path::new(text).strip_prefix(start).ok()?)));
+            if let Some((real, rest)) = starts.min_by_key(|(_, rest)| rest.as_os_str().len()) {
+                return real.components().chain(rest.components()).collect();
+            }
+        }
+        PathBuf::from(if text.is_empty() { "." } else { text })
+    }
+
+    fn stream_log(&self, path: &str, take: &mut dyn FnMut(&[u8])) -> io::Result<()> {
+        let mut file =
+            if path == STDIN { self.system.stdin() } else { self.system.open(&self.path(path))? };
+        let start = read(&mut file, ZSTD_MAGIC.len() as u64)?;
+        let mut input = io::BufReader::new(start.as_slice().chain(file));
+        let mut buffer = vec![0; LOG_PIECE_BYTES];
+        let mut take_all = |input: &mut dyn Read| -> io::Result<()> {
+            while let length @ 1.. = input.read(&mut buffer)? {
+                take(&buffer[..length]);
+            }
+            Ok(())
+        };
+        if start != ZSTD_MAGIC {
+            return take_all(&mut input);
+        }
+        // A log that was added to has several frames, and a decoder reads one.
+        while !input.fill_buf()?.is_empty() {
+            take_all(&mut ruzstd::decoding::StreamingDecoder::new(&mut input).map_err(io::Error::other)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn file_error(error: io::Error) -> FileError {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => FileError::NotFound,
+        ErrorKind::IsADirectory => FileError::IsFolder,
+        _ => FileError::Refused(format!("cannot be read: {error}")),
+    }
+}
+
+fn core_entry(entry: Entry) -> groundcheck::Entry {
+    match entry {
+        Entry::File => groundcheck::Entry::File,
+        Entry::Folder => groundcheck::Entry::Folder,
+        Entry::Link => groundcheck::Entry::Link,
+        Entry::Other => groundcheck::Entry::Other,
+    }
+}
+
+impl FileSystem for Disk<'_> {
+    fn read(&self, path: &str) -> Result<Vec<u8>, FileError> {
+        if path == STDIN {
+            return read(self.system.stdin(), MOST_BYTES).map_err(file_error);
+        }
+        self.system.read_file(&self.path(path), MOST_BYTES).map_err(file_error)
+    }
+
+    fn read_log(&self, path: &str, take: &mut dyn FnMut(&[u8])) -> Result<(), FileError> {
+        self.stream_log(path, take).map_err(file_error)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<(String, groundcheck::Entry)>, FileError> {
+        let folder = self.path(folder);
+        let mut entries = Vec::new();
+        for (name, entry) in self.system.list(&folder).map_err(file_error)? {
+            let name = name.into_string().unwrap_or_else(|name| {
+                self.remember(&folder.join(&name));
+                name.to_string_lossy().into_owned()
+            });
+            entries.push((name, core_entry(entry)));
+        }
+        Ok(entries)
+    }
+
+    fn entry(&self, path: &str) -> Result<groundcheck::Entry, FileError> {
+        self.system.kind(&self.path(path)).map(core_entry).map_err(file_error)
+    }
+
+    fn real_path(&self, path: &str) -> Result<String, FileError> {
+        self.system.resolve(&self.path(path)).map(|real| self.remember(&real)).map_err(file_error)
+    }
+
+    fn commit_has(&self, commit: &str, path: &str) -> bool {
+        git::has_file(&self.root, commit, path, self.system)
+    }
+}

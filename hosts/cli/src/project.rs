@@ -1,0 +1,90 @@
+//! Puts requests to the core, and does for a run what it asks of its host.
+
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use groundcheck::ProjectFiles;
+use groundcheck::api::{Answer, Run, RunState};
+use serde_json::Value;
+
+use crate::disk::{Disk, as_text};
+use crate::git::Commit;
+use crate::output::Output;
+use crate::progress::ProgressBar;
+use crate::system::System;
+use crate::{Failure, inside_root, lock};
+
+/// The project that one command works in.
+pub(crate) struct Project<'a> {
+    system: &'a dyn System,
+    root: PathBuf,
+    commit: Option<Commit>,
+    /// Never freed: for a large listing that takes a tenth of the run, and the process is about to end.
+    pub files: ManuallyDrop<Rc<ProjectFiles<'a>>>,
+}
+
+impl<'a> Project<'a> {
+    /// `root` has its links resolved. With a revision, requests are held against that commit.
+    pub(crate) fn open(root: &Path, revision: Option<&str>, system: &'a dyn System) -> Result<Self, Failure> {
+        let mut files = ProjectFiles::on_disk(Disk::new(root, system), &as_text(root));
+        let commit = revision.map(|revision| Commit::open(root, revision, system)).transpose()?;
+        if let Some(commit) = &commit {
+            files = files.at_commit(&commit.snapshot(system)?);
+        }
+        Ok(Self { system, root: root.to_owned(), commit, files: ManuallyDrop::new(files.into()) })
+    }
+
+    pub(crate) fn ask(&self, request: Value) -> Result<Answer, Failure> {
+        self.ask_with(request, Vec::new())
+    }
+
+    /// `attachments` are the bytes of the request's inputs of the form `{"attachment": 0}`.
+    pub(crate) fn ask_with(&self, request: Value, attachments: Vec<Vec<u8>>) -> Result<Answer, Failure> {
+        let mut run = Run::from_value(request, attachments, Rc::clone(&self.files));
+        let mut bar = ProgressBar::new(self.system);
+        let mut locked = None;
+        let not_saved = |path| Failure::of(format!("nothing was saved, since `{path}` cannot be written"));
+        loop {
+            match run.step() {
+                RunState::Progress(progress) => bar.show(progress),
+                RunState::NeedsFiles(paths) => self.provide(&run, &paths)?,
+                RunState::NeedsLock(name) => {
+                    let path = inside_root::place(&self.root, name, self.system).map_err(not_saved(name))?;
+                    let lock = lock::for_replacing(&path, self.system).map_err(not_saved(name))?;
+                    locked = Some((name, path, lock));
+                }
+                RunState::Done(answer) => {
+                    if let (Some((name, path, _lock)), Some(text)) = (&locked, &answer.store) {
+                        self.system.replace_file(path, text).map_err(not_saved(name))?;
+                    }
+                    return Ok(*answer);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The disk answers at once, so only a commit's files are ever asked for. One run of git reads them all.
+    fn provide(&self, run: &Run, paths: &[String]) -> Result<(), Failure> {
+        let Some(commit) = &self.commit else { return Ok(()) };
+        for (path, file) in paths.iter().zip(commit.read(paths, self.system)?) {
+            run.provide(path, file);
+        }
+        Ok(())
+    }
+
+    /// Puts one request for each of the inputs, shows the reports, and gives the exit status.
+    pub(crate) fn check_each(
+        &self,
+        inputs: &[PathBuf],
+        mut request: Value,
+        mut output: Output,
+    ) -> Result<u8, Failure> {
+        for path in inputs {
+            request["input"] = crate::input::at(path);
+            output.add_answer(self.ask(request.clone())?, path, self.system)?;
+        }
+        output.finish(self.system)
+    }
+}

@@ -1,0 +1,128 @@
+//! The prose that a call is about to publish or to save.
+
+use serde_json::Value;
+
+use super::{Gate, gh, patch};
+
+const NOUNS: &[&str] =
+    &["issue", "issues", "comment", "comments", "discussion", "pull", "pr", "review", "reply", "merge"];
+const VERBS: &[&str] = &["create", "update", "add", "write", "edit", "post", "submit", "reply", "save"];
+const PROSE_KEYS: &[&str] =
+    &["title", "body", "description", "content", "text", "comment", "commentBody", "summary"];
+
+pub(super) struct Text {
+    /// What a message calls it.
+    pub name: String,
+    pub text: String,
+    /// Its place in the project, if it has one.
+    pub path: Option<String>,
+    /// What that file has now. A claim that is false there too is not this call's.
+    pub before: Option<String>,
+    /// It is the title of an issue or a pull request, whose body is another text of the call.
+    pub is_title: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Written {
+    pub texts: Vec<Text>,
+    /// Every file that the call changes, as it will be.
+    pub files: Vec<(String, String)>,
+}
+
+impl Text {
+    pub(super) fn new(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), text: text.to_owned(), path: None, before: None, is_title: false }
+    }
+
+    /// For a field such as `title` or `body`.
+    pub(super) fn of_field(key: &str, text: &str) -> Self {
+        Self { is_title: key == "title", ..Self::new(&format!("the {key}"), text) }
+    }
+}
+
+pub(super) fn of_call(gate: &Gate) -> Written {
+    let call = gate.call;
+    let mut written = Written::default();
+    if let Some(line) = call.command_line() {
+        written.texts = gh::texts(gate, &line);
+    } else if let Some(tool) = mcp_tool(&call.tool) {
+        if publishes(tool) && is_this_project(gate, call.input["repo"].as_str()) {
+            gather(&call.input, "", &mut written.texts);
+        }
+    } else if call.tool.contains("Plan")
+        && let Some(plan) = call.input["plan"].as_str()
+    {
+        written.texts.push(Text::new("the plan", plan));
+    }
+    let edits = patch::edits(call);
+    // Other files matter only for what the Markdown of the same call says of them.
+    if edits.iter().any(|edit| is_markdown(&edit.path)) {
+        for edit in &edits {
+            add_edit(gate, edit, &mut written);
+        }
+    }
+    written
+}
+
+fn add_edit(gate: &Gate, edit: &patch::FileEdit, written: &mut Written) {
+    let path = gate.path_from_root(&edit.path);
+    let before = path.as_ref().and_then(|path| gate.text_of(path));
+    let text = edit.applied_to(before.as_deref().unwrap_or_default());
+    if let Some(path) = &path {
+        written.files.push((path.clone(), text.clone()));
+    }
+    // Markdown outside the project is about it only where a host keeps its plans.
+    if is_markdown(&edit.path) && (path.is_some() || edit.path.replace('\\', "/").contains("/plans/")) {
+        let name = path.clone().unwrap_or_else(|| "the plan".to_owned());
+        written.texts.push(Text { name, text, path, before, is_title: false });
+    }
+}
+
+fn is_markdown(path: &str) -> bool {
+    [".md", ".markdown", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending))
+}
+
+/// The name of an MCP tool without its server: `mcp__SERVER__NAME`, or `MCP:NAME` in Cursor.
+fn mcp_tool(tool: &str) -> Option<&str> {
+    tool.strip_prefix("MCP:").or_else(|| tool.strip_prefix("mcp__")?.rsplit("__").next())
+}
+
+/// By the words of its name, such as `create_issue` or `addCommentToJiraIssue`.
+fn publishes(tool: &str) -> bool {
+    let mut snake_case = String::new();
+    for letter in tool.chars() {
+        if letter.is_uppercase() {
+            snake_case.push('_');
+        }
+        snake_case.push(letter.to_ascii_lowercase());
+    }
+    let has_any = |words: &[&str]| snake_case.split(['_', '-', '.']).any(|word| words.contains(&word));
+    has_any(NOUNS) && has_any(VERBS)
+}
+
+/// Its depth is bounded by the JSON parser's.
+fn gather(value: &Value, key: &str, texts: &mut Vec<Text>) {
+    match value {
+        Value::String(text) if PROSE_KEYS.contains(&key) => texts.push(Text::of_field(key, text)),
+        Value::Array(items) => items.iter().for_each(|item| gather(item, key, texts)),
+        Value::Object(members) => members.iter().for_each(|(key, member)| gather(member, key, texts)),
+        _ => {}
+    }
+}
+
+/// An issue for another repository is about other files. A fork has the same name, so the owner does not count.
+pub(super) fn is_this_project(gate: &Gate, repository: Option<&str>) -> bool {
+    let Some(repository) = repository else { return true };
+    let name = |place: &str| {
+        place
+            .trim()
+            .trim_end_matches('/')
+            .trim_end_matches(".git")
+            .rsplit(['/', ':'])
+            .next()
+            .map(str::to_lowercase)
+    };
+    let config = gate.text_of(".git/config").unwrap_or_default();
+    let remotes = Vec::from_iter(config.lines().filter_map(|line| line.trim().strip_prefix("url")).map(name));
+    remotes.is_empty() || remotes.contains(&name(repository))
+}

@@ -1,0 +1,59 @@
+//! All that the core needs from a host that can read files at once.
+
+/// What a path names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// A regular file.
+    File,
+    /// A folder.
+    Folder,
+    /// A symbolic link.
+    Link,
+    /// Something that is not looked into, such as a device or a pipe.
+    Other,
+    /// A file or a folder that the host will not read, for this reason.
+    Refused(String),
+}
+
+/// Why a [`FileSystem`] has no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileError {
+    /// Nothing is at the path.
+    NotFound,
+    /// A folder was asked for its bytes.
+    IsFolder,
+    /// The content cannot be had at once. The run then stops to ask for it.
+    NotRead,
+    /// Anything else, worded to follow the path: "cannot be read: permission denied".
+    Refused(String),
+}
+
+/// A host's files, as they are. Which of them belong to the project is for the core to say.
+///
+/// Paths have `/` between their parts. A relative one starts at the host's working folder, which is the empty path.
+pub trait FileSystem {
+    /// A file's bytes. One byte past [`MAX_INPUT_BYTES`](crate::limits::MAX_INPUT_BYTES) is enough.
+    fn read(&self, path: &str) -> Result<Vec<u8>, FileError>;
+
+    /// Gives a session log in pieces, since a log may be larger than any other input.
+    fn read_log(&self, path: &str, take: &mut dyn FnMut(&[u8])) -> Result<(), FileError> {
+        take(&self.read(path)?);
+        Ok(())
+    }
+
+    /// The names in a folder, in any order.
+    fn list(&self, folder: &str) -> Result<Vec<(String, Entry)>, FileError>;
+
+    /// What is at a path. A link in its last part is not followed.
+    fn entry(&self, path: &str) -> Result<Entry, FileError>;
+
+    /// The path with every link resolved.
+    fn real_path(&self, path: &str) -> Result<String, FileError>;
+
+    /// Whether a commit, given by its hash, is known to have a file. `path` is from the project's root.
+    fn commit_has(&self, _commit: &str, _path: &str) -> bool {
+        false
+    }
+}

@@ -1,0 +1,63 @@
+//! The hook's policy, for a host that has only a snapshot. The hook's own tests cover the tools and the protocols.
+
+use groundcheck::{File, ProjectFiles, Report, Workspace};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const FILES: &[(&str, &str)] = &[("src/pool.ts", "export const POOL_SIZE = 4;\n")];
+
+fn decide(call: &Value, files: ProjectFiles) -> Report {
+    let options = json!({ "now": "2026-12-01", "root": "/home/me/app" });
+    ask(json!({ "verb": "checkToolCall", "input": { "text": call.to_string() }, "options": options }), files)
+}
+
+fn decision(call: &Value, files: &Workspace) -> String {
+    let report = decide(call, ProjectFiles::in_snapshot(files));
+    format!("{}: {}", report.details["decision"].as_str().unwrap(), outcome(&report))
+}
+
+fn issue(body: &str) -> Value {
+    json!({ "tool": "Bash", "input": { "command": format!("gh issue create --title Leak --body '{body}'") } })
+}
+
+#[test]
+fn a_false_claim_is_refused_with_a_reason_and_an_event() {
+    let report = decide(&issue("See `src/pool.ts:40`."), ProjectFiles::in_snapshot(&workspace(FILES)));
+    assert_eq!(outcome(&report), "fail CALL_REFUSED");
+    assert!(report.details["message"].as_str().unwrap().contains("`src/pool.ts:40` (the body, line 1)"));
+    assert_eq!(report.details["events"][0]["reason"], "unverified_claims");
+    assert_eq!(decision(&issue("See `src/pool.ts:1`."), &workspace(FILES)), "allow: pass");
+}
+
+#[test]
+fn a_file_that_is_written_by_its_absolute_path_is_judged_in_its_place() {
+    let write = |path: &str| json!({ "tool": "Write", "input": { "file_path": path, "content": "See [it](../src/pool.ts), and `src/gone.ts`." } });
+    assert_eq!(decision(&write("/home/me/app/docs/a.md"), &workspace(FILES)), "refuse: fail CALL_REFUSED");
+    assert_eq!(decision(&write("/home/me/notes/a.md"), &workspace(FILES)), "allow: pass");
+}
+
+#[test]
+fn what_could_not_be_checked_is_allowed_and_is_no_pass() {
+    let call = issue("See `src/pool.ts:40`.");
+    let without_files = decide(&call, ProjectFiles::none());
+    assert_eq!(outcome(&without_files), "inconclusive CALL_NOT_CHECKED");
+    assert_eq!(without_files.details["decision"], "allow");
+
+    let mut files = workspace(FILES);
+    files.set("src/pool.ts", File::Unread).unwrap();
+    assert!(decision(&call, &files).starts_with("allow: inconclusive"));
+    assert_eq!(decide(&call, ProjectFiles::in_snapshot(&files)).needs, ["src/pool.ts"]);
+
+    let bad_settings = workspace(&[FILES[0], ("groundcheck.json", "{")]);
+    assert_eq!(decision(&call, &bad_settings), "allow: inconclusive CALL_NOT_CHECKED");
+}
+
+#[test]
+fn a_call_that_cannot_be_read_is_invalid() {
+    for call in
+        [json!({}), json!([]), json!({ "tool_name": "Bash" }), json!({ "tool": "Bash", "moment": "later" })]
+    {
+        assert_eq!(decision(&call, &workspace(FILES)), "allow: invalid INPUT_UNREADABLE", "{call}");
+    }
+}

@@ -1,0 +1,8 @@
+//! The one entry of the core, and its idea of the project's files.
+
+mod gate;
+mod git;
+mod needs;
+mod project;
+mod requests;
+mod support;
