@@ -1,7 +1,13 @@
-import type { ClaimsDetails, Format, RegistryDetails, RegistryOptions, Report } from '../generated/types.js';
-import { type Check, call, optionsJson } from './call.js';
-import { type Content, rawContent, Unreadable } from './input.js';
-import { withFiles } from './needs.js';
+import type {
+  ClaimsDetails,
+  ClaimsOptions,
+  Format,
+  RegistryDetails,
+  RegistryOptions,
+  Report,
+} from '../generated/types.js';
+import { type Check, call } from './call.js';
+import type { Content } from './input.js';
 import type { Files } from './workspace.js';
 
 /** The report on a document's claims. */
@@ -16,7 +22,7 @@ export interface RegistryReport extends Omit<Report, 'kind' | 'details'> {
   details: RegistryDetails;
 }
 
-export interface CheckClaimsOptions {
+export interface CheckClaimsOptions extends ClaimsOptions {
   /** The document's path among `files`, which its links start from. Default: `<input>`. */
   file?: string;
   /** The project's files, with its `groundcheck.json` and `.gitignore` if it has them. Without them there is no pass. */
@@ -28,11 +34,12 @@ export const checkClaims: Check<Content, CheckClaimsOptions, ClaimsReport> = (
   input: Content,
   options?: CheckClaimsOptions & { format?: Format },
 ) => {
-  const { file, format, files, ...unknown } = options ?? {};
-  return call('claims', { file, format, unknown }, (core, bytes) => {
-    const text = bytes(rawContent(input));
-    return withFiles(core, files, (snapshot) => core.checkClaims(text, file?.toString(), snapshot));
-  });
+  const { file, format, files, ...rest } = options ?? {};
+  return call('claims', { file, format, files }, (inputs) => ({
+    verb: 'checkClaims',
+    input: inputs.content(input, file),
+    options: rest,
+  }));
 };
 
 /** Lists files with their kind, length, digest, exported symbols and front matter. */
@@ -41,9 +48,6 @@ export const listFiles: Check<Files, RegistryOptions, RegistryReport> = (
   options?: RegistryOptions & { format?: Format },
 ) => {
   const { format, ...rest } = options ?? {};
-  return call('registry', { format }, (core) => {
-    if (typeof files !== 'object' || files === null)
-      throw new Unreadable('there are no files', 'Give a map of paths, or a workspace.');
-    return withFiles(core, files, (snapshot) => core.listFiles(snapshot, optionsJson(rest)));
-  });
+  const given = typeof files === 'object' ? files : undefined;
+  return call('registry', { format, files: given }, () => ({ verb: 'listFiles', options: rest }));
 };

@@ -1,8 +1,15 @@
-import type { EnvelopeDetails, EnvelopeOptions, Format, Report, SealDetails, SealOptions } from '../generated/types.js';
-import { type Check, call, optionsJson } from './call.js';
-import { type Content, type Input, rawContent } from './input.js';
-import { withCore } from './instance.js';
-import { withFiles } from './needs.js';
+import type {
+  EnvelopeDetails,
+  EnvelopeOptions,
+  Format,
+  FoundInputs,
+  Report,
+  SealDetails,
+  SealOptions,
+} from '../generated/types.js';
+import { type Check, call } from './call.js';
+import type { Content, Input } from './input.js';
+import type { RequestInputs } from './request-inputs.js';
 import type { Files } from './workspace.js';
 
 /** The report on an envelope. */
@@ -42,52 +49,55 @@ export interface SealEnvelopeOptions extends Omit<SealOptions, 'file' | 'parent'
   parent?: Input;
 }
 
-/** The folder in which contracts that are given directly are put. */
-const GIVEN_CONTRACTS = '<contracts>';
-
 /** Verifies a sidecar against its payload and the contract of its edge. */
 export const verifyEnvelope: Check<Input, VerifyEnvelopeOptions, EnvelopeReport, 'ecl'> = (
   input: Input,
   options?: VerifyEnvelopeOptions & { format?: Format },
 ) => {
   const { file, format, files, payload, contracts, hmacKey, now, ...rest } = options ?? {};
-  return call('envelope', { file, format }, (core, bytes) => {
-    const raw = (content: unknown): Uint8Array | undefined =>
-      content == null ? undefined : bytes(rawContent(content));
-    const folder = typeof contracts === 'string' ? contracts : contracts && GIVEN_CONTRACTS;
-    const settings = optionsJson({ root: '', contracts: folder, now: now ?? thisSecond(), ...rest });
-    const [sidecar, given, key] = [bytes(input), raw(payload), raw(keyOrDefault(hmacKey))];
-    const ownFiles = Object.entries(typeof contracts === 'object' ? (contracts ?? {}) : {}).map(
-      ([name, content]): [string, unknown] => [
-        `${folder}/${name.replace(/[/\\]/g, '-').replace(/\.ya?ml$/, '')}.yaml`,
-        content,
-      ],
-    );
-    return withFiles(
-      core,
-      files,
-      (snapshot) => core.verifyEnvelope(sidecar, file?.toString(), snapshot, given, key, settings),
-      ownFiles,
-    );
-  });
+  return call('envelope', { file, format, files }, (inputs) => ({
+    verb: 'verifyEnvelope',
+    input: inputs.document(input, file),
+    payload: inputs.optionalContent(payload),
+    ...forVerifying(inputs, { contracts, hmacKey, now }, rest),
+  }));
 };
 
+/**
+ * The parts of a request that verifying takes, with the environment's key and the clock's time unless others are given.
+ * @internal
+ */
+export function forVerifying(
+  inputs: RequestInputs,
+  { contracts, hmacKey, now }: Pick<VerifyEnvelopeOptions, 'contracts' | 'hmacKey' | 'now'>,
+  otherOptions: object,
+): object {
+  const areGiven = typeof contracts === 'object' && contracts !== null;
+  return {
+    // An empty key is none.
+    hmacKey: inputs.optionalContent(keyOrDefault(hmacKey) || undefined),
+    givenContracts: areGiven ? Object.entries(contracts).map(([name, text]) => inputs.content(text, name)) : undefined,
+    options: { ...otherOptions, contracts: areGiven ? undefined : contracts, now: now ?? thisSecond() },
+  };
+}
+
 /** The sidecars among `files` that a payload has, or that a folder holds. None means that nothing can be verified. */
-export function findEnvelopes(path: string, { files }: { files: Files }): Promise<string[]> {
-  return withCore(async (core) =>
-    JSON.parse(await withFiles(core, files, (snapshot) => JSON.stringify(snapshot.sidecarsAt(path)))),
-  );
+export async function findEnvelopes(path: string, { files }: { files: Files }): Promise<string[]> {
+  const found: { details: FoundInputs } = await call('inputs', { files }, () => ({ verb: 'findEnvelopes', path }));
+  return found.details.paths;
 }
 
 /** Makes an envelope for a payload. Text is hashed as UTF-8. */
 export function sealEnvelope(payload: Content, options: SealEnvelopeOptions): Promise<SealReport> {
   const { hmacKey, now, parent, ...rest } = options ?? {};
-  return call('envelope', {}, (core, bytes) => {
-    const key = keyOrDefault(hmacKey);
-    const settings = { ...rest, parent: parent && new TextDecoder().decode(bytes(parent)), now: now ?? new Date() };
-    const random = crypto.getRandomValues(new Uint8Array(10));
-    return core.sealEnvelope(bytes(rawContent(payload)), bytes(rawContent(key ?? '')), random, optionsJson(settings));
-  });
+  return call('envelope', {}, (inputs) => ({
+    verb: 'sealEnvelope',
+    input: inputs.content(payload),
+    parent: inputs.optionalDocument(parent),
+    hmacKey: inputs.optionalContent(keyOrDefault(hmacKey)),
+    random: [...crypto.getRandomValues(new Uint8Array(10))],
+    options: { ...rest, now: now ?? new Date() },
+  }));
 }
 
 function keyOrDefault(key: Content | undefined): Content | undefined {

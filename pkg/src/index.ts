@@ -1,6 +1,7 @@
 // The public face of the npm package.
 
 export type * from '../generated/types.js';
+export { type RunOptions, run } from './call.js';
 export { type CheckOptions, type CheckReport, check, detect } from './check.js';
 export { type CheckClaimsOptions, type ClaimsReport, checkClaims, listFiles, type RegistryReport } from './claims.js';
 export {
@@ -18,6 +19,7 @@ export {
   type VerifyEnvelopeOptions,
   verifyEnvelope,
 } from './envelope.js';
+export { type CheckToolCallOptions, checkToolCall, type GateReport } from './gate.js';
 export type { Content, Input } from './input.js';
 export { init, type WasmSource } from './instance.js';
 export {

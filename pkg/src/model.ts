@@ -1,7 +1,7 @@
 import type { ConvertDetails, ConvertOptions, Format, ModelDetails, ModelOptions, Report } from '../generated/types.js';
-import { type Check, call, optionsJson } from './call.js';
+import { type Check, call } from './call.js';
 import type { Input } from './input.js';
-import { type Control, runInSlices } from './slices.js';
+import type { Control } from './slices.js';
 
 /** The report on a state machine. */
 export interface ModelReport extends Omit<Report, 'kind' | 'details'> {
@@ -39,23 +39,20 @@ export const checkModel: Check<Input, CheckModelOptions, ModelReport, 'logicprob
   options?: CheckModelOptions & { format?: Format },
 ) => {
   const { signal, onProgress, file, format, before, beforeFile, ...settings } = options ?? {};
-  return call('fsm', { file, format }, (core, bytes) => {
-    const earlier = before == null ? undefined : bytes(before);
-    const check = core.startModelCheck(
-      bytes(input),
-      file?.toString(),
-      earlier,
-      beforeFile?.toString(),
-      optionsJson(settings),
-    );
-    return runInSlices(check, { signal, onProgress });
-  });
+  return call('fsm', { file, format, signal, onProgress }, (inputs) => ({
+    verb: 'checkModel',
+    input: inputs.document(input, file),
+    before: inputs.optionalDocument(before, beforeFile),
+    options: settings,
+  }));
 };
 
 /** Writes a state machine in another notation, to see what was understood or to take it to SPIN. */
 export function convertModel(input: Input, options: ConvertModelOptions): Promise<ConvertReport> {
   const { file, ...settings } = options ?? {};
-  return call('convert', { file }, (core, bytes) =>
-    core.convertModel(bytes(input), file?.toString(), optionsJson(settings)),
-  );
+  return call('convert', { file }, (inputs) => ({
+    verb: 'convertModel',
+    input: inputs.document(input, file),
+    options: settings,
+  }));
 }

@@ -7,10 +7,9 @@ import type {
   SearchDetails,
   SearchOptions,
 } from '../generated/types.js';
-import { type Check, call, optionsJson } from './call.js';
-import { type Conversation, withTranscript } from './conversation.js';
+import { type Check, call } from './call.js';
+import type { Conversation } from './conversation.js';
 import type { Content, Input } from './input.js';
-import { withFiles } from './needs.js';
 import type { Files } from './workspace.js';
 
 /** The report on a record. */
@@ -32,7 +31,11 @@ interface Stored {
   files?: Files;
 }
 
-export interface CheckRecordOptions extends Pick<RecordOptions, 'interactive'>, ConversationOptions, Stored {
+export interface CheckRecordOptions
+  extends Pick<RecordOptions, 'interactive'>,
+    ConversationOptions,
+    Stored,
+    Omit<RecordOptions, 'interactive' | 'now' | 'through' | keyof ConversationOptions> {
   /** What the record quotes. */
   conversation: Conversation;
   /** Further facts, such as the session's id, its edits, or the `details.context` of an earlier check. */
@@ -52,29 +55,27 @@ export interface SaveRecordOptions extends CheckRecordOptions, Pick<RecordOption
 
 export interface SearchRecordsOptions extends SearchOptions, Stored {}
 
-function run(input: Input, options: Partial<SaveRecordOptions> & { format?: Format }, saves: boolean): Promise<never> {
-  const { file, format, files, conversation, conversationFile, context, store, allReplies, root, signal, ...rest } =
-    options;
-  return call('record', { file, format }, (core, bytes) => {
-    const [record, facts, saved] = [
-      bytes(input),
-      context == null ? undefined : bytes(context),
-      store == null ? undefined : bytes(store),
-    ];
-    const reading = { name: conversationFile ?? '<conversation>', allReplies, root, signal };
-    return withTranscript(core, conversation as Conversation, reading, (transcript) =>
-      withFiles(core, files, (snapshot) =>
-        transcript.checkRecord(record, file?.toString(), facts, saved, snapshot, saves, optionsJson(rest)),
-      ),
-    );
-  });
+function checkOrSave(
+  verb: 'checkRecord' | 'saveRecord',
+  input: Input,
+  options: Partial<SaveRecordOptions> & { format?: Format },
+): Promise<never> {
+  const { file, format, files, signal, conversation, conversationFile, context, store, ...rest } = options;
+  return call('record', { file, format, files, signal }, (inputs) => ({
+    verb,
+    input: inputs.document(input, file),
+    conversation: inputs.log(conversation, conversationFile),
+    context: inputs.optionalDocument(context),
+    store: inputs.optionalDocument(store),
+    options: rest,
+  }));
 }
 
 /** Checks that a record quotes words that were said, by the right speaker. Nothing is saved. */
 export const checkRecord: Check<Input, CheckRecordOptions, RecordReport> = (
   input: Input,
   options?: CheckRecordOptions & { format?: Format },
-) => run(input, options ?? {}, false);
+) => checkOrSave('checkRecord', input, options ?? {});
 
 /** Checks a record. Unless it is refused, `store` is the text with which to replace the store. */
 export async function saveRecord(
@@ -82,7 +83,11 @@ export async function saveRecord(
   options: SaveRecordOptions,
 ): Promise<{ report: RecordReport; store: string | null }> {
   const given = { ...options, now: options?.now ?? new Date(), format: undefined };
-  const { store = null, ...report }: RecordReport & { store?: string | null } = await run(input, given, true);
+  const { store = null, ...report }: RecordReport & { store?: string | null } = await checkOrSave(
+    'saveRecord',
+    input,
+    given,
+  );
   return { report, store };
 }
 
@@ -92,10 +97,10 @@ export const searchRecords: Check<string, SearchRecordsOptions, SearchReport> = 
   options?: SearchRecordsOptions & { format?: Format },
 ) => {
   const { format, files, store, ...rest } = options ?? {};
-  return call('search', { format }, (core, bytes) => {
-    const saved = store == null ? undefined : bytes(store);
-    return withFiles(core, files, (snapshot) =>
-      core.searchRecords(String(query ?? ''), saved, snapshot, optionsJson(rest)),
-    );
-  });
+  return call('search', { format, files }, (inputs) => ({
+    verb: 'searchRecords',
+    query: String(query ?? ''),
+    store: inputs.optionalDocument(store),
+    options: rest,
+  }));
 };

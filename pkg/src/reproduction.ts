@@ -1,4 +1,4 @@
-import type { Format, Report, ReproductionDetails } from '../generated/types.js';
+import type { Format, Report, ReproductionDetails, ReproductionOptions } from '../generated/types.js';
 import { type Check, call } from './call.js';
 import type { Input } from './input.js';
 
@@ -8,7 +8,7 @@ export interface ReproductionReport extends Omit<Report, 'kind' | 'details'> {
   details: ReproductionDetails;
 }
 
-export interface CheckReproductionOptions {
+export interface CheckReproductionOptions extends ReproductionOptions {
   /** What locations call the input. Default: `<input>`. */
   file?: string;
 }
@@ -18,8 +18,10 @@ export const checkReproduction: Check<Input, CheckReproductionOptions, Reproduct
   input: Input,
   options?: CheckReproductionOptions & { format?: Format },
 ) => {
-  const { file, format, ...unknown } = options ?? {};
-  return call('repro', { file, format, unknown }, (core, bytes) =>
-    core.checkReproduction(bytes(input), file?.toString()),
-  );
+  const { file, format, ...rest } = options ?? {};
+  return call('repro', { file, format }, (inputs) => ({
+    verb: 'checkReproduction',
+    input: inputs.document(input, file),
+    options: rest,
+  }));
 };

@@ -19,28 +19,25 @@ interface Check {
 /** How long to work before the event loop gets a turn. */
 const TURN_MS = 10;
 
-export async function runInSlices(check: Check, { signal, onProgress }: Control): Promise<string> {
-  try {
-    // The first slice always reports, so that any check with more than one shows some progress.
-    for (let turnEnds = 0; ; ) {
-      signal?.throwIfAborted();
-      const report = check.step();
-      if (report !== undefined) return report;
-      if (performance.now() < turnEnds) continue;
-      onProgress?.(JSON.parse(check.progress()));
+/** `serve` gives the check what it has stopped to ask for. */
+export async function runInSlices(
+  check: Check,
+  serve: () => Promise<void>,
+  { signal, onProgress }: Control,
+): Promise<string> {
+  // The first slice always reports, so that any check with more than one shows some progress.
+  for (let turnEnds = 0; ; ) {
+    signal?.throwIfAborted();
+    const report = check.step();
+    if (report !== undefined) return report;
+    const progress: Progress | null = JSON.parse(check.progress());
+    if (progress === null) {
+      await serve();
+    } else if (performance.now() >= turnEnds) {
+      onProgress?.(progress);
       await nextTurn();
       turnEnds = performance.now() + TURN_MS;
     }
-  } finally {
-    release(check);
-  }
-}
-
-function release(check: Check): void {
-  try {
-    check.free();
-  } catch {
-    // Only after a trap, which is the error to report. The whole instance is then dropped.
   }
 }
 

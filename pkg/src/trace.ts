@@ -8,12 +8,12 @@ import type {
   RankOptions,
   RepairDetails,
   Report,
+  TraceCheckOptions,
   TraceDetails,
 } from '../generated/types.js';
-import { type Check, call, optionsJson } from './call.js';
-import { type Content, type Input, rawContent, Unreadable } from './input.js';
-import type { Core } from './instance.js';
-import { withFiles } from './needs.js';
+import { type Check, call } from './call.js';
+import { type Content, type Input, Unreadable } from './input.js';
+import type { RequestInputs } from './request-inputs.js';
 import type { Files } from './workspace.js';
 
 type ReportOf<Of extends Kind, Details> = Omit<Report, 'kind' | 'details'> & { kind: Of; details: Details };
@@ -29,7 +29,7 @@ export type PathsReport = ReportOf<'paths', PathsDetails>;
 /** The report that ranks lines. */
 export type RankReport = ReportOf<'rank', RankDetails>;
 
-export interface TraceOptions {
+export interface TraceOptions extends TraceCheckOptions {
   /** The trace's path among `files`. Default: `<input>`. */
   file?: string;
   /** The project's files. Without those that the trace cites, there is no pass. */
@@ -64,36 +64,27 @@ export interface TestRun {
 }
 
 type Formatted<Options> = Partial<Options> & { format?: Format };
-type Ask = (
-  trace: InstanceType<Core['Trace']>,
-  files: InstanceType<Core['Files']>,
-  bytes: (input: unknown) => Uint8Array,
-) => string;
 
-/** The trace is read once, however many rounds its files take. */
-function withTrace(kind: Kind, input: Content, options: Formatted<TraceOptions>, ask: Ask): Promise<never> {
-  const { file, format, files, root, ...unknown } = options;
-  return call(kind, { file, format, unknown }, async (core, bytes) => {
-    const trace = new core.Trace(bytes(rawContent(input)), file?.toString(), root?.toString());
-    try {
-      return await withFiles(
-        core,
-        files,
-        (snapshot) => ask(trace, snapshot, bytes),
-        [],
-        kind === 'trace' ? (snapshot) => trace.needs(snapshot) : undefined,
-      );
-    } finally {
-      trace.free();
-    }
-  });
+function aboutTrace(
+  verb: string,
+  kind: Kind,
+  input: Content,
+  { file, format, files, ...rest }: Formatted<TraceOptions>,
+  furtherInputs?: (inputs: RequestInputs) => object,
+): Promise<never> {
+  return call(kind, { file, format, files }, (inputs) => ({
+    verb,
+    input: inputs.content(input, file),
+    ...furtherInputs?.(inputs),
+    options: rest,
+  }));
 }
 
 /** Says what is left to do, and which passes a change of the code has voided. */
 export const resumeTrace: Check<Content, TraceOptions, TraceReport> = (
   input: Content,
   options?: Formatted<TraceOptions>,
-) => withTrace('trace', input, options ?? {}, (trace, files) => trace.resume(files));
+) => aboutTrace('resumeTrace', 'trace', input, options ?? {});
 
 /** Reads each strong citation again, and holds the declared verdict against the one that follows. */
 export const auditTrace: Check<Content, AuditTraceOptions, TraceReport> = (
@@ -101,13 +92,10 @@ export const auditTrace: Check<Content, AuditTraceOptions, TraceReport> = (
   options?: Formatted<AuditTraceOptions>,
 ) => {
   const { lcov, mutationReport, ...rest } = options ?? {};
-  return withTrace('trace', input, rest, (trace, files, bytes) =>
-    trace.audit(
-      files,
-      lcov == null ? undefined : bytes(lcov),
-      mutationReport == null ? undefined : bytes(mutationReport),
-    ),
-  );
+  return aboutTrace('auditTrace', 'trace', input, rest, (inputs) => ({
+    lcov: inputs.optionalDocument(lcov),
+    mutationReport: inputs.optionalDocument(mutationReport),
+  }));
 };
 
 /** Gives the next line of a trace, which may be empty so far. The caller adds `details.text` to its file. */
@@ -116,17 +104,14 @@ export const appendTrace: Check<Content, AppendTraceOptions, AppendReport> = (
   options?: Formatted<AppendTraceOptions>,
 ) => {
   const { record, ...rest } = options ?? {};
-  return withTrace('append', input, rest, (trace, files, bytes) => {
-    if (record == null) throw new Unreadable('there is no record to add', 'Give it in the option `record`.');
-    return trace.append(files, bytes(record));
-  });
+  return aboutTrace('appendTrace', 'append', input, rest, (inputs) => ({ record: inputs.optionalDocument(record) }));
 };
 
 /** Gives a damaged or old trace as a new, valid one, in `details.text`. */
 export const repairTrace: Check<Content, Pick<TraceOptions, 'file'>, RepairReport> = (
   input: Content,
   options?: Formatted<TraceOptions>,
-) => withTrace('repair', input, options ?? {}, (trace) => trace.repair());
+) => aboutTrace('repairTrace', 'repair', input, options ?? {});
 
 /** Finds the fewest paths that cover a control-flow graph, given as JSON or as a Mermaid flowchart. */
 export const planPaths: Check<Input, PlanPathsOptions, PathsReport> = (
@@ -134,9 +119,11 @@ export const planPaths: Check<Input, PlanPathsOptions, PathsReport> = (
   options?: Formatted<PlanPathsOptions>,
 ) => {
   const { file, format, ...rest } = options ?? {};
-  return call('paths', { file, format }, (core, bytes) =>
-    core.planPaths(bytes(input), file?.toString(), optionsJson(rest)),
-  );
+  return call('paths', { file, format }, (inputs) => ({
+    verb: 'planPaths',
+    input: inputs.document(input, file),
+    options: rest,
+  }));
 };
 
 /** Ranks lines by how much more the failing tests reach them than the passing ones. */
@@ -145,16 +132,13 @@ export const rankLines: Check<readonly TestRun[], RankOptions, RankReport> = (
   options?: Formatted<RankOptions>,
 ) => {
   const { format, ...rest } = options ?? {};
-  return call('rank', { format }, (core, bytes) => {
+  return call('rank', { format }, (inputs) => {
     if (!Array.isArray(tests) || tests.some((test) => typeof test?.passed !== 'boolean'))
       throw new Unreadable('the tests are not a list of `{ lcov, passed }`', 'Give one for each test.');
-    const runs = new core.TestRuns();
-    try {
-      for (const [index, { name, lcov, passed }] of tests.entries())
-        runs.add(String(name ?? `<test ${index + 1}>`), bytes(rawContent(lcov)), passed);
-      return runs.rank(optionsJson(rest));
-    } finally {
-      runs.free();
-    }
+    const failing: object[] = [];
+    const passing: object[] = [];
+    for (const [index, { name, lcov, passed }] of tests.entries())
+      (passed ? passing : failing).push(inputs.content(lcov, name ?? `<test ${index + 1}>`));
+    return { verb: 'rankLines', failing, passing, options: rest };
   });
 };

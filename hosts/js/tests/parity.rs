@@ -1,8 +1,8 @@
 //! The bindings, run in a browser, against the reports of the native command.
 #![cfg(target_arch = "wasm32")]
 
-use groundcheck_js::start_model_check;
-use serde_json::Value;
+use groundcheck_js::Check;
+use serde_json::{Value, json};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_browser);
@@ -13,8 +13,9 @@ fn reports_equal_those_of_the_command() {
     assert!(!cases.is_empty());
     for case in cases {
         let bytes = serde_json::from_value(case["bytes"].clone()).unwrap();
-        let mut check =
-            start_model_check(bytes, Some("<stdin>".to_owned()), None, None, &case["options"].to_string());
+        let mut check = Check::new();
+        let input = json!({ "attachment": check.attach(bytes), "name": "<stdin>" });
+        check.start(&json!({ "verb": "checkModel", "input": input, "options": case["options"] }).to_string());
         let report = std::iter::repeat_with(|| check.step()).flatten().next().unwrap();
         assert_eq!(report.parse::<Value>().unwrap(), case["report"], "{}", case["name"]);
     }

@@ -5,12 +5,9 @@ import {
   fchmodSync,
   fstatSync,
   fsyncSync,
-  lstatSync,
-  mkdirSync,
   openSync,
   readSync,
   renameSync,
-  rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -18,24 +15,26 @@ import {
 } from 'node:fs';
 
 export interface Handle {
-  read(offset: number, buffer: Uint8Array): number;
+  /** Up to `length` bytes, and none at the end. */
+  read(offset: number, length: number): Uint8Array;
   size(): number;
   append(bytes: Uint8Array): void;
   close(): void;
 }
 
-/** A lock that is older was left by a process that was killed. */
-const STALE_MS = 30_000;
+/** The most that one read gives, so that a short file needs no long buffer. */
+const PIECE_BYTES = 1 << 20;
+const RETRY_MS = 5;
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
-function pause(): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
 /** A pipe that another program has made non-blocking is not always ready. */
 function whenReady(act: () => number): number {
-  for (; ; pause()) {
+  for (; ; pause(RETRY_MS)) {
     try {
       return act();
     } catch (error) {
@@ -49,76 +48,58 @@ export function writeAll(descriptor: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(descriptor, bytes, done));
 }
 
+/** With no position, it goes on where the last read ended. */
+function readPiece(descriptor: number, length: number, position: number | null): Uint8Array {
+  const buffer = Buffer.allocUnsafe(Math.min(length, PIECE_BYTES));
+  const count = whenReady(() => readSync(descriptor, buffer, 0, buffer.length, position));
+  return buffer.subarray(0, count);
+}
+
 /** It is read from start to end, so it may be a pipe. */
-export function stream(descriptor: number, close: () => void = () => {}): Handle {
+export function stream(descriptor: number): Handle {
   return {
-    read: (_, buffer) => whenReady(() => readSync(descriptor, buffer)),
+    read: (_, length) => readPiece(descriptor, length, null),
     size: () => fstatSync(descriptor).size,
     append: (bytes) => writeAll(descriptor, bytes),
-    close,
+    close: () => closeSync(descriptor),
   };
 }
 
 export function forReading(path: string): Handle {
-  const descriptor = openSync(path, 'r');
-  return stream(descriptor, () => closeSync(descriptor));
-}
-
-export function inMemory(bytes: Buffer): Handle {
-  return { ...stream(-1), read: (offset, buffer) => bytes.subarray(offset).copy(buffer), size: () => bytes.length };
-}
-
-/** Node has no file locks, so a folder beside the file stands for one. Closing gives it up. */
-export function lock(path: string): Handle {
-  const folder = `${path}.lock`;
-  for (; ; pause()) {
-    try {
-      mkdirSync(folder);
-      return stream(-1, () => rmSync(folder, { recursive: true, force: true }));
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
-      if (isStale(folder)) clear(folder);
-    }
-  }
-}
-
-function isStale(path: string): boolean {
-  const found = lstatSync(path, { throwIfNoEntry: false });
-  return found !== undefined && Math.abs(Date.now() - found.mtimeMs) > STALE_MS;
-}
-
-/** One waiter at a time, or a second could remove the lock that the first has taken since. */
-function clear(folder: string): void {
-  const turn = `${folder}.clear`;
-  try {
-    mkdirSync(turn);
-  } catch (error) {
-    if (codeOf(error) !== 'EEXIST') throw error;
-    if (isStale(turn)) rmSync(turn, { recursive: true, force: true });
-    return;
-  }
-  try {
-    if (!isStale(folder)) return;
-    const found = lstatSync(folder, { throwIfNoEntry: false });
-    // The native command's is an empty file.
-    if (found?.isFile() && found.size === 0) rmSync(folder, { force: true });
-    else if (found) rmdirSync(folder);
-  } finally {
-    rmSync(turn, { recursive: true, force: true });
-  }
+  return stream(openSync(path, 'r'));
 }
 
 export function forAppending(path: string): Handle {
   const descriptor = openSync(path, 'a+');
-  const held = lock(path);
-  const close = (): void => {
-    closeSync(descriptor);
-    held.close();
-  };
+  return { ...stream(descriptor), read: (offset, length) => readPiece(descriptor, length, offset) };
+}
+
+export function inMemory(text: string): Handle {
+  const bytes = Buffer.from(text);
   return {
-    ...stream(descriptor, close),
-    read: (offset, buffer) => readSync(descriptor, buffer, 0, buffer.length, offset),
+    ...stream(-1),
+    read: (offset, length) => bytes.subarray(offset, offset + length),
+    size: () => bytes.length,
+    close: () => {},
   };
+}
+
+/** Reads up to `most` bytes, and closes the file. */
+export function readAll(file: Handle, most: number): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  try {
+    // A pipe has no size, and a file may have grown.
+    const pieceBytes = file.size() || PIECE_BYTES;
+    for (let done = 0; done < most; ) {
+      const piece = file.read(done, Math.min(pieceBytes, most - done));
+      if (piece.length === 0) break;
+      pieces.push(piece);
+      done += piece.length;
+    }
+  } finally {
+    file.close();
+  }
+  return Buffer.concat(pieces);
 }
 
 export function replace(path: string, content: Uint8Array): void {

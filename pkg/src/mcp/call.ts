@@ -3,7 +3,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Surroundings } from '../command/host.ts';
-import { PATH_INPUTS, type Tool } from './tools.ts';
+import type { Tool } from './tools.ts';
 
 /** With the links resolved in as much of it as exists. */
 function real(path: string): string {
@@ -29,25 +29,26 @@ export function commandLine(
   folders: string[],
 ): [string[], Omit<Surroundings, 'print'>] {
   const [root = ''] = folders;
-  const { path, text, record, query, anchoredTo, ...flags } = inputs;
-  if ('text' in tool.inputs && (path === undefined) === (text === undefined))
+  const { path, text, record, query, ...flags } = inputs;
+  if ('text' in tool.inputs.properties && (path === undefined) === (text === undefined))
     throw new Error('Give one of path and text.');
   const lacking = tool.needs?.find((group) => group.every((name) => inputs[name] === undefined));
   if (lacking) throw new Error(`Give ${lacking.join(' or ')}.`);
   const unsaved = new Map<string, string>();
-  const words = Object.entries({ ...flags, path: anchoredTo }).flatMap(([name, value]): string[] => {
-    const flag = `--${name.replace(/Text$/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const words = Object.entries(flags).flatMap(([name, value]): string[] => {
+    const option = name === 'anchoredTo' ? 'path' : name.replace(/Text$/, '');
+    const flag = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     if (value === undefined || typeof value === 'boolean') return value ? [flag] : [];
     if (name.endsWith('Text')) {
       unsaved.set(join(root, `<${name}>`), String(value));
       return [`${flag}=<${name}>`];
     }
-    const written = (item: unknown): string =>
-      typeof item === 'object'
-        ? JSON.stringify(item)
-        : PATH_INPUTS.includes(name)
-          ? confined(String(item), folders)
-          : String(item);
+    const schema = tool.inputs.properties[name];
+    const isPath = (schema?.items ?? schema)?.format === 'path';
+    const written = (item: unknown): string => {
+      if (isPath) return confined(String(item), folders);
+      return typeof item === 'object' ? JSON.stringify(item) : String(item);
+    };
     return [value].flat().map((item) => `${flag}=${written(item)}`);
   });
   // A record can be written only inside the project itself.
@@ -55,14 +56,14 @@ export function commandLine(
     text !== undefined
       ? ['-']
       : path !== undefined
-        ? [confined(String(path), tool.verb[0] !== 'record' && tool.writes ? [root] : folders)]
+        ? [confined(String(path), tool.command[0] !== 'record' && tool.writes ? [root] : folders)]
         : [];
   const terms = String(query ?? '')
     .split(/\s+/)
     .map((term) => term.replace(/^-+/, ''))
     .filter(Boolean);
   return [
-    [...tool.verb, ...subject, ...terms, ...words, `--root=${root}`],
+    [...tool.command, ...subject, ...terms, ...words, `--root=${root}`],
     { folder: root, input: record ? JSON.stringify(record) : (text as string), unsaved },
   ];
 }

@@ -44,7 +44,8 @@ const said = (text: string): { content: [{ type: 'text'; text: string }] } => ({
 for (const [name, tool] of Object.entries(TOOLS)) {
   const annotations = { readOnlyHint: !tool.writes, destructiveHint: false, openWorldHint: false };
   // An input that is not known is refused, since a misspelt one could turn a question into a pass.
-  const inputSchema = z.strictObject({ ...tool.inputs, ...PAGE });
+  const { shape } = z.fromJSONSchema({ type: 'object', ...tool.inputs } as z.core.JSONSchema.JSONSchema) as z.ZodObject;
+  const inputSchema = z.strictObject({ ...shape, ...PAGE });
   server.registerTool(
     name,
     { description: tool.description, inputSchema, annotations },

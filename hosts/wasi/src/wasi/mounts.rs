@@ -32,7 +32,7 @@ pub(crate) fn error(code: ErrorCode) -> io::Error {
     }
 }
 
-fn entry(kind: DescriptorType) -> Entry {
+pub(crate) fn entry(kind: DescriptorType) -> Entry {
     match kind {
         DescriptorType::RegularFile => Entry::File,
         DescriptorType::Directory => Entry::Folder,
@@ -92,13 +92,14 @@ impl Mounts {
             }
             if self.kind_at(&real)? == Entry::Link {
                 let (folder, name) = self.holding(&real)?;
-                (later, links) =
-                    (Path::new(&folder.readlink_at(&name).map_err(error)?).join(later), links + 1);
+                later = Path::new(&folder.readlink_at(&name).map_err(error)?).join(later);
                 real.pop();
+                links += 1;
+                if links > MAX_LINKS {
+                    return Err(io::Error::other("its links lead in a circle"));
+                }
             }
-            rest = Some(later)
-                .filter(|_| links <= MAX_LINKS)
-                .ok_or_else(|| io::Error::other("its links lead in a circle"))?;
+            rest = later;
         }
         Ok(real)
     }
