@@ -2,8 +2,8 @@
 
 import type { Folder } from './saved-state.ts';
 
-/** No check looks inside these, and they can hold most of a project's files. */
-const UNLISTED = ['.git', 'node_modules'];
+/** No check looks inside these, and they can hold most of a project's files. The core decides on all the others. */
+const UNLISTED = /^(?:.*?\/)??(?:node_modules|\.git\/(?:.*?\/)??objects)\//;
 /** More than this is of no use in an editor. */
 const MAX_OPENED_BYTES = 32 << 20;
 
@@ -18,10 +18,10 @@ export function choose(what: 'file' | 'folder', use: (files: File[]) => void): v
 export function folderOf(chosen: File[]): Folder {
   const files: Folder['files'] = new Map();
   for (const file of chosen) {
-    const parts = file.webkitRelativePath.split('/').slice(1);
-    const unlisted = parts.slice(0, -1).findIndex((part) => UNLISTED.includes(part));
-    if (unlisted < 0) files.set(parts.join('/') || file.name, file);
-    else files.set(`${parts.slice(0, unlisted + 1).join('/')}/`, null);
+    const path = file.webkitRelativePath.split('/').slice(1).join('/') || file.name;
+    const [unlisted] = UNLISTED.exec(path) ?? [];
+    if (unlisted) files.set(unlisted, null);
+    else files.set(path, file);
   }
   return { name: chosen[0]?.webkitRelativePath.split('/')[0] || 'Dropped files', files };
 }
@@ -32,7 +32,7 @@ async function listed(top: FileSystemDirectoryEntry): Promise<Folder> {
     const path = entry.fullPath.slice(top.fullPath.length + 1);
     if (entry.isFile)
       files.set(path, await new Promise((done, fail) => (entry as FileSystemFileEntry).file(done, fail)));
-    else if (UNLISTED.includes(entry.name)) files.set(`${path}/`, null);
+    else if (UNLISTED.test(`${path}/`)) files.set(`${path}/`, null);
     else pending.push(entry as FileSystemDirectoryEntry);
   };
   for (const folder of pending) {
@@ -48,6 +48,13 @@ export async function droppedIn({ items, files }: DataTransfer): Promise<File | 
   const [entry] = [...items].map((item) => item.webkitGetAsEntry()).filter((entry) => entry?.isDirectory);
   if (entry) return listed(entry as FileSystemDirectoryEntry);
   return files.length > 1 ? folderOf([...files]) : files[0];
+}
+
+/** A browser refuses a file that has changed since it was dropped. */
+export function bytesOf(file: File | null | undefined): Promise<ArrayBuffer> | undefined {
+  return file?.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} has changed or gone since it was dropped. Drop it again.`);
+  });
 }
 
 /** It rejects, with a sentence for the user, for what is not text. */

@@ -49,6 +49,10 @@ export const EXAMPLES: Record<string, Record<string, Partial<SavedState>>> = {
     'A PASS without evidence': { text: file('trace/dishonest.jsonl'), files: refunds },
     'A sound trace': { text: file('trace/honest.jsonl'), files: refunds },
   },
+  'Tool calls': {
+    'A call that publishes a false claim': { text: file('gate/call.json'), kind: 'gate', files: pool },
+    'A sound call': { text: file('gate/call.json').replace('pool.ts:40', 'pool.ts:11'), kind: 'gate', files: pool },
+  },
 };
 
 const ALL: ReadonlyMap<string, SavedState> = new Map(

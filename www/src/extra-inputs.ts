@@ -4,6 +4,7 @@ import { button, type Child, counted, element } from './dom.ts';
 import { choose, folderOf } from './dropped.ts';
 import {
   type ExtraInput,
+  type Folder,
   type Kind,
   type PastedFile,
   type PrivateState,
@@ -29,6 +30,7 @@ const PANELS: Record<Kind, Panel[]> = {
   repro: [],
   record: ['conversation', 'files'],
   trace: ['files'],
+  gate: ['files'],
 };
 
 const PANEL_TEXTS: Record<Panel, [title: string, hint: string]> = {
@@ -125,6 +127,11 @@ function keyView({ privateState, onEdit }: Inputs): HTMLElement {
   return Object.assign(input, { type: 'password' });
 }
 
+/** Without git's own files, which only say what is tracked. */
+function countOf({ files }: Folder): number {
+  return [...files.keys()].filter((path) => !/(^|\/)\.git\//.test(path)).length;
+}
+
 function filesView({ state, privateState, onEdit, onPanelsChange }: Inputs): Child[] {
   const change = (how: () => unknown): void => {
     how();
@@ -148,6 +155,11 @@ function filesView({ state, privateState, onEdit, onPanelsChange }: Inputs): Chi
       field('textarea', `Text of file ${index + 1}`, file.text, edit('text')),
     );
   };
+  const root = field('input', 'Absolute path of the project', privateState.root, (value) => {
+    privateState.root = value;
+    onEdit();
+  });
+  root.placeholder = 'Absolute path of the project (optional)';
   const setFolder = (folder: PrivateState['folder']): void => change(() => Object.assign(privateState, { folder }));
   return [
     element(
@@ -157,7 +169,8 @@ function filesView({ state, privateState, onEdit, onPanelsChange }: Inputs): Chi
       button('Paste a file', () => change(() => state.files.unshift({ path: '', text: '' }))),
     ),
     privateState.folder &&
-      attached(privateState.folder.name, counted(privateState.folder.files.size, 'file'), () => setFolder(undefined)),
+      attached(privateState.folder.name, counted(countOf(privateState.folder), 'file'), () => setFolder(undefined)),
+    element('p', 'row root', root),
     ...state.files.map(pasted),
   ];
 }

@@ -33,7 +33,7 @@ const detectedOption = new Option('Detected', 'auto');
 const userStateOption = new Option('Your work');
 
 const state: SavedState = stateFrom({});
-const privateState: PrivateState = { key: '', dropped: {} };
+const privateState: PrivateState = { key: '', root: '', dropped: {} };
 /** The last state that was not an example. Looking at an example does not replace it, here or in the storage. */
 let userState: SavedState | undefined;
 let isQuick = true;
@@ -120,7 +120,7 @@ function show(next: SavedState): void {
 
 /** Shows another state, without the key and the dropped files that belonged to the last one. */
 function startAfresh(next: SavedState): void {
-  Object.assign(privateState, { key: '', dropped: {}, folder: undefined });
+  Object.assign(privateState, { key: '', root: '', dropped: {}, folder: undefined });
   show(stateFrom(next));
 }
 

@@ -1,6 +1,6 @@
 // What the page and its worker say to each other. Only the newest request counts.
 
-import type { CheckReport, Message, ModelDetails, Outline, Progress } from 'groundcheck';
+import type { CheckReport, GateReport, Message, ModelDetails, Outline, Progress } from 'groundcheck';
 import type { Folder, Kind, PrivateState, SavedState } from './saved-state.ts';
 import type { Model } from './views/model.ts';
 
@@ -11,6 +11,8 @@ export interface Request extends Omit<PrivateState, 'folder'> {
   folder?: Folder | null;
   maxStates?: number;
 }
+
+export type PageReport = CheckReport | GateReport;
 
 export interface Machine {
   line: number;
@@ -25,7 +27,7 @@ export interface Result {
   text: string;
   file: string;
   detected: Kind | 'unknown';
-  report: CheckReport;
+  report: PageReport;
   outline: Outline;
   markdown: string;
   machines: Machine[];

@@ -7,6 +7,7 @@ import type { Result } from './protocol.ts';
 import type { Kind } from './saved-state.ts';
 import { claimsView } from './views/claims.ts';
 import { envelopeView } from './views/envelope.ts';
+import { gateView } from './views/gate.ts';
 import { machineView } from './views/machine.ts';
 import { recordView } from './views/record.ts';
 import { reproductionView } from './views/reproduction.ts';
@@ -44,6 +45,7 @@ function detailsViewOf(result: Result, actions: Actions): DetailsView {
   if (report.verdict === 'invalid' || report.kind === 'unknown') return { parts: [] };
   if (report.kind === 'claims') return { parts: claimsView(report.details, result.text, actions) };
   if (report.kind === 'record') return { parts: recordView(report, result) };
+  if (report.kind === 'gate') return { parts: gateView(report.details) };
   if (report.kind === 'envelope') return { parts: envelopeView(report.details) };
   return { parts: report.kind === 'trace' ? traceView(report.details) : reproductionView(report.details) };
 }

@@ -7,6 +7,7 @@ export const KINDS = {
   repro: 'Reproduction',
   record: 'Decision record',
   trace: 'Verification trace',
+  gate: 'Tool call',
 } as const;
 
 export type Kind = keyof typeof KINDS;
@@ -32,6 +33,8 @@ export interface SavedState extends Record<ExtraInput, string> {
 /** What never leaves this tab. */
 export interface PrivateState {
   key: string;
+  /** The project's folder as an absolute path, which a browser does not tell. */
+  root: string;
   /** A file counts in place of the text of that input. */
   dropped: Partial<Record<ExtraInput, File>>;
   folder?: Folder;

@@ -2,7 +2,6 @@
 
 import {
   auditTrace,
-  type CheckReport,
   type Content,
   type Control,
   check,
@@ -10,6 +9,7 @@ import {
   checkModel,
   checkRecord,
   checkReproduction,
+  checkToolCall,
   convertModel,
   detect,
   formatReport,
@@ -17,12 +17,16 @@ import {
   type ModelDetails,
   outline,
   readConversation,
-  verifyEnvelope,
   Workspace,
 } from 'groundcheck';
-import type { Machine, Reply, Request, Result } from './protocol.ts';
+import { bytesOf } from './dropped.ts';
+import { verifyHandOff } from './hand-off.ts';
+import type { Machine, PageReport, Reply, Request, Result } from './protocol.ts';
 import type { Folder, Kind, ExtraInput as Second } from './saved-state.ts';
 import type { Model } from './views/model.ts';
+
+/** The build says whether it has made that module. */
+declare const HAS_MACHINES_MODULE: boolean;
 
 /** A document's later machines are checked, and not drawn. */
 const MAX_DRAWN = 20;
@@ -34,8 +38,8 @@ let pastedPaths: string[] = [];
 
 /** The first load has only what machines need. A failure shows when the first check is tried. */
 const load = (name: string): Promise<void> => init(new URL(name, import.meta.url)).catch(() => {});
-let hasAllCheckers = false;
-load('machines.wasm');
+let hasAllCheckers = !HAS_MACHINES_MODULE;
+load(hasAllCheckers ? 'groundcheck.wasm' : 'machines.wasm');
 
 const reply = (message: Reply): void => postMessage(message);
 
@@ -46,13 +50,6 @@ function setFolder(changed: Folder | null): void {
   workspace = new Workspace(listing, (path) => bytesOf(folder?.files.get(path)));
 }
 
-/** A browser refuses a file that has changed since it was dropped. */
-function bytesOf(file: File | null | undefined): Promise<ArrayBuffer> | undefined {
-  return file?.arrayBuffer().catch(() => {
-    throw new Error(`${file.name} has changed or gone since it was dropped. Drop it again.`);
-  });
-}
-
 /** A pasted file counts over that of the folder. */
 function filesOf({ work }: Request): Workspace | undefined {
   for (const path of pastedPaths) folder?.files.has(path) ? workspace.set(path) : workspace.delete(path);
@@ -60,6 +57,10 @@ function filesOf({ work }: Request): Workspace | undefined {
   pastedPaths = pasted.map(({ path }) => path.trim());
   for (const { path, text } of pasted) workspace.set(path.trim(), text);
   return folder || pasted.length > 0 ? workspace : undefined;
+}
+
+function storedAt(path: string, { work }: Request): string | File | undefined {
+  return work.files.findLast((pasted) => pasted.path.trim() === path)?.text ?? folder?.files.get(path) ?? undefined;
 }
 
 async function second({ dropped, work }: Request, name: Second): Promise<Content | undefined> {
@@ -72,26 +73,29 @@ async function run(
   file: string,
   files: Workspace | undefined,
   control: Control,
-): Promise<CheckReport> {
+): Promise<PageReport> {
   const {
     work: { text },
     key,
     maxStates,
   } = request;
+  const root = request.root.trim() || undefined;
   if (kind === 'fsm') return checkModel(text, { file, maxStates, before: await second(request, 'before'), ...control });
-  if (kind === 'claims') return checkClaims(text, { file, files });
-  if (kind === 'trace') return auditTrace(text, { file, files });
+  if (kind === 'claims') return checkClaims(text, { file, files, root });
+  if (kind === 'trace') return auditTrace(text, { file, files, root });
+  if (kind === 'gate') return checkToolCall(text, { files, root });
   if (kind === 'repro') return checkReproduction(text, { file });
   if (kind === 'envelope') {
     const [payload, contract] = [await second(request, 'payload'), await second(request, 'contract')];
     // Several contracts are divided as YAML divides documents.
     const contracts =
       typeof contract === 'string' ? contract.split(/^---\s*$/m).filter((part) => part.trim()) : contract && [contract];
-    return verifyEnvelope(text, { file, files, payload, contracts, hmacKey: key || undefined });
+    const options = { file, files, payload, contracts, hmacKey: key || undefined };
+    return verifyHandOff(text, options, (path) => storedAt(path, request));
   }
   const conversation = kind === 'record' && (await second(request, 'conversation'));
   return conversation
-    ? checkRecord(text, { file, files, conversation })
+    ? checkRecord(text, { file, files, root, conversation })
     : check(kind === 'record' ? '{ "units": [] }' : text, { file });
 }
 
