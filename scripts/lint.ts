@@ -3,9 +3,10 @@
 import { nativeCommand } from './lib/paths.ts';
 import { at, run, runPackage, say } from './lib/shell.ts';
 import { ensureRust, WASM_TARGET } from './lib/tools.ts';
-import { WASM_HOSTS } from './lib/wasm.ts';
 
 const DENY_WARNINGS: string[] = ['--', '-D', 'warnings'];
+const WASM_HOSTS: string[] = ['js', 'component', 'wasi'].flatMap((host) => ['-p', `groundcheck-${host}`]);
+const CHECKERS: string[] = ['claims', 'envelope', 'fsm', 'gate', 'record', 'repro', 'trace'];
 
 ensureRust();
 say('rustfmt');
@@ -24,6 +25,18 @@ run('cargo', [
   '--all-features',
   ...DENY_WARNINGS,
 ]);
+say('Each checker by itself');
+for (const checker of CHECKERS)
+  run('cargo', [
+    'clippy',
+    '--locked',
+    '-p',
+    'groundcheck',
+    '--no-default-features',
+    '--features',
+    checker,
+    ...DENY_WARNINGS,
+  ]);
 say('Biome');
 runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings', '.']);
 say('tsc');

@@ -1,17 +1,18 @@
-// `npm test`, after the build: the Rust tests, natively and in Chromium, and the tests of every host.
+// `npm test`: the build, the Rust tests, natively and in Chromium, and the tests of every host.
 
 import type { SpawnSyncOptions } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { targetFolder } from './lib/paths.ts';
-import { at, run, say } from './lib/shell.ts';
+import { at, run, say, start } from './lib/shell.ts';
 import {
   ensureChromium,
   ensureGo,
   ensurePython,
   ensureRust,
   ensureSpin,
-  ensureWasmBindgen,
+  ensureWasmTestRunner,
   WASM_TARGET,
 } from './lib/tools.ts';
 
@@ -28,20 +29,27 @@ const CHROMIUM_FLAGS: string[] = [
   '--disable-sync',
 ];
 
+// The tests of limits take gigabytes of memory, and several start a browser.
+const MAX_FILES_AT_ONCE = 4;
+
 // With names, only the host tests that have them are run.
 const only: string[] = process.argv.slice(2);
 
+process.env.GROUNDCHECK_BUILD = 'test';
 ensureRust();
-ensureWasmBindgen();
+// The build often has only one processor busy, so the test tools and the Rust tests go on beside it.
+const building = start(process.execPath, ['--import', 'tsx', at('scripts', 'build.ts')]);
 ensureChromium();
 ensurePython();
 ensureGo();
 ensureSpin();
+ensureWasmTestRunner();
 
 if (only.length === 0) {
   say('Testing the Rust crates');
   run('cargo', ['test', '--locked'], SHOWN);
 }
+await building;
 
 // The test of all hosts runs wasm-bindgen-test, and the others start Chromium with the same flags.
 const capabilities = join(targetFolder, 'webdriver.json');
@@ -59,5 +67,11 @@ Object.assign(process.env, {
 say('Testing the hosts');
 const files = readdirSync(at('tests', 'hosts')).filter((name) => name.endsWith('.test.ts'));
 const chosen = files.filter((name) => only.length === 0 || only.some((part) => name.includes(part)));
-const runner = ['--import', 'tsx', '--test', '--test-reporter=spec', '--test-concurrency=1'];
+const runner = [
+  '--import',
+  'tsx',
+  '--test',
+  '--test-reporter=spec',
+  `--test-concurrency=${Math.min(availableParallelism(), MAX_FILES_AT_ONCE)}`,
+];
 run(process.execPath, [...runner, ...chosen.map((name) => at('tests', 'hosts', name))], SHOWN);

@@ -4,14 +4,8 @@ import { copyFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { BUNDLE } from './bundle.ts';
-import { packageFolder, pageFolder } from './paths.ts';
+import { pageFolder } from './paths.ts';
 import { at, say } from './shell.ts';
-
-import { writePartOfModule } from './wasm.ts';
-
-/** The page opens on a machine, and loads the other checkers only when they are needed. */
-const FOR_MACHINES =
-  /^(memory$|__|check_|startModelCheck|convertModel|detect|outline|formatReport|maxInputBytes|unreadable)/;
 
 function exampleFiles(): Record<string, string> {
   const paths = readdirSync(at('examples'), { recursive: true, encoding: 'utf8' }).filter((path) =>
@@ -22,7 +16,8 @@ function exampleFiles(): Record<string, string> {
   );
 }
 
-export async function buildPage(): Promise<void> {
+/** The arguments are paths of modules. The page opens on a machine, so it loads `machines` first if there is one. */
+export async function buildPage(library: string, machines?: string): Promise<void> {
   say('Building the page');
   rmSync(pageFolder, { recursive: true, force: true });
   const entryPoints = ['main.ts', 'worker.ts', 'style.css'].map((file) => at('www', 'src', file));
@@ -31,9 +26,11 @@ export async function buildPage(): Promise<void> {
     entryPoints,
     outdir: pageFolder,
     minify: true,
-    define: { EXAMPLE_FILES: JSON.stringify(exampleFiles()) },
+    // From its source, so that the page need not wait for the package's types.
+    alias: { groundcheck: './pkg/src/index.ts' },
+    define: { EXAMPLE_FILES: JSON.stringify(exampleFiles()), HAS_MACHINES_MODULE: String(machines !== undefined) },
   });
   for (const name of ['index.html', 'icon.svg']) copyFileSync(at('www', name), join(pageFolder, name));
-  copyFileSync(join(packageFolder, 'groundcheck.wasm'), join(pageFolder, 'groundcheck.wasm'));
-  writePartOfModule(FOR_MACHINES, join(pageFolder, 'machines.wasm'));
+  copyFileSync(library, join(pageFolder, 'groundcheck.wasm'));
+  if (machines) copyFileSync(machines, join(pageFolder, 'machines.wasm'));
 }

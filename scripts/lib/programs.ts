@@ -51,7 +51,7 @@ export async function buildExtension(): Promise<void> {
     minify: true,
   });
   cpSync(join(packageFolder, 'groundcheck-lsp.js'), join(folder, 'server.mjs'));
-  for (const name of ['command.wasm', 'schemas/model.json', 'schemas/record.json', 'schemas/settings.json'])
+  for (const name of ['groundcheck.wasi.wasm', 'schemas/model.json', 'schemas/record.json', 'schemas/settings.json'])
     cpSync(join(packageFolder, name), join(folder, name));
   cpSync(at('LICENSE'), join(folder, 'LICENSE'));
   writeFileSync(

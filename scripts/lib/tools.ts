@@ -91,14 +91,14 @@ export function ensureRust(): void {
   );
 }
 
-/** Puts wasm-bindgen and its test runner on the PATH, in the version that the crate is locked to. */
-export function ensureWasmBindgen(): void {
+/** Puts wasm-bindgen's test runner on the PATH, in the version that the crate is locked to. */
+export function ensureWasmTestRunner(): void {
   const version = /name = "wasm-bindgen"\r?\nversion = "(.+)"/.exec(readFileSync(at('Cargo.lock'), 'utf8'))?.[1];
   if (!version) stop('Cargo.lock does not name a version of wasm-bindgen.');
   if (output('wasm-bindgen', ['--version']) === `wasm-bindgen ${version}`) return;
   const folder = cached(
     `wasm-bindgen-${version}`,
-    `wasm-bindgen ${version} (compiled once, in a minute or two)`,
+    `wasm-bindgen's test runner ${version} (compiled once, in a minute or two)`,
     (into) => cargoInstall(into, ['wasm-bindgen-cli', '--version', version, '--no-default-features']),
   );
   prependPath(join(folder, 'bin'));
@@ -110,20 +110,20 @@ export function ensureCargoFuzz(): void {
   prependPath(join(folder, 'bin'));
 }
 
-/** The command that runs one of Binaryen's tools. A native one is preferred: npm's is ten times slower. */
-export function ensureBinaryen(tool: 'wasm-opt' | 'wasm-metadce'): [string, ...string[]] {
+/** The command that runs wasm-opt. A native one is preferred: npm's is ten times slower. */
+export function ensureWasmOpt(): [string, ...string[]] {
   if (conda()) {
     const folder = cached(`binaryen-${CONDA_BINARYEN}`, 'wasm-opt', (into) =>
       condaInstall(into, [`binaryen=${CONDA_BINARYEN}`]),
     );
-    return [join(folder, 'bin', tool)];
+    return [join(folder, 'bin', 'wasm-opt')];
   }
   const folder = cached(`binaryen-npm-${NPM_BINARYEN}`, 'wasm-opt', (into) => {
     const args = ['install', '--prefix', into, '--no-audit', '--no-fund', `binaryen@${NPM_BINARYEN}`];
     const npm = process.env.npm_execpath;
     run(npm ? process.execPath : 'npm', npm ? [npm, ...args] : args);
   });
-  return [process.execPath, join(folder, 'node_modules', 'binaryen', 'bin', tool)];
+  return [process.execPath, join(folder, 'node_modules', 'binaryen', 'bin', 'wasm-opt')];
 }
 
 /** Installs Debian packages where that is possible, and else says what is needed. */

@@ -21,6 +21,8 @@ export async function buildTypes(): Promise<void> {
   for (const name of schemaOutput().split('\n')) {
     const text = schemaOutput(name);
     writeFileSync(join(packageFolder, 'schemas', `${name}.json`), `${text}\n`);
+    // The MCP server makes its tools from it.
+    if (name === 'request') writeFileSync(join(generatedFolder, 'request.json'), text);
     // Only those of Rust types have a title. `#` is such a type where it holds itself.
     const { title } = JSON.parse(text) as JSONSchema;
     if (!title) continue;

@@ -1,22 +1,30 @@
-// Builds the WebAssembly: the package's module, the component, and the command for Node and for WASI.
+// Builds the WebAssembly: the package's module, the page's first module, the component and the command.
 
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { generatedFolder, packageFolder, targetFolder } from './paths.ts';
-import { root, run, runPackage, say, stop } from './shell.ts';
-import { ensureBinaryen, ensureWasmBindgen, WASM_TARGET } from './tools.ts';
+import { generatedFolder, targetFolder } from './paths.ts';
+import { executable, root, run, runPackage, say, start, stop } from './shell.ts';
+import { ensureWasmOpt, WASM_TARGET } from './tools.ts';
 
-/** The crates that are built for wasm, as arguments of cargo. */
-export const WASM_HOSTS: string[] = ['js', 'component', 'node', 'wasi'].flatMap((host) => [
-  '-p',
-  `groundcheck-${host}`,
-]);
+/** Each module's crate in `hosts/`, and any further arguments for cargo. */
+const MODULES = {
+  library: ['js'],
+  machines: ['js', '--no-default-features', '--features', 'fsm'],
+  component: ['component'],
+  command: ['wasi'],
+} as const;
 
-const PROFILE = 'wasm';
-const built: string = join(targetFolder, WASM_TARGET, PROFILE);
-const scratch: string = join(targetFolder, 'wasm-opt');
+type Module = keyof typeof MODULES;
+
+/** Those of the package. They are compiled in one run, so that the core is compiled once. */
+export const SHIPPED_MODULES: Module[] = ['library', 'component', 'command'];
+
+/** Of `Cargo.toml`. */
+type Profile = 'wasm' | 'playground';
+
+const scratch: string = join(targetFolder, 'wasm-modules');
 
 // What rustc emits for this target, which wasm-opt has to be told to accept.
 const FEATURES: string[] = [
@@ -36,86 +44,108 @@ const SIMD = '-Ctarget-feature=+simd128';
 // their callers, and makes the search up to twice as slow in V8.
 const NO_INLINING = '--one-caller-inline-max-function-size=20';
 
-/** In one run, so that the core is compiled once and the four are linked side by side. */
-export function compileWasm(): void {
-  say('Compiling the WebAssembly');
+/** The command's imports from Node, for a WASI host, which never calls them. */
+const WITHOUT_NODE = `(module
+  (func (export "call") (param i32 i32 i32 i32) (result i32) unreachable)
+  (func (export "take") (param i32) unreachable))`;
+
+/** Arguments for cargo. Runs with the same modules share their compiled core. */
+export function cargoArguments(profile: Profile, modules: Module[]): string[] {
   // Panic messages name source files, and should not tell where this machine keeps them.
   const remap = [process.env.CARGO_HOME || join(homedir(), '.cargo'), root].map(
     (folder) => `--remap-path-prefix=${folder}=`,
   );
   const flags = `target.${WASM_TARGET}.rustflags=${JSON.stringify([...remap, SIMD])}`;
-  run('cargo', ['build', '--locked', '--profile', PROFILE, '--target', WASM_TARGET, '--config', flags, ...WASM_HOSTS]);
+  const crates = modules.flatMap((module) => {
+    const [host, ...more] = MODULES[module];
+    return ['-p', `groundcheck-${host}`, ...more];
+  });
+  return ['--locked', '--profile', profile, '--target', WASM_TARGET, '--config', flags, ...crates];
 }
 
-const compiled = (host: string): string => join(built, `groundcheck_${host}.wasm`);
+const compiled = (module: Module): string => join(scratch, `${module}.compiled.wasm`);
 
-/** Does `work` unless it was done for this very input and this script, and its results are still there. */
-function unlessFresh(name: string, input: string, results: string[], work: () => void): void {
-  const stamp = join(scratch, `${name}.sha256`);
+/** Modules that are compiled together get the same features of the core. */
+export async function compile(profile: Profile, modules: Module[]): Promise<void> {
+  say(`Compiling the WebAssembly: ${modules.join(', ')}`);
+  await start('cargo', ['build', ...cargoArguments(profile, modules)]);
+  mkdirSync(scratch, { recursive: true });
+  // Two modules come from one crate, so the next run of cargo may write over this one.
+  for (const module of modules)
+    copyFileSync(join(targetFolder, WASM_TARGET, profile, `groundcheck_${MODULES[module][0]}.wasm`), compiled(module));
+}
+
+/** Has `make` write a file from `input`, unless it was made from this very input by this very script. */
+function unlessFresh(input: string, result: string, make: () => void): string {
+  const stamp = `${result}.sha256`;
   const digest = createHash('sha256')
     .update(readFileSync(input))
     .update(readFileSync(new URL(import.meta.url)))
     .digest('hex');
-  if ([stamp, ...results].every(existsSync) && readFileSync(stamp, 'utf8') === digest) return;
-  mkdirSync(scratch, { recursive: true });
-  work();
-  writeFileSync(stamp, digest);
+  if (![stamp, result].every(existsSync) || readFileSync(stamp, 'utf8') !== digest) {
+    make();
+    writeFileSync(stamp, digest);
+  }
+  return result;
 }
 
-function binaryen(tool: Parameters<typeof ensureBinaryen>[0], input: string, result: string, flags: string[]): void {
-  const [program, ...prefix] = ensureBinaryen(tool);
-  const features = FEATURES.map((feature) => `--enable-${feature}`);
-  run(program, [...prefix, ...flags, ...features, input, '-o', result], { stdio: ['ignore', 'ignore', 2] });
-}
-
-/** In the order of their names like functions stand together, which makes the gzipped file 6% smaller. */
-function optimise(input: string, result: string): void {
-  binaryen('wasm-opt', input, result, ['-Os', NO_INLINING, '--reorder-functions-by-name', '--strip-debug']);
-}
-
-/** Writes the package's module with only the exports that match, and the code that they reach. */
-export function writePartOfModule(wanted: RegExp, result: string): void {
-  const [whole, graph] = [join(packageFolder, 'groundcheck.wasm'), join(scratch, 'roots.json')];
-  const kept = WebAssembly.Module.exports(new WebAssembly.Module(readFileSync(whole))).filter(({ name }) =>
-    wanted.test(name),
-  );
-  writeFileSync(graph, JSON.stringify(kept.map(({ name }) => ({ name, export: name, root: true }))));
-  binaryen('wasm-metadce', whole, result, ['--graph-file', graph]);
-}
-
-/** Writes a host's module into the package, and its glue among the generated sources. */
-export function buildModule(host: 'js' | 'node', file: string, bindings: string): void {
-  say(`Building ${file}`);
-  ensureWasmBindgen();
-  const [optimised, glue] = [join(scratch, `${host}.wasm`), join(scratch, `${host}.js`)];
-  unlessFresh(host, compiled(host), [optimised, glue], () => {
-    run('wasm-bindgen', ['--target', 'no-modules', '--out-dir', scratch, '--out-name', host, compiled(host)]);
-    optimise(join(scratch, `${host}_bg.wasm`), optimised);
+/** Gives the path of a smaller module. With its functions in the order of their names, it also gzips 6% smaller. */
+export function optimised(input: string): string {
+  const result = input.replace(/\.wasm$/, '.optimised.wasm');
+  return unlessFresh(input, result, () => {
+    const [program, ...prefix] = ensureWasmOpt();
+    const features = FEATURES.map((feature) => `--enable-${feature}`);
+    const flags = ['-Os', NO_INLINING, '--reorder-functions-by-name', '--strip-debug'];
+    run(program, [...prefix, ...flags, ...features, input, '-o', result], { stdio: ['ignore', 'ignore', 2] });
   });
-  copyFileSync(optimised, join(packageFolder, file));
-  writeBindingsFactory(bindings, readFileSync(glue, 'utf8'), readFileSync(join(scratch, `${host}.d.ts`), 'utf8'));
 }
 
-/** wasm-bindgen's glue serves one instance for good. Wrapped in a function, it can serve a new one after a trap. */
-function writeBindingsFactory(name: string, glue: string, types: string): void {
+/** `bound` needs it. */
+export function compileBindgen(): Promise<void> {
+  say('Compiling wasm-bindgen');
+  return start('cargo', ['build', '--locked', '--profile', 'tool', '-p', 'groundcheck-bindgen']);
+}
+
+/** Runs wasm-bindgen, and gives the path of the module that JavaScript can load. */
+export function bound(module: 'library' | 'machines'): string {
+  const folder = join(scratch, module);
+  return unlessFresh(compiled(module), join(folder, 'glue_bg.wasm'), () =>
+    run(join(targetFolder, 'tool', executable('groundcheck-bindgen')), [compiled(module), folder]),
+  );
+}
+
+/**
+ * Writes the glue of the library, which also fits the module for machines. wasm-bindgen's serves one instance for good.
+ * Wrapped in a function, it can serve a new one after a trap.
+ */
+export function writeBindings(): void {
+  const glue = readFileSync(join(scratch, 'library', 'glue.js'), 'utf8');
   if (!glue.startsWith('let wasm_bindgen =')) stop("wasm-bindgen's glue no longer has the shape that the build wraps.");
+  mkdirSync(generatedFolder, { recursive: true });
   // Shadowing `document` keeps the glue from looking for a script tag, which it would use only to find the wasm.
   // Its mere mention of the other two makes Node load its whole HTTP client, which takes longer than most checks.
   writeFileSync(
-    join(generatedFolder, `${name}.js`),
+    join(generatedFolder, 'bindings.js'),
     `export function createBindings(document, Request, Response) {\n${glue}\nreturn wasm_bindgen;\n}\n`,
   );
+  const types = readFileSync(join(scratch, 'library', 'glue.d.ts'), 'utf8');
   const factory = 'export function createBindings(): typeof wasm_bindgen;\nexport {};\n';
-  writeFileSync(join(generatedFolder, `${name}.d.ts`), `${types}\n${factory}`);
+  writeFileSync(join(generatedFolder, 'bindings.d.ts'), `${types}\n${factory}`);
 }
 
-export function buildComponent(host: 'component' | 'wasi', file: string): void {
-  say(`Building ${file}`);
-  const [optimised, component] = [join(scratch, `${host}-core.wasm`), join(scratch, `${host}.wasm`)];
-  // wasm-opt cannot read a component, so the core module is optimised first and wrapped afterwards.
-  unlessFresh(host, compiled(host), [component], () => {
-    optimise(compiled(host), optimised);
-    runPackage('@bytecodealliance/jco/dist/jco.js', ['new', optimised, '-o', component]);
+/** Gives the path of the component. wasm-opt cannot read one, so the module is optimised first and wrapped afterwards. */
+export function asComponent(module: 'component' | 'command'): string {
+  const jco = (...args: string[]): void => runPackage('@bytecodealliance/jco/dist/jco.js', args);
+  const core = optimised(compiled(module));
+  const result = join(scratch, `${module}.component.wasm`);
+  return unlessFresh(core, result, () => {
+    const adapters: string[] = [];
+    if (module === 'command') {
+      const adapter = join(scratch, 'without-node');
+      writeFileSync(`${adapter}.wat`, WITHOUT_NODE);
+      jco('parse', `${adapter}.wat`, '-o', `${adapter}.wasm`);
+      adapters.push('--adapt', `node=${adapter}.wasm`);
+    }
+    jco('new', core, '-o', result, ...adapters);
   });
-  copyFileSync(component, join(packageFolder, file));
 }
