@@ -41,6 +41,21 @@ test("the examples on each checker's page run", () => {
   }
 });
 
+test('the examples of a request and of the gate run', () => {
+  const ofPage = (page) => printed(process.execPath, '--input-type=module', '-e', block(`docs/${page}.md`, 'js'));
+  assert.match(ofPage('requests'), /^fail line 40 is cited/);
+  assert.match(ofPage('agents'), /^refuse unverified_claims/);
+});
+
+test('the manual names every verb', () => {
+  const manual = readFileSync('docs/requests.md', 'utf8');
+  const verbs = JSON.parse(command(['schema', 'request']).stdout).oneOf.map(({ properties }) => properties.verb.const);
+  assert.deepEqual(
+    verbs.filter((verb) => !manual.includes(`\`${verb}\``)),
+    [],
+  );
+});
+
 test("the hook's example runs", () => {
   prependPath(dirname(nativeCommand));
   const cwd = folderWith({ 'src/a.ts': '' });

@@ -1,13 +1,14 @@
 // The MCP server, driven by the official client.
 
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { packageFolder } from '../../scripts/lib/paths.ts';
 import { example, HAND_OFF, REFUNDS } from './support/calls.ts';
+import { ENDLESS } from './support/command.ts';
 import { folderWith } from './support/folder.ts';
 
 const many = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`many/${index}.ts`, '']));
@@ -68,6 +69,27 @@ test('every tool does its job', async () => {
   for (const [name, [inputs, wanted]] of Object.entries(calls)) assert.match(await call(name, inputs), wanted, name);
 });
 
+test('every option of a checker is an input of its tool, and reaches it', async () => {
+  const { tools } = await client.listTools();
+  const inputsOf = (tool) => Object.keys(tools.find(({ name }) => name === tool).inputSchema.properties);
+  for (const [tool, schema, setByTheHost] of [
+    ['check_model', 'model', []],
+    ['check_claims', 'claims', ['root']],
+    ['verify_envelope', 'envelope', ['forPayload', 'now', 'root']],
+    ['seal_envelope', 'seal', ['file', 'now']],
+  ]) {
+    const { properties } = JSON.parse(readFileSync(join(packageFolder, `schemas/${schema}-options.json`), 'utf8'));
+    const lacking = Object.keys(properties).filter((option) => !inputsOf(tool).includes(option));
+    assert.deepEqual(lacking.sort(), setByTheHost, tool);
+  }
+  const handOff = { path: 'findings.md', contracts: 'contracts' };
+  assert.match(await call('verify_envelope', { ...handOff, requireHmac: true }), /^\{"verdict":"fail"/);
+  assert.match(await call('verify_envelope', { ...handOff, minVersion: '9.0' }), /`9.0` is not a version/);
+  assert.match(await call('check_model', { text: ENDLESS, maxMemory: 200_000 }), /^\{"verdict":"inconclusive"/);
+  const seal = { path: 'plan.md', from: 'a@1.0.0', to: 'b@1.0.0', handles: ['x.md', 'y.md'] };
+  assert.match(await call('seal_envelope', seal), /"input_handles":\["x.md","y.md"\]/);
+});
+
 test('pages add up to the whole', async () => {
   const paths = [];
   for (let offset = 0; offset !== undefined; ) {
@@ -97,6 +119,12 @@ test('a bad call is an error that says why', async () => {
     ['check', { path: join(outside, 'secret.md') }, /outside the project/],
     ['check', { path: 'link/secret.md' }, /outside the project/],
     ['append_trace', { path: join(logs, 'new'), record: { type: 'HEADER' } }, /outside the project/],
+    ['check', { text: '', contracts: outside }, /outside the project/],
+    ['verify_envelope', { path: 'findings.md', contracts: 'link' }, /outside the project/],
+    ['check_model', { text: '', before: 'link/secret.md' }, /outside the project/],
+    ['seal_envelope', { path: 'note.md', parent: 'link/secret.md' }, /outside the project/],
+    ['rank_lines', { failing: ['link/secret.md'] }, /outside the project/],
+    ['check', { text: '', root: outside }, /root/],
     ['check', {}, /one of path and text/],
     ['check_model', { text: '{', onyl: ['S2'] }, /onyl/],
     ['check_model', { text: '{' }, /MODEL_INVALID/],

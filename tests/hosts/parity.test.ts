@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import * as groundcheck from 'groundcheck';
 import { packageFolder, pageFolder, targetFolder } from '../../scripts/lib/paths.ts';
-import { WASM_TARGET } from '../../scripts/lib/tools.ts';
+import { cargoArguments, SHIPPED_MODULES } from '../../scripts/lib/wasm.ts';
 import { copiedReport, openInChromium, paste } from './support/browser.ts';
 import { CALLS } from './support/calls.ts';
 import { command, flags, inNode, underWasi } from './support/command.ts';
@@ -35,10 +35,13 @@ function callAll(groundcheck, calls) {
   );
 }
 
-function assertSame(reports) {
+/** A finding of the typed functions has no fixes, since a WIT record cannot gain a field. */
+const withoutFixes = (report) => ({ ...report, findings: report.findings.map(({ fixes: _, ...finding }) => finding) });
+
+function assertSame(reports, expected = (report) => report) {
   assert.equal(reports.length, cases.length);
   for (const [index, { name, report }] of cases.entries())
-    assert.deepEqual({ name, ...reports[index] }, { name, ...report });
+    assert.deepEqual({ name, ...reports[index] }, { name, ...expected(report) });
 }
 
 test('the inputs of each checker have several verdicts', () => {
@@ -83,20 +86,8 @@ test('the bindings under wasm-bindgen-test in Chromium', () => {
     PARITY_CASES,
     JSON.stringify(ofModels, (key, value) => (key === 'options' ? { ...value, file: undefined } : value)),
   );
-  const args = [
-    'test',
-    '--locked',
-    '--target',
-    WASM_TARGET,
-    '-p',
-    'groundcheck-js',
-    '--features',
-    'parity',
-    '--test',
-    'parity',
-    // Optimising the core once more would take longer than all the cases.
-    '--config=profile.dev.package.groundcheck.opt-level=0',
-  ];
+  // As the build compiles them, so that the core is not compiled again.
+  const args = ['test', ...cargoArguments('wasm', SHIPPED_MODULES), '--features', 'parity', '--test', 'parity'];
   const { status, stdout, stderr } = spawnSync('cargo', args, {
     encoding: 'utf8',
     env: { ...process.env, PARITY_CASES },
@@ -105,11 +96,14 @@ test('the bindings under wasm-bindgen-test in Chromium', () => {
   assert.match(stdout, /test result: ok\. 1 passed/);
 });
 
-test('the component under Wasmtime', () => assertSame(underWasmtime(cases)));
+test('the component under Wasmtime', () => assertSame(underWasmtime(cases), withoutFixes));
 
 test('the component under jco', async () => {
   const checks = await underJco();
-  assertSame(cases.map((known) => callJco(checks, toWit(known))));
+  assertSame(
+    cases.map((known) => callJco(checks, toWit(known))),
+    withoutFixes,
+  );
 });
 
 const runs = cases.map(({ args, bytes, text, folder }) => ({

@@ -21,34 +21,45 @@ for (const [name, list] of Object.entries(SURFACES)) {
   });
 }
 
-test('the package and the component have the same functions', () => {
+test('each function of the component is in the package', () => {
   const ofWit = SURFACES.wit().flatMap((item) => /^([\w-]+): func/.exec(item)?.[1] ?? []);
-  const ofPackage = lacking(Object.keys(library), ['init', 'Workspace']).map(kebab);
-  assert.deepEqual(ofWit.sort(), ofPackage.sort());
+  assert.ok(ofWit.includes('run'));
+  assert.deepEqual(lacking(ofWit, Object.keys(library).map(kebab)), []);
 });
 
-test('an option has one name in the package, the component and the command', () => {
-  const [wit, flags] = [SURFACES.wit().join('\n'), SURFACES.command()];
-  // The command takes these as arguments, works them out, or takes a list one item at a time.
-  const notFlags = ['file', 'for-payload', 'handles', 'assumptions'];
-  const verbs = {
-    model: 'fsm check',
-    convert: 'fsm convert',
-    envelope: 'envelope verify',
-    seal: 'envelope seal',
-    record: 'record save',
-    conversation: 'record messages',
-    search: 'record search',
-    registry: 'registry',
-    paths: 'trace paths',
-    rank: 'trace rank',
+test('each option of a request is a flag of the same name', () => {
+  const { oneOf: requests, definitions } = JSON.parse(readFileSync(at('pkg/dist/schemas/request.json'), 'utf8'));
+  const commands = {
+    check: 'check',
+    checkClaims: 'claims check',
+    listFiles: 'registry',
+    checkModel: 'fsm check',
+    convertModel: 'fsm convert',
+    verifyEnvelope: 'envelope verify',
+    sealEnvelope: 'envelope seal',
+    checkReproduction: 'repro check',
+    readConversation: 'record messages',
+    // It has the options of `checkRecord` too.
+    saveRecord: 'record save',
+    searchRecords: 'record search',
+    listPending: 'record pending',
+    auditTrace: 'trace audit',
+    resumeTrace: 'trace resume',
+    appendTrace: 'trace append',
+    repairTrace: 'trace repair',
+    planPaths: 'trace paths',
+    rankLines: 'trace rank',
   };
-  for (const [name, verb] of Object.entries(verbs)) {
-    const { properties } = JSON.parse(readFileSync(at(`pkg/dist/schemas/${name}-options.json`), 'utf8'));
-    const options = Object.keys(properties).map(kebab);
-    const records = wit.match(new RegExp(`record (${name}${name === 'record' ? '|save' : ''})-options .*`, 'g'));
-    assert.deepEqual(lacking(options, records.join().match(/[\w-]+(?=:)/g)), [], name);
-    const ofVerb = flags.filter((line) => line.startsWith(`groundcheck ${verb} `)).join();
-    assert.deepEqual(lacking(options, [...ofVerb.match(/(?<=--)[\w-]+/g), ...notFlags]), [], verb);
+  // The command takes these as arguments, works them out, or shows a list's flag in the singular.
+  const notFlags = ['file', 'for-payload', 'handles', 'assumptions'];
+  const flags = SURFACES.command();
+  const withOptions = requests.filter(({ properties }) => properties.options).map(({ properties }) => properties);
+  const verbs = withOptions.map(({ verb }) => verb.const);
+  assert.deepEqual(lacking(verbs, Object.keys(commands)), ['checkRecord', 'checkToolCall']);
+  for (const { verb, options } of withOptions.filter(({ verb }) => verb.const in commands)) {
+    const { properties = {} } = definitions[(options.allOf?.[0] ?? options).$ref.split('/').pop()];
+    const ofVerb = flags.filter((line) => line.startsWith(`groundcheck ${commands[verb.const]} `)).join();
+    const known = [...ofVerb.match(/(?<=--)[\w-]+/g), ...notFlags];
+    assert.deepEqual(lacking(Object.keys(properties).map(kebab), known), [], verb.const);
   }
 });

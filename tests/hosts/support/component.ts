@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packageFolder, targetFolder } from '../../../scripts/lib/paths.ts';
+import { packageFolder } from '../../../scripts/lib/paths.ts';
 import { at } from '../../../scripts/lib/shell.ts';
+import { folderWith } from './folder.ts';
 
 const component = join(packageFolder, 'groundcheck.component.wasm');
 
@@ -14,39 +15,60 @@ export function jco(verb, ...args) {
 
 /** The component's interface, through jco's translation of it. */
 export async function underJco() {
-  const folder = join(targetFolder, 'jco');
+  // Test files run side by side, so each has a folder of its own.
+  const folder = folderWith({});
   jco('transpile', '--quiet', '--name', 'component', '-o', folder);
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   return (await import(pathToFileURL(join(folder, 'component.js')).href)).checks;
 }
 
+const input = (val) => ({ tag: typeof val === 'string' ? 'text' : 'bytes', val });
+
+function workspaceOf(files) {
+  const file = ([path, content]) => [path, { tag: 'content', val: input(content) }];
+  return { workspace: Object.fromEntries(Object.entries(files).map(file)) };
+}
+
 /** A call of the package as one of the component, in JSON. */
 export function toWit({ call = 'checkModel', text, bytes, options: { files, ...options } = {} }) {
-  const input = (val) => ({ tag: typeof val === 'string' ? 'text' : 'bytes', val });
-  const file = ([path, content]) => [path, { tag: 'content', val: input(content) }];
-  const workspace = files ? [{ workspace: Object.fromEntries(Object.entries(files).map(file)) }] : [];
+  const workspace = files ? [workspaceOf(files)] : [];
   if (options.conversation) options.conversation = input(options.conversation);
   return { call, args: [input(bytes ?? text), ...workspace, options] };
 }
 
-/** Makes a call that `toWit` gave. */
-export function callJco(checks, { call, args }) {
+function inJco(checks, { call, args }) {
   const typed = (arg) => {
     if (!arg?.workspace) return arg?.tag === 'bytes' ? { ...arg, val: Uint8Array.from(arg.val) } : arg;
     const workspace = new checks.Workspace(false);
-    for (const [path, file] of Object.entries(arg.workspace)) workspace.set(path, file);
+    for (const [path, file] of Object.entries(arg.workspace)) workspace.set(path, { ...file, val: typed(file.val) });
     return workspace;
   };
-  return fromWit(checks[call](...args.map(typed)));
+  return checks[call](...args.map(typed));
 }
+
+function inWasmtime(calls) {
+  const args = [at('tests/hosts/support/wasmtime_host.py'), component];
+  const printed = execFileSync(process.env.TEST_PYTHON, args, { input: JSON.stringify(calls), maxBuffer: 1 << 28 });
+  return JSON.parse(printed.toString());
+}
+
+/** Makes a call that `toWit` gave. */
+export const callJco = (checks, call) => fromWit(inJco(checks, call));
 
 /** For each call, a report or `{ trap }`. */
 export function underWasmtime(calls) {
-  const args = [at('tests/hosts/support/wasmtime_host.py'), component];
-  const input = JSON.stringify(calls.map(({ fuel, memory, ...call }) => ({ fuel, memory, ...toWit(call) })));
-  const printed = execFileSync(process.env.TEST_PYTHON, args, { input, maxBuffer: 1 << 28 });
-  return JSON.parse(printed.toString()).map((result) => (result.trap ? result : fromWit(result)));
+  const results = inWasmtime(calls.map(({ fuel, memory, ...call }) => ({ fuel, memory, ...toWit(call) })));
+  return results.map((result) => (result.trap ? result : fromWit(result)));
 }
+
+const asRun = (request, files) => ({ call: 'run', args: [JSON.stringify(request), workspaceOf(files)] });
+
+/** The report of each request, through the function `run`. */
+export const runInJco = (checks, requests, files) =>
+  requests.map((request) => JSON.parse(inJco(checks, asRun(request, files))));
+
+export const runInWasmtime = (requests, files) =>
+  inWasmtime(requests.map((request) => asRun(request, files))).map((report) => JSON.parse(report));
 
 /** WIT records in the shape of the JSON report. */
 export function fromWit({ findings, omitted, details, ...report }) {

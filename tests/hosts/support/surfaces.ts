@@ -30,6 +30,13 @@ function ofCommand(verbs = []) {
   ];
 }
 
+/** An interface keeps its promise when it gains a base at the end of its list. */
+function withEachStartOfItsBases(head) {
+  const [name, bases] = head.split(/(?<=interface \w+) extends /);
+  const all = bases?.match(/\w+(<.*?>)?/g) ?? [];
+  return [name, ...all.map((_, index) => `${name} extends ${all.slice(0, index + 1).join(', ')}`)];
+}
+
 /** Each member of each type, so that one can be added. The types of the reports are among them. */
 function ofPackage() {
   const folder = join(packageFolder, 'types');
@@ -42,7 +49,10 @@ function ofPackage() {
     if (choices) return choices.map((choice) => `type ${name} = ${choice.trim()}`);
     const [, head, body] = /^(.*(?:interface|class) .*) \{\n([\s\S]*)\n\}\s*$/.exec(declaration) ?? [];
     if (!head) return oneLine(declaration);
-    return [head, ...body.split(/\n(?= {4}[^\s}|])/).map((member) => `${name}.${oneLine(member)}`)];
+    return [
+      ...withEachStartOfItsBases(head),
+      ...body.split(/\n(?= {4}[^\s}|])/).map((member) => `${name}.${oneLine(member)}`),
+    ];
   });
   const { bin, exports } = JSON.parse(read(at('package.json')));
   const exported = read(folder, 'src/index.d.ts').match(/(?<=[{,] (?:type )?)\w+(?=,| \})/g);

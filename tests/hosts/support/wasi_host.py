@@ -8,9 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from wasmtime import Engine, ExitTrap, Store, WasiConfig, component
+from wasmtime import Config, Engine, ExitTrap, Store, WasiConfig, component
 
-engine = Engine()
+settings = Config()
+# Compiling the component takes longer than all the runs of a test.
+settings.cache = True
+engine = Engine(settings)
 command = component.Component.from_file(engine, sys.argv[1])
 linker = component.Linker(engine)
 linker.add_wasip2()

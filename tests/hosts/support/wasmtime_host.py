@@ -12,6 +12,8 @@ from wasmtime import Config, Engine, Store, WasmtimeError, component
 
 config = Config()
 config.consume_fuel = True
+# Compiling the component takes longer than all the calls of a test.
+config.cache = True
 engine = Engine(config)
 checks = component.Component.from_file(engine, sys.argv[1])
 instances = {}
