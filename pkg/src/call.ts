@@ -24,7 +24,16 @@ export interface RunOptions extends Control {
 export const run: Check<AnyRequest, RunOptions, Report & { store?: string }> = (
   request: AnyRequest,
   options?: RunOptions & { format?: Format },
-) => call('unknown', options ?? {}, () => request);
+) => {
+  const { format, files, signal, onProgress, ...unknown } = options ?? {};
+  return call('unknown', { format, files, signal, onProgress }, () => {
+    // A checker's option that was put here would be lost, and the check could pass without it.
+    const [stray] = Object.keys(unknown);
+    if (stray !== undefined)
+      throw new Unreadable(`\`run\` has no option \`${stray}\``, "Put a checker's options in the request's `options`.");
+    return request;
+  });
+};
 
 /**
  * Runs the request that `word` gives. If an input cannot be handed over, a report of this `kind` says so.

@@ -41,6 +41,7 @@ test('every check refuses an option that it does not have', async () => {
     [groundcheck.appendTrace, trace, { record: { type: 'RESUME_START' } }],
     [groundcheck.planPaths, example('trace/refund.mmd')],
     [groundcheck.rankLines, []],
+    [groundcheck.run, { verb: 'checkClaims', input: { text: 'Text.' } }, { files: {} }],
     [groundcheck.checkToolCall, { tool: 'Bash' }],
   ]) {
     const { verdict, findings } = await check(input, { ...options, misspelt: true });
