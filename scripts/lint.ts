@@ -1,12 +1,18 @@
 // `npm run lint`, after the build: formatting, lints, types, and the claims in the docs.
 
+import { readFileSync } from 'node:fs';
 import { nativeCommand } from './lib/paths.ts';
-import { at, run, runPackage, say } from './lib/shell.ts';
+import { at, run, runPackage, say, stop } from './lib/shell.ts';
 import { ensureRust, WASM_TARGET } from './lib/tools.ts';
+import { cratesOf, SHIPPED_MODULES } from './lib/wasm.ts';
 
 const DENY_WARNINGS: string[] = ['--', '-D', 'warnings'];
-const WASM_HOSTS: string[] = ['js', 'component', 'wasi'].flatMap((host) => ['-p', `groundcheck-${host}`]);
-const CHECKERS: string[] = ['claims', 'envelope', 'fsm', 'gate', 'record', 'repro', 'trace'];
+
+/** The features that `all-checkers` turns on, so that a new checker is linted with no change here. */
+function checkerFeatures(): string[] {
+  const list = /^all-checkers = (\[.*\])/m.exec(readFileSync(at('Cargo.toml'), 'utf8'))?.[1];
+  return list ? JSON.parse(list) : stop('Cargo.toml does not have the feature `all-checkers` on one line.');
+}
 
 ensureRust();
 say('rustfmt');
@@ -20,13 +26,13 @@ run('cargo', [
   '--locked',
   '--target',
   WASM_TARGET,
-  ...WASM_HOSTS,
+  ...cratesOf(SHIPPED_MODULES),
   '--all-targets',
   '--all-features',
   ...DENY_WARNINGS,
 ]);
 say('Each checker by itself');
-for (const checker of CHECKERS)
+for (const checker of checkerFeatures())
   run('cargo', [
     'clippy',
     '--locked',

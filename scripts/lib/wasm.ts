@@ -18,10 +18,10 @@ const MODULES = {
 
 type Module = keyof typeof MODULES;
 
-/** Those of the package. They are compiled in one run, so that the core is compiled once. */
+/** The modules that the package ships. They are compiled in one run, so that the core is compiled once. */
 export const SHIPPED_MODULES: Module[] = ['library', 'component', 'command'];
 
-/** Of `Cargo.toml`. */
+/** The profiles in `Cargo.toml` that are for WebAssembly. */
 type Profile = 'wasm' | 'playground';
 
 const scratch: string = join(targetFolder, 'wasm-modules');
@@ -49,6 +49,14 @@ const WITHOUT_NODE = `(module
   (func (export "call") (param i32 i32 i32 i32) (result i32) unreachable)
   (func (export "take") (param i32) unreachable))`;
 
+/** The arguments that make cargo choose these modules' crates. */
+export function cratesOf(modules: Module[]): string[] {
+  return modules.flatMap((module) => {
+    const [host, ...more] = MODULES[module];
+    return ['-p', `groundcheck-${host}`, ...more];
+  });
+}
+
 /** Arguments for cargo. Runs with the same modules share their compiled core. */
 export function cargoArguments(profile: Profile, modules: Module[]): string[] {
   // Panic messages name source files, and should not tell where this machine keeps them.
@@ -56,11 +64,7 @@ export function cargoArguments(profile: Profile, modules: Module[]): string[] {
     (folder) => `--remap-path-prefix=${folder}=`,
   );
   const flags = `target.${WASM_TARGET}.rustflags=${JSON.stringify([...remap, SIMD])}`;
-  const crates = modules.flatMap((module) => {
-    const [host, ...more] = MODULES[module];
-    return ['-p', `groundcheck-${host}`, ...more];
-  });
-  return ['--locked', '--profile', profile, '--target', WASM_TARGET, '--config', flags, ...crates];
+  return ['--locked', '--profile', profile, '--target', WASM_TARGET, '--config', flags, ...cratesOf(modules)];
 }
 
 const compiled = (module: Module): string => join(scratch, `${module}.compiled.wasm`);
@@ -100,7 +104,7 @@ export function optimised(input: string): string {
   });
 }
 
-/** `bound` needs it. */
+/** Compiles the tool that writes a module's JavaScript glue. It must be done before `bound` is called. */
 export function compileBindgen(): Promise<void> {
   say('Compiling wasm-bindgen');
   return start('cargo', ['build', '--locked', '--profile', 'tool', '-p', 'groundcheck-bindgen']);

@@ -7,8 +7,8 @@ import { runModule } from './module.ts';
 type Given = Omit<Surroundings, 'print'>;
 
 /** Gives the exit status. */
-export async function run(words: string[], given?: Surroundings): Promise<number> {
-  return runModule('run_in_node', host(words, given));
+export async function run(words: string[]): Promise<number> {
+  return runModule('run_in_node', host(words));
 }
 
 function outputOf(entry: Parameters<typeof runModule>[0], words: string[], given: Given): string {

@@ -1,6 +1,6 @@
 //! `groundcheck-bindgen MODULE FOLDER` writes a module's JavaScript glue, as `wasm-bindgen --target no-modules` does.
 //!
-//! That command comes with a test runner and its web server, and takes three times as long to compile.
+//! That command comes with a test runner and its web server, and takes twice as long to compile.
 
 use std::error::Error;
 
