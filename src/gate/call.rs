@@ -68,9 +68,18 @@ impl Call {
         Ok(call)
     }
 
+    pub(super) fn is_shell_tool(&self) -> bool {
+        SHELL_TOOLS.contains(&&*self.tool)
+    }
+
+    /// Whether the tool reads or writes one file.
+    pub(super) fn is_file_tool(&self) -> bool {
+        FILE_TOOLS.contains(&&*self.tool)
+    }
+
     /// The line of a shell tool. Codex may give it as the words of a command.
     pub(super) fn command_line(&self) -> Option<String> {
-        if !SHELL_TOOLS.contains(&&*self.tool) {
+        if !self.is_shell_tool() {
             return None;
         }
         let command = &self.input["command"];
@@ -85,7 +94,7 @@ impl Call {
 
     /// The file of a tool that reads or writes one.
     pub(super) fn file(&self) -> Option<&str> {
-        if !FILE_TOOLS.contains(&&*self.tool) {
+        if !self.is_file_tool() {
             return None;
         }
         ["file_path", "path", "notebook_path"].iter().find_map(|key| self.input[key].as_str())

@@ -27,10 +27,8 @@ struct FalseClaim {
 pub(super) fn check_call(gate: &mut Gate) -> Result<(), NotChecked> {
     let call = gate.call;
     // A subagent's report is its final answer.
-    if call.tool == "SubagentHandback"
-        && let Some(report) = call.input["message"].as_str()
-    {
-        return check_answer(gate, report);
+    if call.tool == "SubagentHandback" {
+        return check_answer(gate, call.input["message"].as_str());
     }
     check_texts(gate, texts::of_call(gate))
 }
@@ -43,29 +41,31 @@ pub(super) fn keep_answer(gate: &mut Gate) -> Result<(), NotChecked> {
 }
 
 pub(super) fn check_final_answer(gate: &mut Gate) -> Result<(), NotChecked> {
-    match &gate.call.answer {
-        Some(answer) if !gate.call.must_stop => check_answer(gate, answer),
-        _ => Ok(()),
+    let call = gate.call;
+    if call.must_stop {
+        return Ok(());
     }
+    check_answer(gate, call.answer.as_deref())
 }
 
-fn check_answer(gate: &mut Gate, answer: &str) -> Result<(), NotChecked> {
+fn check_answer(gate: &mut Gate, answer: Option<&str>) -> Result<(), NotChecked> {
     if !settings(gate)?.checks_final_answers {
         return Ok(());
     }
+    let Some(answer) = answer else {
+        return Err(NotChecked(
+            "the call does not have the agent's answer, so that was not checked".to_owned(),
+        ));
+    };
     check_texts(gate, Written { texts: vec![Text::new("the answer", answer)], files: Vec::new() })
 }
 
 fn settings(gate: &Gate) -> Result<Settings, NotChecked> {
     if !gate.files.is_given {
-        return Err(no_files());
+        return Err(NotChecked::without_files());
     }
     claims::settings(gate.files)
         .ok_or_else(|| NotChecked("`groundcheck.json` cannot be used, so nothing was checked".to_owned()))
-}
-
-fn no_files() -> NotChecked {
-    NotChecked("there is no listing of the project's files, so nothing was checked".to_owned())
 }
 
 fn check_texts(gate: &mut Gate, Written { mut texts, files }: Written) -> Result<(), NotChecked> {
@@ -78,7 +78,7 @@ fn check_texts(gate: &mut Gate, Written { mut texts, files }: Written) -> Result
     if texts.is_empty() {
         return Ok(());
     }
-    let mut listing = gate.files.listing().map_err(NotChecked)?.ok_or_else(no_files)?;
+    let mut listing = gate.files.listing().map_err(NotChecked)?.ok_or_else(NotChecked::without_files)?;
     for (path, text) in files {
         listing.set(&path, File::Content(text.into_bytes())).map_err(NotChecked)?;
     }

@@ -3,6 +3,7 @@
 //! It knows the agents' tools, and no agent host's protocol. The host turns what it is sent into a [`Call`], and does
 //! what the [`Details`] say.
 
+mod arguments;
 mod call;
 mod details;
 #[doc(hidden)]
@@ -13,6 +14,8 @@ mod patch;
 mod records;
 mod shell;
 mod texts;
+
+use std::collections::HashSet;
 
 pub use call::{Call, Moment};
 pub(crate) use details::outline;
@@ -41,8 +44,9 @@ const CALL_NOT_CHECKED: Code = Code {
     code: "CALL_NOT_CHECKED",
     severity: Severity::Warning,
     title: "A part of an agent's call was not checked",
-    explanation: "The settings, the saved records or a file that a claim needs cannot be used. A fault of the gate's \
-        own never stands in the agent's way, so the call is allowed, and the verdict is inconclusive.",
+    explanation: "The call lacks an argument that the gate reads, or the settings, the saved records or a file that a \
+        claim needs cannot be used. A fault of the gate's own never stands in the agent's way, so the call is allowed, \
+        and the verdict is inconclusive.",
     example: "A call that writes Markdown, while `groundcheck.json` is not JSON.",
 };
 
@@ -69,6 +73,12 @@ pub(crate) type CheckText<'a> = &'a dyn Fn(&Source, Option<&str>, &Workspace) ->
 /// Why a part of the policy could not be applied.
 struct NotChecked(String);
 
+impl NotChecked {
+    fn without_files() -> Self {
+        Self("there is no listing of the project's files, so nothing was checked".to_owned())
+    }
+}
+
 /// One call in its project, and what has been decided about it so far.
 struct Gate<'a> {
     call: &'a Call,
@@ -77,6 +87,8 @@ struct Gate<'a> {
     files: &'a ProjectFiles<'a>,
     check_text: CheckText<'a>,
     findings: Collector,
+    /// Several rules can fail for one cause, which is reported once.
+    unchecked_causes: HashSet<String>,
     details: Details,
 }
 
@@ -90,7 +102,9 @@ pub(crate) fn decide(
     check_text: CheckText,
 ) -> Report {
     let rules: &[Rule] = match call.moment {
-        Moment::BeforeTool => &[false_claims::check_call, records::stop_dead_end, records::show_anchored],
+        Moment::BeforeTool => {
+            &[arguments::require, false_claims::check_call, records::stop_dead_end, records::show_anchored]
+        }
         Moment::AfterTool => &[records::show_anchored],
         Moment::AfterAnswer => &[false_claims::keep_answer],
         Moment::Stop => &[false_claims::check_final_answer],
@@ -102,6 +116,7 @@ pub(crate) fn decide(
         files,
         check_text,
         findings: Collector::default(),
+        unchecked_causes: HashSet::new(),
         details: Details::default(),
     };
     // The first rule with something to say decides. One that cannot be applied does not stop the others.
@@ -126,6 +141,9 @@ impl Gate<'_> {
     }
 
     fn note_unchecked(&mut self, cause: String) {
+        if !self.unchecked_causes.insert(cause.clone()) {
+            return;
+        }
         let help = "Mend that, so that later calls are checked.";
         self.findings.add(&CALL_NOT_CHECKED, || Finding::new(&CALL_NOT_CHECKED, cause, help));
         self.findings.leave_open();

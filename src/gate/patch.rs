@@ -23,12 +23,7 @@ struct Replacement {
 pub(super) fn edits(call: &Call) -> Vec<FileEdit> {
     let input = &call.input;
     if call.tool == "apply_patch" {
-        return of_patch(
-            [&input["command"], &input["input"], input]
-                .into_iter()
-                .find_map(Value::as_str)
-                .unwrap_or_default(),
-        );
+        return of_patch(patch_text(call));
     }
     let text = |value: &Value| value.as_str().map(|text| text.replace("\r\n", "\n"));
     let part = |edit: &Value| {
@@ -48,6 +43,17 @@ pub(super) fn edits(call: &Call) -> Vec<FileEdit> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The text of an `apply_patch` call, which hosts give under one of two keys, or bare.
+fn patch_text(call: &Call) -> &str {
+    let input = &call.input;
+    [&input["command"], &input["input"], input].into_iter().find_map(Value::as_str).unwrap_or_default()
+}
+
+/// Whether an `apply_patch` call adds, updates or deletes any file.
+pub(super) fn names_a_file(call: &Call) -> bool {
+    patch_text(call).lines().any(|line| line.starts_with("*** ") && line.contains(" File: "))
 }
 
 /// Codex's format, which has no line numbers.

@@ -45,8 +45,8 @@ pub(super) fn of_call(gate: &Gate) -> Written {
     let mut written = Written::default();
     if let Some(line) = call.command_line() {
         written.texts = gh::texts(gate, &line);
-    } else if let Some(tool) = mcp_tool(&call.tool) {
-        if publishes(tool) && is_this_project(gate, call.input["repo"].as_str()) {
+    } else if mcp_tool(&call.tool).is_some() {
+        if is_publishing_tool(&call.tool) && is_this_project(gate, call.input["repo"].as_str()) {
             gather(&call.input, "", &mut written.texts);
         }
     } else if call.tool.contains("Plan")
@@ -78,7 +78,7 @@ fn add_edit(gate: &Gate, edit: &patch::FileEdit, written: &mut Written) {
     }
 }
 
-fn is_markdown(path: &str) -> bool {
+pub(super) fn is_markdown(path: &str) -> bool {
     [".md", ".markdown", ".mdx"].iter().any(|ending| path.to_lowercase().ends_with(ending))
 }
 
@@ -87,8 +87,10 @@ fn mcp_tool(tool: &str) -> Option<&str> {
     tool.strip_prefix("MCP:").or_else(|| tool.strip_prefix("mcp__")?.rsplit("__").next())
 }
 
-/// By the words of its name, such as `create_issue` or `addCommentToJiraIssue`.
-fn publishes(tool: &str) -> bool {
+/// Whether it is an MCP tool that publishes prose, going by the words of its name, such as `create_issue` or
+/// `addCommentToJiraIssue`.
+pub(super) fn is_publishing_tool(tool: &str) -> bool {
+    let Some(tool) = mcp_tool(tool) else { return false };
     let mut snake_case = String::new();
     for letter in tool.chars() {
         if letter.is_uppercase() {

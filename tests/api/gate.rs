@@ -54,6 +54,67 @@ fn what_could_not_be_checked_is_allowed_and_is_no_pass() {
 }
 
 #[test]
+fn with_no_files_the_saved_records_are_not_known() {
+    let command = json!({ "tool": "Bash", "input": { "command": "npm install" } });
+    let read = json!({ "tool": "Read", "input": { "file_path": "src/pool.ts" } });
+    for call in [command, read] {
+        assert_eq!(outcome(&decide(&call, ProjectFiles::none())), "inconclusive CALL_NOT_CHECKED", "{call}");
+        assert_eq!(decision(&call, &workspace(FILES)), "allow: pass", "{call}");
+    }
+}
+
+#[test]
+fn a_store_that_cannot_be_used_is_reported_once() {
+    // Both the dead ends and the records anchored to the file need the store.
+    let call = json!({ "tool": "Bash", "input": { "command": "cat src/pool.ts" } });
+    let damaged = workspace(&[FILES[0], (".groundcheck/records.jsonl", "not a record\n")]);
+    assert_eq!(decision(&call, &damaged), "allow: inconclusive CALL_NOT_CHECKED");
+}
+
+#[test]
+fn a_call_without_the_argument_that_the_gate_reads_is_no_pass() {
+    let text = "See `src/pool.ts:40`.";
+    for (tool, input, lacking) in [
+        ("Write", Value::Null, "`file_path`"),
+        ("Write", json!({ "file_path": "plan.md", "text": text }), "`content`"),
+        ("Edit", json!({ "file_path": "plan.md", "new_string": text }), "`old_string`"),
+        ("MultiEdit", json!({ "file_path": "plan.md", "edits": [{ "new": text }] }), "`old_string`"),
+        ("Bash", json!({ "cmd": "ls" }), "`command`"),
+        ("apply_patch", json!({ "diff": "*** Add File: plan.md\n+text" }), "patch"),
+        ("ExitPlanMode", json!({ "text": text }), "`plan`"),
+        ("mcp__github__create_issue", json!(text), "arguments"),
+    ] {
+        let call = json!({ "tool": tool, "input": input });
+        let report = decide(&call, ProjectFiles::in_snapshot(&workspace(FILES)));
+        assert_eq!(outcome(&report), "inconclusive CALL_NOT_CHECKED", "{call}");
+        assert_eq!(report.details["decision"], "allow");
+        assert!(report.findings[0].message.contains(lacking), "{}", report.findings[0].message);
+    }
+}
+
+#[test]
+fn a_call_with_nothing_to_check_passes() {
+    for (tool, input) in [
+        ("Write", json!({ "file_path": "plan.md", "content": "" })),
+        ("NotebookEdit", json!({ "notebook_path": "a.ipynb", "new_source": "1" })),
+        ("apply_patch", json!("*** Begin Patch\n*** Delete File: plan.md\n*** End Patch")),
+        ("mcp__github__update_issue", json!({ "labels": ["bug"] })),
+        ("EnterPlanMode", Value::Null),
+    ] {
+        let call = json!({ "tool": tool, "input": input });
+        assert_eq!(decision(&call, &workspace(FILES)), "allow: pass", "{call}");
+    }
+}
+
+#[test]
+fn a_stop_without_the_answer_is_no_pass_where_answers_are_checked() {
+    let stop = json!({ "moment": "stop" });
+    let checked = workspace(&[("groundcheck.json", r#"{ "hook": { "finalAnswers": true } }"#)]);
+    assert_eq!(decision(&stop, &checked), "allow: inconclusive CALL_NOT_CHECKED");
+    assert_eq!(decision(&stop, &workspace(FILES)), "allow: pass");
+}
+
+#[test]
 fn a_call_that_cannot_be_read_is_invalid() {
     for call in
         [json!({}), json!([]), json!({ "tool_name": "Bash" }), json!({ "tool": "Bash", "moment": "later" })]
