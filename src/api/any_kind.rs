@@ -130,8 +130,13 @@ impl FoundInputs {
         if report.kind == Kind::Inputs { report.details.typed() } else { None }
     }
 
-    pub(super) fn answer(&self) -> Answer {
-        Collector::default().finish(Kind::Inputs, self).into()
+    /// `searched` is the path that the request named.
+    pub(super) fn answer(&self, searched: &str, context: &Context) -> Answer {
+        let mut findings = Collector::default();
+        if context.files.is_partial() {
+            findings.cannot_list(searched);
+        }
+        findings.finish(Kind::Inputs, self).into()
     }
 }
 
@@ -176,6 +181,6 @@ impl Verb for FindInputs {
         };
         let shown_folder = if self.path == "." { "" } else { &self.path };
         let paths = listing.files.paths().filter(is_input).map(|path| child(shown_folder, path)).collect();
-        Ok(FoundInputs { paths, ..FoundInputs::default() }.answer())
+        Ok(FoundInputs { paths, ..FoundInputs::default() }.answer(&self.path, context))
     }
 }

@@ -101,6 +101,11 @@ impl PendingLogs {
         self.details.skipped.push(file.to_owned());
     }
 
+    /// Notes that the folder may have logs which the host has not named.
+    pub(crate) fn cannot_list(&mut self, folder: &str) {
+        self.findings.cannot_list(folder);
+    }
+
     /// Gives the list.
     pub fn finish(mut self) -> Report {
         if self.findings.has_listed(&FILE_NOT_READ) {

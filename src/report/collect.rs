@@ -137,6 +137,16 @@ impl Collector {
         });
     }
 
+    /// Notes that a list of what is at `path` may have gaps, which rules out `pass`.
+    pub(crate) fn cannot_list(&mut self, path: &str) {
+        self.leave_open();
+        let message =
+            format!("the search at {} is not complete, since not all files were given", quoted(path));
+        self.add(&FILE_NOT_READ, || {
+            Finding::new(&FILE_NOT_READ, message, "Give every path under `files`, and ask again.")
+        });
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
         if self.is_invalid {
             Verdict::Invalid

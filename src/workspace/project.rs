@@ -89,7 +89,8 @@ impl<'a> ProjectFiles<'a> {
         if self.is_partial() { Ok(None) } else { self.known_paths().map(Some) }
     }
 
-    fn is_partial(&self) -> bool {
+    /// Whether the project may have files that the host has not named.
+    pub(crate) fn is_partial(&self) -> bool {
         self.tree().snapshot.as_ref().is_some_and(|snapshot| !snapshot.is_whole())
     }
 

@@ -141,6 +141,21 @@ fn the_sidecar_of_a_namesake_is_not_a_payload_s() {
 }
 
 #[test]
+fn a_search_passes_only_if_every_file_is_known() {
+    for verb in ["findInputs", "findEnvelopes", "listPending"] {
+        let mut request = json!({ "verb": verb, "path": "." });
+        if verb == "listPending" {
+            request["options"] = json!({ "now": "2026-12-01" });
+        }
+        assert_eq!(outcome_in(&workspace(&[]), request.clone()), "pass", "{verb}");
+        for files in [ProjectFiles::none(), ProjectFiles::in_snapshot(&Workspace::partial())] {
+            let outcome = outcome(&ask(request.clone(), files));
+            assert!(outcome.starts_with("inconclusive FILE_NOT_READ"), "{verb}: {outcome}");
+        }
+    }
+}
+
+#[test]
 fn a_folder_s_inputs_are_the_project_s_files_of_a_known_ending() {
     let files = workspace(&[
         (".gitignore", "out/\n"),

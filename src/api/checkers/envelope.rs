@@ -155,14 +155,15 @@ impl Verb for FindEnvelopes {
     async fn run(self, context: &Context<'_>) -> Result<Answer, Rejection> {
         let target =
             context.with_files(|| envelope::target_of(&self.path, &context.files.working_tree)).await;
+        let path = self.path.clone();
         let found = match target.map_err(|error| Rejection::of_file(&self.path, error))? {
-            Target::Sidecar => FoundInputs { paths: vec![self.path], within: None, payload: None },
-            Target::Folder(paths) => FoundInputs { paths, within: Some(self.path), payload: None },
+            Target::Sidecar => FoundInputs { paths: vec![path], within: None, payload: None },
+            Target::Folder(paths) => FoundInputs { paths, within: Some(path), payload: None },
             Target::Payload(paths) => {
-                FoundInputs { paths, within: Some(split(&self.path).0.to_owned()), payload: Some(self.path) }
+                FoundInputs { paths, within: Some(split(&self.path).0.to_owned()), payload: Some(path) }
             }
         };
-        Ok(found.answer())
+        Ok(found.answer(&self.path, context))
     }
 }
 

@@ -316,6 +316,9 @@ impl Verb for ListPending {
             ConversationOptions { all_replies: self.options.all_replies, root: session_root(None, context) };
         let (_, files) = stored(None, context).await?;
         let mut logs = PendingLogs::new(None, Some(&files), now);
+        if context.files.is_partial() {
+            logs.cannot_list(&self.path);
+        }
         for path in logs_in(self.path, context)? {
             let mut reader = ConversationReader::new(&path, reading.clone());
             match read_log(&path, &mut reader, context).await {
