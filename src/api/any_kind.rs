@@ -161,6 +161,10 @@ impl Verb for FindInputs {
     const KIND: Kind = Kind::Inputs;
 
     async fn run(self, context: &Context<'_>) -> Result<Answer, Rejection> {
+        // A host with no files is not asked for git's own, nor for the settings.
+        if !context.files.is_given {
+            return Ok(FoundInputs::default().answer(&self.path, context));
+        }
         let tree = &context.files.working_tree;
         let real = tree.host.real_path(&self.path).map_err(|error| Rejection::of_file(&self.path, error))?;
         let listing = context.with_files(|| Listing::of_project(&real, tree)).await;

@@ -148,10 +148,10 @@ fn a_search_passes_only_if_every_file_is_known() {
             request["options"] = json!({ "now": "2026-12-01" });
         }
         assert_eq!(outcome_in(&workspace(&[]), request.clone()), "pass", "{verb}");
-        for files in [ProjectFiles::none(), ProjectFiles::in_snapshot(&Workspace::partial())] {
-            let outcome = outcome(&ask(request.clone(), files));
-            assert!(outcome.starts_with("inconclusive FILE_NOT_READ"), "{verb}: {outcome}");
-        }
+        let without_files = ask(request.clone(), ProjectFiles::none());
+        assert_eq!(outcome(&without_files), "inconclusive FILE_NOT_READ", "{verb}");
+        let among_some = outcome_in(&Workspace::partial(), request);
+        assert!(among_some.starts_with("inconclusive FILE_NOT_READ"), "{verb}: {among_some}");
     }
 }
 
