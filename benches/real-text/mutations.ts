@@ -13,7 +13,7 @@ const CLEARANCE = 30;
 
 /** One part of a claim, and what to write in its place. */
 interface Change {
-  what: 'name' | 'line' | 'value';
+  what: 'near name' | 'other name' | 'line' | 'value';
   part: ClaimPart;
   rewrite(written: string): string;
 }
@@ -37,11 +37,13 @@ function rangeOf(text: string, location: Location): [number, number] {
   return [offsetAt(text, location.line, location.column), offsetAt(text, location.endLine, location.endColumn)];
 }
 
-/** Half of the new names are near misses, and half have nothing in common with the old one. Both keep its style. */
-function otherName(name: string, random: Random): string {
-  const isUpperCase = name === name.toUpperCase();
-  if (random.below(2) === 0) return name + (isUpperCase ? 'QZ' : 'qz');
-  if (isUpperCase) return 'QUORUM_ZEAL';
+function nearName(name: string): string {
+  return name + (name === name.toUpperCase() ? 'QZ' : 'qz');
+}
+
+/** It has nothing in common with the old name but its style. */
+function otherName(name: string): string {
+  if (name === name.toUpperCase()) return 'QUORUM_ZEAL';
   if (name.includes('_')) return 'quorum_zeal';
   if (/^[A-Z]/.test(name)) return 'QuorumZeal';
   return /[A-Z]/.test(name) ? 'quorumZeal' : 'quorumzeal';
@@ -60,12 +62,14 @@ function changeName(claim: Claim, part: ClaimPart, random: Random): Change | und
   const name = nameIn(claim, part.text.split('\n').find((line) => /^\s*[A-Za-z]/.test(line)) ?? part.text);
   if (!name) return undefined;
   const wholeName = new RegExp(`(?<![A-Za-z0-9_])${name}(?![A-Za-z0-9_])(?!/\\w)`, 'g');
-  return { what: 'name', part, rewrite: (written) => written.replace(wholeName, otherName(name, random)) };
+  const what = random.pick(['near name', 'other name'] as const);
+  const changed = what === 'near name' ? nearName(name) : otherName(name);
+  return { what, part, rewrite: (written) => written.replace(wholeName, changed) };
 }
 
 /** A claim about a range alone is false only past the end of the file. A citation is moved within the file if it can be. */
 function changeLine(claim: Claim, part: ClaimPart, document: Document, random: Random): Change | undefined {
-  const [file] = claim.files ?? [];
+  const file = claim.confirmedBy;
   if (!file) return undefined;
   const args = ['-C', document.root, 'show', `${document.commit}:${file}`];
   const lines = execFileSync('git', args, { encoding: 'utf8', maxBuffer: 1 << 28 }).split('\n');
@@ -99,6 +103,9 @@ function claimsNumber({ text }: ClaimPart): boolean {
 function chooseChange(claim: Claim, document: Document, random: Random): Change | undefined {
   if (!claim.reading) return undefined;
   const { subject, lines, expected } = claim.reading;
+  // A link such as `[text][name]` has its destination elsewhere, and a change to its text would not falsify it.
+  const written = document.text.slice(...rangeOf(document.text, subject.location));
+  if (/^!?\[.*\]$/s.test(written)) return undefined;
   if (expected) return changeValue(expected);
   if (lines && (claim.kind === 'line' || random.below(2) === 0)) return changeLine(claim, lines, document, random);
   return changeName(claim, subject, random);

@@ -65,6 +65,41 @@ pub(super) const KIND_MISMATCH: Code = Code {
     example: "Use the `scan` skill.",
 };
 
+pub(super) const ANCHOR_NOT_FOUND: Code = Code {
+    code: "ANCHOR_NOT_FOUND",
+    severity: Severity::Error,
+    title: "A link leads to no heading",
+    explanation: "The Markdown file has no heading and no explicit id for what follows the `#`. Only letters and \
+        digits are compared, since site generators treat other characters differently. `evidence.near` has a near one.",
+    example: "See [the set-up](guide.md#setup).",
+};
+
+pub(super) const QUOTATION_NOT_FOUND: Code = Code {
+    code: "QUOTATION_NOT_FOUND",
+    severity: Severity::Error,
+    title: "A file does not have the words that are quoted from it",
+    explanation: "Only letters and digits are compared, and `...` stands for any text.",
+    example: "`RULES.md` says \"Keep comments to a minimum\".",
+};
+
+pub(super) const DENIAL_WRONG: Code = Code {
+    code: "DENIAL_WRONG",
+    severity: Severity::Error,
+    title: "What is said not to be there is there",
+    explanation: "The document says that a file or a definition does not exist or was deleted, and the project has it.",
+    example: "I deleted `src/db/open.ts`.",
+};
+
+pub(super) const PATHS_MOSTLY_MISSING: Code = Code {
+    code: "PATHS_MOSTLY_MISSING",
+    severity: Severity::Warning,
+    title: "Several paths that belong together are missing",
+    explanation: "A tree, a list, a section or a document in which most paths are missing is probably about another \
+        project, or about files that are still to be made. Paths that all lead somewhere from one other folder are \
+        probably meant from there. The paths are in `evidence.paths`, and are left unchecked.",
+    example: "See `app/a.ts`, `app/b.ts` and `app/c.ts`.",
+};
+
 pub(super) const INPUT_CHANGED: Code = Code {
     code: "INPUT_CHANGED",
     severity: Severity::Warning,
@@ -93,5 +128,5 @@ pub(super) const CLAIMS_NO_WORKSPACE: Code = Code {
 
 pub(crate) const CODES: &[&Code] = &[
     &SYMBOL_NOT_FOUND, &SIGNATURE_DIFFERS, &VALUE_WRONG, &LINE_COUNT_WRONG, &COUNT_WRONG, &NAME_NOT_FOUND,
-    &KIND_MISMATCH, &INPUT_CHANGED, &CLAIMS_NONE_CHECKED, &CLAIMS_NO_WORKSPACE,
+    &KIND_MISMATCH, &ANCHOR_NOT_FOUND, &QUOTATION_NOT_FOUND, &DENIAL_WRONG, &PATHS_MOSTLY_MISSING, &INPUT_CHANGED, &CLAIMS_NONE_CHECKED, &CLAIMS_NO_WORKSPACE,
 ];

@@ -5,9 +5,11 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
+use super::reading::Reading;
 use super::reason::ReasonCode;
 use crate::report::{Kind, Outline, Report};
 use crate::source::{Location, Source};
+use crate::util::sort::Sort;
 use crate::util::wording::{counted, quoted};
 
 const MAX_CLAIM_CHARS: usize = 200;
@@ -55,13 +57,14 @@ pub struct Claim {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "ReasonCode"))]
     pub reason_code: Option<ReasonCode>,
-}
-
-/// Why a claim has its status.
-pub(super) enum Reason {
-    Code(ReasonCode),
-    /// The message of the claim's finding.
-    Message(String),
+    /// What its words were taken to say. An absolute claim and a state machine have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Reading"))]
+    pub reading: Option<Reading>,
+    /// The path of the file or folder that bears out a confirmed claim, if there is one in particular.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub confirmed_by: Option<String>,
 }
 
 /// What a claim is about. An `absolute` one ("never") is only ever listed as unchecked.
@@ -82,10 +85,12 @@ pub enum ClaimKind {
     Input,
     Absolute,
     Machine,
+    Anchor,
+    Quotation,
 }
 
 impl ClaimKind {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 13] = [
         Self::Path,
         Self::Line,
         Self::Citation,
@@ -97,13 +102,15 @@ impl ClaimKind {
         Self::Input,
         Self::Absolute,
         Self::Machine,
+        Self::Anchor,
+        Self::Quotation,
     ];
 
     /// The word that a report has for it.
     pub fn name(self) -> &'static str {
         [
             "path", "line", "citation", "symbol", "value", "length", "count", "name", "input", "absolute",
-            "machine",
+            "machine", "anchor", "quotation",
         ][self as usize]
     }
 }
@@ -120,6 +127,23 @@ pub enum Status {
 }
 
 impl Claim {
+    /// `reason_code` gives the claim its `reason` too.
+    pub(super) fn new(kind: ClaimKind, source: &Source, span: Range<usize>, status: Status, reason_code: Option<ReasonCode>) -> Self {
+        let location = source.locate(span.clone().into());
+        let words = source.readable()[span].split_whitespace().flat_map(|word| word.chars().chain([' ']));
+        Self {
+            kind,
+            text: words.take(MAX_CLAIM_CHARS).collect::<String>().trim_end().to_owned(),
+            line: location.line,
+            location,
+            status,
+            reason: reason_code.map(|code| code.text().to_owned()),
+            reason_code,
+            reading: None,
+            confirmed_by: None,
+        }
+    }
+
     /// Whether it is unchecked only because its author calls it a guess.
     pub fn is_guess(&self) -> bool {
         self.reason_code == Some(ReasonCode::Guess)
@@ -132,41 +156,40 @@ impl Details {
         (report.kind == Kind::Claims).then(|| report.details.typed())?
     }
 
-    pub(super) fn add(
-        &mut self,
-        kind: ClaimKind,
-        source: &Source,
-        span: Range<usize>,
-        (status, reason): (Status, Option<Reason>),
-    ) {
-        *[&mut self.confirmed, &mut self.refuted, &mut self.unchecked][status as usize] += 1;
-        let location = source.locate(span.clone().into());
-        let line = location.line;
-        let words = source.readable()[span].split_whitespace().flat_map(|word| word.chars().chain([' ']));
-        let text = words.take(MAX_CLAIM_CHARS).collect::<String>().trim_end().to_owned();
-        let (reason, reason_code) = match reason {
-            Some(Reason::Code(code)) => (Some(code.text().to_owned()), Some(code)),
-            Some(Reason::Message(message)) => (Some(message), None),
-            None => (None, None),
-        };
-        self.claims.insert(
-            self.claims.partition_point(|claim| claim.line <= line),
-            Claim { kind, text, line, location, status, reason, reason_code },
-        );
+    /// Adds the claims, and puts them in the order of the document.
+    pub(super) fn set_claims(&mut self, mut claims: Vec<Claim>) {
+        claims.order_by_key(|claim| (claim.line, claim.location.column));
+        let count = |status| claims.iter().filter(|claim| claim.status == status).count() as u64;
+        self.confirmed = count(Status::Confirmed);
+        self.refuted = count(Status::Refuted);
+        self.unchecked = count(Status::Unchecked);
+        self.claims = claims;
     }
 
     /// For each kind that occurs: its name, and how many are confirmed, refuted and unchecked.
     pub(super) fn by_kind(&self) -> Vec<Vec<String>> {
-        let row = |kind: ClaimKind| {
-            let count = |status| {
-                self.claims.iter().filter(|claim| (claim.kind, claim.status) == (kind, status)).count()
-            };
+        let mut rows = Vec::new();
+        for kind in ClaimKind::ALL {
+            let count = |status| self.claims.iter().filter(|claim| claim.kind == kind && claim.status == status).count();
             let counts = [Status::Confirmed, Status::Refuted, Status::Unchecked].map(count);
-            (counts != [0; 3]).then(|| {
-                [kind.name().to_owned()].into_iter().chain(counts.map(|count| count.to_string())).collect()
-            })
-        };
-        ClaimKind::ALL.into_iter().filter_map(row).collect()
+            if counts != [0; 3] {
+                rows.push([kind.name().to_owned()].into_iter().chain(counts.map(|count| count.to_string())).collect());
+            }
+        }
+        rows
+    }
+
+    /// One line for each claim: what it was taken to say, and what became of it.
+    fn reading_lines(&self) -> impl Iterator<Item = String> {
+        self.claims.iter().map(|claim| {
+            let said = claim.reading.as_ref().map_or_else(|| quoted(&claim.text.replace('`', "")), Reading::in_words);
+            let status = match (claim.status, &claim.reason) {
+                (Status::Confirmed, _) => "confirmed".to_owned(),
+                (Status::Refuted, _) => "refuted".to_owned(),
+                (Status::Unchecked, reason) => format!("unchecked, since {}", reason.as_deref().unwrap_or_default()),
+            };
+            format!("line {}: {said}: {status}", claim.line)
+        })
     }
 
     /// One line for each unchecked claim.
@@ -192,5 +215,5 @@ pub(crate) fn outline(report: &Report, shown: Vec<usize>) -> Outline {
         details.refuted,
         details.unchecked
     );
-    Outline { detail: details.unchecked_lines().collect(), ..Outline::new(report, shown, Vec::new(), &scope) }
+    Outline { detail: details.reading_lines().collect(), ..Outline::new(report, shown, Vec::new(), &scope) }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::details::{Reason, Status};
+use super::details::Status;
 use super::reason::ReasonCode;
 use crate::report::{Collector, Verdict};
 use crate::source::Source;
@@ -24,22 +24,25 @@ pub(crate) struct EmbeddedMachine {
 impl EmbeddedMachine {
     /// Why it is more than a reader can be trusted to follow, if it is.
     pub(super) fn intricacy(&self) -> Option<String> {
-        match () {
-            _ if self.states >= 3 => Some(format!("a state machine has {} states", self.states)),
-            _ if self.guards > 0 => Some("a state machine has a guard".to_owned()),
-            _ => (2 * self.transitions > 3 * self.states)
-                .then(|| "a state machine has over 1.5 transitions for each state".to_owned()),
+        if self.states >= 3 {
+            Some(format!("a state machine has {} states", self.states))
+        } else if self.guards > 0 {
+            Some("a state machine has a guard".to_owned())
+        } else if 2 * self.transitions > 3 * self.states {
+            Some("a state machine has over 1.5 transitions for each state".to_owned())
+        } else {
+            None
         }
     }
 
     /// What became of the claim that it works, and why.
-    pub(super) fn status(&self) -> (Status, Option<Reason>) {
+    pub(super) fn status(&self) -> (Status, Option<ReasonCode>) {
         let (status, reason) = match self.findings.verdict() {
             _ if self.is_superseded => (Status::Unchecked, ReasonCode::MachineSuperseded),
             Verdict::Pass => return (Status::Confirmed, None),
             Verdict::Fail => (Status::Refuted, ReasonCode::MachineFailed),
             Verdict::Inconclusive | Verdict::Invalid => (Status::Unchecked, ReasonCode::MachineIncomplete),
         };
-        (status, Some(Reason::Code(reason)))
+        (status, Some(reason))
     }
 }

@@ -1,49 +1,45 @@
 //! Claims in prose: what a plan, a review or an issue says of files, lines, symbols and counts.
 //!
-//! Each claim is confirmed, refuted or unchecked. It is refuted only if the words leave no doubt that it is one.
+//! A check has three steps. `document` reads the Markdown into sentences. `extract` finds what those claim, as typed
+//! statements, without looking at any file. `verify` holds each statement against the project, and finds it
+//! confirmed, refuted or unchecked.
 
 mod codes;
 mod details;
 mod document;
-mod exempt;
-mod facts;
-mod fixes;
-mod judge;
-mod kinds;
+mod extract;
 mod machines;
 mod mention;
 mod plan;
+mod plan_block;
+mod reading;
 mod reason;
 mod registry;
-mod search;
-mod verification;
-mod written;
+mod statement;
+mod unit;
+mod verify;
 
-use std::ops::Range;
+use std::borrow::Cow;
 
 pub(crate) use codes::CODES;
 pub(crate) use details::outline;
 pub use details::{Claim, ClaimKind, Details, Status};
 pub(crate) use machines::EmbeddedMachine;
-use machines::MachineChecker;
 pub use plan::{Depth, Plan};
+pub(crate) use plan_block::verification_block;
+pub use reading::{Part, Reading, Relation, Stance};
 pub use reason::ReasonCode;
 pub use registry::{Field, FileKind, RegisteredFile, RegistryDetails, RegistryOptions, list_files};
 pub(crate) use registry::{list_project, registry_outline};
-use sha2::{Digest, Sha256};
-pub(crate) use verification::verification_block;
 
 use self::codes::{CLAIMS_NO_WORKSPACE, CLAIMS_NONE_CHECKED};
-use self::details::Reason;
-use self::document::Document;
-use self::facts::ProjectFacts;
-use self::judge::{Judge, Outcome};
+use self::extract::Genre;
+use self::machines::MachineChecker;
+use self::verify::{Contents, Outcome, Project, Verified};
 use crate::report::{Code, Collector, Finding, INPUT_UNREADABLE, Kind, Report, Severity, Verdict};
 use crate::source::Source;
-use crate::util::digest::hex;
-use crate::util::sort::Sort;
 use crate::workspace::settings::Settings;
-use crate::workspace::{File, ProjectFiles, Workspace, normalized};
+use crate::workspace::{ProjectFiles, Workspace};
 
 /// Options for checking a document.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -57,91 +53,124 @@ pub struct Options {
     pub max_states: Option<u64>,
 }
 
-/// `read` gives a file that the workspace has not read.
-pub(crate) fn check<'a>(
-    source: &Source,
-    files: Option<&Workspace>,
-    read: &dyn Fn(&str) -> &'a File,
-    path: Option<&str>,
-    check_machines: MachineChecker,
-) -> Report {
+/// Why a document is checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    /// Someone asked. The document may be old, or about something else.
+    Review,
+    /// An agent is about to write or publish the text while it works on this project.
+    Gate,
+}
+
+/// What a document is held against.
+pub(crate) struct Inputs<'a> {
+    /// Every path of the project. None if the host does not know them.
+    pub listing: Option<&'a Workspace>,
+    /// Gives the content of what is listed.
+    pub files: &'a dyn Contents,
+    /// The document's path from the root, if it is in the project.
+    pub path: Option<&'a str>,
+    pub occasion: Occasion,
+    pub check_machines: MachineChecker<'a>,
+}
+
+pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
+    let mut findings = Collector::default();
     // Only a whole listing can show that something is not there.
-    let (mut findings, files) = (Collector::default(), files.filter(|files| files.is_whole()));
-    let unreadable = |fault: crate::source::ParseError| {
-        findings.add_invalid(&INPUT_UNREADABLE, Finding::of_parse_error(&INPUT_UNREADABLE, fault, source))
-    };
-    let text = source.text().map_err(unreadable).ok();
-    let Some((text, settings)) = text.zip(load_settings(files, &mut findings)) else {
+    let listing = inputs.listing.filter(|listing| listing.is_whole());
+    let text = read_text(source, &mut findings);
+    let (Some(text), Some(settings)) = (text, load_settings(listing, &mut findings)) else {
         return findings.finish(Kind::Claims, &Details::default());
     };
-    // The Markdown parser does not take a lone CR for a line end everywhere.
-    let with_lf = (!text.contains('\n')).then(|| text.replace('\r', "\n"));
-    let (none, path) = (Workspace::default(), normalized(path.unwrap_or(source.name())));
-    // Wrapped, so that what it gives need live no longer than the rest.
-    let read = |path: &str| read(path);
-    let facts = ProjectFacts::new(
-        files.unwrap_or(&none),
-        &read,
-        &settings,
-        Some(&*path).filter(|path| !path.starts_with('/') && !path.starts_with("../")),
-    );
-    let mut document =
-        document::read(with_lf.as_deref().unwrap_or(text), &|path| !facts.resolve(path).is_empty());
-    document.shorten_paths(facts.files);
-    let mut judge = Judge::new(&facts, &document);
-    kinds::judge_all(&mut judge);
+    let document = document::read(&text);
+    let extracted = extract::extract(&document, inputs.path, &settings.names);
+    let no_files = Workspace::default();
+    let project = Project::new(listing.unwrap_or(&no_files), inputs.files, &settings, inputs.path);
+    let verified_claims = verify::verify(&document, &extracted, &project, inputs.occasion);
 
-    let ignored = Ignored::of(&document);
-    let machines = check_machines(source, &|at| !ignored.covers(at) && !exempt::elsewhere::is_history(&path));
-    let (plan, absolutes) = plan::survey(&document, &machines, |at| !ignored.covers(at));
-    judge.claims.extend(
-        absolutes
-            .into_iter()
-            .map(|span| (ClaimKind::Absolute, span, Outcome::Unchecked(ReasonCode::NoModel))),
-    );
-    judge.claims.order_by_key(|(_, span, _)| span.start);
-    let mut details = Details { plan, ..Details::default() };
-    for (kind, span, outcome) in std::mem::take(&mut judge.claims) {
-        let outcome = match outcome {
-            _ if files.is_none() => Outcome::Unchecked(ReasonCode::NoWorkspace),
-            _ if ignored.is_in_section(span.start) => continue,
-            _ if ignored.covers(span.start) => Outcome::Unchecked(ReasonCode::MarkedIgnored),
-            Outcome::Refuted(..) | Outcome::Warning(..) if exempt::elsewhere::is_history(&path) => {
-                Outcome::Unchecked(ReasonCode::Changelog)
-            }
-            outcome => outcome,
-        };
-        details.add(
-            kind,
-            source,
-            span.clone(),
-            report_outcome(outcome, &span, source, &settings, &mut findings),
-        );
+    let mut claims = Vec::new();
+    for mut verified in verified_claims {
+        if listing.is_none() {
+            verified.outcome = Outcome::Unchecked(ReasonCode::NoWorkspace);
+        } else if document.ignored.covers(verified.statement.span.start) {
+            verified.outcome = Outcome::Unchecked(ReasonCode::MarkedIgnored);
+        }
+        claims.push(report_claim(verified, source, &settings, &mut findings));
     }
+    for span in plan::absolute_claims(&document) {
+        claims.push(Claim::new(ClaimKind::Absolute, source, span, Status::Unchecked, Some(ReasonCode::NoModel)));
+    }
+    let is_heeded = |start: usize| !document.ignored.covers(start) && extracted.genre != Genre::History;
+    let machines = (inputs.check_machines)(source, &is_heeded);
+    let mut details = Details { plan: Plan::of(&document, &machines), ..Details::default() };
     for machine in machines {
-        details.add(ClaimKind::Machine, source, machine.span.clone(), machine.status());
+        let (status, reason) = machine.status();
+        claims.push(Claim::new(ClaimKind::Machine, source, machine.span, status, reason));
         findings.absorb(machine.findings);
     }
-    facts.needs.borrow().iter().for_each(|path| findings.need(path));
-    facts.refused.borrow().iter().for_each(|(path, cause)| findings.cannot_read(path, cause));
-    details.fingerprint = facts.needs.borrow().is_empty().then(|| fingerprint(text, &judge));
-    if files.is_none() {
-        findings.leave_open();
-        let help = "Give the project's files.";
-        findings.add(&CLAIMS_NO_WORKSPACE, || {
-            Finding::new(&CLAIMS_NO_WORKSPACE, "there is no workspace to hold the claims against", help)
-        });
-    } else if let Some(severity) = settings
-        .severity(&CLAIMS_NONE_CHECKED)
-        .filter(|_| findings.verdict() == Verdict::Pass && details.confirmed == 0)
-    {
-        let help = "This pass does not say that anything in it is true.";
-        findings.add(&CLAIMS_NONE_CHECKED, || Finding {
-            severity,
-            ..Finding::new(&CLAIMS_NONE_CHECKED, "no claim could be confirmed", help)
-        });
+    details.set_claims(claims);
+    details.fingerprint = project.fingerprint(source.readable());
+    project.report_unread(&mut findings);
+    if listing.is_none() {
+        note_no_workspace(&mut findings);
+    } else if details.confirmed == 0 && findings.verdict() == Verdict::Pass {
+        note_none_confirmed(&settings, &mut findings);
     }
     findings.finish(Kind::Claims, &details)
+}
+
+fn read_text<'s>(source: &'s Source, findings: &mut Collector) -> Option<Cow<'s, str>> {
+    match source.text() {
+        // The Markdown parser does not take a lone CR for a line end everywhere.
+        Ok(text) if !text.contains('\n') => Some(text.replace('\r', "\n").into()),
+        Ok(text) => Some(text.into()),
+        Err(error) => {
+            findings.add_invalid(&INPUT_UNREADABLE, Finding::of_parse_error(&INPUT_UNREADABLE, error, source));
+            None
+        }
+    }
+}
+
+/// Adds the claim's finding, if it has one.
+fn report_claim(verified: Verified, source: &Source, settings: &Settings, findings: &mut Collector) -> Claim {
+    let Verified { statement, kind, outcome } = verified;
+    let claim = |status, reason| Claim {
+        reading: Reading::of(statement, source),
+        ..Claim::new(kind, source, statement.span.clone(), status, reason)
+    };
+    let (status, fault) = match outcome {
+        Outcome::Confirmed(path) => return Claim { confirmed_by: path.map(str::to_owned), ..claim(Status::Confirmed, None) },
+        Outcome::Unchecked(reason) => return claim(Status::Unchecked, Some(reason)),
+        Outcome::Warning(fault) => (Status::Unchecked, fault),
+        Outcome::Refuted(fault) => (Status::Refuted, fault),
+    };
+    let reason = Some(fault.finding.message.clone());
+    if let Some(mut severity) = settings.severity(fault.code) {
+        // A setting may make errors of a warning's own code, but not of the doubtful cases of an error's code.
+        if status == Status::Unchecked && fault.code.severity == Severity::Error && severity == Severity::Error {
+            severity = Severity::Warning;
+        }
+        findings.add_as(severity, fault.code, || {
+            let fixes = fault.fixes.into_iter().map(|fix| fix.locate(source)).collect();
+            Finding { fixes, ..*fault.finding }.at(source, statement.span.clone().into())
+        });
+    }
+    Claim { reason, ..claim(status, None) }
+}
+
+fn note_no_workspace(findings: &mut Collector) {
+    let message = "there is no workspace to hold the claims against";
+    findings.leave_open();
+    findings.add(&CLAIMS_NO_WORKSPACE, || Finding::new(&CLAIMS_NO_WORKSPACE, message, "Give the project's files."));
+}
+
+fn note_none_confirmed(settings: &Settings, findings: &mut Collector) {
+    let Some(severity) = settings.severity(&CLAIMS_NONE_CHECKED) else { return };
+    let help = "This pass does not say that anything in it is true.";
+    findings.add(&CLAIMS_NONE_CHECKED, || Finding {
+        severity,
+        ..Finding::new(&CLAIMS_NONE_CHECKED, "no claim could be confirmed", help)
+    });
 }
 
 /// The codes whose severity the settings can set.
@@ -157,71 +186,4 @@ fn load_settings(files: Option<&Workspace>, findings: &mut Collector) -> Option<
 /// The project's settings, unless they are unread or cannot be used.
 pub(crate) fn settings(files: &ProjectFiles) -> Option<Settings> {
     load_settings(Some(&files.with_settings(Workspace::default())), &mut Collector::default())
-}
-
-/// Reports an outcome's finding, and gives the claim's status and reason.
-fn report_outcome(
-    outcome: Outcome,
-    span: &Range<usize>,
-    source: &Source,
-    settings: &Settings,
-    findings: &mut Collector,
-) -> (Status, Option<Reason>) {
-    let (status, code, finding, fixes) = match outcome {
-        Outcome::Confirmed => return (Status::Confirmed, None),
-        Outcome::Unchecked(reason) => return (Status::Unchecked, Some(Reason::Code(reason))),
-        Outcome::Warning(code, finding, fixes) => (Status::Confirmed, code, finding, fixes),
-        Outcome::Refuted(code, finding, fixes) => (Status::Refuted, code, finding, fixes),
-    };
-    let reason = Reason::Message(finding.message.clone());
-    if let Some(severity) = settings.severity(code) {
-        let is_forgiven = status == Status::Confirmed && code.severity == Severity::Error;
-        let severity = if is_forgiven { severity.max(Severity::Warning) } else { severity };
-        findings.add(code, || {
-            let fixes = fixes.into_iter().map(|fix| fix.locate(source)).collect();
-            Finding { severity, fixes, ..finding }.at(source, span.clone().into())
-        });
-    }
-    (status, Some(reason))
-}
-
-fn fingerprint(text: &str, judge: &Judge) -> String {
-    let mut digest = Sha256::new().chain_update(text);
-    for (file, lines) in judge.cited.values().flatten() {
-        for line in file.cited_lines(*lines) {
-            digest.update([line, "\n"].concat());
-        }
-    }
-    hex(&digest.finalize())
-}
-
-/// What the document asks to have passed over.
-struct Ignored<'a>(&'a Document<'a>, Vec<Range<usize>>);
-
-impl<'a> Ignored<'a> {
-    /// A mark above a code block covers all of it.
-    fn of(document: &'a Document) -> Self {
-        let widened = |line: &Range<usize>| {
-            let fence =
-                document.fences.get(document.fences.partition_point(|fence| fence.span.start < line.start));
-            line.start
-                ..fence
-                    .filter(|fence| fence.span.start < line.end)
-                    .map_or(line.end, |fence| fence.span.end.max(line.end))
-        };
-        Self(document, document.ignored_lines.iter().map(widened).collect())
-    }
-
-    fn is_in_section(&self, at: usize) -> bool {
-        is_within(&self.0.ignored_sections, at)
-    }
-
-    fn covers(&self, at: usize) -> bool {
-        is_within(&self.1, at) || self.is_in_section(at)
-    }
-}
-
-/// The ranges are in order.
-fn is_within(ranges: &[Range<usize>], at: usize) -> bool {
-    ranges.get(ranges.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Sentence};
 use super::machines::EmbeddedMachine;
-use super::mention::Mention;
+use super::mention::{Mention, Shape};
 use crate::code::extension;
 use crate::util::wording::{counted, quoted};
 
@@ -73,90 +73,98 @@ pub struct Plan {
     pub state_machines: u64,
 }
 
-fn absolute(sentence: &Sentence) -> Option<&'static str> {
-    let at = |at: usize| {
-        ABSOLUTES
-            .iter()
-            .copied()
-            .find(|phrase| phrase.starts_with(sentence.word(at)) && sentence.says(at, phrase))
-    };
-    (0..sentence.tokens.len()).filter(|&at| sentence.word(at).len() > 2).find_map(at)
+/// The absolute word or phrase that a sentence has.
+fn absolute_phrase(sentence: &Sentence) -> Option<&'static str> {
+    let phrase_at = |at: usize| ABSOLUTES.iter().copied().find(|phrase| sentence.says(at, phrase));
+    (0..sentence.len()).filter(|&at| sentence.word(at).len() > 2).find_map(phrase_at)
 }
 
-/// The plan, and the sentences that make an absolute claim. `is_read` leaves out what is ignored.
-pub(super) fn survey(
-    document: &Document,
-    machines: &[EmbeddedMachine],
-    is_read: impl Fn(usize) -> bool,
-) -> (Plan, Vec<Range<usize>>) {
-    let sentences = || document.sentences.iter().filter(|sentence| is_read(sentence.tokens[0].span.start));
-    let (mut plan, mut absolutes, mut seen) = (Plan::default(), Vec::new(), HashSet::new());
-    let mut words: HashSet<&str> = HashSet::new();
-    let mut escalating = Vec::new();
-    for sentence in sentences() {
-        let is_change = sentence.has(CHANGING);
-        for (at, token) in sentence.tokens.iter().enumerate() {
-            match &token.mention {
-                Mention::Path(path)
-                    if !extension(&path.path).is_empty()
-                        && path.likeness == super::exempt::not_path::Likeness::File =>
-                {
-                    plan.files.extend(seen.insert(&path.path).then(|| path.path.clone()));
+/// The sentences that make an absolute claim.
+pub(super) fn absolute_claims(document: &Document) -> impl Iterator<Item = Range<usize>> {
+    heeded_sentences(document).filter(|sentence| absolute_phrase(sentence).is_some()).map(Sentence::span)
+}
+
+fn heeded_sentences<'d>(document: &'d Document) -> impl Iterator<Item = &'d Sentence<'d>> {
+    document.sentences.iter().filter(|sentence| !document.ignored.covers(sentence.span().start))
+}
+
+impl Plan {
+    pub(super) fn of(document: &Document, machines: &[EmbeddedMachine]) -> Self {
+        let mut plan = Self { state_machines: machines.len() as u64, ..Self::default() };
+        let mut seen = HashSet::new();
+        for sentence in heeded_sentences(document) {
+            for (at, token) in sentence.tokens.iter().enumerate() {
+                match &token.mention {
+                    Mention::Path(file) if file.shape == Shape::Path && !extension(&file.path).is_empty() && seen.insert(&file.path) => {
+                        plan.files.push(file.path.clone());
+                    }
+                    Mention::Symbol(symbol) if is_changed_function(sentence, at) && seen.insert(&symbol.name) => {
+                        plan.functions.push(symbol.name.clone());
+                    }
+                    _ => {}
                 }
-                Mention::Symbol(symbol) => {
-                    let is_function = symbol.arguments.is_some()
-                        || [sentence.word(at + 1), sentence.before(at, 1)]
-                            .iter()
-                            .any(|word| matches!(*word, "function" | "method"))
-                        || sentence.has(&["signature", "parameter", "argument"]);
-                    plan.functions.extend(
-                        (is_change && is_function && seen.insert(&symbol.name)).then(|| symbol.name.clone()),
-                    );
-                    words.insert(&symbol.name);
-                }
-                _ => words.extend(token.word.split('/').filter(|word| (4..=10).contains(&word.len()))),
+            }
+            if absolute_phrase(sentence).is_some() || sentence.has_any(BEHAVING) {
+                plan.behavioural_claims += 1;
             }
         }
-        let claim = absolute(sentence);
-        plan.behavioural_claims += u64::from(claim.is_some() || sentence.has(BEHAVING));
-        escalating
-            .extend(claim.filter(|_| absolutes.is_empty()).map(|word| format!("it says {}", quoted(word))));
-        absolutes.extend(
-            claim.map(|_| sentence.tokens[0].span.start..sentence.tokens[sentence.tokens.len() - 1].span.end),
-        );
+        let (escalating, standard) = (reasons_to_escalate(document, machines), plan.reasons_for_standard());
+        if !escalating.is_empty() {
+            (plan.depth, plan.reasons) = (Depth::Escalated, escalating);
+        } else if !standard.is_empty() {
+            (plan.depth, plan.reasons) = (Depth::Standard, standard);
+        }
+        plan
     }
-    plan.state_machines = machines.len() as u64;
+
+    fn reasons_for_standard(&self) -> Vec<String> {
+        let mut reasons = Vec::new();
+        if self.files.len() > 1 {
+            reasons.push(format!("it names {}", counted(self.files.len() as u64, "file")));
+        }
+        if !self.functions.is_empty() {
+            reasons.push(format!("it adds or changes {}", counted(self.functions.len() as u64, "function")));
+        }
+        if self.behavioural_claims > 0 {
+            reasons.push(format!("it makes {} about behaviour", counted(self.behavioural_claims, "claim")));
+        }
+        reasons
+    }
+}
+
+fn is_changed_function(sentence: &Sentence, at: usize) -> bool {
+    let is_function = matches!(sentence.mention(at), Mention::Symbol(symbol) if symbol.arguments.is_some())
+        || sentence.has_any_in(at.saturating_sub(1)..at + 2, &["function", "method"])
+        || sentence.has_any(&["signature", "parameter", "argument"]);
+    is_function && sentence.has_any(CHANGING)
+}
+
+fn reasons_to_escalate(document: &Document, machines: &[EmbeddedMachine]) -> Vec<String> {
+    let mut words: HashSet<&str> = HashSet::new();
+    for token in heeded_sentences(document).flat_map(|sentence| &sentence.tokens) {
+        match &token.mention {
+            Mention::Symbol(symbol) => _ = words.insert(&symbol.name),
+            // No word that is looked for below is shorter or longer.
+            _ => words.extend(token.word.split('/').filter(|word| (4..=10).contains(&word.len()))),
+        }
+    }
     let changes_machine = |sentence: &Sentence| {
-        let is_of_machine = words.contains("machine") || !machines.is_empty() || sentence.has(&["fsm"]);
-        is_of_machine && sentence.has(CHANGING) && sentence.has(&["state", "states", "transitions"])
+        let is_of_machine = words.contains("machine") || !machines.is_empty() || sentence.has_any(&["fsm"]);
+        is_of_machine && sentence.has_any(CHANGING) && sentence.has_any(&["state", "states", "transitions"])
     };
-    escalating.extend(machines.iter().find_map(EmbeddedMachine::intricacy));
-    escalating.extend(
-        sentences().any(changes_machine).then(|| "it changes a machine's states or transitions".to_owned()),
-    );
-    escalating.extend(
-        SEQUENCES
-            .iter()
-            .find(|word| words.contains(*word))
-            .map(|word| format!("it has a sequence with {}", quoted(word))),
-    );
-    escalating.extend(
-        PAIRS
-            .iter()
-            .find(|pair| pair.iter().all(|word| words.contains(word)))
-            .map(|[open, close]| format!("it pairs `{open}` with `{close}`")),
-    );
-    let standard = [
-        (plan.files.len() > 1).then(|| format!("it names {}", counted(plan.files.len() as u64, "file"))),
-        (!plan.functions.is_empty())
-            .then(|| format!("it adds or changes {}", counted(plan.functions.len() as u64, "function"))),
-        (plan.behavioural_claims > 0)
-            .then(|| format!("it makes {} about behaviour", counted(plan.behavioural_claims, "claim"))),
-    ];
-    let standard: Vec<String> = standard.into_iter().flatten().collect();
-    (plan.depth, plan.reasons) = match () {
-        _ if !escalating.is_empty() => (Depth::Escalated, escalating),
-        _ => (if standard.is_empty() { Depth::Lightweight } else { Depth::Standard }, standard),
-    };
-    (plan, absolutes)
+    let mut reasons = Vec::new();
+    if let Some(phrase) = heeded_sentences(document).find_map(absolute_phrase) {
+        reasons.push(format!("it says {}", quoted(phrase)));
+    }
+    reasons.extend(machines.iter().find_map(EmbeddedMachine::intricacy));
+    if heeded_sentences(document).any(changes_machine) {
+        reasons.push("it changes a machine's states or transitions".to_owned());
+    }
+    if let Some(word) = SEQUENCES.iter().find(|word| words.contains(*word)) {
+        reasons.push(format!("it has a sequence with {}", quoted(word)));
+    }
+    if let Some([open, close]) = PAIRS.iter().find(|pair| pair.iter().all(|word| words.contains(word))) {
+        reasons.push(format!("it pairs `{open}` with `{close}`"));
+    }
+    reasons
 }

@@ -71,6 +71,17 @@ pub enum ReasonCode {
     MachineSuperseded,
     MachineIncomplete,
     MachineFailed,
+
+    // New codes go last, since programs may have cast the earlier ones to numbers.
+    ReadersProject,
+    TestData,
+    AmongMissingPaths,
+    RelativeToOtherFile,
+    GeneratedPage,
+    RelationNotSeen,
+    ArgumentsDiffer,
+    FileUnclear,
+    UnknownName,
 }
 
 impl ReasonCode {
@@ -130,6 +141,15 @@ impl ReasonCode {
             Self::MachineSuperseded => "it is the machine before the change",
             Self::MachineIncomplete => "it could not be checked to the end",
             Self::MachineFailed => "the model check found an error",
+            Self::ReadersProject => "a guide speaks of the files in its reader's project",
+            Self::TestData => "the document is a template, or data for a test",
+            Self::AmongMissingPaths => "most paths around it are missing too, and one warning stands for all",
+            Self::RelativeToOtherFile => "it may be relative to a file other than the document",
+            Self::GeneratedPage => "a part of the page is generated, and may have that heading",
+            Self::RelationNotSeen => "the file has the name, but was not seen to define or use it as is said",
+            Self::ArgumentsDiffer => "the name is there, but not with these arguments",
+            Self::UnknownName => "no source file has it, but it may be a library's or still to be made",
+            Self::FileUnclear => "it is not clear which of the files nearby is meant",
         }
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct RealLine {
 
 impl RealLine {
     /// None if there are no lines.
-    fn nearest(cited: &[Lines], mut lines: impl Iterator<Item = usize>) -> Option<Self> {
+    pub(super) fn nearest(cited: &[Lines], mut lines: impl Iterator<Item = usize>) -> Option<Self> {
         let distance = |line: usize| cited.iter().map(|cited| cited.first.abs_diff(line as u64)).min();
         let mut nearest = Self { line: lines.next()?, is_only: true };
         for line in lines {
@@ -43,13 +43,13 @@ impl RealLine {
 
 impl Lines {
     /// Whether a line is in this range, or within the tolerance of it.
-    fn is_near(self, line: usize) -> bool {
+    pub(crate) fn is_near(self, line: usize) -> bool {
         let line = line as u64;
         self.first <= line + TOLERANCE && line <= self.last.saturating_add(TOLERANCE)
     }
 
     /// Whether this range is right for a quote that was found at `found`.
-    fn cites(self, found: Extent) -> bool {
+    pub(super) fn cites(self, found: Extent) -> bool {
         let starts_alike = self.first.abs_diff(found.first as u64) <= TOLERANCE;
         let holds_quote = self.is_near(found.first) && self.is_near(found.last);
         let is_inside_quote = found.first as u64 <= self.first && self.last <= found.last as u64;

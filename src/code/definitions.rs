@@ -2,7 +2,7 @@
 
 use super::comments::is_comment;
 use super::{CodeFile, Extent, without_comment};
-use crate::util::identifier::is_name_character;
+use crate::util::identifier::names_in;
 
 /// A name that follows one of these is being defined.
 const KEYWORDS: &[&str] = &[
@@ -19,11 +19,6 @@ const STATEMENTS: &[&str] = &[
 /// The extent of each definition takes a scan of the file, so a name that is assigned all over must be cut short.
 const MAX_DEFINITIONS: usize = 200;
 
-/// The names, keywords and numbers in a text.
-pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|character| !is_name_character(character)).filter(|word| !word.is_empty())
-}
-
 pub(super) fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
@@ -33,7 +28,7 @@ pub(super) fn defines(before: &str, after: &str) -> bool {
     let lead = before.trim();
     let after = without_comment(after).trim_start();
     // `for` is no sure sign of a use, since `for (const item of` defines a name.
-    let is_statement = words(lead).next().is_some_and(|first| STATEMENTS.contains(&first) && first != "for");
+    let is_statement = names_in(lead).next().is_some_and(|first| STATEMENTS.contains(&first) && first != "for");
     if is_comment(before) || is_statement {
         return false;
     }
@@ -47,7 +42,7 @@ fn follows_keyword(lead: &str, after: &str) -> bool {
     let is_go_method = lead.starts_with("func (") && lead.ends_with(')') && after.starts_with(['(', '[']);
     is_impl
         || is_go_method
-        || words(keyword).next_back().is_some_and(|last| KEYWORDS.contains(&last) && keyword.ends_with(last))
+        || names_in(keyword).next_back().is_some_and(|last| KEYWORDS.contains(&last) && keyword.ends_with(last))
 }
 
 /// `public Db open(path) {`, `LIMIT = 5`, `name: string`, or `Db struct {` in a group of Go types.
@@ -68,16 +63,16 @@ fn defines_without_keyword(lead: &str, after: &str) -> bool {
 
 /// The keyword with which a definition makes a type. None if it defines something else.
 fn type_keyword<'t>(before: &'t str, after: &str) -> Option<&'t str> {
-    let keyword = words(before).next_back().filter(|word| TYPE_KEYWORDS.contains(word))?;
+    let keyword = names_in(before).next_back().filter(|word| TYPE_KEYWORDS.contains(word))?;
     // Kotlin and C++ write `enum class Color`, and Python `class Color(Enum)`.
     let has_enum_base =
-        after.starts_with('(') && words(after).any(|base| base.ends_with("Enum") || base.ends_with("Flag"));
-    if has_enum_base || words(before).any(|word| word == "enum") { Some("enum") } else { Some(keyword) }
+        after.starts_with('(') && names_in(after).any(|base| base.ends_with("Enum") || base.ends_with("Flag"));
+    if has_enum_base || names_in(before).any(|word| word == "enum") { Some("enum") } else { Some(keyword) }
 }
 
 /// The name that a line defines, if that is among its first words.
 fn defined_name(line: &str) -> Option<&str> {
-    words(line).take(6).find(|word| {
+    names_in(line).take(6).find(|word| {
         let at = word.as_ptr().addr() - line.as_ptr().addr();
         !KEYWORDS.contains(word)
             && !STATEMENTS.contains(word)

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::comments::is_comment;
-use super::definitions::words;
 use super::{CodeFile, extension, without_comment};
+use crate::util::identifier::names_in;
 
 /// Finds the names that one line exports. It is given the line without its comment, and the text from the start of
 /// that line on, for a list that goes over several lines.
@@ -26,7 +26,7 @@ pub(crate) fn exported_symbols(file: &CodeFile) -> Option<Vec<String>> {
         && let Some((line, _)) = file.assignments("__all__").next()
     {
         let list = file.text_from(line).split_once('=')?.1.split([']', ')']).next()?;
-        return Some(list.lines().map(without_comment).flat_map(words).map(str::to_owned).collect());
+        return Some(list.lines().map(without_comment).flat_map(names_in).map(str::to_owned).collect());
     }
     let mut names = Vec::new();
     let mut seen = HashSet::new();
@@ -91,7 +91,7 @@ fn further_variables(line: &str) -> Vec<&str> {
             ')' | ']' | '}' => depth -= 1,
             ',' if depth == 0 => {
                 let rest = line[at + 1..].trim_start();
-                if let Some(name) = words(rest).next()
+                if let Some(name) = names_in(rest).next()
                     && rest.strip_prefix(name).is_some_and(|after| after.trim_start().starts_with('='))
                 {
                     names.push(name);
@@ -105,16 +105,16 @@ fn further_variables(line: &str) -> Vec<&str> {
 
 /// The names of `A, B` at the start of a text.
 fn names_with_commas(text: &str) -> Vec<&str> {
-    let is_name = |part: &&str| words(part).next() == Some(part.trim());
+    let is_name = |part: &&str| names_in(part).next() == Some(part.trim());
     let parts = text.split('=').next().unwrap_or(text).split(',');
     // The last name may have a type after it, as in `A, B int`.
     let whole = parts.clone().take_while(is_name).count();
-    parts.take(whole + 1).filter_map(|part| words(part).next()).collect()
+    parts.take(whole + 1).filter_map(|part| names_in(part).next()).collect()
 }
 
 /// The first word that is none of the keywords, as a list of one name or none.
 fn first_name<'a>(text: &'a str, keywords: &[&str]) -> Vec<&'a str> {
-    words(text).find(|word| !keywords.contains(word)).into_iter().collect()
+    names_in(text).find(|word| !keywords.contains(word)).into_iter().collect()
 }
 
 /// The names in `a, b as c` or `a, b: c`, up to the closing mark.
@@ -128,7 +128,7 @@ fn names_in_list(text: &str, close: char) -> Vec<&str> {
         .flat_map(|line| line.split(','));
     items
         .filter(|item| !item.ends_with('*'))
-        .filter_map(|item| words(item.split(": ").next()?).next_back())
+        .filter_map(|item| names_in(item.split(": ").next()?).next_back())
         .collect()
 }
 
@@ -148,7 +148,7 @@ fn javascript_exports<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
         return first_name(rest, &[]);
     }
     if line.starts_with("export default") {
-        let can_have_name = words(line).any(|word| word == "function" || word == "class");
+        let can_have_name = names_in(line).any(|word| word == "function" || word == "class");
         let head = line.split(['(', '{']).next().unwrap_or(line);
         return match first_name(head, KEYWORDS)[..] {
             // `export default class extends Base` has no name of its own.
@@ -160,7 +160,7 @@ fn javascript_exports<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
         return Vec::new();
     }
     let mut names = first_name(line, KEYWORDS);
-    if matches!(words(line).nth(1), Some("const" | "let" | "var")) {
+    if matches!(names_in(line).nth(1), Some("const" | "let" | "var")) {
         names.extend(further_variables(line));
     }
     names
@@ -172,7 +172,7 @@ fn python_exports<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
     let is_assignment = line.split_once('=').is_some_and(|(left, right)| {
         !right.starts_with('=')
             && !left.starts_with(char::is_whitespace)
-            && left.split([':', ',']).next().is_some_and(|name| words(name).next() == Some(name.trim_end()))
+            && left.split([':', ',']).next().is_some_and(|name| names_in(name).next() == Some(name.trim_end()))
     });
     let mut names = if is_definition {
         first_name(line, &["def", "async", "class"])
@@ -192,7 +192,7 @@ fn rust_exports<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
     ];
     match line.trim_start().strip_prefix("pub ") {
         Some(rest) if rest.starts_with("use ") => names_in_list(onwards, ';'),
-        Some(rest) if words(rest).next().is_some_and(|kind| KINDS.contains(&kind)) => {
+        Some(rest) if names_in(rest).next().is_some_and(|kind| KINDS.contains(&kind)) => {
             first_name(rest, &[KINDS, &["mut", "C"]].concat())
         }
         _ => Vec::new(),
@@ -207,7 +207,7 @@ fn go_exports<'a>(line: &'a str, onwards: &'a str) -> Vec<&'a str> {
             let members = onwards.lines().skip(1).take_while(|line| !line.starts_with(')'));
             members
                 .filter(|line| !line.starts_with("\t\t") && !is_comment(line))
-                .filter_map(|line| words(line).next())
+                .filter_map(|line| names_in(line).next())
                 .collect()
         }
         // A method has its receiver before its name.
@@ -230,10 +230,10 @@ fn declared_name(line: &str) -> Vec<&str> {
     } else {
         head
     };
-    let of_type = words(head)
+    let of_type = names_in(head)
         .skip_while(|word| !["class", "interface", "enum", "record", "struct"].contains(word))
         .nth(1);
-    of_type.or(words(head).next_back()).into_iter().collect()
+    of_type.or(names_in(head).next_back()).into_iter().collect()
 }
 
 /// In Java and C#, what is declared `public`.
@@ -243,7 +243,7 @@ fn public_members<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
 
 /// In C, everything at the top level that is not `static`.
 fn c_exports<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
-    let last_word = |text: &'a str| Vec::from_iter(words(text).next_back());
+    let last_word = |text: &'a str| Vec::from_iter(names_in(text).next_back());
     if line.starts_with("#define") {
         return first_name(line, &["define"]);
     }
@@ -255,7 +255,7 @@ fn c_exports<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
     if !line.starts_with(char::is_alphabetic) || line.starts_with("static ") || is_label {
         return Vec::new();
     }
-    let first_word = words(line).next();
+    let first_word = names_in(line).next();
     if first_word == Some("typedef") {
         // A pointer to a function has its name in the middle: `typedef int (*Name)(void);`.
         if let Some((_, rest)) = line.split_once("(*") {

@@ -10,11 +10,13 @@ mod findings;
 mod fixes;
 mod lines;
 mod literal;
+mod loose_quote;
 mod quote;
 mod signature;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 pub(crate) use citation::Placement;
 pub(crate) use comments::without_comment;
@@ -23,10 +25,11 @@ pub(crate) use findings::{CITATION_NOT_FOUND, CODES, LINE_OUT_OF_RANGE, PATH_NOT
 pub(crate) use fixes::{line_fix_title, path_fix_title};
 pub(crate) use lines::{Extent, Lines, parse_line_number};
 pub(crate) use literal::Literal;
+pub(crate) use loose_quote::Likeness;
 pub(crate) use signature::{Parameter, parameters};
 
 use crate::source::Source;
-use crate::util::identifier::whole_names;
+use crate::util::identifier::{names_in, whole_names};
 
 const SOURCE_EXTENSIONS: &[&str] = &[
     "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "py", "pyi", "rs", "go", "java", "kt", "kts", "cs",
@@ -55,6 +58,8 @@ pub(crate) struct CodeFile<'a> {
     line_starts: OnceCell<Vec<usize>>,
     squeezed_without_comments: OnceCell<quote::Squeezed>,
     squeezed_with_comments: OnceCell<quote::Squeezed>,
+    letters: OnceCell<loose_quote::Letters>,
+    distinct_names: OnceCell<Vec<String>>,
 }
 
 impl<'a> CodeFile<'a> {
@@ -67,6 +72,8 @@ impl<'a> CodeFile<'a> {
             line_starts: OnceCell::new(),
             squeezed_without_comments: OnceCell::new(),
             squeezed_with_comments: OnceCell::new(),
+            letters: OnceCell::new(),
+            distinct_names: OnceCell::new(),
         }
     }
 
@@ -121,6 +128,23 @@ impl<'a> CodeFile<'a> {
             let from = text.floor_char_boundary(line_start.max(at.saturating_sub(MAX_CONTEXT_BYTES)));
             let to = text.floor_char_boundary(line_end.min(name_end + MAX_CONTEXT_BYTES));
             (number, &text[from..at], &text[name_end..to])
+        })
+    }
+
+    /// The same uses, but for those in comments. In a file that is not source code, all uses count.
+    pub(crate) fn uses_in_code<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
+        let has_comments = is_source(self.path);
+        self.uses(name).filter(move |(_, before, after)| {
+            let line = [*before, name, *after].concat();
+            !has_comments || self.code_of(&line).len() > before.len()
+        })
+    }
+
+    /// Each name in the file once, in the order of the text.
+    pub(crate) fn distinct_names(&self) -> &[String] {
+        self.distinct_names.get_or_init(|| {
+            let mut seen = HashSet::new();
+            names_in(&self.text).filter(|name| seen.insert(*name)).map(str::to_owned).collect()
         })
     }
 

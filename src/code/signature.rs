@@ -1,8 +1,7 @@
 //! The parameters of a function, as code or a document writes them.
 
-use super::definitions::words;
 use super::{CodeFile, extension, without_comment};
-use crate::util::identifier::{is_name_character, whole_names};
+use crate::util::identifier::{is_name_character, names_in, whole_names};
 
 const MAX_SIGNATURE_LINES: usize = 40;
 
@@ -60,7 +59,7 @@ fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
     const MODIFIERS: &[&str] = &["mut", "private", "public", "protected", "readonly", "final"];
     // All before the type annotation and the default value.
     let head = item.split([':', '=']).next()?.trim();
-    let mut names = words(head).filter(|word| !MODIFIERS.contains(word));
+    let mut names = names_in(head).filter(|word| !MODIFIERS.contains(word));
     let name = if has_type_first || head.starts_with('&') { names.next_back()? } else { names.next()? };
     let is_name = head.starts_with(|first| is_name_character(first) || "&*.@".contains(first))
         && !name.starts_with(|first: char| first.is_ascii_digit());

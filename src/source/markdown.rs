@@ -1,5 +1,6 @@
 //! The structure of a Markdown document.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
@@ -13,6 +14,25 @@ pub(crate) fn front_matter(text: &str) -> Option<(Range<usize>, usize)> {
     let (opening, _) = lines.find(|(_, line)| !line.is_empty()).filter(|(_, line)| *line == "---")?;
     let (closing, _) = lines.find(|(_, line)| matches!(*line, "---" | "..."))?;
     Some((opening.end..closing.start, closing.end))
+}
+
+/// MkDocs indents the text of a note (`!!! tip`), a tab (`=== "Linux"`) or a definition (`:   text`), which Markdown
+/// takes for code. With the marks of a list item in their place it reads as text, and every offset stays the same.
+pub(crate) fn with_admonitions_as_items(markdown: &str) -> Cow<'_, str> {
+    const MARKS: &[&str] = &["!!! ", "??? ", "???+", "=== ", ":   "];
+    let mut rewritten = Cow::Borrowed(markdown);
+    let mut line_start = 0;
+    for line in markdown.split_inclusive('\n') {
+        let text = line.trim_start_matches(' ');
+        if MARKS.iter().any(|marks| text.starts_with(marks)) {
+            let start = line_start + line.len() - text.len();
+            // The text of an item may start at most four columns after its mark.
+            let item = if text.starts_with("???+") { "-  " } else { "-   " };
+            rewritten.to_mut().replace_range(start..start + item.len(), item);
+        }
+        line_start += line.len();
+    }
+    rewritten
 }
 
 /// The language, in lower case, and the content of each fenced block that is not empty.

@@ -4,6 +4,11 @@ pub(crate) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
 }
 
+/// The names, keywords and numbers in a text.
+pub(crate) fn names_in(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(|character| !is_name_character(character)).filter(|word| !word.is_empty())
+}
+
 /// Where `name` stands in a text, and is not part of a longer name.
 pub(crate) fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
     let is_whole = |&at: &usize| {

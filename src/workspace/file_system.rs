@@ -56,4 +56,9 @@ pub trait FileSystem {
     fn commit_has(&self, _commit: &str, _path: &str) -> bool {
         false
     }
+
+    /// The files that recent commits deleted or renamed, from the project's root. Empty where there is no git.
+    fn former_paths(&self) -> Vec<String> {
+        Vec::new()
+    }
 }

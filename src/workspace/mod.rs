@@ -99,6 +99,11 @@ impl Workspace {
         path.strip_prefix(self.root.as_ref()?)?.strip_prefix('/').filter(|rest| !rest.is_empty())
     }
 
+    /// The name of the folder that the files are in, if that is known.
+    pub(crate) fn root_name(&self) -> Option<&str> {
+        Some(split(self.root.as_ref()?).1)
+    }
+
     /// Whether it lists all its files.
     pub fn is_whole(&self) -> bool {
         !self.is_partial

@@ -1,6 +1,7 @@
 //! The project's files, as every check sees them on every host.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use super::listing::Listing;
@@ -19,6 +20,7 @@ pub struct ProjectFiles<'a> {
     /// False if the host has no files to give.
     pub(crate) is_given: bool,
     listing: RefCell<Option<Listing>>,
+    former_paths: OnceCell<BTreeSet<String>>,
 }
 
 impl<'a> ProjectFiles<'a> {
@@ -38,7 +40,7 @@ impl<'a> ProjectFiles<'a> {
     }
 
     fn of(working_tree: Tree<'a>) -> Self {
-        Self { working_tree, commit: None, is_given: true, listing: RefCell::default() }
+        Self { working_tree, commit: None, is_given: true, listing: RefCell::default(), former_paths: OnceCell::new() }
     }
 
     /// Holds requests against the files of a commit. Their inputs, and the settings, contracts and stored records,
@@ -128,6 +130,11 @@ impl<'a> ProjectFiles<'a> {
             kept.get_or_init(|| listing.clone());
         }
         Ok(listing)
+    }
+
+    /// Whether git had a file at a path from the root, as far as the host knows. The host is asked once.
+    pub(crate) fn once_had(&self, path: &str) -> bool {
+        self.former_paths.get_or_init(|| self.working_tree.host.former_paths().into_iter().collect()).contains(path)
     }
 
     /// The content of a file of the listing.

@@ -247,7 +247,8 @@ fn awkward_file_names_stay_text() {
         let report = check_in(&files, "[it](../src/pool.ts)");
         assert!(!fixes(&report)[0].title.contains(['\n', '\u{1b}', '\u{202e}']));
     }
-    assert_no_fix(&within("c#"), &["See `src/pool.ts`.", "[it](../src/pool.ts)"]);
+    assert_no_fix(&within("c#"), &["See `src/pool.ts`."]);
+    assert_mended(&within("c#"), Safety::Unsafe, &["[it](«../src/pool.ts=>../c%23/pool.ts»)"]);
 }
 
 #[test]

@@ -16,6 +16,8 @@ const LOG_PIECE_BYTES: usize = 1 << 18;
 pub(crate) struct Disk<'a> {
     system: &'a dyn System,
     root: PathBuf,
+    /// The commit whose history is the project's.
+    revision: String,
     /// The core has paths as text. These are the ones that are not UTF-8, each with the text that stands for it.
     not_text: RefCell<Vec<(String, PathBuf)>>,
 }
@@ -28,9 +30,13 @@ pub(crate) fn as_text(path: &Path) -> String {
 
 impl<'a> Disk<'a> {
     pub(crate) fn new(root: &Path, system: &'a dyn System) -> Self {
-        let disk = Self { system, root: root.to_owned(), not_text: RefCell::default() };
+        let disk = Self { system, root: root.to_owned(), revision: "HEAD".to_owned(), not_text: RefCell::default() };
         disk.remember(root);
         disk
+    }
+
+    pub(crate) fn at_revision(self, revision: &str) -> Self {
+        Self { revision: revision.to_owned(), ..self }
     }
 
     /// Lets a path that is not UTF-8 be found again from its text.
@@ -130,5 +136,9 @@ impl FileSystem for Disk<'_> {
 
     fn commit_has(&self, commit: &str, path: &str) -> bool {
         git::has_file(&self.root, commit, path, self.system)
+    }
+
+    fn former_paths(&self) -> Vec<String> {
+        git::former_paths(&self.root, &self.revision, self.system)
     }
 }

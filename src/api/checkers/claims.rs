@@ -11,12 +11,12 @@ use crate::api::request::Verb;
 #[cfg(feature = "schema")]
 use crate::api::schema;
 use crate::api::{Answer, Input};
-use crate::claims::{self, EmbeddedMachine};
+use crate::claims::{self, EmbeddedMachine, Occasion};
 use crate::code::PATH_NOT_FOUND;
 use crate::fsm;
 use crate::report::{Kind, Outline, Report};
 use crate::source::Source;
-use crate::workspace::{ProjectFiles, Workspace, join};
+use crate::workspace::{ProjectFiles, Workspace};
 
 pub(super) const CHECKER: Checker = Checker {
     kinds: &[
@@ -72,7 +72,7 @@ impl Verb for CheckClaims {
         let place = context.place_of(&source, self.options.root.as_deref());
         // First by itself, since which files the claims need depends on it.
         context.listing().await?;
-        let check = || Ok(check(&source, place.as_deref(), files, files.listing()?, &self.options));
+        let check = || Ok(check(&source, place.as_deref(), files, files.listing()?, &self.options, Occasion::Review));
         let mut report = context.with_files(check).await.map_err(Rejection::of_listing)?;
         if files.is_at_commit() {
             point_to_working_tree(&mut report, files);
@@ -88,17 +88,17 @@ pub(super) fn check(
     files: &ProjectFiles,
     listing: Option<Workspace>,
     options: &claims::Options,
+    occasion: Occasion,
 ) -> Report {
     let mut listing = listing.map(|listing| files.with_settings(listing));
     if let (Some(listing), Some(root)) = (&mut listing, files.absolute_root(options.root.as_deref())) {
         listing.set_root(root);
     }
-    // An absolute path tells the checker that the document is outside the project.
-    let path = place.map_or_else(|| join("/", source.name()), str::to_owned);
     let machines = |source: &Source, is_read: &dyn Fn(usize) -> bool| {
         fsm::in_document(source, is_read, options.max_states).into_iter().map(embedded).collect()
     };
-    claims::check(source, listing.as_ref(), &|path| files.read_listed(path), Some(&path), &machines)
+    let inputs = claims::Inputs { listing: listing.as_ref(), files, path: place, occasion, check_machines: &machines };
+    claims::check(source, &inputs)
 }
 
 fn embedded(checked: fsm::Checked) -> EmbeddedMachine {
@@ -132,7 +132,7 @@ pub fn check_document(source: &Source, files: Option<&Workspace>, path: Option<&
     let path = path.unwrap_or(source.name());
     let place = if is_placeholder(path) { None } else { files.path_from_root(path, None) };
     let mut report = match files.listing() {
-        Ok(listing) => check(source, place.as_deref(), &files, listing, &claims::Options::default()),
+        Ok(listing) => check(source, place.as_deref(), &files, listing, &claims::Options::default(), Occasion::Review),
         Err(message) => Rejection::of_listing(message).report(Kind::Claims),
     };
     report.add_needs(&files.take_unread());

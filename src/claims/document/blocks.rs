@@ -1,248 +1,240 @@
-//! Markdown's events to sentences, tables and code blocks. Plain text reads as paragraphs.
+//! Turns the events of the Markdown parser into a [`Document`]. Plain text reads as paragraphs.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::join::{join_fields, join_mentions, spelt_lines};
-use super::spaced::{Exists, join_spaced_paths};
-use super::table::Rows;
-use super::tokens::{BREAK, sentences, split, token};
-use super::{Document, Fence, Form, Label, LabelKind, Sentence, Token, html};
-use crate::claims::mention::Mention;
-use crate::claims::written::{Syntax, Written};
+use super::html::{self, Piece};
+use super::links::Link;
+use super::table::{Row, Table};
+use super::tokens::{self, SENTENCE_BREAK};
+use super::{
+    Block, BlockKind, BlockQuote, CodeBlock, Document, Form, Label, LabelKind, Labels, Sentence, Surroundings, Token,
+    includes, places,
+};
+use crate::code::is_source;
 use crate::limits::MAX_NESTING;
-use crate::source::markdown::front_matter;
+use crate::source::markdown::{front_matter, with_admonitions_as_items};
+
+/// A block that says what the list, the table or the code after it is.
+#[derive(Clone)]
+struct LeadIn {
+    block: usize,
+    label: Rc<Label>,
+}
+
+struct OpenList {
+    start: usize,
+    lead_in: Option<LeadIn>,
+    /// Its current item starts with a box that is not ticked.
+    is_open_task: bool,
+}
 
 #[derive(Default)]
-struct BlockReader<'a> {
-    source: &'a str,
+struct Reader<'a> {
     document: Document<'a>,
     /// The tokens of the paragraph, heading or cell that is being read.
     tokens: Vec<Token<'a>>,
-    /// Text that is not yet split into tokens.
-    run: Option<Range<usize>>,
+    /// Text that is not yet split into tokens. The parser gives a word with `_` or `*` in several events.
+    pending_text: Option<Range<usize>>,
+    /// The headings above, each with its level.
     headings: Vec<(usize, Rc<Label>)>,
-    /// For each open list, what leads into it.
-    leads: Vec<Option<Rc<Label>>>,
+    section_start: usize,
+    /// The open lists and tables.
+    lists: Vec<OpenList>,
+    /// The open elements such as `<task>`.
+    elements: Vec<(&'a str, Rc<Label>)>,
     /// The sentences of the last block, unless something has come between.
-    last_block: Range<usize>,
-    /// The end of the last block, if that can lead into the next.
-    lead: Option<Rc<Label>>,
-    link: Option<(usize, String, Range<usize>)>,
-    fence: Option<Fence>,
-    rows: Option<Rows<'a>>,
-    struck: usize,
-    ignored_from: Option<usize>,
+    last_sentences: Range<usize>,
+    lead_in: Option<LeadIn>,
+    /// The open links, each with the position of the first token of its text. An image can be inside a link.
+    links: Vec<(Option<Link>, usize)>,
+    code_block: Option<CodeBlock>,
+    table: Option<Table<'a>>,
+    strikethrough_depth: usize,
 }
 
-pub(in crate::claims) fn read<'a>(source: &'a str, exists: Exists) -> Document<'a> {
+pub(in crate::claims) fn read(source: &str) -> Document<'_> {
     // A rule, a paragraph and a rule look like front matter, but have no key.
-    let is_yaml = |range: &Range<usize>| {
-        source[range.clone()]
-            .trim_start()
-            .split([' ', '\n', '\r'])
-            .next()
-            .is_some_and(|key| key.ends_with([':', '#']))
+    let starts_with_key = |(yaml, _): &(Range<usize>, usize)| {
+        source[yaml.clone()].split_whitespace().next().is_some_and(|key| key.ends_with([':', '#']))
     };
-    let start = front_matter(source).filter(|(yaml, _)| is_yaml(yaml)).map_or(0, |(_, rest)| rest);
-    let mut reader = BlockReader {
-        source,
-        document: Document { source, ..Document::default() },
-        ..BlockReader::default()
-    };
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_FOOTNOTES;
-    for (event, range) in Parser::new_ext(&source[start..], options).into_offset_iter() {
-        reader.take(event, range.start + start..range.end + start);
+    let (front_matter, start) = front_matter(source).filter(starts_with_key).unzip();
+    let start = start.unwrap_or(0);
+    let mut reader = Reader { document: Document { source, front_matter, ..Document::default() }, ..Reader::default() };
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_FOOTNOTES;
+    let body: Cow<str> = with_admonitions_as_items(&source[start..]);
+    for (event, range) in Parser::new_ext(&body, options).into_offset_iter() {
+        reader.read_event(event, range.start + start..range.end + start);
     }
-    // A section that is never ended may be a slip, so its claims are at least listed as unchecked.
-    if let Some(from) = reader.ignored_from {
-        reader.document.ignored_lines.retain(|line| line.start < from);
-        reader.document.ignored_lines.push(from..source.len());
-    }
-    for sentence in &mut reader.document.sentences {
-        join_spaced_paths(sentence, source, exists);
-        join_mentions(sentence);
-    }
-    join_fields(&mut reader.document.sentences);
-    let address = |after: &'a str| {
-        after.split(|end: char| end.is_whitespace() || ")>`\"#?".contains(end)).next()?.rsplit('/').next()
-    };
-    reader.document.addresses = source.split("://").skip(1).filter_map(address).collect();
-    reader.document
+    let mut document = reader.document;
+    document.ignored.finish(source, &document.code_blocks);
+    document.includes = includes::find(source);
+    document.sentences.iter_mut().for_each(places::join_tokens);
+    places::join_fields(&mut document.sentences);
+    document
 }
 
-impl<'a> BlockReader<'a> {
-    fn take(&mut self, event: Event<'a>, range: Range<usize>) {
+/// A code span such as `db.ts — open(), lines 3–9` is a sentence, and no code.
+fn is_citation_in_words(code: &str) -> bool {
+    let starts_with_file = code.split([' ', ',']).next().is_some_and(is_source);
+    starts_with_file && [" line ", " lines ", "(line ", "(lines "].iter().any(|word| code.contains(word))
+}
+
+fn code_marks_length(code_span: &str) -> usize {
+    code_span.len() - code_span.trim_start_matches('`').len()
+}
+
+impl<'a> Reader<'a> {
+    fn read_event(&mut self, event: Event, span: Range<usize>) {
         match event {
-            Event::Text(text) if self.fence.is_some() => self.fenced(&text, range),
-            Event::Start(Tag::Strikethrough) => self.struck += 1,
-            Event::End(TagEnd::Strikethrough) => self.struck -= 1,
+            Event::Text(text) if self.code_block.is_some() => self.add_code_text(&text, span),
             Event::Html(html) | Event::InlineHtml(html) if html.contains("groundcheck:") => {
-                self.directive(&html, range)
+                self.split_pending_text();
+                self.document.ignored.read_comment(self.document.source, span);
             }
-            Event::Text(_) | Event::Code(_) if self.struck > 0 => self.end_run(),
-            Event::Text(_) => self.extend_run(range),
-            // An unknown tag is a placeholder, such as the one in `skills/<name>/SKILL.md`.
-            Event::InlineHtml(html) if !is_markup(&html) => self.extend_run(range),
-            Event::Start(Tag::Emphasis | Tag::Strong) => self.extend_run(range.start..range.start),
+            Event::Start(Tag::Strikethrough) => self.strikethrough_depth += 1,
+            Event::End(TagEnd::Strikethrough) => self.strikethrough_depth -= 1,
+            Event::Text(_) | Event::Code(_) if self.strikethrough_depth > 0 => self.split_pending_text(),
+            Event::Text(_) => self.add_text(span),
+            Event::InlineHtml(_) => self.read_inline_tag(span),
+            Event::Start(Tag::Emphasis | Tag::Strong) => self.add_text(span.start..span.start),
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => {
-                self.run.iter_mut().for_each(|run| run.end = range.end)
+                if let Some(text) = &mut self.pending_text {
+                    text.end = span.end;
+                }
             }
-            Event::Code(code) => {
-                self.end_run();
-                self.tokens.push(token(Form::Code, code.into_string(), range));
+            Event::Code(code) if is_citation_in_words(&code) => {
+                self.split_pending_text();
+                let marks = code_marks_length(&self.document.source[span.clone()]);
+                tokens::split(self.document.source, span.start + marks..span.end - marks, &mut self.tokens);
             }
-            Event::SoftBreak | Event::HardBreak => self.line_break(range),
+            Event::Code(code) => self.add_token(Token::new(Form::Code, code.into_string(), span)),
+            Event::SoftBreak | Event::HardBreak => self.read_line_break(span),
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
-                self.end_run();
-                self.link = (link_type != LinkType::Email)
-                    .then(|| (self.tokens.len(), dest_url.into_string(), range));
+                self.split_pending_text();
+                let is_read = link_type != LinkType::Email && self.strikethrough_depth == 0;
+                let link = is_read.then(|| Link::in_markdown(self.document.source, dest_url.into_string(), span));
+                self.links.push((link, self.tokens.len()));
             }
-            Event::End(TagEnd::Link | TagEnd::Image) => self.end_link(),
-            Event::Start(tag) => self.open(tag, range),
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                if let Some((Some(link), text_start)) = self.links.pop() {
+                    self.add_link(link, Some(text_start));
+                }
+            }
+            Event::TaskListMarker(is_ticked) => {
+                if let Some(list) = self.lists.last_mut() {
+                    list.is_open_task = !is_ticked;
+                }
+            }
+            Event::Start(tag) => self.open(tag, span),
             Event::End(tag) => self.close(tag),
-            Event::Rule => (self.last_block, self.lead) = (0..0, None),
-            _ => self.end_run(),
+            Event::Rule => self.forget_last_block(),
+            _ => self.split_pending_text(),
         }
     }
 
-    fn extend_run(&mut self, range: Range<usize>) {
-        self.run.get_or_insert(range.clone()).end = range.end;
+    fn add_text(&mut self, span: Range<usize>) {
+        self.pending_text.get_or_insert(span.clone()).end = span.end;
     }
 
-    fn end_run(&mut self) {
-        self.run.take().into_iter().for_each(|run| split(self.source, run, &mut self.tokens));
-    }
-
-    /// A line that starts with a label, such as "**File**:", is not the rest of the one above.
-    fn line_break(&mut self, range: Range<usize>) {
-        self.end_run();
-        let next = self.source[range.end..].trim_start_matches([' ', '>', '\t']);
-        let first = next.split([' ', '\n']).next().unwrap_or_default();
-        let is_label = next.starts_with("**")
-            && next[2..]
-                .split_once("**")
-                .is_some_and(|(label, rest)| label.ends_with(':') || rest.starts_with(':'));
-        if is_label || (first.starts_with(char::is_uppercase) && first.ends_with(':')) {
-            self.tokens.push(token(Form::Mark, BREAK, range));
+    fn split_pending_text(&mut self) {
+        if let Some(span) = self.pending_text.take() {
+            tokens::split(self.document.source, span, &mut self.tokens);
         }
     }
 
-    fn end_link(&mut self) {
-        self.end_run();
-        let Some((first, destination, span)) = self.link.take() else { return };
-        let mut link = token(Form::Link, destination, span.clone());
-        let (is_remote, text) =
-            (link.text.contains(':') && !matches!(link.mention, Mention::Path(_)), &mut self.tokens[first..]);
-        if is_remote {
-            // The text speaks of what the link leads to, which is not in this workspace.
-            text.iter_mut().for_each(|token| token.mention = Mention::None);
-        }
-        let Mention::Path(target) = &mut link.mention else { return };
-        target.written = Vec::from_iter(destination_in(self.source, &span, &link.text));
-        // To correct only the text of a link whose destination has lines of its own would correct nothing.
-        let can_be_fixed = target.lines.is_empty() || !target.written.is_empty();
-        if let [Token { mention: Mention::Path(named), .. }] = text {
-            if can_be_fixed {
-                target.written.append(&mut named.written);
-            }
-            if target.lines.is_empty() {
-                target.lines = std::mem::take(&mut named.lines);
-            }
-            self.tokens.pop();
-            return self.tokens.push(link);
-        }
-        if can_be_fixed && !target.lines.is_empty() {
-            target.written.extend(lines_in_link_text(text));
-        }
-        self.tokens.extend([
-            token(Form::Mark, "(", span.end..span.end),
-            link,
-            token(Form::Mark, ")", span.end..span.end),
-        ]);
+    fn add_token(&mut self, token: Token<'a>) {
+        self.split_pending_text();
+        self.tokens.push(token);
     }
 
-    fn directive(&mut self, html: &str, range: Range<usize>) {
-        self.end_run();
-        let (before, after) = (&self.source[..range.start], &self.source[range.end..]);
-        let line_start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        match html
-            .split("groundcheck:")
-            .nth(1)
-            .and_then(|rest| rest.split("-->").next())
-            .and_then(|rest| rest.split_whitespace().next())
+    /// `text_start` is the position of the first token of the link's text, if that has been read.
+    fn add_link(&mut self, link: Link, text_start: Option<usize>) {
+        self.split_pending_text();
+        let text_start = text_start.unwrap_or(self.tokens.len());
+        self.document.fragments.extend(link.append_to(&mut self.tokens, text_start));
+    }
+
+    fn read_inline_tag(&mut self, span: Range<usize>) {
+        let source = self.document.source;
+        let tag = &source[span.clone()];
+        if let Some(link) = html::link_in_tag(source, span.clone()) {
+            self.add_link(link, None);
+        } else if let Some(name) = html::closed_element(tag)
+            && self.elements.iter().any(|(open, _)| *open == name)
         {
-            Some("ignore-start") => _ = self.ignored_from.get_or_insert(range.start),
-            Some("ignore-end") => {
-                self.document.ignored_sections.extend(self.ignored_from.take().map(|from| from..range.end))
-            }
-            Some("ignore") => {
-                let rest_of_line = |text: &str| text.find(['\n', '\r']).unwrap_or(text.len());
-                let is_alone = !before[line_start..].contains(char::is_alphanumeric)
-                    && (html.ends_with('\n') || after[..rest_of_line(after)].trim().is_empty());
-                let next = if is_alone { after.trim_start() } else { after };
-                self.document
-                    .ignored_lines
-                    .push(line_start..self.source.len() - next.len() + rest_of_line(next));
-            }
-            _ => {}
+            self.end_paragraph();
+            self.close_element(name);
+        } else if html::is_markup(tag) {
+            self.split_pending_text();
+        } else {
+            self.add_text(span);
         }
     }
 
-    fn fenced(&mut self, text: &str, range: Range<usize>) {
-        let Some(fence) = &mut self.fence else { return };
-        // Spaces that stand for a part of a tab are not in the source.
-        let mut start = range.start;
-        if range.is_empty() {
-            return;
+    /// A line that starts with a label, such as "**File**:", is not the rest of the sentence above.
+    fn read_line_break(&mut self, span: Range<usize>) {
+        self.split_pending_text();
+        let next_line = self.document.source[span.end..].lines().next().unwrap_or_default();
+        let next_line = next_line.trim_start_matches([' ', '>', '\t']);
+        let first_word = next_line.split(' ').next().unwrap_or_default();
+        let bold = next_line.strip_prefix("**").and_then(|rest| rest.split_once("**"));
+        let starts_with_label = bold.is_some_and(|(label, rest)| label.ends_with(':') || rest.starts_with(':'))
+            || (first_word.starts_with(char::is_uppercase) && first_word.ends_with(':'));
+        if starts_with_label {
+            self.tokens.push(Token::new(Form::Mark, SENTENCE_BREAK, span));
         }
+    }
+
+    fn add_code_text(&mut self, text: &str, span: Range<usize>) {
+        // Spaces that stand for a part of a tab are not in the source, and have an empty span.
+        let Some(block) = self.code_block.as_mut().filter(|_| !span.is_empty()) else { return };
+        let mut start = span.start;
         for line in text.split_inclusive('\n') {
-            if fence.text.is_empty() || fence.text.ends_with('\n') {
-                fence.line_starts.push(start);
+            if block.text.is_empty() || block.text.ends_with('\n') {
+                block.line_starts.push(start);
             }
-            fence.text += line;
+            block.text += line;
             start += line.len();
         }
     }
 
-    fn labels(&self) -> Rc<[Rc<Label>]> {
-        let leads = self
-            .leads
-            .iter()
-            .take(MAX_NESTING)
-            .flatten()
-            .chain(self.lead.as_ref().filter(|_| self.rows.is_some() || self.fence.is_some()));
-        self.headings.iter().map(|(_, label)| label).chain(leads).cloned().collect()
-    }
-
     fn open(&mut self, tag: Tag, span: Range<usize>) {
-        self.end_block(!self.leads.is_empty());
+        // The text of an item says what is nested in it, even with no colon.
+        self.end_text(BlockKind::Text, !self.lists.is_empty());
         match tag {
-            Tag::List(_) => self.leads.push(self.lead.take()),
-            Tag::Item => (self.last_block, self.lead) = (0..0, None),
-            Tag::HtmlBlock => {
-                for tokens in html::paragraphs(self.source, span) {
-                    self.tokens = tokens;
-                    self.end_block(false);
+            Tag::List(_) | Tag::Table(_) => {
+                self.lists.push(OpenList { start: span.start, lead_in: self.lead_in.take(), is_open_task: false });
+                if matches!(tag, Tag::Table(_)) {
+                    self.table = Some(Table::default());
                 }
             }
-            Tag::Table(_) => self.rows = Some(Rows::default()),
+            Tag::Item => {
+                self.forget_last_block();
+                if let Some(list) = self.lists.last_mut() {
+                    list.is_open_task = false;
+                }
+            }
+            Tag::Heading { .. } => self.section_start = span.start,
+            Tag::HtmlBlock => self.read_html_block(span),
+            Tag::BlockQuote(_) => {
+                let introduction = std::mem::take(&mut self.last_sentences);
+                self.document.block_quotes.push(BlockQuote { span, introduction });
+            }
             Tag::CodeBlock(kind) => {
-                let info =
-                    if let CodeBlockKind::Fenced(info) = kind { info.into_string() } else { String::new() };
-                let intro = std::mem::take(&mut self.last_block);
-                self.fence = Some(Fence {
-                    info,
+                let lead_in = self.lead_in.take().map(|lead_in| lead_in.label);
+                self.code_block = Some(CodeBlock {
+                    info: if let CodeBlockKind::Fenced(info) = kind { info.into_string() } else { String::new() },
                     text: String::new(),
                     line_starts: Vec::new(),
+                    labels: self.labels_with(lead_in.into_iter().collect()),
+                    surroundings: Surroundings { list: Some(span.start), section: self.section_start },
+                    introduction: std::mem::take(&mut self.last_sentences),
                     span,
-                    labels: Rc::default(),
-                    intro,
                 });
             }
             _ => {}
@@ -250,100 +242,109 @@ impl<'a> BlockReader<'a> {
     }
 
     fn close(&mut self, tag: TagEnd) {
-        self.end_run();
-        let labels = self.labels();
-        match (tag, &mut self.rows) {
-            (TagEnd::TableCell, Some(rows)) => rows.add_cell(std::mem::take(&mut self.tokens)),
-            (TagEnd::TableHead, Some(rows)) => self.document.sentences.extend(rows.end_head(&labels)),
-            (TagEnd::TableRow, Some(rows)) => self.document.sentences.extend(rows.end_row(&labels)),
+        self.split_pending_text();
+        match (tag, &mut self.table) {
+            (TagEnd::TableCell, Some(table)) => table.add_cell(std::mem::take(&mut self.tokens)),
+            (TagEnd::TableHead | TagEnd::TableRow, Some(table)) => {
+                let Row { sentences, labels } = if tag == TagEnd::TableHead { table.end_head() } else { table.end_row() };
+                self.add_block(BlockKind::Row, sentences, labels);
+            }
             (TagEnd::Table, _) => {
-                self.rows = None;
-                (self.last_block, self.lead) = (0..0, None);
-            }
-            (TagEnd::CodeBlock, _) => {
-                self.document.fences.extend(self.fence.take().map(|fence| Fence { labels, ..fence }));
-                self.lead = None;
-            }
-            (TagEnd::Heading(level), _) => {
-                let label = Label::of(LabelKind::Heading, &self.tokens);
-                self.headings.retain(|(outer, _)| *outer < level as usize);
-                self.end_block(false);
-                self.headings.push((level as usize, label));
-                self.lead = None;
+                self.table = None;
+                self.lists.pop();
+                self.forget_last_block();
             }
             (TagEnd::List(_), _) => {
-                self.leads.pop();
-                self.lead = None;
+                self.lists.pop();
+                self.lead_in = None;
             }
-            _ => self.end_block(false),
+            (TagEnd::CodeBlock, _) => self.document.code_blocks.extend(self.code_block.take()),
+            (TagEnd::Heading(level), _) => self.end_heading(level as usize),
+            _ => self.end_paragraph(),
         }
     }
 
-    /// `leads` tells that something is nested in it, so that it is a label even with no colon.
-    fn end_block(&mut self, leads: bool) {
-        self.end_run();
-        if self.tokens.is_empty() {
-            return;
+    fn read_html_block(&mut self, span: Range<usize>) {
+        for piece in html::pieces(self.document.source, span) {
+            match piece {
+                Piece::Text(span) => tokens::split(self.document.source, span, &mut self.tokens),
+                Piece::Code { text, span } => self.add_token(Token::new(Form::Code, text, span)),
+                Piece::Link(link) => self.add_link(link, None),
+                Piece::EndOfParagraph => self.end_paragraph(),
+                Piece::Open(name) if self.elements.len() < MAX_NESTING => {
+                    let words = name.split(['_', '-']).map(str::to_lowercase).collect();
+                    self.elements.push((name, Rc::new(Label { kind: LabelKind::Element, words })));
+                }
+                Piece::Open(_) => {}
+                Piece::Close(name) => self.close_element(name),
+            }
         }
-        let (labels, first) = (self.labels(), self.document.sentences.len());
-        let is_short = self.tokens.len() <= 4;
-        for (tokens, index) in sentences(std::mem::take(&mut self.tokens)).into_iter().zip(0..) {
-            let is_lead = leads || is_short || tokens.last().is_some_and(|last| last.word == ":");
-            self.lead = is_lead.then(|| Label::of(LabelKind::Lead, &tokens));
-            self.document.sentences.push(Sentence {
-                tokens,
-                labels: labels.clone(),
-                opens_block: index == 0,
-            });
-        }
-        self.last_block = first..self.document.sentences.len();
     }
-}
 
-/// The destination of the link `[text](destination)`. None for a link to a definition, or one with escapes.
-fn destination_in(source: &str, link: &Range<usize>, destination: &str) -> Option<Written> {
-    let text = &source[link.clone()];
-    if !text.ends_with(')') {
-        return None;
-    }
-    text.rmatch_indices("](").find_map(|(at, marks)| {
-        let after = text[at + marks.len()..].trim_start().trim_start_matches('<');
-        let start = link.end - after.len();
-        after
-            .starts_with(destination)
-            .then(|| Written { syntax: Syntax::Destination, span: start..start + destination.len() })
-    })
-}
-
-/// Where the text of a link such as `[line 40](db.ts#L40)` repeats the lines.
-fn lines_in_link_text(tokens: &[Token]) -> Vec<Written> {
-    let text = Sentence { tokens: tokens.to_vec(), ..Sentence::default() };
-    let mut all = Vec::new();
-    let mut at = 0;
-    while at < tokens.len() {
-        if let Some((_, written, end)) = spelt_lines(&text, at) {
-            all.extend(written);
-            at = end;
-            continue;
+    fn close_element(&mut self, name: &str) {
+        if let Some(position) = self.elements.iter().rposition(|(open, _)| *open == name) {
+            self.elements.truncate(position);
+            self.forget_last_block();
         }
-        if let Mention::Lines(_, written) = text.mention(at) {
-            all.extend_from_slice(written);
-        }
-        at += 1;
     }
-    all
-}
 
-fn is_markup(html: &str) -> bool {
-    const TAGS: &[&str] = &[
-        "", "a", "b", "i", "br", "code", "em", "strong", "kbd", "sub", "sup", "img", "span", "summary",
-        "details",
-    ];
-    TAGS.contains(
-        &html
-            .trim_start_matches(['<', '/'])
-            .split(|character: char| !character.is_ascii_alphabetic())
-            .next()
-            .unwrap_or_default(),
-    )
+    fn forget_last_block(&mut self) {
+        self.last_sentences = 0..0;
+        self.lead_in = None;
+    }
+
+    fn end_heading(&mut self, level: usize) {
+        let label = Label::of(LabelKind::Heading, &self.tokens);
+        self.headings.retain(|(outer, _)| *outer < level);
+        self.end_text(BlockKind::Heading { level }, false);
+        self.headings.push((level, label));
+        self.lead_in = None;
+    }
+
+    fn end_paragraph(&mut self) {
+        self.end_text(BlockKind::Text, false);
+    }
+
+    fn end_text(&mut self, kind: BlockKind, has_nested_block: bool) {
+        /// A paragraph as short as this is a label, even with no colon.
+        const MAX_LABEL_TOKENS: usize = 4;
+        self.split_pending_text();
+        let Some(last) = self.tokens.last() else { return };
+        let leads_in = has_nested_block || last.word == ":" || self.tokens.len() <= MAX_LABEL_TOKENS;
+        let sentences = tokens::into_sentences(std::mem::take(&mut self.tokens));
+        let label = sentences.last().map(|tokens| Label::of(LabelKind::LeadIn, tokens));
+        self.lead_in = None;
+        if leads_in && let Some(label) = label {
+            self.lead_in = Some(LeadIn { block: self.document.blocks.len(), label });
+        }
+        self.add_block(kind, sentences, Vec::new());
+    }
+
+    fn add_block(&mut self, kind: BlockKind, sentences: Vec<Vec<Token<'a>>>, own_labels: Vec<Rc<Label>>) {
+        let labels = self.labels_with(own_labels);
+        let first = self.document.sentences.len();
+        self.document.sentences.extend(sentences.into_iter().map(|tokens| Sentence { tokens, labels: labels.clone() }));
+        self.last_sentences = first..self.document.sentences.len();
+        let list = self.lists.last();
+        self.document.blocks.push(Block {
+            kind,
+            sentences: self.last_sentences.clone(),
+            parent: list.and_then(|list| list.lead_in.as_ref()).map(|lead_in| lead_in.block),
+            surroundings: Surroundings { list: list.map(|list| list.start), section: self.section_start },
+        });
+    }
+
+    /// The labels of what is being read, with some that are its own.
+    fn labels_with(&self, own: Vec<Rc<Label>>) -> Labels {
+        let mut labels: Vec<Rc<Label>> = self.headings.iter().map(|(_, label)| label.clone()).collect();
+        labels.extend(self.elements.iter().map(|(_, label)| label.clone()));
+        for list in self.lists.iter().take(MAX_NESTING) {
+            labels.extend(list.lead_in.as_ref().map(|lead_in| lead_in.label.clone()));
+            if list.is_open_task {
+                labels.push(Label::of(LabelKind::OpenTask, &[]));
+            }
+        }
+        labels.extend(own);
+        labels.into()
+    }
 }

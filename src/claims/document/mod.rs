@@ -1,135 +1,116 @@
-//! A document as sentences and code blocks, each with the labels that it stands under.
+//! A document as blocks, sentences and tokens. Nothing here knows the project's files, or what a claim is.
 
 mod blocks;
 mod html;
-mod join;
-mod spaced;
+mod ignored;
+mod includes;
+mod links;
+mod places;
+mod sentence;
 mod table;
 mod tokens;
 
-use std::borrow::Cow;
-use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) use blocks::read;
+pub(super) use ignored::Ignored;
+pub(super) use links::Fragment;
+pub(super) use sentence::{Form, Sentence, Site, Token};
 
-use super::mention::Mention;
-use crate::workspace::Workspace;
+use super::mention::PathMention;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    Word,
-    Mark,
-    Code,
-    /// The destination of a link.
-    Link,
+#[derive(Default)]
+pub(super) struct Document<'a> {
+    pub source: &'a str,
+    /// Where the YAML of the front matter is.
+    pub front_matter: Option<Range<usize>>,
+    pub blocks: Vec<Block>,
+    pub sentences: Vec<Sentence<'a>>,
+    pub code_blocks: Vec<CodeBlock>,
+    pub block_quotes: Vec<BlockQuote>,
+    /// The `#part` of each link that has one.
+    pub fragments: Vec<Fragment>,
+    /// The files that a site generator is told to copy into the page.
+    pub includes: Vec<PathMention>,
+    pub ignored: Ignored,
 }
 
-#[derive(Clone)]
-pub(super) struct Token<'a> {
-    pub form: Form,
-    pub text: Cow<'a, str>,
-    /// A word in lower case, or a mark. Empty for code and links.
-    pub word: Cow<'a, str>,
-    pub span: Range<usize>,
-    pub mention: Mention,
-    /// In a table, its column's heading.
-    pub column: Option<Rc<Label>>,
+/// A heading, a paragraph, a list item or a table's row.
+pub(super) struct Block {
+    pub kind: BlockKind,
+    /// Its positions among the document's sentences.
+    pub sentences: Range<usize>,
+    /// The position of the item that it is nested in, or of the paragraph that leads into its list or table.
+    pub parent: Option<usize>,
+    pub surroundings: Surroundings,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum LabelKind {
-    Heading,
-    /// What leads into a list or a block, or the item that a list is in.
-    Lead,
-    /// A column's heading, or a short cell of the same row.
-    Cell,
+pub(super) enum BlockKind {
+    Heading { level: usize },
+    Text,
+    Row,
+}
+
+/// The parts of the document that something is in. Each is named by the byte at which it starts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Surroundings {
+    /// The innermost list, table or drawn tree.
+    pub list: Option<usize>,
+    /// The text under one heading.
+    pub section: usize,
 }
 
 /// Words that say what the text under them is, such as "New files".
 pub(super) struct Label {
     pub kind: LabelKind,
+    /// In lower case.
     pub words: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LabelKind {
+    Heading,
+    /// What leads into a list or a code block, or the item that a list is nested in.
+    LeadIn,
+    /// A column's heading, or a short cell of the same row.
+    Cell,
+    /// The name of an element such as `<task>`, with which some agents structure their plans.
+    Element,
+    /// A task list's box that is not ticked. It has no words.
+    OpenTask,
+}
+
+/// The labels that something stands under, the innermost last.
+pub(super) type Labels = Rc<[Rc<Label>]>;
+
 impl Label {
     fn of(kind: LabelKind, tokens: &[Token]) -> Rc<Self> {
-        let words =
-            tokens.iter().filter(|token| token.form == Form::Word).map(|token| token.word.to_string());
-        Rc::new(Self { kind, words: words.take(40).collect() })
+        const MAX_WORDS: usize = 40;
+        let words = tokens.iter().filter(|token| token.form == Form::Word).take(MAX_WORDS);
+        Rc::new(Self { kind, words: words.map(|token| token.word.to_string()).collect() })
     }
 
-    pub(super) fn has(&self, any: &[&str]) -> bool {
-        self.words.iter().any(|word| any.contains(&&**word))
-    }
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Sentence<'a> {
-    pub tokens: Vec<Token<'a>>,
-    /// The innermost last.
-    pub labels: Rc<[Rc<Label>]>,
-    /// It is the first of its paragraph, item or row.
-    pub opens_block: bool,
-}
-
-impl Sentence<'_> {
-    /// The word or mark at a position. Empty for code, and past either end.
-    pub(super) fn word(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &token.word)
-    }
-
-    /// Whether a file with lines is named at a position.
-    pub(super) fn cites(&self, at: usize) -> bool {
-        matches!(self.mention(at), Mention::Path(path) if !path.lines.is_empty())
-    }
-
-    /// The word so many tokens before a position.
-    pub(super) fn before(&self, at: usize, distance: usize) -> &str {
-        self.word(at.wrapping_sub(distance))
-    }
-
-    /// Whether these words stand from a position on.
-    pub(super) fn says(&self, at: usize, phrase: &str) -> bool {
-        phrase.split(' ').zip(at..).all(|(word, at)| self.word(at) == word)
-    }
-
-    pub(super) fn has(&self, any: &[&str]) -> bool {
-        self.tokens.iter().any(|token| any.contains(&&*token.word))
-    }
-
-    pub(super) fn mention(&self, at: usize) -> &Mention {
-        self.tokens.get(at).map_or(&Mention::None, |token| &token.mention)
-    }
-
-    /// The first position from `at` on whose word is none of these.
-    pub(super) fn skip(&self, at: usize, any: &[&str]) -> usize {
-        (at..).find(|&at| !any.contains(&self.word(at))).unwrap_or(at)
-    }
-
-    /// The last position before `at` whose word is none of these. Past the end if there is none.
-    pub(super) fn skip_back(&self, at: usize, any: &[&str]) -> usize {
-        (0..at.min(self.tokens.len()))
-            .rev()
-            .find(|&at| !any.contains(&self.word(at)))
-            .unwrap_or(usize::MAX / 2)
+    pub(super) fn has_any(&self, words: &[&str]) -> bool {
+        self.words.iter().any(|word| words.contains(&word.as_str()))
     }
 }
 
-pub(super) struct Fence {
+pub(super) struct CodeBlock {
     /// What follows the opening marks.
     pub info: String,
     pub text: String,
     /// Where each line of the text starts in the document.
     pub line_starts: Vec<usize>,
     pub span: Range<usize>,
-    pub labels: Rc<[Rc<Label>]>,
-    /// The sentences of the block just before it.
-    pub intro: Range<usize>,
+    pub labels: Labels,
+    pub surroundings: Surroundings,
+    /// The positions of the sentences of the block just before it.
+    pub introduction: Range<usize>,
 }
 
-impl Fence {
+impl CodeBlock {
     pub(super) fn language(&self) -> String {
         self.info.split([' ', ',', ':', '{']).next().unwrap_or_default().to_lowercase()
     }
@@ -140,53 +121,8 @@ impl Fence {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Document<'a> {
-    pub source: &'a str,
-    pub sentences: Vec<Sentence<'a>>,
-    pub fences: Vec<Fence>,
-
-    /// The last part of each web address.
-    addresses: HashSet<&'a str>,
-    /// What each `<!-- groundcheck: ignore -->` covers.
-    pub ignored_lines: Vec<Range<usize>>,
-    /// What is between `ignore-start` and `ignore-end`.
-    pub ignored_sections: Vec<Range<usize>>,
-}
-
-impl<'a> Document<'a> {
-    /// Makes each absolute path into the project one from its root.
-    pub(super) fn shorten_paths(&mut self, files: &Workspace) {
-        for token in self.sentences.iter_mut().flat_map(|sentence| &mut sentence.tokens) {
-            if let Mention::Path(mention) = &mut token.mention
-                && let Some(rest) = files.below_root(&mention.path)
-            {
-                mention.path = format!("./{rest}");
-            }
-        }
-    }
-
-    pub(super) fn is_bold(&self, token: &Token) -> bool {
-        self.source[..token.span.start].ends_with("**") && self.source[token.span.end..].starts_with("**")
-    }
-
-    /// An entry of a drawn tree with its remark, as "`path`: remark".
-    pub(super) fn remark(&self, path: &str, name: Range<usize>, end: usize) -> Sentence<'a> {
-        let mut all = vec![
-            tokens::token(Form::Code, path.to_owned(), name.clone()),
-            tokens::token(Form::Mark, ":", name.end..name.end),
-        ];
-        let remark = self
-            .source
-            .get(name.end..end)
-            .unwrap_or_default()
-            .trim_start_matches(|mark: char| !mark.is_alphanumeric() && mark != '~');
-        tokens::split(self.source, end - remark.len()..end, &mut all);
-        Sentence { tokens: all, ..Sentence::default() }
-    }
-
-    /// Whether a web address in it ends in this name.
-    pub(super) fn is_in_address(&self, name: &str) -> bool {
-        self.addresses.contains(name)
-    }
+pub(super) struct BlockQuote {
+    pub span: Range<usize>,
+    /// The positions of the sentences of the block just before it.
+    pub introduction: Range<usize>,
 }

@@ -1,91 +1,85 @@
-//! Text to words and marks, and those to sentences.
+//! Splits text into words and marks, and groups those into sentences.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Form, Token};
 use crate::claims::mention::Mention;
-use crate::claims::written::{Syntax, Written};
 
-const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "etc", "vs", "approx", "ca", "cf", "est"];
-/// Stands for a line break after which a new sentence starts.
-pub(super) const BREAK: &str = "\n";
+/// The rules look along a sentence, so text with no full stops is cut to keep their time linear.
+pub(super) const MAX_SENTENCE_TOKENS: usize = 200;
+/// The word of a token that stands for a line break after which a new sentence starts.
+pub(super) const SENTENCE_BREAK: &str = "\n";
 
-pub(super) fn token<'a>(form: Form, text: impl Into<Cow<'a, str>>, span: Range<usize>) -> Token<'a> {
-    let text: Cow<str> = text.into();
-    let word = match form {
-        Form::Code | Form::Link => "".into(),
-        _ if text.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) => {
+impl<'a> Token<'a> {
+    pub(super) fn new(form: Form, text: impl Into<Cow<'a, str>>, span: Range<usize>) -> Self {
+        let text: Cow<str> = text.into();
+        let word = if matches!(form, Form::Code | Form::Link) {
+            "".into()
+        } else if text.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
             text.to_lowercase().replace('’', "'").into()
-        }
-        _ => text.clone(),
-    };
-    let mut mention = Mention::of(form, &text);
-    let written = |syntax| vec![Written { syntax, span: span.clone() }];
-    match (&mut mention, form) {
-        (Mention::Path(path), Form::Word) => path.written = written(Syntax::Prose),
-        (Mention::Path(path), Form::Code) => path.written = written(Syntax::CodeSpan),
-        (Mention::Lines(_, stretches), _) => *stretches = written(Syntax::Lines),
-        // A link's span has its text too, so the reader of blocks looks for the destination.
-        _ => {}
+        } else {
+            text.clone()
+        };
+        Self { form, mention: Mention::of(form, &text, &span), text, word, span, column: None }
     }
-    Token { form, mention, text, word, span, column: None }
 }
 
-/// From the source and not from what Markdown makes of it, which would take `__init__.py` for bold.
+pub(super) fn is_quotation_mark(word: &str) -> bool {
+    matches!(word, "\"" | "“" | "”")
+}
+
+/// Marks that end a word although no space follows them.
+fn is_separating_mark(character: char) -> bool {
+    matches!(character, '—' | '→' | '\u{3001}'..='\u{303f}' | '（' | '）' | '，' | '：')
+}
+
+/// Japanese has no spaces, and what follows a path there is usually in hiragana.
+fn ends_word(character: char) -> bool {
+    character.is_whitespace() || is_separating_mark(character) || matches!(character, '\u{3040}'..='\u{309f}')
+}
+
+/// Reads from the source and not from what Markdown makes of it, which would take `__init__.py` for bold.
 pub(super) fn split<'a>(source: &'a str, range: Range<usize>, tokens: &mut Vec<Token<'a>>) {
-    let is_apart = |character: char| {
-        matches!(character, '—' | '→' | '\u{3001}'..='\u{303f}' | '（' | '）' | '，' | '：')
-    };
-    let is_kana = |character: char| matches!(character, '\u{3040}'..='\u{309f}');
     let mut start = range.start;
-    for piece in source[range].split_inclusive(|character: char| {
-        character.is_whitespace() || is_apart(character) || is_kana(character)
-    }) {
-        let chunk = piece.trim_end_matches(|character: char| {
-            character.is_whitespace() || is_apart(character) || is_kana(character)
-        });
-        peel(source, start..start + chunk.len(), tokens);
-        if piece.ends_with(is_apart) {
-            tokens.push(token(Form::Mark, &piece[chunk.len()..], start + chunk.len()..start + piece.len()));
+    for piece in source[range].split_inclusive(ends_word) {
+        let word_end = start + piece.trim_end_matches(ends_word).len();
+        let piece_end = start + piece.len();
+        split_off_marks(source, start..word_end, tokens);
+        if piece.ends_with(is_separating_mark) {
+            tokens.push(Token::new(Form::Mark, &source[word_end..piece_end], word_end..piece_end));
         }
-        start += piece.len();
+        start = piece_end;
     }
 }
 
-/// A stretch without spaces, as a word and the marks around it.
-fn peel<'a>(source: &'a str, Range { mut start, mut end }: Range<usize>, tokens: &mut Vec<Token<'a>>) {
-    /// No word has more marks around it, and counting brackets for each would cost the square.
+/// Makes a word and the marks around it of a stretch without spaces.
+fn split_off_marks<'a>(source: &'a str, Range { mut start, mut end }: Range<usize>, tokens: &mut Vec<Token<'a>>) {
+    /// No word has more marks around it, and counting brackets for each would take quadratic time.
     const MAX_MARKS: usize = 12;
-    let mark = |span: Range<usize>| {
-        (!matches!(&source[span.clone()], "*" | "_")).then(|| token(Form::Mark, &source[span.clone()], span))
-    };
+    let mark = |span: Range<usize>| Token::new(Form::Mark, &source[span.clone()], span);
     let mut closing = Vec::new();
     for _ in 0..MAX_MARKS {
         let text = &source[start..end];
         let (Some(first), Some(last)) = (text.chars().next(), text.chars().next_back()) else { break };
-        let is_unpaired = |open: char, close: char| text.matches(open).count() < text.matches(close).count();
-        let is_underlined = first == '_' && last == '_' && !text.starts_with("__")
-            || text.len() > 4 && first == '_' && last == '_' && text.contains(['.', '/']);
-        if "([\"'“‘«".contains(first)
-            || (first == '*' && !text.starts_with("*.") && !text.starts_with("**/"))
-            || is_underlined
-        {
-            tokens.extend(mark(start..start + first.len_utf8()));
+        if is_emphasised_by_underscores(text) {
+            start += 1;
+            end = start.max(end - 1);
+        } else if first == '*' && !text.starts_with("*.") && !text.starts_with("**/") {
+            start += 1;
+        } else if "([\"'“‘«".contains(first) {
+            tokens.push(mark(start..start + first.len_utf8()));
             start += first.len_utf8();
-            end -= usize::from(is_underlined && start < end);
-        } else if (".,;:!?\"'”’»".contains(last) && !text.ends_with(".."))
-            || (last == '*' && !text.ends_with("/*") && !text.ends_with("/**"))
-            || (last == ')' && is_unpaired('(', ')'))
-            || (last == ']' && is_unpaired('[', ']'))
-        {
-            closing.extend(mark(end - last.len_utf8()..end));
+        } else if last == '*' && !text.ends_with("/*") && !text.ends_with("/**") {
+            end -= 1;
+        } else if ends_in_mark(text, last) {
+            closing.push(mark(end - last.len_utf8()..end));
             end -= last.len_utf8();
-        } else if let Some(owner) =
-            text.strip_suffix("'s").or(text.strip_suffix("’s")).filter(|owner| owner.contains('.'))
+        } else if let Some(owner) = text.strip_suffix("'s").or(text.strip_suffix("’s"))
+            && owner.contains('.')
         {
-            closing.push(token(Form::Word, "s", end - 1..end));
-            closing.extend(mark(start + owner.len()..end - 1));
+            closing.push(Token::new(Form::Word, "s", end - 1..end));
+            closing.push(mark(start + owner.len()..end - 1));
             end = start + owner.len();
         } else {
             break;
@@ -94,35 +88,63 @@ fn peel<'a>(source: &'a str, Range { mut start, mut end }: Range<usize>, tokens:
     let text = &source[start..end];
     if !text.is_empty() {
         let form = if text.contains(char::is_alphanumeric) { Form::Word } else { Form::Mark };
-        let is_escaped =
-            text.contains("\\_") && (text.contains('/') || !text.replace("\\_", "").contains('\\'));
-        tokens.push(token(
-            form,
-            if is_escaped { Cow::Owned(text.replace("\\_", "_")) } else { text.into() },
-            start..end,
-        ));
+        tokens.push(Token::new(form, unescaped(text), start..end));
     }
     tokens.extend(closing.into_iter().rev());
 }
 
-/// The rules look along a sentence, so text with no full stops is cut to keep their time linear.
-pub(super) const MAX_TOKENS: usize = 200;
+/// `_word_` and `__a/b.py__` are emphasised, and `__init__` is a name.
+fn is_emphasised_by_underscores(text: &str) -> bool {
+    text.starts_with('_') && text.ends_with('_') && (!text.starts_with("__") || text.contains(['.', '/']))
+}
 
-pub(super) fn sentences(tokens: Vec<Token>) -> Vec<Vec<Token>> {
-    let mut all: Vec<Vec<Token>> = vec![Vec::new()];
+/// A bracket that the word itself has opened, as in `open()`, is part of it.
+fn ends_in_mark(text: &str, last: char) -> bool {
+    let is_unpaired = |open: char| text.matches(open).count() < text.matches(last).count();
+    match last {
+        ')' => is_unpaired('('),
+        ']' => is_unpaired('['),
+        _ => ".,;:!?\"'”’»".contains(last) && !text.ends_with(".."),
+    }
+}
+
+/// Markdown writes `a\_b` for `a_b`. With other backslashes and no slash, it is a path on Windows.
+fn unescaped(text: &str) -> Cow<'_, str> {
+    if text.contains("\\_") && (text.contains('/') || !text.replace("\\_", "").contains('\\')) {
+        text.replace("\\_", "_").into()
+    } else {
+        text.into()
+    }
+}
+
+pub(super) fn into_sentences(tokens: Vec<Token>) -> Vec<Vec<Token>> {
+    const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "etc", "vs", "approx", "ca", "cf", "est"];
+    // A full stop in a quotation ends no sentence, unless the marks are unpaired and so cannot be trusted.
+    let has_paired_marks = tokens.iter().filter(|token| is_quotation_mark(&token.word)).count() % 2 == 0;
+    let mut is_in_quotation = false;
+    let mut sentences = Vec::new();
+    let mut open: Vec<Token> = Vec::new();
     for token in tokens {
-        let sentence = all.last_mut().expect("there is always one");
-        let is_abbreviation = sentence.last().is_some_and(|last| ABBREVIATIONS.contains(&&*last.word));
-        let ends = token.form == Form::Mark
-            && matches!(&*token.word, "." | "!" | "?" | "。" | BREAK)
-            && (token.word != "." || !is_abbreviation);
-        if token.word != BREAK && (token.word != "." || ends) {
-            sentence.push(token);
+        let previous = open.last().map_or("", |last| &last.word);
+        if token.word == "." && ABBREVIATIONS.contains(&previous) {
+            continue;
         }
-        if !sentence.is_empty() && (ends || sentence.len() >= MAX_TOKENS) {
-            all.push(Vec::new());
+        let mut ends = matches!(&*token.word, "." | "!" | "?" | "。") && !is_in_quotation;
+        if has_paired_marks && is_quotation_mark(&token.word) {
+            is_in_quotation = !is_in_quotation;
+            ends = !is_in_quotation && matches!(previous, "." | "!" | "?");
+        }
+        if token.word == SENTENCE_BREAK {
+            ends = true;
+        } else {
+            open.push(token);
+        }
+        if !open.is_empty() && (ends || open.len() >= MAX_SENTENCE_TOKENS) {
+            sentences.push(std::mem::take(&mut open));
         }
     }
-    all.retain(|sentence| !sentence.is_empty());
-    all
+    if !open.is_empty() {
+        sentences.push(open);
+    }
+    sentences
 }

@@ -1,0 +1,130 @@
+//! Finds what a document claims. It reads the document alone, and never the project's files.
+//!
+//! Each kind of claim has a file here that knows how it is phrased. [`wording`] tells whether it is asserted at all,
+//! and [`context`] which file is meant where a sentence names none.
+
+mod attribution;
+mod code_blocks;
+mod context;
+mod counts;
+mod exemptions;
+mod front_matter;
+mod genre;
+mod lengths;
+mod names;
+mod paths;
+mod quantity;
+mod quotations;
+mod trees;
+mod values;
+mod wording;
+
+use std::ops::Range;
+
+pub(super) use exemptions::Exemptions;
+pub(super) use genre::Genre;
+
+use self::context::Context;
+use super::document::{BlockKind, Document, Sentence, Site, Surroundings};
+use super::statement::{Assertion, Statement, Wording};
+use crate::workspace::settings::Names;
+
+/// All that is known of a document before any file is looked at.
+pub(super) struct Extracted {
+    /// Of the statements about one mention, the most specific comes first.
+    pub statements: Vec<Statement>,
+    pub exemptions: Exemptions,
+    pub genre: Genre,
+    /// The project that the front matter says it is about.
+    pub repository: Option<String>,
+}
+
+/// A sentence, and what is known where it stands.
+struct Passage<'s> {
+    document: &'s Document<'s>,
+    sentence: &'s Sentence<'s>,
+    /// The sentences before it in the same block.
+    earlier: &'s [Sentence<'s>],
+    context: &'s Context,
+    surroundings: Surroundings,
+    is_heading: bool,
+    /// It follows an "ASSUMPTION:" in the same block.
+    is_among_guesses: bool,
+}
+
+/// `path` is the document's place in the project, and `own_names` are the patterns of names in the settings.
+pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Names]) -> Extracted {
+    let contexts = context::of_each_sentence(document);
+    let mut statements = front_matter::inputs(document);
+    statements.extend(paths::includes_and_anchors(document));
+    for block in &document.code_blocks {
+        statements.extend(code_blocks::statements(document, block, &contexts));
+        statements.extend(trees::statements(document, block));
+    }
+    statements.extend(quotations::in_block_quotes(document, &contexts));
+    for block in &document.blocks {
+        let mut is_among_guesses = false;
+        for at in block.sentences.clone() {
+            let sentence = &document.sentences[at];
+            is_among_guesses |= wording::opens_guesses(sentence);
+            let passage = Passage {
+                document,
+                sentence,
+                earlier: &document.sentences[block.sentences.start..at],
+                context: &contexts[at],
+                surroundings: block.surroundings,
+                is_heading: matches!(block.kind, BlockKind::Heading { .. }),
+                is_among_guesses,
+            };
+            statements.extend(lengths::statements(&passage));
+            statements.extend(counts::statements(&passage));
+            statements.extend(values::statements(&passage));
+            statements.extend(names::statements(&passage, own_names));
+            statements.extend(quotations::statements(&passage));
+            statements.extend(attribution::statements(&passage));
+            statements.extend(paths::statements(&passage));
+        }
+    }
+    statements.retain(|statement| !document.ignored.is_in_section(statement.span.start));
+    Extracted {
+        exemptions: Exemptions::of(document, &statements),
+        genre: Genre::of(document, path),
+        repository: front_matter::repository(document),
+        statements,
+    }
+}
+
+impl<'s> Passage<'s> {
+    /// The sentence at a position of the document, as what leads into a code block or a block quote.
+    fn of_introduction(document: &'s Document, at: usize, contexts: &'s [Context], surroundings: Surroundings) -> Self {
+        let sentence = &document.sentences[at];
+        Self { document, sentence, earlier: &[], context: &contexts[at], surroundings, is_heading: false, is_among_guesses: false }
+    }
+
+    fn site(&self, at: usize) -> Site<'s> {
+        Site { sentence: self.sentence, at }
+    }
+
+    fn span(&self, at: usize) -> Range<usize> {
+        self.sentence.tokens[at].span.clone()
+    }
+
+    /// How the words put the mention at a position.
+    fn wording(&self, at: usize) -> Wording {
+        self.or_guessed(at, wording::wording_at(self.site(at)))
+    }
+
+    /// The same wording, unless the author calls what is asserted a guess.
+    fn or_guessed(&self, at: usize, wording: Wording) -> Wording {
+        let is_guess = || self.is_among_guesses || wording::is_guess(self.site(at));
+        if wording.is_asserted() && is_guess() { Wording::Guessed } else { wording }
+    }
+
+    /// The statement that the tokens at some positions make. The first is its subject.
+    fn statement(&self, positions: &[usize], wording: Wording, assertion: Assertion) -> Statement {
+        let mentions: Vec<usize> = positions.iter().map(|&at| self.span(at).start).collect();
+        let start = mentions.iter().copied().min().unwrap_or(0);
+        let end = positions.iter().map(|&at| self.span(at).end).max().unwrap_or(0);
+        Statement { assertion, span: start..end, wording, surroundings: self.surroundings, mentions }
+    }
+}

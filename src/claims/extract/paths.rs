@@ -1,0 +1,122 @@
+//! Paths and lines: `src/db.ts`, `db.ts:40`, "line 40", a link, `@AGENTS.md`, the script of a command.
+
+use std::rc::Rc;
+
+use super::attribution::place_at;
+use super::{Passage, wording};
+use crate::claims::document::{Document, Form, LabelKind, Surroundings, Token};
+use crate::claims::mention::{Mention, PathMention, RUNNERS, Role, Shape, Syntax, Written};
+use crate::claims::statement::{AnchorClaim, Assertion, PathClaim, Spanned, Statement, Wording};
+use crate::code::is_source;
+
+pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
+    (0..passage.sentence.len()).filter_map(|at| statement_at(passage, at)).collect()
+}
+
+fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
+    let token = &passage.sentence.tokens[at];
+    let mut mention = match &token.mention {
+        Mention::Lines(_) => return lines_alone(passage, at),
+        Mention::Path(mention) => mention.clone(),
+        Mention::Snippet => Rc::new(script_of_command(passage.document.source, token)?),
+        _ => return None,
+    };
+    if mention.role != Role::Link && mention.lines.is_none() && is_called_something_else(passage, at, &mention) {
+        Rc::make_mut(&mut mention).shape = Shape::Doubtful;
+    }
+    // An agent's host copies in the file of an `@path` that has a line to itself.
+    if mention.path.starts_with('@') && token.form == Form::Word && passage.sentence.len() == 1 {
+        Rc::make_mut(&mut mention).role = Role::Include;
+    }
+    // The reader follows a link, whatever the sentence says of it. Only a plan may link to what it will make.
+    let wording = match (passage.wording(at), mention.role) {
+        (Wording::Proposed, Role::Link) => Wording::WorkItem,
+        (Wording::WorkItem | Wording::Example | Wording::Dismissed, Role::Link) => Wording::Neutral,
+        (wording, _) => wording,
+    };
+    let claim = PathClaim {
+        other_spellings: with_words_before(passage, at),
+        other_files: if passage.is_heading { passage.context.labelled.clone() } else { Vec::new() },
+        addresses_reader: wording::addresses_reader(passage.site(at)),
+        mention,
+    };
+    Some(passage.statement(&[at], wording, Assertion::Path(claim)))
+}
+
+fn lines_alone(passage: &Passage, at: usize) -> Option<Statement> {
+    let sentence = passage.sentence;
+    // `:8080` is more often a port.
+    let is_port = sentence.tokens[at].text.starts_with(':') && matches!(sentence.word_before(at, 1), "on" | "port");
+    if is_port {
+        return None;
+    }
+    let mut place = place_at(passage, at);
+    // "Line 4 of the output" is of no file.
+    if sentence.word(at + 1) == "of" && !sentence.has_any_in(at..at + 4, &["file"]) {
+        place.files.clear();
+    }
+    Some(passage.statement(&[at], passage.or_guessed(at, Wording::Presupposed), Assertion::Lines(place)))
+}
+
+/// "The branch `docs/update`", "is served at `/api/schema.yaml`".
+fn is_called_something_else(passage: &Passage, at: usize, mention: &PathMention) -> bool {
+    const OTHER_THINGS: &[&str] = &[
+        "branch", "branches", "repo", "repository", "route", "endpoint", "label", "labels", "tag", "image",
+        "topic", "request", "notification", "method", "rule", "model", "remote", "upstream", "namespace",
+    ];
+    const SERVING: &[&str] = &[
+        "http", "api", "url", "route", "routes", "endpoint", "get", "post", "served", "serves", "available", "request",
+    ];
+    let sentence = passage.sentence;
+    if mention.path.starts_with('/') {
+        let is_under_route_label =
+            passage.site(at).labels().any(|label| label.kind == LabelKind::Cell && label.has_any(SERVING));
+        return sentence.has_any(SERVING) || is_under_route_label;
+    }
+    mention.shape == Shape::Possible && sentence.has_any_in(at.saturating_sub(2)..at + 2, OTHER_THINGS)
+}
+
+/// The script of a command such as `node scripts/a.js`.
+fn script_of_command(source: &str, token: &Token) -> Option<PathMention> {
+    let mut words = token.text.split(' ');
+    if !RUNNERS.contains(&words.next()?) {
+        return None;
+    }
+    let argument = words.find(|word| word.contains('/') || word.starts_with(['>', '-', '|']))?;
+    let written = Written::find(Syntax::Bare, source, &token.span, argument)?;
+    let script = PathMention::parse(argument, written).filter(|script| script.shape == Shape::Path && is_source(&script.path))?;
+    Some(PathMention { shape: Shape::Possible, ..script })
+}
+
+/// In running text, "User Guide/setup.md" is two tokens. These are the paths that start at each of the words before.
+fn with_words_before(passage: &Passage, at: usize) -> Vec<PathMention> {
+    const MAX_SPACES: usize = 3;
+    let tokens = &passage.sentence.tokens;
+    let Some(mention) = passage.sentence.path(at).filter(|mention| mention.role == Role::Word) else { return Vec::new() };
+    let words_before = (0..at).rev().take(MAX_SPACES).take_while(|&first| tokens[first].form == Form::Word);
+    let from_word = |first: usize| {
+        let span = tokens[first].span.start..mention.span.end;
+        let longer = PathMention::with_spaces(passage.document.source.get(span.clone())?, Written { syntax: Syntax::Prose, span })?;
+        Some(PathMention { lines: mention.lines.clone(), ..longer })
+    };
+    words_before.filter_map(from_word).collect()
+}
+
+pub(super) fn includes_and_anchors(document: &Document) -> Vec<Statement> {
+    let statement = |span: &std::ops::Range<usize>, assertion| Statement {
+        assertion,
+        span: span.clone(),
+        wording: Wording::Presupposed,
+        surroundings: Surroundings::default(),
+        mentions: Vec::new(),
+    };
+    let includes = document.includes.iter().map(|mention| Statement {
+        mentions: vec![mention.span.start],
+        ..statement(&mention.span, Assertion::Path(PathClaim::of(mention.clone())))
+    });
+    let anchors = document.fragments.iter().map(|fragment| {
+        let name = Spanned { value: fragment.name.clone(), span: fragment.span.clone() };
+        statement(&fragment.span, Assertion::Anchor(AnchorClaim { page: fragment.page.clone(), name }))
+    });
+    includes.chain(anchors).collect()
+}

@@ -1,0 +1,42 @@
+//! How the words around a mention put it: as a fact, a plan, an example, a guess or a denial.
+//!
+//! The nearest cue wins: a mark right after the mention, then the verb that governs it, then the labels above it.
+
+mod absence;
+mod example;
+mod guess;
+mod intent;
+mod labels;
+mod verbs;
+
+pub(super) use guess::{is_guess, opens_guesses};
+pub(super) use intent::is_wanted;
+pub(super) use labels::{announces_new_things, is_work_label};
+pub(super) use verbs::{Action, MODALS, Tense, Verb};
+
+use crate::claims::document::Site;
+use crate::claims::statement::Wording;
+
+pub(super) fn wording_at(site: Site) -> Wording {
+    if absence::is_denied(site) {
+        return Wording::Denied;
+    }
+    let cue = intent::mark_after(site).or_else(|| intent::from_governing_verb(site));
+    if cue == Some(Wording::Proposed) {
+        return Wording::Proposed;
+    }
+    if absence::is_dismissed(site) {
+        return Wording::Dismissed;
+    }
+    if example::is_example(site) {
+        return Wording::Example;
+    }
+    let wording = cue.unwrap_or_else(|| labels::from_labels(site));
+    // A file that is still to be made has no lines to cite.
+    if site.sentence.has_lines(site.at) && wording.is_asserted() { Wording::Presupposed } else { wording }
+}
+
+/// Whether the sentence speaks to its reader, as a guide does.
+pub(super) fn addresses_reader(site: Site) -> bool {
+    site.sentence.has_any(&["you", "your", "you'll", "you're", "you've"])
+}

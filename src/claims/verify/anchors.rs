@@ -1,0 +1,144 @@
+//! Whether the `#part` of a link is a heading of the Markdown file that the link leads to.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use super::outcome::{Checked, Fault, Outcome};
+use super::{Verifier, paths};
+use crate::claims::ReasonCode;
+use crate::claims::codes::ANCHOR_NOT_FOUND;
+use crate::claims::statement::AnchorClaim;
+use crate::code::extension;
+use crate::source::markdown::{front_matter, with_admonitions_as_items};
+use crate::util::suggest::nearest;
+use crate::util::wording::{quoted, quoted_path};
+
+/// By the page's path. The document's own is under None.
+pub(super) type AnchorCache<'a> = RefCell<HashMap<Option<&'a str>, Rc<Anchors>>>;
+
+#[derive(Default)]
+pub(super) struct Anchors {
+    /// Each by its [`key`], as a link would spell it.
+    names: BTreeMap<String, String>,
+    /// A site generator adds text to the page, which may have more headings.
+    has_generated_part: bool,
+}
+
+pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checked<'a> {
+    let project = verifier.project;
+    let name = &*claim.name.value;
+    // Browsers know `#top`, and the others are lines, routes, templates and text fragments.
+    let is_line = name.strip_prefix('L').is_some_and(|rest| rest.starts_with(|digit: char| digit.is_ascii_digit()));
+    if key(name).is_empty() || matches!(name, "top" | "readme") || is_line || name.contains(['/', '{', '=', '$']) {
+        return Ok(None);
+    }
+    let page = match &claim.page {
+        Some(page) => match paths::resolve(project, page)[..] {
+            [path] if matches!(extension(path), "md" | "mdx") => Some(path),
+            _ => return Ok(None),
+        },
+        // A text that is no file, such as a comment, may link to anything on the page that shows it.
+        None if project.document.is_none() => return Ok(None),
+        None => None,
+    };
+    let Some(anchors) = anchors_of(verifier, page.filter(|path| Some(*path) != project.document))? else { return Ok(None) };
+    let path = page.or(project.document);
+    // The second heading with the same words gets `-1`.
+    let without_count = name.rsplit_once(['-', '_']).filter(|(_, count)| count.parse::<u8>().is_ok()).map(|(start, _)| start);
+    if [Some(name), without_count].into_iter().flatten().any(|name| anchors.names.contains_key(&key(name))) {
+        return Ok(Some(Outcome::Confirmed(path)));
+    }
+    if anchors.has_generated_part {
+        return Ok(Some(Outcome::Unchecked(ReasonCode::GeneratedPage)));
+    }
+    let near = nearest(name, anchors.names.values().map(String::as_str));
+    let help = near.map_or("Link to a heading that it has.".to_owned(), |near| format!("Did you mean {}?", quoted(&format!("#{near}"))));
+    let path = path.unwrap_or_default();
+    let message = format!("{} has no heading for {}", quoted_path(path), quoted(&format!("#{name}")));
+    Ok(Some(Outcome::Refuted(Fault::new(&ANCHOR_NOT_FOUND, message, help).with("path", path).with("near", Vec::from_iter(near)))))
+}
+
+fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Option<Rc<Anchors>>, super::outcome::Unread> {
+    if let Some(known) = verifier.anchors.borrow().get(&page) {
+        return Ok(Some(known.clone()));
+    }
+    let anchors = match page {
+        None => Anchors::of(verifier.document.source),
+        Some(path) => match verifier.project.open_all(&[path])? {
+            Some(files) => Anchors::of(&files[0].text),
+            None => return Ok(None),
+        },
+    };
+    Ok(Some(verifier.anchors.borrow_mut().entry(page).or_insert(anchors.into()).clone()))
+}
+
+/// Generators agree on the letters and digits of an anchor, and on little else.
+fn key(text: &str) -> String {
+    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Anchors {
+    fn of(markdown: &str) -> Self {
+        let body = &markdown[front_matter(markdown).map_or(0, |(_, rest)| rest)..];
+        let mut anchors = Self { has_generated_part: body.lines().any(is_generated), ..Self::default() };
+        anchors.add_explicit_ids(body);
+        anchors.add_html_headings(body);
+        let mut heading: Option<String> = None;
+        for event in Parser::new(&with_admonitions_as_items(body)) {
+            match (event, &mut heading) {
+                (Event::Start(Tag::Heading { .. }), _) => heading = Some(String::new()),
+                (Event::Text(text) | Event::Code(text), Some(words)) => *words += &text,
+                // Some generators leave out a badge such as `<Badge>new</Badge>`, and all that follows it.
+                (Event::InlineHtml(_), Some(words)) => anchors.add_heading(words),
+                (Event::End(TagEnd::Heading(_)), Some(words)) => {
+                    anchors.add_heading(words);
+                    anchors.add_heading(words.split('{').next().unwrap_or_default());
+                    heading = None;
+                }
+                _ => {}
+            }
+        }
+        anchors
+    }
+
+    fn add_heading(&mut self, words: &str) {
+        let kept = words.trim().chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character));
+        self.names.insert(key(words), kept.collect::<String>().to_lowercase().replace(' ', "-"));
+        // VitePress and MkDocs drop accents or all that is not ASCII.
+        self.names.entry(key(&words.replace(|letter: char| !letter.is_ascii(), ""))).or_default();
+    }
+
+    fn add_html_headings(&mut self, markdown: &str) {
+        for element in markdown.split("<h").skip(1).filter(|rest| rest.starts_with(|level| ('1'..='6').contains(&level))) {
+            let inner = element.split("</h").next().unwrap_or_default();
+            let texts = inner.split('<').take(20).filter_map(|tag| Some(tag.split_once('>')?.1));
+            self.add_heading(&texts.collect::<String>());
+        }
+    }
+
+    /// `{#id}` after a heading, and `id="…"` or `name="…"` in HTML.
+    fn add_explicit_ids(&mut self, markdown: &str) {
+        for marks in ["{#", "{ #", "{: #", "{:#", " id=", " name=", "\n("] {
+            for (at, _) in markdown.match_indices(marks) {
+                let rest = markdown[at + marks.len()..].trim_start_matches(['"', '\'']);
+                let id = rest.split(['"', '\'', '}', '>', ')', ' ', '\n']).next().unwrap_or_default();
+                self.names.insert(key(id), id.to_owned());
+            }
+        }
+    }
+}
+
+/// Whether a line has a site generator put in other text: an include, a template's tag, a component, an API's reference.
+fn is_generated(line: &str) -> bool {
+    const DIRECTIVES: &[&str] = &["{% include", "{%- include", "{% for", "```{"];
+    const INCLUDING: &[&str] = &["--8<--", "{!", "{{", "<!--@include", "<!-- @include", "import "];
+    // After `:::`, these open a box in VitePress and Docusaurus. Any other name is that of something to document.
+    const CONTAINERS: &[&str] = &["tip", "info", "note", "warning", "danger", "caution", "details", "code-group", "raw", "v-pre"];
+    let text = line.trim_start();
+    let is_api_reference = text.strip_prefix("::: ").is_some_and(|name| !name.trim_end().contains(' ') && !CONTAINERS.contains(&name.trim_end()));
+    let includes_text = INCLUDING.iter().any(|start| text.starts_with(start)) && (text.contains(".md") || text.contains("readfile"));
+    is_api_reference || includes_text || DIRECTIVES.iter().any(|start| text.starts_with(start))
+}

@@ -1,0 +1,240 @@
+//! Whether a symbol, code or words are at the lines that are cited for them.
+
+use super::contents::{as_stated, if_nowhere, quotation_not_found};
+use super::outcome::{Checked, Fault, Outcome};
+use super::project::OpenFile;
+use super::{Verifier, fixes, places};
+use crate::claims::ReasonCode;
+use crate::claims::mention::{LineMention, Symbol};
+use crate::claims::statement::{Attribution, ContentClaim, Statement, Subject, Wording};
+use crate::code::{CodeFile, Likeness, Lines, Placement, extension, is_source};
+use crate::util::identifier::names_in;
+use crate::util::wording::quoted;
+
+/// "Around line 40" may be off by this many lines.
+const APPROXIMATE_LINES: u64 = 10;
+/// A range that starts at its definition may end this far past the file, since people guess the end.
+const FORGIVEN_LINES: u64 = 20;
+const LANGUAGE_FAMILIES: &[&[&str]] = &[
+    &["ts", "tsx", "mts", "js", "jsx", "mjs", "cjs", "typescript", "javascript", "vue", "svelte"],
+    &["py", "python"],
+    &["rs", "rust"],
+    &["go", "golang"],
+    &["sh", "bash", "zsh", "shell"],
+    &["json", "jsonc"],
+    &["yaml", "yml"],
+    &["sql"],
+    &["text"],
+];
+
+/// One claim, held against one of the files that it may be about.
+struct Citation<'c, 'a> {
+    verifier: &'c Verifier<'a>,
+    statement: &'c Statement,
+    claim: &'c ContentClaim,
+    lines: &'c LineMention,
+    file: &'c OpenFile<'a>,
+    is_only_file: bool,
+}
+
+pub(super) fn verify<'a>(
+    verifier: &Verifier<'a>,
+    statement: &Statement,
+    claim: &ContentClaim,
+    lines: &LineMention,
+    files: &[OpenFile<'a>],
+) -> Checked<'a> {
+    let mut outcomes = Vec::new();
+    let mut is_open_for_some_file = false;
+    for file in files {
+        match (Citation { verifier, statement, claim, lines, file, is_only_file: files.len() == 1 }).verify()? {
+            Some(outcome) => outcomes.push(outcome),
+            None => is_open_for_some_file = true,
+        }
+    }
+    let Some(outcome) = Outcome::best(outcomes) else { return Ok(None) };
+    if !outcome.has_fault() {
+        return Ok(Some(outcome));
+    }
+    // Lines with no file of their own may be of another file nearby.
+    let has_own_file = claim.place.files.iter().all(|file| file.lines.as_ref().is_some_and(|own| own.ranges == lines.ranges));
+    if !has_own_file {
+        let others = places::open_others(verifier, &claim.place.other_files)?;
+        if let Some(other) = others.iter().find(|file| is_there(&claim.subject.value, file, lines)) {
+            return Ok(Some(Outcome::Confirmed(Some(other.path))));
+        }
+    }
+    let was_found_elsewhere_in_file = matches!(&outcome, Outcome::Refuted(fault) if fault.finding.evidence.contains_key("line"));
+    Ok(if is_open_for_some_file && !was_found_elsewhere_in_file { None } else { Some(outcome) })
+}
+
+fn is_there(subject: &Subject, file: &CodeFile, lines: &LineMention) -> bool {
+    matches!(placement(subject, file, lines), Placement::There)
+}
+
+pub(super) fn placement(subject: &Subject, file: &CodeFile, lines: &LineMention) -> Placement {
+    let slack = if lines.is_approximate { APPROXIMATE_LINES } else { 0 };
+    let widen = |lines: &Lines| Lines { first: lines.first.saturating_sub(slack).max(1), last: lines.last.saturating_add(slack) };
+    let in_ranges = |ranges: &[Lines]| match subject {
+        Subject::Symbol(symbol) => symbol_placement(symbol, file, ranges),
+        Subject::Quotation(words) => file.place_words(words, ranges),
+        Subject::Code(code) | Subject::Block { code, .. } => match file.place_quote(code, ranges) {
+            Placement::Nowhere(_) if file.likeness(code, ranges[0]) == Likeness::Same => Placement::There,
+            placement => placement,
+        },
+    };
+    match in_ranges(&lines.ranges) {
+        Placement::Moved(_) if slack > 0 => in_ranges(&lines.ranges.iter().map(widen).collect::<Vec<_>>()),
+        placement => placement,
+    }
+}
+
+fn symbol_placement(symbol: &Symbol, file: &CodeFile, ranges: &[Lines]) -> Placement {
+    // A member is as well cited by the line on which its type starts.
+    let is_at_owner = || {
+        let definitions = symbol.owners.last().map(|owner| file.definitions(owner)).unwrap_or_default();
+        definitions.iter().any(|&line| ranges.iter().any(|cited| cited.first == line as u64))
+    };
+    match file.place_symbol(&symbol.name, ranges) {
+        Placement::Moved(_) if is_at_owner() => Placement::There,
+        placement => placement,
+    }
+}
+
+/// Whether a code span is a formula or a description: it has three plain words in a row, or a placeholder.
+pub(super) fn is_prose(code: &str) -> bool {
+    let outside_strings: String = code.split(['"', '\'']).step_by(2).collect();
+    let words: Vec<&str> = outside_strings.split(' ').collect();
+    let is_plain = |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_placeholder = |part: &str| part.starts_with('<') && part.ends_with('>');
+    let starts_with_keywords = words.len() > 2 && words[..2].iter().all(is_plain);
+    (words.windows(3).any(|three| three.iter().all(is_plain)) && !starts_with_keywords)
+        || code.split(['.', ' ', '/']).any(is_placeholder)
+        || !code.is_ascii() && !code.contains(['"', '\'', '…'])
+}
+
+impl<'a> Citation<'_, 'a> {
+    fn verify(&self) -> Checked<'a> {
+        let subject = &self.claim.subject.value;
+        let placement = placement(subject, self.file, self.lines);
+        if let Some(fault) = places::out_of_range(self.file, &self.lines.ranges) {
+            return Ok(self.past_the_end(fault, &placement));
+        }
+        // The lines may be meant for something else that the sentence names.
+        let is_for_rival = || self.claim.rivals.iter().any(|rival| is_there(rival, self.file, self.lines));
+        Ok(match (&placement, subject) {
+            (Placement::There, Subject::Symbol(symbol)) if self.file.uses_in_code(&symbol.name).next().is_none() => {
+                Some(Outcome::Unchecked(ReasonCode::RelationNotSeen))
+            }
+            (Placement::There, Subject::Symbol(symbol)) => Some(as_stated(self.claim, symbol, self.file)),
+            (Placement::There, _) => Some(Outcome::Confirmed(Some(self.file.path))),
+            (Placement::Moved(_), Subject::Block { .. }) => Some(self.moved_block(placement)),
+            (Placement::Moved(_), _) if is_for_rival() => None,
+            (Placement::Moved(_), _) => self.moved(placement),
+            (Placement::Nowhere(_), Subject::Symbol(symbol)) => {
+                let is_explicit = self.claim.attribution == Attribution::Explicit;
+                if is_explicit && !is_for_rival() {
+                    Some(Outcome::Refuted(self.misplaced(placement)))
+                } else {
+                    let outcome = if_nowhere(self.verifier, self.claim, symbol, std::slice::from_ref(self.file))?;
+                    outcome.map(|outcome| if is_explicit { Outcome::Refuted(self.misplaced(placement)) } else { outcome })
+                }
+            }
+            (Placement::Nowhere(_), Subject::Quotation(words)) => match self.claim.attribution {
+                Attribution::Explicit => Some(Outcome::Refuted(quotation_not_found(words, self.file))),
+                _ => Some(Outcome::Warning(quotation_not_found(words, self.file))),
+            },
+            (Placement::Nowhere(_), Subject::Code(code)) => self.absent_code(code, placement),
+            (Placement::Nowhere(_), Subject::Block { code, language }) => Some(self.absent_block(code, language, placement)),
+        })
+    }
+
+    /// None if the claim about the lines alone can say as much.
+    fn past_the_end(&self, mut fault: Fault, placement: &Placement) -> Option<Outcome<'a>> {
+        let is_proposed = self.statement.wording == Wording::WorkItem && matches!(self.claim.subject.value, Subject::Block { .. });
+        let is_lost = matches!(placement, Placement::Nowhere(_)) && self.claim.attribution < Attribution::Explicit;
+        if is_lost || is_proposed || self.claim.attribution == Attribution::Topic {
+            return None;
+        }
+        *fault.finding = placement.with_real_line(*fault.finding, &self.subject_in_message());
+        fault.fixes.extend(self.fix(placement));
+        let starts_definition = |lines: &Lines| match &self.claim.subject.value {
+            Subject::Symbol(symbol) => self.file.definitions(&symbol.name).iter().any(|&line| lines.first.abs_diff(line as u64) <= 2),
+            _ => false,
+        };
+        let count = self.file.line_count() as u64;
+        let is_forgiven = |lines: &Lines| lines.first <= count && lines.last <= count + FORGIVEN_LINES && starts_definition(lines);
+        Some(if self.lines.ranges.iter().all(is_forgiven) { Outcome::Warning(fault) } else { Outcome::Refuted(fault) })
+    }
+
+    fn moved(&self, placement: Placement) -> Option<Outcome<'a>> {
+        let is_distinctive = match &self.claim.subject.value {
+            Subject::Symbol(symbol) => symbol.is_distinctive(),
+            _ => true,
+        };
+        let fault = self.misplaced(placement);
+        match self.claim.attribution {
+            Attribution::Explicit => Some(Outcome::Refuted(fault)),
+            Attribution::Adjacent if is_distinctive => Some(Outcome::Refuted(fault)),
+            Attribution::Adjacent => None,
+            Attribution::Topic => None,
+        }
+    }
+
+    /// A line or two that the file has elsewhere may be what is proposed for this place too.
+    fn moved_block(&self, placement: Placement) -> Outcome<'a> {
+        let is_short = matches!(&self.claim.subject.value, Subject::Block { code, .. } if code.lines().count() < 3);
+        if is_short && self.statement.wording == Wording::WorkItem {
+            return Outcome::Unchecked(ReasonCode::ProposedCode);
+        }
+        Outcome::Refuted(self.misplaced(placement))
+    }
+
+    fn absent_code(&self, code: &str, placement: Placement) -> Option<Outcome<'a>> {
+        if !is_source(self.file.path) || is_prose(code) || names_in(code).next().is_none() || self.claim.attribution == Attribution::Topic {
+            return None;
+        }
+        let is_abridged = self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged;
+        let outcome = Outcome::Refuted(self.misplaced(placement));
+        Some(if is_abridged || self.claim.attribution < Attribution::Explicit { outcome.at_most_warning() } else { outcome })
+    }
+
+    fn absent_block(&self, code: &str, language: &str, placement: Placement) -> Outcome<'a> {
+        let family = |name: &str| LANGUAGE_FAMILIES.iter().position(|family| family.contains(&name));
+        if self.statement.wording == Wording::WorkItem {
+            return Outcome::Unchecked(ReasonCode::ProposedCode);
+        }
+        if family(language).is_some() && family(language) != family(extension(self.file.path)) {
+            return Outcome::Unchecked(ReasonCode::OtherCode);
+        }
+        let mut fault = self.misplaced(placement);
+        if self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged {
+            fault.finding.message = format!("the quoted code leaves out a part of {} without saying so", self.lines.ranges[0]);
+            fault.finding.help = "Mark what is left out with `...`.".to_owned();
+            return Outcome::Warning(fault);
+        }
+        Outcome::Refuted(fault)
+    }
+
+    fn subject_in_message(&self) -> String {
+        match &self.claim.subject.value {
+            Subject::Symbol(_) => quoted(self.verifier.document.source[self.claim.subject.span.clone()].trim_matches(['`', ' '])),
+            Subject::Code(text) | Subject::Quotation(text) => quoted(text),
+            Subject::Block { .. } => "the quoted code".to_owned(),
+        }
+    }
+
+    fn fix(&self, placement: &Placement) -> Option<crate::report::DraftFix> {
+        let is_certain = self.is_only_file && self.claim.attribution == Attribution::Explicit;
+        fixes::line_fix(self.verifier.document.source, self.lines, self.file, placement, is_certain)
+    }
+
+    /// `placement` is not `There`.
+    fn misplaced(&self, placement: Placement) -> Fault {
+        let fixes = self.fix(&placement).into_iter().collect();
+        let remedy = "Copy it from the file, or say that it is proposed.";
+        let found = self.file.misplaced(&self.subject_in_message(), placement, &self.lines.ranges, remedy);
+        let (code, finding) = found.expect("only what is not there is misplaced");
+        Fault { fixes, ..Fault::of(code, finding) }
+    }
+}

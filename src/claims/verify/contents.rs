@@ -1,0 +1,165 @@
+//! Whether a file has a symbol, code or words. With lines, that is a citation.
+
+use super::outcome::{Checked, Fault, Outcome};
+use super::places::{self, PlaceFiles};
+use super::project::OpenFile;
+use super::search::Reach;
+use super::{Verifier, citations, members, signatures, unknown_names};
+use crate::claims::ReasonCode;
+use crate::claims::codes::{QUOTATION_NOT_FOUND, SYMBOL_NOT_FOUND};
+use crate::claims::extract::Genre;
+use crate::claims::mention::Symbol;
+use crate::claims::reading::Relation;
+use crate::claims::statement::{Attribution, ContentClaim, Statement, Subject, Wording};
+use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Placement, is_source};
+use crate::util::identifier::names_in;
+use crate::util::suggest::nearest;
+use crate::util::wording::{listed, quoted, quoted_path};
+
+pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &ContentClaim) -> Checked<'a> {
+    // A guide's `package.json` is its reader's, so what it says is in there is no claim about ours.
+    let is_for_others = verifier.extracted.genre != Genre::Internal;
+    let is_own_file = claim.place.lines.is_some() || claim.place.files.iter().all(|file| !file.is_bare_name());
+    if is_for_others && (claim.attribution < Attribution::Explicit || !is_own_file) {
+        return Ok(None);
+    }
+    let PlaceFiles::Open { files, is_complete } = places::open(verifier, &claim.place)? else { return Ok(None) };
+    let outcome = match (&claim.place.lines, &claim.subject.value) {
+        (Some(lines), _) => citations::verify(verifier, statement, claim, lines, &files)?,
+        (None, Subject::Symbol(symbol)) => symbol_in(verifier, claim, symbol, &files)?,
+        (None, Subject::Quotation(words)) => Some(quotation_in(words, &files)),
+        (None, Subject::Code(code) | Subject::Block { code, .. }) => code_in(claim, code, &files),
+    };
+    Ok(outcome.map(|outcome| {
+        if !is_complete {
+            outcome.excused(ReasonCode::FileUnclear)
+        } else if is_planned(verifier, statement, claim, &files) {
+            outcome.excused(ReasonCode::Planned)
+        } else {
+            outcome
+        }
+    }))
+}
+
+/// Whether the subject has a name that the files lack and that the document proposes elsewhere.
+fn is_planned(verifier: &Verifier, statement: &Statement, claim: &ContentClaim, files: &[OpenFile]) -> bool {
+    let is_new = |name: &str| verifier.extracted.exemptions.is_planned_name(name) && files.iter().all(|file| !file.has(name));
+    let is_in_task = statement.wording == Wording::WorkItem && claim.place.lines.is_none();
+    match &claim.subject.value {
+        Subject::Symbol(symbol) => is_new(&symbol.name),
+        Subject::Code(code) => is_in_task || names_in(code).any(is_new),
+        Subject::Block { .. } | Subject::Quotation(_) => is_in_task,
+    }
+}
+
+fn symbol_in<'a>(verifier: &Verifier<'a>, claim: &ContentClaim, symbol: &Symbol, files: &[OpenFile<'a>]) -> Checked<'a> {
+    let having = files.iter().filter(|file| file.uses_in_code(&symbol.name).next().is_some());
+    if let Some(outcome) = Outcome::best(having.map(|file| as_stated(claim, symbol, file))) {
+        return Ok(Some(outcome));
+    }
+    if claim.attribution < Attribution::Explicit {
+        return if_nowhere(verifier, claim, symbol, files);
+    }
+    // What is said to be in a folder is often a file or a package, and in settings a key that the reader may set.
+    let is_entry = files.iter().any(|file| file.path.split(['/', '.']).any(|part| part == symbol.name));
+    let is_folder = claim.place.files.iter().all(|file| !file.name().contains('.'));
+    let is_in_code = files.iter().any(|file| is_source(file.path)) && (!is_folder || symbol.is_distinctive());
+    if is_entry {
+        return Ok(None);
+    }
+    if !is_in_code && claim.relation != Relation::DefinedIn {
+        return if symbol.is_distinctive() { if_nowhere(verifier, claim, symbol, files) } else { Ok(None) };
+    }
+    if members::is_of_library(symbol) {
+        return Ok(Some(Outcome::Unchecked(ReasonCode::LibrarySymbol)));
+    }
+    Ok(Some(Outcome::Refuted(symbol_not_found(verifier, claim, symbol, files))))
+}
+
+/// The file has the symbol's name. This checks the rest of what is said: its type, its relation and its arguments.
+pub(super) fn as_stated<'a>(claim: &ContentClaim, symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
+    let name = &symbol.name;
+    let is_defined = || !is_source(file.path) || !file.definitions(name).is_empty();
+    let is_used = || {
+        let definitions = file.definitions(name);
+        file.uses_in_code(name).any(|(line, ..)| !definitions.contains(&line))
+    };
+    if symbol.owning_type().is_some_and(|owner| owner != "Self" && !file.has(owner)) {
+        Outcome::Unchecked(ReasonCode::TypeNotInFile)
+    } else if (claim.relation == Relation::DefinedIn && !is_defined()) || (claim.relation == Relation::UsedIn && !is_used()) {
+        Outcome::Unchecked(ReasonCode::RelationNotSeen)
+    } else if claim.attribution == Attribution::Topic {
+        signatures::verify(symbol, file).excused(ReasonCode::ArgumentsDiffer)
+    } else {
+        signatures::verify(symbol, file)
+    }
+}
+
+/// A symbol that is only named near a file may be of any other. It is a fault only if the project has it nowhere.
+pub(super) fn if_nowhere<'a>(verifier: &Verifier<'a>, claim: &ContentClaim, symbol: &Symbol, files: &[OpenFile<'a>]) -> Checked<'a> {
+    // The search covers source code only, and the files nearby may be of any kind.
+    if places::open_others(verifier, &claim.place.other_files)?.iter().any(|file| file.has(&symbol.name)) {
+        return Ok(None);
+    }
+    let is_beside_place = claim.attribution > Attribution::Topic || claim.place.lines.is_some();
+    unknown_names::weigh(verifier, symbol, files, is_beside_place)
+}
+
+fn symbol_not_found(verifier: &Verifier, claim: &ContentClaim, symbol: &Symbol, files: &[OpenFile]) -> Fault {
+    const MAX_LISTED_FILES: usize = 3;
+    let name = &*symbol.name;
+    let known = files.iter().take(5).flat_map(|file| file.defined_names());
+    let near = nearest(name, known.filter(|known| 2 * known.len() >= name.len()));
+    let mut elsewhere = verifier.search.files_with(name, Reach::Near).unwrap_or_default();
+    elsewhere.retain(|other| files.iter().all(|file| file.path != other.path));
+    if elsewhere.iter().any(|file| !file.definitions(name).is_empty()) {
+        elsewhere.retain(|file| !file.definitions(name).is_empty());
+    }
+    let elsewhere: Vec<&str> = elsewhere.iter().map(|file| file.path).take(MAX_LISTED_FILES).collect();
+    let place = if let [only] = files { only.path } else { &claim.place.files[0].path };
+    let lack = if files.iter().any(|file| file.has(name)) { "is only in a comment of" } else { "is not in" };
+    let message = format!("{} {lack} {}", quoted(name), quoted_path(place));
+    not_found(message, near, &elsewhere).with("symbol", name).with("path", place)
+}
+
+/// `elsewhere` are files that do have the symbol.
+pub(super) fn not_found(message: String, near: Option<&str>, elsewhere: &[&str]) -> Fault {
+    let mut hints = Vec::new();
+    if !elsewhere.is_empty() {
+        hints.push(format!("It is in {}.", listed(elsewhere.iter().map(|path| quoted_path(path)), "and")));
+    }
+    if let Some(near) = near {
+        hints.push(format!("Did you mean {}?", quoted(near)));
+    }
+    if hints.is_empty() {
+        hints.push("Look the name up. If it is still to be added, say so.".to_owned());
+    }
+    Fault::new(&SYMBOL_NOT_FOUND, message, hints.join(" ")).with("near", Vec::from_iter(near)).with("files", elsewhere)
+}
+
+/// Code that is said to be in a file may be put in other words. It is a fault only if it has a name that the file lacks.
+fn code_in<'a>(claim: &ContentClaim, code: &str, files: &[OpenFile<'a>]) -> Option<Outcome<'a>> {
+    if claim.attribution < Attribution::Explicit || !files.iter().all(|file| is_source(file.path)) || citations::is_prose(code) {
+        return None;
+    }
+    if let Some(file) = files.iter().find(|file| matches!(file.place_quote(code, &[Lines::ALL]), Placement::There)) {
+        return Some(Outcome::Confirmed(Some(file.path)));
+    }
+    let lacking = names_in(code).find(|name| name.len() > 3 && files.iter().all(|file| !file.has(name)))?;
+    let message = format!("{} is not in {}, which has no {}", quoted(code), quoted_path(files[0].path), quoted(lacking));
+    let fault = Fault::new(&CITATION_NOT_FOUND, message, "Copy it from the file, or say that it is proposed.");
+    Some(Outcome::Warning(fault.with("path", files[0].path)))
+}
+
+fn quotation_in<'a>(words: &str, files: &[OpenFile<'a>]) -> Outcome<'a> {
+    match files.iter().find(|file| matches!(file.place_words(words, &[Lines::ALL]), Placement::There)) {
+        Some(file) => Outcome::Confirmed(Some(file.path)),
+        None => Outcome::Refuted(quotation_not_found(words, &files[0])),
+    }
+}
+
+pub(super) fn quotation_not_found(words: &str, file: &CodeFile) -> Fault {
+    let message = format!("{} does not have the words {}", quoted_path(file.path), quoted(words.trim_matches(['>', ' ', '\r', '\n'])));
+    let help = "Copy them from the file, or take the quotation marks away if they are your own words.";
+    Fault::new(&QUOTATION_NOT_FOUND, message, help).with("path", file.path)
+}

@@ -1,0 +1,193 @@
+//! Whether a missing path is a mistake. All the evidence is weighed here.
+//!
+//! Wording alone is weak evidence that a path is meant to be in this project: a guide names its reader's files, and a
+//! plan those that it will make. So the project itself is asked too, and mixed evidence gives a warning.
+
+use super::neighbours::Group;
+use super::outcome::Unread;
+use super::{Verifier, links};
+use crate::claims::extract::Genre;
+use crate::claims::mention::{PathMention, Role};
+use crate::claims::registry::{FileKind, kind_of};
+use crate::claims::statement::{PathClaim, Statement, Wording};
+use crate::claims::{Occasion, ReasonCode};
+use crate::code::{extension, is_source};
+use crate::workspace::split;
+
+/// Any project may have a file with one of these names, and prose uses them for files of that sort.
+const COMMON_NAMES: &[&str] = &[
+    "main", "lib", "mod", "build", "index", "setup", "__init__", "__main__", "conftest", "manage", "readme",
+    "changelog", "contributing", "claude", "agents", "gemini", "skill", "file", "script", "test", "app", "generated",
+];
+
+pub(super) enum Judgement<'g> {
+    Error,
+    Warning,
+    /// One warning stands for all the missing paths of the group.
+    WarningForGroup(&'g Group<'g>),
+    Unchecked(ReasonCode),
+}
+
+/// What the project says about a missing path.
+struct Evidence {
+    /// The folder that it would be in is there.
+    has_folder: bool,
+    /// That folder has a file that it may be a slip for.
+    is_slip: bool,
+    /// A file of the very same name is in another folder.
+    is_misplaced: bool,
+    /// No other path of the document is missing.
+    is_lone: bool,
+}
+
+/// `near` are the paths that `mention` may stand for.
+pub(super) fn weigh<'g>(
+    verifier: &'g Verifier,
+    statement: &Statement,
+    claim: &PathClaim,
+    mention: &PathMention,
+    near: &[&str],
+) -> Result<Judgement<'g>, Unread> {
+    let evidence = Evidence::of(verifier, mention, near);
+    let is_followed = matches!(mention.role, Role::Link | Role::Include);
+    if !is_followed && let Some(reason) = whose_else(verifier, claim) {
+        return Ok(in_text_for_others(verifier, mention, &evidence, reason));
+    }
+    // An agent that is working here does not write about another project by chance in a folder of this one.
+    let is_new_text_about_here = verifier.occasion == Occasion::Gate && (evidence.has_folder || mention.is_bare_name());
+    if !is_new_text_about_here && let Some(group) = verifier.neighbours.estranged_group(statement) {
+        return Ok(Judgement::WarningForGroup(group));
+    }
+    Ok(if is_followed {
+        of_link(verifier, statement, mention)?
+    } else if statement.wording == Wording::WorkItem {
+        of_work_item(verifier, statement, mention, &evidence)
+    } else if mention.is_bare_name() && mention.lines.is_none() {
+        of_bare_name(verifier, statement, mention, &evidence)
+    } else {
+        of_path_with_folder(verifier, statement, mention, &evidence)
+    })
+}
+
+/// Why a path that is there confirms nothing. That a guide's own project has a `package.json` is chance.
+pub(super) fn reason_not_to_confirm(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
+    let is_followed = matches!(claim.mention.role, Role::Link | Role::Include);
+    if is_followed || !claim.mention.is_bare_name() { None } else { whose_else(verifier, claim) }
+}
+
+impl Evidence {
+    fn of(verifier: &Verifier, mention: &PathMention, near: &[&str]) -> Self {
+        let folders = verifier.project.folders_of(&mention.path);
+        let name = mention.name();
+        // A name in another letter case, or of another sort of file, says little.
+        let is_alike = |other: &str| (is_source(other) && is_source(name)) || extension(other) == extension(name);
+        let is_beside = |other: &str| mention.is_bare_name() || folders.contains(&split(other).0);
+        // `step2.md` beside `step1.md` is the next in a row, and `a.test.ts` beside `a.ts` its test.
+        let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+        let is_slip_for = |other: &str| {
+            let other = split(other).1;
+            let is_close = strsim::osa_distance(other, name) <= 2 || other.split('.').next() == name.split('.').next();
+            is_close && without_digits(other) != without_digits(name) && !other.eq_ignore_ascii_case(name)
+        };
+        Self {
+            has_folder: !folders.is_empty(),
+            is_slip: near.iter().any(|other| is_beside(other) && is_alike(other) && is_slip_for(other)),
+            is_misplaced: near.iter().any(|other| split(other).1 == name),
+            is_lone: verifier.neighbours.missing_in_document() == 1,
+        }
+    }
+}
+
+/// Why the words may speak of a project other than this one.
+fn whose_else(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
+    let is_readme = verifier.project.document.is_some_and(|own| split(own).1.to_lowercase().starts_with("readme"));
+    match verifier.extracted.genre {
+        _ if claim.mention.lines.is_some() => None,
+        Genre::Guide => Some(ReasonCode::ReadersProject),
+        Genre::Prompt => Some(ReasonCode::Prompt),
+        _ if is_readme && claim.addresses_reader => Some(ReasonCode::ReadersProject),
+        _ => None,
+    }
+}
+
+/// In a guide or a prompt, only the project can show that a path is its own.
+fn in_text_for_others<'g>(verifier: &Verifier, mention: &PathMention, evidence: &Evidence, reason: ReasonCode) -> Judgement<'g> {
+    let project = verifier.project;
+    if mention.is_bare_name() || !project.is_rooted(&mention.path) {
+        Judgement::Unchecked(reason)
+    } else if evidence.has_folder && (reason == ReasonCode::Prompt || evidence.is_slip || project.once_had(&mention.path)) {
+        Judgement::Error
+    } else if evidence.has_folder {
+        Judgement::Warning
+    } else {
+        Judgement::Unchecked(reason)
+    }
+}
+
+/// A link to a file is broken for whoever follows it. An address on a site may be made when the site is built.
+fn of_link<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention) -> Result<Judgement<'g>, Unread> {
+    let project = verifier.project;
+    let is_address = links::is_page_address(&mention.path);
+    let is_from_top = mention.path.starts_with('/');
+    let is_generated = || matches!(extension(&mention.path), "xml" | "json" | "txt");
+    if statement.wording == Wording::WorkItem && verifier.extracted.genre == Genre::Internal {
+        return Ok(Judgement::Unchecked(ReasonCode::Planned));
+    }
+    if mention.role == Role::Include || (!is_address && !is_from_top) {
+        return Ok(Judgement::Error);
+    }
+    if is_generated() || !links::has_sibling_pages(project, mention) || (is_address && links::may_be_declared(project, mention)?) {
+        return Ok(Judgement::Unchecked(ReasonCode::SitePage));
+    }
+    Ok(Judgement::Error)
+}
+
+/// A list of work has new files and old ones, and seldom says which are which.
+fn of_work_item<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention, evidence: &Evidence) -> Judgement<'g> {
+    let exemptions = &verifier.extracted.exemptions;
+    let is_in_planned_folder = !evidence.has_folder && exemptions.is_planned_path(split(&mention.path).0);
+    let may_be_created = exemptions.is_in_creating_section(statement);
+    let is_in_place = evidence.has_folder || is_source(mention.name());
+    if is_in_planned_folder {
+        Judgement::Unchecked(ReasonCode::Planned)
+    } else if evidence.is_slip || (evidence.is_lone && is_in_place && !may_be_created) || verifier.project.once_had(&mention.path) {
+        Judgement::Error
+    } else if may_be_created && kind_of(&mention.path) == FileKind::Test {
+        Judgement::Unchecked(ReasonCode::Planned)
+    } else {
+        Judgement::Warning
+    }
+}
+
+/// A name with no folder may be of a file that a program makes, or of any file of its sort.
+fn of_bare_name<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention, evidence: &Evidence) -> Judgement<'g> {
+    let name = mention.name();
+    let stem = name.split('.').next().unwrap_or(name);
+    let is_one_word = stem.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_pointed_to = statement.wording == Wording::Reported || (extension(name) == "md" && (statement.wording == Wording::Presupposed || !is_one_word));
+    if COMMON_NAMES.contains(&&*stem.to_lowercase()) {
+        Judgement::Unchecked(ReasonCode::CommonFileName)
+    } else if mention.path.ends_with('/') && !evidence.is_slip {
+        Judgement::Unchecked(ReasonCode::OtherProject)
+    } else if evidence.is_slip || is_pointed_to || (is_source(name) && (mention.role == Role::Code || !is_one_word)) {
+        Judgement::Error
+    } else if !is_one_word && verifier.project.has_extension(extension(name)) {
+        Judgement::Warning
+    } else {
+        Judgement::Unchecked(ReasonCode::RuntimeFile)
+    }
+}
+
+fn of_path_with_folder<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention, evidence: &Evidence) -> Judgement<'g> {
+    let project = verifier.project;
+    let is_anchored = evidence.has_folder || evidence.is_misplaced || project.is_rooted(&mention.path);
+    if is_anchored || mention.lines.is_some() {
+        Judgement::Error
+    } else if mention.path.ends_with('/') {
+        Judgement::Unchecked(ReasonCode::OtherProject)
+    } else if evidence.is_lone || statement.wording == Wording::Reported || project.once_had(&mention.path) {
+        Judgement::Error
+    } else {
+        Judgement::Warning
+    }
+}

@@ -1,0 +1,115 @@
+//! Where a link leads, on a forge or on a site that is built from the project's Markdown.
+
+use super::outcome::Unread;
+use super::project::Project;
+use crate::claims::mention::PathMention;
+use crate::code::{extension, is_source};
+use crate::source::markdown::front_matter;
+use crate::workspace::path::ancestors;
+use crate::workspace::{join, normalized, split};
+
+/// What a site's address leaves out of a page's path.
+const PAGE_ENDINGS: &[&str] = &[".md", ".mdx", ".rst", ".html", "/index.md", "/index.mdx", "/_index.md", "/README.md"];
+/// A site serves what is in these as if it were at its top.
+const ASSET_FOLDERS: &[&str] = &["", "public", "static"];
+
+/// Whether the destination is an address on a site, and not the name of a file.
+pub(super) fn is_page_address(path: &str) -> bool {
+    let ending = extension(path.trim_end_matches('/'));
+    matches!(ending, "" | "html") || path.ends_with('/') || ending.starts_with(|first: char| first.is_ascii_digit())
+}
+
+pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&'a str> {
+    let path = &*mention.path;
+    let folder = project.document_folder();
+    let found = if path.starts_with('/') {
+        from_top_of_site(project, path)
+    } else {
+        // A site gives `a/b.md` the address `a/b/`, so its links start one folder further down.
+        let own_address = project.document.and_then(|own| own.rsplit_once('.')).map(|(address, _)| address);
+        let own_address = own_address.filter(|_| path.starts_with("../") && extension(path) != "md");
+        // Editors open a link from the root too, and agents write them so.
+        [Some(folder), own_address, Some("")].into_iter().flatten().find_map(|start| at(project, start, path))
+    };
+    match found {
+        Some(found) => vec![found],
+        // A citation, or a link in a text that is no file, names its file as prose does.
+        None if mention.lines.is_some() || project.document.is_none() || is_source(path) => project.resolve(path),
+        None => Vec::new(),
+    }
+}
+
+/// The page, the file or the folder at a path from a folder.
+fn at<'a>(project: &Project<'a>, folder: &str, path: &str) -> Option<&'a str> {
+    let target = normalized(&join(folder, path.trim_start_matches('/')));
+    let stem = target.trim_end_matches(".html");
+    let mut pages = PAGE_ENDINGS.iter().map(|ending| format!("{stem}{ending}"));
+    let page = if is_page_address(path) || project.listing.listed(&target).is_none() && extension(path) != "md" {
+        pages.find_map(|page| project.listing.listed(page.trim_start_matches('/')))
+    } else {
+        None
+    };
+    page.or_else(|| if target.is_empty() { Some("") } else { project.listing.listed(&target) })
+}
+
+/// The top of a site is some folder above the document. Its addresses may start with a part that is no folder.
+fn from_top_of_site<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
+    let without_first_part = path[1..].split_once('/').map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
+    [Some(path), without_first_part].into_iter().flatten().find_map(|path| {
+        let tops = ancestors(project.document_folder());
+        tops.flat_map(|top| ASSET_FOLDERS.iter().map(move |assets| join(top, assets))).find_map(|top| at(project, &top, path))
+    })
+}
+
+/// A folder other than the document's from which a path leads somewhere, and where it leads.
+pub(super) fn resolve_from_outer_folder<'a>(project: &Project<'a>, path: &str) -> Option<(String, &'a str)> {
+    let from = |folder: &str| Some((folder.to_owned(), at(project, folder, path)?));
+    let by_its_end = || {
+        let found = *project.resolve(path).first()?;
+        Some((found.strip_suffix(path.trim_start_matches(['.', '/']))?.to_owned(), found))
+    };
+    ancestors(project.document_folder()).find_map(from).or_else(by_its_end)
+}
+
+/// Whether the folder that a page would be in has other pages.
+pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> bool {
+    let folder = split(mention.path.trim_end_matches('/')).0;
+    let parent = PathMention { path: if folder.is_empty() { ".".to_owned() } else { format!("{folder}/") }, ..mention.clone() };
+    resolve(project, &parent).iter().any(|found| {
+        let folder = if project.listing.is_folder(found) { found } else { split(found).0 };
+        project.listing.children(folder).next().is_some()
+    })
+}
+
+/// Whether a site may serve an address that no file has: front matter or settings declare it, or a file's name has a
+/// number or a date before it.
+pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+    const MAX_FILES: usize = 3000;
+    const SETTINGS: &[&str] =
+        &["_redirects", "netlify.", "vercel.", "mkdocs.", "book.", "hugo.", "config.", "_config.", "docusaurus.", "redirects.", "docs.json"];
+    let name = mention.name().trim_end_matches(".html").to_lowercase();
+    let top = project.document.and_then(|own| own.split_once('/')).map_or("", |(top, _)| top);
+    let is_page = |path: &&str| matches!(extension(path), "md" | "mdx");
+    let is_settings = |path: &&str| SETTINGS.iter().any(|start| split(path).1.starts_with(start));
+    let has_name = |path: &str| {
+        let stem = split(path).1.split('.').next().unwrap_or_default().to_lowercase();
+        stem != name && stem.strip_suffix(&name).is_some_and(|start| !start.contains(char::is_alphabetic))
+    };
+    let at_root = project.listing.children("").filter(is_settings);
+    let in_site = project.listing.below(top).filter(|path| is_page(path) || is_settings(path));
+    let paths: Vec<&str> = at_root.chain(in_site).take(MAX_FILES).collect();
+    if paths.iter().any(|path| has_name(path)) {
+        return Ok(true);
+    }
+    // All are asked for before any is missed, so that one more round is enough.
+    let opened: Vec<_> = paths.iter().map(|path| project.open(path)).collect();
+    for file in opened {
+        let Some(file) = file? else { continue };
+        let declarations =
+            if is_page(&file.path) { front_matter(&file.text).map_or("", |(yaml, _)| &file.text[yaml]) } else { &file.text };
+        if declarations.split(|mark: char| !mark.is_alphanumeric() && !"-_".contains(mark)).any(|word| word == name) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,183 @@
+//! Holds statements against the project's files.
+//!
+//! The rules that hold for every kind of claim are here: what is not asserted is never confirmed or refuted, and a
+//! document about another project or another time is not held against this one.
+
+mod anchors;
+mod citations;
+mod contents;
+mod counts;
+mod denials;
+mod evidence;
+mod fixes;
+mod inputs;
+mod lengths;
+mod links;
+mod members;
+mod names;
+mod neighbours;
+mod outcome;
+mod outside;
+mod paths;
+mod places;
+mod project;
+mod search;
+mod signatures;
+mod unknown_names;
+mod values;
+
+use std::collections::HashSet;
+
+pub(super) use outcome::Outcome;
+pub(crate) use project::Contents;
+pub(super) use project::Project;
+
+use self::anchors::AnchorCache;
+use self::names::Catalog;
+use self::neighbours::Neighbours;
+use self::outcome::Checked;
+use self::search::Search;
+use super::details::ClaimKind;
+use super::document::Document;
+use super::extract::{Extracted, Genre};
+use super::mention::Role;
+use super::statement::{Assertion, Statement, Subject, Wording};
+use super::{Occasion, ReasonCode};
+use crate::util::sort::Sort;
+
+pub(super) struct Verified<'a> {
+    pub statement: &'a Statement,
+    pub kind: ClaimKind,
+    pub outcome: Outcome<'a>,
+}
+
+/// All that a statement is held against.
+struct Verifier<'a> {
+    project: &'a Project<'a>,
+    document: &'a Document<'a>,
+    extracted: &'a Extracted,
+    occasion: Occasion,
+    search: Search<'a>,
+    catalog: Catalog<'a>,
+    neighbours: Neighbours<'a>,
+    anchors: AnchorCache<'a>,
+}
+
+/// The claims that the statements make, in the order of the document.
+pub(super) fn verify<'a>(
+    document: &'a Document<'a>,
+    extracted: &'a Extracted,
+    project: &'a Project<'a>,
+    occasion: Occasion,
+) -> Vec<Verified<'a>> {
+    let verifier = Verifier {
+        project,
+        document,
+        extracted,
+        occasion,
+        search: Search::new(project, document),
+        catalog: Catalog::new(project),
+        neighbours: Neighbours::of(project, document, extracted),
+        anchors: AnchorCache::default(),
+    };
+    let mut claims = Vec::new();
+    // The mentions that an earlier reading has spoken for.
+    let mut spoken_for: HashSet<usize> = HashSet::new();
+    for statement in &extracted.statements {
+        if statement.mentions.first().is_some_and(|subject| spoken_for.contains(subject)) {
+            continue;
+        }
+        let Some(outcome) = verifier.outcome_of(statement) else { continue };
+        match (&outcome, &statement.assertion) {
+            // A constant whose value is unknown can still be looked for where it is cited.
+            (Outcome::Unchecked(_), Assertion::Value(_)) => {}
+            // If nothing is settled about what is in a file, the file is still a claim of its own.
+            (Outcome::Unchecked(_), _) => spoken_for.extend(statement.mentions.first()),
+            _ => spoken_for.extend(&statement.mentions),
+        }
+        claims.push(Verified { statement, kind: kind_of(statement, project), outcome });
+    }
+    claims.order_by_key(|claim| claim.statement.span.start);
+    fixes::reconcile_shared_lines(&mut claims);
+    claims
+}
+
+impl<'a> Verifier<'a> {
+    fn outcome_of(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
+        let checked = match self.reason_not_to_check(statement) {
+            Some(reason) => self.is_claim(statement).map(|is_claim| is_claim.then_some(Outcome::Unchecked(reason))),
+            None if statement.wording == Wording::Denied => denials::verify(self, statement),
+            None => self.check(statement),
+        };
+        let outcome = checked.unwrap_or(Some(Outcome::Unchecked(ReasonCode::FileNotRead)))?;
+        Some(if statement.wording == Wording::Guessed { outcome.excused(ReasonCode::Guess) } else { outcome })
+    }
+
+    fn check(&self, statement: &'a Statement) -> Checked<'a> {
+        match &statement.assertion {
+            Assertion::Path(claim) => paths::verify(self, statement, claim),
+            // "Line 3" in a guide is of its example.
+            Assertion::Lines(_) if self.extracted.genre != Genre::Internal => Ok(None),
+            Assertion::Lines(place) => places::verify_lines(self, place),
+            Assertion::Anchor(claim) => anchors::verify(self, claim),
+            Assertion::Content(claim) => contents::verify(self, statement, claim),
+            Assertion::Symbol(symbol) => members::verify(self, statement, &symbol.value),
+            Assertion::Value(claim) => values::verify(self, claim),
+            Assertion::Length(claim) => lengths::verify(self, claim),
+            Assertion::Count(claim) => Ok(counts::verify(self, claim)),
+            Assertion::Name(claim) => Ok(names::verify(self, claim)),
+            Assertion::Input(claim) => inputs::verify(self.project, claim.as_ref()),
+        }
+    }
+
+    /// Why a statement says nothing of this project as it is now. It is then not confirmed either, even if true.
+    fn reason_not_to_check(&self, statement: &Statement) -> Option<ReasonCode> {
+        // A reader follows a link today, however old the text around it is.
+        let is_link = match &statement.assertion {
+            Assertion::Path(claim) => claim.mention.role == Role::Link,
+            assertion => matches!(assertion, Assertion::Anchor(_)),
+        };
+        match (statement.wording, self.extracted.genre) {
+            (Wording::Proposed, _) => Some(match statement.assertion {
+                Assertion::Value(_) => ReasonCode::WantedValue,
+                Assertion::Length(_) => ReasonCode::WantedSize,
+                Assertion::Count(_) => ReasonCode::WantedCount,
+                _ => ReasonCode::Planned,
+            }),
+            (Wording::Example, _) => Some(ReasonCode::Example),
+            (Wording::Dismissed, _) => Some(ReasonCode::SaidAbsent),
+            (_, Genre::Fixture) => Some(ReasonCode::TestData),
+            (_, Genre::History) if !is_link => Some(ReasonCode::Changelog),
+            _ if self.neighbours.is_other_project => Some(ReasonCode::OtherProject),
+            _ => None,
+        }
+    }
+
+    /// Whether a statement that is not checked is worth listing, and is not just words that look like a claim.
+    fn is_claim(&self, statement: &'a Statement) -> Result<bool, outcome::Unread> {
+        Ok(match &statement.assertion {
+            Assertion::Path(claim) => paths::is_path(self.project, claim),
+            Assertion::Symbol(symbol) => symbol.value.is_scoped,
+            Assertion::Value(claim) => claim.constant.value.is_constant(),
+            Assertion::Length(_) | Assertion::Count(_) | Assertion::Name(_) => self.check(statement)?.is_some(),
+            _ => true,
+        })
+    }
+}
+
+fn kind_of(statement: &Statement, project: &Project) -> ClaimKind {
+    match &statement.assertion {
+        Assertion::Path(claim) if claim.mention.lines.is_some() && !paths::find(project, claim).is_empty() => ClaimKind::Line,
+        Assertion::Path(_) => ClaimKind::Path,
+        Assertion::Lines(_) => ClaimKind::Line,
+        Assertion::Anchor(_) => ClaimKind::Anchor,
+        Assertion::Content(claim) if matches!(claim.subject.value, Subject::Quotation(_)) => ClaimKind::Quotation,
+        Assertion::Content(claim) if claim.place.lines.is_some() => ClaimKind::Citation,
+        Assertion::Content(_) | Assertion::Symbol(_) => ClaimKind::Symbol,
+        Assertion::Value(_) => ClaimKind::Value,
+        Assertion::Length(_) => ClaimKind::Length,
+        Assertion::Count(_) => ClaimKind::Count,
+        Assertion::Name(_) => ClaimKind::Name,
+        Assertion::Input(_) => ClaimKind::Input,
+    }
+}

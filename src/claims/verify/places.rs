@@ -1,0 +1,80 @@
+//! The files of a place, and whether they have its lines.
+
+use std::rc::Rc;
+
+use super::outcome::{Checked, Fault, Outcome, Unread};
+use super::project::OpenFile;
+use super::{Verifier, paths};
+use crate::claims::ReasonCode;
+use crate::claims::mention::PathMention;
+use crate::claims::statement::Place;
+use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines};
+use crate::workspace::MAX_MATCHES;
+
+pub(super) enum PlaceFiles<'a> {
+    /// None of them is there, which is for the claims about their paths to report.
+    Missing,
+    /// It names a file that is not checked, or too many files.
+    Unreadable,
+    Open {
+        files: Vec<OpenFile<'a>>,
+        /// No file that may be meant is missing. Only then can a claim be false of all.
+        is_complete: bool,
+    },
+}
+
+/// Without lines, a folder stands for the files in it.
+pub(super) fn open<'a>(verifier: &Verifier<'a>, place: &Place) -> Result<PlaceFiles<'a>, Unread> {
+    let project = verifier.project;
+    let mut found = Vec::new();
+    let mut is_complete = true;
+    for mention in &place.files {
+        let paths = paths::resolve(project, mention);
+        is_complete &= !paths.is_empty();
+        for path in paths {
+            if place.lines.is_none() && project.listing.is_folder(path) {
+                found.extend(project.listing.below(path).take(MAX_MATCHES + 1));
+            } else if !found.contains(&path) {
+                found.push(path);
+            }
+        }
+    }
+    if found.is_empty() {
+        return Ok(PlaceFiles::Missing);
+    }
+    let Some(files) = project.open_all(&found)? else { return Ok(PlaceFiles::Unreadable) };
+    if let Some(lines) = &place.lines {
+        let start = lines.written.first().map_or(place.files[0].span.start, |written| written.span.start);
+        project.note_cited(start, &files, &lines.ranges);
+    }
+    Ok(PlaceFiles::Open { files, is_complete })
+}
+
+/// The further files that are named near a place, as far as they can be read.
+pub(super) fn open_others<'a>(verifier: &Verifier<'a>, others: &[Rc<PathMention>]) -> Result<Vec<OpenFile<'a>>, Unread> {
+    let project = verifier.project;
+    let opened: Vec<_> = others.iter().map(|mention| project.open_all(&paths::resolve(project, mention))).collect();
+    Ok(opened.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().flatten().collect())
+}
+
+/// The claim that the lines lie in the file. It says nothing of what is on them.
+pub(super) fn verify_lines<'a>(verifier: &Verifier<'a>, place: &Place) -> Checked<'a> {
+    let Some(lines) = &place.lines else { return Ok(None) };
+    let (files, is_complete) = match open(verifier, place)? {
+        PlaceFiles::Missing if place.files.is_empty() => return Ok(Some(Outcome::Unchecked(ReasonCode::NoFileNamed))),
+        PlaceFiles::Missing => return Ok(Some(Outcome::Unchecked(ReasonCode::FileUnclear))),
+        PlaceFiles::Unreadable => return Ok(Some(Outcome::Unchecked(ReasonCode::NotOneFile))),
+        PlaceFiles::Open { files, is_complete } => (files, is_complete),
+    };
+    let of_file = |file: &OpenFile<'a>| out_of_range(file, &lines.ranges).map_or(Outcome::Confirmed(Some(file.path)), Outcome::Refuted);
+    let Some(outcome) = Outcome::best(files.iter().map(of_file)) else { return Ok(None) };
+    if outcome.is_confirmed() {
+        return Ok(Some(outcome));
+    }
+    let fits_another = open_others(verifier, &place.other_files)?.iter().any(|file| out_of_range(file, &lines.ranges).is_none());
+    Ok(Some(if fits_another || !is_complete { Outcome::Unchecked(ReasonCode::FileUnclear) } else { outcome }))
+}
+
+pub(super) fn out_of_range(file: &CodeFile, cited: &[Lines]) -> Option<Fault> {
+    Some(Fault::of(&LINE_OUT_OF_RANGE, file.out_of_range(cited)?))
+}

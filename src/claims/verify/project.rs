@@ -1,0 +1,228 @@
+//! The project's files, read no further than the claims need.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use sha2::{Digest, Sha256};
+
+use super::outcome::Unread;
+use crate::code::{CodeFile, Lines, extension};
+use crate::report::Collector;
+use crate::util::digest::hex;
+use crate::workspace::settings::Settings;
+use crate::workspace::{File, IgnoreRules, MAX_MATCHES, ProjectFiles, Workspace, candidates, join, split};
+
+pub(super) type OpenFile<'a> = Rc<CodeFile<'a>>;
+
+pub(in crate::claims) struct Project<'a> {
+    pub(super) listing: &'a Workspace,
+    files: &'a dyn Contents,
+    pub(super) settings: &'a Settings,
+    /// The document's path from the root, if it is in the project.
+    pub(super) document: Option<&'a str>,
+    unread: RefCell<Vec<&'a str>>,
+    /// What a claim is about and the host will not give, with the cause.
+    refused: RefCell<BTreeMap<&'a str, &'a str>>,
+    /// The lines that the document cites, by where it does so.
+    cited: RefCell<BTreeMap<usize, Vec<(OpenFile<'a>, Lines)>>>,
+    opened: RefCell<HashMap<&'a str, OpenFile<'a>>>,
+    ignore_rules: RefCell<HashMap<&'a str, Rc<IgnoreRules>>>,
+    extensions: OnceCell<HashSet<&'a str>>,
+}
+
+/// What the listing does not have: the content of files, and their past.
+pub(crate) trait Contents {
+    fn read(&self, path: &str) -> &File;
+    fn once_had(&self, path: &str) -> bool;
+}
+
+impl Contents for ProjectFiles<'_> {
+    fn read(&self, path: &str) -> &File {
+        self.read_listed(path)
+    }
+
+    fn once_had(&self, path: &str) -> bool {
+        ProjectFiles::once_had(self, path)
+    }
+}
+
+impl<'a> Project<'a> {
+    pub(in crate::claims) fn new(
+        listing: &'a Workspace,
+        files: &'a dyn Contents,
+        settings: &'a Settings,
+        document: Option<&'a str>,
+    ) -> Self {
+        Self {
+            listing,
+            files,
+            settings,
+            document,
+            unread: RefCell::default(),
+            refused: RefCell::default(),
+            cited: RefCell::default(),
+            opened: RefCell::default(),
+            ignore_rules: RefCell::default(),
+            extensions: OnceCell::new(),
+        }
+    }
+
+    /// The folder that the document is in. That of a text which is no file is the root.
+    pub(super) fn document_folder(&self) -> &'a str {
+        split(self.document.unwrap_or_default()).0
+    }
+
+    /// A path as it is written, but from the root if it is an absolute one into the project.
+    fn relative(&self, written: &str) -> String {
+        self.listing.below_root(written).map_or_else(|| written.to_owned(), |rest| format!("./{rest}"))
+    }
+
+    pub(super) fn is_absolute_into_project(&self, written: &str) -> bool {
+        self.listing.below_root(written).is_some()
+    }
+
+    /// What a path is from the root and from the document's folder.
+    pub(super) fn candidates(&self, written: &str) -> Vec<String> {
+        let paths = candidates(&self.relative(written), self.document);
+        paths.iter().map(|path| self.listing.follow_links(path).into_owned()).collect()
+    }
+
+    /// The files and folders that a path stands for. Of `src/.../db.ts`, the end must do.
+    pub(super) fn resolve(&self, written: &str) -> Vec<&'a str> {
+        let end = written.rsplit_once("/.../").map_or(written, |(_, end)| end);
+        self.listing.resolve(&self.relative(end), self.document)
+    }
+
+    /// The folders that the last part of a path would be in.
+    pub(super) fn folders_of(&self, written: &str) -> Vec<&'a str> {
+        let folder = split(written.trim_end_matches('/')).0;
+        let mut folders = self.resolve(folder.trim_end_matches("/..."));
+        folders.retain(|folder| self.listing.is_folder(folder));
+        folders
+    }
+
+    /// Whether the path starts in a folder at the top or beside the document.
+    pub(super) fn is_rooted(&self, written: &str) -> bool {
+        let path = self.relative(written);
+        let path = path.trim_start_matches(['@', '/']).trim_start_matches("./").trim_end_matches('/');
+        let Some((first, _)) = path.split_once('/') else { return false };
+        first == ".." || self.candidates(first).iter().any(|folder| self.listing.is_folder(folder))
+    }
+
+    pub(super) fn once_had(&self, written: &str) -> bool {
+        self.candidates(written).iter().any(|path| self.files.once_had(path))
+    }
+
+    pub(super) fn has_extension(&self, wanted: &str) -> bool {
+        self.extensions.get_or_init(|| self.listing.paths().map(extension).collect()).contains(wanted)
+    }
+
+    /// The content of the files among some paths. None if there is none, if one is not checked, or if they are too many.
+    pub(super) fn open_all(&self, paths: &[&'a str]) -> Result<Option<Vec<OpenFile<'a>>>, Unread> {
+        if paths.len() > MAX_MATCHES {
+            return Ok(None);
+        }
+        // All are asked for before any is missed, so that one more round is enough.
+        let opened: Vec<_> = paths.iter().map(|path| self.open(path)).collect();
+        let mut files = Vec::new();
+        for (file, path) in opened.into_iter().zip(paths) {
+            match file? {
+                Some(file) => files.push(file),
+                None if self.listing.is_folder(path) => {}
+                None => return self.require(path).map(|()| None),
+            }
+        }
+        Ok(if files.is_empty() { None } else { Some(files) })
+    }
+
+    pub(super) fn open(&self, path: &'a str) -> Result<Option<OpenFile<'a>>, Unread> {
+        if let Some(file) = self.opened.borrow().get(path) {
+            return Ok(Some(file.clone()));
+        }
+        let Some(bytes) = self.bytes(path)? else { return Ok(None) };
+        let file = Rc::new(CodeFile::new(path, bytes));
+        self.opened.borrow_mut().insert(path, file.clone());
+        Ok(Some(file))
+    }
+
+    /// The file at a path from the root, which need not exist.
+    pub(super) fn open_if_listed(&self, path: &str) -> Result<Option<OpenFile<'a>>, Unread> {
+        self.listing.listed(path).map_or(Ok(None), |path| self.open(path))
+    }
+
+    fn file(&self, path: &str) -> &'a File {
+        match self.listing.get(path) {
+            File::Unread => self.files.read(path),
+            known => known,
+        }
+    }
+
+    /// Rules out `pass` if the host has refused a file or a folder that a claim cannot be judged without.
+    pub(super) fn require(&self, path: &'a str) -> Result<(), Unread> {
+        let File::Refused(cause) = self.file(path) else { return Ok(()) };
+        self.refused.borrow_mut().insert(path, cause);
+        Err(Unread)
+    }
+
+    pub(super) fn bytes(&self, path: &'a str) -> Result<Option<&'a [u8]>, Unread> {
+        match self.file(path) {
+            File::Content(bytes) => Ok(Some(bytes)),
+            File::Unread => {
+                self.unread.borrow_mut().push(path);
+                Err(Unread)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// By the `.gitignore` files of the project, for a path that need not exist.
+    pub(super) fn is_git_ignored(&self, path: &str, is_folder: bool) -> Result<bool, Unread> {
+        // Each with the length of the folder that it is in.
+        let mut rules_above: Vec<(usize, Rc<IgnoreRules>)> = Vec::new();
+        let mut start = 0;
+        for end in path.match_indices('/').map(|(end, _)| end).chain([path.len()]) {
+            if let Some(file) = self.open_if_listed(&join(&path[..start], ".gitignore"))? {
+                let mut parsed = self.ignore_rules.borrow_mut();
+                let rules = parsed.entry(file.path).or_insert_with(|| IgnoreRules::new(&file.text).into());
+                rules_above.push((start, rules.clone()));
+            }
+            let may_be_folder = end < path.len() || is_folder || extension(path).is_empty();
+            let mut innermost_first = rules_above.iter().rev();
+            if innermost_first.find_map(|(from, rules)| rules.ignores(&path[*from..end], may_be_folder)) == Some(true) {
+                return Ok(true);
+            }
+            start = end + 1;
+        }
+        Ok(false)
+    }
+
+    /// Notes lines for the fingerprint. `start` is where the document has them.
+    pub(super) fn note_cited(&self, start: usize, files: &[OpenFile<'a>], ranges: &[Lines]) {
+        let cited = files.iter().flat_map(|file| ranges.iter().map(|lines| (file.clone(), *lines)));
+        self.cited.borrow_mut().entry(start).or_insert_with(|| cited.collect());
+    }
+
+    /// The SHA-256 of a document followed by the lines that it cites. None if some files are unread.
+    pub(in crate::claims) fn fingerprint(&self, text: &str) -> Option<String> {
+        if !self.unread.borrow().is_empty() {
+            return None;
+        }
+        let mut digest = Sha256::new().chain_update(text);
+        for (file, lines) in self.cited.borrow().values().flatten() {
+            for line in file.cited_lines(*lines) {
+                digest.update([line, "\n"].concat());
+            }
+        }
+        Some(hex(&digest.finalize()))
+    }
+
+    pub(in crate::claims) fn report_unread(&self, findings: &mut Collector) {
+        for path in self.unread.borrow().iter() {
+            findings.need(path);
+        }
+        for (path, cause) in self.refused.borrow().iter() {
+            findings.cannot_read(path, cause);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Finds the files that have a name, for a claim that gives no file: first among the likely ones, then among many.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::{HashMap, HashSet};
+
+use memchr::memmem::Finder;
+
+use super::outcome::Unread;
+use super::project::{OpenFile, Project};
+use crate::claims::document::Document;
+use crate::code::{extension, is_source};
+use crate::source::{Source, is_utf16};
+use crate::util::identifier::{is_name_character, names_in};
+use crate::workspace::split;
+
+/// Each step reads more: the files that the document names, those around them, and the rest up to a limit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Named,
+    Near,
+    Wide,
+}
+
+const MAX_NEAR_FILES: usize = 150;
+const MAX_WIDE_FILES: usize = 5000;
+/// A name with more matches than this, such as `index.ts`, does not tell which files the document is about.
+const MAX_MATCHES_OF_NAMED: usize = 3;
+/// Searching for one name is about this many times as fast as going through every word.
+const SEARCHES_BEFORE_INDEX: usize = 20;
+/// Besides source code, these define names that prose writes as symbols: keys, columns and variables.
+const DECLARING_EXTENSIONS: &[&str] = &["sql", "proto", "graphql", "prisma", "toml", "yaml", "yml", "gd", "tf"];
+
+type Contents<'a> = Vec<(&'a str, &'a [u8])>;
+/// For each name, the files that have it.
+type Index<'a> = HashMap<&'a [u8], Vec<&'a str>>;
+
+pub(super) struct Search<'a> {
+    project: &'a Project<'a>,
+    document: &'a Document<'a>,
+    named: OnceCell<Vec<&'a str>>,
+    /// All names that may be asked for, so that each file is gone through once.
+    wanted: OnceCell<HashSet<&'a [u8]>>,
+    /// The files to search, those closest to the named ones first.
+    ranked: OnceCell<Vec<&'a str>>,
+    scopes: [Scope<'a>; 3],
+}
+
+/// The files of one reach.
+#[derive(Default)]
+struct Scope<'a> {
+    /// None if some are unread.
+    contents: OnceCell<Option<Contents<'a>>>,
+    searches: Cell<usize>,
+    index: OnceCell<Index<'a>>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(project: &'a Project<'a>, document: &'a Document<'a>) -> Self {
+        Self { project, document, named: OnceCell::new(), wanted: OnceCell::new(), ranked: OnceCell::new(), scopes: Default::default() }
+    }
+
+    /// The source files that the document names.
+    pub(super) fn named(&self) -> &[&'a str] {
+        self.named.get_or_init(|| {
+            let mentions = self.document.sentences.iter().flat_map(|sentence| (0..sentence.len()).filter_map(|at| sentence.path(at)));
+            let matches = mentions.map(|mention| self.project.resolve(&mention.path));
+            let mut seen = HashSet::new();
+            let files = matches.filter(|paths| paths.len() <= MAX_MATCHES_OF_NAMED).flatten();
+            files.filter(|path| is_source(path) && seen.insert(*path)).collect()
+        })
+    }
+
+    fn wanted(&self) -> &HashSet<&'a [u8]> {
+        self.wanted.get_or_init(|| {
+            let sentences = self.document.sentences.iter();
+            let tokens = sentences.flat_map(|sentence| (0..sentence.len()).filter(|&at| sentence.is_named(at)).map(|at| &sentence.tokens[at]));
+            tokens.flat_map(|token| names_in(&token.text)).map(str::as_bytes).collect()
+        })
+    }
+
+    /// The folders of the files that the document names.
+    pub(super) fn named_folders(&self) -> impl Iterator<Item = &'a str> {
+        let mut seen = HashSet::new();
+        self.named().iter().map(|path| split(path).0).filter(move |folder| seen.insert(*folder))
+    }
+
+    /// Whether the widest search covers every source file.
+    pub(super) fn is_exhaustive(&self) -> bool {
+        self.ranked().len() <= MAX_WIDE_FILES
+    }
+
+    fn ranked(&self) -> &[&'a str] {
+        const HOLDING_CONSTANTS: &[&str] = &["const", "config", "settings", "defaults", "limits", "types"];
+        self.ranked.get_or_init(|| {
+            let folders: HashSet<&str> = self.named_folders().collect();
+            let parents: HashSet<&str> = folders.iter().map(|folder| split(folder).0).collect();
+            let rank_of = |folder: &str| {
+                if folders.contains(folder) {
+                    1
+                } else if parents.contains(folder) || parents.contains(split(folder).0) {
+                    2
+                } else {
+                    3
+                }
+            };
+            let is_searched = |path: &&str| {
+                (is_source(path) || DECLARING_EXTENSIONS.contains(&extension(path))) && !self.project.settings.ignores(path)
+            };
+            let paths: Vec<&str> = self.project.listing.paths().filter(is_searched).collect();
+            let mut by_rank = [const { Vec::new() }; 4];
+            for in_folder in paths.chunk_by(|one, other| split(one).0 == split(other).0) {
+                let rank = rank_of(split(in_folder[0]).0);
+                for path in in_folder {
+                    let holds_constants = HOLDING_CONSTANTS.iter().any(|start| split(path).1.starts_with(start));
+                    by_rank[if holds_constants { rank - 1 } else { rank }].push(*path);
+                }
+            }
+            by_rank.concat()
+        })
+    }
+
+    fn contents(&self, reach: Reach) -> Option<Contents<'a>> {
+        let paths = match reach {
+            Reach::Named => self.named(),
+            Reach::Near => &self.ranked()[..self.ranked().len().min(MAX_NEAR_FILES)],
+            Reach::Wide => &self.ranked()[..self.ranked().len().min(MAX_WIDE_FILES)],
+        };
+        // All are asked for before any is missed, so that one more round is enough.
+        let read = |path: &&'a str| Some((*path, self.project.bytes(path).ok()?.unwrap_or_default()));
+        paths.iter().map(read).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// The files within a reach that may have a name.
+    fn candidates(&self, name: &str, reach: Reach) -> Result<Vec<&'a str>, Unread> {
+        let scope = &self.scopes[reach as usize];
+        let contents = scope.contents.get_or_init(|| self.contents(reach)).as_ref().ok_or(Unread)?;
+        scope.searches.set(scope.searches.get() + 1);
+        if scope.searches.get() > SEARCHES_BEFORE_INDEX && self.wanted().contains(name.as_bytes()) {
+            let index = scope.index.get_or_init(|| index_of(contents, self.wanted()));
+            return Ok(index.get(name.as_bytes()).cloned().unwrap_or_default());
+        }
+        let finder = Finder::new(name);
+        let matching = contents.iter().filter(|(_, bytes)| is_utf16(bytes) || finder.find(bytes).is_some());
+        Ok(matching.map(|(path, _)| *path).collect())
+    }
+
+    /// The files within a reach that have a name, and besides those the ones that are named after it.
+    pub(super) fn files_with(&self, name: &str, reach: Reach) -> Result<Vec<OpenFile<'a>>, Unread> {
+        let mut paths = self.candidates(name, Reach::Named)?;
+        if reach != Reach::Named {
+            paths.extend(self.candidates(name, reach)?);
+        }
+        let snake_case = with_underscores(name);
+        for stem in [name, &snake_case.replace('_', "-"), &snake_case] {
+            paths.extend(self.project.listing.named_like(stem).filter(|path| is_source(path)).take(10));
+        }
+        let mut seen = HashSet::new();
+        paths.retain(|path| seen.insert(*path));
+        let opened: Vec<_> = paths.into_iter().map(|path| self.project.open(path)).collect();
+        let mut files = opened.into_iter().filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
+        files.retain(|file| file.has(name));
+        Ok(files)
+    }
+
+    /// The nearest file that has a name outside its comments.
+    pub(super) fn first_with(&self, name: &str) -> Result<Option<OpenFile<'a>>, Unread> {
+        self.first_where(name, |file| file.uses_in_code(name).next().is_some())
+    }
+
+    fn first_where(&self, name: &str, test: impl Fn(&OpenFile) -> bool) -> Result<Option<OpenFile<'a>>, Unread> {
+        for reach in [Reach::Named, Reach::Near, Reach::Wide] {
+            for path in self.candidates(name, reach)? {
+                if let Some(file) = self.project.open(path)?.filter(&test) {
+                    return Ok(Some(file));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether it is certain that no source file has a name, and that no file is called so.
+    pub(super) fn is_nowhere(&self, name: &str) -> Result<bool, Unread> {
+        if self.project.listing.named_like(name).next().is_some() || !self.is_exhaustive() {
+            return Ok(false);
+        }
+        Ok(self.first_where(name, |file| file.has(name))?.is_none())
+    }
+}
+
+/// `Job_Queue` for `JobQueue`. File names are compared in any letter case.
+fn with_underscores(name: &str) -> String {
+    let mut spelt = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && !spelt.is_empty() {
+            spelt.push('_');
+        }
+        spelt.push(letter);
+    }
+    spelt
+}
+
+fn index_of<'a>(contents: &Contents<'a>, wanted: &HashSet<&'a [u8]>) -> Index<'a> {
+    // Hashing every word would be slow. Most can be passed over by their first and last bytes and their length.
+    let slot = |word: &[u8]| (usize::from(word[0]) << 5 ^ usize::from(word[word.len() - 1])) % 4096;
+    let length_bit = |word: &[u8]| 1_u32 << (word.len() % 32);
+    let mut wanted_lengths = [0; 4096];
+    for name in wanted {
+        wanted_lengths[slot(name)] |= length_bit(name);
+    }
+    let is_in_name: [bool; 256] = std::array::from_fn(|byte| is_name_character(char::from(byte as u8)));
+    let mut index = Index::new();
+    for &(path, bytes) in contents {
+        let decoded = if is_utf16(bytes) { Some(Source::lossy(bytes)) } else { None };
+        let bytes = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
+        for word in bytes.split(|&byte| !is_in_name[usize::from(byte)]) {
+            if !word.is_empty()
+                && wanted_lengths[slot(word)] & length_bit(word) != 0
+                && let Some(name) = wanted.get(word)
+            {
+                let files = index.entry(name).or_default();
+                if files.last() != Some(&path) {
+                    files.push(path);
+                }
+            }
+        }
+    }
+    index
+}

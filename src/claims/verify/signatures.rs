@@ -1,0 +1,62 @@
+//! Whether a symbol that a file has also has the parameters or the arguments that it is written with.
+
+use super::outcome::{Fault, Outcome};
+use crate::claims::ReasonCode;
+use crate::claims::codes::SIGNATURE_DIFFERS;
+use crate::claims::mention::Symbol;
+use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Parameter, Placement, parameters};
+use crate::util::wording::{quoted, quoted_path};
+
+pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
+    let confirmed = Outcome::Confirmed(Some(file.path));
+    // `open()` and `open(...)` say only that it is a function.
+    let list = symbol.arguments.as_deref().unwrap_or(")");
+    if !symbol.has_parameters() || is_written_so(symbol, file) {
+        return confirmed;
+    }
+    let Some(given) = parameters(list, file.path).filter(|_| !list.contains(['"', '\''])) else {
+        let call = format!("{}({list}", symbol.name);
+        let message = format!("{} has {}, but not {}", quoted_path(file.path), quoted(&symbol.name), quoted(&call));
+        return Outcome::Warning(Fault::new(&CITATION_NOT_FOUND, message, "Copy it from the file.").with("path", file.path));
+    };
+    let signatures = file.signatures(&symbol.name);
+    let known = || signatures.iter().filter_map(|(line, real)| Some((*line, real.as_ref()?)));
+    if known().any(|(_, real)| fits(&given, real)) {
+        return confirmed;
+    }
+    // It may be a call with values, or give only the types.
+    let is_value = |given: &Parameter| given.name.starts_with(char::is_uppercase) || matches!(&*given.name, "true" | "false" | "null" | "nil");
+    let are_all_known = known().count() == signatures.len();
+    match known().next() {
+        Some((line, real)) if are_all_known && !given.iter().any(is_value) && !list.contains("...") => {
+            Outcome::Warning(differs(symbol, &given, real, file, line))
+        }
+        _ => Outcome::Unchecked(ReasonCode::ArgumentsDiffer),
+    }
+}
+
+/// Whether the file has the very call or signature.
+pub(super) fn is_written_so(symbol: &Symbol, file: &CodeFile) -> bool {
+    let Some(list) = &symbol.arguments else { return false };
+    let list = list.rfind(')').map_or(&**list, |end| &list[..=end]);
+    matches!(file.place_quote(&format!("{}({list}", symbol.name), &[Lines::ALL]), Placement::There)
+}
+
+/// Optional parameters may be left out.
+fn fits(given: &[Parameter], real: &[Parameter]) -> bool {
+    let mut rest = given.iter().peekable();
+    for parameter in real {
+        let is_given = rest.next_if(|given| given.name.trim_start_matches('_') == parameter.name.trim_start_matches('_')).is_some();
+        if !is_given && !parameter.is_optional {
+            return false;
+        }
+    }
+    rest.next().is_none()
+}
+
+fn differs(symbol: &Symbol, given: &[Parameter], real: &[Parameter], file: &CodeFile, line: usize) -> Fault {
+    let names = |all: &[Parameter]| quoted(&format!("({})", all.iter().map(|parameter| &*parameter.name).collect::<Vec<_>>().join(", ")));
+    let message = format!("{} is given with {}, but takes {}", quoted(&symbol.name), names(given), names(real));
+    let help = format!("It is defined at {}.", quoted_path(&format!("{}:{line}", file.path)));
+    Fault::new(&SIGNATURE_DIFFERS, message, help).with("path", file.path).with("line", line)
+}
