@@ -4,6 +4,12 @@ pub(crate) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
 }
 
+/// Whether a name is written as `open_pool`, `openPool` or `OpenPool` are.
+pub(crate) fn has_several_words(name: &str) -> bool {
+    let has_inner_capital = name.chars().skip(1).any(char::is_uppercase);
+    name.trim_matches('_').contains('_') || (has_inner_capital && name.contains(char::is_lowercase))
+}
+
 /// The names, keywords and numbers in a text.
 pub(crate) fn names_in(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|character| !is_name_character(character)).filter(|word| !word.is_empty())

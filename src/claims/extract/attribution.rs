@@ -8,6 +8,7 @@ use crate::claims::document::{Form, Sentence, Site};
 use crate::claims::mention::{Mention, Symbol};
 use crate::claims::reading::Relation;
 use crate::claims::statement::{Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording};
+use crate::util::identifier::has_several_words;
 
 /// What a symbol is called.
 const NOUNS: &[&str] = &[
@@ -72,8 +73,10 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
 /// A member of a type, a function with its parameters, or a name that is no ordinary word can be checked with no file.
 fn can_stand_alone(symbol: &Symbol, form: Form) -> bool {
     let has_parameters = symbol.owners.is_empty() && symbol.has_parameters();
+    // `gD` is a key, and `config.max_size` may be a setting that no code spells so.
+    let is_own_name = symbol.name.len() > 4 && has_several_words(&symbol.name) && (symbol.owners.is_empty() || symbol.arguments.is_some());
     let is_member = symbol.owning_type().is_some_and(|owner| owner.len() > 1);
-    (form == Form::Code || symbol.is_scoped) && (has_parameters || is_member || (symbol.owners.is_empty() && symbol.is_distinctive()))
+    (form == Form::Code || symbol.is_scoped) && (has_parameters || is_member || is_own_name)
 }
 
 fn subject_at(sentence: &Sentence, at: usize) -> Subject {
@@ -135,6 +138,10 @@ fn content(
     if attribution < Attribution::Explicit && place.other_files.is_empty() {
         place.other_files = passage.context.place_at(passage.site(at), None).other_files;
     }
+    // "Add it after `open` (line 40)" cites where the new code goes, which is past the end of `open`.
+    if let Some(lines) = &mut place.lines {
+        lines.is_approximate |= sentence.has_any_before(at, 3, &["after", "before", "below", "above"]);
+    }
     let is_rival = |&&(other, other_tie): &&(usize, Option<Tie>)| {
         other != at && other_tie.is_none_or(|it| Some(it.place) == tie.map(|tie| tie.place) || it.attribution == Attribution::Topic)
     };
@@ -148,7 +155,7 @@ fn content(
 }
 
 fn is_place(sentence: &Sentence, at: usize) -> bool {
-    sentence.path(at).is_some_and(|path| path.symbol.is_none()) || sentence.has_lines(at)
+    sentence.path(at).is_some_and(|path| path.symbol.is_none() && !path.is_link_to_page()) || sentence.has_lines(at)
 }
 
 /// The clearest tie of a subject. In "`a.ts` calls `open` in `b.ts`" both are explicit, and the later file has it.
@@ -242,7 +249,7 @@ fn tie_to_place_before(site: Site) -> Option<Tie> {
     let gap = Gap::between(sentence, place, subject)?;
     let has_lines = sentence.has_lines(place);
     let other_words = gap.count_other_than(&[NOUNS, MARKS, HAVING, SHOWING, FILLING, DEFINING, USING]);
-    if other_words > MAX_OTHER_WORDS {
+    if other_words > MAX_OTHER_WORDS || gap.has(&["and", "or", "but", "then", "to"]) {
         return None;
     }
     let opens_with_place =

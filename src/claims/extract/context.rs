@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use crate::claims::document::{Block, BlockKind, Document, Sentence, Site};
-use crate::claims::mention::{LineMention, PathMention, Role, Shape};
+use crate::claims::mention::{LineMention, PathMention, Shape};
 use crate::claims::statement::Place;
 use crate::code::extension;
 
@@ -140,8 +140,7 @@ fn is_labelled_as_file(sentence: &Sentence) -> bool {
 pub(super) fn file_at<'s>(sentence: &'s Sentence, at: usize) -> Option<&'s Rc<PathMention>> {
     sentence.path(at).filter(|mention| {
         let is_file = !extension(&mention.path).is_empty() || mention.lines.is_some();
-        let is_page = mention.role == Role::Link && mention.lines.is_none() && extension(&mention.path) == "md";
-        is_file && !is_page && (mention.shape > Shape::Doubtful || mention.path.contains('/'))
+        is_file && !mention.is_link_to_page() && (mention.shape > Shape::Doubtful || mention.path.contains('/'))
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::code_blocks::is_proposed;
 use super::wording::wording_at;
-use crate::claims::document::{Document, Site};
+use crate::claims::document::{Document, LabelKind, Sentence, Site};
 use crate::claims::statement::{Assertion, Statement, Wording};
 use crate::code::extension;
 use crate::limits::MAX_NESTING;
@@ -22,13 +22,17 @@ pub(in crate::claims) struct Exemptions {
     planned_names: HashSet<String>,
     /// The last part of each web address. A file of that name is in another project.
     linked_names: HashSet<String>,
-    /// The starts of the sections that speak of creating something.
+    /// The starts of the sections that speak of creating something, or have tasks that are still open.
     creating_sections: HashSet<usize>,
 }
 
 /// A path as other mentions of it are compared.
 fn plain(path: &str) -> String {
     join("", path.trim_start_matches(['@', '/']))
+}
+
+fn may_create(sentence: &Sentence) -> bool {
+    sentence.has_any(&["create", "creates", "new"]) || sentence.labels.iter().any(|label| label.kind == LabelKind::OpenTask)
 }
 
 impl Exemptions {
@@ -53,7 +57,7 @@ impl Exemptions {
             }
         }
         for block in &document.blocks {
-            if document.sentences[block.sentences.clone()].iter().any(|sentence| sentence.has_any(&["create", "creates", "new"])) {
+            if document.sentences[block.sentences.clone()].iter().any(may_create) {
                 exemptions.creating_sections.insert(block.surroundings.section);
             }
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Passage;
 use super::attribution::place_at;
-use super::context::{Context, file_at};
+use super::context::Context;
 use crate::claims::document::{Document, Sentence, Surroundings};
 use crate::claims::reading::Relation;
 use crate::claims::statement::{Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording};
@@ -45,7 +45,7 @@ fn quoted_at(source: &str, span: Range<usize>, place: Place, attribution: Attrib
 fn source_before(sentence: &Sentence, opening: usize) -> Option<(usize, Attribution)> {
     let place = sentence.skip_back(opening, &[FILLING, SAYING].concat())?;
     let is_cited = sentence.has_lines(place);
-    if !is_cited && file_at(sentence, place).is_none() && sentence.path(place).is_none_or(|path| !path.path.ends_with(".md")) {
+    if !is_cited && sentence.path(place).is_none_or(|path| !path.name().contains('.')) {
         return None;
     }
     let is_according_to = sentence.has_any_before(place, 2, &["according", "per", "quoting"]);

@@ -42,7 +42,7 @@ pub(in crate::claims) fn parse_ranges(text: &str) -> Option<Vec<Lines>> {
 
 /// For each range in a text, the digits of its first line, and of its last if that is given.
 pub(super) fn split_ranges(text: &str) -> Option<Vec<(&str, Option<&str>)>> {
-    text.split(',').map(split_range).collect()
+    text.split([',', '/']).map(split_range).collect()
 }
 
 fn split_range(text: &str) -> Option<(&str, Option<&str>)> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::path_shape::{Shape, shape_of, shape_of_link};
 use super::{LineMention, Symbol, Syntax, Written};
-use crate::code::is_source;
+use crate::code::{extension, is_source};
 
 #[derive(Clone)]
 pub(in crate::claims) struct PathMention {
@@ -59,6 +59,10 @@ impl PathMention {
             _ => Role::Code,
         };
         let Parts { path, rest, place } = split_place(text, written.syntax);
+        // PHP writes a namespace with backslashes: `App\Models\User`.
+        if path.contains('\\') && path.starts_with(char::is_uppercase) && !path.contains(['.', ':']) {
+            return None;
+        }
         let path = if role == Role::Link { percent_decoded(path) } else { path.to_owned() }.replace('\\', "/");
         // After `#`, lines need an `L`. A number alone is that of an issue or a heading.
         let may_be_lines = !rest.contains('#') || place.starts_with('L');
@@ -106,6 +110,11 @@ impl PathMention {
         if !self.path.contains(' ') {
             self.shape = Shape::Path;
         }
+    }
+
+    /// The text of such a link says what the page is about, and not what is written on it.
+    pub(in crate::claims) fn is_link_to_page(&self) -> bool {
+        self.role == Role::Link && self.lines.is_none() && matches!(extension(&self.path), "" | "md" | "mdx" | "html")
     }
 
     /// Its last part.

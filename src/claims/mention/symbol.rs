@@ -1,6 +1,6 @@
 //! A name from source code: `open`, `open(path)`, `Db::open`, `db.open()`, `pub fn open(path: &str) -> Db`.
 
-use crate::util::identifier::is_name_character;
+use crate::util::identifier::{has_several_words, is_name_character};
 
 const KEYWORDS: &[&str] = &[
     "pub", "pub(crate)", "export", "async", "fn", "def", "function", "func", "fun", "class", "struct", "enum",
@@ -39,7 +39,9 @@ impl Symbol {
         let mut names: Vec<&str> =
             chain.trim_start_matches('.').split("::").flat_map(|part| part.split(['.', '#'])).collect();
         let is_name = |part: &&str| part.starts_with(|first: char| !first.is_ascii_digit()) && !part.contains(':');
-        if !names.iter().all(is_name) || (!tail.is_empty() && arguments.is_none()) {
+        // `.open()` is a method, and `.prettierrc` a file.
+        let needs_call = !tail.is_empty() || chain.starts_with('.');
+        if !names.iter().all(is_name) || (needs_call && arguments.is_none()) {
             return None;
         }
         Some(Self {
@@ -64,8 +66,7 @@ impl Symbol {
 
     /// Whether the name is made of several words or is called. A single word, such as `open`, is in many files by chance.
     pub(in crate::claims) fn is_distinctive(&self) -> bool {
-        let has_inner_capital = self.name.get(1..).is_some_and(|rest| rest.contains(char::is_uppercase));
-        self.looks_like_code() || (has_inner_capital && self.name.contains(char::is_lowercase))
+        self.looks_like_code() || has_several_words(&self.name)
     }
 
     /// Whether it is written with something between its brackets.

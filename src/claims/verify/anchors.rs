@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use super::outcome::{Checked, Fault, Outcome};
+use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::{Verifier, paths};
 use crate::claims::ReasonCode;
 use crate::claims::codes::ANCHOR_NOT_FOUND;
@@ -61,7 +61,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
     Ok(Some(Outcome::Refuted(Fault::new(&ANCHOR_NOT_FOUND, message, help).with("path", path).with("near", Vec::from_iter(near)))))
 }
 
-fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Option<Rc<Anchors>>, super::outcome::Unread> {
+fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Option<Rc<Anchors>>, Unread> {
     if let Some(known) = verifier.anchors.borrow().get(&page) {
         return Ok(Some(known.clone()));
     }

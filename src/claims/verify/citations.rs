@@ -57,8 +57,7 @@ pub(super) fn verify<'a>(
         return Ok(Some(outcome));
     }
     // Lines with no file of their own may be of another file nearby.
-    let has_own_file = claim.place.files.iter().all(|file| file.lines.as_ref().is_some_and(|own| own.ranges == lines.ranges));
-    if !has_own_file {
+    if !has_own_file(claim, lines) {
         let others = places::open_others(verifier, &claim.place.other_files)?;
         if let Some(other) = others.iter().find(|file| is_there(&claim.subject.value, file, lines)) {
             return Ok(Some(Outcome::Confirmed(Some(other.path))));
@@ -66,6 +65,11 @@ pub(super) fn verify<'a>(
     }
     let was_found_elsewhere_in_file = matches!(&outcome, Outcome::Refuted(fault) if fault.finding.evidence.contains_key("line"));
     Ok(if is_open_for_some_file && !was_found_elsewhere_in_file { None } else { Some(outcome) })
+}
+
+/// Whether the lines are written with their file, and do not have it from the context.
+fn has_own_file(claim: &ContentClaim, lines: &LineMention) -> bool {
+    claim.place.files.iter().all(|file| file.lines.as_ref().is_some_and(|own| own.ranges == lines.ranges))
 }
 
 fn is_there(subject: &Subject, file: &CodeFile, lines: &LineMention) -> bool {
@@ -96,9 +100,18 @@ fn symbol_placement(symbol: &Symbol, file: &CodeFile, ranges: &[Lines]) -> Place
         definitions.iter().any(|&line| ranges.iter().any(|cited| cited.first == line as u64))
     };
     match file.place_symbol(&symbol.name, ranges) {
-        Placement::Moved(_) if is_at_owner() => Placement::There,
+        Placement::Moved(_) if is_at_owner() || is_label_of_block(&symbol.name, file, ranges[0]) => Placement::There,
         placement => placement,
     }
+}
+
+/// Whether the cited lines are in a block that a string names, as in `case 'open':` or `route('open', () => {`.
+fn is_label_of_block(name: &str, file: &CodeFile, cited: Lines) -> bool {
+    let in_strings = file.uses_in_code(name).filter(|(_, before, _)| before.ends_with(['"', '\'']));
+    let Some((line, ..)) = in_strings.take_while(|(line, ..)| (*line as u64) < cited.first).last() else { return false };
+    // The call's first argument may be on a line of its own.
+    let start = if file.line(line - 1).ends_with('(') { line - 1 } else { line };
+    cited.first <= file.extent(start).last as u64
 }
 
 /// Whether a code span is a formula or a description: it has three plain words in a row, or a placeholder.
@@ -187,7 +200,10 @@ impl<'a> Citation<'_, 'a> {
         if is_short && self.statement.wording == Wording::WorkItem {
             return Outcome::Unchecked(ReasonCode::ProposedCode);
         }
-        Outcome::Refuted(self.misplaced(placement))
+        // A quote that starts inside the range and goes on past it leads the reader to the right place.
+        let starts_inside = matches!(&placement, Placement::Moved(real) if self.lines.ranges[0].contains(real.line));
+        let fault = self.misplaced(placement);
+        if starts_inside { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }
     }
 
     fn absent_code(&self, code: &str, placement: Placement) -> Option<Outcome<'a>> {
@@ -195,8 +211,12 @@ impl<'a> Citation<'_, 'a> {
             return None;
         }
         let is_abridged = self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged;
-        let outcome = Outcome::Refuted(self.misplaced(placement));
-        Some(if is_abridged || self.claim.attribution < Attribution::Explicit { outcome.at_most_warning() } else { outcome })
+        // Prose writes `isOpen == true` for `if (isOpen)`.
+        let is_reworded = code.contains("...") || code.ends_with("== true") || code.ends_with("== false");
+        let is_certain = self.claim.attribution == Attribution::Explicit && has_own_file(self.claim, self.lines);
+        let has_unknown_name = names_in(code).any(|name| name.len() > 5 && !self.file.has(name));
+        let fault = self.misplaced(placement);
+        Some(if !is_abridged && !is_reworded && (is_certain || has_unknown_name) { Outcome::Refuted(fault) } else { Outcome::Warning(fault) })
     }
 
     fn absent_block(&self, code: &str, language: &str, placement: Placement) -> Outcome<'a> {
@@ -207,8 +227,13 @@ impl<'a> Citation<'_, 'a> {
         if family(language).is_some() && family(language) != family(extension(self.file.path)) {
             return Outcome::Unchecked(ReasonCode::OtherCode);
         }
+        let has_every_line = matches!(placement, Placement::Nowhere(None));
         let mut fault = self.misplaced(placement);
-        if self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged {
+        // One block for several places is a pattern, and no quote of any of them.
+        if self.lines.ranges.len() > 1 {
+            return Outcome::Warning(fault);
+        }
+        if has_every_line || self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged {
             fault.finding.message = format!("the quoted code leaves out a part of {} without saying so", self.lines.ranges[0]);
             fault.finding.help = "Mark what is left out with `...`.".to_owned();
             return Outcome::Warning(fault);

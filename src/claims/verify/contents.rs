@@ -101,7 +101,7 @@ pub(super) fn if_nowhere<'a>(verifier: &Verifier<'a>, claim: &ContentClaim, symb
     if places::open_others(verifier, &claim.place.other_files)?.iter().any(|file| file.has(&symbol.name)) {
         return Ok(None);
     }
-    let is_beside_place = claim.attribution > Attribution::Topic || claim.place.lines.is_some();
+    let is_beside_place = (claim.attribution > Attribution::Topic || claim.place.lines.is_some()) && files.iter().any(|file| is_source(file.path));
     unknown_names::weigh(verifier, symbol, files, is_beside_place)
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A denial is never confirmed. A misspelt name is not there either, so absence proves nothing about what was meant.
 
-use super::outcome::{Checked, Fault, Outcome};
+use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::places::{self, PlaceFiles};
 use super::{Verifier, paths};
 use crate::claims::ReasonCode;
@@ -38,7 +38,7 @@ fn path_is_there(verifier: &Verifier, claim: &PathClaim) -> Option<Fault> {
     Some(Fault::new(&DENIAL_WRONG, message, HELP).with("path", path))
 }
 
-fn definition_is_there(verifier: &Verifier, claim: &ContentClaim) -> Result<Option<Fault>, super::outcome::Unread> {
+fn definition_is_there(verifier: &Verifier, claim: &ContentClaim) -> Result<Option<Fault>, Unread> {
     let (Subject::Symbol(symbol), Attribution::Explicit) = (&claim.subject.value, claim.attribution) else { return Ok(None) };
     let PlaceFiles::Open { files, .. } = places::open(verifier, &claim.place)? else { return Ok(None) };
     let [file] = &files[..] else { return Ok(None) };

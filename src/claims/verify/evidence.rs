@@ -36,7 +36,7 @@ struct Evidence {
     is_slip: bool,
     /// A file of the very same name is in another folder.
     is_misplaced: bool,
-    /// No other path of the document is missing.
+    /// No other path of the document is missing, or the others do not count.
     is_lone: bool,
 }
 
@@ -53,14 +53,13 @@ pub(super) fn weigh<'g>(
     if !is_followed && let Some(reason) = whose_else(verifier, claim) {
         return Ok(in_text_for_others(verifier, mention, &evidence, reason));
     }
-    // An agent that is working here does not write about another project by chance in a folder of this one.
-    let is_new_text_about_here = verifier.occasion == Occasion::Gate && (evidence.has_folder || mention.is_bare_name());
-    if !is_new_text_about_here && let Some(group) = verifier.neighbours.estranged_group(statement) {
+    if !is_new_text_about_here(verifier, mention) && let Some(group) = verifier.neighbours.estranged_group(statement) {
         return Ok(Judgement::WarningForGroup(group));
     }
+    let is_listed_in_plan = statement.wording == Wording::Neutral && verifier.neighbours.plans_new_files && !evidence.is_lone;
     Ok(if is_followed {
         of_link(verifier, statement, mention)?
-    } else if statement.wording == Wording::WorkItem {
+    } else if statement.wording == Wording::WorkItem || is_listed_in_plan {
         of_work_item(verifier, statement, mention, &evidence)
     } else if mention.is_bare_name() && mention.lines.is_none() {
         of_bare_name(verifier, statement, mention, &evidence)
@@ -75,6 +74,15 @@ pub(super) fn reason_not_to_confirm(verifier: &Verifier, claim: &PathClaim) -> O
     if is_followed || !claim.mention.is_bare_name() { None } else { whose_else(verifier, claim) }
 }
 
+/// An agent that is working here does not name a folder of this project by chance, so its neighbours excuse nothing.
+fn is_new_text_about_here(verifier: &Verifier, mention: &PathMention) -> bool {
+    verifier.occasion == Occasion::Gate && (mention.is_bare_name() || !verifier.project.folders_of(&mention.path).is_empty())
+}
+
+fn is_common(name: &str) -> bool {
+    COMMON_NAMES.contains(&&*name.split('.').next().unwrap_or(name).to_lowercase())
+}
+
 impl Evidence {
     fn of(verifier: &Verifier, mention: &PathMention, near: &[&str]) -> Self {
         let folders = verifier.project.folders_of(&mention.path);
@@ -83,17 +91,18 @@ impl Evidence {
         let is_alike = |other: &str| (is_source(other) && is_source(name)) || extension(other) == extension(name);
         let is_beside = |other: &str| mention.is_bare_name() || folders.contains(&split(other).0);
         // `step2.md` beside `step1.md` is the next in a row, and `a.test.ts` beside `a.ts` its test.
+        let stem_of = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
         let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
         let is_slip_for = |other: &str| {
             let other = split(other).1;
-            let is_close = strsim::osa_distance(other, name) <= 2 || other.split('.').next() == name.split('.').next();
+            let is_close = strsim::osa_distance(other, name) <= 2 || stem_of(other) == stem_of(name);
             is_close && without_digits(other) != without_digits(name) && !other.eq_ignore_ascii_case(name)
         };
         Self {
             has_folder: !folders.is_empty(),
             is_slip: near.iter().any(|other| is_beside(other) && is_alike(other) && is_slip_for(other)),
-            is_misplaced: near.iter().any(|other| split(other).1 == name),
-            is_lone: verifier.neighbours.missing_in_document() == 1,
+            is_misplaced: is_source(name) && !is_common(name) && near.iter().any(|other| split(other).1 == name),
+            is_lone: verifier.neighbours.missing_in_document() == 1 || is_new_text_about_here(verifier, mention),
         }
     }
 }
@@ -115,7 +124,7 @@ fn in_text_for_others<'g>(verifier: &Verifier, mention: &PathMention, evidence: 
     let project = verifier.project;
     if mention.is_bare_name() || !project.is_rooted(&mention.path) {
         Judgement::Unchecked(reason)
-    } else if evidence.has_folder && (reason == ReasonCode::Prompt || evidence.is_slip || project.once_had(&mention.path)) {
+    } else if evidence.has_folder && (reason == ReasonCode::Prompt || (evidence.is_slip && !mention.path.starts_with('.')) || project.once_had(&mention.path)) {
         Judgement::Error
     } else if evidence.has_folder {
         Judgement::Warning
@@ -164,8 +173,11 @@ fn of_bare_name<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMe
     let name = mention.name();
     let stem = name.split('.').next().unwrap_or(name);
     let is_one_word = stem.bytes().all(|byte| byte.is_ascii_lowercase());
-    let is_pointed_to = statement.wording == Wording::Reported || (extension(name) == "md" && (statement.wording == Wording::Presupposed || !is_one_word));
-    if COMMON_NAMES.contains(&&*stem.to_lowercase()) {
+    let is_pointed_to = statement.wording == Wording::Reported || (extension(name) == "md" && statement.wording == Wording::Presupposed);
+    // People say `SUMMARY.md` for `01-SUMMARY.md`.
+    let project = verifier.project;
+    let is_short_form = project.listing.children(project.document_folder()).any(|other| other.ends_with(&format!("-{name}")));
+    if is_common(name) || is_short_form || stem.len() == 1 && !is_source(name) {
         Judgement::Unchecked(ReasonCode::CommonFileName)
     } else if mention.path.ends_with('/') && !evidence.is_slip {
         Judgement::Unchecked(ReasonCode::OtherProject)
@@ -185,7 +197,7 @@ fn of_path_with_folder<'g>(verifier: &Verifier, statement: &Statement, mention: 
         Judgement::Error
     } else if mention.path.ends_with('/') {
         Judgement::Unchecked(ReasonCode::OtherProject)
-    } else if evidence.is_lone || statement.wording == Wording::Reported || project.once_had(&mention.path) {
+    } else if (evidence.is_lone && !is_common(mention.name())) || statement.wording == Wording::Reported || project.once_had(&mention.path) {
         Judgement::Error
     } else {
         Judgement::Warning

@@ -1,11 +1,12 @@
 //! A symbol that is given with no file: a member such as `Color::Teal`, or a function with its parameters.
 
 use super::contents::not_found;
-use super::outcome::{Checked, Outcome};
+use super::outcome::{Checked, Outcome, Unread};
 use super::project::OpenFile;
 use super::search::Reach;
 use super::{Verifier, signatures, unknown_names};
 use crate::claims::ReasonCode;
+use crate::claims::codes::SIGNATURE_DIFFERS;
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
 use crate::claims::statement::{Statement, Wording};
@@ -39,19 +40,20 @@ pub(super) fn is_of_library(symbol: &Symbol) -> bool {
 }
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol: &Symbol) -> Checked<'a> {
+    let is_in_task = statement.wording == Wording::WorkItem;
     let outcome = match symbol.owning_type() {
         Some(owner) => member(verifier, symbol, owner)?,
-        None if statement.wording == Wording::WorkItem => None,
-        None if symbol.has_parameters() => function(verifier, symbol)?,
-        // A guide is full of names from its examples.
-        None if verifier.extracted.genre != Genre::Internal => None,
-        None => unknown_names::verify(verifier, symbol)?,
+        None if verifier.extracted.genre == Genre::Prompt => None,
+        None if !symbol.has_parameters() => return unknown_names::verify(verifier, symbol),
+        // A task gives the parameters that a function is to have.
+        None if is_in_task => None,
+        None => function(verifier, symbol)?,
     };
     let is_planned = verifier.extracted.exemptions.is_planned_name(&symbol.name);
     Ok(outcome.map(|outcome| {
         if is_planned && verifier.extracted.genre == Genre::Internal {
             outcome.excused(ReasonCode::Planned)
-        } else if statement.wording == Wording::WorkItem {
+        } else if is_in_task {
             outcome.at_most_warning()
         } else {
             outcome
@@ -69,7 +71,7 @@ fn function<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
     }
     let defining = files.iter().filter(|file| !file.definitions(&symbol.name).is_empty());
     let outcome = Outcome::best(defining.map(|file| signatures::verify(symbol, file)));
-    Ok(outcome.filter(|outcome| !matches!(outcome, Outcome::Warning(fault) if fault.code.code != "SIGNATURE_DIFFERS")))
+    Ok(outcome.filter(|outcome| !matches!(outcome, Outcome::Warning(fault) if fault.code.code != SIGNATURE_DIFFERS.code)))
 }
 
 fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<'a> {
@@ -96,7 +98,8 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
         }
     }
     // In `Major.Minor.Build.Revision`, that the project has a type `Build` is chance.
-    let is_in_other_scope = || symbol.owners.iter().any(|outer| files.iter().all(|file| !file.has(outer) && !file.path.contains(outer.as_str())));
+    let outer_names = &symbol.owners[..symbol.owners.len() - 1];
+    let is_in_other_scope = || outer_names.len() > 1 || outer_names.iter().any(|outer| definitions.iter().all(|it| !it.file.has(outer) && !it.file.path.contains(outer.as_str())));
     if definitions.is_empty() || is_in_other_scope() {
         return of_unknown_type;
     }
@@ -116,7 +119,7 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
 /// Prose calls a method with any arguments that it likes, so only parameters that differ are a fault.
 fn with_arguments<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     match signatures::verify(symbol, file) {
-        Outcome::Warning(fault) if fault.code.code != "SIGNATURE_DIFFERS" => Outcome::Unchecked(ReasonCode::ArgumentsDiffer),
+        Outcome::Warning(fault) if fault.code.code != SIGNATURE_DIFFERS.code => Outcome::Unchecked(ReasonCode::ArgumentsDiffer),
         outcome => outcome,
     }
 }
@@ -141,7 +144,7 @@ fn has_supertype(definition: &TypeDefinition) -> bool {
 }
 
 /// A member that the project has nowhere can only be inherited from a library. This tells that none is in sight.
-fn has_only_own_supertypes(verifier: &Verifier, symbol: &Symbol, definitions: &[TypeDefinition]) -> Result<bool, super::outcome::Unread> {
+fn has_only_own_supertypes(verifier: &Verifier, symbol: &Symbol, definitions: &[TypeDefinition]) -> Result<bool, Unread> {
     if !verifier.search.is_nowhere(&symbol.name)? {
         return Ok(false);
     }

@@ -130,8 +130,9 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     }
     let known: Vec<&str> = catalog.entries().iter().filter(|entry| entry.kind == kind).map(|entry| entry.name).collect();
     let is_own_plugin = plugin.is_empty() || catalog.entries().iter().any(|entry| entry.path.split('/').any(|part| part == plugin));
-    // The product itself may have commands with a slash, as a chat bot has.
-    let is_in_code = kind == FileKind::Command && !verifier.search.is_nowhere(name).unwrap_or(true) && !name.contains('-');
+    // The product itself may have commands with a slash, as a chat bot has: `command('top')` or `addCommand("top")`.
+    let is_declared = |quote: char| verifier.search.files_containing(&format!("ommand({quote}{name}{quote}"), 1).is_ok_and(|files| !files.is_empty());
+    let is_in_code = kind == FileKind::Command && ['\'', '"'].into_iter().any(is_declared);
     if known.is_empty() || !is_own_plugin || is_in_code || verifier.extracted.genre == Genre::Guide {
         return Some(Outcome::Unchecked(ReasonCode::InstalledName));
     }

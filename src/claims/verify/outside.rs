@@ -102,7 +102,7 @@ fn of_something_else(project: &Project, mention: &PathMention) -> Result<Option<
     }
     // An import such as `../types.js` starts at the file that has it, and may name what that is compiled to.
     let end = path.trim_start_matches("../");
-    let is_import = mention.path.starts_with("./") || end.len() < path.len();
+    let is_import = mention.is_bare_name() || mention.path.starts_with("./") || end.len() < path.len();
     if is_import && end.strip_suffix(".js").is_some_and(|module| !project.resolve(&format!("{module}.ts")).is_empty()) {
         return Ok(Some(ReasonCode::RelativeToOtherFile));
     }

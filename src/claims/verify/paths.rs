@@ -95,7 +95,7 @@ pub(super) fn is_path(project: &Project, claim: &PathClaim) -> bool {
         // A command such as `open docs/a.md` has no folder that is there.
         Shape::Possible if path.contains(' ') => !project.folders_of(path).is_empty(),
         // `src/db.open` is a module and a symbol.
-        Shape::Possible if path.rsplit_once('.').is_some_and(|(module, _)| !as_module(project, module).is_empty()) => {
+        Shape::Possible if path.rsplit_once('.').is_some_and(|(module, _)| !module.ends_with('/') && (!as_module(project, module).is_empty() || !project.resolve(module).is_empty())) => {
             !find(project, claim).is_empty()
         }
         Shape::Possible => project.is_rooted(path) || !find(project, claim).is_empty(),

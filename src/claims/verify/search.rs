@@ -119,7 +119,11 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn contents(&self, reach: Reach) -> Option<Contents<'a>> {
+    fn contents_of(&self, reach: Reach) -> Result<&Contents<'a>, Unread> {
+        self.scopes[reach as usize].contents.get_or_init(|| self.read(reach)).as_ref().ok_or(Unread)
+    }
+
+    fn read(&self, reach: Reach) -> Option<Contents<'a>> {
         let paths = match reach {
             Reach::Named => self.named(),
             Reach::Near => &self.ranked()[..self.ranked().len().min(MAX_NEAR_FILES)],
@@ -133,7 +137,7 @@ impl<'a> Search<'a> {
     /// The files within a reach that may have a name.
     fn candidates(&self, name: &str, reach: Reach) -> Result<Vec<&'a str>, Unread> {
         let scope = &self.scopes[reach as usize];
-        let contents = scope.contents.get_or_init(|| self.contents(reach)).as_ref().ok_or(Unread)?;
+        let contents = self.contents_of(reach)?;
         scope.searches.set(scope.searches.get() + 1);
         if scope.searches.get() > SEARCHES_BEFORE_INDEX && self.wanted().contains(name.as_bytes()) {
             let index = scope.index.get_or_init(|| index_of(contents, self.wanted()));
@@ -176,6 +180,13 @@ impl<'a> Search<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The first few files that have a text, even as a part of a longer name.
+    pub(super) fn files_containing(&self, text: &str, limit: usize) -> Result<Vec<OpenFile<'a>>, Unread> {
+        let finder = Finder::new(text);
+        let matching = self.contents_of(Reach::Wide)?.iter().filter(|(_, bytes)| finder.find(bytes).is_some());
+        matching.take(limit).filter_map(|(path, _)| self.project.open(path).transpose()).collect()
     }
 
     /// Whether it is certain that no source file has a name, and that no file is called so.

@@ -5,15 +5,18 @@
 use super::Verifier;
 use super::contents::not_found;
 use super::members::is_of_library;
-use super::outcome::{Checked, Outcome, Unread};
+use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
 use crate::claims::ReasonCode;
+use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
+use crate::util::identifier::has_several_words;
 use crate::util::wording::{quoted, quoted_path};
 
-/// A shorter name is a few letters away from too many others.
-const MIN_SLIP_LENGTH: usize = 8;
-const MAX_SLIP_DISTANCE: usize = 2;
+/// A shorter name is two letters away from too many others.
+const LONG_NAME: usize = 8;
+/// An ending as short as this is a slip. A longer one may make the name of something new.
+const SHORT_ENDING: usize = 3;
 
 /// A name with no file near it. It is confirmed if some source file has it outside its comments.
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
@@ -33,62 +36,69 @@ pub(super) fn weigh<'a>(verifier: &Verifier<'a>, symbol: &Symbol, files: &[OpenF
     if verifier.extracted.exemptions.is_planned_name(name) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::Planned)));
     }
-    let near = slip_for(verifier, name, files)?;
+    let misspelt = misspelt_name(verifier, name, files)?;
     // Code often turns `max_size` into `maxSize` or `MAX_SIZE` when it runs.
-    if near.as_ref().is_some_and(|near| letters(near) == letters(name)) {
+    if misspelt.as_ref().is_some_and(|near| letters(near) == letters(name)) {
         return Ok(None);
     }
-    let mut fault = match files {
-        [file] => {
-            let message = format!("{} is not in {}, nor in any other source file", quoted(name), quoted_path(file.path));
-            not_found(message, near.as_deref(), &[]).with("path", file.path)
-        }
-        _ => not_found(format!("no source file has {}", quoted(name)), near.as_deref(), &[]),
-    };
-    fault = fault.with("symbol", name);
-    // A name in capitals with no file may well be a variable of the environment, which no source file need have.
-    let is_description = !verifier.neighbours.plans_new_files && (is_beside_place || !symbol.is_constant());
-    Ok(Some(if near.is_some() || (is_beside_place && is_description) {
+    let extended = extended_name(verifier, name)?;
+    let fault = fault_of(name, files, misspelt.as_deref().or(extended.as_deref()));
+    // Only a review or the like has no reason to name what is not there.
+    let is_description = verifier.extracted.genre == Genre::Internal && !verifier.neighbours.plans_new_files;
+    // `offsetTop` extends `offset` by chance. `openPoolAsync` does not extend `openPool` by chance.
+    let extends_own_name = extended.as_deref().is_some_and(|base| {
+        (has_several_words(base) || is_beside_place) && (is_description || name.len() - base.len() <= SHORT_ENDING)
+    });
+    // A name in capitals may well be a variable of the environment, which no source file need have.
+    Ok(Some(if extends_own_name || (is_beside_place && (is_description || misspelt.is_some())) {
         Outcome::Refuted(fault)
-    } else if is_beside_place || is_description {
+    } else if is_beside_place || misspelt.is_some() || (is_description && !symbol.is_constant()) {
         Outcome::Warning(fault)
     } else {
         Outcome::Unchecked(ReasonCode::UnknownName)
     }))
 }
 
+fn fault_of(name: &str, files: &[OpenFile], near: Option<&str>) -> Fault {
+    let fault = match files {
+        [file] => {
+            let message = format!("{} is not in {}, nor in any other source file", quoted(name), quoted_path(file.path));
+            not_found(message, near, &[]).with("path", file.path)
+        }
+        _ => not_found(format!("no source file has {}", quoted(name)), near, &[]),
+    };
+    fault.with("symbol", name)
+}
+
 fn letters(name: &str) -> String {
     name.replace('_', "").to_lowercase()
 }
 
-/// A name of the project that this one is a slip for: one in `files` or in the document's own files that is a letter
-/// or two away, or one anywhere that it has a letter or two more than.
-fn slip_for(verifier: &Verifier, name: &str, files: &[OpenFile]) -> Result<Option<String>, Unread> {
+/// A name in `files` or in the document's own files that is a letter or two away.
+fn misspelt_name(verifier: &Verifier, name: &str, files: &[OpenFile]) -> Result<Option<String>, Unread> {
     const MAX_COMPARED_FILES: usize = 20;
-    if name.len() < MIN_SLIP_LENGTH && files.is_empty() {
-        return Ok(None);
-    }
     let wanted = letters(name);
-    let max_distance = if name.len() < MIN_SLIP_LENGTH { 1 } else { MAX_SLIP_DISTANCE };
-    let is_near = |other: &&str| {
-        other.len().abs_diff(name.len()) <= MAX_SLIP_DISTANCE + 1 && strsim::osa_distance(&letters(other), &wanted) <= max_distance
+    let max_distance = if name.len() < LONG_NAME { 1 } else { 2 };
+    let is_near = |other: &&String| {
+        other.len().abs_diff(name.len()) <= max_distance + 1 && strsim::osa_distance(&letters(other), &wanted) <= max_distance
     };
-    for file in files.iter().take(MAX_COMPARED_FILES) {
-        if let Some(near) = file.distinct_names().iter().map(String::as_str).find(is_near) {
-            return Ok(Some(near.to_owned()));
+    let named = verifier.search.named().iter().take(MAX_COMPARED_FILES).map(|path| verifier.project.open(path));
+    let named: Vec<OpenFile> = named.filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    let mut compared = files.iter().take(MAX_COMPARED_FILES).chain(&named);
+    Ok(compared.find_map(|file| file.distinct_names().iter().find(is_near).cloned()))
+}
+
+/// The longest name of the project that this one only adds an ending to: `openPool` for `openPoolAsync`.
+fn extended_name(verifier: &Verifier, name: &str) -> Result<Option<String>, Unread> {
+    const MAX_COMPARED_FILES: usize = 20;
+    let shortest = &name[..name.len().div_ceil(2).max(name.len().saturating_sub(LONG_NAME))];
+    let mut longest: Option<String> = None;
+    for file in verifier.search.files_containing(shortest, MAX_COMPARED_FILES)? {
+        for other in file.distinct_names().iter().filter(|other| name.starts_with(*other)) {
+            if other.len() > longest.as_ref().map_or(shortest.len() - 1, String::len) {
+                longest = Some(other.clone());
+            }
         }
     }
-    for path in verifier.search.named().iter().take(MAX_COMPARED_FILES) {
-        let Some(file) = verifier.project.open(path)? else { continue };
-        if let Some(near) = file.distinct_names().iter().map(String::as_str).find(is_near) {
-            return Ok(Some(near.to_owned()));
-        }
-    }
-    for extra in 1..=MAX_SLIP_DISTANCE {
-        let shorter = &name[..name.len().saturating_sub(extra)];
-        if shorter.len() >= 4 && verifier.search.first_with(shorter)?.is_some() {
-            return Ok(Some(shorter.to_owned()));
-        }
-    }
-    Ok(None)
+    Ok(longest)
 }

@@ -36,7 +36,7 @@ pub(super) fn from_governing_verb(site: Site) -> Option<Wording> {
     let mut preposition = None;
     for at in before.clone().rev() {
         let word = sentence.word(at);
-        if OLD.contains(&word) || (POINTING_BACK.contains(&word) && preposition.is_none_or(|it| it == "to")) {
+        if OLD.contains(&word) || points_back(sentence, at, preposition) {
             return Some(Wording::Presupposed);
         }
         let is_arrow_from_old_name = matches!(word, "→" | "->" | "=>") && at > 0 && sentence.path(at - 1).is_some();
@@ -52,6 +52,11 @@ pub(super) fn from_governing_verb(site: Site) -> Option<Wording> {
         }
     }
     if site.is_path() && is_made_by_opening_verb(site) { Some(Wording::Proposed) } else { None }
+}
+
+/// In "from `a` to `b`" the word is about `a` alone, and in "next to `a`" it is about `a` in spite of the "to".
+fn points_back(sentence: &Sentence, at: usize, preposition: Option<&str>) -> bool {
+    sentence.is_any(at, POINTING_BACK) && preposition.is_none_or(|word| word == sentence.word(at + 1))
 }
 
 /// "It becomes", "will live in", "goes in".
@@ -116,7 +121,9 @@ fn of_path_to_create(site: Site, governor: &Governor) -> Wording {
 fn of_code(site: Site, governor: &Governor) -> Option<Wording> {
     let sentence = site.sentence;
     let Governor { verb, at, preposition } = *governor;
-    if verb.tense != Tense::Pending {
+    // "It changes from `a` to `b`" is how a design tells its plan.
+    let tells_change = verb.tense == Tense::Present && verb.action == Action::Edit && preposition == Some("to");
+    if verb.tense != Tense::Pending && !tells_change {
         return if verb.tense == Tense::Past { Some(Wording::Presupposed) } else { None };
     }
     let after = site.series().end() + 1;
