@@ -63,7 +63,10 @@ function printGroup(title: string, results: Result[]): void {
   console.log(`  ${total(results, 'confirmed')} claims confirmed, ${errors.length} errors: ${precision(errors)}`);
   printMutants('changed claims', mutants);
   for (const what of ['near name', 'other name', 'line', 'value'] as const) {
-    printMutants(`  ${what}`, mutants.filter((mutant) => mutant.what === what));
+    printMutants(
+      `  ${what}`,
+      mutants.filter((mutant) => mutant.what === what),
+    );
   }
 }
 
@@ -72,7 +75,10 @@ const wellKept = results.filter(({ repository }) => repository.group === 'docs')
 const errors = results.flatMap((result) => result.errors);
 const drawn = sample(errors, SAMPLE_SIZE);
 
-printGroup("Agents' plans", results.filter(({ repository }) => repository.group === 'plans'));
+printGroup(
+  "Agents' plans",
+  results.filter(({ repository }) => repository.group === 'plans'),
+);
 printGroup('Well-kept projects', wellKept);
 printGroup('All', results);
 console.log(`Of ${drawn.length} random errors, ${precision(drawn)}.`);

@@ -90,7 +90,8 @@ function changeValue(part: ClaimPart): Change | undefined {
   if (/[+<>]|over|under|than|least|most|up to/.test(part.text)) return undefined;
   const rewrite = (written: string): string => {
     if (/true|false/i.test(written)) return written.replace(/true|false/i, (flag) => `${!/true/i.test(flag)}`);
-    if (/\d/.test(written)) return written.replace(/\d[\d,_]*/g, (digits) => `${Number(digits.replace(/\D/g, '')) * 3 + 17}`);
+    if (/\d/.test(written))
+      return written.replace(/\d[\d,_]*/g, (digits) => `${Number(digits.replace(/\D/g, '')) * 3 + 17}`);
     return written.replace(/[A-Za-z]+/, claimsNumber(part) ? '37' : 'quorum');
   };
   return { what: 'value', part, rewrite };
@@ -115,7 +116,8 @@ function chooseChange(claim: Claim, document: Document, random: Random): Change 
 function tryChange(before: Checked, claim: Claim, change: Change): Mutant | undefined {
   const { document } = before;
   const [start, end] = rangeOf(document.text, change.part.location);
-  const text = document.text.slice(0, start) + change.rewrite(document.text.slice(start, end)) + document.text.slice(end);
+  const text =
+    document.text.slice(0, start) + change.rewrite(document.text.slice(start, end)) + document.text.slice(end);
   if (text === document.text) return undefined;
   writeDocument(document, text);
   const [after = before] = checkTogether([document]);

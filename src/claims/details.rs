@@ -128,7 +128,13 @@ pub enum Status {
 
 impl Claim {
     /// `reason_code` gives the claim its `reason` too.
-    pub(super) fn new(kind: ClaimKind, source: &Source, span: Range<usize>, status: Status, reason_code: Option<ReasonCode>) -> Self {
+    pub(super) fn new(
+        kind: ClaimKind,
+        source: &Source,
+        span: Range<usize>,
+        status: Status,
+        reason_code: Option<ReasonCode>,
+    ) -> Self {
         let location = source.locate(span.clone().into());
         let words = source.readable()[span].split_whitespace().flat_map(|word| word.chars().chain([' ']));
         Self {
@@ -170,10 +176,17 @@ impl Details {
     pub(super) fn by_kind(&self) -> Vec<Vec<String>> {
         let mut rows = Vec::new();
         for kind in ClaimKind::ALL {
-            let count = |status| self.claims.iter().filter(|claim| claim.kind == kind && claim.status == status).count();
+            let count = |status| {
+                self.claims.iter().filter(|claim| claim.kind == kind && claim.status == status).count()
+            };
             let counts = [Status::Confirmed, Status::Refuted, Status::Unchecked].map(count);
             if counts != [0; 3] {
-                rows.push([kind.name().to_owned()].into_iter().chain(counts.map(|count| count.to_string())).collect());
+                rows.push(
+                    [kind.name().to_owned()]
+                        .into_iter()
+                        .chain(counts.map(|count| count.to_string()))
+                        .collect(),
+                );
             }
         }
         rows
@@ -182,11 +195,16 @@ impl Details {
     /// One line for each claim: what it was taken to say, and what became of it.
     fn reading_lines(&self) -> impl Iterator<Item = String> {
         self.claims.iter().map(|claim| {
-            let said = claim.reading.as_ref().map_or_else(|| quoted(&claim.text.replace('`', "")), Reading::in_words);
+            let said = claim
+                .reading
+                .as_ref()
+                .map_or_else(|| quoted(&claim.text.replace('`', "")), Reading::in_words);
             let status = match (claim.status, &claim.reason) {
                 (Status::Confirmed, _) => "confirmed".to_owned(),
                 (Status::Refuted, _) => "refuted".to_owned(),
-                (Status::Unchecked, reason) => format!("unchecked, since {}", reason.as_deref().unwrap_or_default()),
+                (Status::Unchecked, reason) => {
+                    format!("unchecked, since {}", reason.as_deref().unwrap_or_default())
+                }
             };
             format!("line {}: {said}: {status}", claim.line)
         })

@@ -98,7 +98,13 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
         claims.push(report_claim(verified, source, &settings, &mut findings));
     }
     for span in plan::absolute_claims(&document) {
-        claims.push(Claim::new(ClaimKind::Absolute, source, span, Status::Unchecked, Some(ReasonCode::NoModel)));
+        claims.push(Claim::new(
+            ClaimKind::Absolute,
+            source,
+            span,
+            Status::Unchecked,
+            Some(ReasonCode::NoModel),
+        ));
     }
     let is_heeded = |start: usize| !document.ignored.covers(start) && extracted.genre != Genre::History;
     let machines = (inputs.check_machines)(source, &is_heeded);
@@ -125,7 +131,8 @@ fn read_text<'s>(source: &'s Source, findings: &mut Collector) -> Option<Cow<'s,
         Ok(text) if !text.contains('\n') => Some(text.replace('\r', "\n").into()),
         Ok(text) => Some(text.into()),
         Err(error) => {
-            findings.add_invalid(&INPUT_UNREADABLE, Finding::of_parse_error(&INPUT_UNREADABLE, error, source));
+            findings
+                .add_invalid(&INPUT_UNREADABLE, Finding::of_parse_error(&INPUT_UNREADABLE, error, source));
             None
         }
     }
@@ -139,7 +146,9 @@ fn report_claim(verified: Verified, source: &Source, settings: &Settings, findin
         ..Claim::new(kind, source, statement.span.clone(), status, reason)
     };
     let (status, fault) = match outcome {
-        Outcome::Confirmed(path) => return Claim { confirmed_by: path.map(str::to_owned), ..claim(Status::Confirmed, None) },
+        Outcome::Confirmed(path) => {
+            return Claim { confirmed_by: path.map(str::to_owned), ..claim(Status::Confirmed, None) };
+        }
         Outcome::Unchecked(reason) => return claim(Status::Unchecked, Some(reason)),
         Outcome::Warning(fault) => (Status::Unchecked, fault),
         Outcome::Refuted(fault) => (Status::Refuted, fault),
@@ -147,7 +156,10 @@ fn report_claim(verified: Verified, source: &Source, settings: &Settings, findin
     let reason = Some(fault.finding.message.clone());
     if let Some(mut severity) = settings.severity(fault.code) {
         // A setting may make errors of a warning's own code, but not of the doubtful cases of an error's code.
-        if status == Status::Unchecked && fault.code.severity == Severity::Error && severity == Severity::Error {
+        if status == Status::Unchecked
+            && fault.code.severity == Severity::Error
+            && severity == Severity::Error
+        {
             severity = Severity::Warning;
         }
         findings.add_as(severity, fault.code, || {
@@ -161,7 +173,9 @@ fn report_claim(verified: Verified, source: &Source, settings: &Settings, findin
 fn note_no_workspace(findings: &mut Collector) {
     let message = "there is no workspace to hold the claims against";
     findings.leave_open();
-    findings.add(&CLAIMS_NO_WORKSPACE, || Finding::new(&CLAIMS_NO_WORKSPACE, message, "Give the project's files."));
+    findings.add(&CLAIMS_NO_WORKSPACE, || {
+        Finding::new(&CLAIMS_NO_WORKSPACE, message, "Give the project's files.")
+    });
 }
 
 fn note_none_confirmed(settings: &Settings, findings: &mut Collector) {

@@ -95,10 +95,16 @@ impl Plan {
         for sentence in heeded_sentences(document) {
             for (at, token) in sentence.tokens.iter().enumerate() {
                 match &token.mention {
-                    Mention::Path(file) if file.shape == Shape::Path && !extension(&file.path).is_empty() && seen.insert(&file.path) => {
+                    Mention::Path(file)
+                        if file.shape == Shape::Path
+                            && !extension(&file.path).is_empty()
+                            && seen.insert(&file.path) =>
+                    {
                         plan.files.push(file.path.clone());
                     }
-                    Mention::Symbol(symbol) if is_changed_function(sentence, at) && seen.insert(&symbol.name) => {
+                    Mention::Symbol(symbol)
+                        if is_changed_function(sentence, at) && seen.insert(&symbol.name) =>
+                    {
                         plan.functions.push(symbol.name.clone());
                     }
                     _ => {}

@@ -26,7 +26,8 @@ pub(crate) fn verification_block(report: &Report, outline: &Outline, name: Optio
 
 fn summary(report: &Report, outline: &Outline, details: &Details, name: Option<&str>) -> String {
     let of_input = name.map(|name| format!(" for {}", code(name))).unwrap_or_default();
-    let mut summary = format!("- **Verdict{of_input}:** {}; {}", report.verdict.name(), prose(&outline.summary));
+    let mut summary =
+        format!("- **Verdict{of_input}:** {}; {}", report.verdict.name(), prose(&outline.summary));
     summary += &format!("\n- **Depth:** {}", details.plan.depth.name());
     if !details.plan.reasons.is_empty() {
         summary += &format!(" ({})", prose(&details.plan.reasons.join("; ")));

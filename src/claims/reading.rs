@@ -113,7 +113,10 @@ impl Reading {
             },
             Assertion::Anchor(claim) => Self {
                 place: claim.page.as_ref().map(|page| parts.path(page)),
-                ..reading(parts.new_part(&format!("#{}", claim.name.value), &claim.name.span), Relation::Exists)
+                ..reading(
+                    parts.new_part(&format!("#{}", claim.name.value), &claim.name.span),
+                    Relation::Exists,
+                )
             },
             Assertion::Content(claim) => {
                 let subject = match &claim.subject.value {
@@ -136,11 +139,14 @@ impl Reading {
                 with_expected(&claim.lines.span, reading(subject, Relation::HasLength))
             }
             Assertion::Count(claim) => {
-                let subject = parts.new_part(format!("{} {}", claim.sort, claim.noun.value).trim(), &claim.noun.span);
+                let subject =
+                    parts.new_part(format!("{} {}", claim.sort, claim.noun.value).trim(), &claim.noun.span);
                 let place = claim.folder.as_ref().map(|folder| parts.path(folder));
                 with_expected(&claim.count.span, Self { place, ..reading(subject, Relation::HasCount) })
             }
-            Assertion::Name(claim) => reading(parts.new_part(&claim.name.value, &claim.name.span), Relation::Exists),
+            Assertion::Name(claim) => {
+                reading(parts.new_part(&claim.name.value, &claim.name.span), Relation::Exists)
+            }
             Assertion::Input(Some(claim)) => {
                 let subject = parts.new_part(&claim.path.value, &claim.path.span);
                 with_expected(&claim.digest.span, reading(subject, Relation::HasDigest))
@@ -187,7 +193,10 @@ struct Parts<'s>(&'s Source);
 
 impl Parts<'_> {
     fn new_part(&self, text: &str, span: &Range<usize>) -> Part {
-        Part { text: text.chars().take(MAX_PART_CHARS).collect(), location: self.0.locate(span.clone().into()) }
+        Part {
+            text: text.chars().take(MAX_PART_CHARS).collect(),
+            location: self.0.locate(span.clone().into()),
+        }
     }
 
     fn as_written(&self, span: &Range<usize>) -> Part {

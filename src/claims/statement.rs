@@ -98,7 +98,12 @@ pub(super) struct PathClaim {
 
 impl PathClaim {
     pub(super) fn of(mention: PathMention) -> Self {
-        Self { mention: mention.into(), other_spellings: Vec::new(), other_files: Vec::new(), addresses_reader: false }
+        Self {
+            mention: mention.into(),
+            other_spellings: Vec::new(),
+            other_files: Vec::new(),
+            addresses_reader: false,
+        }
     }
 }
 
@@ -135,7 +140,10 @@ pub(super) enum Subject {
     /// A code span.
     Code(String),
     /// The text of a code block, and its language if one is given.
-    Block { code: String, language: String },
+    Block {
+        code: String,
+        language: String,
+    },
     /// Words in quotation marks.
     Quotation(String),
 }

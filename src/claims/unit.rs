@@ -5,9 +5,13 @@ const TIMES: &[f64] = &[1e-9, 1e-6, 1e-3, 1.0, 60.0, 3600.0, 86_400.0];
 
 #[derive(Clone, Copy)]
 pub(super) enum Unit {
-    Time { seconds: f64 },
+    Time {
+        seconds: f64,
+    },
     /// The power of 1,000 or of 1,024 bytes. People write "kB" for both.
-    Size { power: i32 },
+    Size {
+        power: i32,
+    },
     Factor(f64),
 }
 

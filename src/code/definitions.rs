@@ -28,7 +28,8 @@ pub(super) fn defines(before: &str, after: &str) -> bool {
     let lead = before.trim();
     let after = without_comment(after).trim_start();
     // `for` is no sure sign of a use, since `for (const item of` defines a name.
-    let is_statement = names_in(lead).next().is_some_and(|first| STATEMENTS.contains(&first) && first != "for");
+    let is_statement =
+        names_in(lead).next().is_some_and(|first| STATEMENTS.contains(&first) && first != "for");
     if is_comment(before) || is_statement {
         return false;
     }
@@ -42,7 +43,9 @@ fn follows_keyword(lead: &str, after: &str) -> bool {
     let is_go_method = lead.starts_with("func (") && lead.ends_with(')') && after.starts_with(['(', '[']);
     is_impl
         || is_go_method
-        || names_in(keyword).next_back().is_some_and(|last| KEYWORDS.contains(&last) && keyword.ends_with(last))
+        || names_in(keyword)
+            .next_back()
+            .is_some_and(|last| KEYWORDS.contains(&last) && keyword.ends_with(last))
 }
 
 /// `public Db open(path) {`, `LIMIT = 5`, `name: string`, or `Db struct {` in a group of Go types.
@@ -65,8 +68,8 @@ fn defines_without_keyword(lead: &str, after: &str) -> bool {
 fn type_keyword<'t>(before: &'t str, after: &str) -> Option<&'t str> {
     let keyword = names_in(before).next_back().filter(|word| TYPE_KEYWORDS.contains(word))?;
     // Kotlin and C++ write `enum class Color`, and Python `class Color(Enum)`.
-    let has_enum_base =
-        after.starts_with('(') && names_in(after).any(|base| base.ends_with("Enum") || base.ends_with("Flag"));
+    let has_enum_base = after.starts_with('(')
+        && names_in(after).any(|base| base.ends_with("Enum") || base.ends_with("Flag"));
     if has_enum_base || names_in(before).any(|word| word == "enum") { Some("enum") } else { Some(keyword) }
 }
 

@@ -172,7 +172,10 @@ fn python_exports<'a>(line: &'a str, _: &'a str) -> Vec<&'a str> {
     let is_assignment = line.split_once('=').is_some_and(|(left, right)| {
         !right.starts_with('=')
             && !left.starts_with(char::is_whitespace)
-            && left.split([':', ',']).next().is_some_and(|name| names_in(name).next() == Some(name.trim_end()))
+            && left
+                .split([':', ','])
+                .next()
+                .is_some_and(|name| names_in(name).next() == Some(name.trim_end()))
     });
     let mut names = if is_definition {
         first_name(line, &["def", "async", "class"])

@@ -24,7 +24,10 @@ impl CodeFile<'_> {
         let quoted_lines = without_gutter(quote);
         let quoted = self.tokens(quoted_lines.iter().copied());
         let reach = cited.first.saturating_add(MAX_SHORTENING * quoted_lines.len() as u64);
-        let around = Lines { first: cited.first.saturating_sub(2).max(1), last: cited.last.max(reach).saturating_add(2) };
+        let around = Lines {
+            first: cited.first.saturating_sub(2).max(1),
+            last: cited.last.max(reach).saturating_add(2),
+        };
         let code = self.tokens(self.cited_lines(around));
         let mut rest = code.iter();
         if quoted.is_empty() || !quoted.iter().all(|token| rest.any(|other| other == token)) {
@@ -44,10 +47,13 @@ impl CodeFile<'_> {
         for line in lines.map(|line| self.code_of(line).trim()).filter(|line| !is_annotation(line)) {
             let mut rest = line;
             // A `!` stays with what follows it, so that leaving it out is a change and no abridgement.
-            while let Some(start) = rest.find(|first| first == '!' || is_name_character(first) || is_operator(first)) {
+            while let Some(start) =
+                rest.find(|first| first == '!' || is_name_character(first) || is_operator(first))
+            {
                 let token = &rest[start..];
                 let body = token.trim_start_matches('!');
-                let belongs: &dyn Fn(char) -> bool = if body.starts_with(is_name_character) { &is_name_character } else { &is_operator };
+                let belongs: &dyn Fn(char) -> bool =
+                    if body.starts_with(is_name_character) { &is_name_character } else { &is_operator };
                 rest = body.trim_start_matches(belongs);
                 tokens.push(&token[..token.len() - rest.len()]);
             }
@@ -57,21 +63,28 @@ impl CodeFile<'_> {
 
     /// Where quoted words are. Only letters and digits are compared, and `...` stands for any text.
     pub(crate) fn place_words(&self, quotation: &str, cited: &[Lines]) -> Placement {
-        let pieces: Vec<String> =
-            quotation.split('…').flat_map(|part| part.split("...")).map(letters).filter(|piece| !piece.is_empty()).collect();
+        let pieces: Vec<String> = quotation
+            .split('…')
+            .flat_map(|part| part.split("..."))
+            .map(letters)
+            .filter(|piece| !piece.is_empty())
+            .collect();
         let Some((first, rest)) = pieces.split_first() else { return Placement::Nowhere(None) };
         let Letters { text, line_ends } = self.letters.get_or_init(|| Letters::of(self));
         let line_at = |offset: usize| line_ends.partition_point(|&end| end <= offset) + 1;
         let mut found = Vec::new();
         for start in memmem::find_iter(text.as_bytes(), first).take(100) {
-            let after = |end: usize, piece: &String| Some(end + memmem::find(&text.as_bytes()[end..], piece.as_bytes())? + piece.len());
+            let after = |end: usize, piece: &String| {
+                Some(end + memmem::find(&text.as_bytes()[end..], piece.as_bytes())? + piece.len())
+            };
             let Some(end) = rest.iter().try_fold(start + first.len(), after) else { break };
             found.push(Extent { first: line_at(start), last: line_at(end - 1) });
         }
         if found.iter().any(|found| cited.iter().any(|cited| cited.cites(*found))) {
             return Placement::There;
         }
-        RealLine::nearest(cited, found.iter().map(|found| found.first)).map_or(Placement::Nowhere(None), Placement::Moved)
+        RealLine::nearest(cited, found.iter().map(|found| found.first))
+            .map_or(Placement::Nowhere(None), Placement::Moved)
     }
 }
 

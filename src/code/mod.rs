@@ -132,7 +132,10 @@ impl<'a> CodeFile<'a> {
     }
 
     /// The same uses, but for those in comments. In a file that is not source code, all uses count.
-    pub(crate) fn uses_in_code<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
+    pub(crate) fn uses_in_code<'s>(
+        &'s self,
+        name: &'s str,
+    ) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
         let has_comments = is_source(self.path);
         self.uses(name).filter(move |(_, before, after)| {
             let line = [*before, name, *after].concat();

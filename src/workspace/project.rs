@@ -40,7 +40,13 @@ impl<'a> ProjectFiles<'a> {
     }
 
     fn of(working_tree: Tree<'a>) -> Self {
-        Self { working_tree, commit: None, is_given: true, listing: RefCell::default(), former_paths: OnceCell::new() }
+        Self {
+            working_tree,
+            commit: None,
+            is_given: true,
+            listing: RefCell::default(),
+            former_paths: OnceCell::new(),
+        }
     }
 
     /// Holds requests against the files of a commit. Their inputs, and the settings, contracts and stored records,
@@ -134,7 +140,9 @@ impl<'a> ProjectFiles<'a> {
 
     /// Whether git had a file at a path from the root, as far as the host knows. The host is asked once.
     pub(crate) fn once_had(&self, path: &str) -> bool {
-        self.former_paths.get_or_init(|| self.working_tree.host.former_paths().into_iter().collect()).contains(path)
+        self.former_paths
+            .get_or_init(|| self.working_tree.host.former_paths().into_iter().collect())
+            .contains(path)
     }
 
     /// The content of a file of the listing.

@@ -30,7 +30,8 @@ pub(crate) fn as_text(path: &Path) -> String {
 
 impl<'a> Disk<'a> {
     pub(crate) fn new(root: &Path, system: &'a dyn System) -> Self {
-        let disk = Self { system, root: root.to_owned(), revision: "HEAD".to_owned(), not_text: RefCell::default() };
+        let disk =
+            Self { system, root: root.to_owned(), revision: "HEAD".to_owned(), not_text: RefCell::default() };
         disk.remember(root);
         disk
     }

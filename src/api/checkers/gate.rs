@@ -52,7 +52,14 @@ impl Verb for CheckToolCall {
         let files = &*context.files;
         let claims_options = crate::claims::Options { root: self.options.root.clone(), ..Default::default() };
         let check_text = |text: &Source, place: Option<&str>, listing: &Workspace| {
-            let report = claims::check(text, place, files, Some(listing.clone()), &claims_options, crate::claims::Occasion::Gate);
+            let report = claims::check(
+                text,
+                place,
+                files,
+                Some(listing.clone()),
+                &claims_options,
+                crate::claims::Occasion::Gate,
+            );
             let shown = claims::outline(&report).findings;
             (report, shown)
         };

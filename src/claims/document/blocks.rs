@@ -11,8 +11,8 @@ use super::links::Link;
 use super::table::{Row, Table};
 use super::tokens::{self, SENTENCE_BREAK};
 use super::{
-    Block, BlockKind, BlockQuote, CodeBlock, Document, Form, Label, LabelKind, Labels, Sentence, Surroundings, Token,
-    includes, places,
+    Block, BlockKind, BlockQuote, CodeBlock, Document, Form, Label, LabelKind, Labels, Sentence,
+    Surroundings, Token, includes, places,
 };
 use crate::code::is_source;
 use crate::limits::MAX_NESTING;
@@ -63,9 +63,12 @@ pub(in crate::claims) fn read(source: &str) -> Document<'_> {
     };
     let (front_matter, start) = front_matter(source).filter(starts_with_key).unzip();
     let start = start.unwrap_or(0);
-    let mut reader = Reader { document: Document { source, front_matter, ..Document::default() }, ..Reader::default() };
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_FOOTNOTES;
+    let mut reader =
+        Reader { document: Document { source, front_matter, ..Document::default() }, ..Reader::default() };
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_FOOTNOTES;
     let body: Cow<str> = with_admonitions_as_items(&source[start..]);
     for (event, range) in Parser::new_ext(&body, options).into_offset_iter() {
         reader.read_event(event, range.start + start..range.end + start);
@@ -117,7 +120,8 @@ impl<'a> Reader<'a> {
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
                 self.split_pending_text();
                 let is_read = link_type != LinkType::Email && self.strikethrough_depth == 0;
-                let link = is_read.then(|| Link::in_markdown(self.document.source, dest_url.into_string(), span));
+                let link =
+                    is_read.then(|| Link::in_markdown(self.document.source, dest_url.into_string(), span));
                 self.links.push((link, self.tokens.len()));
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
@@ -183,7 +187,8 @@ impl<'a> Reader<'a> {
         let next_line = next_line.trim_start_matches([' ', '>', '\t']);
         let first_word = next_line.split(' ').next().unwrap_or_default();
         let bold = next_line.strip_prefix("**").and_then(|rest| rest.split_once("**"));
-        let starts_with_label = bold.is_some_and(|(label, rest)| label.ends_with(':') || rest.starts_with(':'))
+        let starts_with_label = bold
+            .is_some_and(|(label, rest)| label.ends_with(':') || rest.starts_with(':'))
             || (first_word.starts_with(char::is_uppercase) && first_word.ends_with(':'));
         if starts_with_label {
             self.tokens.push(Token::new(Form::Mark, SENTENCE_BREAK, span));
@@ -208,7 +213,11 @@ impl<'a> Reader<'a> {
         self.end_text(BlockKind::Text, !self.lists.is_empty());
         match tag {
             Tag::List(_) | Tag::Table(_) => {
-                self.lists.push(OpenList { start: span.start, lead_in: self.lead_in.take(), is_open_task: false });
+                self.lists.push(OpenList {
+                    start: span.start,
+                    lead_in: self.lead_in.take(),
+                    is_open_task: false,
+                });
                 if matches!(tag, Tag::Table(_)) {
                     self.table = Some(Table::default());
                 }
@@ -228,7 +237,11 @@ impl<'a> Reader<'a> {
             Tag::CodeBlock(kind) => {
                 let lead_in = self.lead_in.take().map(|lead_in| lead_in.label);
                 self.code_block = Some(CodeBlock {
-                    info: if let CodeBlockKind::Fenced(info) = kind { info.into_string() } else { String::new() },
+                    info: if let CodeBlockKind::Fenced(info) = kind {
+                        info.into_string()
+                    } else {
+                        String::new()
+                    },
                     text: String::new(),
                     line_starts: Vec::new(),
                     labels: self.labels_with(lead_in.into_iter().collect()),
@@ -246,7 +259,8 @@ impl<'a> Reader<'a> {
         match (tag, &mut self.table) {
             (TagEnd::TableCell, Some(table)) => table.add_cell(std::mem::take(&mut self.tokens)),
             (TagEnd::TableHead | TagEnd::TableRow, Some(table)) => {
-                let Row { sentences, labels } = if tag == TagEnd::TableHead { table.end_head() } else { table.end_row() };
+                let Row { sentences, labels } =
+                    if tag == TagEnd::TableHead { table.end_head() } else { table.end_row() };
                 self.add_block(BlockKind::Row, sentences, labels);
             }
             (TagEnd::Table, _) => {
@@ -323,7 +337,9 @@ impl<'a> Reader<'a> {
     fn add_block(&mut self, kind: BlockKind, sentences: Vec<Vec<Token<'a>>>, own_labels: Vec<Rc<Label>>) {
         let labels = self.labels_with(own_labels);
         let first = self.document.sentences.len();
-        self.document.sentences.extend(sentences.into_iter().map(|tokens| Sentence { tokens, labels: labels.clone() }));
+        self.document
+            .sentences
+            .extend(sentences.into_iter().map(|tokens| Sentence { tokens, labels: labels.clone() }));
         self.last_sentences = first..self.document.sentences.len();
         let list = self.lists.last();
         self.document.blocks.push(Block {

@@ -10,13 +10,17 @@ const SKIPPED: &[&str] = &["pre", "script", "style", "svg", "del", "s", "example
 const INLINE: &[&str] = &["a", "b", "i", "br", "code", "em", "strong", "span", "kbd", "sub", "sup", "img"];
 /// These end a paragraph, and their names say nothing about what is in them.
 const LAYOUT: &[&str] = &[
-    "p", "div", "details", "summary", "table", "thead", "tbody", "tr", "td", "th", "ul", "ol", "li", "dl", "dt", "dd",
-    "h1", "h2", "h3", "h4", "h5", "h6", "hr", "center", "picture", "source", "figure", "figcaption", "blockquote",
+    "p", "div", "details", "summary", "table", "thead", "tbody", "tr", "td", "th", "ul", "ol", "li", "dl",
+    "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "center", "picture", "source", "figure",
+    "figcaption", "blockquote",
 ];
 
 pub(super) enum Piece<'a> {
     Text(Range<usize>),
-    Code { text: &'a str, span: Range<usize> },
+    Code {
+        text: &'a str,
+        span: Range<usize>,
+    },
     Link(Link),
     EndOfParagraph,
     /// A tag that is not HTML's own, such as `<task>`.
@@ -48,7 +52,8 @@ pub(super) fn link_in_tag(source: &str, span: Range<usize>) -> Option<Link> {
         "img" | "source" | "video" => "src=",
         _ => return None,
     };
-    let (name_start, _) = tag.match_indices(attribute).find(|(at, _)| tag[..*at].ends_with(char::is_whitespace))?;
+    let (name_start, _) =
+        tag.match_indices(attribute).find(|(at, _)| tag[..*at].ends_with(char::is_whitespace))?;
     let quoted = &tag[name_start + attribute.len()..];
     let quote = quoted.chars().next().filter(|mark| matches!(mark, '"' | '\''))?;
     let (destination, _) = quoted[1..].split_once(quote)?;
@@ -64,7 +69,8 @@ pub(super) fn pieces(source: &str, block: Range<usize>) -> Vec<Piece<'_>> {
     while at < block.end {
         let markup_start = next_markup(&source[at..]).map_or(block.end, |length| at + length);
         pieces.push(Piece::Text(at..markup_start));
-        at = if markup_start < block.end { read_markup(source, markup_start, &mut pieces) } else { block.end };
+        at =
+            if markup_start < block.end { read_markup(source, markup_start, &mut pieces) } else { block.end };
     }
     pieces.push(Piece::EndOfParagraph);
     pieces

@@ -64,7 +64,8 @@ impl Link {
 
     /// Notes where the link has its path and its lines. Tells whether its text is only a path.
     fn merge_text(&self, target: &mut PathMention, text: &[Token]) -> bool {
-        let destination = self.destination_span.clone().map(|span| Written { syntax: Syntax::Destination, span });
+        let destination =
+            self.destination_span.clone().map(|span| Written { syntax: Syntax::Destination, span });
         target.written = destination.clone().into_iter().collect();
         if let Some(lines) = &mut target.lines {
             lines.written = target.written.clone();
@@ -83,7 +84,8 @@ impl Link {
 
     fn fragment(&self, page: Option<Rc<PathMention>>) -> Option<Fragment> {
         let (_, name) = self.destination.split_once('#')?;
-        let span = self.destination_span.as_ref().map_or(self.span.clone(), |span| span.end - name.len()..span.end);
+        let span =
+            self.destination_span.as_ref().map_or(self.span.clone(), |span| span.end - name.len()..span.end);
         Some(Fragment { page, name: percent_decoded(name), span })
     }
 }

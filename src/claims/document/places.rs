@@ -8,7 +8,8 @@ use crate::claims::mention::{LineMention, Mention, Syntax, Written, parse_ranges
 /// What can stand between a file and the lines that follow it.
 const BEFORE_LINES: &[&str] =
     &["(", ",", ":", "|", "at", "on", "around", "near", "about", "-", "—", "–", "@", "see", "starting", "~"];
-const APPROXIMATELY: &[&str] = &["around", "near", "about", "~", "approx", "approximately", "roughly", "after", "before"];
+const APPROXIMATELY: &[&str] =
+    &["around", "near", "about", "~", "approx", "approximately", "roughly", "after", "before"];
 
 pub(super) fn join_tokens(sentence: &mut Sentence) {
     let mut at = 0;

@@ -90,7 +90,8 @@ impl<'a> Sentence<'a> {
 
     /// Whether the words of a phrase stand from a position on.
     pub(in crate::claims) fn says(&self, at: usize, phrase: &str) -> bool {
-        phrase.starts_with(self.word(at)) && phrase.split(' ').zip(at..).all(|(word, at)| self.word(at) == word)
+        phrase.starts_with(self.word(at))
+            && phrase.split(' ').zip(at..).all(|(word, at)| self.word(at) == word)
     }
 
     pub(in crate::claims) fn mention(&self, at: usize) -> &Mention {
@@ -136,7 +137,8 @@ impl<'a> Sentence<'a> {
 
     /// The positions of each opening quotation mark and its closing one.
     pub(in crate::claims) fn quotations(&self) -> Vec<(usize, usize)> {
-        let marks: Vec<usize> = (0..self.len()).filter(|&at| tokens::is_quotation_mark(self.word(at))).collect();
+        let marks: Vec<usize> =
+            (0..self.len()).filter(|&at| tokens::is_quotation_mark(self.word(at))).collect();
         marks.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()
     }
 }

@@ -69,7 +69,11 @@ impl<'a> Table<'a> {
 fn label_of(cell: &[Token]) -> Option<Rc<Label>> {
     let opening = cell.split(|token| matches!(&*token.word, "(" | "." | ":" | "—")).next()?;
     let has_only_words = opening.iter().all(|token| matches!(token.mention, Mention::None));
-    if has_only_words && opening.len() <= MAX_LABEL_TOKENS { Some(Label::of(LabelKind::Cell, opening)) } else { None }
+    if has_only_words && opening.len() <= MAX_LABEL_TOKENS {
+        Some(Label::of(LabelKind::Cell, opening))
+    } else {
+        None
+    }
 }
 
 /// A row with a symbol, a change or a fault is about a part of its file. "Lines" there is a place, and no length.
@@ -86,16 +90,21 @@ fn holds_one_thing(cell: &[Token]) -> bool {
         cell[0].column.as_ref().is_some_and(|column| column.has_any(&["value", "default", "line", "lines"]));
     // One word may follow the thing, as in "`open` function" or "40 lines".
     let allowed_words = if cell.len() > 1 && !is_prose(&cell[0]) { 1 } else { 0 };
-    cell.len() <= MAX_TOKENS && (is_value || cell.iter().filter(|token| is_prose(token)).count() <= allowed_words)
+    cell.len() <= MAX_TOKENS
+        && (is_value || cell.iter().filter(|token| is_prose(token)).count() <= allowed_words)
 }
 
 /// Makes "line 40" of the 40 in a column "Line", and "12 files" of the 12 in a column "Files".
 fn add_implied_word(cell: &mut Vec<Token>, is_about_a_part: bool) {
     const FILLERS: &[&str] = &["of", "code", "total", "approx", "count", "current", "number"];
     let (Some(column), Some(last)) = (cell[0].column.clone(), cell.last()) else { return };
-    let nouns: Vec<&str> = column.words.iter().map(String::as_str).filter(|word| !FILLERS.contains(word)).collect();
+    let nouns: Vec<&str> =
+        column.words.iter().map(String::as_str).filter(|word| !FILLERS.contains(word)).collect();
     let [noun] = nouns[..] else { return };
-    let implied = |word: &'static str, at: usize| Token { column: Some(column.clone()), ..Token::new(Form::Word, word, at..at) };
+    let implied = |word: &'static str, at: usize| Token {
+        column: Some(column.clone()),
+        ..Token::new(Form::Word, word, at..at)
+    };
     let is_number = matches!(last.mention, Mention::Number(_));
     let is_place = match noun {
         _ if column.has_any(&["count", "total", "code"]) => false,

@@ -54,7 +54,11 @@ pub(super) fn split<'a>(source: &'a str, range: Range<usize>, tokens: &mut Vec<T
 }
 
 /// Makes a word and the marks around it of a stretch without spaces.
-fn split_off_marks<'a>(source: &'a str, Range { mut start, mut end }: Range<usize>, tokens: &mut Vec<Token<'a>>) {
+fn split_off_marks<'a>(
+    source: &'a str,
+    Range { mut start, mut end }: Range<usize>,
+    tokens: &mut Vec<Token<'a>>,
+) {
     /// No word has more marks around it, and counting brackets for each would take quadratic time.
     const MAX_MARKS: usize = 12;
     let mark = |span: Range<usize>| Token::new(Form::Mark, &source[span.clone()], span);

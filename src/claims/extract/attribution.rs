@@ -7,25 +7,29 @@ use super::context::file_at;
 use crate::claims::document::{Form, Sentence, Site};
 use crate::claims::mention::{Mention, Symbol};
 use crate::claims::reading::Relation;
-use crate::claims::statement::{Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording};
+use crate::claims::statement::{
+    Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording,
+};
 use crate::util::identifier::has_several_words;
 
 /// What a symbol is called.
 const NOUNS: &[&str] = &[
     "function", "functions", "method", "methods", "class", "classes", "struct", "enum", "trait", "interface",
     "type", "types", "constant", "constants", "const", "variable", "field", "property", "helper", "helpers",
-    "macro", "variant", "hook", "component", "handler", "definition", "declaration", "implementation", "call",
-    "export", "script", "test", "symbol", "fn", "signature", "member",
+    "macro", "variant", "hook", "component", "handler", "definition", "declaration", "implementation",
+    "call", "export", "script", "test", "symbol", "fn", "signature", "member",
 ];
 const PLACING: &[&str] = &["in", "at", "from", "inside", "within", "on", "of", "around", "near", "by"];
 const MARKS: &[&str] = &["(", "[", "|", "-", "—", "–", ":", "@", "→", "->"];
-const DEFINING: &[&str] = &["defined", "declared", "implemented", "defines", "declares", "define", "declare", "definition"];
+const DEFINING: &[&str] =
+    &["defined", "declared", "implemented", "defines", "declares", "define", "declare", "definition"];
 const USING: &[&str] = &["called", "used", "invoked", "imported", "calls", "uses", "imports", "invokes"];
 /// Between a subject and the place after it, these change nothing: "`open`, which is found in `db.ts`".
 const BEING: &[&str] = &[
-    "is", "are", "was", "which", "that", "the", ",", ")", "currently", "already", "now", "also", "both", "all",
-    "located", "found", "exported", "provided", "set", "lives", "live", "sits", "resides", "starts", "begins",
-    "comes", "come", "appears", "exists", "can", "be", "over", "see", "added", "introduced", "file", "module", "back",
+    "is", "are", "was", "which", "that", "the", ",", ")", "currently", "already", "now", "also", "both",
+    "all", "located", "found", "exported", "provided", "set", "lives", "live", "sits", "resides", "starts",
+    "begins", "comes", "come", "appears", "exists", "can", "be", "over", "see", "added", "introduced",
+    "file", "module", "back",
 ];
 const HAVING: &[&str] = &[
     "exports", "contains", "has", "provides", "implements", "sets", "holds", "exposes", "includes", "s",
@@ -35,9 +39,9 @@ const HAVING: &[&str] = &[
 const SHOWING: &[&str] = &["is", "reads", "says", "shows", "checks", "returns", "show", "read", "find"];
 /// Between a place and the subject after it, these change nothing: "`db.ts` also exports the async `open`".
 const FILLING: &[&str] = &[
-    "the", "a", "an", "its", "which", "that", ",", "'", "’", ")", "already", "currently", "also", "now", "file",
-    "module", "named", "called", "where", "we", "you", "it", "new", "existing", "exported", "public", "private",
-    "async", "does", "not", "doesn't",
+    "the", "a", "an", "its", "which", "that", ",", "'", "’", ")", "already", "currently", "also", "now",
+    "file", "module", "named", "called", "where", "we", "you", "it", "new", "existing", "exported", "public",
+    "private", "async", "does", "not", "doesn't",
 ];
 /// How many tokens may stand between a subject and its place.
 const MAX_GAP: usize = 9;
@@ -54,9 +58,12 @@ pub(super) struct Tie {
 
 pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
     let sentence = passage.sentence;
-    let ties: Vec<(usize, Option<Tie>)> =
-        (0..sentence.len()).filter(|&at| sentence.is_code(at)).map(|at| (at, tie_of(passage.site(at)))).collect();
-    let mut statements: Vec<Statement> = (0..sentence.len()).filter_map(|at| symbol_after_path(passage, at)).collect();
+    let ties: Vec<(usize, Option<Tie>)> = (0..sentence.len())
+        .filter(|&at| sentence.is_code(at))
+        .map(|at| (at, tie_of(passage.site(at))))
+        .collect();
+    let mut statements: Vec<Statement> =
+        (0..sentence.len()).filter_map(|at| symbol_after_path(passage, at)).collect();
     for &(at, tie) in &ties {
         let wording = passage.wording(at);
         statements.extend(content(passage, at, tie, &ties, wording));
@@ -74,7 +81,9 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
 fn can_stand_alone(symbol: &Symbol, form: Form) -> bool {
     let has_parameters = symbol.owners.is_empty() && symbol.has_parameters();
     // `gD` is a key, and `config.max_size` may be a setting that no code spells so.
-    let is_own_name = symbol.name.len() > 4 && has_several_words(&symbol.name) && (symbol.owners.is_empty() || symbol.arguments.is_some());
+    let is_own_name = symbol.name.len() > 4
+        && has_several_words(&symbol.name)
+        && (symbol.owners.is_empty() || symbol.arguments.is_some());
     let is_member = symbol.owning_type().is_some_and(|owner| owner.len() > 1);
     (form == Form::Code || symbol.is_scoped) && (has_parameters || is_member || is_own_name)
 }
@@ -92,7 +101,10 @@ fn symbol_after_path(passage: &Passage, at: usize) -> Option<Statement> {
     let span = passage.span(at);
     let name_start = span.start + passage.document.source[span.clone()].rfind(&symbol.name)?;
     let claim = ContentClaim {
-        subject: Spanned { span: name_start..name_start + symbol.name.len(), value: Subject::Symbol(Rc::new(symbol)) },
+        subject: Spanned {
+            span: name_start..name_start + symbol.name.len(),
+            value: Subject::Symbol(Rc::new(symbol)),
+        },
         relation: Relation::OccursIn,
         place: place_at(passage, at),
         attribution: Attribution::Explicit,
@@ -125,10 +137,13 @@ fn content(
     };
     // What is only named near a file is no claim about it, unless it is said as a fact and is no ordinary word.
     let is_distinctive = match &subject.value {
-        Subject::Symbol(symbol) => symbol.is_distinctive() && (sentence.tokens[at].form == Form::Code || symbol.arguments.is_some()),
+        Subject::Symbol(symbol) => {
+            symbol.is_distinctive() && (sentence.tokens[at].form == Form::Code || symbol.arguments.is_some())
+        }
         _ => place.lines.is_some(),
     };
-    let is_fact = matches!(wording, Wording::Presupposed | Wording::Neutral) || (place.lines.is_some() && wording.is_asserted());
+    let is_fact = matches!(wording, Wording::Presupposed | Wording::Neutral)
+        || (place.lines.is_some() && wording.is_asserted());
     if place.files.is_empty() || (attribution < Attribution::Explicit && !is_fact) {
         return None;
     }
@@ -143,11 +158,19 @@ fn content(
         lines.is_approximate |= sentence.has_any_before(at, 3, &["after", "before", "below", "above"]);
     }
     let is_rival = |&&(other, other_tie): &&(usize, Option<Tie>)| {
-        other != at && other_tie.is_none_or(|it| Some(it.place) == tie.map(|tie| tie.place) || it.attribution == Attribution::Topic)
+        other != at
+            && other_tie.is_none_or(|it| {
+                Some(it.place) == tie.map(|tie| tie.place) || it.attribution == Attribution::Topic
+            })
     };
-    let rivals = if place.lines.is_some() { ties.iter().filter(is_rival).take(8).map(|&(other, _)| subject_at(sentence, other)).collect() } else { Vec::new() };
+    let rivals = if place.lines.is_some() {
+        ties.iter().filter(is_rival).take(8).map(|&(other, _)| subject_at(sentence, other)).collect()
+    } else {
+        Vec::new()
+    };
     // A file that is only named nearby stays a claim of its own.
-    let own_place = tie.filter(|_| attribution == Attribution::Explicit || place.lines.is_some()).map(|tie| tie.place);
+    let own_place =
+        tie.filter(|_| attribution == Attribution::Explicit || place.lines.is_some()).map(|tie| tie.place);
     let relation = tie.map_or(Relation::OccursIn, |tie| tie.relation);
     let claim = ContentClaim { subject, relation, place, attribution, rivals };
     let positions: Vec<usize> = [at].into_iter().chain(own_place).collect();
@@ -155,13 +178,15 @@ fn content(
 }
 
 fn is_place(sentence: &Sentence, at: usize) -> bool {
-    sentence.path(at).is_some_and(|path| path.symbol.is_none() && !path.is_link_to_page()) || sentence.has_lines(at)
+    sentence.path(at).is_some_and(|path| path.symbol.is_none() && !path.is_link_to_page())
+        || sentence.has_lines(at)
 }
 
 /// The clearest tie of a subject. In "`a.ts` calls `open` in `b.ts`" both are explicit, and the later file has it.
 pub(super) fn tie_of(site: Site) -> Option<Tie> {
     let ties = [tie_to_nearest_lines(site), tie_to_place_before(site), tie_to_place_after(site)];
-    let mut tie = ties.into_iter().flatten().max_by_key(|tie| (tie.attribution, site.sentence.has_lines(tie.place)))?;
+    let mut tie =
+        ties.into_iter().flatten().max_by_key(|tie| (tie.attribution, site.sentence.has_lines(tie.place)))?;
     // Outside a code span, a word with an underscore may be anything.
     let is_marked_as_code = site.token().form == Form::Code
         || matches!(&site.token().mention, Mention::Symbol(symbol) if symbol.arguments.is_some() || symbol.is_scoped);
@@ -169,7 +194,11 @@ pub(super) fn tie_of(site: Site) -> Option<Tie> {
         tie.attribution = tie.attribution.min(Attribution::Adjacent);
     }
     // In "the linter reports `unused` at `db.ts:40`", the name is that of a fault at the line.
-    if site.sentence.has_any_before(*site.series().start(), 2, &["reports", "reported", "warns", "flags", "triggers", "warning", "lint"]) {
+    if site.sentence.has_any_before(
+        *site.series().start(),
+        2,
+        &["reports", "reported", "warns", "flags", "triggers", "warning", "lint"],
+    ) {
         tie.attribution = Attribution::Topic;
     }
     Some(tie)
@@ -182,7 +211,9 @@ impl<'s> Gap<'s> {
     /// None if something else is named between the two, or if they are too far apart.
     fn between(sentence: &'s Sentence, first: usize, last: usize) -> Option<Self> {
         let between = first + 1..last;
-        if between.len() > MAX_GAP || between.clone().any(|at| sentence.is_named(at) || sentence.word(at) == ";") {
+        if between.len() > MAX_GAP
+            || between.clone().any(|at| sentence.is_named(at) || sentence.word(at) == ";")
+        {
             return None;
         }
         Some(Self(between.map(|at| sentence.word(at)).collect()))
@@ -216,8 +247,9 @@ fn tie_to_place_after(site: Site) -> Option<Tie> {
     let gap = Gap::between(sentence, subject, place)?;
     let has_lines = sentence.has_lines(place);
     let other_words = gap.count_other_than(&[NOUNS, PLACING, MARKS, BEING, DEFINING, USING]);
-    let leads_to_place = gap.0.last().is_none_or(|last| PLACING.contains(last) || MARKS.contains(last) || matches!(*last, "the" | "see" | "file"))
-        || (gap.0 == [","] && sentence.path(place).is_none());
+    let leads_to_place = gap.0.last().is_none_or(|last| {
+        PLACING.contains(last) || MARKS.contains(last) || matches!(*last, "the" | "see" | "file")
+    }) || (gap.0 == [","] && sentence.path(place).is_none());
     if other_words > MAX_OTHER_WORDS || !leads_to_place || (gap.0.is_empty() && !has_lines) {
         return None;
     }
@@ -235,7 +267,9 @@ fn tie_to_place_after(site: Site) -> Option<Tie> {
     } else {
         // After a comma, the lines may start the next part of a list.
         let ends_sentence = sentence.len() <= place + 2;
-        gap.has(&["(", "["]) || (has_lines && !gap.has(&[","])) || (ends_sentence && (has_lines || subject == 0))
+        gap.has(&["(", "["])
+            || (has_lines && !gap.has(&[","]))
+            || (ends_sentence && (has_lines || subject == 0))
     };
     let attribution = if is_explicit { Attribution::Explicit } else { Attribution::Adjacent };
     Some(Tie { place, attribution, relation: if is_explicit { gap.relation() } else { Relation::OccursIn } })
@@ -244,7 +278,8 @@ fn tie_to_place_after(site: Site) -> Option<Tie> {
 /// "`db.ts` exports `open`", "in `db.ts`, `open` takes a lock", "`db.ts:40` - `open()`".
 fn tie_to_place_before(site: Site) -> Option<Tie> {
     let sentence = site.sentence;
-    let subject = (*site.series().start()..=site.at).rev().take_while(|&at| !is_place(sentence, at)).last()?;
+    let subject =
+        (*site.series().start()..=site.at).rev().take_while(|&at| !is_place(sentence, at)).last()?;
     let place = (0..subject).rev().take(MAX_GAP + 1).find(|&at| is_place(sentence, at))?;
     let gap = Gap::between(sentence, place, subject)?;
     let has_lines = sentence.has_lines(place);
@@ -252,8 +287,11 @@ fn tie_to_place_before(site: Site) -> Option<Tie> {
     if other_words > MAX_OTHER_WORDS || gap.has(&["and", "or", "but", "then", "to"]) {
         return None;
     }
-    let opens_with_place =
-        place <= 3 && matches!(sentence.word_skipping_back(place, &["the", "file"]), "in" | "at" | "inside" | "within" | "on");
+    let opens_with_place = place <= 3
+        && matches!(
+            sentence.word_skipping_back(place, &["the", "file"]),
+            "in" | "at" | "inside" | "within" | "on"
+        );
     let has_verb = gap.has(HAVING) || gap.has(DEFINING) || gap.has(USING) || (has_lines && gap.has(SHOWING));
     let end = sentence.skip(site.series().end() + 1, NOUNS);
     let stands_alone = end >= sentence.len() || sentence.is_any(end, &[")", "(", ".", ";", ","]);
@@ -266,7 +304,9 @@ fn tie_to_place_before(site: Site) -> Option<Tie> {
         (stands_alone && has_lines) || (is_call && (stands_alone || has_lines))
     } else if has_verb {
         // In "the code in `db.ts` calls `open`", the verb is not the file's.
-        opens_with_place || !PLACING.contains(&sentence.word_before(place, 1)) || gap.has(&["which", "that", "s", "where"])
+        opens_with_place
+            || !PLACING.contains(&sentence.word_before(place, 1))
+            || gap.has(&["which", "that", "s", "where"])
     } else {
         opens_with_place || (has_lines && (gap.has(&["where"]) || (gap.0.is_empty() && stands_alone)))
     };
@@ -282,15 +322,22 @@ fn tie_to_nearest_lines(site: Site) -> Option<Tie> {
     let before = (0..site.at).rev().take_while(in_part).find(is_file_or_lines);
     let after = (site.at..sentence.len()).take_while(in_part).find(is_file_or_lines);
     let place = [before, after].into_iter().flatten().min_by_key(|at| at.abs_diff(site.at))?;
-    if sentence.has_lines(place) { Some(Tie { place, attribution: Attribution::Topic, relation: Relation::OccursIn }) } else { None }
+    if sentence.has_lines(place) {
+        Some(Tie { place, attribution: Attribution::Topic, relation: Relation::OccursIn })
+    } else {
+        None
+    }
 }
 
 /// In a table, the headings must say that one column has the places of the other.
 fn is_explicit_in_row(sentence: &Sentence, subject: usize, place: usize) -> bool {
-    const PLACE_COLUMNS: &[&str] =
-        &["file", "location", "path", "where", "defined", "source", "module", "at", "citation", "line", "lines"];
+    const PLACE_COLUMNS: &[&str] = &[
+        "file", "location", "path", "where", "defined", "source", "module", "at", "citation", "line", "lines",
+    ];
     const SUBJECT_COLUMNS: &[&str] = &["name", "symbols", "exports", "api", "code", "what", "item"];
-    let is_under = |at: usize, words: &[&str]| sentence.tokens[at].column.as_ref().is_some_and(|column| column.has_any(words));
+    let is_under = |at: usize, words: &[&str]| {
+        sentence.tokens[at].column.as_ref().is_some_and(|column| column.has_any(words))
+    };
     if sentence.tokens[place].column.is_none() {
         return sentence.has_lines(place);
     }

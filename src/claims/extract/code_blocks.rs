@@ -17,9 +17,10 @@ use crate::claims::statement::{
 const NOT_CODE: &[&str] = &["console", "output", "log", "mermaid", "shell-session", "diff", "patch"];
 const QUOTING: &[&str] = &["current", "currently", "existing", "today", "before", "reads", "original"];
 const PROPOSING: &[&str] = &[
-    "new", "proposed", "suggested", "suggestion", "consider", "recommended", "recommendation", "become", "becomes",
-    "after", "instead", "solution", "required", "needed", "example", "pseudocode", "sketch", "simplified",
-    "roughly", "planned", "desired", "expected", "target", "changes", "enhancement", "better", "fixed",
+    "new", "proposed", "suggested", "suggestion", "consider", "recommended", "recommendation", "become",
+    "becomes", "after", "instead", "solution", "required", "needed", "example", "pseudocode", "sketch",
+    "simplified", "roughly", "planned", "desired", "expected", "target", "changes", "enhancement", "better",
+    "fixed",
 ];
 
 pub(super) fn statements(document: &Document, block: &CodeBlock, contexts: &[Context]) -> Vec<Statement> {
@@ -35,7 +36,12 @@ pub(super) fn statements(document: &Document, block: &CodeBlock, contexts: &[Con
 }
 
 /// The quote, and the path by itself in case the file is not there.
-fn with_own_place(block: &CodeBlock, file: PathMention, skipped_lines: usize, wording: Wording) -> Vec<Statement> {
+fn with_own_place(
+    block: &CodeBlock,
+    file: PathMention,
+    skipped_lines: usize,
+    wording: Wording,
+) -> Vec<Statement> {
     let statement = |assertion, wording| Statement {
         assertion,
         span: file.span.clone(),
@@ -43,9 +49,11 @@ fn with_own_place(block: &CodeBlock, file: PathMention, skipped_lines: usize, wo
         surroundings: block.surroundings,
         mentions: vec![file.span.start],
     };
-    let place = Place { files: vec![Rc::new(file.clone())], other_files: Vec::new(), lines: file.lines.clone() };
+    let place =
+        Place { files: vec![Rc::new(file.clone())], other_files: Vec::new(), lines: file.lines.clone() };
     let path_wording = if wording == Wording::WorkItem { Wording::Proposed } else { wording };
-    let quote = quote_of(block, skipped_lines, place).map(|claim| statement(Assertion::Content(claim), wording));
+    let quote =
+        quote_of(block, skipped_lines, place).map(|claim| statement(Assertion::Content(claim), wording));
     quote.into_iter().chain([statement(Assertion::Path(PathClaim::of(file.clone())), path_wording)]).collect()
 }
 
@@ -56,11 +64,15 @@ fn with_introduced_place(
     contexts: &[Context],
     wording: Wording,
 ) -> Option<Statement> {
-    let passage = Passage::of_introduction(document, block.introduction.clone().last()?, contexts, block.surroundings);
+    let passage =
+        Passage::of_introduction(document, block.introduction.clone().last()?, contexts, block.surroundings);
     let sentence = passage.sentence;
-    let leads_in = sentence.word(sentence.len() - 1) != "." || sentence.has_any(&["below", "following", "follows"]);
+    let leads_in =
+        sentence.word(sentence.len() - 1) != "." || sentence.has_any(&["below", "following", "follows"]);
     let is_output = block.language().is_empty()
-        && sentence.has_any(&["output", "prints", "error", "fails", "input", "produces", "returns", "result", "gives", "throws"]);
+        && sentence.has_any(&[
+            "output", "prints", "error", "fails", "input", "produces", "returns", "result", "gives", "throws",
+        ]);
     let places: Vec<usize> = (0..sentence.len()).filter(|&at| sentence.has_lines(at)).collect();
     let [at] = places[..] else { return None };
     if !leads_in || is_output {
@@ -80,14 +92,21 @@ fn quote_of(block: &CodeBlock, skipped_lines: usize, place: Place) -> Option<Con
         let is_label = comment.trim_end().ends_with(':') || comment.split_whitespace().count() <= 2;
         is_label && first_word.is_some_and(proposes)
     };
-    let lines: Vec<_> = block.lines().skip(skipped_lines).take_while(|(line, _)| !starts_replacement(line)).collect();
+    let lines: Vec<_> =
+        block.lines().skip(skipped_lines).take_while(|(line, _)| !starts_replacement(line)).collect();
     let span = lines.first()?.1.start..lines.last()?.1.end;
     let code = lines.iter().map(|(line, _)| *line).collect::<Vec<_>>().join("\n");
     if code.trim().is_empty() {
         return None;
     }
     let subject = Spanned { value: Subject::Block { code, language: block.language() }, span };
-    Some(ContentClaim { subject, relation: Relation::OccursIn, place, attribution: Attribution::Explicit, rivals: Vec::new() })
+    Some(ContentClaim {
+        subject,
+        relation: Relation::OccursIn,
+        place,
+        attribution: Attribution::Explicit,
+        rivals: Vec::new(),
+    })
 }
 
 fn comment_text(line: &str) -> Option<&str> {
@@ -108,7 +127,8 @@ fn own_place(source: &str, block: &CodeBlock) -> Option<(PathMention, usize)> {
         return Some((file, 0));
     }
     let is_filler = |word: &&str| matches!(&*word.to_lowercase(), "" | "file:" | "from" | "source:" | "*/");
-    let words: Vec<&str> = comment_text(first_line)?.split([' ', '(', ')']).filter(|word| !is_filler(word)).collect();
+    let words: Vec<&str> =
+        comment_text(first_line)?.split([' ', '(', ')']).filter(|word| !is_filler(word)).collect();
     let [word] = words[..] else { return None };
     Some((cited(word, &span)?, 1))
 }
@@ -120,13 +140,16 @@ fn lines_before_path(source: &str, block: &CodeBlock, opening: &Range<usize>) ->
     let first_span = start..start + first.len();
     let last_span = first_span.end + 1..first_span.end + 1 + last.len();
     let name_span = last_span.end + 1..last_span.end + 1 + name.len();
-    let mut lines = LineMention::parse(&format!("{first}-{last}"), Written { syntax: Syntax::Lines, span: first_span })?;
+    let mut lines =
+        LineMention::parse(&format!("{first}-{last}"), Written { syntax: Syntax::Lines, span: first_span })?;
     lines.written.push(Written { syntax: Syntax::RangeEnd, span: last_span });
     Some(PathMention { lines: Some(lines), shape: Shape::Path, ..PathMention::bare(name, name_span)? })
 }
 
 fn edits(word: &str) -> bool {
-    Verb::of(word).is_some_and(|verb| verb.tense == Tense::Pending && !matches!(verb.action, Action::Consult | Action::Use))
+    Verb::of(word).is_some_and(|verb| {
+        verb.tense == Tense::Pending && !matches!(verb.action, Action::Consult | Action::Use)
+    })
 }
 
 fn proposes(word: &str) -> bool {
@@ -135,7 +158,8 @@ fn proposes(word: &str) -> bool {
 
 /// Whether a code block may show what is to be, from the words that lead into it and its headings.
 pub(super) fn is_proposed(block: &CodeBlock, introduction: &[Sentence]) -> bool {
-    let has_word = |sentence: &Sentence, test: fn(&str) -> bool| sentence.tokens.iter().any(|token| test(&token.word));
+    let has_word =
+        |sentence: &Sentence, test: fn(&str) -> bool| sentence.tokens.iter().any(|token| test(&token.word));
     if block.language() == "suggestion" {
         return true;
     }
@@ -144,7 +168,8 @@ pub(super) fn is_proposed(block: &CodeBlock, introduction: &[Sentence]) -> bool 
         return false;
     }
     let is_announced = block.labels.iter().rev().take(3).any(|label| {
-        matches!(label.kind, LabelKind::OpenTask | LabelKind::Element) || label.words.iter().take(12).any(|word| proposes(word))
+        matches!(label.kind, LabelKind::OpenTask | LabelKind::Element)
+            || label.words.iter().take(12).any(|word| proposes(word))
     });
     is_announced || introduction.iter().any(|sentence| has_word(sentence, proposes))
 }

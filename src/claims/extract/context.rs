@@ -15,7 +15,8 @@ type Files = Vec<Rc<PathMention>>;
 const MAX_FILES: usize = 6;
 /// How many of the files that were named last are kept as further candidates.
 const MAX_RECENT_FILES: usize = 10;
-const FILE_LABELS: &[&str] = &["file", "files", "file(s)", "location", "locations", "path", "modify", "where", "source"];
+const FILE_LABELS: &[&str] =
+    &["file", "files", "file(s)", "location", "locations", "path", "modify", "where", "source"];
 
 #[derive(Clone, Default)]
 pub(super) struct Context {
@@ -44,7 +45,11 @@ impl Context {
                 other_files.push(file.clone());
             }
         }
-        Place { files: if files.len() > MAX_FILES { Vec::new() } else { files }, other_files, lines: lines.cloned() }
+        Place {
+            files: if files.len() > MAX_FILES { Vec::new() } else { files },
+            other_files,
+            lines: lines.cloned(),
+        }
     }
 }
 
@@ -103,7 +108,11 @@ fn context_in(sections: &[Section], topic_of_block: &Files) -> Context {
     Context {
         topic: topic.cloned().unwrap_or_default(),
         recent: inside_out().flat_map(|section| &section.recent).take(MAX_RECENT_FILES).cloned().collect(),
-        labelled: inside_out().map(|section| &section.labelled).find(|files| !files.is_empty()).cloned().unwrap_or_default(),
+        labelled: inside_out()
+            .map(|section| &section.labelled)
+            .find(|files| !files.is_empty())
+            .cloned()
+            .unwrap_or_default(),
     }
 }
 
@@ -140,14 +149,18 @@ fn is_labelled_as_file(sentence: &Sentence) -> bool {
 pub(super) fn file_at<'s>(sentence: &'s Sentence, at: usize) -> Option<&'s Rc<PathMention>> {
     sentence.path(at).filter(|mention| {
         let is_file = !extension(&mention.path).is_empty() || mention.lines.is_some();
-        is_file && !mention.is_link_to_page() && (mention.shape > Shape::Doubtful || mention.path.contains('/'))
+        is_file
+            && !mention.is_link_to_page()
+            && (mention.shape > Shape::Doubtful || mention.path.contains('/'))
     })
 }
 
 /// The different files that some sentences name. One more than [`MAX_FILES`] is enough to tell that they are too many.
 fn files_in(sentences: &[Sentence]) -> Files {
     let mut files = Files::new();
-    for file in sentences.iter().flat_map(|sentence| (0..sentence.len()).filter_map(|at| file_at(sentence, at))) {
+    for file in
+        sentences.iter().flat_map(|sentence| (0..sentence.len()).filter_map(|at| file_at(sentence, at)))
+    {
         if files.len() <= MAX_FILES && !has(&files, file) {
             files.push(file.clone());
         }

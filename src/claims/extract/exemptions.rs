@@ -32,7 +32,8 @@ fn plain(path: &str) -> String {
 }
 
 fn may_create(sentence: &Sentence) -> bool {
-    sentence.has_any(&["create", "creates", "new"]) || sentence.labels.iter().any(|label| label.kind == LabelKind::OpenTask)
+    sentence.has_any(&["create", "creates", "new"])
+        || sentence.labels.iter().any(|label| label.kind == LabelKind::OpenTask)
 }
 
 impl Exemptions {
@@ -40,7 +41,9 @@ impl Exemptions {
         let mut exemptions = Self::default();
         for statement in statements {
             let Assertion::Path(claim) = &statement.assertion else { continue };
-            for path in claim.other_spellings.iter().chain([&*claim.mention]).map(|mention| plain(&mention.path)) {
+            for path in
+                claim.other_spellings.iter().chain([&*claim.mention]).map(|mention| plain(&mention.path))
+            {
                 match statement.wording {
                     Wording::Proposed => exemptions.plan_path(path),
                     Wording::Denied | Wording::Dismissed => _ = exemptions.removed_paths.insert(path),
@@ -52,7 +55,9 @@ impl Exemptions {
             for at in (0..sentence.len()).filter(|&at| sentence.is_code(at)) {
                 if wording_at(Site { sentence, at }) == Wording::Proposed {
                     let text = &sentence.tokens[at].text;
-                    exemptions.planned_names.extend(names_in(text).chain([text.trim_start_matches('/')]).map(str::to_owned));
+                    exemptions
+                        .planned_names
+                        .extend(names_in(text).chain([text.trim_start_matches('/')]).map(str::to_owned));
                 }
             }
         }
@@ -68,7 +73,9 @@ impl Exemptions {
         }
         for address in document.source.split("://").skip(1) {
             let address = address.split(|end: char| end.is_whitespace() || ")>`\"#?".contains(end)).next();
-            exemptions.linked_names.extend(address.and_then(|address| address.rsplit('/').next()).map(str::to_owned));
+            exemptions
+                .linked_names
+                .extend(address.and_then(|address| address.rsplit('/').next()).map(str::to_owned));
         }
         exemptions
     }

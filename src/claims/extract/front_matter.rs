@@ -15,7 +15,9 @@ pub(super) fn repository(document: &Document) -> Option<String> {
 /// Each file under `inputs_consumed`, with its digest at the time.
 pub(super) fn inputs(document: &Document) -> Vec<Statement> {
     let source = document.source;
-    let Some(yaml) = document.front_matter.clone().filter(|yaml| source[yaml.clone()].contains("inputs_consumed")) else {
+    let Some(yaml) =
+        document.front_matter.clone().filter(|yaml| source[yaml.clone()].contains("inputs_consumed"))
+    else {
         return Vec::new();
     };
     let statement = |span, claim| Statement {

@@ -19,21 +19,22 @@ pub(in crate::claims) enum Genre {
 
 /// Words in a path that show a document to be for those who work on the project.
 const INTERNAL: &[&str] = &[
-    "plan", "plans", "planning", "review", "reviews", "audit", "audits", "research", "design", "architecture",
-    "adr", "adrs", "decisions", "rfc", "rfcs", "spec", "specs", "task", "tasks", "todo", "notes", "thoughts",
-    "report", "reports", "analysis", "issue", "issues", "claude", "agents", "contributing", "contributor",
-    "development", "dev", "internal", "internals", "handoff", "summary",
+    "plan", "plans", "planning", "review", "reviews", "audit", "audits", "research", "design",
+    "architecture", "adr", "adrs", "decisions", "rfc", "rfcs", "spec", "specs", "task", "tasks", "todo",
+    "notes", "thoughts", "report", "reports", "analysis", "issue", "issues", "claude", "agents",
+    "contributing", "contributor", "development", "dev", "internal", "internals", "handoff", "summary",
 ];
 const SITE_FOLDERS: &[&str] = &[
     "docs", "doc", "documentation", "site", "website", "www", "book", "guide", "guides", "manual", "content",
     "pages", "blog", "tutorial", "tutorials", "examples",
 ];
 const HISTORY: &[&str] = &[
-    "changelog", "changelogs", "changeset", "history", "news", "releases", "upgrading", "upgrade", "migrating",
+    "changelog", "changelogs", "changeset", "history", "news", "releases", "upgrading", "upgrade",
+    "migrating",
 ];
 const FIXTURE_FOLDERS: &[&str] = &[
-    "test", "tests", "testsuite", "testdata", "fixtures", "fixture", "__tests__", "__fixtures__", "snapshots",
-    "templates", "template",
+    "test", "tests", "testsuite", "testdata", "fixtures", "fixture", "__tests__", "__fixtures__",
+    "snapshots", "templates", "template",
 ];
 
 impl Genre {
@@ -41,7 +42,11 @@ impl Genre {
     pub(super) fn of(document: &Document, path: Option<&str>) -> Self {
         let path = path.unwrap_or_default().to_lowercase();
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        let is_in = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder.trim_start_matches(['_', '.'])) || names.contains(&folder));
+        let is_in = |names: &[&str]| {
+            folders.split('/').any(|folder| {
+                names.contains(&folder.trim_start_matches(['_', '.'])) || names.contains(&folder)
+            })
+        };
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let words = || stem.split(|mark: char| !mark.is_alphabetic());
         let is_internal = is_in(INTERNAL) || words().any(|word| INTERNAL.contains(&word));
@@ -51,11 +56,17 @@ impl Genre {
             Self::History
         } else if is_in(&["skills", "agents", "commands"]) && !is_in(SITE_FOLDERS) {
             Self::Prompt
-        } else if is_in(FIXTURE_FOLDERS) && !matches!(stem, "readme" | "claude" | "agents") && !is_in(SITE_FOLDERS) {
+        } else if is_in(FIXTURE_FOLDERS)
+            && !matches!(stem, "readme" | "claude" | "agents")
+            && !is_in(SITE_FOLDERS)
+        {
             Self::Fixture
         } else if cites_lines(document) {
             Self::Internal
-        } else if speaks_to_reader(document) && !path.is_empty() && !matches!(stem, "claude" | "agents" | "contributing") {
+        } else if speaks_to_reader(document)
+            && !path.is_empty()
+            && !matches!(stem, "claude" | "agents" | "contributing")
+        {
             Self::Guide
         } else if is_in(SITE_FOLDERS) && !is_internal {
             Self::Guide
@@ -73,7 +84,14 @@ fn cites_lines(document: &Document) -> bool {
 
 /// Whether "you" and "your" are as frequent as in a manual, which has them about once in a hundred words.
 fn speaks_to_reader(document: &Document) -> bool {
-    let words = || document.sentences.iter().flat_map(|sentence| &sentence.tokens).filter(|token| token.form == Form::Word);
-    let addresses = words().filter(|token| matches!(&*token.word, "you" | "your" | "you'll" | "you're")).count();
+    let words = || {
+        document
+            .sentences
+            .iter()
+            .flat_map(|sentence| &sentence.tokens)
+            .filter(|token| token.form == Form::Word)
+    };
+    let addresses =
+        words().filter(|token| matches!(&*token.word, "you" | "your" | "you'll" | "you're")).count();
     addresses >= 4 && 150 * addresses >= words().count()
 }

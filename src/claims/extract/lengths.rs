@@ -1,27 +1,28 @@
 //! The length of a file: "`plan.md` is 180 lines", "(~180 lines)", "the 180-line `plan.md`".
 
+use super::Passage;
 use super::context::file_at;
 use super::quantity::quantity_at;
 use super::wording::{Action, Verb, is_wanted, wording_at};
-use super::Passage;
 use crate::claims::document::{Form, Sentence, Site};
 use crate::claims::mention::{Mention, Number};
 use crate::claims::statement::{Assertion, LengthClaim, LengthScope, Quantity, Spanned, Statement, Wording};
 
 const MEASURING: &[&str] = &[
-    "is", "has", "contains", "spans", "runs", "weighs", "comes", "totals", "stands", "measures", "grown", "clocks",
-    "sits", "(", "[", ":", "-", "—", "–", "|", ",", "with", "at", "it's",
+    "is", "has", "contains", "spans", "runs", "weighs", "comes", "totals", "stands", "measures", "grown",
+    "clocks", "sits", "(", "[", ":", "-", "—", "–", "|", ",", "with", "at", "it's",
 ];
 const FILLING: &[&str] = &[
-    "to", "in", "currently", "now", "already", "only", "just", "exactly", "a", "an", "file", "module", "script",
-    "document", "which", "that", "itself", "alone", "skill", "command", "agent", "still", "long", "mere", "of",
-    "total", ")", "today", "this", "the", "it",
+    "to", "in", "currently", "now", "already", "only", "just", "exactly", "a", "an", "file", "module",
+    "script", "document", "which", "that", "itself", "alone", "skill", "command", "agent", "still", "long",
+    "mere", "of", "total", ")", "today", "this", "the", "it",
 ];
 /// Before one of these, the lines are not all of the file.
 const PARTIAL: &[&str] = &[
-    "added", "changed", "removed", "deleted", "longer", "shorter", "more", "fewer", "less", "modified", "new",
-    "each", "per", "above", "below", "later", "earlier", "away", "from", "that", "which", "with", "over", "change",
-    "diff", "function", "method", "block", "limit", "max", "header", "comment", "before", "after", "net",
+    "added", "changed", "removed", "deleted", "longer", "shorter", "more", "fewer", "less", "modified",
+    "new", "each", "per", "above", "below", "later", "earlier", "away", "from", "that", "which", "with",
+    "over", "change", "diff", "function", "method", "block", "limit", "max", "header", "comment", "before",
+    "after", "net",
 ];
 
 /// A number of lines, by its positions in the sentence.
@@ -57,7 +58,8 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
     } else {
         LengthScope::WholeFile
     };
-    let is_goal = wording_at(site) == Wording::Proposed || (!is_stated && is_wanted(passage.site(measure.start), at));
+    let is_goal =
+        wording_at(site) == Wording::Proposed || (!is_stated && is_wanted(passage.site(measure.start), at));
     let wording = if is_goal { Wording::Proposed } else { passage.or_guessed(at, Wording::Neutral) };
     let mut positions = vec![at, measure.start, measure.unit];
     if std::ptr::eq(site.sentence, sentence) {
@@ -76,11 +78,13 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
 /// "Modify `a.ts` (~20 lines)" gives the size of the change.
 fn is_about_a_change(site: Site) -> bool {
     let changes = |word: &str| {
-        Verb::of(word).is_some_and(|verb| matches!(verb.action, Action::Edit | Action::Remove) || verb.base == "add")
+        Verb::of(word)
+            .is_some_and(|verb| matches!(verb.action, Action::Edit | Action::Remove) || verb.base == "add")
             || matches!(word, "touch" | "touched" | "diff")
     };
     let label = site.sentence.labels.last();
-    (0..site.at).any(|at| changes(site.sentence.word(at))) || label.is_some_and(|label| label.words.iter().any(|word| changes(word)))
+    (0..site.at).any(|at| changes(site.sentence.word(at)))
+        || label.is_some_and(|label| label.words.iter().any(|word| changes(word)))
 }
 
 /// "180 lines" or "180-line" at a position.
@@ -95,7 +99,10 @@ fn measure_at(sentence: &Sentence, at: usize) -> Option<Measure> {
     let end = sentence.skip(unit + 1, &["long"]);
     // "A one-line fix" measures something else.
     let measures_a_file = match adjective {
-        Some(_) => can_be_file(sentence, end) || sentence.is_any(end, &["file", "module", "script", "document", "skill", "monolith", ")"]),
+        Some(_) => {
+            can_be_file(sentence, end)
+                || sentence.is_any(end, &["file", "module", "script", "document", "skill", "monolith", ")"])
+        }
         None => sentence.is_any(unit, &["lines", "line", "loc", "sloc"]),
     };
     if !measures_a_file || sentence.is_any(end, PARTIAL) {
@@ -111,14 +118,18 @@ fn measure_at(sentence: &Sentence, at: usize) -> Option<Measure> {
 /// A path, or a name that may be a skill's.
 fn can_be_file(sentence: &Sentence, at: usize) -> bool {
     sentence.is_named(at)
-        || sentence.tokens.get(at).is_some_and(|token| token.form == Form::Word && sentence.is_any(at + 1, &["skill", "command", "agent"]))
+        || sentence.tokens.get(at).is_some_and(|token| {
+            token.form == Form::Word && sentence.is_any(at + 1, &["skill", "command", "agent"])
+        })
 }
 
 /// "The 180-line `plan.md`", "all 180 lines of `plan.md`", "at 180 lines, `plan.md` is long".
 fn file_after<'s>(sentence: &'s Sentence, measure: &Measure) -> Option<(Site<'s>, bool)> {
     let at = sentence.skip(measure.unit + 1, &["long", "file", "module", "script", "of", "in", "the", ","]);
     let is_measured = match (sentence.word_before(measure.start, 2), sentence.word_before(measure.start, 1)) {
-        _ if sentence.word(measure.unit).contains('-') => !sentence.has_any_in(measure.unit..at, &["in", "of", ","]),
+        _ if sentence.word(measure.unit).contains('-') => {
+            !sentence.has_any_in(measure.unit..at, &["in", "of", ","])
+        }
         ("", "at") => sentence.word_before(at, 1) == ",",
         (_, "all") | ("there", "are") => at > measure.unit + 1,
         _ => false,
@@ -128,20 +139,27 @@ fn file_after<'s>(sentence: &'s Sentence, measure: &Measure) -> Option<(Site<'s>
 
 /// Whether what follows "lines" leaves them all of a file: "of code" does, and "of setup" does not.
 fn is_of_whole_file(sentence: &Sentence, measure: &Measure) -> bool {
-    const CONTENTS: &[&str] = &["code", "markdown", "typescript", "javascript", "python", "rust", "go", "prose", "text"];
+    const CONTENTS: &[&str] =
+        &["code", "markdown", "typescript", "javascript", "python", "rust", "go", "prose", "text"];
     sentence.word(measure.end) != "of" || sentence.is_any(measure.end + 1, CONTENTS)
 }
 
 /// The file before the words that measure it, and whether all of it is surely what is measured.
 fn file_before<'s>(sentence: &'s Sentence, measure: &Measure) -> Option<(Site<'s>, bool)> {
     let at = sentence.skip_back(measure.start, &[MEASURING, FILLING].concat())?;
-    if !can_be_file(sentence, at) || (at + 1 < measure.start && !sentence.has_any_in(at..measure.start, MEASURING)) {
+    if !can_be_file(sentence, at)
+        || (at + 1 < measure.start && !sentence.has_any_in(at..measure.start, MEASURING))
+    {
         return None;
     }
     // "`open` in `db.ts` is 10 lines" measures the function, and so does a row that has both.
     let is_symbol = |other: usize| other != at && matches!(sentence.mention(other), Mention::Symbol(_));
     let is_in_row = sentence.tokens[at].column.is_some();
-    let has_symbol = if is_in_row { (0..sentence.len()).any(is_symbol) } else { (at.saturating_sub(4)..at).any(is_symbol) };
+    let has_symbol = if is_in_row {
+        (0..sentence.len()).any(is_symbol)
+    } else {
+        (at.saturating_sub(4)..at).any(is_symbol)
+    };
     let is_place = matches!(sentence.word_before(at, 1), "in" | "at" | "of" | "from" | "to" | "inside" | "(")
         && !matches!(sentence.word_before(at, 2), "length" | "size");
     let is_aside = sentence.is_any(at + 1, &["(", ","]);

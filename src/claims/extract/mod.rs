@@ -96,9 +96,22 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
 
 impl<'s> Passage<'s> {
     /// The sentence at a position of the document, as what leads into a code block or a block quote.
-    fn of_introduction(document: &'s Document, at: usize, contexts: &'s [Context], surroundings: Surroundings) -> Self {
+    fn of_introduction(
+        document: &'s Document,
+        at: usize,
+        contexts: &'s [Context],
+        surroundings: Surroundings,
+    ) -> Self {
         let sentence = &document.sentences[at];
-        Self { document, sentence, earlier: &[], context: &contexts[at], surroundings, is_heading: false, is_among_guesses: false }
+        Self {
+            document,
+            sentence,
+            earlier: &[],
+            context: &contexts[at],
+            surroundings,
+            is_heading: false,
+            is_among_guesses: false,
+        }
     }
 
     fn site(&self, at: usize) -> Site<'s> {

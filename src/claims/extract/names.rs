@@ -34,20 +34,24 @@ fn statement_at(passage: &Passage, at: usize, own_names: &[Names]) -> Option<Sta
 
 fn has_shape_of_name(text: &str) -> bool {
     let name = text.trim_start_matches(['/', '@']);
-    name.starts_with(char::is_alphanumeric) && name.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter))
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|letter| letter.is_alphanumeric() || "-_:".contains(letter))
 }
 
 /// In a code span, in quotation marks, or after a slash.
 fn is_set_apart(site: Site) -> bool {
     let marks = [site.sentence.word_before(site.at, 1), site.sentence.word(site.at + 1)];
-    site.token().form == Form::Code || site.token().text.starts_with('/') || matches!(marks, ["\"", "\""] | ["“", "”"])
+    site.token().form == Form::Code
+        || site.token().text.starts_with('/')
+        || matches!(marks, ["\"", "\""] | ["“", "”"])
 }
 
 /// "The right skill" names none, but "the ship_it skill" and "the **ship-it** skill" do.
 fn is_name_in_prose(passage: &Passage, site: Site) -> bool {
     let (token, source) = (site.token(), passage.document.source);
     let is_bold = source[..token.span.start].ends_with("**") && source[token.span.end..].starts_with("**");
-    (is_bold && token.text.contains(['-', '_'])) || (token.text.contains('_') && site.sentence.word_before(site.at, 1) == "the")
+    (is_bold && token.text.contains(['-', '_']))
+        || (token.text.contains('_') && site.sentence.word_before(site.at, 1) == "the")
 }
 
 fn kind_named(word: &str) -> Option<FileKind> {
@@ -63,7 +67,10 @@ fn stated_kind(site: Site) -> Option<FileKind> {
     let token = site.token();
     let is_run = token.text.starts_with('/')
         && token.form == Form::Code
-        && matches!(site.sentence.word_before(*site.series().start(), 1), "run" | "invoke" | "type" | "running");
+        && matches!(
+            site.sentence.word_before(*site.series().start(), 1),
+            "run" | "invoke" | "type" | "running"
+        );
     let kind = kind_after(site).or_else(|| kind_before(site)).or_else(|| kind_in_label(site));
     if kind.is_none() && is_run { Some(FileKind::Command) } else { kind }
 }
@@ -83,7 +90,11 @@ fn kind_after(site: Site) -> Option<FileKind> {
     }
     // "The `git` commands" are several, and none has that name.
     let is_plural_of_one = first == last && sentence.word(noun).ends_with('s');
-    if is_plural_of_one || sentence.is_any(noun + 1, HEAD_NOUNS) { None } else { kind_named(sentence.word(noun)) }
+    if is_plural_of_one || sentence.is_any(noun + 1, HEAD_NOUNS) {
+        None
+    } else {
+        kind_named(sentence.word(noun))
+    }
 }
 
 /// "Skill `deploy`", "a skill named `deploy`", "skills: `a`, `b`".
@@ -100,7 +111,8 @@ fn kind_before(site: Site) -> Option<FileKind> {
 /// A name that opens its item under "Skills", or its row in a column "Skill".
 fn kind_in_label(site: Site) -> Option<FileKind> {
     let token = site.token();
-    let is_listed = site.at == 0 && is_set_apart(site) && site.sentence.is_any(1, &["", "-", "—", ":", "|", "("]);
+    let is_listed =
+        site.at == 0 && is_set_apart(site) && site.sentence.is_any(1, &["", "-", "—", ":", "|", "("]);
     let label = site.labels().next().filter(|label| is_listed && label.words.len() <= 2)?;
     // A list under "Commands" is more often of programs.
     if token.column.is_none() && !token.text.starts_with('/') && !label.has_any(&["skills"]) {

@@ -21,7 +21,10 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         Mention::Snippet => Rc::new(script_of_command(passage.document.source, token)?),
         _ => return None,
     };
-    if mention.role != Role::Link && mention.lines.is_none() && is_called_something_else(passage, at, &mention) {
+    if mention.role != Role::Link
+        && mention.lines.is_none()
+        && is_called_something_else(passage, at, &mention)
+    {
         Rc::make_mut(&mut mention).shape = Shape::Doubtful;
     }
     // An agent's host copies in the file of an `@path` that has a line to itself.
@@ -46,7 +49,8 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
 fn lines_alone(passage: &Passage, at: usize) -> Option<Statement> {
     let sentence = passage.sentence;
     // `:8080` is more often a port.
-    let is_port = sentence.tokens[at].text.starts_with(':') && matches!(sentence.word_before(at, 1), "on" | "port");
+    let is_port =
+        sentence.tokens[at].text.starts_with(':') && matches!(sentence.word_before(at, 1), "on" | "port");
     if is_port {
         return None;
     }
@@ -65,7 +69,8 @@ fn is_called_something_else(passage: &Passage, at: usize, mention: &PathMention)
         "topic", "request", "notification", "method", "rule", "model", "remote", "upstream", "namespace",
     ];
     const SERVING: &[&str] = &[
-        "http", "api", "url", "route", "routes", "endpoint", "get", "post", "served", "serves", "available", "request",
+        "http", "api", "url", "route", "routes", "endpoint", "get", "post", "served", "serves", "available",
+        "request",
     ];
     let sentence = passage.sentence;
     if mention.path.starts_with('/') {
@@ -84,7 +89,8 @@ fn script_of_command(source: &str, token: &Token) -> Option<PathMention> {
     }
     let argument = words.find(|word| word.contains('/') || word.starts_with(['>', '-', '|']))?;
     let written = Written::find(Syntax::Bare, source, &token.span, argument)?;
-    let script = PathMention::parse(argument, written).filter(|script| script.shape == Shape::Path && is_source(&script.path))?;
+    let script = PathMention::parse(argument, written)
+        .filter(|script| script.shape == Shape::Path && is_source(&script.path))?;
     Some(PathMention { shape: Shape::Possible, ..script })
 }
 
@@ -92,11 +98,16 @@ fn script_of_command(source: &str, token: &Token) -> Option<PathMention> {
 fn with_words_before(passage: &Passage, at: usize) -> Vec<PathMention> {
     const MAX_SPACES: usize = 3;
     let tokens = &passage.sentence.tokens;
-    let Some(mention) = passage.sentence.path(at).filter(|mention| mention.role == Role::Word) else { return Vec::new() };
+    let Some(mention) = passage.sentence.path(at).filter(|mention| mention.role == Role::Word) else {
+        return Vec::new();
+    };
     let words_before = (0..at).rev().take(MAX_SPACES).take_while(|&first| tokens[first].form == Form::Word);
     let from_word = |first: usize| {
         let span = tokens[first].span.start..mention.span.end;
-        let longer = PathMention::with_spaces(passage.document.source.get(span.clone())?, Written { syntax: Syntax::Prose, span })?;
+        let longer = PathMention::with_spaces(
+            passage.document.source.get(span.clone())?,
+            Written { syntax: Syntax::Prose, span },
+        )?;
         Some(PathMention { lines: mention.lines.clone(), ..longer })
     };
     words_before.filter_map(from_word).collect()

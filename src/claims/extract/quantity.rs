@@ -5,16 +5,19 @@ use crate::claims::mention::Number;
 use crate::claims::statement::Quantity;
 
 const ROUGHLY: &[&str] = &[
-    "about", "around", "roughly", "approximately", "approx", "nearly", "almost", "some", "circa", "ca", "~", "≈",
-    "close to", "just under", "just over", "a little over", "on the order of",
+    "about", "around", "roughly", "approximately", "approx", "nearly", "almost", "some", "circa", "ca", "~",
+    "≈", "close to", "just under", "just over", "a little over", "on the order of",
 ];
 const AT_LEAST: &[&str] = &["well over", "over", "more than", "at least", "above", "upwards of", "exceeds"];
-const AT_MOST: &[&str] = &["no more than", "well under", "under", "less than", "fewer than", "at most", "up to", "below"];
+const AT_MOST: &[&str] =
+    &["no more than", "well under", "under", "less than", "fewer than", "at most", "up to", "below"];
 
 /// The quantity whose number is at a position, and the position of its first word.
 pub(super) fn quantity_at(sentence: &Sentence, at: usize, mut number: Number) -> (Quantity, usize) {
     let start_of = |phrases: &[&str]| {
-        phrases.iter().find_map(|phrase| at.checked_sub(phrase.split(' ').count()).filter(|&start| sentence.says(start, phrase)))
+        phrases.iter().find_map(|phrase| {
+            at.checked_sub(phrase.split(' ').count()).filter(|&start| sentence.says(start, phrase))
+        })
     };
     let mut start = at;
     if let Some(first) = start_of(ROUGHLY) {

@@ -7,9 +7,12 @@ use super::attribution::place_at;
 use super::context::Context;
 use crate::claims::document::{Document, Sentence, Surroundings};
 use crate::claims::reading::Relation;
-use crate::claims::statement::{Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording};
+use crate::claims::statement::{
+    Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording,
+};
 
-const SAYING: &[&str] = &["says", "states", "reads", "notes", "warns", "claims", "declares", "promises", "say", "state"];
+const SAYING: &[&str] =
+    &["says", "states", "reads", "notes", "warns", "claims", "declares", "promises", "say", "state"];
 /// These may stand between a file and its quotation: `a.md`, the text clearly says that "…".
 const FILLING: &[&str] = &[
     "the", "text", "comment", "line", "file", "it", "which", "that", "also", "still", "already", "currently",
@@ -19,20 +22,31 @@ const FILLING: &[&str] = &[
 const MIN_WORDS: usize = 3;
 
 pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
-    passage.sentence.quotations().into_iter().filter_map(|(opening, closing)| quotation(passage, opening, closing)).collect()
+    passage
+        .sentence
+        .quotations()
+        .into_iter()
+        .filter_map(|(opening, closing)| quotation(passage, opening, closing))
+        .collect()
 }
 
 fn quotation(passage: &Passage, opening: usize, closing: usize) -> Option<Statement> {
     let sentence = passage.sentence;
     let span = passage.span(opening).end..passage.span(closing).start;
-    let (place, attribution) = source_before(sentence, opening).or_else(|| source_after(sentence, closing))?;
+    let (place, attribution) =
+        source_before(sentence, opening).or_else(|| source_after(sentence, closing))?;
     let claim = quoted_at(passage.document.source, span, place_at(passage, place), attribution)?;
     let is_wanted = super::wording::is_wanted(passage.site(opening), 0);
     let wording = if is_wanted { Wording::Proposed } else { passage.or_guessed(place, Wording::Presupposed) };
     Some(passage.statement(&[opening, closing, place], wording, Assertion::Content(claim)))
 }
 
-fn quoted_at(source: &str, span: Range<usize>, place: Place, attribution: Attribution) -> Option<ContentClaim> {
+fn quoted_at(
+    source: &str,
+    span: Range<usize>,
+    place: Place,
+    attribution: Attribution,
+) -> Option<ContentClaim> {
     let words = source.get(span.clone())?;
     if words.split_whitespace().count() < MIN_WORDS || place.files.is_empty() {
         return None;
@@ -72,7 +86,10 @@ pub(super) fn in_block_quotes(document: &Document, contexts: &[Context]) -> Vec<
         let sentence = &document.sentences[last];
         let Some((at, attribution)) = source_before(sentence, sentence.len()) else { continue };
         let passage = Passage::of_introduction(document, last, contexts, Surroundings::default());
-        let Some(claim) = quoted_at(document.source, quote.span.clone(), place_at(&passage, at), attribution) else { continue };
+        let Some(claim) = quoted_at(document.source, quote.span.clone(), place_at(&passage, at), attribution)
+        else {
+            continue;
+        };
         if sentence.word(sentence.len() - 1) == ":" {
             let wording = passage.or_guessed(at, Wording::Presupposed);
             let mut statement = passage.statement(&[at], wording, Assertion::Content(claim));

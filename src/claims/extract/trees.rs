@@ -24,7 +24,8 @@ pub(super) fn statements(document: &Document, block: &CodeBlock) -> Vec<Statemen
         return Vec::new();
     }
     let entries = entries(block, wording_of_tree(document, block));
-    let top = entries.first().filter(|top| entries[1..].iter().all(|entry| entry.indentation > top.indentation));
+    let top =
+        entries.first().filter(|top| entries[1..].iter().all(|entry| entry.indentation > top.indentation));
     let top = top.map(|top| format!("{}/", top.path.trim_end_matches('/')));
     let mut statements = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
@@ -33,7 +34,8 @@ pub(super) fn statements(document: &Document, block: &CodeBlock) -> Vec<Statemen
         if index == 0 && top.is_some() && mention.is_bare_name() {
             mention.shape = Shape::Doubtful;
         }
-        let below_top = top.as_ref().and_then(|top| entry.path.strip_prefix(top)).filter(|rest| !rest.is_empty());
+        let below_top =
+            top.as_ref().and_then(|top| entry.path.strip_prefix(top)).filter(|rest| !rest.is_empty());
         let other_spellings = below_top.map(|path| mention_of(path, entry)).into_iter().collect();
         if entry.wording.is_asserted() {
             statements.extend(in_remark(document, block, &mention, entry.line_end));
@@ -51,19 +53,26 @@ pub(super) fn statements(document: &Document, block: &CodeBlock) -> Vec<Statemen
 
 fn mention_of(path: &str, entry: &Entry) -> PathMention {
     // A name with no dot or slash is an entry too, but may as well be a label.
-    PathMention::bare(path, entry.name.clone()).filter(|mention| mention.lines.is_none()).unwrap_or_else(|| PathMention {
-        path: path.to_owned(),
-        shape: Shape::Doubtful,
-        role: Role::Code,
-        lines: None,
-        symbol: None,
-        span: entry.name.clone(),
-        written: vec![Written { syntax: Syntax::Bare, span: entry.name.clone() }],
-    })
+    PathMention::bare(path, entry.name.clone()).filter(|mention| mention.lines.is_none()).unwrap_or_else(
+        || PathMention {
+            path: path.to_owned(),
+            shape: Shape::Doubtful,
+            role: Role::Code,
+            lines: None,
+            symbol: None,
+            span: entry.name.clone(),
+            written: vec![Written { syntax: Syntax::Bare, span: entry.name.clone() }],
+        },
+    )
 }
 
 /// The lengths and counts in a remark such as "(180 lines)".
-fn in_remark(document: &Document, block: &CodeBlock, mention: &PathMention, line_end: usize) -> Vec<Statement> {
+fn in_remark(
+    document: &Document,
+    block: &CodeBlock,
+    mention: &PathMention,
+    line_end: usize,
+) -> Vec<Statement> {
     let passage = Passage {
         document,
         sentence: &Sentence::of_tree_entry(document.source, mention, line_end),
@@ -77,7 +86,8 @@ fn in_remark(document: &Document, block: &CodeBlock, mention: &PathMention, line
 }
 
 fn is_tree(block: &CodeBlock) -> bool {
-    let has_branches = ["├─", "└─", "|-- ", "`-- ", "+-- ", "┣", "┗"].iter().any(|branch| block.text.contains(branch));
+    let has_branches =
+        ["├─", "└─", "|-- ", "`-- ", "+-- ", "┣", "┗"].iter().any(|branch| block.text.contains(branch));
     let first_words = || block.text.lines().filter_map(|line| line.split_whitespace().next());
     let is_indented_listing = first_words().next().is_some_and(|first| first.ends_with('/'))
         && first_words().all(|word| PathMention::bare(word, 0..0).is_some());
@@ -93,7 +103,9 @@ fn wording_of_tree(document: &Document, block: &CodeBlock) -> Wording {
         || says(&["after", "create", "creates", "generates", "produces", "proposed"])
     {
         Wording::Proposed
-    } else if says(&["example", "e.g", "your", "suppose", "imagine", "typical"]) || labels().any(|label| label.has_any(&["example"])) {
+    } else if says(&["example", "e.g", "your", "suppose", "imagine", "typical"])
+        || labels().any(|label| label.has_any(&["example"]))
+    {
         Wording::Example
     } else if labels().any(|label| is_work_label(label)) {
         Wording::WorkItem
@@ -103,7 +115,8 @@ fn wording_of_tree(document: &Document, block: &CodeBlock) -> Wording {
 }
 
 fn entries(block: &CodeBlock, of_tree: Wording) -> Vec<Entry> {
-    let is_drawing = |character: char| character.is_whitespace() || "│├└─┬┣┗━┃|`+\\-📁📂📄".contains(character);
+    let is_drawing =
+        |character: char| character.is_whitespace() || "│├└─┬┣┗━┃|`+\\-📁📂📄".contains(character);
     let mut entries: Vec<Entry> = Vec::new();
     // The positions of the folders above the current line.
     let mut folders: Vec<usize> = Vec::new();
@@ -116,31 +129,43 @@ fn entries(block: &CodeBlock, of_tree: Wording) -> Vec<Entry> {
         let indentation = line[..line.len() - text.len()].chars().count();
         folders.retain(|&folder| entries[folder].indentation < indentation);
         let parent = folders.last().map(|&folder| &entries[folder]);
-        let path = parent.map_or(name.to_owned(), |parent| format!("{}/{name}", parent.path.trim_end_matches('/')));
-        let wording = wording_of_remark(&text[name.len()..]).unwrap_or(parent.map_or(of_tree, |parent| parent.wording));
+        let path =
+            parent.map_or(name.to_owned(), |parent| format!("{}/{name}", parent.path.trim_end_matches('/')));
+        let wording =
+            wording_of_remark(&text[name.len()..]).unwrap_or(parent.map_or(of_tree, |parent| parent.wording));
         if folders.len() < MAX_NESTING {
             folders.push(entries.len());
         }
         let start = span.end - text.len();
-        entries.push(Entry { path, name: start..start + name.len(), line_end: span.end, indentation, wording });
+        entries.push(Entry {
+            path,
+            name: start..start + name.len(),
+            line_end: span.end,
+            indentation,
+            wording,
+        });
     }
     entries
 }
 
 /// None if the remark after an entry says nothing about whether it is there.
 fn wording_of_remark(remark: &str) -> Option<Wording> {
-    const NEW: &[&str] =
-        &["new", "create", "add", "planned", "proposed", "future", "todo", "generated", "optional", "moved", "renamed"];
+    const NEW: &[&str] = &[
+        "new", "create", "add", "planned", "proposed", "future", "todo", "generated", "optional", "moved",
+        "renamed",
+    ];
     const GONE: &[&str] = &["removed", "deleted", "remove", "delete", "missing", "gitignored", "ignored"];
     let lower_case = remark.to_lowercase();
     // Only the ends of a clause count. In "creates new connections", the word is about what the code does.
     let says = |tags: &[&str]| {
         lower_case.split(['(', ')', '[', ']', ',', ';', ':', '-', '—', '#']).any(|clause| {
-            let mut words = clause.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty());
+            let mut words =
+                clause.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty());
             [words.next(), words.next_back()].into_iter().flatten().any(|word| tags.contains(&word))
         })
     };
-    let goes_on_after_one_space = remark.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let goes_on_after_one_space =
+        remark.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
     if says(NEW) || remark.contains(['✨', '🆕']) || lower_case.contains("not created") {
         Some(Wording::Proposed)
     } else if says(GONE) {

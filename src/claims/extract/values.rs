@@ -9,19 +9,20 @@ use crate::claims::statement::{Assertion, Attribution, Spanned, Statement, Value
 use crate::claims::unit::Unit;
 use crate::code::Literal;
 
-const EQUATING: &[&str] =
-    &["is", "=", "==", "equals", "set", "defaults", "default", "value", "(", ":", "|", "of", "stays", "remains"];
+const EQUATING: &[&str] = &[
+    "is", "=", "==", "equals", "set", "defaults", "default", "value", "(", ":", "|", "of", "stays", "remains",
+];
 /// These equate only after a verb such as "sets": "sets `LIMIT` to 5".
 const LEADING_TO: &[&str] = &["to", "as", "at"];
 const FILLING: &[&str] = &[
-    "constant", "const", "variable", "currently", "now", "still", "already", "has", "the", "a", "which", "whose",
-    ",", "equal", "defined", "declared", "hard-coded", "hardcoded", "fixed", "capped", "exactly", "only", "just",
-    ")", "\"", "“", "'",
+    "constant", "const", "variable", "currently", "now", "still", "already", "has", "the", "a", "which",
+    "whose", ",", "equal", "defined", "declared", "hard-coded", "hardcoded", "fixed", "capped", "exactly",
+    "only", "just", ")", "\"", "“", "'",
 ];
 /// Before one of these, a number is not the whole value: "is 5 or more", "is 1 of the settings".
 const CONTINUING: &[&str] = &[
-    "or", "of", "to", "times", "x", "×", "*", "+", "more", "less", "when", "if", "unless", "→", "->", "lines",
-    "uses", "places", "for", "on",
+    "or", "of", "to", "times", "x", "×", "*", "+", "more", "less", "when", "if", "unless", "→", "->",
+    "lines", "uses", "places", "for", "on",
 ];
 
 /// A constant and its value, as a sentence has them.
@@ -39,8 +40,13 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
 
 fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
     let sentence = passage.sentence;
-    let Equation { symbol, value, unit, value_at } = in_one_token(passage, at).or_else(|| in_words(sentence, at))?;
-    if !symbol.is_constant() && !symbol.is_distinctive() && !symbol.has_keyword && symbol.owning_type().is_none() {
+    let Equation { symbol, value, unit, value_at } =
+        in_one_token(passage, at).or_else(|| in_words(sentence, at))?;
+    if !symbol.is_constant()
+        && !symbol.is_distinctive()
+        && !symbol.has_keyword
+        && symbol.owning_type().is_none()
+    {
         return None;
     }
     // "Raise it from 2 to 6" is a plan, but 2 is what it is now.
@@ -52,7 +58,8 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
     } else {
         passage.wording(at)
     };
-    let cited = tie_of(passage.site(at)).filter(|tie| tie.attribution > Attribution::Topic && sentence.has_lines(tie.place));
+    let cited = tie_of(passage.site(at))
+        .filter(|tie| tie.attribution > Attribution::Topic && sentence.has_lines(tie.place));
     let mut positions = vec![at, value_at];
     let place = match cited {
         Some(tie) => {
@@ -61,7 +68,8 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         }
         None => passage.context.place_at(passage.site(at), None),
     };
-    let claim = ValueClaim { constant: Spanned { value: symbol, span: passage.span(at) }, value, unit, place };
+    let claim =
+        ValueClaim { constant: Spanned { value: symbol, span: passage.span(at) }, value, unit, place };
     let mut statement = passage.statement(&positions, wording, Assertion::Value(claim));
     // "`LIMIT` in `db.ts` is 5" also says that the file has it, which is a claim of its own.
     if cited.is_none() && value_at != at && tie_of(passage.site(at)).is_some() {
@@ -77,7 +85,8 @@ fn in_one_token(passage: &Passage, at: usize) -> Option<Equation> {
         return None;
     }
     let (left, right) = token.text.split_once('=').or_else(|| token.text.rsplit_once(": "))?;
-    let symbol = Symbol::parse(left.split(": ").next()?.trim()).filter(|symbol| symbol.arguments.is_none())?;
+    let symbol =
+        Symbol::parse(left.split(": ").next()?.trim()).filter(|symbol| symbol.arguments.is_none())?;
     let written = right.trim().trim_end_matches(';');
     let start = token.span.start + passage.document.source[token.span.clone()].rfind(written)?;
     let value = Spanned { value: Literal::parse(written)?, span: start..start + written.len() };
@@ -91,7 +100,8 @@ fn in_words(sentence: &Sentence, at: usize) -> Option<Equation> {
     let has_place = sentence.is_any(preposition, &["in", "(", "at", "on", "from", "|"])
         && (sentence.path(preposition + 1).is_some() || sentence.has_lines(preposition + 1));
     let start = if has_place { preposition + 2 } else { at + 1 };
-    let value_at = position_of_old_value(sentence, at, start).or_else(|| position_of_value(sentence, at, start))?;
+    let value_at =
+        position_of_old_value(sentence, at, start).or_else(|| position_of_value(sentence, at, start))?;
     let (literal, unit) = literal_at(sentence, value_at).filter(|_| symbol.arguments.is_none())?;
     let value = Spanned { value: literal, span: sentence.tokens[value_at].span.clone() };
     Some(Equation { symbol: (**symbol).clone(), value, unit, value_at })
@@ -100,37 +110,47 @@ fn in_words(sentence: &Sentence, at: usize) -> Option<Equation> {
 /// "Raise it from 2 to 6" says what it is now. "Raised it from 2 to 6" does not.
 fn position_of_old_value(sentence: &Sentence, symbol: usize, start: usize) -> Option<usize> {
     const ADJUSTING: &[&str] = &["raise", "lower", "increase", "decrease", "reduce", "bump", "change"];
-    let is_planned = sentence.word(start) == "from" && sentence.word(start + 2) == "to" && sentence.has_any_before(symbol, 3, ADJUSTING);
+    let is_planned = sentence.word(start) == "from"
+        && sentence.word(start + 2) == "to"
+        && sentence.has_any_before(symbol, 3, ADJUSTING);
     if is_planned { Some(start + 1) } else { None }
 }
 
 fn position_of_value(sentence: &Sentence, symbol: usize, start: usize) -> Option<usize> {
     let at = sentence.skip(start, &[EQUATING, LEADING_TO, FILLING].concat());
     let token = sentence.tokens.get(at)?;
-    let is_set = sentence.has_any_before(symbol, 3, &["sets", "defines", "fixes", "pins", "hard-codes", "declares"]);
-    let equates = sentence.has_any_in(start..at, EQUATING) || (is_set && sentence.has_any_in(start..at, LEADING_TO));
+    let is_set =
+        sentence.has_any_before(symbol, 3, &["sets", "defines", "fixes", "pins", "hard-codes", "declares"]);
+    let equates =
+        sentence.has_any_in(start..at, EQUATING) || (is_set && sentence.has_any_in(start..at, LEADING_TO));
     let is_in_value_column = token.column.as_ref().is_some_and(|column| {
         column.has_any(&["value", "default", "current"]) && !column.has_any(&["new", "proposed", "old"])
     });
     let is_in_other_column = sentence.has_any_in(start..at, &["|"]) && !is_in_value_column;
     // "`LIMIT` (2 callers)".
     let next = sentence.word(at + 1);
-    let is_count = matches!(sentence.word_before(at, 1), "(" | ":") && next.ends_with('s') && Unit::named(next).is_none();
+    let is_count = matches!(sentence.word_before(at, 1), "(" | ":")
+        && next.ends_with('s')
+        && Unit::named(next).is_none();
     if !equates || is_in_other_column || is_count || CONTINUING.contains(&next) { None } else { Some(at) }
 }
 
 fn literal_at(sentence: &Sentence, at: usize) -> Option<(Literal, Option<Unit>)> {
     let token = sentence.tokens.get(at)?;
     let next_unit = Unit::named(sentence.word(at + 1));
-    let is_quoted = matches!(sentence.word_before(at, 1), "\"" | "“" | "'") && sentence.is_any(at + 1, &["\"", "”", "'"]);
+    let is_quoted =
+        matches!(sentence.word_before(at, 1), "\"" | "“" | "'") && sentence.is_any(at + 1, &["\"", "”", "'"]);
     match token.mention {
         // "`LIMIT` is one of them" gives no value.
-        Mention::Number(number) if number.is_exact() && token.word != "one" => Some((Literal::Number(number.low), next_unit)),
+        Mention::Number(number) if number.is_exact() && token.word != "one" => {
+            Some((Literal::Number(number.low), next_unit))
+        }
         Mention::Number(_) | Mention::Lines(_) => None,
         _ if is_quoted => Some((Literal::Text(token.text.to_string()), None)),
-        _ if token.form == Form::Code => {
-            Some((Literal::parse(&token.text).unwrap_or_else(|| Literal::Text(token.text.to_string())), next_unit))
-        }
+        _ if token.form == Form::Code => Some((
+            Literal::parse(&token.text).unwrap_or_else(|| Literal::Text(token.text.to_string())),
+            next_unit,
+        )),
         _ => {
             // The unit may be part of the word, as in "5s".
             let number = token.word.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '%');

@@ -17,7 +17,11 @@ pub(in crate::claims) struct LineMention {
 
 impl LineMention {
     pub(in crate::claims) fn parse(text: &str, written: Written) -> Option<Self> {
-        Some(Self { ranges: parse_ranges(text)?, written: vec![written], is_approximate: text.starts_with('~') })
+        Some(Self {
+            ranges: parse_ranges(text)?,
+            written: vec![written],
+            is_approximate: text.starts_with('~'),
+        })
     }
 
     /// Lines that are marked as such without the word "line": `L40`, `#L40` or `:40`.
@@ -52,7 +56,9 @@ fn split_range(text: &str) -> Option<(&str, Option<&str>)> {
         .or(text.split_once('~').filter(|(first, _)| !first.trim().is_empty()));
     match ends {
         // In `40:7-12`, the range is of columns.
-        Some((first, last)) if first.contains(':') && !last.contains(':') => Some((line_digits(first)?, None)),
+        Some((first, last)) if first.contains(':') && !last.contains(':') => {
+            Some((line_digits(first)?, None))
+        }
         Some((first, last)) => Some((line_digits(first)?, Some(line_digits(last)?))),
         None => Some((line_digits(text)?, None)),
     }

@@ -23,8 +23,9 @@ use super::document::Form;
 const MAX_MENTION_BYTES: usize = 1000;
 
 /// Programs that are given a file to run.
-pub(super) const RUNNERS: &[&str] =
-    &["node", "python", "python3", "bash", "sh", "bun", "deno", "tsx", "npx", "pytest", "ruby", "cat", "source"];
+pub(super) const RUNNERS: &[&str] = &[
+    "node", "python", "python3", "bash", "sh", "bun", "deno", "tsx", "npx", "pytest", "ruby", "cat", "source",
+];
 
 #[derive(Clone)]
 pub(super) enum Mention {
@@ -45,11 +46,12 @@ impl Mention {
             return Self::None;
         }
         if form == Form::Link {
-            return PathMention::of_link(text, span.clone()).map_or(Self::None, |path| Self::Path(path.into()));
+            return PathMention::of_link(text, span.clone())
+                .map_or(Self::None, |path| Self::Path(path.into()));
         }
         // Most tokens are ordinary words, and need none of the parsers below.
-        let is_plain_word =
-            text.starts_with(char::is_alphabetic) && text.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+        let is_plain_word = text.starts_with(char::is_alphabetic)
+            && text.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
         if form == Form::Word && is_plain_word {
             return Number::spelt(text).map_or(Self::None, Self::Number);
         }
@@ -66,7 +68,11 @@ impl Mention {
             Self::Symbol(symbol.into())
         } else if form == Form::Code {
             let is_command = text.split(' ').next().is_some_and(|program| RUNNERS.contains(&program));
-            let path = if is_command { None } else { PathMention::with_spaces(text, Written { syntax, span: span.clone() }) };
+            let path = if is_command {
+                None
+            } else {
+                PathMention::with_spaces(text, Written { syntax, span: span.clone() })
+            };
             path.map_or(Self::Snippet, |path| Self::Path(path.into()))
         } else {
             Self::None

@@ -16,7 +16,9 @@ impl Number {
     /// Whether it is right for a real count. An approximate one may be off by 15%, or by `least_slack`.
     pub(in crate::claims) fn admits(self, actual: usize, least_slack: f64) -> bool {
         let actual = actual as f64;
-        let slack = |stated: f64| if self.is_approximate { (0.15 * stated.max(actual)).max(least_slack) } else { 0.0 };
+        let slack = |stated: f64| {
+            if self.is_approximate { (0.15 * stated.max(actual)).max(least_slack) } else { 0.0 }
+        };
         self.low - slack(self.low) <= actual && actual <= self.high + slack(self.high)
     }
 

@@ -63,16 +63,23 @@ impl PathMention {
         if path.contains('\\') && path.starts_with(char::is_uppercase) && !path.contains(['.', ':']) {
             return None;
         }
-        let path = if role == Role::Link { percent_decoded(path) } else { path.to_owned() }.replace('\\', "/");
+        let path =
+            if role == Role::Link { percent_decoded(path) } else { path.to_owned() }.replace('\\', "/");
         // After `#`, lines need an `L`. A number alone is that of an issue or a heading.
         let may_be_lines = !rest.contains('#') || place.starts_with('L');
-        let lines = if may_be_lines { LineMention::parse(place.trim_end_matches(':'), written.clone()) } else { None };
-        let may_be_symbol = lines.is_none() && is_source(&path) && role != Role::Link && !place.starts_with(' ');
+        let lines = if may_be_lines {
+            LineMention::parse(place.trim_end_matches(':'), written.clone())
+        } else {
+            None
+        };
+        let may_be_symbol =
+            lines.is_none() && is_source(&path) && role != Role::Link && !place.starts_with(' ');
         let symbol = if may_be_symbol { Symbol::parse(place.split('[').next()?) } else { None };
         if rest.starts_with("://") || (rest.starts_with(':') && lines.is_none() && symbol.is_none()) {
             return None;
         }
-        let shape = if role == Role::Link { shape_of_link(&path)? } else { shape_of(&path, role, lines.is_some())? };
+        let shape =
+            if role == Role::Link { shape_of_link(&path)? } else { shape_of(&path, role, lines.is_some())? };
         Some(Self { path, shape, role, lines, symbol, span: written.span.clone(), written: vec![written] })
     }
 
@@ -101,7 +108,8 @@ impl PathMention {
 
     /// Whether lines that stand next to it are its own. Those after "caching/scoring" are not.
     pub(in crate::claims) fn can_take_lines(&self) -> bool {
-        let is_word_list = self.role == Role::Word && self.shape == Shape::Doubtful && !self.path.contains('.');
+        let is_word_list =
+            self.role == Role::Word && self.shape == Shape::Doubtful && !self.path.contains('.');
         self.lines.is_none() && !self.path.ends_with('/') && !is_word_list
     }
 
@@ -114,7 +122,9 @@ impl PathMention {
 
     /// The text of such a link says what the page is about, and not what is written on it.
     pub(in crate::claims) fn is_link_to_page(&self) -> bool {
-        self.role == Role::Link && self.lines.is_none() && matches!(extension(&self.path), "" | "md" | "mdx" | "html")
+        self.role == Role::Link
+            && self.lines.is_none()
+            && matches!(extension(&self.path), "" | "md" | "mdx" | "html")
     }
 
     /// Its last part.

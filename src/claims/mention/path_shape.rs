@@ -16,15 +16,17 @@ pub(in crate::claims) enum Shape {
 
 /// The extensions of files that are not source code.
 const OTHER_EXTENSIONS: &[&str] = &[
-    "md", "mdx", "mdc", "markdown", "rst", "adoc", "txt", "json", "jsonc", "jsonl", "yaml", "yml", "toml", "ini",
-    "cfg", "conf", "xml", "html", "css", "scss", "sql", "proto", "graphql", "wit", "csv", "tsv", "lock", "png",
-    "jpg", "jpeg", "gif", "svg", "webp", "pdf", "ipynb", "tf", "gradle", "cmake", "nix", "snap", "prisma", "bats",
-    "ejs", "erb", "hbs", "twig", "gd", "plist", "xaml", "razor", "cshtml", "csproj", "sln", "jsp", "ftl", "bat",
+    "md", "mdx", "mdc", "markdown", "rst", "adoc", "txt", "json", "jsonc", "jsonl", "yaml", "yml", "toml",
+    "ini", "cfg", "conf", "xml", "html", "css", "scss", "sql", "proto", "graphql", "wit", "csv", "tsv",
+    "lock", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf", "ipynb", "tf", "gradle", "cmake", "nix",
+    "snap", "prisma", "bats", "ejs", "erb", "hbs", "twig", "gd", "plist", "xaml", "razor", "cshtml",
+    "csproj", "sln", "jsp", "ftl", "bat",
 ];
 /// With `.js` or the like after them, these are products.
 const PRODUCTS: &[&str] = &[
     "node", "next", "nuxt", "vue", "react", "three", "d3", "express", "angular", "ember", "chart", "nest",
-    "backbone", "alpine", "moment", "p5", "highlight", "pdf", "solid", "llama", "whisper", "docs", "bun", "fly",
+    "backbone", "alpine", "moment", "p5", "highlight", "pdf", "solid", "llama", "whisper", "docs", "bun",
+    "fly",
 ];
 const DOMAINS: &[&str] =
     &["com", "org", "net", "io", "dev", "ai", "app", "co", "gov", "edu", "rs", "sh", "me", "in", "land"];
@@ -41,8 +43,9 @@ fn has_file_extension(path: &str) -> bool {
 
 /// Whether it is a web address, a glob, an option or a number.
 fn cannot_be_path(path: &str) -> bool {
-    let starts_with_host =
-        path.split_once('/').is_some_and(|(first, _)| !first.starts_with('.') && DOMAINS.contains(&extension(first)));
+    let starts_with_host = path
+        .split_once('/')
+        .is_some_and(|(first, _)| !first.starts_with('.') && DOMAINS.contains(&extension(first)));
     starts_with_host
         || !path.contains(char::is_alphabetic)
         || path.contains("//")
@@ -117,7 +120,8 @@ fn is_known_without_extension(name: &str) -> bool {
 
 /// `.d.ts` and `_test.go` are how the names of some files end.
 fn is_name_ending(path: &str) -> bool {
-    let is_private_module = path.starts_with("__") || (path.starts_with('_') && !path.contains("test") && !path.contains("spec"));
+    let is_private_module =
+        path.starts_with("__") || (path.starts_with('_') && !path.contains("test") && !path.contains("spec"));
     !path.contains('/') && is_source(path) && path.starts_with(['.', '_']) && !is_private_module
 }
 
@@ -126,7 +130,11 @@ fn is_product(path: &str, name: &str, role: Role) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
     let is_known = PRODUCTS.contains(&&*stem.to_lowercase());
     let is_proper_noun = role == Role::Word && stem.starts_with(char::is_uppercase);
-    if path.contains('/') { is_known && is_proper_noun } else { is_known || (is_proper_noun && extension(name) == "js") }
+    if path.contains('/') {
+        is_known && is_proper_noun
+    } else {
+        is_known || (is_proper_noun && extension(name) == "js")
+    }
 }
 
 /// `src/.../a.ts` can be anything, and `app/src/main/.../Cart.kt` is a real path that was shortened.
@@ -150,11 +158,12 @@ fn is_placeholder(path: &str) -> bool {
     let parts = || without_extension.split('/').rev().enumerate();
     path.contains(['<', '>', '{', '}', '$', '%', '…'])
         || is_mostly_left_out(path)
-        || path.contains("/../")  && !path.starts_with("../")
+        || path.contains("/../") && !path.starts_with("../")
         || path.contains("path/to/")
         || parts().any(|(depth, part)| {
             let is_example_folder = depth > 0 && part == "example";
-            !is_example_folder && part.split(['-', '_', '.']).any(|word| is_stand_in(word) || is_variable(word))
+            !is_example_folder
+                && part.split(['-', '_', '.']).any(|word| is_stand_in(word) || is_variable(word))
         })
         || path.rsplit('/').next().is_some_and(|name| name.contains('['))
 }

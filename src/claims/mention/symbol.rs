@@ -3,8 +3,8 @@
 use crate::util::identifier::{has_several_words, is_name_character};
 
 const KEYWORDS: &[&str] = &[
-    "pub", "pub(crate)", "export", "async", "fn", "def", "function", "func", "fun", "class", "struct", "enum",
-    "trait", "interface", "type", "const", "static",
+    "pub", "pub(crate)", "export", "async", "fn", "def", "function", "func", "fun", "class", "struct",
+    "enum", "trait", "interface", "type", "const", "static",
 ];
 
 #[derive(Clone)]
@@ -38,7 +38,8 @@ impl Symbol {
         let arguments = tail.strip_prefix('(').filter(|list| ends_with_the_list(list));
         let mut names: Vec<&str> =
             chain.trim_start_matches('.').split("::").flat_map(|part| part.split(['.', '#'])).collect();
-        let is_name = |part: &&str| part.starts_with(|first: char| !first.is_ascii_digit()) && !part.contains(':');
+        let is_name =
+            |part: &&str| part.starts_with(|first: char| !first.is_ascii_digit()) && !part.contains(':');
         // `.open()` is a method, and `.prettierrc` a file.
         let needs_call = !tail.is_empty() || chain.starts_with('.');
         if !names.iter().all(is_name) || (needs_call && arguments.is_none()) {
@@ -81,7 +82,9 @@ impl Symbol {
 
     /// Whether it is written as constants are: `MAX_RETRIES`.
     pub(in crate::claims) fn is_constant(&self) -> bool {
-        self.name.len() > 1 && self.name.starts_with(char::is_uppercase) && !self.name.contains(char::is_lowercase)
+        self.name.len() > 1
+            && self.name.starts_with(char::is_uppercase)
+            && !self.name.contains(char::is_lowercase)
     }
 }
 

@@ -38,7 +38,12 @@ pub(in crate::claims) struct WrittenRange {
 
 impl Written {
     /// The first occurrence of a text within a part of the document. None if it is escaped there.
-    pub(in crate::claims) fn find(syntax: Syntax, source: &str, within: &Range<usize>, text: &str) -> Option<Self> {
+    pub(in crate::claims) fn find(
+        syntax: Syntax,
+        source: &str,
+        within: &Range<usize>,
+        text: &str,
+    ) -> Option<Self> {
         let start = within.start + source.get(within.clone())?.find(text)?;
         Some(Self { syntax, span: start..start + text.len() })
     }

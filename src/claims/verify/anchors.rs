@@ -31,8 +31,13 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
     let project = verifier.project;
     let name = &*claim.name.value;
     // Browsers know `#top`, and the others are lines, routes, templates and text fragments.
-    let is_line = name.strip_prefix('L').is_some_and(|rest| rest.starts_with(|digit: char| digit.is_ascii_digit()));
-    if key(name).is_empty() || matches!(name, "top" | "readme") || is_line || name.contains(['/', '{', '=', '$']) {
+    let is_line =
+        name.strip_prefix('L').is_some_and(|rest| rest.starts_with(|digit: char| digit.is_ascii_digit()));
+    if key(name).is_empty()
+        || matches!(name, "top" | "readme")
+        || is_line
+        || name.contains(['/', '{', '=', '$'])
+    {
         return Ok(None);
     }
     let page = match &claim.page {
@@ -44,10 +49,13 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
         None if project.document.is_none() => return Ok(None),
         None => None,
     };
-    let Some(anchors) = anchors_of(verifier, page.filter(|path| Some(*path) != project.document))? else { return Ok(None) };
+    let Some(anchors) = anchors_of(verifier, page.filter(|path| Some(*path) != project.document))? else {
+        return Ok(None);
+    };
     let path = page.or(project.document);
     // The second heading with the same words gets `-1`.
-    let without_count = name.rsplit_once(['-', '_']).filter(|(_, count)| count.parse::<u8>().is_ok()).map(|(start, _)| start);
+    let without_count =
+        name.rsplit_once(['-', '_']).filter(|(_, count)| count.parse::<u8>().is_ok()).map(|(start, _)| start);
     if [Some(name), without_count].into_iter().flatten().any(|name| anchors.names.contains_key(&key(name))) {
         return Ok(Some(Outcome::Confirmed(path)));
     }
@@ -55,10 +63,14 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
         return Ok(Some(Outcome::Unchecked(ReasonCode::GeneratedPage)));
     }
     let near = nearest(name, anchors.names.values().map(String::as_str));
-    let help = near.map_or("Link to a heading that it has.".to_owned(), |near| format!("Did you mean {}?", quoted(&format!("#{near}"))));
+    let help = near.map_or("Link to a heading that it has.".to_owned(), |near| {
+        format!("Did you mean {}?", quoted(&format!("#{near}")))
+    });
     let path = path.unwrap_or_default();
     let message = format!("{} has no heading for {}", quoted_path(path), quoted(&format!("#{name}")));
-    Ok(Some(Outcome::Refuted(Fault::new(&ANCHOR_NOT_FOUND, message, help).with("path", path).with("near", Vec::from_iter(near)))))
+    Ok(Some(Outcome::Refuted(
+        Fault::new(&ANCHOR_NOT_FOUND, message, help).with("path", path).with("near", Vec::from_iter(near)),
+    )))
 }
 
 fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Option<Rc<Anchors>>, Unread> {
@@ -105,14 +117,19 @@ impl Anchors {
     }
 
     fn add_heading(&mut self, words: &str) {
-        let kept = words.trim().chars().filter(|character| character.is_alphanumeric() || " -_".contains(*character));
+        let kept = words
+            .trim()
+            .chars()
+            .filter(|character| character.is_alphanumeric() || " -_".contains(*character));
         self.names.insert(key(words), kept.collect::<String>().to_lowercase().replace(' ', "-"));
         // VitePress and MkDocs drop accents or all that is not ASCII.
         self.names.entry(key(&words.replace(|letter: char| !letter.is_ascii(), ""))).or_default();
     }
 
     fn add_html_headings(&mut self, markdown: &str) {
-        for element in markdown.split("<h").skip(1).filter(|rest| rest.starts_with(|level| ('1'..='6').contains(&level))) {
+        for element in
+            markdown.split("<h").skip(1).filter(|rest| rest.starts_with(|level| ('1'..='6').contains(&level)))
+        {
             let inner = element.split("</h").next().unwrap_or_default();
             let texts = inner.split('<').take(20).filter_map(|tag| Some(tag.split_once('>')?.1));
             self.add_heading(&texts.collect::<String>());
@@ -136,9 +153,13 @@ fn is_generated(line: &str) -> bool {
     const DIRECTIVES: &[&str] = &["{% include", "{%- include", "{% for", "```{"];
     const INCLUDING: &[&str] = &["--8<--", "{!", "{{", "<!--@include", "<!-- @include", "import "];
     // After `:::`, these open a box in VitePress and Docusaurus. Any other name is that of something to document.
-    const CONTAINERS: &[&str] = &["tip", "info", "note", "warning", "danger", "caution", "details", "code-group", "raw", "v-pre"];
+    const CONTAINERS: &[&str] =
+        &["tip", "info", "note", "warning", "danger", "caution", "details", "code-group", "raw", "v-pre"];
     let text = line.trim_start();
-    let is_api_reference = text.strip_prefix("::: ").is_some_and(|name| !name.trim_end().contains(' ') && !CONTAINERS.contains(&name.trim_end()));
-    let includes_text = INCLUDING.iter().any(|start| text.starts_with(start)) && (text.contains(".md") || text.contains("readfile"));
+    let is_api_reference = text
+        .strip_prefix("::: ")
+        .is_some_and(|name| !name.trim_end().contains(' ') && !CONTAINERS.contains(&name.trim_end()));
+    let includes_text = INCLUDING.iter().any(|start| text.starts_with(start))
+        && (text.contains(".md") || text.contains("readfile"));
     is_api_reference || includes_text || DIRECTIVES.iter().any(|start| text.starts_with(start))
 }

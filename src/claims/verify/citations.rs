@@ -47,7 +47,9 @@ pub(super) fn verify<'a>(
     let mut outcomes = Vec::new();
     let mut is_open_for_some_file = false;
     for file in files {
-        match (Citation { verifier, statement, claim, lines, file, is_only_file: files.len() == 1 }).verify()? {
+        match (Citation { verifier, statement, claim, lines, file, is_only_file: files.len() == 1 })
+            .verify()?
+        {
             Some(outcome) => outcomes.push(outcome),
             None => is_open_for_some_file = true,
         }
@@ -63,7 +65,8 @@ pub(super) fn verify<'a>(
             return Ok(Some(Outcome::Confirmed(Some(other.path))));
         }
     }
-    let was_found_elsewhere_in_file = matches!(&outcome, Outcome::Refuted(fault) if fault.finding.evidence.contains_key("line"));
+    let was_found_elsewhere_in_file =
+        matches!(&outcome, Outcome::Refuted(fault) if fault.finding.evidence.contains_key("line"));
     Ok(if is_open_for_some_file && !was_found_elsewhere_in_file { None } else { Some(outcome) })
 }
 
@@ -78,7 +81,10 @@ fn is_there(subject: &Subject, file: &CodeFile, lines: &LineMention) -> bool {
 
 pub(super) fn placement(subject: &Subject, file: &CodeFile, lines: &LineMention) -> Placement {
     let slack = if lines.is_approximate { APPROXIMATE_LINES } else { 0 };
-    let widen = |lines: &Lines| Lines { first: lines.first.saturating_sub(slack).max(1), last: lines.last.saturating_add(slack) };
+    let widen = |lines: &Lines| Lines {
+        first: lines.first.saturating_sub(slack).max(1),
+        last: lines.last.saturating_add(slack),
+    };
     let in_ranges = |ranges: &[Lines]| match subject {
         Subject::Symbol(symbol) => symbol_placement(symbol, file, ranges),
         Subject::Quotation(words) => file.place_words(words, ranges),
@@ -100,7 +106,9 @@ fn symbol_placement(symbol: &Symbol, file: &CodeFile, ranges: &[Lines]) -> Place
         definitions.iter().any(|&line| ranges.iter().any(|cited| cited.first == line as u64))
     };
     match file.place_symbol(&symbol.name, ranges) {
-        Placement::Moved(_) if is_at_owner() || is_label_of_block(&symbol.name, file, ranges[0]) => Placement::There,
+        Placement::Moved(_) if is_at_owner() || is_label_of_block(&symbol.name, file, ranges[0]) => {
+            Placement::There
+        }
         placement => placement,
     }
 }
@@ -108,7 +116,9 @@ fn symbol_placement(symbol: &Symbol, file: &CodeFile, ranges: &[Lines]) -> Place
 /// Whether the cited lines are in a block that a string names, as in `case 'open':` or `route('open', () => {`.
 fn is_label_of_block(name: &str, file: &CodeFile, cited: Lines) -> bool {
     let in_strings = file.uses_in_code(name).filter(|(_, before, _)| before.ends_with(['"', '\'']));
-    let Some((line, ..)) = in_strings.take_while(|(line, ..)| (*line as u64) < cited.first).last() else { return false };
+    let Some((line, ..)) = in_strings.take_while(|(line, ..)| (*line as u64) < cited.first).last() else {
+        return false;
+    };
     // The call's first argument may be on a line of its own.
     let start = if file.line(line - 1).ends_with('(') { line - 1 } else { line };
     cited.first <= file.extent(start).last as u64
@@ -136,7 +146,9 @@ impl<'a> Citation<'_, 'a> {
         // The lines may be meant for something else that the sentence names.
         let is_for_rival = || self.claim.rivals.iter().any(|rival| is_there(rival, self.file, self.lines));
         Ok(match (&placement, subject) {
-            (Placement::There, Subject::Symbol(symbol)) if self.file.uses_in_code(&symbol.name).next().is_none() => {
+            (Placement::There, Subject::Symbol(symbol))
+                if self.file.uses_in_code(&symbol.name).next().is_none() =>
+            {
                 Some(Outcome::Unchecked(ReasonCode::RelationNotSeen))
             }
             (Placement::There, Subject::Symbol(symbol)) => Some(as_stated(self.claim, symbol, self.file)),
@@ -149,8 +161,11 @@ impl<'a> Citation<'_, 'a> {
                 if is_explicit && !is_for_rival() {
                     Some(Outcome::Refuted(self.misplaced(placement)))
                 } else {
-                    let outcome = if_nowhere(self.verifier, self.claim, symbol, std::slice::from_ref(self.file))?;
-                    outcome.map(|outcome| if is_explicit { Outcome::Refuted(self.misplaced(placement)) } else { outcome })
+                    let outcome =
+                        if_nowhere(self.verifier, self.claim, symbol, std::slice::from_ref(self.file))?;
+                    outcome.map(|outcome| {
+                        if is_explicit { Outcome::Refuted(self.misplaced(placement)) } else { outcome }
+                    })
                 }
             }
             (Placement::Nowhere(_), Subject::Quotation(words)) => match self.claim.attribution {
@@ -158,26 +173,38 @@ impl<'a> Citation<'_, 'a> {
                 _ => Some(Outcome::Warning(quotation_not_found(words, self.file))),
             },
             (Placement::Nowhere(_), Subject::Code(code)) => self.absent_code(code, placement),
-            (Placement::Nowhere(_), Subject::Block { code, language }) => Some(self.absent_block(code, language, placement)),
+            (Placement::Nowhere(_), Subject::Block { code, language }) => {
+                Some(self.absent_block(code, language, placement))
+            }
         })
     }
 
     /// None if the claim about the lines alone can say as much.
     fn past_the_end(&self, mut fault: Fault, placement: &Placement) -> Option<Outcome<'a>> {
-        let is_proposed = self.statement.wording == Wording::WorkItem && matches!(self.claim.subject.value, Subject::Block { .. });
-        let is_lost = matches!(placement, Placement::Nowhere(_)) && self.claim.attribution < Attribution::Explicit;
+        let is_proposed = self.statement.wording == Wording::WorkItem
+            && matches!(self.claim.subject.value, Subject::Block { .. });
+        let is_lost =
+            matches!(placement, Placement::Nowhere(_)) && self.claim.attribution < Attribution::Explicit;
         if is_lost || is_proposed || self.claim.attribution == Attribution::Topic {
             return None;
         }
         *fault.finding = placement.with_real_line(*fault.finding, &self.subject_in_message());
         fault.fixes.extend(self.fix(placement));
         let starts_definition = |lines: &Lines| match &self.claim.subject.value {
-            Subject::Symbol(symbol) => self.file.definitions(&symbol.name).iter().any(|&line| lines.first.abs_diff(line as u64) <= 2),
+            Subject::Symbol(symbol) => {
+                self.file.definitions(&symbol.name).iter().any(|&line| lines.first.abs_diff(line as u64) <= 2)
+            }
             _ => false,
         };
         let count = self.file.line_count() as u64;
-        let is_forgiven = |lines: &Lines| lines.first <= count && lines.last <= count + FORGIVEN_LINES && starts_definition(lines);
-        Some(if self.lines.ranges.iter().all(is_forgiven) { Outcome::Warning(fault) } else { Outcome::Refuted(fault) })
+        let is_forgiven = |lines: &Lines| {
+            lines.first <= count && lines.last <= count + FORGIVEN_LINES && starts_definition(lines)
+        };
+        Some(if self.lines.ranges.iter().all(is_forgiven) {
+            Outcome::Warning(fault)
+        } else {
+            Outcome::Refuted(fault)
+        })
     }
 
     fn moved(&self, placement: Placement) -> Option<Outcome<'a>> {
@@ -196,27 +223,38 @@ impl<'a> Citation<'_, 'a> {
 
     /// A line or two that the file has elsewhere may be what is proposed for this place too.
     fn moved_block(&self, placement: Placement) -> Outcome<'a> {
-        let is_short = matches!(&self.claim.subject.value, Subject::Block { code, .. } if code.lines().count() < 3);
+        let is_short =
+            matches!(&self.claim.subject.value, Subject::Block { code, .. } if code.lines().count() < 3);
         if is_short && self.statement.wording == Wording::WorkItem {
             return Outcome::Unchecked(ReasonCode::ProposedCode);
         }
         // A quote that starts inside the range and goes on past it leads the reader to the right place.
-        let starts_inside = matches!(&placement, Placement::Moved(real) if self.lines.ranges[0].contains(real.line));
+        let starts_inside =
+            matches!(&placement, Placement::Moved(real) if self.lines.ranges[0].contains(real.line));
         let fault = self.misplaced(placement);
         if starts_inside { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }
     }
 
     fn absent_code(&self, code: &str, placement: Placement) -> Option<Outcome<'a>> {
-        if !is_source(self.file.path) || is_prose(code) || names_in(code).next().is_none() || self.claim.attribution == Attribution::Topic {
+        if !is_source(self.file.path)
+            || is_prose(code)
+            || names_in(code).next().is_none()
+            || self.claim.attribution == Attribution::Topic
+        {
             return None;
         }
         let is_abridged = self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged;
         // Prose writes `isOpen == true` for `if (isOpen)`.
         let is_reworded = code.contains("...") || code.ends_with("== true") || code.ends_with("== false");
-        let is_certain = self.claim.attribution == Attribution::Explicit && has_own_file(self.claim, self.lines);
+        let is_certain =
+            self.claim.attribution == Attribution::Explicit && has_own_file(self.claim, self.lines);
         let has_unknown_name = names_in(code).any(|name| name.len() > 5 && !self.file.has(name));
         let fault = self.misplaced(placement);
-        Some(if !is_abridged && !is_reworded && (is_certain || has_unknown_name) { Outcome::Refuted(fault) } else { Outcome::Warning(fault) })
+        Some(if !is_abridged && !is_reworded && (is_certain || has_unknown_name) {
+            Outcome::Refuted(fault)
+        } else {
+            Outcome::Warning(fault)
+        })
     }
 
     fn absent_block(&self, code: &str, language: &str, placement: Placement) -> Outcome<'a> {
@@ -234,7 +272,8 @@ impl<'a> Citation<'_, 'a> {
             return Outcome::Warning(fault);
         }
         if has_every_line || self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged {
-            fault.finding.message = format!("the quoted code leaves out a part of {} without saying so", self.lines.ranges[0]);
+            fault.finding.message =
+                format!("the quoted code leaves out a part of {} without saying so", self.lines.ranges[0]);
             fault.finding.help = "Mark what is left out with `...`.".to_owned();
             return Outcome::Warning(fault);
         }
@@ -243,7 +282,9 @@ impl<'a> Citation<'_, 'a> {
 
     fn subject_in_message(&self) -> String {
         match &self.claim.subject.value {
-            Subject::Symbol(_) => quoted(self.verifier.document.source[self.claim.subject.span.clone()].trim_matches(['`', ' '])),
+            Subject::Symbol(_) => quoted(
+                self.verifier.document.source[self.claim.subject.span.clone()].trim_matches(['`', ' ']),
+            ),
             Subject::Code(text) | Subject::Quotation(text) => quoted(text),
             Subject::Block { .. } => "the quoted code".to_owned(),
         }

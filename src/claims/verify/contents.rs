@@ -16,14 +16,21 @@ use crate::util::identifier::names_in;
 use crate::util::suggest::nearest;
 use crate::util::wording::{listed, quoted, quoted_path};
 
-pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &ContentClaim) -> Checked<'a> {
+pub(super) fn verify<'a>(
+    verifier: &Verifier<'a>,
+    statement: &Statement,
+    claim: &ContentClaim,
+) -> Checked<'a> {
     // A guide's `package.json` is its reader's, so what it says is in there is no claim about ours.
     let is_for_others = verifier.extracted.genre != Genre::Internal;
-    let is_own_file = claim.place.lines.is_some() || claim.place.files.iter().all(|file| !file.is_bare_name());
+    let is_own_file =
+        claim.place.lines.is_some() || claim.place.files.iter().all(|file| !file.is_bare_name());
     if is_for_others && (claim.attribution < Attribution::Explicit || !is_own_file) {
         return Ok(None);
     }
-    let PlaceFiles::Open { files, is_complete } = places::open(verifier, &claim.place)? else { return Ok(None) };
+    let PlaceFiles::Open { files, is_complete } = places::open(verifier, &claim.place)? else {
+        return Ok(None);
+    };
     let outcome = match (&claim.place.lines, &claim.subject.value) {
         (Some(lines), _) => citations::verify(verifier, statement, claim, lines, &files)?,
         (None, Subject::Symbol(symbol)) => symbol_in(verifier, claim, symbol, &files)?,
@@ -43,7 +50,9 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
 
 /// Whether the subject has a name that the files lack and that the document proposes elsewhere.
 fn is_planned(verifier: &Verifier, statement: &Statement, claim: &ContentClaim, files: &[OpenFile]) -> bool {
-    let is_new = |name: &str| verifier.extracted.exemptions.is_planned_name(name) && files.iter().all(|file| !file.has(name));
+    let is_new = |name: &str| {
+        verifier.extracted.exemptions.is_planned_name(name) && files.iter().all(|file| !file.has(name))
+    };
     let is_in_task = statement.wording == Wording::WorkItem && claim.place.lines.is_none();
     match &claim.subject.value {
         Subject::Symbol(symbol) => is_new(&symbol.name),
@@ -52,7 +61,12 @@ fn is_planned(verifier: &Verifier, statement: &Statement, claim: &ContentClaim, 
     }
 }
 
-fn symbol_in<'a>(verifier: &Verifier<'a>, claim: &ContentClaim, symbol: &Symbol, files: &[OpenFile<'a>]) -> Checked<'a> {
+fn symbol_in<'a>(
+    verifier: &Verifier<'a>,
+    claim: &ContentClaim,
+    symbol: &Symbol,
+    files: &[OpenFile<'a>],
+) -> Checked<'a> {
     let having = files.iter().filter(|file| file.uses_in_code(&symbol.name).next().is_some());
     if let Some(outcome) = Outcome::best(having.map(|file| as_stated(claim, symbol, file))) {
         return Ok(Some(outcome));
@@ -86,7 +100,9 @@ pub(super) fn as_stated<'a>(claim: &ContentClaim, symbol: &Symbol, file: &CodeFi
     };
     if symbol.owning_type().is_some_and(|owner| owner != "Self" && !file.has(owner)) {
         Outcome::Unchecked(ReasonCode::TypeNotInFile)
-    } else if (claim.relation == Relation::DefinedIn && !is_defined()) || (claim.relation == Relation::UsedIn && !is_used()) {
+    } else if (claim.relation == Relation::DefinedIn && !is_defined())
+        || (claim.relation == Relation::UsedIn && !is_used())
+    {
         Outcome::Unchecked(ReasonCode::RelationNotSeen)
     } else if claim.attribution == Attribution::Topic {
         signatures::verify(symbol, file).excused(ReasonCode::ArgumentsDiffer)
@@ -96,12 +112,18 @@ pub(super) fn as_stated<'a>(claim: &ContentClaim, symbol: &Symbol, file: &CodeFi
 }
 
 /// A symbol that is only named near a file may be of any other. It is a fault only if the project has it nowhere.
-pub(super) fn if_nowhere<'a>(verifier: &Verifier<'a>, claim: &ContentClaim, symbol: &Symbol, files: &[OpenFile<'a>]) -> Checked<'a> {
+pub(super) fn if_nowhere<'a>(
+    verifier: &Verifier<'a>,
+    claim: &ContentClaim,
+    symbol: &Symbol,
+    files: &[OpenFile<'a>],
+) -> Checked<'a> {
     // The search covers source code only, and the files nearby may be of any kind.
     if places::open_others(verifier, &claim.place.other_files)?.iter().any(|file| file.has(&symbol.name)) {
         return Ok(None);
     }
-    let is_beside_place = (claim.attribution > Attribution::Topic || claim.place.lines.is_some()) && files.iter().any(|file| is_source(file.path));
+    let is_beside_place = (claim.attribution > Attribution::Topic || claim.place.lines.is_some())
+        && files.iter().any(|file| is_source(file.path));
     unknown_names::weigh(verifier, symbol, files, is_beside_place)
 }
 
@@ -134,20 +156,33 @@ pub(super) fn not_found(message: String, near: Option<&str>, elsewhere: &[&str])
     if hints.is_empty() {
         hints.push("Look the name up. If it is still to be added, say so.".to_owned());
     }
-    Fault::new(&SYMBOL_NOT_FOUND, message, hints.join(" ")).with("near", Vec::from_iter(near)).with("files", elsewhere)
+    Fault::new(&SYMBOL_NOT_FOUND, message, hints.join(" "))
+        .with("near", Vec::from_iter(near))
+        .with("files", elsewhere)
 }
 
 /// Code that is said to be in a file may be put in other words. It is a fault only if it has a name that the file lacks.
 fn code_in<'a>(claim: &ContentClaim, code: &str, files: &[OpenFile<'a>]) -> Option<Outcome<'a>> {
-    if claim.attribution < Attribution::Explicit || !files.iter().all(|file| is_source(file.path)) || citations::is_prose(code) {
+    if claim.attribution < Attribution::Explicit
+        || !files.iter().all(|file| is_source(file.path))
+        || citations::is_prose(code)
+    {
         return None;
     }
-    if let Some(file) = files.iter().find(|file| matches!(file.place_quote(code, &[Lines::ALL]), Placement::There)) {
+    if let Some(file) =
+        files.iter().find(|file| matches!(file.place_quote(code, &[Lines::ALL]), Placement::There))
+    {
         return Some(Outcome::Confirmed(Some(file.path)));
     }
     let lacking = names_in(code).find(|name| name.len() > 3 && files.iter().all(|file| !file.has(name)))?;
-    let message = format!("{} is not in {}, which has no {}", quoted(code), quoted_path(files[0].path), quoted(lacking));
-    let fault = Fault::new(&CITATION_NOT_FOUND, message, "Copy it from the file, or say that it is proposed.");
+    let message = format!(
+        "{} is not in {}, which has no {}",
+        quoted(code),
+        quoted_path(files[0].path),
+        quoted(lacking)
+    );
+    let fault =
+        Fault::new(&CITATION_NOT_FOUND, message, "Copy it from the file, or say that it is proposed.");
     Some(Outcome::Warning(fault.with("path", files[0].path)))
 }
 
@@ -159,7 +194,11 @@ fn quotation_in<'a>(words: &str, files: &[OpenFile<'a>]) -> Outcome<'a> {
 }
 
 pub(super) fn quotation_not_found(words: &str, file: &CodeFile) -> Fault {
-    let message = format!("{} does not have the words {}", quoted_path(file.path), quoted(words.trim_matches(['>', ' ', '\r', '\n'])));
+    let message = format!(
+        "{} does not have the words {}",
+        quoted_path(file.path),
+        quoted(words.trim_matches(['>', ' ', '\r', '\n']))
+    );
     let help = "Copy them from the file, or take the quotation marks away if they are your own words.";
     Fault::new(&QUOTATION_NOT_FOUND, message, help).with("path", file.path)
 }

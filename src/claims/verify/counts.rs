@@ -24,7 +24,8 @@ const LANGUAGES: &[(&str, &[&str])] = &[
     ("shell", &["sh"]),
 ];
 /// A folder named after one of these holds files with any number of them.
-const MANY_TO_A_FILE: &[&str] = &["tests", "specs", "routes", "types", "hooks", "handlers", "models", "utils", "helpers"];
+const MANY_TO_A_FILE: &[&str] =
+    &["tests", "specs", "routes", "types", "hooks", "handlers", "models", "utils", "helpers"];
 const MAX_FOLDERS: usize = 20;
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &CountClaim) -> Option<Outcome<'a>> {
@@ -33,8 +34,11 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &CountClaim) -> Option<
     let counts: Vec<(&str, usize)> = match &claim.folder {
         None => verifier.catalog.skill_counts(),
         Some(mention) => {
-            let folders = verifier.project.resolve(&mention.path).into_iter().filter(|path| listing.is_folder(path));
-            let counts_of = |folder: &'a str| right_counts(listing, folder, claim).into_iter().map(move |count| (folder, count));
+            let folders =
+                verifier.project.resolve(&mention.path).into_iter().filter(|path| listing.is_folder(path));
+            let counts_of = |folder: &'a str| {
+                right_counts(listing, folder, claim).into_iter().map(move |count| (folder, count))
+            };
             folders.take(MAX_FOLDERS).flat_map(counts_of).collect()
         }
     };
@@ -45,20 +49,25 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &CountClaim) -> Option<
     if !claim.is_total && !is_too_many {
         return Some(Outcome::Unchecked(ReasonCode::PartialCount));
     }
-    if let Some(&(folder, _)) = counts.iter().find(|&&(_, count)| given.admits(count, (count as f64 / 4.0).min(5.0))) {
+    if let Some(&(folder, _)) =
+        counts.iter().find(|&&(_, count)| given.admits(count, (count as f64 / 4.0).min(5.0)))
+    {
         return Some(Outcome::Confirmed(Some(folder).filter(|folder| !folder.is_empty())));
     }
     let place = if folder.is_empty() { "the workspace".to_owned() } else { quoted_path(folder) };
     let things = format!("{} {}", claim.sort, claim.noun.value);
     let given = &verifier.document.source[claim.count.span.clone()];
-    let message = format!("{place} is said to have {given} {}, but has {}", things.trim(), thousands(actual as u64));
+    let message =
+        format!("{place} is said to have {given} {}, but has {}", things.trim(), thousands(actual as u64));
     let fault = Fault::new(&COUNT_WRONG, message, format!("Write {actual}, or leave the number out."));
     Some(Outcome::Refuted(fault.with("path", folder).with("actual", actual)))
 }
 
 /// None if it is not known what the word before the noun picks out.
 fn is_of_sort(path: &str, sort: &str) -> Option<bool> {
-    if let Some((_, endings)) = LANGUAGES.iter().find(|(name, endings)| *name == sort || endings.contains(&sort)) {
+    if let Some((_, endings)) =
+        LANGUAGES.iter().find(|(name, endings)| *name == sort || endings.contains(&sort))
+    {
         return Some(endings.contains(&extension(path)));
     }
     match sort {
@@ -72,7 +81,8 @@ fn is_of_sort(path: &str, sort: &str) -> Option<bool> {
 
 /// The counts that the words can mean in a folder. Empty if they do not mean files or folders.
 fn right_counts(listing: &Workspace, folder: &str, claim: &CountClaim) -> Vec<usize> {
-    let is_counted = |path: &&str| *listing.get(path) != File::Outside && is_of_sort(path, &claim.sort) == Some(true);
+    let is_counted =
+        |path: &&str| *listing.get(path) != File::Outside && is_of_sort(path, &claim.sort) == Some(true);
     let files: Vec<&str> = listing.below(folder).filter(is_counted).collect();
     if files.is_empty() {
         return Vec::new();
@@ -88,10 +98,17 @@ fn right_counts(listing: &Workspace, folder: &str, claim: &CountClaim) -> Vec<us
         "command" if of_kind(FileKind::Command) > 0 => vec![of_kind(FileKind::Command)],
         "agent" | "subagent" if of_kind(FileKind::Agent) > 0 => vec![of_kind(FileKind::Agent)],
         // With and without subfolders and hidden files, as `find` and `ls` count them.
-        "file" => vec![files.len(), count(&is_direct), count(&is_visible), count(&|path| is_direct(path) && is_visible(path))],
+        "file" => vec![
+            files.len(),
+            count(&is_direct),
+            count(&is_visible),
+            count(&|path| is_direct(path) && is_visible(path)),
+        ],
         "folder" | "subfolder" | "directorie" | "subdirectorie" | "dir" => return vec![subfolders],
         "entrie" => vec![count(&is_direct) + subfolders],
-        _ if split(folder).1.trim_end_matches('s') == noun && !MANY_TO_A_FILE.contains(&&*claim.noun.value) => {
+        _ if split(folder).1.trim_end_matches('s') == noun
+            && !MANY_TO_A_FILE.contains(&&*claim.noun.value) =>
+        {
             vec![things_in(&files, folder)]
         }
         _ => Vec::new(),

@@ -33,16 +33,33 @@ fn path_is_there(verifier: &Verifier, claim: &PathClaim) -> Option<Fault> {
         return None;
     }
     let is_tracked = |path: &&str| *project.listing.get(path) != File::Outside;
-    let path = project.candidates(&claim.mention.path).iter().filter_map(|path| project.listing.listed(path)).find(is_tracked)?;
+    let path = project
+        .candidates(&claim.mention.path)
+        .iter()
+        .filter_map(|path| project.listing.listed(path))
+        .find(is_tracked)?;
     let message = format!("{} is said to be gone or not to exist, but it is there", quoted_path(path));
     Some(Fault::new(&DENIAL_WRONG, message, HELP).with("path", path))
 }
 
 fn definition_is_there(verifier: &Verifier, claim: &ContentClaim) -> Result<Option<Fault>, Unread> {
-    let (Subject::Symbol(symbol), Attribution::Explicit) = (&claim.subject.value, claim.attribution) else { return Ok(None) };
+    let (Subject::Symbol(symbol), Attribution::Explicit) = (&claim.subject.value, claim.attribution) else {
+        return Ok(None);
+    };
     let PlaceFiles::Open { files, .. } = places::open(verifier, &claim.place)? else { return Ok(None) };
     let [file] = &files[..] else { return Ok(None) };
-    let Some(&line) = file.definitions(&symbol.name).first().filter(|_| symbol.owners.is_empty()) else { return Ok(None) };
-    let message = format!("{} is said not to be in {}, but is defined at line {line}", quoted(&symbol.name), quoted_path(file.path));
-    Ok(Some(Fault::new(&DENIAL_WRONG, message, HELP).with("symbol", &*symbol.name).with("path", file.path).with("line", line)))
+    let Some(&line) = file.definitions(&symbol.name).first().filter(|_| symbol.owners.is_empty()) else {
+        return Ok(None);
+    };
+    let message = format!(
+        "{} is said not to be in {}, but is defined at line {line}",
+        quoted(&symbol.name),
+        quoted_path(file.path)
+    );
+    Ok(Some(
+        Fault::new(&DENIAL_WRONG, message, HELP)
+            .with("symbol", &*symbol.name)
+            .with("path", file.path)
+            .with("line", line),
+    ))
 }

@@ -17,7 +17,8 @@ use crate::workspace::split;
 /// Any project may have a file with one of these names, and prose uses them for files of that sort.
 const COMMON_NAMES: &[&str] = &[
     "main", "lib", "mod", "build", "index", "setup", "__init__", "__main__", "conftest", "manage", "readme",
-    "changelog", "contributing", "claude", "agents", "gemini", "skill", "file", "script", "test", "app", "generated",
+    "changelog", "contributing", "claude", "agents", "gemini", "skill", "file", "script", "test", "app",
+    "generated",
 ];
 
 pub(super) enum Judgement<'g> {
@@ -53,10 +54,13 @@ pub(super) fn weigh<'g>(
     if !is_followed && let Some(reason) = whose_else(verifier, claim) {
         return Ok(in_text_for_others(verifier, mention, &evidence, reason));
     }
-    if !is_new_text_about_here(verifier, mention) && let Some(group) = verifier.neighbours.estranged_group(statement) {
+    if !is_new_text_about_here(verifier, mention)
+        && let Some(group) = verifier.neighbours.estranged_group(statement)
+    {
         return Ok(Judgement::WarningForGroup(group));
     }
-    let is_listed_in_plan = statement.wording == Wording::Neutral && verifier.neighbours.plans_new_files && !evidence.is_lone;
+    let is_listed_in_plan =
+        statement.wording == Wording::Neutral && verifier.neighbours.plans_new_files && !evidence.is_lone;
     Ok(if is_followed {
         of_link(verifier, statement, mention)?
     } else if statement.wording == Wording::WorkItem || is_listed_in_plan {
@@ -71,12 +75,17 @@ pub(super) fn weigh<'g>(
 /// Why a path that is there confirms nothing. That a guide's own project has a `package.json` is chance.
 pub(super) fn reason_not_to_confirm(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
     let is_followed = matches!(claim.mention.role, Role::Link | Role::Include);
-    if is_followed || !claim.mention.is_bare_name() { None } else { whose_else(verifier, claim) }
+    if is_followed || verifier.project.is_rooted(&claim.mention.path) {
+        None
+    } else {
+        whose_else(verifier, claim)
+    }
 }
 
 /// An agent that is working here does not name a folder of this project by chance, so its neighbours excuse nothing.
 fn is_new_text_about_here(verifier: &Verifier, mention: &PathMention) -> bool {
-    verifier.occasion == Occasion::Gate && (mention.is_bare_name() || !verifier.project.folders_of(&mention.path).is_empty())
+    verifier.occasion == Occasion::Gate
+        && (mention.is_bare_name() || !verifier.project.folders_of(&mention.path).is_empty())
 }
 
 fn is_common(name: &str) -> bool {
@@ -88,7 +97,8 @@ impl Evidence {
         let folders = verifier.project.folders_of(&mention.path);
         let name = mention.name();
         // A name in another letter case, or of another sort of file, says little.
-        let is_alike = |other: &str| (is_source(other) && is_source(name)) || extension(other) == extension(name);
+        let is_alike =
+            |other: &str| (is_source(other) && is_source(name)) || extension(other) == extension(name);
         let is_beside = |other: &str| mention.is_bare_name() || folders.contains(&split(other).0);
         // `step2.md` beside `step1.md` is the next in a row, and `a.test.ts` beside `a.ts` its test.
         let stem_of = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
@@ -101,15 +111,19 @@ impl Evidence {
         Self {
             has_folder: !folders.is_empty(),
             is_slip: near.iter().any(|other| is_beside(other) && is_alike(other) && is_slip_for(other)),
-            is_misplaced: is_source(name) && !is_common(name) && near.iter().any(|other| split(other).1 == name),
-            is_lone: verifier.neighbours.missing_in_document() == 1 || is_new_text_about_here(verifier, mention),
+            is_misplaced: is_source(name)
+                && !is_common(name)
+                && near.iter().any(|other| split(other).1 == name),
+            is_lone: verifier.neighbours.missing_in_document() == 1
+                || is_new_text_about_here(verifier, mention),
         }
     }
 }
 
 /// Why the words may speak of a project other than this one.
 fn whose_else(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
-    let is_readme = verifier.project.document.is_some_and(|own| split(own).1.to_lowercase().starts_with("readme"));
+    let is_readme =
+        verifier.project.document.is_some_and(|own| split(own).1.to_lowercase().starts_with("readme"));
     match verifier.extracted.genre {
         _ if claim.mention.lines.is_some() => None,
         Genre::Guide => Some(ReasonCode::ReadersProject),
@@ -120,11 +134,20 @@ fn whose_else(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
 }
 
 /// In a guide or a prompt, only the project can show that a path is its own.
-fn in_text_for_others<'g>(verifier: &Verifier, mention: &PathMention, evidence: &Evidence, reason: ReasonCode) -> Judgement<'g> {
+fn in_text_for_others<'g>(
+    verifier: &Verifier,
+    mention: &PathMention,
+    evidence: &Evidence,
+    reason: ReasonCode,
+) -> Judgement<'g> {
     let project = verifier.project;
     if mention.is_bare_name() || !project.is_rooted(&mention.path) {
         Judgement::Unchecked(reason)
-    } else if evidence.has_folder && (reason == ReasonCode::Prompt || (evidence.is_slip && !mention.path.starts_with('.')) || project.once_had(&mention.path)) {
+    } else if evidence.has_folder
+        && (reason == ReasonCode::Prompt
+            || (evidence.is_slip && !mention.path.starts_with('.'))
+            || project.once_had(&mention.path))
+    {
         Judgement::Error
     } else if evidence.has_folder {
         Judgement::Warning
@@ -134,7 +157,11 @@ fn in_text_for_others<'g>(verifier: &Verifier, mention: &PathMention, evidence: 
 }
 
 /// A link to a file is broken for whoever follows it. An address on a site may be made when the site is built.
-fn of_link<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention) -> Result<Judgement<'g>, Unread> {
+fn of_link<'g>(
+    verifier: &Verifier,
+    statement: &Statement,
+    mention: &PathMention,
+) -> Result<Judgement<'g>, Unread> {
     let project = verifier.project;
     let is_address = links::is_page_address(&mention.path);
     let is_from_top = mention.path.starts_with('/');
@@ -145,21 +172,32 @@ fn of_link<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention
     if mention.role == Role::Include || (!is_address && !is_from_top) {
         return Ok(Judgement::Error);
     }
-    if is_generated() || !links::has_sibling_pages(project, mention) || (is_address && links::may_be_declared(project, mention)?) {
+    if is_generated()
+        || !links::has_sibling_pages(project, mention)
+        || (is_address && links::may_be_declared(project, mention)?)
+    {
         return Ok(Judgement::Unchecked(ReasonCode::SitePage));
     }
     Ok(Judgement::Error)
 }
 
 /// A list of work has new files and old ones, and seldom says which are which.
-fn of_work_item<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention, evidence: &Evidence) -> Judgement<'g> {
+fn of_work_item<'g>(
+    verifier: &Verifier,
+    statement: &Statement,
+    mention: &PathMention,
+    evidence: &Evidence,
+) -> Judgement<'g> {
     let exemptions = &verifier.extracted.exemptions;
     let is_in_planned_folder = !evidence.has_folder && exemptions.is_planned_path(split(&mention.path).0);
     let may_be_created = exemptions.is_in_creating_section(statement);
     let is_in_place = evidence.has_folder || is_source(mention.name());
     if is_in_planned_folder {
         Judgement::Unchecked(ReasonCode::Planned)
-    } else if evidence.is_slip || (evidence.is_lone && is_in_place && !may_be_created) || verifier.project.once_had(&mention.path) {
+    } else if evidence.is_slip
+        || (evidence.is_lone && is_in_place && !may_be_created)
+        || verifier.project.once_had(&mention.path)
+    {
         Judgement::Error
     } else if may_be_created && kind_of(&mention.path) == FileKind::Test {
         Judgement::Unchecked(ReasonCode::Planned)
@@ -169,19 +207,29 @@ fn of_work_item<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMe
 }
 
 /// A name with no folder may be of a file that a program makes, or of any file of its sort.
-fn of_bare_name<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention, evidence: &Evidence) -> Judgement<'g> {
+fn of_bare_name<'g>(
+    verifier: &Verifier,
+    statement: &Statement,
+    mention: &PathMention,
+    evidence: &Evidence,
+) -> Judgement<'g> {
     let name = mention.name();
     let stem = name.split('.').next().unwrap_or(name);
     let is_one_word = stem.bytes().all(|byte| byte.is_ascii_lowercase());
-    let is_pointed_to = statement.wording == Wording::Reported || (extension(name) == "md" && statement.wording == Wording::Presupposed);
+    let is_pointed_to = statement.wording == Wording::Reported
+        || (extension(name) == "md" && statement.wording == Wording::Presupposed);
     // People say `SUMMARY.md` for `01-SUMMARY.md`.
     let project = verifier.project;
-    let is_short_form = project.listing.children(project.document_folder()).any(|other| other.ends_with(&format!("-{name}")));
+    let is_short_form =
+        project.listing.children(project.document_folder()).any(|other| other.ends_with(&format!("-{name}")));
     if is_common(name) || is_short_form || stem.len() == 1 && !is_source(name) {
         Judgement::Unchecked(ReasonCode::CommonFileName)
     } else if mention.path.ends_with('/') && !evidence.is_slip {
         Judgement::Unchecked(ReasonCode::OtherProject)
-    } else if evidence.is_slip || is_pointed_to || (is_source(name) && (mention.role == Role::Code || !is_one_word)) {
+    } else if evidence.is_slip
+        || is_pointed_to
+        || (is_source(name) && (mention.role == Role::Code || !is_one_word))
+    {
         Judgement::Error
     } else if !is_one_word && verifier.project.has_extension(extension(name)) {
         Judgement::Warning
@@ -190,14 +238,22 @@ fn of_bare_name<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMe
     }
 }
 
-fn of_path_with_folder<'g>(verifier: &Verifier, statement: &Statement, mention: &PathMention, evidence: &Evidence) -> Judgement<'g> {
+fn of_path_with_folder<'g>(
+    verifier: &Verifier,
+    statement: &Statement,
+    mention: &PathMention,
+    evidence: &Evidence,
+) -> Judgement<'g> {
     let project = verifier.project;
     let is_anchored = evidence.has_folder || evidence.is_misplaced || project.is_rooted(&mention.path);
     if is_anchored || mention.lines.is_some() {
         Judgement::Error
     } else if mention.path.ends_with('/') {
         Judgement::Unchecked(ReasonCode::OtherProject)
-    } else if (evidence.is_lone && !is_common(mention.name())) || statement.wording == Wording::Reported || project.once_had(&mention.path) {
+    } else if (evidence.is_lone && !is_common(mention.name()))
+        || statement.wording == Wording::Reported
+        || project.once_had(&mention.path)
+    {
         Judgement::Error
     } else {
         Judgement::Warning

@@ -8,7 +8,9 @@ use super::project::Project;
 use super::{Verified, paths};
 use crate::claims::mention::{LineMention, PathMention, Role, Syntax, Written, span_in, written_ranges};
 use crate::claims::statement::Assertion;
-use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines, Placement, line_fix_title, parse_line_number, path_fix_title};
+use crate::code::{
+    CodeFile, LINE_OUT_OF_RANGE, Lines, Placement, line_fix_title, parse_line_number, path_fix_title,
+};
 use crate::report::{DraftFix, Safety};
 use crate::util::sort::Sort;
 use crate::util::wording::is_unprintable;
@@ -68,7 +70,9 @@ pub(super) fn reconcile_shared_lines(claims: &mut Vec<Verified>) {
         let is_needed = indices.iter().any(|&index| claims[index].outcome.is_confirmed());
         let mut is_range_reported = false;
         for &index in indices {
-            let (Outcome::Refuted(fault) | Outcome::Warning(fault)) = &mut claims[index].outcome else { continue };
+            let (Outcome::Refuted(fault) | Outcome::Warning(fault)) = &mut claims[index].outcome else {
+                continue;
+            };
             if fault.code.code == LINE_OUT_OF_RANGE.code {
                 is_repeated[index] = std::mem::replace(&mut is_range_reported, true);
             }

@@ -17,12 +17,15 @@ pub(super) fn verify<'a>(project: &Project<'a>, claim: Option<&InputClaim>) -> C
     }
     let changed = |how: &str| {
         let message = format!("{} {how} since this document was made from it", quoted_path(path));
-        Fault::new(&INPUT_CHANGED, message, "See whether the document still holds, or make it anew.").with("path", path)
+        Fault::new(&INPUT_CHANGED, message, "See whether the document still holds, or make it anew.")
+            .with("path", path)
     };
     let found = project.resolve(path);
     if found.is_empty() {
         let reason = not_kept_here(project, path)?;
-        return Ok(Some(reason.map_or_else(|| Outcome::Refuted(changed("has been removed")), Outcome::Unchecked)));
+        return Ok(Some(
+            reason.map_or_else(|| Outcome::Refuted(changed("has been removed")), Outcome::Unchecked),
+        ));
     }
     // All are asked for before any is missed, so that one more round is enough.
     let contents: Vec<_> = found.iter().map(|path| project.bytes(path)).collect();

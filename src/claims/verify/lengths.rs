@@ -17,7 +17,9 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &LengthClaim) -> Checke
     if paths.is_empty() {
         return Ok(None);
     }
-    let Some(files) = verifier.project.open_all(&paths)? else { return Ok(Some(Outcome::Unchecked(ReasonCode::NotOneFile))) };
+    let Some(files) = verifier.project.open_all(&paths)? else {
+        return Ok(Some(Outcome::Unchecked(ReasonCode::NotOneFile)));
+    };
     let given = &verifier.document.source[claim.lines.span.clone()];
     Ok(match claim.scope {
         LengthScope::WholeFile => Outcome::best(files.iter().map(|file| of_file(claim, given, file))),
@@ -35,15 +37,23 @@ fn of_file<'a>(claim: &LengthClaim, given: &str, file: &CodeFile<'a>) -> Outcome
     }
     if claim.is_of_code {
         let lines = || (1..=count).map(|line| file.line(line)).filter(|line| !line.trim().is_empty());
-        right_counts.extend([lines().count(), lines().filter(|line| !without_comment(line).trim().is_empty()).count()]);
+        right_counts.extend([
+            lines().count(),
+            lines().filter(|line| !without_comment(line).trim().is_empty()).count(),
+        ]);
     }
     let admits = |count: usize| claim.lines.value.admits(count, LEAST_SLACK);
     if right_counts.into_iter().any(admits) {
         return Outcome::Confirmed(Some(file.path));
     }
-    let message = format!("{} is given as {given} lines, but has {}", quoted_path(file.path), thousands(count as u64));
+    let message =
+        format!("{} is given as {given} lines, but has {}", quoted_path(file.path), thousands(count as u64));
     let fault = Fault::new(&LINE_COUNT_WRONG, message, format!("Write {count}, or leave the length out."));
     let fault = fault.with("path", file.path).with("actual", count);
     // Editors and agents' tools show one more line after the last line break.
-    if admits(count + 1) && claim.lines.value.is_exact() { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }
+    if admits(count + 1) && claim.lines.value.is_exact() {
+        Outcome::Warning(fault)
+    } else {
+        Outcome::Refuted(fault)
+    }
 }

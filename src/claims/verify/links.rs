@@ -9,14 +9,17 @@ use crate::workspace::path::ancestors;
 use crate::workspace::{join, normalized, split};
 
 /// What a site's address leaves out of a page's path.
-const PAGE_ENDINGS: &[&str] = &[".md", ".mdx", ".rst", ".html", "/index.md", "/index.mdx", "/_index.md", "/README.md"];
+const PAGE_ENDINGS: &[&str] =
+    &[".md", ".mdx", ".rst", ".html", "/index.md", "/index.mdx", "/_index.md", "/README.md"];
 /// A site serves what is in these as if it were at its top.
 const ASSET_FOLDERS: &[&str] = &["", "public", "static"];
 
 /// Whether the destination is an address on a site, and not the name of a file.
 pub(super) fn is_page_address(path: &str) -> bool {
     let ending = extension(path.trim_end_matches('/'));
-    matches!(ending, "" | "html") || path.ends_with('/') || ending.starts_with(|first: char| first.is_ascii_digit())
+    matches!(ending, "" | "html")
+        || path.ends_with('/')
+        || ending.starts_with(|first: char| first.is_ascii_digit())
 }
 
 pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&'a str> {
@@ -34,7 +37,9 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
     match found {
         Some(found) => vec![found],
         // A citation, or a link in a text that is no file, names its file as prose does.
-        None if mention.lines.is_some() || project.document.is_none() || is_source(path) => project.resolve(path),
+        None if mention.lines.is_some() || project.document.is_none() || is_source(path) => {
+            project.resolve(path)
+        }
         None => Vec::new(),
     }
 }
@@ -44,11 +49,12 @@ fn at<'a>(project: &Project<'a>, folder: &str, path: &str) -> Option<&'a str> {
     let target = normalized(&join(folder, path.trim_start_matches('/')));
     let stem = target.trim_end_matches(".html");
     let mut pages = PAGE_ENDINGS.iter().map(|ending| format!("{stem}{ending}"));
-    let page = if is_page_address(path) || project.listing.listed(&target).is_none() && extension(path) != "md" {
-        pages.find_map(|page| project.listing.listed(page.trim_start_matches('/')))
-    } else {
-        None
-    };
+    let page =
+        if is_page_address(path) || project.listing.listed(&target).is_none() && extension(path) != "md" {
+            pages.find_map(|page| project.listing.listed(page.trim_start_matches('/')))
+        } else {
+            None
+        };
     page.or_else(|| if target.is_empty() { Some("") } else { project.listing.listed(&target) })
 }
 
@@ -57,7 +63,8 @@ fn from_top_of_site<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
     let without_first_part = path[1..].split_once('/').map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
     [Some(path), without_first_part].into_iter().flatten().find_map(|path| {
         let tops = ancestors(project.document_folder());
-        tops.flat_map(|top| ASSET_FOLDERS.iter().map(move |assets| join(top, assets))).find_map(|top| at(project, &top, path))
+        tops.flat_map(|top| ASSET_FOLDERS.iter().map(move |assets| join(top, assets)))
+            .find_map(|top| at(project, &top, path))
     })
 }
 
@@ -74,7 +81,10 @@ pub(super) fn resolve_from_outer_folder<'a>(project: &Project<'a>, path: &str) -
 /// Whether the folder that a page would be in has other pages.
 pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> bool {
     let folder = split(mention.path.trim_end_matches('/')).0;
-    let parent = PathMention { path: if folder.is_empty() { ".".to_owned() } else { format!("{folder}/") }, ..mention.clone() };
+    let parent = PathMention {
+        path: if folder.is_empty() { ".".to_owned() } else { format!("{folder}/") },
+        ..mention.clone()
+    };
     resolve(project, &parent).iter().any(|found| {
         let folder = if project.listing.is_folder(found) { found } else { split(found).0 };
         project.listing.children(folder).next().is_some()
@@ -85,8 +95,10 @@ pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> boo
 /// number or a date before it.
 pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
     const MAX_FILES: usize = 3000;
-    const SETTINGS: &[&str] =
-        &["_redirects", "netlify.", "vercel.", "mkdocs.", "book.", "hugo.", "config.", "_config.", "docusaurus.", "redirects.", "docs.json"];
+    const SETTINGS: &[&str] = &[
+        "_redirects", "netlify.", "vercel.", "mkdocs.", "book.", "hugo.", "config.", "_config.",
+        "docusaurus.", "redirects.", "docs.json",
+    ];
     let name = mention.name().trim_end_matches(".html").to_lowercase();
     let top = project.document.and_then(|own| own.split_once('/')).map_or("", |(top, _)| top);
     let is_page = |path: &&str| matches!(extension(path), "md" | "mdx");
@@ -105,9 +117,15 @@ pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Resul
     let opened: Vec<_> = paths.iter().map(|path| project.open(path)).collect();
     for file in opened {
         let Some(file) = file? else { continue };
-        let declarations =
-            if is_page(&file.path) { front_matter(&file.text).map_or("", |(yaml, _)| &file.text[yaml]) } else { &file.text };
-        if declarations.split(|mark: char| !mark.is_alphanumeric() && !"-_".contains(mark)).any(|word| word == name) {
+        let declarations = if is_page(&file.path) {
+            front_matter(&file.text).map_or("", |(yaml, _)| &file.text[yaml])
+        } else {
+            &file.text
+        };
+        if declarations
+            .split(|mark: char| !mark.is_alphanumeric() && !"-_".contains(mark))
+            .any(|word| word == name)
+        {
             return Ok(true);
         }
     }

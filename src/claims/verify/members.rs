@@ -16,15 +16,15 @@ use crate::util::suggest::nearest;
 use crate::util::wording::{quoted, quoted_path};
 
 const LIBRARY_OWNERS: &[&str] = &[
-    "std", "core", "alloc", "super", "Vec", "String", "Option", "Result", "Box", "Arc", "Rc", "HashMap", "Default",
-    "Iterator", "Duration", "Path", "JSON", "Object", "Array", "Math", "Promise", "Date", "Number", "Map", "Set",
-    "System",
+    "std", "core", "alloc", "super", "Vec", "String", "Option", "Result", "Box", "Arc", "Rc", "HashMap",
+    "Default", "Iterator", "Duration", "Path", "JSON", "Object", "Array", "Math", "Promise", "Date",
+    "Number", "Map", "Set", "System",
 ];
 /// A type can have these without its code naming them.
 const IMPLICIT_MEMBERS: &[&str] = &[
-    "default", "clone", "from", "into", "try_from", "from_str", "to_string", "fmt", "eq", "cmp", "hash", "parse",
-    "builder", "iter", "serialize", "deserialize", "values", "valueOf", "prototype", "name", "value", "copy",
-    "entries", "class", "new",
+    "default", "clone", "from", "into", "try_from", "from_str", "to_string", "fmt", "eq", "cmp", "hash",
+    "parse", "builder", "iter", "serialize", "deserialize", "values", "valueOf", "prototype", "name",
+    "value", "copy", "entries", "class", "new",
 ];
 
 /// Where a type is defined.
@@ -63,20 +63,27 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol:
 
 /// Without types or a keyword it is as likely a call as a signature, so only the files at hand are looked in.
 fn function<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
-    let has_types = symbol.arguments.as_deref().is_some_and(|list| list.contains(": ") && !list.contains('{'));
+    let has_types =
+        symbol.arguments.as_deref().is_some_and(|list| list.contains(": ") && !list.contains('{'));
     let reach = if symbol.has_keyword || has_types { Reach::Near } else { Reach::Named };
     let files = verifier.search.files_with(&symbol.name, reach)?;
-    if files.iter().any(|file| signatures::is_written_so(symbol, file) && file.definitions(&symbol.name).is_empty()) {
+    if files
+        .iter()
+        .any(|file| signatures::is_written_so(symbol, file) && file.definitions(&symbol.name).is_empty())
+    {
         return Ok(None);
     }
     let defining = files.iter().filter(|file| !file.definitions(&symbol.name).is_empty());
     let outcome = Outcome::best(defining.map(|file| signatures::verify(symbol, file)));
-    Ok(outcome.filter(|outcome| !matches!(outcome, Outcome::Warning(fault) if fault.code.code != SIGNATURE_DIFFERS.code)))
+    Ok(outcome.filter(
+        |outcome| !matches!(outcome, Outcome::Warning(fault) if fault.code.code != SIGNATURE_DIFFERS.code),
+    ))
 }
 
 fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<'a> {
     // `Config.load` may be any words with a dot, and `Config::load` can only be code.
-    let of_unknown_type = Ok(if symbol.is_scoped { Some(Outcome::Unchecked(ReasonCode::LibraryType)) } else { None });
+    let of_unknown_type =
+        Ok(if symbol.is_scoped { Some(Outcome::Unchecked(ReasonCode::LibraryType)) } else { None });
     if is_of_library(symbol) || owner == "Self" {
         return of_unknown_type;
     }
@@ -89,7 +96,10 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
         if !definitions.is_empty()
             && let Some(file) = files.iter().find(|file| has_member(file, owner, &symbol.name))
         {
-            let defining = definitions.iter().map(|definition| &definition.file).find(|file| has_member(file, owner, &symbol.name));
+            let defining = definitions
+                .iter()
+                .map(|definition| &definition.file)
+                .find(|file| has_member(file, owner, &symbol.name));
             return Ok(Some(with_arguments(symbol, defining.unwrap_or(file))));
         }
         // Only what is written with `::`, or whose type is at hand, is worth reading everything for.
@@ -99,17 +109,24 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
     }
     // In `Major.Minor.Build.Revision`, that the project has a type `Build` is chance.
     let outer_names = &symbol.owners[..symbol.owners.len() - 1];
-    let is_in_other_scope = || outer_names.len() > 1 || outer_names.iter().any(|outer| definitions.iter().all(|it| !it.file.has(outer) && !it.file.path.contains(outer.as_str())));
+    let is_in_other_scope = || {
+        outer_names.len() > 1
+            || outer_names.iter().any(|outer| {
+                definitions.iter().all(|it| !it.file.has(outer) && !it.file.path.contains(outer.as_str()))
+            })
+    };
     if definitions.is_empty() || is_in_other_scope() {
         return of_unknown_type;
     }
-    let is_variant = symbol.name.starts_with(char::is_uppercase) && definitions.iter().all(|it| it.keyword == "enum");
+    let is_variant =
+        symbol.name.starts_with(char::is_uppercase) && definitions.iter().all(|it| it.keyword == "enum");
     if !is_variant && files.iter().any(|file| file.has(&symbol.name)) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::NotAMember)));
     }
     let may_be_inherited = IMPLICIT_MEMBERS.contains(&&*symbol.name)
         || !verifier.search.is_exhaustive()
-        || (definitions.iter().any(has_supertype) && !has_only_own_supertypes(verifier, symbol, &definitions)?);
+        || (definitions.iter().any(has_supertype)
+            && !has_only_own_supertypes(verifier, symbol, &definitions)?);
     if !is_variant && may_be_inherited {
         return Ok(Some(Outcome::Unchecked(ReasonCode::MaybeInherited)));
     }
@@ -119,7 +136,9 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
 /// Prose calls a method with any arguments that it likes, so only parameters that differ are a fault.
 fn with_arguments<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     match signatures::verify(symbol, file) {
-        Outcome::Warning(fault) if fault.code.code != SIGNATURE_DIFFERS.code => Outcome::Unchecked(ReasonCode::ArgumentsDiffer),
+        Outcome::Warning(fault) if fault.code.code != SIGNATURE_DIFFERS.code => {
+            Outcome::Unchecked(ReasonCode::ArgumentsDiffer)
+        }
         outcome => outcome,
     }
 }
@@ -140,11 +159,16 @@ fn has_supertype(definition: &TypeDefinition) -> bool {
     (definition.keyword == "type" && extension(definition.file.path) != "go")
         || head.contains(" extends ")
         || head.contains('$')
-        || (definition.keyword == "class" && (head.contains('(') || head.contains(" : ") || head.contains(" < ")))
+        || (definition.keyword == "class"
+            && (head.contains('(') || head.contains(" : ") || head.contains(" < ")))
 }
 
 /// A member that the project has nowhere can only be inherited from a library. This tells that none is in sight.
-fn has_only_own_supertypes(verifier: &Verifier, symbol: &Symbol, definitions: &[TypeDefinition]) -> Result<bool, Unread> {
+fn has_only_own_supertypes(
+    verifier: &Verifier,
+    symbol: &Symbol,
+    definitions: &[TypeDefinition],
+) -> Result<bool, Unread> {
     if !verifier.search.is_nowhere(&symbol.name)? {
         return Ok(false);
     }
@@ -164,7 +188,9 @@ fn has_only_own_supertypes(verifier: &Verifier, symbol: &Symbol, definitions: &[
 fn no_such_member<'a>(symbol: &Symbol, owner: &str, definition: &TypeDefinition) -> Outcome<'a> {
     const MAX_BODY_LINES: usize = 2000;
     let TypeDefinition { file, line, .. } = definition;
-    let body = (*line..=file.extent(*line).last).take(MAX_BODY_LINES).flat_map(|line| names_in(without_comment(file.line(line))));
+    let body = (*line..=file.extent(*line).last)
+        .take(MAX_BODY_LINES)
+        .flat_map(|line| names_in(without_comment(file.line(line))));
     let near = nearest(&symbol.name, body.filter(|word| *word != owner).chain(file.defined_names()));
     let place = quoted_path(&format!("{}:{line}", file.path));
     let message = format!("{}, at {place}, has no member {}", quoted(owner), quoted(&symbol.name));
@@ -176,9 +202,11 @@ fn has_member(file: &CodeFile, owner: &str, name: &str) -> bool {
     if !file.has(name) {
         return false;
     }
-    let blocks: Vec<_> = file.definitions(owner).into_iter().map(|line| line..=file.extent(line).last).collect();
+    let blocks: Vec<_> =
+        file.definitions(owner).into_iter().map(|line| line..=file.extent(line).last).collect();
     let follows_owner = |before: &str| {
-        let before_owner = before.strip_suffix("::").or(before.strip_suffix('.')).and_then(|rest| rest.strip_suffix(owner));
+        let before_owner =
+            before.strip_suffix("::").or(before.strip_suffix('.')).and_then(|rest| rest.strip_suffix(owner));
         before_owner.is_some_and(|rest| !rest.ends_with(is_name_character))
     };
     file.uses_in_code(name).any(|(line, before, _)| {

@@ -105,7 +105,9 @@ pub(super) fn verify<'a>(
 impl<'a> Verifier<'a> {
     fn outcome_of(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
         let checked = match self.reason_not_to_check(statement) {
-            Some(reason) => self.is_claim(statement).map(|is_claim| is_claim.then_some(Outcome::Unchecked(reason))),
+            Some(reason) => {
+                self.is_claim(statement).map(|is_claim| is_claim.then_some(Outcome::Unchecked(reason)))
+            }
             None if statement.wording == Wording::Denied => denials::verify(self, statement),
             None => self.check(statement),
         };
@@ -159,7 +161,9 @@ impl<'a> Verifier<'a> {
             Assertion::Path(claim) => paths::is_path(self.project, claim),
             Assertion::Symbol(symbol) => symbol.value.is_scoped,
             Assertion::Value(claim) => claim.constant.value.is_constant(),
-            Assertion::Length(_) | Assertion::Count(_) | Assertion::Name(_) => self.check(statement)?.is_some(),
+            Assertion::Length(_) | Assertion::Count(_) | Assertion::Name(_) => {
+                self.check(statement)?.is_some()
+            }
             _ => true,
         })
     }
@@ -167,11 +171,17 @@ impl<'a> Verifier<'a> {
 
 fn kind_of(statement: &Statement, project: &Project) -> ClaimKind {
     match &statement.assertion {
-        Assertion::Path(claim) if claim.mention.lines.is_some() && !paths::find(project, claim).is_empty() => ClaimKind::Line,
+        Assertion::Path(claim)
+            if claim.mention.lines.is_some() && !paths::find(project, claim).is_empty() =>
+        {
+            ClaimKind::Line
+        }
         Assertion::Path(_) => ClaimKind::Path,
         Assertion::Lines(_) => ClaimKind::Line,
         Assertion::Anchor(_) => ClaimKind::Anchor,
-        Assertion::Content(claim) if matches!(claim.subject.value, Subject::Quotation(_)) => ClaimKind::Quotation,
+        Assertion::Content(claim) if matches!(claim.subject.value, Subject::Quotation(_)) => {
+            ClaimKind::Quotation
+        }
         Assertion::Content(claim) if claim.place.lines.is_some() => ClaimKind::Citation,
         Assertion::Content(_) | Assertion::Symbol(_) => ClaimKind::Symbol,
         Assertion::Value(_) => ClaimKind::Value,

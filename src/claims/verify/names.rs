@@ -17,10 +17,10 @@ use crate::workspace::{join, split};
 
 /// What agent hosts have without any file.
 const BUILT_IN: &[&str] = &[
-    "help", "clear", "compact", "init", "plugin", "plugins", "agents", "hooks", "mcp", "model", "config", "review",
-    "resume", "memory", "status", "cost", "login", "logout", "exit", "quit", "doctor", "permissions", "context",
-    "skills", "add-dir", "rewind", "export", "plan", "explore", "general-purpose", "task", "new", "diff",
-    "security-review",
+    "help", "clear", "compact", "init", "plugin", "plugins", "agents", "hooks", "mcp", "model", "config",
+    "review", "resume", "memory", "status", "cost", "login", "logout", "exit", "quit", "doctor",
+    "permissions", "context", "skills", "add-dir", "rewind", "export", "plan", "explore", "general-purpose",
+    "task", "new", "diff", "security-review",
 ];
 
 struct Entry<'a> {
@@ -67,7 +67,11 @@ impl<'a> Catalog<'a> {
         let text = text.trim_start_matches('/');
         let rule = self.project.settings.names.iter().find(|rule| rule.pattern.is_match(text))?;
         let name = rule.pattern.captures(text)?.iter().flatten().last()?.as_str();
-        Some(OwnName { rule, name, places: rule.paths.iter().map(|path| path.replace("{name}", name)).collect() })
+        Some(OwnName {
+            rule,
+            name,
+            places: rule.paths.iter().map(|path| path.replace("{name}", name)).collect(),
+        })
     }
 
     /// What is at the places of a name, with `.md` after them or without.
@@ -86,7 +90,11 @@ impl<'a> Catalog<'a> {
         };
         let places = self.own_name(text).map(|own| self.at_places(&own)).unwrap_or_default();
         let files: Vec<&str> = places.into_iter().filter_map(file_at).collect();
-        if files.is_empty() { self.called(split_name(text).1).map(|entry| entry.path).collect() } else { files }
+        if files.is_empty() {
+            self.called(split_name(text).1).map(|entry| entry.path).collect()
+        } else {
+            files
+        }
     }
 
     /// How many skills there are in all, and in each folder of them.
@@ -128,10 +136,17 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     if kind != FileKind::Skill && BUILT_IN.contains(&&*name.to_lowercase()) {
         return Some(Outcome::Unchecked(ReasonCode::BuiltInName));
     }
-    let known: Vec<&str> = catalog.entries().iter().filter(|entry| entry.kind == kind).map(|entry| entry.name).collect();
-    let is_own_plugin = plugin.is_empty() || catalog.entries().iter().any(|entry| entry.path.split('/').any(|part| part == plugin));
+    let known: Vec<&str> =
+        catalog.entries().iter().filter(|entry| entry.kind == kind).map(|entry| entry.name).collect();
+    let is_own_plugin = plugin.is_empty()
+        || catalog.entries().iter().any(|entry| entry.path.split('/').any(|part| part == plugin));
     // The product itself may have commands with a slash, as a chat bot has: `command('top')` or `addCommand("top")`.
-    let is_declared = |quote: char| verifier.search.files_containing(&format!("ommand({quote}{name}{quote}"), 1).is_ok_and(|files| !files.is_empty());
+    let is_declared = |quote: char| {
+        verifier
+            .search
+            .files_containing(&format!("ommand({quote}{name}{quote}"), 1)
+            .is_ok_and(|files| !files.is_empty())
+    };
     let is_in_code = kind == FileKind::Command && ['\'', '"'].into_iter().any(is_declared);
     if known.is_empty() || !is_own_plugin || is_in_code || verifier.extracted.genre == Genre::Guide {
         return Some(Outcome::Unchecked(ReasonCode::InstalledName));
@@ -166,8 +181,11 @@ fn kind_at(place: &str) -> Option<&'static str> {
 }
 
 fn mismatch(name: &str, stated: &str, other: &Entry) -> Fault {
-    let with_article = |kind: &str| format!("{} {}", if kind.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }, printable(kind));
-    let message = format!("{} is {}, not {}", quoted(name), with_article(other.kind.name()), with_article(stated));
+    let with_article = |kind: &str| {
+        format!("{} {}", if kind.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }, printable(kind))
+    };
+    let message =
+        format!("{} is {}, not {}", quoted(name), with_article(other.kind.name()), with_article(stated));
     let fault = Fault::new(&KIND_MISMATCH, message, format!("It is defined in {}.", quoted_path(other.path)));
     fault.with("name", name).with("actual", other.kind.name()).with("path", other.path)
 }

@@ -40,28 +40,48 @@ pub(super) struct Neighbours<'a> {
 impl<'a> Neighbours<'a> {
     pub(super) fn of(project: &Project<'a>, document: &Document, extracted: &'a Extracted) -> Self {
         let group = |name| Group { name, ..Group::default() };
-        let mut neighbours =
-            Self { lists: HashMap::new(), sections: HashMap::new(), document: group("document"), is_other_project: false, plans_new_files: is_plan(project, extracted) };
+        let mut neighbours = Self {
+            lists: HashMap::new(),
+            sections: HashMap::new(),
+            document: group("document"),
+            is_other_project: false,
+            plans_new_files: is_plan(project, extracted),
+        };
         for statement in &extracted.statements {
             let Assertion::Path(claim) = &statement.assertion else { continue };
             if !statement.wording.is_asserted() || document.ignored.covers(statement.span.start) {
                 continue;
             }
             let is_found = !paths::find(project, claim).is_empty();
-            let is_excused = || !matches!(outside::reason(project, extracted, paths::likely_spelling(project, claim)), Ok(None));
+            let is_excused = || {
+                !matches!(
+                    outside::reason(project, extracted, paths::likely_spelling(project, claim)),
+                    Ok(None)
+                )
+            };
             if !is_found && (!paths::is_path(project, claim) || is_excused()) {
                 continue;
             }
-            let list = statement.surroundings.list.map(|start| neighbours.lists.entry(start).or_insert_with(|| group("list")));
-            let section = neighbours.sections.entry(statement.surroundings.section).or_insert_with(|| group("section"));
+            let list = statement
+                .surroundings
+                .list
+                .map(|start| neighbours.lists.entry(start).or_insert_with(|| group("list")));
+            let section =
+                neighbours.sections.entry(statement.surroundings.section).or_insert_with(|| group("section"));
             for group in list.into_iter().chain([section, &mut neighbours.document]) {
-                if is_found { group.found.insert(&claim.mention.path) } else { group.missing.insert(&claim.mention.path) };
+                if is_found {
+                    group.found.insert(&claim.mention.path)
+                } else {
+                    group.missing.insert(&claim.mention.path)
+                };
             }
         }
         neighbours.document.common_start = common_start(project, &neighbours.document.missing);
         let Group { found, missing, .. } = &neighbours.document;
-        neighbours.is_other_project =
-            extracted.repository.as_ref().is_some_and(|name| missing.len() > found.len() && !is_called(project, name));
+        neighbours.is_other_project = extracted
+            .repository
+            .as_ref()
+            .is_some_and(|name| missing.len() > found.len() && !is_called(project, name));
         neighbours
     }
 
@@ -70,7 +90,8 @@ impl<'a> Neighbours<'a> {
         let section = self.sections.get(&statement.surroundings.section);
         let list = statement.surroundings.list.and_then(|start| self.lists.get(&start));
         let is_estranged = |group: &&Group| {
-            group.common_start.is_some() || (group.missing.len() >= SEVERAL && group.missing.len() > group.found.len())
+            group.common_start.is_some()
+                || (group.missing.len() >= SEVERAL && group.missing.len() > group.found.len())
         };
         [Some(&self.document), section, list].into_iter().flatten().find(is_estranged)
     }
@@ -82,10 +103,14 @@ impl<'a> Neighbours<'a> {
 
     /// Whether a path is drawn in a tree below a folder that is missing itself.
     pub(super) fn is_below_missing_entry(&self, statement: &Statement, mention: &PathMention) -> bool {
-        let is_in_tree = mention.role == Role::Code && mention.written.iter().all(|written| written.syntax == Syntax::Bare);
+        let is_in_tree = mention.role == Role::Code
+            && mention.written.iter().all(|written| written.syntax == Syntax::Bare);
         let folder = split(mention.path.trim_end_matches('/')).0;
         let tree = statement.surroundings.list.and_then(|start| self.lists.get(&start));
-        is_in_tree && tree.is_some_and(|tree| tree.missing.contains(folder) || tree.missing.contains(&*format!("{folder}/")))
+        is_in_tree
+            && tree.is_some_and(|tree| {
+                tree.missing.contains(folder) || tree.missing.contains(&*format!("{folder}/"))
+            })
     }
 }
 
@@ -97,10 +122,17 @@ impl Group<'_> {
         }
         let paths = listed(self.missing.iter().map(|path| quoted_path(path)), "and");
         Some(match &self.common_start {
-            Some(folder) => format!("{paths} lead nowhere from here, but all do from {}", quoted_path(&format!("./{folder}"))),
+            Some(folder) => format!(
+                "{paths} lead nowhere from here, but all do from {}",
+                quoted_path(&format!("./{folder}"))
+            ),
             None => {
                 let total = self.missing.len() + self.found.len();
-                format!("{} of the {total} paths in this {} do not exist: {paths}", self.missing.len(), self.name)
+                format!(
+                    "{} of the {total} paths in this {} do not exist: {paths}",
+                    self.missing.len(),
+                    self.name
+                )
             }
         })
     }
@@ -114,29 +146,41 @@ impl Group<'_> {
 fn is_plan(project: &Project, extracted: &Extracted) -> bool {
     let statements = &extracted.statements;
     let proposes_file = |statement: &Statement| match &statement.assertion {
-        Assertion::Path(claim) => statement.wording == Wording::Proposed && claim.mention.shape == Shape::Path && paths::find(project, claim).is_empty(),
+        Assertion::Path(claim) => {
+            statement.wording == Wording::Proposed
+                && claim.mention.shape == Shape::Path
+                && paths::find(project, claim).is_empty()
+        }
         _ => false,
     };
-    let work = statements.iter().filter(|statement| matches!(statement.wording, Wording::WorkItem | Wording::Proposed));
+    let work = statements
+        .iter()
+        .filter(|statement| matches!(statement.wording, Wording::WorkItem | Wording::Proposed));
     4 * work.count() > statements.len() || statements.iter().any(proposes_file)
 }
 
 /// The one folder from which two or more missing paths all lead somewhere.
 fn common_start(project: &Project, missing: &BTreeSet<&str>) -> Option<String> {
-    let mut starts = missing.iter().map(|path| links::resolve_from_outer_folder(project, path).map(|(start, _)| start));
+    let mut starts =
+        missing.iter().map(|path| links::resolve_from_outer_folder(project, path).map(|(start, _)| start));
     let first = starts.next()??;
     if missing.len() >= 2 && starts.all(|start| start.as_ref() == Some(&first)) { Some(first) } else { None }
 }
 
 /// Whether the project goes by a name, in its folder's name, its manifest or the title of its README.
 fn is_called(project: &Project, name: &str) -> bool {
-    const NAMING_FILES: &[&str] = &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json", "README.md"];
+    const NAMING_FILES: &[&str] =
+        &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json", "README.md"];
     const LINES_WITH_THE_NAME: usize = 6;
-    let plain = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
+    let plain =
+        |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
     let name = plain(name);
     let has_name = |path: &&str| {
         let file = project.open_if_listed(path).ok().flatten();
-        file.is_some_and(|file| file.text.lines().take(LINES_WITH_THE_NAME).any(|line| plain(line).contains(&name)))
+        file.is_some_and(|file| {
+            file.text.lines().take(LINES_WITH_THE_NAME).any(|line| plain(line).contains(&name))
+        })
     };
-    project.listing.root_name().is_some_and(|folder| plain(folder) == name) || NAMING_FILES.iter().any(has_name)
+    project.listing.root_name().is_some_and(|folder| plain(folder) == name)
+        || NAMING_FILES.iter().any(has_name)
 }

@@ -13,7 +13,11 @@ const BUILD_FOLDERS: &[&str] = &[
     "vendor", ".git", "tmp", "site-packages", ".cache", "bin", "obj", "generated",
 ];
 
-pub(super) fn reason(project: &Project, extracted: &Extracted, mention: &PathMention) -> Result<Option<ReasonCode>, Unread> {
+pub(super) fn reason(
+    project: &Project,
+    extracted: &Extracted,
+    mention: &PathMention,
+) -> Result<Option<ReasonCode>, Unread> {
     let exemptions = &extracted.exemptions;
     let path = &*mention.path;
     let is_in_planned_folder = || {
@@ -45,11 +49,17 @@ pub(super) fn not_kept_here(project: &Project, written: &str) -> Result<Option<R
     let listing = project.listing;
     let mut candidates = project.candidates(written);
     // If its folder is there from one start, that is the start meant.
-    if written.contains('/') && let Some(meant) = candidates.iter().find(|path| path.contains('/') && listing.is_folder(split(path).0)) {
+    if written.contains('/')
+        && let Some(meant) =
+            candidates.iter().find(|path| path.contains('/') && listing.is_folder(split(path).0))
+    {
         candidates = vec![meant.clone()];
     }
-    let is_absolute = written.starts_with('/') || written.split('/').next().is_some_and(|first| first.ends_with(':'));
-    let is_elsewhere = is_absolute && !project.is_absolute_into_project(written) && (written.contains(':') || !project.is_rooted(written));
+    let is_absolute =
+        written.starts_with('/') || written.split('/').next().is_some_and(|first| first.ends_with(':'));
+    let is_elsewhere = is_absolute
+        && !project.is_absolute_into_project(written)
+        && (written.contains(':') || !project.is_rooted(written));
     if candidates.is_empty() || written.starts_with('~') || is_elsewhere {
         return Ok(Some(ReasonCode::OutsideWorkspace));
     }
@@ -68,7 +78,10 @@ pub(super) fn not_kept_here(project: &Project, written: &str) -> Result<Option<R
             ReasonCode::SettingsIgnored
         } else if project.is_git_ignored(path, written.ends_with('/'))? {
             ReasonCode::GitIgnored
-        } else if folders().chain([&**path]).any(|folder| submodules.iter().any(|submodule| submodule == folder)) {
+        } else if folders()
+            .chain([&**path])
+            .any(|folder| submodules.iter().any(|submodule| submodule == folder))
+        {
             ReasonCode::Submodule
         } else {
             continue;
@@ -103,12 +116,16 @@ fn of_something_else(project: &Project, mention: &PathMention) -> Result<Option<
     // An import such as `../types.js` starts at the file that has it, and may name what that is compiled to.
     let end = path.trim_start_matches("../");
     let is_import = mention.is_bare_name() || mention.path.starts_with("./") || end.len() < path.len();
-    if is_import && end.strip_suffix(".js").is_some_and(|module| !project.resolve(&format!("{module}.ts")).is_empty()) {
+    if is_import
+        && end.strip_suffix(".js").is_some_and(|module| !project.resolve(&format!("{module}.ts")).is_empty())
+    {
         return Ok(Some(ReasonCode::RelativeToOtherFile));
     }
     let Some((first, rest)) = path.split_once('/').filter(|_| !is_rooted) else { return Ok(None) };
     // A dependency's source is unpacked in a folder such as `tokio-1.40.0`.
-    let has_version = first.rsplit_once(['-', '@']).is_some_and(|(_, version)| version.starts_with(|digit: char| digit.is_ascii_digit()) && version.contains('.'));
+    let has_version = first.rsplit_once(['-', '@']).is_some_and(|(_, version)| {
+        version.starts_with(|digit: char| digit.is_ascii_digit()) && version.contains('.')
+    });
     Ok(if first.starts_with('.') {
         Some(ReasonCode::ToolFolder)
     } else if has_version {

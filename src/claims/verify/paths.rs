@@ -13,12 +13,23 @@ use crate::workspace::split;
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &PathClaim) -> Checked<'a> {
     let project = verifier.project;
+    // That the project has a folder `health` does not make a path of the route `/health`.
+    if claim.mention.shape == Shape::Doubtful
+        && claim.mention.path.starts_with('/')
+        && !project.is_absolute_into_project(&claim.mention.path)
+    {
+        return Ok(None);
+    }
     let (mention, found) = spelling_that_is_there(project, claim);
     let Some(&first) = found.first() else {
         return if is_path(project, claim) { missing(verifier, statement, claim) } else { Ok(None) };
     };
     if let Some(lines) = &mention.lines {
-        let place = Place { files: vec![mention.clone().into()], other_files: claim.other_files.clone(), lines: Some(lines.clone()) };
+        let place = Place {
+            files: vec![mention.clone().into()],
+            other_files: claim.other_files.clone(),
+            lines: Some(lines.clone()),
+        };
         return places::verify_lines(verifier, &place);
     }
     Ok(Some(match evidence::reason_not_to_confirm(verifier, claim) {
@@ -32,7 +43,10 @@ pub(super) fn find<'a>(project: &Project<'a>, claim: &PathClaim) -> Vec<&'a str>
     spelling_that_is_there(project, claim).1
 }
 
-fn spelling_that_is_there<'a, 'c>(project: &Project<'a>, claim: &'c PathClaim) -> (&'c PathMention, Vec<&'a str>) {
+fn spelling_that_is_there<'a, 'c>(
+    project: &Project<'a>,
+    claim: &'c PathClaim,
+) -> (&'c PathMention, Vec<&'a str>) {
     for mention in [&*claim.mention].into_iter().chain(&claim.other_spellings) {
         let mut found = resolve(project, mention);
         // If the top of a tree is a real folder, its entries are not looked for all over the project without it.
@@ -60,14 +74,22 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
     }
     let found = project.resolve(&mention.path);
     if found.is_empty() && mention.role == Role::Include {
-        return links::resolve_from_outer_folder(project, &mention.path).into_iter().map(|(_, path)| path).collect();
+        return links::resolve_from_outer_folder(project, &mention.path)
+            .into_iter()
+            .map(|(_, path)| path)
+            .collect();
     }
-    if found.is_empty() && extension(&mention.path).is_empty() { as_module(project, &mention.path) } else { found }
+    if found.is_empty() && extension(&mention.path).is_empty() {
+        as_module(project, &mention.path)
+    } else {
+        found
+    }
 }
 
 /// Imports leave out the extension: `src/db` for `src/db.ts`.
 fn as_module<'a>(project: &Project<'a>, path: &str) -> Vec<&'a str> {
-    let files = project.listing.named_like(split(path).1).filter(|file| is_source(file) || extension(file) == "md");
+    let files =
+        project.listing.named_like(split(path).1).filter(|file| is_source(file) || extension(file) == "md");
     let mut extensions: Vec<&str> = files.take(100).map(extension).collect();
     extensions.dedup();
     let mut spellings = extensions.iter().map(|ending| project.resolve(&format!("{path}.{ending}")));
@@ -77,7 +99,8 @@ fn as_module<'a>(project: &Project<'a>, path: &str) -> Vec<&'a str> {
 /// Of the ways to read a path that is not there, the one whose folder is.
 pub(super) fn likely_spelling<'c>(project: &Project, claim: &'c PathClaim) -> &'c PathMention {
     let has_folder = |mention: &&PathMention| !project.folders_of(&mention.path).is_empty();
-    let is_below_top_of_tree = |mention: &&PathMention| !mention.path.contains(' ') && !project.is_rooted(&claim.mention.path);
+    let is_below_top_of_tree =
+        |mention: &&PathMention| !mention.path.contains(' ') && !project.is_rooted(&claim.mention.path);
     let others = || claim.other_spellings.iter();
     if has_folder(&&*claim.mention) {
         return &claim.mention;
@@ -95,7 +118,12 @@ pub(super) fn is_path(project: &Project, claim: &PathClaim) -> bool {
         // A command such as `open docs/a.md` has no folder that is there.
         Shape::Possible if path.contains(' ') => !project.folders_of(path).is_empty(),
         // `src/db.open` is a module and a symbol.
-        Shape::Possible if path.rsplit_once('.').is_some_and(|(module, _)| !module.ends_with('/') && (!as_module(project, module).is_empty() || !project.resolve(module).is_empty())) => {
+        Shape::Possible
+            if path.rsplit_once('.').is_some_and(|(module, _)| {
+                !module.ends_with('/')
+                    && (!as_module(project, module).is_empty() || !project.resolve(module).is_empty())
+            }) =>
+        {
             !find(project, claim).is_empty()
         }
         Shape::Possible => project.is_rooted(path) || !find(project, claim).is_empty(),
@@ -119,8 +147,11 @@ fn missing<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &PathClaim
         Judgement::Unchecked(reason) => Outcome::Unchecked(reason),
         Judgement::WarningForGroup(group) => match group.take_warning() {
             Some(message) => {
-                let help = "If they are meant to be here, correct them. If they are still to be made, say so.";
-                Outcome::Warning(Fault::new(&PATHS_MOSTLY_MISSING, message, help).with("paths", group.listed_paths()))
+                let help =
+                    "If they are meant to be here, correct them. If they are still to be made, say so.";
+                Outcome::Warning(
+                    Fault::new(&PATHS_MOSTLY_MISSING, message, help).with("paths", group.listed_paths()),
+                )
             }
             None => Outcome::Unchecked(ReasonCode::AmongMissingPaths),
         },
@@ -137,9 +168,14 @@ fn near_paths<'a>(verifier: &Verifier<'a>, mention: &PathMention) -> Vec<&'a str
     }
     let mut near = project.listing.near_paths(mention.name(), folders.into_iter().take(MAX_FOLDERS));
     // A name alone can be of a file in any folder. One with a letter or two less is found there without a scan.
-    if near.is_empty() && let Some((stem, ending)) = mention.name().split_once('.') {
-        let shorter = (1..=2).filter_map(|extra| stem.get(..stem.len().checked_sub(extra)?)).filter(|shorter| shorter.len() > 2);
-        near.extend(shorter.flat_map(|shorter| project.resolve(&format!("{shorter}.{ending}"))).take(1));
+    if mention.is_bare_name()
+        && let Some((stem, ending)) = mention.name().split_once('.')
+    {
+        let shorter = (1..=2)
+            .filter_map(|extra| stem.get(..stem.len().checked_sub(extra)?))
+            .filter(|shorter| shorter.len() > 2);
+        let found = shorter.flat_map(|shorter| project.resolve(&format!("{shorter}.{ending}"))).next();
+        near.extend(found.filter(|path| !near.contains(path)));
     }
     near
 }

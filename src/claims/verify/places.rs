@@ -51,9 +51,13 @@ pub(super) fn open<'a>(verifier: &Verifier<'a>, place: &Place) -> Result<PlaceFi
 }
 
 /// The further files that are named near a place, as far as they can be read.
-pub(super) fn open_others<'a>(verifier: &Verifier<'a>, others: &[Rc<PathMention>]) -> Result<Vec<OpenFile<'a>>, Unread> {
+pub(super) fn open_others<'a>(
+    verifier: &Verifier<'a>,
+    others: &[Rc<PathMention>],
+) -> Result<Vec<OpenFile<'a>>, Unread> {
     let project = verifier.project;
-    let opened: Vec<_> = others.iter().map(|mention| project.open_all(&paths::resolve(project, mention))).collect();
+    let opened: Vec<_> =
+        others.iter().map(|mention| project.open_all(&paths::resolve(project, mention))).collect();
     Ok(opened.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().flatten().collect())
 }
 
@@ -61,17 +65,28 @@ pub(super) fn open_others<'a>(verifier: &Verifier<'a>, others: &[Rc<PathMention>
 pub(super) fn verify_lines<'a>(verifier: &Verifier<'a>, place: &Place) -> Checked<'a> {
     let Some(lines) = &place.lines else { return Ok(None) };
     let (files, is_complete) = match open(verifier, place)? {
-        PlaceFiles::Missing if place.files.is_empty() => return Ok(Some(Outcome::Unchecked(ReasonCode::NoFileNamed))),
+        PlaceFiles::Missing if place.files.is_empty() => {
+            return Ok(Some(Outcome::Unchecked(ReasonCode::NoFileNamed)));
+        }
         PlaceFiles::Missing => return Ok(Some(Outcome::Unchecked(ReasonCode::FileUnclear))),
         PlaceFiles::Unreadable => return Ok(Some(Outcome::Unchecked(ReasonCode::NotOneFile))),
         PlaceFiles::Open { files, is_complete } => (files, is_complete),
     };
-    let of_file = |file: &OpenFile<'a>| out_of_range(file, &lines.ranges).map_or(Outcome::Confirmed(Some(file.path)), Outcome::Refuted);
+    let of_file = |file: &OpenFile<'a>| {
+        out_of_range(file, &lines.ranges).map_or(Outcome::Confirmed(Some(file.path)), Outcome::Refuted)
+    };
     let Some(outcome) = Outcome::best(files.iter().map(of_file)) else { return Ok(None) };
     if outcome.is_confirmed() {
-        return Ok(Some(outcome));
+        let fits_each = place.files.len() == 1 || files.iter().all(|file| of_file(file).is_confirmed());
+        return Ok(Some(if fits_each && is_complete {
+            outcome
+        } else {
+            Outcome::Unchecked(ReasonCode::FileUnclear)
+        }));
     }
-    let fits_another = open_others(verifier, &place.other_files)?.iter().any(|file| out_of_range(file, &lines.ranges).is_none());
+    let fits_another = open_others(verifier, &place.other_files)?
+        .iter()
+        .any(|file| out_of_range(file, &lines.ranges).is_none());
     Ok(Some(if fits_another || !is_complete { Outcome::Unchecked(ReasonCode::FileUnclear) } else { outcome }))
 }
 

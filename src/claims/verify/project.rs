@@ -189,7 +189,9 @@ impl<'a> Project<'a> {
             }
             let may_be_folder = end < path.len() || is_folder || extension(path).is_empty();
             let mut innermost_first = rules_above.iter().rev();
-            if innermost_first.find_map(|(from, rules)| rules.ignores(&path[*from..end], may_be_folder)) == Some(true) {
+            if innermost_first.find_map(|(from, rules)| rules.ignores(&path[*from..end], may_be_folder))
+                == Some(true)
+            {
                 return Ok(true);
             }
             start = end + 1;

@@ -28,7 +28,8 @@ const MAX_MATCHES_OF_NAMED: usize = 3;
 /// Searching for one name is about this many times as fast as going through every word.
 const SEARCHES_BEFORE_INDEX: usize = 20;
 /// Besides source code, these define names that prose writes as symbols: keys, columns and variables.
-const DECLARING_EXTENSIONS: &[&str] = &["sql", "proto", "graphql", "prisma", "toml", "yaml", "yml", "gd", "tf"];
+const DECLARING_EXTENSIONS: &[&str] =
+    &["sql", "proto", "graphql", "prisma", "toml", "yaml", "yml", "gd", "tf"];
 
 type Contents<'a> = Vec<(&'a str, &'a [u8])>;
 /// For each name, the files that have it.
@@ -56,13 +57,24 @@ struct Scope<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(project: &'a Project<'a>, document: &'a Document<'a>) -> Self {
-        Self { project, document, named: OnceCell::new(), wanted: OnceCell::new(), ranked: OnceCell::new(), scopes: Default::default() }
+        Self {
+            project,
+            document,
+            named: OnceCell::new(),
+            wanted: OnceCell::new(),
+            ranked: OnceCell::new(),
+            scopes: Default::default(),
+        }
     }
 
     /// The source files that the document names.
     pub(super) fn named(&self) -> &[&'a str] {
         self.named.get_or_init(|| {
-            let mentions = self.document.sentences.iter().flat_map(|sentence| (0..sentence.len()).filter_map(|at| sentence.path(at)));
+            let mentions = self
+                .document
+                .sentences
+                .iter()
+                .flat_map(|sentence| (0..sentence.len()).filter_map(|at| sentence.path(at)));
             let matches = mentions.map(|mention| self.project.resolve(&mention.path));
             let mut seen = HashSet::new();
             let files = matches.filter(|paths| paths.len() <= MAX_MATCHES_OF_NAMED).flatten();
@@ -73,7 +85,9 @@ impl<'a> Search<'a> {
     fn wanted(&self) -> &HashSet<&'a [u8]> {
         self.wanted.get_or_init(|| {
             let sentences = self.document.sentences.iter();
-            let tokens = sentences.flat_map(|sentence| (0..sentence.len()).filter(|&at| sentence.is_named(at)).map(|at| &sentence.tokens[at]));
+            let tokens = sentences.flat_map(|sentence| {
+                (0..sentence.len()).filter(|&at| sentence.is_named(at)).map(|at| &sentence.tokens[at])
+            });
             tokens.flat_map(|token| names_in(&token.text)).map(str::as_bytes).collect()
         })
     }
@@ -104,14 +118,16 @@ impl<'a> Search<'a> {
                 }
             };
             let is_searched = |path: &&str| {
-                (is_source(path) || DECLARING_EXTENSIONS.contains(&extension(path))) && !self.project.settings.ignores(path)
+                (is_source(path) || DECLARING_EXTENSIONS.contains(&extension(path)))
+                    && !self.project.settings.ignores(path)
             };
             let paths: Vec<&str> = self.project.listing.paths().filter(is_searched).collect();
             let mut by_rank = [const { Vec::new() }; 4];
             for in_folder in paths.chunk_by(|one, other| split(one).0 == split(other).0) {
                 let rank = rank_of(split(in_folder[0]).0);
                 for path in in_folder {
-                    let holds_constants = HOLDING_CONSTANTS.iter().any(|start| split(path).1.starts_with(start));
+                    let holds_constants =
+                        HOLDING_CONSTANTS.iter().any(|start| split(path).1.starts_with(start));
                     by_rank[if holds_constants { rank - 1 } else { rank }].push(*path);
                 }
             }
@@ -171,7 +187,11 @@ impl<'a> Search<'a> {
         self.first_where(name, |file| file.uses_in_code(name).next().is_some())
     }
 
-    fn first_where(&self, name: &str, test: impl Fn(&OpenFile) -> bool) -> Result<Option<OpenFile<'a>>, Unread> {
+    fn first_where(
+        &self,
+        name: &str,
+        test: impl Fn(&OpenFile) -> bool,
+    ) -> Result<Option<OpenFile<'a>>, Unread> {
         for reach in [Reach::Named, Reach::Near, Reach::Wide] {
             for path in self.candidates(name, reach)? {
                 if let Some(file) = self.project.open(path)?.filter(&test) {
@@ -185,7 +205,8 @@ impl<'a> Search<'a> {
     /// The first few files that have a text, even as a part of a longer name.
     pub(super) fn files_containing(&self, text: &str, limit: usize) -> Result<Vec<OpenFile<'a>>, Unread> {
         let finder = Finder::new(text);
-        let matching = self.contents_of(Reach::Wide)?.iter().filter(|(_, bytes)| finder.find(bytes).is_some());
+        let matching =
+            self.contents_of(Reach::Wide)?.iter().filter(|(_, bytes)| finder.find(bytes).is_some());
         matching.take(limit).filter_map(|(path, _)| self.project.open(path).transpose()).collect()
     }
 

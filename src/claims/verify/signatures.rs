@@ -16,8 +16,11 @@ pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     }
     let Some(given) = parameters(list, file.path).filter(|_| !list.contains(['"', '\''])) else {
         let call = format!("{}({list}", symbol.name);
-        let message = format!("{} has {}, but not {}", quoted_path(file.path), quoted(&symbol.name), quoted(&call));
-        return Outcome::Warning(Fault::new(&CITATION_NOT_FOUND, message, "Copy it from the file.").with("path", file.path));
+        let message =
+            format!("{} has {}, but not {}", quoted_path(file.path), quoted(&symbol.name), quoted(&call));
+        return Outcome::Warning(
+            Fault::new(&CITATION_NOT_FOUND, message, "Copy it from the file.").with("path", file.path),
+        );
     };
     let signatures = file.signatures(&symbol.name);
     let known = || signatures.iter().filter_map(|(line, real)| Some((*line, real.as_ref()?)));
@@ -25,7 +28,10 @@ pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
         return confirmed;
     }
     // It may be a call with values, or give only the types.
-    let is_value = |given: &Parameter| given.name.starts_with(char::is_uppercase) || matches!(&*given.name, "true" | "false" | "null" | "nil");
+    let is_value = |given: &Parameter| {
+        given.name.starts_with(char::is_uppercase)
+            || matches!(&*given.name, "true" | "false" | "null" | "nil")
+    };
     let are_all_known = known().count() == signatures.len();
     match known().next() {
         Some((line, real)) if are_all_known && !given.iter().any(is_value) && !list.contains("...") => {
@@ -46,7 +52,9 @@ pub(super) fn is_written_so(symbol: &Symbol, file: &CodeFile) -> bool {
 fn fits(given: &[Parameter], real: &[Parameter]) -> bool {
     let mut rest = given.iter().peekable();
     for parameter in real {
-        let is_given = rest.next_if(|given| given.name.trim_start_matches('_') == parameter.name.trim_start_matches('_')).is_some();
+        let is_given = rest
+            .next_if(|given| given.name.trim_start_matches('_') == parameter.name.trim_start_matches('_'))
+            .is_some();
         if !is_given && !parameter.is_optional {
             return false;
         }
@@ -55,8 +63,11 @@ fn fits(given: &[Parameter], real: &[Parameter]) -> bool {
 }
 
 fn differs(symbol: &Symbol, given: &[Parameter], real: &[Parameter], file: &CodeFile, line: usize) -> Fault {
-    let names = |all: &[Parameter]| quoted(&format!("({})", all.iter().map(|parameter| &*parameter.name).collect::<Vec<_>>().join(", ")));
-    let message = format!("{} is given with {}, but takes {}", quoted(&symbol.name), names(given), names(real));
+    let names = |all: &[Parameter]| {
+        quoted(&format!("({})", all.iter().map(|parameter| &*parameter.name).collect::<Vec<_>>().join(", ")))
+    };
+    let message =
+        format!("{} is given with {}, but takes {}", quoted(&symbol.name), names(given), names(real));
     let help = format!("It is defined at {}.", quoted_path(&format!("{}:{line}", file.path)));
     Fault::new(&SIGNATURE_DIFFERS, message, help).with("path", file.path).with("line", line)
 }

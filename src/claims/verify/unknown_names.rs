@@ -28,9 +28,17 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a
 
 /// For a name that `files` lack. `is_beside_place` tells that its own sentence names it next to them.
 /// None if another file has it, since the words may be about that one.
-pub(super) fn weigh<'a>(verifier: &Verifier<'a>, symbol: &Symbol, files: &[OpenFile<'a>], is_beside_place: bool) -> Checked<'a> {
+pub(super) fn weigh<'a>(
+    verifier: &Verifier<'a>,
+    symbol: &Symbol,
+    files: &[OpenFile<'a>],
+    is_beside_place: bool,
+) -> Checked<'a> {
     let name = &*symbol.name;
-    if is_of_library(symbol) || files.iter().any(|file| file.has(name)) || !verifier.search.is_nowhere(name)? {
+    if is_of_library(symbol)
+        || files.iter().any(|file| file.has(name))
+        || !verifier.search.is_nowhere(name)?
+    {
         return Ok(None);
     }
     if verifier.extracted.exemptions.is_planned_name(name) {
@@ -47,7 +55,8 @@ pub(super) fn weigh<'a>(verifier: &Verifier<'a>, symbol: &Symbol, files: &[OpenF
     let is_description = verifier.extracted.genre == Genre::Internal && !verifier.neighbours.plans_new_files;
     // `offsetTop` extends `offset` by chance. `openPoolAsync` does not extend `openPool` by chance.
     let extends_own_name = extended.as_deref().is_some_and(|base| {
-        (has_several_words(base) || is_beside_place) && (is_description || name.len() - base.len() <= SHORT_ENDING)
+        (has_several_words(base) || is_beside_place)
+            && (is_description || name.len() - base.len() <= SHORT_ENDING)
     });
     // A name in capitals may well be a variable of the environment, which no source file need have.
     Ok(Some(if extends_own_name || (is_beside_place && (is_description || misspelt.is_some())) {
@@ -62,7 +71,11 @@ pub(super) fn weigh<'a>(verifier: &Verifier<'a>, symbol: &Symbol, files: &[OpenF
 fn fault_of(name: &str, files: &[OpenFile], near: Option<&str>) -> Fault {
     let fault = match files {
         [file] => {
-            let message = format!("{} is not in {}, nor in any other source file", quoted(name), quoted_path(file.path));
+            let message = format!(
+                "{} is not in {}, nor in any other source file",
+                quoted(name),
+                quoted_path(file.path)
+            );
             not_found(message, near, &[]).with("path", file.path)
         }
         _ => not_found(format!("no source file has {}", quoted(name)), near, &[]),
@@ -80,9 +93,11 @@ fn misspelt_name(verifier: &Verifier, name: &str, files: &[OpenFile]) -> Result<
     let wanted = letters(name);
     let max_distance = if name.len() < LONG_NAME { 1 } else { 2 };
     let is_near = |other: &&String| {
-        other.len().abs_diff(name.len()) <= max_distance + 1 && strsim::osa_distance(&letters(other), &wanted) <= max_distance
+        other.len().abs_diff(name.len()) <= max_distance + 1
+            && strsim::osa_distance(&letters(other), &wanted) <= max_distance
     };
-    let named = verifier.search.named().iter().take(MAX_COMPARED_FILES).map(|path| verifier.project.open(path));
+    let named =
+        verifier.search.named().iter().take(MAX_COMPARED_FILES).map(|path| verifier.project.open(path));
     let named: Vec<OpenFile> = named.filter_map(Result::transpose).collect::<Result<_, _>>()?;
     let mut compared = files.iter().take(MAX_COMPARED_FILES).chain(&named);
     Ok(compared.find_map(|file| file.distinct_names().iter().find(is_near).cloned()))

@@ -15,7 +15,8 @@ use crate::code::{CodeFile, Literal, extension};
 use crate::util::wording::{quoted, quoted_path};
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &ValueClaim) -> Checked<'a> {
-    let in_files = |files: &[OpenFile<'a>]| Outcome::best(files.iter().flat_map(|file| in_file(verifier, claim, file)));
+    let in_files =
+        |files: &[OpenFile<'a>]| Outcome::best(files.iter().flat_map(|file| in_file(verifier, claim, file)));
     if let PlaceFiles::Open { files, .. } = places::open(verifier, &claim.place)?
         && let Some(outcome) = in_files(&files)
     {
@@ -36,7 +37,10 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &ValueClaim) -> Checked
         }
         let mut files = verifier.search.files_with(&symbol.name, reach)?;
         // Scripts, tests and settings give variables values of their own.
-        files.retain(|file| kind_of(file.path) != FileKind::Test && !matches!(extension(file.path), "sh" | "bash" | "ps1" | "yml" | "yaml"));
+        files.retain(|file| {
+            kind_of(file.path) != FileKind::Test
+                && !matches!(extension(file.path), "sh" | "bash" | "ps1" | "yml" | "yaml")
+        });
         outcome = in_files(&files);
         is_in_named_file |= reach == Reach::Named && outcome.is_some();
         if outcome.as_ref().is_some_and(|outcome| !outcome.has_fault()) {
@@ -60,7 +64,9 @@ fn in_file<'a>(verifier: &Verifier<'a>, claim: &ValueClaim, file: &OpenFile<'a>)
         },
         (Some(real), given) if std::mem::discriminant(&real) == std::mem::discriminant(given) => {
             let given = &verifier.document.source[claim.value.span.clone()];
-            Outcome::Refuted(wrong_value(&claim.constant.value, given, written, file, line).with("actual", to_json(real)))
+            Outcome::Refuted(
+                wrong_value(&claim.constant.value, given, written, file, line).with("actual", to_json(real)),
+            )
         }
         _ => Outcome::Unchecked(ReasonCode::ValueNotLiteral),
     };
@@ -69,16 +75,24 @@ fn in_file<'a>(verifier: &Verifier<'a>, claim: &ValueClaim, file: &OpenFile<'a>)
 
 fn is_equal(claim: &ValueClaim, given: &Literal, real: &Literal) -> bool {
     match (given, real, claim.unit) {
-        (&Literal::Number(given), &Literal::Number(real), Some(unit)) => given == real || unit.can_equal(given, real),
+        (&Literal::Number(given), &Literal::Number(real), Some(unit)) => {
+            given == real || unit.can_equal(given, real)
+        }
         _ => given == real,
     }
 }
 
 /// A right value does not make a wrong line right.
-fn at_cited_line<'a>(verifier: &Verifier, claim: &ValueClaim, lines: &LineMention, file: &OpenFile<'a>) -> Outcome<'a> {
+fn at_cited_line<'a>(
+    verifier: &Verifier,
+    claim: &ValueClaim,
+    lines: &LineMention,
+    file: &OpenFile<'a>,
+) -> Outcome<'a> {
     let symbol = &claim.constant.value;
     let placement = super::citations::placement(&Subject::Symbol(symbol.clone().into()), file, lines);
-    let fixes = fixes::line_fix(verifier.document.source, lines, file, &placement, claim.place.files.len() == 1);
+    let fixes =
+        fixes::line_fix(verifier.document.source, lines, file, &placement, claim.place.files.len() == 1);
     let fault = places::out_of_range(file, &lines.ranges).or_else(|| {
         let (code, finding) = file.misplaced(&quoted(&symbol.name), placement, &lines.ranges, "")?;
         Some(Fault::of(code, finding))
@@ -92,9 +106,14 @@ fn at_cited_line<'a>(verifier: &Verifier, claim: &ValueClaim, lines: &LineMentio
 /// The lines that set a constant, each with the value as it is written.
 fn assignments<'f>(symbol: &'f Symbol, file: &'f CodeFile) -> Vec<(usize, &'f str)> {
     const MAX_ASSIGNMENTS: usize = 50;
-    let bodies: Option<Vec<_>> =
-        symbol.owning_type().map(|owner| file.definitions(owner).into_iter().map(|line| file.extent(line)).collect());
-    let is_in_owner = |line: usize| bodies.as_ref().is_none_or(|bodies| bodies.iter().any(|body| (body.first..=body.last).contains(&line)));
+    let bodies: Option<Vec<_>> = symbol
+        .owning_type()
+        .map(|owner| file.definitions(owner).into_iter().map(|line| file.extent(line)).collect());
+    let is_in_owner = |line: usize| {
+        bodies
+            .as_ref()
+            .is_none_or(|bodies| bodies.iter().any(|body| (body.first..=body.last).contains(&line)))
+    };
     // A name in mixed case may be a variable, and counts only where it is declared a constant.
     let is_constant = |line: usize| {
         let text = file.line(line);
@@ -117,8 +136,11 @@ fn assignments<'f>(symbol: &'f Symbol, file: &'f CodeFile) -> Vec<(usize, &'f st
 
 fn wrong_value(symbol: &Symbol, given: &str, real: &str, file: &CodeFile, line: usize) -> Fault {
     let separator = if symbol.is_scoped { "::" } else { "." };
-    let name = symbol.owning_type().map_or(symbol.name.clone(), |owner| format!("{owner}{separator}{}", symbol.name));
-    let message = format!("{} is given as {}, but is {}", quoted(&name), quoted(given.trim_matches('`')), quoted(real));
+    let name = symbol
+        .owning_type()
+        .map_or(symbol.name.clone(), |owner| format!("{owner}{separator}{}", symbol.name));
+    let message =
+        format!("{} is given as {}, but is {}", quoted(&name), quoted(given.trim_matches('`')), quoted(real));
     let help = format!("It is set at {}.", quoted_path(&format!("{}:{line}", file.path)));
     Fault::new(&VALUE_WRONG, message, help).with("path", file.path).with("line", line)
 }
@@ -127,7 +149,9 @@ fn to_json(literal: Literal) -> serde_json::Value {
     /// Up to here, every whole number has a floating-point number of its own.
     const MAX_EXACT: f64 = 9e15;
     match literal {
-        Literal::Number(number) if number.fract() == 0.0 && number.abs() < MAX_EXACT => (number as i64).into(),
+        Literal::Number(number) if number.fract() == 0.0 && number.abs() < MAX_EXACT => {
+            (number as i64).into()
+        }
         Literal::Number(number) => number.into(),
         Literal::Flag(flag) => flag.into(),
         Literal::Text(text) => text.into(),

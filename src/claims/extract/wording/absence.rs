@@ -32,10 +32,12 @@ pub(super) fn is_denied(site: Site) -> bool {
     let sentence = site.sentence;
     let (first, last) = site.series().into_inner();
     // For a symbol, the file that it is not in comes next.
-    let has_file = !site.is_path() && sentence.is_any(last + 1, &["in", "from"]) && sentence.path(last + 2).is_some();
+    let has_file =
+        !site.is_path() && sentence.is_any(last + 1, &["in", "from"]) && sentence.path(last + 2).is_some();
     let after = sentence.skip(if has_file { last + 3 } else { last + 1 }, &["file", "folder", "directory"]);
     let is_denial = (is_denial_before(sentence, first) && ends_clause(sentence, after))
-        || (site.clause_before().all(|at| sentence.is_any(at, &["the", "file"])) && is_denial_after(sentence, after));
+        || (site.clause_before().all(|at| sentence.is_any(at, &["the", "file"]))
+            && is_denial_after(sentence, after));
     // A condition, or a goal in a list of tasks, does not say how things are.
     is_denial
         && !sentence.has_any(&["if", "when", "unless", "until", "once", "verify", "ensure", "confirm", "?"])
@@ -46,20 +48,26 @@ pub(super) fn is_denied(site: Site) -> bool {
 fn ends_clause(sentence: &Sentence, at: usize) -> bool {
     let end = sentence.skip(at, &["now", "yet", "anymore", "entirely", "completely", "either"]);
     let is_joined = sentence.word(end) == "and"
-        && Verb::of(sentence.word(end + 1)).is_some_and(|verb| verb.tense == Tense::Past && verb.action != Action::Create);
-    end >= sentence.len() || sentence.is_any(end, CLAUSE_ENDS) || is_joined
+        && Verb::of(sentence.word(end + 1))
+            .is_some_and(|verb| verb.tense == Tense::Past && verb.action != Action::Create);
+    end >= sentence.len()
+        || sentence.is_any(end, CLAUSE_ENDS)
+        || is_joined
         || (sentence.word(end) == "," && sentence.is_any(end + 1, CLAUSE_ENDS))
 }
 
 fn is_denial_before(sentence: &Sentence, first: usize) -> bool {
-    let Some(at) = sentence.skip_back(first, &["the", "unused", "old", "obsolete", "file"]) else { return false };
+    let Some(at) = sentence.skip_back(first, &["the", "unused", "old", "obsolete", "file"]) else {
+        return false;
+    };
     let subject = sentence.word_skipping_back(at, &["have", "also", "then", "just", "now"]);
     match sentence.word(at) {
         "deleted" | "removed" => matches!(subject, "i" | "we" | "i've" | "we've") || at == 0,
         "no" => subject == "there's" || (subject == "is" && sentence.word_before(at, 2) == "there"),
         // "`a.ts` does not define `open`".
         "define" | "declare" | "contain" | "have" => {
-            is_negated(sentence, at, 1) && (2..=3).any(|back| at >= back && sentence.path(at - back).is_some())
+            is_negated(sentence, at, 1)
+                && (2..=3).any(|back| at >= back && sentence.path(at - back).is_some())
         }
         _ => false,
     }
@@ -67,11 +75,13 @@ fn is_denial_before(sentence: &Sentence, first: usize) -> bool {
 
 fn is_denial_after(sentence: &Sentence, after: usize) -> bool {
     const DENIALS: &[&str] = &[
-        "does not exist", "doesn't exist", "do not exist", "don't exist", "no longer exists", "no longer exist",
-        "was deleted", "was removed", "were deleted", "were removed", "has been deleted", "has been removed",
-        "have been deleted", "have been removed", "is gone", "are gone",
+        "does not exist", "doesn't exist", "do not exist", "don't exist", "no longer exists",
+        "no longer exist", "was deleted", "was removed", "were deleted", "were removed", "has been deleted",
+        "has been removed", "have been deleted", "have been removed", "is gone", "are gone",
     ];
-    DENIALS.iter().any(|phrase| sentence.says(after, phrase) && ends_clause(sentence, after + phrase.split(' ').count()))
+    DENIALS.iter().any(|phrase| {
+        sentence.says(after, phrase) && ends_clause(sentence, after + phrase.split(' ').count())
+    })
 }
 
 pub(super) fn is_dismissed(site: Site) -> bool {
@@ -84,8 +94,10 @@ pub(super) fn is_dismissed(site: Site) -> bool {
 
 /// "Remove the unused `a.ts`", but not "Remove the check from `a.ts`" or "Missing values in `a.ts`".
 fn is_dismissed_before(site: Site) -> bool {
-    const ENDING_THE_PHRASE: &[&str] =
-        &["in", "from", "to", "of", "at", "by", "with", "into", "for", "on", "see", "inside", "under", ",", "use", "and"];
+    const ENDING_THE_PHRASE: &[&str] = &[
+        "in", "from", "to", "of", "at", "by", "with", "into", "for", "on", "see", "inside", "under", ",",
+        "use", "and",
+    ];
     let sentence = site.sentence;
     let before = site.clause_before();
     // To cite its lines is to say that it is there, whatever is to be done with them.
@@ -96,26 +108,40 @@ fn is_dismissed_before(site: Site) -> bool {
         let takes_away = Verb::of(word).is_some_and(|verb| {
             let was_moved = verb.action == Action::Move && verb.tense == Tense::Past;
             let is_replaced = verb.base == "replace" && site.is_path();
-            was_moved || ((verb.action == Action::Remove || is_replaced) && !(has_lines && verb.tense == Tense::Pending))
+            was_moved
+                || ((verb.action == Action::Remove || is_replaced)
+                    && !(has_lines && verb.tense == Tense::Pending))
         });
-        let is_origin = word == "from" && (1..=6).any(|back| Verb::is(sentence.word_before(at, back), Action::Move, Tense::Past));
-        let is_lacked = matches!(word, "have" | "has" | "find" | "contain" | "include" | "exist" | "ship" | "such" | "use")
-            && is_negated(sentence, at, 2);
+        let is_origin = word == "from"
+            && (1..=6).any(|back| Verb::is(sentence.word_before(at, back), Action::Move, Tense::Past));
+        let is_lacked = matches!(
+            word,
+            "have" | "has" | "find" | "contain" | "include" | "exist" | "ship" | "such" | "use"
+        ) && is_negated(sentence, at, 2);
         let is_marked = match word {
-            "of" | "than" => matches!(previous, "instead" | "rather" | "removal" | "deletion" | "rid" | "lack"),
+            "of" | "than" => {
+                matches!(previous, "instead" | "rather" | "removal" | "deletion" | "rid" | "lack")
+            }
             "in" | "at" => FORMER.contains(&previous) || previous == "lived",
             "to" => previous == "used",
             "lacks" | "lack" | "lacking" | "without" => true,
             _ => is_adjacent && (is_negation(word) || FORMER.contains(&word) || LACKING.contains(&word)),
         };
         // "It does not use any cache (`src/cache/`)", "wrong paths (`a.ts`)".
-        let is_aside_on_lack = word == "(" && !has_lines && (
-            LACKING.contains(&sentence.word_before(at, 2))
-                || (2..=5).any(|back| at >= back && sentence.is_any(at - back, &["use", "have", "ship"]) && is_negated(sentence, at - back, 1)));
+        let is_aside_on_lack = word == "("
+            && !has_lines
+            && (LACKING.contains(&sentence.word_before(at, 2))
+                || (2..=5).any(|back| {
+                    at >= back
+                        && sentence.is_any(at - back, &["use", "have", "ship"])
+                        && is_negated(sentence, at - back, 1)
+                }));
         if takes_away || is_origin || is_lacked || is_marked || is_aside_on_lack {
             return true;
         }
-        if word == "(" || (ENDING_THE_PHRASE.contains(&word) && !matches!(previous, "file" | "folder" | "directory")) {
+        if word == "("
+            || (ENDING_THE_PHRASE.contains(&word) && !matches!(previous, "file" | "folder" | "directory"))
+        {
             return false;
         }
     }
@@ -142,7 +168,8 @@ fn is_dismissed_after(site: Site) -> bool {
         if site.is_path() && sentence.is_named(at) {
             return false;
         }
-        let is_near = at - start <= REACH && !sentence.has_any_in(start..at, &["that", "when", "if", "whether", "where"]);
+        let is_near = at - start <= REACH
+            && !sentence.has_any_in(start..at, &["that", "when", "if", "whether", "where"]);
         if is_near && says_gone(sentence, at) {
             return true;
         }
@@ -163,24 +190,29 @@ fn says_gone(sentence: &Sentence, at: usize) -> bool {
     if word == "used" {
         return sentence.word(at + 1) == "to" && !matches!(helper, "is" | "are");
     }
-    let is_participle = Verb::is(word, Action::Remove, Tense::Past) || Verb::is(word, Action::Move, Tense::Past);
+    let is_participle =
+        Verb::is(word, Action::Remove, Tense::Past) || Verb::is(word, Action::Move, Tense::Past);
     let is_lacking = matches!(word, "missing" | "gone" | "absent" | "obsolete" | "nonexistent" | "invented");
     let next = sentence.word(at + 1);
     let has_object = sentence.is_named(at + 1)
-        || (next.starts_with(char::is_alphabetic) && !matches!(next, "from" | "in" | "to" | "by" | "and" | "so" | "on" | "entirely"));
+        || (next.starts_with(char::is_alphabetic)
+            && !matches!(next, "from" | "in" | "to" | "by" | "and" | "so" | "on" | "entirely"));
     let is_stated = matches!(helper, "is" | "are" | "was" | "were" | "been" | "be" | "got" | "gets" | "went");
     let is_tag = !helper.starts_with(char::is_alphabetic) && !has_object;
-    (is_participle && (is_stated || is_tag)) || (is_lacking && (is_stated || is_tag) && !has_object)
+    (is_participle && (is_stated || is_tag))
+        || (is_lacking && (is_stated || is_tag) && !has_object)
         || (is_tag && matches!(word, "delete" | "remove"))
 }
 
 /// "I looked for `a.ts` but couldn't find it".
 fn is_sought_in_vain(site: Site) -> bool {
-    const SEEKING: &[&str] = &["looked", "searched", "grepped", "expected", "tried", "mentions", "references"];
+    const SEEKING: &[&str] =
+        &["looked", "searched", "grepped", "expected", "tried", "mentions", "references"];
     let sentence = site.sentence;
     let (first, last) = site.series().into_inner();
     let is_in_vain = |at: usize| {
-        (sentence.is_any(at, &["find", "locate", "see", "there", "exist", "exists"]) && is_negated(sentence, at, 2))
+        (sentence.is_any(at, &["find", "locate", "see", "there", "exist", "exists"])
+            && is_negated(sentence, at, 2))
             || sentence.says(at, "found nothing")
             || sentence.says(at, "no such")
     };
@@ -190,18 +222,25 @@ fn is_sought_in_vain(site: Site) -> bool {
 /// A symbol in a clause that denies anything: "`a.ts` does not export `open`", "`open` is not in `a.ts`".
 fn is_in_negative_clause(site: Site) -> bool {
     let sentence = site.sentence;
-    let is_negative = |at: usize| is_negation(sentence.word(at)) || sentence.is_any(at, &["missing", "lacks", "without", "needs"]);
+    let is_negative = |at: usize| {
+        is_negation(sentence.word(at)) || sentence.is_any(at, &["missing", "lacks", "without", "needs"])
+    };
     let after = site.clause_after();
     site.clause_before().rev().take(10).any(is_negative)
         || (after.clone().take(3).any(|at| is_negation(sentence.word(at)))
-            && after.take(6).any(|at| sentence.is_any(at, &["in", "defined", "exported", "declared", "called", "used"])))
+            && after
+                .take(6)
+                .any(|at| sentence.is_any(at, &["in", "defined", "exported", "declared", "called", "used"])))
 }
 
 /// "Removed files", "Deleted:", a column "Old path", but not "Missing validation", which is about what they hold.
 fn label_dismisses(label: &Label, site: Site) -> bool {
     const NO_OBJECT: &[&str] =
         &["in", "from", "since", "by", "or", "and", "these", "it", "them", "entirely", "unused", "items"];
-    if label.kind == LabelKind::Cell && label.words.len() <= 2 && label.has_any(&["old", "before", "was", "previous", "original"]) {
+    if label.kind == LabelKind::Cell
+        && label.words.len() <= 2
+        && label.has_any(&["old", "before", "was", "previous", "original"])
+    {
         return true;
     }
     let max_words = if label.kind == LabelKind::LeadIn { 8 } else { 4 };
@@ -217,7 +256,8 @@ fn label_dismisses(label: &Label, site: Site) -> bool {
         return true;
     }
     // Under "Remove the legacy login", a name that stands by itself is of what goes.
-    let stands_alone = *site.series().start() == 0 && !site.sentence.word(site.series().end() + 1).starts_with(char::is_alphabetic);
+    let stands_alone = *site.series().start() == 0
+        && !site.sentence.word(site.series().end() + 1).starts_with(char::is_alphabetic);
     let is_of_things = rest.iter().any(|word| THINGS.contains(&word.as_str()) || word == "following");
     !site.sentence.has_lines(site.at) && (is_of_things || (stands_alone && label.words[at] != "missing"))
 }

@@ -21,9 +21,15 @@ fn introduces_example(site: Site, at: usize) -> bool {
     let previous = sentence.word_before(at, 1);
     match sentence.word(at) {
         "e.g" | "eg" | "suppose" | "imagine" => true,
-        "example" | "examples" | "instance" => distance <= 4 && previous != "see" && sentence.is_any(at + 1, &[":", ",", ""]),
+        "example" | "examples" | "instance" => {
+            distance <= 4 && previous != "see" && sentence.is_any(at + 1, &[":", ",", ""])
+        }
         "as" => distance <= 3 && previous == "such",
-        "like" => distance <= 2 && (previous.ends_with('s') || matches!(previous, "something" | "name" | "path" | "file" | "look")),
+        "like" => {
+            distance <= 2
+                && (previous.ends_with('s')
+                    || matches!(previous, "something" | "name" | "path" | "file" | "look"))
+        }
         // In "your change in `a.ts`", the file is this project's.
         "your" | "user's" | "their" | "any" | "each" | "every" | "optional" | "say" => {
             distance <= 3 && !sentence.has_any_in(at..first, &["in", "to", "at", "of"])
@@ -38,12 +44,16 @@ fn introduces_example(site: Site, at: usize) -> bool {
 /// "A small `install.sh`" is any such file, but "it has a `deploy.sh`" says that there is one.
 fn is_indefinite(site: Site, article: usize) -> bool {
     const ASSERTING: &[&str] = &[
-        "has", "have", "there's", "contains", "ships", "includes", "provides", "defines", "exports", "added", "created",
+        "has", "have", "there's", "contains", "ships", "includes", "provides", "defines", "exports", "added",
+        "created",
     ];
     let sentence = site.sentence;
-    let is_adjective = |at: usize| sentence.word(at).len() > 3 && !sentence.is_any(at, &["from", "into", "with", "under", "like"]);
+    let is_adjective = |at: usize| {
+        sentence.word(at).len() > 3 && !sentence.is_any(at, &["from", "into", "with", "under", "like"])
+    };
     let verb = sentence.word_skipping_back(article, &["already", "also"]);
-    let asserts = ASSERTING.contains(&verb) || (verb == "is" && sentence.has_any_before(article, 3, &["there"]));
+    let asserts =
+        ASSERTING.contains(&verb) || (verb == "is" && sentence.has_any_before(article, 3, &["there"]));
     !asserts && (article + 1..*site.series().start()).all(is_adjective)
 }
 
@@ -63,7 +73,10 @@ fn is_supposed(site: Site) -> bool {
 
 /// Inside quotation marks with other words, it is something that someone says or might say.
 fn is_in_speech(site: Site) -> bool {
-    site.sentence.quotations().iter().any(|&(opening, closing)| opening < site.at && site.at < closing && closing - opening > 3)
+    site.sentence
+        .quotations()
+        .iter()
+        .any(|&(opening, closing)| opening < site.at && site.at < closing && closing - opening > 3)
 }
 
 /// "Examples", or a lead-in such as "For example, these names are accepted:".

@@ -17,14 +17,16 @@ const HEDGING_VERBS: &[&str] = &["think", "believe", "might", "may"];
 pub(in crate::claims) fn is_guess(site: Site) -> bool {
     let sentence = site.sentence;
     let is_labelled = site.labels().any(|label| {
-        let is_from_memory = matches!(&label.words[..], [.., from, memory] if from == "from" && memory == "memory");
+        let is_from_memory =
+            matches!(&label.words[..], [.., from, memory] if from == "from" && memory == "memory");
         label.words.len() <= 6 && (label.has_any(LABEL_WORDS) || is_from_memory)
     });
     is_labelled || is_hedged(site) || (0..sentence.len()).any(|at| declares_guess(sentence, at))
 }
 
 fn declares_guess(sentence: &Sentence, at: usize) -> bool {
-    const OF_A_CLAIM: &[&str] = &["size", "length", "location", "line", "count", "number", "path", "is", "that"];
+    const OF_A_CLAIM: &[&str] =
+        &["size", "length", "location", "line", "count", "number", "path", "is", "that"];
     if !sentence.is_any(at, LABEL_WORDS) && !sentence.is_any(at, SENTENCE_WORDS) {
         return PHRASES.iter().any(|phrase| sentence.says(at, phrase));
     }

@@ -39,8 +39,10 @@ pub(super) fn from_governing_verb(site: Site) -> Option<Wording> {
         if OLD.contains(&word) || points_back(sentence, at, preposition) {
             return Some(Wording::Presupposed);
         }
-        let is_arrow_from_old_name = matches!(word, "→" | "->" | "=>") && at > 0 && sentence.path(at - 1).is_some();
-        let is_own_adjective = NEW.contains(&word) && before.end - at <= ADJECTIVE_REACH && preposition.is_none();
+        let is_arrow_from_old_name =
+            matches!(word, "→" | "->" | "=>") && at > 0 && sentence.path(at - 1).is_some();
+        let is_own_adjective =
+            NEW.contains(&word) && before.end - at <= ADJECTIVE_REACH && preposition.is_none();
         if is_arrow_from_old_name || is_own_adjective || says_what_will_be(sentence, at) {
             return Some(Wording::Proposed);
         }
@@ -64,7 +66,9 @@ fn says_what_will_be(sentence: &Sentence, at: usize) -> bool {
     match sentence.word(at) {
         "becomes" | "become" | "gains" | "gets" => true,
         "goes" => sentence.is_any(at + 1, &["in", "into", "under"]),
-        "live" | "go" | "reside" | "be" | "have" | "get" | "gain" => MODALS.contains(&sentence.word_before(at, 1)),
+        "live" | "go" | "reside" | "be" | "have" | "get" | "gain" => {
+            MODALS.contains(&sentence.word_before(at, 1))
+        }
         _ => false,
     }
 }
@@ -78,7 +82,8 @@ fn verb_at(sentence: &Sentence, at: usize) -> Option<Verb> {
     let helper = sentence.word_skipping_back(at, &["then", "also", "automatically", "only", "now"]);
     let is_to_be_done = verb.tense == Tense::Past && matches!(helper, "be" | "gets" | "get" | "being");
     let is_said_of_plan = verb.tense == Tense::Present
-        && (at == 0 || matches!(helper, "this" | "plan" | "change" | "pr" | "step" | "task" | "phase" | "proposal"));
+        && (at == 0
+            || matches!(helper, "this" | "plan" | "change" | "pr" | "step" | "task" | "phase" | "proposal"));
     Some(if is_to_be_done || is_said_of_plan { Verb { tense: Tense::Pending, ..verb } } else { verb })
 }
 
@@ -88,14 +93,23 @@ fn of_path(site: Site, governor: &Governor) -> Option<Wording> {
     let is_passive = verb.tense == Tense::Past && matches!(sentence.word_before(at, 1), "is" | "are");
     let is_source_file = sentence.path(site.at).is_some_and(|mention| is_source(&mention.path));
     let is_destination = preposition.is_some_and(|word| DESTINATIONS.contains(&word));
-    let is_output = matches!(verb.base, "create" | "generate" | "produce" | "write" | "save" | "store" | "emit" | "output");
+    let is_output = matches!(
+        verb.base,
+        "create" | "generate" | "produce" | "write" | "save" | "store" | "emit" | "output"
+    );
     Some(match (verb.action, verb.tense) {
         (Action::Create, Tense::Pending) => of_path_to_create(site, governor),
         // "It writes `out.json`" and "logs are saved in `logs/`" are about what a program makes when it runs.
-        (Action::Create, Tense::Present) if is_output && (preposition.is_none() || !is_source_file) => Wording::Proposed,
+        (Action::Create, Tense::Present) if is_output && (preposition.is_none() || !is_source_file) => {
+            Wording::Proposed
+        }
         (Action::Create, Tense::Past) if is_passive && is_output && !is_source_file => Wording::Proposed,
         (Action::Move, _) if is_destination && (verb.tense != Tense::Past || is_passive) => Wording::Proposed,
-        (Action::Create | Action::Edit, Tense::Past) if at == 0 || sentence.has_any_before(at, 2, &["i", "we", "i've", "we've"]) => Wording::Reported,
+        (Action::Create | Action::Edit, Tense::Past)
+            if at == 0 || sentence.has_any_before(at, 2, &["i", "we", "i've", "we've"]) =>
+        {
+            Wording::Reported
+        }
         (_, Tense::Present) if preposition.is_some() => return None,
         // "Create or modify `a.ts`".
         (Action::Edit, _) if at >= 2 && sentence.says(at - 2, "create or") => Wording::Proposed,
@@ -105,9 +119,11 @@ fn of_path(site: Site, governor: &Governor) -> Option<Wording> {
 
 /// "Add a check to `a.ts`" edits that file. "Add tests to `a.test.ts`" and "Put it in `a.ts`" may make it.
 fn of_path_to_create(site: Site, governor: &Governor) -> Wording {
-    const WHOLE_FILES: &[&str] = &["file", "files", "module", "test", "tests", "new", "script", "component", "class"];
-    let is_insertion = matches!(governor.verb.base, "add" | "insert" | "append" | "register" | "export" | "expose")
-        && !site.sentence.has_any_in(governor.at..site.at, WHOLE_FILES);
+    const WHOLE_FILES: &[&str] =
+        &["file", "files", "module", "test", "tests", "new", "script", "component", "class"];
+    let is_insertion =
+        matches!(governor.verb.base, "add" | "insert" | "append" | "register" | "export" | "expose")
+            && !site.sentence.has_any_in(governor.at..site.at, WHOLE_FILES);
     let is_source_file = site.sentence.path(site.at).is_some_and(|mention| is_source(&mention.path));
     match governor.preposition {
         _ if site.sentence.has_lines(site.at) => Wording::Presupposed,
@@ -122,7 +138,8 @@ fn of_code(site: Site, governor: &Governor) -> Option<Wording> {
     let sentence = site.sentence;
     let Governor { verb, at, preposition } = *governor;
     // "It changes from `a` to `b`" is how a design tells its plan.
-    let tells_change = verb.tense == Tense::Present && verb.action == Action::Edit && preposition == Some("to");
+    let tells_change =
+        verb.tense == Tense::Present && verb.action == Action::Edit && preposition == Some("to");
     if verb.tense != Tense::Pending && !tells_change {
         return if verb.tense == Tense::Past { Some(Wording::Presupposed) } else { None };
     }
@@ -132,7 +149,11 @@ fn of_code(site: Site, governor: &Governor) -> Option<Wording> {
         // "Add logging to `open`" edits that function, and "add a call to `open`" brings it into a file.
         Action::Create => {
             preposition.is_none_or(|word| matches!(word, "as" | "with"))
-                || sentence.has_any_before(*site.series().start(), 2, &["call", "calls", "import", "reference"])
+                || sentence.has_any_before(
+                    *site.series().start(),
+                    2,
+                    &["call", "calls", "import", "reference"],
+                )
         }
         Action::Move | Action::Edit => is_replacement,
         // "Use `open` from `db.ts`" and "Use `open` in `db.ts:9`" point to what is there.
@@ -153,10 +174,13 @@ fn is_made_by_opening_verb(site: Site) -> bool {
     let sentence = site.sentence;
     let Some(mention) = sentence.path(site.at) else { return false };
     let verb = sentence.skip(0, &["then", "also", "next", "first", "finally", "now", "and", ",", "-", ":"]);
-    let is_destination = matches!(sentence.word_skipping_back(*site.series().start(), &["the"]), "in" | "with");
+    let is_destination =
+        matches!(sentence.word_skipping_back(*site.series().start(), &["the"]), "in" | "with");
     match sentence.word(verb) {
         "set" => sentence.word(verb + 1) == "up" && site.at == verb + 2,
-        "cover" | "test" => is_destination && (mention.path.contains("test") || mention.path.contains("spec")),
+        "cover" | "test" => {
+            is_destination && (mention.path.contains("test") || mention.path.contains("spec"))
+        }
         "document" | "describe" => is_destination && !is_source(&mention.path),
         _ => false,
     }
@@ -177,39 +201,56 @@ pub(super) fn mark_after(site: Site) -> Option<Wording> {
             || (sentence.is_any(next, &["create", "add", "todo", "tbd"])
                 && !sentence.word(next + 1).starts_with(char::is_alphabetic)
                 && !sentence.is_named(next + 1)));
-    let is_made_by_program =
-        site.is_path() && sentence.word(next) == "it" && Verb::is(sentence.word(next + 1), Action::Create, Tense::Present);
+    let is_made_by_program = site.is_path()
+        && sentence.word(next) == "it"
+        && Verb::is(sentence.word(next + 1), Action::Create, Tense::Present);
     let is_aim = site.clause_after().take(4).any(|at| {
-        matches!(sentence.word(at), "intended" | "goal" | "eventual" | "planned") && sentence.has_any_before(at, 2, &["is", "are"])
+        matches!(sentence.word(at), "intended" | "goal" | "eventual" | "planned")
+            && sentence.has_any_before(at, 2, &["is", "are"])
     });
-    if is_tag || is_made_by_program || is_aim || is_foretold(site, next) { Some(Wording::Proposed) } else { None }
+    if is_tag || is_made_by_program || is_aim || is_foretold(site, next) {
+        Some(Wording::Proposed)
+    } else {
+        None
+    }
 }
 
 /// Whether the words from `start` on say that the mention will be made, or what it will do.
 fn is_foretold(site: Site, start: usize) -> bool {
-    const HELPERS: &[&str] =
-        &["needs", "need", "has", "is", "are", "gets", "going", "yet", "still", "to", "be", "also", "then", "not"];
+    const HELPERS: &[&str] = &[
+        "needs", "need", "has", "is", "are", "gets", "going", "yet", "still", "to", "be", "also", "then",
+        "not",
+    ];
     let sentence = site.sentence;
     let is_helper = |at: usize| sentence.is_any(at, HELPERS) || sentence.is_any(at, MODALS);
     let main = (start..sentence.len()).find(|&at| !is_helper(at)).unwrap_or(start);
-    let is_future = sentence.has_any_in(start..main, MODALS) || sentence.has_any_in(start..main, &["be", "needs", "need"]);
+    let is_future = sentence.has_any_in(start..main, MODALS)
+        || sentence.has_any_in(start..main, &["be", "needs", "need"]);
     let word = sentence.word(main);
     let creates = Verb::of(word).is_some_and(|verb| verb.action == Action::Create);
-    let is_made_later = |at: usize| sentence.word(at) == "be" && Verb::is(sentence.word(at + 1), Action::Create, Tense::Past);
-    (main > start && matches!(word, "new" | "created" | "generated") && sentence.word_before(main, 1) != "has")
-        || (is_future && (creates || matches!(word, "hold" | "contain" | "house" | "live" | "go" | "wrap" | "replace" | "own")))
-        || (!site.is_path() && site.clause_after().take(12).any(|at| is_made_later(at) || sentence.says(at, "( new )")))
+    let is_made_later =
+        |at: usize| sentence.word(at) == "be" && Verb::is(sentence.word(at + 1), Action::Create, Tense::Past);
+    (main > start
+        && matches!(word, "new" | "created" | "generated")
+        && sentence.word_before(main, 1) != "has")
+        || (is_future
+            && (creates
+                || matches!(word, "hold" | "contain" | "house" | "live" | "go" | "wrap" | "replace" | "own")))
+        || (!site.is_path()
+            && site.clause_after().take(12).any(|at| is_made_later(at) || sentence.says(at, "( new )")))
 }
 
 /// "Set `LIMIT` to 5", "`LIMIT` should be 5", "if `LIMIT` is 0": a value or a size that is wanted, or supposed.
 /// `number` is the position of that value. What comes later, as in "(~900 lines) should be split", is not about it.
 pub(in crate::claims) fn is_wanted(site: Site, number: usize) -> bool {
     const ADJUSTING: &[&str] = &[
-        "set", "setting", "change", "raise", "lower", "increase", "decrease", "reduce", "bump", "make", "pass",
-        "try", "keep", "trim", "shrink", "cut", "target", "goal", "ensure", "export", "run",
+        "set", "setting", "change", "raise", "lower", "increase", "decrease", "reduce", "bump", "make",
+        "pass", "try", "keep", "trim", "shrink", "cut", "target", "goal", "ensure", "export", "run",
     ];
-    const SUPPOSING: &[&str] =
-        &["if", "when", "whenever", "unless", "until", "once", "afterwards", "suppose", "whether", "was", "previously"];
+    const SUPPOSING: &[&str] = &[
+        "if", "when", "whenever", "unless", "until", "once", "afterwards", "suppose", "whether", "was",
+        "previously",
+    ];
     let sentence = site.sentence;
     let is_aside = sentence.word(number + 1) == ")" || sentence.word(number + 2) == ")";
     let reach_of_modal = if is_aside { number } else { number + 4 };

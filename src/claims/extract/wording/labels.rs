@@ -6,10 +6,10 @@ use crate::claims::statement::Wording;
 
 /// What a label calls the things that are listed under it.
 pub(super) const THINGS: &[&str] = &[
-    "file", "files", "module", "modules", "function", "functions", "type", "types", "api", "apis", "component",
-    "components", "test", "tests", "skill", "skills", "command", "commands", "agents", "structure", "layout",
-    "directory", "directories", "path", "paths", "name", "names", "location", "symbols", "methods", "classes",
-    "constants", "code", "packages", "helpers", "tree",
+    "file", "files", "module", "modules", "function", "functions", "type", "types", "api", "apis",
+    "component", "components", "test", "tests", "skill", "skills", "command", "commands", "agents",
+    "structure", "layout", "directory", "directories", "path", "paths", "name", "names", "location",
+    "symbols", "methods", "classes", "constants", "code", "packages", "helpers", "tree",
 ];
 /// A heading further out than this is about too much to speak for one mention.
 const MAX_HEADING_DEPTH: usize = 3;
@@ -24,8 +24,12 @@ pub(super) fn from_labels(site: Site) -> Wording {
         }
         // "**File**: `a.ts`" is the object of the verb in the title of its step.
         match opening_action(label) {
-            Some(Action::Edit) if depth == 0 && (is_file_of_step || label.words.len() == 1) => return Wording::Presupposed,
-            Some(Action::Create) if depth == 0 && is_file_of_step && label.has_any(&["create", "scaffold"]) => {
+            Some(Action::Edit) if depth == 0 && (is_file_of_step || label.words.len() == 1) => {
+                return Wording::Presupposed;
+            }
+            Some(Action::Create)
+                if depth == 0 && is_file_of_step && label.has_any(&["create", "scaffold"]) =>
+            {
                 return Wording::Proposed;
             }
             _ => {}
@@ -35,22 +39,28 @@ pub(super) fn from_labels(site: Site) -> Wording {
         }
     }
     // "Test: `a.test.ts`" under "Files:" is one of the files of a step.
-    let is_among_files = is_file_of_step && site.labels().next().is_some_and(|label| label.words == ["files"]);
+    let is_among_files =
+        is_file_of_step && site.labels().next().is_some_and(|label| label.words == ["files"]);
     if is_among_files || site.labels().any(is_work_label) { Wording::WorkItem } else { Wording::Neutral }
 }
 
 /// The action of the verb that a title such as "Step 2: Rework the cache" starts with.
 fn opening_action(label: &Label) -> Option<Action> {
-    let is_numbering = |word: &str| !word.starts_with(char::is_alphabetic) || matches!(word, "step" | "task" | "phase");
+    let is_numbering =
+        |word: &str| !word.starts_with(char::is_alphabetic) || matches!(word, "step" | "task" | "phase");
     let verb = Verb::of(label.words.iter().find(|word| !is_numbering(word))?)?;
     if verb.tense == Tense::Pending { Some(verb.action) } else { None }
 }
 
 /// "References", "Current state", "Files to modify": what is listed is there already.
 fn announces_sources(label: &Label) -> bool {
-    const SOURCES: &[&str] =
-        &["references", "reference", "sources", "evidence", "existing", "current", "modify", "modified", "reviewed"];
-    label.words.len() <= 4 && label.has_any(SOURCES) && !label.has_any(&["new", "create", "created", "add", "added"])
+    const SOURCES: &[&str] = &[
+        "references", "reference", "sources", "evidence", "existing", "current", "modify", "modified",
+        "reviewed",
+    ];
+    label.words.len() <= 4
+        && label.has_any(SOURCES)
+        && !label.has_any(&["new", "create", "created", "add", "added"])
 }
 
 /// Whether a label stands above work that is still to be done.
@@ -61,20 +71,29 @@ pub(in crate::claims) fn is_work_label(label: &Label) -> bool {
     ];
     match label.kind {
         LabelKind::OpenTask => true,
-        LabelKind::Element => label.has_any(&["task", "tasks", "verification", "criteria", "objective", "output"]),
-        LabelKind::Heading | LabelKind::LeadIn => label.words.iter().take(3).any(|word| WORK.contains(&word.as_str())),
+        LabelKind::Element => {
+            label.has_any(&["task", "tasks", "verification", "criteria", "objective", "output"])
+        }
+        LabelKind::Heading | LabelKind::LeadIn => {
+            label.words.iter().take(3).any(|word| WORK.contains(&word.as_str()))
+        }
         LabelKind::Cell => false,
     }
 }
 
 /// "New files", "Files to create", "Proposed layout", "Create:".
 pub(in crate::claims) fn announces_new_things(label: &Label) -> bool {
-    let words: Vec<&str> =
-        label.words.iter().flat_map(|word| word.split('/')).filter(|word| !word.starts_with(char::is_numeric)).collect();
+    let words: Vec<&str> = label
+        .words
+        .iter()
+        .flat_map(|word| word.split('/'))
+        .filter(|word| !word.starts_with(char::is_numeric))
+        .collect();
     let is_heading = label.kind == LabelKind::Heading;
     (0..words.len()).any(|at| {
         let is_last = at + 1 == words.len();
-        let is_of_things = words.len() <= 2 || words[at + 1..].iter().take(3).any(|word| THINGS.contains(word));
+        let is_of_things =
+            words.len() <= 2 || words[at + 1..].iter().take(3).any(|word| THINGS.contains(word));
         let previous = if at > 0 { words[at - 1] } else { "" };
         match words[at] {
             "proposed" | "planned" | "deliverables" => true,

@@ -37,9 +37,8 @@ pub(in crate::claims) struct Verb {
     pub tense: Tense,
 }
 
-pub(in crate::claims) const MODALS: &[&str] = &[
-    "will", "would", "should", "shall", "must", "could", "can", "may", "might", "we'll", "i'll", "let's",
-];
+pub(in crate::claims) const MODALS: &[&str] =
+    &["will", "would", "should", "shall", "must", "could", "can", "may", "might", "we'll", "i'll", "let's"];
 
 const VERBS: &[(Action, &[&str])] = &[
     (
@@ -61,8 +60,8 @@ const VERBS: &[(Action, &[&str])] = &[
     (
         Action::Edit,
         &[
-            "update", "modify", "edit", "change", "fix", "extend", "refactor", "rework", "rewrite", "enhance",
-            "adjust", "patch", "switch", "swap", "simplify",
+            "update", "modify", "edit", "change", "fix", "extend", "refactor", "rework", "rewrite",
+            "enhance", "adjust", "patch", "switch", "swap", "simplify",
         ],
     ),
     (
