@@ -142,7 +142,7 @@ impl ReasonCode {
             Self::MachineIncomplete => "it could not be checked to the end",
             Self::MachineFailed => "the model check found an error",
             Self::ReadersProject => "a guide speaks of the files in its reader's project",
-            Self::TestData => "the document is a template, or data for a test",
+            Self::TestData => "the document is a template, data for a test, or another project's",
             Self::AmongMissingPaths => "most paths around it are missing too, and one warning stands for all",
             Self::RelativeToOtherFile => "it may be relative to a file other than the document",
             Self::GeneratedPage => "a part of the page is generated, and may have that heading",

@@ -109,7 +109,7 @@ fn add_implied_word(cell: &mut Vec<Token>, is_about_a_part: bool) {
     let is_place = match noun {
         _ if column.has_any(&["count", "total", "code"]) => false,
         "line" | "line(s)" => true,
-        "lines" => is_about_a_part || !is_number,
+        "lines" => is_about_a_part || !is_number || cell[0].text.contains(['-', '–']),
         _ => false,
     };
     if is_place && parse_ranges(&cell[0].text).is_some() {

@@ -121,6 +121,19 @@ pub(super) fn place_at(passage: &Passage, at: usize) -> Place {
     }
 }
 
+/// "`open` and `close` in `a.ts` and `b.ts`" does not say which is where.
+fn place_with_alternatives(passage: &Passage, at: usize) -> Place {
+    let mut place = place_at(passage, at);
+    if place.lines.is_none() {
+        place.files.extend(
+            (at + 1..=*passage.site(at).series().end())
+                .filter_map(|other| passage.sentence.path(other))
+                .cloned(),
+        );
+    }
+    place
+}
+
 fn content(
     passage: &Passage,
     at: usize,
@@ -132,7 +145,7 @@ fn content(
     let subject = Spanned { value: subject_at(sentence, at), span: passage.span(at) };
     let attribution = tie.map_or(Attribution::Topic, |tie| tie.attribution);
     let mut place = match tie {
-        Some(tie) => place_at(passage, tie.place),
+        Some(tie) => place_with_alternatives(passage, tie.place),
         None => passage.context.place_at(passage.site(at), None),
     };
     // What is only named near a file is no claim about it, unless it is said as a fact and is no ordinary word.
@@ -147,7 +160,10 @@ fn content(
     if place.files.is_empty() || (attribution < Attribution::Explicit && !is_fact) {
         return None;
     }
-    if attribution == Attribution::Topic && !is_distinctive {
+    // With words between, a single word counts only if it is called.
+    let is_call =
+        tie.is_some() && matches!(&subject.value, Subject::Symbol(symbol) if symbol.has_parameters());
+    if attribution == Attribution::Topic && !is_distinctive && !is_call {
         return None;
     }
     if attribution < Attribution::Explicit && place.other_files.is_empty() {
@@ -169,8 +185,9 @@ fn content(
         Vec::new()
     };
     // A file that is only named nearby stays a claim of its own.
-    let own_place =
-        tie.filter(|_| attribution == Attribution::Explicit || place.lines.is_some()).map(|tie| tie.place);
+    let own_place = tie
+        .filter(|_| (attribution == Attribution::Explicit && place.files.len() == 1) || place.lines.is_some())
+        .map(|tie| tie.place);
     let relation = tie.map_or(Relation::OccursIn, |tie| tie.relation);
     let claim = ContentClaim { subject, relation, place, attribution, rivals };
     let positions: Vec<usize> = [at].into_iter().chain(own_place).collect();
@@ -192,6 +209,13 @@ pub(super) fn tie_of(site: Site) -> Option<Tie> {
         || matches!(&site.token().mention, Mention::Symbol(symbol) if symbol.arguments.is_some() || symbol.is_scoped);
     if !is_marked_as_code {
         tie.attribution = tie.attribution.min(Attribution::Adjacent);
+    }
+    // One line for a row of names is where they begin.
+    let series = site.series();
+    if series.clone().filter(|&at| site.sentence.is_code(at)).count() > 2
+        && site.sentence.has_lines(tie.place)
+    {
+        tie.attribution = Attribution::Topic;
     }
     // In "the linter reports `unused` at `db.ts:40`", the name is that of a fault at the line.
     if site.sentence.has_any_before(
@@ -310,7 +334,9 @@ fn tie_to_place_before(site: Site) -> Option<Tie> {
     } else {
         opens_with_place || (has_lines && (gap.has(&["where"]) || (gap.0.is_empty() && stands_alone)))
     };
-    let attribution = if is_explicit { Attribution::Explicit } else { Attribution::Adjacent };
+    // What comes some words after a place describes it, and may name anything.
+    let otherwise = if other_words > 0 { Attribution::Topic } else { Attribution::Adjacent };
+    let attribution = if is_explicit { Attribution::Explicit } else { otherwise };
     Some(Tie { place, attribution, relation: if is_explicit { gap.relation() } else { Relation::OccursIn } })
 }
 

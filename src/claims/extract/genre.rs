@@ -13,7 +13,7 @@ pub(in crate::claims) enum Genre {
     History,
     /// A skill, an agent or a command. It speaks of whichever project it is run in.
     Prompt,
-    /// Data for a test, or a template. It speaks of nothing.
+    /// Data for a test, a template, or a copy of another project's document.
     Fixture,
 }
 
@@ -52,7 +52,9 @@ impl Genre {
         let is_internal = is_in(INTERNAL) || words().any(|word| INTERNAL.contains(&word));
         let is_changelog = words().next().is_some_and(|first| HISTORY.contains(&first))
             || matches!(&*stem.replace('_', "-"), "changes" | "release-notes");
-        if (is_changelog || is_in(HISTORY) || is_in(&["release-notes"])) && !is_internal {
+        if is_in(&["node_modules", "vendor", "vendored", "third_party", "third-party", "thirdparty"]) {
+            Self::Fixture
+        } else if (is_changelog || is_in(HISTORY) || is_in(&["release-notes"])) && !is_internal {
             Self::History
         } else if is_in(&["skills", "agents", "commands"]) && !is_in(SITE_FOLDERS) {
             Self::Prompt

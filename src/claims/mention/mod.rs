@@ -39,6 +39,12 @@ pub(super) enum Mention {
     Number(Number),
 }
 
+fn is_commit_hash(text: &str) -> bool {
+    text.len() >= 7
+        && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && text.contains(|digit: char| digit.is_ascii_digit())
+}
+
 impl Mention {
     pub(super) fn of(form: Form, text: &str, span: &Range<usize>) -> Self {
         let text = text.trim();
@@ -58,6 +64,8 @@ impl Mention {
         let syntax = if form == Form::Code { Syntax::CodeSpan } else { Syntax::Prose };
         if let Some(number) = Number::parse(text) {
             Self::Number(number)
+        } else if is_commit_hash(text) {
+            Self::None
         } else if let Some(lines) = LineMention::parse_marked(text, span) {
             Self::Lines(lines.into())
         } else if let Some(path) = PathMention::parse(text, Written { syntax, span: span.clone() }) {

@@ -30,6 +30,8 @@ const PRODUCTS: &[&str] = &[
 ];
 const DOMAINS: &[&str] =
     &["com", "org", "net", "io", "dev", "ai", "app", "co", "gov", "edu", "rs", "sh", "me", "in", "land"];
+const FORGE_PAGES: &[&str] =
+    &["tree", "blob", "issues", "pulls", "pull", "wiki", "discussions", "actions", "commit"];
 /// Words that stand in for a real name.
 const STAND_INS: &[&str] = &[
     "foo", "bar", "baz", "qux", "xxx", "yyy", "xyz", "nnnn", "nnn", "yyyy", "xxxx", "xx", "nn", "my", "your",
@@ -56,7 +58,11 @@ fn cannot_be_path(path: &str) -> bool {
 /// None if the destination is no file or page of the project.
 pub(super) fn shape_of_link(path: &str) -> Option<Shape> {
     // A site generator fills in a destination such as `{{ site.url }}` or `@ref`.
-    if cannot_be_path(path) || path.contains(['{', '$', '@']) || path.starts_with("www.") {
+    let is_template = path.contains(['{', '$', '@']);
+    // On a forge, `../../issues` leads out of the files to the repository's other pages.
+    let after_climbing = path.trim_start_matches("../").split('/').next().filter(|_| path.starts_with("../"));
+    let is_forge_page = after_climbing.is_some_and(|part| FORGE_PAGES.contains(&part));
+    if cannot_be_path(path) || is_template || is_forge_page || path.starts_with("www.") {
         return None;
     }
     Some(if is_placeholder(path) { Shape::Doubtful } else { Shape::Path })
@@ -127,7 +133,7 @@ fn is_name_ending(path: &str) -> bool {
 
 /// `Node.js`, `three.js`, or "Tauri/Next.js" in running text.
 fn is_product(path: &str, name: &str, role: Role) -> bool {
-    let stem = name.split('.').next().unwrap_or(name);
+    let stem = name.trim_start_matches("non-").split('.').next().unwrap_or(name);
     let is_known = PRODUCTS.contains(&&*stem.to_lowercase());
     let is_proper_noun = role == Role::Word && stem.starts_with(char::is_uppercase);
     if path.contains('/') {
@@ -165,5 +171,5 @@ fn is_placeholder(path: &str) -> bool {
             !is_example_folder
                 && part.split(['-', '_', '.']).any(|word| is_stand_in(word) || is_variable(word))
         })
-        || path.rsplit('/').next().is_some_and(|name| name.contains('['))
+        || path.trim_end_matches('/').rsplit('/').next().is_some_and(|name| name.contains('['))
 }

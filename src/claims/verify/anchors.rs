@@ -34,7 +34,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
     let is_line =
         name.strip_prefix('L').is_some_and(|rest| rest.starts_with(|digit: char| digit.is_ascii_digit()));
     if key(name).is_empty()
-        || matches!(name, "top" | "readme")
+        || matches!(name, "top" | "_top" | "readme")
         || is_line
         || name.contains(['/', '{', '=', '$'])
     {

@@ -7,7 +7,7 @@ use super::{Verifier, fixes, places};
 use crate::claims::ReasonCode;
 use crate::claims::mention::{LineMention, Symbol};
 use crate::claims::statement::{Attribution, ContentClaim, Statement, Subject, Wording};
-use crate::code::{CodeFile, Likeness, Lines, Placement, extension, is_source};
+use crate::code::{CodeFile, Likeness, Lines, Placement, extension, is_source, without_comment};
 use crate::util::identifier::names_in;
 use crate::util::wording::quoted;
 
@@ -15,6 +15,10 @@ use crate::util::wording::quoted;
 const APPROXIMATE_LINES: u64 = 10;
 /// A range that starts at its definition may end this far past the file, since people guess the end.
 const FORGIVEN_LINES: u64 = 20;
+/// A shorter word that a file lacks may be the author's own abbreviation.
+const LONG_WORD: usize = 6;
+/// A quote with more lines is often condensed on purpose.
+const SHORT_QUOTE_LINES: usize = 12;
 const LANGUAGE_FAMILIES: &[&[&str]] = &[
     &["ts", "tsx", "mts", "js", "jsx", "mjs", "cjs", "typescript", "javascript", "vue", "svelte"],
     &["py", "python"],
@@ -132,6 +136,7 @@ pub(super) fn is_prose(code: &str) -> bool {
     let is_placeholder = |part: &str| part.starts_with('<') && part.ends_with('>');
     let starts_with_keywords = words.len() > 2 && words[..2].iter().all(is_plain);
     (words.windows(3).any(|three| three.iter().all(is_plain)) && !starts_with_keywords)
+        || code.ends_with("_*")
         || code.split(['.', ' ', '/']).any(is_placeholder)
         || !code.is_ascii() && !code.contains(['"', '\'', '…'])
 }
@@ -216,8 +221,7 @@ impl<'a> Citation<'_, 'a> {
         match self.claim.attribution {
             Attribution::Explicit => Some(Outcome::Refuted(fault)),
             Attribution::Adjacent if is_distinctive => Some(Outcome::Refuted(fault)),
-            Attribution::Adjacent => None,
-            Attribution::Topic => None,
+            Attribution::Adjacent | Attribution::Topic => None,
         }
     }
 
@@ -243,18 +247,19 @@ impl<'a> Citation<'_, 'a> {
         {
             return None;
         }
-        let is_abridged = self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged;
-        // Prose writes `isOpen == true` for `if (isOpen)`.
-        let is_reworded = code.contains("...") || code.ends_with("== true") || code.ends_with("== false");
+        // Prose shortens and rewords code, and a word or a number that the file lacks shows more than that.
         let is_certain =
             self.claim.attribution == Attribution::Explicit && has_own_file(self.claim, self.lines);
-        let has_unknown_name = names_in(code).any(|name| name.len() > 5 && !self.file.has(name));
+        let is_reworded = code.ends_with("== true") || code.ends_with("== false");
+        let is_invented = self.has_unknown_word(code, if is_certain { 1 } else { LONG_WORD }) && !is_reworded;
         let fault = self.misplaced(placement);
-        Some(if !is_abridged && !is_reworded && (is_certain || has_unknown_name) {
-            Outcome::Refuted(fault)
-        } else {
-            Outcome::Warning(fault)
-        })
+        Some(if is_invented { Outcome::Refuted(fault) } else { Outcome::Warning(fault) })
+    }
+
+    /// Whether code has a name or a number of at least some length that is nowhere in the file.
+    fn has_unknown_word(&self, code: &str, least_length: usize) -> bool {
+        let mut words = code.lines().flat_map(|line| names_in(without_comment(line)));
+        words.any(|word| word.len() >= least_length && !self.file.has(word))
     }
 
     fn absent_block(&self, code: &str, language: &str, placement: Placement) -> Outcome<'a> {
@@ -268,7 +273,10 @@ impl<'a> Citation<'_, 'a> {
         let has_every_line = matches!(placement, Placement::Nowhere(None));
         let mut fault = self.misplaced(placement);
         // One block for several places is a pattern, and no quote of any of them.
-        if self.lines.ranges.len() > 1 {
+        let is_pattern = self.lines.ranges.len() > 1;
+        let is_condensed =
+            code.lines().count() > SHORT_QUOTE_LINES && !self.has_unknown_word(code, LONG_WORD);
+        if is_pattern || (is_condensed && !has_every_line) {
             return Outcome::Warning(fault);
         }
         if has_every_line || self.file.likeness(code, self.lines.ranges[0]) == Likeness::Abridged {

@@ -42,6 +42,8 @@ pub(super) fn verify<'a>(
             outcome.excused(ReasonCode::FileUnclear)
         } else if is_planned(verifier, statement, claim, &files) {
             outcome.excused(ReasonCode::Planned)
+        } else if claim.place.lines.is_none() && verifier.may_describe_the_future(statement) {
+            outcome.at_most_warning()
         } else {
             outcome
         }
@@ -118,6 +120,10 @@ pub(super) fn if_nowhere<'a>(
     symbol: &Symbol,
     files: &[OpenFile<'a>],
 ) -> Checked<'a> {
+    // Outside a code span, a short word such as "rAF" is jargon.
+    if !verifier.document.source[claim.subject.span.clone()].contains(['`', '(']) && symbol.name.len() < 8 {
+        return Ok(None);
+    }
     // The search covers source code only, and the files nearby may be of any kind.
     if places::open_others(verifier, &claim.place.other_files)?.iter().any(|file| file.has(&symbol.name)) {
         return Ok(None);

@@ -169,6 +169,9 @@ fn of_link<'g>(
     if statement.wording == Wording::WorkItem && verifier.extracted.genre == Genre::Internal {
         return Ok(Judgement::Unchecked(ReasonCode::Planned));
     }
+    if links::is_in_navigation(project, mention)? {
+        return Ok(Judgement::Unchecked(ReasonCode::SitePage));
+    }
     if mention.role == Role::Include || (!is_address && !is_from_top) {
         return Ok(Judgement::Error);
     }

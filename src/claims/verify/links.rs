@@ -32,7 +32,10 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
         let own_address = project.document.and_then(|own| own.rsplit_once('.')).map(|(address, _)| address);
         let own_address = own_address.filter(|_| path.starts_with("../") && extension(path) != "md");
         // Editors open a link from the root too, and agents write them so.
-        [Some(folder), own_address, Some("")].into_iter().flatten().find_map(|start| at(project, start, path))
+        [Some(folder), own_address, Some(""), top_of_docsify_site(project)]
+            .into_iter()
+            .flatten()
+            .find_map(|start| at(project, start, path))
     };
     match found {
         Some(found) => vec![found],
@@ -42,6 +45,14 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
         }
         None => Vec::new(),
     }
+}
+
+/// Docsify starts every link at the top of its site, where it keeps these files.
+fn top_of_docsify_site<'a>(project: &Project<'a>) -> Option<&'a str> {
+    let is_top = |folder: &&str| {
+        ["_sidebar.md", ".nojekyll"].iter().any(|name| project.listing.listed(&join(folder, name)).is_some())
+    };
+    ancestors(project.document_folder()).find(is_top)
 }
 
 /// The page, the file or the folder at a path from a folder.
@@ -91,6 +102,19 @@ pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> boo
     })
 }
 
+/// Whether MkDocs is told of a page that no file has. A script then copies it in before the site is built.
+pub(super) fn is_in_navigation(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+    if project.listing.named_like(mention.name()).any(|other| split(other).1 == mention.name()) {
+        return Ok(false);
+    }
+    for folder in ancestors(project.document_folder()) {
+        if let Some(settings) = project.open_if_listed(&join(folder, "mkdocs.yml"))? {
+            return Ok(settings.has(mention.name()));
+        }
+    }
+    Ok(false)
+}
+
 /// Whether a site may serve an address that no file has: front matter or settings declare it, or a file's name has a
 /// number or a date before it.
 pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
@@ -101,7 +125,7 @@ pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Resul
     ];
     let name = mention.name().trim_end_matches(".html").to_lowercase();
     let top = project.document.and_then(|own| own.split_once('/')).map_or("", |(top, _)| top);
-    let is_page = |path: &&str| matches!(extension(path), "md" | "mdx");
+    let is_page = |path: &&str| matches!(extension(path), "md" | "mdx" | "html");
     let is_settings = |path: &&str| SETTINGS.iter().any(|start| split(path).1.starts_with(start));
     let has_name = |path: &str| {
         let stem = split(path).1.split('.').next().unwrap_or_default().to_lowercase();

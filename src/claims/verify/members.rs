@@ -53,7 +53,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol:
     Ok(outcome.map(|outcome| {
         if is_planned && verifier.extracted.genre == Genre::Internal {
             outcome.excused(ReasonCode::Planned)
-        } else if is_in_task {
+        } else if is_in_task || verifier.may_describe_the_future(statement) {
             outcome.at_most_warning()
         } else {
             outcome

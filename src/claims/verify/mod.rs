@@ -155,6 +155,12 @@ impl<'a> Verifier<'a> {
         }
     }
 
+    /// A design tells in the present tense how things will be. Its words alone do not show that a name is there now.
+    fn may_describe_the_future(&self, statement: &Statement) -> bool {
+        let is_taken_for_granted = matches!(statement.wording, Wording::Presupposed | Wording::Reported);
+        self.neighbours.plans_new_files && !is_taken_for_granted && self.occasion == Occasion::Review
+    }
+
     /// Whether a statement that is not checked is worth listing, and is not just words that look like a claim.
     fn is_claim(&self, statement: &'a Statement) -> Result<bool, outcome::Unread> {
         Ok(match &statement.assertion {

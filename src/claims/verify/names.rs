@@ -126,11 +126,15 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     if let Some(entry) = catalog.called(name).find(|entry| entry.kind == kind) {
         return Some(Outcome::Confirmed(Some(entry.path)));
     }
+    // "The `cargo` command" is a program, even if a skill has its name.
+    if kind == FileKind::Command && !claim.is_slash_command {
+        return None;
+    }
     if let Some(other) = catalog.called(name).next() {
         return Some(Outcome::Refuted(mismatch(name, kind.name(), other)));
     }
-    // "The built-in skill" names none, and "the `cargo` command" is a program.
-    if !claim.is_marked || (kind == FileKind::Command && !claim.is_slash_command) {
+    // "The built-in skill" names none.
+    if !claim.is_marked {
         return None;
     }
     if kind != FileKind::Skill && BUILT_IN.contains(&&*name.to_lowercase()) {

@@ -156,7 +156,10 @@ fn is_plan(project: &Project, extracted: &Extracted) -> bool {
     let work = statements
         .iter()
         .filter(|statement| matches!(statement.wording, Wording::WorkItem | Wording::Proposed));
-    4 * work.count() > statements.len() || statements.iter().any(proposes_file)
+    let proposals = statements.iter().filter(|statement| statement.wording == Wording::Proposed);
+    4 * work.count() > statements.len()
+        || proposals.count() >= 2 * SEVERAL
+        || statements.iter().any(proposes_file)
 }
 
 /// The one folder from which two or more missing paths all lead somewhere.

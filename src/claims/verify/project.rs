@@ -26,6 +26,7 @@ pub(in crate::claims) struct Project<'a> {
     refused: RefCell<BTreeMap<&'a str, &'a str>>,
     /// The lines that the document cites, by where it does so.
     cited: RefCell<BTreeMap<usize, Vec<(OpenFile<'a>, Lines)>>>,
+    resolved: RefCell<HashMap<String, Vec<&'a str>>>,
     opened: RefCell<HashMap<&'a str, OpenFile<'a>>>,
     ignore_rules: RefCell<HashMap<&'a str, Rc<IgnoreRules>>>,
     extensions: OnceCell<HashSet<&'a str>>,
@@ -62,6 +63,7 @@ impl<'a> Project<'a> {
             unread: RefCell::default(),
             refused: RefCell::default(),
             cited: RefCell::default(),
+            resolved: RefCell::default(),
             opened: RefCell::default(),
             ignore_rules: RefCell::default(),
             extensions: OnceCell::new(),
@@ -91,7 +93,12 @@ impl<'a> Project<'a> {
     /// The files and folders that a path stands for. Of `src/.../db.ts`, the end must do.
     pub(super) fn resolve(&self, written: &str) -> Vec<&'a str> {
         let end = written.rsplit_once("/.../").map_or(written, |(_, end)| end);
-        self.listing.resolve(&self.relative(end), self.document)
+        if let Some(known) = self.resolved.borrow().get(end) {
+            return known.clone();
+        }
+        let found = self.listing.resolve(&self.relative(end), self.document);
+        self.resolved.borrow_mut().insert(end.to_owned(), found.clone());
+        found
     }
 
     /// The folders that the last part of a path would be in.

@@ -68,7 +68,7 @@ impl<'a> Search<'a> {
     }
 
     /// The source files that the document names.
-    pub(super) fn named(&self) -> &[&'a str] {
+    fn named(&self) -> &[&'a str] {
         self.named.get_or_init(|| {
             let mentions = self
                 .document

@@ -44,7 +44,7 @@ pub(super) fn weigh<'a>(
     if verifier.extracted.exemptions.is_planned_name(name) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::Planned)));
     }
-    let misspelt = misspelt_name(verifier, name, files)?;
+    let misspelt = misspelt_name(name, files);
     // Code often turns `max_size` into `maxSize` or `MAX_SIZE` when it runs.
     if misspelt.as_ref().is_some_and(|near| letters(near) == letters(name)) {
         return Ok(None);
@@ -53,10 +53,14 @@ pub(super) fn weigh<'a>(
     let fault = fault_of(name, files, misspelt.as_deref().or(extended.as_deref()));
     // Only a review or the like has no reason to name what is not there.
     let is_description = verifier.extracted.genre == Genre::Internal && !verifier.neighbours.plans_new_files;
-    // `offsetTop` extends `offset` by chance. `openPoolAsync` does not extend `openPool` by chance.
+    // `offsetTop` extends `offset` by chance, and `openPools` may speak of several. `openPoolEx` is a mistake.
     let extends_own_name = extended.as_deref().is_some_and(|base| {
+        let ending = &name[base.len()..];
+        let is_inflection = matches!(ending, "s" | "es" | "d" | "ed" | "ing");
         (has_several_words(base) || is_beside_place)
-            && (is_description || name.len() - base.len() <= SHORT_ENDING)
+            && ending.len() <= SHORT_ENDING
+            && !is_inflection
+            && !ending.starts_with('_')
     });
     // A name in capitals may well be a variable of the environment, which no source file need have.
     Ok(Some(if extends_own_name || (is_beside_place && (is_description || misspelt.is_some())) {
@@ -87,8 +91,8 @@ fn letters(name: &str) -> String {
     name.replace('_', "").to_lowercase()
 }
 
-/// A name in `files` or in the document's own files that is a letter or two away.
-fn misspelt_name(verifier: &Verifier, name: &str, files: &[OpenFile]) -> Result<Option<String>, Unread> {
+/// A name in `files` that is a letter or two away.
+fn misspelt_name(name: &str, files: &[OpenFile]) -> Option<String> {
     const MAX_COMPARED_FILES: usize = 20;
     let wanted = letters(name);
     let max_distance = if name.len() < LONG_NAME { 1 } else { 2 };
@@ -96,24 +100,17 @@ fn misspelt_name(verifier: &Verifier, name: &str, files: &[OpenFile]) -> Result<
         other.len().abs_diff(name.len()) <= max_distance + 1
             && strsim::osa_distance(&letters(other), &wanted) <= max_distance
     };
-    let named =
-        verifier.search.named().iter().take(MAX_COMPARED_FILES).map(|path| verifier.project.open(path));
-    let named: Vec<OpenFile> = named.filter_map(Result::transpose).collect::<Result<_, _>>()?;
-    let mut compared = files.iter().take(MAX_COMPARED_FILES).chain(&named);
-    Ok(compared.find_map(|file| file.distinct_names().iter().find(is_near).cloned()))
+    files.iter().take(MAX_COMPARED_FILES).find_map(|file| file.distinct_names().iter().find(is_near).cloned())
 }
 
 /// The longest name of the project that this one only adds an ending to: `openPool` for `openPoolAsync`.
 fn extended_name(verifier: &Verifier, name: &str) -> Result<Option<String>, Unread> {
     const MAX_COMPARED_FILES: usize = 20;
     let shortest = &name[..name.len().div_ceil(2).max(name.len().saturating_sub(LONG_NAME))];
-    let mut longest: Option<String> = None;
+    let mut longest = None;
     for file in verifier.search.files_containing(shortest, MAX_COMPARED_FILES)? {
-        for other in file.distinct_names().iter().filter(|other| name.starts_with(*other)) {
-            if other.len() > longest.as_ref().map_or(shortest.len() - 1, String::len) {
-                longest = Some(other.clone());
-            }
-        }
+        let mut starts = (shortest.len()..name.len()).rev().map(|length| &name[..length]);
+        longest = longest.max(starts.find(|start| file.has(start)));
     }
-    Ok(longest)
+    Ok(longest.map(str::to_owned))
 }

@@ -122,7 +122,8 @@ fn assignments<'f>(symbol: &'f Symbol, file: &'f CodeFile) -> Vec<(usize, &'f st
             || bodies.is_some()
             || text.starts_with("const ")
             || text.starts_with("export const ")
-            || (is_capitalised && (file.path.ends_with(".go") || text.contains(" const ")))
+            || (is_capitalised
+                && ((file.path.ends_with(".go") && text.contains('=')) || text.contains(" const ")))
     };
     let own = file.assignments(&symbol.name).filter(|&(line, _)| is_in_owner(line) && is_constant(line));
     let mut found: Vec<_> = own.take(MAX_ASSIGNMENTS).collect();

@@ -34,7 +34,7 @@ fn introduces_example(site: Site, at: usize) -> bool {
         "your" | "user's" | "their" | "any" | "each" | "every" | "optional" | "say" => {
             distance <= 3 && !sentence.has_any_in(at..first, &["in", "to", "at", "of"])
         }
-        "a" | "an" => distance <= 2 && site.is_path() && is_indefinite(site, at),
+        "a" | "an" => distance <= 2 && is_indefinite(site, at),
         "avoid" | "good" | "bad" => distance <= 2 && sentence.word(at + 1) == ":",
         "if" | "unless" | "whether" => distance <= 2,
         _ => false,

@@ -18,6 +18,12 @@ const POINTING_BACK: &[&str] = &[
 const OLD: &[&str] = &["existing", "current", "currently", "already"];
 const NEW: &[&str] = &["new", "proposed", "planned", "future", "upcoming"];
 const DETERMINERS: &[&str] = &["the", "a", "an", "its", "in", "our", "each", "every"];
+const BEFORE_VERBS: &[&str] = &[
+    "to", "and", "or", "then", "also", "first", "next", "finally", "now", "just", "please", "optionally",
+    "not", "we", "i", "you", "they", "be", "is", "are", "was", "were",
+];
+/// A verb further back than this is too often about something else to show that a path is there.
+const VERB_REACH: usize = 10;
 /// An adjective is about a mention that is at most this many tokens after it.
 const ADJECTIVE_REACH: usize = 5;
 
@@ -79,6 +85,16 @@ fn verb_at(sentence: &Sentence, at: usize) -> Option<Verb> {
     if DETERMINERS.contains(&sentence.word_before(at, 1)) {
         return None;
     }
+    // So is a bare form in the middle of a phrase, such as "review" in "a detection review page".
+    let previous = sentence.word_before(at, 1);
+    let follows_word = !previous.is_empty() && previous.chars().all(char::is_alphabetic);
+    if sentence.word(at) == verb.base
+        && follows_word
+        && !BEFORE_VERBS.contains(&previous)
+        && !MODALS.contains(&previous)
+    {
+        return None;
+    }
     let helper = sentence.word_skipping_back(at, &["then", "also", "automatically", "only", "now"]);
     let is_to_be_done = verb.tense == Tense::Past && matches!(helper, "be" | "gets" | "get" | "being");
     let is_said_of_plan = verb.tense == Tense::Present
@@ -113,6 +129,7 @@ fn of_path(site: Site, governor: &Governor) -> Option<Wording> {
         (_, Tense::Present) if preposition.is_some() => return None,
         // "Create or modify `a.ts`".
         (Action::Edit, _) if at >= 2 && sentence.says(at - 2, "create or") => Wording::Proposed,
+        _ if site.at - at > VERB_REACH => return None,
         _ => Wording::Presupposed,
     })
 }
