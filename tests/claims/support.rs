@@ -128,3 +128,26 @@ pub(crate) fn assert_true(kind: &str, texts: &[&str]) {
 pub(crate) fn assert_quiet(texts: &[&str]) {
     assert_all(texts, |report| codes(report).is_empty());
 }
+
+/// What a document at a path comes to: its findings as "error CODE" or "warning CODE", and how much it confirms.
+pub(crate) fn outcome_at(files: &Workspace, path: &str, text: &str) -> (String, u64) {
+    let report = groundcheck::check_document(&Source::new(path, text), Some(files), None);
+    let findings = report.findings.iter().filter(|finding| finding.severity != Severity::Info);
+    let findings: Vec<String> = findings.map(|it| format!("{} {}", it.severity.name(), it.code)).collect();
+    (findings.join(", "), Details::of(&report).unwrap().confirmed)
+}
+
+/// Each text, as `docs/plan.md` of the small project, has just these findings.
+#[track_caller]
+pub(crate) fn assert_findings(expected: &str, texts: &[&str]) {
+    let files = project_with(&[]);
+    let wrong = texts.iter().map(|text| (text, outcome_at(&files, "docs/plan.md", text).0));
+    let wrong: Vec<_> = wrong.filter(|(_, found)| found != expected).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+/// None of the texts has a claim that is confirmed.
+#[track_caller]
+pub(crate) fn assert_unconfirmed(texts: &[&str]) {
+    assert_all(texts, |report| report.details["confirmed"] == 0);
+}

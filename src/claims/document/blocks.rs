@@ -324,7 +324,9 @@ impl<'a> Reader<'a> {
         const MAX_LABEL_TOKENS: usize = 4;
         self.split_pending_text();
         let Some(last) = self.tokens.last() else { return };
-        let leads_in = has_nested_block || last.word == ":" || self.tokens.len() <= MAX_LABEL_TOKENS;
+        let leads_in = has_nested_block
+            || last.word == ":"
+            || (self.tokens.len() <= MAX_LABEL_TOKENS && last.word != ".");
         let sentences = tokens::into_sentences(std::mem::take(&mut self.tokens));
         let label = sentences.last().map(|tokens| Label::of(LabelKind::LeadIn, tokens));
         self.lead_in = None;

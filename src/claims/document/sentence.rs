@@ -90,7 +90,8 @@ impl<'a> Sentence<'a> {
 
     /// Whether the words of a phrase stand from a position on.
     pub(in crate::claims) fn says(&self, at: usize, phrase: &str) -> bool {
-        phrase.starts_with(self.word(at))
+        // Most phrases are ruled out by their first letter.
+        self.word(at).as_bytes().first() == phrase.as_bytes().first()
             && phrase.split(' ').zip(at..).all(|(word, at)| self.word(at) == word)
     }
 

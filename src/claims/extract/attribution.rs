@@ -335,7 +335,8 @@ fn tie_to_place_before(site: Site) -> Option<Tie> {
         opens_with_place || (has_lines && (gap.has(&["where"]) || (gap.0.is_empty() && stands_alone)))
     };
     // What comes some words after a place describes it, and may name anything.
-    let otherwise = if other_words > 0 { Attribution::Topic } else { Attribution::Adjacent };
+    let otherwise =
+        if other_words > 0 || gap.0 == [","] { Attribution::Topic } else { Attribution::Adjacent };
     let attribution = if is_explicit { Attribution::Explicit } else { otherwise };
     Some(Tie { place, attribution, relation: if is_explicit { gap.relation() } else { Relation::OccursIn } })
 }

@@ -1,5 +1,6 @@
 //! What one part of a document says that excuses a name in all others: it is to be made, or it is gone.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::code_blocks::is_proposed;
@@ -19,7 +20,8 @@ pub(in crate::claims) struct Exemptions {
     planned_folders: HashSet<String>,
     removed_paths: HashSet<String>,
     /// The names that are proposed, in a sentence or in a code block.
-    planned_names: HashSet<String>,
+    /// They are found when first asked for, since most documents never need them.
+    planned_names: OnceCell<HashSet<String>>,
     /// The last part of each web address. A file of that name is in another project.
     linked_names: HashSet<String>,
     /// The starts of the sections that speak of creating something, or have tasks that are still open.
@@ -34,6 +36,24 @@ fn plain(path: &str) -> String {
 fn may_create(sentence: &Sentence) -> bool {
     sentence.has_any(&["create", "creates", "new"])
         || sentence.labels.iter().any(|label| label.kind == LabelKind::OpenTask)
+}
+
+fn proposed_names(document: &Document) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for sentence in &document.sentences {
+        for at in (0..sentence.len()).filter(|&at| sentence.is_code(at)) {
+            if wording_at(Site { sentence, at }) == Wording::Proposed {
+                let text = &sentence.tokens[at].text;
+                names.extend(names_in(text).chain([text.trim_start_matches('/')]));
+            }
+        }
+    }
+    for block in &document.code_blocks {
+        if is_proposed(block, &document.sentences[block.introduction.clone()]) {
+            names.extend(names_in(&block.text));
+        }
+    }
+    names.into_iter().map(str::to_owned).collect()
 }
 
 impl Exemptions {
@@ -51,24 +71,9 @@ impl Exemptions {
                 }
             }
         }
-        for sentence in &document.sentences {
-            for at in (0..sentence.len()).filter(|&at| sentence.is_code(at)) {
-                if wording_at(Site { sentence, at }) == Wording::Proposed {
-                    let text = &sentence.tokens[at].text;
-                    exemptions
-                        .planned_names
-                        .extend(names_in(text).chain([text.trim_start_matches('/')]).map(str::to_owned));
-                }
-            }
-        }
         for block in &document.blocks {
             if document.sentences[block.sentences.clone()].iter().any(may_create) {
                 exemptions.creating_sections.insert(block.surroundings.section);
-            }
-        }
-        for block in &document.code_blocks {
-            if is_proposed(block, &document.sentences[block.introduction.clone()]) {
-                exemptions.planned_names.extend(names_in(&block.text).map(str::to_owned));
             }
         }
         for address in document.source.split("://").skip(1) {
@@ -102,8 +107,9 @@ impl Exemptions {
         self.removed_paths.contains(&plain(path))
     }
 
-    pub(in crate::claims) fn is_planned_name(&self, name: &str) -> bool {
-        self.planned_names.contains(name) || self.planned_paths.contains(name)
+    pub(in crate::claims) fn is_planned_name(&self, document: &Document, name: &str) -> bool {
+        self.planned_names.get_or_init(|| proposed_names(document)).contains(name)
+            || self.planned_paths.contains(name)
     }
 
     pub(in crate::claims) fn is_in_creating_section(&self, statement: &Statement) -> bool {

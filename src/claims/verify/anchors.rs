@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use memchr::memmem;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::outcome::{Checked, Fault, Outcome, Unread};
@@ -15,6 +16,19 @@ use crate::code::extension;
 use crate::source::markdown::{front_matter, with_admonitions_as_items};
 use crate::util::suggest::nearest;
 use crate::util::wording::{quoted, quoted_path};
+
+/// VitePress and MkDocs write these without their accents.
+const ACCENTED: &[(char, &str)] = &[
+    ('a', "àáâãäåą"),
+    ('c', "çćč"),
+    ('e', "èéêëęě"),
+    ('i', "ìíîï"),
+    ('n', "ñń"),
+    ('o', "òóôõö"),
+    ('s', "śšş"),
+    ('u', "ùúûü"),
+    ('z', "źżž"),
+];
 
 /// By the page's path. The document's own is under None.
 pub(super) type AnchorCache<'a> = RefCell<HashMap<Option<&'a str>, Rc<Anchors>>>;
@@ -89,7 +103,11 @@ fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Opti
 
 /// Generators agree on the letters and digits of an anchor, and on little else.
 fn key(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let unaccented = |letter: char| {
+        ACCENTED.iter().find(|(_, accented)| accented.contains(letter)).map_or(letter, |(plain, _)| *plain)
+    };
+    let letters = text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase);
+    letters.map(|letter| if letter.is_ascii() { letter } else { unaccented(letter) }).collect()
 }
 
 impl Anchors {
@@ -107,7 +125,9 @@ impl Anchors {
                 (Event::InlineHtml(_), Some(words)) => anchors.add_heading(words),
                 (Event::End(TagEnd::Heading(_)), Some(words)) => {
                     anchors.add_heading(words);
-                    anchors.add_heading(words.split('{').next().unwrap_or_default());
+                    if let Some((before_attributes, _)) = words.split_once('{') {
+                        anchors.add_heading(before_attributes);
+                    }
                     heading = None;
                 }
                 _ => {}
@@ -122,8 +142,10 @@ impl Anchors {
             .chars()
             .filter(|character| character.is_alphanumeric() || " -_".contains(*character));
         self.names.insert(key(words), kept.collect::<String>().to_lowercase().replace(' ', "-"));
-        // VitePress and MkDocs drop accents or all that is not ASCII.
-        self.names.entry(key(&words.replace(|letter: char| !letter.is_ascii(), ""))).or_default();
+        // MkDocs drops all that is not ASCII.
+        if !words.is_ascii() {
+            self.names.entry(key(&words.replace(|letter: char| !letter.is_ascii(), ""))).or_default();
+        }
     }
 
     fn add_html_headings(&mut self, markdown: &str) {
@@ -139,7 +161,7 @@ impl Anchors {
     /// `{#id}` after a heading, and `id="…"` or `name="…"` in HTML.
     fn add_explicit_ids(&mut self, markdown: &str) {
         for marks in ["{#", "{ #", "{: #", "{:#", " id=", " name=", "\n("] {
-            for (at, _) in markdown.match_indices(marks) {
+            for at in memmem::find_iter(markdown.as_bytes(), marks) {
                 let rest = markdown[at + marks.len()..].trim_start_matches(['"', '\'']);
                 let id = rest.split(['"', '\'', '}', '>', ')', ' ', '\n']).next().unwrap_or_default();
                 self.names.insert(key(id), id.to_owned());

@@ -8,6 +8,7 @@ use crate::claims::ReasonCode;
 use crate::claims::mention::{LineMention, Symbol};
 use crate::claims::statement::{Attribution, ContentClaim, Statement, Subject, Wording};
 use crate::code::{CodeFile, Likeness, Lines, Placement, extension, is_source, without_comment};
+use crate::report::DraftFix;
 use crate::util::identifier::names_in;
 use crate::util::wording::quoted;
 
@@ -162,16 +163,7 @@ impl<'a> Citation<'_, 'a> {
             (Placement::Moved(_), _) if is_for_rival() => None,
             (Placement::Moved(_), _) => self.moved(placement),
             (Placement::Nowhere(_), Subject::Symbol(symbol)) => {
-                let is_explicit = self.claim.attribution == Attribution::Explicit;
-                if is_explicit && !is_for_rival() {
-                    Some(Outcome::Refuted(self.misplaced(placement)))
-                } else {
-                    let outcome =
-                        if_nowhere(self.verifier, self.claim, symbol, std::slice::from_ref(self.file))?;
-                    outcome.map(|outcome| {
-                        if is_explicit { Outcome::Refuted(self.misplaced(placement)) } else { outcome }
-                    })
-                }
+                self.absent_symbol(symbol, placement, is_for_rival())?
             }
             (Placement::Nowhere(_), Subject::Quotation(words)) => match self.claim.attribution {
                 Attribution::Explicit => Some(Outcome::Refuted(quotation_not_found(words, self.file))),
@@ -239,6 +231,23 @@ impl<'a> Citation<'_, 'a> {
         if starts_inside { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }
     }
 
+    fn absent_symbol(&self, symbol: &Symbol, placement: Placement, is_for_rival: bool) -> Checked<'a> {
+        let if_nowhere = || if_nowhere(self.verifier, self.claim, symbol, std::slice::from_ref(self.file));
+        if self.claim.attribution < Attribution::Explicit {
+            return if_nowhere();
+        }
+        let fault = self.misplaced(placement);
+        // If some other file has it, the lines may be of that file, or of another thing in the sentence.
+        let is_certain = has_own_file(self.claim, self.lines) && !is_for_rival;
+        Ok(if is_certain || if_nowhere()?.is_some() {
+            Some(Outcome::Refuted(fault))
+        } else if is_for_rival {
+            None
+        } else {
+            Some(Outcome::Warning(fault))
+        })
+    }
+
     fn absent_code(&self, code: &str, placement: Placement) -> Option<Outcome<'a>> {
         if !is_source(self.file.path)
             || is_prose(code)
@@ -251,15 +260,16 @@ impl<'a> Citation<'_, 'a> {
         let is_certain =
             self.claim.attribution == Attribution::Explicit && has_own_file(self.claim, self.lines);
         let is_reworded = code.ends_with("== true") || code.ends_with("== false");
-        let is_invented = self.has_unknown_word(code, if is_certain { 1 } else { LONG_WORD }) && !is_reworded;
+        let is_nowhere =
+            |word: &str| word.len() >= LONG_WORD && self.verifier.search.is_nowhere(word).unwrap_or(false);
+        let is_invented = !is_reworded && self.unknown_words(code).any(|word| is_certain || is_nowhere(word));
         let fault = self.misplaced(placement);
         Some(if is_invented { Outcome::Refuted(fault) } else { Outcome::Warning(fault) })
     }
 
-    /// Whether code has a name or a number of at least some length that is nowhere in the file.
-    fn has_unknown_word(&self, code: &str, least_length: usize) -> bool {
-        let mut words = code.lines().flat_map(|line| names_in(without_comment(line)));
-        words.any(|word| word.len() >= least_length && !self.file.has(word))
+    /// The names and numbers of some code that the file does not have.
+    fn unknown_words<'t>(&self, code: &'t str) -> impl Iterator<Item = &'t str> {
+        code.lines().flat_map(|line| names_in(without_comment(line))).filter(|word| !self.file.has(word))
     }
 
     fn absent_block(&self, code: &str, language: &str, placement: Placement) -> Outcome<'a> {
@@ -274,8 +284,8 @@ impl<'a> Citation<'_, 'a> {
         let mut fault = self.misplaced(placement);
         // One block for several places is a pattern, and no quote of any of them.
         let is_pattern = self.lines.ranges.len() > 1;
-        let is_condensed =
-            code.lines().count() > SHORT_QUOTE_LINES && !self.has_unknown_word(code, LONG_WORD);
+        let is_condensed = code.lines().count() > SHORT_QUOTE_LINES
+            && self.unknown_words(code).all(|word| word.len() < LONG_WORD);
         if is_pattern || (is_condensed && !has_every_line) {
             return Outcome::Warning(fault);
         }
@@ -298,7 +308,7 @@ impl<'a> Citation<'_, 'a> {
         }
     }
 
-    fn fix(&self, placement: &Placement) -> Option<crate::report::DraftFix> {
+    fn fix(&self, placement: &Placement) -> Option<DraftFix> {
         let is_certain = self.is_only_file && self.claim.attribution == Attribution::Explicit;
         fixes::line_fix(self.verifier.document.source, self.lines, self.file, placement, is_certain)
     }

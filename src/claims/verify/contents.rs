@@ -52,9 +52,7 @@ pub(super) fn verify<'a>(
 
 /// Whether the subject has a name that the files lack and that the document proposes elsewhere.
 fn is_planned(verifier: &Verifier, statement: &Statement, claim: &ContentClaim, files: &[OpenFile]) -> bool {
-    let is_new = |name: &str| {
-        verifier.extracted.exemptions.is_planned_name(name) && files.iter().all(|file| !file.has(name))
-    };
+    let is_new = |name: &str| verifier.is_planned_name(name) && files.iter().all(|file| !file.has(name));
     let is_in_task = statement.wording == Wording::WorkItem && claim.place.lines.is_none();
     match &claim.subject.value {
         Subject::Symbol(symbol) => is_new(&symbol.name),

@@ -18,7 +18,7 @@ use crate::workspace::split;
 const COMMON_NAMES: &[&str] = &[
     "main", "lib", "mod", "build", "index", "setup", "__init__", "__main__", "conftest", "manage", "readme",
     "changelog", "contributing", "claude", "agents", "gemini", "skill", "file", "script", "test", "app",
-    "generated",
+    "generated", "memory",
 ];
 
 pub(super) enum Judgement<'g> {
@@ -219,7 +219,8 @@ fn of_bare_name<'g>(
     let name = mention.name();
     let stem = name.split('.').next().unwrap_or(name);
     let is_one_word = stem.bytes().all(|byte| byte.is_ascii_lowercase());
-    let is_pointed_to = statement.wording == Wording::Reported
+    // Programs seldom make source files, or the documents that a reader is sent to.
+    let is_of_project = (is_source(name) && (mention.role == Role::Code || !is_one_word))
         || (extension(name) == "md" && statement.wording == Wording::Presupposed);
     // People say `SUMMARY.md` for `01-SUMMARY.md`.
     let project = verifier.project;
@@ -230,11 +231,11 @@ fn of_bare_name<'g>(
     } else if mention.path.ends_with('/') && !evidence.is_slip {
         Judgement::Unchecked(ReasonCode::OtherProject)
     } else if evidence.is_slip
-        || is_pointed_to
-        || (is_source(name) && (mention.role == Role::Code || !is_one_word))
+        || statement.wording == Wording::Reported
+        || (is_of_project && evidence.is_lone)
     {
         Judgement::Error
-    } else if !is_one_word && verifier.project.has_extension(extension(name)) {
+    } else if is_of_project || (!is_one_word && project.has_extension(extension(name))) {
         Judgement::Warning
     } else {
         Judgement::Unchecked(ReasonCode::RuntimeFile)

@@ -24,19 +24,8 @@ pub(super) fn is_page_address(path: &str) -> bool {
 
 pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&'a str> {
     let path = &*mention.path;
-    let folder = project.document_folder();
-    let found = if path.starts_with('/') {
-        from_top_of_site(project, path)
-    } else {
-        // A site gives `a/b.md` the address `a/b/`, so its links start one folder further down.
-        let own_address = project.document.and_then(|own| own.rsplit_once('.')).map(|(address, _)| address);
-        let own_address = own_address.filter(|_| path.starts_with("../") && extension(path) != "md");
-        // Editors open a link from the root too, and agents write them so.
-        [Some(folder), own_address, Some(""), top_of_docsify_site(project)]
-            .into_iter()
-            .flatten()
-            .find_map(|start| at(project, start, path))
-    };
+    let found =
+        *project.resolved_links.borrow_mut().entry(path.to_owned()).or_insert_with(|| follow(project, path));
     match found {
         Some(found) => vec![found],
         // A citation, or a link in a text that is no file, names its file as prose does.
@@ -45,6 +34,22 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
         }
         None => Vec::new(),
     }
+}
+
+fn follow<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
+    if path.starts_with('/') {
+        return from_top_of_site(project, path);
+    }
+    // A site gives `a/b.md` the address `a/b/`, so its links start one folder further down.
+    let from_own_address = || {
+        let (address, _) = project.document?.rsplit_once('.')?;
+        if path.starts_with("../") && extension(path) != "md" { at(project, address, path) } else { None }
+    };
+    at(project, project.document_folder(), path)
+        .or_else(from_own_address)
+        // Editors open a link from the root too, and agents write them so.
+        .or_else(|| at(project, "", path))
+        .or_else(|| at(project, top_of_docsify_site(project)?, path))
 }
 
 /// Docsify starts every link at the top of its site, where it keeps these files.
@@ -58,25 +63,30 @@ fn top_of_docsify_site<'a>(project: &Project<'a>) -> Option<&'a str> {
 /// The page, the file or the folder at a path from a folder.
 fn at<'a>(project: &Project<'a>, folder: &str, path: &str) -> Option<&'a str> {
     let target = normalized(&join(folder, path.trim_start_matches('/')));
-    let stem = target.trim_end_matches(".html");
-    let mut pages = PAGE_ENDINGS.iter().map(|ending| format!("{stem}{ending}"));
-    let page =
-        if is_page_address(path) || project.listing.listed(&target).is_none() && extension(path) != "md" {
-            pages.find_map(|page| project.listing.listed(page.trim_start_matches('/')))
-        } else {
-            None
-        };
-    page.or_else(|| if target.is_empty() { Some("") } else { project.listing.listed(&target) })
+    let exact = || if target.is_empty() { Some("") } else { project.listing.listed(&target) };
+    let page = || {
+        let stem = target.trim_end_matches(".html");
+        PAGE_ENDINGS
+            .iter()
+            .find_map(|ending| project.listing.listed(format!("{stem}{ending}").trim_start_matches('/')))
+    };
+    // For `guide/`, the page `guide/index.md` says more than the folder.
+    if is_page_address(path) { page().or_else(exact) } else { exact().or_else(page) }
 }
 
 /// The top of a site is some folder above the document. Its addresses may start with a part that is no folder.
 fn from_top_of_site<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
     let without_first_part = path[1..].split_once('/').map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
-    [Some(path), without_first_part].into_iter().flatten().find_map(|path| {
-        let tops = ancestors(project.document_folder());
-        tops.flat_map(|top| ASSET_FOLDERS.iter().map(move |assets| join(top, assets)))
-            .find_map(|top| at(project, &top, path))
-    })
+    for path in [Some(path), without_first_part].into_iter().flatten() {
+        for assets in ASSET_FOLDERS {
+            let found =
+                ancestors(project.document_folder()).find_map(|top| at(project, &join(top, assets), path));
+            if found.is_some() {
+                return found;
+            }
+        }
+    }
+    None
 }
 
 /// A folder other than the document's from which a path leads somewhere, and where it leads.

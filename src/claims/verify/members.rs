@@ -49,7 +49,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol:
         None if is_in_task => None,
         None => function(verifier, symbol)?,
     };
-    let is_planned = verifier.extracted.exemptions.is_planned_name(&symbol.name);
+    let is_planned = verifier.is_planned_name(&symbol.name);
     Ok(outcome.map(|outcome| {
         if is_planned && verifier.extracted.genre == Genre::Internal {
             outcome.excused(ReasonCode::Planned)

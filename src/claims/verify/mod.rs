@@ -155,6 +155,10 @@ impl<'a> Verifier<'a> {
         }
     }
 
+    fn is_planned_name(&self, name: &str) -> bool {
+        self.extracted.exemptions.is_planned_name(self.document, name)
+    }
+
     /// A design tells in the present tense how things will be. Its words alone do not show that a name is there now.
     fn may_describe_the_future(&self, statement: &Statement) -> bool {
         let is_taken_for_granted = matches!(statement.wording, Wording::Presupposed | Wording::Reported);

@@ -116,7 +116,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &NameClaim) -> Option<O
         (None, Some(kind)) => of_known_kind(verifier, claim, kind)?,
         (None, None) => return None,
     };
-    let is_planned = verifier.extracted.exemptions.is_planned_name(claim.name.value.trim_start_matches('/'));
+    let is_planned = verifier.is_planned_name(claim.name.value.trim_start_matches('/'));
     Some(if is_planned { outcome.excused(ReasonCode::Planned) } else { outcome })
 }
 

@@ -26,7 +26,10 @@ pub(in crate::claims) struct Project<'a> {
     refused: RefCell<BTreeMap<&'a str, &'a str>>,
     /// The lines that the document cites, by where it does so.
     cited: RefCell<BTreeMap<usize, Vec<(OpenFile<'a>, Lines)>>>,
+    /// What each path stands for. A path is asked for several times, and many are written more than once.
     resolved: RefCell<HashMap<String, Vec<&'a str>>>,
+    /// The same for the destinations of links.
+    pub(super) resolved_links: RefCell<HashMap<String, Option<&'a str>>>,
     opened: RefCell<HashMap<&'a str, OpenFile<'a>>>,
     ignore_rules: RefCell<HashMap<&'a str, Rc<IgnoreRules>>>,
     extensions: OnceCell<HashSet<&'a str>>,
@@ -64,6 +67,7 @@ impl<'a> Project<'a> {
             refused: RefCell::default(),
             cited: RefCell::default(),
             resolved: RefCell::default(),
+            resolved_links: RefCell::default(),
             opened: RefCell::default(),
             ignore_rules: RefCell::default(),
             extensions: OnceCell::new(),

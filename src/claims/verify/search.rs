@@ -26,7 +26,7 @@ const MAX_WIDE_FILES: usize = 5000;
 /// A name with more matches than this, such as `index.ts`, does not tell which files the document is about.
 const MAX_MATCHES_OF_NAMED: usize = 3;
 /// Searching for one name is about this many times as fast as going through every word.
-const SEARCHES_BEFORE_INDEX: usize = 20;
+const SEARCHES_BEFORE_INDEX: usize = 60;
 /// Besides source code, these define names that prose writes as symbols: keys, columns and variables.
 const DECLARING_EXTENSIONS: &[&str] =
     &["sql", "proto", "graphql", "prisma", "toml", "yaml", "yml", "gd", "tf"];
@@ -150,23 +150,28 @@ impl<'a> Search<'a> {
         paths.iter().map(read).collect::<Vec<_>>().into_iter().collect()
     }
 
-    /// The files within a reach that may have a name.
-    fn candidates(&self, name: &str, reach: Reach) -> Result<Vec<&'a str>, Unread> {
+    /// The files within a reach that may have a name. They are searched only as far as they are asked for.
+    fn candidates<'s>(
+        &'s self,
+        name: &'s str,
+        reach: Reach,
+    ) -> Result<Box<dyn Iterator<Item = &'a str> + 's>, Unread> {
         let scope = &self.scopes[reach as usize];
         let contents = self.contents_of(reach)?;
         scope.searches.set(scope.searches.get() + 1);
         if scope.searches.get() > SEARCHES_BEFORE_INDEX && self.wanted().contains(name.as_bytes()) {
             let index = scope.index.get_or_init(|| index_of(contents, self.wanted()));
-            return Ok(index.get(name.as_bytes()).cloned().unwrap_or_default());
+            return Ok(Box::new(index.get(name.as_bytes()).into_iter().flatten().copied()));
         }
         let finder = Finder::new(name);
-        let matching = contents.iter().filter(|(_, bytes)| is_utf16(bytes) || finder.find(bytes).is_some());
-        Ok(matching.map(|(path, _)| *path).collect())
+        let matching =
+            contents.iter().filter(move |(_, bytes)| is_utf16(bytes) || finder.find(bytes).is_some());
+        Ok(Box::new(matching.map(|(path, _)| *path)))
     }
 
     /// The files within a reach that have a name, and besides those the ones that are named after it.
     pub(super) fn files_with(&self, name: &str, reach: Reach) -> Result<Vec<OpenFile<'a>>, Unread> {
-        let mut paths = self.candidates(name, Reach::Named)?;
+        let mut paths: Vec<&str> = self.candidates(name, Reach::Named)?.collect();
         if reach != Reach::Named {
             paths.extend(self.candidates(name, reach)?);
         }

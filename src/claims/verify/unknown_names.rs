@@ -41,7 +41,7 @@ pub(super) fn weigh<'a>(
     {
         return Ok(None);
     }
-    if verifier.extracted.exemptions.is_planned_name(name) {
+    if verifier.is_planned_name(name) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::Planned)));
     }
     let misspelt = misspelt_name(name, files);

@@ -187,6 +187,9 @@ fn says_gone(sentence: &Sentence, at: usize) -> bool {
     if BEING_THERE.contains(&word) {
         return is_negated(sentence, at, 3);
     }
+    if matches!(word, "removal" | "deletion") {
+        return sentence.is_named(at - 1);
+    }
     if word == "used" {
         return sentence.word(at + 1) == "to" && !matches!(helper, "is" | "are");
     }

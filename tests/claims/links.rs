@@ -1,0 +1,80 @@
+//! Links, anchors and includes, which must lead somewhere whatever the document is.
+
+use groundcheck::Workspace;
+
+use crate::support::*;
+
+const SETUP: &str = "# Set-up\n\n## Install `tool` 2.0\n\n## Über uns {#about}\n\n<a id=\"old\"></a>\n\n```sh\n# comment\n```\n";
+
+fn site() -> Workspace {
+    workspace([
+        ("LICENSE", ""),
+        ("AGENTS.md", ""),
+        ("samples/hello.py", ""),
+        ("docs/public/logo.png", ""),
+        ("docs/guide/setup.md", SETUP),
+        ("docs/guide/02-tour.md", ""),
+        ("docs/guide/moved.md", "---\naliases: [/guide/former/]\n---\n"),
+        ("docs/api/index.md", "# API\n\n::: shop.cart\n"),
+    ])
+}
+
+fn findings(text: &str) -> String {
+    outcome_at(&site(), "docs/guide/start.md", text).0
+}
+
+#[test]
+fn each_form_of_link() {
+    for (wording, right, wrong) in [
+        ("[terms](../../@)", "LICENSE", "LICENCE"),
+        ("You could add [it](@), for example.", "setup", "install"),
+        ("[it](/guide/@/)", "setup", "install"),
+        ("[it](../@/)", "setup", "install"),
+        ("[it](@.html)", "setup", "install"),
+        ("[it](../@.md)", "guide/setup", "setup"),
+        ("<img src=\"/@.png\" alt=\"Logo\">", "logo", "icon"),
+        ("Read <a href='@.md'>this</a>.", "setup", "install"),
+        ("!!! note\n\n    See [it](@.md).", "setup", "install"),
+        ("```py\n--8<-- \"samples/@.py\"\n```", "hello", "bye"),
+        ("{* ../../samples/@.py *}", "hello", "bye"),
+    ] {
+        assert_eq!(
+            outcome_at(&site(), "docs/guide/start.md", &wording.replace('@', right)),
+            (String::new(), 1),
+            "{wording}"
+        );
+        assert_eq!(findings(&wording.replace('@', wrong)), "error PATH_NOT_FOUND", "{wording}");
+    }
+    assert_eq!(outcome_at(&site(), "CLAUDE.md", "@AGENTS.md\n"), (String::new(), 1));
+    assert_eq!(outcome_at(&site(), "CLAUDE.md", "@RULES.md\n").0, "error PATH_NOT_FOUND");
+}
+
+#[test]
+fn a_site_may_have_pages_that_no_file_has() {
+    for text in [
+        "[a](tour)",
+        "[a](/guide/former/)",
+        "[a](/generated/cart)",
+        "[a](/guide/feed.xml)",
+        "[a](../../issues)",
+    ] {
+        assert_eq!(outcome_at(&site(), "docs/guide/start.md", text), (String::new(), 0), "{text}");
+    }
+}
+
+#[test]
+fn anchors() {
+    for name in ["set-up", "install-tool-20", "install-tool-2-0", "about", "uber-uns", "old"] {
+        assert_eq!(
+            outcome_at(&site(), "docs/guide/start.md", &format!("[a](setup.md#{name})")),
+            (String::new(), 2),
+            "{name}"
+        );
+    }
+    for text in ["[a](setup.md#usage)", "[a](setup.md#comment)", "# Start\n\n[a](#end)"] {
+        assert_eq!(findings(text), "error ANCHOR_NOT_FOUND", "{text}");
+    }
+    for text in ["# Start\n\n[a](#start)", "[a](#top)", "[a](../api/#shop.cart.add)"] {
+        assert_eq!(findings(text), "", "{text}");
+    }
+}
