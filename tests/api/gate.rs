@@ -38,6 +38,15 @@ fn a_file_that_is_written_by_its_absolute_path_is_judged_in_its_place() {
 }
 
 #[test]
+fn other_missing_paths_do_not_excuse_one_in_a_folder_that_exists() {
+    let decided = |body| decision(&issue(body), &workspace(FILES));
+    assert_eq!(decided("See `src/cart.ts`, `src/shop.ts` and `src/till.ts`."), "refuse: fail CALL_REFUSED");
+    assert_eq!(decided("## Affected files\n\n- `src/cart.ts`\n- `src/shop.ts`"), "refuse: fail CALL_REFUSED");
+    assert_eq!(decided("See `app/cart.ts`."), "refuse: fail CALL_REFUSED");
+    assert_eq!(decided("See `app/cart.ts`, `app/shop.ts` and `app/till.ts`."), "allow: pass");
+}
+
+#[test]
 fn what_could_not_be_checked_is_allowed_and_is_no_pass() {
     let call = issue("See `src/pool.ts:40`.");
     let without_files = decide(&call, ProjectFiles::none());

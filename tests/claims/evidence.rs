@@ -36,6 +36,12 @@ fn the_kind_of_document_tells_whose_files_it_names() {
     assert_eq!(findings_at("docs/review.md", "The page waits for `heavy-chart.ts`."), "error PATH_NOT_FOUND");
     assert_eq!(findings_at("docs/guide/speed.md", "The page waits for `heavy-chart.ts`."), "");
     assert_eq!(findings_at("docs/guide/speed.md", "It is in `src/chart.ts`."), "warning PATH_NOT_FOUND");
+    assert_eq!(findings_at("docs/speed.md", "It is in `src/chart.ts`."), "error PATH_NOT_FOUND");
+    let with_site = project_with(&[("mkdocs.yml", "")]);
+    assert_eq!(
+        outcome_at(&with_site, "docs/speed.md", "It is in `src/chart.ts`.").0,
+        "warning PATH_NOT_FOUND"
+    );
     assert_eq!(findings_at("README.md", "Put it in your site as `src/chart.ts` and you are done."), "");
     for path in ["changelogs/1.3.md", "docs/upgrading.md", "tests/fixtures/a.md", "vendor/lib/README.md"] {
         assert_eq!(findings_at(path, text), "", "{path}");

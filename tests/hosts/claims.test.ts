@@ -62,6 +62,27 @@ test('--rev tells an invention from drift', () => {
   assert.deepEqual([status, /the commit `nope` cannot be read/.test(stderr)], [2, true]);
 });
 
+test('a path in a guide is an error if git once had it', () => {
+  const cwd = folderWith({
+    'src/pool.ts': pool,
+    'src/queue.ts': '',
+    'guide/a.md': '`src/queue.ts` and `src/theme.ts`',
+  });
+  const steps = [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'a'],
+    ['rm', '-q', 'src/queue.ts'],
+    ['commit', '-qm', 'b'],
+  ];
+  for (const args of steps) git(cwd, ...args);
+  const [{ findings }] = reportsOf(cwd, ['claims', 'check', 'guide/a.md']);
+  assert.deepEqual(
+    findings.map(({ severity, evidence }) => `${severity} ${evidence.path}`),
+    ['error src/queue.ts', 'warning src/theme.ts'],
+  );
+});
+
 test('among several inputs, a report without findings still names its own', () => {
   const cwd = folderWith({ 'docs/a "b".md': '# A', 'c.md': '# C' });
   const named = (...args) => reportsOf(cwd, args).map(({ file }) => file);

@@ -60,7 +60,10 @@ pub(super) fn spelt_lines(sentence: &Sentence, at: usize) -> Option<(LineMention
             || APPROXIMATELY.contains(&sentence.word_before(at, 1)),
     };
     let mut end = at + 2;
-    while word == "lines" {
+    if word == "line" {
+        return Some((lines, end));
+    }
+    loop {
         let next = sentence.skip(end, &[",", "and", "&"]);
         if sentence.is_any(end, &["to", "through", "-", "–"])
             && let Some(range_end) = ranges_at(end + 1)

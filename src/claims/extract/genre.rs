@@ -2,6 +2,7 @@
 
 use crate::claims::document::{Document, Form};
 use crate::claims::mention::Mention;
+use crate::workspace::split;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::claims) enum Genre {
@@ -9,6 +10,8 @@ pub(in crate::claims) enum Genre {
     Internal,
     /// A manual, a tutorial or a blog post. It speaks of the reader's project.
     Guide,
+    /// It is in a folder such as `docs/`, and nothing else shows for whom it is.
+    Documentation,
     /// A changelog or an upgrade guide. It speaks of earlier versions.
     History,
     /// A skill, an agent or a command. It speaks of whichever project it is run in.
@@ -24,54 +27,50 @@ const INTERNAL: &[&str] = &[
     "notes", "thoughts", "report", "reports", "analysis", "issue", "issues", "claude", "agents",
     "contributing", "contributor", "development", "dev", "internal", "internals", "handoff", "summary",
 ];
-const SITE_FOLDERS: &[&str] = &[
-    "docs", "doc", "documentation", "site", "website", "www", "book", "guide", "guides", "manual", "content",
-    "pages", "blog", "tutorial", "tutorials", "examples",
+const DOCS_FOLDERS: &[&str] = &["docs", "doc", "documentation"];
+const VENDOR_FOLDERS: &[&str] =
+    &["node_modules", "vendor", "vendored", "third_party", "third-party", "thirdparty"];
+const GUIDE_FOLDERS: &[&str] = &[
+    "site", "website", "www", "book", "guide", "guides", "manual", "content", "pages", "blog", "tutorial",
+    "tutorials", "examples",
 ];
 const HISTORY: &[&str] = &[
     "changelog", "changelogs", "changeset", "history", "news", "releases", "upgrading", "upgrade",
-    "migrating",
+    "migrating", "release-notes",
 ];
-const FIXTURE_FOLDERS: &[&str] = &[
-    "test", "tests", "testsuite", "testdata", "fixtures", "fixture", "__tests__", "__fixtures__",
-    "snapshots", "templates", "template",
-];
+const FIXTURE_FOLDERS: &[&str] =
+    &["test", "tests", "testsuite", "testdata", "fixtures", "fixture", "snapshots", "templates", "template"];
 
 impl Genre {
     /// `path` is None for a text that is no file of the project, such as an issue.
     pub(super) fn of(document: &Document, path: Option<&str>) -> Self {
-        let path = path.unwrap_or_default().to_lowercase();
-        let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
+        let Some(path) = path.map(str::to_lowercase) else { return Self::Internal };
+        let (folders, name) = split(&path);
         let is_in = |names: &[&str]| {
-            folders.split('/').any(|folder| {
-                names.contains(&folder.trim_start_matches(['_', '.'])) || names.contains(&folder)
-            })
+            folders.split('/').any(|folder| names.contains(&folder.trim_matches(['_', '.'])))
         };
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let words = || stem.split(|mark: char| !mark.is_alphabetic());
-        let is_internal = is_in(INTERNAL) || words().any(|word| INTERNAL.contains(&word));
-        let is_changelog = words().next().is_some_and(|first| HISTORY.contains(&first))
-            || matches!(&*stem.replace('_', "-"), "changes" | "release-notes");
-        if is_in(&["node_modules", "vendor", "vendored", "third_party", "third-party", "thirdparty"]) {
+        let mut words = stem.split(|mark: char| !mark.is_alphabetic());
+        let is_history = is_in(HISTORY)
+            || words.clone().next().is_some_and(|first| HISTORY.contains(&first))
+            || matches!(stem, "changes" | "release-notes" | "release_notes");
+        let is_internal = is_in(INTERNAL) || words.any(|word| INTERNAL.contains(&word));
+        let is_rule_file = matches!(stem, "claude" | "agents" | "contributing");
+        let is_published = is_in(GUIDE_FOLDERS) || is_in(DOCS_FOLDERS);
+        if is_in(VENDOR_FOLDERS)
+            || (is_in(FIXTURE_FOLDERS) && !is_published && !is_rule_file && stem != "readme")
+        {
             Self::Fixture
-        } else if (is_changelog || is_in(HISTORY) || is_in(&["release-notes"])) && !is_internal {
+        } else if is_history && !is_internal {
             Self::History
-        } else if is_in(&["skills", "agents", "commands"]) && !is_in(SITE_FOLDERS) {
+        } else if is_in(&["skills", "agents", "commands"]) && !is_published {
             Self::Prompt
-        } else if is_in(FIXTURE_FOLDERS)
-            && !matches!(stem, "readme" | "claude" | "agents")
-            && !is_in(SITE_FOLDERS)
-        {
-            Self::Fixture
-        } else if cites_lines(document) {
+        } else if is_rule_file || cites_lines(document) {
             Self::Internal
-        } else if speaks_to_reader(document)
-            && !path.is_empty()
-            && !matches!(stem, "claude" | "agents" | "contributing")
-        {
+        } else if speaks_to_reader(document) || (is_in(GUIDE_FOLDERS) && !is_internal) {
             Self::Guide
-        } else if is_in(SITE_FOLDERS) && !is_internal {
-            Self::Guide
+        } else if is_in(DOCS_FOLDERS) && !is_internal {
+            Self::Documentation
         } else {
             Self::Internal
         }

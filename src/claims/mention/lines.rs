@@ -27,7 +27,7 @@ impl LineMention {
     /// Lines that are marked as such without the word "line": `L40`, `#L40` or `:40`.
     pub(super) fn parse_marked(text: &str, span: &Range<usize>) -> Option<Self> {
         // `L1` and `L2` are more often levels.
-        if text.len() <= 2 {
+        if text.starts_with('L') && text.len() <= 2 {
             return None;
         }
         let numbers = text.strip_prefix(['L', ':']).or(text.strip_prefix("#L"))?;

@@ -38,10 +38,12 @@ pub(super) fn verify<'a>(
         (None, Subject::Code(code) | Subject::Block { code, .. }) => code_in(claim, code, &files),
     };
     Ok(outcome.map(|outcome| {
-        if !is_complete {
-            outcome.excused(ReasonCode::FileUnclear)
+        if !outcome.has_fault() {
+            outcome
+        } else if !is_complete {
+            Outcome::Unchecked(ReasonCode::FileUnclear)
         } else if is_planned(verifier, statement, claim, &files) {
-            outcome.excused(ReasonCode::Planned)
+            Outcome::Unchecked(ReasonCode::Planned)
         } else if claim.place.lines.is_none() && verifier.may_describe_the_future(statement) {
             outcome.at_most_warning()
         } else {

@@ -52,7 +52,7 @@ pub(super) fn weigh<'g>(
     let evidence = Evidence::of(verifier, mention, near);
     let is_followed = matches!(mention.role, Role::Link | Role::Include);
     if !is_followed && let Some(reason) = whose_else(verifier, claim) {
-        return Ok(in_text_for_others(verifier, mention, &evidence, reason));
+        return Ok(in_text_for_others(verifier, claim, mention, &evidence, reason));
     }
     if !is_new_text_about_here(verifier, mention)
         && let Some(group) = verifier.neighbours.estranged_group(statement)
@@ -126,7 +126,7 @@ fn whose_else(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
         verifier.project.document.is_some_and(|own| split(own).1.to_lowercase().starts_with("readme"));
     match verifier.extracted.genre {
         _ if claim.mention.lines.is_some() => None,
-        Genre::Guide => Some(ReasonCode::ReadersProject),
+        Genre::Guide | Genre::Documentation => Some(ReasonCode::ReadersProject),
         Genre::Prompt => Some(ReasonCode::Prompt),
         _ if is_readme && claim.addresses_reader => Some(ReasonCode::ReadersProject),
         _ => None,
@@ -136,23 +136,26 @@ fn whose_else(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
 /// In a guide or a prompt, only the project can show that a path is its own.
 fn in_text_for_others<'g>(
     verifier: &Verifier,
+    claim: &PathClaim,
     mention: &PathMention,
     evidence: &Evidence,
     reason: ReasonCode,
 ) -> Judgement<'g> {
     let project = verifier.project;
-    if mention.is_bare_name() || !project.is_rooted(&mention.path) {
-        Judgement::Unchecked(reason)
-    } else if evidence.has_folder
-        && (reason == ReasonCode::Prompt
-            || (evidence.is_slip && !mention.path.starts_with('.'))
-            || project.once_had(&mention.path))
-    {
+    if !evidence.has_folder || !project.is_rooted(&mention.path) {
+        return Judgement::Unchecked(reason);
+    }
+    // Every project has its own `.github/`, so a near name there says nothing.
+    let is_slip = evidence.is_slip && !mention.path.starts_with('.');
+    let is_for_maintainers = match verifier.extracted.genre {
+        Genre::Prompt => true,
+        Genre::Documentation => verifier.occasion == Occasion::Gate || !links::has_site(project),
+        _ => false,
+    };
+    if is_slip || (is_for_maintainers && !claim.addresses_reader) || project.once_had(&mention.path) {
         Judgement::Error
-    } else if evidence.has_folder {
-        Judgement::Warning
     } else {
-        Judgement::Unchecked(reason)
+        Judgement::Warning
     }
 }
 

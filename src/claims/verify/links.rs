@@ -52,6 +52,16 @@ fn follow<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
         .or_else(|| at(project, top_of_docsify_site(project)?, path))
 }
 
+/// Whether a site generator has its settings in a folder above the document.
+pub(super) fn has_site(project: &Project) -> bool {
+    const SETTINGS: &[&str] = &[
+        "mkdocs.", "book.toml", "docusaurus.", ".vitepress", "_config.", "hugo.", "conf.py", "_sidebar.",
+        "docfx.", "astro.config.", "Doxyfile", "website",
+    ];
+    let mut names = ancestors(project.document_folder()).flat_map(|folder| project.listing.children(folder));
+    names.any(|name| SETTINGS.iter().any(|start| name.starts_with(start)))
+}
+
 /// Docsify starts every link at the top of its site, where it keeps these files.
 fn top_of_docsify_site<'a>(project: &Project<'a>) -> Option<&'a str> {
     let is_top = |folder: &&str| {

@@ -49,10 +49,12 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol:
         None if is_in_task => None,
         None => function(verifier, symbol)?,
     };
-    let is_planned = verifier.is_planned_name(&symbol.name);
     Ok(outcome.map(|outcome| {
-        if is_planned && verifier.extracted.genre == Genre::Internal {
-            outcome.excused(ReasonCode::Planned)
+        if outcome.has_fault()
+            && verifier.extracted.genre == Genre::Internal
+            && verifier.is_planned_name(&symbol.name)
+        {
+            Outcome::Unchecked(ReasonCode::Planned)
         } else if is_in_task || verifier.may_describe_the_future(statement) {
             outcome.at_most_warning()
         } else {

@@ -105,9 +105,7 @@ pub(super) fn verify<'a>(
 impl<'a> Verifier<'a> {
     fn outcome_of(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
         let checked = match self.reason_not_to_check(statement) {
-            Some(reason) => {
-                self.is_claim(statement).map(|is_claim| is_claim.then_some(Outcome::Unchecked(reason)))
-            }
+            Some(reason) => self.listed_as_unchecked(statement, reason),
             None if statement.wording == Wording::Denied => denials::verify(self, statement),
             None => self.check(statement),
         };
@@ -127,7 +125,7 @@ impl<'a> Verifier<'a> {
             Assertion::Value(claim) => values::verify(self, claim),
             Assertion::Length(claim) => lengths::verify(self, claim),
             Assertion::Count(claim) => Ok(counts::verify(self, claim)),
-            Assertion::Name(claim) => Ok(names::verify(self, claim)),
+            Assertion::Name(claim) => names::verify(self, claim),
             Assertion::Input(claim) => inputs::verify(self.project, claim.as_ref()),
         }
     }
@@ -165,9 +163,9 @@ impl<'a> Verifier<'a> {
         self.neighbours.plans_new_files && !is_taken_for_granted && self.occasion == Occasion::Review
     }
 
-    /// Whether a statement that is not checked is worth listing, and is not just words that look like a claim.
-    fn is_claim(&self, statement: &'a Statement) -> Result<bool, outcome::Unread> {
-        Ok(match &statement.assertion {
+    /// None if the words only look like a claim, and so are not worth listing.
+    fn listed_as_unchecked(&self, statement: &'a Statement, reason: ReasonCode) -> Checked<'a> {
+        let is_claim = match &statement.assertion {
             Assertion::Path(claim) => paths::is_path(self.project, claim),
             Assertion::Symbol(symbol) => symbol.value.is_scoped,
             Assertion::Value(claim) => claim.constant.value.is_constant(),
@@ -175,7 +173,8 @@ impl<'a> Verifier<'a> {
                 self.check(statement)?.is_some()
             }
             _ => true,
-        })
+        };
+        Ok(if is_claim { Some(Outcome::Unchecked(reason)) } else { None })
     }
 }
 

@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 
 use super::Verifier;
-use super::outcome::{Fault, Outcome};
-use super::project::Project;
-use crate::claims::ReasonCode;
+use super::outcome::{Checked, Fault, Outcome, Unread};
+use super::project::{OpenFile, Project};
 use crate::claims::codes::{KIND_MISMATCH, NAME_NOT_FOUND};
 use crate::claims::extract::Genre;
 use crate::claims::registry::{FileKind, named};
 use crate::claims::statement::NameClaim;
+use crate::claims::{Occasion, ReasonCode};
 use crate::util::suggest::nearest;
 use crate::util::wording::{listed, printable, quoted, quoted_path};
 use crate::workspace::settings::Names;
@@ -109,53 +109,61 @@ impl<'a> Catalog<'a> {
     }
 }
 
-pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &NameClaim) -> Option<Outcome<'a>> {
+pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &NameClaim) -> Checked<'a> {
     let catalog = &verifier.catalog;
     let outcome = match (catalog.own_name(&claim.name.value), claim.kind) {
-        (Some(own), _) => of_own_pattern(catalog, &own, claim.kind),
+        (Some(own), _) => Some(of_own_pattern(catalog, &own, claim.kind)),
         (None, Some(kind)) => of_known_kind(verifier, claim, kind)?,
-        (None, None) => return None,
+        (None, None) => None,
     };
-    let is_planned = verifier.is_planned_name(claim.name.value.trim_start_matches('/'));
-    Some(if is_planned { outcome.excused(ReasonCode::Planned) } else { outcome })
+    let is_planned = || verifier.is_planned_name(claim.name.value.trim_start_matches('/'));
+    Ok(outcome.map(|outcome| {
+        if outcome.has_fault() && is_planned() { Outcome::Unchecked(ReasonCode::Planned) } else { outcome }
+    }))
 }
 
-fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind) -> Option<Outcome<'a>> {
+fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind) -> Checked<'a> {
     let catalog = &verifier.catalog;
     let (plugin, name) = split_name(&claim.name.value);
     if let Some(entry) = catalog.called(name).find(|entry| entry.kind == kind) {
-        return Some(Outcome::Confirmed(Some(entry.path)));
+        return Ok(Some(Outcome::Confirmed(Some(entry.path))));
     }
     // "The `cargo` command" is a program, even if a skill has its name.
     if kind == FileKind::Command && !claim.is_slash_command {
-        return None;
+        return Ok(None);
     }
     if let Some(other) = catalog.called(name).next() {
-        return Some(Outcome::Refuted(mismatch(name, kind.name(), other)));
+        return Ok(Some(Outcome::Refuted(mismatch(name, kind.name(), other))));
     }
     // "The built-in skill" names none.
     if !claim.is_marked {
-        return None;
+        return Ok(None);
     }
     if kind != FileKind::Skill && BUILT_IN.contains(&&*name.to_lowercase()) {
-        return Some(Outcome::Unchecked(ReasonCode::BuiltInName));
+        return Ok(Some(Outcome::Unchecked(ReasonCode::BuiltInName)));
     }
     let known: Vec<&str> =
         catalog.entries().iter().filter(|entry| entry.kind == kind).map(|entry| entry.name).collect();
     let is_own_plugin = plugin.is_empty()
         || catalog.entries().iter().any(|entry| entry.path.split('/').any(|part| part == plugin));
-    // The product itself may have commands with a slash, as a chat bot has: `command('top')` or `addCommand("top")`.
-    let is_declared = |quote: char| {
-        verifier
-            .search
-            .files_containing(&format!("ommand({quote}{name}{quote}"), 1)
-            .is_ok_and(|files| !files.is_empty())
-    };
-    let is_in_code = kind == FileKind::Command && ['\'', '"'].into_iter().any(is_declared);
-    if known.is_empty() || !is_own_plugin || is_in_code || verifier.extracted.genre == Genre::Guide {
-        return Some(Outcome::Unchecked(ReasonCode::InstalledName));
+    let is_for_users = matches!(verifier.extracted.genre, Genre::Guide | Genre::Documentation)
+        && verifier.occasion == Occasion::Review;
+    if known.is_empty() || !is_own_plugin || is_for_users {
+        return Ok(Some(Outcome::Unchecked(ReasonCode::InstalledName)));
     }
-    Some(Outcome::Refuted(not_found(name, kind.name(), known)))
+    if kind == FileKind::Command && is_command_of_product(verifier, name)? {
+        return Ok(None);
+    }
+    Ok(Some(Outcome::Refuted(not_found(name, kind.name(), known))))
+}
+
+/// The product itself may have commands with a slash, as a chat bot has: `command('top')` or `addCommand("top")`.
+fn is_command_of_product(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
+    let declares = |file: &OpenFile| {
+        file.uses_in_code(name)
+            .any(|(_, before, _)| before.trim_end_matches(['\'', '"']).to_lowercase().ends_with("command("))
+    };
+    Ok(verifier.search.first_where(name, declares)?.is_some())
 }
 
 fn of_own_pattern<'a>(catalog: &Catalog<'a>, own: &OwnName, stated: Option<FileKind>) -> Outcome<'a> {

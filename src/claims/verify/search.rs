@@ -88,7 +88,8 @@ impl<'a> Search<'a> {
             let tokens = sentences.flat_map(|sentence| {
                 (0..sentence.len()).filter(|&at| sentence.is_named(at)).map(|at| &sentence.tokens[at])
             });
-            tokens.flat_map(|token| names_in(&token.text)).map(str::as_bytes).collect()
+            let names = tokens.flat_map(|token| names_in(&token.text));
+            names.flat_map(|name| without_short_endings(name).chain([name])).map(str::as_bytes).collect()
         })
     }
 
@@ -192,7 +193,7 @@ impl<'a> Search<'a> {
         self.first_where(name, |file| file.uses_in_code(name).next().is_some())
     }
 
-    fn first_where(
+    pub(super) fn first_where(
         &self,
         name: &str,
         test: impl Fn(&OpenFile) -> bool,
@@ -207,14 +208,6 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    /// The first few files that have a text, even as a part of a longer name.
-    pub(super) fn files_containing(&self, text: &str, limit: usize) -> Result<Vec<OpenFile<'a>>, Unread> {
-        let finder = Finder::new(text);
-        let matching =
-            self.contents_of(Reach::Wide)?.iter().filter(|(_, bytes)| finder.find(bytes).is_some());
-        matching.take(limit).filter_map(|(path, _)| self.project.open(path).transpose()).collect()
-    }
-
     /// Whether it is certain that no source file has a name, and that no file is called so.
     pub(super) fn is_nowhere(&self, name: &str) -> Result<bool, Unread> {
         if self.project.listing.named_like(name).next().is_some() || !self.is_exhaustive() {
@@ -222,6 +215,12 @@ impl<'a> Search<'a> {
         }
         Ok(self.first_where(name, |file| file.has(name))?.is_none())
     }
+}
+
+/// A name without its last letter, its last two and its last three, as long as a name is left.
+pub(super) fn without_short_endings(name: &str) -> impl Iterator<Item = &str> {
+    const SHORTEST_NAME: usize = 4;
+    (name.len().saturating_sub(3).max(SHORTEST_NAME)..name.len()).rev().map(|length| &name[..length])
 }
 
 /// `Job_Queue` for `JobQueue`. File names are compared in any letter case.

@@ -7,6 +7,7 @@ use super::contents::not_found;
 use super::members::is_of_library;
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
+use super::search::without_short_endings;
 use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
@@ -15,8 +16,6 @@ use crate::util::wording::{quoted, quoted_path};
 
 /// A shorter name is two letters away from too many others.
 const LONG_NAME: usize = 8;
-/// An ending as short as this is a slip. A longer one may make the name of something new.
-const SHORT_ENDING: usize = 3;
 
 /// A name with no file near it. It is confirmed if some source file has it outside its comments.
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
@@ -46,21 +45,18 @@ pub(super) fn weigh<'a>(
     }
     let misspelt = misspelt_name(name, files);
     // Code often turns `max_size` into `maxSize` or `MAX_SIZE` when it runs.
-    if misspelt.as_ref().is_some_and(|near| letters(near) == letters(name)) {
+    if misspelt.is_some_and(|near| letters(near) == letters(name)) {
         return Ok(None);
     }
     let extended = extended_name(verifier, name)?;
-    let fault = fault_of(name, files, misspelt.as_deref().or(extended.as_deref()));
+    let fault = fault_of(name, files, misspelt.or(extended));
     // Only a review or the like has no reason to name what is not there.
     let is_description = verifier.extracted.genre == Genre::Internal && !verifier.neighbours.plans_new_files;
     // `offsetTop` extends `offset` by chance, and `openPools` may speak of several. `openPoolEx` is a mistake.
-    let extends_own_name = extended.as_deref().is_some_and(|base| {
+    let extends_own_name = extended.is_some_and(|base| {
         let ending = &name[base.len()..];
         let is_inflection = matches!(ending, "s" | "es" | "d" | "ed" | "ing");
-        (has_several_words(base) || is_beside_place)
-            && ending.len() <= SHORT_ENDING
-            && !is_inflection
-            && !ending.starts_with('_')
+        (has_several_words(base) || is_beside_place) && !is_inflection && !ending.starts_with('_')
     });
     // A name in capitals may well be a variable of the environment, which no source file need have.
     Ok(Some(if extends_own_name || (is_beside_place && (is_description || misspelt.is_some())) {
@@ -91,26 +87,24 @@ fn letters(name: &str) -> String {
     name.replace('_', "").to_lowercase()
 }
 
-/// A name in `files` that is a letter or two away.
-fn misspelt_name(name: &str, files: &[OpenFile]) -> Option<String> {
+/// The nearest name in `files`, if it is a letter or two away.
+fn misspelt_name<'f>(name: &str, files: &'f [OpenFile]) -> Option<&'f str> {
     const MAX_COMPARED_FILES: usize = 20;
     let wanted = letters(name);
     let max_distance = if name.len() < LONG_NAME { 1 } else { 2 };
-    let is_near = |other: &&String| {
-        other.len().abs_diff(name.len()) <= max_distance + 1
-            && strsim::osa_distance(&letters(other), &wanted) <= max_distance
-    };
-    files.iter().take(MAX_COMPARED_FILES).find_map(|file| file.distinct_names().iter().find(is_near).cloned())
+    let known = files.iter().take(MAX_COMPARED_FILES).flat_map(|file| file.distinct_names());
+    let of_like_length = known.filter(|other| other.len().abs_diff(name.len()) <= max_distance + 1);
+    let distances = of_like_length.map(|other| (strsim::osa_distance(&letters(other), &wanted), other));
+    let (distance, nearest) = distances.min_by_key(|(distance, _)| *distance)?;
+    if distance <= max_distance { Some(nearest) } else { None }
 }
 
-/// The longest name of the project that this one only adds an ending to: `openPool` for `openPoolAsync`.
-fn extended_name(verifier: &Verifier, name: &str) -> Result<Option<String>, Unread> {
-    const MAX_COMPARED_FILES: usize = 20;
-    let shortest = &name[..name.len().div_ceil(2).max(name.len().saturating_sub(LONG_NAME))];
-    let mut longest = None;
-    for file in verifier.search.files_containing(shortest, MAX_COMPARED_FILES)? {
-        let mut starts = (shortest.len()..name.len()).rev().map(|length| &name[..length]);
-        longest = longest.max(starts.find(|start| file.has(start)));
+/// The name of the project that this one only adds a few letters to: `openPool` for `openPoolEx`.
+fn extended_name<'n>(verifier: &Verifier, name: &'n str) -> Result<Option<&'n str>, Unread> {
+    for base in without_short_endings(name) {
+        if verifier.search.first_with(base)?.is_some() {
+            return Ok(Some(base));
+        }
     }
-    Ok(longest.map(str::to_owned))
+    Ok(None)
 }
