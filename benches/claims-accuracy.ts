@@ -1,4 +1,5 @@
 // How many planted false claims are caught, and how many true or exempt ones raise an alarm. `--show` lists the misses.
+// The rules were tuned on these wordings, so this shows a regression, and says nothing about real text.
 
 import { checkClaims, Workspace } from 'groundcheck';
 import { CORPUS, PROJECT } from './claims/corpus.ts';

@@ -14,11 +14,15 @@ const BENCHMARKS: string[] = [
   'machines',
 ];
 
+/** These run only when they are named, since they fetch gigabytes. */
+const ON_REQUEST: string[] = ['claims-real-text'];
+
 const words: string[] = process.argv.slice(2);
 const flags: string[] = words.filter((word) => word.startsWith('-'));
 const chosen: string[] = words.filter((word) => !flags.includes(word));
 for (const name of chosen.length > 0 ? chosen : BENCHMARKS) {
-  if (!BENCHMARKS.includes(name)) stop(`There is no benchmark \`${name}\`. Choose from ${BENCHMARKS.join(', ')}.`);
+  const known = [...BENCHMARKS, ...ON_REQUEST];
+  if (!known.includes(name)) stop(`There is no benchmark \`${name}\`. Choose from ${known.join(', ')}.`);
   say(`Benchmark: ${name}`);
   run(process.execPath, ['--import', 'tsx', at('benches', `${name}.ts`), ...flags], { stdio: ['ignore', 1, 2] });
 }

@@ -1,10 +1,9 @@
 // Tests refutability with no labels: change the name, the line or the value in a confirmed claim, and an error must follow.
 
-import { execFileSync } from 'node:child_process';
 import type { Claim, ClaimPart, Location } from 'groundcheck';
 import { type Random, seeded } from '../random.ts';
 import { type Checked, checkTogether } from './check.ts';
-import { type Document, writeDocument } from './repositories.ts';
+import { type Document, linesOf, namesakesOf, writeDocument } from './repositories.ts';
 
 /** How many confirmed claims are changed in each repository. */
 const SAMPLE_SIZE = 60;
@@ -71,8 +70,7 @@ function changeName(claim: Claim, part: ClaimPart, random: Random): Change | und
 function changeLine(claim: Claim, part: ClaimPart, document: Document, random: Random): Change | undefined {
   const file = claim.confirmedBy;
   if (!file) return undefined;
-  const args = ['-C', document.root, 'show', `${document.commit}:${file}`];
-  const lines = execFileSync('git', args, { encoding: 'utf8', maxBuffer: 1 << 28 }).split('\n');
+  const lines = linesOf(document, file);
   const numbers = (part.text.match(/\d+/g) ?? []).map(Number);
   const [first, last] = [Math.min(...numbers), Math.max(...numbers)];
   const name = nameIn(claim, claim.reading?.subject.text ?? '') ?? '';
@@ -80,7 +78,9 @@ function changeLine(claim: Claim, part: ClaimPart, document: Document, random: R
   // Above every use there is no definition of it that could reach the new line.
   const room = Math.min(first, ...uses) - CLEARANCE - (last - first);
   const canMove = claim.kind === 'citation' && room > 0;
-  const shift = (canMove ? 1 + random.below(room) : lines.length + 50) - first;
+  // A line of a longer file with the same name would not be false.
+  const longest = Math.max(...namesakesOf(document, file).map((path) => linesOf(document, path).length));
+  const shift = (canMove ? 1 + random.below(room) : longest + 50) - first;
   const rewrite = (written: string): string => written.replace(/\d+/g, (digits) => `${Number(digits) + shift}`);
   return { what: 'line', part, rewrite };
 }

@@ -2,7 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { targetFolder } from '../../scripts/lib/paths.ts';
 import { at, attempt, run } from '../../scripts/lib/shell.ts';
 
@@ -49,6 +49,16 @@ export function repositoriesOf(set: SetName): Repository[] {
 
 function git(root: string, ...args: string[]): string {
   return execFileSync('git', ['-C', root, ...args], { encoding: 'utf8', maxBuffer: 1 << 28 });
+}
+
+export function linesOf({ root, commit }: Document, path: string): string[] {
+  return git(root, 'show', `${commit}:${path}`).split('\n');
+}
+
+/** The files at the document's commit that have the same name as this one, which is among them. */
+export function namesakesOf({ root, commit }: Document, path: string): string[] {
+  const paths = git(root, 'ls-tree', '-r', '-z', '--name-only', commit).split('\0');
+  return paths.filter((other) => basename(other) === basename(path));
 }
 
 /** Puts a text where the document belongs. The rest of the working tree stays empty, since `--rev` reads git. */

@@ -147,7 +147,7 @@ impl ReasonCode {
             Self::RelativeToOtherFile => "it may be relative to a file other than the document",
             Self::GeneratedPage => "a part of the page is generated, and may have that heading",
             Self::RelationNotSeen => "the file has the name, but was not seen to define or use it as is said",
-            Self::ArgumentsDiffer => "the name is there, but not with these arguments",
+            Self::ArgumentsDiffer => "the name is there, but was not seen with these arguments",
             Self::UnknownName => "no source file has it, but it may be a library's or still to be made",
             Self::FileUnclear => "it is not clear which of the files nearby is meant",
         }

@@ -132,6 +132,7 @@ fn a_name_with_no_file() {
     assert_eq!(outcome("It starts with `openPool`."), (String::new(), 1));
     assert_eq!(outcome("It starts with `openPoolEx`."), ("error SYMBOL_NOT_FOUND".to_owned(), 0));
     assert_eq!(outcome("It starts with `drainQueue`."), ("warning SYMBOL_NOT_FOUND".to_owned(), 0));
+    assert_eq!(outcome("It starts with `openPool<Size>`."), (String::new(), 0));
     assert_eq!(outcome("It ends with `closePool`."), (String::new(), 0));
     assert_eq!(outcome("Create `src/queue.ts`. It starts with `drainQueue`."), (String::new(), 0));
 }

@@ -81,7 +81,8 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
 fn can_stand_alone(symbol: &Symbol, form: Form) -> bool {
     let has_parameters = symbol.owners.is_empty() && symbol.has_parameters();
     // `gD` is a key, and `config.max_size` may be a setting that no code spells so.
-    let is_own_name = symbol.name.len() > 4
+    let is_own_name = !symbol.has_type_arguments
+        && symbol.name.len() > 4
         && has_several_words(&symbol.name)
         && (symbol.owners.is_empty() || symbol.arguments.is_some());
     let is_member = symbol.owning_type().is_some_and(|owner| owner.len() > 1);

@@ -18,6 +18,8 @@ pub(in crate::claims) struct Symbol {
     pub arguments: Option<String>,
     /// It is written with a keyword such as `fn`.
     pub has_keyword: bool,
+    /// It is written as `Box<T>` is.
+    pub has_type_arguments: bool,
 }
 
 impl Symbol {
@@ -34,6 +36,7 @@ impl Symbol {
 
         let chain_length = rest.find(|character| !is_name_character(character) && !":.#".contains(character));
         let (chain, tail) = rest.split_at(chain_length.unwrap_or(rest.len()));
+        let has_type_arguments = tail.starts_with('<');
         let tail = without_type_arguments(tail).trim_start_matches('!');
         let arguments = tail.strip_prefix('(').filter(|list| ends_with_the_list(list));
         let mut names: Vec<&str> =
@@ -51,6 +54,7 @@ impl Symbol {
             is_scoped: chain.contains("::"),
             arguments: arguments.map(str::to_owned),
             has_keyword,
+            has_type_arguments,
         })
     }
 

@@ -9,6 +9,9 @@ use crate::util::wording::{quoted, quoted_path};
 
 pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     let confirmed = Outcome::Confirmed(Some(file.path));
+    if symbol.has_type_arguments && symbol.arguments.is_none() {
+        return Outcome::Unchecked(ReasonCode::ArgumentsDiffer);
+    }
     // `open()` and `open(...)` say only that it is a function.
     let list = symbol.arguments.as_deref().unwrap_or(")");
     if !symbol.has_parameters() || is_written_so(symbol, file) {
@@ -45,7 +48,9 @@ pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
 pub(super) fn is_written_so(symbol: &Symbol, file: &CodeFile) -> bool {
     let Some(list) = &symbol.arguments else { return false };
     let list = list.rfind(')').map_or(&**list, |end| &list[..=end]);
-    matches!(file.place_quote(&format!("{}({list}", symbol.name), &[Lines::ALL]), Placement::There)
+    let call = format!("{}({list}", symbol.name);
+    // The first test spares most files the slower comparison, which ignores layout.
+    file.has(&call) || matches!(file.place_quote(&call, &[Lines::ALL]), Placement::There)
 }
 
 /// Optional parameters may be left out.
