@@ -334,6 +334,7 @@ fn names() {
         &[
             "the `@` skill",
             "skill `@`",
+            "Use the `@` skill.",
             "Add an example to the `@` skill.",
             "the `review-code` and `@` skills",
             "the \"@\" skill",

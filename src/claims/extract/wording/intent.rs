@@ -173,13 +173,14 @@ fn of_code(site: Site, governor: &Governor) -> Option<Wording> {
                 )
         }
         Action::Move | Action::Edit => is_replacement,
-        // "Use `open` from `db.ts`" and "Use `open` in `db.ts:9`" point to what is there.
+        // "Use `open` from `db.ts`", "Use `open` in `db.ts:9`" and "Use the `ship` skill" point to what is there.
         Action::Use => {
             let is_order = !sentence.word(at).ends_with("ing") || sentence.word_before(at, 1) == "consider";
             if !is_order {
                 return None;
             }
-            sentence.word(after) != "from" && !sentence.has_lines(after + 1)
+            !sentence.is_any(after, &["from", "skill", "agent", "subagent", "command"])
+                && !sentence.has_lines(after + 1)
         }
         Action::Remove | Action::Consult => false,
     };
