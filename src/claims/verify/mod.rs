@@ -92,7 +92,9 @@ pub(super) fn verify<'a>(
             // A constant whose value is unknown can still be looked for where it is cited.
             (Outcome::Unchecked(_), Assertion::Value(_)) => {}
             // A file that cannot be looked into is listed once.
-            (Outcome::Unchecked(ReasonCode::NotOneFile), _) => spoken_for.extend(&statement.mentions),
+            (Outcome::Unchecked(ReasonCode::NotOneFile | ReasonCode::FileNotRead), _) => {
+                spoken_for.extend(&statement.mentions)
+            }
             // If nothing is settled about what is in a file, the file is still a claim of its own.
             (Outcome::Unchecked(_), _) => spoken_for.extend(statement.mentions.first()),
             _ => spoken_for.extend(&statement.mentions),
