@@ -133,6 +133,8 @@ fn a_name_with_no_file() {
     assert_eq!(outcome("It starts with `openPoolEx`."), ("error SYMBOL_NOT_FOUND".to_owned(), 0));
     assert_eq!(outcome("It starts with `drainQueue`."), ("warning SYMBOL_NOT_FOUND".to_owned(), 0));
     assert_eq!(outcome("It starts with `openPool<Size>`."), (String::new(), 0));
+    let variants = project_with(&[("src/state.rs", "enum State { NotFound }")]);
+    assert_eq!(outcome_at(&variants, "review.md", "It gives `notFound`."), (String::new(), 0));
     assert_eq!(outcome("It ends with `closePool`."), (String::new(), 0));
     assert_eq!(outcome("Create `src/queue.ts`. It starts with `drainQueue`."), (String::new(), 0));
 }

@@ -43,6 +43,11 @@ pub(super) fn weigh<'a>(
     if verifier.is_planned_name(name) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::Planned)));
     }
+    // A serialiser writes the variant `NotFound` as `notFound`.
+    let capitalised = name[..1].to_uppercase() + &name[1..];
+    if capitalised != name && verifier.search.first_with(&capitalised)?.is_some() {
+        return Ok(None);
+    }
     let misspelt = misspelt_name(name, files);
     // Code often turns `max_size` into `maxSize` or `MAX_SIZE` when it runs.
     if misspelt.is_some_and(|near| letters(near) == letters(name)) {
