@@ -121,6 +121,34 @@ pub(super) struct Place {
     /// Further files that are named nearby. A claim is not refuted if it is true of one of them.
     pub other_files: Vec<Rc<PathMention>>,
     pub lines: Option<LineMention>,
+    pub naming: Naming,
+    /// The longer words around the lines, which tell what is on them.
+    pub description: Vec<String>,
+}
+
+impl Place {
+    /// A file, with the lines that are written with it.
+    pub(super) fn of(file: Rc<PathMention>) -> Self {
+        Self {
+            lines: file.lines.clone(),
+            files: vec![file],
+            other_files: Vec::new(),
+            naming: Naming::Direct,
+            description: Vec::new(),
+        }
+    }
+}
+
+/// How the words tell which file a place is in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Naming {
+    /// The file is written with the place: `db.ts:40`.
+    #[default]
+    Direct,
+    /// The sentence, a parent item, the row, a "**File**:" line or a heading names it.
+    Context,
+    /// It is only the one that was named last.
+    Earlier,
 }
 
 /// A symbol, code or words are in a file, perhaps at certain lines.

@@ -46,6 +46,7 @@ impl CodeFile<'_> {
     pub(super) fn pieces(&self, lines: &[&str], keeps_comments: bool) -> Vec<String> {
         let mut text = String::new();
         for line in lines {
+            let line = &*line.replace("/* ... */", "...");
             let comment = &line[self.code_of(line).len()..];
             if has_cut(comment) {
                 // A comment such as `// ...` stands for code that was left out.

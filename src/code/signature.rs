@@ -74,13 +74,25 @@ fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
 }
 
 impl CodeFile<'_> {
+    /// The definition that starts on a line, as one line, as far as the line that opens its body.
+    pub(crate) fn head_of_definition(&self, line: usize) -> String {
+        let mut head = String::new();
+        for text in self.text_from(line).lines().take(MAX_SIGNATURE_LINES).map(without_comment) {
+            head += text;
+            head.push(' ');
+            let is_list_open = head.matches('(').count() > head.matches(')').count();
+            if !is_list_open && text.ends_with(['{', ':', ';', '}']) {
+                break;
+            }
+        }
+        head
+    }
+
     /// The parameters of each function of that name, with its line. None where they cannot be told.
     pub(crate) fn signatures(&self, name: &str) -> Vec<(usize, Option<Vec<Parameter>>)> {
         let mut signatures = Vec::new();
         for line in self.definitions(name) {
-            let lines: Vec<&str> =
-                self.text_from(line).lines().take(MAX_SIGNATURE_LINES).map(without_comment).collect();
-            if let Some(list) = parameter_list(&lines.join(" "), name) {
+            if let Some(list) = parameter_list(&self.head_of_definition(line), name) {
                 signatures.push((line, parameters(list, self.path)));
             }
         }

@@ -91,7 +91,10 @@ fn join_lines_to_file(sentence: &mut Sentence, at: usize) {
     let takes_lines = |at: &usize| sentence.path(*at).is_some_and(|path| path.can_take_lines());
     let preposition = sentence.skip(at + 1, &[")", ","]);
     let after = sentence.skip(preposition + 1, &["the", "file", "current", "existing"]);
-    let (file, used) = if sentence.is_any(preposition, &["of", "in", "from", "|"]) && takes_lines(&after) {
+    // In a row, the lines are of the file in a later cell only if no earlier cell has one.
+    let leads_to_file = sentence.is_any(preposition, &["of", "in", "from"])
+        || (sentence.word(preposition) == "|" && !(0..at).any(|earlier| takes_lines(&earlier)));
+    let (file, used) = if leads_to_file && takes_lines(&after) {
         (after, at..after)
     } else if let Some(before) = sentence.skip_back(at, BEFORE_LINES).filter(takes_lines) {
         let is_in_brackets = sentence.word_before(at, 1) == "(" && sentence.word(at + 1) == ")";

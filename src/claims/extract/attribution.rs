@@ -10,7 +10,7 @@ use crate::claims::reading::Relation;
 use crate::claims::statement::{
     Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording,
 };
-use crate::util::identifier::has_several_words;
+use crate::util::identifier::{has_several_words, names_in};
 
 /// What a symbol is called.
 const NOUNS: &[&str] = &[
@@ -116,10 +116,23 @@ fn symbol_after_path(passage: &Passage, at: usize) -> Option<Statement> {
 
 /// The place that the mention at a position names: a path, lines, or both.
 pub(super) fn place_at(passage: &Passage, at: usize) -> Place {
-    match passage.sentence.path(at) {
-        Some(file) => Place { files: vec![file.clone()], other_files: Vec::new(), lines: file.lines.clone() },
+    let mut place = match passage.sentence.path(at) {
+        Some(file) => Place::of(file.clone()),
         None => passage.context.place_at(passage.site(at), passage.sentence.mention(at).lines()),
+    };
+    if place.lines.is_some() {
+        place.description = long_words_around(passage.site(at));
     }
+    place
+}
+
+fn long_words_around(site: Site) -> Vec<String> {
+    const REACH: usize = 14;
+    const SHORTEST_WORD: usize = 6;
+    let near = site.sentence.tokens.iter().take(site.at + REACH).skip(site.at.saturating_sub(REACH));
+    let words = near.filter(|token| token.form == Form::Word && !matches!(token.mention, Mention::Path(_)));
+    let names = words.flat_map(|token| names_in(&token.text));
+    names.filter(|name| name.len() >= SHORTEST_WORD).map(str::to_owned).collect()
 }
 
 /// "`open` and `close` in `a.ts` and `b.ts`" does not say which is where.

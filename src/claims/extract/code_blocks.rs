@@ -49,8 +49,7 @@ fn with_own_place(
         surroundings: block.surroundings,
         mentions: vec![file.span.start],
     };
-    let place =
-        Place { files: vec![Rc::new(file.clone())], other_files: Vec::new(), lines: file.lines.clone() };
+    let place = Place::of(Rc::new(file.clone()));
     let path_wording = if wording == Wording::WorkItem { Wording::Proposed } else { wording };
     let quote =
         quote_of(block, skipped_lines, place).map(|claim| statement(Assertion::Content(claim), wording));

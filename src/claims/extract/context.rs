@@ -5,8 +5,8 @@
 use std::rc::Rc;
 
 use crate::claims::document::{Block, BlockKind, Document, Sentence, Site};
-use crate::claims::mention::{LineMention, PathMention, Shape};
-use crate::claims::statement::Place;
+use crate::claims::mention::{LineMention, PathMention, Shape, is_known_without_extension};
+use crate::claims::statement::{Naming, Place};
 use crate::code::extension;
 
 type Files = Vec<Rc<PathMention>>;
@@ -22,6 +22,8 @@ const FILE_LABELS: &[&str] =
 pub(super) struct Context {
     /// The files that the text around the sentence is about.
     topic: Files,
+    /// Nothing marks `topic` as such. It is the only file that the section has named.
+    is_topic_by_default: bool,
     /// Those that were named last before it in its section, and those of the sections around it.
     recent: Files,
     /// Those of a "**File**:" line above it.
@@ -45,10 +47,13 @@ impl Context {
                 other_files.push(file.clone());
             }
         }
+        let is_by_default = earlier.is_none() && self.is_topic_by_default;
         Place {
             files: if files.len() > MAX_FILES { Vec::new() } else { files },
             other_files,
             lines: lines.cloned(),
+            naming: if is_by_default { Naming::Earlier } else { Naming::Context },
+            description: Vec::new(),
         }
     }
 }
@@ -103,9 +108,10 @@ fn context_in(sections: &[Section], topic_of_block: &Files) -> Context {
     let of_sections = inside_out().flat_map(|section| [&section.labelled, &section.in_heading]);
     // Where a section has named just one file, a later "line 40" can only be of that.
     let only_recent = sections.last().map(|section| &section.recent).filter(|recent| recent.len() == 1);
-    let mut candidates = [topic_of_block].into_iter().chain(of_sections).chain(only_recent);
-    let topic = candidates.find(|files| !files.is_empty()).filter(|files| files.len() <= MAX_FILES);
+    let marked = [topic_of_block].into_iter().chain(of_sections).find(|files| !files.is_empty());
+    let topic = marked.or(only_recent).filter(|files| files.len() <= MAX_FILES);
     Context {
+        is_topic_by_default: marked.is_none() && topic.is_some(),
         topic: topic.cloned().unwrap_or_default(),
         recent: inside_out().flat_map(|section| &section.recent).take(MAX_RECENT_FILES).cloned().collect(),
         labelled: inside_out()
@@ -149,9 +155,8 @@ fn is_labelled_as_file(sentence: &Sentence) -> bool {
 pub(super) fn file_at<'s>(sentence: &'s Sentence, at: usize) -> Option<&'s Rc<PathMention>> {
     sentence.path(at).filter(|mention| {
         let is_file = !extension(&mention.path).is_empty() || mention.lines.is_some();
-        is_file
-            && !mention.is_link_to_page()
-            && (mention.shape > Shape::Doubtful || mention.path.contains('/'))
+        let is_path = mention.shape > Shape::Doubtful || mention.path.contains('/');
+        (is_file && is_path && !mention.is_link_to_page()) || is_known_without_extension(mention.name())
     })
 }
 

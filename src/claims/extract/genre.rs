@@ -1,6 +1,6 @@
 //! What kind of document it is, and so whose files it speaks of.
 
-use crate::claims::document::{Document, Form};
+use crate::claims::document::{BlockKind, Document, Form, Sentence};
 use crate::claims::mention::Mention;
 use crate::workspace::split;
 
@@ -36,7 +36,7 @@ const GUIDE_FOLDERS: &[&str] = &[
 ];
 const HISTORY: &[&str] = &[
     "changelog", "changelogs", "changeset", "history", "news", "releases", "upgrading", "upgrade",
-    "migrating", "release-notes",
+    "migrating",
 ];
 const FIXTURE_FOLDERS: &[&str] =
     &["test", "tests", "testsuite", "testdata", "fixtures", "fixture", "snapshots", "templates", "template"];
@@ -51,9 +51,12 @@ impl Genre {
         };
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let mut words = stem.split(|mark: char| !mark.is_alphabetic());
-        let is_history = is_in(HISTORY)
-            || words.clone().next().is_some_and(|first| HISTORY.contains(&first))
-            || matches!(stem, "changes" | "release-notes" | "release_notes");
+        let is_named_as_history =
+            is_in(HISTORY) || words.clone().next().is_some_and(|first| HISTORY.contains(&first));
+        let is_release_notes = path.replace(['-', '_', ' '], "").contains("releasenotes")
+            || stem == "changes"
+            || is_version(stem)
+            || lists_versions(document);
         let is_internal = is_in(INTERNAL) || words.any(|word| INTERNAL.contains(&word));
         let is_rule_file = matches!(stem, "claude" | "agents" | "contributing");
         let is_published = is_in(GUIDE_FOLDERS) || is_in(DOCS_FOLDERS);
@@ -61,7 +64,7 @@ impl Genre {
             || (is_in(FIXTURE_FOLDERS) && !is_published && !is_rule_file && stem != "readme")
         {
             Self::Fixture
-        } else if is_history && !is_internal {
+        } else if is_release_notes || (is_named_as_history && !is_internal) {
             Self::History
         } else if is_in(&["skills", "agents", "commands"]) && !is_published {
             Self::Prompt
@@ -75,6 +78,25 @@ impl Genre {
             Self::Internal
         }
     }
+}
+
+/// `2.10.0`, `v3.1`.
+fn is_version(text: &str) -> bool {
+    let numbers: Vec<&str> =
+        text.trim_start_matches('v').split('-').next().unwrap_or(text).split('.').collect();
+    numbers.len() >= 2 && numbers.iter().all(|number| number.parse::<u16>().is_ok())
+}
+
+/// Whether several headings start with a version of three parts. Two parts are more often the number of a section.
+fn lists_versions(document: &Document) -> bool {
+    let headings = document.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Heading { .. }));
+    let titles = headings.filter_map(|block| document.sentences[block.sentences.clone()].first());
+    let is_release = |title: &&Sentence| {
+        let at = title.skip(0, &["version", "release", "["]);
+        let has_words = title.word(at + 1).starts_with(char::is_alphabetic);
+        is_version(title.word(at)) && title.word(at).matches('.').count() == 2 && !has_words
+    };
+    titles.filter(is_release).count() >= 3
 }
 
 /// Only what is written about the project's own code cites its lines.

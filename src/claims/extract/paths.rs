@@ -59,7 +59,12 @@ fn lines_alone(passage: &Passage, at: usize) -> Option<Statement> {
     if sentence.word(at + 1) == "of" && !sentence.has_any_in(at..at + 4, &["file"]) {
         place.files.clear();
     }
-    Some(passage.statement(&[at], passage.or_guessed(at, Wording::Presupposed), Assertion::Lines(place)))
+    // "It moved from line 37 to line 29", "it was at line 37".
+    let is_former = (sentence.word_before(at, 1) == "from"
+        && sentence.has_any_before(at, 3, &["moved", "shifted"]))
+        || sentence.has_any_before(at, 2, &["was", "previously", "formerly", "originally", "old"]);
+    let wording = if is_former { Wording::Dismissed } else { passage.or_guessed(at, Wording::Presupposed) };
+    Some(passage.statement(&[at], wording, Assertion::Lines(place)))
 }
 
 /// "The branch `docs/update`", "is served at `/api/schema.yaml`".

@@ -22,7 +22,7 @@ const FILLING: &[&str] = &[
 /// Before one of these, a number is not the whole value: "is 5 or more", "is 1 of the settings".
 const CONTINUING: &[&str] = &[
     "or", "of", "to", "times", "x", "×", "*", "+", "more", "less", "when", "if", "unless", "→", "->",
-    "lines", "uses", "places", "for", "on",
+    "lines", "uses", "places", "for", "on", "/",
 ];
 
 /// A constant and its value, as a sentence has them.
@@ -44,7 +44,7 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         in_one_token(passage, at).or_else(|| in_words(sentence, at))?;
     if !symbol.is_constant()
         && !symbol.is_distinctive()
-        && !symbol.has_keyword
+        && symbol.keyword.is_none()
         && symbol.owning_type().is_none()
     {
         return None;
@@ -132,7 +132,13 @@ fn position_of_value(sentence: &Sentence, symbol: usize, start: usize) -> Option
     let is_count = matches!(sentence.word_before(at, 1), "(" | ":")
         && next.ends_with('s')
         && Unit::named(next).is_none();
-    if !equates || is_in_other_column || is_count || CONTINUING.contains(&next) { None } else { Some(at) }
+    // `("fast"/"low")` gives two names for it.
+    let is_choice = token.text.contains('"') || sentence.word(at + 2) == "/";
+    if !equates || is_in_other_column || is_count || is_choice || CONTINUING.contains(&next) {
+        None
+    } else {
+        Some(at)
+    }
 }
 
 fn literal_at(sentence: &Sentence, at: usize) -> Option<(Literal, Option<Unit>)> {

@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub(super) use lines::{LineMention, parse_ranges};
 pub(super) use number::Number;
 pub(super) use path::{PathMention, Role, percent_decoded};
-pub(super) use path_shape::Shape;
+pub(super) use path_shape::{Shape, is_known_without_extension};
 pub(super) use symbol::Symbol;
 pub(super) use written::{Syntax, Written, span_in, written_ranges};
 

@@ -75,6 +75,8 @@ impl PathMention {
         let may_be_symbol =
             lines.is_none() && is_source(&path) && role != Role::Link && !place.starts_with(' ');
         let symbol = if may_be_symbol { Symbol::parse(place.split('[').next()?) } else { None };
+        // In `db.ts:N`, the letter stands for any line.
+        let symbol = symbol.filter(|symbol| symbol.name.len() > 1);
         if rest.starts_with("://") || (rest.starts_with(':') && lines.is_none() && symbol.is_none()) {
             return None;
         }
@@ -110,7 +112,8 @@ impl PathMention {
     pub(in crate::claims) fn can_take_lines(&self) -> bool {
         let is_word_list =
             self.role == Role::Word && self.shape == Shape::Doubtful && !self.path.contains('.');
-        self.lines.is_none() && !self.path.ends_with('/') && !is_word_list
+        let is_tag = self.path.starts_with('<');
+        self.lines.is_none() && !self.path.ends_with('/') && !is_word_list && !is_tag
     }
 
     pub(in crate::claims) fn set_lines(&mut self, lines: LineMention) {

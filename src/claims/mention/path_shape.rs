@@ -119,7 +119,7 @@ fn shape_with_spaces(path: &str) -> Option<Shape> {
     if starts_with_folder && !has_folder_in_later_word { Some(Shape::Possible) } else { None }
 }
 
-fn is_known_without_extension(name: &str) -> bool {
+pub(in crate::claims) fn is_known_without_extension(name: &str) -> bool {
     matches!(name, "Makefile" | "Dockerfile" | "LICENSE" | "Justfile" | "go.mod" | "go.sum")
         || (name.starts_with('.') && name.ends_with("ignore") && name != ".ignore")
 }
@@ -151,6 +151,11 @@ fn is_mostly_left_out(path: &str) -> bool {
     }
 }
 
+/// `ADR-035..039`.
+fn is_range_of_names(path: &str) -> bool {
+    path.rsplit_once("..").is_some_and(|(_, end)| end.starts_with(|digit: char| digit.is_ascii_digit()))
+}
+
 fn is_placeholder(path: &str) -> bool {
     let without_extension = path.rsplit_once('.').map_or(path, |(start, _)| start);
     let is_variable = |word: &str| {
@@ -166,6 +171,7 @@ fn is_placeholder(path: &str) -> bool {
         || is_mostly_left_out(path)
         || path.contains("/../") && !path.starts_with("../")
         || path.contains("path/to/")
+        || is_range_of_names(path)
         || parts().any(|(depth, part)| {
             let is_example_folder = depth > 0 && part == "example";
             !is_example_folder

@@ -16,8 +16,8 @@ pub(in crate::claims) struct Symbol {
     pub is_scoped: bool,
     /// What follows its opening bracket, with the closing one.
     pub arguments: Option<String>,
-    /// It is written with a keyword such as `fn`.
-    pub has_keyword: bool,
+    /// The keyword right before it, such as `fn`.
+    pub keyword: Option<&'static str>,
     /// It is written as `Box<T>` is.
     pub has_type_arguments: bool,
 }
@@ -25,12 +25,13 @@ pub(in crate::claims) struct Symbol {
 impl Symbol {
     pub(in crate::claims) fn parse(text: &str) -> Option<Self> {
         let mut rest = text;
+        let mut keyword = None;
         while let Some((first, after)) = rest.split_once(' ')
-            && KEYWORDS.contains(&first)
+            && let Some(known) = KEYWORDS.iter().find(|known| **known == first)
         {
+            keyword = Some(*known);
             rest = after;
         }
-        let has_keyword = rest.len() < text.len();
         let go_method = as_go_method(rest);
         let rest = go_method.as_deref().unwrap_or(rest);
 
@@ -53,7 +54,7 @@ impl Symbol {
             owners: names.into_iter().map(str::to_owned).collect(),
             is_scoped: chain.contains("::"),
             arguments: arguments.map(str::to_owned),
-            has_keyword,
+            keyword,
             has_type_arguments,
         })
     }
@@ -77,6 +78,11 @@ impl Symbol {
     /// Whether it is written with something between its brackets.
     pub(in crate::claims) fn has_parameters(&self) -> bool {
         self.arguments.as_ref().is_some_and(|list| !list.trim_start_matches(['.', '…', ' ']).starts_with(')'))
+    }
+
+    /// What follows its list of parameters, if anything does.
+    pub(in crate::claims) fn return_type(&self) -> Option<&str> {
+        after_the_list(self.arguments.as_deref()?).filter(|rest| !rest.is_empty())
     }
 
     /// The type that it is written as a member of: the `Db` of `Db::open`.
@@ -109,6 +115,12 @@ fn without_type_arguments(text: &str) -> &str {
 
 /// Whether at most a return type follows the bracket that closes a list of arguments.
 fn ends_with_the_list(list: &str) -> bool {
+    after_the_list(list)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(':') || rest.starts_with("->"))
+}
+
+/// None if no bracket closes the list.
+fn after_the_list(list: &str) -> Option<&str> {
     let mut depth = 1;
     for (at, byte) in list.bytes().enumerate() {
         match byte {
@@ -117,9 +129,8 @@ fn ends_with_the_list(list: &str) -> bool {
             _ => {}
         }
         if depth == 0 {
-            let rest = list[at + 1..].trim();
-            return rest.is_empty() || rest.starts_with(':') || rest.starts_with("->");
+            return Some(list[at + 1..].trim());
         }
     }
-    false
+    None
 }

@@ -12,7 +12,7 @@ use super::{Verifier, paths};
 use crate::claims::ReasonCode;
 use crate::claims::codes::ANCHOR_NOT_FOUND;
 use crate::claims::statement::AnchorClaim;
-use crate::code::extension;
+use crate::code::{extension, is_source};
 use crate::source::markdown::{front_matter, with_admonitions_as_items};
 use crate::util::suggest::nearest;
 use crate::util::wording::{quoted, quoted_path};
@@ -142,6 +142,12 @@ impl Anchors {
             .chars()
             .filter(|character| character.is_alphanumeric() || " -_".contains(*character));
         self.names.insert(key(words), kept.collect::<String>().to_lowercase().replace(' ', "-"));
+        // Some generators take the `<name>` of `profile.<name>.retries` for a tag, and drop it.
+        if words.contains('<') {
+            let outside_tags =
+                words.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest));
+            self.names.entry(key(&outside_tags.collect::<String>())).or_default();
+        }
         // MkDocs drops all that is not ASCII.
         if !words.is_ascii() {
             self.names.entry(key(&words.replace(|letter: char| !letter.is_ascii(), ""))).or_default();
@@ -172,8 +178,7 @@ impl Anchors {
 
 /// Whether a line has a site generator put in other text: an include, a template's tag, a component, an API's reference.
 fn is_generated(line: &str) -> bool {
-    const DIRECTIVES: &[&str] = &["{% include", "{%- include", "{% for", "```{"];
-    const INCLUDING: &[&str] = &["--8<--", "{!", "{{", "<!--@include", "<!-- @include", "import "];
+    const DIRECTIVES: &[&str] = &["{% for", "{%- for", "```{"];
     // After `:::`, these open a box in VitePress and Docusaurus. Any other name is that of something to document.
     const CONTAINERS: &[&str] =
         &["tip", "info", "note", "warning", "danger", "caution", "details", "code-group", "raw", "v-pre"];
@@ -181,7 +186,23 @@ fn is_generated(line: &str) -> bool {
     let is_api_reference = text
         .strip_prefix("::: ")
         .is_some_and(|name| !name.trim_end().contains(' ') && !CONTAINERS.contains(&name.trim_end()));
-    let includes_text = INCLUDING.iter().any(|start| text.starts_with(start))
-        && (text.contains(".md") || text.contains("readfile"));
-    is_api_reference || includes_text || DIRECTIVES.iter().any(|start| text.starts_with(start))
+    let is_variable = text.starts_with("{{ ") && text.trim_end().ends_with("}}");
+    let opens_long_tag = matches!(text.trim_end(), "{%" | "{%-");
+    is_api_reference
+        || is_variable
+        || opens_long_tag
+        || includes_text(text)
+        || DIRECTIVES.iter().any(|start| text.starts_with(start))
+}
+
+/// Each generator has its own marks for an include. One of source code brings no headings.
+fn includes_text(line: &str) -> bool {
+    const MARKS: &[&str] = &["--8<--", "{", "<!--", "::", "[!", "@", "!!", "import ", "<Include"];
+    const SIGNS: &[&str] = &[".md", "include", "readfile", "partial"];
+    if !MARKS.iter().any(|mark| line.starts_with(mark)) {
+        return false;
+    }
+    let line = line.to_lowercase();
+    let names_code = line.split([' ', '"', '\'', ':', '}', ')']).any(is_source);
+    !names_code && SIGNS.iter().any(|sign| line.contains(sign))
 }

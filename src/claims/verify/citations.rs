@@ -3,11 +3,14 @@
 use super::contents::{as_stated, if_nowhere, quotation_not_found};
 use super::outcome::{Checked, Fault, Outcome};
 use super::project::OpenFile;
-use super::{Verifier, fixes, places};
+use super::{Verifier, fixes, places, vicinity};
 use crate::claims::ReasonCode;
 use crate::claims::mention::{LineMention, Symbol};
-use crate::claims::statement::{Attribution, ContentClaim, Statement, Subject, Wording};
-use crate::code::{CodeFile, Likeness, Lines, Placement, extension, is_source, without_comment};
+use crate::claims::statement::{Attribution, ContentClaim, Naming, Statement, Subject, Wording};
+use crate::code::{
+    CodeFile, Extent, Likeness, Lines, Placement, extension, is_prose as is_prose_file, is_source,
+    without_comment,
+};
 use crate::report::DraftFix;
 use crate::util::identifier::names_in;
 use crate::util::wording::quoted;
@@ -64,7 +67,7 @@ pub(super) fn verify<'a>(
         return Ok(Some(outcome));
     }
     // Lines with no file of their own may be of another file nearby.
-    if !has_own_file(claim, lines) {
+    if claim.place.naming != Naming::Direct {
         let others = places::open_others(verifier, &claim.place.other_files)?;
         if let Some(other) = others.iter().find(|file| is_there(&claim.subject.value, file, lines)) {
             return Ok(Some(Outcome::Confirmed(Some(other.path))));
@@ -73,11 +76,6 @@ pub(super) fn verify<'a>(
     let was_found_elsewhere_in_file =
         matches!(&outcome, Outcome::Refuted(fault) if fault.finding.evidence.contains_key("line"));
     Ok(if is_open_for_some_file && !was_found_elsewhere_in_file { None } else { Some(outcome) })
-}
-
-/// Whether the lines are written with their file, and do not have it from the context.
-fn has_own_file(claim: &ContentClaim, lines: &LineMention) -> bool {
-    claim.place.files.iter().all(|file| file.lines.as_ref().is_some_and(|own| own.ranges == lines.ranges))
 }
 
 fn is_there(subject: &Subject, file: &CodeFile, lines: &LineMention) -> bool {
@@ -152,9 +150,7 @@ impl<'a> Citation<'_, 'a> {
         // The lines may be meant for something else that the sentence names.
         let is_for_rival = || self.claim.rivals.iter().any(|rival| is_there(rival, self.file, self.lines));
         Ok(match (&placement, subject) {
-            (Placement::There, Subject::Symbol(symbol))
-                if self.file.uses_in_code(&symbol.name).next().is_none() =>
-            {
+            (Placement::There, Subject::Symbol(symbol)) if self.is_only_in_comment(&symbol.name) => {
                 Some(Outcome::Unchecked(ReasonCode::RelationNotSeen))
             }
             (Placement::There, Subject::Symbol(symbol)) => Some(as_stated(self.claim, symbol, self.file)),
@@ -176,12 +172,31 @@ impl<'a> Citation<'_, 'a> {
         })
     }
 
+    /// Whether the cited lines have a name in a comment, and no code at or around them has it.
+    fn is_only_in_comment(&self, name: &str) -> bool {
+        let is_cited = |line: usize| self.lines.ranges.iter().any(|cited| cited.is_near(line));
+        let starts_in_definition = |&line: &usize| {
+            let Extent { first, last } = self.file.extent(line);
+            self.lines.ranges.iter().any(|cited| (first as u64..=last as u64).contains(&cited.first))
+        };
+        let in_code = || self.file.uses_in_code(name).map(|(line, ..)| line);
+        in_code().next().is_none()
+            || (!in_code().any(is_cited)
+                && self.file.uses(name).any(|(line, ..)| is_cited(line))
+                && !self.file.definitions(name).iter().any(starts_in_definition))
+    }
+
+    /// Whether the cited lines fit the rest of the sentence.
+    fn is_described(&self) -> bool {
+        vicinity::is_described(self.file, &self.claim.place.description, self.lines.ranges[0])
+    }
+
     /// None if the claim about the lines alone can say as much.
     fn past_the_end(&self, mut fault: Fault, placement: &Placement) -> Option<Outcome<'a>> {
         let is_proposed = self.statement.wording == Wording::WorkItem
             && matches!(self.claim.subject.value, Subject::Block { .. });
-        let is_lost =
-            matches!(placement, Placement::Nowhere(_)) && self.claim.attribution < Attribution::Explicit;
+        let is_lost = matches!(placement, Placement::Nowhere(_))
+            && (self.claim.attribution < Attribution::Explicit || self.claim.place.naming != Naming::Direct);
         if is_lost || is_proposed || self.claim.attribution == Attribution::Topic {
             return None;
         }
@@ -197,7 +212,9 @@ impl<'a> Citation<'_, 'a> {
         let is_forgiven = |lines: &Lines| {
             lines.first <= count && lines.last <= count + FORGIVEN_LINES && starts_definition(lines)
         };
-        Some(if self.lines.ranges.iter().all(is_forgiven) {
+        let is_nearly_right =
+            matches!(placement, Placement::There) && places::ends_slightly_late(self.file, self.lines);
+        Some(if is_nearly_right || self.lines.ranges.iter().all(is_forgiven) {
             Outcome::Warning(fault)
         } else {
             Outcome::Refuted(fault)
@@ -205,16 +222,24 @@ impl<'a> Citation<'_, 'a> {
     }
 
     fn moved(&self, placement: Placement) -> Option<Outcome<'a>> {
-        let is_distinctive = match &self.claim.subject.value {
-            Subject::Symbol(symbol) => symbol.is_distinctive(),
+        let subject = &self.claim.subject.value;
+        let is_tied = match (self.claim.attribution, subject) {
+            (Attribution::Topic, _) => false,
+            (Attribution::Adjacent, Subject::Symbol(symbol)) => symbol.is_distinctive(),
             _ => true,
         };
-        let fault = self.misplaced(placement);
-        match self.claim.attribution {
-            Attribution::Explicit => Some(Outcome::Refuted(fault)),
-            Attribution::Adjacent if is_distinctive => Some(Outcome::Refuted(fault)),
-            Attribution::Adjacent | Attribution::Topic => None,
+        if !is_tied || vicinity::shares_block(self.file, subject, &placement, self.lines.ranges[0]) {
+            return None;
         }
+        // A document has a name wherever it speaks of the thing, so it is no sign that the lines are of that document.
+        let is_file_unclear = self.claim.place.naming == Naming::Earlier && is_prose_file(self.file.path);
+        let may_be_for_clause = !vicinity::declares(self.file, subject) && self.is_described();
+        let fault = self.misplaced(placement);
+        Some(if is_file_unclear || may_be_for_clause {
+            Outcome::Warning(fault)
+        } else {
+            Outcome::Refuted(fault)
+        })
     }
 
     /// A line or two that the file has elsewhere may be what is proposed for this place too.
@@ -228,7 +253,12 @@ impl<'a> Citation<'_, 'a> {
         let starts_inside =
             matches!(&placement, Placement::Moved(real) if self.lines.ranges[0].contains(real.line));
         let fault = self.misplaced(placement);
-        if starts_inside { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }
+        // A step shows the code that it is to leave there.
+        if starts_inside || self.statement.wording == Wording::WorkItem {
+            Outcome::Warning(fault)
+        } else {
+            Outcome::Refuted(fault)
+        }
     }
 
     fn absent_symbol(&self, symbol: &Symbol, placement: Placement, is_for_rival: bool) -> Checked<'a> {
@@ -238,7 +268,10 @@ impl<'a> Citation<'_, 'a> {
         }
         let fault = self.misplaced(placement);
         // If some other file has it, the lines may be of that file, or of another thing in the sentence.
-        let is_certain = has_own_file(self.claim, self.lines) && !is_for_rival;
+        if self.is_described() && if_nowhere()?.is_none() {
+            return Ok(Some(Outcome::Warning(fault)));
+        }
+        let is_certain = self.claim.place.naming == Naming::Direct && !is_for_rival;
         Ok(if is_certain || if_nowhere()?.is_some() {
             Some(Outcome::Refuted(fault))
         } else if is_for_rival {
@@ -258,7 +291,7 @@ impl<'a> Citation<'_, 'a> {
         }
         // Prose shortens and rewords code, and a word or a number that the file lacks shows more than that.
         let is_certain =
-            self.claim.attribution == Attribution::Explicit && has_own_file(self.claim, self.lines);
+            self.claim.attribution == Attribution::Explicit && self.claim.place.naming == Naming::Direct;
         let is_reworded = code.ends_with("== true") || code.ends_with("== false");
         let is_nowhere =
             |word: &str| word.len() >= LONG_WORD && self.verifier.search.is_nowhere(word).unwrap_or(false);
@@ -284,8 +317,8 @@ impl<'a> Citation<'_, 'a> {
         let mut fault = self.misplaced(placement);
         // One block for several places is a pattern, and no quote of any of them.
         let is_pattern = self.lines.ranges.len() > 1;
-        let is_condensed = code.lines().count() > SHORT_QUOTE_LINES
-            && self.unknown_words(code).all(|word| word.len() < LONG_WORD);
+        let is_sketch = code.lines().count() > SHORT_QUOTE_LINES || code.contains("...");
+        let is_condensed = is_sketch && self.unknown_words(code).all(|word| word.len() < LONG_WORD);
         if is_pattern || (is_condensed && !has_every_line) {
             return Outcome::Warning(fault);
         }

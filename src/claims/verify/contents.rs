@@ -100,9 +100,7 @@ pub(super) fn as_stated<'a>(claim: &ContentClaim, symbol: &Symbol, file: &CodeFi
         let definitions = file.definitions(name);
         file.uses_in_code(name).any(|(line, ..)| !definitions.contains(&line))
     };
-    if symbol.owning_type().is_some_and(|owner| owner != "Self" && !file.has(owner)) {
-        Outcome::Unchecked(ReasonCode::TypeNotInFile)
-    } else if (claim.relation == Relation::DefinedIn && !is_defined())
+    if (claim.relation == Relation::DefinedIn && !is_defined())
         || (claim.relation == Relation::UsedIn && !is_used())
     {
         Outcome::Unchecked(ReasonCode::RelationNotSeen)

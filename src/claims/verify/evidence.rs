@@ -61,7 +61,7 @@ pub(super) fn weigh<'g>(
     }
     let is_listed_in_plan =
         statement.wording == Wording::Neutral && verifier.neighbours.plans_new_files && !evidence.is_lone;
-    Ok(if is_followed {
+    let judgement = if is_followed {
         of_link(verifier, statement, mention)?
     } else if statement.wording == Wording::WorkItem || is_listed_in_plan {
         of_work_item(verifier, statement, mention, &evidence)
@@ -69,6 +69,54 @@ pub(super) fn weigh<'g>(
         of_bare_name(verifier, statement, mention, &evidence)
     } else {
         of_path_with_folder(verifier, statement, mention, &evidence)
+    };
+    if !matches!(judgement, Judgement::Error) || evidence.is_slip {
+        return Ok(judgement);
+    }
+    let may_be_planned = verifier.extracted.genre == Genre::Internal && mention.lines.is_none();
+    if may_be_planned && verifier.sibling_plans.propose(verifier.project, mention)? {
+        return Ok(Judgement::Unchecked(ReasonCode::Planned));
+    }
+    let needs_evidence =
+        !is_followed && !verifier.is_self_contained() && statement.wording != Wording::Reported;
+    if needs_evidence && !belongs_here_and_now(verifier, mention, &evidence) {
+        return Ok(Judgement::Warning);
+    }
+    Ok(Judgement::Error)
+}
+
+/// Whether the project shows that a path in a long document is its own, and is not one that is still to come.
+fn belongs_here_and_now(verifier: &Verifier, mention: &PathMention, evidence: &Evidence) -> bool {
+    let project = verifier.project;
+    let path = &*mention.path;
+    if project.once_had(path) {
+        return true;
+    }
+    // A plan speaks of its new folders and its new tests as if they were there.
+    if verifier.neighbours.plans_new_files && mention.lines.is_none() {
+        let is_folder = extension(path).is_empty();
+        let is_in_new_folder = !evidence.has_folder && extension(path) != "md";
+        if is_folder || is_in_new_folder || kind_of(path) == FileKind::Test {
+            return false;
+        }
+    }
+    if project.is_rooted(path) {
+        return true;
+    }
+    // What starts at no top folder may be of a library or of another project.
+    let is_cited_alone = mention.is_bare_name() && mention.lines.is_some() && evidence.is_lone;
+    let is_in_own_folder = !mention.is_bare_name() && evidence.has_folder && is_source(path);
+    (is_cited_alone || is_in_own_folder) && !is_shorthand(verifier, mention)
+}
+
+/// People write `di/errors.ts` for `packages/di/src/errors.ts`, and `Runner.ts` for `runner.ts`.
+fn is_shorthand(verifier: &Verifier, mention: &PathMention) -> bool {
+    const MAX_NAMESAKES: usize = 200;
+    let folders = split(&mention.path).0.to_lowercase();
+    let namesakes = verifier.project.listing.named_like(mention.name()).take(MAX_NAMESAKES);
+    namesakes.filter(|other| split(other).1.eq_ignore_ascii_case(mention.name())).any(|other| {
+        let real_folders = split(other).0.to_lowercase();
+        folders.split(['/', '-', '_']).all(|word| real_folders.contains(word))
     })
 }
 
@@ -172,7 +220,7 @@ fn of_link<'g>(
     if statement.wording == Wording::WorkItem && verifier.extracted.genre == Genre::Internal {
         return Ok(Judgement::Unchecked(ReasonCode::Planned));
     }
-    if links::is_in_navigation(project, mention)? {
+    if links::has_page_of_other_type(project, mention) || links::is_in_navigation(project, mention)? {
         return Ok(Judgement::Unchecked(ReasonCode::SitePage));
     }
     if mention.role == Role::Include || (!is_address && !is_from_top) {

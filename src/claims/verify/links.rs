@@ -122,6 +122,12 @@ pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> boo
     })
 }
 
+/// Whether a link to `a.md` has a page `a.mdx`, or the reverse. A site gives both the same address.
+pub(super) fn has_page_of_other_type(project: &Project, mention: &PathMention) -> bool {
+    let Some((stem, "md" | "mdx")) = mention.path.rsplit_once('.') else { return false };
+    has_site(project) && follow(project, stem).is_some_and(|page| matches!(extension(page), "md" | "mdx"))
+}
+
 /// Whether MkDocs is told of a page that no file has. A script then copies it in before the site is built.
 pub(super) fn is_in_navigation(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
     if project.listing.named_like(mention.name()).any(|other| split(other).1 == mention.name()) {
@@ -157,19 +163,15 @@ pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Resul
     if paths.iter().any(|path| has_name(path)) {
         return Ok(true);
     }
-    // All are asked for before any is missed, so that one more round is enough.
-    let opened: Vec<_> = paths.iter().map(|path| project.open(path)).collect();
-    for file in opened {
-        let Some(file) = file? else { continue };
+    for file in project.open_each(&paths)? {
         let declarations = if is_page(&file.path) {
             front_matter(&file.text).map_or("", |(yaml, _)| &file.text[yaml])
         } else {
             &file.text
         };
-        if declarations
-            .split(|mark: char| !mark.is_alphanumeric() && !"-_".contains(mark))
-            .any(|word| word == name)
-        {
+        let is_part_of_name =
+            |mark: char| mark.is_alphanumeric() || "-_".contains(mark) || name.contains(mark);
+        if declarations.split(|mark| !is_part_of_name(mark)).any(|word| word == name) {
             return Ok(true);
         }
     }

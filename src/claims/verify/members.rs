@@ -55,7 +55,10 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol:
             && verifier.is_planned_name(&symbol.name)
         {
             Outcome::Unchecked(ReasonCode::Planned)
-        } else if is_in_task || verifier.may_describe_the_future(statement) {
+        } else if is_in_task
+            || verifier.may_describe_the_future(statement)
+            || may_be_added(verifier, symbol, &outcome)
+        {
             outcome.at_most_warning()
         } else {
             outcome
@@ -63,11 +66,19 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol:
     }))
 }
 
+/// A guide also shows the members that a plugin, another package or its reader adds. Only a slip is surely wrong.
+fn may_be_added(verifier: &Verifier, symbol: &Symbol, outcome: &Outcome) -> bool {
+    let Outcome::Refuted(fault) = outcome else { return false };
+    let near = fault.finding.evidence.get("near").and_then(|names| names.get(0)?.as_str());
+    let is_slip = near.is_some_and(|near| strsim::osa_distance(near, &symbol.name) <= 2);
+    verifier.extracted.genre != Genre::Internal && !verifier.is_self_contained() && !is_slip
+}
+
 /// Without types or a keyword it is as likely a call as a signature, so only the files at hand are looked in.
 fn function<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
     let has_types =
         symbol.arguments.as_deref().is_some_and(|list| list.contains(": ") && !list.contains('{'));
-    let reach = if symbol.has_keyword || has_types { Reach::Near } else { Reach::Named };
+    let reach = if symbol.keyword.is_some() || has_types { Reach::Near } else { Reach::Named };
     let files = verifier.search.files_with(&symbol.name, reach)?;
     if files
         .iter()

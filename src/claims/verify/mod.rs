@@ -22,9 +22,11 @@ mod paths;
 mod places;
 mod project;
 mod search;
+mod sibling_plans;
 mod signatures;
 mod unknown_names;
 mod values;
+mod vicinity;
 
 use std::collections::HashSet;
 
@@ -37,12 +39,14 @@ use self::names::Catalog;
 use self::neighbours::Neighbours;
 use self::outcome::Checked;
 use self::search::Search;
+use self::sibling_plans::SiblingPlans;
 use super::details::ClaimKind;
 use super::document::Document;
 use super::extract::{Extracted, Genre};
 use super::mention::Role;
 use super::statement::{Assertion, Statement, Subject, Wording};
 use super::{Occasion, ReasonCode};
+use crate::util::identifier::whole_names;
 use crate::util::sort::Sort;
 
 pub(super) struct Verified<'a> {
@@ -61,6 +65,7 @@ struct Verifier<'a> {
     catalog: Catalog<'a>,
     neighbours: Neighbours<'a>,
     anchors: AnchorCache<'a>,
+    sibling_plans: SiblingPlans<'a>,
 }
 
 /// The claims that the statements make, in the order of the document.
@@ -79,6 +84,7 @@ pub(super) fn verify<'a>(
         catalog: Catalog::new(project),
         neighbours: Neighbours::of(project, document, extracted),
         anchors: AnchorCache::default(),
+        sibling_plans: SiblingPlans::default(),
     };
     let mut claims = Vec::new();
     // The mentions that an earlier reading has spoken for.
@@ -155,6 +161,20 @@ impl<'a> Verifier<'a> {
             _ if self.neighbours.is_other_project => Some(ReasonCode::OtherProject),
             _ => None,
         }
+    }
+
+    /// Whether the text can be taken at its word, since it is written here and now or is too short to have another
+    /// subject. A long document also names what other projects have, and what an earlier page of it has proposed.
+    fn is_self_contained(&self) -> bool {
+        const MAX_BYTES: usize = 2000;
+        self.occasion == Occasion::Gate
+            || self.project.document.is_none()
+            || self.document.source.len() <= MAX_BYTES
+    }
+
+    /// A name that a document uses again, in prose or in code, is no slip of the pen.
+    fn is_repeated(&self, name: &str) -> bool {
+        whole_names(self.document.source, name).nth(1).is_some()
     }
 
     fn is_planned_name(&self, name: &str) -> bool {

@@ -133,7 +133,9 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
         return Ok(None);
     }
     if let Some(other) = catalog.called(name).next() {
-        return Ok(Some(Outcome::Refuted(mismatch(name, kind.name(), other))));
+        // Hosts offer commands as skills too, and prose does not always tell the two apart.
+        let outcome = Outcome::Refuted(mismatch(name, kind.name(), other));
+        return Ok(Some(if verifier.is_self_contained() { outcome } else { outcome.at_most_warning() }));
     }
     // "The built-in skill" names none.
     if !claim.is_marked {
@@ -154,7 +156,12 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     if kind == FileKind::Command && is_command_of_product(verifier, name)? {
         return Ok(None);
     }
-    Ok(Some(Outcome::Refuted(not_found(name, kind.name(), known))))
+    // Whoever wrote a long document may have had more of them installed, unless the project is itself a plugin.
+    let is_plugin = catalog.entries().iter().any(|entry| entry.kind == kind && !entry.path.starts_with('.'));
+    let is_certain =
+        is_plugin || verifier.is_self_contained() || nearest(name, known.iter().copied()).is_some();
+    let fault = not_found(name, kind.name(), known);
+    Ok(Some(if is_certain { Outcome::Refuted(fault) } else { Outcome::Warning(fault) }))
 }
 
 /// The product itself may have commands with a slash, as a chat bot has: `command('top')` or `addCommand("top")`.

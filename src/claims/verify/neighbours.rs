@@ -144,6 +144,9 @@ impl Group<'_> {
 }
 
 fn is_plan(project: &Project, extracted: &Extracted) -> bool {
+    const PLANS: &[&str] = &[
+        "plan", "plans", "design", "spec", "specs", "proposal", "proposals", "rfc", "rfcs", "tasks", "phases",
+    ];
     let statements = &extracted.statements;
     let proposes_file = |statement: &Statement| match &statement.assertion {
         Assertion::Path(claim) => {
@@ -157,8 +160,12 @@ fn is_plan(project: &Project, extracted: &Extracted) -> bool {
         .iter()
         .filter(|statement| matches!(statement.wording, Wording::WorkItem | Wording::Proposed));
     let proposals = statements.iter().filter(|statement| statement.wording == Wording::Proposed);
+    let own_path = project.document.unwrap_or_default().to_lowercase();
+    let is_called_a_plan =
+        own_path.split(|mark: char| !mark.is_alphabetic()).any(|word| PLANS.contains(&word));
+    let least_proposals = if is_called_a_plan { 2 } else { 2 * SEVERAL };
     4 * work.count() > statements.len()
-        || proposals.count() >= 2 * SEVERAL
+        || proposals.count() >= least_proposals
         || statements.iter().any(proposes_file)
 }
 

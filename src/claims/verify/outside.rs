@@ -110,6 +110,10 @@ fn of_something_else(project: &Project, mention: &PathMention) -> Result<Option<
     if is_foreign && !has_namesake() && (!is_rooted || !absent_submodules(project)?.is_empty()) {
         return Ok(Some(ReasonCode::OtherLanguage));
     }
+    // `settings.local.json` is one person's, and is often ignored by their own git settings.
+    if name.contains(".local.") && !is_source(name) {
+        return Ok(Some(ReasonCode::RuntimeFile));
+    }
     if HOST_FOLDERS.contains(&path.trim_end_matches('/')) {
         return Ok(Some(ReasonCode::CommonFolderName));
     }

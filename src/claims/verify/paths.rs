@@ -24,12 +24,8 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
     let Some(&first) = found.first() else {
         return if is_path(project, claim) { missing(verifier, statement, claim) } else { Ok(None) };
     };
-    if let Some(lines) = &mention.lines {
-        let place = Place {
-            files: vec![mention.clone().into()],
-            other_files: claim.other_files.clone(),
-            lines: Some(lines.clone()),
-        };
+    if mention.lines.is_some() {
+        let place = Place { other_files: claim.other_files.clone(), ..Place::of(mention.clone().into()) };
         return places::verify_lines(verifier, &place);
     }
     Ok(Some(match evidence::reason_not_to_confirm(verifier, claim) {

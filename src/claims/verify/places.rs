@@ -6,9 +6,10 @@ use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
 use super::{Verifier, paths};
 use crate::claims::ReasonCode;
-use crate::claims::mention::PathMention;
-use crate::claims::statement::Place;
+use crate::claims::mention::{LineMention, PathMention};
+use crate::claims::statement::{Naming, Place};
 use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines};
+use crate::util::identifier::has_several_words;
 use crate::workspace::MAX_MATCHES;
 
 pub(super) enum PlaceFiles<'a> {
@@ -72,22 +73,45 @@ pub(super) fn verify_lines<'a>(verifier: &Verifier<'a>, place: &Place) -> Checke
         PlaceFiles::Unreadable => return Ok(Some(Outcome::Unchecked(ReasonCode::NotOneFile))),
         PlaceFiles::Open { files, is_complete } => (files, is_complete),
     };
-    let of_file = |file: &OpenFile<'a>| {
-        out_of_range(file, &lines.ranges).map_or(Outcome::Confirmed(Some(file.path)), Outcome::Refuted)
+    let of_file = |file: &OpenFile<'a>| match out_of_range(file, &lines.ranges) {
+        None => Outcome::Confirmed(Some(file.path)),
+        Some(_) if may_be_of_other_file(place, file) => Outcome::Unchecked(ReasonCode::FileUnclear),
+        Some(fault) if ends_slightly_late(file, lines) => Outcome::Warning(fault),
+        Some(fault) => Outcome::Refuted(fault),
     };
     let Some(outcome) = Outcome::best(files.iter().map(of_file)) else { return Ok(None) };
     if outcome.is_confirmed() {
         let fits_each = place.files.len() == 1 || files.iter().all(|file| of_file(file).is_confirmed());
-        return Ok(Some(if fits_each && is_complete {
-            outcome
-        } else {
-            Outcome::Unchecked(ReasonCode::FileUnclear)
-        }));
+        return Ok(Some(
+            if fits_each && is_complete && !files.iter().any(|file| may_be_of_other_file(place, file)) {
+                outcome
+            } else {
+                Outcome::Unchecked(ReasonCode::FileUnclear)
+            },
+        ));
     }
     let fits_another = open_others(verifier, &place.other_files)?
         .iter()
         .any(|file| out_of_range(file, &lines.ranges).is_none());
     Ok(Some(if fits_another || !is_complete { Outcome::Unchecked(ReasonCode::FileUnclear) } else { outcome }))
+}
+
+/// Whether lines with no file of their own may not be of the one that the context gives.
+pub(super) fn may_be_of_other_file(place: &Place, file: &CodeFile) -> bool {
+    match place.naming {
+        Naming::Direct => false,
+        Naming::Earlier => true,
+        // Under the heading `db.ts`, "called from startServer at line 90" is of the file that has that function.
+        Naming::Context => place.description.iter().any(|word| has_several_words(word) && !file.has(word)),
+    }
+}
+
+/// People guess where a range ends. One that starts in the file and runs a little past it leads to the right place.
+pub(super) fn ends_slightly_late(file: &CodeFile, cited: &LineMention) -> bool {
+    const MAX_EXTRA_LINES: u64 = 10;
+    let count = file.line_count() as u64;
+    let limit = count + (count / 16).min(MAX_EXTRA_LINES);
+    cited.ranges.iter().all(|lines| (lines.first <= count || cited.is_approximate) && lines.last <= limit)
 }
 
 pub(super) fn out_of_range(file: &CodeFile, cited: &[Lines]) -> Option<Fault> {

@@ -36,6 +36,8 @@ pub(in crate::claims) struct Project<'a> {
 }
 
 /// What the listing does not have: the content of files, and their past.
+///
+/// It is a trait so that the host's lifetime, which `ProjectFiles` has, need not be named all through the verifier.
 pub(crate) trait Contents {
     fn read(&self, path: &str) -> &File;
     fn once_had(&self, path: &str) -> bool;
@@ -145,6 +147,13 @@ impl<'a> Project<'a> {
             }
         }
         Ok(if files.is_empty() { None } else { Some(files) })
+    }
+
+    /// Those of some paths that are files and can be read.
+    pub(super) fn open_each(&self, paths: &[&'a str]) -> Result<Vec<OpenFile<'a>>, Unread> {
+        // All are asked for before any is missed, so that one more round is enough.
+        let opened: Vec<_> = paths.iter().map(|path| self.open(path)).collect();
+        opened.into_iter().filter_map(Result::transpose).collect()
     }
 
     pub(super) fn open(&self, path: &'a str) -> Result<Option<OpenFile<'a>>, Unread> {

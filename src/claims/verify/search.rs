@@ -182,8 +182,7 @@ impl<'a> Search<'a> {
         }
         let mut seen = HashSet::new();
         paths.retain(|path| seen.insert(*path));
-        let opened: Vec<_> = paths.into_iter().map(|path| self.project.open(path)).collect();
-        let mut files = opened.into_iter().filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
+        let mut files = self.project.open_each(&paths)?;
         files.retain(|file| file.has(name));
         Ok(files)
     }

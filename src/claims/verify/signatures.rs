@@ -1,13 +1,52 @@
-//! Whether a symbol that a file has also has the parameters or the arguments that it is written with.
+//! Whether a symbol that a file has is also as it is written: its owner, keyword, parameters and return type.
 
 use super::outcome::{Fault, Outcome};
 use crate::claims::ReasonCode;
 use crate::claims::codes::SIGNATURE_DIFFERS;
 use crate::claims::mention::Symbol;
 use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Parameter, Placement, parameters};
+use crate::util::identifier::names_in;
 use crate::util::wording::{quoted, quoted_path};
 
 pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
+    if !has_owner(symbol, file) {
+        return Outcome::Unchecked(ReasonCode::TypeNotInFile);
+    }
+    if !fits_keyword(symbol, file) {
+        return Outcome::Unchecked(ReasonCode::RelationNotSeen);
+    }
+    match compare_parameters(symbol, file) {
+        Outcome::Confirmed(_) if !fits_return_type(symbol, file) => {
+            Outcome::Unchecked(ReasonCode::ArgumentsDiffer)
+        }
+        outcome => outcome,
+    }
+}
+
+/// An owner in lower case is a variable or a module, so it may also be what the file is called.
+fn has_owner(symbol: &Symbol, file: &CodeFile) -> bool {
+    let Some(owner) = symbol.owners.last() else { return true };
+    let letters = |text: &str| text.replace(['_', '-'], "").to_lowercase();
+    let names_file = || owner.starts_with(char::is_lowercase) && letters(file.path).contains(&letters(owner));
+    matches!(&**owner, "Self" | "self" | "this") || file.has(owner) || names_file()
+}
+
+fn fits_keyword(symbol: &Symbol, file: &CodeFile) -> bool {
+    let Some(keyword) = symbol.keyword else { return true };
+    file.uses_in_code(&symbol.name).any(|(_, before, _)| names_in(before).any(|word| word == keyword))
+}
+
+/// Whether the head of some definition has all the names of the return type.
+fn fits_return_type(symbol: &Symbol, file: &CodeFile) -> bool {
+    let Some(return_type) = symbol.return_type() else { return true };
+    file.definitions(&symbol.name).into_iter().any(|line| {
+        let head = file.head_of_definition(line);
+        let after_parameters = head.split_once(')').map_or("", |(_, rest)| rest);
+        names_in(return_type).all(|name| names_in(after_parameters).any(|real| real == name))
+    })
+}
+
+fn compare_parameters<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     let confirmed = Outcome::Confirmed(Some(file.path));
     if symbol.has_type_arguments && symbol.arguments.is_none() {
         return Outcome::Unchecked(ReasonCode::ArgumentsDiffer);

@@ -2,16 +2,17 @@
 //!
 //! Such a name may be a library's, or one that a plan will bring. As for a missing path, an error needs evidence.
 
-use super::Verifier;
 use super::contents::not_found;
 use super::members::is_of_library;
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
 use super::search::without_short_endings;
+use super::{Verifier, signatures};
 use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
 use crate::util::identifier::has_several_words;
+use crate::util::suggest::nearest;
 use crate::util::wording::{quoted, quoted_path};
 
 /// A shorter name is two letters away from too many others.
@@ -19,10 +20,19 @@ const LONG_NAME: usize = 8;
 
 /// A name with no file near it. It is confirmed if some source file has it outside its comments.
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
-    match verifier.search.first_with(&symbol.name)? {
-        Some(file) => Ok(Some(Outcome::Confirmed(Some(file.path)))),
-        None => weigh(verifier, symbol, &[], false),
+    let Some(first) = verifier.search.first_with(&symbol.name)? else {
+        return weigh(verifier, symbol, &[], false);
+    };
+    let outcome = signatures::verify(symbol, &first);
+    if outcome.is_confirmed() || symbol.has_type_arguments {
+        return Ok(Some(outcome));
     }
+    // Its keyword or its owner may be in another file that has the name.
+    let bears_it_out = |file: &OpenFile| {
+        file.uses_in_code(&symbol.name).next().is_some() && signatures::verify(symbol, file).is_confirmed()
+    };
+    let other = verifier.search.first_where(&symbol.name, bears_it_out)?;
+    Ok(Some(other.map_or(outcome, |file| Outcome::Confirmed(Some(file.path)))))
 }
 
 /// For a name that `files` lack. `is_beside_place` tells that its own sentence names it next to them.
@@ -61,7 +71,9 @@ pub(super) fn weigh<'a>(
     let extends_own_name = extended.is_some_and(|base| {
         let ending = &name[base.len()..];
         let is_inflection = matches!(ending, "s" | "es" | "d" | "ed" | "ing");
-        (has_several_words(base) || is_beside_place) && !is_inflection && !ending.starts_with('_')
+        let is_variant = base.ends_with('_') || ending.starts_with('_') || ending.ends_with(char::is_numeric);
+        let is_deliberate = !verifier.is_self_contained() && verifier.is_repeated(name);
+        (has_several_words(base) || is_beside_place) && !is_inflection && !is_variant && !is_deliberate
     });
     // A name in capitals may well be a variable of the environment, which no source file need have.
     Ok(Some(if extends_own_name || (is_beside_place && (is_description || misspelt.is_some())) {
@@ -95,13 +107,11 @@ fn letters(name: &str) -> String {
 /// The nearest name in `files`, if it is a letter or two away.
 fn misspelt_name<'f>(name: &str, files: &'f [OpenFile]) -> Option<&'f str> {
     const MAX_COMPARED_FILES: usize = 20;
-    let wanted = letters(name);
     let max_distance = if name.len() < LONG_NAME { 1 } else { 2 };
     let known = files.iter().take(MAX_COMPARED_FILES).flat_map(|file| file.distinct_names());
     let of_like_length = known.filter(|other| other.len().abs_diff(name.len()) <= max_distance + 1);
-    let distances = of_like_length.map(|other| (strsim::osa_distance(&letters(other), &wanted), other));
-    let (distance, nearest) = distances.min_by_key(|(distance, _)| *distance)?;
-    if distance <= max_distance { Some(nearest) } else { None }
+    let near = nearest(name, of_like_length.map(String::as_str))?;
+    if strsim::osa_distance(&letters(near), &letters(name)) <= max_distance { Some(near) } else { None }
 }
 
 /// The name of the project that this one only adds a few letters to: `openPool` for `openPoolEx`.

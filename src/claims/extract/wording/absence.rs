@@ -122,6 +122,10 @@ fn is_dismissed_before(site: Site) -> bool {
             "of" | "than" => {
                 matches!(previous, "instead" | "rather" | "removal" | "deletion" | "rid" | "lack")
             }
+            // "No tests exist in `tests/`".
+            "in" | "at" | "under" if previous.starts_with("exist") => {
+                sentence.has_any_in(before.clone(), &["no"])
+            }
             "in" | "at" => FORMER.contains(&previous) || previous == "lived",
             "to" => previous == "used",
             "lacks" | "lack" | "lacking" | "without" => true,
@@ -182,6 +186,8 @@ fn says_gone(sentence: &Sentence, at: usize) -> bool {
         "exist", "exists", "existed", "found", "present", "there", "created", "written", "committed",
         "implemented", "needed", "available", "real",
     ];
+    const NO_OBJECTS: &[&str] =
+        &["from", "in", "to", "by", "and", "so", "on", "after", "as", "at", "during", "with", "earlier"];
     let word = sentence.word(at);
     let helper = sentence.word_skipping_back(at, ADVERBS);
     if BEING_THERE.contains(&word) {
@@ -198,8 +204,7 @@ fn says_gone(sentence: &Sentence, at: usize) -> bool {
     let is_lacking = matches!(word, "missing" | "gone" | "absent" | "obsolete" | "nonexistent" | "invented");
     let next = sentence.word(at + 1);
     let has_object = sentence.is_named(at + 1)
-        || (next.starts_with(char::is_alphabetic)
-            && !matches!(next, "from" | "in" | "to" | "by" | "and" | "so" | "on" | "entirely"));
+        || (next.starts_with(char::is_alphabetic) && !NO_OBJECTS.contains(&next) && !next.ends_with("ly"));
     let is_stated = matches!(helper, "is" | "are" | "was" | "were" | "been" | "be" | "got" | "gets" | "went");
     let is_tag = !helper.starts_with(char::is_alphabetic) && !has_object;
     (is_participle && (is_stated || is_tag))

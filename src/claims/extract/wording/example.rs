@@ -9,6 +9,7 @@ pub(super) fn is_example(site: Site) -> bool {
     }
     site.clause_before().rev().take(8).any(|at| introduces_example(site, at))
         || is_supposed(site)
+        || is_argument_of_option(site)
         || is_in_speech(site)
         || site.labels().take(2).any(announces_examples)
 }
@@ -68,7 +69,19 @@ fn is_supposed(site: Site) -> bool {
     let is_counterfactual = sentence.word(0) == "if"
         && !sentence.has_any_in(0..site.at, &[","])
         && sentence.has_any_in(after..sentence.len(), &["would"]);
-    is_counterfactual || (after..after + 4).any(|at| HEDGES.iter().any(|phrase| sentence.says(at, phrase)))
+    let is_scenario = (sentence.says(0, "for example") || sentence.says(0, "for instance"))
+        && sentence.has_any_in(0..site.at, &["if", "when", "given"]);
+    let is_question = sentence.word(sentence.len() - 1) == "?";
+    is_counterfactual
+        || is_scenario
+        || is_question
+        || (after..after + 4).any(|at| HEDGES.iter().any(|phrase| sentence.says(at, phrase)))
+}
+
+/// `-o out/app.js`, in a usage text with no code marks.
+fn is_argument_of_option(site: Site) -> bool {
+    let option = site.sentence.word_before(site.at, 1).strip_prefix('-');
+    option.is_some_and(|name| name.contains(char::is_alphabetic))
 }
 
 /// Inside quotation marks with other words, it is something that someone says or might say.

@@ -172,6 +172,8 @@ fn of_code(site: Site, governor: &Governor) -> Option<Wording> {
                     &["call", "calls", "import", "reference"],
                 )
         }
+        // "Extract a small class `Deadline`" makes one.
+        Action::Move if preposition.is_none() => sentence.is_any(at + 1, &["a", "an"]),
         Action::Move | Action::Edit => is_replacement,
         // "Use `open` from `db.ts`", "Use `open` in `db.ts:9`" and "Use the `ship` skill" point to what is there.
         Action::Use => {
