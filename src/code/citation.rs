@@ -8,6 +8,7 @@ use super::{CodeFile, Extent, Lines, is_prose};
 const TOLERANCE: u64 = 2;
 
 /// Where something is, compared with where it is cited.
+#[derive(Clone)]
 pub(crate) enum Placement {
     There,
     Moved(RealLine),

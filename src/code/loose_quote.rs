@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::citation::RealLine;
 use super::quote::{has_cut, without_gutter};
 use super::{CodeFile, Extent, Lines, Placement};
-use crate::util::identifier::is_name_character;
+use crate::util::identifier::{is_name_character, letters_and_digits};
 
 /// How a quote compares with the code at its cited lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,6 +112,5 @@ fn letters(text: &str) -> String {
     let mut parts = text.split("](");
     let first = parts.next().unwrap_or_default();
     let after_links = parts.map(|part| part.split_once(')').map_or(part, |(_, rest)| rest));
-    let characters = [first].into_iter().chain(after_links).flat_map(str::chars);
-    characters.filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    [first].into_iter().chain(after_links).map(letters_and_digits).collect()
 }

@@ -24,3 +24,8 @@ pub(crate) fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Ite
     };
     memchr::memmem::find_iter(text.as_bytes(), name).filter(is_whole)
 }
+
+/// The letters and digits of a text in lower case, which `max_size`, `maxSize` and "Max size" have in common.
+pub(crate) fn letters_and_digits(text: &str) -> String {
+    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -31,6 +31,13 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether two names are at most two letters apart.
+pub(crate) fn is_slip_for(name: &str, other: &str) -> bool {
+    name.len() <= MAX_COMPARED_BYTES
+        && name.len().abs_diff(other.len()) <= 2
+        && strsim::osa_distance(name, other) <= 2
+}
+
 /// Help for an unknown name: the near one if there is one, else the choices.
 pub(crate) fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str> + Clone) -> String {
     match nearest(name, candidates.clone()) {

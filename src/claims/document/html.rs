@@ -57,6 +57,10 @@ pub(super) fn link_in_tag(source: &str, span: Range<usize>) -> Option<Link> {
     let quoted = &tag[name_start + attribute.len()..];
     let quote = quoted.chars().next().filter(|mark| matches!(mark, '"' | '\''))?;
     let (destination, _) = quoted[1..].split_once(quote)?;
+    // A list of contributors has such links only to show their titles.
+    if destination.starts_with('#') && tag.contains(" title=") {
+        return None;
+    }
     let start = span.end - quoted.len() + 1;
     let destination_span = start..start + destination.len();
     Some(Link { destination: destination.to_owned(), span, destination_span: Some(destination_span) })

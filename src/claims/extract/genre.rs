@@ -61,6 +61,7 @@ impl Genre {
         let is_rule_file = matches!(stem, "claude" | "agents" | "contributing");
         let is_published = is_in(GUIDE_FOLDERS) || is_in(DOCS_FOLDERS);
         if is_in(VENDOR_FOLDERS)
+            || stem.trim_matches(['_', '.']) == "template"
             || (is_in(FIXTURE_FOLDERS) && !is_published && !is_rule_file && stem != "readme")
         {
             Self::Fixture

@@ -49,8 +49,11 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
 fn lines_alone(passage: &Passage, at: usize) -> Option<Statement> {
     let sentence = passage.sentence;
     // `:8080` is more often a port.
-    let is_port =
-        sentence.tokens[at].text.starts_with(':') && matches!(sentence.word_before(at, 1), "on" | "port");
+    const PORTS: &[&str] =
+        &["80", "443", "3000", "4000", "5000", "5173", "5432", "6379", "8000", "8080", "8443", "9000"];
+    let is_port = sentence.tokens[at].text.strip_prefix(':').is_some_and(|number| {
+        PORTS.contains(&number) || matches!(sentence.word_before(at, 1), "on" | "port")
+    });
     if is_port {
         return None;
     }

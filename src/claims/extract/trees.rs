@@ -123,7 +123,9 @@ fn entries(block: &CodeBlock, of_tree: Wording) -> Vec<Entry> {
     for (line, span) in block.lines() {
         let text = line.trim_start_matches(is_drawing);
         let Some(name) = text.split_whitespace().next() else { continue };
-        if name.starts_with(['#', '$', '(']) || name.starts_with("//") {
+        // `(shop)/` is a folder, and `(empty)` a remark.
+        let is_remark = name.starts_with(['#', '$', '(']) && !name.ends_with('/');
+        if is_remark || name.starts_with("//") {
             continue;
         }
         let indentation = line[..line.len() - text.len()].chars().count();

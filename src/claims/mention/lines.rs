@@ -59,6 +59,8 @@ fn split_range(text: &str) -> Option<(&str, Option<&str>)> {
         Some((first, last)) if first.contains(':') && !last.contains(':') => {
             Some((line_digits(first)?, None))
         }
+        // `40-` goes on from that line.
+        Some((first, "")) => Some((line_digits(first)?, None)),
         Some((first, last)) => Some((line_digits(first)?, Some(line_digits(last)?))),
         None => Some((line_digits(text)?, None)),
     }

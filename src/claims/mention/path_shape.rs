@@ -167,7 +167,7 @@ fn is_placeholder(path: &str) -> bool {
     // `example` is a real folder of many projects, as in Java's `com/example`.
     let is_stand_in = |word: &str| STAND_INS.contains(&&*word.to_lowercase());
     let parts = || without_extension.split('/').rev().enumerate();
-    path.contains(['<', '>', '{', '}', '$', '%', '…'])
+    path.contains(['<', '>', '{', '}', '$', '%', '…', '§'])
         || is_mostly_left_out(path)
         || path.contains("/../") && !path.starts_with("../")
         || path.contains("path/to/")

@@ -1,20 +1,21 @@
 //! Whether the `#part` of a link is a heading of the Markdown file that the link leads to.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use memchr::memmem;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::outcome::{Checked, Fault, Outcome, Unread};
-use super::{Verifier, paths};
+use super::{Verifier, paths, sites};
 use crate::claims::ReasonCode;
 use crate::claims::codes::ANCHOR_NOT_FOUND;
 use crate::claims::statement::AnchorClaim;
 use crate::code::{extension, is_source};
 use crate::source::markdown::{front_matter, with_admonitions_as_items};
-use crate::util::suggest::nearest;
+use crate::util::identifier::letters_and_digits;
+use crate::util::suggest::{is_slip_for, nearest};
 use crate::util::wording::{quoted, quoted_path};
 
 /// VitePress and MkDocs write these without their accents.
@@ -39,6 +40,8 @@ pub(super) struct Anchors {
     names: BTreeMap<String, String>,
     /// A site generator adds text to the page, which may have more headings.
     has_generated_part: bool,
+    /// What the page gives to components, as in `<Option title="retries">`. They may make anchors of it.
+    in_components: HashSet<String>,
 }
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checked<'a> {
@@ -73,7 +76,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
     if [Some(name), without_count].into_iter().flatten().any(|name| anchors.names.contains_key(&key(name))) {
         return Ok(Some(Outcome::Confirmed(path)));
     }
-    if anchors.has_generated_part {
+    if anchors.has_generated_part || anchors.in_components.contains(&key(name)) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::GeneratedPage)));
     }
     let near = nearest(name, anchors.names.values().map(String::as_str));
@@ -82,9 +85,14 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
     });
     let path = path.unwrap_or_default();
     let message = format!("{} has no heading for {}", quoted_path(path), quoted(&format!("#{name}")));
-    Ok(Some(Outcome::Refuted(
-        Fault::new(&ANCHOR_NOT_FOUND, message, help).with("path", path).with("near", Vec::from_iter(near)),
-    )))
+    let fault =
+        Fault::new(&ANCHOR_NOT_FOUND, message, help).with("path", path).with("near", Vec::from_iter(near));
+    // A text with hardly a heading is a part of some larger page.
+    let may_be_elsewhere = claim.page.is_none()
+        && (sites::links_by_name(project)
+            || (anchors.names.len() < 2 && !verifier.document.source.starts_with("# ")));
+    let is_slip = near.is_some_and(|near| is_slip_for(name, near));
+    Ok(Some(if may_be_elsewhere && !is_slip { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }))
 }
 
 fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Option<Rc<Anchors>>, Unread> {
@@ -106,8 +114,10 @@ fn key(text: &str) -> String {
     let unaccented = |letter: char| {
         ACCENTED.iter().find(|(_, accented)| accented.contains(letter)).map_or(letter, |(plain, _)| *plain)
     };
-    let letters = text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase);
-    letters.map(|letter| if letter.is_ascii() { letter } else { unaccented(letter) }).collect()
+    letters_and_digits(text)
+        .chars()
+        .map(|letter| if letter.is_ascii() { letter } else { unaccented(letter) })
+        .collect()
 }
 
 impl Anchors {
@@ -116,6 +126,7 @@ impl Anchors {
         let mut anchors = Self { has_generated_part: body.lines().any(is_generated), ..Self::default() };
         anchors.add_explicit_ids(body);
         anchors.add_html_headings(body);
+        anchors.in_components = arguments_of_components(body).map(key).collect();
         let mut heading: Option<String> = None;
         for event in Parser::new(&with_admonitions_as_items(body)) {
             match (event, &mut heading) {
@@ -174,6 +185,15 @@ impl Anchors {
             }
         }
     }
+}
+
+/// The quoted texts in the tags of components and of shortcodes.
+fn arguments_of_components(markdown: &str) -> impl Iterator<Item = &str> {
+    let tags = markdown
+        .split('<')
+        .skip(1)
+        .filter(|tag| tag.starts_with(|first: char| first.is_uppercase() || first == ' '));
+    tags.flat_map(|tag| tag.split('>').next().unwrap_or(tag).split('"').skip(1).step_by(2))
 }
 
 /// Whether a line has a site generator put in other text: an include, a template's tag, a component, an API's reference.

@@ -3,14 +3,11 @@
 use super::contents::{as_stated, if_nowhere, quotation_not_found};
 use super::outcome::{Checked, Fault, Outcome};
 use super::project::OpenFile;
-use super::{Verifier, fixes, places, vicinity};
+use super::{Verifier, citation_evidence, fixes, places};
 use crate::claims::ReasonCode;
 use crate::claims::mention::{LineMention, Symbol};
 use crate::claims::statement::{Attribution, ContentClaim, Naming, Statement, Subject, Wording};
-use crate::code::{
-    CodeFile, Extent, Likeness, Lines, Placement, extension, is_prose as is_prose_file, is_source,
-    without_comment,
-};
+use crate::code::{CodeFile, Extent, Likeness, Lines, Placement, extension, is_source, without_comment};
 use crate::report::DraftFix;
 use crate::util::identifier::names_in;
 use crate::util::wording::quoted;
@@ -36,12 +33,12 @@ const LANGUAGE_FAMILIES: &[&[&str]] = &[
 ];
 
 /// One claim, held against one of the files that it may be about.
-struct Citation<'c, 'a> {
-    verifier: &'c Verifier<'a>,
+pub(super) struct Citation<'c, 'a> {
+    pub verifier: &'c Verifier<'a>,
     statement: &'c Statement,
-    claim: &'c ContentClaim,
-    lines: &'c LineMention,
-    file: &'c OpenFile<'a>,
+    pub claim: &'c ContentClaim,
+    pub lines: &'c LineMention,
+    pub file: &'c OpenFile<'a>,
     is_only_file: bool,
 }
 
@@ -136,8 +133,21 @@ pub(super) fn is_prose(code: &str) -> bool {
     let starts_with_keywords = words.len() > 2 && words[..2].iter().all(is_plain);
     (words.windows(3).any(|three| three.iter().all(is_plain)) && !starts_with_keywords)
         || code.ends_with("_*")
+        || code.contains("><")
+        || is_route_or_citation(code)
         || code.split(['.', ' ', '/']).any(is_placeholder)
         || !code.is_ascii() && !code.contains(['"', '\'', '…'])
+}
+
+/// `POST /orders`, or a place such as `.env.example:38` whose file has no name that is known as one.
+fn is_route_or_citation(code: &str) -> bool {
+    let is_route = matches!(code.split_once(' '), Some(("GET" | "POST" | "PUT" | "PATCH" | "DELETE", _)));
+    let is_citation = code.rsplit_once(':').is_some_and(|(file, lines)| {
+        file.contains(['.', '/'])
+            && !file.contains(' ')
+            && lines.starts_with(|digit: char| digit.is_ascii_digit())
+    });
+    is_route || is_citation
 }
 
 impl<'a> Citation<'_, 'a> {
@@ -147,6 +157,18 @@ impl<'a> Citation<'_, 'a> {
         if let Some(fault) = places::out_of_range(self.file, &self.lines.ranges) {
             return Ok(self.past_the_end(fault, &placement));
         }
+        let outcome = self.as_read(placement.clone())?;
+        if matches!(outcome, Some(Outcome::Refuted(_)))
+            && !citation_evidence::is_beyond_doubt(self, &placement)?
+        {
+            return Ok(outcome.map(Outcome::at_most_warning));
+        }
+        Ok(outcome)
+    }
+
+    /// The outcome if the words mean just what they were taken to.
+    fn as_read(&self, placement: Placement) -> Checked<'a> {
+        let subject = &self.claim.subject.value;
         // The lines may be meant for something else that the sentence names.
         let is_for_rival = || self.claim.rivals.iter().any(|rival| is_there(rival, self.file, self.lines));
         Ok(match (&placement, subject) {
@@ -186,11 +208,6 @@ impl<'a> Citation<'_, 'a> {
                 && !self.file.definitions(name).iter().any(starts_in_definition))
     }
 
-    /// Whether the cited lines fit the rest of the sentence.
-    fn is_described(&self) -> bool {
-        vicinity::is_described(self.file, &self.claim.place.description, self.lines.ranges[0])
-    }
-
     /// None if the claim about the lines alone can say as much.
     fn past_the_end(&self, mut fault: Fault, placement: &Placement) -> Option<Outcome<'a>> {
         let is_proposed = self.statement.wording == Wording::WorkItem
@@ -212,8 +229,8 @@ impl<'a> Citation<'_, 'a> {
         let is_forgiven = |lines: &Lines| {
             lines.first <= count && lines.last <= count + FORGIVEN_LINES && starts_definition(lines)
         };
-        let is_nearly_right =
-            matches!(placement, Placement::There) && places::ends_slightly_late(self.file, self.lines);
+        let is_nearly_right = matches!(placement, Placement::There)
+            && places::ends_slightly_late(self.verifier, self.file, self.lines);
         Some(if is_nearly_right || self.lines.ranges.iter().all(is_forgiven) {
             Outcome::Warning(fault)
         } else {
@@ -226,20 +243,13 @@ impl<'a> Citation<'_, 'a> {
         let is_tied = match (self.claim.attribution, subject) {
             (Attribution::Topic, _) => false,
             (Attribution::Adjacent, Subject::Symbol(symbol)) => symbol.is_distinctive(),
+            (_, Subject::Code(code)) => !is_route_or_citation(code),
             _ => true,
         };
-        if !is_tied || vicinity::shares_block(self.file, subject, &placement, self.lines.ranges[0]) {
+        if !is_tied || citation_evidence::shares_block(self, &placement) {
             return None;
         }
-        // A document has a name wherever it speaks of the thing, so it is no sign that the lines are of that document.
-        let is_file_unclear = self.claim.place.naming == Naming::Earlier && is_prose_file(self.file.path);
-        let may_be_for_clause = !vicinity::declares(self.file, subject) && self.is_described();
-        let fault = self.misplaced(placement);
-        Some(if is_file_unclear || may_be_for_clause {
-            Outcome::Warning(fault)
-        } else {
-            Outcome::Refuted(fault)
-        })
+        Some(Outcome::Refuted(self.misplaced(placement)))
     }
 
     /// A line or two that the file has elsewhere may be what is proposed for this place too.
@@ -268,9 +278,6 @@ impl<'a> Citation<'_, 'a> {
         }
         let fault = self.misplaced(placement);
         // If some other file has it, the lines may be of that file, or of another thing in the sentence.
-        if self.is_described() && if_nowhere()?.is_none() {
-            return Ok(Some(Outcome::Warning(fault)));
-        }
         let is_certain = self.claim.place.naming == Naming::Direct && !is_for_rival;
         Ok(if is_certain || if_nowhere()?.is_some() {
             Some(Outcome::Refuted(fault))
@@ -301,7 +308,7 @@ impl<'a> Citation<'_, 'a> {
     }
 
     /// The names and numbers of some code that the file does not have.
-    fn unknown_words<'t>(&self, code: &'t str) -> impl Iterator<Item = &'t str> {
+    pub(super) fn unknown_words<'t>(&self, code: &'t str) -> impl Iterator<Item = &'t str> {
         code.lines().flat_map(|line| names_in(without_comment(line))).filter(|word| !self.file.has(word))
     }
 

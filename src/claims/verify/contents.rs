@@ -4,12 +4,13 @@ use super::outcome::{Checked, Fault, Outcome};
 use super::places::{self, PlaceFiles};
 use super::project::OpenFile;
 use super::search::Reach;
-use super::{Verifier, citations, members, signatures, unknown_names};
+use super::{Verifier, citation_evidence, citations, members, signatures, unknown_names};
 use crate::claims::ReasonCode;
 use crate::claims::codes::{QUOTATION_NOT_FOUND, SYMBOL_NOT_FOUND};
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
 use crate::claims::reading::Relation;
+use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::statement::{Attribution, ContentClaim, Statement, Subject, Wording};
 use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Placement, is_source};
 use crate::util::identifier::names_in;
@@ -34,7 +35,7 @@ pub(super) fn verify<'a>(
     let outcome = match (&claim.place.lines, &claim.subject.value) {
         (Some(lines), _) => citations::verify(verifier, statement, claim, lines, &files)?,
         (None, Subject::Symbol(symbol)) => symbol_in(verifier, claim, symbol, &files)?,
-        (None, Subject::Quotation(words)) => Some(quotation_in(words, &files)),
+        (None, Subject::Quotation(words)) => Some(quotation_in(verifier, words, &files)),
         (None, Subject::Code(code) | Subject::Block { code, .. }) => code_in(claim, code, &files),
     };
     Ok(outcome.map(|outcome| {
@@ -89,7 +90,13 @@ fn symbol_in<'a>(
     if members::is_of_library(symbol) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::LibrarySymbol)));
     }
-    Ok(Some(Outcome::Refuted(symbol_not_found(verifier, claim, symbol, files))))
+    // A long document may speak of a comment, and a long plan names the tests that it will write.
+    let is_in_comment = files.iter().any(|file| file.has(&symbol.name));
+    let is_planned_test =
+        verifier.neighbours.plans_new_files && files.iter().any(|file| kind_of(file.path) == FileKind::Test);
+    let fault = symbol_not_found(verifier, claim, symbol, files);
+    let is_in_doubt = !verifier.is_short_text() && (is_in_comment || is_planned_test);
+    Ok(Some(if is_in_doubt { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }))
 }
 
 /// The file has the symbol's name. This checks the rest of what is said: its type, its relation and its arguments.
@@ -190,9 +197,14 @@ fn code_in<'a>(claim: &ContentClaim, code: &str, files: &[OpenFile<'a>]) -> Opti
     Some(Outcome::Warning(fault.with("path", files[0].path)))
 }
 
-fn quotation_in<'a>(words: &str, files: &[OpenFile<'a>]) -> Outcome<'a> {
+fn quotation_in<'a>(verifier: &Verifier, words: &str, files: &[OpenFile<'a>]) -> Outcome<'a> {
     match files.iter().find(|file| matches!(file.place_words(words, &[Lines::ALL]), Placement::There)) {
         Some(file) => Outcome::Confirmed(Some(file.path)),
+        None if !verifier.is_short_text()
+            && files.iter().any(|file| citation_evidence::has_half_of(file, words)) =>
+        {
+            Outcome::Warning(quotation_not_found(words, &files[0]))
+        }
         None => Outcome::Refuted(quotation_not_found(words, &files[0])),
     }
 }

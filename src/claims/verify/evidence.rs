@@ -5,13 +5,14 @@
 
 use super::neighbours::Group;
 use super::outcome::Unread;
-use super::{Verifier, links};
+use super::{Verifier, links, sites};
 use crate::claims::extract::Genre;
 use crate::claims::mention::{PathMention, Role};
 use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::statement::{PathClaim, Statement, Wording};
 use crate::claims::{Occasion, ReasonCode};
 use crate::code::{extension, is_source};
+use crate::util::suggest::is_slip_for;
 use crate::workspace::split;
 
 /// Any project may have a file with one of these names, and prose uses them for files of that sort.
@@ -77,16 +78,40 @@ pub(super) fn weigh<'g>(
     if may_be_planned && verifier.sibling_plans.propose(verifier.project, mention)? {
         return Ok(Judgement::Unchecked(ReasonCode::Planned));
     }
-    let needs_evidence =
-        !is_followed && !verifier.is_self_contained() && statement.wording != Wording::Reported;
-    if needs_evidence && !belongs_here_and_now(verifier, mention, &evidence) {
-        return Ok(Judgement::Warning);
+    let is_taken_at_its_word = verifier.is_short_text()
+        || statement.wording == Wording::Reported
+        || is_new_text_about_here(verifier, mention);
+    let is_beyond_doubt = if is_followed {
+        is_broken_everywhere(verifier, mention, &evidence)
+    } else {
+        is_taken_at_its_word || belongs_here_and_now(verifier, statement, mention, &evidence)
+    };
+    Ok(if is_beyond_doubt { Judgement::Error } else { Judgement::Warning })
+}
+
+/// Whether a link that leads to no file is broken on a site too, which may copy, join and generate pages.
+fn is_broken_everywhere(verifier: &Verifier, mention: &PathMention, evidence: &Evidence) -> bool {
+    let project = verifier.project;
+    if verifier.is_short_text() || project.once_had(&mention.path) {
+        return true;
     }
-    Ok(Judgement::Error)
+    if verifier.extracted.genre == Genre::Internal && !sites::has_site(project) {
+        return true;
+    }
+    let is_of_known_type =
+        !links::is_page_address(&mention.path) && project.has_extension(extension(&mention.path));
+    is_of_known_type
+        && (evidence.has_folder || mention.is_bare_name())
+        && !sites::has_namesake(project, mention)
 }
 
 /// Whether the project shows that a path in a long document is its own, and is not one that is still to come.
-fn belongs_here_and_now(verifier: &Verifier, mention: &PathMention, evidence: &Evidence) -> bool {
+fn belongs_here_and_now(
+    verifier: &Verifier,
+    statement: &Statement,
+    mention: &PathMention,
+    evidence: &Evidence,
+) -> bool {
     let project = verifier.project;
     let path = &*mention.path;
     if project.once_had(path) {
@@ -96,7 +121,9 @@ fn belongs_here_and_now(verifier: &Verifier, mention: &PathMention, evidence: &E
     if verifier.neighbours.plans_new_files && mention.lines.is_none() {
         let is_folder = extension(path).is_empty();
         let is_in_new_folder = !evidence.has_folder && extension(path) != "md";
-        if is_folder || is_in_new_folder || kind_of(path) == FileKind::Test {
+        // A path that the plan comes back to is one that it builds on. A slip is made once.
+        let is_built_on = statement.wording != Wording::Presupposed && verifier.is_repeated(mention.name());
+        if is_folder || is_in_new_folder || is_built_on || kind_of(path) == FileKind::Test {
             return false;
         }
     }
@@ -151,14 +178,14 @@ impl Evidence {
         // `step2.md` beside `step1.md` is the next in a row, and `a.test.ts` beside `a.ts` its test.
         let stem_of = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
         let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
-        let is_slip_for = |other: &str| {
+        let is_meant = |other: &str| {
             let other = split(other).1;
-            let is_close = strsim::osa_distance(other, name) <= 2 || stem_of(other) == stem_of(name);
+            let is_close = is_slip_for(name, other) || stem_of(other) == stem_of(name);
             is_close && without_digits(other) != without_digits(name) && !other.eq_ignore_ascii_case(name)
         };
         Self {
             has_folder: !folders.is_empty(),
-            is_slip: near.iter().any(|other| is_beside(other) && is_alike(other) && is_slip_for(other)),
+            is_slip: near.iter().any(|other| is_beside(other) && is_alike(other) && is_meant(other)),
             is_misplaced: is_source(name)
                 && !is_common(name)
                 && near.iter().any(|other| split(other).1 == name),
@@ -197,7 +224,7 @@ fn in_text_for_others<'g>(
     let is_slip = evidence.is_slip && !mention.path.starts_with('.');
     let is_for_maintainers = match verifier.extracted.genre {
         Genre::Prompt => true,
-        Genre::Documentation => verifier.occasion == Occasion::Gate || !links::has_site(project),
+        Genre::Documentation => verifier.occasion == Occasion::Gate || !sites::has_site(project),
         _ => false,
     };
     if is_slip || (is_for_maintainers && !claim.addresses_reader) || project.once_had(&mention.path) {
@@ -220,15 +247,19 @@ fn of_link<'g>(
     if statement.wording == Wording::WorkItem && verifier.extracted.genre == Genre::Internal {
         return Ok(Judgement::Unchecked(ReasonCode::Planned));
     }
-    if links::has_page_of_other_type(project, mention) || links::is_in_navigation(project, mention)? {
+    let is_found_by_name = sites::links_by_name(project) && sites::has_namesake(project, mention);
+    if is_found_by_name
+        || sites::has_page_of_other_type(project, mention)
+        || sites::is_in_navigation(project, mention)?
+    {
         return Ok(Judgement::Unchecked(ReasonCode::SitePage));
     }
     if mention.role == Role::Include || (!is_address && !is_from_top) {
         return Ok(Judgement::Error);
     }
     if is_generated()
-        || !links::has_sibling_pages(project, mention)
-        || (is_address && links::may_be_declared(project, mention)?)
+        || !sites::has_sibling_pages(project, mention)
+        || (is_address && sites::may_be_declared(project, mention)?)
     {
         return Ok(Judgement::Unchecked(ReasonCode::SitePage));
     }

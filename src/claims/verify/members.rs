@@ -12,7 +12,7 @@ use crate::claims::mention::Symbol;
 use crate::claims::statement::{Statement, Wording};
 use crate::code::{CodeFile, extension, without_comment};
 use crate::util::identifier::{is_name_character, names_in};
-use crate::util::suggest::nearest;
+use crate::util::suggest::{is_slip_for, nearest};
 use crate::util::wording::{quoted, quoted_path};
 
 const LIBRARY_OWNERS: &[&str] = &[
@@ -66,12 +66,14 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, symbol:
     }))
 }
 
-/// A guide also shows the members that a plugin, another package or its reader adds. Only a slip is surely wrong.
+/// A guide also shows the members that a plugin or its reader adds, and a plan those that it will add.
+/// In a long one, only a slip is surely wrong.
 fn may_be_added(verifier: &Verifier, symbol: &Symbol, outcome: &Outcome) -> bool {
     let Outcome::Refuted(fault) = outcome else { return false };
     let near = fault.finding.evidence.get("near").and_then(|names| names.get(0)?.as_str());
-    let is_slip = near.is_some_and(|near| strsim::osa_distance(near, &symbol.name) <= 2);
-    verifier.extracted.genre != Genre::Internal && !verifier.is_self_contained() && !is_slip
+    let is_slip = near.is_some_and(|near| is_slip_for(&symbol.name, near));
+    let shows_additions = verifier.extracted.genre != Genre::Internal || verifier.neighbours.plans_new_files;
+    shows_additions && !verifier.is_short_text() && !is_slip
 }
 
 /// Without types or a keyword it is as likely a call as a signature, so only the files at hand are looked in.

@@ -4,6 +4,7 @@
 //! document about another project or another time is not held against this one.
 
 mod anchors;
+mod citation_evidence;
 mod citations;
 mod contents;
 mod counts;
@@ -24,9 +25,9 @@ mod project;
 mod search;
 mod sibling_plans;
 mod signatures;
+mod sites;
 mod unknown_names;
 mod values;
-mod vicinity;
 
 use std::collections::HashSet;
 
@@ -163,13 +164,11 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    /// Whether the text can be taken at its word, since it is written here and now or is too short to have another
-    /// subject. A long document also names what other projects have, and what an earlier page of it has proposed.
-    fn is_self_contained(&self) -> bool {
+    /// A short text is taken at its word. A long one also paraphrases, names what other projects have, and builds on
+    /// what it proposed pages before, so an error in it needs evidence from the project.
+    fn is_short_text(&self) -> bool {
         const MAX_BYTES: usize = 2000;
-        self.occasion == Occasion::Gate
-            || self.project.document.is_none()
-            || self.document.source.len() <= MAX_BYTES
+        self.document.source.len() <= MAX_BYTES
     }
 
     /// A name that a document uses again, in prose or in code, is no slip of the pen.

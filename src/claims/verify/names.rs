@@ -10,7 +10,7 @@ use crate::claims::extract::Genre;
 use crate::claims::registry::{FileKind, named};
 use crate::claims::statement::NameClaim;
 use crate::claims::{Occasion, ReasonCode};
-use crate::util::suggest::nearest;
+use crate::util::suggest::{is_slip_for, nearest};
 use crate::util::wording::{listed, printable, quoted, quoted_path};
 use crate::workspace::settings::Names;
 use crate::workspace::{join, split};
@@ -135,7 +135,7 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     if let Some(other) = catalog.called(name).next() {
         // Hosts offer commands as skills too, and prose does not always tell the two apart.
         let outcome = Outcome::Refuted(mismatch(name, kind.name(), other));
-        return Ok(Some(if verifier.is_self_contained() { outcome } else { outcome.at_most_warning() }));
+        return Ok(Some(if verifier.is_short_text() { outcome } else { outcome.at_most_warning() }));
     }
     // "The built-in skill" names none.
     if !claim.is_marked {
@@ -156,10 +156,9 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     if kind == FileKind::Command && is_command_of_product(verifier, name)? {
         return Ok(None);
     }
-    // Whoever wrote a long document may have had more of them installed, unless the project is itself a plugin.
-    let is_plugin = catalog.entries().iter().any(|entry| entry.kind == kind && !entry.path.starts_with('.'));
-    let is_certain =
-        is_plugin || verifier.is_self_contained() || nearest(name, known.iter().copied()).is_some();
+    // Whoever wrote a long document, at some time and on some machine, may have had more of them installed.
+    let is_slip = known.iter().any(|other| is_slip_for(name, other));
+    let is_certain = is_slip || verifier.is_short_text() || verifier.occasion == Occasion::Gate;
     let fault = not_found(name, kind.name(), known);
     Ok(Some(if is_certain { Outcome::Refuted(fault) } else { Outcome::Warning(fault) }))
 }

@@ -9,6 +9,7 @@ use crate::claims::document::Document;
 use crate::claims::extract::Extracted;
 use crate::claims::mention::{PathMention, Role, Shape, Syntax};
 use crate::claims::statement::{Assertion, Statement, Wording};
+use crate::util::identifier::letters_and_digits;
 use crate::util::wording::{listed, quoted_path};
 use crate::workspace::split;
 
@@ -182,15 +183,13 @@ fn is_called(project: &Project, name: &str) -> bool {
     const NAMING_FILES: &[&str] =
         &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json", "README.md"];
     const LINES_WITH_THE_NAME: usize = 6;
-    let plain =
-        |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
-    let name = plain(name);
+    let name = letters_and_digits(name);
     let has_name = |path: &&str| {
         let file = project.open_if_listed(path).ok().flatten();
         file.is_some_and(|file| {
-            file.text.lines().take(LINES_WITH_THE_NAME).any(|line| plain(line).contains(&name))
+            file.text.lines().take(LINES_WITH_THE_NAME).any(|line| letters_and_digits(line).contains(&name))
         })
     };
-    project.listing.root_name().is_some_and(|folder| plain(folder) == name)
+    project.listing.root_name().is_some_and(|folder| letters_and_digits(folder) == name)
         || NAMING_FILES.iter().any(has_name)
 }

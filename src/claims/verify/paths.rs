@@ -9,7 +9,7 @@ use crate::claims::codes::PATHS_MOSTLY_MISSING;
 use crate::claims::mention::{PathMention, Role, Shape};
 use crate::claims::statement::{PathClaim, Place, Statement};
 use crate::code::{PATH_NOT_FOUND, extension, is_source, path_not_found};
-use crate::workspace::split;
+use crate::workspace::{join, split};
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &PathClaim) -> Checked<'a> {
     let project = verifier.project;
@@ -114,16 +114,16 @@ pub(super) fn is_path(project: &Project, claim: &PathClaim) -> bool {
         // A command such as `open docs/a.md` has no folder that is there.
         Shape::Possible if path.contains(' ') => !project.folders_of(path).is_empty(),
         // `src/db.open` is a module and a symbol.
-        Shape::Possible
-            if path.rsplit_once('.').is_some_and(|(module, _)| {
-                !module.ends_with('/')
-                    && (!as_module(project, module).is_empty() || !project.resolve(module).is_empty())
-            }) =>
-        {
-            !find(project, claim).is_empty()
-        }
+        Shape::Possible if starts_with_module(project, path) => !find(project, claim).is_empty(),
         Shape::Possible => project.is_rooted(path) || !find(project, claim).is_empty(),
     }
+}
+
+fn starts_with_module(project: &Project, path: &str) -> bool {
+    let (folder, name) = split(path);
+    let Some((stem, _)) = name.split_once('.').filter(|(stem, _)| !stem.is_empty()) else { return false };
+    let module = join(folder, stem);
+    !as_module(project, &module).is_empty() || !project.resolve(&module).is_empty()
 }
 
 fn missing<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &PathClaim) -> Checked<'a> {

@@ -1,5 +1,6 @@
 //! The files of a place, and whether they have its lines.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::outcome::{Checked, Fault, Outcome, Unread};
@@ -8,8 +9,9 @@ use super::{Verifier, paths};
 use crate::claims::ReasonCode;
 use crate::claims::mention::{LineMention, PathMention};
 use crate::claims::statement::{Naming, Place};
-use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines};
+use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines, is_prose};
 use crate::util::identifier::has_several_words;
+use crate::util::sort::Sort;
 use crate::workspace::MAX_MATCHES;
 
 pub(super) enum PlaceFiles<'a> {
@@ -65,7 +67,7 @@ pub(super) fn open_others<'a>(
 /// The claim that the lines lie in the file. It says nothing of what is on them.
 pub(super) fn verify_lines<'a>(verifier: &Verifier<'a>, place: &Place) -> Checked<'a> {
     let Some(lines) = &place.lines else { return Ok(None) };
-    let (files, is_complete) = match open(verifier, place)? {
+    let (mut files, is_complete) = match open(verifier, place)? {
         PlaceFiles::Missing if place.files.is_empty() => {
             return Ok(Some(Outcome::Unchecked(ReasonCode::NoFileNamed)));
         }
@@ -76,9 +78,11 @@ pub(super) fn verify_lines<'a>(verifier: &Verifier<'a>, place: &Place) -> Checke
     let of_file = |file: &OpenFile<'a>| match out_of_range(file, &lines.ranges) {
         None => Outcome::Confirmed(Some(file.path)),
         Some(_) if may_be_of_other_file(place, file) => Outcome::Unchecked(ReasonCode::FileUnclear),
-        Some(fault) if ends_slightly_late(file, lines) => Outcome::Warning(fault),
+        Some(fault) if ends_slightly_late(verifier, file, lines) => Outcome::Warning(fault),
         Some(fault) => Outcome::Refuted(fault),
     };
+    // If no file of that name has the lines, the longest comes nearest.
+    files.order_by_key(|file| Reverse(file.line_count()));
     let Some(outcome) = Outcome::best(files.iter().map(of_file)) else { return Ok(None) };
     if outcome.is_confirmed() {
         let fits_each = place.files.len() == 1 || files.iter().all(|file| of_file(file).is_confirmed());
@@ -102,16 +106,21 @@ pub(super) fn may_be_of_other_file(place: &Place, file: &CodeFile) -> bool {
         Naming::Direct => false,
         Naming::Earlier => true,
         // Under the heading `db.ts`, "called from startServer at line 90" is of the file that has that function.
-        Naming::Context => place.description.iter().any(|word| has_several_words(word) && !file.has(word)),
+        Naming::Context => {
+            let is_of_other_code =
+                |word: &String| has_several_words(word) && (is_prose(file.path) || !file.has(word));
+            place.description.iter().any(is_of_other_code)
+        }
     }
 }
 
-/// People guess where a range ends. One that starts in the file and runs a little past it leads to the right place.
-pub(super) fn ends_slightly_late(file: &CodeFile, cited: &LineMention) -> bool {
+/// People guess where a range ends. One that runs a little past the end of the file leads to the right place.
+pub(super) fn ends_slightly_late(verifier: &Verifier, file: &CodeFile, cited: &LineMention) -> bool {
     const MAX_EXTRA_LINES: u64 = 10;
     let count = file.line_count() as u64;
     let limit = count + (count / 16).min(MAX_EXTRA_LINES);
-    cited.ranges.iter().all(|lines| (lines.first <= count || cited.is_approximate) && lines.last <= limit)
+    !verifier.is_short_text()
+        && cited.ranges.iter().all(|lines| lines.first <= count + 2 && lines.last <= limit)
 }
 
 pub(super) fn out_of_range(file: &CodeFile, cited: &[Lines]) -> Option<Fault> {

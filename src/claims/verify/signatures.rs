@@ -5,7 +5,7 @@ use crate::claims::ReasonCode;
 use crate::claims::codes::SIGNATURE_DIFFERS;
 use crate::claims::mention::Symbol;
 use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Parameter, Placement, parameters};
-use crate::util::identifier::names_in;
+use crate::util::identifier::{letters_and_digits, names_in};
 use crate::util::wording::{quoted, quoted_path};
 
 pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
@@ -26,8 +26,10 @@ pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
 /// An owner in lower case is a variable or a module, so it may also be what the file is called.
 fn has_owner(symbol: &Symbol, file: &CodeFile) -> bool {
     let Some(owner) = symbol.owners.last() else { return true };
-    let letters = |text: &str| text.replace(['_', '-'], "").to_lowercase();
-    let names_file = || owner.starts_with(char::is_lowercase) && letters(file.path).contains(&letters(owner));
+    let names_file = || {
+        owner.starts_with(char::is_lowercase)
+            && letters_and_digits(file.path).contains(&letters_and_digits(owner))
+    };
     matches!(&**owner, "Self" | "self" | "this") || file.has(owner) || names_file()
 }
 

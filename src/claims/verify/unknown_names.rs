@@ -11,7 +11,7 @@ use super::{Verifier, signatures};
 use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
-use crate::util::identifier::has_several_words;
+use crate::util::identifier::{has_several_words, letters_and_digits};
 use crate::util::suggest::nearest;
 use crate::util::wording::{quoted, quoted_path};
 
@@ -60,7 +60,7 @@ pub(super) fn weigh<'a>(
     }
     let misspelt = misspelt_name(name, files);
     // Code often turns `max_size` into `maxSize` or `MAX_SIZE` when it runs.
-    if misspelt.is_some_and(|near| letters(near) == letters(name)) {
+    if misspelt.is_some_and(|near| letters_and_digits(near) == letters_and_digits(name)) {
         return Ok(None);
     }
     let extended = extended_name(verifier, name)?;
@@ -71,8 +71,8 @@ pub(super) fn weigh<'a>(
     let extends_own_name = extended.is_some_and(|base| {
         let ending = &name[base.len()..];
         let is_inflection = matches!(ending, "s" | "es" | "d" | "ed" | "ing");
-        let is_variant = base.ends_with('_') || ending.starts_with('_') || ending.ends_with(char::is_numeric);
-        let is_deliberate = !verifier.is_self_contained() && verifier.is_repeated(name);
+        let is_variant = ending.starts_with('_') || ending.ends_with(char::is_numeric);
+        let is_deliberate = !verifier.is_short_text() && verifier.is_repeated(name);
         (has_several_words(base) || is_beside_place) && !is_inflection && !is_variant && !is_deliberate
     });
     // A name in capitals may well be a variable of the environment, which no source file need have.
@@ -100,10 +100,6 @@ fn fault_of(name: &str, files: &[OpenFile], near: Option<&str>) -> Fault {
     fault.with("symbol", name)
 }
 
-fn letters(name: &str) -> String {
-    name.replace('_', "").to_lowercase()
-}
-
 /// The nearest name in `files`, if it is a letter or two away.
 fn misspelt_name<'f>(name: &str, files: &'f [OpenFile]) -> Option<&'f str> {
     const MAX_COMPARED_FILES: usize = 20;
@@ -111,7 +107,11 @@ fn misspelt_name<'f>(name: &str, files: &'f [OpenFile]) -> Option<&'f str> {
     let known = files.iter().take(MAX_COMPARED_FILES).flat_map(|file| file.distinct_names());
     let of_like_length = known.filter(|other| other.len().abs_diff(name.len()) <= max_distance + 1);
     let near = nearest(name, of_like_length.map(String::as_str))?;
-    if strsim::osa_distance(&letters(near), &letters(name)) <= max_distance { Some(near) } else { None }
+    if strsim::osa_distance(&letters_and_digits(near), &letters_and_digits(name)) <= max_distance {
+        Some(near)
+    } else {
+        None
+    }
 }
 
 /// The name of the project that this one only adds a few letters to: `openPool` for `openPoolEx`.

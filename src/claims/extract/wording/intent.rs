@@ -121,6 +121,7 @@ fn of_path(site: Site, governor: &Governor) -> Option<Wording> {
         }
         (Action::Create, Tense::Past) if is_passive && is_output && !is_source_file => Wording::Proposed,
         (Action::Move, _) if is_destination && (verb.tense != Tense::Past || is_passive) => Wording::Proposed,
+        (Action::Move, Tense::Pending) if verb.base == "extract" && site.at == at + 1 => Wording::Proposed,
         (Action::Create | Action::Edit, Tense::Past)
             if at == 0 || sentence.has_any_before(at, 2, &["i", "we", "i've", "we've"]) =>
         {

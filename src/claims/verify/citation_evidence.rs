@@ -1,0 +1,154 @@
+//! Whether a citation that does not hold as it was read is a mistake. All the evidence is weighed here.
+//!
+//! A citation often backs a whole clause: in "the autosave keeps advancing `lastSaved` (`app.ts:40`)", line 40 may well
+//! be the autosave. And code beside a citation is often a paraphrase, or what is proposed for that place. So in a long
+//! document, an error needs the file to show what was meant, or the project to show that a name is invented.
+
+use super::citations::Citation;
+use super::outcome::Unread;
+use crate::claims::statement::{Attribution, Naming, Subject};
+use crate::code::{CodeFile, Lines, Placement, is_prose};
+use crate::util::identifier::{has_several_words, letters_and_digits};
+
+/// A longer block is a class or a module, and where it starts says little about what is in it.
+const MAX_BLOCK_LINES: usize = 80;
+/// Lines that are closer than this to the cited ones may be of the same piece of code.
+const VICINITY: u64 = 25;
+/// Of the lines that have a subject, no more than these are looked at.
+const MAX_USES: usize = 200;
+
+/// `placement` is not `There`.
+pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Result<bool, Unread> {
+    let Citation { verifier, claim, file, .. } = citation;
+    if verifier.is_short_text() {
+        return Ok(true);
+    }
+    // A document has a name wherever it speaks of the thing, so that is no sign that the lines are of that document.
+    if claim.place.naming != Naming::Direct && is_prose(file.path) {
+        return Ok(false);
+    }
+    Ok(match (placement, &claim.subject.value) {
+        (Placement::Moved(_), Subject::Block { .. }) => true,
+        (Placement::Moved(_), subject) => {
+            let is_near = lines_with_subject(file, subject, placement)
+                .into_iter()
+                .any(|line| citation.lines.ranges.iter().any(|cited| distance(*cited, line) < VICINITY));
+            let is_explicit = claim.attribution == Attribution::Explicit;
+            if declares(file, subject) {
+                (is_explicit && !is_near) || !is_described(citation)
+            } else {
+                is_explicit && !is_near && !is_described(citation)
+            }
+        }
+        (_, Subject::Symbol(symbol)) => verifier.search.is_nowhere(&symbol.name)?,
+        (_, Subject::Code(code)) => !code.contains(" + ") && has_invented_name(citation, code)?,
+        (_, Subject::Block { code, .. }) => {
+            // What a plan proposes has several new names. A quote with just one is a copy that has gone wrong.
+            let mut unknown = citation.unknown_words(code);
+            let first = unknown.next();
+            let may_be_proposed =
+                verifier.neighbours.plans_new_files && unknown.any(|word| Some(word) != first);
+            !may_be_proposed && has_invented_name(citation, code)?
+        }
+        (_, Subject::Quotation(words)) => !has_half_of(file, words),
+    })
+}
+
+/// Whether the code has a name that is no ordinary word, and that neither the project has nor the document proposes.
+fn has_invented_name(citation: &Citation, code: &str) -> Result<bool, Unread> {
+    const MAX_SEARCHES: usize = 8;
+    const LONG_WORD: usize = 10;
+    let verifier = citation.verifier;
+    let is_name = |word: &&str| has_several_words(word) || word.len() >= LONG_WORD;
+    for name in citation.unknown_words(code).filter(is_name).take(MAX_SEARCHES) {
+        if !verifier.is_planned_name(name) && verifier.search.is_nowhere(name)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether the file has the first or the second half of a long quotation. A word was then changed or left out.
+pub(super) fn has_half_of(file: &CodeFile, quotation: &str) -> bool {
+    const MIN_WORDS_IN_HALF: usize = 4;
+    let words: Vec<&str> = quotation.split_whitespace().collect();
+    let (first, second) = words.split_at(words.len() / 2);
+    let has = |half: &[&str]| matches!(file.place_words(&half.join(" "), &[Lines::ALL]), Placement::There);
+    first.len() >= MIN_WORDS_IN_HALF && (has(first) || has(second))
+}
+
+fn distance(cited: Lines, line: usize) -> u64 {
+    let line = line as u64;
+    cited.first.saturating_sub(line).max(line.saturating_sub(cited.last))
+}
+
+fn lines_with_subject(file: &CodeFile, subject: &Subject, placement: &Placement) -> Vec<usize> {
+    match (subject, placement) {
+        (Subject::Symbol(symbol), _) => {
+            file.uses(&symbol.name).map(|(line, ..)| line).take(MAX_USES).collect()
+        }
+        (_, Placement::Moved(real)) => vec![real.line],
+        _ => Vec::new(),
+    }
+}
+
+/// Whether the file declares the subject as a function, a type or a constant. A citation then means that declaration.
+fn declares(file: &CodeFile, subject: &Subject) -> bool {
+    let Subject::Symbol(symbol) = subject else { return false };
+    let is_at_top_level = |line: &usize| !file.line(*line).starts_with([' ', '\t']);
+    let definitions = file.definitions(&symbol.name);
+    definitions.iter().any(is_at_top_level)
+        || (symbol.is_constant() && !definitions.is_empty())
+        || !file.signatures(&symbol.name).is_empty()
+        || file.type_definitions(&symbol.name).next().is_some()
+}
+
+/// Whether the cited line is in a block that the subject opens, as `if TYPE_CHECKING:` does, or opens a block that
+/// has the subject. The citation then leads its reader to the right place.
+pub(super) fn shares_block(citation: &Citation, placement: &Placement) -> bool {
+    let (file, subject) = (citation.file, &citation.claim.subject.value);
+    // The file has the cited line, so the cast loses nothing.
+    let cited = citation.lines.ranges[0].first as usize;
+    let is_in_block = |opening: usize, inner: usize| {
+        (opening + 1..opening + MAX_BLOCK_LINES).contains(&inner) && inner <= file.extent(opening).last
+    };
+    if declares(file, subject) {
+        return false;
+    }
+    let is_module_of_file = matches!(subject, Subject::Symbol(symbol)
+        if file.path.rsplit(['/', '.']).nth(1).map(letters_and_digits) == Some(letters_and_digits(&symbol.name)));
+    let mut lines = lines_with_subject(file, subject, placement).into_iter();
+    is_module_of_file || lines.any(|line| is_in_block(line, cited) || is_in_block(cited, line))
+}
+
+/// Whether the cited lines have a word of the sentence that is rare in the rest of the file.
+fn is_described(citation: &Citation) -> bool {
+    /// A word is rare if the file has it at most once in this many lines.
+    const RARITY: usize = 30;
+    let file = citation.file;
+    let cited: Vec<&str> = file.cited_lines(citation.lines.ranges[0]).take(MAX_BLOCK_LINES).collect();
+    let cited = cited.join("\n").to_lowercase();
+    let stems: Vec<String> = citation
+        .claim
+        .place
+        .description
+        .iter()
+        .map(|word| stem(word))
+        .filter(|stem| cited.contains(stem))
+        .collect();
+    if stems.is_empty() {
+        return false;
+    }
+    let text = file.text.to_lowercase();
+    let count_elsewhere =
+        |stem: &String| text.matches(stem).count().saturating_sub(cited.matches(stem).count());
+    stems.iter().any(|stem| count_elsewhere(stem) * RARITY <= file.line_count())
+}
+
+/// `spawn` for "spawned" and "Spawns".
+fn stem(word: &str) -> String {
+    const SHORTEST_STEM: usize = 5;
+    let word = word.to_lowercase();
+    let shortened = ["ing", "ed", "es", "s"].iter().find_map(|ending| word.strip_suffix(ending));
+    shortened.filter(|stem| stem.len() >= SHORTEST_STEM).unwrap_or(&word).to_owned()
+}

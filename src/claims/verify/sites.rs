@@ -1,0 +1,110 @@
+//! What a site that is built from the project's Markdown may serve although no file has that path.
+
+use super::links::{follow, resolve};
+use super::outcome::Unread;
+use super::project::Project;
+use crate::claims::mention::PathMention;
+use crate::code::extension;
+use crate::source::markdown::front_matter;
+use crate::workspace::path::ancestors;
+use crate::workspace::{join, split};
+
+/// Whether a site generator has its settings in a folder above the document.
+pub(super) fn has_site(project: &Project) -> bool {
+    const SETTINGS: &[&str] = &[
+        "mkdocs.", "book.toml", "docusaurus.", ".vitepress", "_config.", "hugo.", "_sidebar.", "docfx.",
+        "astro.config.", "website", ".vuepress", "mint.json", "docs.json", "zensical.", "next.config.",
+        "retype.",
+    ];
+    has_above_document(project, SETTINGS) || links_by_name(project)
+}
+
+/// ExDoc, DocC, Doxygen and Sphinx find a page, an image or a label by its name, in whichever folder it is.
+pub(super) fn links_by_name(project: &Project) -> bool {
+    let folder = project.document_folder();
+    folder.contains(".docc")
+        || (!folder.is_empty() && has_above_document(project, &["mix.exs", "conf.py", "Doxyfile"]))
+}
+
+/// Whether the document's folder, or one above it, has an entry whose name starts in one of these ways.
+fn has_above_document(project: &Project, starts: &[&str]) -> bool {
+    let mut names = ancestors(project.document_folder()).flat_map(|folder| project.listing.children(folder));
+    names.any(|name| starts.iter().any(|start| name.starts_with(start)))
+}
+
+/// Whether some folder has the file that a link names, or the page that its address is made from.
+pub(super) fn has_namesake(project: &Project, mention: &PathMention) -> bool {
+    let name = mention.name();
+    let is_page = |path: &str| matches!(extension(path), "" | "md" | "mdx" | "html" | "rst");
+    let mut alike = project.listing.named_like(name);
+    alike.any(|other| split(other).1.eq_ignore_ascii_case(name) || (is_page(name) && is_page(other)))
+}
+
+/// Whether the folder that a page would be in has other pages.
+pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> bool {
+    let folder = split(mention.path.trim_end_matches('/')).0;
+    let parent = PathMention {
+        path: if folder.is_empty() { ".".to_owned() } else { format!("{folder}/") },
+        ..mention.clone()
+    };
+    resolve(project, &parent).iter().any(|found| {
+        let folder = if project.listing.is_folder(found) { found } else { split(found).0 };
+        project.listing.children(folder).next().is_some()
+    })
+}
+
+/// Whether a link to `a.md` has a page `a.mdx`, or the reverse. A site gives both the same address.
+pub(super) fn has_page_of_other_type(project: &Project, mention: &PathMention) -> bool {
+    let Some((stem, "md" | "mdx")) = mention.path.rsplit_once('.') else { return false };
+    has_site(project) && follow(project, stem).is_some_and(|page| matches!(extension(page), "md" | "mdx"))
+}
+
+/// Whether MkDocs is told of a page that no file has. A script then copies it in before the site is built.
+pub(super) fn is_in_navigation(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+    if project.listing.named_like(mention.name()).any(|other| split(other).1 == mention.name()) {
+        return Ok(false);
+    }
+    for folder in ancestors(project.document_folder()) {
+        if let Some(settings) = project.open_if_listed(&join(folder, "mkdocs.yml"))? {
+            return Ok(settings.has(mention.name()));
+        }
+    }
+    Ok(false)
+}
+
+/// Whether a site may serve an address that no file has: front matter or settings declare it, or a file's name has a
+/// number or a date before it.
+pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+    const MAX_FILES: usize = 3000;
+    const SETTINGS: &[&str] = &[
+        "_redirects", "netlify.", "vercel.", "mkdocs.", "book.", "hugo.", "config.", "_config.",
+        "docusaurus.", "redirects.", "docs.json",
+    ];
+    let name = mention.name().trim_end_matches(".html").to_lowercase();
+    let top = project.document.and_then(|own| own.split_once('/')).map_or("", |(top, _)| top);
+    let is_page = |path: &&str| matches!(extension(path), "md" | "mdx" | "html");
+    let is_settings = |path: &&str| SETTINGS.iter().any(|start| split(path).1.starts_with(start));
+    let has_name = |path: &str| {
+        let stem = split(path).1.split('.').next().unwrap_or_default().to_lowercase();
+        stem != name && stem.strip_suffix(&name).is_some_and(|start| !start.contains(char::is_alphabetic))
+    };
+    let at_root = project.listing.children("").filter(is_settings);
+    let in_site = project.listing.below(top).filter(|path| is_page(path) || is_settings(path));
+    let paths: Vec<&str> = at_root.chain(in_site).take(MAX_FILES).collect();
+    if paths.iter().any(|path| has_name(path)) {
+        return Ok(true);
+    }
+    for file in project.open_each(&paths)? {
+        let declarations = if is_page(&file.path) {
+            front_matter(&file.text).map_or("", |(yaml, _)| &file.text[yaml])
+        } else {
+            &file.text
+        };
+        let is_part_of_name =
+            |mark: char| mark.is_alphanumeric() || "-_".contains(mark) || name.contains(mark);
+        if declarations.split(|mark| !is_part_of_name(mark)).any(|word| word == name) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
