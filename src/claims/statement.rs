@@ -94,6 +94,8 @@ pub(super) struct PathClaim {
     pub other_files: Vec<Rc<PathMention>>,
     /// The words speak to the reader, as in "your site's `main.css`".
     pub addresses_reader: bool,
+    /// Some word near it may put it in another time, another project or doubt.
+    pub is_hedged: bool,
 }
 
 impl PathClaim {
@@ -103,6 +105,7 @@ impl PathClaim {
             other_spellings: Vec::new(),
             other_files: Vec::new(),
             addresses_reader: false,
+            is_hedged: false,
         }
     }
 }

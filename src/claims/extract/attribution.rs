@@ -8,7 +8,7 @@ use crate::claims::document::{Form, Sentence, Site};
 use crate::claims::mention::{Mention, Symbol};
 use crate::claims::reading::Relation;
 use crate::claims::statement::{
-    Assertion, Attribution, ContentClaim, Place, Spanned, Statement, Subject, Wording,
+    Assertion, Attribution, ContentClaim, Naming, Place, Spanned, Statement, Subject, Wording,
 };
 use crate::util::identifier::{has_several_words, names_in};
 
@@ -89,7 +89,7 @@ fn can_stand_alone(symbol: &Symbol, form: Form) -> bool {
     (form == Form::Code || symbol.is_scoped) && (has_parameters || is_member || is_own_name)
 }
 
-fn subject_at(sentence: &Sentence, at: usize) -> Subject {
+pub(super) fn subject_at(sentence: &Sentence, at: usize) -> Subject {
     match sentence.mention(at) {
         Mention::Symbol(symbol) => Subject::Symbol(symbol.clone()),
         _ => Subject::Code(sentence.tokens[at].text.to_string()),
@@ -122,6 +122,15 @@ pub(super) fn place_at(passage: &Passage, at: usize) -> Place {
     };
     if place.lines.is_some() {
         place.description = long_words_around(passage.site(at));
+    }
+    // In "the test at line 170", the line is of a file that has no name here.
+    if place.naming == Naming::Context
+        && passage.sentence.has_any_before(at, 3, &["test", "tests", "spec", "caller"])
+    {
+        place.naming = Naming::Earlier;
+    }
+    if let Some(lines) = &mut place.lines {
+        lines.is_approximate |= passage.sentence.has_any_before(at, 1, &["around", "near", "~"]);
     }
     place
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Passage;
-use super::attribution::place_at;
+use super::attribution::{place_at, subject_at};
 use super::context::Context;
 use super::wording::{Action, MODALS, Tense, Verb};
 use crate::claims::document::{CodeBlock, Document, LabelKind, Sentence};
@@ -77,7 +77,13 @@ fn with_introduced_place(
     if !leads_in || is_output {
         return None;
     }
-    let claim = quote_of(block, 0, place_at(&passage, at)).filter(|claim| !claim.place.files.is_empty())?;
+    let mut claim =
+        quote_of(block, 0, place_at(&passage, at)).filter(|claim| !claim.place.files.is_empty())?;
+    claim.rivals = (0..sentence.len())
+        .filter(|&at| sentence.is_code(at))
+        .take(8)
+        .map(|at| subject_at(sentence, at))
+        .collect();
     let mut statement = passage.statement(&[at], passage.or_guessed(at, wording), Assertion::Content(claim));
     statement.mentions.insert(0, block.span.start);
     Some(statement)

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::context::Context;
-use super::wording::{MODALS, announces_new_things, is_work_label};
+use super::wording::{MODALS, announces_new_things, is_hedged, is_work_label};
 use super::{Passage, counts, lengths};
-use crate::claims::document::{CodeBlock, Document, Sentence};
+use crate::claims::document::{CodeBlock, Document, Sentence, Site};
 use crate::claims::mention::{PathMention, Role, Shape, Syntax, Written};
 use crate::claims::statement::{Assertion, PathClaim, Statement, Wording};
 use crate::limits::MAX_NESTING;
@@ -37,11 +37,13 @@ pub(super) fn statements(document: &Document, block: &CodeBlock) -> Vec<Statemen
         let below_top =
             top.as_ref().and_then(|top| entry.path.strip_prefix(top)).filter(|rest| !rest.is_empty());
         let other_spellings = below_top.map(|path| mention_of(path, entry)).into_iter().collect();
+        let sentence = Sentence::of_tree_entry(document.source, &mention, entry.line_end);
+        let is_hedged = is_hedged(Site { sentence: &sentence, at: 0 });
         if entry.wording.is_asserted() {
-            statements.extend(in_remark(document, block, &mention, entry.line_end));
+            statements.extend(in_remark(document, block, &sentence));
         }
         statements.push(Statement {
-            assertion: Assertion::Path(PathClaim { other_spellings, ..PathClaim::of(mention) }),
+            assertion: Assertion::Path(PathClaim { other_spellings, is_hedged, ..PathClaim::of(mention) }),
             span: entry.name.clone(),
             wording: entry.wording,
             surroundings: block.surroundings,
@@ -67,15 +69,10 @@ fn mention_of(path: &str, entry: &Entry) -> PathMention {
 }
 
 /// The lengths and counts in a remark such as "(180 lines)".
-fn in_remark(
-    document: &Document,
-    block: &CodeBlock,
-    mention: &PathMention,
-    line_end: usize,
-) -> Vec<Statement> {
+fn in_remark(document: &Document, block: &CodeBlock, sentence: &Sentence) -> Vec<Statement> {
     let passage = Passage {
         document,
-        sentence: &Sentence::of_tree_entry(document.source, mention, line_end),
+        sentence,
         earlier: &[],
         context: &Context::default(),
         surroundings: block.surroundings,
@@ -154,7 +151,7 @@ fn entries(block: &CodeBlock, of_tree: Wording) -> Vec<Entry> {
 fn wording_of_remark(remark: &str) -> Option<Wording> {
     const NEW: &[&str] = &[
         "new", "create", "add", "planned", "proposed", "future", "todo", "generated", "optional", "moved",
-        "renamed",
+        "renamed", "output",
     ];
     const GONE: &[&str] = &["removed", "deleted", "remove", "delete", "missing", "gitignored", "ignored"];
     let lower_case = remark.to_lowercase();

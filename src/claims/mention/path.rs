@@ -101,7 +101,7 @@ impl PathMention {
         let path = text.get(..unspaced.path.len())?.replace('\\', "/");
         // With a second dot, it may be two arguments of a command.
         let has_one_dot = path.rsplit('/').next()?.matches('.').count() == 1;
-        if !path.contains(' ') || !has_one_dot || unspaced.shape != Shape::Path {
+        if !path.contains(' ') || path.contains("/ ") || !has_one_dot || unspaced.shape != Shape::Path {
             return None;
         }
         let shape = if path.contains('/') { Shape::Possible } else { Shape::Doubtful };

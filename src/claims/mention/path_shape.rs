@@ -111,7 +111,8 @@ fn shape_without_extension(path: &str, role: Role) -> Shape {
 fn shape_with_spaces(path: &str) -> Option<Shape> {
     let has_one_dot = path.trim_start_matches('.').matches('.').count() == 1;
     let has_shell_marks = path.contains(['<', '>', '{', '$', '&']) || path.contains(" -");
-    if !has_file_extension(path) || !has_one_dot || has_shell_marks {
+    // A code span that goes on in the next line has a space there.
+    if !has_file_extension(path) || !has_one_dot || has_shell_marks || path.contains("/ ") {
         return None;
     }
     let starts_with_folder = path.split(' ').next()?.contains('/');

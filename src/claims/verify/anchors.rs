@@ -11,6 +11,8 @@ use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::{Verifier, paths, sites};
 use crate::claims::ReasonCode;
 use crate::claims::codes::ANCHOR_NOT_FOUND;
+use crate::claims::document::BlockKind;
+use crate::claims::extract::Genre;
 use crate::claims::statement::AnchorClaim;
 use crate::code::{extension, is_source};
 use crate::source::markdown::{front_matter, with_admonitions_as_items};
@@ -87,12 +89,22 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
     let message = format!("{} has no heading for {}", quoted_path(path), quoted(&format!("#{name}")));
     let fault =
         Fault::new(&ANCHOR_NOT_FOUND, message, help).with("path", path).with("near", Vec::from_iter(near));
-    // A text with hardly a heading is a part of some larger page.
-    let may_be_elsewhere = claim.page.is_none()
-        && (sites::links_by_name(project)
-            || (anchors.names.len() < 2 && !verifier.document.source.starts_with("# ")));
+    let may_be_elsewhere = claim.page.is_none() && may_be_part_of_larger_page(verifier);
     let is_slip = near.is_some_and(|near| is_slip_for(name, near));
     Ok(Some(if may_be_elsewhere && !is_slip { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }))
+}
+
+/// A site joins texts that have no title into one page, or finds a label on any page. A plan has drafts of pages.
+fn may_be_part_of_larger_page(verifier: &Verifier) -> bool {
+    let document = verifier.document;
+    let has_title = document.front_matter.is_some()
+        || document.blocks.iter().any(|block| block.kind == BlockKind::Heading { level: 1 });
+    let is_long_plan = verifier.extracted.genre == Genre::Internal
+        && verifier.neighbours.plans_new_files
+        && !verifier.is_short_text();
+    (!has_title && !verifier.project.document_folder().is_empty())
+        || is_long_plan
+        || sites::links_by_name(verifier.project)
 }
 
 fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Option<Rc<Anchors>>, Unread> {
@@ -127,6 +139,10 @@ impl Anchors {
         anchors.add_explicit_ids(body);
         anchors.add_html_headings(body);
         anchors.in_components = arguments_of_components(body).map(key).collect();
+        // VitePress makes an anchor of a heading as it is written, with `rarr` for `&rarr;`.
+        for written in body.lines().filter(|line| line.starts_with('#') && line.contains('&')) {
+            anchors.names.entry(key(written)).or_default();
+        }
         let mut heading: Option<String> = None;
         for event in Parser::new(&with_admonitions_as_items(body)) {
             match (event, &mut heading) {

@@ -4,11 +4,12 @@
 //! be the autosave. And code beside a citation is often a paraphrase, or what is proposed for that place. So in a long
 //! document, an error needs the file to show what was meant, or the project to show that a name is invented.
 
+use super::Verifier;
 use super::citations::Citation;
 use super::outcome::Unread;
 use crate::claims::statement::{Attribution, Naming, Subject};
 use crate::code::{CodeFile, Lines, Placement, is_prose};
-use crate::util::identifier::{has_several_words, letters_and_digits};
+use crate::util::identifier::{has_several_words, letters_and_digits, names_in};
 
 /// A longer block is a class or a module, and where it starts says little about what is in it.
 const MAX_BLOCK_LINES: usize = 80;
@@ -28,7 +29,7 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
         return Ok(false);
     }
     Ok(match (placement, &claim.subject.value) {
-        (Placement::Moved(_), Subject::Block { .. }) => true,
+        (Placement::Moved(_), Subject::Block { .. }) => !citation.is_for_rival(),
         (Placement::Moved(_), subject) => {
             let is_near = lines_with_subject(file, subject, placement)
                 .into_iter()
@@ -37,7 +38,9 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
             if declares(file, subject) {
                 (is_explicit && !is_near) || !is_described(citation)
             } else {
-                is_explicit && !is_near && !is_described(citation)
+                // `items[index]` may be the author's own shorthand, which the file has elsewhere by chance.
+                let is_fragment = matches!(subject, Subject::Code(code) if names_in(code).count() < 3);
+                is_explicit && !is_near && !is_fragment && !is_described(citation)
             }
         }
         (_, Subject::Symbol(symbol)) => verifier.search.is_nowhere(&symbol.name)?,
@@ -50,7 +53,7 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
                 verifier.neighbours.plans_new_files && unknown.any(|word| Some(word) != first);
             !may_be_proposed && has_invented_name(citation, code)?
         }
-        (_, Subject::Quotation(words)) => !has_half_of(file, words),
+        (_, Subject::Quotation(words)) => is_invented_quotation(verifier, file, words),
     })
 }
 
@@ -68,13 +71,16 @@ fn has_invented_name(citation: &Citation, code: &str) -> Result<bool, Unread> {
     Ok(false)
 }
 
-/// Whether the file has the first or the second half of a long quotation. A word was then changed or left out.
-pub(super) fn has_half_of(file: &CodeFile, quotation: &str) -> bool {
+/// For words that a file lacks. A few may be a label, a plan also quotes what is to be written, and if the file has
+/// half of them, a word was only changed or left out.
+pub(super) fn is_invented_quotation(verifier: &Verifier, file: &CodeFile, quotation: &str) -> bool {
+    const MIN_WORDS: usize = 5;
     const MIN_WORDS_IN_HALF: usize = 4;
     let words: Vec<&str> = quotation.split_whitespace().collect();
     let (first, second) = words.split_at(words.len() / 2);
     let has = |half: &[&str]| matches!(file.place_words(&half.join(" "), &[Lines::ALL]), Placement::There);
-    first.len() >= MIN_WORDS_IN_HALF && (has(first) || has(second))
+    let has_half = first.len() >= MIN_WORDS_IN_HALF && (has(first) || has(second));
+    words.len() >= MIN_WORDS && !verifier.neighbours.plans_new_files && !has_half
 }
 
 fn distance(cited: Lines, line: usize) -> u64 {

@@ -169,8 +169,6 @@ impl<'a> Citation<'_, 'a> {
     /// The outcome if the words mean just what they were taken to.
     fn as_read(&self, placement: Placement) -> Checked<'a> {
         let subject = &self.claim.subject.value;
-        // The lines may be meant for something else that the sentence names.
-        let is_for_rival = || self.claim.rivals.iter().any(|rival| is_there(rival, self.file, self.lines));
         Ok(match (&placement, subject) {
             (Placement::There, Subject::Symbol(symbol)) if self.is_only_in_comment(&symbol.name) => {
                 Some(Outcome::Unchecked(ReasonCode::RelationNotSeen))
@@ -178,10 +176,10 @@ impl<'a> Citation<'_, 'a> {
             (Placement::There, Subject::Symbol(symbol)) => Some(as_stated(self.claim, symbol, self.file)),
             (Placement::There, _) => Some(Outcome::Confirmed(Some(self.file.path))),
             (Placement::Moved(_), Subject::Block { .. }) => Some(self.moved_block(placement)),
-            (Placement::Moved(_), _) if is_for_rival() => None,
+            (Placement::Moved(_), _) if self.is_for_rival() => None,
             (Placement::Moved(_), _) => self.moved(placement),
             (Placement::Nowhere(_), Subject::Symbol(symbol)) => {
-                self.absent_symbol(symbol, placement, is_for_rival())?
+                self.absent_symbol(symbol, placement, self.is_for_rival())?
             }
             (Placement::Nowhere(_), Subject::Quotation(words)) => match self.claim.attribution {
                 Attribution::Explicit => Some(Outcome::Refuted(quotation_not_found(words, self.file))),
@@ -192,6 +190,11 @@ impl<'a> Citation<'_, 'a> {
                 Some(self.absent_block(code, language, placement))
             }
         })
+    }
+
+    /// Whether the lines may be meant for something else that the sentence names.
+    pub(super) fn is_for_rival(&self) -> bool {
+        self.claim.rivals.iter().any(|rival| is_there(rival, self.file, self.lines))
     }
 
     /// Whether the cited lines have a name in a comment, and no code at or around them has it.

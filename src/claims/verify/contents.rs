@@ -1,6 +1,6 @@
 //! Whether a file has a symbol, code or words. With lines, that is a citation.
 
-use super::outcome::{Checked, Fault, Outcome};
+use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::places::{self, PlaceFiles};
 use super::project::OpenFile;
 use super::search::Reach;
@@ -90,13 +90,23 @@ fn symbol_in<'a>(
     if members::is_of_library(symbol) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::LibrarySymbol)));
     }
-    // A long document may speak of a comment, and a long plan names the tests that it will write.
-    let is_in_comment = files.iter().any(|file| file.has(&symbol.name));
-    let is_planned_test =
-        verifier.neighbours.plans_new_files && files.iter().any(|file| kind_of(file.path) == FileKind::Test);
     let fault = symbol_not_found(verifier, claim, symbol, files);
-    let is_in_doubt = !verifier.is_short_text() && (is_in_comment || is_planned_test);
-    Ok(Some(if is_in_doubt { Outcome::Warning(fault) } else { Outcome::Refuted(fault) }))
+    let is_certain = verifier.is_short_text() || is_surely_not_in(verifier, claim, symbol, files)?;
+    Ok(Some(if is_certain { Outcome::Refuted(fault) } else { Outcome::Warning(fault) }))
+}
+
+/// A long document often names a thing of the project beside the file that serves it, and a long plan names the tests
+/// that it will write.
+fn is_surely_not_in(
+    verifier: &Verifier,
+    claim: &ContentClaim,
+    symbol: &Symbol,
+    files: &[OpenFile],
+) -> Result<bool, Unread> {
+    if verifier.neighbours.plans_new_files && files.iter().any(|file| kind_of(file.path) == FileKind::Test) {
+        return Ok(false);
+    }
+    Ok(claim.relation != Relation::OccursIn || verifier.search.is_nowhere(&symbol.name)?)
 }
 
 /// The file has the symbol's name. This checks the rest of what is said: its type, its relation and its arguments.
@@ -201,7 +211,7 @@ fn quotation_in<'a>(verifier: &Verifier, words: &str, files: &[OpenFile<'a>]) ->
     match files.iter().find(|file| matches!(file.place_words(words, &[Lines::ALL]), Placement::There)) {
         Some(file) => Outcome::Confirmed(Some(file.path)),
         None if !verifier.is_short_text()
-            && files.iter().any(|file| citation_evidence::has_half_of(file, words)) =>
+            && !files.iter().all(|file| citation_evidence::is_invented_quotation(verifier, file, words)) =>
         {
             Outcome::Warning(quotation_not_found(words, &files[0]))
         }

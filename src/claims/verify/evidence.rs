@@ -71,7 +71,11 @@ pub(super) fn weigh<'g>(
     } else {
         of_path_with_folder(verifier, statement, mention, &evidence)
     };
-    if !matches!(judgement, Judgement::Error) || evidence.is_slip {
+    // A name that a long plan comes back to is meant as it is written, however near another one is.
+    let is_deliberate = !verifier.is_short_text()
+        && verifier.neighbours.plans_new_files
+        && verifier.is_repeated(mention.name());
+    if !matches!(judgement, Judgement::Error) || (evidence.is_slip && !is_deliberate) {
         return Ok(judgement);
     }
     let may_be_planned = verifier.extracted.genre == Genre::Internal && mention.lines.is_none();
@@ -84,7 +88,7 @@ pub(super) fn weigh<'g>(
     let is_beyond_doubt = if is_followed {
         is_broken_everywhere(verifier, mention, &evidence)
     } else {
-        is_taken_at_its_word || belongs_here_and_now(verifier, statement, mention, &evidence)
+        is_taken_at_its_word || belongs_here_and_now(verifier, statement, claim, mention, &evidence)
     };
     Ok(if is_beyond_doubt { Judgement::Error } else { Judgement::Warning })
 }
@@ -109,13 +113,22 @@ fn is_broken_everywhere(verifier: &Verifier, mention: &PathMention, evidence: &E
 fn belongs_here_and_now(
     verifier: &Verifier,
     statement: &Statement,
+    claim: &PathClaim,
     mention: &PathMention,
     evidence: &Evidence,
 ) -> bool {
     let project = verifier.project;
     let path = &*mention.path;
+    if claim.is_hedged && mention.lines.is_none() {
+        return false;
+    }
     if project.once_had(path) {
         return true;
+    }
+    // Programs and their users make settings and data, and a prompt makes up its examples.
+    let is_data = !is_source(path) && !matches!(extension(path), "" | "md");
+    if mention.lines.is_none() && (is_data || verifier.extracted.genre == Genre::Prompt) {
+        return false;
     }
     // A plan speaks of its new folders and its new tests as if they were there.
     if verifier.neighbours.plans_new_files && mention.lines.is_none() {

@@ -22,6 +22,10 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &LengthClaim) -> Checke
     };
     let given = &verifier.document.source[claim.lines.span.clone()];
     Ok(match claim.scope {
+        // Of several files with one name, a long document may mean one that is yet to come.
+        LengthScope::WholeFile if files.len() > 1 && !verifier.is_short_text() => {
+            Outcome::best(files.iter().map(|file| of_file(claim, given, file).at_most_warning()))
+        }
         LengthScope::WholeFile => Outcome::best(files.iter().map(|file| of_file(claim, given, file))),
         LengthScope::Part => Some(Outcome::Unchecked(ReasonCode::PartialSize)),
         LengthScope::SeveralFiles => Some(Outcome::Unchecked(ReasonCode::CombinedSize)),

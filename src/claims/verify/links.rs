@@ -4,11 +4,13 @@ use super::project::Project;
 use crate::claims::mention::PathMention;
 use crate::code::{extension, is_source};
 use crate::workspace::path::ancestors;
-use crate::workspace::{join, normalized};
+use crate::workspace::{join, normalized, split};
 
 /// What a site's address leaves out of a page's path.
-const PAGE_ENDINGS: &[&str] =
-    &[".md", ".mdx", ".rst", ".html", "/index.md", "/index.mdx", "/_index.md", "/README.md"];
+const PAGE_ENDINGS: &[&str] = &[
+    ".md", ".mdx", ".rst", ".html", "/index.md", "/index.mdx", "/_index.md", "/README.md", "/page.mdx",
+    "/page.md",
+];
 /// A site serves what is in these as if it were at its top.
 const ASSET_FOLDERS: &[&str] = &["", "public", "static"];
 
@@ -43,7 +45,13 @@ pub(super) fn follow<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
         let (address, _) = project.document?.rsplit_once('.')?;
         if path.starts_with("../") && extension(path) != "md" { at(project, address, path) } else { None }
     };
+    // The address of `a/b/page.mdx` is `a/b`, so its links start one folder further up.
+    let from_parent = || {
+        let (folder, name) = split(project.document?);
+        if name.starts_with("page.") { at(project, split(folder).0, path) } else { None }
+    };
     at(project, project.document_folder(), path)
+        .or_else(from_parent)
         .or_else(from_own_address)
         // Editors open a link from the root too, and agents write them so.
         .or_else(|| at(project, "", path))

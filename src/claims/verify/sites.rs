@@ -40,7 +40,7 @@ pub(super) fn has_namesake(project: &Project, mention: &PathMention) -> bool {
     alike.any(|other| split(other).1.eq_ignore_ascii_case(name) || (is_page(name) && is_page(other)))
 }
 
-/// Whether the folder that a page would be in has other pages.
+/// Whether the folder that a page would be in has other pages, each with a file of its own.
 pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> bool {
     let folder = split(mention.path.trim_end_matches('/')).0;
     let parent = PathMention {
@@ -49,7 +49,9 @@ pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> boo
     };
     resolve(project, &parent).iter().any(|found| {
         let folder = if project.listing.is_folder(found) { found } else { split(found).0 };
-        project.listing.children(folder).next().is_some()
+        // `[name]` is a route that serves any name.
+        let mut names = project.listing.children(folder).peekable();
+        names.peek().is_some() && !names.any(|name| name.starts_with('['))
     })
 }
 
@@ -78,7 +80,7 @@ pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Resul
     const MAX_FILES: usize = 3000;
     const SETTINGS: &[&str] = &[
         "_redirects", "netlify.", "vercel.", "mkdocs.", "book.", "hugo.", "config.", "_config.",
-        "docusaurus.", "redirects.", "docs.json",
+        "docusaurus.", "redirects.", "docs.json", "next.config.", "astro.config.", "mint.json",
     ];
     let name = mention.name().trim_end_matches(".html").to_lowercase();
     let top = project.document.and_then(|own| own.split_once('/')).map_or("", |(top, _)| top);

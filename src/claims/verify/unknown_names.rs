@@ -17,6 +17,8 @@ use crate::util::wording::{quoted, quoted_path};
 
 /// A shorter name is two letters away from too many others.
 const LONG_NAME: usize = 8;
+/// A name no longer than this is the start of many others by chance.
+const SHORT_NAME: usize = 5;
 
 /// A name with no file near it. It is confirmed if some source file has it outside its comments.
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
@@ -70,10 +72,13 @@ pub(super) fn weigh<'a>(
     // `offsetTop` extends `offset` by chance, and `openPools` may speak of several. `openPoolEx` is a mistake.
     let extends_own_name = extended.is_some_and(|base| {
         let ending = &name[base.len()..];
-        let is_inflection = matches!(ending, "s" | "es" | "d" | "ed" | "ing");
+        let is_inflection = matches!(&*ending.to_lowercase(), "s" | "es" | "d" | "ed" | "ing");
         let is_variant = ending.starts_with('_') || ending.ends_with(char::is_numeric);
         let is_deliberate = !verifier.is_short_text() && verifier.is_repeated(name);
-        (has_several_words(base) || is_beside_place) && !is_inflection && !is_variant && !is_deliberate
+        ((has_several_words(base) && base.len() > SHORT_NAME) || is_beside_place)
+            && !is_inflection
+            && !is_variant
+            && !is_deliberate
     });
     // A name in capitals may well be a variable of the environment, which no source file need have.
     Ok(Some(if extends_own_name || (is_beside_place && (is_description || misspelt.is_some())) {

@@ -5,11 +5,13 @@
 mod absence;
 mod example;
 mod guess;
+mod hedge;
 mod intent;
 mod labels;
 mod verbs;
 
 pub(super) use guess::{is_guess, opens_guesses};
+pub(super) use hedge::is_hedged;
 pub(super) use intent::is_wanted;
 pub(super) use labels::{announces_new_things, is_work_label};
 pub(super) use verbs::{Action, MODALS, Tense, Verb};
