@@ -16,6 +16,8 @@ pub(super) struct Statement {
     /// All the words that make it.
     pub span: Range<usize>,
     pub wording: Wording,
+    /// Some word of its sentence may put it in another time, another project or doubt.
+    pub is_hedged: bool,
     pub surroundings: Surroundings,
     /// The mentions that it speaks for, by their starts. The first is its subject.
     ///
@@ -94,8 +96,6 @@ pub(super) struct PathClaim {
     pub other_files: Vec<Rc<PathMention>>,
     /// The words speak to the reader, as in "your site's `main.css`".
     pub addresses_reader: bool,
-    /// Some word near it may put it in another time, another project or doubt.
-    pub is_hedged: bool,
 }
 
 impl PathClaim {
@@ -105,7 +105,6 @@ impl PathClaim {
             other_spellings: Vec::new(),
             other_files: Vec::new(),
             addresses_reader: false,
-            is_hedged: false,
         }
     }
 }

@@ -46,6 +46,7 @@ fn with_own_place(
         assertion,
         span: file.span.clone(),
         wording,
+        is_hedged: false,
         surroundings: block.surroundings,
         mentions: vec![file.span.start],
     };

@@ -24,6 +24,7 @@ pub(super) fn inputs(document: &Document) -> Vec<Statement> {
         assertion: Assertion::Input(claim),
         span,
         wording: Wording::Presupposed,
+        is_hedged: false,
         surroundings: Surroundings::default(),
         mentions: Vec::new(),
     };

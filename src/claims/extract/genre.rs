@@ -36,7 +36,7 @@ const GUIDE_FOLDERS: &[&str] = &[
 ];
 const HISTORY: &[&str] = &[
     "changelog", "changelogs", "changeset", "history", "news", "releases", "upgrading", "upgrade",
-    "migrating",
+    "migrating", "migration",
 ];
 const FIXTURE_FOLDERS: &[&str] =
     &["test", "tests", "testsuite", "testdata", "fixtures", "fixture", "snapshots", "templates", "template"];
@@ -71,7 +71,9 @@ impl Genre {
             Self::Prompt
         } else if is_rule_file || cites_lines(document) {
             Self::Internal
-        } else if speaks_to_reader(document) || (is_in(GUIDE_FOLDERS) && !is_internal) {
+        } else if speaks_to_reader(document)
+            || ((is_in(GUIDE_FOLDERS) || folders.contains(".docc")) && !is_internal)
+        {
             Self::Guide
         } else if is_in(DOCS_FOLDERS) && !is_internal {
             Self::Documentation

@@ -60,7 +60,16 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
     };
     let is_goal =
         wording_at(site) == Wording::Proposed || (!is_stated && is_wanted(passage.site(measure.start), at));
-    let wording = if is_goal { Wording::Proposed } else { passage.or_guessed(at, Wording::Neutral) };
+    // "A 150-line `CLAUDE.md` is slow to read" is about any such file.
+    let is_any_such_file = sentence.has_any_before(measure.start, 1, &["a", "an"])
+        && matches!(sentence.word_before(measure.start, 2), "" | ":");
+    let wording = if is_goal {
+        Wording::Proposed
+    } else if is_any_such_file && site.at > at {
+        Wording::Example
+    } else {
+        passage.or_guessed(at, Wording::Neutral)
+    };
     let mut positions = vec![at, measure.start, measure.unit];
     if std::ptr::eq(site.sentence, sentence) {
         positions.push(site.at);
@@ -181,7 +190,8 @@ fn file_elsewhere<'s>(passage: &Passage<'s>, measure: &Measure) -> Option<(Site<
     let [at] = named[..] else { return None };
     let says = |words: &[&str]| sentence.has_any_in(0..measure.start, words);
     let is_whole = if is_in_row {
-        file_at(earlier, at).is_some()
+        // With more words in its cell, the file may be what is to be changed to that length.
+        file_at(earlier, at).is_some() && measure.end >= sentence.len().saturating_sub(3)
     } else if says(&["it", "it's", "file"]) {
         says(&["file"]) || !matches!(earlier.word_before(at, 1), "in" | "of")
     } else {

@@ -19,6 +19,7 @@ mod trees;
 mod values;
 mod wording;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 pub(super) use exemptions::Exemptions;
@@ -50,6 +51,8 @@ struct Passage<'s> {
     is_heading: bool,
     /// It follows an "ASSUMPTION:" in the same block.
     is_among_guesses: bool,
+    /// It is found when first asked for, since most sentences make no statement.
+    is_hedged: OnceCell<bool>,
 }
 
 /// `path` is the document's place in the project, and `own_names` are the patterns of names in the settings.
@@ -75,6 +78,7 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
                 surroundings: block.surroundings,
                 is_heading: matches!(block.kind, BlockKind::Heading { .. }),
                 is_among_guesses,
+                is_hedged: OnceCell::new(),
             };
             statements.extend(lengths::statements(&passage));
             statements.extend(counts::statements(&passage));
@@ -111,6 +115,7 @@ impl<'s> Passage<'s> {
             surroundings,
             is_heading: false,
             is_among_guesses: false,
+            is_hedged: OnceCell::new(),
         }
     }
 
@@ -138,6 +143,14 @@ impl<'s> Passage<'s> {
         let mentions: Vec<usize> = positions.iter().map(|&at| self.span(at).start).collect();
         let start = mentions.iter().copied().min().unwrap_or(0);
         let end = positions.iter().map(|&at| self.span(at).end).max().unwrap_or(0);
-        Statement { assertion, span: start..end, wording, surroundings: self.surroundings, mentions }
+        let is_hedged = *self.is_hedged.get_or_init(|| wording::is_hedged(self.sentence));
+        Statement {
+            assertion,
+            span: start..end,
+            wording,
+            is_hedged,
+            surroundings: self.surroundings,
+            mentions,
+        }
     }
 }

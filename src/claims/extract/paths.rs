@@ -41,7 +41,6 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         other_spellings: with_words_before(passage, at),
         other_files: if passage.is_heading { passage.context.labelled.clone() } else { Vec::new() },
         addresses_reader: wording::addresses_reader(passage.site(at)),
-        is_hedged: wording::is_hedged(passage.site(at)),
         mention,
     };
     Some(passage.statement(&[at], wording, Assertion::Path(claim)))
@@ -127,6 +126,7 @@ pub(super) fn includes_and_anchors(document: &Document) -> Vec<Statement> {
         assertion,
         span: span.clone(),
         wording: Wording::Presupposed,
+        is_hedged: false,
         surroundings: Surroundings::default(),
         mentions: Vec::new(),
     };

@@ -1,11 +1,12 @@
 //! The entries of a drawn directory tree.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::context::Context;
 use super::wording::{MODALS, announces_new_things, is_hedged, is_work_label};
 use super::{Passage, counts, lengths};
-use crate::claims::document::{CodeBlock, Document, Sentence, Site};
+use crate::claims::document::{CodeBlock, Document, Sentence};
 use crate::claims::mention::{PathMention, Role, Shape, Syntax, Written};
 use crate::claims::statement::{Assertion, PathClaim, Statement, Wording};
 use crate::limits::MAX_NESTING;
@@ -38,14 +39,14 @@ pub(super) fn statements(document: &Document, block: &CodeBlock) -> Vec<Statemen
             top.as_ref().and_then(|top| entry.path.strip_prefix(top)).filter(|rest| !rest.is_empty());
         let other_spellings = below_top.map(|path| mention_of(path, entry)).into_iter().collect();
         let sentence = Sentence::of_tree_entry(document.source, &mention, entry.line_end);
-        let is_hedged = is_hedged(Site { sentence: &sentence, at: 0 });
         if entry.wording.is_asserted() {
             statements.extend(in_remark(document, block, &sentence));
         }
         statements.push(Statement {
-            assertion: Assertion::Path(PathClaim { other_spellings, is_hedged, ..PathClaim::of(mention) }),
+            assertion: Assertion::Path(PathClaim { other_spellings, ..PathClaim::of(mention) }),
             span: entry.name.clone(),
             wording: entry.wording,
+            is_hedged: is_hedged(&sentence),
             surroundings: block.surroundings,
             mentions: vec![entry.name.start],
         });
@@ -78,6 +79,7 @@ fn in_remark(document: &Document, block: &CodeBlock, sentence: &Sentence) -> Vec
         surroundings: block.surroundings,
         is_heading: false,
         is_among_guesses: false,
+        is_hedged: OnceCell::new(),
     };
     lengths::statements(&passage).into_iter().chain(counts::statements(&passage)).collect()
 }

@@ -111,6 +111,7 @@ fn in_words(sentence: &Sentence, at: usize) -> Option<Equation> {
 fn position_of_old_value(sentence: &Sentence, symbol: usize, start: usize) -> Option<usize> {
     const ADJUSTING: &[&str] = &["raise", "lower", "increase", "decrease", "reduce", "bump", "change"];
     let is_planned = sentence.word(start) == "from"
+        && sentence.word(start + 1).starts_with(char::is_numeric)
         && sentence.word(start + 2) == "to"
         && sentence.has_any_before(symbol, 3, ADJUSTING);
     if is_planned { Some(start + 1) } else { None }

@@ -163,7 +163,9 @@ fn is_placeholder(path: &str) -> bool {
         matches!(word, "NAME" | "N" | "X" | "ID" | "DATE" | "VERSION" | "PATH" | "FILE" | "DIR")
             || word.contains("XXX")
             || word.contains("YYYY")
-            || word.strip_suffix('N').is_some_and(|start| start.ends_with(char::is_lowercase))
+            || word
+                .strip_suffix('N')
+                .is_some_and(|start| start.ends_with(|last: char| last.is_lowercase() || last.is_numeric()))
     };
     // `example` is a real folder of many projects, as in Java's `com/example`.
     let is_stand_in = |word: &str| STAND_INS.contains(&&*word.to_lowercase());

@@ -99,9 +99,7 @@ fn may_be_part_of_larger_page(verifier: &Verifier) -> bool {
     let document = verifier.document;
     let has_title = document.front_matter.is_some()
         || document.blocks.iter().any(|block| block.kind == BlockKind::Heading { level: 1 });
-    let is_long_plan = verifier.extracted.genre == Genre::Internal
-        && verifier.neighbours.plans_new_files
-        && !verifier.is_short_text();
+    let is_long_plan = verifier.extracted.genre == Genre::Internal && verifier.is_long_plan();
     (!has_title && !verifier.project.document_folder().is_empty())
         || is_long_plan
         || sites::links_by_name(verifier.project)
@@ -233,7 +231,7 @@ fn is_generated(line: &str) -> bool {
 
 /// Each generator has its own marks for an include. One of source code brings no headings.
 fn includes_text(line: &str) -> bool {
-    const MARKS: &[&str] = &["--8<--", "{", "<!--", "::", "[!", "@", "!!", "import ", "<Include"];
+    const MARKS: &[&str] = &["--8<--", "{", "<!--", "::", "[!", "@", "!!", "```", "import ", "<Include"];
     const SIGNS: &[&str] = &[".md", "include", "readfile", "partial"];
     if !MARKS.iter().any(|mark| line.starts_with(mark)) {
         return false;

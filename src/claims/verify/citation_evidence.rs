@@ -28,15 +28,25 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
     if claim.place.naming != Naming::Direct && is_prose(file.path) {
         return Ok(false);
     }
+    let cited = citation.lines.ranges[0];
+    // "After `open` (around line 90)" may be at the end of a long function.
+    let is_roughly_right =
+        matches!(placement, Placement::Moved(real) if distance(cited, real.line) < 3 * VICINITY);
+    if citation.lines.is_approximate && is_roughly_right {
+        return Ok(false);
+    }
     Ok(match (placement, &claim.subject.value) {
-        (Placement::Moved(_), Subject::Block { .. }) => !citation.is_for_rival(),
+        (Placement::Moved(real), Subject::Block { .. }) => {
+            !citation.is_for_rival() && !leads_up_to(file, cited, real.line)
+        }
         (Placement::Moved(_), subject) => {
             let is_near = lines_with_subject(file, subject, placement)
                 .into_iter()
                 .any(|line| citation.lines.ranges.iter().any(|cited| distance(*cited, line) < VICINITY));
             let is_explicit = claim.attribution == Attribution::Explicit;
             if declares(file, subject) {
-                (is_explicit && !is_near) || !is_described(citation)
+                let is_sole_subject = is_explicit && !is_near;
+                (is_sole_subject || !is_described(citation)) && (is_explicit || claim.rivals.is_empty())
             } else {
                 // `items[index]` may be the author's own shorthand, which the file has elsewhere by chance.
                 let is_fragment = matches!(subject, Subject::Code(code) if names_in(code).count() < 3);
@@ -44,7 +54,8 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
             }
         }
         (_, Subject::Symbol(symbol)) => verifier.search.is_nowhere(&symbol.name)?,
-        (_, Subject::Code(code)) => !code.contains(" + ") && has_invented_name(citation, code)?,
+        // Prose rewords code, and gives its fix in the same place. A call with a name that is nowhere is neither.
+        (_, Subject::Code(code)) => !code.contains([' ', '+']) && has_invented_name(citation, code)?,
         (_, Subject::Block { code, .. }) => {
             // What a plan proposes has several new names. A quote with just one is a copy that has gone wrong.
             let mut unknown = citation.unknown_words(code);
@@ -83,6 +94,17 @@ pub(super) fn is_invented_quotation(verifier: &Verifier, file: &CodeFile, quotat
     words.len() >= MIN_WORDS && !verifier.neighbours.plans_new_files && !has_half
 }
 
+/// Whether the cited lines start a little above a quote, in the same block or at its head.
+fn leads_up_to(file: &CodeFile, cited: Lines, quoted_line: usize) -> bool {
+    let start = cited.first as usize;
+    let depth = |line: usize| file.line(line).len() - file.line(line).trim_start().len();
+    let is_blank = |line: usize| file.line(line).trim().is_empty();
+    start < quoted_line
+        && distance(cited, quoted_line) < VICINITY
+        && !is_blank(start)
+        && (start + 1..=quoted_line).all(|line| is_blank(line) || depth(line) >= depth(start).max(1))
+}
+
 fn distance(cited: Lines, line: usize) -> u64 {
     let line = line as u64;
     cited.first.saturating_sub(line).max(line.saturating_sub(cited.last))
@@ -115,16 +137,17 @@ pub(super) fn shares_block(citation: &Citation, placement: &Placement) -> bool {
     let (file, subject) = (citation.file, &citation.claim.subject.value);
     // The file has the cited line, so the cast loses nothing.
     let cited = citation.lines.ranges[0].first as usize;
-    let is_in_block = |opening: usize, inner: usize| {
-        (opening + 1..opening + MAX_BLOCK_LINES).contains(&inner) && inner <= file.extent(opening).last
-    };
+    let is_in_block = |opening: usize, inner: usize| opening < inner && inner <= file.extent(opening).last;
+    let lines = lines_with_subject(file, subject, placement);
+    if lines.iter().any(|&line| is_in_block(line, cited)) {
+        return true;
+    }
     if declares(file, subject) {
         return false;
     }
     let is_module_of_file = matches!(subject, Subject::Symbol(symbol)
         if file.path.rsplit(['/', '.']).nth(1).map(letters_and_digits) == Some(letters_and_digits(&symbol.name)));
-    let mut lines = lines_with_subject(file, subject, placement).into_iter();
-    is_module_of_file || lines.any(|line| is_in_block(line, cited) || is_in_block(cited, line))
+    is_module_of_file || lines.iter().any(|&line| line < cited + MAX_BLOCK_LINES && is_in_block(cited, line))
 }
 
 /// Whether the cited lines have a word of the sentence that is rare in the rest of the file.

@@ -145,7 +145,10 @@ pub(super) fn if_nowhere<'a>(
     }
     let is_beside_place = (claim.attribution > Attribution::Topic || claim.place.lines.is_some())
         && files.iter().any(|file| is_source(file.path));
-    unknown_names::weigh(verifier, symbol, files, is_beside_place)
+    // In a long sentence of a long document, a name some way from the place may be a library's.
+    let is_marked = verifier.document.source[claim.subject.span.clone()].contains(['`', '(']);
+    let is_closely_tied = verifier.is_short_text() || (claim.attribution > Attribution::Topic && is_marked);
+    unknown_names::weigh(verifier, symbol, files, is_beside_place && is_closely_tied)
 }
 
 fn symbol_not_found(verifier: &Verifier, claim: &ContentClaim, symbol: &Symbol, files: &[OpenFile]) -> Fault {

@@ -1,10 +1,12 @@
 //! Whether a missing path is a mistake. All the evidence is weighed here.
 //!
 //! Wording alone is weak evidence that a path is meant to be in this project: a guide names its reader's files, and a
-//! plan those that it will make. So the project itself is asked too, and mixed evidence gives a warning.
+//! plan those that it will make. So there are two steps. The first asks what the words and the kind of document make
+//! of the path. If that is an error, the second asks whether the project bears it out, and gives a warning if not.
 
 use super::neighbours::Group;
 use super::outcome::Unread;
+use super::project::Project;
 use super::{Verifier, links, sites};
 use crate::claims::extract::Genre;
 use crate::claims::mention::{PathMention, Role};
@@ -30,331 +32,331 @@ pub(super) enum Judgement<'g> {
     Unchecked(ReasonCode),
 }
 
-/// What the project says about a missing path.
-struct Evidence {
+/// A missing path, and what the project says about it.
+struct Missing<'g, 'a> {
+    verifier: &'g Verifier<'a>,
+    project: &'a Project<'a>,
+    statement: &'g Statement,
+    claim: &'g PathClaim,
+    mention: &'g PathMention,
     /// The folder that it would be in is there.
     has_folder: bool,
     /// That folder has a file that it may be a slip for.
     is_slip: bool,
     /// A file of the very same name is in another folder.
     is_misplaced: bool,
-    /// No other path of the document is missing, or the others do not count.
-    is_lone: bool,
+    /// An agent names it while it works here, and so does not name a folder of this project by chance.
+    is_new_text_about_here: bool,
 }
 
 /// `near` are the paths that `mention` may stand for.
 pub(super) fn weigh<'g>(
     verifier: &'g Verifier,
-    statement: &Statement,
-    claim: &PathClaim,
-    mention: &PathMention,
+    statement: &'g Statement,
+    claim: &'g PathClaim,
+    mention: &'g PathMention,
     near: &[&str],
 ) -> Result<Judgement<'g>, Unread> {
-    let evidence = Evidence::of(verifier, mention, near);
-    let is_followed = matches!(mention.role, Role::Link | Role::Include);
-    if !is_followed && let Some(reason) = whose_else(verifier, claim) {
-        return Ok(in_text_for_others(verifier, claim, mention, &evidence, reason));
-    }
-    if !is_new_text_about_here(verifier, mention)
-        && let Some(group) = verifier.neighbours.estranged_group(statement)
-    {
-        return Ok(Judgement::WarningForGroup(group));
-    }
-    let is_listed_in_plan =
-        statement.wording == Wording::Neutral && verifier.neighbours.plans_new_files && !evidence.is_lone;
-    let judgement = if is_followed {
-        of_link(verifier, statement, mention)?
-    } else if statement.wording == Wording::WorkItem || is_listed_in_plan {
-        of_work_item(verifier, statement, mention, &evidence)
-    } else if mention.is_bare_name() && mention.lines.is_none() {
-        of_bare_name(verifier, statement, mention, &evidence)
-    } else {
-        of_path_with_folder(verifier, statement, mention, &evidence)
-    };
-    // A name that a long plan comes back to is meant as it is written, however near another one is.
-    let is_deliberate = !verifier.is_short_text()
-        && verifier.neighbours.plans_new_files
-        && verifier.is_repeated(mention.name());
-    if !matches!(judgement, Judgement::Error) || (evidence.is_slip && !is_deliberate) {
-        return Ok(judgement);
-    }
-    let may_be_planned = verifier.extracted.genre == Genre::Internal && mention.lines.is_none();
-    if may_be_planned && verifier.sibling_plans.propose(verifier.project, mention)? {
-        return Ok(Judgement::Unchecked(ReasonCode::Planned));
-    }
-    let is_taken_at_its_word = verifier.is_short_text()
-        || statement.wording == Wording::Reported
-        || is_new_text_about_here(verifier, mention);
-    let is_beyond_doubt = if is_followed {
-        is_broken_everywhere(verifier, mention, &evidence)
-    } else {
-        is_taken_at_its_word || belongs_here_and_now(verifier, statement, claim, mention, &evidence)
-    };
-    Ok(if is_beyond_doubt { Judgement::Error } else { Judgement::Warning })
-}
-
-/// Whether a link that leads to no file is broken on a site too, which may copy, join and generate pages.
-fn is_broken_everywhere(verifier: &Verifier, mention: &PathMention, evidence: &Evidence) -> bool {
     let project = verifier.project;
-    if verifier.is_short_text() || project.once_had(&mention.path) {
-        return true;
+    let has_folder = !project.folders_of(&mention.path).is_empty();
+    let name = mention.name();
+    let missing = Missing {
+        verifier,
+        project,
+        statement,
+        claim,
+        mention,
+        has_folder,
+        is_slip: near.iter().any(|other| may_be_meant(project, mention, other)),
+        is_misplaced: is_source(name) && !is_common(name) && near.iter().any(|other| split(other).1 == name),
+        is_new_text_about_here: verifier.occasion == Occasion::Gate && (mention.is_bare_name() || has_folder),
+    };
+    match missing.by_wording()? {
+        Judgement::Error => missing.by_project(),
+        milder => Ok(milder),
     }
-    if verifier.extracted.genre == Genre::Internal && !sites::has_site(project) {
-        return true;
-    }
-    let is_of_known_type =
-        !links::is_page_address(&mention.path) && project.has_extension(extension(&mention.path));
-    is_of_known_type
-        && (evidence.has_folder || mention.is_bare_name())
-        && !sites::has_namesake(project, mention)
-}
-
-/// Whether the project shows that a path in a long document is its own, and is not one that is still to come.
-fn belongs_here_and_now(
-    verifier: &Verifier,
-    statement: &Statement,
-    claim: &PathClaim,
-    mention: &PathMention,
-    evidence: &Evidence,
-) -> bool {
-    let project = verifier.project;
-    let path = &*mention.path;
-    if claim.is_hedged && mention.lines.is_none() {
-        return false;
-    }
-    if project.once_had(path) {
-        return true;
-    }
-    // Programs and their users make settings and data, and a prompt makes up its examples.
-    let is_data = !is_source(path) && !matches!(extension(path), "" | "md");
-    if mention.lines.is_none() && (is_data || verifier.extracted.genre == Genre::Prompt) {
-        return false;
-    }
-    // A plan speaks of its new folders and its new tests as if they were there.
-    if verifier.neighbours.plans_new_files && mention.lines.is_none() {
-        let is_folder = extension(path).is_empty();
-        let is_in_new_folder = !evidence.has_folder && extension(path) != "md";
-        // A path that the plan comes back to is one that it builds on. A slip is made once.
-        let is_built_on = statement.wording != Wording::Presupposed && verifier.is_repeated(mention.name());
-        if is_folder || is_in_new_folder || is_built_on || kind_of(path) == FileKind::Test {
-            return false;
-        }
-    }
-    if project.is_rooted(path) {
-        return true;
-    }
-    // What starts at no top folder may be of a library or of another project.
-    let is_cited_alone = mention.is_bare_name() && mention.lines.is_some() && evidence.is_lone;
-    let is_in_own_folder = !mention.is_bare_name() && evidence.has_folder && is_source(path);
-    (is_cited_alone || is_in_own_folder) && !is_shorthand(verifier, mention)
-}
-
-/// People write `di/errors.ts` for `packages/di/src/errors.ts`, and `Runner.ts` for `runner.ts`.
-fn is_shorthand(verifier: &Verifier, mention: &PathMention) -> bool {
-    const MAX_NAMESAKES: usize = 200;
-    let folders = split(&mention.path).0.to_lowercase();
-    let namesakes = verifier.project.listing.named_like(mention.name()).take(MAX_NAMESAKES);
-    namesakes.filter(|other| split(other).1.eq_ignore_ascii_case(mention.name())).any(|other| {
-        let real_folders = split(other).0.to_lowercase();
-        folders.split(['/', '-', '_']).all(|word| real_folders.contains(word))
-    })
 }
 
 /// Why a path that is there confirms nothing. That a guide's own project has a `package.json` is chance.
 pub(super) fn reason_not_to_confirm(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
-    let is_followed = matches!(claim.mention.role, Role::Link | Role::Include);
-    if is_followed || verifier.project.is_rooted(&claim.mention.path) {
+    if is_followed(&claim.mention) || verifier.project.is_rooted(&claim.mention.path) {
         None
     } else {
         whose_else(verifier, claim)
     }
 }
 
-/// An agent that is working here does not name a folder of this project by chance, so its neighbours excuse nothing.
-fn is_new_text_about_here(verifier: &Verifier, mention: &PathMention) -> bool {
-    verifier.occasion == Occasion::Gate
-        && (mention.is_bare_name() || !verifier.project.folders_of(&mention.path).is_empty())
+fn is_followed(mention: &PathMention) -> bool {
+    matches!(mention.role, Role::Link | Role::Include)
 }
 
 fn is_common(name: &str) -> bool {
     COMMON_NAMES.contains(&&*name.split('.').next().unwrap_or(name).to_lowercase())
 }
 
-impl Evidence {
-    fn of(verifier: &Verifier, mention: &PathMention, near: &[&str]) -> Self {
-        let folders = verifier.project.folders_of(&mention.path);
-        let name = mention.name();
-        // A name in another letter case, or of another sort of file, says little.
-        let is_alike =
-            |other: &str| (is_source(other) && is_source(name)) || extension(other) == extension(name);
-        let is_beside = |other: &str| mention.is_bare_name() || folders.contains(&split(other).0);
-        // `step2.md` beside `step1.md` is the next in a row, and `a.test.ts` beside `a.ts` its test.
-        let stem_of = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
-        let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
-        let is_meant = |other: &str| {
-            let other = split(other).1;
-            let is_close = is_slip_for(name, other) || stem_of(other) == stem_of(name);
-            is_close && without_digits(other) != without_digits(name) && !other.eq_ignore_ascii_case(name)
-        };
-        Self {
-            has_folder: !folders.is_empty(),
-            is_slip: near.iter().any(|other| is_beside(other) && is_alike(other) && is_meant(other)),
-            is_misplaced: is_source(name)
-                && !is_common(name)
-                && near.iter().any(|other| split(other).1 == name),
-            is_lone: verifier.neighbours.missing_in_document() == 1
-                || is_new_text_about_here(verifier, mention),
-        }
-    }
+fn is_in_readme(project: &Project) -> bool {
+    project.document.is_some_and(|own| split(own).1.to_lowercase().starts_with("readme"))
+}
+
+/// Whether a missing path may be a slip for one that is there.
+fn may_be_meant(project: &Project, mention: &PathMention, other: &str) -> bool {
+    let name = mention.name();
+    let (other_folder, other_name) = split(other);
+    let is_beside = mention.is_bare_name() || project.folders_of(&mention.path).contains(&other_folder);
+    // A name in another letter case, or of another sort of file, says little.
+    let is_alike = (is_source(other) && is_source(name)) || extension(other) == extension(name);
+    let stem_of = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+    let is_close = is_slip_for(name, other_name) || stem_of(other_name) == stem_of(name);
+    // `step2.md` beside `step1.md` is the next in a row.
+    let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+    let is_next_in_row = without_digits(other_name) == without_digits(name);
+    is_beside && is_alike && is_close && !is_next_in_row && !other_name.eq_ignore_ascii_case(name)
 }
 
 /// Why the words may speak of a project other than this one.
 fn whose_else(verifier: &Verifier, claim: &PathClaim) -> Option<ReasonCode> {
-    let is_readme =
-        verifier.project.document.is_some_and(|own| split(own).1.to_lowercase().starts_with("readme"));
     match verifier.extracted.genre {
         _ if claim.mention.lines.is_some() => None,
         Genre::Guide | Genre::Documentation => Some(ReasonCode::ReadersProject),
         Genre::Prompt => Some(ReasonCode::Prompt),
-        _ if is_readme && claim.addresses_reader => Some(ReasonCode::ReadersProject),
+        _ if is_in_readme(verifier.project) && claim.addresses_reader => Some(ReasonCode::ReadersProject),
         _ => None,
     }
 }
 
-/// In a guide or a prompt, only the project can show that a path is its own.
-fn in_text_for_others<'g>(
-    verifier: &Verifier,
-    claim: &PathClaim,
-    mention: &PathMention,
-    evidence: &Evidence,
-    reason: ReasonCode,
-) -> Judgement<'g> {
-    let project = verifier.project;
-    if !evidence.has_folder || !project.is_rooted(&mention.path) {
-        return Judgement::Unchecked(reason);
+/// The first step.
+impl<'g> Missing<'g, '_> {
+    fn by_wording(&self) -> Result<Judgement<'g>, Unread> {
+        let neighbours = &self.verifier.neighbours;
+        let wording = self.statement.wording;
+        if !is_followed(self.mention)
+            && let Some(reason) = whose_else(self.verifier, self.claim)
+        {
+            return Ok(self.in_text_for_others(reason));
+        }
+        if !self.is_new_text_about_here
+            && let Some(group) = neighbours.estranged_group(self.statement)
+        {
+            return Ok(Judgement::WarningForGroup(group));
+        }
+        let is_listed_in_plan = wording == Wording::Neutral && neighbours.plans_new_files && !self.is_lone();
+        Ok(if is_followed(self.mention) {
+            self.as_link()?
+        } else if wording == Wording::WorkItem || is_listed_in_plan {
+            self.as_work_item()
+        } else if self.mention.is_bare_name() && self.mention.lines.is_none() {
+            self.as_bare_name()
+        } else {
+            self.as_path_with_folder()
+        })
     }
-    // Every project has its own `.github/`, so a near name there says nothing.
-    let is_slip = evidence.is_slip && !mention.path.starts_with('.');
-    let is_for_maintainers = match verifier.extracted.genre {
-        Genre::Prompt => true,
-        Genre::Documentation => verifier.occasion == Occasion::Gate || !sites::has_site(project),
-        _ => false,
-    };
-    if is_slip || (is_for_maintainers && !claim.addresses_reader) || project.once_had(&mention.path) {
-        Judgement::Error
-    } else {
-        Judgement::Warning
+
+    /// No other path of the document is missing, or the others do not count.
+    fn is_lone(&self) -> bool {
+        self.verifier.neighbours.missing_in_document() == 1 || self.is_new_text_about_here
+    }
+
+    fn was_once_there(&self) -> bool {
+        self.project.once_had(&self.mention.path)
+    }
+
+    /// In a guide or a prompt, only the project can show that a path is its own.
+    fn in_text_for_others(&self, reason: ReasonCode) -> Judgement<'g> {
+        let path = &self.mention.path;
+        if !self.has_folder || !self.project.is_rooted(path) {
+            return Judgement::Unchecked(reason);
+        }
+        // Every project has its own `.github/`, so a near name there says nothing.
+        let is_slip = self.is_slip && !path.starts_with('.');
+        let is_for_maintainers = match self.verifier.extracted.genre {
+            Genre::Prompt => true,
+            Genre::Documentation => {
+                self.verifier.occasion == Occasion::Gate || !sites::has_site(self.project)
+            }
+            _ => false,
+        };
+        if is_slip || (is_for_maintainers && !self.claim.addresses_reader) || self.was_once_there() {
+            Judgement::Error
+        } else {
+            Judgement::Warning
+        }
+    }
+
+    /// A link to a file is broken for whoever follows it, unless a site serves something there.
+    fn as_link(&self) -> Result<Judgement<'g>, Unread> {
+        let is_in_task =
+            self.statement.wording == Wording::WorkItem && self.verifier.extracted.genre == Genre::Internal;
+        Ok(if is_in_task {
+            Judgement::Unchecked(ReasonCode::Planned)
+        } else if sites::may_serve(self.project, self.mention)? {
+            Judgement::Unchecked(ReasonCode::SitePage)
+        } else {
+            Judgement::Error
+        })
+    }
+
+    /// A list of work has new files and old ones, and seldom says which are which.
+    fn as_work_item(&self) -> Judgement<'g> {
+        let exemptions = &self.verifier.extracted.exemptions;
+        let path = &self.mention.path;
+        let is_in_planned_folder = !self.has_folder && exemptions.is_planned_path(split(path).0);
+        let may_be_created = exemptions.is_in_creating_section(self.statement);
+        let is_in_place = self.has_folder || is_source(path);
+        if is_in_planned_folder {
+            Judgement::Unchecked(ReasonCode::Planned)
+        } else if self.is_slip || (self.is_lone() && is_in_place && !may_be_created) || self.was_once_there()
+        {
+            Judgement::Error
+        } else if may_be_created && kind_of(path) == FileKind::Test {
+            Judgement::Unchecked(ReasonCode::Planned)
+        } else {
+            Judgement::Warning
+        }
+    }
+
+    /// A name with no folder may be of a file that a program makes, or of any file of its sort.
+    fn as_bare_name(&self) -> Judgement<'g> {
+        let Self { project, mention, statement, .. } = self;
+        let name = mention.name();
+        let stem = name.split('.').next().unwrap_or(name);
+        let is_one_word = stem.bytes().all(|byte| byte.is_ascii_lowercase());
+        // Programs seldom make source files, or the documents that a reader is sent to.
+        let is_of_project = (is_source(name) && (mention.role == Role::Code || !is_one_word))
+            || (extension(name) == "md" && statement.wording == Wording::Presupposed);
+        // People say `SUMMARY.md` for `01-SUMMARY.md`.
+        let is_short_form = project
+            .listing
+            .children(project.document_folder())
+            .any(|other| other.ends_with(&format!("-{name}")));
+        if is_common(name) || is_short_form || stem.len() == 1 && !is_source(name) {
+            Judgement::Unchecked(ReasonCode::CommonFileName)
+        } else if mention.path.ends_with('/') && !self.is_slip {
+            Judgement::Unchecked(ReasonCode::OtherProject)
+        } else if self.is_slip || statement.wording == Wording::Reported || (is_of_project && self.is_lone())
+        {
+            Judgement::Error
+        } else if is_of_project || (!is_one_word && project.has_extension(extension(name))) {
+            Judgement::Warning
+        } else {
+            Judgement::Unchecked(ReasonCode::RuntimeFile)
+        }
+    }
+
+    fn as_path_with_folder(&self) -> Judgement<'g> {
+        let mention = self.mention;
+        let is_anchored = self.has_folder || self.is_misplaced || self.project.is_rooted(&mention.path);
+        if is_anchored || mention.lines.is_some() {
+            Judgement::Error
+        } else if mention.path.ends_with('/') {
+            Judgement::Unchecked(ReasonCode::OtherProject)
+        } else if (self.is_lone() && !is_common(mention.name()))
+            || self.statement.wording == Wording::Reported
+            || self.was_once_there()
+        {
+            Judgement::Error
+        } else {
+            Judgement::Warning
+        }
     }
 }
 
-/// A link to a file is broken for whoever follows it. An address on a site may be made when the site is built.
-fn of_link<'g>(
-    verifier: &Verifier,
-    statement: &Statement,
-    mention: &PathMention,
-) -> Result<Judgement<'g>, Unread> {
-    let project = verifier.project;
-    let is_address = links::is_page_address(&mention.path);
-    let is_from_top = mention.path.starts_with('/');
-    let is_generated = || matches!(extension(&mention.path), "xml" | "json" | "txt");
-    if statement.wording == Wording::WorkItem && verifier.extracted.genre == Genre::Internal {
-        return Ok(Judgement::Unchecked(ReasonCode::Planned));
+/// The second step.
+impl<'g> Missing<'g, '_> {
+    fn by_project(&self) -> Result<Judgement<'g>, Unread> {
+        let Self { verifier, mention, .. } = self;
+        // A name that a long plan comes back to is meant as it is written, however near another one is.
+        let is_deliberate = verifier.is_long_plan() && verifier.is_repeated(mention.name());
+        if self.is_slip && !is_deliberate {
+            return Ok(Judgement::Error);
+        }
+        let may_be_planned = verifier.extracted.genre == Genre::Internal && mention.lines.is_none();
+        if may_be_planned && verifier.sibling_plans.propose(self.project, mention)? {
+            return Ok(Judgement::Unchecked(ReasonCode::Planned));
+        }
+        let is_beyond_doubt = if is_followed(mention) {
+            self.is_broken_everywhere()
+        } else {
+            self.is_taken_at_its_word() || self.belongs_here_and_now()
+        };
+        Ok(if is_beyond_doubt { Judgement::Error } else { Judgement::Warning })
     }
-    let is_found_by_name = sites::links_by_name(project) && sites::has_namesake(project, mention);
-    if is_found_by_name
-        || sites::has_page_of_other_type(project, mention)
-        || sites::is_in_navigation(project, mention)?
-    {
-        return Ok(Judgement::Unchecked(ReasonCode::SitePage));
-    }
-    if mention.role == Role::Include || (!is_address && !is_from_top) {
-        return Ok(Judgement::Error);
-    }
-    if is_generated()
-        || !sites::has_sibling_pages(project, mention)
-        || (is_address && sites::may_be_declared(project, mention)?)
-    {
-        return Ok(Judgement::Unchecked(ReasonCode::SitePage));
-    }
-    Ok(Judgement::Error)
-}
 
-/// A list of work has new files and old ones, and seldom says which are which.
-fn of_work_item<'g>(
-    verifier: &Verifier,
-    statement: &Statement,
-    mention: &PathMention,
-    evidence: &Evidence,
-) -> Judgement<'g> {
-    let exemptions = &verifier.extracted.exemptions;
-    let is_in_planned_folder = !evidence.has_folder && exemptions.is_planned_path(split(&mention.path).0);
-    let may_be_created = exemptions.is_in_creating_section(statement);
-    let is_in_place = evidence.has_folder || is_source(mention.name());
-    if is_in_planned_folder {
-        Judgement::Unchecked(ReasonCode::Planned)
-    } else if evidence.is_slip
-        || (evidence.is_lone && is_in_place && !may_be_created)
-        || verifier.project.once_had(&mention.path)
-    {
-        Judgement::Error
-    } else if may_be_created && kind_of(&mention.path) == FileKind::Test {
-        Judgement::Unchecked(ReasonCode::Planned)
-    } else {
-        Judgement::Warning
+    /// A short page of a manual is no short text: it is one of many, and takes their subject for granted.
+    fn is_taken_at_its_word(&self) -> bool {
+        let is_page = self.verifier.extracted.genre != Genre::Internal || is_in_readme(self.project);
+        let is_doubtful_on_page = is_page && (self.statement.is_hedged || self.mention.path.starts_with('.'));
+        self.is_new_text_about_here
+            || self.statement.wording == Wording::Reported
+            || (self.verifier.is_short_text() && !is_doubtful_on_page)
     }
-}
 
-/// A name with no folder may be of a file that a program makes, or of any file of its sort.
-fn of_bare_name<'g>(
-    verifier: &Verifier,
-    statement: &Statement,
-    mention: &PathMention,
-    evidence: &Evidence,
-) -> Judgement<'g> {
-    let name = mention.name();
-    let stem = name.split('.').next().unwrap_or(name);
-    let is_one_word = stem.bytes().all(|byte| byte.is_ascii_lowercase());
-    // Programs seldom make source files, or the documents that a reader is sent to.
-    let is_of_project = (is_source(name) && (mention.role == Role::Code || !is_one_word))
-        || (extension(name) == "md" && statement.wording == Wording::Presupposed);
-    // People say `SUMMARY.md` for `01-SUMMARY.md`.
-    let project = verifier.project;
-    let is_short_form =
-        project.listing.children(project.document_folder()).any(|other| other.ends_with(&format!("-{name}")));
-    if is_common(name) || is_short_form || stem.len() == 1 && !is_source(name) {
-        Judgement::Unchecked(ReasonCode::CommonFileName)
-    } else if mention.path.ends_with('/') && !evidence.is_slip {
-        Judgement::Unchecked(ReasonCode::OtherProject)
-    } else if evidence.is_slip
-        || statement.wording == Wording::Reported
-        || (is_of_project && evidence.is_lone)
-    {
-        Judgement::Error
-    } else if is_of_project || (!is_one_word && project.has_extension(extension(name))) {
-        Judgement::Warning
-    } else {
-        Judgement::Unchecked(ReasonCode::RuntimeFile)
+    /// Whether a link that leads to no file is broken on a site too, which may copy, join and generate pages.
+    fn is_broken_everywhere(&self) -> bool {
+        let Self { verifier, project, mention, .. } = self;
+        let is_for_forge = verifier.extracted.genre == Genre::Internal || verifier.is_short_text();
+        if is_for_forge && !sites::has_site(project) {
+            return true;
+        }
+        // A site that has moved a page may redirect its old address, but not a link to its old file.
+        if links::is_page_address(&mention.path) {
+            return false;
+        }
+        let is_of_known_type = project.has_extension(extension(&mention.path));
+        let is_in_place = self.has_folder || mention.is_bare_name();
+        verifier.is_short_text()
+            || self.was_once_there()
+            || (is_of_known_type && is_in_place && !sites::has_namesake(project, mention))
     }
-}
 
-fn of_path_with_folder<'g>(
-    verifier: &Verifier,
-    statement: &Statement,
-    mention: &PathMention,
-    evidence: &Evidence,
-) -> Judgement<'g> {
-    let project = verifier.project;
-    let is_anchored = evidence.has_folder || evidence.is_misplaced || project.is_rooted(&mention.path);
-    if is_anchored || mention.lines.is_some() {
-        Judgement::Error
-    } else if mention.path.ends_with('/') {
-        Judgement::Unchecked(ReasonCode::OtherProject)
-    } else if (evidence.is_lone && !is_common(mention.name()))
-        || statement.wording == Wording::Reported
-        || project.once_had(&mention.path)
-    {
-        Judgement::Error
-    } else {
-        Judgement::Warning
+    /// Whether the project shows that the path is its own, and is not one that is gone or still to come.
+    fn belongs_here_and_now(&self) -> bool {
+        let mention = self.mention;
+        // A folder `[provider]` that is not there stands for any of those that are.
+        let has_placeholder = !self.has_folder && mention.path.contains('[');
+        if has_placeholder || (mention.lines.is_none() && self.statement.is_hedged) {
+            return false;
+        }
+        if self.was_once_there() {
+            return true;
+        }
+        if mention.lines.is_none() && self.may_be_made_later() {
+            return false;
+        }
+        if self.project.is_rooted(&mention.path) {
+            return true;
+        }
+        // What starts at no top folder may be of a library or of another project.
+        let is_cited_alone = mention.is_bare_name() && mention.lines.is_some() && self.is_lone();
+        let is_in_own_folder = !mention.is_bare_name() && self.has_folder && is_source(&mention.path);
+        (is_cited_alone || is_in_own_folder) && !self.is_shorthand()
+    }
+
+    fn may_be_made_later(&self) -> bool {
+        let path = &*self.mention.path;
+        // Programs and their users make settings and data, and a prompt has its reader make what it names.
+        let is_data = !is_source(path) && !matches!(extension(path), "" | "md");
+        if is_data || self.verifier.extracted.genre == Genre::Prompt {
+            return true;
+        }
+        // A plan speaks of its new folders and its new tests as if they were there.
+        let is_folder = extension(path).is_empty();
+        let is_in_new_folder = !self.has_folder && extension(path) != "md";
+        // A path that the plan comes back to is one that it builds on.
+        let is_built_on =
+            self.statement.wording != Wording::Presupposed && self.verifier.is_repeated(self.mention.name());
+        self.verifier.neighbours.plans_new_files
+            && (is_folder || is_in_new_folder || is_built_on || kind_of(path) == FileKind::Test)
+    }
+
+    /// People write `di/errors.ts` for `packages/di/src/errors.ts`, and `Runner.ts` for `runner.ts`.
+    fn is_shorthand(&self) -> bool {
+        const MAX_NAMESAKES: usize = 200;
+        let name = self.mention.name();
+        let folders = split(&self.mention.path).0.to_lowercase();
+        let namesakes = self.project.listing.named_like(name).take(MAX_NAMESAKES);
+        namesakes.filter(|other| split(other).1.eq_ignore_ascii_case(name)).any(|other| {
+            let real_folders = split(other).0.to_lowercase();
+            folders.split(['/', '-', '_']).all(|word| real_folders.contains(word))
+        })
     }
 }

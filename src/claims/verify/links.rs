@@ -59,7 +59,7 @@ pub(super) fn follow<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
 }
 
 /// Docsify starts every link at the top of its site, where it keeps these files.
-fn top_of_docsify_site<'a>(project: &Project<'a>) -> Option<&'a str> {
+pub(super) fn top_of_docsify_site<'a>(project: &Project<'a>) -> Option<&'a str> {
     let is_top = |folder: &&str| {
         ["_sidebar.md", ".nojekyll"].iter().any(|name| project.listing.listed(&join(folder, name)).is_some())
     };

@@ -135,7 +135,10 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
     }
     let is_variant =
         symbol.name.starts_with(char::is_uppercase) && definitions.iter().all(|it| it.keyword == "enum");
-    if !is_variant && files.iter().any(|file| file.has(&symbol.name)) {
+    // Ruby lets any file add members to a class, through a module that does not name it.
+    let is_open = definitions.iter().any(|it| extension(it.file.path) == "rb");
+    let is_added_elsewhere = is_open && verifier.search.first_with(&symbol.name)?.is_some();
+    if is_added_elsewhere || (!is_variant && files.iter().any(|file| file.has(&symbol.name))) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::NotAMember)));
     }
     let may_be_inherited = IMPLICIT_MEMBERS.contains(&&*symbol.name)

@@ -121,7 +121,25 @@ impl<'a> Verifier<'a> {
             None => self.check(statement),
         };
         let outcome = checked.unwrap_or(Some(Outcome::Unchecked(ReasonCode::FileNotRead)))?;
-        Some(if statement.wording == Wording::Guessed { outcome.excused(ReasonCode::Guess) } else { outcome })
+        Some(if statement.wording == Wording::Guessed {
+            outcome.excused(ReasonCode::Guess)
+        } else if self.may_be_of_another_time(statement) {
+            outcome.at_most_warning()
+        } else {
+            outcome
+        })
+    }
+
+    /// A long document gives values and sizes that were, or that are to be, in the same words as those that are.
+    /// A long plan also says in the present tense what will be gone.
+    fn may_be_of_another_time(&self, statement: &Statement) -> bool {
+        match &statement.assertion {
+            _ if self.is_short_text() => false,
+            _ if statement.wording == Wording::Denied => self.is_long_plan(),
+            Assertion::Value(claim) => claim.place.lines.is_none() && statement.is_hedged,
+            Assertion::Length(_) | Assertion::Count(_) => statement.is_hedged,
+            _ => false,
+        }
     }
 
     fn check(&self, statement: &'a Statement) -> Checked<'a> {
@@ -169,6 +187,10 @@ impl<'a> Verifier<'a> {
     fn is_short_text(&self) -> bool {
         const MAX_BYTES: usize = 2000;
         self.document.source.len() <= MAX_BYTES
+    }
+
+    fn is_long_plan(&self) -> bool {
+        self.neighbours.plans_new_files && !self.is_short_text()
     }
 
     /// A name that a document uses again, in prose or in code, is no slip of the pen.

@@ -111,6 +111,8 @@ pub(super) fn is_path(project: &Project, claim: &PathClaim) -> bool {
     match mention.shape {
         Shape::Path => true,
         Shape::Doubtful => !find(project, claim).is_empty(),
+        // DocC writes a link to a symbol as ``Module/Type``.
+        Shape::Possible if project.document_folder().contains(".docc") => !find(project, claim).is_empty(),
         // A command such as `open docs/a.md` has no folder that is there.
         Shape::Possible if path.contains(' ') => !project.folders_of(path).is_empty(),
         // `src/db.open` is a module and a symbol.

@@ -1,13 +1,27 @@
 //! What a site that is built from the project's Markdown may serve although no file has that path.
 
-use super::links::{follow, resolve};
+use super::links::{follow, is_page_address, resolve, top_of_docsify_site};
 use super::outcome::Unread;
 use super::project::Project;
-use crate::claims::mention::PathMention;
+use crate::claims::mention::{PathMention, Role};
 use crate::code::extension;
 use crate::source::markdown::front_matter;
 use crate::workspace::path::ancestors;
 use crate::workspace::{join, split};
+
+/// Whether a site may serve something for a link that leads to no file.
+pub(super) fn may_serve(project: &Project, link: &PathMention) -> Result<bool, Unread> {
+    let is_found_by_name = links_by_name(project) && has_namesake(project, link);
+    if is_found_by_name || has_page_of_other_type(project, link) || is_in_navigation(project, link)? {
+        return Ok(true);
+    }
+    let is_address = is_page_address(&link.path);
+    if link.role == Role::Include || (!is_address && !link.path.starts_with('/')) {
+        return Ok(false);
+    }
+    let is_generated = matches!(extension(&link.path), "xml" | "json" | "txt");
+    Ok(is_generated || !has_sibling_pages(project, link) || (is_address && may_be_declared(project, link)?))
+}
 
 /// Whether a site generator has its settings in a folder above the document.
 pub(super) fn has_site(project: &Project) -> bool {
@@ -41,7 +55,7 @@ pub(super) fn has_namesake(project: &Project, mention: &PathMention) -> bool {
 }
 
 /// Whether the folder that a page would be in has other pages, each with a file of its own.
-pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> bool {
+fn has_sibling_pages(project: &Project, mention: &PathMention) -> bool {
     let folder = split(mention.path.trim_end_matches('/')).0;
     let parent = PathMention {
         path: if folder.is_empty() { ".".to_owned() } else { format!("{folder}/") },
@@ -56,13 +70,18 @@ pub(super) fn has_sibling_pages(project: &Project, mention: &PathMention) -> boo
 }
 
 /// Whether a link to `a.md` has a page `a.mdx`, or the reverse. A site gives both the same address.
-pub(super) fn has_page_of_other_type(project: &Project, mention: &PathMention) -> bool {
+fn has_page_of_other_type(project: &Project, mention: &PathMention) -> bool {
     let Some((stem, "md" | "mdx")) = mention.path.rsplit_once('.') else { return false };
     has_site(project) && follow(project, stem).is_some_and(|page| matches!(extension(page), "md" | "mdx"))
 }
 
-/// Whether MkDocs is told of a page that no file has. A script then copies it in before the site is built.
-pub(super) fn is_in_navigation(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+/// Whether MkDocs or Docsify is told of a page that no file has. A script or an alias then brings it from elsewhere.
+fn is_in_navigation(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+    if let Some(top) = top_of_docsify_site(project)
+        && let Some(settings) = project.open_if_listed(&join(top, "index.html"))?
+    {
+        return Ok(settings.text.contains(&format!("/{}", mention.name().trim_end_matches(".md"))));
+    }
     if project.listing.named_like(mention.name()).any(|other| split(other).1 == mention.name()) {
         return Ok(false);
     }
@@ -76,7 +95,7 @@ pub(super) fn is_in_navigation(project: &Project, mention: &PathMention) -> Resu
 
 /// Whether a site may serve an address that no file has: front matter or settings declare it, or a file's name has a
 /// number or a date before it.
-pub(super) fn may_be_declared(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+fn may_be_declared(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
     const MAX_FILES: usize = 3000;
     const SETTINGS: &[&str] = &[
         "_redirects", "netlify.", "vercel.", "mkdocs.", "book.", "hugo.", "config.", "_config.",

@@ -79,7 +79,10 @@ impl Grid<'_> {
                 && (self.names_states() || (!is_file && state.contains(char::is_alphabetic)))
         };
         let chains = 3 * to.intersection(&from).count() >= to.len().max(1);
-        let are_states = !to.is_disjoint(&from) || to.iter().all(|state| state.split(' ').count() <= 2);
+        // "Command | Result | Status" is a table of test results, and has the status last.
+        let reads_forwards = self.position(Column::From) < self.position(Column::To);
+        let are_states = !to.is_disjoint(&from)
+            || (reads_forwards && to.iter().all(|state| state.split(' ').count() <= 2));
         let is_usual = self.names_states() && self.position(Column::Event).is_some() && are_states;
         let names = from.union(&to).filter(|state| is_name(state)).count();
         let is_of_states = || {

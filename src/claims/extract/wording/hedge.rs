@@ -1,22 +1,19 @@
-//! Whether a sentence has any word that may put a path in another time, another project or doubt.
+//! Whether a sentence has any word that may put what it names in another time, another project or doubt.
 //!
 //! The other rules ask which word governs a mention, and real sentences have more shapes than any rule knows. This one
 //! does not ask. It never changes what a statement is taken to claim, and only keeps a doubtful one from being an error.
 
 use super::verbs::{Action, MODALS, Verb};
-use crate::claims::document::{Form, Site};
+use crate::claims::document::{Form, Sentence};
 
 const HEDGES: &[&str] = &[
     "if", "unless", "was", "were", "new", "planned", "future", "later", "old", "previously", "formerly",
     "instead", "optional", "optionally", "example", "e.g", "upstream", "untracked", "uncommitted",
     "gitignored", "ignored", "local", "missing", "absent", "not", "no", "never", "scope",
 ];
-/// A word that is further away than this is about something else.
-const REACH: usize = 16;
 
-pub(in crate::claims) fn is_hedged(site: Site) -> bool {
-    let near = site.sentence.tokens.iter().take(site.at + REACH).skip(site.at.saturating_sub(REACH));
-    near.filter(|token| token.form == Form::Word).any(|token| {
+pub(in crate::claims) fn is_hedged(sentence: &Sentence) -> bool {
+    sentence.tokens.iter().filter(|token| token.form == Form::Word).any(|token| {
         let word = &*token.word;
         HEDGES.contains(&word)
             || MODALS.contains(&word)

@@ -282,6 +282,7 @@ pub(in crate::claims) fn is_wanted(site: Site, number: usize) -> bool {
         && sentence.is_any(0, &["with", "after", "before", "use"])
         && !sentence.has_any(&["today", "currently", "stands"]);
     is_aim
+        || sentence.says(0, "fix :")
         || opens_with_condition
         || sentence.has_any_in(0..reach_of_modal, MODALS)
         || sentence.has_any_in(site.clause_before(), ADJUSTING)
