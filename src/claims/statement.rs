@@ -193,6 +193,8 @@ pub(super) struct ValueClaim {
     pub constant: Spanned<Symbol>,
     pub value: Spanned<Literal>,
     pub unit: Option<Unit>,
+    /// "`LIMIT` (71)" may as well give its line.
+    pub is_in_brackets: bool,
     /// The files that the sentence or its context names, and the lines that are cited for the constant.
     pub place: Place,
 }

@@ -68,8 +68,9 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         }
         None => passage.context.place_at(passage.site(at), None),
     };
-    let claim =
-        ValueClaim { constant: Spanned { value: symbol, span: passage.span(at) }, value, unit, place };
+    let is_in_brackets = value_at != at && sentence.word_before(value_at, 1) == "(" && unit.is_none();
+    let constant = Spanned { value: symbol, span: passage.span(at) };
+    let claim = ValueClaim { constant, value, unit, is_in_brackets, place };
     let mut statement = passage.statement(&positions, wording, Assertion::Value(claim));
     // "`LIMIT` in `db.ts` is 5" also says that the file has it, which is a claim of its own.
     if cited.is_none() && value_at != at && tie_of(passage.site(at)).is_some() {

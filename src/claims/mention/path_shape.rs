@@ -168,7 +168,10 @@ fn is_placeholder(path: &str) -> bool {
                 .is_some_and(|start| start.ends_with(|last: char| last.is_lowercase() || last.is_numeric()))
     };
     // `example` is a real folder of many projects, as in Java's `com/example`.
-    let is_stand_in = |word: &str| STAND_INS.contains(&&*word.to_lowercase());
+    let is_stand_in = |word: &str| {
+        STAND_INS.contains(&&*word.to_lowercase())
+            || word.strip_prefix("My").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+    };
     let parts = || without_extension.split('/').rev().enumerate();
     path.contains(['<', '>', '{', '}', '$', '%', '…', '§'])
         || is_mostly_left_out(path)

@@ -5,11 +5,12 @@
 //! document, an error needs the file to show what was meant, or the project to show that a name is invented.
 
 use super::Verifier;
-use super::citations::Citation;
+use super::citations::{Citation, is_there};
 use super::outcome::Unread;
 use crate::claims::statement::{Attribution, Naming, Subject};
 use crate::code::{CodeFile, Lines, Placement, is_prose};
 use crate::util::identifier::{has_several_words, letters_and_digits, names_in};
+use crate::util::suggest::is_slip_for;
 
 /// A longer block is a class or a module, and where it starts says little about what is in it.
 const MAX_BLOCK_LINES: usize = 80;
@@ -26,6 +27,15 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
     }
     // A document has a name wherever it speaks of the thing, so that is no sign that the lines are of that document.
     if claim.place.naming != Naming::Direct && is_prose(file.path) {
+        return Ok(false);
+    }
+    // In "`a.ts` calls `open` from `db.ts` (line 9)", the line is of the first file.
+    if verifier
+        .search
+        .named_files()?
+        .iter()
+        .any(|other| is_there(&claim.subject.value, other, citation.lines))
+    {
         return Ok(false);
     }
     let cited = citation.lines.ranges[0];
@@ -49,21 +59,22 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
                 (is_sole_subject || !is_described(citation)) && (is_explicit || claim.rivals.is_empty())
             } else {
                 // `items[index]` may be the author's own shorthand, which the file has elsewhere by chance.
-                let is_fragment = matches!(subject, Subject::Code(code) if names_in(code).count() < 3);
+                let is_fragment = matches!(subject, Subject::Code(code) if names_in(code).count() < 3 || !code.contains([' ', '(']));
                 is_explicit && !is_near && !is_fragment && !is_described(citation)
             }
         }
         (_, Subject::Symbol(symbol)) => verifier.search.is_nowhere(&symbol.name)?,
         // Prose rewords code, and gives its fix in the same place. A call with a name that is nowhere is neither.
         (_, Subject::Code(code)) => !code.contains([' ', '+']) && has_invented_name(citation, code)?,
-        (_, Subject::Block { code, .. }) => {
-            // What a plan proposes has several new names. A quote with just one is a copy that has gone wrong.
+        // A plan shows new code beside the lines that it is modelled on. One name with a slip is no new code.
+        (_, Subject::Block { code, .. }) if verifier.is_long_plan() => {
             let mut unknown = citation.unknown_words(code);
-            let first = unknown.next();
-            let may_be_proposed =
-                verifier.neighbours.plans_new_files && unknown.any(|word| Some(word) != first);
-            !may_be_proposed && has_invented_name(citation, code)?
+            unknown.next().is_some_and(|first| {
+                unknown.all(|word| word == first)
+                    && file.distinct_names().iter().any(|name| is_slip_for(first, name))
+            })
         }
+        (_, Subject::Block { code, .. }) => has_invented_name(citation, code)?,
         (_, Subject::Quotation(words)) => is_invented_quotation(verifier, file, words),
     })
 }

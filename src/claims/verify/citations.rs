@@ -75,7 +75,7 @@ pub(super) fn verify<'a>(
     Ok(if is_open_for_some_file && !was_found_elsewhere_in_file { None } else { Some(outcome) })
 }
 
-fn is_there(subject: &Subject, file: &CodeFile, lines: &LineMention) -> bool {
+pub(super) fn is_there(subject: &Subject, file: &CodeFile, lines: &LineMention) -> bool {
     matches!(placement(subject, file, lines), Placement::There)
 }
 
@@ -155,7 +155,9 @@ impl<'a> Citation<'_, 'a> {
         let subject = &self.claim.subject.value;
         let placement = placement(subject, self.file, self.lines);
         if let Some(fault) = places::out_of_range(self.file, &self.lines.ranges) {
-            return Ok(self.past_the_end(fault, &placement));
+            let outcome = self.past_the_end(fault, &placement);
+            let is_in_doubt = places::may_fit_other_file(self.verifier, &self.claim.place, self.lines)?;
+            return Ok(if is_in_doubt { outcome.map(Outcome::at_most_warning) } else { outcome });
         }
         let outcome = self.as_read(placement.clone())?;
         if matches!(outcome, Some(Outcome::Refuted(_)))

@@ -273,7 +273,12 @@ impl<'g> Missing<'g, '_> {
         if may_be_planned && verifier.sibling_plans.propose(self.project, mention)? {
             return Ok(Judgement::Unchecked(ReasonCode::Planned));
         }
-        let is_beyond_doubt = if is_followed(mention) {
+        // A plan includes the source files that the plans before it are to make.
+        let is_input_of_plan =
+            mention.role == Role::Include && is_source(&mention.path) && verifier.is_long_plan();
+        let is_beyond_doubt = if is_input_of_plan && verifier.extracted.genre == Genre::Internal {
+            self.was_once_there()
+        } else if is_followed(mention) {
             self.is_broken_everywhere()
         } else {
             self.is_taken_at_its_word() || self.belongs_here_and_now()
@@ -338,14 +343,12 @@ impl<'g> Missing<'g, '_> {
         if is_data || self.verifier.extracted.genre == Genre::Prompt {
             return true;
         }
-        // A plan speaks of its new folders and its new tests as if they were there.
+        // A plan speaks of its new files as if they were there, and even edits its new folders and its new tests.
         let is_folder = extension(path).is_empty();
         let is_in_new_folder = !self.has_folder && extension(path) != "md";
-        // A path that the plan comes back to is one that it builds on.
-        let is_built_on =
-            self.statement.wording != Wording::Presupposed && self.verifier.is_repeated(self.mention.name());
+        let is_taken_for_granted = self.statement.wording == Wording::Presupposed;
         self.verifier.neighbours.plans_new_files
-            && (is_folder || is_in_new_folder || is_built_on || kind_of(path) == FileKind::Test)
+            && (is_folder || is_in_new_folder || kind_of(path) == FileKind::Test || !is_taken_for_granted)
     }
 
     /// People write `di/errors.ts` for `packages/di/src/errors.ts`, and `Runner.ts` for `runner.ts`.

@@ -24,15 +24,17 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &LengthClaim) -> Checke
     Ok(match claim.scope {
         // Of several files with one name, a long document may mean one that is yet to come.
         LengthScope::WholeFile if files.len() > 1 && !verifier.is_short_text() => {
-            Outcome::best(files.iter().map(|file| of_file(claim, given, file).at_most_warning()))
+            Outcome::best(files.iter().map(|file| of_file(verifier, claim, given, file).at_most_warning()))
         }
-        LengthScope::WholeFile => Outcome::best(files.iter().map(|file| of_file(claim, given, file))),
+        LengthScope::WholeFile => {
+            Outcome::best(files.iter().map(|file| of_file(verifier, claim, given, file)))
+        }
         LengthScope::Part => Some(Outcome::Unchecked(ReasonCode::PartialSize)),
         LengthScope::SeveralFiles => Some(Outcome::Unchecked(ReasonCode::CombinedSize)),
     })
 }
 
-fn of_file<'a>(claim: &LengthClaim, given: &str, file: &CodeFile<'a>) -> Outcome<'a> {
+fn of_file<'a>(verifier: &Verifier, claim: &LengthClaim, given: &str, file: &CodeFile<'a>) -> Outcome<'a> {
     let count = file.line_count();
     let mut right_counts = vec![count];
     // `wc -l` does not count a last line that is not ended.
@@ -55,7 +57,8 @@ fn of_file<'a>(claim: &LengthClaim, given: &str, file: &CodeFile<'a>) -> Outcome
     let fault = Fault::new(&LINE_COUNT_WRONG, message, format!("Write {count}, or leave the length out."));
     let fault = fault.with("path", file.path).with("actual", count);
     // Editors and agents' tools show one more line after the last line break.
-    if admits(count + 1) && claim.lines.value.is_exact() {
+    let is_off_by_one = admits(count + 1) || (!verifier.is_short_text() && admits(count.saturating_sub(1)));
+    if is_off_by_one && claim.lines.value.is_exact() {
         Outcome::Warning(fault)
     } else {
         Outcome::Refuted(fault)

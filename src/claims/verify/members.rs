@@ -135,8 +135,11 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
     }
     let is_variant =
         symbol.name.starts_with(char::is_uppercase) && definitions.iter().all(|it| it.keyword == "enum");
-    // Ruby lets any file add members to a class, through a module that does not name it.
-    let is_open = definitions.iter().any(|it| extension(it.file.path) == "rb");
+    // These languages let a module, a trait or an extension that does not name a class add members to it.
+    let is_open = !is_variant
+        && definitions
+            .iter()
+            .any(|it| matches!(extension(it.file.path), "rb" | "php" | "swift" | "ex" | "scala"));
     let is_added_elsewhere = is_open && verifier.search.first_with(&symbol.name)?.is_some();
     if is_added_elsewhere || (!is_variant && files.iter().any(|file| file.has(&symbol.name))) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::NotAMember)));
@@ -175,7 +178,7 @@ fn type_definitions<'a>(files: &[OpenFile<'a>], name: &str) -> Vec<TypeDefinitio
 fn has_supertype(definition: &TypeDefinition) -> bool {
     let head = definition.file.line(definition.line);
     (definition.keyword == "type" && extension(definition.file.path) != "go")
-        || head.contains(" extends ")
+        || [" extends ", " implements ", " with "].iter().any(|word| head.contains(word))
         || head.contains('$')
         || (definition.keyword == "class"
             && (head.contains('(') || head.contains(" : ") || head.contains(" < ")))

@@ -131,12 +131,16 @@ impl<'a> Verifier<'a> {
     }
 
     /// A long document gives values and sizes that were, or that are to be, in the same words as those that are.
-    /// A long plan also says in the present tense what will be gone.
+    /// A long plan also says in the present tense what will be gone, and an archive has all as it once was.
     fn may_be_of_another_time(&self, statement: &Statement) -> bool {
         match &statement.assertion {
             _ if self.is_short_text() => false,
+            _ if self.is_archived() => !is_link(statement),
             _ if statement.wording == Wording::Denied => self.is_long_plan(),
-            Assertion::Value(claim) => claim.place.lines.is_none() && statement.is_hedged,
+            Assertion::Value(claim) => {
+                let is_surely_constant = claim.constant.value.is_constant() && !claim.is_in_brackets;
+                claim.place.lines.is_none() && (statement.is_hedged || !is_surely_constant)
+            }
             Assertion::Length(_) | Assertion::Count(_) => statement.is_hedged,
             _ => false,
         }
@@ -161,11 +165,6 @@ impl<'a> Verifier<'a> {
 
     /// Why a statement says nothing of this project as it is now. It is then not confirmed either, even if true.
     fn reason_not_to_check(&self, statement: &Statement) -> Option<ReasonCode> {
-        // A reader follows a link today, however old the text around it is.
-        let is_link = match &statement.assertion {
-            Assertion::Path(claim) => claim.mention.role == Role::Link,
-            assertion => matches!(assertion, Assertion::Anchor(_)),
-        };
         match (statement.wording, self.extracted.genre) {
             (Wording::Proposed, _) => Some(match statement.assertion {
                 Assertion::Value(_) => ReasonCode::WantedValue,
@@ -176,7 +175,7 @@ impl<'a> Verifier<'a> {
             (Wording::Example, _) => Some(ReasonCode::Example),
             (Wording::Dismissed, _) => Some(ReasonCode::SaidAbsent),
             (_, Genre::Fixture) => Some(ReasonCode::TestData),
-            (_, Genre::History) if !is_link => Some(ReasonCode::Changelog),
+            (_, Genre::History) if !is_link(statement) => Some(ReasonCode::Changelog),
             _ if self.neighbours.is_other_project => Some(ReasonCode::OtherProject),
             _ => None,
         }
@@ -187,6 +186,13 @@ impl<'a> Verifier<'a> {
     fn is_short_text(&self) -> bool {
         const MAX_BYTES: usize = 2000;
         self.document.source.len() <= MAX_BYTES
+    }
+
+    fn is_archived(&self) -> bool {
+        self.project
+            .document_folder()
+            .split('/')
+            .any(|folder| folder.trim_start_matches('_').starts_with("archive"))
     }
 
     fn is_long_plan(&self) -> bool {
@@ -220,6 +226,14 @@ impl<'a> Verifier<'a> {
             _ => true,
         };
         Ok(if is_claim { Some(Outcome::Unchecked(reason)) } else { None })
+    }
+}
+
+/// A reader follows a link today, however old the text around it is.
+fn is_link(statement: &Statement) -> bool {
+    match &statement.assertion {
+        Assertion::Path(claim) => claim.mention.role == Role::Link,
+        assertion => matches!(assertion, Assertion::Anchor(_)),
     }
 }
 

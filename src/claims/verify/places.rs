@@ -12,7 +12,7 @@ use crate::claims::statement::{Naming, Place};
 use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines, is_prose};
 use crate::util::identifier::has_several_words;
 use crate::util::sort::Sort;
-use crate::workspace::MAX_MATCHES;
+use crate::workspace::{MAX_MATCHES, split};
 
 pub(super) enum PlaceFiles<'a> {
     /// None of them is there, which is for the claims about their paths to report.
@@ -97,7 +97,36 @@ pub(super) fn verify_lines<'a>(verifier: &Verifier<'a>, place: &Place) -> Checke
     let fits_another = open_others(verifier, &place.other_files)?
         .iter()
         .any(|file| out_of_range(file, &lines.ranges).is_none());
-    Ok(Some(if fits_another || !is_complete { Outcome::Unchecked(ReasonCode::FileUnclear) } else { outcome }))
+    Ok(Some(if fits_another || !is_complete {
+        Outcome::Unchecked(ReasonCode::FileUnclear)
+    } else if may_fit_other_file(verifier, place, lines)? {
+        outcome.at_most_warning()
+    } else {
+        outcome
+    }))
+}
+
+/// For lines that are past the end of their file. A long document leaves out the file that it is mostly about, so lines
+/// with no file of their own may be of any that it names.
+pub(super) fn may_fit_other_file(
+    verifier: &Verifier,
+    place: &Place,
+    cited: &LineMention,
+) -> Result<bool, Unread> {
+    if verifier.is_short_text() {
+        return Ok(false);
+    }
+    if place.naming == Naming::Direct {
+        // Of several files with one name, the one that is meant may not have been committed.
+        let has_namesakes = |file: &Rc<PathMention>| {
+            let alike = verifier.project.listing.named_like(file.name());
+            file.is_bare_name() && alike.filter(|other| split(other).1 == file.name()).nth(1).is_some()
+        };
+        return Ok(place.files.iter().any(has_namesakes));
+    }
+    let has_the_lines = |file: &OpenFile| cited.ranges.iter().all(|lines| file.has_lines(*lines));
+    Ok(place.files.iter().any(|file| is_prose(&file.path))
+        || verifier.search.named_files()?.iter().any(has_the_lines))
 }
 
 /// Whether lines with no file of their own may not be of the one that the context gives.

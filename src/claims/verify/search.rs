@@ -93,6 +93,11 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The source files that the document names, as far as they can be read.
+    pub(super) fn named_files(&self) -> Result<Vec<OpenFile<'a>>, Unread> {
+        self.project.open_each(&self.named()[..self.named().len().min(MAX_NEAR_FILES)])
+    }
+
     /// The folders of the files that the document names.
     pub(super) fn named_folders(&self) -> impl Iterator<Item = &'a str> {
         let mut seen = HashSet::new();

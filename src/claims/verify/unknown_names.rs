@@ -46,7 +46,9 @@ pub(super) fn weigh<'a>(
     is_beside_place: bool,
 ) -> Checked<'a> {
     let name = &*symbol.name;
+    // `test_` is how some names start.
     if is_of_library(symbol)
+        || name.ends_with('_')
         || files.iter().any(|file| file.has(name))
         || !verifier.search.is_nowhere(name)?
     {

@@ -73,16 +73,17 @@ impl Grid<'_> {
             return false;
         }
         let [from, to] = self.ends();
+        // "Command | Result | Status" is a table of test results, whose last column has few different words.
+        if self.position(Column::From) > self.position(Column::To) && from.len() <= 3 && !is_named {
+            return false;
+        }
         let is_name = |state: &String| {
             let is_file = state.rsplit_once('.').is_some_and(|(_, ending)| (1..=4).contains(&ending.len()));
             state.split(' ').count() <= 5
                 && (self.names_states() || (!is_file && state.contains(char::is_alphabetic)))
         };
         let chains = 3 * to.intersection(&from).count() >= to.len().max(1);
-        // "Command | Result | Status" is a table of test results, and has the status last.
-        let reads_forwards = self.position(Column::From) < self.position(Column::To);
-        let are_states = !to.is_disjoint(&from)
-            || (reads_forwards && to.iter().all(|state| state.split(' ').count() <= 2));
+        let are_states = !to.is_disjoint(&from) || to.iter().all(|state| state.split(' ').count() <= 2);
         let is_usual = self.names_states() && self.position(Column::Event).is_some() && are_states;
         let names = from.union(&to).filter(|state| is_name(state)).count();
         let is_of_states = || {

@@ -9,7 +9,8 @@ use crate::claims::document::{Form, Sentence};
 const HEDGES: &[&str] = &[
     "if", "unless", "was", "were", "new", "planned", "future", "later", "old", "previously", "formerly",
     "instead", "optional", "optionally", "example", "e.g", "upstream", "untracked", "uncommitted",
-    "gitignored", "ignored", "local", "missing", "absent", "not", "no", "never", "scope",
+    "gitignored", "ignored", "local", "missing", "absent", "not", "no", "never", "scope", "suggested",
+    "proposed", "recommended", "bumped", "raised", "lowered", "increased", "reduced", "changed",
 ];
 
 pub(in crate::claims) fn is_hedged(sentence: &Sentence) -> bool {
