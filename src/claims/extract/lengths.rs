@@ -190,8 +190,8 @@ fn file_elsewhere<'s>(passage: &Passage<'s>, measure: &Measure) -> Option<(Site<
     let [at] = named[..] else { return None };
     let says = |words: &[&str]| sentence.has_any_in(0..measure.start, words);
     let is_whole = if is_in_row {
-        // With more words in its cell, the file may be what is to be changed to that length.
-        file_at(earlier, at).is_some() && measure.end >= sentence.len().saturating_sub(3)
+        // In a row with "Expand `a.md` to 320 lines", the file is not yet of that length.
+        file_at(earlier, at).is_some() && !earlier.has_any(&["to"])
     } else if says(&["it", "it's", "file"]) {
         says(&["file"]) || !matches!(earlier.word_before(at, 1), "in" | "of")
     } else {

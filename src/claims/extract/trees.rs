@@ -103,7 +103,7 @@ fn wording_of_tree(document: &Document, block: &CodeBlock) -> Wording {
     {
         Wording::Proposed
     } else if says(&["example", "e.g", "your", "suppose", "imagine", "typical"])
-        || labels().any(|label| label.has_any(&["example"]))
+        || labels().any(|label| label.has_any(&["example", "output", "result"]))
     {
         Wording::Example
     } else if labels().any(|label| is_work_label(label)) {

@@ -43,12 +43,15 @@ fn has_file_extension(path: &str) -> bool {
     is_source(path) || OTHER_EXTENSIONS.contains(&extension(path))
 }
 
-/// Whether it is a web address, a glob, an option or a number.
+/// Whether it is a web or mail address, a glob, an option or a number.
 fn cannot_be_path(path: &str) -> bool {
     let starts_with_host = path
         .split_once('/')
         .is_some_and(|(first, _)| !first.starts_with('.') && DOMAINS.contains(&extension(first)));
+    let is_email_address =
+        !path.contains('/') && path.rfind('@') > Some(0) && DOMAINS.contains(&extension(path));
     starts_with_host
+        || is_email_address
         || !path.contains(char::is_alphabetic)
         || path.contains("//")
         || path.contains(['*', '?'])
@@ -177,6 +180,7 @@ fn is_placeholder(path: &str) -> bool {
         || is_mostly_left_out(path)
         || path.contains("/../") && !path.starts_with("../")
         || path.contains("path/to/")
+        || path.contains("x.x")
         || is_range_of_names(path)
         || parts().any(|(depth, part)| {
             let is_example_folder = depth > 0 && part == "example";

@@ -9,7 +9,7 @@ use super::citations::{Citation, is_there};
 use super::outcome::Unread;
 use crate::claims::statement::{Attribution, Naming, Subject};
 use crate::code::{CodeFile, Lines, Placement, is_prose};
-use crate::util::identifier::{has_several_words, letters_and_digits, names_in};
+use crate::util::identifier::{has_several_words, letters_and_digits, names_in, whole_names};
 use crate::util::suggest::is_slip_for;
 
 /// A longer block is a class or a module, and where it starts says little about what is in it.
@@ -36,6 +36,9 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
         .iter()
         .any(|other| is_there(&claim.subject.value, other, citation.lines))
     {
+        return Ok(false);
+    }
+    if matches!(placement, Placement::Moved(real) if is_cited_nearby(citation, real.line)) {
         return Ok(false);
     }
     let cited = citation.lines.ranges[0];
@@ -103,6 +106,14 @@ pub(super) fn is_invented_quotation(verifier: &Verifier, file: &CodeFile, quotat
     let has = |half: &[&str]| matches!(file.place_words(&half.join(" "), &[Lines::ALL]), Placement::There);
     let has_half = first.len() >= MIN_WORDS_IN_HALF && (has(first) || has(second));
     words.len() >= MIN_WORDS && !verifier.neighbours.plans_new_files && !has_half
+}
+
+/// Whether the words right after the citation have the real line, as in "`open` and `close` (`db.ts:22`, `db.ts:9`)".
+fn is_cited_nearby(citation: &Citation, real_line: usize) -> bool {
+    const REACH_IN_BYTES: usize = 120;
+    let after = &citation.verifier.document.source[citation.statement.span.end..];
+    let nearby = after[..after.floor_char_boundary(REACH_IN_BYTES)].lines().next().unwrap_or_default();
+    whole_names(nearby, &real_line.to_string()).next().is_some()
 }
 
 /// Whether the cited lines start a little above a quote, in the same block or at its head.

@@ -35,7 +35,7 @@ const LANGUAGE_FAMILIES: &[&[&str]] = &[
 /// One claim, held against one of the files that it may be about.
 pub(super) struct Citation<'c, 'a> {
     pub verifier: &'c Verifier<'a>,
-    statement: &'c Statement,
+    pub statement: &'c Statement,
     pub claim: &'c ContentClaim,
     pub lines: &'c LineMention,
     pub file: &'c OpenFile<'a>,

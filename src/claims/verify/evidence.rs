@@ -7,7 +7,7 @@
 use super::neighbours::Group;
 use super::outcome::Unread;
 use super::project::Project;
-use super::{Verifier, links, sites};
+use super::{Verifier, links, sibling_plans, sites};
 use crate::claims::extract::Genre;
 use crate::claims::mention::{PathMention, Role};
 use crate::claims::registry::{FileKind, kind_of};
@@ -264,8 +264,10 @@ impl<'g> Missing<'g, '_> {
 impl<'g> Missing<'g, '_> {
     fn by_project(&self) -> Result<Judgement<'g>, Unread> {
         let Self { verifier, mention, .. } = self;
-        // A name that a long plan comes back to is meant as it is written, however near another one is.
-        let is_deliberate = verifier.is_long_plan() && verifier.is_repeated(mention.name());
+        // A name that a long document comes back to is meant as it is written, however near another one is.
+        let may_be_other_file =
+            verifier.is_long_plan() || (self.statement.is_hedged && !verifier.is_short_text());
+        let is_deliberate = may_be_other_file && verifier.is_repeated(mention.name());
         if self.is_slip && !is_deliberate {
             return Ok(Judgement::Error);
         }
@@ -273,16 +275,16 @@ impl<'g> Missing<'g, '_> {
         if may_be_planned && verifier.sibling_plans.propose(self.project, mention)? {
             return Ok(Judgement::Unchecked(ReasonCode::Planned));
         }
-        // A plan includes the source files that the plans before it are to make.
-        let is_input_of_plan =
-            mention.role == Role::Include && is_source(&mention.path) && verifier.is_long_plan();
-        let is_beyond_doubt = if is_input_of_plan && verifier.extracted.genre == Genre::Internal {
-            self.was_once_there()
-        } else if is_followed(mention) {
-            self.is_broken_everywhere()
-        } else {
-            self.is_taken_at_its_word() || self.belongs_here_and_now()
-        };
+        // A plan builds on the source files of the plans beside it, whatever words those have for them.
+        let may_be_of_sibling = may_be_planned && verifier.is_long_plan() && is_source(&mention.path);
+        let is_beyond_doubt =
+            if may_be_of_sibling && !sibling_plans::naming(self.project, mention)?.is_empty() {
+                self.was_once_there()
+            } else if is_followed(mention) {
+                self.is_broken_everywhere()
+            } else {
+                self.is_taken_at_its_word() || self.belongs_here_and_now()
+            };
         Ok(if is_beyond_doubt { Judgement::Error } else { Judgement::Warning })
     }
 
@@ -308,9 +310,12 @@ impl<'g> Missing<'g, '_> {
         }
         let is_of_known_type = project.has_extension(extension(&mention.path));
         let is_in_place = self.has_folder || mention.is_bare_name();
-        verifier.is_short_text()
-            || self.was_once_there()
-            || (is_of_known_type && is_in_place && !sites::has_namesake(project, mention))
+        let has_namesake = sites::has_namesake(project, mention);
+        // A text outside the site's folder may be linked or copied into it, and its links start from there.
+        let may_be_copied_in = verifier.extracted.genre == Genre::Internal && has_namesake;
+        self.was_once_there()
+            || (verifier.is_short_text() && !may_be_copied_in)
+            || (is_of_known_type && is_in_place && !has_namesake)
     }
 
     /// Whether the project shows that the path is its own, and is not one that is gone or still to come.

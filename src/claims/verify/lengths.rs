@@ -58,7 +58,7 @@ fn of_file<'a>(verifier: &Verifier, claim: &LengthClaim, given: &str, file: &Cod
     let fault = fault.with("path", file.path).with("actual", count);
     // Editors and agents' tools show one more line after the last line break.
     let is_off_by_one = admits(count + 1) || (!verifier.is_short_text() && admits(count.saturating_sub(1)));
-    if is_off_by_one && claim.lines.value.is_exact() {
+    if is_off_by_one && (claim.lines.value.is_exact() || !verifier.is_short_text()) {
         Outcome::Warning(fault)
     } else {
         Outcome::Refuted(fault)

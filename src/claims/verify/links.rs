@@ -38,7 +38,7 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
 
 pub(super) fn follow<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
     if path.starts_with('/') {
-        return from_top_of_site(project, path);
+        return from_top_of_site(project, path).first().copied();
     }
     // A site gives `a/b.md` the address `a/b/`, so its links start one folder further down.
     let from_own_address = || {
@@ -80,19 +80,20 @@ fn at<'a>(project: &Project<'a>, folder: &str, path: &str) -> Option<&'a str> {
     if is_page_address(path) { page().or_else(exact) } else { exact().or_else(page) }
 }
 
-/// The top of a site is some folder above the document. Its addresses may start with a part that is no folder.
-fn from_top_of_site<'a>(project: &Project<'a>, path: &str) -> Option<&'a str> {
+/// The top of a site is some folder above the document, so a path from it may lead to several files: to a page, and to
+/// its translation. The nearest comes first. An address may start with a part that is no folder.
+pub(super) fn from_top_of_site<'a>(project: &Project<'a>, path: &str) -> Vec<&'a str> {
     let without_first_part = path[1..].split_once('/').map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
     for path in [Some(path), without_first_part].into_iter().flatten() {
         for assets in ASSET_FOLDERS {
-            let found =
-                ancestors(project.document_folder()).find_map(|top| at(project, &join(top, assets), path));
-            if found.is_some() {
+            let tops = ancestors(project.document_folder());
+            let found: Vec<&str> = tops.filter_map(|top| at(project, &join(top, assets), path)).collect();
+            if !found.is_empty() {
                 return found;
             }
         }
     }
-    None
+    Vec::new()
 }
 
 /// A folder other than the document's from which a path leads somewhere, and where it leads.

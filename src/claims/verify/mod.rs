@@ -19,6 +19,7 @@ mod names;
 mod neighbours;
 mod outcome;
 mod outside;
+mod page_anchors;
 mod paths;
 mod places;
 mod project;

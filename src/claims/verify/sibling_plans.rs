@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::outcome::Unread;
-use super::project::Project;
+use super::project::{OpenFile, Project};
 use crate::claims::document;
 use crate::claims::extract::{Exemptions, extract};
 use crate::claims::mention::PathMention;
@@ -22,18 +22,7 @@ pub(super) struct SiblingPlans<'a> {
 
 impl<'a> SiblingPlans<'a> {
     pub(super) fn propose(&self, project: &Project<'a>, mention: &PathMention) -> Result<bool, Unread> {
-        let folder = project.document_folder();
-        let names = project.listing.children(folder).filter(|name| extension(name) == "md");
-        let paths = names.filter_map(|name| project.listing.listed(&join(folder, name)));
-        let siblings: Vec<&str> =
-            paths.filter(|path| Some(*path) != project.document).take(MAX_SIBLINGS + 1).collect();
-        if folder.is_empty() || siblings.len() > MAX_SIBLINGS {
-            return Ok(false);
-        }
-        for file in project.open_each(&siblings)? {
-            if !file.text.contains(mention.name()) {
-                continue;
-            }
+        for file in naming(project, mention)? {
             let mut proposals = self.proposals.borrow_mut();
             let exemptions = proposals
                 .entry(file.path)
@@ -44,4 +33,19 @@ impl<'a> SiblingPlans<'a> {
         }
         Ok(false)
     }
+}
+
+/// The other documents in the folder that have the file's name.
+pub(super) fn naming<'a>(project: &Project<'a>, mention: &PathMention) -> Result<Vec<OpenFile<'a>>, Unread> {
+    let folder = project.document_folder();
+    let names = project.listing.children(folder).filter(|name| extension(name) == "md");
+    let paths = names.filter_map(|name| project.listing.listed(&join(folder, name)));
+    let siblings: Vec<&str> =
+        paths.filter(|path| Some(*path) != project.document).take(MAX_SIBLINGS + 1).collect();
+    if folder.is_empty() || siblings.len() > MAX_SIBLINGS {
+        return Ok(Vec::new());
+    }
+    let mut files = project.open_each(&siblings)?;
+    files.retain(|file| file.text.contains(mention.name()));
+    Ok(files)
 }
