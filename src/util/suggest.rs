@@ -31,11 +31,16 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
         .map(|(_, candidate)| candidate)
 }
 
-/// Whether two names are at most two letters apart.
+/// Whether two names are at most two letters apart. Short ones, such as `rules` and `routes`, are so by chance, and
+/// may differ in only one unless the letters are merely added.
 pub(crate) fn is_slip_for(name: &str, other: &str) -> bool {
-    name.len() <= MAX_COMPARED_BYTES
-        && name.len().abs_diff(other.len()) <= 2
-        && strsim::osa_distance(name, other) <= 2
+    const LONG_NAME: usize = 10;
+    let added = name.len().abs_diff(other.len());
+    if name.len() > MAX_COMPARED_BYTES || added > 2 {
+        return false;
+    }
+    let max_distance = if name.len() >= LONG_NAME || added == 2 { 2 } else { 1 };
+    strsim::osa_distance(name, other) <= max_distance
 }
 
 /// Help for an unknown name: the near one if there is one, else the choices.

@@ -92,6 +92,14 @@ fn the_words_show_that_it_is_no_file_of_this_project() {
         "It keeps its state in `docs/state.json`, which it creates when it starts.",
         "Publishing through `src/publish.ts` is the intended setup.",
         "The call graph lists it as `src/db.open`.",
+        "It starts in `src/jobs.Queue.push`.",
+        "Write to security@example.sh about it.",
+        "![Changed old.ts](guide.md)",
+        "Close it before the `</View>` at line 224.",
+        "Should it be in `src/odd.ts`?",
+        "No tests exist in `tests/odd/`.",
+        "Extract `src/odd.ts` with the helpers.",
+        "```\nsrc/\n└── (shop)/  # new\n    └── page.ts\n```",
     ]);
     let java = workspace([("src/com/example/Cart.java", "")]);
     assert_eq!(outcome_at(&java, "notes.md", "See `src/com/example/Totals.java`.").0, "error PATH_NOT_FOUND");

@@ -57,6 +57,7 @@ fn a_site_may_have_pages_that_no_file_has() {
         "[a](/generated/cart)",
         "[a](/guide/feed.xml)",
         "[a](../../issues)",
+        "```md\n<<< @/samples/bye.py\n```",
     ] {
         assert_eq!(outcome_at(&site(), "docs/guide/start.md", text), (String::new(), 0), "{text}");
     }
@@ -77,4 +78,51 @@ fn anchors() {
     for text in ["# Start\n\n[a](#start)", "[a](#top)", "[a](../api/#shop.cart.add)"] {
         assert_eq!(findings(text), "", "{text}");
     }
+}
+
+#[test]
+fn a_generator_may_add_anchors_to_a_page() {
+    let findings = |page: &str, name: &str| {
+        let files = workspace([("docs/page.md", page)]);
+        outcome_at(&files, "docs/start.md", &format!("[a](page.md#{name})")).0
+    };
+    for page in [
+        "<!-- include: src/reference.md -->",
+        "::include{file=\"cli.snap\"}",
+        "{%\n  include-markdown \"a.md\"\n%}",
+        "{{ settings }}",
+        "<Option title=\"retries\" />",
+    ] {
+        assert_eq!(findings(page, "retries"), "", "{page}");
+    }
+    assert_eq!(findings("{{#include ../retries.rs}}", "retries"), "error ANCHOR_NOT_FOUND");
+    for (heading, name) in [
+        ("`profile.<name>.retries`", "profileretries"),
+        ("`load_env`", "codeloadenvcode"),
+        ("v1 &rarr; v2", "v1-rarr-v2"),
+        ("フラグ", "フラク\u{3099}"),
+    ] {
+        assert_eq!(findings(&format!("## {heading}"), name), "", "{heading}");
+    }
+}
+
+#[test]
+fn each_generator_has_its_own_way_to_a_page() {
+    for (settings, page, document, link) in [
+        ("mix.exs", "guides/intro/install.md", "guides/data/start.md", "install.html"),
+        ("docs/astro.config.mjs", "docs/install.mdx", "docs/start.md", "install.md"),
+        ("next.config.ts", "app/docs/search/page.mdx", "app/docs/export/page.mdx", "./search"),
+        ("next.config.ts", "app/docs/parts/[name]/page.tsx", "app/docs/export/page.mdx", "/docs/parts/tabs"),
+        ("Package.swift", "Shop.docc/Images/cart.png", "Shop.docc/Shop.md", "cart.png"),
+    ] {
+        let files = workspace([(settings, ""), (page, "")]);
+        assert_eq!(outcome_at(&files, document, &format!("[a]({link})")).0, "", "{link}");
+    }
+    let translated = workspace([("docs/api.md", "## Options"), ("docs/zh/api.md", "## 选项")]);
+    assert_eq!(outcome_at(&translated, "docs/zh/start.md", "[a](/api#options)"), (String::new(), 2));
+    assert_eq!(
+        outcome_at(&translated, "docs/part.md", "## Part\n\n[a](#options)").0,
+        "warning ANCHOR_NOT_FOUND"
+    );
+    assert_eq!(outcome_at(&translated, "README.md", "<a href=\"#ideas-ann\" title=\"Ideas\">!</a>").0, "");
 }

@@ -7,6 +7,7 @@ mod fixes;
 mod issue;
 mod kinds;
 mod links;
+mod long_documents;
 mod plans;
 mod reading;
 mod registry;

@@ -138,3 +138,23 @@ fn a_name_with_no_file() {
     assert_eq!(outcome("It ends with `closePool`."), (String::new(), 0));
     assert_eq!(outcome("Create `src/queue.ts`. It starts with `drainQueue`."), (String::new(), 0));
 }
+
+#[test]
+fn all_parts_of_a_symbol_are_compared() {
+    let code =
+        "export function openPool(size: number): Pool {}\n\n\n\n\n// openPool is slow\nconst other = 1;\n";
+    let files = project_with(&[("src/pool.ts", code)]);
+    let confirmed = |text: &str| {
+        let details = Details::of(&check_in(&files, text)).unwrap();
+        details.claims.iter().any(|claim| claim.confirmed_by.is_some() && claim.kind.name() != "line")
+    };
+    for (wording, right, wrong) in [
+        ("It calls `@.openPool()`.", "pool", "ghost"),
+        ("It has `@ openPool`.", "function", "class"),
+        ("It has `openPool(size: number): @`.", "Pool", "Promise<Pool>"),
+        ("`openPool` (`pool.ts:@`)", "1", "7"),
+    ] {
+        assert!(confirmed(&wording.replace('@', right)), "{wording}");
+        assert!(!confirmed(&wording.replace('@', wrong)), "{wording}");
+    }
+}

@@ -394,3 +394,10 @@ fn a_brace_too_many_on_the_line_of_a_state_is_named() {
     let report = check_bytes(diagram("state A { } }; A --> [*]"));
     assert_eq!(only_finding(&report, "MODEL_INVALID").message, "this brace belongs to no state");
 }
+
+#[test]
+fn a_table_of_test_results_is_no_machine() {
+    let document = "# Checks\n\n| Command | Result | Status |\n|---|---|---|\n| `npm test` | 3 passed | PASS |\n| `npm run lint` | OK | PASS |\n";
+    let report = groundcheck::check_document(&groundcheck::Source::new("checks.md", document), None, None);
+    assert!(report.findings.iter().all(|finding| !finding.code.starts_with("S2")), "{:?}", report.findings);
+}

@@ -75,7 +75,7 @@ pub(in crate::claims) fn read(source: &str) -> Document<'_> {
     }
     let mut document = reader.document;
     document.ignored.finish(source, &document.code_blocks);
-    document.includes = includes::find(source);
+    document.includes = includes::find(source, &document.code_blocks);
     document.sentences.iter_mut().for_each(places::join_tokens);
     places::join_fields(&mut document.sentences);
     document

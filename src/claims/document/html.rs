@@ -57,8 +57,9 @@ pub(super) fn link_in_tag(source: &str, span: Range<usize>) -> Option<Link> {
     let quoted = &tag[name_start + attribute.len()..];
     let quote = quoted.chars().next().filter(|mark| matches!(mark, '"' | '\''))?;
     let (destination, _) = quoted[1..].split_once(quote)?;
-    // A list of contributors has such links only to show their titles.
-    if destination.starts_with('#') && tag.contains(" title=") {
+    // A list of contributors has such links only to show their titles, and a badge has one to lead nowhere.
+    let wraps_image = source[span.end..].trim_start().starts_with("<img");
+    if destination.starts_with('#') && (tag.contains(" title=") || wraps_image) {
         return None;
     }
     let start = span.end - quoted.len() + 1;

@@ -26,6 +26,8 @@ pub(in crate::claims) struct Exemptions {
     linked_names: HashSet<String>,
     /// The starts of the sections that speak of creating something, or have tasks that are still open.
     creating_sections: HashSet<usize>,
+    /// The document warns that its line numbers are of an earlier commit.
+    pub warns_of_drift: bool,
 }
 
 /// A path as other mentions of it are compared.
@@ -36,6 +38,14 @@ fn plain(path: &str) -> String {
 fn may_create(sentence: &Sentence) -> bool {
     sentence.has_any(&["create", "creates", "new"])
         || sentence.labels.iter().any(|label| label.kind == LabelKind::OpenTask)
+}
+
+/// "Line numbers may have drifted", "Drift check: run `git diff` first".
+fn warns_of_drift(sentence: &Sentence) -> bool {
+    let says = |phrase| (0..sentence.len()).any(|at| sentence.says(at, phrase));
+    sentence.says(0, "drift check")
+        || (says("line numbers")
+            && sentence.has_any(&["drift", "drifted", "shift", "shifted", "approximate", "pinned", "stale"]))
 }
 
 fn proposed_names(document: &Document) -> HashSet<String> {
@@ -71,6 +81,7 @@ impl Exemptions {
                 }
             }
         }
+        exemptions.warns_of_drift = document.sentences.iter().any(warns_of_drift);
         for block in &document.blocks {
             if document.sentences[block.sentences.clone()].iter().any(may_create) {
                 exemptions.creating_sections.insert(block.surroundings.section);

@@ -8,11 +8,11 @@ use crate::workspace::split;
 pub(in crate::claims) enum Genre {
     /// A plan, a review, a rule file, an issue text or notes for maintainers. It speaks of this project as it is.
     Internal,
-    /// A manual, a tutorial or a blog post. It speaks of the reader's project.
+    /// A manual or a tutorial. It speaks of the reader's project.
     Guide,
     /// It is in a folder such as `docs/`, and nothing else shows for whom it is.
     Documentation,
-    /// A changelog or an upgrade guide. It speaks of earlier versions.
+    /// A changelog, an upgrade guide or a blog post. It speaks of earlier versions.
     History,
     /// A skill, an agent or a command. It speaks of whichever project it is run in.
     Prompt,
@@ -31,7 +31,7 @@ const DOCS_FOLDERS: &[&str] = &["docs", "doc", "documentation"];
 const VENDOR_FOLDERS: &[&str] =
     &["node_modules", "vendor", "vendored", "third_party", "third-party", "thirdparty"];
 const GUIDE_FOLDERS: &[&str] = &[
-    "site", "website", "www", "book", "guide", "guides", "manual", "content", "pages", "blog", "tutorial",
+    "site", "website", "www", "book", "guide", "guides", "manual", "content", "pages", "tutorial",
     "tutorials", "examples",
 ];
 const HISTORY: &[&str] = &[
@@ -53,8 +53,9 @@ impl Genre {
         let mut words = stem.split(|mark: char| !mark.is_alphabetic());
         let is_named_as_history =
             is_in(HISTORY) || words.clone().next().is_some_and(|first| HISTORY.contains(&first));
-        let is_release_notes = path.replace(['-', '_', ' '], "").contains("releasenotes")
+        let is_dated = path.replace(['-', '_', ' '], "").contains("releasenotes")
             || stem == "changes"
+            || is_in(&["blog", "posts"])
             || is_version(stem)
             || lists_versions(document);
         let is_internal = is_in(INTERNAL) || words.any(|word| INTERNAL.contains(&word));
@@ -65,7 +66,7 @@ impl Genre {
             || (is_in(FIXTURE_FOLDERS) && !is_published && !is_rule_file && stem != "readme")
         {
             Self::Fixture
-        } else if is_release_notes || (is_named_as_history && !is_internal) {
+        } else if is_dated || (is_named_as_history && !is_internal) {
             Self::History
         } else if is_in(&["skills", "agents", "commands"]) && !is_published {
             Self::Prompt

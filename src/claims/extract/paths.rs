@@ -21,6 +21,9 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         Mention::Snippet => Rc::new(script_of_command(passage.document.source, token)?),
         _ => return None,
     };
+    if mention.role == Role::Word && is_in_text_of_image(passage, at) {
+        return None;
+    }
     if mention.role != Role::Link
         && mention.lines.is_none()
         && is_called_something_else(passage, at, &mention)
@@ -44,6 +47,14 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         mention,
     };
     Some(passage.statement(&[at], wording, Assertion::Path(claim)))
+}
+
+/// The `old.png` of `![old.png](new.png)` is what an editor once called the image.
+fn is_in_text_of_image(passage: &Passage, at: usize) -> bool {
+    let start = passage.span(at).start;
+    let mut links = passage.sentence.tokens.iter().filter(|token| token.form == Form::Link);
+    links
+        .any(|link| link.span.contains(&start) && passage.document.source[link.span.clone()].starts_with('!'))
 }
 
 fn lines_alone(passage: &Passage, at: usize) -> Option<Statement> {

@@ -37,10 +37,13 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
         pages.extend(links::from_top_of_site(project, &page.path).into_iter().skip(1));
     }
     let mut outcomes = Vec::new();
-    for path in pages.into_iter().filter(|path| matches!(extension(path), "md" | "mdx")) {
+    for &path in pages.iter().filter(|path| matches!(extension(path), "md" | "mdx")) {
         outcomes.extend(on_page(verifier, name, Some(path))?);
     }
-    Ok(Outcome::best(outcomes))
+    // A page of a site that links to a `README.md` which is not beside it may be a copy of another project's.
+    let is_found_only_from_root = pages[0] == page.path && !project.document_folder().is_empty();
+    let is_in_doubt = is_found_only_from_root && verifier.extracted.genre == Genre::Guide;
+    Ok(Outcome::best(outcomes).map(|outcome| if is_in_doubt { outcome.at_most_warning() } else { outcome }))
 }
 
 /// Browsers know `#top`, and the others are lines, routes, templates and text fragments.

@@ -9,7 +9,7 @@ use super::outcome::Unread;
 use super::project::Project;
 use super::{Verifier, links, sibling_plans, sites};
 use crate::claims::extract::Genre;
-use crate::claims::mention::{PathMention, Role};
+use crate::claims::mention::{PathMention, Role, Shape};
 use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::statement::{PathClaim, Statement, Wording};
 use crate::claims::{Occasion, ReasonCode};
@@ -300,6 +300,13 @@ impl<'g> Missing<'g, '_> {
     /// Whether a link that leads to no file is broken on a site too, which may copy, join and generate pages.
     fn is_broken_everywhere(&self) -> bool {
         let Self { verifier, project, mention, .. } = self;
+        let has_namesake = sites::has_namesake(project, mention);
+        // The site may be built in another repository, and may have its own way from a file's path to its address.
+        let is_written_for_site = mention.path.starts_with('/') || links::is_page_address(&mention.path);
+        let may_be_on_site = verifier.extracted.genre != Genre::Internal || verifier.is_long_plan();
+        if is_written_for_site && has_namesake && may_be_on_site {
+            return false;
+        }
         let is_for_forge = verifier.extracted.genre == Genre::Internal || verifier.is_short_text();
         if is_for_forge && !sites::has_site(project) {
             return true;
@@ -308,9 +315,12 @@ impl<'g> Missing<'g, '_> {
         if links::is_page_address(&mention.path) {
             return false;
         }
+        // Tools write a reference's Markdown just before the site that includes it is built.
+        if mention.role == Role::Include && extension(&mention.path) == "md" {
+            return self.was_once_there();
+        }
         let is_of_known_type = project.has_extension(extension(&mention.path));
         let is_in_place = self.has_folder || mention.is_bare_name();
-        let has_namesake = sites::has_namesake(project, mention);
         // A text outside the site's folder may be linked or copied into it, and its links start from there.
         let may_be_copied_in = verifier.extracted.genre == Genre::Internal && has_namesake;
         self.was_once_there()
@@ -329,7 +339,9 @@ impl<'g> Missing<'g, '_> {
         if self.was_once_there() {
             return true;
         }
-        if mention.lines.is_none() && self.may_be_made_later() {
+        // `pkg/client/Run` may be a package and its function.
+        let may_be_no_path = mention.shape != Shape::Path;
+        if may_be_no_path || (mention.lines.is_none() && self.may_be_made_later()) {
             return false;
         }
         if self.project.is_rooted(&mention.path) {

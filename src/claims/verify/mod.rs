@@ -9,6 +9,7 @@ mod citations;
 mod contents;
 mod counts;
 mod denials;
+mod doubts;
 mod evidence;
 mod fixes;
 mod inputs;
@@ -45,10 +46,8 @@ use self::sibling_plans::SiblingPlans;
 use super::details::ClaimKind;
 use super::document::Document;
 use super::extract::{Extracted, Genre};
-use super::mention::Role;
 use super::statement::{Assertion, Statement, Subject, Wording};
 use super::{Occasion, ReasonCode};
-use crate::util::identifier::whole_names;
 use crate::util::sort::Sort;
 
 pub(super) struct Verified<'a> {
@@ -131,22 +130,6 @@ impl<'a> Verifier<'a> {
         })
     }
 
-    /// A long document gives values and sizes that were, or that are to be, in the same words as those that are.
-    /// A long plan also says in the present tense what will be gone, and an archive has all as it once was.
-    fn may_be_of_another_time(&self, statement: &Statement) -> bool {
-        match &statement.assertion {
-            _ if self.is_short_text() => false,
-            _ if self.is_archived() => !is_link(statement),
-            _ if statement.wording == Wording::Denied => self.is_long_plan(),
-            Assertion::Value(claim) => {
-                let is_surely_constant = claim.constant.value.is_constant() && !claim.is_in_brackets;
-                claim.place.lines.is_none() && (statement.is_hedged || !is_surely_constant)
-            }
-            Assertion::Length(_) | Assertion::Count(_) => statement.is_hedged,
-            _ => false,
-        }
-    }
-
     fn check(&self, statement: &'a Statement) -> Checked<'a> {
         match &statement.assertion {
             Assertion::Path(claim) => paths::verify(self, statement, claim),
@@ -176,43 +159,10 @@ impl<'a> Verifier<'a> {
             (Wording::Example, _) => Some(ReasonCode::Example),
             (Wording::Dismissed, _) => Some(ReasonCode::SaidAbsent),
             (_, Genre::Fixture) => Some(ReasonCode::TestData),
-            (_, Genre::History) if !is_link(statement) => Some(ReasonCode::Changelog),
+            (_, Genre::History) if !doubts::is_link(statement) => Some(ReasonCode::Changelog),
             _ if self.neighbours.is_other_project => Some(ReasonCode::OtherProject),
             _ => None,
         }
-    }
-
-    /// A short text is taken at its word. A long one also paraphrases, names what other projects have, and builds on
-    /// what it proposed pages before, so an error in it needs evidence from the project.
-    fn is_short_text(&self) -> bool {
-        const MAX_BYTES: usize = 2000;
-        self.document.source.len() <= MAX_BYTES
-    }
-
-    fn is_archived(&self) -> bool {
-        self.project
-            .document_folder()
-            .split('/')
-            .any(|folder| folder.trim_start_matches('_').starts_with("archive"))
-    }
-
-    fn is_long_plan(&self) -> bool {
-        self.neighbours.plans_new_files && !self.is_short_text()
-    }
-
-    /// A name that a document uses again, in prose or in code, is no slip of the pen.
-    fn is_repeated(&self, name: &str) -> bool {
-        whole_names(self.document.source, name).nth(1).is_some()
-    }
-
-    fn is_planned_name(&self, name: &str) -> bool {
-        self.extracted.exemptions.is_planned_name(self.document, name)
-    }
-
-    /// A design tells in the present tense how things will be. Its words alone do not show that a name is there now.
-    fn may_describe_the_future(&self, statement: &Statement) -> bool {
-        let is_taken_for_granted = matches!(statement.wording, Wording::Presupposed | Wording::Reported);
-        self.neighbours.plans_new_files && !is_taken_for_granted && self.occasion == Occasion::Review
     }
 
     /// None if the words only look like a claim, and so are not worth listing.
@@ -227,14 +177,6 @@ impl<'a> Verifier<'a> {
             _ => true,
         };
         Ok(if is_claim { Some(Outcome::Unchecked(reason)) } else { None })
-    }
-}
-
-/// A reader follows a link today, however old the text around it is.
-fn is_link(statement: &Statement) -> bool {
-    match &statement.assertion {
-        Assertion::Path(claim) => claim.mention.role == Role::Link,
-        assertion => matches!(assertion, Assertion::Anchor(_)),
     }
 }
 

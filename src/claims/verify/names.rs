@@ -157,7 +157,7 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
         return Ok(None);
     }
     // Whoever wrote a long document, at some time and on some machine, may have had more of them installed.
-    let is_slip = known.iter().any(|other| is_slip_for(name, other));
+    let is_slip = !verifier.is_repeated(name) && known.iter().any(|other| is_slip_for(name, other));
     let is_certain = is_slip || verifier.is_short_text() || verifier.occasion == Occasion::Gate;
     let fault = not_found(name, kind.name(), known);
     Ok(Some(if is_certain { Outcome::Refuted(fault) } else { Outcome::Warning(fault) }))

@@ -28,8 +28,9 @@ pub(super) struct Anchors {
     names: BTreeMap<String, String>,
     /// A site generator adds text to the page, which may have more headings.
     has_generated_part: bool,
-    /// What the page gives to components, as in `<Option title="retries">`. They may make anchors of it.
-    in_components: HashSet<String>,
+    /// The keys of what a generator may make an anchor of: the argument of a component, as in
+    /// `<Option title="retries">`, and a heading in HTML, which only some generators read.
+    possible: HashSet<String>,
 }
 
 /// Generators agree on the letters and digits of an anchor, and on little else.
@@ -60,7 +61,7 @@ impl Anchors {
             |mark| matches!(mark, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}'),
         );
         let has_tag_names = name.matches("code").count() >= 2 && self.has(&name.replace("code", ""));
-        self.has_generated_part || is_decomposed || has_tag_names || self.in_components.contains(&key(name))
+        self.has_generated_part || is_decomposed || has_tag_names || self.possible.contains(&key(name))
     }
 
     /// Each as a link would spell it.
@@ -73,7 +74,8 @@ impl Anchors {
         let mut anchors = Self { has_generated_part: body.lines().any(is_generated), ..Self::default() };
         anchors.add_explicit_ids(body);
         anchors.add_html_headings(body);
-        anchors.in_components = arguments_of_components(body).map(key).collect();
+        let like_headings = body.lines().filter(|line| line.starts_with("##"));
+        anchors.possible = arguments_of_components(body).chain(like_headings).map(key).collect();
         // VitePress makes an anchor of a heading as it is written, with `rarr` for `&rarr;`.
         for written in body.lines().filter(|line| line.starts_with('#') && line.contains('&')) {
             anchors.names.entry(key(written)).or_default();

@@ -75,7 +75,8 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
             .map(|(_, path)| path)
             .collect();
     }
-    if found.is_empty() && extension(&mention.path).is_empty() {
+    // `cart.svelte` is also how `cart.svelte.ts` is imported.
+    if found.is_empty() && matches!(extension(&mention.path), "" | "svelte") {
         as_module(project, &mention.path)
     } else {
         found
@@ -86,7 +87,7 @@ pub(super) fn resolve<'a>(project: &Project<'a>, mention: &PathMention) -> Vec<&
 fn as_module<'a>(project: &Project<'a>, path: &str) -> Vec<&'a str> {
     let files =
         project.listing.named_like(split(path).1).filter(|file| is_source(file) || extension(file) == "md");
-    let mut extensions: Vec<&str> = files.take(100).map(extension).collect();
+    let mut extensions: Vec<&str> = files.take(100).map(extension).chain(["ts"]).collect();
     extensions.dedup();
     let mut spellings = extensions.iter().map(|ending| project.resolve(&format!("{path}.{ending}")));
     spellings.find(|found| !found.is_empty()).unwrap_or_default()

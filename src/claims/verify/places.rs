@@ -7,9 +7,10 @@ use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
 use super::{Verifier, paths};
 use crate::claims::ReasonCode;
+use crate::claims::extract::Genre;
 use crate::claims::mention::{LineMention, PathMention};
 use crate::claims::statement::{Naming, Place};
-use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines, is_prose};
+use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines, is_prose, is_source};
 use crate::util::identifier::has_several_words;
 use crate::util::sort::Sort;
 use crate::workspace::{MAX_MATCHES, split};
@@ -125,7 +126,7 @@ pub(super) fn may_fit_other_file(
         return Ok(place.files.iter().any(has_namesakes));
     }
     let has_the_lines = |file: &OpenFile| cited.ranges.iter().all(|lines| file.has_lines(*lines));
-    Ok(place.files.iter().any(|file| is_prose(&file.path))
+    Ok(place.files.iter().any(|file| !is_source(&file.path))
         || verifier.search.named_files()?.iter().any(has_the_lines))
 }
 
@@ -147,9 +148,9 @@ pub(super) fn may_be_of_other_file(place: &Place, file: &CodeFile) -> bool {
 pub(super) fn ends_slightly_late(verifier: &Verifier, file: &CodeFile, cited: &LineMention) -> bool {
     const MAX_EXTRA_LINES: u64 = 10;
     let count = file.line_count() as u64;
-    let limit = count + (count / 16).min(MAX_EXTRA_LINES);
-    !verifier.is_short_text()
-        && cited.ranges.iter().all(|lines| lines.first <= count + 2 && lines.last <= limit)
+    let limit = count + (count / 16).clamp(2, MAX_EXTRA_LINES);
+    let is_taken_at_its_word = verifier.is_short_text() && verifier.extracted.genre == Genre::Internal;
+    !is_taken_at_its_word && cited.ranges.iter().all(|lines| lines.first <= count + 2 && lines.last <= limit)
 }
 
 pub(super) fn out_of_range(file: &CodeFile, cited: &[Lines]) -> Option<Fault> {

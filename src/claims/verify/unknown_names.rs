@@ -75,7 +75,8 @@ pub(super) fn weigh<'a>(
     let extends_own_name = extended.is_some_and(|base| {
         let ending = &name[base.len()..];
         let is_inflection = matches!(&*ending.to_lowercase(), "s" | "es" | "d" | "ed" | "ing");
-        let is_variant = ending.starts_with('_') || ending.ends_with(char::is_numeric);
+        let is_variant =
+            ending.starts_with('_') || ending.ends_with(char::is_numeric) || matches!(ending, "n" | "N");
         let is_deliberate = !verifier.is_short_text() && verifier.is_repeated(name);
         ((has_several_words(base) && base.len() > SHORT_NAME) || is_beside_place)
             && !is_inflection
