@@ -95,7 +95,9 @@ fn a_generator_may_add_anchors_to_a_page() {
     ] {
         assert_eq!(findings(page, "retries"), "", "{page}");
     }
-    assert_eq!(findings("{{#include ../retries.rs}}", "retries"), "error ANCHOR_NOT_FOUND");
+    for code in ["{{#include ../retries.rs}}", "```toml\n{{#include ../retries.toml}}\n```"] {
+        assert_eq!(findings(code, "retries"), "error ANCHOR_NOT_FOUND", "{code}");
+    }
     for (heading, name) in [
         ("`profile.<name>.retries`", "profileretries"),
         ("`load_env`", "codeloadenvcode"),
@@ -118,6 +120,9 @@ fn each_generator_has_its_own_way_to_a_page() {
         let files = workspace([(settings, ""), (page, "")]);
         assert_eq!(outcome_at(&files, document, &format!("[a]({link})")).0, "", "{link}");
     }
+    let site = workspace([("mkdocs.yml", ""), ("docs/install.md", "")]);
+    assert_eq!(outcome_at(&site, "docs/start.md", "[a](instal.html)").0, "error PATH_NOT_FOUND");
+    assert_eq!(outcome_at(&site, "docs/start.md", "[a](reference.html)").0, "warning PATH_NOT_FOUND");
     let translated = workspace([("docs/api.md", "## Options"), ("docs/zh/api.md", "## 选项")]);
     assert_eq!(outcome_at(&translated, "docs/zh/start.md", "[a](/api#options)"), (String::new(), 2));
     assert_eq!(

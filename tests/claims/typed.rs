@@ -140,6 +140,12 @@ fn a_name_with_no_file() {
 }
 
 #[test]
+fn the_plugin_is_part_of_a_name() {
+    assert_true("name", &["Use the `plugin:deploy` skill."]);
+    assert_unconfirmed(&["Use the `ghost:deploy` skill."]);
+}
+
+#[test]
 fn all_parts_of_a_symbol_are_compared() {
     let code =
         "export function openPool(size: number): Pool {}\n\n\n\n\n// openPool is slow\nconst other = 1;\n";

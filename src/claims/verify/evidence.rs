@@ -308,7 +308,9 @@ impl<'g> Missing<'g, '_> {
             return false;
         }
         let is_for_forge = verifier.extracted.genre == Genre::Internal || verifier.is_short_text();
-        if is_for_forge && !sites::has_site(project) {
+        if (is_for_forge && !sites::has_site(project))
+            || (!has_namesake && sites::has_near_page(project, mention))
+        {
             return true;
         }
         // A site that has moved a page may redirect its old address, but not a link to its old file.

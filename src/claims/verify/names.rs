@@ -126,7 +126,13 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     let catalog = &verifier.catalog;
     let (plugin, name) = split_name(&claim.name.value);
     if let Some(entry) = catalog.called(name).find(|entry| entry.kind == kind) {
-        return Ok(Some(Outcome::Confirmed(Some(entry.path))));
+        let is_of_that_plugin = plugin.is_empty() || entry.path.split('/').any(|part| part == plugin);
+        let outcome = Outcome::Confirmed(Some(entry.path));
+        return Ok(Some(if is_of_that_plugin {
+            outcome
+        } else {
+            Outcome::Unchecked(ReasonCode::InstalledName)
+        }));
     }
     // "The `cargo` command" is a program, even if a skill has its name.
     if kind == FileKind::Command && !claim.is_slash_command {

@@ -71,7 +71,8 @@ impl Anchors {
 
     pub(super) fn of(markdown: &str) -> Self {
         let body = &markdown[front_matter(markdown).map_or(0, |(_, rest)| rest)..];
-        let mut anchors = Self { has_generated_part: body.lines().any(is_generated), ..Self::default() };
+        let mut anchors =
+            Self { has_generated_part: lines_outside_code(body).any(is_generated), ..Self::default() };
         anchors.add_explicit_ids(body);
         anchors.add_html_headings(body);
         let like_headings = body.lines().filter(|line| line.starts_with("##"));
@@ -140,6 +141,22 @@ impl Anchors {
     }
 }
 
+/// The line that opens a code block is among them, since it may be a directive.
+fn lines_outside_code(markdown: &str) -> impl Iterator<Item = &str> {
+    let mut open_fence: Option<&str> = None;
+    markdown.lines().filter(move |line| {
+        let text = line.trim_start();
+        let fence = &text[..text.len() - text.trim_start_matches(['`', '~']).len()];
+        let is_outside = open_fence.is_none();
+        if is_outside && fence.len() >= 3 {
+            open_fence = Some(fence);
+        } else if open_fence.is_some_and(|open| text.trim_end() == open) {
+            open_fence = None;
+        }
+        is_outside
+    })
+}
+
 /// The quoted texts in the tags of components and of shortcodes.
 fn arguments_of_components(markdown: &str) -> impl Iterator<Item = &str> {
     let tags = markdown
@@ -151,7 +168,7 @@ fn arguments_of_components(markdown: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a line has a site generator put in other text: an include, a template's tag, a component, an API's reference.
 fn is_generated(line: &str) -> bool {
-    const DIRECTIVES: &[&str] = &["{% for", "{%- for", "```{"];
+    const DIRECTIVES: &[&str] = &["{% for", "{%- for", "```{eval-rst", "```{auto"];
     // After `:::`, these open a box in VitePress and Docusaurus. Any other name is that of something to document.
     const CONTAINERS: &[&str] =
         &["tip", "info", "note", "warning", "danger", "caution", "details", "code-group", "raw", "v-pre"];

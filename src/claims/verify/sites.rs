@@ -6,6 +6,7 @@ use super::project::Project;
 use crate::claims::mention::{PathMention, Role};
 use crate::code::extension;
 use crate::source::markdown::front_matter;
+use crate::util::suggest::is_slip_for;
 use crate::workspace::path::ancestors;
 use crate::workspace::{join, split};
 
@@ -55,18 +56,32 @@ pub(super) fn has_namesake(project: &Project, mention: &PathMention) -> bool {
 }
 
 /// Whether the folder that a page would be in has other pages, each with a file of its own.
-fn has_sibling_pages(project: &Project, mention: &PathMention) -> bool {
-    let folder = split(mention.path.trim_end_matches('/')).0;
+fn has_sibling_pages(project: &Project, link: &PathMention) -> bool {
+    let names = names_beside(project, link);
+    // `[name]` is a route that serves any name.
+    !names.is_empty() && !names.iter().any(|name| name.starts_with('['))
+}
+
+/// Whether a link's last part is a slip for a page in the folder that it leads to, whatever their extensions.
+pub(super) fn has_near_page(project: &Project, link: &PathMention) -> bool {
+    let stem = |name: &str| name.split('.').next().unwrap_or(name).to_lowercase();
+    let wanted = stem(link.name());
+    // `v3` beside `v2` may be made when the site is built.
+    let is_meant =
+        |other: String| other != wanted && !other.ends_with(char::is_numeric) && is_slip_for(&wanted, &other);
+    wanted.len() > 4 && names_beside(project, link).into_iter().map(stem).any(is_meant)
+}
+
+/// What is in the folder that a link leads into.
+fn names_beside<'a>(project: &Project<'a>, link: &PathMention) -> Vec<&'a str> {
+    let folder = split(link.path.trim_end_matches('/')).0;
     let parent = PathMention {
         path: if folder.is_empty() { ".".to_owned() } else { format!("{folder}/") },
-        ..mention.clone()
+        ..link.clone()
     };
-    resolve(project, &parent).iter().any(|found| {
-        let folder = if project.listing.is_folder(found) { found } else { split(found).0 };
-        // `[name]` is a route that serves any name.
-        let mut names = project.listing.children(folder).peekable();
-        names.peek().is_some() && !names.any(|name| name.starts_with('['))
-    })
+    let folders = resolve(project, &parent).into_iter();
+    let folders = folders.map(|found| if project.listing.is_folder(found) { found } else { split(found).0 });
+    folders.flat_map(|folder| project.listing.children(folder)).collect()
 }
 
 /// Whether a link to `a.md` has a page `a.mdx`, or the reverse. A site gives both the same address.
