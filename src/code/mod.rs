@@ -138,8 +138,9 @@ impl<'a> CodeFile<'a> {
     ) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
         let has_comments = is_source(self.path);
         self.uses(name).filter(move |(_, before, after)| {
-            let line = [*before, name, *after].concat();
-            !has_comments || self.code_of(&line).len() > before.len()
+            // The first test spares most lines the slower one.
+            let may_be_in_comment = has_comments && before.contains(['/', '#', '*']);
+            !may_be_in_comment || self.code_of(&[*before, name, *after].concat()).len() > before.len()
         })
     }
 

@@ -7,8 +7,9 @@
 use super::Verifier;
 use super::citations::{Citation, is_there};
 use super::outcome::Unread;
+use super::project::OpenFile;
 use crate::claims::statement::{Attribution, Naming, Subject};
-use crate::code::{CodeFile, Lines, Placement, is_prose};
+use crate::code::{CodeFile, Lines, Placement, is_prose, without_comment};
 use crate::util::identifier::{has_several_words, letters_and_digits, names_in, whole_names};
 use crate::util::suggest::is_slip_for;
 
@@ -30,12 +31,7 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
         return Ok(false);
     }
     // In "`a.ts` calls `open` from `db.ts` (line 9)", the line is of the first file.
-    if verifier
-        .search
-        .named_files()?
-        .iter()
-        .any(|other| is_there(&claim.subject.value, other, citation.lines))
-    {
+    if fits_other_file(citation)? {
         return Ok(false);
     }
     if matches!(placement, Placement::Moved(real) if is_cited_nearby(citation, real.line)) {
@@ -80,6 +76,24 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
         (_, Subject::Block { code, .. }) => has_invented_name(citation, code)?,
         (_, Subject::Quotation(words)) => is_invented_quotation(verifier, file, words),
     })
+}
+
+/// Whether some file that the document names has the subject at the cited lines.
+fn fits_other_file(citation: &Citation) -> Result<bool, Unread> {
+    let subject = &citation.claim.subject.value;
+    // To look for one name is much faster than to compare a quote.
+    let first_name = match subject {
+        Subject::Symbol(symbol) => Some(&*symbol.name),
+        Subject::Code(code) | Subject::Block { code, .. } => {
+            code.lines().flat_map(|line| names_in(without_comment(line))).find(|name| has_several_words(name))
+        }
+        Subject::Quotation(_) => None,
+    };
+    let may_have_it = |other: &&OpenFile| {
+        other.has_lines(citation.lines.ranges[0]) && first_name.is_none_or(|name| other.has(name))
+    };
+    let others = citation.verifier.search.named_files()?;
+    Ok(others.iter().filter(may_have_it).any(|other| is_there(subject, other, citation.lines)))
 }
 
 /// Whether the code has a name that is no ordinary word, and that neither the project has nor the document proposes.
