@@ -101,6 +101,7 @@ fn a_generator_may_add_anchors_to_a_page() {
     for (heading, name) in [
         ("`profile.<name>.retries`", "profileretries"),
         ("`load_env`", "codeloadenvcode"),
+        ("Retry often [#retries]", "retries"),
         ("v1 &rarr; v2", "v1-rarr-v2"),
         ("フラグ", "フラク\u{3099}"),
     ] {
@@ -123,6 +124,8 @@ fn each_generator_has_its_own_way_to_a_page() {
     let site = workspace([("mkdocs.yml", ""), ("docs/install.md", "")]);
     assert_eq!(outcome_at(&site, "docs/start.md", "[a](instal.html)").0, "error PATH_NOT_FOUND");
     assert_eq!(outcome_at(&site, "docs/start.md", "[a](reference.html)").0, "warning PATH_NOT_FOUND");
+    assert_eq!(outcome_at(&site, "docs/start.mdx", "{/* See\n\n[a](gone.md) */}").0, "");
+    assert_eq!(outcome_at(&site, "docs/start.md", "[a](schema.json)").0, "");
     let translated = workspace([("docs/api.md", "## Options"), ("docs/zh/api.md", "## 选项")]);
     assert_eq!(outcome_at(&translated, "docs/zh/start.md", "[a](/api#options)"), (String::new(), 2));
     assert_eq!(

@@ -130,7 +130,10 @@ fn lines_past_the_end() {
         "error LINE_OUT_OF_RANGE",
         &["See `cart.ts:140`.", "## `src/cart.ts`\n\nIt loops on line 140."],
     );
-    assert_needs_evidence("LINE_OUT_OF_RANGE", &["See `cart.ts:90-104`.", "See `quiz.ts:40`."]);
+    assert_needs_evidence(
+        "LINE_OUT_OF_RANGE",
+        &["See `cart.ts:90-104`.", "See `quiz.ts:40`.", "See `money.ts:5000`."],
+    );
     assert_in_review(
         "warning LINE_OUT_OF_RANGE",
         &["# `src/cart.ts`\n\n# `src/money.ts`\n\nIt loops on line 60."],

@@ -81,7 +81,11 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
         lines: measure.lines,
         scope,
     };
-    Some(passage.statement(&positions, wording, Assertion::Length(claim)))
+    let mut statement = passage.statement(&positions, wording, Assertion::Length(claim));
+    // Under "Success criteria", it is the length that the file is to have.
+    statement.is_hedged |=
+        site.labels().any(|label| label.has_any(&["criteria", "done", "verify", "expected"]));
+    Some(statement)
 }
 
 /// "Modify `a.ts` (~20 lines)" gives the size of the change.

@@ -89,13 +89,32 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
             statements.extend(paths::statements(&passage));
         }
     }
-    statements.retain(|statement| !document.ignored.is_in_section(statement.span.start));
+    let comments = mdx_comments(document.source, path);
+    statements.retain(|statement| {
+        let start = statement.span.start;
+        let comment = comments.get(comments.partition_point(|comment| comment.end <= start));
+        !document.ignored.is_in_section(start) && !comment.is_some_and(|comment| comment.contains(&start))
+    });
     Extracted {
         exemptions: Exemptions::of(document, &statements),
         genre: Genre::of(document, path),
         repository: front_matter::repository(document),
         statements,
     }
+}
+
+/// MDX writes a comment as `{/* … */}`, which Markdown takes for text.
+fn mdx_comments(source: &str, path: Option<&str>) -> Vec<Range<usize>> {
+    let mut comments = Vec::new();
+    let mut at = 0;
+    while path.is_some_and(|path| path.ends_with(".mdx"))
+        && let Some(start) = source[at..].find("{/*").map(|distance| at + distance)
+        && let Some(length) = source[start..].find("*/}")
+    {
+        at = start + length;
+        comments.push(start..at);
+    }
+    comments
 }
 
 impl<'s> Passage<'s> {

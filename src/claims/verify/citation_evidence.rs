@@ -99,10 +99,8 @@ fn fits_other_file(citation: &Citation) -> Result<bool, Unread> {
 /// Whether the code has a name that is no ordinary word, and that neither the project has nor the document proposes.
 fn has_invented_name(citation: &Citation, code: &str) -> Result<bool, Unread> {
     const MAX_SEARCHES: usize = 8;
-    const LONG_WORD: usize = 10;
     let verifier = citation.verifier;
-    let is_name = |word: &&str| has_several_words(word) || word.len() >= LONG_WORD;
-    for name in citation.unknown_words(code).filter(is_name).take(MAX_SEARCHES) {
+    for name in citation.unknown_words(code).filter(|word| has_several_words(word)).take(MAX_SEARCHES) {
         if !verifier.is_planned_name(name) && verifier.search.is_nowhere(name)? {
             return Ok(true);
         }

@@ -106,7 +106,7 @@ fn is_surely_not_in(
     if verifier.neighbours.plans_new_files && files.iter().any(|file| kind_of(file.path) == FileKind::Test) {
         return Ok(false);
     }
-    Ok(claim.relation != Relation::OccursIn || verifier.search.is_nowhere(&symbol.name)?)
+    Ok(claim.relation == Relation::DefinedIn || verifier.search.is_nowhere(&symbol.name)?)
 }
 
 /// The file has the symbol's name. This checks the rest of what is said: its type, its relation and its arguments.

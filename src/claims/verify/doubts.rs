@@ -51,7 +51,9 @@ impl Verifier<'_> {
             Assertion::Value(claim) => {
                 statement.is_hedged || claim.is_in_brackets || !claim.constant.value.is_constant()
             }
-            Assertion::Length(_) | Assertion::Count(_) => statement.is_hedged,
+            Assertion::Length(_) => statement.is_hedged,
+            // A review counts the files that it has read, and a plan those that it changes.
+            Assertion::Count(_) => statement.is_hedged || self.neighbours.plans_new_files,
             _ => false,
         }
     }

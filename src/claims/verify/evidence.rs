@@ -110,7 +110,14 @@ fn may_be_meant(project: &Project, mention: &PathMention, other: &str) -> bool {
     // `step2.md` beside `step1.md` is the next in a row.
     let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
     let is_next_in_row = without_digits(other_name) == without_digits(name);
-    is_beside && is_alike && is_close && !is_next_in_row && !other_name.eq_ignore_ascii_case(name)
+    // In running text, `openpgp.js` is a library, even if the project wraps it in an `openpgp.ts`.
+    let may_be_library = mention.role == Role::Word && mention.is_bare_name() && extension(name) == "js";
+    is_beside
+        && is_alike
+        && is_close
+        && !may_be_library
+        && !is_next_in_row
+        && !other_name.eq_ignore_ascii_case(name)
 }
 
 /// Why the words may speak of a project other than this one.
@@ -267,7 +274,8 @@ impl<'g> Missing<'g, '_> {
         // A name that a long document comes back to is meant as it is written, however near another one is.
         let may_be_other_file =
             verifier.is_long_plan() || (self.statement.is_hedged && !verifier.is_short_text());
-        let is_deliberate = may_be_other_file && verifier.is_repeated(mention.name());
+        let is_new_test = verifier.is_long_plan() && kind_of(&mention.path) == FileKind::Test;
+        let is_deliberate = is_new_test || (may_be_other_file && verifier.is_repeated(mention.name()));
         if self.is_slip && !is_deliberate {
             return Ok(Judgement::Error);
         }
@@ -343,7 +351,10 @@ impl<'g> Missing<'g, '_> {
         }
         // `pkg/client/Run` may be a package and its function.
         let may_be_no_path = mention.shape != Shape::Path;
-        if may_be_no_path || (mention.lines.is_none() && self.may_be_made_later()) {
+        // An import starts at the file that has it, and any project has a `.claude/CLAUDE.md`.
+        let may_start_elsewhere =
+            mention.path.starts_with("../") || (mention.path.starts_with('.') && is_common(mention.name()));
+        if may_be_no_path || may_start_elsewhere || (mention.lines.is_none() && self.may_be_made_later()) {
             return false;
         }
         if self.project.is_rooted(&mention.path) {

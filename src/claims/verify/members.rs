@@ -102,6 +102,10 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
     if is_of_library(symbol) || owner == "Self" {
         return of_unknown_type;
     }
+    // .NET calls a project and its folder `Shop.Core`.
+    if !verifier.project.resolve(&format!("{}.{}", symbol.owners.join("."), symbol.name)).is_empty() {
+        return Ok(None);
+    }
     let mut files = Vec::new();
     let mut definitions = Vec::new();
     for reach in [Reach::Named, Reach::Near, Reach::Wide] {

@@ -129,8 +129,16 @@ impl Anchors {
         }
     }
 
-    /// `{#id}` after a heading, and `id="…"` or `name="…"` in HTML.
+    /// `{#id}` or `[#id]` after a heading, and `id="…"` or `name="…"` in HTML.
     fn add_explicit_ids(&mut self, markdown: &str) {
+        // Anywhere but in a heading, `[#12]` is the text of a link.
+        for heading in markdown.lines().filter(|line| line.starts_with('#')) {
+            if let Some((_, id)) =
+                heading.trim_end().strip_suffix(']').and_then(|rest| rest.rsplit_once("[#"))
+            {
+                self.names.insert(key(id), id.to_owned());
+            }
+        }
         for marks in ["{#", "{ #", "{: #", "{:#", " id=", " name=", "\n("] {
             for at in memmem::find_iter(markdown.as_bytes(), marks) {
                 let rest = markdown[at + marks.len()..].trim_start_matches(['"', '\'']);

@@ -100,7 +100,8 @@ pub(super) fn verify_lines<'a>(verifier: &Verifier<'a>, place: &Place) -> Checke
         .any(|file| out_of_range(file, &lines.ranges).is_none());
     Ok(Some(if fits_another || !is_complete {
         Outcome::Unchecked(ReasonCode::FileUnclear)
-    } else if may_fit_other_file(verifier, place, lines)? {
+    } else if may_fit_other_file(verifier, place, lines)? || is_out_of_proportion(verifier, &files[0], lines)
+    {
         outcome.at_most_warning()
     } else {
         outcome
@@ -117,13 +118,18 @@ pub(super) fn may_fit_other_file(
     if verifier.is_short_text() {
         return Ok(false);
     }
+    const GENERIC_NAMES: &[&str] =
+        &["types", "utils", "base", "models", "config", "client", "core", "index", "main"];
     if place.naming == Naming::Direct {
-        // Of several files with one name, the one that is meant may not have been committed.
+        // A name with no folder may be of a library's file, or of one of several that was not committed.
         let has_namesakes = |file: &Rc<PathMention>| {
             let alike = verifier.project.listing.named_like(file.name());
             file.is_bare_name() && alike.filter(|other| split(other).1 == file.name()).nth(1).is_some()
         };
-        return Ok(place.files.iter().any(has_namesakes));
+        let is_generic = |file: &Rc<PathMention>| {
+            file.path.split_once('.').is_some_and(|(stem, _)| GENERIC_NAMES.contains(&stem))
+        };
+        return Ok(place.files.iter().any(|file| has_namesakes(file) || is_generic(file)));
     }
     let has_the_lines = |file: &OpenFile| cited.ranges.iter().all(|lines| file.has_lines(*lines));
     Ok(place.files.iter().any(|file| !is_source(&file.path))
@@ -142,6 +148,11 @@ pub(super) fn may_be_of_other_file(place: &Place, file: &CodeFile) -> bool {
             place.description.iter().any(is_of_other_code)
         }
     }
+}
+
+/// Line 5,000 beside a file of 13 lines is of some other text, such as a plan that has code for that file.
+fn is_out_of_proportion(verifier: &Verifier, file: &CodeFile, cited: &LineMention) -> bool {
+    !verifier.is_short_text() && cited.ranges[0].first > 1000 + 20 * file.line_count() as u64
 }
 
 /// People guess where a range ends. One that runs a little past the end of the file leads to the right place.

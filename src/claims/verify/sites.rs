@@ -17,10 +17,14 @@ pub(super) fn may_serve(project: &Project, link: &PathMention) -> Result<bool, U
         return Ok(true);
     }
     let is_address = is_page_address(&link.path);
-    if link.role == Role::Include || (!is_address && !link.path.starts_with('/')) {
+    let is_from_top = link.path.starts_with('/');
+    let is_generated = matches!(extension(&link.path), "xml" | "json" | "txt") || link.name() == "api";
+    if link.role == Role::Include {
         return Ok(false);
     }
-    let is_generated = matches!(extension(&link.path), "xml" | "json" | "txt");
+    if !is_address && !is_from_top {
+        return Ok(is_generated && has_site(project) && !project.document_folder().is_empty());
+    }
     Ok(is_generated || !has_sibling_pages(project, link) || (is_address && may_be_declared(project, link)?))
 }
 

@@ -9,8 +9,9 @@ use crate::claims::document::{Form, Sentence};
 const HEDGES: &[&str] = &[
     "if", "unless", "was", "were", "new", "planned", "future", "later", "old", "previously", "formerly",
     "instead", "optional", "optionally", "example", "e.g", "upstream", "untracked", "uncommitted",
-    "gitignored", "ignored", "local", "missing", "absent", "not", "no", "never", "scope", "suggested",
-    "proposed", "recommended", "bumped", "raised", "lowered", "increased", "reduced", "changed",
+    "gitignored", "ignored", "local", "missing", "absent", "not", "no", "never", "before", "gone", "stale",
+    "fixed", "scope", "suggested", "proposed", "recommended", "bumped", "raised", "lowered", "increased",
+    "reduced", "changed",
 ];
 
 pub(in crate::claims) fn is_hedged(sentence: &Sentence) -> bool {
@@ -19,6 +20,7 @@ pub(in crate::claims) fn is_hedged(sentence: &Sentence) -> bool {
         HEDGES.contains(&word)
             || MODALS.contains(&word)
             || word.ends_with("n't")
+            || word.starts_with("pre-")
             || makes_or_removes_files(word)
     })
 }
