@@ -158,6 +158,7 @@ fn all_parts_of_a_symbol_are_compared() {
         ("It calls `@.openPool()`.", "pool", "ghost"),
         ("It has `@ openPool`.", "function", "class"),
         ("It has `openPool(size: number): @`.", "Pool", "Promise<Pool>"),
+        ("It has `openPool(size: @)`.", "number", "Ghost"),
         ("`openPool` (`pool.ts:@`)", "1", "7"),
     ] {
         assert!(confirmed(&wording.replace('@', right)), "{wording}");

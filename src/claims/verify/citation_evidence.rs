@@ -48,20 +48,7 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
         (Placement::Moved(real), Subject::Block { .. }) => {
             !citation.is_for_rival() && !leads_up_to(file, cited, real.line)
         }
-        (Placement::Moved(_), subject) => {
-            let is_near = lines_with_subject(file, subject, placement)
-                .into_iter()
-                .any(|line| citation.lines.ranges.iter().any(|cited| distance(*cited, line) < VICINITY));
-            let is_explicit = claim.attribution == Attribution::Explicit;
-            if declares(file, subject) {
-                let is_sole_subject = is_explicit && !is_near;
-                (is_sole_subject || !is_described(citation)) && (is_explicit || claim.rivals.is_empty())
-            } else {
-                // `items[index]` may be the author's own shorthand, which the file has elsewhere by chance.
-                let is_fragment = matches!(subject, Subject::Code(code) if names_in(code).count() < 3 || !code.contains([' ', '(']));
-                is_explicit && !is_near && !is_fragment && !is_described(citation)
-            }
-        }
+        (Placement::Moved(_), _) => is_surely_moved(citation, placement),
         (_, Subject::Symbol(symbol)) => verifier.search.is_nowhere(&symbol.name)?,
         // Prose rewords code, and gives its fix in the same place. A call with a name that is nowhere is neither.
         (_, Subject::Code(code)) => !code.contains([' ', '+']) && has_invented_name(citation, code)?,
@@ -76,6 +63,28 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
         (_, Subject::Block { code, .. }) => has_invented_name(citation, code)?,
         (_, Subject::Quotation(words)) => is_invented_quotation(verifier, file, words),
     })
+}
+
+/// For a symbol, a code span or words that the file has at another line.
+fn is_surely_moved(citation: &Citation, placement: &Placement) -> bool {
+    let Citation { claim, file, lines, .. } = citation;
+    let subject = &claim.subject.value;
+    let is_near = |line: usize| lines.ranges.iter().any(|cited| distance(*cited, line) < VICINITY);
+    let is_far = !lines_with_subject(file, subject, placement).into_iter().any(is_near);
+    let is_explicit = claim.attribution == Attribution::Explicit;
+    if declares(file, subject) {
+        if is_explicit && is_far {
+            return true;
+        }
+        let is_only_subject = is_explicit || claim.rivals.is_empty();
+        return is_only_subject && !is_described(citation);
+    }
+    // `items[index]` may be the author's own shorthand, which the file has elsewhere by chance.
+    let is_fragment = match subject {
+        Subject::Code(code) => names_in(code).count() < 3 || !code.contains([' ', '(']),
+        _ => false,
+    };
+    is_explicit && is_far && !is_fragment && !is_described(citation)
 }
 
 /// Whether some file that the document names has the subject at the cited lines.

@@ -3,7 +3,7 @@
 use super::contents::{as_stated, if_nowhere, quotation_not_found};
 use super::outcome::{Checked, Fault, Outcome};
 use super::project::OpenFile;
-use super::{Verifier, citation_evidence, fixes, places};
+use super::{Verifier, citation_evidence, fixes, line_ranges, places};
 use crate::claims::ReasonCode;
 use crate::claims::mention::{LineMention, Symbol};
 use crate::claims::statement::{Attribution, ContentClaim, Naming, Statement, Subject, Wording};
@@ -154,9 +154,9 @@ impl<'a> Citation<'_, 'a> {
     fn verify(&self) -> Checked<'a> {
         let subject = &self.claim.subject.value;
         let placement = placement(subject, self.file, self.lines);
-        if let Some(fault) = places::out_of_range(self.file, &self.lines.ranges) {
+        if let Some(fault) = line_ranges::out_of_range(self.file, &self.lines.ranges) {
             let outcome = self.past_the_end(fault, &placement);
-            let is_in_doubt = places::may_fit_other_file(self.verifier, &self.claim.place, self.lines)?;
+            let is_in_doubt = line_ranges::may_fit_other_file(self.verifier, &self.claim.place, self.lines)?;
             return Ok(if is_in_doubt { outcome.map(Outcome::at_most_warning) } else { outcome });
         }
         let outcome = self.as_read(placement.clone())?;
@@ -235,7 +235,7 @@ impl<'a> Citation<'_, 'a> {
             lines.first <= count && lines.last <= count + FORGIVEN_LINES && starts_definition(lines)
         };
         let is_nearly_right = matches!(placement, Placement::There)
-            && places::ends_slightly_late(self.verifier, self.file, self.lines);
+            && line_ranges::ends_slightly_late(self.verifier, self.file, self.lines);
         Some(if is_nearly_right || self.lines.ranges.iter().all(is_forgiven) {
             Outcome::Warning(fault)
         } else {

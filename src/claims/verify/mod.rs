@@ -14,6 +14,7 @@ mod evidence;
 mod fixes;
 mod inputs;
 mod lengths;
+mod line_ranges;
 mod links;
 mod members;
 mod names;
@@ -135,7 +136,7 @@ impl<'a> Verifier<'a> {
             Assertion::Path(claim) => paths::verify(self, statement, claim),
             // "Line 3" in a guide is of its example.
             Assertion::Lines(_) if self.extracted.genre != Genre::Internal => Ok(None),
-            Assertion::Lines(place) => places::verify_lines(self, place),
+            Assertion::Lines(place) => line_ranges::verify(self, place),
             Assertion::Anchor(claim) => anchors::verify(self, claim),
             Assertion::Content(claim) => contents::verify(self, statement, claim),
             Assertion::Symbol(symbol) => members::verify(self, statement, &symbol.value),

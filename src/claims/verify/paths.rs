@@ -3,7 +3,7 @@
 use super::evidence::{self, Judgement};
 use super::outcome::{Checked, Fault, Outcome};
 use super::project::Project;
-use super::{Verifier, fixes, links, outside, places};
+use super::{Verifier, fixes, line_ranges, links, outside};
 use crate::claims::ReasonCode;
 use crate::claims::codes::PATHS_MOSTLY_MISSING;
 use crate::claims::mention::{PathMention, Role, Shape};
@@ -26,7 +26,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
     };
     if mention.lines.is_some() {
         let place = Place { other_files: claim.other_files.clone(), ..Place::of(mention.clone().into()) };
-        return places::verify_lines(verifier, &place);
+        return line_ranges::verify(verifier, &place);
     }
     Ok(Some(match evidence::reason_not_to_confirm(verifier, claim) {
         Some(reason) => Outcome::Unchecked(reason),

@@ -16,7 +16,9 @@ pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
         return Outcome::Unchecked(ReasonCode::RelationNotSeen);
     }
     match compare_parameters(symbol, file) {
-        Outcome::Confirmed(_) if !fits_return_type(symbol, file) => {
+        Outcome::Confirmed(_)
+            if !fits_return_type(symbol, file) || !has_types_of_parameters(symbol, file) =>
+        {
             Outcome::Unchecked(ReasonCode::ArgumentsDiffer)
         }
         outcome => outcome,
@@ -36,6 +38,12 @@ fn has_owner(symbol: &Symbol, file: &CodeFile) -> bool {
 fn fits_keyword(symbol: &Symbol, file: &CodeFile) -> bool {
     let Some(keyword) = symbol.keyword else { return true };
     file.uses_in_code(&symbol.name).any(|(_, before, _)| names_in(before).any(|word| word == keyword))
+}
+
+/// A name with a capital among the parameters is a type or a constant, which the file must at least have.
+fn has_types_of_parameters(symbol: &Symbol, file: &CodeFile) -> bool {
+    let names = names_in(symbol.arguments.as_deref().unwrap_or_default());
+    names.filter(|name| name.starts_with(char::is_uppercase)).all(|name| file.has(name))
 }
 
 /// Whether the head of some definition has all the names of the return type.

@@ -4,7 +4,7 @@ use super::outcome::{Checked, Fault, Outcome};
 use super::places::{self, PlaceFiles};
 use super::project::OpenFile;
 use super::search::Reach;
-use super::{Verifier, fixes};
+use super::{Verifier, fixes, line_ranges};
 use crate::claims::ReasonCode;
 use crate::claims::codes::VALUE_WRONG;
 use crate::claims::extract::Genre;
@@ -93,7 +93,7 @@ fn at_cited_line<'a>(
     let placement = super::citations::placement(&Subject::Symbol(symbol.clone().into()), file, lines);
     let fixes =
         fixes::line_fix(verifier.document.source, lines, file, &placement, claim.place.files.len() == 1);
-    let fault = places::out_of_range(file, &lines.ranges).or_else(|| {
+    let fault = line_ranges::out_of_range(file, &lines.ranges).or_else(|| {
         let (code, finding) = file.misplaced(&quoted(&symbol.name), placement, &lines.ranges, "")?;
         Some(Fault::of(code, finding))
     });
