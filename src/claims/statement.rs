@@ -149,7 +149,7 @@ pub(super) enum Naming {
     Direct,
     /// The sentence, a parent item, the row, a "**File**:" line or a heading names it.
     Context,
-    /// It is only the one that was named last.
+    /// The file is a guess: it was merely named earlier, or the words point to another, as "the test at line 9" does.
     Earlier,
 }
 

@@ -98,6 +98,9 @@ fn a_generator_may_add_anchors_to_a_page() {
     for code in ["{{#include ../retries.rs}}", "```toml\n{{#include ../retries.toml}}\n```"] {
         assert_eq!(findings(code, "retries"), "error ANCHOR_NOT_FOUND", "{code}");
     }
+    for (comment, name) in [("# build & run", "build--run"), ("# see [#retries]", "retries")] {
+        assert_eq!(findings(&format!("```sh\n{comment}\n```"), name), "error ANCHOR_NOT_FOUND", "{comment}");
+    }
     for (heading, name) in [
         ("`profile.<name>.retries`", "profileretries"),
         ("`load_env`", "codeloadenvcode"),

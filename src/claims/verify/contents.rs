@@ -135,8 +135,9 @@ pub(super) fn if_nowhere<'a>(
     symbol: &Symbol,
     files: &[OpenFile<'a>],
 ) -> Checked<'a> {
+    let is_marked = verifier.document.source[claim.subject.span.clone()].contains(['`', '(']);
     // Outside a code span, a short word such as "rAF" is jargon.
-    if !verifier.document.source[claim.subject.span.clone()].contains(['`', '(']) && symbol.name.len() < 8 {
+    if !is_marked && symbol.name.len() < 8 {
         return Ok(None);
     }
     // The search covers source code only, and the files nearby may be of any kind.
@@ -146,7 +147,6 @@ pub(super) fn if_nowhere<'a>(
     let is_beside_place = (claim.attribution > Attribution::Topic || claim.place.lines.is_some())
         && files.iter().any(|file| is_source(file.path));
     // In a long sentence of a long document, a name some way from the place may be a library's.
-    let is_marked = verifier.document.source[claim.subject.span.clone()].contains(['`', '(']);
     let is_closely_tied = verifier.is_short_text() || (claim.attribution > Attribution::Topic && is_marked);
     unknown_names::weigh(verifier, symbol, files, is_beside_place && is_closely_tied)
 }

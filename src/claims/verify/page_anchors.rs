@@ -78,7 +78,7 @@ impl Anchors {
         let like_headings = body.lines().filter(|line| line.starts_with("##"));
         anchors.possible = arguments_of_components(body).chain(like_headings).map(key).collect();
         // VitePress makes an anchor of a heading as it is written, with `rarr` for `&rarr;`.
-        for written in body.lines().filter(|line| line.starts_with('#') && line.contains('&')) {
+        for written in lines_outside_code(body).filter(|line| line.starts_with('#') && line.contains('&')) {
             anchors.names.entry(key(written)).or_default();
         }
         let mut heading: Option<String> = None;
@@ -132,7 +132,7 @@ impl Anchors {
     /// `{#id}` or `[#id]` after a heading, and `id="…"` or `name="…"` in HTML.
     fn add_explicit_ids(&mut self, markdown: &str) {
         // Anywhere but in a heading, `[#12]` is the text of a link.
-        for heading in markdown.lines().filter(|line| line.starts_with('#')) {
+        for heading in lines_outside_code(markdown).filter(|line| line.starts_with('#')) {
             if let Some((_, id)) =
                 heading.trim_end().strip_suffix(']').and_then(|rest| rest.rsplit_once("[#"))
             {
@@ -149,7 +149,7 @@ impl Anchors {
     }
 }
 
-/// The line that opens a code block is among them, since it may be a directive.
+/// The lines that are not in a fenced code block. The line that opens one is kept, since it may be a directive.
 fn lines_outside_code(markdown: &str) -> impl Iterator<Item = &str> {
     let mut open_fence: Option<&str> = None;
     markdown.lines().filter(move |line| {
