@@ -6,6 +6,7 @@ mod comparison;
 mod convert;
 mod details;
 mod engine;
+mod expression;
 mod guard;
 mod inputs;
 mod logicprobe;
