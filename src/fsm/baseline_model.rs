@@ -4,16 +4,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::guard::{Guard, GuardComparison};
-use super::model::{EventId, EventName, Model, NO_EVENT, Refactoring, Rule, STATE, StateId, VariableId};
+use super::carried_invariants::carry_over;
+use super::model::{EventId, Model, NO_EVENT, Refactoring, Rule, StateId};
 use crate::source::{ParseError, ParseErrors, Span};
+use crate::util::sort::Sort;
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
 pub(super) struct Baseline {
     pub model: Model,
-    /// For each state of the baseline, the later model's state that stands for it.
-    pub counterparts: Vec<Option<StateId>>,
+    /// For each state of the baseline, the later model's state that stands for it. That is several if the baseline has
+    /// one state `A & B` for what the later model has in two regions.
+    pub counterparts: Vec<Option<Vec<StateId>>>,
+    /// The same for combinations of the baseline's states that the later model, or a mapping, has one name for.
+    combinations: HashMap<Vec<StateId>, Vec<StateId>>,
     /// For each event of the baseline, whether it is meant to go.
     pub is_removed: Vec<bool>,
     pub claims_simpler: bool,
@@ -21,182 +25,163 @@ pub(super) struct Baseline {
     pub rules: Vec<Result<Rule, String>>,
 }
 
-type Positions<'a> = HashMap<&'a str, usize>;
-
-fn positions<'a>(names: impl Iterator<Item = &'a Arc<str>>) -> Positions<'a> {
-    names.map(|name| &**name).zip(0..).collect()
+/// A model's states under each name that they may be called by: `P[1].Idle`, `P.Idle` and `Idle`.
+struct StateNames<'a> {
+    model: &'a Model,
+    states: HashMap<Arc<str>, Vec<StateId>>,
 }
 
-fn state_names(model: &Model) -> impl Iterator<Item = &Arc<str>> + Clone {
-    model.states.iter().map(|state| &state.name)
+/// The name of a state with that of its machine.
+fn full_name(model: &Model, state: StateId) -> Arc<str> {
+    match &*model.machine_of(state).name {
+        "" => model.states[state].id.clone(),
+        machine => format!("{machine}.{}", model.states[state].id).into(),
+    }
+}
+
+impl<'a> StateNames<'a> {
+    fn new(model: &'a Model) -> Self {
+        let mut states: HashMap<_, Vec<_>> = HashMap::new();
+        for (id, state) in model.written_states() {
+            for name in [full_name(model, id), model.written_name(id), state.id.clone()] {
+                let named = states.entry(name).or_default();
+                if named.last() != Some(&id) {
+                    named.push(id);
+                }
+            }
+        }
+        Self { model, states }
+    }
+
+    fn only(&self, name: &str) -> Option<StateId> {
+        self.states.get(name).filter(|states| states.len() == 1).map(|states| states[0])
+    }
+
+    /// The states that are active together under one name, such as `A & B`. Sorted.
+    fn together(&self, name: &str) -> Option<Vec<StateId>> {
+        let mut states = match self.only(name) {
+            Some(state) => vec![state],
+            None => name.split(" & ").map(|part| self.only(part)).collect::<Option<_>>()?,
+        };
+        states.order_by(Ord::cmp);
+        Some(states)
+    }
+
+    /// What one side of a mapping stands for: a state in each copy, or one combination.
+    fn mapped(&self, (name, span): (&str, Span), lack: &str, errors: &mut ParseErrors) -> Vec<Vec<StateId>> {
+        let found = match self.states.get(name) {
+            Some(states) => states.iter().map(|&state| vec![state]).collect(),
+            None => Vec::from_iter(self.together(name)),
+        };
+        if found.is_empty() {
+            let names = self.model.written_states().map(|(_, state)| &*state.name);
+            errors.add(|| ParseError::new(span, format!("{lack} {}", quoted(name)), suggest(name, names)));
+        }
+        found
+    }
 }
 
 impl Baseline {
     /// `given` is what the options say, which counts over what the later model says.
     pub(super) fn new(model: Model, later: &Model, given: &Refactoring) -> Result<Self, ParseErrors> {
         let mut errors = ParseErrors::default();
-        let mut find = |known: &Positions,
-                        (name, span): (&str, Span),
-                        lack: &str,
-                        names: &mut dyn Iterator<Item = &Arc<str>>| {
-            if !known.contains_key(name) {
-                let help = suggest(name, Vec::from_iter(names.map(|name| &**name)).into_iter());
-                errors.add(|| ParseError::new(span, format!("{lack} {}", quoted(name)), help));
-            }
-            known.get(name).copied()
+        let (old_names, new_names) = (StateNames::new(&model), StateNames::new(later));
+        let by_name = |state: StateId| {
+            let id = &model.states[state].id;
+            // An id alone is enough only if it can mean nothing else.
+            new_names
+                .together(&full_name(&model, state))
+                .or_else(|| old_names.only(id).and(new_names.together(id)))
         };
-        let (old_states, new_states, old_events) =
-            (positions(state_names(&model)), positions(state_names(later)), positions(model.events.iter()));
-        let mut counterparts =
-            Vec::from_iter(state_names(&model).map(|name| new_states.get(&**name).copied()));
+        let mut counterparts = Vec::from_iter((0..model.states.len()).map(by_name));
+        let combined = later.written_states().filter(|(_, state)| state.id.contains(" & "));
+        let mut combinations = HashMap::from_iter(
+            combined.filter_map(|(id, state)| Some((old_names.together(&state.id)?, vec![id]))),
+        );
+        let old_events =
+            HashMap::<&str, EventId>::from_iter(model.events.iter().map(|name| &**name).zip(0..));
         let mut is_removed = vec![false; model.events.len()];
         for said in [&later.refactoring, given] {
             for (old, new, span) in &said.state_mapping {
-                let new = find(
-                    &new_states,
+                let new = new_names.mapped(
                     (new, *span),
                     "the mapping cannot be used: the later model has no state",
-                    &mut state_names(later),
+                    &mut errors,
                 );
-                if let Some(old) = find(
-                    &old_states,
+                let old = old_names.mapped(
                     (old, *span),
                     "the mapping cannot be used: the earlier model has no state",
-                    &mut state_names(&model),
-                ) {
-                    counterparts[old] = new;
+                    &mut errors,
+                );
+                for (old, new) in old.into_iter().zip(new.into_iter().cycle()) {
+                    if let [state] = old[..] {
+                        counterparts[state] = Some(new.clone());
+                    }
+                    combinations.insert(old, new);
                 }
             }
-            for (event, span) in &said.removed_events {
-                if let Some(event) = find(
-                    &old_events,
-                    (event, *span),
-                    "nothing is removed: the earlier model has no event",
-                    &mut model.events.iter(),
-                ) {
-                    is_removed[event] = true;
+            for (name, span) in &said.removed_events {
+                match old_events.get(&**name) {
+                    Some(&event) => is_removed[event] = true,
+                    None => errors.add(|| {
+                        let message =
+                            format!("nothing is removed: the earlier model has no event {}", quoted(name));
+                        ParseError::new(
+                            *span,
+                            message,
+                            suggest(name, model.events.iter().map(|name| &**name)),
+                        )
+                    }),
                 }
             }
         }
-        let terms = Terms {
-            baseline: &model,
-            counterparts: &counterparts,
-            has_new_state: origins(&counterparts, later).iter().any(Vec::is_empty),
-            events: positions(later.events.iter()),
-            variables: later
-                .variables
-                .iter()
-                .zip(0..)
-                .filter(|(known, _)| !known.is_input)
-                .map(|(known, id)| (&*known.name, id))
-                .collect(),
-        };
-        let rules = model.invariants.iter().map(|invariant| terms.rule(&invariant.rule)).collect();
         let claims_simpler = given.claims_simpler || later.refactoring.claims_simpler;
-        errors.finish(Self { model, counterparts, is_removed, claims_simpler, rules })
+        let mut baseline =
+            Self { model, counterparts, combinations, is_removed, claims_simpler, rules: Vec::new() };
+        baseline.rules = carry_over(&baseline, later);
+        errors.finish(baseline)
     }
 
-    /// For each later state, the earlier ones that it stands for.
-    pub(super) fn origins(&self, later: &Model) -> Vec<Vec<StateId>> {
-        origins(&self.counterparts, later)
-    }
-}
-
-fn origins(counterparts: &[Option<StateId>], later: &Model) -> Vec<Vec<StateId>> {
-    let mut origins = vec![Vec::new(); later.states.len()];
-    for (old, new) in counterparts.iter().enumerate() {
-        if let Some(new) = *new {
-            origins[new].push(old);
+    /// The later model's states that stand for some of the baseline's which are active together. Sorted.
+    pub(super) fn counterpart(&self, states: &[StateId]) -> Option<Vec<StateId>> {
+        if let Some(known) = self.combinations.get(states) {
+            return Some(known.clone());
         }
-    }
-    origins
-}
-
-/// For each transition of `model`, its event as `other` numbers it. One that `other` lacks gets a number of its own.
-pub(super) fn events_in_terms_of(model: &Model, other: &Model) -> Vec<Option<EventId>> {
-    let known = positions(other.events.iter());
-    let number = |event: EventId| {
-        model
-            .events
-            .get(event)
-            .map_or(NO_EVENT, |name| known.get(&**name).copied().unwrap_or(other.events.len()))
-    };
-    model.transitions.iter().map(|transition| Some(number(transition.event))).collect()
-}
-
-/// Translates the baseline's invariants into the later model's terms. An error names what that model lacks.
-struct Terms<'a> {
-    baseline: &'a Model,
-    counterparts: &'a [Option<StateId>],
-    /// The later model has a new state, so a state that seems to be gone may only have been renamed.
-    has_new_state: bool,
-    events: Positions<'a>,
-    variables: Positions<'a>,
-}
-
-impl Terms<'_> {
-    fn needed(&self, state: StateId) -> Result<StateId, String> {
-        self.counterparts[state].ok_or_else(|| format!("the state {}", self.baseline.quote_state(state)))
+        let mut all = states
+            .iter()
+            .map(|&state| self.counterparts[state].clone())
+            .collect::<Option<Vec<_>>>()?
+            .concat();
+        all.order_by(Ord::cmp);
+        all.dedup();
+        Some(all)
     }
 
-    /// `None` for a state that is surely gone, and so is never entered.
-    fn state(&self, state: StateId) -> Result<Option<StateId>, String> {
-        if self.has_new_state { self.needed(state).map(Some) } else { Ok(self.counterparts[state]) }
-    }
-
-    fn variable(&self, variable: VariableId) -> Result<VariableId, String> {
-        let name = &self.baseline.variables[variable].name;
-        self.variables.get(&**name).copied().ok_or_else(|| format!("the variable {}", quoted(name)))
-    }
-
-    fn event(&self, event: &EventName) -> EventName {
-        EventName { name: event.name.clone(), id: self.events.get(&*event.name).copied(), span: event.span }
-    }
-
-    fn guard(&self, guard: &Guard) -> Result<Guard, String> {
-        let each = |parts: &[Guard]| parts.iter().map(|part| self.guard(part)).collect::<Result<_, _>>();
-        Ok(match guard {
-            Guard::Compare(asked) if asked.variable == STATE => {
-                self.state(asked.value as StateId)?.map_or(Guard::Any(Vec::new()), |state| {
-                    Guard::Compare(GuardComparison { value: state as i64, ..*asked })
-                })
+    /// For each later state, the earlier ones that it stands for. Their order means nothing.
+    pub(super) fn origins(&self, later: &Model) -> Vec<Vec<StateId>> {
+        let mut origins = vec![Vec::new(); later.states.len()];
+        for (old, new) in self.counterparts.iter().enumerate() {
+            for &new in new.iter().flatten() {
+                origins[new].push(old);
             }
-            Guard::Compare(asked) => {
-                Guard::Compare(GuardComparison { variable: self.variable(asked.variable)?, ..*asked })
+        }
+        for (old, new) in self.combinations.iter().filter(|(old, _)| old.len() > 1) {
+            for &new in new {
+                origins[new].extend(old);
             }
-            Guard::All(parts) => Guard::All(each(parts)?),
-            Guard::Any(parts) => Guard::Any(each(parts)?),
-            Guard::Not(part) => Guard::Not(Box::new(self.guard(part)?)),
-        })
+        }
+        origins
     }
+}
 
-    fn rule(&self, rule: &Rule) -> Result<Rule, String> {
-        let events = |events: &[EventName]| events.iter().map(|event| self.event(event)).collect();
-        let about = |state: StateId, rule: &dyn Fn(StateId) -> Result<Rule, String>| {
-            self.state(state)?.map_or(Ok(Rule::NeverStates(Vec::new())), rule)
+/// For each id of each model's moves, its event under a number that both models share.
+pub(super) fn number_events(models: [&Model; 2]) -> [Vec<Option<EventId>>; 2] {
+    let mut numbers = HashMap::from([(Arc::from(""), NO_EVENT)]);
+    models.map(|model| {
+        let number = |step| {
+            let next = numbers.len();
+            Some(*numbers.entry(model.label_of(step)).or_insert(next))
         };
-        Ok(match *rule {
-            Rule::NeverStates(ref states) => Rule::NeverStates(
-                states.iter().filter_map(|&state| self.state(state).transpose()).collect::<Result<_, _>>()?,
-            ),
-            Rule::InRange { variable, min, max } => {
-                Rule::InRange { variable: self.variable(variable)?, min, max }
-            }
-            Rule::EventBeforeState { ref event, state } => {
-                about(state, &|state| Ok(Rule::EventBeforeState { event: self.event(event), state }))?
-            }
-            Rule::Always(ref guard) => Rule::Always(self.guard(guard)?),
-            Rule::LeadsTo { from, to } => {
-                about(from, &|from| Ok(Rule::LeadsTo { from, to: self.needed(to)? }))?
-            }
-            Rule::CanReach { from: Some(from), to } => {
-                about(from, &|from| Ok(Rule::CanReach { from: Some(from), to: self.needed(to)? }))?
-            }
-            Rule::CanReach { from: None, to } => Rule::CanReach { from: None, to: self.needed(to)? },
-            Rule::Sequence(ref listed) => Rule::Sequence(events(listed)),
-            Rule::Atomicity { events: ref listed, ref closing } => {
-                Rule::Atomicity { events: events(listed), closing: events(closing) }
-            }
-        })
-    }
+        model.all_moves().map(number).collect()
+    })
 }

@@ -62,7 +62,7 @@ impl Size {
     pub(super) fn of(model: &Model) -> Self {
         let guards = model.transitions.iter().filter(|transition| transition.guard.is_some()).count();
         Self {
-            states: model.states.len() as u64,
+            states: model.written_states().count() as u64,
             transitions: model.transitions.len() as u64,
             guards: guards as u64,
         }
@@ -79,7 +79,11 @@ type InLaterTerms<'a> = (&'a Model, &'a [Option<StateId>]);
 impl Comparison {
     pub(super) fn of(baseline: &Baseline, later: &Model) -> Self {
         let own = Vec::from_iter((0..later.states.len()).map(Some));
-        let (old, new) = ((&baseline.model, &baseline.counterparts[..]), (later, &own[..]));
+        let single = |states: &Option<Vec<StateId>>| {
+            states.as_ref().filter(|states| states.len() == 1).map(|states| states[0])
+        };
+        let counterparts = Vec::from_iter(baseline.counterparts.iter().map(single));
+        let (old, new) = ((&baseline.model, &counterparts[..]), (later, &own[..]));
         Self {
             before: Size::of(old.0),
             after: Size::of(later),
@@ -106,7 +110,12 @@ fn only_in(one: InLaterTerms, other: InLaterTerms) -> Parts {
     let name = |state: StateId| model.states[state].name.to_string();
     let unmatched = arrows(one).zip(&model.transitions).filter(|(arrow, _)| !other_arrows.contains(arrow));
     Parts {
-        states: (0..states.len()).filter(|&state| !other_states.contains(&states[state])).map(name).collect(),
+        states: model
+            .written_states()
+            .map(|(id, _)| id)
+            .filter(|&state| !other_states.contains(&states[state]))
+            .map(name)
+            .collect(),
         events: model
             .events
             .iter()

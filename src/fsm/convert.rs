@@ -1,14 +1,17 @@
 //! A machine in another notation: to confirm what was understood, or to take it to SPIN.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::details::Notation;
 use super::machines::{Input, InvalidInput, bad_option, invalid_input};
 use super::notation::MODEL_NOT_HELD;
+use super::options::check_constants;
 use super::write;
 use crate::report::{Code, Collector, Finding, Kind, Outline, Report, Severity};
 use crate::source::Source;
-use crate::util::wording::{counted, listed};
+use crate::util::wording::counted;
 
 pub(super) const CONVERT_LEFT_OUT: Code = Code {
     code: "CONVERT_LEFT_OUT",
@@ -51,6 +54,8 @@ pub struct ConvertOptions {
     pub to: Target,
     /// Which of a document's machines, counted from 1. Needed if it has several.
     pub machine: Option<u64>,
+    /// Values for the model's constants, such as `{ "N": 5 }`, which count over its own.
+    pub set: Option<BTreeMap<String, i64>>,
 }
 
 impl Default for ConvertOptions {
@@ -62,7 +67,7 @@ impl Default for ConvertOptions {
 impl ConvertOptions {
     /// For an input with one machine.
     pub fn new(to: Target) -> Self {
-        Self { to, machine: None }
+        Self { to, machine: None, set: None }
     }
 }
 
@@ -97,14 +102,11 @@ pub fn convert(source: &Source, options: &ConvertOptions) -> Report {
 
 fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, ConvertDetails), InvalidInput> {
     let input = Input::of(source)?;
-    let Some(number) = options.machine.or((input.found.len() == 1).then_some(1)) else {
-        let lines =
-            input.found.iter().map(|found| source.line_at(found.span(source.readable()).start).to_string());
-        let message =
-            format!("the input has {} machines, on lines {}", input.found.len(), listed(lines, "and"));
-        return Err(bad_option(message, "Choose one with `--machine 1` (`machine`)."));
-    };
-    let model = input.load(input.position(number)?).1?;
+    let (position, constants) =
+        (input.only_position(options.machine)?, options.set.clone().unwrap_or_default());
+    check_constants(&constants).map_err(|error| bad_option(error.message, &error.help))?;
+    input.check_constants_are_declared(&[position], &constants)?;
+    let model = input.load(position, &constants).1?;
     let mut findings = Collector::default();
     for remark in &model.remarks {
         findings.add(remark.code, || {
@@ -132,7 +134,7 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
             write::promela(&model).map_err(|error| invalid_input(&CONVERT_REFUSED, error, Some(source)))?
         }
     };
-    let (states, transitions) = (model.states.len() as u64, model.transitions.len() as u64);
+    let (states, transitions) = (model.written_states().count() as u64, model.transitions.len() as u64);
     Ok((findings, ConvertDetails { text: Some(text), notation: Some(model.notation), states, transitions }))
 }
 

@@ -37,6 +37,9 @@ pub struct Details {
     /// Each machine, if the input has several. The other keys then sum them up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub machines: Vec<Machine>,
+    /// For a system, the name of each of its machines and copies.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub system: Vec<String>,
 }
 
 /// A way to write a state machine.

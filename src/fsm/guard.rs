@@ -1,5 +1,6 @@
 //! Conditions on variables, and the ranges of values they leave.
 
+use super::expression::{Evaluated, Expression, Operator, Values};
 use super::model::VariableId;
 use crate::limits::MAX_EXACT_INTEGER;
 
@@ -10,6 +11,8 @@ pub(super) enum Guard {
     All(Vec<Guard>),
     Any(Vec<Guard>),
     Not(Box<Guard>),
+    /// Anything but a variable against a constant. It holds if its value is not 0.
+    Expression(Expression),
 }
 
 /// A boolean is compared as 0 or 1.
@@ -54,6 +57,29 @@ impl Op {
     pub(super) fn written(self) -> &'static str {
         Self::WRITTEN[self as usize].0
     }
+
+    #[inline]
+    pub(super) fn holds<T: Ord>(self, left: T, right: T) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Greater => left > right,
+            Self::AtLeast => left >= right,
+        }
+    }
+
+    /// The operator that says the same with its two sides swapped.
+    pub(super) fn mirrored(self) -> Self {
+        match self {
+            Self::Equal | Self::NotEqual => self,
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+        }
+    }
 }
 
 impl Interval {
@@ -85,15 +111,9 @@ impl Interval {
 }
 
 impl GuardComparison {
-    fn holds(self, actual: i64) -> bool {
-        match self.op {
-            Op::Equal => actual == self.value,
-            Op::NotEqual => actual != self.value,
-            Op::Less => actual < self.value,
-            Op::AtMost => actual <= self.value,
-            Op::Greater => actual > self.value,
-            Op::AtLeast => actual >= self.value,
-        }
+    #[inline]
+    pub(super) fn holds(self, actual: i64) -> bool {
+        self.op.holds(actual, self.value)
     }
 
     /// This comparison if `truth`, else its opposite.
@@ -129,19 +149,98 @@ impl GuardComparison {
 }
 
 impl Guard {
-    pub(super) fn holds(&self, value_of: &impl Fn(VariableId) -> i64) -> bool {
-        match self {
-            Self::Compare(comparison) => comparison.holds(value_of(comparison.variable)),
-            Self::All(parts) => parts.iter().all(|part| part.holds(value_of)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(value_of)),
-            Self::Not(part) => !part.holds(value_of),
+    pub(super) const TRUE: Self = Self::All(Vec::new());
+    pub(super) const FALSE: Self = Self::Any(Vec::new());
+
+    /// The guard that an expression is not 0. As much of it as possible becomes comparisons, which are fast.
+    pub(super) fn of(expression: Expression) -> Self {
+        match expression {
+            Expression::Number(0) => Self::FALSE,
+            Expression::Number(_) => Self::TRUE,
+            Expression::Variable(variable) => {
+                Self::Compare(GuardComparison { variable, op: Op::NotEqual, value: 0 })
+            }
+            Expression::Compare(comparison) => Self::Compare(comparison),
+            Expression::Chain(first, rest) => Self::of_chain(*first, rest),
+            Expression::Select(_) => Self::Expression(expression),
         }
     }
 
-    /// How many comparisons it has.
+    fn of_chain(first: Expression, mut rest: Vec<(Operator, Expression)>) -> Self {
+        let rejoined = |first, rest: Vec<_>| {
+            if rest.is_empty() { first } else { Expression::Chain(Box::new(first), rest) }
+        };
+        // `!!x` and `x == 0 == 0` can go on for long, so they are counted and not recursed into.
+        let mut is_negated = false;
+        while let Some((Operator::Compare(op @ (Op::Equal | Op::NotEqual)), Expression::Number(0))) =
+            rest.last()
+        {
+            is_negated ^= *op == Op::Equal;
+            rest.pop();
+        }
+        let guard = match rest.last() {
+            None => Self::of(first),
+            Some(&(join @ (Operator::And | Operator::Or), _)) => {
+                let start = rest.iter().rposition(|(operator, _)| *operator != join).map_or(0, |at| at + 1);
+                let others = rest.split_off(start).into_iter().map(|(_, operand)| operand);
+                let parts = [rejoined(first, rest)].into_iter().chain(others).map(Self::of).collect();
+                if join == Operator::And { Self::All(parts) } else { Self::Any(parts) }
+            }
+            Some(_) => Self::Expression(rejoined(first, rest)),
+        };
+        if is_negated { guard.negated() } else { guard }
+    }
+
+    pub(super) fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+
+    /// Its truth in a configuration. Parts are evaluated from left to right, and only as far as needed.
+    pub(super) fn evaluate(&self, values: &(impl Values + ?Sized)) -> Evaluated<bool> {
+        match self {
+            Self::Compare(comparison) => Ok(comparison.holds(values.value_of(comparison.variable))),
+            Self::Expression(expression) => Ok(expression.evaluate(values)? != 0),
+            Self::Not(part) => Ok(!part.evaluate(values)?),
+            Self::All(parts) | Self::Any(parts) => {
+                let deciding = matches!(self, Self::Any(_));
+                for part in parts {
+                    if part.evaluate(values)? == deciding {
+                        return Ok(deciding);
+                    }
+                }
+                Ok(!deciding)
+            }
+        }
+    }
+
+    /// False also if it has a fault.
+    pub(super) fn holds(&self, values: &(impl Values + ?Sized)) -> bool {
+        matches!(self.evaluate(values), Ok(true))
+    }
+
+    /// The same with other expressions in place of some variables, as for [`Expression::replaced`].
+    pub(super) fn replaced(&self, replacement: &mut dyn FnMut(&Expression) -> Option<Expression>) -> Self {
+        match self {
+            Self::Compare(comparison) => Self::of(Expression::Compare(*comparison).replaced(replacement)),
+            Self::Expression(expression) => Self::of(expression.replaced(replacement)),
+            Self::Not(part) => part.replaced(replacement).negated(),
+            Self::All(parts) => Self::All(parts.iter().map(|part| part.replaced(replacement)).collect()),
+            Self::Any(parts) => Self::Any(parts.iter().map(|part| part.replaced(replacement)).collect()),
+        }
+    }
+
+    /// Whether it has more than comparisons with constants. Only such a guard can have a fault.
+    pub(super) fn has_expression(&self) -> bool {
+        let mut found = false;
+        self.for_each_expression(&mut |_| found = true);
+        found
+    }
+
+    /// How many comparisons, and parts of expressions, it has.
     pub(super) fn size(&self) -> usize {
         let mut size = 0;
         self.for_each_comparison(&mut |_| size += 1);
+        self.for_each_expression(&mut |expression| size += expression.size());
         size
     }
 
@@ -163,9 +262,19 @@ impl Guard {
             Self::Compare(comparison) => ranges(comparison.variable)
                 .and_then(|range| comparison.truth_over(range))
                 .map_or(Ok(self.clone()), Err),
-            Self::Not(part) => {
-                part.simplified(ranges).map(|part| Self::Not(Box::new(part))).map_err(|truth| !truth)
+            Self::Expression(expression) => {
+                let mut known = |part: &Expression| match *part {
+                    Expression::Variable(variable) => ranges(variable)
+                        .filter(|range| range.low == range.high)
+                        .map(|range| Expression::Number(range.low)),
+                    _ => None,
+                };
+                match expression.replaced(&mut known) {
+                    Expression::Number(number) => Err(number != 0),
+                    rest => Ok(Self::of(rest)),
+                }
             }
+            Self::Not(part) => part.simplified(ranges).map(Self::negated).map_err(|truth| !truth),
             Self::All(parts) | Self::Any(parts) => {
                 let deciding = matches!(self, Self::Any(_));
                 let mut undecided = Vec::new();
@@ -186,16 +295,39 @@ impl Guard {
         }
     }
 
-    pub(super) fn for_each_comparison(&self, visit: &mut dyn FnMut(GuardComparison)) {
+    /// Visits each comparison and expression.
+    fn for_each_leaf(&self, visit: &mut dyn FnMut(&Self)) {
         match self {
-            Self::Compare(comparison) => visit(*comparison),
+            Self::Compare(_) | Self::Expression(_) => visit(self),
             Self::All(parts) | Self::Any(parts) => {
                 for part in parts {
-                    part.for_each_comparison(visit);
+                    part.for_each_leaf(visit);
                 }
             }
-            Self::Not(part) => part.for_each_comparison(visit),
+            Self::Not(part) => part.for_each_leaf(visit),
         }
+    }
+
+    /// Visits the comparisons that are not inside an expression.
+    pub(super) fn for_each_comparison(&self, visit: &mut dyn FnMut(GuardComparison)) {
+        self.for_each_leaf(&mut |leaf| {
+            if let Self::Compare(comparison) = leaf {
+                visit(*comparison);
+            }
+        });
+    }
+
+    pub(super) fn for_each_expression(&self, visit: &mut dyn FnMut(&Expression)) {
+        self.for_each_leaf(&mut |leaf| {
+            if let Self::Expression(expression) = leaf {
+                visit(expression);
+            }
+        });
+    }
+
+    pub(super) fn for_each_variable(&self, visit: &mut dyn FnMut(VariableId)) {
+        self.for_each_comparison(&mut |comparison| visit(comparison.variable));
+        self.for_each_expression(&mut |expression| expression.for_each_variable(visit));
     }
 
     /// A part of `within` that has every value of `variable` for which the guard can be `truth`.
@@ -204,7 +336,7 @@ impl Guard {
             Self::Compare(comparison) if comparison.variable == variable => {
                 comparison.being(truth).narrow(within)
             }
-            Self::Compare(_) => Some(within),
+            Self::Compare(_) | Self::Expression(_) => Some(within),
             Self::Not(part) => part.narrow(!truth, variable, within),
             Self::All(parts) | Self::Any(parts) if matches!(self, Self::All(_)) == truth => {
                 parts.iter().try_fold(within, |within, part| part.narrow(truth, variable, within))

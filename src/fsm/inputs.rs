@@ -12,26 +12,22 @@ use crate::source::ParseError;
 /// How many comparisons may be looked at for one model, besides so many for each transition.
 pub(super) const WORK: u64 = 4_000_000;
 const WORK_PER_TRANSITION: u64 = 200;
+/// How many values an input may have if an expression reads it, since each is then tried.
+pub(super) const MAX_VALUES_TRIED: u64 = 1 << 16;
 
 /// Fills in `Transition::enabled` and `Group::otherwise`, for the groups that read an input.
 pub(super) fn eliminate(model: &mut Model) -> Result<(), ParseError> {
     let mut work = WORK + WORK_PER_TRANSITION * model.transitions.len() as u64;
     for index in 0..model.groups.len() {
         let group = &model.groups[index];
-        if model.guards(group).all(|guard| first_input(model, guard).is_none()) {
+        if model.receives(group) || model.guards(group).all(|guard| first_input(model, guard).is_none()) {
             continue;
         }
         let none_holds = Guard::Not(Box::new(Guard::Any(model.guards(group).cloned().collect())));
         let conditions =
             model.guards(group).chain([&none_holds]).map(|guard| for_some_inputs(model, guard, &mut work));
         let Some(mut conditions) = conditions.collect::<Option<Vec<Guard>>>() else {
-            let message =
-                format!("the inputs in the guards of {} combine in too many ways", model.quote_group(group));
-            return Err(ParseError::new(
-                model.transitions[group.guarded[0]].guard_span,
-                message,
-                "Let one input stand for several.",
-            ));
+            return Err(too_many_ways(model, group));
         };
         model.groups[index].otherwise = conditions.pop();
         for (&id, condition) in model.groups[index].guarded.iter().zip(conditions) {
@@ -39,6 +35,18 @@ pub(super) fn eliminate(model: &mut Model) -> Result<(), ParseError> {
         }
     }
     Ok(())
+}
+
+pub(super) fn too_many_ways(model: &Model, group: &Group) -> ParseError {
+    let message =
+        format!("the inputs in the guards of {} combine in too many ways", model.quote_group(group));
+    let help = if model.guards(group).any(Guard::has_expression) {
+        "An input in an expression is tried at each of its values, so give it a narrow `min` and `max`."
+    } else {
+        "Let one input stand for several."
+    };
+    let first = group.transitions().next().unwrap_or_default();
+    ParseError::new(model.transitions[first].guard_span, message, help)
 }
 
 /// When some inputs make two guards of a group hold. `None` if that is too much work.
@@ -56,16 +64,40 @@ pub(super) fn two_hold(model: &Model, group: &Group, work: &mut u64) -> Option<G
     Some(Guard::Any(cases))
 }
 
-fn first_input(model: &Model, guard: &Guard) -> Option<VariableId> {
+pub(super) fn first_input(model: &Model, guard: &Guard) -> Option<VariableId> {
     let mut first = None;
-    guard.for_each_comparison(&mut |comparison| {
-        first = first.or(Some(comparison.variable).filter(|&variable| model.variables[variable].is_input));
+    guard.for_each_variable(&mut |variable| {
+        if first.is_none() && model.variables[variable].is_input {
+            first = Some(variable);
+        }
     });
     first
 }
 
+/// The ranges of an input's values within which a guard cannot tell them apart. `None` if there are more than `most`.
+pub(super) fn classes(model: &Model, guard: &Guard, input: VariableId, most: u64) -> Option<Vec<Interval>> {
+    let domain = model.variables[input].domain();
+    let mut is_in_expression = false;
+    guard.for_each_expression(&mut |expression| {
+        expression.for_each_variable(&mut |variable| is_in_expression |= variable == input);
+    });
+    if is_in_expression {
+        return (domain.high.abs_diff(domain.low) < most)
+            .then(|| (domain.low..=domain.high).map(Interval::point).collect());
+    }
+    let mut starts = BTreeSet::from([domain.low, domain.high + 1]);
+    starts.extend(guard.cuts(input).into_iter().filter(|&cut| domain.contains(cut)));
+    Some(
+        starts
+            .iter()
+            .zip(starts.iter().skip(1))
+            .map(|(&low, &next)| Interval { low, high: next - 1 })
+            .collect(),
+    )
+}
+
 /// Splits one input after another at its constants. The result is an empty `All`, or an `Any` of what is left.
-fn for_some_inputs(model: &Model, guard: &Guard, work: &mut u64) -> Option<Guard> {
+pub(super) fn for_some_inputs(model: &Model, guard: &Guard, work: &mut u64) -> Option<Guard> {
     let (mut pending, mut met, mut cases) = (vec![guard.simplified(&|_| None)], BTreeSet::new(), Vec::new());
     while let Some(rest) = pending.pop() {
         let rest = match rest {
@@ -81,14 +113,10 @@ fn for_some_inputs(model: &Model, guard: &Guard, work: &mut u64) -> Option<Guard
             cases.push(rest);
             continue;
         };
-        let (domain, first, size) = (model.variables[input].domain(), pending.len(), rest.size());
-        let mut starts = BTreeSet::from([domain.low, domain.high + 1]);
-        starts.extend(rest.cuts(input).into_iter().filter(|&cut| domain.contains(cut)));
-        for (&low, &next) in starts.iter().zip(starts.iter().skip(1)) {
+        let (first, size) = (pending.len(), rest.size());
+        for class in classes(model, &rest, input, MAX_VALUES_TRIED)? {
             *work = work.checked_sub(size as u64)?;
-            pending.push(
-                rest.simplified(&|variable| (variable == input).then_some(Interval { low, high: next - 1 })),
-            );
+            pending.push(rest.simplified(&|variable| (variable == input).then_some(class)));
         }
         // The smallest rest is the likeliest to hold for all values, so it is taken first.
         let size_of = |at: usize| {

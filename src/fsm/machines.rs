@@ -1,10 +1,12 @@
 //! The machines of one input: which are checked, which are compared, and how that adds up to one report.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::rc::Rc;
 
 use super::baseline_model::Baseline;
 use super::checks;
 use super::comparison::Size;
+use super::composition::compose;
 use super::details::{Details, Machine};
 use super::model::Model;
 use super::notation::{Found, Loaded, Text, Version};
@@ -13,7 +15,8 @@ use super::read::MODEL_INVALID;
 use crate::report::{Code, Collector, OPTION_INVALID, Verdict};
 use crate::source::{ParseError, ParseErrors, Source, Span};
 use crate::util::job::{Job, Pace};
-use crate::util::wording::counted;
+use crate::util::suggest::suggest;
+use crate::util::wording::{counted, listed, quoted};
 
 /// Of more machines under one "before", only the last are looked at as the past of another.
 const MAX_CANDIDATES: usize = 100;
@@ -74,16 +77,59 @@ impl<'a> Input<'a> {
             .ok_or_else(missing)
     }
 
-    pub(super) fn load(&self, position: usize) -> (Option<String>, Result<Model, InvalidInput>) {
-        let Loaded { hash, model } = self.text.load(&self.found[position]);
+    /// The position of the machine with this number, or else of the only one.
+    pub(super) fn only_position(&self, number: Option<u64>) -> Result<usize, InvalidInput> {
+        let Some(number) = number.or((self.found.len() == 1).then_some(1)) else {
+            let lines = self
+                .found
+                .iter()
+                .map(|found| self.source.line_at(found.span(self.source.readable()).start).to_string());
+            let message =
+                format!("the input has {} machines, on lines {}", self.found.len(), listed(lines, "and"));
+            return Err(bad_option(message, "Choose one with `--machine 1` (`machine`)."));
+        };
+        self.position(number)
+    }
+
+    pub(super) fn load(
+        &self,
+        position: usize,
+        constants: &BTreeMap<String, i64>,
+    ) -> (Option<String>, Result<Model, InvalidInput>) {
+        let Loaded { hash, model } = self.text.load(&self.found[position], constants);
         (hash, model.map_err(|errors| invalid_input(&MODEL_INVALID, errors, Some(self.source))))
+    }
+
+    /// A value for a constant that none of these machines has would be dropped in silence.
+    pub(super) fn check_constants_are_declared(
+        &self,
+        positions: &[usize],
+        constants: &BTreeMap<String, i64>,
+    ) -> Result<(), InvalidInput> {
+        if constants.is_empty() {
+            return Ok(());
+        }
+        let mut declared = BTreeSet::new();
+        for &position in positions {
+            let document = self.load(position, constants).1?.document.unwrap_or_default();
+            declared.extend(
+                document["constants"].as_object().into_iter().flatten().map(|(name, _)| name.clone()),
+            );
+        }
+        match constants.keys().find(|name| !declared.contains(*name)) {
+            Some(name) => Err(bad_option(
+                format!("there is no constant {} to set", quoted(name)),
+                &suggest(name, declared.iter().map(String::as_str)),
+            )),
+            None => Ok(()),
+        }
     }
 
     /// For each machine, the one that the document shows as its past: of those under the "before" next to its own
     /// "after", the one with which it has most names in common. Two that have none are two machines.
     fn labelled_baseline(&self) -> Vec<Option<usize>> {
         let names = |position: usize| {
-            let model = self.load(position).1.unwrap_or_default();
+            let model = self.load(position, &BTreeMap::new()).1.unwrap_or_default();
             HashSet::<_>::from_iter(
                 model
                     .states
@@ -126,11 +172,15 @@ impl<'a> Input<'a> {
         settings: &Settings,
         pace: &Pace,
     ) -> Checked {
-        let (model_hash, model) = self.load(position);
+        let (model_hash, model) = self.load(position, &settings.constants);
         let size = model.as_ref().ok().map(Size::of);
         let compared = |mut model: Model| {
             if let Some((input, position)) = baseline {
-                let matched = Baseline::new(input.load(position).1?, &model, &settings.refactoring);
+                let matched = Baseline::new(
+                    input.load(position, &settings.constants).1?,
+                    &model,
+                    &settings.refactoring,
+                );
                 model.baseline = Some(matched.map_err(|errors| self.unmatched(errors))?.into());
             }
             Ok(model)
@@ -178,16 +228,51 @@ impl<'a> Input<'a> {
     }
 }
 
-pub(super) async fn in_input(
-    source: &Source,
+/// Checks the input and the models that it is composed with as one system.
+async fn composed(
+    sources: &[Rc<Source>],
     settings: &Settings,
     pace: &Pace,
 ) -> Result<(Collector, Details), InvalidInput> {
+    let (hash, mut model) = compose(sources, settings)?;
+    let input = Input::of(&sources[0])?;
+    input.check_constants_are_declared(&[0], &settings.constants)?;
+    if let Some(before) = &settings.before {
+        let before = Input::of(before)?;
+        let earlier = before.load(before.only_position(settings.machine)?, &settings.constants).1?;
+        model.baseline = Some(
+            Baseline::new(earlier, &model, &settings.refactoring)
+                .map_err(|errors| invalid_input(&OPTION_INVALID, errors, None))?
+                .into(),
+        );
+    } else if settings.needs_baseline() {
+        return Err(no_baseline());
+    }
+    let (findings, details) = checks::run(&sources[0], &model, settings, pace).await;
+    Ok((findings, Details { model_hash: Some(hash), ..details }))
+}
+
+fn no_baseline() -> InvalidInput {
+    bad_option(
+        "the options are about a refactoring, and there is no earlier model".to_owned(),
+        "Give it with `--before` (`before`).",
+    )
+}
+
+pub(super) async fn in_input(
+    source: &Rc<Source>,
+    settings: &Settings,
+    pace: &Pace,
+) -> Result<(Collector, Details), InvalidInput> {
+    if let Some(others) = &settings.composed {
+        return composed(&[std::slice::from_ref(source), others].concat(), settings, pace).await;
+    }
     let input = Input::of(source)?;
     let wanted = match settings.machine {
         Some(number) => vec![input.position(number)?],
         None => Vec::from_iter(0..input.found.len()),
     };
+    input.check_constants_are_declared(&wanted, &settings.constants)?;
     let mut all = Vec::new();
     if let Some(before) = &settings.before {
         let before = Input::of(before)?;
@@ -215,10 +300,7 @@ pub(super) async fn in_input(
             .enumerate()
             .all(|(position, baseline)| baseline.is_none() || !wanted.contains(&position))
     {
-        return Err(bad_option(
-            "the options are about a refactoring, and there is no earlier model".to_owned(),
-            "Give it with `--before` (`before`).",
-        ));
+        return Err(no_baseline());
     } else {
         all = input.check_each(&wanted, settings, pace).await;
     }

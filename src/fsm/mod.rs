@@ -1,12 +1,16 @@
 //! The state-machine checker. It is exact, or says `inconclusive`.
 
 mod baseline_model;
+mod carried_invariants;
 mod checks;
+mod commands;
 mod comparison;
+mod composition;
 mod convert;
 mod details;
 mod engine;
 mod expression;
+mod fairness;
 mod guard;
 mod inputs;
 mod logicprobe;
@@ -15,6 +19,7 @@ mod model;
 mod notation;
 mod options;
 mod outline;
+mod question;
 mod read;
 mod solver;
 mod step;
@@ -63,7 +68,7 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
 }
 
 /// Gives way to the host between slices of the work.
-pub(crate) async fn check_paced(source: &Source, options: Options, pace: &Pace) -> Report {
+pub(crate) async fn check_paced(source: &Rc<Source>, options: Options, pace: &Pace) -> Report {
     let checked = match options.resolve() {
         Ok(settings) => machines::in_input(source, &settings, pace).await,
         Err(errors) => Err(machines::invalid_input(&OPTION_INVALID, errors, None)),

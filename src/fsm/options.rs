@@ -1,15 +1,17 @@
 //! What a caller can set for one check of a model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde::Deserialize;
 
 use super::checks::{CHECKS, Check};
+use super::guard::Interval;
 use super::model::{MAX_PERMUTED_EVENTS, Refactoring};
+use crate::limits::MAX_EXACT_INTEGER;
 use crate::source::{ParseError, ParseErrors, Source, Span};
 use crate::util::suggest::suggest;
-use crate::util::wording::quoted;
+use crate::util::wording::{quoted, thousands};
 
 const DEFAULT_MAX_STATES: u64 = 5_000_000;
 /// For each machine in a document, which may be checked on every keystroke.
@@ -50,6 +52,13 @@ pub struct Options {
     pub removed_events: Option<Vec<String>>,
     /// The refactoring is claimed to make the model simpler.
     pub claims_simpler: Option<bool>,
+    /// Values for the model's constants, such as `{ "N": 5 }`, which count over its own.
+    pub set: Option<BTreeMap<String, i64>>,
+    /// Further version 1 models, to check together with the input as one system.
+    #[serde(skip)]
+    pub compose: Option<Vec<Rc<Source>>>,
+    /// The events that the composed models take together.
+    pub rendezvous: Option<Vec<String>>,
 }
 
 /// Options that are known to be usable, with the defaults filled in.
@@ -60,6 +69,9 @@ pub(super) struct Settings {
     pub machine: Option<u64>,
     pub before: Option<Rc<Source>>,
     pub refactoring: Refactoring,
+    pub constants: BTreeMap<String, i64>,
+    pub composed: Option<Vec<Rc<Source>>>,
+    pub rendezvous: Vec<String>,
     /// Leave out the findings that most healthy machines have.
     pub is_brief: bool,
     only: Option<Vec<&'static str>>,
@@ -76,6 +88,9 @@ impl Settings {
             machine: None,
             before: None,
             refactoring: Refactoring::default(),
+            constants: BTreeMap::new(),
+            composed: None,
+            rendezvous: Vec::new(),
             is_brief: true,
             only: None,
             skip: Vec::new(),
@@ -105,6 +120,15 @@ impl Settings {
     }
 }
 
+/// Every host must hold each value of `set` exactly.
+pub(super) fn check_constants(constants: &BTreeMap<String, i64>) -> Result<(), ParseError> {
+    let Some((name, _)) = constants.iter().find(|(_, value)| !Interval::EXACT.contains(**value)) else {
+        return Ok(());
+    };
+    let help = format!("Keep it within ±{}.", thousands(MAX_EXACT_INTEGER as u64));
+    Err(ParseError::new(Span::default(), format!("the value for {} is too large", quoted(name)), help))
+}
+
 impl Options {
     pub(super) fn resolve(self) -> Result<Settings, ParseErrors> {
         let mut errors = ParseErrors::default();
@@ -122,6 +146,19 @@ impl Options {
             let message =
                 format!("A3 reorders from 2 to {MAX_PERMUTED_EVENTS} events, not {permuted_events}");
             add_error(message, "Give a number in that range, or skip A3.");
+        }
+        let rendezvous = Vec::from_iter(BTreeSet::from_iter(
+            self.rendezvous.into_iter().flatten().map(|event| event.trim().to_owned()),
+        ));
+        if !rendezvous.is_empty() && self.compose.is_none() {
+            add_error(
+                "`rendezvous` is about models that are composed, and there are none".to_owned(),
+                "Add `--compose` (`compose`). A system lists its own under `rendezvous`.",
+            );
+        }
+        let constants = self.set.unwrap_or_default();
+        if let Err(error) = check_constants(&constants) {
+            add_error(error.message, &error.help);
         }
         let ids = || CHECKS.iter().map(|check| check.id);
         let [only, skip] = [self.only, self.skip].map(|names| {
@@ -155,6 +192,9 @@ impl Options {
                     .collect(),
                 claims_simpler: self.claims_simpler == Some(true),
             },
+            constants,
+            composed: self.compose,
+            rendezvous,
             is_brief: false,
             only,
             skip: skip.unwrap_or_default(),

@@ -2,12 +2,14 @@
 
 use super::checks::{
     A1_UNHANDLED_EVENT, A3_ORDER_DEPENDENT, A4_NO_RELEASE_REACHABLE, A4_TERMINAL_WITH_RESOURCE,
-    A7_SHORTEST_COUNTEREXAMPLE, D1_BEHAVIOR_LOST, D1_OUTCOME_CHANGED, S5_UNHANDLED_EVENT,
-    S7_INVARIANT_VIOLATION, regression_code,
+    A7_SHORTEST_COUNTEREXAMPLE, C1_COMPOSITION_DEADLOCK, C3_MACHINE_STUCK, D1_BEHAVIOR_LOST,
+    D1_OUTCOME_CHANGED, S3_CLOSED_SCC, S5_UNHANDLED_EVENT, S7_INVARIANT_VIOLATION, regression_code,
 };
 use super::details::{Details, Status};
-use crate::report::{Finding, Outline, Report, Routine, RoutineLine, Severity};
+use crate::report::{Facts, Finding, Outline, Report, Routine, RoutineLine, Severity};
 use crate::util::wording::{counted, quoted, thousands};
+
+const AND_OTHERS: &str = ", among other routine warnings";
 
 pub(crate) fn outline(report: &Report) -> Outline {
     let (mut in_full, mut unhandled, mut orders, mut of_prose) =
@@ -25,11 +27,14 @@ pub(crate) fn outline(report: &Report) -> Outline {
         }
     }
     let details = Details::of(report).unwrap_or_default();
-    let routine = unhandled_by_state(report, &unhandled)
+    let mut routine: Vec<Routine> = unhandled_by_state(report, &unhandled)
         .into_iter()
         .chain(orders.into_iter().take(1))
         .chain(prose_guards(&of_prose))
         .collect();
+    if details.system.len() > 1 {
+        routine = Vec::from_iter(routine.into_iter().reduce(merged));
+    }
     let mut outline = Outline::new(report, in_full, routine, &scope(&details));
     for (status, label) in [(Status::Inconclusive, "Inconclusive"), (Status::Skip, "Skipped")] {
         let ids: Vec<&str> =
@@ -49,6 +54,14 @@ pub(crate) fn outline(report: &Report) -> Outline {
     outline
 }
 
+/// A system's routine warnings are one line.
+fn merged(first: Routine, next: Routine) -> Routine {
+    let heading = RoutineLine { text: format!("{}: {}", next.code, next.headline), location: None };
+    let headline =
+        if first.headline.ends_with(AND_OTHERS) { first.headline } else { first.headline + AND_OTHERS };
+    Routine { headline, lines: [first.lines, vec![heading], next.lines].concat(), ..first }
+}
+
 /// The positions of the findings that repeat no other.
 pub(crate) fn distinct_findings(report: &Report) -> Vec<usize> {
     (0..report.findings.len()).filter(|&index| !repeats_another(&report.findings[index], report)).collect()
@@ -59,6 +72,23 @@ fn repeats_another(finding: &Finding, report: &Report) -> bool {
     let of_code = |code: &'static str| report.findings.iter().filter(move |other| other.code == code);
     if finding.code == A7_SHORTEST_COUNTEREXAMPLE.code {
         return of_code(S7_INVARIANT_VIOLATION.code).next().is_some();
+    }
+    if finding.code == C1_COMPOSITION_DEADLOCK.code {
+        return report.findings.iter().any(|other| other.code.starts_with("S2_"));
+    }
+    // A machine that is stuck never gets home either.
+    if finding.code == S3_CLOSED_SCC.code
+        && let Some(lost) = finding.evidence.get("machines").and_then(|lost| lost.as_array())
+    {
+        let written = |name: &serde_json::Value| {
+            name.as_str().and_then(|name| name.split('[').next()).map(str::to_owned)
+        };
+        let stuck = Vec::from_iter(
+            of_code(C3_MACHINE_STUCK.code).filter_map(|other| written(other.evidence.get("machine")?)),
+        );
+        if lost.iter().filter_map(written).all(|machine| stuck.contains(&machine)) {
+            return true;
+        }
     }
     if finding.code == D1_OUTCOME_CHANGED.code {
         return finding.evidence.get("runs") == Some(&false.into())
@@ -77,11 +107,9 @@ fn repeats_another(finding: &Finding, report: &Report) -> bool {
 fn scope(details: &Details) -> String {
     let ran = details.checks.iter().filter(|check| check.status != Status::Skip).count();
     let configurations = counted(details.configurations, "configuration");
-    let of_machines = if details.machines.is_empty() {
-        String::new()
-    } else {
-        format!("{}, ", counted(details.machines.len() as u64, "machine"))
-    };
+    let machines = details.machines.len().max(details.system.len());
+    let of_machines =
+        if machines > 1 { format!("{}, ", counted(machines as u64, "machine")) } else { String::new() };
     of_machines
         + &match (counted(ran as u64, "check"), details.complete) {
             _ if ran == 0 => "nothing was checked".to_owned(),
@@ -124,23 +152,40 @@ fn unhandled_by_state(report: &Report, findings: &[&Finding]) -> Option<Routine>
     } else {
         A1_UNHANDLED_EVENT.code
     };
-    let fact = |finding: &Finding, key: &str| {
-        quoted(finding.evidence.get(key).and_then(|name| name.as_str()).unwrap_or_default())
-    };
-    let pairs: Vec<&Finding> = findings.iter().copied().filter(|finding| finding.code == code).collect();
-    let line = |of_state: &[&Finding]| {
-        let events: Vec<String> = of_state.iter().map(|finding| fact(finding, "event")).collect();
-        let text = format!("{} has no transition for {}", fact(of_state[0], "state"), events.join(", "));
-        RoutineLine { text, location: of_state[0].location.clone() }
-    };
-    let mut lines: Vec<_> = pairs
-        .chunk_by(|left, right| left.evidence.get("state") == right.evidence.get("state"))
-        .map(line)
-        .collect();
-    if let Some(&omitted) = report.omitted.get(code) {
-        lines.push(RoutineLine { text: format!("and {} more", thousands(omitted)), location: None });
+    // Each pair is a finding of its own, or in a system one of many in a finding's evidence.
+    let (mut pairs, mut count) = (Vec::new(), report.omitted.get(code).copied().unwrap_or(0));
+    for finding in findings.iter().filter(|finding| finding.code == code) {
+        let listed = finding.evidence.get("pairs").and_then(|pairs| pairs.as_array());
+        let facts = listed.map_or(vec![&finding.evidence], |pairs| {
+            pairs.iter().filter_map(|pair| pair.as_object()).collect()
+        });
+        let location = if listed.is_some() { None } else { finding.location.as_ref() };
+        let name = |facts: &Facts, key: &str| {
+            quoted(facts.get(key).and_then(|name| name.as_str()).unwrap_or_default())
+        };
+        pairs.extend(
+            facts
+                .into_iter()
+                .map(|facts| (facts.get("state"), name(facts, "state"), name(facts, "event"), location)),
+        );
+        count += finding.evidence.get("count").and_then(|count| count.as_u64()).unwrap_or(1);
     }
-    let headline = match report.count_of(code) {
+    let mut lines = Vec::new();
+    for of_state in pairs.chunk_by(|left, right| left.0 == right.0) {
+        let (_, state, _, location) = &of_state[0];
+        let events = Vec::from_iter(of_state.iter().map(|(_, _, event, _)| &**event)).join(", ");
+        lines.push(RoutineLine {
+            text: format!("{state} has no transition for {events}"),
+            location: location.cloned(),
+        });
+    }
+    if count > pairs.len() as u64 {
+        lines.push(RoutineLine {
+            text: format!("and {} more", thousands(count - pairs.len() as u64)),
+            location: None,
+        });
+    }
+    let headline = match count {
         1 => lines[0].text.clone(),
         count => format!("{} pairs of a state and an event have no transition", thousands(count)),
     };

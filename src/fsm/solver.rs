@@ -13,6 +13,8 @@ use crate::util::job::Pace;
 /// The most comparisons kept in the rests that are remembered, and in those that wait their turn.
 const MAX_REMEMBERED: usize = 1 << 17;
 const MAX_WAITING: usize = 1 << 22;
+/// The most parts of expressions that are evaluated for one group.
+const MAX_ENUMERATED: u64 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum GuardGoal {
@@ -45,10 +47,11 @@ pub(super) async fn solve(
     mut effort: u64,
     pace: &Pace,
 ) -> Result<Option<Vec<i64>>, Limit> {
-    let domain = |id: VariableId| match given {
-        Some(values) if !model.variables[id].is_input => Interval::point(values[id]),
-        _ => model.variables[id].domain(),
-    };
+    let domain = |id: VariableId| domain(model, group, given, id);
+    let start = start(model, group, given);
+    if model.guards(group).any(Guard::has_expression) {
+        return enumerate(model, group, goal, start, &domain, pace).await;
+    }
     let whole = Rest::new(0, model.guards(group), &|variable| Some(domain(variable)));
     let mut waiting = whole.size;
     let mut cases = vec![Case { rest: whole, depth: 0, choice: None }];
@@ -59,7 +62,7 @@ pub(super) async fn solve(
         choices.truncate(depth);
         choices.extend(choice);
         match rest.meets(goal) {
-            Some(true) => return Ok(Some(witness(model, given, &choices))),
+            Some(true) => return Ok(Some(witness(model, start, &choices))),
             Some(false) => continue,
             None => {}
         }
@@ -93,8 +96,77 @@ pub(super) async fn solve(
     Ok(None)
 }
 
-fn witness(model: &Model, given: Option<&[i64]>, choices: &[(VariableId, Interval)]) -> Vec<i64> {
+/// The values that a variable may take. The group's own machine is in the group's state.
+fn domain(model: &Model, group: &Group, given: Option<&[i64]>, variable: VariableId) -> Interval {
+    match given {
+        Some(values) if !model.variables[variable].is_input => Interval::point(values[variable]),
+        _ if variable == model.states[group.from].machine => Interval::point(model.state_value(group.from)),
+        _ => model.variables[variable].domain(),
+    }
+}
+
+/// The values of the variables that decide nothing.
+fn start(model: &Model, group: &Group, given: Option<&[i64]>) -> Vec<i64> {
     let mut values = given.map_or_else(|| model.initial_values(), <[i64]>::to_vec);
+    values[model.states[group.from].machine] = model.state_value(group.from);
+    values
+}
+
+/// The work of trying a group's guards at every combination of values, which is 0 if they have no expression and so
+/// need none. `None` if it is too much.
+pub(super) fn enumeration_work(model: &Model, group: &Group) -> Option<u64> {
+    if !model.guards(group).any(Guard::has_expression) {
+        return Some(0);
+    }
+    work_over(model, group, &|variable| domain(model, group, None, variable))
+}
+
+fn work_over(model: &Model, group: &Group, domain: &dyn Fn(VariableId) -> Interval) -> Option<u64> {
+    let size = model.guards(group).map(Guard::size).sum::<usize>() as u64;
+    let mut domains = model.variables_read(std::slice::from_ref(group)).into_iter().map(domain);
+    domains
+        .try_fold(size, |work, range| work.checked_mul(range.high.abs_diff(range.low) + 1))
+        .filter(|&work| work <= MAX_ENUMERATED)
+}
+
+/// Guards that relate variables have no constants to split at, so every combination of values is tried.
+/// One for which a guard has a fault is skipped: if a run gets there, A5 reports it.
+async fn enumerate(
+    model: &Model,
+    group: &Group,
+    goal: GuardGoal,
+    mut values: Vec<i64>,
+    domain: &dyn Fn(VariableId) -> Interval,
+    pace: &Pace,
+) -> Result<Option<Vec<i64>>, Limit> {
+    let work = work_over(model, group, domain).ok_or(Limit::Effort)?;
+    pace.spend(work as usize).await;
+    let read = Vec::from_iter(
+        model.variables_read(std::slice::from_ref(group)).into_iter().map(|id| (id, domain(id))),
+    );
+    for &(variable, range) in &read {
+        values[variable] = range.low;
+    }
+    loop {
+        let holding = model
+            .guards(group)
+            .try_fold(0, |count, guard| Some(count + usize::from(guard.evaluate(&values[..]).ok()?)));
+        if holding.is_some_and(|count| if goal == GuardGoal::NoGuardHolds { count == 0 } else { count >= 2 })
+        {
+            return Ok(Some(values));
+        }
+        // The next combination, as on an odometer.
+        let Some(position) = read.iter().position(|&(variable, range)| values[variable] < range.high) else {
+            return Ok(None);
+        };
+        values[read[position].0] += 1;
+        for &(variable, range) in &read[..position] {
+            values[variable] = range.low;
+        }
+    }
+}
+
+fn witness(model: &Model, mut values: Vec<i64>, choices: &[(VariableId, Interval)]) -> Vec<i64> {
     for &(variable, range) in choices {
         values[variable] = range.nearest_to(model.variables[variable].init);
     }

@@ -28,6 +28,11 @@ impl<'a> Field<'a> {
         self.node.get(key).map(|node| Self { key, is_item: false, node })
     }
 
+    /// The keys and values, if this is an object.
+    pub(crate) fn members(&self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
+        self.node.members().map(|(key, node)| (key, Self { key, is_item: false, node }))
+    }
+
     pub(crate) fn is_empty_list(&self) -> bool {
         matches!(&self.node.value, Value::List(items) if items.is_empty())
     }

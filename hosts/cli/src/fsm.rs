@@ -10,10 +10,16 @@ use crate::system::{Stream, System};
 use crate::{Failure, input};
 
 pub(crate) fn check(arguments: &FsmCheck, system: &dyn System) -> Result<u8, Failure> {
-    let output = Output::of_inputs(Kind::Fsm, &arguments.files, &arguments.common, system)?;
-    let request =
+    // Composed models are one request, which the first file stands for.
+    let (inputs, composed) =
+        arguments.files.split_at(if arguments.compose { 1 } else { arguments.files.len() });
+    let output = Output::of_inputs(Kind::Fsm, inputs, &arguments.common, system)?;
+    let mut request =
         json!({ "verb": "checkModel", "before": input::maybe_at(&arguments.before), "options": arguments });
-    Project::open(&output.root, None, system)?.check_each(&arguments.files, request, output)
+    if arguments.compose {
+        request["compose"] = composed.iter().map(|path| input::at(path)).collect();
+    }
+    Project::open(&output.root, None, system)?.check_each(inputs, request, output)
 }
 
 pub(crate) fn convert(arguments: &FsmConvert, system: &dyn System) -> Result<u8, Failure> {

@@ -46,6 +46,8 @@ pub struct CheckModel {
     pub input: Input,
     /// The model before a refactoring, to compare with.
     pub before: Option<Input>,
+    /// Further version 1 models, to check together with the input as one system.
+    pub compose: Option<Vec<Input>>,
     #[serde(default)]
     #[allow(missing_docs)]
     pub options: fsm::Options,
@@ -59,13 +61,22 @@ impl Verb for CheckModel {
         if let Some(before) = context.further_source(self.before, "<before>").await? {
             options.before = Some(Rc::new(before));
         }
-        let before = options.before.clone();
+        if let Some(inputs) = self.compose {
+            let mut sources = Vec::new();
+            for (input, number) in inputs.into_iter().zip(2..) {
+                sources.extend(
+                    context.further_source(Some(input), &format!("<input{number}>")).await?.map(Rc::new),
+                );
+            }
+            options.compose = Some(sources);
+        }
+        let others = Vec::from_iter(options.before.iter().chain(options.compose.iter().flatten()).cloned());
         let source = context.source(self.input).await?;
         let report = fsm::check_paced(&source, options, &context.pace).await;
-        // If the earlier model cannot be read, the findings are in that.
+        // The findings may be in another model, such as an earlier one that cannot be read.
         let place = report.findings.first().and_then(|finding| finding.location.as_ref());
-        let faulty_before = before.filter(|before| place.is_some_and(|place| place.file == before.name()));
-        Ok(Answer::new(report, faulty_before.unwrap_or(source)))
+        let faulty = others.into_iter().find(|other| place.is_some_and(|place| place.file == other.name()));
+        Ok(Answer::new(report, faulty.unwrap_or(source)))
     }
 }
 

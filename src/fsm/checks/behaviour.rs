@@ -1,15 +1,17 @@
 //! D1 and D3: the sequences of events that only one of two models can run.
 
+use std::collections::BTreeMap;
+
 use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
-use crate::fsm::baseline_model::{Baseline, events_in_terms_of};
+use crate::fsm::baseline_model::{Baseline, number_events};
 use crate::fsm::comparison::Size;
-use crate::fsm::engine::{Inclusion, Limit, Side};
-use crate::fsm::model::{Model, NO_EVENT, StateId};
+use crate::fsm::engine::{Inclusion, Limit, NodeId, Side};
+use crate::fsm::model::{Model, State, StateId};
 use crate::report::{Code, Severity};
 use crate::util::sort::Sort;
 use crate::util::wording::{listed, quoted};
@@ -120,16 +122,13 @@ async fn inclusion<'a>(
     follower: Cx<'a>,
     is_left_out: &[bool],
 ) -> Result<Inclusion<'a>, Limit> {
-    let mut events = events_in_terms_of(leader.model, follower.model);
-    for (event, transition) in events.iter_mut().zip(&leader.model.transitions) {
-        if is_left_out.get(transition.event) == Some(&true) {
+    let [mut events, followed] = number_events([leader.model, follower.model]);
+    for (event, step) in events.iter_mut().zip(leader.model.all_moves()) {
+        if leader.model.events_of(step).iter().any(|&own| is_left_out.get(own) == Some(&true)) {
             *event = None;
         }
     }
-    let following = Side {
-        graph: follower.space.graph(leader.pace).await?,
-        events: follower.model.transitions.iter().map(|transition| Some(transition.event)).collect(),
-    };
+    let following = Side { graph: follower.space.graph(leader.pace).await?, events: followed };
     Inclusion::new(
         Side { graph: leader.space.graph(leader.pace).await?, events },
         following,
@@ -142,20 +141,19 @@ struct Difference {
     run: Run,
     events: Vec<String>,
     /// The states that the follower can be in after the last event that it could follow.
-    states: Vec<StateId>,
+    states: Vec<Vec<StateId>>,
     is_followed: bool,
 }
 
 impl Difference {
     fn at(search: &Inclusion, position: usize, leader: Cx, follower: Cx) -> Self {
         let run = Run::from_start(leader.model, search.run_to(position));
-        let fired = run
-            .transitions
+        let labels = run.steps.iter().map(|&step| leader.model.label_of(step).to_string());
+        let events = labels.filter(|label| !label.is_empty()).collect();
+        let states = search
+            .last_followers(position)
             .iter()
-            .map(|&id| leader.model.transitions[id].event)
-            .filter(|&event| event != NO_EVENT);
-        let events = fired.map(|event| leader.model.events[event].to_string()).collect();
-        let states = search.last_followers(position).iter().map(|&node| follower.space.state_of(node));
+            .map(|&node| follower.model.active_states(&follower.space.values(node)));
         let mut states = Vec::from_iter(states);
         states.order_by(Ord::cmp);
         states.dedup();
@@ -170,7 +168,7 @@ impl Difference {
     }
 
     fn place(&self, follower: &Model) -> String {
-        listed(self.states.iter().map(|&state| follower.quote_state(state)), "or")
+        listed(self.states.iter().map(|states| quoted(&follower.joined_name(states))), "or")
     }
 
     fn last_event(&self) -> String {
@@ -194,38 +192,62 @@ async fn preservation(cx: Cx<'_>) -> Outcome {
     D1.conclude(cx, comparison_coverage(cx, old, compared))
 }
 
+/// A terminal state of the baseline, or a combination of them.
+struct End {
+    /// The later model's states that stand for it.
+    counterpart: Option<Vec<StateId>>,
+    /// The later model can follow some run to it.
+    is_met: bool,
+    has_changed: bool,
+}
+
+impl End {
+    /// With no counterpart, any end will do.
+    fn is_matched_by(&self, cx: Cx, node: NodeId) -> bool {
+        let (model, values) = (cx.model, cx.space.values(node));
+        match &self.counterpart {
+            Some(states) => {
+                states.iter().all(|&state| model.state_at(model.states[state].machine, &values) == state)
+            }
+            None => model.is_at_end(&values),
+        }
+    }
+}
+
 async fn report_losses(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(), Limit> {
     let mut search = inclusion(old, cx, &baseline.is_removed).await?;
-    // The positions in the search of the first lost run, and of a changed outcome for each terminal state.
+    // The positions in the search of the first lost run, and of a changed outcome for each end.
     let mut lost = None;
     let mut changed = Vec::new();
-    // For each state of the baseline, whether it is a reachable terminal one with no changed outcome found yet.
-    let mut is_open = Vec::from_iter(
-        old.model
-            .states
-            .iter()
-            .zip(0..)
-            .map(|(state, id)| state.terminal && old.space.first_in(id).is_some()),
-    );
-    let mut open = is_open.iter().filter(|&&is_open| is_open).count();
-    // For each state of the baseline, whether the later model can follow some run to it.
-    let mut is_met = vec![false; is_open.len()];
+    let mut ends: BTreeMap<Vec<StateId>, End> = BTreeMap::new();
+    // Once every end has changed, there is nothing more to find. How many a system has is not known beforehand.
+    let is_reachable_end =
+        |&(id, state): &(StateId, &State)| state.terminal && old.space.first_in(id).is_some();
+    let end_count = if old.model.machines.len() == 1 {
+        old.model.written_states().filter(is_reachable_end).count()
+    } else {
+        usize::MAX
+    };
     let mut visit = |search: &Inclusion, position: usize| {
         let (node, followers) = search.pair(position);
-        let state = old.space.state_of(node);
         if lost.is_none() && followers.is_empty() {
             lost = Some(position);
         }
-        is_met[state] |= !followers.is_empty();
-        let will_do = |end: StateId| {
-            baseline.counterparts[state].map_or(cx.model.states[end].terminal, |wanted| wanted == end)
-        };
-        if is_open[state] && !followers.iter().any(|&node| will_do(cx.space.state_of(node))) {
-            is_open[state] = false;
-            open -= 1;
-            changed.push(position);
+        if old.model.is_at_end(&old.space.values(node)) {
+            let new_end = |states: &Vec<StateId>| End {
+                counterpart: baseline.counterpart(states),
+                is_met: false,
+                has_changed: false,
+            };
+            let end =
+                ends.entry(old.model.active_states(&old.space.values(node))).or_insert_with_key(new_end);
+            end.is_met |= !followers.is_empty();
+            if !end.has_changed && !followers.iter().any(|&node| end.is_matched_by(cx, node)) {
+                end.has_changed = true;
+                changed.push(position);
+            }
         }
-        lost.is_none() || open > 0
+        lost.is_none() || changed.len() < end_count
     };
     let searched = search.run(&mut visit, EFFORTS * cx.settings.effort(), cx.pace).await;
     if let Some(position) = lost {
@@ -238,20 +260,19 @@ async fn report_losses(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(
             outcome_changed(cx, old, Difference::at(&search, position, old, cx))
         });
     }
-    for state in (0..is_met.len()).filter(|&state| {
-        is_met[state] && old.model.states[state].terminal && baseline.counterparts[state].is_none()
-    }) {
+    for (states, _) in ends.iter().filter(|(_, end)| end.is_met && end.counterpart.is_none()) {
+        let name = old.model.joined_name(states);
         cx.report(&D1_NO_COUNTERPART, || Draft {
             span: cx.model.init_span,
             message: format!(
                 "nothing here stands for the terminal state {}, so any terminal state will do for it",
-                old.model.quote_state(state)
+                quoted(&name)
             ),
             help: format!(
                 "To have the outcome checked, name its counterpart with {}.",
                 cx.model.how_to("--state-mapping OLD=NEW", "map OLD -> NEW")
             ),
-            evidence: json!({ "state": old.state_name(state) }),
+            evidence: json!({ "state": name }),
             run: None,
         });
     }
@@ -261,7 +282,7 @@ async fn report_losses(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Result<(
 fn behaviour_lost(cx: Cx, difference: Difference) -> Draft {
     let (place, event) = (difference.place(cx.model), difference.last_event());
     Draft {
-        span: cx.model.states[difference.states[0]].span,
+        span: cx.model.states[difference.states[0][0]].span,
         message: format!(
             "the earlier model can run {}, and this one cannot: {event} does not fire in {place}",
             difference.sequence()
@@ -276,7 +297,7 @@ fn behaviour_lost(cx: Cx, difference: Difference) -> Draft {
 }
 
 fn outcome_changed(cx: Cx, old: Cx, difference: Difference) -> Draft {
-    let end = difference.run.end.state;
+    let end = old.model.joined_name(&old.model.active_states(&difference.run.end.values[..]));
     let when = if difference.events.is_empty() {
         "with no event".to_owned()
     } else {
@@ -288,16 +309,13 @@ fn outcome_changed(cx: Cx, old: Cx, difference: Difference) -> Draft {
         "cannot run that".to_owned()
     };
     Draft {
-        span: cx.model.states[difference.states[0]].span,
-        message: format!(
-            "{when}, the earlier model ends in {}, and this one {now}",
-            old.model.quote_state(end)
-        ),
+        span: cx.model.states[difference.states[0][0]].span,
+        message: format!("{when}, the earlier model ends in {}, and this one {now}", quoted(&end)),
         help: format!(
             "The run shown is the earlier model's. Make it end alike, or if states were renamed or merged, say so with {}.",
             cx.model.how_to("--state-mapping OLD=NEW", "map OLD -> NEW")
         ),
-        evidence: json!({ "events": difference.events, "state": old.state_name(end), "runs": difference.is_followed }),
+        evidence: json!({ "events": difference.events, "state": end, "runs": difference.is_followed }),
         run: Some(difference.run),
     }
 }

@@ -1,14 +1,17 @@
 //! A5: variables that leave their bounds, and the guards at the values that the model asks to probe.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 
-use super::Check;
 use super::context::{Cx, Draft};
 use super::guards::targets;
 use super::outcome::{Coverage, Outcome};
 use super::paths::when_values;
+use super::{Check, faults};
 use crate::fsm::engine::{Limit, NodeId, Space};
-use crate::fsm::model::{BoundaryCheck, Group, Model, NO_EVENT, VariableId};
+use crate::fsm::expression::Values;
+use crate::fsm::model::{BoundaryCheck, Group, Model, NO_EVENT, Role, VariableId};
 use crate::fsm::step::holding;
 use crate::report::{Code, Severity};
 use crate::source::Span;
@@ -18,7 +21,15 @@ use crate::util::wording::quoted;
 pub(super) const A5: Check = Check {
     id: "A5",
     name: "Boundary Blast",
-    codes: &[&A5_OVERFLOW, &A5_UNDERFLOW, &A5_OUT_OF_DOMAIN, &A5_GUARD_HOLE, &A5_GUARD_OVERLAP],
+    codes: &[
+        &A5_OVERFLOW,
+        &A5_UNDERFLOW,
+        &A5_OUT_OF_DOMAIN,
+        &A5_GUARD_HOLE,
+        &A5_GUARD_OVERLAP,
+        &faults::A5_INDEX_OUT_OF_RANGE,
+        &faults::A5_DIVISION_BY_ZERO,
+    ],
     declared_by: None,
     run: |cx| Box::pin(run(cx)),
 };
@@ -37,7 +48,7 @@ macro_rules! counter_example {
     };
 }
 
-const A5_OVERFLOW: Code = Code {
+pub(super) const A5_OVERFLOW: Code = Code {
     code: "A5_OVERFLOW",
     severity: Severity::Error,
     title: "A variable goes above its max",
@@ -49,7 +60,7 @@ const A5_OVERFLOW: Code = Code {
     ),
 };
 
-const A5_UNDERFLOW: Code = Code {
+pub(super) const A5_UNDERFLOW: Code = Code {
     code: "A5_UNDERFLOW",
     severity: Severity::Error,
     title: "A variable goes below its min",
@@ -118,14 +129,16 @@ impl Escape {
     }
 }
 
-pub(super) async fn find_escapes(model: &Model, space: &Space, pace: &Pace) -> Vec<Escape> {
+pub(super) async fn find_escapes(model: &Model, space: &Space<'_>, pace: &Pace) -> Vec<Escape> {
     let mut escapes = Vec::new();
+    let declared =
+        space.program.may_leave_domain().filter(|&variable| model.variables[variable].role == Role::Declared);
     let mut unseen: Vec<(VariableId, bool)> =
-        space.program.may_leave_domain().flat_map(|variable| [(variable, true), (variable, false)]).collect();
+        declared.flat_map(|variable| [(variable, true), (variable, false)]).collect();
     let visit = |node, packed: &[u64]| {
         if space.program.is_outside(packed) {
             unseen.retain(|&(id, is_above)| {
-                let (variable, value) = (&model.variables[id], space.program.value_of(id, packed));
+                let (variable, value) = (&model.variables[id], space.program.view(packed).value_of(id));
                 let escaped =
                     if is_above { value > variable.domain().high } else { value < variable.domain().low };
                 let bound = if is_above { variable.max } else { variable.min };
@@ -144,17 +157,24 @@ pub(super) async fn find_escapes(model: &Model, space: &Space, pace: &Pace) -> V
 }
 
 async fn run(cx: Cx<'_>) -> Outcome {
+    // The elements of an array, and the copies of a variable, have one declaration and so one finding.
+    let mut reported = HashSet::new();
     for escape in &cx.escapes {
-        if let Some(bound) = escape.bound {
+        let variable = &cx.model.variables[escape.variable];
+        let written_name = variable.name.split(['[', ']']).step_by(2).collect::<String>();
+        if let Some(bound) = escape.bound
+            && (reported.insert((written_name, escape.is_above)) || !cx.model.is_system)
+        {
             cx.report(escape.code(), || overflow(cx, escape, bound));
         }
     }
+    faults::report(cx);
     for check in &cx.model.boundary_checks {
         let probes = probes(cx.model, check);
         out_of_domain(cx, check, &probes);
         for group in &cx.model.groups {
             let reads_it = cx.model.variables_read(std::slice::from_ref(group)).contains(&check.variable);
-            if reads_it && group.event != NO_EVENT {
+            if reads_it && group.event != NO_EVENT && !cx.model.receives(group) {
                 probe_group(cx, check.variable, &probes, group);
             }
             let guards_tried = if reads_it { probes.len().saturating_mul(group.guarded.len()) } else { 0 };
@@ -162,11 +182,11 @@ async fn run(cx: Cx<'_>) -> Outcome {
         }
     }
     // The probes need no search, but any configuration could have a variable out of its bounds.
-    let has_bounds = cx
-        .model
-        .variables
-        .iter()
-        .any(|variable| !variable.is_input && variable.min.or(variable.max).is_some());
+    let has_bounds = cx.model.is_system
+        || cx
+            .model
+            .declared_variables()
+            .any(|(_, variable)| !variable.is_input && variable.min.or(variable.max).is_some());
     let coverage = if has_bounds { Coverage::of_search(cx) } else { Coverage::without_search() };
     A5.conclude(cx, coverage)
 }
@@ -175,18 +195,28 @@ fn overflow(cx: Cx, escape: &Escape, bound: i64) -> Draft {
     let (model, run) = (cx.model, cx.run_to(escape.node));
     let (variable, value) = (&model.variables[escape.variable], run.end.values[escape.variable]);
     // `init` is within bounds, so it is the last step that leaves them.
-    let last = &model.transitions[run.transitions[run.transitions.len() - 1]];
+    let (last, span) = run
+        .last_write(model, escape.variable)
+        .expect("a step that takes a variable out of its bounds writes it");
     let (side, key) = if escape.is_above { ("above", "max") } else { ("below", "min") };
     let (event, state, name) =
         (model.quote_event(last.event), model.quote_state(last.from), quoted(&variable.name));
+    let (message, remedy) = if variable.enumeration.is_some() || variable.is_boolean {
+        (
+            format!("{event} in {state} gives {name} a value that is not one of its own"),
+            "correct the update".to_owned(),
+        )
+    } else {
+        (
+            format!("{event} in {state} takes {name} to {value}, {side} its `{key}` of {bound}"),
+            format!("change `{key}`"),
+        )
+    };
+    let help = format!("Guard this step, or {remedy}. What could happen after it is not checked.");
     Draft {
-        span: last
-            .effects
-            .iter()
-            .find(|effect| effect.variable == escape.variable)
-            .map_or(last.span, |effect| effect.span),
-        message: format!("{event} in {state} takes {name} to {value}, {side} its `{key}` of {bound}"),
-        help: format!("Guard this step, or change `{key}`. What could happen after it is not checked."),
+        span,
+        message,
+        help,
         evidence: json!({ "variable": variable.name, "value": value, key: bound }),
         run: Some(run),
     }
@@ -226,6 +256,7 @@ fn probe_group(cx: Cx, variable: VariableId, probes: &[(i64, Span)], group: &Gro
     let model = cx.model;
     let values_at = |value: i64| {
         let mut values = model.initial_values();
+        values[model.states[group.from].machine] = model.state_value(group.from);
         values[variable] = value;
         values
     };

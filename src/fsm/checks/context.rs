@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bounds::{Escape, find_escapes};
+use super::faults::{FoundFault, find_faults};
 use super::paths::{PathBudget, Run};
 use super::violation::Counterexample;
 use crate::fsm::baseline_model::Baseline;
@@ -11,6 +12,7 @@ use crate::fsm::engine::{Limit, NodeId, Space};
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::MODEL_NOT_HELD;
 use crate::fsm::options::Settings;
+use crate::fsm::question::{Answer, Question, Witness};
 use crate::report::{Code, Collector, Finding, Severity};
 use crate::source::{Source, Span};
 use crate::util::job::Pace;
@@ -20,12 +22,14 @@ pub(super) type Cx<'a> = &'a Context<'a>;
 pub(super) struct Context<'a> {
     pub model: &'a Model,
     pub settings: &'a Settings,
-    pub space: &'a Space,
+    pub space: &'a Space<'a>,
     pub pace: &'a Pace,
     /// The ways in which variables leave their domains.
     pub escapes: Vec<Escape>,
-    /// The counterexample to each safety invariant. S7 and A7 share them, so they are looked for once.
-    pub invariants: OnceCell<Vec<Counterexample>>,
+    /// The steps and conditions that have faults.
+    pub faults: Vec<FoundFault>,
+    /// For each safety invariant, its position and its counterexample. S7 and A7 share them, so they are looked for once.
+    pub invariants: OnceCell<Vec<(usize, Counterexample)>>,
     /// The context of the model that this one is compared with.
     baseline: Option<Cx<'a>>,
     source: &'a Source,
@@ -50,7 +54,7 @@ impl<'a> Context<'a> {
         source: &'a Source,
         model: &'a Model,
         settings: &'a Settings,
-        space: &'a Space,
+        space: &'a Space<'a>,
         baseline: Option<Cx<'a>>,
         pace: &'a Pace,
     ) -> Self {
@@ -60,6 +64,7 @@ impl<'a> Context<'a> {
             space,
             pace,
             escapes: find_escapes(model, space, pace).await,
+            faults: find_faults(model, space, pace).await,
             invariants: OnceCell::new(),
             baseline,
             source,
@@ -89,7 +94,8 @@ impl<'a> Context<'a> {
     }
 
     fn write(&self, model: &Model, code: &Code, severity: Severity, draft: Draft, cycle: Option<Run>) {
-        let mut finding = Finding::new(code, draft.message, draft.help).at(self.source, draft.span);
+        let mut finding = Finding::new(code, draft.message, draft.help);
+        finding.location = Some(self.model.locate(self.source, draft.span));
         if let serde_json::Value::Object(evidence) = draft.evidence {
             finding.evidence = evidence;
         }
@@ -126,12 +132,24 @@ impl<'a> Context<'a> {
 
     /// Why there may be reachable configurations that the search does not have.
     pub(super) fn search_limits(&self) -> BTreeSet<Limit> {
-        self.space.truncated_by.into_iter().chain(self.escapes.iter().map(Escape::limit)).collect()
+        let unknown =
+            self.escapes.iter().map(Escape::limit).chain(self.faults.iter().map(|fault| fault.limit));
+        self.space.truncated_by.into_iter().chain(unknown).collect()
     }
 
     /// Whether the model is looser than what its notation says, so that nothing can be proved of the real machine.
     pub(super) fn is_approximated(&self) -> bool {
         self.has_listed(&MODEL_NOT_HELD)
+    }
+
+    /// The run that answers a question. `Ok(None)` says only that the search has none, so whoever goes on to conclude
+    /// something needs the search's coverage too.
+    pub(super) async fn ask(&self, question: Question<'_>) -> Result<Option<Witness>, Limit> {
+        match self.space.answer(question, self.pace).await {
+            Answer::Run(witness) => Ok(Some(witness)),
+            Answer::Proof | Answer::Limit(Limit::Search) => Ok(None),
+            Answer::Limit(limit) => Err(limit),
+        }
     }
 
     pub(super) fn run_to(&self, node: NodeId) -> Run {

@@ -6,19 +6,41 @@ use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, when_values};
+use super::waiting::waiting;
 use crate::fsm::details::Notation;
-use crate::fsm::model::StateId;
+use crate::fsm::engine::NodeId;
+use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::written;
 use crate::report::{Code, Severity};
-use crate::util::wording::quoted;
+use crate::util::wording::{counted, quoted};
 
 pub(super) const S2: Check = Check {
     id: "S2",
     name: "Deadlock",
     codes: &[&S2_NO_TRANSITIONS, &S2_GUARDED_DEADLOCK],
     declared_by: None,
-    run: |cx| Box::pin(async { run(cx) }),
+    run: |cx| Box::pin(report(cx, &S2, None)),
 };
+
+pub(super) const C1: Check = Check {
+    id: "C1",
+    name: "Composition Deadlock",
+    codes: &[&C1_COMPOSITION_DEADLOCK],
+    declared_by: Some(Model::is_composition),
+    run: |cx| Box::pin(report(cx, &C1, Some(&C1_COMPOSITION_DEADLOCK))),
+};
+
+pub(in crate::fsm) const C1_COMPOSITION_DEADLOCK: Code = Code {
+    code: "C1_COMPOSITION_DEADLOCK",
+    severity: Severity::Error,
+    title: "Models that are checked together deadlock",
+    explanation: "A deadlock of check S2 again, under the code that programs written for logicprobe look for. It is \
+        given only with `--compose`, and views for people show it once.",
+    example: "groundcheck fsm check examples/protocols/client.json examples/protocols/server-broken.json --compose --rendezvous request,reply",
+};
+
+/// For how many combinations of states a system's deadlocks are reported.
+pub(super) const MAX_REPORTED: usize = 10;
 
 const S2_NO_TRANSITIONS: Code = Code {
     code: "S2_NO_TRANSITIONS",
@@ -45,29 +67,88 @@ const S2_GUARDED_DEADLOCK: Code = Code {
       "updates": [{ "variable": "tries", "op": "inc" }] }] }"#,
 };
 
-fn run(cx: Cx) -> Outcome {
-    for (state, code) in find(cx) {
-        cx.report(code, || draft(cx, state));
-    }
-    S2.conclude(cx, Coverage::of_search(cx))
+pub(super) struct Deadlock {
+    /// Where the machines are.
+    pub states: Vec<StateId>,
+    pub code: &'static Code,
+    /// In version 1, a state with no transition counts even if no run enters it.
+    node: Option<NodeId>,
 }
 
-/// The states in which the machine can be stuck, each with the code that says why.
-pub(super) fn find(cx: Cx) -> impl Iterator<Item = (StateId, &'static Code)> {
-    let states = cx.model.states.iter().enumerate().filter(|(_, state)| !state.terminal);
-    states.filter_map(|(id, state)| {
-        if state.groups.is_empty() {
-            Some((id, &S2_NO_TRANSITIONS))
-        } else {
-            cx.space.first_stuck_in(id).map(|_| (id, &S2_GUARDED_DEADLOCK))
+/// Reports each deadlock under its own code, unless one is given for them all.
+async fn report(cx: Cx<'_>, check: &Check, code: Option<&Code>) -> Outcome {
+    for deadlock in find(cx, MAX_REPORTED).await {
+        // What the model accepts under the one code is no error under the other.
+        if code.is_none() || !cx.allows(deadlock.code) {
+            cx.report(code.unwrap_or(deadlock.code), || draft(cx, &deadlock));
         }
-    })
+    }
+    check.conclude(cx, Coverage::of_search(cx))
 }
 
-pub(super) fn draft(cx: Cx, state: StateId) -> Draft {
-    match cx.space.first_stuck_in(state).map(|node| cx.run_to(node)) {
-        Some(run) if !cx.model.states[state].groups.is_empty() => guarded_deadlock(cx, state, run),
+/// The deadlocks, or in a system the nearest ones of so many combinations of states.
+pub(super) async fn find(cx: Cx<'_>, most: usize) -> Vec<Deadlock> {
+    let model = cx.model;
+    let has_no_transition = |state: StateId| {
+        let mut around = model.enclosing_states(model.states[state].machine);
+        model.states[state].groups.is_empty() && around.all(|outer| model.states[outer].groups.is_empty())
+    };
+    let deadlock = |states: Vec<StateId>, node| {
+        let has_none = states.iter().all(|&state| model.states[state].terminal || has_no_transition(state));
+        Deadlock { code: if has_none { &S2_NO_TRANSITIONS } else { &S2_GUARDED_DEADLOCK }, states, node }
+    };
+    if model.is_system {
+        let nodes = cx.space.deadlocks(most, cx.pace).await.into_iter();
+        return nodes.map(|node| deadlock(model.active_states(&cx.space.values(node)), Some(node))).collect();
+    }
+    let is_stuck = |&state: &StateId| {
+        !model.states[state].terminal
+            && (has_no_transition(state) || cx.space.first_stuck_in(state).is_some())
+    };
+    (0..model.states.len())
+        .filter(is_stuck)
+        .map(|state| deadlock(vec![state], cx.space.first_stuck_in(state)))
+        .collect()
+}
+
+pub(super) fn draft(cx: Cx, deadlock: &Deadlock) -> Draft {
+    let (model, state) = (cx.model, deadlock.states[0]);
+    match deadlock.node.map(|node| cx.run_to(node)) {
+        Some(run) if model.machines.len() > 1 || !model.channels.is_empty() => {
+            system_deadlock(cx, deadlock, run)
+        }
+        Some(run) if !model.states[state].groups.is_empty() => guarded_deadlock(cx, state, run),
         run => no_transitions(cx, state, run),
+    }
+}
+
+fn system_deadlock(cx: Cx, deadlock: &Deadlock, run: Run) -> Draft {
+    const MAX_IN_MESSAGE: usize = 4;
+    let model = cx.model;
+    let unfinished = deadlock.states.iter().copied().filter(|&state| model.states[state].is_unfinished());
+    let all = Vec::from_iter(unfinished.map(|state| waiting(model, state, &run.end.values)));
+    let mut clauses = Vec::from_iter(all.iter().take(MAX_IN_MESSAGE).map(|waiting| waiting.clause(model)));
+    if all.len() > MAX_IN_MESSAGE {
+        clauses.push(format!(
+            "and {} cannot move",
+            counted((all.len() - MAX_IN_MESSAGE) as u64, "more machine")
+        ));
+    }
+    // A machine that has run into a state with no way out is the likeliest cause.
+    let first = all.iter().find(|waiting| waiting.needs.is_empty()).unwrap_or(&all[0]).state;
+    Draft {
+        span: model.states[first].span,
+        message: format!("nothing can move {}: {}", run.when(), clauses.join("; ")),
+        help: format!(
+            "Let one of them go on, or keep the system from getting here. If a machine is meant to end where it is, declare {}.",
+            model.how_to("\"terminal\": true", &format!("terminal {}", written(&model.written_name(first))))
+        ),
+        evidence: json!({
+            "state": model.joined_name(&deadlock.states),
+            "states": Vec::from_iter(deadlock.states.iter().map(|&state| cx.state_name(state))),
+            "waiting": Vec::from_iter(all.iter().map(|waiting| waiting.to_json(model))),
+        }),
+        run: Some(run),
     }
 }
 

@@ -34,7 +34,10 @@ fn run(cx: Cx) -> Outcome {
     let model = cx.model;
     for pair in &model.resource_pairs {
         let Some(fail) = &pair.fail else { continue };
-        let acquiring = model.groups.iter().filter(|group| Some(group.event) == pair.acquire.id);
+        let acquiring = model
+            .groups
+            .iter()
+            .filter(|group| Some(group.event) == pair.acquire.id && model.is_in_first_copy(group.from));
         for group in
             acquiring.filter(|group| fail.id.and_then(|fail| model.group(group.from, fail)).is_none())
         {

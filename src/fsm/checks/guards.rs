@@ -8,16 +8,16 @@ use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, when_values};
-use crate::fsm::engine::NodeId;
+use crate::fsm::engine::{NodeId, Predicate};
 use crate::fsm::guard::Guard;
 use crate::fsm::inputs;
 use crate::fsm::model::{Group, Model, NO_EVENT, StateId, TransitionId};
-use crate::fsm::solver::{GuardGoal, solve};
+use crate::fsm::solver::{GuardGoal, enumeration_work, solve};
 use crate::fsm::step::holding;
 use crate::limits::MAX_FINDINGS_PER_CODE;
 use crate::report::{Code, Severity};
 use crate::util::sort::Sort;
-use crate::util::wording::listed;
+use crate::util::wording::{counted, listed};
 
 pub(super) const S4: Check = Check {
     id: "S4",
@@ -79,6 +79,21 @@ const S6_INCOMPLETE_GUARD: Code = Code {
     { "from": "READ", "event": "sample", "to": "HIGH", "guard": { "variable": "level", "op": ">", "value": 5 } }] }"#,
 };
 
+pub(super) const GUARDS_JUDGED_ON_RUNS: Code = Code {
+    code: "GUARDS_JUDGED_ON_RUNS",
+    severity: Severity::Info,
+    title: "Some guards are judged only where runs get",
+    explanation: "S4 and S6 try the guards of an event for all values within the variables' bounds. These guards relate \
+        variables whose values have too many combinations for that, so they are judged on the reachable configurations. \
+        That is exact for this model, and says nothing of values that no run has.",
+    example: "stateDiagram-v2
+  %% groundcheck: var sent 0..1000000 = 0; var acked 0..1000000 = 0
+  [*] --> Open
+  Open --> Open : ack [acked < sent] / acked++
+  Open --> [*] : ack [acked >= sent]
+  Open --> Open : send [sent < 3] / sent++",
+};
+
 /// A group, and values for which its guards meet a goal.
 struct Witness<'a> {
     group: &'a Group,
@@ -114,7 +129,7 @@ const HOLE: Defect = Defect { code: &S6_INCOMPLETE_GUARD, goal: GuardGoal::NoGua
 async fn determinism(cx: Cx<'_>) -> Outcome {
     let model = cx.model;
     let mut ambiguous = Vec::new();
-    for group in model.groups.iter().filter(|group| group.defaults.len() > 1) {
+    for group in model.groups.iter().filter(|group| group.defaults.len() > 1 && !model.receives(group)) {
         let values = solve(model, group, AMBIGUOUS.goal, None, cx.settings.effort(), cx.pace).await;
         ambiguous.push(Witness { group, values: values.ok().flatten(), run: None });
     }
@@ -128,7 +143,12 @@ async fn completeness(cx: Cx<'_>) -> Outcome {
     let (fewest_guards, grading) =
         if cx.model.is_sketch { (2, Grading::ErrorIfReached) } else { (1, Grading::Error) };
     let applies = |group: &Group| {
-        group.defaults.is_empty() && group.event != NO_EVENT && group.guarded.len() >= fewest_guards
+        // What a region leaves open is for the state around it to take.
+        let mut around = cx.model.enclosing_states(cx.model.states[group.from].machine);
+        group.defaults.is_empty()
+            && group.event != NO_EVENT
+            && group.guarded.len() >= fewest_guards
+            && around.all(|outer| cx.model.group(outer, group.event).is_none())
     };
     S6.conclude(cx, find(cx, &HOLE, applies, grading).await)
 }
@@ -144,10 +164,18 @@ async fn find(cx: Cx<'_>, defect: &Defect, applies: impl Fn(&Group) -> bool, gra
     // The solver covers the variables' whole domains, reachable or not.
     let mut coverage = Coverage::without_search();
     let (mut exact, mut of_prose) = (Vec::new(), Vec::new());
-    for group in cx.model.groups.iter().filter(|group| applies(group)) {
+    let (mut on_runs, mut work_left) = (Vec::new(), cx.settings.effort());
+    for group in cx.model.groups.iter().filter(|group| applies(group) && !cx.model.receives(group)) {
         let is_prose = is_decided_by_prose(cx.model, group);
         if is_prose && cx.settings.is_brief {
             continue;
+        }
+        match enumeration_work(cx.model, group).and_then(|work| work_left.checked_sub(work)) {
+            Some(left) => work_left = left,
+            None => {
+                on_runs.push(Witness { group, values: None, run: None });
+                continue;
+            }
         }
         match solve(cx.model, group, defect.goal, None, cx.settings.effort(), cx.pace).await {
             Ok(Some(values)) => {
@@ -163,14 +191,72 @@ async fn find(cx: Cx<'_>, defect: &Defect, applies: impl Fn(&Group) -> bool, gra
             Err(limit) => coverage.add_limit(limit),
         }
     }
+    if let Some(first) = on_runs.first() {
+        report_judged_on_runs(cx, defect, first.group, on_runs.len());
+        coverage.merge(Coverage::of_search(cx));
+        let nearest = nearest_meeting(cx, defect.goal, &on_runs).await;
+        for (witness, _) in on_runs.into_iter().zip(nearest).filter(|(_, node)| node.is_some()) {
+            if is_decided_by_prose(cx.model, witness.group) {
+                of_prose.push(witness)
+            } else {
+                exact.push(witness)
+            }
+        }
+    }
     coverage.merge(report(cx, defect, exact, grading).await);
     coverage.merge(report(cx, defect, of_prose, Grading::Warning).await);
     coverage
 }
 
+fn report_judged_on_runs(cx: Cx, defect: &Defect, first: &Group, count: usize) {
+    let (model, check) = (cx.model, &defect.code.code[..2]);
+    let others = if count > 1 {
+        format!(", and of {},", counted(count as u64 - 1, "more group"))
+    } else {
+        String::new()
+    };
+    cx.report(&GUARDS_JUDGED_ON_RUNS, || Draft {
+        span: model.transitions[first.guarded[0]].guard_span,
+        message: format!(
+            "the guards of {}{others} relate variables with too many values, so {check} judges them on the reachable configurations",
+            model.quote_group(first)
+        ),
+        help: "To have them judged for all values, narrow the variables' bounds.".to_owned(),
+        evidence: json!({ "check": check, "state": cx.state_name(first.from), "event": model.event_name(first.event), "groups": count }),
+        run: None,
+    });
+}
+
+/// For each witness, the nearest configuration in its state in which its group's guards meet the goal.
+async fn nearest_meeting(cx: Cx<'_>, goal: GuardGoal, witnesses: &[Witness<'_>]) -> Vec<Option<NodeId>> {
+    let (model, program) = (cx.model, &cx.space.program);
+    let mut work = inputs::WORK;
+    // For each witness, some conditions, and how many of them must hold.
+    let conditions = |Witness { group, .. }: &Witness| -> (Vec<Predicate>, usize) {
+        let condition = match (goal, &group.otherwise) {
+            (GuardGoal::NoGuardHolds, Some(otherwise)) => otherwise.clone(),
+            (GuardGoal::NoGuardHolds, None) => Guard::Any(model.guards(group).cloned().collect()).negated(),
+            (GuardGoal::TwoGuardsHold, Some(_)) => {
+                inputs::two_hold(model, group, &mut work).unwrap_or(Guard::FALSE)
+            }
+            (GuardGoal::TwoGuardsHold, None) => {
+                return (model.guards(group).map(|guard| program.predicate(guard)).collect(), 2);
+            }
+        };
+        (vec![program.predicate(&condition)], 1)
+    };
+    let conditions = Vec::from_iter(witnesses.iter().map(conditions));
+    let meets_goal = |index: usize, packed: &[u64]| {
+        let (predicates, needed) = &conditions[index];
+        predicates.iter().filter(|predicate| predicate.holds(packed)).nth(needed - 1).is_some()
+    };
+    let states: Vec<StateId> = witnesses.iter().map(|witness| witness.group.from).collect();
+    cx.space.first_in_states(&states, meets_goal, cx.pace).await
+}
+
 /// Reports the witnesses of one defect. Where a run gets to values that meet the goal, those replace the solver's.
 async fn report(cx: Cx<'_>, defect: &Defect, mut witnesses: Vec<Witness<'_>>, grading: Grading) -> Coverage {
-    let (model, program) = (cx.model, &cx.space.program);
+    let model = cx.model;
     let Defect { code, goal, draft } = *defect;
     // In a sketch, any witness may be the only error, so none is dropped before its severity is known.
     let kept = if model.is_sketch && !cx.allows(code) {
@@ -180,27 +266,8 @@ async fn report(cx: Cx<'_>, defect: &Defect, mut witnesses: Vec<Witness<'_>>, gr
     };
     cx.count_unlisted(code, (witnesses.len() - kept) as u64);
     witnesses.truncate(kept);
-    let mut work = inputs::WORK;
-    let with_inputs = |Witness { group, .. }: &Witness| match goal {
-        GuardGoal::NoGuardHolds => group.otherwise.clone(),
-        GuardGoal::TwoGuardsHold => group
-            .otherwise
-            .as_ref()
-            .map(|_| inputs::two_hold(model, group, &mut work).unwrap_or(Guard::Any(Vec::new()))),
-    };
-    let conditions = Vec::from_iter(witnesses.iter().map(with_inputs));
-    let meets_goal = |index: usize, packed: &[u64]| {
-        let mut firing = witnesses[index].group.guarded.iter().filter(|&&id| program.fires(id, packed));
-        match &conditions[index] {
-            Some(condition) => program.satisfies(condition, packed),
-            None if goal == GuardGoal::NoGuardHolds => firing.next().is_none(),
-            None => firing.nth(1).is_some(),
-        }
-    };
-    let states: Vec<StateId> = witnesses.iter().map(|witness| witness.group.from).collect();
-    let nearest = cx.space.first_in_states(&states, meets_goal, cx.pace).await;
-
-    // The states inside a nested state all have its arrows, which are one cause.
+    let nearest = nearest_meeting(cx, goal, &witnesses).await;
+    // The states inside a nested state, and the copies of a machine, have the same arrows, which are one cause.
     let mut by_nearness = Vec::from_iter(0..witnesses.len());
     by_nearness.order_by_key(|&index| nearest[index].unwrap_or(NodeId::MAX));
     let mut causes = HashSet::new();
@@ -261,7 +328,7 @@ fn ambiguous_default(cx: Cx, witness: Witness) -> Draft {
 
 fn overlap(cx: Cx, witness: Witness) -> Draft {
     let (model, group) = (cx.model, witness.group);
-    let both = holding(model, group, witness.values.as_deref().unwrap_or_default());
+    let both = witness.values.as_ref().map_or(group.guarded.clone(), |values| holding(model, group, values));
     Draft {
         span: model.transitions[both[1]].guard_span,
         message: format!(

@@ -42,6 +42,11 @@ pub(super) fn report(cx: Cx, outcomes: Vec<(&str, Outcome)>) {
         if limit == Limit::Overflow && escapes.clone().any(|escape| cx.has_listed(escape.code())) {
             continue;
         }
+        if limit == Limit::Fault
+            && cx.faults.iter().filter_map(|fault| fault.code).any(|code| cx.has_listed(code))
+        {
+            continue;
+        }
         let variable =
             escapes.next().map(|escape| &cx.model.variables[escape.variable]).or_else(|| runaway(cx, limit));
         let Some((name, cause, remedy)) = describe(cx, limit, variable) else { continue };
@@ -72,7 +77,7 @@ fn runaway(cx: Cx<'_>, limit: Limit) -> Option<&Variable> {
 /// The limit's name in the evidence, what happened, and what to do.
 fn describe(cx: Cx, limit: Limit, variable: Option<&Variable>) -> Option<(&'static str, String, String)> {
     let reached = counted(cx.space.len() as u64, "configuration");
-    let name = variable.map(|variable| quoted(&variable.name)).unwrap_or_default();
+    let name = variable.map_or("a value".to_owned(), |variable| quoted(&variable.name));
     let or_bound = |raise: &str| match variable {
         Some(_) => format!(
             "Nothing bounds {name}: give it a `min` and a `max`, and guard its updates. If it does stay small, {raise}."
@@ -81,7 +86,12 @@ fn describe(cx: Cx, limit: Limit, variable: Option<&Variable>) -> Option<(&'stat
     };
     Some(match limit {
         // These have findings of their own.
-        Limit::UnmappedInvariant | Limit::Approximation => return None,
+        Limit::UnmappedInvariant | Limit::Approximation | Limit::UnknownEvent | Limit::Search => return None,
+        Limit::Fault => (
+            "fault",
+            "a run has a fault, such as an index outside its array, and what follows is unknown".to_owned(),
+            "Check A5 shows that run, unless it is skipped or allowed. Guard its last step.".to_owned(),
+        ),
         Limit::Comparison => (
             "maxStates",
             "the two models can be in too many configurations together".to_owned(),

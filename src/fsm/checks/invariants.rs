@@ -6,10 +6,10 @@ use super::Check;
 use super::context::Cx;
 use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, assignment};
-use super::violation::{Counterexample, Violation, find_counterexample, report_invariant};
-use crate::fsm::engine::{Edge, Turn, Walk};
-use crate::fsm::guard::Guard;
-use crate::fsm::model::{EventName, Invariant, STATE, StateId, VariableId};
+use super::violation::{Counterexample, Violation, find_counterexamples, report_invariant};
+use crate::fsm::guard::{Guard, GuardComparison, Op};
+use crate::fsm::model::{Condition, EventName, Invariant, Rule, StateId, VariableId};
+use crate::fsm::question::{Question, Target};
 use crate::report::{Code, Severity};
 use crate::util::wording::quoted;
 
@@ -57,7 +57,7 @@ pub(in crate::fsm) const A7_SHORTEST_COUNTEREXAMPLE: Code = Code {
 };
 
 async fn validity(cx: Cx<'_>) -> Outcome {
-    let coverage = report(cx, &S7_INVARIANT_VIOLATION, |invariant| invariant.declaration.clone()).await;
+    let coverage = report(cx, &S7_INVARIANT_VIOLATION, |invariant| (*invariant.declaration).clone()).await;
     S7.conclude(cx, coverage)
 }
 
@@ -68,79 +68,72 @@ async fn shortest_counterexamples(cx: Cx<'_>) -> Outcome {
 
 /// Reports each safety invariant that is broken. `name` gives what the evidence says of it.
 async fn report(cx: Cx<'_>, code: &Code, name: fn(&Invariant) -> serde_json::Value) -> Coverage {
-    let invariants = || cx.model.invariants.iter().filter(|invariant| invariant.rule.is_safety());
     let mut counterexamples = Vec::new();
     if cx.invariants.get().is_none() {
-        for invariant in invariants() {
-            counterexamples.push(find_counterexample(cx, &invariant.rule).await);
-        }
+        counterexamples = find_counterexamples(cx, &Rule::is_safety).await;
     }
     let mut coverage = Coverage::without_search();
-    for (invariant, found) in invariants().zip(cx.invariants.get_or_init(|| counterexamples)) {
+    for (position, found) in cx.invariants.get_or_init(|| counterexamples) {
+        let invariant = &cx.model.invariants[*position];
         coverage.merge(report_invariant(cx, code, invariant, found.clone(), name(invariant)));
     }
     coverage
 }
 
-fn is_in(cx: Cx, run: &Run) -> String {
-    format!("the machine is in {}", cx.model.quote_state(run.end.state))
+/// A run that answers the question is a violation, of which `problem` says what is wrong at its end.
+async fn violation(cx: Cx<'_>, question: Question<'_>, problem: &dyn Fn(&Run) -> String) -> Counterexample {
+    Ok(cx.ask(question).await?.map(|witness| Violation::new(cx, witness.steps, problem)))
 }
 
-pub(super) fn never_states(cx: Cx, states: &[StateId]) -> Option<Violation> {
-    let node = states.iter().filter_map(|&state| cx.space.first_in(state)).min()?;
-    Some(Violation::new(cx, cx.space.run_to(node), |run| is_in(cx, run)))
+pub(super) async fn never_states(cx: Cx<'_>, states: &[StateId]) -> Counterexample {
+    let model = cx.model;
+    let problem = |run: &Run| {
+        let entered = states
+            .iter()
+            .copied()
+            .filter(|&state| model.state_at(model.states[state].machine, &run.end.values[..]) == state);
+        format!(
+            "{} is in {}",
+            model.subject(),
+            model.quote_states(&Vec::from_iter(BTreeSet::from_iter(entered)))
+        )
+    };
+    violation(cx, Question::Reach(&model.in_any(states.iter().copied())), &problem).await
 }
 
 pub(super) async fn in_range(
     cx: Cx<'_>,
     variable: VariableId,
     [min, max]: [Option<i64>; 2],
-) -> Option<Violation> {
-    let (space, allowed) = (cx.space, min.unwrap_or(i64::MIN)..=max.unwrap_or(i64::MAX));
-    let node =
-        space.first(|packed| !allowed.contains(&space.program.value_of(variable, packed)), cx.pace).await?;
-    Some(Violation::new(cx, space.run_to(node), |Run { end, .. }| {
-        let (side, bound) = if end.values[variable] < *allowed.start() {
-            ("below", allowed.start())
-        } else {
-            ("above", allowed.end())
+) -> Counterexample {
+    let beyond =
+        |op, bound: Option<i64>| Some(Guard::Compare(GuardComparison { variable, op, value: bound? }));
+    let is_outside = Guard::Any(beyond(Op::Less, min).into_iter().chain(beyond(Op::Greater, max)).collect());
+    let problem = |Run { end, .. }: &Run| {
+        let (side, bound) = match min {
+            Some(min) if end.values[variable] < min => ("below", min),
+            _ => ("above", max.unwrap_or_default()),
         };
         format!("{} is {side} {bound}", assignment(cx.model, &end.values, &[variable]))
-    }))
+    };
+    violation(cx, Question::Reach(&is_outside), &problem).await
 }
 
-pub(super) async fn always(cx: Cx<'_>, guard: &Guard) -> Option<Violation> {
-    let node = cx.space.first(|packed| !cx.space.program.satisfies(guard, packed), cx.pace).await?;
+pub(super) async fn always(cx: Cx<'_>, guard: &Guard) -> Counterexample {
     let mut read = BTreeSet::new();
-    guard.for_each_comparison(&mut |comparison| {
-        if comparison.variable != STATE {
-            read.insert(comparison.variable);
-        }
-    });
+    guard.for_each_variable(&mut |variable| _ = read.insert(variable));
     let read = Vec::from_iter(read);
-    Some(Violation::new(cx, cx.space.run_to(node), |run| {
-        if read.is_empty() {
-            is_in(cx, run)
-        } else {
-            format!("{} with {}", is_in(cx, run), assignment(cx.model, &run.end.values, &read))
-        }
-    }))
+    let problem = |run: &Run| match assignment(cx.model, &run.end.values, &read) {
+        values if values.is_empty() => run.ends_in(cx.model),
+        values => format!("{} with {values}", run.ends_in(cx.model)),
+    };
+    violation(cx, Question::Reach(&guard.clone().negated()), &problem).await
 }
 
-pub(super) async fn event_before_state(cx: Cx<'_>, event: &EventName, state: StateId) -> Counterexample {
-    let violation = |run| {
-        Violation::new(cx, run, |run| {
-            format!("{}, and {} has not fired", is_in(cx, run), quoted(&event.name))
-        })
-    };
-    if state == cx.model.init || cx.space.first_in(state).is_none() {
-        return Ok((state == cx.model.init).then(|| violation(Vec::new())));
-    }
-    let mut decide = |edge: Edge| match &cx.model.transitions[edge.transition] {
-        transition if Some(transition.event) == event.id => Turn::Skip,
-        transition if transition.to == state => Turn::Stop,
-        _ => Turn::Take(false),
-    };
-    let walk = Walk::run(&mut cx.space.graph(cx.pace).await?, (0, false), &mut decide, cx.pace).await;
-    walk.truncated_by.map_or_else(|| Ok(walk.run_to_stop().map(violation)), Err)
+pub(super) async fn event_before_state(cx: Cx<'_>, event: &EventName, state: &Condition) -> Counterexample {
+    let question = Question::ReachBefore { target: Target::Condition(&state.guard), event: event.id };
+    violation(cx, question, &|run| {
+        format!("{}, and {} has not fired", run.ends_in(cx.model), quoted(&event.name))
+    })
+    .await
 }

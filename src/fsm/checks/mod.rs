@@ -5,6 +5,8 @@ mod bounds;
 mod context;
 mod deadlock;
 mod failure_handlers;
+mod fairness_hints;
+mod faults;
 mod guards;
 mod incomplete;
 mod invariants;
@@ -18,23 +20,30 @@ mod protocols;
 mod reachability;
 mod regressions;
 mod remarks;
+mod rendezvous;
 mod resources;
+mod story;
+mod stuck_machines;
 mod traps;
 mod unhandled;
 mod unknown_events;
 mod violation;
+mod waiting;
 
 use std::cell::OnceCell;
 use std::pin::Pin;
 
 pub(super) use behaviour::{D1_BEHAVIOR_LOST, D1_OUTCOME_CHANGED};
 use context::{Context, Cx};
+pub(super) use deadlock::C1_COMPOSITION_DEADLOCK;
 pub(super) use invariants::{A7_SHORTEST_COUNTEREXAMPLE, S7_INVARIANT_VIOLATION};
 use outcome::Outcome;
 pub(super) use permutations::A3_ORDER_DEPENDENT;
 pub(super) use reachability::S1_UNREACHABLE_STATE;
 pub(super) use regressions::regression_code;
 pub(super) use resources::{A4_NO_RELEASE_REACHABLE, A4_TERMINAL_WITH_RESOURCE};
+pub(super) use stuck_machines::C3_MACHINE_STUCK;
+pub(super) use traps::S3_CLOSED_SCC;
 pub(super) use unhandled::{A1_UNHANDLED_EVENT, S5_UNHANDLED_EVENT};
 pub(super) use unknown_events::MODEL_UNKNOWN_EVENT;
 
@@ -78,6 +87,9 @@ pub(super) const CHECKS: &[Check] = &[
     progress::A9,
     protocols::A10,
     protocols::A11,
+    deadlock::C1,
+    rendezvous::C2,
+    stuck_machines::C3,
     behaviour::D1,
     regressions::D2,
     behaviour::D3,
@@ -86,13 +98,15 @@ pub(super) const CHECKS: &[Check] = &[
 
 pub(super) fn codes() -> impl Iterator<Item = &'static Code> {
     let of_checks = CHECKS.iter().flat_map(|check| check.codes.iter().copied());
-    [&MODEL_UNKNOWN_EVENT, &incomplete::SEARCH_INCOMPLETE].into_iter().chain(of_checks)
+    [&MODEL_UNKNOWN_EVENT, &incomplete::SEARCH_INCOMPLETE, &guards::GUARDS_JUDGED_ON_RUNS]
+        .into_iter()
+        .chain(of_checks)
 }
 
 /// Whether a check only has findings that most healthy machines have, or that another check has too.
 fn is_routine(check: &Check, model: &Model) -> bool {
     [unhandled::S5.id, unhandled::A1.id, invariants::A7.id].contains(&check.id)
-        || (check.id == permutations::A3.id && model.independent_events.is_none())
+        || (check.id == permutations::A3.id && model.independent_events.is_empty())
 }
 
 /// Searches the model, and its baseline if it has one, and runs the checks that the settings select.
@@ -144,7 +158,13 @@ pub(super) async fn run(
         notation: Some(model.notation),
         comparison: model.baseline.as_ref().map(|baseline| Comparison::of(baseline, model)),
         machines: Vec::new(),
-        states: model.states.len() as u64,
+        system: model
+            .machines
+            .iter()
+            .filter(|machine| !machine.name.is_empty())
+            .map(|machine| machine.name.to_string())
+            .collect(),
+        states: model.written_states().count() as u64,
         transitions: model.transitions.len() as u64,
         configurations: space.len() as u64,
         complete,

@@ -1,14 +1,19 @@
 //! S8: a variable that is declared to move one way never moves the other.
 
+use std::collections::{BTreeMap, HashSet};
+
 use serde_json::json;
 
 use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
-use crate::fsm::engine::NodeId;
-use crate::fsm::model::{Direction, StateId, TransitionId, Update};
+use crate::fsm::commands::{CommandId, Move};
+use crate::fsm::engine::{Edge, Limit, Turn, Walk};
+use crate::fsm::expression::Values;
+use crate::fsm::model::{Direction, Update, Variable, VariableId};
 use crate::report::{Code, Severity};
+use crate::util::sort::Sort;
 use crate::util::wording::quoted;
 
 pub(super) const S8: Check = Check {
@@ -34,48 +39,100 @@ const S8_NOT_MONOTONIC: Code = Code {
 };
 
 async fn run(cx: Cx<'_>) -> Outcome {
-    let (model, program) = (cx.model, &cx.space.program);
-    let all_effects = model
-        .transitions
-        .iter()
-        .enumerate()
-        .flat_map(|(id, transition)| transition.effects.iter().map(move |effect| (id, effect)));
-    let suspects: Vec<(TransitionId, &Update)> =
-        all_effects.filter(|(_, effect)| model.variables[effect.variable].monotonic.is_some()).collect();
-
-    let states: Vec<StateId> = suspects.iter().map(|&(id, _)| model.transitions[id].from).collect();
-    let moves_back = |index: usize, packed: &[u64]| {
-        let (id, effect) = suspects[index];
-        let before = program.value_of(effect.variable, packed);
-        let after = effect.change.apply(before);
-        let rises = model.variables[effect.variable].monotonic == Some(Direction::Up);
-        (if rises { after < before } else { after > before }) && program.fires(id, packed)
+    let model = cx.model;
+    let monotonic =
+        model.declared_variables().filter(|(_, variable)| variable.monotonic.is_some()).map(|(id, _)| id);
+    let is_written = |&variable: &VariableId| {
+        model
+            .commands
+            .iter()
+            .flat_map(|command| &command.statements)
+            .any(|statement| statement.may_write(variable))
     };
-    let nearest = cx.space.first_in_states(&states, moves_back, cx.pace).await;
-    for ((id, effect), node) in suspects.iter().zip(nearest) {
-        if let Some(node) = node {
-            cx.report(&S8_NOT_MONOTONIC, || draft(cx, node, *id, effect));
-        }
+    let written = Vec::from_iter(monotonic.filter(is_written));
+    if written.is_empty() {
+        return S8.conclude(cx, Coverage::without_search());
     }
-    let coverage = if suspects.is_empty() { Coverage::without_search() } else { Coverage::of_search(cx) };
+    let mut coverage = Coverage::of_search(cx);
+    if !model.is_system {
+        by_updates(cx).await;
+    } else if let Err(limit) = by_steps(cx, &written).await {
+        coverage.add_limit(limit);
+    }
     S8.conclude(cx, coverage)
 }
 
-fn draft(cx: Cx, node: NodeId, id: TransitionId, effect: &Update) -> Draft {
-    let (model, way_there) = (cx.model, cx.run_to(node));
-    let (variable, transition) = (&model.variables[effect.variable], &model.transitions[id]);
-    let before = way_there.end.values[effect.variable];
-    let [before, after] = [before, effect.change.apply(before)].map(|value| variable.value(value));
+fn moves_back(variable: &Variable, before: i64, after: i64) -> bool {
+    if variable.monotonic == Some(Direction::Up) { after < before } else { after > before }
+}
+
+/// Where every update is by a constant, no successor has to be worked out.
+async fn by_updates(cx: Cx<'_>) {
+    let (model, program) = (cx.model, &cx.space.program);
+    let all_updates = model
+        .commands
+        .iter()
+        .zip(0..)
+        .flat_map(|(command, id)| command.updates().map(move |update| (id, update)));
+    let mut suspects: Vec<(CommandId, Update)> =
+        all_updates.filter(|(_, update)| model.variables[update.variable].monotonic.is_some()).collect();
+    suspects.order_by_key(|&(id, _)| model.commands[id].transition);
+    let states =
+        Vec::from_iter(suspects.iter().map(|&(id, _)| model.transitions[model.commands[id].transition].from));
+    let is_wrong = |index: usize, packed: &[u64]| {
+        let (id, Update { variable, change, .. }) = suspects[index];
+        let before = program.view(packed).value_of(variable);
+        moves_back(&model.variables[variable], before, change.apply(before)) && program.fires(id, packed)
+    };
+    let nearest = cx.space.first_in_states(&states, is_wrong, cx.pace).await;
+    for ((id, update), node) in suspects.into_iter().zip(nearest) {
+        if let Some(node) = node {
+            cx.report(&S8_NOT_MONOTONIC, || draft(cx, cx.run_to(node), Move::of(id), update.variable));
+        }
+    }
+}
+
+/// Compares the two sides of every step.
+async fn by_steps(cx: Cx<'_>, variables: &[VariableId]) -> Result<(), Limit> {
+    let (model, program) = (cx.model, &cx.space.program);
+    let mut first = BTreeMap::new();
+    let mut decide = |edge: Edge| {
+        for &variable in variables {
+            let [before, after] =
+                [edge.before, edge.after].map(|packed| program.view(packed).value_of(variable));
+            if moves_back(&model.variables[variable], before, after) {
+                first.entry((edge.step.id, variable)).or_insert((edge.from, edge.step));
+            }
+        }
+        Turn::Take(false)
+    };
+    let walk = Walk::run(&mut cx.space.graph(cx.pace).await?, (0, false), &mut decide, cx.pace).await;
+    let mut found = Vec::from_iter(first);
+    found.order_by_key(|(_, (position, _))| *position);
+    // One update as it is written is many commands and variables, and has one finding.
+    let mut reported = HashSet::new();
+    for ((_, variable), (position, step)) in found {
+        let draft = draft(cx, Run::from_start(model, walk.run_to(position, None)), step, variable);
+        if reported.insert((draft.span.start, model.variables[variable].span.start)) {
+            cx.report(&S8_NOT_MONOTONIC, || draft);
+        }
+    }
+    walk.truncated_by.map_or(Ok(()), Err)
+}
+
+fn draft(cx: Cx, way_there: Run, step: Move, id: VariableId) -> Draft {
+    let (model, variable) = (cx.model, &cx.model.variables[id]);
+    let run = Run::from_start(model, [way_there.steps, vec![step]].concat());
+    let (transition, span) = run.last_write(model, id).expect("a step that changes a variable writes it");
+    let [before, after] = [way_there.end.values[id], run.end.values[id]];
     let may = if variable.monotonic == Some(Direction::Up) { "rise" } else { "fall" };
     let (event, state) = (model.quote_event(transition.event), model.quote_state(transition.from));
+    let (name, from, to) = (quoted(&variable.name), variable.text(before), variable.text(after));
     Draft {
-        span: effect.span,
-        message: format!(
-            "{} may only {may}, but {event} in {state} takes it from {before} to {after}",
-            quoted(&variable.name)
-        ),
+        span,
+        message: format!("{name} may only {may}, but {event} in {state} takes it from {from} to {to}"),
         help: "Change this update, or remove `monotonic` from the variable.".to_owned(),
-        evidence: json!({ "variable": variable.name, "before": before, "after": after }),
-        run: Some(Run::from_start(model, [way_there.transitions, vec![id]].concat())),
+        evidence: json!({ "variable": variable.name, "before": variable.value(before), "after": variable.value(after) }),
+        run: Some(run),
     }
 }

@@ -1,5 +1,7 @@
 //! A2 and A8: two sequences of events that should end alike from every reachable configuration.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::Check;
@@ -7,7 +9,8 @@ use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, assignment};
 use crate::fsm::engine::{Limit, NodeId};
-use crate::fsm::model::{EventName, Model, VariableId};
+use crate::fsm::expression::Values;
+use crate::fsm::model::{EventName, Model, Role, Statement, TransitionId, VariableId};
 use crate::fsm::step::{Configuration, Outcomes, after};
 use crate::report::{Code, Severity};
 use crate::util::wording::{listed, quoted};
@@ -77,7 +80,11 @@ async fn races(cx: Cx<'_>) -> Outcome {
         let Some((run, endings)) = difference else { continue };
         cx.report(&A2_ORDER_DEPENDENT, || Draft {
             span: pair.span,
-            message: format!("in {}, {}", cx.model.quote_state(run.end.state), contrast(cx.model, &endings)),
+            message: format!(
+                "in {}, {}",
+                cx.model.quote_place(&run.end.values),
+                contrast(cx.model, &endings)
+            ),
             help: "Make both orders end alike, or make sure that these events cannot arrive together."
                 .to_owned(),
             evidence: json!({ "events": [first.name, second.name], "orders": orders(cx.model, &endings) }),
@@ -95,7 +102,11 @@ async fn repeats(cx: Cx<'_>) -> Outcome {
         let Some((run, endings)) = difference else { continue };
         cx.report(&A8_NOT_IDEMPOTENT, || Draft {
             span: event.span,
-            message: format!("in {}, {}", cx.model.quote_state(run.end.state), contrast(cx.model, &endings)),
+            message: format!(
+                "in {}, {}",
+                cx.model.quote_place(&run.end.values),
+                contrast(cx.model, &endings)
+            ),
             help: "Guard the step so that a repeat changes nothing.".to_owned(),
             evidence: json!({ "event": event.name, "orders": orders(cx.model, &endings) }),
             run: Some(run),
@@ -155,19 +166,26 @@ async fn first_difference<'a>(
     (None, coverage)
 }
 
-/// The variables that these events read or write anywhere. No other can make their endings differ.
+/// The states, and the variables that these events read or write anywhere. No other can make their endings differ.
 fn variables_involved(model: &Model, events: &[&EventName]) -> Vec<VariableId> {
-    let mut is_involved = vec![false; model.variables.len()];
-    for transition in model
-        .transitions
-        .iter()
-        .filter(|transition| events.iter().any(|event| event.id == Some(transition.event)))
-    {
-        for effect in &transition.effects {
-            is_involved[effect.variable] = true;
+    let mut is_involved =
+        Vec::from_iter(model.variables.iter().map(|variable| variable.role != Role::Declared));
+    let has_event =
+        |id: TransitionId| events.iter().any(|event| event.id == Some(model.transitions[id].event));
+    let mut involve = |variable: VariableId| is_involved[variable] = true;
+    for command in model.commands.iter().filter(|command| command.transitions().any(has_event)) {
+        for guard in command.transitions().filter_map(|id| model.transitions[id].guard.as_ref()) {
+            guard.for_each_variable(&mut involve);
         }
-        if let Some(guard) = &transition.guard {
-            guard.for_each_comparison(&mut |comparison| is_involved[comparison.variable] = true);
+        // A default of a version 1 model reads only what the guards beside it do, and may share a large condition.
+        if model.is_system {
+            command.condition.for_each_variable(&mut involve);
+        }
+        for update in command.updates() {
+            involve(update.variable);
+        }
+        for expression in command.statements.iter().flat_map(Statement::expressions) {
+            expression.for_each_variable(&mut involve);
         }
     }
     (0..is_involved.len()).filter(|&variable| is_involved[variable]).collect()
@@ -178,13 +196,17 @@ fn unfolded(cx: Cx, node: NodeId, involved: &[VariableId]) -> Configuration {
     let mut values = cx.model.initial_values();
     for &variable in involved {
         let kept = program.kept_values(variable);
-        values[variable] = match program.value_of(variable, packed) {
+        values[variable] = match program.view(packed).value_of(variable) {
             value if value == kept.high => FAR,
             value if value == kept.low => -FAR,
             value => value,
         };
     }
-    Configuration { state: program.state_of(packed), values }
+    Configuration { values }
+}
+
+fn place(model: &Model, configuration: &Configuration) -> Arc<str> {
+    model.joined_name(&model.active_states(&configuration.values[..]))
 }
 
 /// "`a` then `b` ends in `X`, but `b` then `a` ends in `Y`", with the variables that tell the ends apart.
@@ -193,12 +215,12 @@ pub(super) fn contrast(model: &Model, endings: &[Ending; 2]) -> String {
     let first = &endings[0].outcomes[0];
     let varies =
         |&variable: &VariableId| all().any(|outcome| outcome.values[variable] != first.values[variable]);
-    let varying: Vec<VariableId> = (0..model.variables.len()).filter(varies).collect();
+    let varying: Vec<VariableId> = (model.machines.len()..model.variables.len()).filter(varies).collect();
     let describe = |outcome: &Configuration| match &varying[..] {
-        [] => model.quote_state(outcome.state),
+        [] => quoted(&place(model, outcome)),
         _ => format!(
             "{} with {}",
-            model.quote_state(outcome.state),
+            quoted(&place(model, outcome)),
             assignment(model, &outcome.values, &varying)
         ),
     };
@@ -210,7 +232,8 @@ pub(super) fn contrast(model: &Model, endings: &[Ending; 2]) -> String {
 }
 
 pub(super) fn orders(model: &Model, endings: &[Ending; 2]) -> serde_json::Value {
-    let outcome = |end: &Configuration| json!({ "state": model.states[end.state].name, "vars": model.all_vars(&end.values) });
+    let outcome =
+        |end: &Configuration| json!({ "state": place(model, end), "vars": model.all_vars(&end.values) });
     let order = |ending: &Ending| {
         json!({
             "events": Vec::from_iter(ending.events.iter().map(|event| &event.name)),

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Check;
 use super::context::Cx;
 use super::paths::Run;
+use super::{Check, unknown_events};
 use crate::fsm::details::Status;
 use crate::fsm::engine::Limit;
 
@@ -55,6 +55,9 @@ impl Check {
     pub(super) fn conclude(&self, cx: Cx, mut coverage: Coverage) -> Outcome {
         if cx.is_approximated() {
             coverage.add_limit(Limit::Approximation);
+        }
+        if unknown_events::leave_open(cx, self) {
+            coverage.add_limit(Limit::UnknownEvent);
         }
         if self.codes.iter().any(|code| cx.has_listed(code)) {
             Outcome::Violated(coverage.limits)

@@ -47,26 +47,26 @@ const ASK_HOST_EVERY: u64 = 1 << 18;
 async fn run(cx: Cx<'_>) -> Outcome {
     let model = cx.model;
     let by_name;
-    let (events, span) = match &model.independent_events {
-        Some((events, span)) => (events, *span),
-        None => {
-            by_name = first_events_by_name(cx);
-            (&by_name, model.init_span)
-        }
-    };
+    let mut lists = &model.independent_events[..];
+    if lists.is_empty() {
+        by_name = [(first_events_by_name(cx), model.init_span)];
+        lists = &by_name;
+    }
     // Every order is stepped through from the start, so the search is not used.
     let mut coverage = Coverage::without_search();
-    match two_endings(cx, events).await {
-        Ok(Some(endings)) => cx.report(&A3_ORDER_DEPENDENT, || draft(cx, events, span, &endings)),
-        Ok(None) => {}
-        Err(limit) => coverage.add_limit(limit),
+    for (events, span) in lists {
+        match two_endings(cx, events).await {
+            Ok(Some(endings)) => cx.report(&A3_ORDER_DEPENDENT, || draft(cx, events, *span, &endings)),
+            Ok(None) => {}
+            Err(limit) => coverage.add_limit(limit),
+        }
     }
     A3.conclude(cx, coverage)
 }
 
 fn draft(cx: Cx, events: &[EventName], span: Span, endings: &[Ending; 2]) -> Draft {
     let model = cx.model;
-    let is_declared = model.independent_events.is_some();
+    let is_declared = !model.independent_events.is_empty();
     let help = if is_declared {
         "Make every order end alike, or take an event out of `independentEvents`."
     } else {

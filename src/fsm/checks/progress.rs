@@ -2,13 +2,14 @@
 
 use serde_json::json;
 
-use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{CompleteSearch, Outcome};
 use super::paths::Run;
 use super::violation::{Counterexample, Violation, check_each};
-use crate::fsm::engine::{Edge, Goal, NodeId, Reachability, Turn, Walk};
-use crate::fsm::model::{Rule, StateId};
+use super::{Check, fairness_hints};
+use crate::fsm::guard::Guard;
+use crate::fsm::model::{Condition, Invariant, Rule};
+use crate::fsm::question::{Ending, Question, Target};
 use crate::report::{Code, Severity};
 use crate::util::wording::quoted;
 
@@ -25,7 +26,7 @@ const A9_LEADS_TO_VIOLATION: Code = Code {
     severity: Severity::Error,
     title: "A run never gets to a state that must follow",
     explanation: "A `leads-to` invariant says that every run from one state gets to another. This run comes to a \
-        dead end first, or to a loop that it need never leave. Bound the loop with a counter. If it is enough that \
+        dead end first, or to a loop that it need never leave. Bound the loop with a counter, or declare `fair` what the loop neglects. If it is enough that \
         there is always a way there, declare `can-reach` instead.",
     example: "stateDiagram-v2
   %% groundcheck: leads-to Sent -> Done
@@ -71,24 +72,29 @@ fn code_of(rule: &Rule) -> Option<&'static Code> {
 async fn run(cx: Cx<'_>) -> Outcome {
     let coverage = check_each(cx, code_of).await;
     if let Some(search) = CompleteSearch::of(cx) {
-        report_vacuous(search);
+        report_vacuous(search).await;
     }
     A9.conclude(cx, coverage)
 }
 
 /// Reports the invariants that hold only because no run enters their `from`.
-fn report_vacuous(search: CompleteSearch) {
+async fn report_vacuous(search: CompleteSearch<'_>) {
     let cx = search.context();
-    for invariant in &cx.model.invariants {
-        if let Rule::LeadsTo { from, .. } | Rule::CanReach { from: Some(from), .. } = invariant.rule
-            && cx.space.first_in(from).is_none()
-        {
+    for copies in cx.model.invariants.chunk_by(Invariant::is_written_with) {
+        let starts = Vec::from_iter(copies.iter().filter_map(|invariant| match &invariant.rule {
+            Rule::LeadsTo { from, .. } | Rule::CanReach { from: Some(from), .. } => Some(from),
+            _ => None,
+        }));
+        let Some(first) = starts.first() else { continue };
+        let any_start = Guard::Any(starts.iter().map(|from| from.guard.clone()).collect());
+        if matches!(cx.ask(Question::Reach(&any_start)).await, Ok(None)) {
+            let invariant = &copies[0];
             cx.report(&A9_FROM_UNREACHABLE, || Draft {
                 span: invariant.span,
                 message: format!(
                     "invariant {} says nothing: no run enters {}",
                     quoted(&invariant.id),
-                    cx.model.quote_state(from)
+                    first.quoted
                 ),
                 help: "Add the transition that leads there, or correct the invariant.".to_owned(),
                 evidence: json!({ "invariant": invariant.declaration }),
@@ -98,79 +104,43 @@ fn report_vacuous(search: CompleteSearch) {
     }
 }
 
-/// For each transition, whether it leads to the state.
-fn entering(cx: Cx, state: StateId) -> Vec<bool> {
-    cx.model.transitions.iter().map(|transition| transition.to == state).collect()
-}
-
-pub(super) async fn leads_to(cx: Cx<'_>, from: StateId, to: StateId) -> Counterexample {
-    let (model, space) = (cx.model, cx.space);
-    if from == to || space.first_in(from).is_none() {
-        return Ok(None);
-    }
-    // The flag is on from `from` until `to`.
-    let mut graph = space.graph(cx.pace).await?;
-    let mut decide = |edge: Edge| {
-        let next = model.transitions[edge.transition].to;
-        Turn::Take(next != to && (edge.flag || next == from))
-    };
-    let walk = Walk::run(&mut graph, (0, model.init == from), &mut decide, cx.pace).await;
-    let arrives = entering(cx, to);
-    let mut reach = Reachability::new(
-        &graph,
-        Goal { transitions: &arrives, dead_ends: false, avoid_goal: true },
-        Some(&walk),
-    )?;
-    reach.classify(&mut graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
-    let Some((position, node)) =
-        walk.flagged().find(|&(_, node)| reach.is_on_cycle(node) || graph.is_dead_end(node))
-    else {
-        return walk.truncated_by.map_or(Ok(None), Err);
-    };
-    let run = walk.run_to(position, None);
-    let is_loop = reach.is_on_cycle(node);
-    // The walk round the loop needs their memory.
-    drop((reach, walk));
-    let [start, here, goal] = [from, space.state_of(node), to].map(|state| model.quote_state(state));
-    if !is_loop {
-        return Ok(Some(Violation::new(cx, run, |_| {
-            format!("from {start}, the machine stops in {here} and has not got to {goal}")
+pub(super) async fn leads_to(cx: Cx<'_>, from: &Condition, to: &Condition) -> Counterexample {
+    let model = cx.model;
+    let question = Question::Avoid { from: &from.guard, to: &to.guard, fairness: &model.fairness };
+    let Some(witness) = cx.ask(question).await? else { return Ok(None) };
+    let (start, subject, goal) = (&from.quoted, model.subject(), &to.quoted);
+    let here = |run: &Run| model.quote_place(&run.end.values);
+    let Ending::Loop(round) = witness.ending else {
+        return Ok(Some(Violation::new(cx, witness.steps, |run| {
+            format!("from {start}, {subject} stops in {} and has not got to {goal}", here(run))
         })));
-    }
-    let violation = Violation::new(cx, run, |_| {
-        format!("from {start}, the machine can loop through {here} for ever and not get to {goal}")
-    });
-    let mut until_back = |edge: Edge| match edge.to {
-        _ if arrives[edge.transition] => Turn::Skip,
-        Some(next) if next == node => Turn::Stop,
-        _ => Turn::Take(false),
     };
-    let round = Walk::run(&mut graph, (node, false), &mut until_back, cx.pace).await.run_to_stop();
-    Ok(Some(Violation {
-        cycle: round.map(|round| Run::new(model, violation.run.end.clone(), round)),
-        help: "Bound this loop with a counter. If it is enough that there is always a way there, declare `can-reach` instead.",
-        ..violation
-    }))
+    let mut violation = Violation::new(cx, witness.steps, |run| {
+        format!("from {start}, {subject} can loop through {} for ever and not get to {goal}", here(run))
+    });
+    violation.cycle = round.map(|round| Run::new(model, violation.run.end.clone(), round));
+    let hints =
+        violation.cycle.as_ref().map(|cycle| fairness_hints::ruling_out(model, cycle)).unwrap_or_default();
+    let opening = match fairness_hints::sentence(model, &hints) {
+        Some(sentence) => format!("{sentence} Otherwise bound it with a counter."),
+        None if model.fairness.is_empty() => "Bound this loop with a counter.".to_owned(),
+        None => "This loop is fair, so change a step of it, or bound it with a counter.".to_owned(),
+    };
+    violation.help =
+        format!("{opening} If it is enough that there is always a way there, declare `can-reach` instead.");
+    violation.unfair_to = hints.iter().map(fairness_hints::Hint::to_json).collect();
+    Ok(Some(violation))
 }
 
-pub(super) async fn can_reach(cx: Cx<'_>, from: Option<StateId>, to: StateId) -> Counterexample {
-    let space = cx.space;
-    let is_asked =
-        |&node: &NodeId| space.state_of(node) != to && from.is_none_or(|from| from == space.state_of(node));
-    let asked = || (0..space.len() as NodeId).filter(is_asked);
-    let mut graph = space.graph(cx.pace).await?;
-    let arrives = entering(cx, to);
-    let mut reach =
-        Reachability::new(&graph, Goal { transitions: &arrives, dead_ends: false, avoid_goal: false }, None)?;
-    reach.classify(&mut graph, &mut asked().rev(), &mut |_| {}, cx.pace).await?;
-    Ok(asked().find(|&node| reach.is_known_not_to_reach(node)).map(|node| Violation {
-        help: "Add a way from there, keep the machine from getting there, or correct the invariant.",
-        ..Violation::new(cx, space.run_to(node), |run| {
-            format!(
-                "the machine is in {}, and no run from there gets to {}",
-                cx.model.quote_state(run.end.state),
-                cx.model.quote_state(to)
-            )
+pub(super) async fn can_reach(cx: Cx<'_>, from: Option<&Condition>, to: &Condition) -> Counterexample {
+    let anywhere = Guard::TRUE;
+    let from = from.map_or(&anywhere, |from| &from.guard);
+    let question = Question::LoseWayTo { from, target: Target::Condition(&to.guard), is_endless: false };
+    Ok(cx.ask(question).await?.map(|witness| Violation {
+        help: "Add a way from there, keep the machine from getting there, or correct the invariant."
+            .to_owned(),
+        ..Violation::new(cx, witness.steps, |run| {
+            format!("{}, and no run from there gets to {}", run.ends_in(cx.model), to.quoted)
         })
     }))
 }

@@ -4,8 +4,10 @@ use super::Check;
 use super::context::Cx;
 use super::outcome::Outcome;
 use super::violation::{Counterexample, Violation, check_each};
+use crate::fsm::commands::Move;
 use crate::fsm::engine::{Edge, Goal, Limit, Reachability, Turn, Walk};
-use crate::fsm::model::{EventName, NO_EVENT, Rule};
+use crate::fsm::model::{EventId, EventName, NO_EVENT, Rule};
+use crate::fsm::question::{Question, Target};
 use crate::report::{Code, Severity};
 use crate::util::wording::{listed, quoted};
 
@@ -71,19 +73,20 @@ async fn check_transactions(cx: Cx<'_>) -> Outcome {
 }
 
 pub(super) async fn sequence(cx: Cx<'_>, events: &[EventName]) -> Counterexample {
-    let mut graph = cx.space.graph(cx.pace).await?;
     let mut nearest = None;
     let mut truncated_by = None;
     for (ahead, event) in events.iter().zip(&events[1..]) {
-        let mut decide = |edge: Edge| match Some(cx.model.transitions[edge.transition].event) {
-            fired if fired == ahead.id => Turn::Skip,
-            fired if fired == event.id => Turn::Stop,
-            _ => Turn::Take(false),
-        };
-        let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
+        let Some(id) = event.id else { continue };
         let problem = |_: &_| format!("{} fires, and {} has not", quoted(&event.name), quoted(&ahead.name));
-        nearest = Violation::nearer(nearest, walk.run_to_stop().map(|run| Violation::new(cx, run, problem)));
-        truncated_by = truncated_by.or(walk.truncated_by);
+        match cx.ask(Question::ReachBefore { target: Target::Event(id), event: ahead.id }).await {
+            Ok(found) => {
+                nearest = Violation::nearer(
+                    nearest,
+                    found.map(|witness| Violation::new(cx, witness.steps, problem)),
+                )
+            }
+            Err(limit) => truncated_by = truncated_by.or(Some(limit)),
+        }
     }
     unless_truncated(nearest, truncated_by)
 }
@@ -98,19 +101,14 @@ fn unless_truncated(nearest: Option<Violation>, truncated_by: Option<Limit>) -> 
 
 pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[EventName]) -> Counterexample {
     let model = cx.model;
-    let [opens, closes] = [events, closing].map(|events| {
-        Vec::from_iter(
-            model
-                .transitions
-                .iter()
-                .map(|transition| events.iter().any(|event| event.id == Some(transition.event))),
-        )
-    });
-    let is_foreign = |id: usize| !opens[id] && model.transitions[id].event != NO_EVENT;
+    let has_one_of =
+        |step: Move, events: &[EventName]| events.iter().any(|event| model.has_event(step, event.id));
+    let is_listed = |id: &EventId| *id == NO_EVENT || events.iter().any(|event| event.id == Some(*id));
+    let foreign_event = |step: Move| model.events_of(step).into_iter().find(|id| !is_listed(id));
     // The flag is on while the transaction is open.
-    let mut decide = |Edge { flag, transition, .. }: Edge| {
-        let is_open = !closes[transition] && (flag || opens[transition]);
-        if is_open && (is_foreign(transition) || model.states[model.transitions[transition].to].terminal) {
+    let mut decide = |Edge { flag, step, after, .. }: Edge| {
+        let is_open = !has_one_of(step, closing) && (flag || has_one_of(step, events));
+        if is_open && (foreign_event(step).is_some() || model.is_at_end(&cx.space.program.view(after))) {
             Turn::Stop
         } else {
             Turn::Take(is_open)
@@ -119,31 +117,31 @@ pub(super) async fn atomicity(cx: Cx<'_>, events: &[EventName], closing: &[Event
     let mut graph = cx.space.graph(cx.pace).await?;
     let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
     let closers = listed(closing.iter().map(|event| quoted(&event.name)), "or");
-    let interrupted = walk.run_to_stop().map(|run| {
-        let last = run[run.len() - 1];
-        let problem = if is_foreign(last) {
-            format!("{} fires", model.quote_event(model.transitions[last].event))
-        } else {
-            format!("the machine ends in {}", model.quote_state(model.transitions[last].to))
-        };
-        Violation::new(cx, run, |_| format!("{problem} while the transaction waits for {closers}"))
+    let interrupted = walk.run_to_stop().map(|steps| {
+        Violation::new(cx, steps, |run| {
+            let problem = match run.steps.last().and_then(|&last| foreign_event(last)) {
+                Some(event) => format!("{} fires", model.quote_event(event)),
+                None => format!("{} ends in {}", model.subject(), model.quote_place(&run.end.values)),
+            };
+            format!("{problem} while the transaction waits for {closers}")
+        })
     });
-    let mut reach = Reachability::new(
-        &graph,
-        Goal { transitions: &closes, dead_ends: false, avoid_goal: false },
-        Some(&walk),
-    )?;
-    reach.classify(&mut graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
+    let mut reach = Reachability::new(&graph, Some(&walk))?;
+    let goal =
+        Goal { is_met_by: &|step, _, _| has_one_of(step, closing), dead_ends: false, avoid_goal: false };
+    reach
+        .classify(&mut graph, goal, &mut walk.flagged().map(|(_, node)| node), &mut |_, _| {}, cx.pace)
+        .await?;
     let stranded =
         walk.flagged().find(|&(_, node)| reach.is_known_not_to_reach(node)).map(|(position, _)| {
             Violation::new(cx, walk.run_to(position, None), |run| {
                 format!(
                     "the transaction is open in {}, and no run from there gets to {closers}",
-                    model.quote_state(run.end.state)
+                    model.quote_place(&run.end.values)
                 )
             })
         });
-    let help = "Close the transaction first, or correct the invariant.";
+    let help = "Close the transaction first, or correct the invariant.".to_owned();
     let nearest = Violation::nearer(interrupted, stranded).map(|violation| Violation { help, ..violation });
     unless_truncated(nearest, walk.truncated_by)
 }

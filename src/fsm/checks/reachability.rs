@@ -9,6 +9,7 @@ use super::context::{Cx, Draft};
 use super::outcome::{CompleteSearch, Coverage, Outcome};
 use crate::fsm::model::{StateId, TransitionId};
 use crate::report::{Code, Severity};
+use crate::util::wording::quoted;
 
 pub(super) const S1: Check = Check {
     id: "S1",
@@ -58,15 +59,20 @@ async fn run(cx: Cx<'_>) -> Outcome {
 async fn report_dead_transitions(search: CompleteSearch<'_>) {
     let cx = search.context();
     let (model, space) = (cx.model, cx.space);
-    let sources: Vec<StateId> = model.transitions.iter().map(|transition| transition.from).collect();
-    let first_firing =
-        space.first_in_states(&sources, |id, packed| space.program.fires(id, packed), cx.pace).await;
+    let mut fires = vec![false; model.transitions.len()];
+    for (command, _) in
+        model.commands.iter().zip(space.commands_that_fire(cx.pace).await).filter(|(_, fires)| *fires)
+    {
+        for id in command.transitions() {
+            fires[id] = true;
+        }
+    }
     let mut dead = Vec::from_iter(
-        (0..sources.len()).filter(|&id| first_firing[id].is_none() && space.first_in(sources[id]).is_some()),
+        (0..fires.len()).filter(|&id| !fires[id] && space.first_in(model.transitions[id].from).is_some()),
     );
-    // One arrow of a nested state is a transition of each state inside it, and is dead only if they all are.
+    // One arrow of a nested state, or of a machine with copies, is many transitions, and is dead only if they all are.
     let arrow = |id: TransitionId| model.transitions[id].span.start;
-    let living = (0..sources.len()).filter(|&id| !dead.is_empty() && first_firing[id].is_some());
+    let living = (0..fires.len()).filter(|&id| !dead.is_empty() && fires[id]);
     let mut seen_arrows = HashSet::<u32>::from_iter(living.map(arrow));
     dead.retain(|&id| seen_arrows.insert(arrow(id)));
     for id in dead {
@@ -86,12 +92,20 @@ pub(super) fn never_entered(search: CompleteSearch) -> impl Iterator<Item = (Sta
             *known = Some(id);
         }
     }
-    way_in.into_iter().enumerate().filter(|&(state, _)| cx.space.first_in(state).is_none())
+    let is_never_entered = |state: StateId| {
+        !cx.model.states[state].is_inactive
+            && cx.model.is_in_first_copy(state)
+            && cx.model.in_each_copy(state).all(|copy| cx.space.first_in(copy).is_none())
+    };
+    way_in.into_iter().enumerate().filter(move |&(state, _)| is_never_entered(state))
 }
 
 pub(super) fn unreachable_state(cx: Cx, state: StateId, way_in: Option<TransitionId>) -> Draft {
     let model = cx.model;
     let help = match way_in.map(|id| &model.transitions[id]) {
+        None if model.machine_of(state).init == state => {
+            "Its region is inside a state that is never entered.".to_owned()
+        }
         None => "No transition leads to it. Add one, or remove the state.".to_owned(),
         Some(transition) => {
             let (event, from) = (model.quote_event(transition.event), model.quote_state(transition.from));
@@ -105,17 +119,25 @@ pub(super) fn unreachable_state(cx: Cx, state: StateId, way_in: Option<Transitio
     };
     Draft {
         span: model.states[state].span,
-        message: format!("no run enters {}", model.quote_state(state)),
+        message: format!("no run enters {}", quoted(&model.written_name(state))),
         help,
-        evidence: json!({ "state": cx.state_name(state) }),
+        evidence: json!({ "state": model.written_name(state) }),
         run: None,
     }
 }
 
 fn dead_transition(cx: Cx, id: TransitionId) -> Draft {
     let (model, transition) = (cx.model, &cx.model.transitions[id]);
-    let [from, to] = [transition.from, transition.to].map(|state| model.quote_state(state));
+    let [from_name, to_name] = [transition.from, transition.to].map(|state| model.written_name(state));
+    let (from, to) = (quoted(&from_name), quoted(&to_name));
+    let is_joint = model.joint_events.iter().any(|joint| joint.event.id == Some(transition.event));
+    let needs_others =
+        is_joint || transition.receive.is_some() || transition.channels_sent_on().next().is_some();
     let (cause, help) = match transition.guard {
+        _ if needs_others => (
+            "what it waits for never comes there",
+            "Look at its guard, and at the machines and channels that it needs.",
+        ),
         Some(_) => {
             ("its guard never holds there", "Correct the guard, or add the update that would make it hold.")
         }
@@ -129,9 +151,9 @@ fn dead_transition(cx: Cx, id: TransitionId) -> Draft {
         message: format!("{} never takes {from} to {to}: {cause}", model.quote_event(transition.event)),
         help: help.to_owned(),
         evidence: json!({
-            "state": cx.state_name(transition.from),
+            "state": from_name,
             "event": model.event_name(transition.event),
-            "to": cx.state_name(transition.to),
+            "to": to_name,
             "transition": id,
         }),
         run: None,

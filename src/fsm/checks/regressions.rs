@@ -10,6 +10,7 @@ use super::outcome::{CompleteSearch, Coverage, Outcome};
 use super::violation::find_counterexample;
 use super::{Check, deadlock, reachability, traps};
 
+use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Model, Rule, StateId};
 use crate::report::{Code, Severity};
@@ -109,7 +110,14 @@ pub(in crate::fsm) fn regression_code(code: &str) -> Option<&'static Code> {
 async fn invariants(cx: Cx<'_>) -> Outcome {
     let mut coverage = Coverage::without_search();
     let Some((baseline, old)) = cx.baseline() else { return D2.conclude(cx, coverage) };
+    // The last invariant that had a finding. Its other copies would only repeat that.
+    let mut reported: Option<&Invariant> = None;
     for (invariant, carried_over) in old.model.invariants.iter().zip(&baseline.rules) {
+        if reported.is_some_and(|reported| reported.is_written_with(invariant)) {
+            continue;
+        }
+        let room = || D2.codes.iter().map(|code| cx.room_for(code)).sum::<usize>();
+        let room_before = room();
         match (find_counterexample(old, &invariant.rule).await, carried_over) {
             (Err(limit), _) => coverage.add_limit(limit),
             // What did not hold before cannot be lost.
@@ -121,6 +129,9 @@ async fn invariants(cx: Cx<'_>) -> Outcome {
                     coverage.add_limit(Limit::UnmappedInvariant);
                 }
             }
+        }
+        if room() < room_before {
+            reported = Some(invariant);
         }
     }
     D2.conclude(cx, coverage)
@@ -139,7 +150,7 @@ async fn report_if_lost(cx: Cx<'_>, old: Cx<'_>, invariant: &Invariant, rule: &R
                 &D2_INVARIANT_LOST,
                 span,
                 &subject(invariant),
-                invariant.declaration.clone(),
+                (*invariant.declaration).clone(),
             );
         }
         Ok(Some(_)) => coverage.merge(Coverage::of_baseline_search(old)),
@@ -170,6 +181,26 @@ fn as_new(draft: Draft) -> Draft {
     Draft { message: format!("new in this model: {}", draft.message), ..draft }
 }
 
+async fn new_deadlocks(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Coverage {
+    /// How many combinations of states of each system are compared.
+    const MAX_COMPARED: usize = 10_000;
+    let [earlier, later] = [deadlock::find(old, MAX_COMPARED).await, deadlock::find(cx, MAX_COMPARED).await];
+    if old.model.is_system && earlier.len() == MAX_COMPARED {
+        return Coverage::stopped_by(Limit::Comparison);
+    }
+    let before =
+        HashSet::<_>::from_iter(earlier.iter().filter_map(|deadlock| baseline.counterpart(&deadlock.states)));
+    let new = later.iter().filter(|deadlock| !before.contains(&deadlock.states) && !cx.allows(deadlock.code));
+    for deadlock in new.take(if cx.model.is_system { deadlock::MAX_REPORTED } else { later.len() }) {
+        cx.report(&D4_NEW_DEADLOCK, || as_new(deadlock::draft(cx, deadlock)));
+    }
+    if cx.model.is_system && later.len() == MAX_COMPARED {
+        Coverage::stopped_by(Limit::Comparison)
+    } else {
+        Coverage::of_search(cx)
+    }
+}
+
 async fn new_defects(cx: Cx<'_>) -> Outcome {
     let Some((baseline, old)) = cx.baseline() else { return D4.conclude(cx, Coverage::without_search()) };
     let (old_traps, old_coverage) = traps::find(old).await;
@@ -185,15 +216,18 @@ async fn new_defects(cx: Cx<'_>) -> Outcome {
         !origins[state].iter().any(|origin| before.contains(origin))
     };
 
-    let before = HashSet::from_iter(deadlock::find(old).map(|(state, _)| state));
-    for (state, _) in deadlock::find(cx).filter(|&(state, code)| is_new(state, &before) && !cx.allows(code)) {
-        cx.report(&D4_NEW_DEADLOCK, || as_new(deadlock::draft(cx, state)));
-    }
+    coverage.merge(new_deadlocks(cx, baseline, old).await);
     let before = HashSet::from_iter(old_traps.into_iter().flat_map(|trap| trap.states));
     let (new_traps, new_coverage) = traps::find(cx).await;
     coverage.merge(new_coverage);
     for trap in new_traps {
-        if trap.states.iter().all(|&state| is_new(state, &before)) && !cx.allows(&traps::S3_CLOSED_SCC) {
+        if trap
+            .states
+            .iter()
+            .filter(|&&state| trap.has_lost(cx.model, state))
+            .all(|&state| is_new(state, &before))
+            && !cx.allows(&traps::S3_CLOSED_SCC)
+        {
             traps::report(cx, &D4_NEW_TRAP, &trap, as_new).await;
         }
     }

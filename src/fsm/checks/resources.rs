@@ -1,6 +1,6 @@
 //! A4: what is acquired is released.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
@@ -9,8 +9,9 @@ use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
 use super::unknown_events::did_you_mean;
+use crate::fsm::commands::Move;
 use crate::fsm::engine::{Edge, Goal, Graph, Limit, Reachability, Turn, Walk};
-use crate::fsm::model::{ResourcePair, StateId, TransitionId};
+use crate::fsm::model::{ResourcePair, StateId};
 use crate::report::{Code, Severity};
 use crate::source::Span;
 use crate::util::wording::quoted;
@@ -137,29 +138,38 @@ async fn follow(cx: Cx<'_>, pair: &ResourcePair) -> Result<(), Limit> {
     let model = cx.model;
     let mut graph = cx.space.graph(cx.pace).await?;
     // The first step in each state that acquires what is held (true), or releases what is not (false).
-    let mut misuses: BTreeMap<(bool, StateId), (usize, TransitionId)> = BTreeMap::new();
+    let mut misuses: BTreeMap<(bool, StateId), (usize, Move)> = BTreeMap::new();
     let mut decide = |edge: Edge| {
-        let transition = &model.transitions[edge.transition];
         let [acquires, releases] =
-            [&pair.acquire, &pair.release].map(|event| event.id == Some(transition.event));
+            [&pair.acquire, &pair.release].map(|event| model.has_event(edge.step, event.id));
         if acquires != releases && acquires == edge.flag {
-            misuses.entry((edge.flag, transition.from)).or_insert((edge.from, edge.transition));
+            let event = if acquires { pair.acquire.id } else { pair.release.id };
+            let commands = cx.space.program.commands_of(edge.step, edge.before);
+            let mut transitions =
+                commands.flat_map(|id| model.commands[id].transitions()).map(|id| &model.transitions[id]);
+            if let Some(transition) = transitions.find(|transition| Some(transition.event) == event) {
+                let written_state = model.in_each_copy(transition.from).next().unwrap_or(transition.from);
+                misuses.entry((edge.flag, written_state)).or_insert((edge.from, edge.step));
+            }
         }
         // An event that both acquires and releases is a toggle.
         Turn::Take(if edge.flag { !releases } else { acquires })
     };
     let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
-    for ((held, _), (position, transition)) in misuses {
+    for ((held, _), (position, step)) in misuses {
         let code = if held { &A4_REACQUIRE_WITHOUT_RELEASE } else { &A4_RELEASE_WITHOUT_ACQUIRE };
-        cx.report(code, || misuse(cx, pair, held, transition, walk.run_to(position, Some(transition))));
+        cx.report(code, || misuse(cx, pair, held, Run::from_start(model, walk.run_to(position, Some(step)))));
     }
     held_at_the_end(cx, pair, &walk);
     held_for_ever(cx, pair, &mut graph, &walk).await?;
     walk.truncated_by.map_or(Ok(()), Err)
 }
 
-fn misuse(cx: Cx, pair: &ResourcePair, held: bool, id: TransitionId, run: Vec<TransitionId>) -> Draft {
-    let (model, transition) = (cx.model, &cx.model.transitions[id]);
+fn misuse(cx: Cx, pair: &ResourcePair, held: bool, run: Run) -> Draft {
+    let model = cx.model;
+    let transition = run
+        .last_transition(model, if held { pair.acquire.id } else { pair.release.id })
+        .expect("the run ends with the misuse");
     let (event, state, resource) =
         (model.quote_event(transition.event), model.quote_state(transition.from), quoted(&pair.resource));
     let (message, help) = if held {
@@ -173,18 +183,19 @@ fn misuse(cx: Cx, pair: &ResourcePair, held: bool, id: TransitionId, run: Vec<Tr
             "Acquire it first, or skip this step when it is not held.",
         )
     };
-    draft(cx, pair, (transition.span, transition.from), message, help.to_owned(), run)
+    draft(pair, (transition.span, cx.state_name(transition.from)), message, help.to_owned(), run)
 }
 
 fn held_at_the_end(cx: Cx, pair: &ResourcePair, walk: &Walk) {
-    let mut is_reported = vec![false; cx.model.states.len()];
+    let (model, mut reported) = (cx.model, BTreeSet::new());
     for (position, node) in walk.flagged() {
-        let state = cx.space.state_of(node);
-        if cx.model.states[state].terminal && !std::mem::replace(&mut is_reported[state], true) {
+        let values = cx.space.values(node);
+        if model.is_at_end(&values) && reported.insert(model.active_states(&values)) {
             cx.report(&A4_TERMINAL_WITH_RESOURCE, || {
                 let message = format!(
-                    "the machine ends in {} with {} still held",
-                    cx.model.quote_state(state),
+                    "{} ends in {} with {} still held",
+                    model.subject(),
+                    model.quote_states(&model.active_states(&values)),
                     quoted(&pair.resource)
                 );
                 let help = format!("Release it with {} on the way there.", quoted(&pair.release.name));
@@ -200,18 +211,17 @@ async fn held_for_ever(
     graph: &mut Graph<'_>,
     walk: &Walk,
 ) -> Result<(), Limit> {
-    let releases: Vec<bool> =
-        cx.model.transitions.iter().map(|transition| Some(transition.event) == pair.release.id).collect();
-    let mut reach = Reachability::new(
-        graph,
-        Goal { transitions: &releases, dead_ends: false, avoid_goal: false },
-        Some(walk),
-    )?;
-    reach.classify(graph, &mut walk.flagged().map(|(_, node)| node), &mut |_| {}, cx.pace).await?;
+    let goal = Goal {
+        is_met_by: &|step, _, _| cx.model.has_event(step, pair.release.id),
+        dead_ends: false,
+        avoid_goal: false,
+    };
+    let mut reach = Reachability::new(graph, Some(walk))?;
+    reach.classify(graph, goal, &mut walk.flagged().map(|(_, node)| node), &mut |_, _| {}, cx.pace).await?;
     if let Some((position, node)) = walk.flagged().find(|&(_, node)| reach.is_known_not_to_reach(node)) {
         cx.report(&A4_NO_RELEASE_REACHABLE, || {
             let (state, release) =
-                (cx.model.quote_state(cx.space.state_of(node)), quoted(&pair.release.name));
+                (cx.model.quote_place(&cx.space.unpacked(node).values), quoted(&pair.release.name));
             let message = format!(
                 "{} is held in {state}, and no run from there gets to {release}",
                 quoted(&pair.resource)
@@ -228,20 +238,18 @@ async fn held_for_ever(
     Ok(())
 }
 
-/// Nothing is held at the start, so the run has a last step.
-fn at_last_step(cx: Cx, pair: &ResourcePair, message: String, help: String, run: Vec<TransitionId>) -> Draft {
-    let last = &cx.model.transitions[run[run.len() - 1]];
-    draft(cx, pair, (last.span, last.to), message, help, run)
+fn at_last_step(cx: Cx, pair: &ResourcePair, message: String, help: String, steps: Vec<Move>) -> Draft {
+    let (model, run) = (cx.model, Run::from_start(cx.model, steps));
+    let state = model.joined_name(&model.active_states(&run.end.values[..]));
+    draft(pair, (run.last_span(model), &state), message, help, run)
 }
 
-fn draft(
-    cx: Cx,
-    pair: &ResourcePair,
-    (span, state): (Span, StateId),
-    message: String,
-    help: String,
-    run: Vec<TransitionId>,
-) -> Draft {
-    let evidence = json!({ "resource": pair.resource, "state": cx.state_name(state) });
-    Draft { span, message, help, evidence, run: Some(Run::from_start(cx.model, run)) }
+fn draft(pair: &ResourcePair, (span, state): (Span, &str), message: String, help: String, run: Run) -> Draft {
+    Draft {
+        span,
+        message,
+        help,
+        evidence: json!({ "resource": pair.resource, "state": state }),
+        run: Some(run),
+    }
 }

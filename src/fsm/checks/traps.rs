@@ -10,11 +10,11 @@ use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
 use crate::fsm::details::Notation;
 use crate::fsm::engine::{Edge, Goal, Limit, NodeId, Reachability, Turn, Walk};
-use crate::fsm::model::{Model, StateId};
+use crate::fsm::model::{MachineId, Model, StateId};
 use crate::fsm::notation::written;
 use crate::report::{Code, Severity};
 use crate::util::sort::Sort;
-use crate::util::wording::listed;
+use crate::util::wording::{listed, quoted};
 
 pub(super) const S3: Check = Check {
     id: "S3",
@@ -24,7 +24,7 @@ pub(super) const S3: Check = Check {
     run: |cx| Box::pin(run(cx)),
 };
 
-pub(super) const S3_CLOSED_SCC: Code = Code {
+pub(in crate::fsm) const S3_CLOSED_SCC: Code = Code {
     code: "S3_CLOSED_SCC",
     severity: Severity::Error,
     title: "A loop has no way out",
@@ -40,16 +40,29 @@ pub(super) const S3_CLOSED_SCC: Code = Code {
     { "from": "WAIT", "event": "wake", "to": "RETRY" }] }"#,
 };
 
+/// For how many sets of states a system's traps are reported.
+const MAX_REPORTED: usize = 10;
+
 /// Traps through the same states have the same cause, so only the nearest of them is kept.
 pub(super) struct Trap {
     pub states: Vec<StateId>,
+    /// The machines that never get home in it.
+    lost: Vec<MachineId>,
     entry: NodeId,
     configurations: usize,
 }
 
+impl Trap {
+    /// Whether a state is one of a machine that never gets home in the trap.
+    pub(super) fn has_lost(&self, model: &Model, state: StateId) -> bool {
+        self.lost.contains(&model.states[state].machine)
+    }
+}
+
 async fn run(cx: Cx<'_>) -> Outcome {
     let (traps, coverage) = find(cx).await;
-    for trap in traps {
+    let most = if cx.model.machines.len() > 1 { MAX_REPORTED } else { traps.len() };
+    for trap in traps.into_iter().take(most) {
         report(cx, &S3_CLOSED_SCC, &trap, |draft| draft).await;
     }
     S3.conclude(cx, coverage)
@@ -59,7 +72,8 @@ async fn run(cx: Cx<'_>) -> Outcome {
 pub(super) async fn find(cx: Cx<'_>) -> (Vec<Trap>, Coverage) {
     let mut coverage = Coverage::of_search(cx);
     let mut traps = Vec::new();
-    let is_safe = states_outside_any_trap(cx.model);
+    let is_home = home_states(cx.model);
+    let is_safe = if cx.model.is_system { is_home } else { states_outside_any_trap(cx.model, &is_home) };
     let may_have_trap = (0..is_safe.len()).any(|state| !is_safe[state] && cx.space.first_in(state).is_some());
     if may_have_trap && let Err(limit) = find_traps(cx, &is_safe, &mut traps).await {
         coverage.add_limit(limit);
@@ -78,17 +92,39 @@ pub(super) async fn report(cx: Cx<'_>, code: &Code, trap: &Trap, reword: fn(Draf
     let way_in = cx.run_to(trap.entry);
     let cycle = round.map(|round| Run::new(cx.model, way_in.end.clone(), round));
     // In a sketch that declares no end, a loop is most likely its main loop.
-    let severity =
-        if cx.model.is_sketch && !marks_an_end(cx.model) { Severity::Warning } else { code.severity };
+    let severity = if cx.model.is_sketch && !trap.lost.iter().any(|&machine| marks_an_end(cx.model, machine))
+    {
+        Severity::Warning
+    } else {
+        code.severity
+    };
     cx.list(code, severity, reword(draft(cx, trap, way_in)), cycle);
 }
 
-fn marks_an_end(model: &Model) -> bool {
-    model.states.iter().any(|state| state.terminal || state.recovery)
+/// Whether a machine, or one that it is a region of, has a terminal or a recovery state.
+fn marks_an_end(model: &Model, machine: MachineId) -> bool {
+    let around = model.enclosing_states(machine).map(|state| model.states[state].machine);
+    let mut states = [machine]
+        .into_iter()
+        .chain(around)
+        .flat_map(|machine| &model.states[model.machines[machine].states.clone()]);
+    states.any(|state| state.terminal || state.recovery)
 }
 
-/// Terminal and recovery states, and those from which some event is sure to lead to one whatever the values.
-fn states_outside_any_trap(model: &Model) -> Vec<bool> {
+/// The states in which a machine may be in a loop that is no trap: those that are marked, or else its first.
+/// A state that has regions leaves that to them.
+fn home_states(model: &Model) -> Vec<bool> {
+    let mut is_home =
+        Vec::from_iter(model.states.iter().map(|state| !state.is_unfinished() || state.recovery));
+    for (id, machine) in model.machines.iter().enumerate() {
+        is_home[machine.init] |= !marks_an_end(model, id);
+    }
+    is_home
+}
+
+/// For one machine of version 1: its home states, and those from which some event is sure to lead to one whatever the
+/// values.
+fn states_outside_any_trap(model: &Model, is_home: &[bool]) -> Vec<bool> {
     let mut groups_into = vec![Vec::new(); model.states.len()];
     // For each group, how many more of its targets must be safe for its state to be.
     let mut missing = vec![0; model.groups.len()];
@@ -98,9 +134,7 @@ fn states_outside_any_trap(model: &Model) -> Vec<bool> {
             groups_into[model.transitions[id].to].push(index);
         }
     }
-    let marked = |&state: &StateId| model.states[state].terminal || model.states[state].recovery;
-    let mut pending =
-        if marks_an_end(model) { (0..model.states.len()).filter(marked).collect() } else { vec![model.init] };
+    let mut pending = Vec::from_iter((0..model.states.len()).filter(|&state| is_home[state]));
     let mut is_safe = vec![false; model.states.len()];
     while let Some(state) = pending.pop() {
         if std::mem::replace(&mut is_safe[state], true) {
@@ -118,26 +152,42 @@ fn states_outside_any_trap(model: &Model) -> Vec<bool> {
 
 /// Fills `traps`. Those that are found before a limit stops the work are real, and are kept.
 async fn find_traps(cx: Cx<'_>, is_safe: &[bool], traps: &mut Vec<Trap>) -> Result<(), Limit> {
-    let space = cx.space;
+    let (model, space) = (cx.model, cx.space);
     let mut graph = space.graph(cx.pace).await?;
-    let is_goal: Vec<bool> = cx.model.transitions.iter().map(|transition| is_safe[transition.to]).collect();
-    let goal = Goal { transitions: &is_goal, dead_ends: true, avoid_goal: false };
+    let recovers = model.in_any(
+        (0..model.states.len()).filter(|&state| model.machines.len() > 1 && model.states[state].recovery),
+    );
+    let recovers = space.program.predicate(&recovers);
+    let is_outside_traps =
+        |packed: &[u64]| space.program.states(packed).all(|state| is_safe[state]) || recovers.holds(packed);
+    let goal = Goal { is_met_by: &|_, _, after| is_outside_traps(after), dead_ends: true, avoid_goal: false };
     let mut nearest: BTreeMap<Vec<StateId>, (NodeId, usize)> = BTreeMap::new();
     let mut last_seen_in = vec![NodeId::MAX; is_safe.len()];
-    let mut on_trap = |nodes: &[NodeId]| {
+    let mut on_cycle = |nodes: &[NodeId], has_no_way_out: bool| {
+        if !has_no_way_out {
+            return;
+        }
         let found = (nodes.iter().copied().min().unwrap_or_default(), nodes.len());
         let is_new = |&state: &StateId| std::mem::replace(&mut last_seen_in[state], found.0) != found.0;
         let mut states: Vec<StateId> =
-            nodes.iter().map(|&node| space.state_of(node)).filter(is_new).collect();
+            nodes.iter().flat_map(|&node| space.program.states(space.packed(node))).filter(is_new).collect();
         states.order_by(Ord::cmp);
         nearest.entry(states).and_modify(|known| *known = found.min(*known)).or_insert(found);
     };
     // The farthest come first: they tend to be near an end, and so decide those that lead to them in one step.
-    let mut roots = (0..space.len() as NodeId).rev().filter(|&node| !is_safe[space.state_of(node)]);
+    let mut roots = (0..space.len() as NodeId).rev().filter(|&node| !is_outside_traps(space.packed(node)));
     let searched =
-        Reachability::new(&graph, goal, None)?.classify(&mut graph, &mut roots, &mut on_trap, cx.pace).await;
-    for (states, (entry, configurations)) in nearest {
-        traps.push(Trap { states, entry, configurations });
+        Reachability::new(&graph, None)?.classify(&mut graph, goal, &mut roots, &mut on_cycle, cx.pace).await;
+    for (mut states, (entry, configurations)) in nearest {
+        // The machines of a system need not all be home at the same time.
+        let of_each_machine =
+            states.chunk_by(|&one, &other| model.states[one].machine == model.states[other].machine);
+        let never_home = of_each_machine.filter(|own| !own.iter().any(|&state| is_safe[state]));
+        let lost = Vec::from_iter(never_home.map(|own| model.states[own[0]].machine));
+        if !lost.is_empty() {
+            states.retain(|&state| model.states[state].is_leaf());
+            traps.push(Trap { states, lost, entry, configurations });
+        }
     }
     traps.order_by_key(|trap| trap.entry);
     searched
@@ -145,37 +195,47 @@ async fn find_traps(cx: Cx<'_>, is_safe: &[bool], traps: &mut Vec<Trap>) -> Resu
 
 fn draft(cx: Cx, trap: &Trap, way_in: Run) -> Draft {
     let model = cx.model;
-    let ends = if marks_an_end(model) {
+    let machine = trap.lost[0];
+    let entered = model.state_at(machine, &way_in.end.values[..]);
+    let ends = if marks_an_end(model, machine) {
         "a terminal or recovery state".to_owned()
     } else {
-        format!("{} again", model.quote_state(model.init))
+        format!("{} again", model.quote_state(model.machines[machine].init))
     };
-    let states = listed(trap.states.iter().map(|&state| model.quote_state(state)), "and");
-    let mut groups = trap.states.iter().flat_map(|&state| model.groups_of(state));
+    let own_states = || trap.states.iter().copied().filter(|&state| model.states[state].machine == machine);
+    let states = listed(own_states().map(|state| model.quote_state(state)), "and");
+    let subject = if model.machines.len() > 1 {
+        quoted(&model.machines[machine].name)
+    } else {
+        "the machine".to_owned()
+    };
+    let mut groups = own_states().flat_map(|state| model.groups_of(state));
     let leaves = |id: usize| trap.states.binary_search(&model.transitions[id].to).is_err();
     let remedy = match groups.find(|group| group.transitions().any(leaves)) {
+        Some(group) if model.machines.len() > 1 => format!(
+            "{} has a way out, but it can never fire in this loop. Correct that",
+            model.quote_group(group)
+        ),
         Some(group) => format!(
             "{} has a way out, but the guards never let it fire in this loop. Correct that",
             model.quote_group(group)
         ),
         None => "Add a way out".to_owned(),
     };
-    let when = if way_in.transitions.is_empty() { "from the start".to_owned() } else { way_in.when() };
+    let when = if way_in.steps.is_empty() { "from the start".to_owned() } else { way_in.when() };
+    let mut evidence = json!({ "states": Vec::from_iter(trap.states.iter().map(|&state| cx.state_name(state))), "configurations": trap.configurations });
+    if model.machines.len() > 1 {
+        evidence["machines"] = trap.lost.iter().map(|&machine| &*model.machines[machine].name).collect();
+    }
     Draft {
-        span: model.states[way_in.end.state].span,
-        message: format!("{when}, the machine loops in {states} for ever and cannot reach {ends}"),
+        span: model.states[entered].span,
+        message: format!("{when}, {subject} loops in {states} for ever and cannot reach {ends}"),
         help: format!(
             "{remedy}, or mark a state {}{} if this loop is meant to run for ever.",
             if model.notation == Notation::Json { "" } else { "with " },
-            model.how_to(
-                "\"recovery\": true",
-                &format!("recovery {}", written(cx.state_name(way_in.end.state)))
-            ),
+            model.how_to("\"recovery\": true", &format!("recovery {}", written(cx.state_name(entered)))),
         ),
-        evidence: json!({
-            "states": Vec::from_iter(trap.states.iter().map(|&state| cx.state_name(state))),
-            "configurations": trap.configurations,
-        }),
+        evidence,
         run: Some(way_in),
     }
 }

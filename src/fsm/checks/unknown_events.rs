@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
+use super::Check;
 use super::context::{Cx, Draft};
 use super::resources::A4_NO_RELEASE_EVENT;
-use crate::fsm::model::{EventName, Model};
+use crate::fsm::model::{EventName, Invariant, Model, Rule};
 use crate::report::{Code, Severity};
 use crate::util::suggest::nearest;
 use crate::util::wording::quoted;
@@ -14,16 +15,43 @@ pub(in crate::fsm) const MODEL_UNKNOWN_EVENT: Code = Code {
     severity: Severity::Warning,
     title: "A property names an event that never happens",
     explanation: "A pair, an invariant or a list of events names an event that no transition has. It is checked \
-        as an event that never fires, which is seldom what was meant. Look for a misspelling.",
+        as an event that never fires, which is seldom what was meant. So it rules out `pass`, unless the model allows this code. Look for a misspelling.",
     example: r#"{ "schemaVersion": 1, "init": "WAIT",
   "states": [{ "id": "WAIT" }, { "id": "DONE", "terminal": true }],
   "transitions": [{ "from": "WAIT", "event": "pay", "to": "DONE" }, { "from": "WAIT", "event": "cancel", "to": "DONE" }],
   "concurrentPairs": [["pay", "cancle"]] }"#,
 };
 
+/// Whether a check is about an event that no transition has, and so may not have checked what was meant.
+/// A `failEvent` does not count: that no state handles it is what A6 reports.
+pub(super) fn leave_open(cx: Cx, check: &Check) -> bool {
+    let model = cx.model;
+    let of_invariants = |is_checked: fn(&Rule) -> bool| {
+        model
+            .invariants
+            .iter()
+            .filter(|invariant| is_checked(&invariant.rule))
+            .flat_map(|invariant| invariant.rule.events())
+            .collect()
+    };
+    let events: Vec<&EventName> = match check.id {
+        "S7" | "A7" => of_invariants(Rule::is_safety),
+        "A2" => model.concurrent_pairs.iter().flat_map(|pair| &pair.events).collect(),
+        "A3" => model.independent_events.iter().flat_map(|(events, _)| events).collect(),
+        "A4" => model.resource_pairs.iter().flat_map(|pair| [&pair.acquire, &pair.release]).collect(),
+        "A8" => model.idempotent_events.iter().collect(),
+        "A10" => of_invariants(|rule| matches!(rule, Rule::Sequence(_))),
+        "A11" => of_invariants(|rule| matches!(rule, Rule::Atomicity { .. })),
+        "C2" => model.joint_events.iter().map(|joint| &joint.event).collect(),
+        _ => Vec::new(),
+    };
+    !cx.allows(&MODEL_UNKNOWN_EVENT) && events.iter().any(|event| event.id.is_none())
+}
+
 pub(super) fn report(cx: Cx) {
     let model = cx.model;
-    let in_invariants = model.invariants.iter().flat_map(|invariant| invariant.rule.events());
+    let written = model.invariants.chunk_by(Invariant::is_written_with);
+    let in_invariants = written.flat_map(|invariants| invariants[0].rule.events());
     let in_resources = model.resource_pairs.iter().flat_map(|pair| {
         let is_reported_by_a4 = pair.acquire.id.is_some() && cx.has_listed(&A4_NO_RELEASE_EVENT);
         let release = if is_reported_by_a4 { None } else { Some(&pair.release) };
@@ -33,7 +61,8 @@ pub(super) fn report(cx: Cx) {
         .chain(model.concurrent_pairs.iter().flat_map(|pair| &pair.events))
         .chain(model.independent_events.iter().flat_map(|(events, _)| events))
         .chain(&model.idempotent_events)
-        .chain(in_resources.flatten());
+        .chain(in_resources.flatten())
+        .chain(model.joint_events.iter().map(|joint| &joint.event));
     for event in named.filter(|event| event.id.is_none()) {
         cx.report(&MODEL_UNKNOWN_EVENT, || Draft {
             span: event.span,

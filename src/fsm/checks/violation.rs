@@ -6,8 +6,9 @@ use super::context::{Cx, Draft};
 use super::outcome::Coverage;
 use super::paths::Run;
 use super::{invariants, progress, protocols};
+use crate::fsm::commands::Move;
 use crate::fsm::engine::Limit;
-use crate::fsm::model::{Invariant, Rule, TransitionId};
+use crate::fsm::model::{Invariant, Rule};
 use crate::report::Code;
 use crate::source::Span;
 use crate::util::wording::quoted;
@@ -20,7 +21,9 @@ pub(super) struct Violation {
     pub cycle: Option<Run>,
     /// What is wrong at the end of the run.
     pub problem: String,
-    pub help: &'static str,
+    pub help: String,
+    /// For a loop, the declarations of fairness that would each rule it out.
+    pub unfair_to: Vec<serde_json::Value>,
 }
 
 /// The result of looking for a violation. `Ok(None)` is no proof: it says only that there is none among the
@@ -28,19 +31,19 @@ pub(super) struct Violation {
 pub(super) type Counterexample = Result<Option<Violation>, Limit>;
 
 impl Violation {
-    pub(super) fn new(cx: Cx, transitions: Vec<TransitionId>, problem: impl FnOnce(&Run) -> String) -> Self {
-        let run = Run::from_start(cx.model, transitions);
-        let help = if run.transitions.is_empty() {
+    pub(super) fn new(cx: Cx, steps: Vec<Move>, problem: impl FnOnce(&Run) -> String) -> Self {
+        let run = Run::from_start(cx.model, steps);
+        let help = if run.steps.is_empty() {
             "Change where the machine starts, or correct the invariant."
         } else {
             "Guard or remove a step of this run, or correct the invariant."
         };
-        Self { problem: problem(&run), run, cycle: None, help }
+        Self { problem: problem(&run), run, cycle: None, help: help.to_owned(), unfair_to: Vec::new() }
     }
 
     /// Of two violations, the one with the shorter run.
     pub(super) fn nearer(one: Option<Self>, other: Option<Self>) -> Option<Self> {
-        one.into_iter().chain(other).min_by_key(|violation| violation.run.transitions.len())
+        one.into_iter().chain(other).min_by_key(|violation| violation.run.steps.len())
     }
 
     /// `subject` says which invariant fails, and `named` is how the evidence has it.
@@ -49,27 +52,64 @@ impl Violation {
             return cx.count_unlisted(code, 1);
         }
         let message = format!("{subject} fails {}: {}", self.run.when(), self.problem);
-        let draft = Draft {
-            span,
-            message,
-            help: self.help.to_owned(),
-            evidence: json!({ "invariant": named }),
-            run: Some(self.run),
-        };
+        let mut evidence = json!({ "invariant": named });
+        if !self.unfair_to.is_empty() {
+            evidence["ruledOutBy"] = self.unfair_to.into();
+        }
+        let draft = Draft { span, message, help: self.help, evidence, run: Some(self.run) };
         cx.list(code, code.severity, draft, self.cycle);
     }
 }
 
 pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexample {
     match *rule {
-        Rule::NeverStates(ref states) => Ok(invariants::never_states(cx, states)),
-        Rule::InRange { variable, min, max } => Ok(invariants::in_range(cx, variable, [min, max]).await),
-        Rule::Always(ref guard) => Ok(invariants::always(cx, guard).await),
-        Rule::EventBeforeState { ref event, state } => invariants::event_before_state(cx, event, state).await,
-        Rule::LeadsTo { from, to } => progress::leads_to(cx, from, to).await,
-        Rule::CanReach { from, to } => progress::can_reach(cx, from, to).await,
+        Rule::NeverStates(ref states) => invariants::never_states(cx, states).await,
+        Rule::InRange { variable, min, max } => invariants::in_range(cx, variable, [min, max]).await,
+        Rule::Always(ref guard) => invariants::always(cx, guard).await,
+        Rule::EventBeforeState { ref event, ref state } => {
+            invariants::event_before_state(cx, event, state).await
+        }
+        Rule::LeadsTo { ref from, ref to } => progress::leads_to(cx, from, to).await,
+        Rule::CanReach { ref from, ref to } => progress::can_reach(cx, from.as_ref(), to).await,
         Rule::Sequence(ref events) => protocols::sequence(cx, events).await,
         Rule::Atomicity { ref events, ref closing } => protocols::atomicity(cx, events, closing).await,
+    }
+}
+
+/// Looks for a counterexample to each of the model's invariants that `is_wanted`, and gives it with the position of the
+/// copy or element that it is about. For a safety invariant that is the nearest, and for any other the first.
+pub(super) async fn find_counterexamples(
+    cx: Cx<'_>,
+    is_wanted: &dyn Fn(&Rule) -> bool,
+) -> Vec<(usize, Counterexample)> {
+    let (mut all, mut next) = (Vec::new(), 0);
+    for parts in cx.model.invariants.chunk_by(Invariant::is_written_with) {
+        let positions = next..next + parts.len();
+        next = positions.end;
+        if !is_wanted(&parts[0].rule) {
+            continue;
+        }
+        let mut best = (positions.start, Ok(None));
+        for (position, part) in positions.zip(parts) {
+            let found = find_counterexample(cx, &part.rule).await;
+            if rank(&found) < rank(&best.1) {
+                best = (position, found);
+            }
+            if matches!(best.1, Ok(Some(_))) && !part.rule.is_safety() {
+                break;
+            }
+        }
+        all.push(best);
+    }
+    all
+}
+
+/// A shorter violation comes before a longer one, any before a limit, and that before finding nothing.
+fn rank(found: &Counterexample) -> (u8, usize) {
+    match found {
+        Ok(Some(violation)) => (0, violation.run.steps.len()),
+        Err(_) => (1, 0),
+        Ok(None) => (2, 0),
     }
 }
 
@@ -84,13 +124,11 @@ pub(super) fn report_invariant(
     match found {
         Ok(Some(violation)) => {
             let coverage = Coverage::of_counterexample(&violation.run);
-            violation.report(
-                cx,
-                code,
-                invariant.span,
-                &format!("invariant {}", quoted(&invariant.id)),
-                named,
-            );
+            let mut subject = format!("invariant {}", quoted(&invariant.id));
+            if let Some(copy) = invariant.copy {
+                subject += &format!(" for {}", quoted(&cx.model.machines[copy].name));
+            }
+            violation.report(cx, code, invariant.span, &subject, named);
             coverage
         }
         Ok(None) => Coverage::of_search(cx),
@@ -101,10 +139,10 @@ pub(super) fn report_invariant(
 /// Checks and reports each invariant for which `code_of` has a code.
 pub(super) async fn check_each(cx: Cx<'_>, code_of: fn(&Rule) -> Option<&'static Code>) -> Coverage {
     let mut coverage = Coverage::without_search();
-    for invariant in &cx.model.invariants {
+    for (position, found) in find_counterexamples(cx, &|rule| code_of(rule).is_some()).await {
+        let invariant = &cx.model.invariants[position];
         if let Some(code) = code_of(&invariant.rule) {
-            let found = find_counterexample(cx, &invariant.rule).await;
-            coverage.merge(report_invariant(cx, code, invariant, found, invariant.declaration.clone()));
+            coverage.merge(report_invariant(cx, code, invariant, found, (*invariant.declaration).clone()));
         }
     }
     coverage

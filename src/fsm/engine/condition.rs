@@ -1,6 +1,8 @@
-//! Guards compiled to tests on packed words, each of which says where to go next.
+//! Guards compiled to tests on packed words, each of which says where to go next. Only what is more than a variable
+//! against a constant is left to be evaluated.
 
-use super::layout::{Field, Layout};
+use super::layout::{Field, Layout, Packed};
+use crate::fsm::expression::Expression;
 use crate::fsm::guard::{Guard, GuardComparison, Interval, Op};
 
 /// Whether some bits of one word lie in a range: one subtraction and one comparison.
@@ -50,6 +52,10 @@ pub(super) struct CompiledGuard(u32);
 impl CompiledGuard {
     pub(super) const TRUE: Self = Self(u32::MAX);
     pub(super) const FALSE: Self = Self(u32::MAX - 1);
+    /// Where a guard ends if it has a fault.
+    pub(super) const FAULT: Self = Self(u32::MAX - 2);
+    /// From this number on, a branch is one of the expressions.
+    const FIRST_EXPRESSION: u32 = 1 << 31;
 }
 
 #[derive(Clone, Copy)]
@@ -59,19 +65,42 @@ struct Branch {
     no: CompiledGuard,
 }
 
+struct ExpressionBranch {
+    expression: Expression,
+    yes: CompiledGuard,
+    no: CompiledGuard,
+}
+
 /// The branches of all the guards of a model.
 #[derive(Default)]
 pub(super) struct CompiledGuards {
     branches: Vec<Branch>,
+    expressions: Vec<ExpressionBranch>,
 }
 
 impl CompiledGuards {
+    /// Follows the branches to their end, which is `TRUE`, `FALSE` or `FAULT`.
     #[inline]
-    pub(super) fn holds(&self, mut condition: CompiledGuard, packed: &[u64]) -> bool {
-        while let Some(branch) = self.branch(condition) {
-            condition = if branch.test.passes(packed) { branch.yes } else { branch.no };
+    pub(super) fn follow(&self, mut condition: CompiledGuard, packed: Packed) -> CompiledGuard {
+        loop {
+            while let Some(branch) = self.branch(condition) {
+                condition = if branch.test.passes(packed.words) { branch.yes } else { branch.no };
+            }
+            if condition.0 >= CompiledGuard::FAULT.0 {
+                return condition;
+            }
+            condition = self.after_expression(condition, packed);
         }
-        condition == CompiledGuard::TRUE
+    }
+
+    #[inline(never)]
+    fn after_expression(&self, condition: CompiledGuard, packed: Packed) -> CompiledGuard {
+        let branch = &self.expressions[(condition.0 - CompiledGuard::FIRST_EXPRESSION) as usize];
+        match branch.expression.evaluate(&packed) {
+            Ok(0) => branch.no,
+            Ok(_) => branch.yes,
+            Err(_) => CompiledGuard::FAULT,
+        }
     }
 
     /// The condition as one test, if it is no more than that.
@@ -86,16 +115,8 @@ impl CompiledGuards {
         }
     }
 
-    /// The condition that each of the guards is `truth`.
-    pub(super) fn compile<'a>(
-        &mut self,
-        layout: &Layout,
-        guards: impl Iterator<Item = &'a Guard>,
-        truth: bool,
-    ) -> CompiledGuard {
-        guards.fold(CompiledGuard::TRUE, |rest, guard| {
-            self.guard(layout, guard, truth, rest, CompiledGuard::FALSE)
-        })
+    pub(super) fn compile(&mut self, layout: &Layout, guard: &Guard) -> CompiledGuard {
+        self.guard(layout, guard, true, CompiledGuard::TRUE, CompiledGuard::FALSE)
     }
 
     #[inline]
@@ -115,6 +136,11 @@ impl CompiledGuards {
         match guard {
             Guard::Compare(comparison) => self.comparison(layout, comparison.being(truth), yes, no),
             Guard::Not(part) => self.guard(layout, part, !truth, yes, no),
+            Guard::Expression(expression) => {
+                let (yes, no) = if truth { (yes, no) } else { (no, yes) };
+                self.expressions.push(ExpressionBranch { expression: expression.clone(), yes, no });
+                CompiledGuard(CompiledGuard::FIRST_EXPRESSION + self.expressions.len() as u32 - 1)
+            }
             Guard::All(parts) | Guard::Any(parts) if matches!(guard, Guard::All(_)) == truth => {
                 parts.iter().rfold(yes, |rest, part| self.guard(layout, part, truth, rest, no))
             }
@@ -144,5 +170,38 @@ impl CompiledGuards {
         let merged = next.and_then(|next| Some(Branch { test: test.and(next.test)?, ..*next }));
         self.branches.push(merged.unwrap_or(Branch { test, yes, no }));
         CompiledGuard(self.branches.len() as u32 - 1)
+    }
+}
+
+/// A condition that a check asks about, compiled for the configurations of one search.
+pub(in crate::fsm) struct Predicate<'a> {
+    layout: &'a Layout,
+    branches: CompiledGuards,
+    start: CompiledGuard,
+}
+
+impl<'a> Predicate<'a> {
+    pub(super) fn new(layout: &'a Layout, guard: &Guard) -> Self {
+        let mut branches = CompiledGuards::default();
+        let start = branches.compile(layout, guard);
+        Self { layout, branches, start }
+    }
+
+    /// `None` if it has a fault.
+    #[inline]
+    pub(in crate::fsm) fn truth(&self, words: &[u64]) -> Option<bool> {
+        let end = self.branches.follow(self.start, Packed { layout: self.layout, words });
+        (end != CompiledGuard::FAULT).then_some(end == CompiledGuard::TRUE)
+    }
+
+    #[inline]
+    pub(in crate::fsm) fn holds(&self, words: &[u64]) -> bool {
+        self.truth(words) == Some(true)
+    }
+
+    /// For a goal: where it has a fault, nothing is known, and so no run is taken to have missed it.
+    #[inline]
+    pub(super) fn may_hold(&self, words: &[u64]) -> bool {
+        self.truth(words) != Some(false)
     }
 }

@@ -1,9 +1,10 @@
 //! The configurations as a graph, whose edges are worked out when they are asked for.
 
 use super::memory::{Limit, Memory};
+use super::moves::Cursor;
 use super::seen::Place;
 use super::{NodeId, Space};
-use crate::fsm::model::TransitionId;
+use crate::fsm::commands::Move;
 use crate::util::job::Pace;
 
 /// Finds a configuration's node. The search does not need this, so it is built on first use.
@@ -17,7 +18,7 @@ pub(super) struct Numbering {
 }
 
 impl Numbering {
-    async fn build(space: &Space, pace: &Pace) -> Result<Self, Limit> {
+    async fn build(space: &Space<'_>, pace: &Pace) -> Result<Self, Limit> {
         if space.len() == 0 {
             return Err(space.truncated_by.unwrap_or(Limit::Memory));
         }
@@ -53,12 +54,13 @@ impl Numbering {
 }
 
 pub(in crate::fsm) struct Graph<'a> {
-    pub(super) space: &'a Space,
+    pub(super) space: &'a Space<'a>,
     numbering: &'a Numbering,
-    successor: Vec<u64>,
+    /// The configuration after the last move that was asked for.
+    pub(super) successor: Vec<u64>,
 }
 
-impl Space {
+impl Space<'_> {
     pub(in crate::fsm) async fn graph(&self, pace: &Pace) -> Result<Graph<'_>, Limit> {
         let numbering = match self.numbering.get() {
             Some(numbering) => numbering,
@@ -72,40 +74,20 @@ impl Space {
     }
 }
 
-impl<'a> Graph<'a> {
+impl Graph<'_> {
     pub(super) fn memory(&self) -> Memory {
         self.numbering.memory
     }
 
-    /// The transitions that might fire from a configuration. `None` if what follows it is unknown.
+    /// The next move out of a configuration that is within all bounds.
     #[inline]
-    pub(super) fn candidates(&self, packed: &[u64]) -> Option<&'a [TransitionId]> {
-        let program = &self.space.program;
-        (!program.is_outside(packed)).then(|| program.transitions_from(program.state_of(packed)))
+    pub(super) fn next_move(&mut self, packed: &[u64], cursor: &mut Cursor) -> Option<Move> {
+        self.space.program.next_move(packed, cursor, &mut self.successor)
     }
 
-    pub(super) fn firing(&self, node: NodeId) -> impl Iterator<Item = TransitionId> + use<'a> {
-        let (program, packed) = (&self.space.program, self.space.packed(node));
-        self.candidates(packed)
-            .unwrap_or_default()
-            .iter()
-            .copied()
-            .filter(move |&transition| program.fires(transition, packed))
-    }
-
-    /// Whether it is known that nothing can fire.
-    pub(in crate::fsm) fn is_dead_end(&self, node: NodeId) -> bool {
-        !self.space.program.is_outside(self.space.packed(node)) && self.firing(node).next().is_none()
-    }
-
-    pub(super) fn follow_from(&mut self, transition: TransitionId, node: NodeId) -> Option<NodeId> {
-        self.follow(transition, self.space.packed(node))
-    }
-
-    /// Where a transition that fires leads. `None` if the search stopped before it got there.
+    /// Where the last move leads. `None` if the search stopped before it got there.
     #[inline]
-    pub(super) fn follow(&mut self, transition: TransitionId, packed: &[u64]) -> Option<NodeId> {
-        self.space.program.apply(transition, packed, &mut self.successor);
+    pub(super) fn follow(&self) -> Option<NodeId> {
         let place = self.space.seen.find(&self.successor, &self.space.store)?;
         Some(self.numbering.index(place).map_or_else(|node| node, |index| self.numbering.nodes[index]))
     }

@@ -4,18 +4,28 @@
 //! dropped if its configuration has been met with a subset: only an antichain is followed.
 
 use super::memory::{Limit, Memory};
+use super::moves::Cursor;
 use super::seen::hash_words;
 use super::{Graph, NodeId};
-use crate::fsm::model::{EventId, NO_EVENT, TransitionId};
+use crate::fsm::commands::Move;
+use crate::fsm::model::{EventId, NO_EVENT};
 use crate::util::job::Pace;
 
 const NONE: u32 = u32::MAX;
 
-/// A model's configurations, and for each of its transitions an event that both models number alike.
+/// A model's configurations, and for each id of its moves an event that both models number alike.
 pub(in crate::fsm) struct Side<'a> {
     pub graph: Graph<'a>,
-    /// `None` for a transition that is not followed.
+    /// `None` for a move that is not followed.
     pub events: Vec<Option<EventId>>,
+}
+
+impl Side<'_> {
+    /// Nothing is known to follow a configuration that is out of bounds.
+    fn next_move(&mut self, node: NodeId, cursor: &mut Cursor) -> Option<Move> {
+        let packed = self.graph.space.packed(node);
+        if self.graph.space.program.is_outside(packed) { None } else { self.graph.next_move(packed, cursor) }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +34,7 @@ struct Pair {
     /// Where its set, which is sorted, starts and ends in `members`.
     set: [u32; 2],
     parent: u32,
-    transition: u32,
+    step: Move,
     /// The pair that was added to its bucket before it.
     next_in_bucket: u32,
 }
@@ -80,7 +90,7 @@ impl<'a> Inclusion<'a> {
                 node: 0,
                 set: [0, self.members.len() as u32],
                 parent: 0,
-                transition: 0,
+                step: Move::of(0),
                 next_in_bucket: NONE,
             })?;
         }
@@ -112,11 +122,11 @@ impl<'a> Inclusion<'a> {
         self.pair(position).1
     }
 
-    /// The leader's transitions on a run with the fewest events to a pair.
-    pub(in crate::fsm) fn run_to(&self, mut position: usize) -> Vec<TransitionId> {
+    /// The leader's steps on a run with the fewest events to a pair.
+    pub(in crate::fsm) fn run_to(&self, mut position: usize) -> Vec<Move> {
         let mut run = Vec::new();
         while position != 0 {
-            run.push(self.pairs[position].transition as TransitionId);
+            run.push(self.pairs[position].step);
             position = self.pairs[position].parent as usize;
         }
         run.reverse();
@@ -125,25 +135,20 @@ impl<'a> Inclusion<'a> {
 
     fn leave(&mut self, position: usize) -> Result<(), Limit> {
         let from = self.pairs[position];
-        for transition in self.leader.graph.firing(from.node) {
+        let mut cursor = Cursor::default();
+        while let Some(step) = self.leader.next_move(from.node, &mut cursor) {
             self.work += 1;
-            let Some(event) = self.leader.events[transition].filter(|&event| event != NO_EVENT) else {
+            let Some(event) = self.leader.events[step.id as usize].filter(|&event| event != NO_EVENT) else {
                 continue;
             };
-            let Some(node) = self.leader.graph.follow_from(transition, from.node) else { continue };
+            let Some(node) = self.leader.graph.follow() else { continue };
             let (start, mut is_known) = (self.members.len(), true);
             for member in from.set[0]..from.set[1] {
                 is_known &= self.add_successors(self.members[member as usize], event)?;
             }
             is_known &= self.close(start)?;
             let set = [start, self.members.len()].map(|end| end as u32);
-            let pair = Pair {
-                node,
-                set,
-                parent: position as u32,
-                transition: transition as u32,
-                next_in_bucket: NONE,
-            };
+            let pair = Pair { node, set, parent: position as u32, step, next_in_bucket: NONE };
             if !is_known || !self.arrive(pair)? {
                 self.members.truncate(start);
             }
@@ -166,10 +171,11 @@ impl<'a> Inclusion<'a> {
     fn add_successors(&mut self, node: NodeId, event: EventId) -> Result<bool, Limit> {
         let space = self.follower.graph.space;
         let mut is_known = !space.program.is_outside(space.packed(node));
-        for transition in self.follower.graph.firing(node) {
+        let mut cursor = Cursor::default();
+        while let Some(step) = self.follower.next_move(node, &mut cursor) {
             self.work += 1;
-            if self.follower.events[transition] == Some(event) {
-                match self.follower.graph.follow_from(transition, node) {
+            if self.follower.events[step.id as usize] == Some(event) {
+                match self.follower.graph.follow() {
                     Some(next) => self.add_member(next)?,
                     None => is_known = false,
                 }
@@ -195,16 +201,12 @@ impl<'a> Inclusion<'a> {
         let (first, mut next) = (self.pairs.len(), self.pairs.len());
         self.keep_if_new(pair)?;
         while let Some(&from) = self.pairs.get(next) {
-            for transition in self.leader.graph.firing(from.node) {
-                if self.leader.events[transition] == Some(NO_EVENT)
-                    && let Some(node) = self.leader.graph.follow_from(transition, from.node)
+            let mut cursor = Cursor::default();
+            while let Some(step) = self.leader.next_move(from.node, &mut cursor) {
+                if self.leader.events[step.id as usize] == Some(NO_EVENT)
+                    && let Some(node) = self.leader.graph.follow()
                 {
-                    self.keep_if_new(Pair {
-                        node,
-                        parent: next as u32,
-                        transition: transition as u32,
-                        ..from
-                    })?;
+                    self.keep_if_new(Pair { node, parent: next as u32, step, ..from })?;
                 }
             }
             next += 1;

@@ -1,8 +1,9 @@
-//! Where the state and each variable lie in the words of a packed configuration.
+//! Where each variable lies in the words of a packed configuration.
 
 use super::ranges::ValueRange;
+use crate::fsm::expression::Values;
 use crate::fsm::guard::Interval;
-use crate::fsm::model::StateId;
+use crate::fsm::model::VariableId;
 
 /// The top bit of a word stays clear, so that a table can use a full word to mean "empty".
 const BITS_PER_WORD: u32 = 63;
@@ -28,11 +29,31 @@ impl Field {
     pub(super) fn encode(&self, value: i64) -> u64 {
         ((value - self.range.low) as u64) << self.shift
     }
+
+    #[inline]
+    pub(super) fn write(&self, packed: &mut [u64], value: i64) {
+        debug_assert!(self.range.contains(value), "a field has room for every value that a step can leave");
+        packed[self.word] = packed[self.word] & !self.mask | self.encode(value);
+    }
+}
+
+/// A packed configuration, with what it takes to read it.
+#[derive(Clone, Copy)]
+pub(in crate::fsm) struct Packed<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) words: &'a [u64],
+}
+
+impl Values for Packed<'_> {
+    /// The value as stored, which for a folded counter may stand for all those beyond it.
+    #[inline]
+    fn value_of(&self, variable: VariableId) -> i64 {
+        self.layout.variables[variable].read(self.words)
+    }
 }
 
 pub(super) struct Layout {
-    /// Always the lowest bits of the first word.
-    pub state: Field,
+    /// The first is the first machine's state, in the lowest bits of the first word.
     pub variables: Vec<Field>,
     /// How many words a configuration takes.
     pub width: usize,
@@ -41,7 +62,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(state_count: usize, ranges: &[ValueRange]) -> Self {
+    pub(super) fn new(ranges: &[ValueRange]) -> Self {
         let (mut word, mut used) = (0, 0);
         let mut place = |range: Interval| {
             let bits = u64::BITS - range.high.abs_diff(range.low).leading_zeros();
@@ -51,21 +72,15 @@ impl Layout {
             used += bits;
             Field { word, shift: used - bits, mask: ((1 << bits) - 1) << (used - bits), range }
         };
-        let state = place(Interval { low: 0, high: state_count as i64 - 1 });
+
         let variables = ranges.iter().map(|range| place(range.stored)).collect();
-        Self { state, variables, width: word + 1, bits_in_last_word: used }
+        Self { variables, width: word + 1, bits_in_last_word: used }
     }
 
-    #[inline]
-    pub(super) fn state_of(&self, packed: &[u64]) -> StateId {
-        (packed[0] & self.state.mask) as StateId
-    }
-
-    pub(super) fn pack(&self, state: StateId, values: &[i64]) -> Vec<u64> {
+    pub(super) fn pack(&self, values: &[i64]) -> Vec<u64> {
         let mut packed = vec![0; self.width];
-        packed[0] = state as u64;
         for (field, &value) in self.variables.iter().zip(values) {
-            packed[field.word] |= field.encode(value);
+            field.write(&mut packed, value);
         }
         packed
     }

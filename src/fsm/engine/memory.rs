@@ -25,6 +25,12 @@ pub(in crate::fsm) enum Limit {
     UnmappedInvariant,
     /// The notation says something that the model cannot hold, so the model is looser than the machine.
     Approximation,
+    /// A step or a condition has a fault, such as a division by zero, and what follows that is unknown.
+    Fault,
+    /// A property names an event that no transition has, so it may not say what was meant.
+    UnknownEvent,
+    /// The search does not have every configuration. It has limits of its own that say why.
+    Search,
 }
 
 /// Whether the host would allocate this much more.
@@ -68,6 +74,12 @@ impl Memory {
         }
         list.push(item);
         Ok(())
+    }
+
+    /// Takes half of what is left, for work that goes on beside this one's.
+    pub(super) fn split_off(&mut self) -> Self {
+        self.left /= 2;
+        *self
     }
 
     pub(super) fn give_back(&mut self, bytes: u64) {

@@ -2,14 +2,19 @@
 //!
 //! The model is compiled once ([`ranges`], [`layout`], [`program`]). One breadth-first [`search`]
 //! stores each configuration and its parent ([`store`], [`seen`]). No edge is stored: a later pass
-//! ([`scan`], [`walk`], [`reachability`], [`inclusion`]) works out a configuration's successors again ([`graph`]).
+//! ([`scan`], [`walk`], [`reachability`], [`fair_loops`], [`inclusion`]) works out a configuration's successors again
+//! ([`moves`], [`graph`]). [`answers`] puts those passes together for each [`Question`](super::question::Question).
 
+mod answers;
 mod batch;
 mod condition;
+mod fair_loops;
+mod folding;
 mod graph;
 mod inclusion;
 mod layout;
 mod memory;
+mod moves;
 mod program;
 mod ranges;
 mod reachability;
@@ -19,6 +24,7 @@ mod seen;
 mod store;
 mod walk;
 
+pub(super) use condition::Predicate;
 pub(super) use graph::Graph;
 pub(super) use inclusion::{Inclusion, Side};
 pub(super) use memory::{Limit, host_can_give};

@@ -1,14 +1,17 @@
-//! The model compiled to operations on packed configurations.
+//! The model's commands compiled to operations on packed configurations. A simple command becomes a few tests and
+//! edits of whole words. Any other has its statements run, in [`moves`](super::moves).
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::NodeId;
 use super::batch::Batch;
-use super::condition::{CompiledGuard, CompiledGuards, Test};
-use super::layout::{Field, Layout};
-use super::ranges::{ValueRange, results, value_ranges};
+use super::condition::{CompiledGuard, CompiledGuards, Predicate, Test};
+use super::layout::{Layout, Packed};
+use super::ranges::{results, value_ranges};
+use crate::fsm::commands::{Command, CommandId};
 use crate::fsm::guard::{Guard, Interval};
-use crate::fsm::model::{Change, Group, Model, STATE, StateId, TransitionId, VariableId};
+use crate::fsm::model::{Change, Model, StateId, VariableId};
 
 /// A change to one word.
 #[derive(Clone, Copy)]
@@ -20,14 +23,15 @@ enum Edit {
 }
 
 #[derive(Clone)]
-struct Move {
+struct CompiledCommand {
     condition: CompiledGuard,
+    /// Empty for a command that is not simple, whose statements are run instead.
     edits: Range<usize>,
 }
 
-/// A move of a one-word configuration with one test and one plain edit. It runs without a branch.
+/// A command on a one-word configuration with one test and one plain edit. It runs without a branch.
 #[derive(Clone, Copy)]
-struct FlatMove {
+struct FlatCommand {
     mask: u64,
     low: u64,
     span: u64,
@@ -35,84 +39,89 @@ struct FlatMove {
     add: u64,
 }
 
-/// The moves of one state, leaving out those that can never fire.
+/// The commands of one state, leaving out those that can never fire.
 struct Outgoing {
-    /// Its part of `order`: first the moves that are not flat, up to `flat_start`, then those that are.
-    transitions: Range<usize>,
+    /// Its part of `order`: first the commands that are not flat, up to `flat_start`, then those that are.
+    commands: Range<usize>,
     flat_start: usize,
     flat: Range<usize>,
 }
 
-pub(in crate::fsm) struct Program {
+pub(in crate::fsm) struct Program<'a> {
+    pub(super) model: &'a Model,
     pub(super) layout: Layout,
+    pub(super) has_several_machines: bool,
+    /// The bits of the first machine's state, which the search reads for every configuration.
+    state_mask: u64,
     conditions: CompiledGuards,
     edits: Vec<Edit>,
-    /// One for each transition.
-    moves: Vec<Move>,
-    order: Vec<TransitionId>,
-    flat: Vec<FlatMove>,
+    /// One for each command that is no part of a joint step.
+    commands: Vec<CompiledCommand>,
+    order: Vec<CommandId>,
+    flat: Vec<FlatCommand>,
     outgoing: Vec<Outgoing>,
     /// For each variable that can leave its domain, the test that it has not.
     domains: Vec<(VariableId, Test)>,
-    kept: Vec<Interval>,
+    pub(super) kept: Vec<Interval>,
 }
 
-impl Program {
-    pub(in crate::fsm) fn compile(model: &Model) -> Self {
+impl<'a> Program<'a> {
+    pub(in crate::fsm) fn compile(model: &'a Model) -> Self {
         let ranges = value_ranges(model);
-        let layout = Layout::new(model.states.len(), &ranges);
+        let layout = Layout::new(&ranges);
         let domains = layout.variables.iter().enumerate().filter_map(|(id, field)| {
             let allowed = model.variables[id].domain().intersect(field.range)?;
             (allowed != field.range).then(|| (id, Test::within(field, allowed)))
         });
         let mut program = Self {
+            model,
             domains: domains.collect(),
+            has_several_machines: model.machines.len() > 1,
+            state_mask: layout.variables[0].mask,
             layout,
             conditions: CompiledGuards::default(),
             edits: Vec::new(),
-            moves: vec![Move { condition: CompiledGuard::FALSE, edits: 0..0 }; model.transitions.len()],
+            commands: Vec::new(),
             order: Vec::new(),
             flat: Vec::new(),
             outgoing: Vec::with_capacity(model.states.len()),
-            kept: ranges.iter().map(|range: &ValueRange| range.kept).collect(),
+            kept: ranges.iter().map(|range| range.kept).collect(),
         };
-        for group in &model.groups {
-            program.compile_group(model, group);
-        }
-        for state in 0..model.states.len() {
-            program.arrange(model.groups_of(state));
+        for state in &model.states {
+            for id in state.commands.clone() {
+                program.compile_command(id);
+            }
+            program.arrange(state.commands.clone());
         }
         program
     }
 
-    fn compile_group(&mut self, model: &Model, group: &Group) {
-        let mut otherwise = None;
-        for id in group.transitions() {
-            let condition = match model.transitions[id].condition() {
-                Some(guard) => self.conditions.compile(&self.layout, [guard].into_iter(), true),
-                None => *otherwise.get_or_insert_with(|| match &group.otherwise {
-                    Some(guard) => self.conditions.compile(&self.layout, [guard].into_iter(), true),
-                    None => self.conditions.compile(&self.layout, model.guards(group), false),
-                }),
-            };
-            self.moves[id] = Move { condition, edits: self.compile_edits(model, group, id) };
-        }
+    fn compile_command(&mut self, id: CommandId) {
+        let commands = &self.model.commands;
+        // The defaults of a group follow each other, and share one condition.
+        let condition = match self.commands.last() {
+            Some(last) if Arc::ptr_eq(&commands[id - 1].condition, &commands[id].condition) => last.condition,
+            _ => self.conditions.compile(&self.layout, &commands[id].condition),
+        };
+        let edits = if commands[id].is_simple { self.compile_edits(&commands[id]) } else { 0..0 };
+        self.commands.push(CompiledCommand { condition, edits });
     }
 
-    fn compile_edits(&mut self, model: &Model, group: &Group, id: TransitionId) -> Range<usize> {
-        let transition = &model.transitions[id];
+    fn compile_edits(&mut self, command: &Command) -> Range<usize> {
         let start = self.edits.len();
-        self.edits.push(Edit::Plain { word: 0, keep: !self.layout.state.mask, add: transition.to as u64 });
-        let mut saturating = Vec::new();
-        for effect in &transition.effects {
-            let (field, kept) = (self.layout.variables[effect.variable], self.kept[effect.variable]);
-            let can_fold = || results(model, group, id, effect).is_some_and(|after| after.hull(kept) != kept);
-            match effect.change {
+        // The first update is of a machine's state, which is in this word.
+        let word = command.updates().next().map_or(0, |first| self.layout.variables[first.variable].word);
+        self.edits.push(Edit::Plain { word, keep: !0, add: 0 });
+        let (model, mut saturating) = (self.model, Vec::new());
+        for update in command.updates() {
+            let (field, kept) = (self.layout.variables[update.variable], self.kept[update.variable]);
+            let can_fold = || results(model, command, update).is_some_and(|after| after.hull(kept) != kept);
+            match update.change {
                 Change::Set(value) => {
                     self.edit_word(field.word, !field.mask, field.encode(kept.nearest_to(value)))
                 }
                 Change::Add(amount) if can_fold() => {
-                    saturating.push(Edit::Saturating { variable: effect.variable, amount })
+                    saturating.push(Edit::Saturating { variable: update.variable, amount })
                 }
                 Change::Add(amount) => self.edit_word(field.word, !0, (amount as u64) << field.shift),
             }
@@ -121,7 +130,7 @@ impl Program {
         start..self.edits.len()
     }
 
-    /// Effects come in the order of their fields, so only the last edit can be for the same word.
+    /// Updates come in the order of their fields, so only the last edit can be for the same word.
     fn edit_word(&mut self, word: usize, keep: u64, add: u64) {
         match self.edits.last_mut() {
             Some(Edit::Plain { word: last, keep: kept, add: added }) if *last == word => {
@@ -131,15 +140,15 @@ impl Program {
         }
     }
 
-    fn arrange(&mut self, groups: &[Group]) {
+    fn arrange(&mut self, commands: Range<CommandId>) {
         let (start, first_flat) = (self.order.len(), self.flat.len());
         let mut flat_ids = Vec::new();
-        for id in groups.iter().flat_map(Group::transitions) {
-            let Move { condition, edits } = self.moves[id].clone();
+        for id in commands {
+            let CompiledCommand { condition, edits } = self.commands[id].clone();
             match (self.layout.width, self.conditions.single_test(condition), &self.edits[edits]) {
                 _ if condition == CompiledGuard::FALSE => {}
                 (1, Some(Test { mask, low, span, .. }), &[Edit::Plain { keep, add, .. }]) => {
-                    self.flat.push(FlatMove { mask, low, span, keep, add });
+                    self.flat.push(FlatCommand { mask, low, span, keep, add });
                     flat_ids.push(id);
                 }
                 _ => self.order.push(id),
@@ -148,23 +157,18 @@ impl Program {
         let flat_start = self.order.len();
         self.order.append(&mut flat_ids);
         self.outgoing.push(Outgoing {
-            transitions: start..self.order.len(),
+            commands: start..self.order.len(),
             flat_start,
             flat: first_flat..self.flat.len(),
         });
     }
 
-    /// Adds every successor of a configuration to the batch, and tells how many moves were tried.
+    /// Adds to the batch every successor by a command of one state, and tells how many were tried.
     #[inline(always)]
-    pub(super) fn expand(&self, packed: &[u64], node: NodeId, batch: &mut Batch) -> usize {
-        let outgoing = &self.outgoing[self.layout.state_of(packed)];
-        if outgoing.transitions.start < outgoing.flat_start {
-            self.expand_each(
-                &self.order[outgoing.transitions.start..outgoing.flat_start],
-                packed,
-                node,
-                batch,
-            );
+    pub(super) fn expand(&self, state: StateId, packed: &[u64], node: NodeId, batch: &mut Batch) -> usize {
+        let outgoing = &self.outgoing[state];
+        if outgoing.commands.start < outgoing.flat_start {
+            self.expand_each(&self.order[outgoing.commands.start..outgoing.flat_start], packed, node, batch);
         }
         let flat = &self.flat[outgoing.flat.clone()];
         let (words, parents) = batch.spare(flat.len());
@@ -175,56 +179,73 @@ impl Program {
             count += usize::from((word & step.mask).wrapping_sub(step.low) <= step.span);
         }
         batch.len += count;
-        outgoing.transitions.len()
+        outgoing.commands.len()
     }
 
-    fn expand_each(&self, transitions: &[TransitionId], packed: &[u64], node: NodeId, batch: &mut Batch) {
-        for &transition in transitions {
-            if self.fires(transition, packed) {
+    fn expand_each(&self, commands: &[CommandId], packed: &[u64], node: NodeId, batch: &mut Batch) {
+        for &command in commands {
+            let end = self.conditions.follow(self.commands[command].condition, self.view(packed));
+            if end != CompiledGuard::FALSE {
                 let (words, parents) = batch.spare(1);
-                self.apply(transition, packed, words);
+                self.apply(command, end, packed, words);
                 parents[0] = node;
                 batch.len += 1;
             }
         }
     }
 
-    /// The transitions of a state that are not known never to fire.
+    /// The commands of a state that are not known never to fire.
     #[inline]
-    pub(in crate::fsm) fn transitions_from(&self, state: StateId) -> &[TransitionId] {
-        &self.order[self.outgoing[state].transitions.clone()]
+    pub(super) fn commands_from(&self, state: StateId) -> &[CommandId] {
+        &self.order[self.outgoing[state].commands.clone()]
     }
 
-    /// Whether a guard that reads no input holds. It may compare the state.
-    pub(in crate::fsm) fn satisfies(&self, guard: &Guard, packed: &[u64]) -> bool {
-        guard.holds(&|id| if id == STATE { self.state_of(packed) as i64 } else { self.value_of(id, packed) })
+    /// Whether a command can fire, given a configuration of its state that is within all bounds.
+    /// One whose condition has a fault fires, to a configuration that says so.
+    #[inline]
+    pub(in crate::fsm) fn fires(&self, command: CommandId, packed: &[u64]) -> bool {
+        self.conditions.follow(self.commands[command].condition, self.view(packed)) != CompiledGuard::FALSE
     }
 
-    /// Whether a transition can fire, given a configuration of its state that is within all bounds.
+    /// Like [`Self::fires`], and writes the successor if there is one.
     #[inline]
-    pub(in crate::fsm) fn fires(&self, transition: TransitionId, packed: &[u64]) -> bool {
-        self.conditions.holds(self.moves[transition].condition, packed)
+    pub(super) fn try_command(&self, command: CommandId, packed: &[u64], result: &mut [u64]) -> bool {
+        let end = self.conditions.follow(self.commands[command].condition, self.view(packed));
+        if end != CompiledGuard::FALSE {
+            self.apply(command, end, packed, result);
+        }
+        end != CompiledGuard::FALSE
     }
 
+    /// `end` is where the command's condition ended.
     #[inline]
-    pub(super) fn apply(&self, transition: TransitionId, packed: &[u64], result: &mut [u64]) {
+    fn apply(&self, command: CommandId, end: CompiledGuard, packed: &[u64], result: &mut [u64]) {
+        let edits = &self.edits[self.commands[command].edits.clone()];
+        if edits.is_empty() {
+            if end == CompiledGuard::FAULT {
+                self.fail(packed, result);
+            } else {
+                self.run(&[command], packed, result);
+            }
+            return;
+        }
         match result {
             [word] => *word = packed[0],
             _ => result.copy_from_slice(packed),
         }
-        for edit in &self.edits[self.moves[transition].edits.clone()] {
+        for edit in edits {
             match *edit {
                 Edit::Plain { word, keep, add } => result[word] = (result[word] & keep).wrapping_add(add),
                 Edit::Saturating { variable, amount } => {
                     let field = &self.layout.variables[variable];
-                    let value = field.range.nearest_to(field.read(result) + amount);
-                    result[field.word] = result[field.word] & !field.mask | field.encode(value);
+                    field.write(result, field.range.nearest_to(field.read(result) + amount));
                 }
             }
         }
     }
 
-    /// Whether a variable is outside its bounds, or past the exact integers. Nothing fires from there.
+    /// Whether a variable is outside its bounds or past the exact integers, or a step has had a fault.
+    /// Nothing fires from there.
     #[inline]
     pub(in crate::fsm) fn is_outside(&self, packed: &[u64]) -> bool {
         self.domains.iter().any(|(_, test)| !test.passes(packed))
@@ -237,18 +258,34 @@ impl Program {
 
     /// Whether no bound, guard or fold is known to stop a variable short of the end of the exact integers.
     pub(in crate::fsm) fn has_no_end(&self, variable: VariableId) -> bool {
-        self.layout.variables[variable].range.hull(Interval::EXACT) != Interval::EXACT
+        let (range, domain) =
+            (self.layout.variables[variable].range, self.model.variables[variable].domain());
+        let exact = Interval::EXACT;
+        (range.low < exact.low && domain.low == exact.low)
+            || (range.high > exact.high && domain.high == exact.high)
     }
 
     #[inline]
-    pub(in crate::fsm) fn state_of(&self, packed: &[u64]) -> StateId {
-        self.layout.state_of(packed)
+    pub(in crate::fsm) fn view<'p>(&'p self, words: &'p [u64]) -> Packed<'p> {
+        Packed { layout: &self.layout, words }
     }
 
-    /// The value as stored, which for a folded counter may stand for all those beyond it.
+    /// Compiles a condition that reads no input.
+    pub(in crate::fsm) fn predicate(&self, guard: &Guard) -> Predicate<'_> {
+        Predicate::new(&self.layout, guard)
+    }
+
+    /// The state of the first machine.
     #[inline]
-    pub(in crate::fsm) fn value_of(&self, variable: VariableId, packed: &[u64]) -> i64 {
-        self.layout.variables[variable].read(packed)
+    pub(super) fn first_state(&self, packed: &[u64]) -> StateId {
+        (packed[0] & self.state_mask) as StateId
+    }
+
+    /// The state of each machine.
+    #[inline]
+    pub(in crate::fsm) fn states(&self, packed: &[u64]) -> impl Iterator<Item = StateId> {
+        let machines = self.model.machines.iter().zip(&self.layout.variables);
+        machines.map(move |(machine, field)| machine.states.start + field.read(packed) as usize)
     }
 
     /// The values that are stored as themselves, and at each end the one that stands for all beyond.
@@ -256,11 +293,12 @@ impl Program {
         self.kept[variable]
     }
 
-    /// For each word, the bits of the state and of these variables.
+    /// For each word, the bits of these variables.
     pub(in crate::fsm) fn mask_of(&self, variables: impl Iterator<Item = VariableId>) -> Vec<u64> {
         let mut mask = vec![0; self.layout.width];
-        let fields = variables.map(|variable| &self.layout.variables[variable]).chain([&self.layout.state]);
-        fields.for_each(|field: &Field| mask[field.word] |= field.mask);
+        for field in variables.map(|variable| &self.layout.variables[variable]) {
+            mask[field.word] |= field.mask;
+        }
         mask
     }
 }

@@ -3,8 +3,17 @@
 //! A range holds every value that a step can leave, those outside the declared bounds too. So the
 //! packed arithmetic never needs a check, and an overflow configuration is stored like any other.
 
+use std::collections::BTreeMap;
+
+use super::folding::kept_values;
+use crate::fsm::commands::{Command, MAX_STORED};
 use crate::fsm::guard::Interval;
-use crate::fsm::model::{Change, Direction, Group, Model, Rule, STATE, TransitionId, Update, Variable};
+use crate::fsm::model::{Change, Model, Role, Statement, Update, Variable, VariableId};
+use crate::util::sort::Sort;
+
+const STORABLE: Interval = Interval { low: -MAX_STORED, high: MAX_STORED };
+/// A larger condition is not looked at for each variable that a command reads, which would take quadratic time.
+const MAX_NARROWING_SIZE: usize = 64;
 
 pub(in crate::fsm) struct ValueRange {
     /// What its field has to hold.
@@ -13,107 +22,116 @@ pub(in crate::fsm) struct ValueRange {
     pub kept: Interval,
 }
 
+/// The values that some statements have given to the variables that they write.
+type Written = BTreeMap<VariableId, Interval>;
+
 pub(in crate::fsm) fn value_ranges(model: &Model) -> Vec<ValueRange> {
-    let mut ranges: Vec<ValueRange> = kept_values(model)
-        .into_iter()
-        .zip(&model.variables)
-        .map(|(kept, variable)| ValueRange { stored: Interval::point(variable.init), kept })
-        .collect();
-    for group in &model.groups {
-        for transition in group.transitions() {
-            for effect in &model.transitions[transition].effects {
-                let Some(result) = results(model, group, transition, effect) else { continue };
-                let ValueRange { stored, kept } = &mut ranges[effect.variable];
-                // An addition moves only one end: the other is a value that was already there.
-                let (low, high) = (kept.nearest_to(result.low), kept.nearest_to(result.high));
-                *stored = match effect.change {
-                    Change::Set(_) => stored.hull(Interval::point(low)),
-                    Change::Add(0) => *stored,
-                    Change::Add(1..) => Interval { high: stored.high.max(high), ..*stored },
-                    Change::Add(_) => Interval { low: stored.low.min(low), ..*stored },
-                };
+    let stored = |variable: &Variable| match variable.role {
+        Role::Declared => Interval::point(variable.init),
+        Role::State | Role::Channel => variable.domain(),
+        Role::Fault => Interval { low: 0, high: 1 },
+    };
+    let mut ranges = Vec::from_iter(
+        kept_values(model)
+            .into_iter()
+            .zip(&model.variables)
+            .map(|(kept, variable)| ValueRange { stored: stored(variable), kept }),
+    );
+    for command in model.states.iter().flat_map(|state| &model.commands[state.commands.clone()]) {
+        if !command.is_simple {
+            widen(model, command, &Written::new(), &mut ranges);
+            continue;
+        }
+        for update in command.updates() {
+            if let Some(result) = results(model, command, update) {
+                ranges[update.variable].include(update.change, result);
+            }
+        }
+    }
+    for joint in &model.joints {
+        let mut participants = Vec::from_iter(&joint.participants);
+        participants.order_by_key(|participant| participant.machine);
+        // Each machine's updates see what those of the machines before it may have left.
+        let mut earlier = Written::new();
+        for participant in participants {
+            let written = Vec::from_iter(
+                participant.commands().map(|id| widen(model, &model.commands[id], &earlier, &mut ranges)),
+            );
+            for (variable, range) in written.into_iter().flatten() {
+                earlier.entry(variable).and_modify(|known| *known = known.hull(range)).or_insert(range);
             }
         }
     }
     ranges
 }
 
-/// The values that an effect can leave, before folding. `None` if its transition can never fire.
-pub(super) fn results(
-    model: &Model,
-    group: &Group,
-    transition: TransitionId,
-    effect: &Update,
-) -> Option<Interval> {
-    let (variable, domain) = (effect.variable, model.variables[effect.variable].domain());
-    let before = match (effect.change, &model.transitions[transition].guard) {
-        (Change::Set(value), _) => return Some(Interval::point(value)),
-        (_, Some(guard)) => guard.narrow(true, variable, domain)?,
-        (_, None) => {
-            model.guards(group).try_fold(domain, |within, guard| guard.narrow(false, variable, within))?
-        }
-    };
-    Some(Interval { low: effect.change.apply(before.low), high: effect.change.apply(before.high) })
+impl ValueRange {
+    /// Makes room for the results of a change.
+    fn include(&mut self, change: Change, result: Interval) {
+        let (stored, low, high) =
+            (self.stored, self.kept.nearest_to(result.low), self.kept.nearest_to(result.high));
+        // An addition moves only one end: the other is a value that was already there.
+        self.stored = match change {
+            Change::Set(_) => stored.hull(Interval { low, high }),
+            Change::Add(0) => stored,
+            Change::Add(1..) => Interval { high: stored.high.max(high), ..stored },
+            Change::Add(_) => Interval { low: stored.low.min(low), ..stored },
+        };
+    }
 }
 
-/// A counter that only rises or is set, and has no `max`, behaves alike for all values above its largest
-/// constant, so one value stands for them all. Likewise downwards.
-fn kept_values(model: &Model) -> Vec<Interval> {
-    let mut constants: Vec<Interval> =
-        model.variables.iter().map(|variable| Interval::point(variable.init)).collect();
-    let mut note =
-        |variable: usize, value| constants[variable] = constants[variable].hull(Interval::point(value));
-    let mut moves: Vec<Vec<Direction>> = vec![Vec::new(); model.variables.len()];
-    for transition in &model.transitions {
-        if let Some(guard) = &transition.guard {
-            guard.for_each_comparison(&mut |comparison| note(comparison.variable, comparison.value));
-        }
-        for update in &transition.updates {
-            if let Change::Set(value) = update.change {
-                note(update.variable, value);
-            }
-        }
-        for effect in &transition.effects {
-            let direction = match effect.change {
-                Change::Add(1..) => Direction::Up,
-                Change::Add(..=-1) => Direction::Down,
-                // S8 compares the value before a `set` with the value after it.
-                Change::Set(value) if model.variables[effect.variable].monotonic.is_some() => {
-                    note(effect.variable, value);
-                    continue;
-                }
-                _ => continue,
-            };
-            if !moves[effect.variable].contains(&direction) {
-                moves[effect.variable].push(direction);
-            }
-        }
-    }
-    let inherited = model.baseline.iter().flat_map(|baseline| baseline.rules.iter().flatten());
-    for rule in model.invariants.iter().map(|invariant| &invariant.rule).chain(inherited) {
-        match *rule {
-            Rule::InRange { variable, min, max } => {
-                for bound in min.into_iter().chain(max) {
-                    note(variable, bound);
-                }
-            }
-            Rule::Always(ref guard) => guard.for_each_comparison(&mut |comparison| {
-                if comparison.variable != STATE {
-                    note(comparison.variable, comparison.value);
-                }
-            }),
-            _ => {}
-        }
-    }
-    let kept = |((variable, constants), moves): ((&Variable, Interval), Vec<Direction>)| {
-        // A folded end must itself be an exact integer, or it could not be told from one that is too large.
-        let end = |bound: Option<i64>, against, end| {
-            (bound.is_none() && !moves.contains(&against) && Interval::EXACT.contains(end)).then_some(end)
-        };
-        Interval {
-            low: end(variable.min, Direction::Up, constants.low - 1).unwrap_or(i64::MIN),
-            high: end(variable.max, Direction::Down, constants.high + 1).unwrap_or(i64::MAX),
-        }
+/// The values that an update of a simple command can leave, before folding. `None` if it can never fire.
+pub(super) fn results(model: &Model, command: &Command, update: Update) -> Option<Interval> {
+    let domain = model.variables[update.variable].domain();
+    let before = match update.change {
+        Change::Set(_) => domain,
+        Change::Add(_) => command.condition.narrow(true, update.variable, domain)?,
     };
-    model.variables.iter().zip(constants).zip(moves).map(kept).collect()
+    Some(Interval { low: update.change.apply(before.low), high: update.change.apply(before.high) })
+}
+
+/// Makes room for all that the statements of a command can leave, also halfway through. `earlier` is what other
+/// commands of the same step may have written first.
+fn widen(model: &Model, command: &Command, earlier: &Written, ranges: &mut [ValueRange]) -> Written {
+    let can_narrow = command.condition.size() <= MAX_NARROWING_SIZE;
+    let current = |written: &Written, variable: VariableId| {
+        let mut before = model.variables[variable].domain();
+        if model.variables[variable].role != Role::Declared {
+            return before;
+        }
+        if can_narrow {
+            before = command.condition.narrow(true, variable, before).unwrap_or(before);
+        }
+        let before = earlier.get(&variable).map_or(before, |range| range.hull(before));
+        written.get(&variable).copied().unwrap_or(before)
+    };
+    let storable = |range: Interval| Interval {
+        low: STORABLE.nearest_to(range.low),
+        high: STORABLE.nearest_to(range.high),
+    };
+    let mut written = Written::new();
+    for statement in &command.statements {
+        match statement {
+            Statement::Update(Update { variable, change, .. }) => {
+                let before = current(&written, *variable);
+                let result =
+                    storable(Interval { low: change.apply(before.low), high: change.apply(before.high) });
+                ranges[*variable].include(*change, result);
+                written.insert(*variable, result);
+            }
+            Statement::Assign { target, value, .. } => {
+                let result = value.range(&|variable| current(&written, variable)).map_or(STORABLE, storable);
+                let targets = target.targets();
+                for &variable in &targets {
+                    ranges[variable].stored = ranges[variable].stored.hull(result);
+                    // Of the elements that an index may choose, all but one keep their values.
+                    let after =
+                        if targets.len() == 1 { result } else { result.hull(current(&written, variable)) };
+                    written.insert(variable, after);
+                }
+            }
+            Statement::Send { .. } | Statement::Take { .. } => {}
+        }
+    }
+    written
 }

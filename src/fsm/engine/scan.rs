@@ -1,5 +1,7 @@
 //! Passes that read the configurations in the order of the search, so that the first match is a nearest one.
 
+use std::collections::BTreeSet;
+
 use super::seen::hash_words;
 use super::{NodeId, STRIDE, Space};
 use crate::fsm::model::StateId;
@@ -8,7 +10,7 @@ use crate::util::job::Pace;
 /// How many words [`Space::first_distinct`] spends on remembering what it has tried.
 const RECENT_WORDS: usize = 1 << 15;
 
-impl Space {
+impl Space<'_> {
     /// For each watched state, the nearest configuration in it that is within all bounds and that `matches`.
     /// `matches` is told the watch's position.
     pub(in crate::fsm) async fn first_in_states(
@@ -27,17 +29,67 @@ impl Space {
             open += 1;
         }
         let visit = |node, packed: &[u64]| {
-            let Some(watches) = waiting.get_mut(self.program.state_of(packed)) else { return Some(1) };
-            let mut index = watches.len();
-            let work = 1 + index;
-            while index > 0 {
-                index -= 1;
-                if matches(watches[index], packed) && !self.program.is_outside(packed) {
-                    found[watches.swap_remove(index)] = Some(node);
-                    open -= 1;
+            let mut work = 1;
+            for state in self.program.states(packed) {
+                let Some(watches) = waiting.get_mut(state) else { continue };
+                work += watches.len();
+                for index in (0..watches.len()).rev() {
+                    if matches(watches[index], packed) && !self.program.is_outside(packed) {
+                        found[watches.swap_remove(index)] = Some(node);
+                        open -= 1;
+                    }
                 }
             }
             (open > 0).then_some(work)
+        };
+        self.scan(visit, pace).await;
+        found
+    }
+
+    /// For each command, whether it fires in some configuration.
+    pub(in crate::fsm) async fn commands_that_fire(&self, pace: &Pace) -> Vec<bool> {
+        let (program, model) = (&self.program, self.program.model);
+        let alone = model.states.last().map_or(0, |last| last.commands.end);
+        let sources = Vec::from_iter(
+            model.commands[..alone].iter().map(|command| model.transitions[command.transition].from),
+        );
+        let first_firing =
+            self.first_in_states(&sources, |command, packed| program.fires(command, packed), pace).await;
+        let mut fires = Vec::from_iter(first_firing.iter().map(Option::is_some));
+        fires.resize(model.commands.len(), false);
+        let (mut open, mut successor) = (model.commands.len() - alone, vec![0; program.layout.width]);
+        let visit = |_, packed: &[u64]| {
+            let mut cursor = program.cursor_at_joints();
+            while !program.is_outside(packed)
+                && let Some(step) = program.next_move(packed, &mut cursor, &mut successor)
+            {
+                for command in program.commands_of(step, packed) {
+                    open -= usize::from(!std::mem::replace(&mut fires[command], true));
+                }
+            }
+            (open > 0).then_some(1 + 8 * model.joints.len())
+        };
+        if !model.joints.is_empty() {
+            self.scan(visit, pace).await;
+        }
+        fires
+    }
+
+    /// The nearest deadlock of each combination of states, for so many of them: nothing can fire, and the system is
+    /// not at an end.
+    pub(in crate::fsm) async fn deadlocks(&self, most: usize, pace: &Pace) -> Vec<NodeId> {
+        let Some(first) = self.first_dead_end() else { return Vec::new() };
+        let (program, model) = (&self.program, self.program.model);
+        let (mut found, mut combinations) = (Vec::new(), BTreeSet::new());
+        let visit = |node, packed: &[u64]| {
+            if node < first || program.is_outside(packed) {
+                return Some(1);
+            }
+            let (values, (has_step, tried)) = (program.view(packed), program.has_step(packed));
+            if !has_step && !model.is_at_end(&values) && combinations.insert(model.active_states(&values)) {
+                found.push(node);
+            }
+            (found.len() < most).then_some(1 + tried)
         };
         self.scan(visit, pace).await;
         found

@@ -4,12 +4,16 @@ use std::cell::OnceCell;
 
 use super::batch::Batch;
 use super::graph::Numbering;
+use super::layout::Packed;
 use super::memory::{Limit, Memory};
+use super::moves::Cursor;
 use super::program::Program;
 use super::seen::Seen;
 use super::store::Store;
 use super::{NodeId, STRIDE};
-use crate::fsm::model::{Model, StateId, TransitionId};
+use crate::fsm::commands::Move;
+use crate::fsm::model::{Model, StateId};
+use crate::fsm::step::Configuration;
 use crate::util::job::Pace;
 
 /// Enough successors for their cache misses to overlap, and few enough to stay in the first-level cache.
@@ -24,8 +28,8 @@ const HEADROOM_BYTES_PER_PART: usize = 64;
 const NONE: NodeId = NodeId::MAX;
 
 /// The configurations that were reached.
-pub(in crate::fsm) struct Space {
-    pub program: Program,
+pub(in crate::fsm) struct Space<'a> {
+    pub program: Program<'a>,
     pub(super) store: Store,
     pub(super) seen: Seen,
     pub(super) memory: Memory,
@@ -40,9 +44,9 @@ pub(in crate::fsm) struct Space {
     capacity: (usize, Limit),
 }
 
-impl Space {
+impl<'a> Space<'a> {
     pub(in crate::fsm) async fn search(
-        model: &Model,
+        model: &'a Model,
         max_states: usize,
         max_memory: u64,
         pace: &Pace,
@@ -50,7 +54,7 @@ impl Space {
         let program = Program::compile(model);
         let width = program.layout.width;
         let mut batch = Batch::new(width);
-        batch.spare(1).0.copy_from_slice(&program.layout.pack(model.init, &model.initial_values()));
+        batch.spare(1).0.copy_from_slice(&program.layout.pack(&model.initial_values()));
         batch.len = 1;
         let parts = model.states.len() + model.transitions.len();
         let mut space = Self {
@@ -96,9 +100,14 @@ impl Space {
         let full = BATCH_WORDS.div_ceil(width);
         let (mut node, mut work) = (*next as NodeId, 0);
         for packed in self.store.run(*next, STRIDE).chunks_exact(width) {
-            let state = program.state_of(packed);
+            let state = program.first_state(packed);
             if self.first_in_state[state] == NONE {
                 self.first_in_state[state] = node;
+            }
+            if program.has_several_machines {
+                for state in program.states(packed) {
+                    self.first_in_state[state] = self.first_in_state[state].min(node);
+                }
             }
             let before = batch.len;
             let is_stuck = if program.is_outside(packed) {
@@ -106,12 +115,14 @@ impl Space {
                 false
             } else if self.truncated_by.is_some() {
                 // No successor can be stored any more, so all that matters is whether there is one.
-                let transitions = program.transitions_from(state);
-                let first = transitions.iter().position(|&transition| program.fires(transition, packed));
-                work += first.unwrap_or(transitions.len());
-                first.is_none()
+                let (has_step, tried) = program.has_step(packed);
+                work += tried;
+                !has_step
             } else {
-                work += program.expand(packed, node, batch) * width;
+                work += program.expand(state, packed, node, batch) * width;
+                if program.has_several_machines {
+                    work += program.expand_others(packed, node, batch) * width;
+                }
                 batch.len == before
             };
             if is_stuck {
@@ -171,8 +182,30 @@ impl Space {
     }
 
     #[inline]
-    pub(in crate::fsm) fn state_of(&self, node: NodeId) -> StateId {
-        self.program.state_of(self.packed(node))
+    pub(in crate::fsm) fn values(&self, node: NodeId) -> Packed<'_> {
+        self.program.view(self.packed(node))
+    }
+
+    /// A configuration on plain values. A folded counter has the value that it is stored as.
+    pub(in crate::fsm) fn unpacked(&self, node: NodeId) -> Configuration {
+        Configuration {
+            values: self.program.layout.variables.iter().map(|field| field.read(self.packed(node))).collect(),
+        }
+    }
+
+    /// Whether it has every reachable configuration, and knows what follows each.
+    pub(super) fn is_complete(&self) -> bool {
+        self.truncated_by.is_none() && !self.has_outside
+    }
+
+    /// The nearest configuration that is within all bounds and in which nothing can fire.
+    pub(super) fn first_dead_end(&self) -> Option<NodeId> {
+        self.first_stuck_in_state.iter().copied().min().filter(|&node| node != NONE)
+    }
+
+    /// The configuration from which the search first got to this one.
+    pub(in crate::fsm) fn parent(&self, node: NodeId) -> NodeId {
+        self.store.parent(node)
     }
 
     /// The nearest configuration in a state.
@@ -180,25 +213,24 @@ impl Space {
         Some(self.first_in_state[state]).filter(|&node| node != NONE)
     }
 
-    /// The nearest configuration in a state that is within all bounds and in which nothing can fire.
+    /// For a state of the first machine, the nearest configuration in it that is within all bounds and in which nothing can fire.
     pub(in crate::fsm) fn first_stuck_in(&self, state: StateId) -> Option<NodeId> {
         Some(self.first_stuck_in_state[state]).filter(|&node| node != NONE)
     }
 
-    /// The transitions of a shortest run to a configuration.
-    pub(in crate::fsm) fn run_to(&self, mut node: NodeId) -> Vec<TransitionId> {
+    /// The steps of a shortest run to a configuration.
+    pub(in crate::fsm) fn run_to(&self, mut node: NodeId) -> Vec<Move> {
         let mut run = Vec::new();
         let mut successor = vec![0; self.program.layout.width];
         while node != 0 {
             let parent = self.store.parent(node);
-            let before = self.packed(parent);
-            let leads_here = |&&transition: &&TransitionId| {
-                self.program.fires(transition, before) && {
-                    self.program.apply(transition, before, &mut successor);
-                    successor == self.packed(node)
+            let mut cursor = Cursor::default();
+            while let Some(step) = self.program.next_move(self.packed(parent), &mut cursor, &mut successor) {
+                if successor == self.packed(node) {
+                    run.push(step);
+                    break;
                 }
-            };
-            run.extend(self.program.transitions_from(self.state_of(parent)).iter().find(leads_here));
+            }
             node = parent;
         }
         run.reverse();

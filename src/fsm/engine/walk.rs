@@ -1,11 +1,12 @@
 //! A breadth-first walk over the configurations that carries one flag, such as "the lock is held".
 
 use super::memory::{Limit, Memory};
+use super::moves::Cursor;
 use super::{Graph, NodeId, STRIDE};
-use crate::fsm::model::TransitionId;
+use crate::fsm::commands::Move;
 use crate::util::job::Pace;
 
-/// What to do with a transition that fires.
+/// What to do with a step that can fire.
 pub(in crate::fsm) enum Turn {
     /// Take it, and arrive with this flag.
     Take(bool),
@@ -21,24 +22,27 @@ struct Visit {
     key: u32,
     /// The position of the visit before it.
     parent: u32,
-    transition: u32,
+    step: Move,
 }
 
 pub(in crate::fsm) struct Walk {
     visits: Vec<Visit>,
-    /// The visit and the transition at which it was told to stop.
-    stopped_at: Option<(usize, TransitionId)>,
+    /// The visit and the step at which it was told to stop.
+    stopped_at: Option<(usize, Move)>,
     /// What ended it early. The visits made until then are still true.
     pub truncated_by: Option<Limit>,
     pub(super) memory: Memory,
 }
 
-/// A transition that fires during a walk.
-pub(in crate::fsm) struct Edge {
+/// A step that can fire during a walk.
+pub(in crate::fsm) struct Edge<'a> {
     /// The position of the visit that it leaves.
     pub from: usize,
     pub flag: bool,
-    pub transition: TransitionId,
+    pub step: Move,
+    /// The packed configurations on its two sides.
+    pub before: &'a [u64],
+    pub after: &'a [u64],
     /// `None` if the search stopped before it got there.
     pub to: Option<NodeId>,
 }
@@ -65,7 +69,10 @@ impl Walk {
         pace: &Pace,
     ) -> Result<(), Limit> {
         let mut visited = self.memory.filled(graph.space.len().div_ceil(32), 0u64)?;
-        self.arrive(&mut visited, Visit { key: start.0 * 2 + u32::from(start.1), parent: 0, transition: 0 })?;
+        self.arrive(
+            &mut visited,
+            Visit { key: start.0 * 2 + u32::from(start.1), parent: 0, step: Move::of(0) },
+        )?;
         let mut next = 0;
         while next < self.visits.len() && self.stopped_at.is_none() {
             let mut work = 0;
@@ -87,27 +94,25 @@ impl Walk {
         decide: &mut dyn FnMut(Edge) -> Turn,
     ) -> Result<usize, Limit> {
         let (space, key) = (graph.space, self.visits[from].key);
-        let packed = space.packed(key / 2);
-        let candidates = graph.candidates(packed).unwrap_or_default();
-        for &transition in candidates.iter().filter(|&&transition| space.program.fires(transition, packed)) {
-            let to = graph.follow(transition, packed);
-            match (decide(Edge { from, flag: key % 2 == 1, transition, to }), to) {
+        let before = space.packed(key / 2);
+        if space.program.is_outside(before) {
+            return Ok(1);
+        }
+        let mut cursor = Cursor::default();
+        while let Some(step) = graph.next_move(before, &mut cursor) {
+            let to = graph.follow();
+            match (decide(Edge { from, flag: key % 2 == 1, step, before, after: &graph.successor, to }), to) {
                 (Turn::Stop, _) => {
-                    self.stopped_at = Some((from, transition));
+                    self.stopped_at = Some((from, step));
                     break;
                 }
                 (Turn::Take(flag), Some(to)) => {
-                    let visit = Visit {
-                        key: to * 2 + u32::from(flag),
-                        parent: from as u32,
-                        transition: transition as u32,
-                    };
-                    self.arrive(visited, visit)?;
+                    self.arrive(visited, Visit { key: to * 2 + u32::from(flag), parent: from as u32, step })?;
                 }
                 _ => {}
             }
         }
-        Ok(1 + candidates.len())
+        Ok(1 + space.program.candidates(before))
     }
 
     #[inline]
@@ -126,23 +131,19 @@ impl Walk {
         visits.filter(|(_, visit)| visit.key % 2 == 1).map(|(position, visit)| (position, visit.key / 2))
     }
 
-    /// The transitions of a shortest run to a visit, and then `last`.
-    pub(in crate::fsm) fn run_to(
-        &self,
-        mut position: usize,
-        last: Option<TransitionId>,
-    ) -> Vec<TransitionId> {
+    /// The steps of a shortest run to a visit, and then `last`.
+    pub(in crate::fsm) fn run_to(&self, mut position: usize, last: Option<Move>) -> Vec<Move> {
         let mut run = Vec::from_iter(last);
         while position != 0 {
-            run.push(self.visits[position].transition as TransitionId);
+            run.push(self.visits[position].step);
             position = self.visits[position].parent as usize;
         }
         run.reverse();
         run
     }
 
-    /// The run that ends with the transition at which the walk was told to stop.
-    pub(in crate::fsm) fn run_to_stop(&self) -> Option<Vec<TransitionId>> {
-        self.stopped_at.map(|(position, transition)| self.run_to(position, Some(transition)))
+    /// The run that ends with the step at which the walk was told to stop.
+    pub(in crate::fsm) fn run_to_stop(&self) -> Option<Vec<Move>> {
+        self.stopped_at.map(|(position, step)| self.run_to(position, Some(step)))
     }
 }

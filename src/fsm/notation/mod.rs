@@ -23,6 +23,7 @@ mod words;
 mod xstate;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 pub(super) use find::Found;
 pub(super) use mermaid::LOOKS;
@@ -33,7 +34,7 @@ pub(super) use words::{json_string, written, written_variable};
 use self::literal::Js;
 use super::details::Notation;
 use super::model::Model;
-use super::read::read_model;
+use super::read::{Reading, read_model};
 use super::write;
 use crate::source::mermaid::diagram_start;
 use crate::source::{Node, ParseError, ParseErrors, Source, Value, canonical_sha256, parse_json};
@@ -98,7 +99,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    pub(super) fn load(&self, found: &Found) -> Loaded {
+    pub(super) fn load(&self, found: &Found, constants: &BTreeMap<String, i64>) -> Loaded {
         let text = &*self.0;
         let mut errors = ParseErrors::default();
         let mut notation = found.notation;
@@ -123,14 +124,14 @@ impl<'a> Text<'a> {
                     }
                     return Loaded {
                         hash: Some(canonical_sha256(&document)),
-                        model: read_model(&document, errors),
+                        model: read_model(&document, errors, Reading { notation, constants }),
                     };
                 }
                 None => return Loaded { hash: None, model: Err(errors) },
             }
             errors = ParseErrors::default();
         }
-        let model = self.read(found, notation, errors);
+        let model = self.read(found, Reading { notation, constants }, errors);
         let hash = model
             .as_ref()
             .ok()
@@ -138,7 +139,8 @@ impl<'a> Text<'a> {
         Loaded { hash, model }
     }
 
-    fn read(&self, found: &Found, notation: Notation, mut errors: ParseErrors) -> Result<Model, ParseErrors> {
+    fn read(&self, found: &Found, reading: Reading, mut errors: ParseErrors) -> Result<Model, ParseErrors> {
+        let notation = reading.notation;
         let (text, block) = (&*self.0, &self.0[found.range.clone()]);
         let mut declared = found.declarations(text);
         let chart = match notation {
@@ -178,6 +180,6 @@ impl<'a> Text<'a> {
         let assembled =
             chart.and_then(|chart| assemble::assemble(text, (chart, notation), &declared, &mut errors));
         let Some((document, remarks)) = assembled else { return Err(errors) };
-        read_model(&document, errors).map(|model| Model { notation, remarks, ..model })
+        read_model(&document, errors, reading).map(|model| Model { remarks, ..model })
     }
 }

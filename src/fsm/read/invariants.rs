@@ -1,8 +1,11 @@
 //! The invariants of a model.
 
+use std::sync::Arc;
+
 use super::ModelReader;
+use super::expressions::{EachCopy, Readable};
 use super::scope::Scope;
-use crate::fsm::model::{EventName, Invariant, Rule};
+use crate::fsm::model::{EventName, Invariant, MachineId, Rule};
 use crate::source::{Field, Fields};
 
 /// Each kind, what messages call one, and its keys.
@@ -23,12 +26,16 @@ const KEYS_OF_ANY: &[&str] = &[
 ];
 
 impl<'a> ModelReader<'a> {
-    pub(super) fn invariant(
-        &mut self,
-        item: Field<'a>,
-        index: usize,
-        ids: &mut Scope<'a>,
-    ) -> Option<Invariant> {
+    /// Reads the invariants of the whole model, or of the current machine.
+    pub(super) fn invariants(&mut self, fields: &Fields<'a>) {
+        self.readable = Readable::Configuration;
+        let mut ids = Scope::new("invariant");
+        for (index, item) in self.errors.items(fields.get("invariants")).enumerate() {
+            self.invariant(item, index, &mut ids);
+        }
+    }
+
+    fn invariant(&mut self, item: Field<'a>, index: usize, ids: &mut Scope<'a>) -> Option<()> {
         // The kind decides which keys there may be, so it is read first.
         let (kind, what, keys) = match item.get("kind") {
             Some(kind) => self.errors.choice(kind, &KINDS.map(|known| (known.0, known)))?,
@@ -36,39 +43,86 @@ impl<'a> ModelReader<'a> {
         };
         let fields = self.errors.object(item, what, keys)?;
         self.errors.required(&fields, "kind");
-        let id = fields.get("id").and_then(|id| ids.declare(&mut self.errors, id));
-        let id = id.map_or_else(|| format!("invariants[{index}]"), str::to_owned);
-        let rule = self.rule(kind, &fields)?;
-        let mut declaration = item.node.to_json();
-        declaration["id"] = id.as_str().into();
-        Some(Invariant { id, rule, declaration, span: item.span() })
+        let owner = self
+            .current
+            .map(|machine| &self.model.machines[machine])
+            .filter(|machine| !machine.name.is_empty());
+        let unnamed = match owner {
+            Some(machine) => format!("{}.invariants[{index}]", machine.written_name),
+            None => format!("invariants[{index}]"),
+        };
+        let own_copy = if owner.is_some_and(|machine| machine.copy.is_some()) { self.current } else { None };
+        let id =
+            fields.get("id").and_then(|id| ids.declare(&mut self.errors, id)).map_or(unnamed, str::to_owned);
+        let rules = self.rules(kind, &fields)?;
+        self.spend(rules.len(), item.span())?;
+        // The copies of a machine share the declaration, which is how they are known to be one invariant.
+        let invariants = &mut self.model.invariants;
+        let is_same = |known: &Invariant| known.span == item.span() && known.id == id;
+        let last_copy = if own_copy.is_some() { invariants.iter().rposition(is_same) } else { None };
+        let declaration =
+            last_copy.map(|position| invariants[position].declaration.clone()).unwrap_or_else(|| {
+                let mut declaration = item.node.to_json();
+                declaration["id"] = id.as_str().into();
+                Arc::new(declaration)
+            });
+        let position = last_copy.map_or(invariants.len(), |position| position + 1);
+        let invariant = |(rule, copy): (Rule, Option<MachineId>)| Invariant {
+            id: id.clone(),
+            rule,
+            copy: copy.or(own_copy),
+            declaration: declaration.clone(),
+            span: item.span(),
+        };
+        invariants.splice(position..position, rules.into_iter().map(invariant));
+        Some(())
+    }
+
+    /// The rules that one invariant stands for, each with the copy that it is about.
+    fn rules(&mut self, kind: &str, fields: &Fields<'a>) -> Option<Vec<(Rule, Option<MachineId>)>> {
+        if kind == "var-in-range" {
+            let [min, max] = ["min", "max"].map(|key| self.integer(fields.get(key)?));
+            let variables = self.kept_variables_at(fields)?;
+            return Some(
+                variables.into_iter().map(|variable| (Rule::InRange { variable, min, max }, None)).collect(),
+            );
+        }
+        if !matches!(kind, "leads-to" | "can-reach") {
+            return Some(vec![(self.rule(kind, fields)?, None)]);
+        }
+        // Reading it for the first copy shows whether it names a machine with copies.
+        let mut rules = Vec::new();
+        loop {
+            self.each_copy = Some(EachCopy { number: rules.len(), machines: None });
+            let rule = self.rule(kind, fields);
+            let machines = self.each_copy.take().and_then(|each| each.machines).unwrap_or_default();
+            rules.push((rule?, machines.clone().nth(rules.len())));
+            if rules.len() >= machines.len() {
+                return Some(rules);
+            }
+        }
     }
 
     fn rule(&mut self, kind: &str, fields: &Fields<'a>) -> Option<Rule> {
         Some(match kind {
             "never-states" => {
                 let list = self.filled_list(fields, "states", "a list of at least one state");
-                Rule::NeverStates(self.list(list, |this, item| this.states.find(&mut this.errors, item)))
-            }
-            "var-in-range" => {
-                let [min, max] = ["min", "max"].map(|key| self.errors.integer(fields.get(key)?));
-                Rule::InRange { variable: self.kept_variable(fields)?, min, max }
+                Rule::NeverStates(self.list(list, Self::states_named).concat())
             }
             "event-before-state" => {
-                let (event, state) = (self.event_at(fields, "event"), self.state_at(fields, "state"));
+                let (event, state) = (self.event_at(fields, "event"), self.condition_at(fields, "state"));
                 Rule::EventBeforeState { event: event?, state: state? }
             }
             "always" => {
-                self.is_in_invariant = true;
                 Rule::Always(self.errors.required(fields, "holds").and_then(|holds| self.guard(holds))?)
             }
             "leads-to" => {
-                let [from, to] = ["from", "to"].map(|key| self.state_at(fields, key));
+                let [from, to] = ["from", "to"].map(|key| self.condition_at(fields, key));
                 Rule::LeadsTo { from: from?, to: to? }
             }
             "can-reach" => Rule::CanReach {
-                from: fields.get("from").and_then(|_| self.state_at(fields, "from")),
-                to: self.state_at(fields, "to")?,
+                from: fields.get("from").and_then(|_| self.condition_at(fields, "from")),
+                to: self.condition_at(fields, "to")?,
             },
             "sequence" => Rule::Sequence(self.listed_events(fields)),
             "atomicity" => {

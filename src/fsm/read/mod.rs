@@ -1,19 +1,38 @@
 //! Reads a JSON document as a [`Model`], or else gives all of its errors.
 
+mod channels;
+mod conditions;
+mod constants;
+mod expressions;
+mod fairness;
 mod invariants;
+mod machines;
+mod names;
+mod paths;
 mod properties;
 #[cfg(feature = "schema")]
 pub(super) mod schema;
 mod scope;
 mod transitions;
+mod updates;
+mod variables;
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(super) use conditions::guard_text;
+use expressions::{EachCopy, Readable};
+use machines::Process;
 use scope::Scope;
+use variables::Variables;
 
+use super::commands::{self, MAX_SIZE};
+use super::details::Notation;
 use super::inputs;
-use super::model::{Direction, Model, State, Variable};
+use super::model::{Enumeration, EventId, EventName, JointEvent, MachineId, Model};
 use crate::report::{Code, Severity};
-use crate::source::{Field, Fields, Node, ParseError, ParseErrors, Value};
-use crate::util::wording::quoted;
+use crate::source::{Field, Fields, Node, ParseError, ParseErrors, Span, Value};
 
 pub(super) const MODEL_INVALID: Code = Code {
     code: "MODEL_INVALID",
@@ -35,6 +54,12 @@ const MODEL_KEYS: &[&str] = &[
 /// The keys that say what is to be checked, and not what the machine does.
 pub(super) const PROPERTY_KEYS: &[&str] = MODEL_KEYS.split_at(6).1;
 
+const SYSTEM_KEYS: &[&str] = &[
+    "schemaVersion", "constants", "variables", "channels", "machines", "rendezvous", "broadcast", "fair",
+    "sketch", "invariants", "concurrentPairs", "independentEvents", "idempotentEvents", "boundaryChecks",
+    "resourcePairs", "allow", "stateMapping", "removedEvents", "claimsSimpler",
+];
+
 /// Keys of later logicprobe versions.
 const UNSUPPORTED_KEYS: &[&str] = &["cost", "weight", "onEntry", "onExit", "maxTicks", "tickEvents"];
 
@@ -42,51 +67,179 @@ fn is_annotation(key: &str) -> bool {
     key.starts_with('_') || matches!(key, "$schema" | "name" | "description" | "narrative")
 }
 
+/// What the reader has to know besides the document.
+#[derive(Clone, Copy)]
+pub(super) struct Reading<'a> {
+    /// What the document was made from.
+    pub notation: Notation,
+    /// Values for some constants, which count over the document's. One that it does not declare is ignored.
+    pub constants: &'a BTreeMap<String, i64>,
+}
+
 /// After an error the model may be in any state: reading goes on only to find the other errors.
 struct ModelReader<'a> {
     errors: ParseErrors,
     model: Model,
-    states: Scope<'a>,
-    variables: Scope<'a>,
-    events: Scope<'a>,
-    /// The guard that is being read is an invariant's, which may name a state and no input.
-    is_in_invariant: bool,
+    /// Text may stand for a guard, an update or a number.
+    is_version_2: bool,
+    constants: BTreeMap<&'a str, i64>,
+    shared_variables: Variables<'a>,
+    /// For each variable, the machine that it belongs to.
+    owners: Vec<Option<MachineId>>,
+    channels: Scope<'a>,
+    /// For each value of an enum, the enums that have it, and its number in each.
+    symbols: BTreeMap<Arc<str>, Vec<(Enumeration, i64)>>,
+    processes: Vec<Process<'a>>,
+    /// For each machine, its position in `processes`.
+    process_of: Vec<usize>,
+    /// `P[1]` is one machine, and `P` all of its copies.
+    machines_by_name: BTreeMap<Arc<str>, Range<MachineId>>,
+    /// For each state id, the processes that have it.
+    processes_by_state: HashMap<&'a str, Vec<usize>>,
+    events: HashMap<Arc<str>, EventId>,
+    /// In a composition, the events that several models have and each takes alone.
+    private_events: HashSet<&'a str>,
+    /// The machine whose text is being read.
+    current: Option<MachineId>,
+    readable: Readable,
+    /// The variables of the quantifiers around the expression that is being read, the innermost last.
+    bound: Vec<(String, i64)>,
+    each_copy: Option<EachCopy>,
+    /// How many transitions and parts of expressions have been spelt out.
+    size: usize,
 }
 
-pub(super) fn read_model<'a>(document: &'a Node<'a>, errors: ParseErrors) -> Result<Model, ParseErrors> {
-    let mut this = ModelReader {
-        errors: ParseErrors { is_annotation: Some(is_annotation), unsupported: UNSUPPORTED_KEYS, ..errors },
-        model: Model::default(),
-        states: Scope::new("state"),
-        variables: Scope::new("variable"),
-        events: Scope::new("event"),
-        is_in_invariant: false,
-    };
-    this.document(document);
-    let mut model = this.errors.finish(this.model)?;
-    model.group_transitions();
-    inputs::eliminate(&mut model)?;
-    Ok(model)
+pub(super) fn read_model<'a>(
+    document: &'a Node<'a>,
+    errors: ParseErrors,
+    reading: Reading,
+) -> Result<Model, ParseErrors> {
+    let mut this = ModelReader::new(errors, reading.notation);
+    let version = document.get("schemaVersion").and_then(Node::integer);
+    if version == Some(2) || (version != Some(1) && document.get("machines").is_some()) {
+        this.system(document, reading.constants);
+    } else {
+        this.version_1_models(&[("", document)], &[]);
+    }
+    this.finish()
+}
+
+/// Reads version 1 models, each with its name, as the machines of one system.
+pub(super) fn read_composition<'a>(
+    documents: &[(&'a str, &'a Node<'a>)],
+    rendezvous: &[String],
+) -> Result<Model, ParseErrors> {
+    let mut this = ModelReader::new(ParseErrors::default(), Notation::Json);
+    this.model.is_system = true;
+    let mut met = HashSet::new();
+    for (_, document) in documents {
+        let events =
+            document.items_at("transitions").iter().filter_map(|transition| transition.text_at("event"));
+        for event in HashSet::<&str>::from_iter(events) {
+            if !met.insert(event) && !rendezvous.iter().any(|shared| shared == event) {
+                this.private_events.insert(event);
+            }
+        }
+    }
+    this.version_1_models(documents, rendezvous);
+    this.finish()
 }
 
 impl<'a> ModelReader<'a> {
-    fn document(&mut self, document: &'a Node<'a>) -> Option<()> {
-        let root = self.errors.object(Field::root(document), "a model", MODEL_KEYS)?;
-        if let Some(version) = self.errors.required(&root, "schemaVersion")
-            && version.node.integer() != Some(1)
+    fn new(errors: ParseErrors, notation: Notation) -> Self {
+        Self {
+            errors: ParseErrors {
+                is_annotation: Some(is_annotation),
+                unsupported: UNSUPPORTED_KEYS,
+                ..errors
+            },
+            model: Model { notation, ..Model::default() },
+            is_version_2: false,
+            constants: BTreeMap::new(),
+            shared_variables: Variables::default(),
+            owners: Vec::new(),
+            channels: Scope::new("channel"),
+            symbols: BTreeMap::new(),
+            processes: Vec::new(),
+            process_of: Vec::new(),
+            machines_by_name: BTreeMap::new(),
+            processes_by_state: HashMap::new(),
+            events: HashMap::new(),
+            private_events: HashSet::new(),
+            current: None,
+            readable: Readable::Constants,
+            bound: Vec::new(),
+            each_copy: None,
+            size: 0,
+        }
+    }
+
+    fn finish(self) -> Result<Model, ParseErrors> {
+        let mut model = self.errors.finish(self.model)?;
+        inputs::eliminate(&mut model)?;
+        commands::lower(&mut model)?;
+        Ok(model)
+    }
+
+    fn version(&mut self, root: &Fields<'a>, wanted: i64) {
+        if let Some(version) = self.errors.required(root, "schemaVersion")
+            && version.node.integer() != Some(wanted)
         {
-            self.errors.mismatch::<()>(version, "the number 1");
+            self.errors.mismatch::<()>(version, if wanted == 1 { "the number 1" } else { "the number 2" });
         }
-        self.declare_states(&root);
-        self.declare_variables(&root);
-        if let Some(init) = self.errors.required(&root, "init") {
-            self.model.init = self.states.find(&mut self.errors, init).unwrap_or_default();
-            self.model.init_span = init.span();
+    }
+
+    fn version_1_models(
+        &mut self,
+        documents: &[(&'a str, &'a Node<'a>)],
+        rendezvous: &[String],
+    ) -> Option<()> {
+        for &(name, document) in documents {
+            let root = self.errors.object(Field::root(document), "a model", MODEL_KEYS)?;
+            self.version(&root, 1);
+            self.model.is_sketch |= self.is_set(&root, "sketch");
+            self.declare_process(name, root, None)?;
         }
-        let transitions = self.errors.required(&root, "transitions");
-        self.model.transitions = self.list(transitions, Self::transition);
+        self.declare_state_variables();
+        self.for_each_machine(Self::declare_own_variables);
+        self.for_each_machine(Self::transitions);
+        self.model.group_transitions();
+        for name in rendezvous {
+            let event = EventName {
+                name: name.as_str().into(),
+                id: self.events.get(&**name).copied(),
+                span: self.model.init_span,
+            };
+            self.model.joint_events.push(JointEvent { event, is_broadcast: false });
+        }
+        self.for_each_machine(|this, root| this.properties(&root));
+        Some(())
+    }
+
+    fn system(&mut self, document: &'a Node<'a>, overrides: &BTreeMap<String, i64>) -> Option<()> {
+        (self.is_version_2, self.model.is_system) = (true, true);
+        let root = self.errors.object(Field::root(document), "a version 2 model", SYSTEM_KEYS)?;
+        self.version(&root, 2);
         self.model.is_sketch = self.is_set(&root, "sketch");
+        // Without the constants and the machines, nearly every name would be an error of its own.
+        self.declare_constants(root.get("constants"), overrides)?;
+        self.declare_processes(&root)?;
+        self.declare_state_variables();
+        self.shared_variables = self.declare_variables(&root);
+        self.declare_channels(&root);
+        self.for_each_machine(Self::declare_own_variables);
+        self.for_each_machine(Self::transitions);
+        self.model.group_transitions();
+        self.joint_events(&root);
         self.properties(&root);
+        self.for_each_machine(|this, machine| this.invariants(&machine));
+        self.fairness(&root);
+        let mut written = document.to_json();
+        for (name, &value) in overrides.iter().filter(|(name, _)| self.constants.contains_key(name.as_str()))
+        {
+            written["constants"][name] = value.into();
+        }
+        self.model.document = Some(written);
         Some(())
     }
 
@@ -103,98 +256,22 @@ impl<'a> ModelReader<'a> {
         self.errors.items(list).filter_map(|item| read(self, item)).collect()
     }
 
-    fn declare_states(&mut self, root: &Fields<'a>) {
-        let list = self.errors.required(root, "states");
-        if let Some(list) = list.filter(Field::is_empty_list) {
-            self.errors.mismatch::<()>(list, "a list of at least one state");
-        }
-        self.model.states = self.list(list, Self::state);
-        self.states.is_partial = self.model.states.is_empty() || lost_some(list, self.model.states.len());
+    fn add_error<T>(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+        self.errors.add(|| ParseError::new(span, message, help));
+        None
     }
 
-    fn state(&mut self, item: Field<'a>) -> Option<State> {
-        if let Value::Text(name) = &item.node.value {
-            let help =
-                format!("Write it as {}.", quoted(&format!("{{ \"id\": {} }}", serde_json::json!(name))));
-            self.errors.add(|| {
-                ParseError::new(item.span(), "a state must be an object, but this is a string", help)
-            });
-            return None;
+    /// Counts parts of a system that are spelt out. Past the limit it gives `None`, with an error the first time.
+    fn spend(&mut self, size: usize, span: Span) -> Option<()> {
+        if !self.is_version_2 {
+            return Some(());
         }
-        let fields = self.errors.object(item, "a state", &["id", "terminal", "recovery"])?;
-        let [terminal, recovery] = ["terminal", "recovery"].map(|key| self.is_set(&fields, key));
-        let id = self.errors.required(&fields, "id")?;
-        let name = self.states.declare(&mut self.errors, id)?.into();
-        Some(State { name, terminal, recovery, span: item.span(), groups: 0..0 })
-    }
-
-    fn declare_variables(&mut self, root: &Fields<'a>) {
-        let list = root.get("variables");
-        self.model.variables = self.list(list, Self::variable);
-        self.variables.is_partial =
-            root.misspells("variables") || lost_some(list, self.model.variables.len());
-    }
-
-    fn variable(&mut self, item: Field<'a>) -> Option<Variable> {
-        let fields = self.errors.object(
-            item,
-            "a variable",
-            &["name", "kind", "init", "min", "max", "monotonic", "input"],
-        )?;
-        let is_input = self.is_set(&fields, "input");
-        let errors = &mut self.errors;
-        let name = errors.required(&fields, "name").and_then(|name| self.variables.declare(errors, name));
-        let kind = errors.required(&fields, "kind");
-        let is_boolean = kind.and_then(|kind| errors.choice(kind, &[("integer", false), ("boolean", true)]));
-        let init = if is_input { fields.get("init") } else { errors.required(&fields, "init") };
-        let init = init.and_then(|init| {
-            let value = if is_boolean? { i64::from(errors.flag(init)?) } else { errors.integer(init)? };
-            Some((value, init.span()))
-        });
-        let [min, max] = [("min", 0), ("max", 1)].map(|(key, of_boolean)| {
-            let field = fields.get(key)?;
-            let bound = errors.integer(field)?;
-            if is_boolean == Some(true) && bound != of_boolean {
-                let message = format!("a boolean cannot have `{key}` {bound}");
-                errors.add(|| {
-                    ParseError::new(field.span(), message, "Remove it, or make the variable an integer.")
-                });
-                return None;
-            }
-            Some(bound)
-        });
-        let directions = [("inc", Direction::Up), ("dec", Direction::Down)];
-        let monotonic = fields.get("monotonic").and_then(|field| errors.choice(field, &directions));
-        if is_input && let Some(field) = fields.get("monotonic") {
-            errors.add(|| {
-                ParseError::new(
-                    field.span(),
-                    "an input has any value at each step, so it cannot be monotonic",
-                    "Remove one of the two.",
-                )
-            });
+        let was_within = self.size <= MAX_SIZE;
+        self.size = self.size.saturating_add(size);
+        if was_within && self.size > MAX_SIZE {
+            self.errors.add(|| commands::too_large(span));
         }
-        let variable = Variable {
-            name: name?.into(),
-            is_boolean: is_boolean == Some(true),
-            is_input,
-            init: init.map_or(0.max(min.unwrap_or(0)).min(max.unwrap_or(i64::MAX)), |(value, _)| value),
-            min,
-            max,
-            monotonic,
-            span: item.span(),
-        };
-        let domain = variable.domain();
-        if domain.low > domain.high {
-            let message = format!("`min` {} is above `max` {}", domain.low, domain.high);
-            errors.add(|| ParseError::new(item.span(), message, "Swap them, or correct one."));
-        } else if let Some((init, span)) = init.filter(|(init, _)| !domain.contains(*init)) {
-            let (side, bound) =
-                if init < domain.low { ("below `min`", domain.low) } else { ("above `max`", domain.high) };
-            let help = "Start inside the bounds, or widen them.";
-            errors.add(|| ParseError::new(span, format!("`init` {init} is {side} {bound}"), help));
-        }
-        Some(variable)
+        (self.size <= MAX_SIZE).then_some(())
     }
 }
 

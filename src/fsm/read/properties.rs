@@ -1,6 +1,5 @@
 //! What a model declares to be checked: pairs, boundaries, a refactoring, and the findings it accepts.
 
-use super::scope::Scope;
 use super::{ModelReader, PROPERTY_KEYS};
 use crate::fsm::checks::{CHECKS, MODEL_UNKNOWN_EVENT};
 use crate::fsm::model::{
@@ -12,18 +11,23 @@ use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
 impl<'a> ModelReader<'a> {
+    /// Each model of a composition adds its own.
     pub(super) fn properties(&mut self, root: &Fields<'a>) {
-        let mut ids = Scope::new("invariant");
-        let invariants = self.errors.items(root.get("invariants")).enumerate();
-        self.model.invariants =
-            invariants.filter_map(|(index, item)| self.invariant(item, index, &mut ids)).collect();
-        self.model.concurrent_pairs = self.list(root.get("concurrentPairs"), Self::concurrent_pair);
-        self.model.independent_events =
-            root.get("independentEvents").map(|list| (self.independent_events(list), list.span()));
-        self.model.idempotent_events = self.list(root.get("idempotentEvents"), Self::event);
-        self.model.boundary_checks = self.list(root.get("boundaryChecks"), Self::boundary_check);
-        self.model.resource_pairs = self.list(root.get("resourcePairs"), Self::resource_pair);
-        self.model.allowed = self.list(root.get("allow"), Self::allowed_codes).concat();
+        self.invariants(root);
+        let pairs = self.list(root.get("concurrentPairs"), Self::concurrent_pair);
+        self.model.concurrent_pairs.extend(pairs);
+        if let Some(list) = root.get("independentEvents") {
+            let events = self.independent_events(list);
+            self.model.independent_events.push((events, list.span()));
+        }
+        let events = self.list(root.get("idempotentEvents"), Self::event);
+        self.model.idempotent_events.extend(events);
+        let checks = self.list(root.get("boundaryChecks"), Self::boundary_checks);
+        self.model.boundary_checks.extend(checks.into_iter().flatten());
+        let pairs = self.list(root.get("resourcePairs"), Self::resource_pair);
+        self.model.resource_pairs.extend(pairs);
+        let codes = self.list(root.get("allow"), Self::allowed_codes);
+        self.model.allowed.extend(codes.into_iter().flatten());
         self.model.refactoring = self.refactoring(root);
         self.model.properties = PROPERTY_KEYS
             .iter()
@@ -32,8 +36,8 @@ impl<'a> ModelReader<'a> {
     }
 
     pub(super) fn event(&mut self, field: Field<'a>) -> Option<EventName> {
-        let name = self.errors.name(field)?;
-        Some(EventName { name: name.into(), id: self.events.get(name), span: field.span() })
+        let name = self.event_name(field)?;
+        Some(EventName { id: self.events.get(&name).copied(), name, span: field.span() })
     }
 
     pub(super) fn event_at(&mut self, fields: &Fields<'a>, key: &str) -> Option<EventName> {
@@ -83,11 +87,15 @@ impl<'a> ModelReader<'a> {
         events
     }
 
-    fn boundary_check(&mut self, item: Field<'a>) -> Option<BoundaryCheck> {
+    /// One for each element, if the variable is an array.
+    fn boundary_checks(&mut self, item: Field<'a>) -> Option<Vec<BoundaryCheck>> {
         let fields = self.errors.object(item, "a boundary check", &["variable", "values"])?;
         let list = self.errors.required(&fields, "values");
-        let values = self.list(list, |this, value| Some((this.errors.integer(value)?, value.span())));
-        Some(BoundaryCheck { variable: self.variable_of(&fields)?, values, span: item.span() })
+        let values = self.list(list, |this, value| Some((this.integer(value)?, value.span())));
+        let variables = self.variables_at(&fields)?;
+        self.spend(variables.len() * (1 + values.len()), item.span())?;
+        let check = |variable| BoundaryCheck { variable, values: values.clone(), span: item.span() };
+        Some(variables.into_iter().map(check).collect())
     }
 
     fn resource_pair(&mut self, item: Field<'a>) -> Option<ResourcePair> {

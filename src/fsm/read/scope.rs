@@ -23,12 +23,8 @@ impl<'a> Scope<'a> {
         self.positions.get(name).copied()
     }
 
-    /// The position of a name, which is added if it is new.
-    pub(super) fn intern(&mut self, name: &'a str) -> usize {
-        *self.positions.entry(name).or_insert_with(|| {
-            self.names.push(name);
-            self.names.len() - 1
-        })
+    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.names.iter().copied()
     }
 
     /// Gives the name the next position. A repeated one takes a position too, so that later ones keep theirs.

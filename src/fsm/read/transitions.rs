@@ -1,177 +1,118 @@
-//! Transitions, with their guards and updates.
+//! The transitions of a machine.
 
-use super::ModelReader;
-use crate::fsm::guard::{Guard, GuardComparison, Op};
-use crate::fsm::model::{Change, NO_EVENT, STATE, StateId, Transition, Update, VariableId, effects_of};
-use crate::source::{Field, Fields, ParseError, Value};
-use crate::util::wording::{listed, quoted};
+use super::expressions::Readable;
+use super::{ModelReader, guard_text};
+use crate::fsm::model::{EventId, NO_EVENT, StateId, Transition};
+use crate::source::{Field, Fields};
+use crate::util::wording::quoted;
 
-const GUARD_FORMS: &str = "Write `{variable, op, value}`, `{all: [..]}`, `{any: [..]}` or `{not: guard}`.";
+const KEYS: &[&str] = &["from", "event", "to", "guard", "updates", "receive"];
+/// Each such send may be lost or not, and each combination is a command of its own.
+const MAX_LOSSY_SENDS: usize = 8;
 
 impl<'a> ModelReader<'a> {
-    pub(super) fn transition(&mut self, item: Field<'a>) -> Option<Transition> {
+    pub(super) fn transitions(&mut self, machine: Fields<'a>) {
+        let list = self.errors.required(&machine, "transitions");
+        let transitions = self.list(list, Self::transition);
+        self.model.transitions.extend(transitions);
+    }
+
+    fn transition(&mut self, item: Field<'a>) -> Option<Transition> {
+        self.spend(1, item.span())?;
         let fields =
-            self.errors.object(item, "a transition", &["from", "event", "to", "guard", "updates"])?;
-        let [from, to] = ["from", "to"].map(|key| self.state_at(&fields, key));
-        let event = fields.get("event").and_then(|event| self.errors.name(event)).map(|name| {
-            let id = self.events.intern(name);
-            if id == self.model.events.len() {
-                self.model.events.push(name.into());
-            }
-            id
-        });
+            self.errors.object(item, "a transition", if self.is_version_2 { KEYS } else { &KEYS[..5] })?;
+        let from = self.errors.required(&fields, "from").and_then(|field| self.own_state_named(field));
+        let to = self.errors.required(&fields, "to").and_then(|field| self.next_state(field));
+        let event = fields.get("event").and_then(|event| self.interned_event(event));
+        self.readable = Readable::VariablesAndInputs;
         let guard = fields.get("guard").and_then(|guard| self.guard(guard));
-        let updates = self.list(fields.get("updates"), Self::update);
-        Some(Transition {
+        self.readable = Readable::Variables;
+        let receive = if self.is_version_2 {
+            fields.get("receive").and_then(|field| self.receive(field))
+        } else {
+            None
+        };
+        let statements = self.list(fields.get("updates"), Self::update);
+        let quotable = if self.model.is_system { fields.get("guard") } else { None };
+        let transition = Transition {
             from: from?,
             event: event.unwrap_or(NO_EVENT),
-            enabled: None,
             to: to?,
+            receive,
             guard,
-            effects: effects_of(&updates),
-            updates,
+            guard_text: quotable.map(|guard| guard_text(&guard.node.to_json()).into()),
+            enabled: None,
+            statements,
             span: item.span(),
             guard_span: fields.get("guard").unwrap_or(item).span(),
-        })
-    }
-
-    pub(super) fn state_at(&mut self, fields: &Fields<'a>, key: &str) -> Option<StateId> {
-        let field = self.errors.required(fields, key)?;
-        self.states.find(&mut self.errors, field)
-    }
-
-    pub(super) fn variable_of(&mut self, fields: &Fields<'a>) -> Option<VariableId> {
-        let field = self.errors.required(fields, "variable")?;
-        self.variables.find(&mut self.errors, field)
-    }
-
-    /// Reads the name of a variable that must be part of the configuration, and so cannot be an input.
-    pub(super) fn kept_variable(&mut self, fields: &Fields<'a>) -> Option<VariableId> {
-        let id = self.variable_of(fields)?;
-        if let Some(input) = self.model.variables.get(id).filter(|variable| variable.is_input) {
-            let message = format!(
-                "{} is an input: it keeps no value, so only a transition's guard can read it",
-                quoted(&input.name)
-            );
-            self.errors.add(|| {
-                ParseError::new(
-                    fields.span,
-                    message,
-                    "Make it a variable that transitions update, or leave it out here.",
-                )
-            });
-        }
-        Some(id)
-    }
-
-    pub(super) fn guard(&mut self, field: Field<'a>) -> Option<Guard> {
-        if !matches!(field.node.value, Value::Object(_)) {
-            let message = format!("a guard must be an object, but this is {}", field.node.describe());
-            self.errors.add(|| ParseError::new(field.span(), message, GUARD_FORMS));
-            return None;
-        }
-        let keys: &[&str] = if self.is_in_invariant {
-            &["variable", "op", "value", "all", "any", "not", "state"]
-        } else {
-            &["variable", "op", "value", "all", "any", "not"]
         };
-        let fields = self.errors.object(field, "a guard", keys)?;
-        let comparison_key = ["variable", "op", "value"].into_iter().find(|key| fields.get(key).is_some());
-        let connectives = keys[3..].iter().copied().filter(|key| fields.get(key).is_some());
-        match comparison_key.into_iter().chain(connectives).collect::<Vec<_>>()[..] {
-            ["all"] => Some(Guard::All(self.list(fields.get("all"), Self::guard))),
-            ["any"] => Some(Guard::Any(self.list(fields.get("any"), Self::guard))),
-            ["not"] => Some(Guard::Not(Box::new(self.guard(fields.get("not")?)?))),
-            ["state"] => Some(Guard::Compare(GuardComparison {
-                variable: STATE,
-                op: Op::Equal,
-                value: self.state_at(&fields, "state")? as i64,
-            })),
-            [_] => self.comparison(&fields).map(Guard::Compare),
-            [] if keys[3..].iter().any(|key| fields.misspells(key)) => None,
-            [] => {
-                self.errors.add(|| ParseError::new(field.span(), "this guard has no condition", GUARD_FORMS));
-                None
-            }
-            ref forms => {
-                let message = format!(
-                    "a guard has one form, but this has {}",
-                    listed(forms.iter().map(|key| quoted(key)), "and")
-                );
-                self.errors.add(|| {
-                    ParseError::new(
-                        field.span(),
-                        message,
-                        "Make each a guard of its own, under `all` or `any`.",
-                    )
-                });
-                None
-            }
+        self.check_channel_use(&transition)?;
+        Some(transition)
+    }
+
+    fn interned_event(&mut self, field: Field<'a>) -> Option<EventId> {
+        let name = self.event_name(field)?;
+        Some(*self.events.entry(name).or_insert_with_key(|name| {
+            self.model.events.push(name.clone());
+            self.model.events.len() - 1
+        }))
+    }
+
+    /// A state of the machine's own, or of one that is a region of the same outermost machine.
+    fn next_state(&mut self, field: Field<'a>) -> Option<StateId> {
+        let (model, own) = (&self.model, self.current?);
+        let found =
+            if self.is_version_2 { field.node.text().and_then(|name| self.find_states(name)) } else { None };
+        let Some(&[state, ..]) = found.as_deref() else { return self.own_state_named(field) };
+        let other = model.states[state].machine;
+        if self.process_of[other] == self.process_of[own] {
+            return self.own_state(own, &model.states[state].id);
         }
-    }
-
-    fn comparison(&mut self, fields: &Fields<'a>) -> Option<GuardComparison> {
-        let variable =
-            if self.is_in_invariant { self.kept_variable(fields) } else { self.variable_of(fields) };
-        let op = self.errors.required(fields, "op").and_then(|field| {
-            let op = self.errors.choice(field, &Op::WRITTEN)?;
-            self.suits_variable(variable, field, matches!(op, Op::Equal | Op::NotEqual), "`==` or `!=`")
-                .then_some(op)
-        });
-        let value = self.errors.required(fields, "value").and_then(|field| self.operand(field, variable));
-        Some(GuardComparison { variable: variable?, op: op?, value: value? })
-    }
-
-    fn update(&mut self, item: Field<'a>) -> Option<Update> {
-        let fields = self.errors.object(item, "an update", &["variable", "op", "value"])?;
-        let variable = self.kept_variable(&fields);
-        let sign = self.errors.required(&fields, "op").and_then(|field| {
-            let sign = self.errors.choice(field, &[("set", None), ("inc", Some(1)), ("dec", Some(-1))])?;
-            self.suits_variable(variable, field, sign.is_none(), "`set`").then_some(sign)
-        });
-        let value = fields.get("value").and_then(|field| self.operand(field, variable));
-        let change = match sign? {
-            None => Change::Set(value.unwrap_or(0)),
-            Some(sign) => Change::Add(sign * value.unwrap_or(1)),
+        let outermost = |machine| {
+            model.enclosing_states(machine).last().map_or(machine, |state| model.states[state].machine)
         };
-        Some(Update { variable: variable?, change, span: item.span() })
+        if outermost(own) == outermost(other) && model.machines[other].copy.is_none() {
+            return Some(state);
+        }
+        let message = format!(
+            "{} is a state of another machine, which this one cannot move",
+            quoted(field.node.text()?)
+        );
+        self.add_error(
+            field.span(),
+            message,
+            "Use a state of this machine, and tell the other by a message or an event.",
+        )
     }
 
-    /// The value in a guard or an update, where `true` is 1 and `false` is 0.
-    fn operand(&mut self, field: Field, variable: Option<VariableId>) -> Option<i64> {
-        if let Value::Bool(flag) = field.node.value {
-            return Some(flag.into());
-        }
-        let is_bit = matches!(field.node.integer(), Some(0 | 1));
-        self.suits_variable(variable, field, is_bit, "`true` or `false`")
-            .then(|| self.errors.integer(field))?
-    }
-
-    /// Adds an error, and gives false, if the variable is a boolean and `field` does not suit one.
-    fn suits_variable(
-        &mut self,
-        variable: Option<VariableId>,
-        field: Field,
-        suits_boolean: bool,
-        wanted: &str,
-    ) -> bool {
-        let boolean = variable.map(|id| &self.model.variables[id]).filter(|variable| variable.is_boolean);
-        let Some(boolean) = boolean else { return true };
-        if suits_boolean {
-            return true;
-        }
-        self.errors.add(|| {
-            let message = format!(
-                "{} is a boolean and takes {wanted}, not {}",
-                quoted(&boolean.name),
-                field.node.describe()
-            );
-            ParseError::new(
-                field.span(),
-                message,
-                format!("Write {wanted}, or make the variable an integer."),
+    fn check_channel_use(&mut self, transition: &Transition) -> Option<()> {
+        let channels = &self.model.channels;
+        let is_handshake = |&channel: &usize| channels[channel].capacity == 0;
+        let received = transition.receive.as_ref().map(|receive| receive.channel);
+        let first_send = transition.statements.first().and_then(|first| first.channel_sent_on());
+        let handshakes = transition.channels_sent_on().chain(received).filter(is_handshake).count();
+        let (message, help) = if handshakes > 1 {
+            (
+                "a transition can use only one channel with capacity 0".to_owned(),
+                "Make two transitions of it, with a state between them.",
             )
-        });
-        false
+        } else if transition.channels_sent_on().any(|channel| is_handshake(&channel))
+            && !first_send.as_ref().is_some_and(is_handshake)
+        {
+            (
+                "a send on a channel with capacity 0 must be its transition's first update".to_owned(),
+                "Put it first. Its value is read before the step.",
+            )
+        } else if transition.channels_sent_on().filter(|&channel| channels[channel].is_lossy).count()
+            > MAX_LOSSY_SENDS
+        {
+            (
+                format!("this has more than the limit of {MAX_LOSSY_SENDS} sends on lossy channels"),
+                "Make two transitions of it.",
+            )
+        } else {
+            return Some(());
+        };
+        self.add_error(transition.span, message, help)
     }
 }

@@ -13,6 +13,9 @@ const KEY_ORDER: &[&str] = &[
 ];
 
 pub(in crate::fsm) fn document(model: &Model) -> Value {
+    if let Some(document) = &model.document {
+        return document.clone();
+    }
     let states = model.states.iter().map(|state| {
         tidied(json!({
             "id": state.name,
@@ -23,9 +26,9 @@ pub(in crate::fsm) fn document(model: &Model) -> Value {
     let mut document = tidied(json!({
         "schemaVersion": 1,
         "sketch": model.is_sketch.then_some(true),
-        "init": model.states[model.init].name,
+        "init": model.states[model.machines[0].init].name,
         "states": Value::from_iter(states),
-        "variables": Value::from_iter(model.variables.iter().map(variable)),
+        "variables": Value::from_iter(model.declared_variables().map(|(_, known)| variable(known))),
     }));
     document["transitions"] = model.transitions.iter().map(|known| transition(model, known)).collect();
     for (key, value) in properties(model) {
@@ -64,7 +67,7 @@ fn variable(variable: &Variable) -> Value {
 }
 
 fn transition(model: &Model, transition: &Transition) -> Value {
-    let update = |update: &Update| {
+    let update = |update: Update| {
         let variable = &model.variables[update.variable];
         let (op, value) = match update.change {
             Change::Set(value) => ("set", json!(variable.value(value))),
@@ -77,7 +80,7 @@ fn transition(model: &Model, transition: &Transition) -> Value {
         "event": (transition.event != NO_EVENT).then(|| model.event_name(transition.event)),
         "to": model.states[transition.to].name,
         "guard": transition.guard.as_ref().map(|known| guard(model, known)),
-        "updates": Value::from_iter(transition.updates.iter().map(update)),
+        "updates": Value::from_iter(transition.updates().map(update)),
     }))
 }
 
@@ -91,6 +94,7 @@ fn guard(model: &Model, known: &Guard) -> Value {
         Guard::All(parts) | Guard::Any(parts) if parts.len() == 1 => guard(model, &parts[0]),
         Guard::All(parts) => json!({ "all": each(parts) }),
         Guard::Any(parts) => json!({ "any": each(parts) }),
+        Guard::Expression(_) => unreachable!("only a system has expressions"),
         Guard::Not(part) => json!({ "not": guard(model, part) }),
     }
 }

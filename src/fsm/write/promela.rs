@@ -3,7 +3,7 @@
 use crate::fsm::engine::{ValueRange, value_ranges};
 use crate::fsm::guard::{Guard, Interval};
 use crate::fsm::model::{
-    Change, EventName, Group, Model, NO_EVENT, Rule, STATE, Transition, Update, VariableId,
+    Change, EventName, Group, Model, NO_EVENT, Rule, Transition, Update, VariableId, effects_of,
 };
 use crate::fsm::notation::json_string;
 use crate::source::{ParseError, Span};
@@ -61,9 +61,7 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
     for pair in &model.concurrent_pairs {
         left_out.push(("this concurrent pair".to_owned(), pair.span));
     }
-    if let Some((events, span)) = &model.independent_events
-        && !events.is_empty()
-    {
+    for (_, span) in model.independent_events.iter().filter(|(events, _)| !events.is_empty()) {
         left_out.push(("the independent events".to_owned(), *span));
     }
     for event in &model.idempotent_events {
@@ -91,7 +89,7 @@ fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
         if let Some(guard) = transition.condition() {
             guard.for_each_comparison(&mut |comparison| note(comparison.value, transition.guard_span));
         }
-        for effect in &transition.effects {
+        for effect in effects_of(transition.updates()) {
             note(effect.change.apply(0), effect.span);
         }
     }
@@ -116,7 +114,7 @@ fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
 pub(in crate::fsm) fn promela(model: &Model) -> Result<String, ParseError> {
     check_constants_fit(model)?;
     let mut writer = Writer { model, ranges: value_ranges(model), bounds: Vec::new() };
-    writer.bounds = (0..model.variables.len()).flat_map(|id| writer.bounds_of(id)).collect();
+    writer.bounds = model.declared_variables().flat_map(|(id, _)| writer.bounds_of(id)).collect();
     Ok([vec![HOW_TO_RUN.to_owned()], writer.declarations(), writer.process(), writer.formulas()]
         .iter()
         .filter(|block| !block.is_empty())
@@ -135,7 +133,7 @@ impl Writer<'_> {
     }
 
     fn variable(&self, id: VariableId) -> String {
-        identifier('v', &self.model.variables[id].name, id)
+        identifier('v', &self.model.variables[id].name, id - self.model.machines.len())
     }
 
     fn bounds_of(&self, id: VariableId) -> Vec<String> {
@@ -153,9 +151,7 @@ impl Writer<'_> {
 
     fn guard(&self, guard: &Guard) -> String {
         match guard {
-            Guard::Compare(comparison) if comparison.variable == STATE => {
-                self.is_in(comparison.value as usize)
-            }
+            Guard::Compare(comparison) if comparison.variable == 0 => self.is_in(comparison.value as usize),
             Guard::Compare(comparison) => format!(
                 "{} {} {}",
                 self.variable(comparison.variable),
@@ -165,6 +161,7 @@ impl Writer<'_> {
             Guard::All(parts) | Guard::Any(parts) => {
                 joined(parts.iter().map(|part| self.guard(part)), matches!(guard, Guard::All(_)))
             }
+            Guard::Expression(_) => unreachable!("only a system has expressions"),
             Guard::Not(part) => format!("!({})", self.guard(part)),
         }
     }
@@ -183,9 +180,9 @@ impl Writer<'_> {
         lines.push(format!(
             "\n{} state = {};",
             narrowest(Interval::point(model.states.len() as i64)),
-            self.state(model.init)
+            self.state(model.machines[0].init)
         ));
-        for (id, variable) in model.variables.iter().enumerate().filter(|(_, variable)| !variable.is_input) {
+        for (id, variable) in model.declared_variables().filter(|(_, variable)| !variable.is_input) {
             lines.push(format!(
                 "{} {} = {}; /* {} */",
                 narrowest(self.ranges[id].stored),
@@ -243,7 +240,9 @@ impl Writer<'_> {
                 )
             }
             Rule::Always(ref guard) => self.guard(guard),
-            Rule::EventBeforeState { state, .. } => format!("(fired{number}_0 || !({}))", self.is_in(state)),
+            Rule::EventBeforeState { ref state, .. } => {
+                format!("(fired{number}_0 || !({}))", self.guard(&state.guard))
+            }
             Rule::Atomicity { .. } => format!("!(open{number} && TERMINAL)"),
             _ => return None,
         })
@@ -301,7 +300,7 @@ impl Writer<'_> {
             }
         }
         let mut steps = vec![format!("state = {}", self.state(transition.to))];
-        steps.extend(transition.effects.iter().map(|effect| self.assignment(effect)));
+        steps.extend(effects_of(transition.updates()).iter().map(|effect| self.assignment(effect)));
         steps.extend(
             self.model
                 .invariants
@@ -331,11 +330,11 @@ impl Writer<'_> {
     /// What follows a step out of the bounds is unknown, and so breaks no formula.
     fn formulas(&self) -> Vec<String> {
         let formulas = self.model.invariants.iter().zip(0..).filter_map(|(invariant, number): (_, usize)| {
-            let Rule::LeadsTo { from, to } = invariant.rule else { return None };
+            let Rule::LeadsTo { from, to } = &invariant.rule else { return None };
             Some(format!(
                 "ltl leads_to_{number} {{ [] (({}) -> <> (({}) || !BOUNDED)) }} /* {} */",
-                self.is_in(from),
-                self.is_in(to),
+                self.guard(&from.guard),
+                self.guard(&to.guard),
                 json_string(&invariant.id)
             ))
         });

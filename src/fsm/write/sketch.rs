@@ -24,6 +24,7 @@ fn guard(model: &Model, known: &Guard, joins: Joins, is_inner: bool) -> String {
                 (name, op) => format!("{name} {} {}", op.written(), variable.value(comparison.value)),
             }
         }
+        Guard::Expression(_) => unreachable!("only a system has expressions"),
         Guard::Not(part) => format!("!({})", guard(model, part, joins, false)),
         Guard::All(parts) | Guard::Any(parts) => {
             let is_any = matches!(known, Guard::Any(_));
@@ -43,7 +44,7 @@ fn guard(model: &Model, known: &Guard, joins: Joins, is_inner: bool) -> String {
 
 /// The event, the guard and the updates. Each may be empty.
 fn label(model: &Model, transition: &Transition, joins: Joins) -> [String; 3] {
-    let update = |update: &Update| {
+    let update = |update: Update| {
         let variable = &model.variables[update.variable];
         written_variable(&variable.name)
             + &match update.change {
@@ -60,7 +61,7 @@ fn label(model: &Model, transition: &Transition, joins: Joins) -> [String; 3] {
             written(model.event_name(transition.event))
         },
         transition.guard.as_ref().map(|known| guard(model, known, joins, false)).unwrap_or_default(),
-        Vec::from_iter(transition.updates.iter().map(update)).join(", "),
+        Vec::from_iter(transition.updates().map(update)).join(", "),
     ]
 }
 
@@ -94,7 +95,7 @@ fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<
         lines.extend(states_that(model, "states", |_| true));
     }
     lines.extend(states_that(model, "recovery", |state| state.recovery));
-    lines.extend(model.variables.iter().map(variable));
+    lines.extend(model.declared_variables().map(|(_, known)| variable(known)));
     for (key, value) in properties(model) {
         match value.as_array() {
             Some(all) if key == "invariants" => lines.extend(
@@ -112,8 +113,8 @@ fn ends(model: &Model) -> impl Iterator<Item = StateId> {
 
 pub(in crate::fsm) fn table(model: &Model) -> String {
     let mut declared = declarations(model, ends(model));
-    if ends(model).next() != Some(model.init) {
-        declared.push(format!("init {}", written(&model.states[model.init].name)));
+    if ends(model).next() != Some(model.machines[0].init) {
+        declared.push(format!("init {}", written(&model.states[model.machines[0].init].name)));
     }
     declared.extend(states_that(model, "terminal", |state| state.terminal));
     let mut rows = vec![["State", "Event", "Guard", "Next State", "Action"].map(str::to_owned)];
@@ -169,7 +170,7 @@ pub(in crate::fsm) fn mermaid(model: &Model) -> String {
     let mut lines = Vec::from_iter(
         aliased().map(|state| format!("state \"{}\" as {}", title(&model.states[state].name), id(state))),
     );
-    lines.push(format!("[*] --> {}", id(model.init)));
+    lines.push(format!("[*] --> {}", id(model.machines[0].init)));
     for transition in &model.transitions {
         let [event, guard, updates] = label(model, transition, [" && ", " || "]);
         let parts = [(" ", event, ""), (" [", guard, "]"), (" / ", updates, "")]
@@ -186,7 +187,8 @@ pub(in crate::fsm) fn mermaid(model: &Model) -> String {
     lines.extend(terminal().map(|state| format!("{} --> [*]", id(state))));
     let renamed =
         aliased().map(|state| format!("name {} {}", id(state), json_string(&model.states[state].name)));
-    let declared = declarations(model, aliased().chain([model.init]).chain(ends(model)).chain(terminal()));
+    let declared =
+        declarations(model, aliased().chain([model.machines[0].init]).chain(ends(model)).chain(terminal()));
     lines.extend(renamed.chain(declared).map(|line| format!("%% groundcheck: {line}")));
     format!("stateDiagram-v2\n  {}\n", lines.join("\n  "))
 }

@@ -42,6 +42,20 @@ pub(crate) struct FsmCheck {
     /// Check only this one of a document's machines, counted from 1
     #[arg(long, value_name = "N")]
     pub machine: Option<u64>,
+    /// Values for the model's constants, such as N=5
+    #[arg(long, value_name = "NAME=N,..", value_parser = constants)]
+    #[serde(serialize_with = "merged")]
+    pub set: Vec<BTreeMap<String, i64>>,
+
+    /// Check the files together, each as one machine of a system
+    #[arg(long)]
+    #[serde(skip)]
+    pub compose: bool,
+
+    /// The events that the composed machines take together
+    #[arg(long, value_name = "EVENTS", value_delimiter = ',', requires = "compose")]
+    pub rendezvous: Option<Vec<String>>,
+
     /// The model before a refactoring, to compare with
     #[arg(long, value_name = "OLD")]
     #[serde(skip)]
@@ -70,6 +84,12 @@ pub(crate) struct FsmConvert {
     /// The notation to write
     #[arg(long, value_enum)]
     pub to: Target,
+
+    /// Values for the model's constants, such as N=5
+    #[arg(long, value_name = "NAME=N,..", value_parser = constants)]
+    #[serde(serialize_with = "merged")]
+    pub set: Vec<BTreeMap<String, i64>>,
+
     /// Which of a document's machines, counted from 1
     #[arg(long, value_name = "N")]
     pub machine: Option<u64>,
@@ -100,8 +120,23 @@ fn mapping(text: &str) -> Result<BTreeMap<String, String>, String> {
     pairs.ok_or_else(|| "give pairs such as WAIT=IDLE,SLEEP=IDLE".to_owned())
 }
 
+/// `NAME=N` with commas between.
+fn constants(text: &str) -> Result<BTreeMap<String, i64>, String> {
+    let pair = |pair: &str| {
+        let (name, value) = pair.split_once('=')?;
+        Some((name.trim().to_owned(), value.trim().parse().ok()?))
+    };
+    text.split(',')
+        .map(pair)
+        .collect::<Option<_>>()
+        .ok_or_else(|| "give whole numbers by name, such as N=5,MAX=3".to_owned())
+}
+
 /// The flag may be repeated, and the option is one map.
-fn merged<S: Serializer>(maps: &[BTreeMap<String, String>], serializer: S) -> Result<S::Ok, S::Error> {
+fn merged<S: Serializer>(
+    maps: &[BTreeMap<String, impl Serialize>],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(maps.iter().flatten())
 }
 
