@@ -1,0 +1,7 @@
+//! Systems of machines, through the public interface.
+
+mod differential;
+mod random;
+mod reference;
+mod replay;
+mod support;

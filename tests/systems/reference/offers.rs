@@ -1,0 +1,133 @@
+//! The transitions that one machine is ready to take, whatever its partners do.
+
+use super::evaluate::{Fault, Scope};
+use super::syntax::{Expression, Update};
+use super::system::{Configuration, System, Transition};
+
+/// One way in which a machine is ready to take a transition.
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub transition: usize,
+    pub message: Option<i64>,
+    pub keeps_message: bool,
+    /// Set if it cannot be said whether the guard holds.
+    pub fault: Option<Fault>,
+}
+
+impl System<'_> {
+    /// `handed` is the message of a sender on a channel with capacity 0.
+    pub(super) fn offers(&self, here: &Configuration, index: usize, handed: Option<i64>) -> Vec<Offer> {
+        let transition = &self.transitions[index];
+        if here.states[transition.machine] != Some(transition.from) {
+            return Vec::new();
+        }
+        let mut offers = Vec::new();
+        for offer in self.ways_to_receive(here, index, handed) {
+            if self.has_room(here, &[offer]) && !self.is_overridden_default(here, transition) {
+                match self.guard_holds(here, offer) {
+                    Ok(true) => offers.push(offer),
+                    Ok(false) => {}
+                    Err(fault) => offers.push(Offer { fault: Some(fault), ..offer }),
+                }
+            }
+        }
+        offers
+    }
+
+    fn ways_to_receive(&self, here: &Configuration, transition: usize, handed: Option<i64>) -> Vec<Offer> {
+        let plain = Offer { transition, message: None, keeps_message: false, fault: None };
+        let Some((index, pattern)) = &self.transitions[transition].receive else { return vec![plain] };
+        let (channel, queue) = (&self.channels[*index], &here.queues[*index]);
+        let mut messages = if channel.capacity == 0 {
+            Vec::from_iter(handed)
+        } else if channel.is_unordered {
+            queue.clone()
+        } else {
+            Vec::from_iter(queue.first().copied())
+        };
+        let scope = Scope::new(self, here, Some(self.transitions[transition].machine));
+        if let Some(pattern) = pattern {
+            let is_value =
+                !matches!(pattern, Expression::Name(name) if !matches!(scope.cell(name), Ok(None)));
+            if is_value {
+                messages
+                    .retain(|&message| channel.domain.load(message).equals(scope.evaluate(pattern).unwrap()));
+            }
+        }
+        let mut offers = Vec::new();
+        for message in messages {
+            offers.push(Offer { message: Some(message), ..plain });
+            if channel.is_duplicating {
+                offers.push(Offer { message: Some(message), keeps_message: true, ..plain });
+            }
+        }
+        offers
+    }
+
+    /// A default also stays back when a guard of its group has a fault, since that guard might hold.
+    fn is_overridden_default(&self, here: &Configuration, default: &Transition) -> bool {
+        if default.guard.is_some() || default.event.is_none() {
+            return false;
+        }
+        self.transitions.iter().enumerate().any(|(index, other)| {
+            other.guard.is_some()
+                && (other.machine, other.from, other.event) == (default.machine, default.from, default.event)
+                && (self.ways_to_receive(here, index, None).into_iter())
+                    .any(|offer| self.guard_holds(here, offer) != Ok(false))
+        })
+    }
+
+    fn guard_holds(&self, here: &Configuration, offer: Offer) -> Result<bool, Fault> {
+        let transition = &self.transitions[offer.transition];
+        let received = self.after_receiving(here, &[offer])?;
+        match &transition.guard {
+            Some(guard) => Scope::new(self, &received, Some(transition.machine)).holds(guard),
+            None => Ok(true),
+        }
+    }
+
+    pub(super) fn after_receiving(
+        &self,
+        here: &Configuration,
+        offers: &[Offer],
+    ) -> Result<Configuration, Fault> {
+        let mut there = here.clone();
+        for offer in offers {
+            let transition = &self.transitions[offer.transition];
+            let (Some((channel, pattern)), Some(message)) = (&transition.receive, offer.message) else {
+                continue;
+            };
+            if let Some(Expression::Name(target)) = pattern
+                && let Some((variable, cell)) =
+                    Scope::new(self, &there, Some(transition.machine)).cell(target)?
+            {
+                there.values[cell] = variable.domain.store(self.channels[*channel].domain.load(message));
+            }
+            let queue = &mut there.queues[*channel];
+            if !offer.keeps_message
+                && let Some(position) = queue.iter().position(|&queued| queued == message)
+            {
+                queue.remove(position);
+            }
+        }
+        Ok(there)
+    }
+
+    pub(super) fn has_room(&self, here: &Configuration, offers: &[Offer]) -> bool {
+        self.channels.iter().enumerate().all(|(index, channel)| {
+            let (mut sent, mut removed) = (0, 0);
+            for offer in offers {
+                let transition = &self.transitions[offer.transition];
+                let is_send =
+                    |update: &&Update| matches!(update, Update::Send(name, _) if name == channel.name);
+                sent += transition.updates.iter().filter(is_send).count();
+                if !offer.keeps_message && matches!(transition.receive, Some((from, _)) if from == index) {
+                    removed += 1;
+                }
+            }
+            channel.capacity == 0
+                || channel.is_lossy
+                || here.queues[index].len() + sent <= channel.capacity + removed
+        })
+    }
+}
