@@ -8,7 +8,9 @@ const example = (path: string): string => read('examples', path);
 const parts = (...texts: string[]): string => texts.join('\f');
 const blocks = (page: string): string[] => read('docs', page).match(/(?<=^```\w+\n)[\s\S]*?(?=^```$)/gm) ?? [];
 
-const machines = readdirSync(at('examples/fsm')).map((name) => example(`fsm/${name}`));
+const machines = ['fsm', 'protocols'].flatMap((folder) =>
+  readdirSync(at('examples', folder)).map((name) => example(`${folder}/${name}`)),
+);
 const ofCodes = blocks('codes.md');
 const models = ofCodes.filter((text) => text.includes('"transitions"'));
 const traces = ['honest', 'dishonest', 'virtual'].map((name) => example(`trace/${name}.jsonl`));
@@ -33,6 +35,17 @@ const FAILURES: string[] = [
   '--- FAIL: TestA (0.01s)\n    a_test.go:8: got 1\npanic: x\n\ngoroutine 1 [running]:\nmain.f()\n\t/work/a.go:3 +0x1d\n',
   'not ok 1 - a\nAssertionError [ERR_ASSERTION]: 1 == 2\n    at f (file:///work/a.js:3:9)\n',
 ];
+const EXPRESSIONS: string[] = [
+  parts('!seen[1 - self] || n == self', 'seen[self] = true', 'c?x', 'count(i in 0..N-1: in(P[i].B)) <= 1', 'N + 1'),
+  parts('level > x and not (kind == ACK)', 'n += min(x, 2) * -3 / (free % 2)', 'hand?kind', 'P[n].x < len(c)'),
+  parts(
+    'all(i in 0..n: any(j in i..1: seen[j]))',
+    'hand!if("n" > 0, kind, FIN)',
+    'c?seen[x]',
+    'P.A or free >= 9007199254740991',
+  ),
+  parts('', 'free *= free + 99999', 'hand?ACK'),
+];
 const CALLS: string[] = [
   '{"tool_name":"ExitPlanMode","tool_input":{"plan":"Fix `src/a.ts:4`."}}',
   '{"tool_name":"Edit","tool_input":{"file_path":"/work/notes.md","old_string":"More","new_string":"See `a/b.ts`"}}',
@@ -51,8 +64,9 @@ const REQUESTS: object[] = [
 const GIT_INDEX = `DIRC\0\0\0\x02\0\0\0\x01${'\0'.repeat(61)}\x0bsrc/pool.ts${'\0'.repeat(7 + 20)}`;
 
 export const SEEDS: Record<string, string[]> = {
-  model: [...models, parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
+  model: [...models, ...blocks('systems.md'), parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
   notation: [...machines, ...blocks('notations.md')],
+  expression: EXPRESSIONS,
   envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
   repro: [...reproductions, ...FAILURES],
   record: CONVERSATIONS.flatMap((log) =>

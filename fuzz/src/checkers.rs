@@ -70,6 +70,42 @@ pub(crate) fn notation(data: &[u8]) {
     model(data);
 }
 
+/// A guard, an update, a receive, a condition and a bound, in a system that has something of every kind to name.
+pub(crate) fn expression(data: &[u8]) {
+    let given = |text: &[u8], otherwise: &str| {
+        if text.is_empty() { otherwise.to_owned() } else { String::from_utf8_lossy(text).into_owned() }
+    };
+    let [guard, update, receive, condition, bound] = parts(data);
+    let condition = given(condition, "true");
+    let system = json!({
+        "schemaVersion": 2,
+        "constants": { "N": 2 },
+        "variables": [
+            { "name": "n", "kind": "integer", "min": -2, "max": given(bound, "3"), "init": 0 },
+            { "name": "free", "kind": "integer", "init": 0 },
+            { "name": "level", "kind": "integer", "min": 0, "max": 3, "input": true },
+            { "name": "seen", "kind": "boolean", "length": "N", "init": false },
+            { "name": "kind", "kind": "enum", "values": ["SYN", "ACK"], "init": "SYN" },
+        ],
+        "channels": [
+            { "name": "c", "capacity": 2, "min": 0, "max": 1, "lossy": true, "unordered": true },
+            { "name": "hand", "capacity": 0, "values": ["ACK", "FIN"] },
+        ],
+        "machines": [{
+            "name": "P", "copies": "N", "init": "A", "states": [{ "id": "A" }, { "id": "B" }],
+            "variables": [{ "name": "x", "kind": "integer", "min": 0, "max": 2, "init": "self" }],
+            "transitions": [
+                { "from": "A", "event": "go", "to": "B", "guard": given(guard, "true"), "updates": [given(update, "c!0")] },
+                { "from": "A", "event": "go", "to": "A", "guard": "n < x", "updates": ["hand!FIN", "n++"] },
+                { "from": "B", "to": "A", "receive": given(receive, "c?x") },
+            ],
+        }],
+        "invariants": [{ "kind": "always", "holds": condition }, { "kind": "leads-to", "from": "P.B", "to": condition }],
+        "fair": [{ "machine": "P", "strong": true }, { "channel": "c" }],
+    });
+    notation(system.to_string().as_bytes());
+}
+
 pub(crate) fn envelope(data: &[u8]) {
     let [sidecar, contract, payload] = parts(data);
     let files = workspace(&[("findings.md", payload), ("contracts/edge.yaml", contract)]);

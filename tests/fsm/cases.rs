@@ -10,7 +10,9 @@ fn strings(list: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn is_about_models(code: &str) -> bool {
-    code.as_bytes()[1].is_ascii_digit() || code.starts_with("MODEL_") || code == "SEARCH_INCOMPLETE"
+    code.as_bytes()[1].is_ascii_digit()
+        || code.starts_with("MODEL_")
+        || ["SEARCH_INCOMPLETE", "GUARDS_JUDGED_ON_RUNS"].contains(&code)
 }
 
 #[test]
@@ -36,7 +38,10 @@ fn model_labelled_cases() {
 
 #[test]
 fn each_code_has_an_example_that_shows_it() {
-    let with_model: Vec<_> = all_codes().filter(|code| is_about_models(code.code)).collect();
+    // An example that needs several files is a command, which the tests of composition repeat.
+    let with_model: Vec<_> = all_codes()
+        .filter(|code| is_about_models(code.code) && !code.example.starts_with("groundcheck "))
+        .collect();
     assert!(with_model.len() >= 29);
     for code in with_model {
         let report = check_bytes(code.example);

@@ -158,10 +158,27 @@ fn one_event_can_both_acquire_and_release() {
 }
 
 #[test]
-fn an_unknown_event_is_a_warning_with_the_near_name() {
+fn an_unknown_event_rules_out_a_pass_and_has_the_near_name() {
     let report = check(&machine(&["A cancel B!"], json!({ "concurrentPairs": [["cancel", "cancle"]] })));
-    assert_eq!(report.verdict, Verdict::Pass);
+    assert_eq!(
+        (report.verdict, status(&report, "A2"), status(&report, "S2")),
+        (Verdict::Inconclusive, Status::Inconclusive, Status::Pass)
+    );
     assert!(only_finding(&report, "MODEL_UNKNOWN_EVENT").help.ends_with("Did you mean `cancel`?"));
+    let sequence = json!([{ "kind": "sequence", "events": ["pay", "Ship"] }]);
+    let verdict = |rest| check(&machine(&["A ship B!", "A pay A"], rest)).verdict;
+    assert_eq!(verdict(json!({ "invariants": sequence })), Verdict::Inconclusive);
+    assert_eq!(verdict(json!({ "invariants": sequence, "allow": ["MODEL_UNKNOWN_EVENT"] })), Verdict::Pass);
+}
+
+#[test]
+fn a_list_in_leads_to_means_any_of_its_states() {
+    let verdict = |to| {
+        let invariants = json!({ "invariants": [{ "kind": "leads-to", "from": "A", "to": to }] });
+        check(&machine(&["A accept PAID!", "A refuse DECLINED!"], invariants)).verdict
+    };
+    assert_eq!(verdict(json!(["PAID!", "DECLINED!"])), Verdict::Pass);
+    assert_eq!(verdict(json!(["PAID!"])), Verdict::Fail);
 }
 
 #[test]

@@ -1,7 +1,12 @@
 //! Systems of machines, through the public interface.
 
+mod checks;
+mod comparisons;
 mod differential;
+mod invalid;
 mod random;
 mod reference;
 mod replay;
+mod steps;
 mod support;
+mod written;

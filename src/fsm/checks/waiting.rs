@@ -77,7 +77,15 @@ fn need(model: &Model, transition: &Transition, values: &[i64]) -> String {
         _ if transition.event != NO_EVENT
             && model.joints.iter().any(|joint| joint.event == transition.event) =>
         {
-            format!("the others to take {}", model.quote_event(transition.event))
+            let own = model.states[transition.from].machine;
+            let others = (0..model.machines.len())
+                .filter(|&other| other != own && model.machines[other].events.contains(&transition.event));
+            let (ready, missing): (Vec<_>, Vec<_>) = others
+                .partition(|&other| model.group(model.state_at(other, values), transition.event).is_some());
+            // Those that have the event where they are may still be held up by a guard.
+            let awaited = if missing.is_empty() { ready } else { missing };
+            let names = listed(awaited.into_iter().map(|other| quoted(&model.machines[other].name)), "and");
+            format!("{names} to take {}", model.quote_event(transition.event))
         }
         _ => format!("its turn as the default of {}", model.quote_event(transition.event)),
     }

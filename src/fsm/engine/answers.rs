@@ -49,7 +49,7 @@ impl Space<'_> {
             return states.into_iter().filter_map(|state| self.first_in(state)).min();
         }
         let predicate = self.program.predicate(condition);
-        self.first(|packed| predicate.holds(packed), pace).await
+        self.first(|packed| predicate.holds(packed), 1 + condition.size() / 4, pace).await
     }
 
     /// The states, if a condition says no more than that a machine is in one of them.
@@ -67,7 +67,8 @@ impl Space<'_> {
 
     async fn nearest_fault(&self, condition: &Guard, pace: &Pace) -> Option<NodeId> {
         let predicate = self.program.predicate(condition);
-        self.first(|packed| predicate.truth(packed).is_none() && !self.program.is_outside(packed), pace).await
+        let fails = |packed: &[u64]| predicate.truth(packed).is_none() && !self.program.is_outside(packed);
+        self.first(fails, 1 + condition.size() / 4, pace).await
     }
 
     fn arrival(&self, target: Target) -> Arrival<'_> {

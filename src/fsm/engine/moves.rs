@@ -110,7 +110,7 @@ impl Program<'_> {
     /// Adds to the batch the successors by all machines but the first, and tells how much was tried.
     #[inline(never)]
     pub(super) fn expand_others(&self, packed: &[u64], node: NodeId, batch: &mut Batch) -> usize {
-        let mut tried = self.model.machines.len() * (1 + self.model.joints.len());
+        let mut tried = self.model.machines.len() + self.joint_work;
         for state in self.states(packed).skip(1) {
             tried += self.expand(state, packed, node, batch);
         }
@@ -122,7 +122,7 @@ impl Program<'_> {
             }
             parents[0] = node;
             batch.len += 1;
-            tried += self.model.machines.len();
+            tried += self.joint_work;
         }
         tried
     }
@@ -138,12 +138,11 @@ impl Program<'_> {
                 tried += 1;
             }
         }
-        let joints = self.model.joints.len();
-        let has_joint_step = joints > 0
+        let has_joint_step = !self.model.joints.is_empty()
             && self
                 .next_joint_move(packed, &mut self.cursor_at_joints(), &mut vec![0; packed.len()])
                 .is_some();
-        (has_joint_step, tried + joints)
+        (has_joint_step, tried + self.joint_work)
     }
 
     /// Whether it is known that nothing can fire.
@@ -159,8 +158,7 @@ impl Program<'_> {
 
     /// About how much work it is to go through the moves of a configuration.
     pub(super) fn candidates(&self, packed: &[u64]) -> usize {
-        let commands: usize = self.states(packed).map(|state| self.commands_from(state).len()).sum();
-        commands + self.model.joints.len() * self.model.machines.len()
+        self.states(packed).map(|state| self.work_in(state)).sum::<usize>() + self.joint_work
     }
 
     /// The commands that a move takes in a configuration.

@@ -9,9 +9,10 @@ use super::batch::Batch;
 use super::condition::{CompiledGuard, CompiledGuards, Predicate, Test};
 use super::layout::{Layout, Packed};
 use super::ranges::{results, value_ranges};
-use crate::fsm::commands::{Command, CommandId};
+use crate::fsm::commands::{Command, CommandId, Joint};
+use crate::fsm::expression::Expression;
 use crate::fsm::guard::{Guard, Interval};
-use crate::fsm::model::{Change, Model, StateId, VariableId};
+use crate::fsm::model::{Change, Model, StateId, Statement, VariableId};
 
 /// A change to one word.
 #[derive(Clone, Copy)]
@@ -45,6 +46,8 @@ struct Outgoing {
     commands: Range<usize>,
     flat_start: usize,
     flat: Range<usize>,
+    /// The work of trying them all: 1 for a simple command, and more for a large one.
+    work: usize,
 }
 
 pub(in crate::fsm) struct Program<'a> {
@@ -63,6 +66,20 @@ pub(in crate::fsm) struct Program<'a> {
     /// For each variable that can leave its domain, the test that it has not.
     domains: Vec<(VariableId, Test)>,
     pub(super) kept: Vec<Interval>,
+    /// The work of trying all joint steps.
+    pub(super) joint_work: usize,
+}
+
+/// A host gets control back after so much work, which therefore has to grow with the size of expressions.
+fn work_of(command: &Command) -> usize {
+    if command.is_simple {
+        return 1;
+    }
+    let expressions = command.statements.iter().flat_map(Statement::expressions);
+    1 + (command.condition.size()
+        + command.statements.len()
+        + expressions.map(Expression::size).sum::<usize>())
+        / 4
 }
 
 impl<'a> Program<'a> {
@@ -85,6 +102,12 @@ impl<'a> Program<'a> {
             order: Vec::new(),
             flat: Vec::new(),
             outgoing: Vec::with_capacity(model.states.len()),
+            joint_work: model
+                .joints
+                .iter()
+                .flat_map(Joint::commands)
+                .map(|id| work_of(&model.commands[id]))
+                .sum(),
             kept: ranges.iter().map(|range| range.kept).collect(),
         };
         for state in &model.states {
@@ -156,14 +179,16 @@ impl<'a> Program<'a> {
         }
         let flat_start = self.order.len();
         self.order.append(&mut flat_ids);
+        let work = self.order[start..].iter().map(|&id| work_of(&self.model.commands[id])).sum();
         self.outgoing.push(Outgoing {
             commands: start..self.order.len(),
             flat_start,
             flat: first_flat..self.flat.len(),
+            work,
         });
     }
 
-    /// Adds to the batch every successor by a command of one state, and tells how many were tried.
+    /// Adds to the batch every successor by a command of one state, and tells how much work that was.
     #[inline(always)]
     pub(super) fn expand(&self, state: StateId, packed: &[u64], node: NodeId, batch: &mut Batch) -> usize {
         let outgoing = &self.outgoing[state];
@@ -179,7 +204,7 @@ impl<'a> Program<'a> {
             count += usize::from((word & step.mask).wrapping_sub(step.low) <= step.span);
         }
         batch.len += count;
-        outgoing.commands.len()
+        outgoing.work
     }
 
     fn expand_each(&self, commands: &[CommandId], packed: &[u64], node: NodeId, batch: &mut Batch) {
@@ -198,6 +223,10 @@ impl<'a> Program<'a> {
     #[inline]
     pub(super) fn commands_from(&self, state: StateId) -> &[CommandId] {
         &self.order[self.outgoing[state].commands.clone()]
+    }
+
+    pub(super) fn work_in(&self, state: StateId) -> usize {
+        self.outgoing[state].work
     }
 
     /// Whether a command can fire, given a configuration of its state that is within all bounds.

@@ -67,7 +67,7 @@ impl Space<'_> {
                     open -= usize::from(!std::mem::replace(&mut fires[command], true));
                 }
             }
-            (open > 0).then_some(1 + 8 * model.joints.len())
+            (open > 0).then_some(1 + program.joint_work)
         };
         if !model.joints.is_empty() {
             self.scan(visit, pace).await;
@@ -95,13 +95,14 @@ impl Space<'_> {
         found
     }
 
-    /// The nearest configuration that `matches`, within bounds or not.
+    /// The nearest configuration that `matches`, within bounds or not. `work` is what one test takes.
     pub(in crate::fsm) async fn first(
         &self,
         matches: impl Fn(&[u64]) -> bool,
+        work: usize,
         pace: &Pace,
     ) -> Option<NodeId> {
-        self.scan(|_, packed| (!matches(packed)).then_some(1), pace).await
+        self.scan(|_, packed| (!matches(packed)).then_some(work), pace).await
     }
 
     /// The nearest configuration within all bounds that `matches`, for a costly test. Where the test can

@@ -115,8 +115,10 @@ pub(super) fn read_model<'a>(
     reading: Reading,
 ) -> Result<Model, ParseErrors> {
     let mut this = ModelReader::new(errors, reading.notation);
-    let version = document.get("schemaVersion").and_then(Node::integer);
-    if version == Some(2) || (version != Some(1) && document.get("machines").is_some()) {
+    // The shape decides, so that a wrong number is one error and not one for each key.
+    let has = |key| document.get(key).is_some();
+    let says_2 = document.get("schemaVersion").and_then(Node::integer) == Some(2);
+    if (has("machines") && (says_2 || !has("transitions"))) || (says_2 && !has("transitions")) {
         this.system(document, reading.constants);
     } else {
         this.version_1_models(&[("", document)], &[]);
@@ -185,7 +187,16 @@ impl<'a> ModelReader<'a> {
         if let Some(version) = self.errors.required(root, "schemaVersion")
             && version.node.integer() != Some(wanted)
         {
-            self.errors.mismatch::<()>(version, if wanted == 1 { "the number 1" } else { "the number 2" });
+            let message =
+                format!("`schemaVersion` must be the number {wanted}, but it is {}", version.node.describe());
+            let help = match (wanted, version.node.integer()) {
+                (1, Some(2)) => {
+                    "Write the number 1 here. In version 2, the states and transitions stand under `machines`."
+                }
+                (1, _) => "Write the number 1 here.",
+                _ => "Write the number 2 here, since the model has `machines`.",
+            };
+            self.add_error::<()>(version.span(), message, help);
         }
     }
 
@@ -229,7 +240,9 @@ impl<'a> ModelReader<'a> {
         self.declare_channels(&root);
         self.for_each_machine(Self::declare_own_variables);
         self.for_each_machine(Self::transitions);
-        self.model.group_transitions();
+        // Past the limit on its size, some transitions were not read, and their events would seem unknown.
+self.spend(0, root.span)?;
+self.model.group_transitions();
         self.joint_events(&root);
         self.properties(&root);
         self.for_each_machine(|this, machine| this.invariants(&machine));
