@@ -1,6 +1,7 @@
 //! The engine against the reference, on random systems.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::catch_unwind;
 
 use groundcheck::{Finding, Report, Verdict};
 use serde_json::{Value, json};
@@ -8,7 +9,9 @@ use serde_json::{Value, json};
 use crate::random::{self, Features};
 use crate::reference::{Fairness, Graph, Invariant, System, list, text};
 use crate::replay::{self, Run};
+use crate::steps::two_phase_commit;
 use crate::support::*;
+use crate::written::with;
 
 /// The reference is slow, so larger systems are left out.
 const MOST_CONFIGURATIONS: usize = 2500;
@@ -21,6 +24,14 @@ fn fact<'a>(finding: &'a Finding, key: &str) -> &'a str {
     finding.evidence.get(key).and_then(Value::as_str).unwrap_or_default()
 }
 
+/// `P.Idle` for `P[1].Idle`.
+fn without_copy(state: &str) -> String {
+    match (state.split_once('['), state.split_once(']')) {
+        (Some((machine, _)), Some((_, rest))) => format!("{machine}{rest}"),
+        _ => state.to_owned(),
+    }
+}
+
 struct Comparison<'a> {
     graph: &'a Graph<'a>,
     report: &'a Report,
@@ -30,19 +41,6 @@ struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     fn all(&mut self) -> Agreement {
-        if self.report.verdict == Verdict::Invalid && std::env::var("DRY").is_ok() {
-            let _ = [
-                self.faults(),
-                self.size(),
-                self.absences(),
-                self.deadlocks(),
-                self.stuck_machines(),
-                self.traps(),
-                self.groups(),
-                self.invariants(),
-            ];
-            return Ok(());
-        } // DRY
         let messages = Vec::from_iter(self.report.findings.iter().map(|finding| &finding.message));
         require(self.report.verdict != Verdict::Invalid, format_args!("invalid: {messages:?}"))?;
         self.faults()?;
@@ -92,9 +90,6 @@ impl<'a> Comparison<'a> {
     fn size(&mut self) -> Agreement {
         let sizes = [1, 10, 100, 1000].into_iter().filter(|&size| self.graph.nodes.len() >= size);
         self.cases.extend(sizes.map(|size| format!("{size} configurations or more")));
-        if self.report.verdict == Verdict::Invalid {
-            return Ok(());
-        } // DRY
         let details = details(self.report);
         same("complete", details.complete, self.graph.faults().is_empty())?;
         // How the unknown configurations after other faults than an overflow are counted is left open.
@@ -117,15 +112,18 @@ impl<'a> Comparison<'a> {
                 self.note("C2", !events.is_empty());
             }
             expected.extend(states.into_iter().map(|(machine, state)| self.state_name(machine, state)));
-            expected
-                .extend(transitions.into_iter().map(|(machine, position)| format!("{machine} {position}")));
+            expected.extend(
+                transitions.into_iter().map(|(machine, state, position)| {
+                    format!("{} {position}", self.state_name(machine, state))
+                }),
+            );
             expected.extend(events.into_iter().map(str::to_owned));
         }
         let mut reported = BTreeSet::new();
         reported.extend(self.findings("S1_UNREACHABLE").map(|finding| fact(finding, "state").to_owned()));
         reported.extend(self.findings("C2_").map(|finding| fact(finding, "event").to_owned()));
         for finding in self.findings("S1_DEAD") {
-            reported.insert(format!("{} {}", fact(finding, "machine"), finding.evidence["transition"]));
+            reported.insert(format!("{} {}", fact(finding, "state"), finding.evidence["transition"]));
         }
         same("S1 and C2", reported, expected)
     }
@@ -208,7 +206,7 @@ impl<'a> Comparison<'a> {
             BTreeSet::from_iter(named)
         });
         let reported: BTreeSet<_> = (self.findings("S4_").chain(self.findings("S6_")))
-            .map(|finding| (&*finding.code, fact(finding, "state").to_owned(), fact(finding, "event")))
+            .map(|finding| (&*finding.code, without_copy(fact(finding, "state")), fact(finding, "event")))
             .collect();
         same("S4 and S6", &reported - &(&possible - &certain), certain)
     }
@@ -217,9 +215,11 @@ impl<'a> Comparison<'a> {
         let system = self.graph.system;
         let fairness = Fairness::new(system, list(&system.model["fair"]));
         let invariants = Invariant::all(system);
-        let mut broken = BTreeMap::new();
+        // For each broken invariant, the copies that its finding may be about, and the length of its path.
+        let mut broken: BTreeMap<&str, (Vec<&Invariant>, usize)> = BTreeMap::new();
         for invariant in &invariants {
-            if broken.contains_key(invariant.id()) {
+            // Of these kinds the first broken copy is reported, and of the others the nearest.
+            if ["leads-to", "can-reach"].contains(&invariant.kind()) && broken.contains_key(invariant.id()) {
                 continue;
             }
             let violation = invariant.violation(self.graph, &fairness);
@@ -228,7 +228,9 @@ impl<'a> Comparison<'a> {
                 self.note_fairness(invariant, violation.is_some());
             }
             if let Some(length) = violation {
-                broken.insert(invariant.id(), (invariant, length));
+                let (copies, shortest) = broken.entry(invariant.id()).or_insert((Vec::new(), length));
+                copies.push(invariant);
+                *shortest = length.min(*shortest);
             }
         }
         let findings =
@@ -239,8 +241,9 @@ impl<'a> Comparison<'a> {
         reported.sort();
         same("invariants", reported, broken.iter().map(|(id, (_, length))| (*id, Some(*length))).collect())?;
         for (id, finding) in findings {
-            let shown = replay::shows_violation(self.graph, finding, broken[id].0, &fairness);
-            shown.map_err(|complaint| format!("{id}: {complaint}"))?;
+            let shown =
+                broken[id].0.iter().map(|copy| replay::shows_violation(self.graph, finding, copy, &fairness));
+            shown.reduce(Result::or).unwrap().map_err(|complaint| format!("{id}: {complaint}"))?;
         }
         Ok(())
     }
@@ -281,7 +284,8 @@ fn compare(seed: u64) -> Result<BTreeSet<String>, String> {
     let model = random::system(seed);
     let system = System::new(&model);
     let Some(graph) = Graph::explore(&system, MOST_CONFIGURATIONS) else { return Ok(BTreeSet::new()) };
-    let mut comparison = Comparison { graph: &graph, report: &check(&model), cases: BTreeSet::new() };
+    let report = catch_unwind(|| check(&model)).map_err(|_| format!("seed {seed}: a panic\n{model}"))?;
+    let mut comparison = Comparison { graph: &graph, report: &report, cases: BTreeSet::new() };
     comparison.all().map_err(|complaint| format!("seed {seed}: {complaint}\n{model}"))?;
     Ok(comparison.cases)
 }
@@ -339,42 +343,12 @@ fn findings_and_runs_agree_with_the_reference() {
     }
 }
 
-/// Lamport's TwoPhase has 6^N + 4^N + 2^N configurations.
 #[test]
-fn both_count_two_phase_commit_as_published() {
-    let flag = |name: &str| json!({ "name": name, "kind": "boolean", "init": false });
-    let flags = |name: &str| json!({ "name": name, "kind": "boolean", "length": "N", "init": false });
-    let states = |ids: &[&str]| Vec::from_iter(ids.iter().map(|id| json!({ "id": id })));
-    for count in 1..=4 {
-        let mut coordinator = vec![
-            json!({ "from": "Init", "to": "Done", "guard": "all(i in 0..N-1: seen[i])", "updates": ["commit = true"] }),
-            json!({ "from": "Init", "to": "Done", "updates": ["abort = true"] }),
-        ];
-        coordinator.extend((0..count).map(|index| {
-            let (guard, update) = (format!("prepared[{index}]"), format!("seen[{index}] = true"));
-            json!({ "from": "Init", "to": "Init", "guard": guard, "updates": [update] })
-        }));
-        let mut manager = vec![
-            json!({ "from": "Working", "to": "Prepared", "updates": ["prepared[self] = true"] }),
-            json!({ "from": "Working", "to": "Aborted" }),
-        ];
-        let manager_states = ["Working", "Prepared", "Committed", "Aborted"];
-        for from in manager_states {
-            manager.push(json!({ "from": from, "to": "Committed", "guard": "commit" }));
-            manager.push(json!({ "from": from, "to": "Aborted", "guard": "abort" }));
-        }
-        let model = json!({
-            "schemaVersion": 2,
-            "constants": { "N": count },
-            "variables": [flag("commit"), flag("abort"), flags("prepared"), flags("seen")],
-            "machines": [
-                { "name": "TM", "init": "Init", "states": states(&["Init", "Done"]), "transitions": coordinator },
-                { "name": "RM", "copies": "N", "init": "Working", "states": states(&manager_states), "transitions": manager },
-            ],
-        });
-        let published = 6_usize.pow(count) + 4_usize.pow(count) + 2_usize.pow(count);
+fn the_reference_counts_two_phase_commit_as_published() {
+    for managers in 1..=4 {
+        let model = with(two_phase_commit(), json!({ "constants": { "N": managers } }));
+        let published = [6_usize, 4, 2].map(|base| base.pow(managers)).iter().sum();
         assert_eq!(Graph::explore(&System::new(&model), published).unwrap().nodes.len(), published);
-        assert_eq!(details(&check(&model)).configurations, published as u64);
     }
 }
 
@@ -385,13 +359,5 @@ fn systems_for_spin_have_no_faults() {
         if let Some(graph) = Graph::explore(&System::new(&model), MOST_CONFIGURATIONS) {
             assert_eq!(graph.faults(), BTreeMap::new(), "seed {seed}: {model}");
         }
-    }
-}
-
-#[test]
-fn private_dump() {
-    std::fs::create_dir_all("/tmp/ref-models").unwrap();
-    for seed in seeds(4000) {
-        std::fs::write(format!("/tmp/ref-models/{seed}.json"), random::system(seed).to_string()).unwrap();
     }
 }

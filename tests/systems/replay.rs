@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use groundcheck::{Finding, Step};
 use serde_json::{Value, json};
 
-use crate::reference::{Configuration, Edge, Fairness, Graph, Invariant, System, list, text};
+use crate::reference::{Channel, Configuration, Edge, Fairness, Fate, Graph, Invariant, System, list, text};
 use crate::support::{Agreement, require};
 
 /// A run as the reference knows it.
@@ -128,17 +128,21 @@ fn fits(graph: &Graph, here: usize, edge: &Edge, step: &Step, told: &Value) -> b
         .collect();
     *step.from == system.state_names(before)
         && *step.event == events.join(", ")
-        && told["event"].as_str().unwrap_or("") == &*step.event
+        && told["event"] == *step.event
+        && told["messages"] == messages(system, edge)
         && told["moves"] == moves(graph, edge)
         && reported_values == values(system, after)
-        && (edge.to.is_err() || *step.to == system.state_names(after))
-        && *told.get("changes").unwrap_or(&json!({})) == changes(system, before, after)
+        && *step.to == system.state_names(after)
+        && told["changes"] == changes(system, before, after)
 }
 
 fn moves(graph: &Graph, edge: &Edge) -> Value {
     let machines = &graph.system.machines;
     let moves = graph.transitions(edge).map(|transition| {
-        let (machine, (target, state)) = (&machines[transition.machine], transition.to);
+        let machine = &machines[transition.machine];
+        // A step with a fault gets nowhere.
+        let (target, state) =
+            if edge.to.is_ok() { transition.to } else { (transition.machine, transition.from) };
         json!({
             "machine": machine.full_name(),
             "from": machine.states[transition.from],
@@ -171,15 +175,34 @@ fn changes(system: &System, before: &Configuration, after: &Configuration) -> Va
         }
     }
     for (index, channel) in system.channels.iter().enumerate() {
-        let name = |&message: &i64| match channel.domain.symbols.get(message as usize) {
-            Some(symbol) => (*symbol).to_owned(),
-            None if channel.carries_signals => "•".to_owned(),
-            None => message.to_string(),
-        };
         if before.queues[index] != after.queues[index] {
-            let messages = Vec::from_iter(after.queues[index].iter().map(name));
+            let messages =
+                Vec::from_iter(after.queues[index].iter().map(|&message| message_text(channel, message)));
             changes[channel.name] = format!("[{}]", messages.join(", ")).into();
         }
     }
     changes
+}
+
+fn messages(system: &System, edge: &Edge) -> Value {
+    let messages = edge.traffic.iter().map(|traffic| {
+        let channel = &system.channels[traffic.channel];
+        let value =
+            if channel.carries_signals { String::new() } else { message_text(channel, traffic.message) };
+        match traffic.fate {
+            Fate::Delivered => format!("{}!{value}", channel.name),
+            Fate::Dropped => format!("{}!{value} (lost)", channel.name),
+            Fate::Removed => format!("{}?{value}", channel.name),
+            Fate::Kept => format!("{}?{value} (duplicated)", channel.name),
+        }
+    });
+    messages.collect()
+}
+
+fn message_text(channel: &Channel, message: i64) -> String {
+    match channel.domain.symbols.get(message as usize) {
+        Some(symbol) => (*symbol).to_owned(),
+        None if channel.carries_signals => "•".to_owned(),
+        None => message.to_string(),
+    }
 }

@@ -72,7 +72,7 @@ fn a_counter_that_meets_another_variable_is_not_folded() {
 }
 
 /// Lamport's TwoPhase, in which the messages are a set.
-fn two_phase_commit() -> Value {
+pub(crate) fn two_phase_commit() -> Value {
     let flags = |name: &str| json!({ "name": name, "kind": "boolean", "length": "N", "init": false });
     let copies = json!({ "copies": "N" });
     let manager = [

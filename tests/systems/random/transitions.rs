@@ -101,9 +101,10 @@ impl Draft {
         let mut sends = Vec::new();
         for channel in &layout.channels {
             let (sender, receiver) = channel.ends;
-            // In a joint event, only one machine may receive from a channel, or send on a lossy one.
-            let may_receive = !is_joint || (machine == receiver && !has_copies);
-            let may_send = !is_joint || !channel.is_lossy || (machine == sender && !has_copies);
+            // In a joint event, only one machine may receive from a channel, or use a lossy one.
+            let sole_user = if channel.is_lossy && channel.capacity == 1 { sender } else { receiver };
+            let may_receive = !is_joint || (machine == sole_user && !has_copies);
+            let may_send = may_receive || !channel.is_lossy;
             let receives = self.receive.is_none()
                 && may_receive
                 && chance(rng, if machine == receiver { 45 } else { 4 });

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::{Edge, Graph, Node, Nodes};
-use super::system::Machine;
+use super::system::{Machine, Transition};
 
 impl<'a> Graph<'a> {
     /// A5: for each code, the length of a shortest run.
@@ -39,17 +39,21 @@ impl<'a> Graph<'a> {
         unreachable
     }
 
-    /// S1: each as a written machine and a position among its transitions.
-    pub(crate) fn dead_transitions(&self) -> BTreeSet<(&'a str, usize)> {
+    /// S1: each as a written machine, the transition's state, and its position.
+    pub(crate) fn dead_transitions(&self) -> BTreeSet<(&'a str, &'a str, usize)> {
         let machines = &self.system.machines;
+        let written = |transition: &Transition| {
+            let machine = &machines[transition.machine];
+            (machine.name, machine.states[transition.from], transition.position)
+        };
         let mut dead = BTreeSet::new();
         for transition in &self.system.transitions {
             if self.is_entered(&machines[transition.machine], transition.from) {
-                dead.insert((machines[transition.machine].name, transition.position));
+                dead.insert(written(transition));
             }
         }
         for fired in self.edges().flat_map(|edge| self.transitions(edge)) {
-            dead.remove(&(machines[fired.machine].name, fired.position));
+            dead.remove(&written(fired));
         }
         dead
     }
@@ -110,8 +114,8 @@ impl<'a> Graph<'a> {
                 .any(|state| machine.is_marked(state, "recovery"))
         };
         let finishes = |(index, machine): (usize, &Machine)| {
-            let marks_none = (0..machine.states.len())
-                .all(|state| !machine.is_marked(state, "terminal") && !machine.is_marked(state, "recovery"));
+            let mut around = (0..system.machines.len()).filter(|&outer| system.contains(outer, index));
+            let marks_none = !around.any(|outer| system.machines[outer].marks_a_state());
             configurations().any(|here| {
                 !system.is_unfinished(here, index) || (marks_none && here.states[index] == Some(machine.init))
             })

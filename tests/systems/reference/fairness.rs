@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::actions::Fate;
 use super::graph::{Edge, Graph, Nodes};
-use super::steps::Traffic;
 use super::system::{System, text};
 
 enum Constraint {
@@ -11,8 +11,8 @@ enum Constraint {
     Weak(Vec<usize>),
     /// One of these transitions is taken, if one can be anywhere in the loop.
     Strong(Vec<usize>),
-    /// If the loop has `bad` traffic on the channel, it also has `good` traffic there.
-    Channel { channel: usize, bad: Traffic, good: Traffic },
+    /// If a message on the channel has the `bad` fate in the loop, some message has the `good` one.
+    Channel { channel: usize, bad: Fate, good: Fate },
 }
 
 impl Constraint {
@@ -21,7 +21,7 @@ impl Constraint {
             Self::Weak(transitions) | Self::Strong(transitions) => {
                 edge.transitions.iter().any(|transition| transitions.contains(transition))
             }
-            Self::Channel { channel, good, .. } => edge.traffic.contains(&(*channel, *good)),
+            Self::Channel { channel, good, .. } => edge.has_traffic(*channel, *good),
         }
     }
 
@@ -29,7 +29,7 @@ impl Constraint {
     fn is_due(&self, graph: &Graph, node: usize, edge: &Edge) -> bool {
         match self {
             Self::Weak(_) | Self::Strong(_) => graph.nodes[node].edges.iter().any(|any| self.is_met_by(any)),
-            Self::Channel { channel, bad, .. } => edge.traffic.contains(&(*channel, *bad)),
+            Self::Channel { channel, bad, .. } => edge.has_traffic(*channel, *bad),
         }
     }
 
@@ -52,12 +52,8 @@ impl Fairness {
         for declaration in declarations {
             if let Some(name) = declaration["channel"].as_str() {
                 let channel = system.channel(name);
-                constraints.push(Constraint::Channel {
-                    channel,
-                    bad: Traffic::Dropped,
-                    good: Traffic::Delivered,
-                });
-                constraints.push(Constraint::Channel { channel, bad: Traffic::Kept, good: Traffic::Removed });
+                constraints.push(Constraint::Channel { channel, bad: Fate::Dropped, good: Fate::Delivered });
+                constraints.push(Constraint::Channel { channel, bad: Fate::Kept, good: Fate::Removed });
             } else {
                 let strength =
                     if declaration["strong"] == true { Constraint::Strong } else { Constraint::Weak };

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use super::actions::{Fate, Traffic};
 use super::evaluate::Fault;
-use super::steps::Traffic;
 use super::system::{Configuration, System, Transition};
 
 pub(crate) type Nodes = BTreeSet<usize>;
@@ -11,9 +11,15 @@ pub(crate) type Nodes = BTreeSet<usize>;
 pub(crate) struct Edge {
     /// Positions in `System::transitions`. A sender comes before its receiver.
     pub transitions: Vec<usize>,
-    pub traffic: Vec<(usize, Traffic)>,
+    pub traffic: Vec<Traffic>,
     /// A node, or the fault after which nothing is known. A variable's overflow leads to a node.
     pub to: Result<usize, Fault>,
+}
+
+impl Edge {
+    pub(crate) fn has_traffic(&self, channel: usize, fate: Fate) -> bool {
+        self.traffic.iter().any(|traffic| traffic.channel == channel && traffic.fate == fate)
+    }
 }
 
 pub(crate) struct Node {

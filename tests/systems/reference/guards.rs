@@ -57,11 +57,20 @@ impl<'a> Graph<'a> {
             if guards.len() > 1 {
                 judge("S4_NONDETERMINISTIC_GUARDS", counts.last() >= Some(&Some(2)));
             }
-            if defaults == 0 {
+            if defaults == 0 && !self.is_taken_around(index, event) {
                 judge("S6_INCOMPLETE_GUARD", counts.contains(&Some(0)));
             }
         }
         faults
+    }
+
+    /// What the guards of a region leave open is no hole if a state around it has the event.
+    fn is_taken_around(&self, machine: usize, event: &str) -> bool {
+        self.system.machines[machine].inside.is_some_and(|(parent, state)| {
+            let mut transitions = self.system.transitions.iter();
+            transitions.any(|own| (own.machine, own.from, own.event) == (parent, state, Some(event)))
+                || self.is_taken_around(parent, event)
+        })
     }
 
     fn reachable_in(&self, machine: usize, state: usize) -> Vec<Configuration> {

@@ -2,6 +2,7 @@
 //!
 //! It reads the same JSON as the product, and panics on a model that is not valid.
 
+mod actions;
 mod checks;
 mod evaluate;
 mod fairness;
@@ -14,7 +15,8 @@ mod steps;
 mod syntax;
 mod system;
 
+pub(crate) use actions::Fate;
 pub(crate) use fairness::Fairness;
 pub(crate) use graph::{Edge, Graph};
 pub(crate) use invariants::Invariant;
-pub(crate) use system::{Configuration, System, list, text};
+pub(crate) use system::{Channel, Configuration, System, list, text};

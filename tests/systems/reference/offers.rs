@@ -15,15 +15,22 @@ pub(super) struct Offer {
 }
 
 impl System<'_> {
-    /// `handed` is the message of a sender on a channel with capacity 0.
-    pub(super) fn offers(&self, here: &Configuration, index: usize, handed: Option<i64>) -> Vec<Offer> {
+    /// `handed` is a sender on a channel with capacity 0, and its message.
+    pub(super) fn offers(
+        &self,
+        here: &Configuration,
+        index: usize,
+        handed: Option<(Offer, i64)>,
+    ) -> Vec<Offer> {
         let transition = &self.transitions[index];
         if here.states[transition.machine] != Some(transition.from) {
             return Vec::new();
         }
         let mut offers = Vec::new();
-        for offer in self.ways_to_receive(here, index, handed) {
-            if self.has_room(here, &[offer]) && !self.is_overridden_default(here, transition) {
+        let (sender, message) = handed.unzip();
+        for offer in self.ways_to_receive(here, index, message) {
+            let together = [sender.as_slice(), &[offer]].concat();
+            if self.has_room(here, &together) && !self.is_overridden_default(here, transition) {
                 match self.guard_holds(here, offer) {
                     Ok(true) => offers.push(offer),
                     Ok(false) => {}
@@ -79,47 +86,34 @@ impl System<'_> {
 
     fn guard_holds(&self, here: &Configuration, offer: Offer) -> Result<bool, Fault> {
         let transition = &self.transitions[offer.transition];
-        let received = self.after_receiving(here, &[offer])?;
-        match &transition.guard {
-            Some(guard) => Scope::new(self, &received, Some(transition.machine)).holds(guard),
-            None => Ok(true),
-        }
+        let Some(guard) = &transition.guard else { return Ok(true) };
+        Scope::new(self, &self.with_message_stored(here, offer)?, Some(transition.machine)).holds(guard)
     }
 
-    pub(super) fn after_receiving(
+    /// What a guard sees: the `x` of `c?x` is set, and the message is still in its channel.
+    pub(super) fn with_message_stored(
         &self,
         here: &Configuration,
-        offers: &[Offer],
+        offer: Offer,
     ) -> Result<Configuration, Fault> {
+        let transition = &self.transitions[offer.transition];
         let mut there = here.clone();
-        for offer in offers {
-            let transition = &self.transitions[offer.transition];
-            let (Some((channel, pattern)), Some(message)) = (&transition.receive, offer.message) else {
-                continue;
-            };
-            if let Some(Expression::Name(target)) = pattern
-                && let Some((variable, cell)) =
-                    Scope::new(self, &there, Some(transition.machine)).cell(target)?
-            {
-                there.values[cell] = variable.domain.store(self.channels[*channel].domain.load(message));
-            }
-            let queue = &mut there.queues[*channel];
-            if !offer.keeps_message
-                && let Some(position) = queue.iter().position(|&queued| queued == message)
-            {
-                queue.remove(position);
-            }
+        if let Some((channel, Some(Expression::Name(target)))) = &transition.receive
+            && let Some((variable, cell)) = Scope::new(self, here, Some(transition.machine)).cell(target)?
+        {
+            there.values[cell] =
+                variable.domain.store(self.channels[*channel].domain.load(offer.message.unwrap()));
         }
         Ok(there)
     }
 
-    pub(super) fn has_room(&self, here: &Configuration, offers: &[Offer]) -> bool {
+    /// Whether the sends of these offers fit. A message that one of them removes leaves its place free.
+    fn has_room(&self, here: &Configuration, offers: &[Offer]) -> bool {
         self.channels.iter().enumerate().all(|(index, channel)| {
+            let is_send = |update: &&Update| matches!(update, Update::Send(name, _) if name == channel.name);
             let (mut sent, mut removed) = (0, 0);
             for offer in offers {
                 let transition = &self.transitions[offer.transition];
-                let is_send =
-                    |update: &&Update| matches!(update, Update::Send(name, _) if name == channel.name);
                 sent += transition.updates.iter().filter(is_send).count();
                 if !offer.keeps_message && matches!(transition.receive, Some((from, _)) if from == index) {
                     removed += 1;

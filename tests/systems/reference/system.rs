@@ -67,7 +67,7 @@ pub(crate) struct Machine<'a> {
 
 pub(crate) struct Transition<'a> {
     pub machine: usize,
-    /// Its position among the machine's transitions.
+    /// Its position among the written transitions of all machines.
     pub position: usize,
     pub from: usize,
     /// A machine and one of its states.
@@ -183,7 +183,10 @@ impl<'a> System<'a> {
     }
 
     fn add_transitions(&mut self, machine: usize) {
-        for (position, written) in list(&self.machines[machine].written["transitions"]).iter().enumerate() {
+        let own = self.machines[machine].written;
+        let earlier = list(&self.model["machines"]).iter().take_while(|other| other["name"] != own["name"]);
+        let first = earlier.map(|other| list(&other["transitions"]).len()).sum();
+        for (position, written) in (first..).zip(list(&own["transitions"])) {
             let own_state = |key: &str| self.machines[machine].state(text(&written[key]));
             let to = match own_state("to") {
                 Some(state) => (machine, state),
@@ -238,7 +241,7 @@ impl<'a> System<'a> {
         codes
     }
 
-    /// What a report puts before a state or a variable of the machine.
+    /// What a report puts before a state of the machine.
     pub(crate) fn prefix(&self, machine: usize) -> String {
         let is_alone = self.machines.len() == 1 && self.machines[0].copy.is_none();
         if is_alone { String::new() } else { format!("{}.", self.machines[machine].full_name()) }
@@ -258,7 +261,11 @@ impl<'a> System<'a> {
     pub(crate) fn cell_name(&self, variable: &Variable, cell: usize) -> String {
         let mut name = variable.name.to_owned();
         if let Some(owner) = variable.owner {
-            name = format!("{}.{name}", self.machines[owner].full_name());
+            let hides =
+                self.variables.iter().any(|shared| shared.owner.is_none() && shared.name == variable.name);
+            if hides || !self.prefix(owner).is_empty() {
+                name = format!("{}.{name}", self.machines[owner].full_name());
+            }
         }
         if variable.is_array { format!("{name}[{}]", cell - variable.cells.start) } else { name }
     }
@@ -272,6 +279,11 @@ impl Machine<'_> {
     /// Whether the state is `terminal`, or `recovery`.
     pub(crate) fn is_marked(&self, state: usize, mark: &str) -> bool {
         self.written["states"][state][mark] == true
+    }
+
+    pub(crate) fn marks_a_state(&self) -> bool {
+        (0..self.states.len())
+            .any(|state| self.is_marked(state, "terminal") || self.is_marked(state, "recovery"))
     }
 
     pub(crate) fn full_name(&self) -> String {
