@@ -107,6 +107,46 @@ fn two_phase_commit_has_its_known_size() {
 }
 
 #[test]
+fn the_sends_of_a_handshake_share_the_room_in_a_channel() {
+    let errors_with = |sender: &[&str]| {
+        let channels = json!([{ "name": "call", "capacity": 0 }, { "name": "log", "capacity": 1 }]);
+        let machines = [machine("P", sender), machine("Q", &["A -> B! : call? / log!"])];
+        errors(&check(&system(&machines, json!({ "channels": channels })))).join(" ")
+    };
+    assert_eq!(errors_with(&["A -> B! / call!; log!"]), "S2_GUARDED_DEADLOCK");
+    assert_eq!(errors_with(&["A -> B / log!", "B -> C! : log? / call!"]), "");
+}
+
+#[test]
+fn the_value_of_a_handshake_is_read_before_the_sender_receives() {
+    let machines = [
+        machine("P", &["A -> B / log!", "B -> C! : log? / call!len(log)"]),
+        machine("Q", &["A -> B! : call?x [x == 1]"]),
+    ];
+    let rest = json!({
+        "channels": [{ "name": "call", "capacity": 0, "max": 1 }, { "name": "log", "capacity": 1 }],
+        "variables": [integer("x", 1)],
+        "invariants": [{ "kind": "always", "holds": "!in(Q.B) || x == 1" }],
+    });
+    assert_eq!(errors(&check(&system(&machines, rest))), [""; 0]);
+}
+
+#[test]
+fn a_joint_step_takes_from_an_unordered_channel_what_its_guard_saw() {
+    let machines = [
+        machine("P", &["A -> B / c!1", "B -> C! : meet / c!0"]),
+        machine("Q", &["A -> B! : meet, c?x [x == 1]"]),
+    ];
+    let rest = json!({
+        "channels": [{ "name": "c", "capacity": 2, "max": 1, "unordered": true }],
+        "variables": [integer("x", 1)],
+        "rendezvous": ["meet"],
+        "invariants": [{ "kind": "always", "holds": "!in(Q.B) || x == 1" }],
+    });
+    assert_eq!(errors(&check(&system(&machines, rest))), [""; 0]);
+}
+
+#[test]
 fn a_broadcast_to_many_copies_is_not_multiplied_out() {
     let worker = with(
         machine(

@@ -40,8 +40,10 @@ pub(in crate::fsm) fn execute(
     commands: &[CommandId],
     store: &mut impl Store,
 ) -> Result<bool, Failure> {
+    let mut has_sent = false;
     for &command in commands {
         for statement in &model.commands[command].statements {
+            has_sent |= matches!(statement, Statement::Send { .. });
             match run(model, statement, store) {
                 Ok(true) => {}
                 Ok(false) => return Ok(false),
@@ -49,6 +51,12 @@ pub(in crate::fsm) fn execute(
                     return Err(Failure { fault, command, span: statement.span().unwrap_or_default() });
                 }
             }
+        }
+    }
+    // This comes last, since a later command takes its message from the place where its guard saw it.
+    if has_sent {
+        for channel in model.channels.iter().filter(|channel| channel.is_unordered) {
+            sort(channel, store);
         }
     }
     Ok(true)
@@ -105,14 +113,21 @@ fn insert(channel: &Channel, message: i64, store: &mut impl Store) -> bool {
     }
     store.set(channel.length, length + 1);
     if channel.range.is_some() {
-        let mut place = channel.places.start + length as usize;
-        while channel.is_unordered && place > channel.places.start && store.value_of(place - 1) > message {
+        store.set(channel.places.start + length as usize, message);
+    }
+    true
+}
+
+/// An insertion sort, since all but the last few messages are in order.
+fn sort(channel: &Channel, store: &mut impl Store) {
+    for mut place in channel.places.clone().take(store.value_of(channel.length) as usize) {
+        let message = store.value_of(place);
+        while place > channel.places.start && store.value_of(place - 1) > message {
             store.set(place, store.value_of(place - 1));
             place -= 1;
         }
         store.set(place, message);
     }
-    true
 }
 
 fn remove(channel: &Channel, position: usize, store: &mut impl Store) {

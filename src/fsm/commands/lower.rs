@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::joint::{Offer, Participant};
-use super::messages::{receiving_statements, seeing, ways};
+use super::messages::{Handover, as_before_taking, receiving_statements, seeing, ways};
 use super::{Command, Joint, regions};
 use crate::fsm::guard::{Guard, Interval};
 use crate::fsm::inputs;
@@ -159,10 +159,16 @@ impl Lowering<'_> {
         let model = self.model;
         let sender = &model.transitions[id];
         for sending in ways(model, group, sender, None, &mut self.budget)? {
-            let [send @ Statement::Send { value, .. }, sender_updates @ ..] = &sending.updates[..] else {
+            let [Statement::Send { channel, value, span, .. }, sender_updates @ ..] = &sending.updates[..]
+            else {
                 continue;
             };
             let message = value.replaced(&mut seeing(sender, sending.message.as_ref(), &mut self.budget));
+            let handover = Some(Handover { message: &message, growth: &sending.growth });
+            // The statements run after the sender's own receive.
+            let value = as_before_taking(model, value, &sending.receiving);
+            let send =
+                Statement::Send { channel: *channel, value: value.clone(), is_lost: false, span: *span };
             let size = message.size()
                 + sender_updates.len()
                 + sending.conditions.iter().map(Guard::size).sum::<usize>();
@@ -172,7 +178,7 @@ impl Lowering<'_> {
                 if model.states[receiver.from].machine == model.states[sender.from].machine {
                     continue;
                 }
-                for receiving in ways(model, receiving_group, receiver, Some(&message), &mut self.budget)? {
+                for receiving in ways(model, receiving_group, receiver, handover, &mut self.budget)? {
                     self.budget.spend(size, sender.span)?;
                     let is_ready = vec![Guard::Compare(model.in_state(receiver.from))];
                     let condition =
@@ -180,8 +186,7 @@ impl Lowering<'_> {
                     let statements = [
                         sending.receiving.clone(),
                         vec![send.clone()],
-                        // The sender's own receive is done by now, so the value is read as it is written.
-                        receiving_statements(receiver, value),
+                        receiving_statements(receiver, &value),
                         receiving.updates,
                         regions::moves(model, receiver),
                         sender_updates.to_vec(),

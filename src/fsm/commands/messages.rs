@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::lower::Budget;
-use crate::fsm::expression::Expression;
+use crate::fsm::expression::{Expression, Operator};
 use crate::fsm::guard::{Guard, GuardComparison, Op};
 use crate::fsm::model::{ChannelId, Group, Model, Pattern, Receive, Statement, Transition};
 use crate::source::ParseError;
@@ -17,6 +17,18 @@ pub(super) struct Way {
     pub updates: Vec<Statement>,
     /// The message that it receives, in terms of the values before the step.
     pub message: Option<Expression>,
+    pub growth: Growth,
+}
+
+/// For some channels, how many more messages they hold than before the step.
+type Growth = BTreeMap<ChannelId, i64>;
+
+/// What a receiver on a channel with capacity 0 needs to know of its sender.
+#[derive(Clone, Copy)]
+pub(super) struct Handover<'a> {
+    pub message: &'a Expression,
+    /// The sender's. The receiver's sends must fit beside it.
+    pub growth: &'a Growth,
 }
 
 /// A message that a transition may receive, and the condition that it is there.
@@ -27,28 +39,30 @@ struct Arrival {
     position: Option<usize>,
 }
 
-/// `handed_over` is the message, for a transition that receives on a channel with capacity 0.
+/// `handover` is for a transition that receives on a channel with capacity 0.
 pub(super) fn ways(
     model: &Model,
     group: &Group,
     transition: &Transition,
-    handed_over: Option<&Expression>,
+    handover: Option<Handover>,
     budget: &mut Budget,
 ) -> Result<Vec<Way>, ParseError> {
     let Some(receive) = &transition.receive else {
         let enabling = enabling(model, group, transition, None, budget)?;
-        let way = |(room, updates)| Way {
+        let way = |(room, updates, growth)| Way {
             conditions: vec![room, enabling.clone()],
             receiving: Vec::new(),
             updates,
             message: None,
+            growth,
         };
-        return Ok(sendings(model, transition, None, enabling.size(), budget)?
+        return Ok(sendings(model, transition, &Growth::new(), enabling.size(), budget)?
             .into_iter()
             .map(way)
             .collect());
     };
     let mut ways = Vec::new();
+    let handed_over = handover.map(|handover| handover.message);
     for Arrival { condition, message, position } in arrivals(model, receive, handed_over) {
         let enabling = enabling(model, group, transition, Some(&message), budget)?;
         let may_stay = position.is_some() && model.channels[receive.channel].is_duplicating;
@@ -57,14 +71,18 @@ pub(super) fn ways(
             if let Some(position) = position {
                 receiving.push(Statement::Take { channel: receive.channel, position, is_left_in_place });
             }
-            let freed = if is_left_in_place { None } else { Some(receive.channel) };
-            for (room, updates) in sendings(model, transition, freed, enabling.size(), budget)? {
+            let mut earlier = handover.map(|handover| handover.growth.clone()).unwrap_or_default();
+            if position.is_some() && !is_left_in_place {
+                earlier.insert(receive.channel, -1);
+            }
+            for (room, updates, growth) in sendings(model, transition, &earlier, enabling.size(), budget)? {
                 let conditions = vec![condition.clone(), room, enabling.clone()];
                 ways.push(Way {
                     conditions,
                     receiving: receiving.clone(),
                     updates,
                     message: Some(message.clone()),
+                    growth,
                 });
             }
         }
@@ -96,6 +114,17 @@ fn arrivals(model: &Model, receive: &Receive, handed_over: Option<&Expression>) 
     // Signals are all alike, so their order cannot matter.
     let positions = if channel.is_unordered { channel.places.len().max(1) } else { 1 };
     (0..positions).map(arrival).collect()
+}
+
+/// A value that is to be read before the step, as an expression to be evaluated after these statements of a receive.
+pub(super) fn as_before_taking(model: &Model, value: &Expression, receiving: &[Statement]) -> Expression {
+    let Some(&Statement::Take { channel, is_left_in_place: false, .. }) = receiving.last() else {
+        return value.clone();
+    };
+    let length = Expression::Variable(model.channels[channel].length);
+    value.replaced(&mut |part| {
+        (*part == length).then(|| length.clone().join(Operator::Add, Expression::Number(1)))
+    })
 }
 
 /// The target of `c?x`, and the value that it gets.
@@ -176,14 +205,15 @@ fn enabling(
 }
 
 /// A transition's updates for each choice of the sends that are lost, with the condition that there is room for the
-/// others. `freed` is the channel from which a message is removed first. Each choice costs `cost` besides its updates.
+/// others. `earlier` is what the rest of the step does to the channels, and each choice comes with the sum of that and
+/// its own sends. Each choice costs `cost` besides its updates.
 fn sendings(
     model: &Model,
     transition: &Transition,
-    freed: Option<ChannelId>,
+    earlier: &Growth,
     cost: usize,
     budget: &mut Budget,
-) -> Result<Vec<(Guard, Vec<Statement>)>, ParseError> {
+) -> Result<Vec<(Guard, Vec<Statement>, Growth)>, ParseError> {
     let lossy_sends =
         transition.channels_sent_on().filter(|&channel| model.channels[channel].is_lossy).count();
     let expressions = transition.statements.iter().flat_map(Statement::expressions);
@@ -203,12 +233,18 @@ fn sendings(
                 *delivered.entry(*channel).or_default() += 1;
             }
         }
-        let has_room = |(id, count): (ChannelId, i64)| {
-            let channel = &model.channels[id];
-            let value = channel.capacity as i64 - count + i64::from(freed == Some(id));
-            Guard::Compare(GuardComparison { variable: channel.length, op: Op::AtMost, value })
-        };
-        (Guard::All(delivered.into_iter().map(has_room).collect()), updates)
+        let (mut growth, mut has_room) = (earlier.clone(), Vec::new());
+        for (id, count) in delivered {
+            let (channel, total) = (&model.channels[id], growth.entry(id).or_default());
+            *total += count;
+            let value = channel.capacity as i64 - *total;
+            has_room.push(Guard::Compare(GuardComparison {
+                variable: channel.length,
+                op: Op::AtMost,
+                value,
+            }));
+        }
+        (Guard::All(has_room), updates, growth)
     };
     Ok((0..1 << lossy_sends).map(sending).collect())
 }
