@@ -4,68 +4,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::layout::{Kind, Layout, N, Variable};
+use super::term::{ATOM, EQUALITY, PRODUCT, Term, UNARY};
 use super::{chance, pick};
-
-// By rising precedence.
-const OR: u8 = 0;
-const AND: u8 = 1;
-const EQUALITY: u8 = 2;
-const ORDER: u8 = 3;
-const SUM: u8 = 4;
-const PRODUCT: u8 = 5;
-const UNARY: u8 = 6;
-const ATOM: u8 = 7;
-
-#[derive(Clone)]
-pub(super) struct Term {
-    pub text: String,
-    precedence: u8,
-    min: i64,
-    max: i64,
-}
-
-impl Term {
-    fn atom(text: impl Into<String>, (min, max): (i64, i64)) -> Self {
-        Self { text: text.into(), precedence: ATOM, min, max }
-    }
-
-    fn number(number: i64) -> Self {
-        Self {
-            precedence: if number < 0 { UNARY } else { ATOM },
-            ..Self::atom(number.to_string(), (number, number))
-        }
-    }
-
-    /// Parentheses are only written where they are needed, so that precedence is put to the test.
-    fn operand(&self, precedence: u8) -> String {
-        if self.precedence < precedence { format!("({})", self.text) } else { self.text.clone() }
-    }
-
-    fn binary(&self, operator: &str, right: &Self) -> Self {
-        let corners = |combine: fn(i64, i64) -> i64| {
-            let values =
-                [self.min, self.max].map(|left| [right.min, right.max].map(|right| combine(left, right)));
-            (*values.as_flattened().iter().min().unwrap(), *values.as_flattened().iter().max().unwrap())
-        };
-        let size = self.min.abs().max(self.max.abs());
-        let is_natural = self.min >= 0 && right.min >= 0;
-        let (precedence, (min, max)) = match operator {
-            "||" | "or" => (OR, (0, 1)),
-            "&&" | "and" => (AND, (0, 1)),
-            "==" | "!=" => (EQUALITY, (0, 1)),
-            "+" => (SUM, corners(|left, right| left + right)),
-            "-" => (SUM, corners(|left, right| left - right)),
-            "*" => (PRODUCT, corners(|left, right| left * right)),
-            "%" if is_natural => (PRODUCT, (0, size.min((right.max - 1).max(0)))),
-            "/" | "%" => (PRODUCT, (if is_natural { 0 } else { -size }, size)),
-            _ => (ORDER, (0, 1)),
-        };
-        let left_precedence =
-            if precedence == ORDER || precedence == EQUALITY { precedence + 1 } else { precedence };
-        let text = format!("{} {operator} {}", self.operand(left_precedence), right.operand(precedence + 1));
-        Self { text, precedence, min, max }
-    }
-}
 
 /// A variable or an element, as it is written.
 #[derive(Clone)]
@@ -160,6 +100,10 @@ impl<'a> Context<'a> {
             None => name.to_owned(),
             Some(copies) if self.is_quantified && copies >= N => format!("{name}[i]"),
             Some(copies) if self.copies().is_some() && rng.bool() => format!("{name}[(self + 1) % {copies}]"),
+            Some(copies) if self.machine.is_some() && chance(rng, 20) => {
+                let copy = self.number(rng, 0);
+                format!("{name}[{}]", self.fit(rng, copy, (0, copies - 1)).text)
+            }
             Some(copies) => format!("{name}[{}]", rng.i64(0..copies)),
         }
     }

@@ -3,6 +3,7 @@
 mod expressions;
 mod layout;
 mod properties;
+mod term;
 mod transitions;
 
 use fastrand::Rng;

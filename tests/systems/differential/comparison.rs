@@ -1,0 +1,276 @@
+//! Holds one report against what the reference finds, check by check.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use groundcheck::{Finding, Report, Verdict};
+use serde_json::Value;
+
+use crate::reference::{Fairness, Graph, Invariant, list, text};
+use crate::replay::{self, Run};
+use crate::support::{Agreement, details, require, same};
+
+fn length(finding: &Finding) -> Option<usize> {
+    finding.path.as_ref().map(Vec::len)
+}
+
+fn fact<'a>(finding: &'a Finding, key: &str) -> &'a str {
+    finding.evidence.get(key).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// `P.Idle` for `P[1].Idle`.
+fn without_copy(state: &str) -> String {
+    match (state.split_once('['), state.split_once(']')) {
+        (Some((machine, _)), Some((_, rest))) => format!("{machine}{rest}"),
+        _ => state.to_owned(),
+    }
+}
+
+pub(super) struct Comparison<'a> {
+    pub graph: &'a Graph<'a>,
+    pub report: &'a Report,
+    /// What the system puts to the test, such as `S2 broken`.
+    pub cases: BTreeSet<String>,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn all(&mut self) -> Agreement {
+        let messages = Vec::from_iter(self.report.findings.iter().map(|finding| &finding.message));
+        require(self.report.verdict != Verdict::Invalid, format_args!("invalid: {messages:?}"))?;
+        self.faults()?;
+        self.size()?;
+        self.absences()?;
+        self.deadlocks()?;
+        self.stuck_machines()?;
+        self.traps()?;
+        self.groups()?;
+        self.invariants()?;
+        for finding in self.report.findings.iter().filter(|finding| finding.path.is_some()) {
+            Run::of_path(self.graph, finding)?;
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, check: &str, is_broken: bool) {
+        self.cases.insert(format!("{check} {}", if is_broken { "broken" } else { "held" }));
+    }
+
+    fn findings(&self, prefix: &'a str) -> impl Iterator<Item = &'a Finding> + use<'a> {
+        self.report.findings.iter().filter(move |finding| finding.code.starts_with(prefix))
+    }
+
+    fn faults(&mut self) -> Agreement {
+        let mut reported = BTreeMap::new();
+        for finding in self.findings("A5_") {
+            let run = Run::of_path(self.graph, finding)?;
+            let codes = match run.end {
+                Ok(node) => self.graph.system.overflows(&self.graph.nodes[node].configuration),
+                Err(code) => vec![code],
+            };
+            require(
+                codes.contains(&&*finding.code),
+                format_args!("{}: the path ends in {codes:?}", finding.code),
+            )?;
+            let shortest = reported.entry(&*finding.code).or_insert(run.steps.len());
+            *shortest = run.steps.len().min(*shortest);
+        }
+        let expected = self.graph.faults();
+        for code in ["A5_OVERFLOW", "A5_UNDERFLOW", "A5_INDEX_OUT_OF_RANGE", "A5_DIVISION_BY_ZERO"] {
+            self.note(code, expected.contains_key(code));
+        }
+        same("A5", reported, expected)
+    }
+
+    fn size(&mut self) -> Agreement {
+        let sizes = [1, 10, 100, 1000].into_iter().filter(|&size| self.graph.nodes.len() >= size);
+        self.cases.extend(sizes.map(|size| format!("{size} configurations or more")));
+        let details = details(self.report);
+        same("complete", details.complete, self.graph.faults().is_empty())?;
+        // How the unknown configurations after other faults than an overflow are counted is left open.
+        if self.graph.edges().any(|edge| edge.to.is_err()) {
+            return Ok(());
+        }
+        same("configurations", details.configurations as usize, self.graph.nodes.len())
+    }
+
+    /// S1 and C2, which are withheld after a fault.
+    fn absences(&mut self) -> Agreement {
+        let graph = self.graph;
+        let mut expected = BTreeSet::new();
+        if graph.faults().is_empty() {
+            let (states, transitions) = (graph.unreachable_states(), graph.dead_transitions());
+            let events = graph.rendezvous_that_never_fire();
+            self.note("S1_UNREACHABLE_STATE", !states.is_empty());
+            self.note("S1_DEAD_TRANSITION", !transitions.is_empty());
+            if graph.system.events("rendezvous").count() > 0 {
+                self.note("C2", !events.is_empty());
+            }
+            expected.extend(states.into_iter().map(|(machine, state)| self.state_name(machine, state)));
+            expected.extend(
+                transitions.into_iter().map(|(machine, state, position)| {
+                    format!("{} {position}", self.state_name(machine, state))
+                }),
+            );
+            expected.extend(events.into_iter().map(str::to_owned));
+        }
+        let mut reported = BTreeSet::new();
+        reported.extend(self.findings("S1_UNREACHABLE").map(|finding| fact(finding, "state").to_owned()));
+        reported.extend(self.findings("C2_").map(|finding| fact(finding, "event").to_owned()));
+        for finding in self.findings("S1_DEAD") {
+            // The report counts through the transitions of all copies.
+            let transition =
+                &graph.system.transitions[finding.evidence["transition"].as_u64().unwrap() as usize];
+            reported.insert(format!("{} {}", fact(finding, "state"), transition.position));
+        }
+        same("S1 and C2", reported, expected)
+    }
+
+    /// The name of a written state.
+    fn state_name(&self, machine: &str, state: &str) -> String {
+        if self.graph.system.prefix(0).is_empty() { state.to_owned() } else { format!("{machine}.{state}") }
+    }
+
+    fn deadlocks(&mut self) -> Agreement {
+        let expected = self.graph.deadlocks();
+        self.note("S2", !expected.is_empty());
+        if expected.len() > 10 {
+            self.cases.insert("more than ten deadlocks".to_owned());
+        }
+        let (mut states, mut lengths) = (BTreeSet::new(), Vec::new());
+        for finding in self.findings("S2_") {
+            let node = &self.graph.nodes[Run::of_path(self.graph, finding)?.last_node()?];
+            require(self.graph.is_deadlock(node), "S2: the path ends in no deadlock")?;
+            let state = fact(finding, "state");
+            same("S2's states", state, &self.graph.system.state_names(&node.configuration))?;
+            same("S2's length", length(finding), expected.get(state).copied())?;
+            require(states.insert(state), "S2: a combination is reported twice")?;
+            lengths.push(expected[state]);
+        }
+        let mut nearest = Vec::from_iter(expected.into_values());
+        nearest.sort();
+        nearest.truncate(10);
+        lengths.sort();
+        same("S2's lengths", lengths, nearest)
+    }
+
+    fn stuck_machines(&mut self) -> Agreement {
+        let mut first_copies = BTreeMap::new();
+        for (machine, nodes) in self.graph.system.machines.iter().zip(self.graph.stuck_nodes()) {
+            if !nodes.is_empty() {
+                first_copies.entry(machine.name).or_insert((machine.full_name(), nodes));
+            }
+        }
+        let stuck: BTreeMap<_, _> = first_copies.into_values().collect();
+        self.note("C3", !stuck.is_empty());
+        let mut reported =
+            Vec::from_iter(self.findings("C3_").map(|finding| (fact(finding, "machine"), length(finding))));
+        reported.sort();
+        same(
+            "C3",
+            reported,
+            stuck.iter().map(|(name, nodes)| (&**name, self.graph.nearest(nodes))).collect(),
+        )?;
+        for finding in self.findings("C3_") {
+            let is_stuck =
+                stuck[fact(finding, "machine")].contains(&Run::of_path(self.graph, finding)?.last_node()?);
+            require(is_stuck, "C3: the machine is not stuck where the path ends")?;
+        }
+        Ok(())
+    }
+
+    fn traps(&mut self) -> Agreement {
+        let traps = self.graph.trap_nodes();
+        self.note("S3", !traps.is_empty());
+        same("S3", self.findings("S3_").filter_map(length).min(), self.graph.nearest(&traps))?;
+        for finding in self.findings("S3_") {
+            require(
+                traps.contains(&Run::of_loop(self.graph, finding)?.nodes()[0]),
+                "S3: the loop is in no trap",
+            )?;
+        }
+        Ok(())
+    }
+
+    fn groups(&mut self) -> Agreement {
+        let faults = self.graph.group_faults();
+        for code in ["S4_AMBIGUOUS_DEFAULT", "S4_NONDETERMINISTIC_GUARDS", "S6_INCOMPLETE_GUARD"] {
+            self.note(code, faults.certain.iter().any(|fault| fault.0 == code));
+        }
+        let [certain, possible] = [faults.certain, faults.possible].map(|faults| {
+            let named = faults
+                .into_iter()
+                .map(|(code, machine, state, event)| (code, self.state_name(machine, state), event));
+            BTreeSet::from_iter(named)
+        });
+        let reported: BTreeSet<_> = (self.findings("S4_").chain(self.findings("S6_")))
+            .map(|finding| (&*finding.code, without_copy(fact(finding, "state")), fact(finding, "event")))
+            .collect();
+        same("S4 and S6", &reported - &(&possible - &certain), certain)
+    }
+
+    fn invariants(&mut self) -> Agreement {
+        let system = self.graph.system;
+        let fairness = Fairness::new(system, list(&system.model["fair"]));
+        let invariants = Invariant::all(system);
+        // For each broken invariant, the copies that its finding may be about, and the length of its path.
+        let mut broken: BTreeMap<&str, (Vec<&Invariant>, usize)> = BTreeMap::new();
+        for invariant in &invariants {
+            // Of these kinds the first broken copy is reported, and of the others the nearest.
+            if ["leads-to", "can-reach"].contains(&invariant.kind()) && broken.contains_key(invariant.id()) {
+                continue;
+            }
+            let violation = invariant.violation(self.graph, &fairness);
+            self.note(invariant.kind(), violation.is_some());
+            if invariant.kind() == "leads-to" {
+                self.note_fairness(invariant, violation.is_some());
+            }
+            if let Some(length) = violation {
+                let (copies, shortest) = broken.entry(invariant.id()).or_insert((Vec::new(), length));
+                copies.push(invariant);
+                *shortest = length.min(*shortest);
+            }
+        }
+        let findings =
+            ["S7_", "A9_LEADS", "A9_CANNOT", "A10_", "A11_"].into_iter().flat_map(|code| self.findings(code));
+        let findings =
+            Vec::from_iter(findings.map(|finding| (text(&finding.evidence["invariant"]["id"]), finding)));
+        let mut reported = Vec::from_iter(findings.iter().map(|(id, finding)| (*id, length(finding))));
+        reported.sort();
+        same("invariants", reported, broken.iter().map(|(id, (_, length))| (*id, Some(*length))).collect())?;
+        for (id, finding) in findings {
+            let shown =
+                broken[id].0.iter().map(|copy| replay::shows_violation(self.graph, finding, copy, &fairness));
+            shown.reduce(Result::or).unwrap().map_err(|complaint| format!("{id}: {complaint}"))?;
+        }
+        Ok(())
+    }
+
+    /// Notes each kind of fairness without which a `leads-to` that holds would be broken.
+    fn note_fairness(&mut self, invariant: &Invariant, is_broken: bool) {
+        let declarations = list(&self.graph.system.model["fair"]);
+        for kind in BTreeSet::from_iter(declarations.iter().map(fairness_kind)) {
+            self.note(&format!("{kind} fairness"), is_broken);
+            let weakened =
+                Vec::from_iter(declarations.iter().filter_map(|declaration| weaken(declaration, &kind)));
+            if !is_broken
+                && invariant.violation(self.graph, &Fairness::new(self.graph.system, &weakened)).is_some()
+            {
+                self.cases.insert(format!("{kind} fairness decides"));
+            }
+        }
+    }
+}
+
+fn fairness_kind(declaration: &Value) -> String {
+    let subject =
+        ["machine", "event", "channel"].into_iter().find(|key| declaration.get(key).is_some()).unwrap();
+    if declaration["strong"] == true { format!("strong {subject}") } else { subject.to_owned() }
+}
+
+/// If the declaration is of this kind, a strong one becomes weak and any other goes.
+fn weaken(declaration: &Value, kind: &str) -> Option<Value> {
+    let mut weakened = declaration.clone();
+    if fairness_kind(declaration) == kind {
+        weakened.as_object_mut().unwrap().remove("strong")?;
+    }
+    Some(weakened)
+}
