@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::details::Notation;
 use super::machines::{Input, InvalidInput, bad_option};
 use super::model::{Model, Remark};
+use super::notation::Purpose;
 use super::options::Settings;
 use super::read::{MODEL_INVALID, read_composition};
 use super::write;
@@ -23,8 +24,7 @@ pub(super) fn compose(sources: &[Rc<Source>], settings: &Settings) -> Result<(St
         (String::new(), Vec::new(), Vec::new(), Vec::new());
     for source in sources {
         let input = Input::of(source)?;
-        let (hash, model) = input.load(0, &settings.constants);
-        let model = model?;
+        let (hash, model) = input.load(0, Purpose::Conversion, &settings.constants)?;
         if input.found.len() > 1 || model.is_system {
             let has = if model.is_system {
                 "is a system itself".to_owned()

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::details::Notation;
 use super::machines::{Input, InvalidInput, bad_option, invalid_input};
-use super::notation::MODEL_NOT_HELD;
+use super::notation::{MODEL_NOT_HELD, Purpose};
 use super::options::check_constants;
 use super::write;
 use crate::report::{Code, Collector, Finding, Kind, Outline, Report, Severity};
@@ -106,7 +106,7 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
         (input.only_position(options.machine)?, options.set.clone().unwrap_or_default());
     check_constants(&constants).map_err(|error| bad_option(error.message, &error.help))?;
     input.check_constants_are_declared(&[position], &constants)?;
-    let model = input.load(position, &constants).1?;
+    let (_, model) = input.load(position, Purpose::Conversion, &constants)?;
     let mut findings = Collector::default();
     for remark in &model.remarks {
         findings.add(remark.code, || {

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
+use super::assumed_constants::{self, Values};
 use super::baseline_model::Baseline;
 use super::checks;
 use super::comparison::Size;
 use super::composition::compose;
 use super::details::{Details, Machine};
 use super::model::Model;
-use super::notation::{Found, Loaded, Text, Version};
+use super::notation::{Assumed, Found, Loaded, Loading, Purpose, Text, Version};
 use super::options::Settings;
 use super::read::MODEL_INVALID;
 use crate::report::{Code, Collector, OPTION_INVALID, Verdict};
@@ -91,13 +92,26 @@ impl<'a> Input<'a> {
         self.position(number)
     }
 
+    /// A machine's hash and its model, which has one value for each constant that it does not declare, and a warning of that.
     pub(super) fn load(
         &self,
         position: usize,
+        purpose: Purpose,
         constants: &BTreeMap<String, i64>,
-    ) -> (Option<String>, Result<Model, InvalidInput>) {
-        let Loaded { hash, model } = self.text.load(&self.found[position], constants);
-        (hash, model.map_err(|errors| invalid_input(&MODEL_INVALID, errors, Some(self.source))))
+    ) -> Result<(Option<String>, Model), InvalidInput> {
+        let loaded = self.load_with(position, Loading::new(purpose, constants));
+        let mut model = loaded.model.map_err(|errors| self.invalid(errors))?;
+        let assumed = loaded.undeclared.iter().filter(|constant| !constant.is_given);
+        model.remarks.extend(assumed.map(|constant| assumed_constants::warning(constant, &[constant.value])));
+        Ok((loaded.hash, model))
+    }
+
+    fn load_with(&self, position: usize, loading: Loading) -> Loaded {
+        self.text.load(&self.found[position], loading)
+    }
+
+    fn invalid(&self, errors: ParseErrors) -> InvalidInput {
+        invalid_input(&MODEL_INVALID, errors, Some(self.source))
     }
 
     /// A value for a constant that none of these machines has would be dropped in silence.
@@ -111,7 +125,9 @@ impl<'a> Input<'a> {
         }
         let mut declared = BTreeSet::new();
         for &position in positions {
-            let document = self.load(position, constants).1?.document.unwrap_or_default();
+            let loaded = self.load_with(position, Loading::new(Purpose::Check, constants));
+            let document = loaded.model.map_err(|errors| self.invalid(errors))?.document.unwrap_or_default();
+            declared.extend(loaded.undeclared.into_iter().map(|constant| constant.name));
             declared.extend(
                 document["constants"].as_object().into_iter().flatten().map(|(name, _)| name.clone()),
             );
@@ -129,7 +145,7 @@ impl<'a> Input<'a> {
     /// "after", the one with which it has most names in common. Two that have none are two machines.
     fn labelled_baseline(&self) -> Vec<Option<usize>> {
         let names = |position: usize| {
-            let model = self.load(position, &BTreeMap::new()).1.unwrap_or_default();
+            let (_, model) = self.load(position, Purpose::Check, &BTreeMap::new()).unwrap_or_default();
             HashSet::<_>::from_iter(
                 model
                     .states
@@ -172,25 +188,57 @@ impl<'a> Input<'a> {
         settings: &Settings,
         pace: &Pace,
     ) -> Checked {
-        let (model_hash, model) = self.load(position, &settings.constants);
+        let purpose = if settings.is_brief { Purpose::Check } else { Purpose::CheckWithHash };
+        let loading = Loading::new(purpose, &settings.constants);
+        let Loaded { hash: model_hash, model, undeclared } = self.load_with(position, loading);
         let size = model.as_ref().ok().map(Size::of);
+        let span = self.found[position].span(self.source.readable());
+        let loading = Loading { purpose: Purpose::Check, ..loading };
+        let earlier = baseline.map(|(input, position)| (input, input.load_with(position, loading)));
+        let mut assumed = undeclared;
+        for constant in earlier.iter().flat_map(|(_, earlier)| &earlier.undeclared) {
+            if assumed.iter().all(|known| known.name != constant.name) {
+                assumed.push(Assumed { span, ..constant.clone() });
+            }
+        }
+        assumed.retain(|constant| !constant.is_given);
+        let (findings, details) = if assumed.is_empty() || model.is_err() {
+            self.check_model(model, earlier, settings, pace).await
+        } else {
+            let check = async |tried: &Values| {
+                let loading = Loading { tried, ..loading };
+                let mut model = self.load_with(position, loading).model;
+                if let Ok(model) = &mut model {
+                    model.remarks.extend(assumed_constants::warnings(&assumed));
+                }
+                let earlier = baseline.map(|(input, position)| (input, input.load_with(position, loading)));
+                self.check_model(model, earlier, settings, pace).await
+            };
+            assumed_constants::worst_check(&assumed, check).await
+        };
+        Checked { span, size, is_superseded: false, findings, details: Details { model_hash, ..details } }
+    }
+
+    /// `earlier` is the model to compare with, and the input that it is from.
+    async fn check_model(
+        &self,
+        model: Result<Model, ParseErrors>,
+        earlier: Option<(&Input<'_>, Loaded)>,
+        settings: &Settings,
+        pace: &Pace,
+    ) -> (Collector, Details) {
         let compared = |mut model: Model| {
-            if let Some((input, position)) = baseline {
-                let matched = Baseline::new(
-                    input.load(position, &settings.constants).1?,
-                    &model,
-                    &settings.refactoring,
-                );
+            if let Some((input, earlier)) = earlier {
+                let earlier = earlier.model.map_err(|errors| input.invalid(errors))?;
+                let matched = Baseline::new(earlier, &model, &settings.refactoring);
                 model.baseline = Some(matched.map_err(|errors| self.unmatched(errors))?.into());
             }
             Ok(model)
         };
-        let (findings, details) = match model.and_then(compared) {
+        match model.map_err(|errors| self.invalid(errors)).and_then(compared) {
             Ok(model) => checks::run(self.source, &model, settings, pace).await,
             Err(invalid) => (*invalid, Details::default()),
-        };
-        let span = self.found[position].span(self.source.readable());
-        Checked { span, size, is_superseded: false, findings, details: Details { model_hash, ..details } }
+        }
     }
 
     /// Reports names of a refactoring that match nothing. One with no place in the source came from an option.
@@ -239,7 +287,8 @@ async fn composed(
     input.check_constants_are_declared(&[0], &settings.constants)?;
     if let Some(before) = &settings.before {
         let before = Input::of(before)?;
-        let earlier = before.load(before.only_position(settings.machine)?, &settings.constants).1?;
+        let (_, earlier) =
+            before.load(before.only_position(settings.machine)?, Purpose::Check, &settings.constants)?;
         model.baseline = Some(
             Baseline::new(earlier, &model, &settings.refactoring)
                 .map_err(|errors| invalid_input(&OPTION_INVALID, errors, None))?

@@ -1,5 +1,6 @@
 //! The state-machine checker. It is exact, or says `inconclusive`.
 
+mod assumed_constants;
 mod baseline_model;
 mod carried_invariants;
 mod checks;
@@ -60,6 +61,7 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
         &notation::MODEL_NEVER_WRITTEN,
         &notation::MODEL_INFERRED,
         &notation::MODEL_NOT_HELD,
+        &notation::MODEL_ASSUMED_CONSTANT,
     ];
     of_reading
         .into_iter()

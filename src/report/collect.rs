@@ -43,6 +43,14 @@ impl Collector {
         self.add(code, || Finding { severity, ..finding() });
     }
 
+    pub(crate) fn listed(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    pub(crate) fn listed_mut(&mut self) -> &mut [Finding] {
+        &mut self.findings
+    }
+
     pub(crate) fn has(&self, severity: Severity) -> bool {
         self.findings.iter().any(|finding| finding.severity == severity)
     }

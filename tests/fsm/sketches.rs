@@ -33,8 +33,35 @@ fn said(text: &str) -> Vec<String> {
         .collect()
 }
 
-fn diagram(lines: &str) -> String {
-    format!("stateDiagram-v2\n[*] --> A\n{}", lines.replace("; ", "\n").replace("&lt\n", "&lt;"))
+/// A diagram that starts in `A`, with `; ` between its lines and `@` for the start of a declaration.
+pub(crate) fn diagram(lines: &str) -> String {
+    let lines = lines.replace("; ", "\n").replace("&lt\n", "&lt;").replace('@', "%% groundcheck: ");
+    format!("stateDiagram-v2\n[*] --> A\n{lines}")
+}
+
+/// `pass`, or else the verdict and each code that decides it.
+pub(crate) fn outcome(text: &str) -> String {
+    let report = check_bytes(text);
+    let deciding = report
+        .findings
+        .iter()
+        .filter(|finding| finding.severity == Severity::Error || finding.code == "MODEL_NOT_HELD");
+    let mut words = vec![format!("{:?}", report.verdict).to_lowercase()];
+    words.extend(deciding.map(|finding| finding.code.clone()));
+    words.dedup();
+    words.join(" ")
+}
+
+/// Fails with all the texts whose [`outcome`] is not the one beside them.
+#[track_caller]
+pub(crate) fn assert_outcomes<'a>(cases: impl IntoIterator<Item = (String, &'a str)>) {
+    let wrong = cases.into_iter().filter(|(text, wanted)| outcome(text) != *wanted).map(|(text, wanted)| {
+        let report = check_bytes(text.clone());
+        let messages = Vec::from_iter(report.findings.iter().take(3).map(|finding| &finding.message));
+        format!("{text}\nis {}, not {wanted}: {messages:?}\n\n", outcome(&text))
+    });
+    let wrong = String::from_iter(wrong);
+    assert!(wrong.is_empty(), "{wrong}");
 }
 
 fn arrows(text: &str) -> Vec<String> {
@@ -143,9 +170,9 @@ fn a_sketch_is_not_held_to_what_it_leaves_open() {
 
 #[test]
 fn what_a_model_cannot_hold_rules_out_a_pass() {
-    for text in [ diagram("A --> A : go [n < 9] / n = n * 2; A --> [*] : stop"),
+    for text in [ diagram("A --> A : go [n < 9] / n = twice(n); A --> [*] : stop"),
 diagram("%% groundcheck: var n 0..3 = 0; %% groundcheck: always n <= 1; A --> [*] : go / n = m"),
-diagram("%% groundcheck: always n <= 1; A --> B : go / n++; B --> [*] : go / n *= 2"),
+diagram("%% groundcheck: always n <= 1; A --> B : go / n++; B --> [*] : go / n *= factor"),
 "setup({ actions: { kick: raise({ type: 'GO' }) } }).createMachine({ initial: 'a', states: { a: { entry: 'kick', on: { GO: 'a' } } } })".to_owned(),
 "createMachine({ on: { GO: {} } }) /* groundcheck: var n = 0 */".to_owned(),
         diagram("state F <<fork>>; A --> F; F --> B; F --> C; B --> [*]; C --> [*]"),
@@ -214,15 +241,17 @@ fn no_damage_makes_a_reader_panic() {
         include_str!("../../examples/fsm/order.mmd"),
         include_str!("../../examples/fsm/player.xstate.js"),
         include_str!("../../examples/fsm/refactoring.md"),
+        include_str!("../../examples/protocols/peterson.mmd"),
+        include_str!("../../examples/protocols/tcp-opening.mmd"),
     ];
     let marks = [
         "{", "}", "[", "]", "(", ")", "\"", "'", "`", "|", ":", "\n", "--", "-->", "[*]", "é", "/", "\\",
-        ",", ";", "<", "%%", "#", ".", "\t", " ",
+        ",", ";", "<", "%%", "#", ".", "\t", " ", "?", "!", "=",
     ];
     let mut refused = 0;
     for seed in seeds(6000) {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let mut text = Vec::from_iter(examples[rng.usize(..4)].chars());
+        let mut text = Vec::from_iter(examples[rng.usize(..examples.len())].chars());
         for _ in 0..rng.usize(1..6) {
             let at = rng.usize(..text.len());
             let end = text.len().min(at + rng.usize(..12));
@@ -269,7 +298,7 @@ fn an_update_that_is_not_held_rules_out_a_pass_however_it_is_written() {
 #[test]
 fn a_comparison_is_as_loose_as_its_earlier_model() {
     let with = |action| diagram(&format!("A --> B : go [n < 9] / {action}; B --> [*]; A --> B : go [else]"));
-    let report = compare(with("n = n * 2"), with("n = 1"), serde_json::json!({}));
+    let report = compare(with("n = twice(n)"), with("n = 1"), serde_json::json!({}));
     assert_eq!((report.verdict, report.count_of("MODEL_NOT_HELD")), (Verdict::Inconclusive, 1));
 }
 
@@ -326,7 +355,7 @@ fn a_hole_that_a_run_gets_to_is_found_after_hundreds_that_none_does() {
 
 #[test]
 fn no_check_passes_on_a_model_that_is_looser_than_its_sketch() {
-    let report = check_bytes(diagram("A --> A : wait [n < 9] / n = n * 2; A --> [*] : reply"));
+    let report = check_bytes(diagram("A --> A : wait [n < 9] / n = twice(n); A --> [*] : reply"));
     assert_eq!(status(&report, "S2"), groundcheck::fsm::Status::Inconclusive);
 }
 
@@ -344,7 +373,7 @@ fn a_counter_that_is_changed_by_a_call_or_in_a_note_is_not_taken_to_stand_still(
     );
     assert_eq!(verdict("A --> A : fail [tries < 1] / tries++, logTries()"), Verdict::Pass);
     for note in ["note right of A : entry / tries++", "note right of A; entry / tries++; end note"] {
-        assert_eq!(verdict(&format!("A --> A : fail; {note}")), Verdict::Inconclusive, "{note}");
+        assert_eq!(verdict(&format!("A --> A : fail; {note}")), Verdict::Fail, "{note}");
     }
 }
 

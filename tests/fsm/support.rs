@@ -17,6 +17,10 @@ pub(crate) fn check_with(model: &Value, options: Value) -> Report {
     check_model(json!({ "name": "model.json", "text": format!("{model:#}") }), Value::Null, options)
 }
 
+pub(crate) fn check_text_with(text: &str, options: Value) -> Report {
+    check_model(json!({ "name": "model", "text": text }), Value::Null, options)
+}
+
 pub(crate) fn compare(before: impl AsRef<str>, after: impl AsRef<str>, options: Value) -> Report {
     let before = json!({ "name": "before", "text": before.as_ref() });
     check_model(json!({ "name": "after", "text": after.as_ref() }), before, options)

@@ -48,7 +48,7 @@ macro_rules! counter_example {
     };
 }
 
-pub(super) const A5_OVERFLOW: Code = Code {
+pub(in crate::fsm) const A5_OVERFLOW: Code = Code {
     code: "A5_OVERFLOW",
     severity: Severity::Error,
     title: "A variable goes above its max",
@@ -60,7 +60,7 @@ pub(super) const A5_OVERFLOW: Code = Code {
     ),
 };
 
-pub(super) const A5_UNDERFLOW: Code = Code {
+pub(in crate::fsm) const A5_UNDERFLOW: Code = Code {
     code: "A5_UNDERFLOW",
     severity: Severity::Error,
     title: "A variable goes below its min",

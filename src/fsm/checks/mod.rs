@@ -34,6 +34,7 @@ use std::cell::OnceCell;
 use std::pin::Pin;
 
 pub(super) use behaviour::{D1_BEHAVIOR_LOST, D1_OUTCOME_CHANGED};
+pub(super) use bounds::{A5_OVERFLOW, A5_UNDERFLOW};
 use context::{Context, Cx};
 pub(super) use deadlock::C1_COMPOSITION_DEADLOCK;
 pub(super) use invariants::{A7_SHORTEST_COUNTEREXAMPLE, S7_INVARIANT_VIOLATION};

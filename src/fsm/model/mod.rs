@@ -90,6 +90,7 @@ pub(super) struct Model {
 }
 
 /// A finding that was made while a notation was read.
+#[derive(Clone)]
 pub(super) struct Remark {
     pub code: &'static Code,
     pub span: Span,

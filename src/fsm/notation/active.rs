@@ -43,6 +43,21 @@ impl Active {
         }
     }
 
+    /// Whether the machine may end while these states are active inside one. Every region must agree.
+    pub(super) fn is_terminal(&self, chart: &Chart, id: NodeId) -> bool {
+        let mut children = self.children(chart, id);
+        if chart.nodes[id].is_terminal {
+            return true;
+        }
+        if !chart.nodes[id].is_parallel {
+            return children.any(|child| self.is_terminal(chart, child));
+        }
+        // XState has no other way to end a region than a final state, so that counts beside a terminal one.
+        let open = Vec::from_iter(children.filter(|&region| !self.is_terminal(chart, region)));
+        open.len() < chart.nodes[id].children.len()
+            && open.iter().all(|&region| chart.is_ordered && self.is_done(chart, region))
+    }
+
     /// Takes arrows of different regions at once, and keeps in the list those that an earlier one does not rule out.
     pub(super) fn after(&self, chart: &Chart, taken: &mut Vec<Taken>) -> Self {
         let (mut left, mut targets) = (Vec::new(), Vec::new());
@@ -83,7 +98,7 @@ impl Active {
                     add(&mut self.nodes, region);
                 }
             } else if self.children(chart, id).next().is_none()
-                && let Some(first) = node.initial.or(node.children.first().copied())
+                && let Some(first) = chart.first_child(id)
             {
                 add(&mut self.nodes, first);
             }

@@ -1,22 +1,33 @@
 //! A machine as a notation draws it: states that may be nested or side by side, and the arrows between them.
 
-use super::label::{Action, Label};
+use super::action::Action;
+use super::label::Label;
 use crate::fsm::model::Remark;
 use crate::source::Span;
 
 pub(super) type NodeId = usize;
 
+/// The position of a `process` among all those of a system.
+pub(super) type ProcessId = usize;
+
 /// The machine itself, which holds all states.
 pub(super) const ROOT: NodeId = 0;
+
+/// The state that a machine is given if it does something on its way to its initial state.
+pub(super) const START: &str = "[start]";
 
 #[derive(Default)]
 pub(super) struct Chart {
     pub nodes: Vec<Node>,
     /// Of several guarded branches only the first that holds is taken, as in XState.
     pub is_ordered: bool,
-    /// Actions that belong to no arrow, such as those in a state's description.
+    /// It is drawn in Mermaid, where an arrow should say which state comes first.
+    pub is_diagram: bool,
+    /// Actions that run on no known occasion, such as those after `do /`.
     pub loose_actions: Vec<Action>,
     pub remarks: Vec<Remark>,
+    /// From each of these places in the text on, a declaration stands in that state or region. Sorted.
+    pub scopes: Vec<(u32, NodeId)>,
 }
 
 #[derive(Default)]
@@ -33,6 +44,13 @@ pub(super) struct Node {
     pub is_terminal: bool,
     pub span: Span,
     pub arrows: Vec<Arrow>,
+    /// What is done on entering it, and on leaving it.
+    pub entry: Vec<Action>,
+    pub exit: Vec<Action>,
+    /// What the arrow from `[*]` to its initial state does, if that has no state of its own to leave.
+    pub start_actions: Vec<Action>,
+    /// For a region or the root, the process that it is declared to be.
+    pub process: Option<ProcessId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,5 +107,43 @@ impl Chart {
 
     pub(super) fn is_inside(&self, id: NodeId, outer: NodeId) -> bool {
         self.ancestors(id).any(|ancestor| ancestor == outer)
+    }
+
+    /// Whether a node is the top of a machine of its own.
+    pub(super) fn is_region(&self, id: NodeId) -> bool {
+        id == ROOT || self.nodes[self.nodes[id].parent].is_parallel
+    }
+
+    /// The region, or else the root, whose machine a node is part of.
+    pub(super) fn region_of(&self, id: NodeId) -> NodeId {
+        [id].into_iter().chain(self.ancestors(id)).find(|&outer| self.is_region(outer)).unwrap_or(ROOT)
+    }
+
+    pub(super) fn has_regions(&self) -> bool {
+        self.nodes.iter().any(|node| node.is_parallel)
+    }
+
+    /// The state inside a node that is entered first.
+    pub(super) fn first_child(&self, id: NodeId) -> Option<NodeId> {
+        self.nodes[id].initial.or(self.nodes[id].children.first().copied())
+    }
+
+    /// The state or region in whose braces a place of the text is.
+    pub(super) fn scope_at(&self, place: u32) -> NodeId {
+        self.scopes[..self.scopes.partition_point(|&(start, _)| start <= place)]
+            .last()
+            .map_or(ROOT, |&(_, id)| id)
+    }
+
+    /// Adds a state to a chart that is linked.
+    pub(super) fn add_child(&mut self, name: String, parent: NodeId, span: Span) -> NodeId {
+        let id = self.add(name, parent, span);
+        self.nodes[parent].children.push(id);
+        id
+    }
+
+    /// The name of a state that the author did not name, such as `[*]`, inside a scope.
+    pub(super) fn pseudo_name(&self, scope: NodeId, name: &str) -> String {
+        if scope == ROOT { name.to_owned() } else { format!("{}.{name}", self.nodes[scope].name) }
     }
 }

@@ -18,6 +18,8 @@ pub(super) struct Choice<'a> {
 pub(super) struct Chooser<'a, 'b> {
     pub chart: &'a Chart,
     pub active: &'b Active,
+    /// `active` has the states of all regions, and so decides which state the machine is in.
+    pub is_whole: bool,
     /// How much more work may be done. At 0, choices are left out.
     pub budget: &'b Cell<u64>,
 }
@@ -82,9 +84,7 @@ impl<'a> Chooser<'a, '_> {
     /// An arrow's guard with the active states put in, or else its truth if they decide it.
     fn guard(&self, arrow: &Arrow) -> Result<Condition, bool> {
         let is_in = |name: &str| {
-            self.chart
-                .is_ordered
-                .then(|| self.active.nodes.iter().any(|&id| self.chart.nodes[id].name == name))
+            self.is_whole.then(|| self.active.nodes.iter().any(|&id| self.chart.nodes[id].name == name))
         };
         arrow.label.guard.as_ref().map_or(Err(true), |guard| guard.given(&is_in))
     }
@@ -92,10 +92,19 @@ impl<'a> Chooser<'a, '_> {
     /// The choices among the arrows of one state.
     pub(super) fn among(&self, id: NodeId, arrows: &[&'a Arrow]) -> Vec<Choice<'a>> {
         let (mut choices, mut defaults, mut nothing) = (Vec::new(), Vec::new(), Choice::default());
+        let mut some_guard_holds = false;
         for &arrow in arrows {
             let taken = vec![(id, arrow)];
             match self.guard(arrow) {
                 Err(false) => {}
+                Err(true) if arrow.label.guard.is_some() && !self.chart.is_ordered => {
+                    some_guard_holds = true;
+                    choices.push(Choice {
+                        conditions: vec![Condition::All(Vec::new())],
+                        is_guarded: true,
+                        taken,
+                    });
+                }
                 Err(true) => defaults.push(Choice { taken, ..Choice::default() }),
                 Ok(guard) => {
                     let negated = guard.negated();
@@ -115,8 +124,24 @@ impl<'a> Chooser<'a, '_> {
                 break;
             }
         }
+        if some_guard_holds {
+            return choices;
+        }
         let rest = if defaults.is_empty() { vec![Choice::default()] } else { defaults };
         choices.extend(self.each_with(&nothing, &rest));
+        choices
+    }
+
+    /// The choices for an arrow that waits for no event or message. An `else` waits for the others to fail.
+    pub(super) fn by_itself(&self, id: NodeId, arrow: &'a Arrow) -> Vec<Choice<'a>> {
+        let mut arrows = Vec::new();
+        if arrow.label.is_else && arrow.label.guard.is_none() {
+            let is_rival = |other: &&Arrow| !other.label.is_triggered() && other.label.guard.is_some();
+            arrows.extend(self.chart.nodes[id].arrows.iter().filter(is_rival));
+        }
+        arrows.push(arrow);
+        let mut choices = self.among(id, &arrows);
+        choices.retain(|choice| choice.taken.iter().any(|(_, taken)| std::ptr::eq(*taken, arrow)));
         choices
     }
 }

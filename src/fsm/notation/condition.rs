@@ -2,7 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::expression_text::path_of;
+use super::spellings::expression;
 use super::words::{after_word, inside, is_among, name, split, split_once, variable};
+use crate::fsm::expression::{Operator, Syntax};
+use crate::fsm::guard::Op;
 use crate::limits::MAX_NESTING;
 
 /// Each operator with its opposite.
@@ -18,6 +22,8 @@ pub(super) enum Condition {
     Flag(String, bool),
     /// The machine is in this state.
     In(String),
+    /// What version 1 cannot say. A flag becomes one once its names are known.
+    Expression(Syntax),
     All(Vec<Self>),
     Any(Vec<Self>),
     Not(Box<Self>),
@@ -27,6 +33,11 @@ pub(super) enum Condition {
 pub(super) fn constant(text: &str) -> Option<Value> {
     let text = text.trim().to_ascii_lowercase();
     text.parse::<i64>().map(Value::from).ok().or_else(|| text.parse::<bool>().map(Value::from).ok())
+}
+
+/// A [`constant`] as an integer, where true is 1.
+pub(super) fn number(constant: &Value) -> i64 {
+    constant.as_i64().unwrap_or(i64::from(*constant == true))
 }
 
 fn opposite(op: &'static str) -> &'static str {
@@ -100,13 +111,18 @@ impl Condition {
         // `0 <= n < 3`.
         if let Some((middle, second, _)) = split_once(right, WRITTEN_OPS)
             && [written, second].iter().all(|op| matches!(*op, "<" | "<=" | ">" | ">="))
-            && variable(middle).is_some()
+            && (variable(middle).is_some() || expression(middle).is_ok())
             && split(right, WRITTEN_OPS).len() == 2
         {
             return Self::All(vec![
                 Self::atom(&format!("{left}{written}{middle}")),
                 Self::atom(right.trim()),
             ]);
+        }
+        // With several comparisons, turning the first round would not negate the whole.
+        let has_several = split_once(right, WRITTEN_OPS).is_some() || split_once(right, &["?"]).is_some();
+        if has_several && expression(text).is_ok() {
+            return Self::Flag(text.to_owned(), true);
         }
         let op = match written {
             "===" | "=" => "==",
@@ -162,8 +178,27 @@ impl Condition {
                 }
             }
             Self::Not(part) => part.put_in(value_of),
-            Self::Compare(..) | Self::In(_) => {}
+            Self::Compare(..) | Self::In(_) | Self::Expression(_) => {}
         }
+    }
+
+    /// Lets `change` replace each comparison, flag and state.
+    pub(super) fn change_atoms(&mut self, change: &mut dyn FnMut(&mut Self)) {
+        match self {
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.change_atoms(change);
+                }
+            }
+            Self::Not(part) => part.change_atoms(change),
+            atom => change(atom),
+        }
+    }
+
+    pub(super) fn has_expression(&self) -> bool {
+        let mut found = false;
+        self.for_each_atom(&mut |atom| found |= matches!(atom, Self::Expression(_)));
+        found
     }
 
     /// Visits each comparison, flag and state.
@@ -189,7 +224,7 @@ impl Condition {
     /// The condition with the active states put in, or else its truth if they decide it.
     pub(super) fn given(&self, is_in: &dyn Fn(&str) -> Option<bool>) -> Result<Self, bool> {
         match self {
-            Self::In(state) => is_in(state).map_or_else(|| Ok(Self::Flag(format!("in({state})"), true)), Err),
+            Self::In(state) => is_in(state).map_or_else(|| Ok(self.clone()), Err),
             Self::Not(part) => {
                 part.given(is_in).map(|part| Self::Not(Box::new(part))).map_err(|truth| !truth)
             }
@@ -206,7 +241,33 @@ impl Condition {
         }
     }
 
-    /// The condition as the guard of a JSON model. `states` gives the flat states that a name stands for.
+    pub(super) fn to_syntax(&self) -> Syntax {
+        let joined = |parts: &[Self], operator: Operator, of_none: i64| match parts {
+            [] => Syntax::Number(of_none),
+            [only] => only.to_syntax(),
+            [first, rest @ ..] => Syntax::Chain(
+                Box::new(first.to_syntax()),
+                rest.iter().map(|part| (operator, part.to_syntax())).collect(),
+            ),
+        };
+        match self {
+            Self::Compare(name, written, value) => {
+                let op =
+                    Op::WRITTEN.iter().find(|(known, _)| known == written).map_or(Op::Equal, |&(_, op)| op);
+                let value = Syntax::Number(number(value));
+                Syntax::Chain(Box::new(Syntax::Path(path_of(name))), vec![(Operator::Compare(op), value)])
+            }
+            Self::Flag(name, true) => Syntax::Path(path_of(name)),
+            Self::Flag(name, false) => Syntax::Not(Box::new(Syntax::Path(path_of(name)))),
+            Self::In(state) => Syntax::In(path_of(state)),
+            Self::Expression(syntax) => syntax.clone(),
+            Self::All(parts) => joined(parts, Operator::And, 1),
+            Self::Any(parts) => joined(parts, Operator::Or, 0),
+            Self::Not(part) => Syntax::Not(Box::new(part.to_syntax())),
+        }
+    }
+
+    /// The condition as the guard of a version 1 model, which must be able to hold it. `states` gives the flat states that a name stands for.
     pub(super) fn to_json(
         &self,
         is_integer: &dyn Fn(&str) -> bool,
@@ -226,6 +287,7 @@ impl Condition {
                     json!({ "any": Value::from_iter(states.iter().map(|state| json!({ "state": state }))) })
                 }
             },
+            Self::Expression(_) => Value::Null,
             Self::All(parts) => json!({ "all": each(parts) }),
             Self::Any(parts) => json!({ "any": each(parts) }),
             Self::Not(part) => json!({ "not": part.to_json(is_integer, states) }),

@@ -1,6 +1,7 @@
 //! The `groundcheck:` comments, which say what a notation has no way to say.
 
-use super::words::{lines, name, place, split};
+use super::spellings::quoted_length;
+use super::words::{inside, lines, name, outside, place, split, variable};
 use crate::source::Span;
 
 const MARK: &str = "groundcheck";
@@ -12,6 +13,13 @@ pub(super) const FORMS: &[(&str, &str)] = &[
     ("init", "IDLE"),
     ("var", "tries 0..3 = 0"),
     ("input", "level 0..100"),
+    ("const", "N = 3"),
+    ("chan", "data 2 of 0..1 lossy"),
+    ("process", "Worker[N]"),
+    ("fair", "strong Worker"),
+    ("rendezvous", "request, reply"),
+    ("broadcast", "reset"),
+    ("interleaved", "timeout"),
     ("never", "BROKEN"),
     ("always", "tries <= 3 || in(FAILED)"),
     ("before", "approve -> LIVE"),
@@ -32,6 +40,9 @@ pub(super) const FORMS: &[(&str, &str)] = &[
     ("sketch", "false"),
     ("invariant", "{ \"kind\": \"never-states\", \"states\": [\"BROKEN\"] }"),
 ];
+
+/// Other first words, each with the usual one.
+const SYNONYMS: &[(&str, &str)] = &[("channel", "chan"), ("constant", "const")];
 
 #[derive(Clone, Copy)]
 pub(super) struct Declaration<'a> {
@@ -82,18 +93,40 @@ pub(super) fn in_lines<'a>(text: &'a str, block: &'a str, mark: &str) -> Vec<Dec
 
 /// The names in a list with commas.
 pub(super) fn names(list: &str) -> Vec<String> {
+    items(list).into_iter().map(name).collect()
+}
+
+/// The name with which a text starts, and what follows it.
+pub(super) fn first_name(text: &str) -> Option<(String, &str)> {
+    let end = if text.starts_with('"') {
+        quoted_length(text)
+    } else {
+        text.find([' ', '\t', '=', ':', '[', '{']).unwrap_or(text.len())
+    };
+    Some((variable(&text[..end])?, &text[end..]))
+}
+
+/// What is in the square brackets with which a text starts, and what follows them.
+pub(super) fn first_index(text: &str) -> Option<(&str, &str)> {
+    let end = outside(text).nth(1)? + 1;
+    Some((inside(text.get(..end)?, ['[', ']'])?, &text[end..]))
+}
+
+/// The parts of a list with commas, as they are written.
+pub(super) fn items(list: &str) -> Vec<&str> {
     let list = list.trim();
     let list = list
         .strip_prefix('[')
         .and_then(|list| list.strip_suffix(']'))
         .filter(|inner| inner.starts_with('"'))
         .unwrap_or(list);
-    split(list, &[","]).into_iter().filter(|part| !part.is_empty()).map(name).collect()
+    split(list, &[","]).into_iter().filter(|part| !part.is_empty()).collect()
 }
 
 impl Declaration<'_> {
     pub(super) fn is(&self, word: &str) -> bool {
         self.word.eq_ignore_ascii_case(word)
+            || SYNONYMS.iter().any(|&(other, usual)| usual == word && self.word.eq_ignore_ascii_case(other))
     }
 
     pub(super) fn is_known(&self) -> bool {

@@ -7,6 +7,7 @@ use super::active::Active;
 use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
 use super::choices::{Choice, Chooser};
 use super::condition::Condition;
+use super::entry_exit::StepActions;
 use super::label::Label;
 use crate::source::{ParseError, Span};
 use crate::util::sort::Sort;
@@ -16,7 +17,7 @@ use crate::util::wording::thousands;
 const MAX_ADDED_STATES: usize = 20_000;
 const WORK: u64 = 20_000_000;
 const WORK_PER_ARROW: u64 = 64;
-const WORK_PER_TRANSITION: u64 = 100;
+pub(super) const WORK_PER_TRANSITION: u64 = 100;
 
 pub(super) struct Flat {
     /// The machine starts in the first of them.
@@ -42,6 +43,7 @@ pub(super) struct FlatTransition {
 
 struct Flattener<'a> {
     chart: &'a Chart,
+    steps: StepActions<'a>,
     found: Vec<Active>,
     positions: HashMap<Active, usize>,
     transitions: Vec<FlatTransition>,
@@ -52,19 +54,18 @@ struct Flattener<'a> {
 pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
     let mut this = Flattener {
         chart,
+        steps: StepActions::new(chart),
         found: Vec::new(),
         positions: HashMap::new(),
         transitions: Vec::new(),
         by_event: HashMap::new(),
     };
-    let mut arrows = 0;
     for (id, node) in chart.nodes.iter().enumerate() {
-        arrows += node.arrows.len() as u64;
         for (event, arrow) in node.arrows.iter().filter_map(|arrow| Some((shared_event(arrow)?, arrow))) {
             this.by_event.entry((id, event)).or_default().push(arrow);
         }
     }
-    let budget = Cell::new(WORK + arrows * (WORK_PER_ARROW + WORK_PER_TRANSITION));
+    let budget = work_budget(chart);
     let mut is_entered = vec![false; chart.nodes.len()];
     let mut never_entered = Vec::new();
     let mut next = 0;
@@ -79,23 +80,33 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
             for &id in &active.nodes {
                 is_entered[id] = true;
             }
-            this.leave(next, &Chooser { chart, active: &active, budget: &budget });
+            this.leave(next, &Chooser { chart, active: &active, is_whole: true, budget: &budget });
             next += 1;
             if budget.get() == 0 || this.found.len() > chart.nodes.len() + MAX_ADDED_STATES {
-                let message = format!(
-                    "the states and guards of this machine combine in too many ways: the limit is {} combined states, and fewer if they have many transitions",
-                    thousands(MAX_ADDED_STATES as u64)
-                );
-                return Err(ParseError::new(
-                    chart.nodes[ROOT].span,
-                    message,
-                    "Check regions that do not depend on each other one at a time.",
-                ));
+                return Err(too_many_ways(chart));
             }
         }
     }
     this.transitions.order_by_key(|transition| transition.span.start);
     Ok(Flat { states: states(chart, this.found), transitions: this.transitions, never_entered })
+}
+
+/// How much work on choices a chart may take.
+pub(super) fn work_budget(chart: &Chart) -> Cell<u64> {
+    let arrows: u64 = chart.nodes.iter().map(|node| node.arrows.len() as u64).sum();
+    Cell::new(WORK + arrows * (WORK_PER_ARROW + WORK_PER_TRANSITION))
+}
+
+pub(super) fn too_many_ways(chart: &Chart) -> ParseError {
+    let message = format!(
+        "the states and guards of this machine combine in too many ways: the limit is {} combined states, and fewer if they have many transitions",
+        thousands(MAX_ADDED_STATES as u64)
+    );
+    ParseError::new(
+        chart.nodes[ROOT].span,
+        message,
+        "Check regions that do not depend on each other one at a time.",
+    )
 }
 
 /// An arrow's event, unless it is one that only its own state can take, such as a timer.
@@ -114,8 +125,7 @@ fn states(chart: &Chart, found: Vec<Active>) -> Vec<FlatState> {
             name += " (finishing)";
         }
         let span = active.leaves(chart).next().map_or_else(Span::default, |id| chart.nodes[id].span);
-        let is_terminal =
-            active.is_done(chart, ROOT) || active.nodes.iter().any(|&id| chart.nodes[id].is_terminal);
+        let is_terminal = active.is_done(chart, ROOT) || active.is_terminal(chart, ROOT);
         FlatState { name, active, is_terminal, span }
     };
     found.into_iter().map(state).collect()
@@ -246,30 +256,31 @@ impl<'a> Flattener<'a> {
             0 | 1 => choice.conditions.pop(),
             _ => Some(Condition::All(choice.conditions)),
         };
-        let actions = choice.taken.iter().flat_map(|(_, arrow)| arrow.label.actions.clone()).collect();
+        let is_active = |id: NodeId| Some(before.has(id));
+        let actions = choice.taken.iter().flat_map(|&taken| self.steps.actions(taken, &is_active));
+        let actions = actions.map(|step| step.action).collect();
         self.transitions.push(FlatTransition {
             from,
             to,
-            label: Label { event, guard, is_else: false, actions, guard_span },
+            label: Label { event, guard, actions, guard_span, ..Label::default() },
             span,
         });
     }
 }
 
-/// An arrow with no event. It waits for the end of a state that has one inside, and `else` waits for the
-/// others to fail.
+/// An arrow with no event, which waits for the end of a state that has one inside.
 fn by_itself<'a>(chooser: &Chooser<'a, '_>, id: NodeId, arrow: &'a Arrow) -> Vec<Choice<'a>> {
-    let (chart, node) = (chooser.chart, &chooser.chart.nodes[id]);
-    let has_end = |id: NodeId| chart.nodes[id].children.iter().any(|&child| chart.nodes[child].is_final);
-    let parts = if node.is_parallel { &node.children[..] } else { &[id] };
-    if id != ROOT && parts.iter().any(|&part| has_end(part) && !chooser.active.is_done(chart, part)) {
-        return Vec::new();
+    if awaited_ends(chooser.chart, id).all(|end| chooser.active.has(end)) {
+        chooser.by_itself(id, arrow)
+    } else {
+        Vec::new()
     }
-    let others =
-        node.arrows.iter().filter(|other| other.label.event.is_none() && other.label.guard.is_some());
-    let rivals =
-        if arrow.label.is_else && arrow.label.guard.is_none() { others.collect() } else { Vec::new() };
-    let mut choices = chooser.among(id, &[rivals, vec![arrow]].concat());
-    choices.retain(|choice| choice.taken.iter().any(|(_, taken)| std::ptr::eq(*taken, arrow)));
-    choices
+}
+
+/// The `[*]` inside a state, or inside each of its regions that has one.
+pub(super) fn awaited_ends(chart: &Chart, id: NodeId) -> impl Iterator<Item = NodeId> {
+    let node = &chart.nodes[id];
+    let parts = if node.is_parallel { node.children.clone() } else { vec![id] };
+    let children = parts.into_iter().flat_map(|part| &chart.nodes[part].children);
+    children.copied().filter(|&child| chart.nodes[child].is_final)
 }

@@ -9,6 +9,8 @@ pub(super) enum Column {
     Guard,
     To,
     Action,
+    /// What is done on entering or leaving a state.
+    EntryOrExit,
     /// Words for the reader.
     Note,
     Unknown,
@@ -59,6 +61,10 @@ fn column(heading: &str) -> Column {
         Column::To
     } else if (has(FROM) || has(STATE)) && is_only(FROM) {
         Column::From
+    } else if has(&["entry", "exit", "enter", "onentry", "onexit"])
+        && (has(ACTION) || words[0].starts_with("on"))
+    {
+        Column::EntryOrExit
     } else if has(EVENT) && (!has(ACTION) || has(&EVENT[..4])) {
         Column::Event
     } else if has(GUARD) {

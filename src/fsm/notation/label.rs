@@ -1,28 +1,26 @@
 //! What an arrow says: `event [guard] / updates`.
 
-use serde_json::Value;
-
-use super::condition::{Condition, constant};
-use super::words::{after_word, inside, is_among, name, outside, split, split_once, unquoted, variable};
+use super::action::{Action, is_assignment};
+use super::condition::Condition;
+use super::messages::{Declared, Receive};
+use super::spellings::expression;
+use super::words::{after_word, inside, is_among, name, outside, split, split_once, unquoted};
 use crate::limits::MAX_NESTING;
 use crate::source::{ParseError, ParseErrors, Span};
 
 #[derive(Clone, Default)]
 pub(super) struct Label {
     pub event: Option<String>,
+    /// The event's name is in double quotes, so it is nothing but a name.
+    pub is_event_quoted: bool,
+    pub receive: Option<Receive>,
     pub guard: Option<Condition>,
+    /// A guard such as `n = 0` that has no square brackets, and so could be meant as an update.
+    pub doubtful_guard: Option<String>,
     /// It is taken when no other guard holds.
     pub is_else: bool,
     pub actions: Vec<Action>,
     pub guard_span: Span,
-}
-
-#[derive(Clone)]
-pub(super) struct Action {
-    pub text: String,
-    /// The variable, the `op` and the value, if it is one that a model can hold.
-    pub update: Option<(String, &'static str, Value)>,
-    pub span: Span,
 }
 
 /// Whether the text is one of the ways in which people write that a cell has nothing.
@@ -40,51 +38,68 @@ fn is_formal(text: &str) -> bool {
     Condition::parse(text).is_some_and(|condition| condition.compares())
 }
 
-fn update(text: &str) -> Option<(String, &'static str, Value)> {
-    for (mark, op) in [("++", "inc"), ("--", "dec")] {
-        if let Some(name) = text.strip_suffix(mark).or(text.strip_prefix(mark)) {
-            return Some((variable(name)?, op, 1.into()));
-        }
-    }
-    let text = after_word(text, "set").filter(|rest| !rest.starts_with(['=', ':', '+', '-'])).unwrap_or(text);
-    let (left, mark, right) = split_once(text, &["+=", "-=", ":=", "="])?;
-    let name = variable(left)?;
-    let (mark, amount) = match split_once(right, &["+", "-"]) {
-        Some((same, sign, amount))
-            if !mark.starts_with(['+', '-']) && variable(same).as_ref() == Some(&name) =>
-        {
-            (sign, amount)
-        }
-        _ => (mark, right),
-    };
-    let op = [('+', "inc"), ('-', "dec")].into_iter().find(|(sign, _)| mark.starts_with(*sign));
-    Some((name, op.map_or("set", |(_, op)| op), constant(amount)?))
-}
-
 impl Label {
-    pub(super) fn parse(text: &str, span: Span, errors: &mut ParseErrors) -> Self {
+    pub(super) fn parse(text: &str, span: Span, declared: &Declared, errors: &mut ParseErrors) -> Self {
         let mut label = Self { guard_span: span, ..Self::default() };
         let text = text.trim();
         // Without a space or a bracket beside it, a slash is part of the event: `read/write`.
         let slash = outside(text).filter(|&at| text.as_bytes()[at] == b'/').take(8).find(|&at| {
             let (head, rest) = (&text[..at], &text[at + 1..]);
+            let first_action = split(rest, &[",", ";"])[0];
+            if declared.is_division(head, first_action) {
+                return false;
+            }
             head.is_empty()
                 || head.ends_with([']', ')'])
                 || (head.ends_with(' ') && rest.starts_with(' '))
-                || update(split(rest, &[",", ";"])[0]).is_some()
+                || is_assignment(first_action)
+                || declared.has_message(head)
+                || declared.has_message(first_action)
         });
         let mut head = text[..slash.unwrap_or(text.len())].trim();
-        label.add_actions(slash.map_or("", |at| &text[at + 1..]), span);
-        if let Some((event, guard)) = split_guard(head) {
+        if let Some((event, guard)) = in_brackets(head, ['[', ']'])
+            && !declared.ends_in_array(event)
+        {
             label.add_guard(guard, span, errors);
             head = event.trim().trim_end_matches(',');
         }
-        label.event = (!is_nothing(head)).then(|| name(head));
+        let (head, sends) = declared.split_at_send(head);
+        label.add_actions(sends, span);
+        label.add_actions(slash.map_or("", |at| &text[at + 1..]), span);
+        let (head, receive) = declared.take_receive(head);
+        label.receive = receive;
+        let mut head = head.trim();
+        if label.guard.is_none()
+            && !label.is_else
+            && let Some((event, guard)) = split_guard(head, &is_formal)
+        {
+            label.add_guard(guard, span, errors);
+            let is_introduced = split_once(&format!(" {head}"), &[" if ", " when "]).is_some();
+            if is_assignment(guard.trim()) && !is_introduced {
+                label.doubtful_guard = Some(guard.trim().to_owned());
+            }
+            head = event;
+        }
+        label.set_event(head);
         label
+    }
+
+    pub(super) fn set_event(&mut self, text: &str) {
+        let text = text.trim();
+        let is_divided = self.guard.is_some() || self.is_else || self.receive.is_some();
+        let text = if is_divided { text.trim_end_matches(',') } else { text };
+        self.is_event_quoted = unquoted(text.trim()).is_some();
+        self.event = (!is_nothing(text)).then(|| name(text));
+    }
+
+    /// Whether the arrow waits for an event or a message.
+    pub(super) fn is_triggered(&self) -> bool {
+        self.event.is_some() || self.receive.is_some()
     }
 
     /// For an arrow that leaves a `<<choice>>` state, whose words are a condition and not an event.
     pub(super) fn event_as_guard(&mut self, errors: &mut ParseErrors) {
+        self.doubtful_guard = None;
         if self.guard.is_none()
             && !self.is_else
             && let Some(event) = self.event.take()
@@ -95,12 +110,14 @@ impl Label {
 
     /// Whether the label says nothing at all.
     pub(super) fn is_bare(&self) -> bool {
-        self.event.is_none() && self.guard.is_none() && !self.is_else && self.actions.is_empty()
+        !self.is_triggered() && self.guard.is_none() && !self.is_else && self.actions.is_empty()
     }
 
     pub(super) fn add_guard(&mut self, text: &str, span: Span, errors: &mut ParseErrors) {
         let text = inside(text.trim(), ['[', ']']).unwrap_or(text.trim());
-        let text = ["if", "when"].iter().find_map(|word| after_word(text, word)).unwrap_or(text);
+        let is_function = text.starts_with("if(") && expression(text).is_ok();
+        let after_if = ["if", "when"].iter().find_map(|word| after_word(text, word));
+        let text = if is_function { text } else { after_if.unwrap_or(text) };
         if is_else(text) {
             self.is_else = true;
         } else if !is_nothing(text) && !is_among(text, &["always", "any", "*", "unconditional"]) {
@@ -121,14 +138,7 @@ impl Label {
     }
 
     pub(super) fn add_actions(&mut self, text: &str, span: Span) {
-        let whole = split(text, &[",", ";", "<br>", "<br/>", "<br />"]).into_iter();
-        let parts = whole.flat_map(|part| {
-            let joined = split(part, &[" and ", "&&"]);
-            if joined.iter().any(|part| update(part).is_some()) { joined } else { vec![part] }
-        });
-        for text in parts.map(|part| part.trim_matches('`').trim()).filter(|part| !is_nothing(part)) {
-            self.actions.push(Action { text: text.to_owned(), update: update(text), span });
-        }
+        self.actions.extend(Action::list(text, span));
     }
 }
 
@@ -140,17 +150,16 @@ pub(super) fn too_deep(span: Span) -> ParseError {
     )
 }
 
-/// The event and the guard. Without square brackets, only `if` or a comparison makes a guard.
-fn split_guard(head: &str) -> Option<(&str, &str)> {
+/// What comes before the brackets with which a text ends, and what is in them.
+pub(super) fn in_brackets(head: &str, [open, close]: [char; 2]) -> Option<(&str, &str)> {
+    let at = outside(head).filter(|&at| head.as_bytes()[at] == open as u8).last()?;
+    Some((&head[..at], inside(&head[at..], [open, close]).filter(|inner| !inner.is_empty())?))
+}
+
+/// The event and a guard that has no square brackets. Only `if`, or a text that `is_formal`, makes one.
+pub(super) fn split_guard<'a>(head: &'a str, is_formal: &dyn Fn(&str) -> bool) -> Option<(&'a str, &'a str)> {
     if unquoted(head).is_some() {
         return None;
-    }
-    let group = |open: char, close: char| {
-        let at = outside(head).filter(|&at| head.as_bytes()[at] == open as u8).last()?;
-        Some((&head[..at], inside(&head[at..], [open, close]).filter(|inner| !inner.is_empty())?))
-    };
-    if let Some(bracketed) = group('[', ']') {
-        return Some(bracketed);
     }
     let joined = split_once(head, &[" if ", " when ", ",", "&&", " and ", " & "])
         .map(|(event, _, guard)| (event, guard));
@@ -162,5 +171,5 @@ fn split_guard(head: &str) -> Option<(&str, &str)> {
         return Some(("", head));
     }
     let whole = || is_formal(after_word(head, "when").unwrap_or(head)).then_some(("", head));
-    [group('(', ')'), joined].into_iter().flatten().find(is_guard).or_else(whole)
+    [in_brackets(head, ['(', ')']), joined].into_iter().flatten().find(is_guard).or_else(whole)
 }

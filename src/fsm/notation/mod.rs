@@ -1,6 +1,8 @@
-//! Machines as people write them. Each notation is read as a [`chart`], which is made flat ([`flatten`]), put
-//! together with its declarations as a JSON document ([`assemble`]), and then read like any other model.
+//! Machines as people write them. Each notation is read as a [`chart`], whose labels get their meaning
+//! ([`variables`]). It becomes one flat machine ([`flatten`]) or one for each region ([`regions`]), is put together
+//! with its declarations as a JSON document ([`assemble`]), and is then read like any other model.
 
+mod action;
 mod active;
 mod assemble;
 mod cell;
@@ -8,13 +10,22 @@ mod chart;
 mod choices;
 mod condition;
 mod declarations;
+mod descriptions;
+mod entry_exit;
+mod expression_text;
 mod find;
 mod flatten;
 mod grid;
 mod label;
 mod literal;
 mod mermaid;
+mod messages;
+mod processes;
+mod regions;
 mod remarks;
+mod spellings;
+mod state_names;
+mod system;
 mod table;
 mod table_detection;
 mod variables;
@@ -27,11 +38,17 @@ use std::collections::BTreeMap;
 
 pub(super) use find::Found;
 pub(super) use mermaid::LOOKS;
-pub(super) use remarks::{MODEL_INFERRED, MODEL_NEVER_WRITTEN, MODEL_NOT_HELD};
+pub(super) use remarks::{MODEL_ASSUMED_CONSTANT, MODEL_INFERRED, MODEL_NEVER_WRITTEN, MODEL_NOT_HELD};
+pub(super) use variables::{Assumed, GREATEST_ASSUMED_VALUE, MAX_ASSUMED};
 pub(super) use versions::Version;
 pub(super) use words::{json_string, written, written_variable};
 
+use self::assemble::Document;
+use self::chart::Chart;
+use self::declarations::Declaration;
 use self::literal::Js;
+use self::messages::Declared;
+use self::processes::Part;
 use super::details::Notation;
 use super::model::Model;
 use super::read::{Reading, read_model};
@@ -42,9 +59,36 @@ use crate::source::{Node, ParseError, ParseErrors, Source, Value, canonical_sha2
 /// The text of an input, ready to be searched for machines.
 pub(crate) struct Text<'a>(Cow<'a, str>);
 
+/// What a model is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// A check whose report has no hash. It spares a diagram with regions the work of making it flat.
+    Check,
+    CheckWithHash,
+    /// To be written out or composed, in version 1 if that can hold it.
+    Conversion,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Loading<'a> {
+    pub purpose: Purpose,
+    /// The values that the caller gives to constants, declared or not.
+    pub given: &'a BTreeMap<String, i64>,
+    /// The values to try for the constants that are assumed.
+    pub tried: &'a BTreeMap<String, i64>,
+}
+
+impl<'a> Loading<'a> {
+    pub(super) fn new(purpose: Purpose, given: &'a BTreeMap<String, i64>) -> Self {
+        Self { purpose, given, tried: const { &BTreeMap::new() } }
+    }
+}
+
 pub(super) struct Loaded {
     pub hash: Option<String>,
     pub model: Result<Model, ParseErrors>,
+    /// The constants that a sketch uses and does not declare.
+    pub undeclared: Vec<Assumed>,
 }
 
 impl<'a> Text<'a> {
@@ -99,7 +143,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    pub(super) fn load(&self, found: &Found, constants: &BTreeMap<String, i64>) -> Loaded {
+    pub(super) fn load(&self, found: &Found, loading: Loading) -> Loaded {
         let text = &*self.0;
         let mut errors = ParseErrors::default();
         let mut notation = found.notation;
@@ -124,38 +168,81 @@ impl<'a> Text<'a> {
                     }
                     return Loaded {
                         hash: Some(canonical_sha256(&document)),
-                        model: read_model(&document, errors, Reading { notation, constants }),
+                        model: read_model(&document, errors, Reading { notation, constants: loading.given }),
+                        undeclared: Vec::new(),
                     };
                 }
-                None => return Loaded { hash: None, model: Err(errors) },
+                None => return Loaded::invalid(errors),
             }
             errors = ParseErrors::default();
         }
-        let model = self.read(found, Reading { notation, constants }, errors);
-        let hash = model
-            .as_ref()
-            .ok()
-            .map(|model| canonical_sha256(&Node::from_json(&write::document(model), Default::default())));
-        Loaded { hash, model }
+        self.load_sketch(found, notation, loading, errors)
     }
 
-    fn read(&self, found: &Found, reading: Reading, mut errors: ParseErrors) -> Result<Model, ParseErrors> {
-        let notation = reading.notation;
+    fn load_sketch(
+        &self,
+        found: &Found,
+        notation: Notation,
+        loading: Loading,
+        mut errors: ParseErrors,
+    ) -> Loaded {
+        let text = &*self.0;
+        let all = Vec::from_iter([found].into_iter().chain(&found.other_parts));
+        let declarations = Vec::from_iter(all.iter().map(|part| part.all_declarations(text)));
+        let declared = Declared::of(declarations.iter().flatten());
+        let mut parts = Vec::new();
+        for (part, declarations) in all.iter().zip(declarations) {
+            match self.chart(part, &declarations, &declared, &mut errors) {
+                Some(chart) => parts.push(Part { chart, declarations }),
+                None => return Loaded::invalid(errors),
+            }
+        }
+        let Some(assembled) = assemble::assemble(text, parts, loading, &mut errors) else {
+            return Loaded::invalid(errors);
+        };
+        let read = |Document { root, remarks }, errors| {
+            read_model(&root, errors, Reading { notation, constants: loading.given })
+                .map(|model| Model { remarks, ..model })
+        };
+        let mut model = read(assembled.document, errors);
+        let mut flat = None;
+        if model.is_ok() {
+            flat = assembled.flat.and_then(|flat| read(flat, ParseErrors::default()).ok());
+        }
+        let mut hash = None;
+        if loading.purpose != Purpose::Check {
+            let written = flat.as_ref().or(model.as_ref().ok()).map(write::document);
+            hash = written.map(|written| canonical_sha256(&Node::from_json(&written, Default::default())));
+        }
+        if loading.purpose == Purpose::Conversion
+            && let Some(flat) = flat
+        {
+            model = Ok(flat);
+        }
+        Loaded { hash, model, undeclared: assembled.undeclared }
+    }
+
+    fn chart(
+        &self,
+        found: &Found,
+        declarations: &[Declaration],
+        declared: &Declared,
+        errors: &mut ParseErrors,
+    ) -> Option<Chart> {
         let (text, block) = (&*self.0, &self.0[found.range.clone()]);
-        let mut declared = found.declarations(text);
-        let chart = match notation {
+        match found.notation {
             Notation::Mermaid => {
-                declared.extend(declarations::in_lines(text, block, "%%"));
                 let (keyword, end) = diagram_start(text, found.range.clone()).unwrap_or_default();
                 Some(mermaid::read(
                     text,
                     end..found.range.end,
                     (end - keyword.len()..end).into(),
-                    &mut errors,
+                    declared,
+                    errors,
                 ))
             }
             Notation::Table => {
-                let terminal = declared
+                let terminal = declarations
                     .iter()
                     .filter(|declaration| declaration.is("terminal"))
                     .flat_map(|declaration| declarations::names(declaration.rest));
@@ -163,23 +250,20 @@ impl<'a> Text<'a> {
                     terminal
                         .flat_map(|name| Vec::from_iter(name.split(' ').chain([&*name]).map(str::to_owned))),
                 );
-                found.grid(text).map(|grid| table::read(text, &grid, &terminal, &mut errors))
+                found.grid(text).map(|grid| table::read(text, &grid, &terminal, declared, errors))
             }
             Notation::Xstate | Notation::Json => {
                 let config = Js { document: text, text: literal::without_comments(block).trim_end() };
                 let config = if config.text.starts_with('{') { config.closed() } else { Ok(config) };
-                match config {
-                    Ok(config) => Some(xstate::read(config, &mut errors)),
-                    Err(error) => {
-                        errors.add(|| error);
-                        None
-                    }
-                }
+                let config = config.map_err(|error| errors.add(|| error)).ok()?;
+                Some(xstate::read(config, errors))
             }
-        };
-        let assembled =
-            chart.and_then(|chart| assemble::assemble(text, (chart, notation), &declared, &mut errors));
-        let Some((document, remarks)) = assembled else { return Err(errors) };
-        read_model(&document, errors, reading).map(|model| Model { remarks, ..model })
+        }
+    }
+}
+
+impl Loaded {
+    fn invalid(errors: ParseErrors) -> Self {
+        Self { hash: None, model: Err(errors), undeclared: Vec::new() }
     }
 }

@@ -40,8 +40,21 @@ pub(in crate::fsm) const MODEL_NOT_HELD: Code = Code {
         pass, and a run that is shown may be one that the real machine does not have.",
     example: "stateDiagram-v2
     [*] --> Waiting
-    Waiting --> Waiting : timeout [delay < 60] / delay = delay * 2
+    Waiting --> Waiting : timeout [delay < 60] / delay = backoff(delay)
     Waiting --> [*] : reply",
+};
+
+pub(in crate::fsm) const MODEL_ASSUMED_CONSTANT: Code = Code {
+    code: "MODEL_ASSUMED_CONSTANT",
+    severity: Severity::Warning,
+    title: "A constant is not declared, and small values are assumed",
+    explanation: "A variable meets a name that nothing writes and that looks like a constant. The machine is checked \
+        with 1, 2 and 3 for it, each the same throughout, and the report is that of the worst. It says nothing of \
+        larger values. Declare the real one with `groundcheck: const NAME = 5`, or give it with `--set NAME=5`.",
+    example: "stateDiagram-v2
+    [*] --> Sending
+    Sending --> Sending : timeout [tries < MAX_RETRIES] / tries++
+    Sending --> [*] : timeout [tries >= MAX_RETRIES]",
 };
 
 pub(super) fn remark(code: &'static Code, span: Span, message: String, help: &str) -> Remark {

@@ -2,11 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::action::{Action, is_assignment};
 use super::cell::{BREAKS, Cell, ENDING, STARTING, cell};
-use super::chart::{Arrow, Chart, NodeId, ROOT};
+use super::chart::{Arrow, Chart, NodeId, ROOT, START};
 use super::condition::Condition;
+use super::descriptions::{Origin, describe, is_entry, is_exit};
 use super::grid::{Column, Grid, Row, plain};
 use super::label::Label;
+use super::messages::Declared;
 use super::remarks::inferred;
 use super::words::{is_among, place, split};
 use crate::source::{ParseError, ParseErrors, Span};
@@ -22,6 +25,7 @@ fn for_each_event(label: Label, row: &str) -> Vec<Label> {
     let events = split(label.event.as_deref().unwrap_or_default(), &[","]);
     if events.len() == 1
         || row.contains('"')
+        || events.iter().any(|event| is_assignment(event))
         || events.iter().any(|event| event.is_empty() || event.contains(' '))
     {
         return vec![label];
@@ -32,6 +36,7 @@ fn for_each_event(label: Label, row: &str) -> Vec<Label> {
 struct Table<'a> {
     text: &'a str,
     grid: &'a Grid<'a>,
+    declared: &'a Declared,
     errors: &'a mut ParseErrors,
     chart: Chart,
     ids: HashMap<String, NodeId>,
@@ -43,11 +48,18 @@ struct Table<'a> {
 }
 
 /// `terminal` has the states that are declared so, which a row for any state leaves out.
-pub(super) fn read(text: &str, grid: &Grid, terminal: &[String], errors: &mut ParseErrors) -> Chart {
+pub(super) fn read(
+    text: &str,
+    grid: &Grid,
+    terminal: &[String],
+    declared: &Declared,
+    errors: &mut ParseErrors,
+) -> Chart {
     let head: Span = place(text, grid.head.line).into();
     let mut this = Table {
         text,
         grid,
+        declared,
         errors,
         chart: Chart::new(head),
         ids: HashMap::new(),
@@ -151,12 +163,19 @@ impl<'a> Table<'a> {
             |cell: &str| BREAKS.iter().fold(plain(cell), |text, line_end| text.replace(line_end, " "));
         let span = |part: &str| Span::from(place(self.text, part));
         let event = cells(Column::Event).next().unwrap_or(&row.line[..0]);
-        let mut label = Label::parse(&words(event), span(event), self.errors);
+        let mut label = Label::parse(&words(event), span(event), self.declared, self.errors);
         for cell in cells(Column::Guard) {
             label.add_guard(&words(cell), span(cell), self.errors);
         }
         for cell in cells(Column::Action) {
             label.add_actions(&plain(cell), span(cell));
+        }
+        // Such a column may be about the state before or the state after, so its actions cannot be run.
+        for cell in cells(Column::EntryOrExit) {
+            self.chart.loose_actions.extend(Action::list(&plain(cell), span(cell)));
+        }
+        for cell in cells(Column::Unknown).chain(cells(Column::Event).skip(1)) {
+            describe(&mut self.chart, None, &plain(cell), span(cell), Origin::Description);
         }
         Label { guard_span: if label.guard.is_some() { label.guard_span } else { span(row.line) }, ..label }
     }
@@ -199,6 +218,7 @@ impl<'a> Table<'a> {
             .as_deref()
             .is_some_and(|event| is_among(event.trim_matches(['(', ')']), &ENDING[..2]));
         let targets = match cell(to) {
+            Cell::Empty | Cell::Nothing if self.add_entry_or_exit(&label, &sources) => return,
             Cell::Empty | Cell::Nothing | Cell::Edge if says_end => {
                 return self.mark_terminal(&sources);
             }
@@ -255,6 +275,21 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Takes a row whose event is `entry` or `exit` as what its states then do, and tells whether it is one.
+    fn add_entry_or_exit(&mut self, label: &Label, states: &[NodeId]) -> bool {
+        let event = label.event.as_deref().unwrap_or_default();
+        let has_update = label.actions.iter().any(|action| action.update.is_some());
+        if !(is_entry(event) || is_exit(event)) || !has_update || label.guard.is_some() || states.is_empty() {
+            return false;
+        }
+        for &id in states {
+            let node = &mut self.chart.nodes[id];
+            let actions = if is_entry(event) { &mut node.entry } else { &mut node.exit };
+            actions.extend(label.actions.iter().cloned());
+        }
+        true
+    }
+
     fn mark_terminal(&mut self, states: &[NodeId]) {
         for &id in states {
             self.chart.nodes[id].is_terminal = true;
@@ -288,7 +323,7 @@ impl<'a> Table<'a> {
 
     /// Takes the arrows of a row that leaves no state, which say where the machine starts.
     fn start(&mut self, arrows: Vec<Arrow>) {
-        let (start, span) = ("[start]".to_owned(), arrows[0].span);
+        let (start, span) = (START.to_owned(), arrows[0].span);
         if self.chart.nodes[ROOT].initial.is_none() && arrows.len() == 1 && arrows[0].label.is_bare() {
             self.chart.nodes[ROOT].initial = Some(arrows[0].targets[0]);
             return;

@@ -5,7 +5,7 @@ use crate::fsm::checks::{CHECKS, MODEL_UNKNOWN_EVENT};
 use crate::fsm::model::{
     BoundaryCheck, ConcurrentPair, EventName, MAX_PERMUTED_EVENTS, Refactoring, ResourcePair,
 };
-use crate::fsm::notation::{MODEL_INFERRED, MODEL_NEVER_WRITTEN};
+use crate::fsm::notation::{MODEL_ASSUMED_CONSTANT, MODEL_INFERRED, MODEL_NEVER_WRITTEN};
 use crate::source::{Field, Fields, ParseError, ParseErrors, Span, Value};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
@@ -118,7 +118,8 @@ impl<'a> ModelReader<'a> {
         let name = self.errors.name(item)?;
         let of_checks = CHECKS.iter().flat_map(|check| check.codes.iter().map(|code| (check.id, code.code)));
         let allowable = of_checks.chain(
-            [&MODEL_UNKNOWN_EVENT, &MODEL_NEVER_WRITTEN, &MODEL_INFERRED].map(|code| (code.code, code.code)),
+            [&MODEL_UNKNOWN_EVENT, &MODEL_NEVER_WRITTEN, &MODEL_INFERRED, &MODEL_ASSUMED_CONSTANT]
+                .map(|code| (code.code, code.code)),
         );
         let is_named =
             |(id, code): &(&str, &str)| id.eq_ignore_ascii_case(name) || code.eq_ignore_ascii_case(name);

@@ -1,61 +1,93 @@
 //! Turns each declaration into the keys of the model that it stands for.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::properties::{Content, Property};
 use super::{Assembly, unknown_state};
-use crate::fsm::notation::condition::Condition;
-use crate::fsm::notation::declarations::Declaration;
+use crate::fsm::notation::declarations::{Declaration, names};
+use crate::fsm::notation::processes::Part;
+use crate::fsm::notation::state_names::{Place, StateNames};
+use crate::fsm::notation::system::StateOf;
+use crate::fsm::notation::variables::Owner;
 use crate::fsm::read::PROPERTY_KEYS;
-use crate::source::{Node, ParseError, Span, parse_json};
-use crate::util::wording::quoted;
+use crate::source::{Node, Span, Value, parse_json};
+
+/// The declarations that have been applied before there is a model.
+const APPLIED_EARLIER: &[&str] =
+    &["var", "input", "const", "chan", "process", "name", "states", "init", "initial"];
+
+/// The nodes that a name stands for. Names with no spaces in them need no commas between them.
+fn places(name: &str, within: Owner, names: &StateNames) -> Vec<Place> {
+    let found = names.find(name, within);
+    let of_words = Vec::from_iter(name.split(' ').map(|word| names.find(word, within)));
+    if found.is_empty() && !of_words.iter().any(Vec::is_empty) { of_words.concat() } else { found }
+}
+
+/// Marks the states that are declared terminal, before it is worked out in which combinations the machine may end.
+pub(super) fn mark_terminal_nodes(
+    parts: &mut [Part],
+    declarations: &[(Owner, Declaration)],
+    known: &StateNames,
+) {
+    for (within, declaration) in
+        declarations.iter().filter(|(_, declaration)| declaration.is("terminal") || declaration.is("final"))
+    {
+        for (part, id) in names(declaration.rest).iter().flat_map(|name| places(name, *within, known)) {
+            parts[part].chart.nodes[id].is_terminal = true;
+        }
+    }
+}
 
 impl<'a> Assembly<'a, '_> {
-    /// The flat states that some names stand for. Names with no spaces in them need no commas between them.
-    fn states(&mut self, list: &[String], span: Span) -> Vec<usize> {
-        let mut states = Vec::new();
+    /// The combined states among some names, and the nodes that the others stand for.
+    fn look_up(&mut self, list: &[String], within: Owner, span: Span) -> (Vec<StateOf>, Vec<Place>) {
+        let (mut combined, mut nodes) = (Vec::new(), Vec::new());
         for name in list {
-            let words =
-                || name.split(' ').map(|word| self.named.get(word).cloned()).collect::<Option<Vec<_>>>();
-            match self.named.get(name).cloned().or_else(|| Some(words()?.concat())) {
-                Some(found) => states.extend(found),
-                None => self
-                    .errors
-                    .add(|| unknown_state(name, span, self.flat.states.iter().map(|state| &*state.name))),
+            let found = places(name, within, self.sketch.names);
+            if let Some(&state) = self.system.combined.get(name) {
+                combined.push(state);
+            } else if found.is_empty() {
+                self.errors
+                    .add(|| unknown_state(name, span, self.sketch.names.all.iter().map(String::as_str)));
             }
+            nodes.extend(found);
         }
-        states
+        (combined, nodes)
     }
 
-    fn one_state(&mut self, name: &str, span: Span) -> String {
-        let mut states = self.flat_names(name);
-        if states.len() != 1 {
-            let message = format!(
-                "{} stands for {} states of the model, and this takes one",
-                quoted(name),
-                states.len()
-            );
-            self.errors
-                .add(|| ParseError::new(span, message, "Name one, as `fsm convert --to table` shows them."));
+    fn mark_recovery(&mut self, list: &[String], within: Owner, span: Span) {
+        let (mut states, nodes) = self.look_up(list, within, span);
+        for (part, outer) in nodes {
+            let chart = &self.sketch.parts[part].chart;
+            states.extend(self.system.active_in.get(&(part, outer)).into_iter().flatten());
+            if self.system.machines.len() > 1 && !chart.nodes[outer].children.is_empty() {
+                let inner = (1..chart.nodes.len()).filter(|&id| chart.is_inside(id, outer));
+                states.extend(inner.filter_map(|id| self.system.active_in.get(&(part, id))).flatten());
+            }
         }
-        states.pop().unwrap_or_else(|| self.flat.states[0].name.clone())
+        for (machine, state) in states {
+            self.system.machines[machine].states[state].is_recovery = true;
+        }
     }
 
     /// Applies one declaration. `None` if it is not written as its kind must be.
-    pub(super) fn declare(&mut self, declaration: &Declaration<'a>) -> Option<()> {
+    pub(super) fn declare(&mut self, declaration: &Declaration<'a>, within: Owner) -> Option<()> {
         let (Declaration { word, rest, span }, [left, right]) = (*declaration, declaration.sides());
         let (key, value) = match (&*word.to_lowercase(), &left[..], &right[..]) {
-            ("var" | "input" | "name" | "states" | "init" | "initial", ..) => return Some(()),
+            _ if APPLIED_EARLIER.iter().any(|word| declaration.is(word)) => return Some(()),
             ("terminal" | "final", [_, ..], []) => {
-                for state in self.states(&left, span) {
-                    self.flat.states[state].is_terminal = true;
+                for (machine, state) in self.look_up(&left, within, span).0 {
+                    self.system.machines[machine].states[state].is_terminal = true;
                 }
                 return Some(());
             }
             ("recovery", [_, ..], []) => {
-                for state in self.states(&left, span) {
-                    self.is_recovery[state] = true;
-                }
+                self.mark_recovery(&left, within, span);
                 return Some(());
+            }
+            ("fair", ..) => return self.declare_fair(declaration),
+            (word @ ("rendezvous" | "broadcast" | "interleaved"), [_, ..], []) => {
+                return self.declare_events(word, left, span);
             }
             ("resource", [resource], [acquire, release, fail @ ..]) if fail.len() < 2 => {
                 let mut pair =
@@ -76,77 +108,43 @@ impl<'a> Assembly<'a, '_> {
             ("simpler", [], []) => ("claimsSimpler", json!(true)),
             ("sketch", [flag], []) => ("sketch", json!(flag.parse::<bool>().ok()?)),
             (lower, ..) if lower.is_empty() || lower == "invariant" || PROPERTY_KEYS.contains(&word) => {
-                return self.declare_json(declaration);
+                return self.declare_json(declaration, within);
             }
-            (word, left, right) => {
-                let mut invariant = self.invariant(word, rest, [left, right], span)?;
-                // The declaration's own words are the best name for the invariant.
-                let id = format!("{word} {rest}");
-                if !self.invariant_ids.insert(id.clone()) {
-                    return Some(());
-                }
-                invariant["id"] = id.into();
-                ("invariants", json!([invariant]))
-            }
+            _ => return self.declare_property(declaration, within),
         };
         self.add(key, Node::from_json(&value, span))
     }
 
-    fn invariant(
-        &mut self,
-        word: &str,
-        rest: &str,
-        [left, right]: [&[String]; 2],
-        span: Span,
-    ) -> Option<Value> {
-        Some(match (word, left, right) {
-            ("never" | "never-states", [_, ..], []) => {
-                let states = self.states(left, span);
-                let names = Vec::from_iter(states.iter().map(|&state| &self.flat.states[state].name));
-                // What is wrong with the names has been said, and need not be again.
-                if names.is_empty() {
-                    json!({ "kind": "always", "holds": { "all": [] } })
-                } else {
-                    json!({ "kind": "never-states", "states": names })
-                }
-            }
-            ("always", [_, ..], _) => {
-                json!({ "kind": "always", "holds": self.guard(&Condition::parse(rest)?) })
-            }
-            ("before" | "event-before-state", [event], [state]) => {
-                json!({ "kind": "event-before-state", "event": event, "state": self.one_state(state, span) })
-            }
-            ("leads-to" | "can-reach", [from], [to]) => {
-                json!({ "kind": word, "from": self.one_state(from, span), "to": self.one_state(to, span) })
-            }
-            ("can-reach", [to], []) => json!({ "kind": word, "to": self.one_state(to, span) }),
-            ("sequence", [_, _, ..], []) => json!({ "kind": word, "events": left }),
-            ("atomicity", [_, ..], [commit]) => json!({ "kind": word, "events": left, "commit": commit }),
-            ("atomicity", [_, ..], [commit, rollback]) => {
-                json!({ "kind": word, "events": left, "commit": commit, "rollback": rollback })
-            }
-            _ => return None,
-        })
-    }
-
     /// `invariant {…}`, a key of the model and its value, or an object of such keys.
-    fn declare_json(&mut self, declaration: &Declaration<'a>) -> Option<()> {
+    fn declare_json(&mut self, declaration: &Declaration<'a>, within: Owner) -> Option<()> {
         let end = declaration.span.end as usize;
-        let Some(node) = parse_json(self.text, end - declaration.rest.len()..end, self.errors) else {
+        let Some(node) = parse_json(self.sketch.text, end - declaration.rest.len()..end, self.errors) else {
             return Some(());
         };
         match declaration.word {
             "" => node.members().try_for_each(|(key, value)| {
-                self.add(PROPERTY_KEYS.iter().find(|known| **known == key)?, value.clone())
+                self.add_json(PROPERTY_KEYS.iter().find(|known| **known == key)?, value.clone(), within)
             }),
             _ if declaration.is("invariant") => {
-                self.add("invariants", Node::list(vec![node], declaration.span))
+                self.add_json("invariants", Node::list(vec![node], declaration.span), within)
             }
-            key => self.add(key, node),
+            key => self.add_json(key, node, within),
         }
     }
 
-    fn add(&mut self, key: &str, node: Node<'a>) -> Option<()> {
+    fn add_json(&mut self, key: &str, node: Node<'a>, within: Owner) -> Option<()> {
+        if key != "invariants" {
+            return self.add(key, node);
+        }
+        let Value::List(invariants) = node.value else { return None };
+        for invariant in invariants {
+            let (span, is_own) = (invariant.span, within.is_some());
+            self.properties.push(Property { content: Content::Json(invariant), within, is_own, span });
+        }
+        Some(())
+    }
+
+    pub(super) fn add(&mut self, key: &str, node: Node<'a>) -> Option<()> {
         match self.keys.iter_mut().find(|(known, _)| known == key) {
             Some((_, earlier)) => earlier.absorb(node),
             None => {

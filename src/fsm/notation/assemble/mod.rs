@@ -1,138 +1,162 @@
-//! A chart and its declarations as the document of a JSON model, in which each part keeps its place in the source.
+//! Charts and their declarations as the document of a JSON model, in which each part keeps its place in the source.
+//!
+//! It is of version 1 for one machine that needs nothing more, and else of version 2.
 
+mod arrange;
 mod declare;
+mod properties;
+mod together;
+mod version_1;
+mod version_2;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use self::properties::Property;
+use super::chart::ROOT;
+use super::declarations::{Declaration, FORMS};
+use super::flatten::flatten;
+use super::processes::{Part, Process, owner, place_processes};
+use super::regions::Lowering;
+use super::remarks::{inferred, not_held, remark};
+use super::state_names::{MAIN, StateNames};
+use super::system::System;
+use super::variables::{Assumed, Owner, Variables};
+use super::{Loading, Purpose};
 use crate::fsm::checks::S1_UNREACHABLE_STATE;
-use crate::fsm::details::Notation;
 use crate::fsm::model::Remark;
-use crate::fsm::notation::chart::{Chart, NodeId, ROOT};
-use crate::fsm::notation::condition::Condition;
-use crate::fsm::notation::declarations::{Declaration, FORMS, names};
-use crate::fsm::notation::flatten::{Flat, FlatTransition, flatten};
-use crate::fsm::notation::label::too_deep;
-use crate::fsm::notation::remarks::{inferred, not_held, remark};
-use crate::fsm::notation::variables::Variables;
-use crate::fsm::notation::words::{is_word_character, name, split_once};
-use crate::limits::MAX_NESTING;
 use crate::source::{Node, ParseError, ParseErrors, Span};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
-struct Assembly<'a, 'r> {
+/// The declarations that name states as the flat model has them, and cannot say `A & B` of two machines.
+const OF_FLAT_STATES: &[&str] =
+    &["terminal", "final", "recovery", "map", "invariant", "invariants", "stateMapping", ""];
+
+/// A model's document, and what was noted on the way to it.
+pub(super) struct Document<'a> {
+    pub root: Node<'a>,
+    pub remarks: Vec<Remark>,
+}
+
+pub(super) struct Assembled<'a> {
+    pub document: Document<'a>,
+    /// For regions, the document of version 1 with a state for each combination, if it was asked for and can hold them.
+    pub flat: Option<Document<'a>>,
+    pub undeclared: Vec<Assumed>,
+}
+
+/// Charts whose labels are understood.
+struct Sketch<'a, 's> {
     text: &'a str,
-    errors: &'r mut ParseErrors,
-    flat: Flat,
-    /// The flat states that each name stands for.
-    named: HashMap<String, Vec<usize>>,
-    is_recovery: Vec<bool>,
-    variables: Variables,
-    /// The keys that declarations give.
+    parts: &'s [Part<'a>],
+    /// For each part, each node's place in the order of the states.
+    ranks: Vec<Vec<usize>>,
+    /// The declarations of all parts, each with the process that it follows.
+    declarations: &'s [(Owner, Declaration<'a>)],
+    processes: &'s [Process],
+    names: &'s StateNames,
+    variables: &'s Variables<'s>,
+}
+
+/// A document while its declarations are applied.
+struct Assembly<'a, 's> {
+    sketch: &'s Sketch<'a, 's>,
+    errors: &'s mut ParseErrors,
+    system: System,
+    /// The keys that declarations give, besides `invariants`.
     keys: Vec<(String, Node<'a>)>,
-    invariant_ids: HashSet<String>,
+    properties: Vec<Property<'a>>,
+    property_ids: HashSet<(Owner, String)>,
+    /// The events that each machine takes by itself, though several have them.
+    interleaved: Vec<String>,
+    needs_version_2: bool,
 }
 
 pub(super) fn assemble<'a>(
     text: &'a str,
-    (mut chart, notation): (Chart, Notation),
-    declarations: &[Declaration<'a>],
+    mut parts: Vec<Part<'a>>,
+    loading: Loading,
     errors: &mut ParseErrors,
-) -> Option<(Node<'a>, Vec<Remark>)> {
-    let span = chart.nodes[ROOT].span;
-    let order = arrange(&mut chart, declarations, errors);
-    let Some(&first) = chart.nodes[ROOT].children.first() else {
-        errors.add(|| ParseError::new(span, "this machine has no states", "Give it at least one."));
-        return None;
-    };
-    let mut remarks = std::mem::take(&mut chart.remarks);
-    if notation == Notation::Mermaid && chart.nodes[ROOT].initial.is_none() && !chart.nodes[ROOT].is_parallel
-    {
-        let message = format!(
-            "no arrow comes from `[*]`, so the machine starts in {}",
-            quoted(&chart.nodes[first].name)
-        );
-        remarks.push(inferred(
-            chart.nodes[first].span,
-            message,
-            "If it starts elsewhere, add `[*] --> State`.",
-        ));
+) -> Option<Assembled<'a>> {
+    let (mut processes, mut listed, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+    for part in &mut parts {
+        place_processes(part, &mut processes, errors);
+        listed.push(arrange::arrange(part, errors));
+        remarks.append(&mut part.chart.remarks);
+        remarks.extend(check_start(part, errors));
     }
     if !errors.listed.is_empty() {
         return None;
     }
-    let flat = match flatten(&chart) {
-        Ok(flat) => flat,
-        Err(error) => {
-            errors.add(|| error);
-            return None;
+    let mut declarations = Vec::new();
+    for Part { chart, declarations: own } in &parts {
+        declarations
+            .extend(own.iter().map(|declaration| (owner(chart, declaration, &processes), *declaration)));
+    }
+    let names = StateNames::of(&parts, &processes);
+    let mut variables = Variables::new(&processes, &names);
+    for (owner, declaration) in &declarations {
+        if variables.declare(declaration, *owner).is_none() {
+            errors.add(|| malformed(declaration));
         }
-    };
-    remarks.extend(flat.never_entered.iter().map(|&id| &chart.nodes[id]).map(|node| Remark {
-        evidence: json!({ "state": node.name }),
-        ..remark(
-            &S1_UNREACHABLE_STATE,
-            node.span,
-            format!("no run enters {}", quoted(&node.name)),
-            "Add a transition to it, or remove it.",
-        )
-    }));
-    let mut named: HashMap<String, Vec<usize>> =
-        flat.never_entered.iter().map(|&id| (chart.nodes[id].name.clone(), Vec::new())).collect();
-    for (position, state) in flat.states.iter().enumerate() {
-        let parts = state.active.nodes[1..]
-            .iter()
-            .map(|&id| &chart.nodes[id].name)
-            .filter(|part| **part != state.name);
-        for name in parts.chain([&state.name]) {
-            named.entry(name.clone()).or_default().push(position);
+        if declaration.word.starts_with("invariant") {
+            variables.watch(declaration.rest);
         }
     }
-    let mut this = Assembly {
+    let conditions = properties::watch_conditions(&declarations, &names, &mut variables);
+    if parts[0].chart.is_ordered {
+        remarks.extend(declarations.iter().find(|(_, declaration)| declaration.is("var")).map(
+            |(_, variable)| {
+                let message =
+                    "XState's actions are never run, so this variable keeps its first value".to_owned();
+                not_held(
+                    variable.span,
+                    message,
+                    "To have it counted, convert the machine to a table and add the updates.",
+                )
+            },
+        ));
+        variables.take_as_unknowns(&mut parts);
+    } else {
+        variables.understand(&mut parts, &conditions, loading, errors);
+    }
+    for part in &mut parts {
+        arrange::prepare_start(&mut part.chart, &mut variables);
+    }
+    declare::mark_terminal_nodes(&mut parts, &declarations, &names);
+    remarks.append(&mut variables.remarks);
+    let ranks = parts.iter().zip(&listed).map(|(part, listed)| arrange::ranks(&part.chart, listed)).collect();
+    let sketch = Sketch {
         text,
-        errors,
-        is_recovery: vec![false; flat.states.len()],
-        flat,
-        named,
-        variables: Variables::default(),
-        keys: Vec::new(),
-        invariant_ids: HashSet::new(),
+        parts: &parts,
+        ranks,
+        declarations: &declarations,
+        processes: &processes,
+        names: &names,
+        variables: &variables,
     };
-    this.infer_variables(declarations, &chart, &mut remarks);
-    for declaration in declarations {
-        if this.declare(declaration).is_none() {
-            this.errors.add(|| malformed(declaration));
-        }
+    let (mut document, mut flat) = sketch.documents(loading.purpose != Purpose::Check, errors)?;
+    for document in [&mut document].into_iter().chain(&mut flat) {
+        document.remarks.splice(..0, remarks.iter().cloned());
     }
-    let variables = this.variables.finish(&mut remarks);
-    let transitions =
-        this.flat.transitions.iter().map(|transition| this.transition(transition)).collect::<Vec<_>>();
-    if let Some(deep) = transitions.iter().find(|transition| transition.depth() + 2 > MAX_NESTING) {
-        this.errors.add(|| too_deep(deep.span));
+    Some(Assembled { document, flat, undeclared: variables.assumed.clone() })
+}
+
+/// Adds an error if a chart has no states, and gives a note if a diagram does not say where it starts.
+fn check_start(Part { chart, .. }: &Part, errors: &mut ParseErrors) -> Option<Remark> {
+    let root = &chart.nodes[ROOT];
+    let Some(&first) = root.children.first() else {
+        errors.add(|| ParseError::new(root.span, "this machine has no states", "Give it at least one."));
+        return None;
+    };
+    if !chart.is_diagram || root.initial.is_some() || root.is_parallel {
+        return None;
     }
-    let mut states = std::collections::BTreeMap::new();
-    for (position, state) in this.flat.states.iter().enumerate() {
-        let keys = json!({ "id": state.name, "terminal": state.is_terminal, "recovery": this.is_recovery[position] });
-        states.insert(
-            (Vec::from_iter(state.active.leaves(&chart).map(|id| order[id])), position),
-            Node::from_json(&keys, state.span),
-        );
-    }
-    let start = &this.flat.states[0];
-    let mut keys = vec![
-        ("schemaVersion".to_owned(), Node::from_json(&json!(1), span)),
-        ("init".to_owned(), Node::from_json(&json!(start.name), start.span)),
-        ("states".to_owned(), Node::list(states.into_values().collect(), span)),
-        ("variables".to_owned(), Node::list(variables, span)),
-        ("transitions".to_owned(), Node::list(transitions, span)),
-    ];
-    if this.keys.iter().all(|(key, _)| key != "sketch") {
-        keys.push(("sketch".to_owned(), Node::from_json(&json!(true), span)));
-    }
-    keys.append(&mut this.keys);
-    Some((Node::object(keys, span), remarks))
+    let message =
+        format!("no arrow comes from `[*]`, so the machine starts in {}", quoted(&chart.nodes[first].name));
+    Some(inferred(chart.nodes[first].span, message, "If it starts elsewhere, add `[*] --> State`."))
 }
 
 fn malformed(declaration: &Declaration) -> ParseError {
@@ -151,120 +175,103 @@ fn malformed(declaration: &Declaration) -> ParseError {
     }
 }
 
-/// Applies what is declared about the chart's own states, and gives each one's place in their order.
-fn arrange(chart: &mut Chart, declarations: &[Declaration], errors: &mut ParseErrors) -> Vec<usize> {
-    let ids = |chart: &Chart| {
-        HashMap::<String, NodeId>::from_iter(
-            (1..chart.nodes.len()).map(|id| (chart.nodes[id].name.clone(), id)),
-        )
-    };
-    let (mut known, mut listed) = (ids(chart), Vec::new());
-    for declaration in declarations.iter().filter(|declaration| declaration.is("name")) {
-        match split_once(declaration.rest, &[" "])
-            .and_then(|(id, _, title)| Some((known.get(id)?, name(title))))
-        {
-            Some((&id, title)) => chart.nodes[id].name = title,
-            None => errors.add(|| malformed(declaration)),
-        }
-    }
-    known = ids(chart);
-    for declaration in declarations.iter().filter(|declaration| declaration.is("states")) {
-        for name in names(declaration.rest) {
-            listed.push(*known.entry(name.clone()).or_insert_with(|| {
-                let id = chart.add(name, ROOT, declaration.span);
-                chart.nodes[ROOT].children.push(id);
-                id
-            }));
-        }
-    }
-    for declaration in
-        declarations.iter().filter(|declaration| declaration.is("init") || declaration.is("initial"))
-    {
-        let state = name(declaration.rest);
-        chart.nodes[ROOT].initial = known.get(&state).copied();
-        if chart.nodes[ROOT].initial.is_none() {
-            errors.add(|| {
-                unknown_state(&state, declaration.span, chart.nodes[1..].iter().map(|node| &*node.name))
-            });
-        }
-    }
-    let mut order = Vec::from_iter(listed.len()..listed.len() + chart.nodes.len());
-    for (position, id) in listed.into_iter().enumerate() {
-        order[id] = position;
-    }
-    order
-}
-
 fn unknown_state<'a>(name: &str, span: Span, states: impl Iterator<Item = &'a str> + Clone) -> ParseError {
     ParseError::new(span, format!("there is no state {}", quoted(name)), suggest(name, states))
 }
 
-impl<'a> Assembly<'a, '_> {
-    fn infer_variables(&mut self, declarations: &[Declaration], chart: &Chart, remarks: &mut Vec<Remark>) {
-        for declaration in
-            declarations.iter().filter(|declaration| declaration.is("var") || declaration.is("input"))
-        {
-            if self.variables.declare(declaration.rest, declaration.is("input"), declaration.span).is_none() {
-                self.errors.add(|| malformed(declaration));
-            }
-        }
-        let invariants = Vec::from_iter(
-            declarations
-                .iter()
-                .filter(|declaration| declaration.is("always") || declaration.word.starts_with("invariant")),
-        );
-        for name in
-            invariants.iter().flat_map(|invariant| invariant.rest.split(|mark| !is_word_character(mark)))
-        {
-            self.variables.watch(name);
-        }
-        if let Some(variable) =
-            declarations.iter().find(|declaration| chart.is_ordered && declaration.is("var"))
-        {
-            let message = "XState's actions are never run, so this variable keeps its first value".to_owned();
-            remarks.push(not_held(
-                variable.span,
-                message,
-                "To have it counted, convert the machine to a table and add the updates.",
-            ));
-        }
-        self.variables.put_in_constants(&mut self.flat.transitions);
-        for FlatTransition { label, .. } in &self.flat.transitions {
-            if let Some(guard) = &label.guard {
-                self.variables.note_guard(guard, label.guard_span);
-            }
-        }
-        self.variables.note_actions(&mut self.flat.transitions, &chart.loose_actions, remarks);
-    }
-
-    fn transition(&self, FlatTransition { from, to, label, span }: &FlatTransition) -> Node<'a> {
-        let [from, to] =
-            [from, to].map(|&state| Node::from_json(&json!(self.flat.states[state].name), *span));
-        let updates = label.actions.iter().filter_map(|action| {
-            let (variable, op, value) = action.update.as_ref()?;
-            Some(Node::from_json(&json!({ "variable": variable, "op": op, "value": value }), action.span))
+impl<'a> Sketch<'a, '_> {
+    /// The document to check, and the flat one if that is another.
+    fn documents(
+        &self,
+        wants_flat: bool,
+        errors: &mut ParseErrors,
+    ) -> Option<(Document<'a>, Option<Document<'a>>)> {
+        let chart = &self.parts[0].chart;
+        let can_be_flat = self.processes.is_empty() && self.variables.channels.is_empty();
+        let names_combination = self.declarations.iter().any(|(_, declaration)| {
+            OF_FLAT_STATES.iter().any(|word| declaration.is(word)) && declaration.rest.contains(" & ")
         });
-        let mut keys = vec![("from", from), ("to", to), ("updates", Node::list(updates.collect(), *span))];
-        if let Some(event) = &label.event {
-            keys.push(("event", Node::from_json(&json!(event), *span)));
+        if chart.is_ordered && !can_be_flat {
+            let (_, first) = self
+                .declarations
+                .iter()
+                .find(|(_, declaration)| declaration.is("process") || declaration.is("chan"))?;
+            let help = "Convert the machine to a table or a diagram, and declare it there.";
+            errors
+                .add(|| ParseError::new(first.span, "an XState machine has no processes or channels", help));
+            return None;
         }
-        if let Some(guard) = &label.guard {
-            keys.push(("guard", Node::from_json(&self.guard(guard), label.guard_span)));
+        if can_be_flat && (chart.is_ordered || !chart.has_regions() || names_combination) {
+            return Some((self.flat_document(errors)?, None));
         }
-        Node::object(keys, *span)
+        let document = self.document_of_regions(errors)?;
+        let mut flat = None;
+        if wants_flat && can_be_flat && self.variables.fit_version_1() {
+            let mut of_flat = ParseErrors::default();
+            flat = self.flat_document(&mut of_flat).filter(|flat| {
+                of_flat.listed.is_empty() && flat.root.get("schemaVersion").and_then(Node::integer) == Some(1)
+            });
+        }
+        Some((document, flat))
     }
 
-    fn guard(&self, guard: &Condition) -> Value {
-        guard.to_json(&|name| self.variables.is_integer(name), &|name| self.flat_names(name))
+    fn flat_document(&self, errors: &mut ParseErrors) -> Option<Document<'a>> {
+        let chart = &self.parts[0].chart;
+        let flat = flatten(chart).map_err(|error| errors.add(|| error)).ok()?;
+        let never_entered = flat.never_entered.iter().map(|&id| &chart.nodes[id]).map(|node| {
+            let message = format!("no run enters {}", quoted(&node.name));
+            Remark {
+                evidence: json!({ "state": node.name }),
+                ..remark(&S1_UNREACHABLE_STATE, node.span, message, "Add a transition to it, or remove it.")
+            }
+        });
+        let remarks = never_entered.collect();
+        let system = System::of_flat(flat, chart, &self.ranks[0], MAIN.to_owned());
+        Some(self.document(system, remarks, false, errors))
     }
 
-    /// The flat states that a name stands for. An unknown name stands for itself, so that the model's reader
-    /// reports it.
-    fn flat_names(&self, name: &str) -> Vec<String> {
-        let states = self
-            .named
-            .get(name)
-            .map(|states| states.iter().map(|&state| self.flat.states[state].name.clone()));
-        states.map_or_else(|| vec![name.to_owned()], Iterator::collect)
+    fn document_of_regions(&self, errors: &mut ParseErrors) -> Option<Document<'a>> {
+        let (processes, variables) = (self.processes, self.variables);
+        let mut lowering = Lowering { processes, variables, system: System::default(), remarks: Vec::new() };
+        for (position, part) in self.parts.iter().enumerate() {
+            lowering
+                .add_chart(position, &part.chart, &self.ranks[position])
+                .map_err(|error| errors.add(|| error))
+                .ok()?;
+        }
+        Some(self.document(lowering.system, lowering.remarks, true, errors))
+    }
+
+    fn document(
+        &self,
+        system: System,
+        mut remarks: Vec<Remark>,
+        needs_version_2: bool,
+        errors: &mut ParseErrors,
+    ) -> Document<'a> {
+        let mut assembly = Assembly {
+            sketch: self,
+            errors,
+            system,
+            keys: Vec::new(),
+            properties: Vec::new(),
+            property_ids: HashSet::new(),
+            interleaved: Vec::new(),
+            needs_version_2,
+        };
+        for (owner, declaration) in self.declarations {
+            if assembly.declare(declaration, *owner).is_none() {
+                assembly.errors.add(|| malformed(declaration));
+            }
+        }
+        let order = self.variables.in_order(assembly.system.labels());
+        remarks.extend(self.variables.notes(&order));
+        let span = self.parts[0].chart.nodes[ROOT].span;
+        let mut keys = assembly.version_1(&order).unwrap_or_else(|| assembly.version_2(&order));
+        if assembly.keys.iter().all(|(key, _)| key != "sketch") {
+            keys.push(("sketch".to_owned(), Node::from_json(&json!(true), span)));
+        }
+        keys.append(&mut assembly.keys);
+        Document { root: Node::object(keys, span), remarks }
     }
 }

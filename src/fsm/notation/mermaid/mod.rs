@@ -1,13 +1,17 @@
 //! Mermaid's `stateDiagram` as a chart.
 
+mod ends;
+
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::action::Action;
 use super::chart::{Arrow, Chart, NodeId, ROOT};
-use super::label::{Label, too_deep};
-use super::remarks::{inferred, not_held};
+use super::descriptions::{Origin, describe};
+use super::label::Label;
+use super::messages::Declared;
+use super::remarks::not_held;
 use super::words::{after_word, is_among, lines, place};
-use crate::limits::MAX_NESTING;
 use crate::source::mermaid::decoded;
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::quoted;
@@ -28,6 +32,7 @@ enum Mention {
 
 struct Diagram<'a> {
     text: &'a str,
+    declared: &'a Declared,
     errors: &'a mut ParseErrors,
     chart: Chart,
     ids: HashMap<String, (NodeId, Mention)>,
@@ -40,14 +45,23 @@ struct Diagram<'a> {
     /// Each arrow to `[*]`, with the state that it leaves. For now, the arrow's target is the scope that it ends.
     endings: Vec<(NodeId, Arrow)>,
     choices: Vec<NodeId>,
+    /// Each line of a note, with the id of the state that the note is on.
+    notes: Vec<(&'a str, &'a str)>,
 }
 
 /// `body` is what follows the diagram's keyword.
-pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut ParseErrors) -> Chart {
+pub(super) fn read(
+    text: &str,
+    body: Range<usize>,
+    span: Span,
+    declared: &Declared,
+    errors: &mut ParseErrors,
+) -> Chart {
     let mut this = Diagram {
         text,
+        declared,
         errors,
-        chart: Chart::new(span),
+        chart: Chart { is_diagram: true, ..Chart::new(span) },
         ids: HashMap::new(),
         open: vec![(ROOT, span)],
         last: None,
@@ -55,23 +69,25 @@ pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut Pars
         ends: HashMap::new(),
         endings: Vec::new(),
         choices: Vec::new(),
+        notes: Vec::new(),
     };
+    this.chart.scopes.push((span.end, ROOT));
     // Inside a note or a style block: the text that ends it, and the line that opened it.
     let mut skipping: Option<(&str, &str)> = None;
-    for line in lines(&text[body])
+    for line in lines(&text[body.clone()])
         .map(|line| line.trim_start_matches(['>', ' ', '\t']).split("%%").next().unwrap_or(line).trim())
     {
         let first = line.split([' ', '\t', ':', '{']).next().unwrap_or(line);
         let is_arrow = line[first.len()..].trim_start().starts_with("-->");
         match skipping {
-            Some((end, _)) => {
-                this.description(line);
+            Some((end, opening)) => {
+                this.notes.push((noted_state(opening), line));
                 if line.to_lowercase().ends_with(end) {
                     skipping = None;
                 }
             }
             None if is_among(first, &["note"]) && !is_arrow => {
-                this.description(split_label(line).1);
+                this.notes.push((noted_state(line), split_label(line).1));
                 if !line.contains([':', '"']) {
                     skipping = Some(("end note", line));
                 }
@@ -85,12 +101,14 @@ pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut Pars
                 for statement in statements(line) {
                     this.statement(statement);
                 }
+                this.mark_scope(line);
             }
         }
     }
     if let Some((end, line)) = skipping {
         this.add_error(line, "this is never closed", &format!("End it with a line `{end}`."));
     }
+    this.chart.scopes.push((body.end as u32, ROOT));
     this.finish()
 }
 
@@ -111,7 +129,20 @@ fn split_label(text: &str) -> (&str, &str) {
     colon.map_or((text.trim(), &text[text.len()..]), |at| (text[..at].trim(), text[at + 1..].trim()))
 }
 
+/// The id in `note right of Idle`.
+fn noted_state(opening: &str) -> &str {
+    split_label(opening).0.split_once(" of ").map_or("", |(_, id)| id.trim())
+}
+
 impl Diagram<'_> {
+    /// Records where the declarations stand that follow a line.
+    fn mark_scope(&mut self, line: &str) {
+        let (place, scope) = (self.span(line).end, self.scope());
+        if self.chart.scope_at(place) != scope {
+            self.chart.scopes.push((place, scope));
+        }
+    }
+
     fn span(&self, part: &str) -> Span {
         place(self.text, part).into()
     }
@@ -157,23 +188,15 @@ impl Diagram<'_> {
                 );
             }
             _ => {
-                self.state(head, if label.is_empty() { Mention::Source } else { Mention::Aside });
-                self.description(label);
+                let id = self.state(head, if label.is_empty() { Mention::Source } else { Mention::Aside });
+                self.description(id, label, Origin::Description);
             }
         }
     }
 
-    /// Reads a state's description or note for actions, since `entry / tries = 0` says something about a variable.
-    fn description(&mut self, text: &str) {
-        let mut label = Label::default();
-        let action = ["entry", "exit", "do", "on entry", "on exit"]
-            .iter()
-            .find_map(|word| text.strip_prefix(word).filter(|rest| rest.starts_with([' ', '/', ':'])));
-        label.add_actions(
-            &decoded(action.unwrap_or_default().trim_start_matches([' ', '/', ':'])),
-            self.span(text),
-        );
-        self.chart.loose_actions.extend(label.actions);
+    fn description(&mut self, state: Option<NodeId>, text: &str, origin: Origin) {
+        let span = self.span(text);
+        describe(&mut self.chart, state, text, span, origin);
     }
 
     fn declaration(&mut self, text: &str) {
@@ -192,7 +215,7 @@ impl Diagram<'_> {
             return;
         };
         self.last = Some(id);
-        self.description(description);
+        self.description(Some(id), description, Origin::Description);
         match &*kind.trim_matches(['<', '>', '[', ']', ' ']).to_lowercase() {
             "" => {}
             "choice" => self.choices.push(id),
@@ -252,6 +275,9 @@ impl Diagram<'_> {
             for (_, arrow) in self.endings.iter_mut().filter(|(_, arrow)| arrow.targets == [whole]) {
                 arrow.targets = vec![first];
             }
+            for (_, scope) in self.chart.scopes.iter_mut().filter(|(_, scope)| *scope == whole) {
+                *scope = first;
+            }
             if let Some(starts) = self.starts.remove(&whole) {
                 self.starts.insert(first, starts);
             }
@@ -265,12 +291,18 @@ impl Diagram<'_> {
 
     fn arrow(&mut self, from: &str, to: &str, label: &str, line: &str) {
         let (span, scope) = (self.span(line), self.scope());
-        let label = Label::parse(
+        let mut label = Label::parse(
             &decoded(label),
             if label.is_empty() { span } else { self.span(label) },
+            self.declared,
             self.errors,
         );
         let [is_start, is_end] = [from, to].map(|id| id.split(":::").next() == Some(ENDS));
+        if is_start && let Some(update) = label.doubtful_guard.take() {
+            // There is nothing to test before the start, so `n = 0` gives the first value.
+            label.guard = None;
+            label.actions.splice(..0, Action::list(&update, label.guard_span));
+        }
         let source = if is_start { Some(scope) } else { self.state(from, Mention::Source) };
         let target = if is_end {
             Some(scope)
@@ -333,90 +365,5 @@ impl Diagram<'_> {
             );
         }
         Some(id)
-    }
-
-    fn pseudo_state(&mut self, scope: NodeId, name: &str, span: Span) -> NodeId {
-        let outer = &self.chart.nodes[scope].name;
-        self.chart.add(if scope == ROOT { name.to_owned() } else { format!("{outer}.{name}") }, scope, span)
-    }
-
-    fn end_of(&mut self, scope: NodeId, span: Span) -> NodeId {
-        self.ends.get(&scope).copied().unwrap_or_else(|| {
-            let end = self.pseudo_state(scope, ENDS, span);
-            self.chart.nodes[end].is_final = true;
-            self.ends.insert(scope, end);
-            end
-        })
-    }
-
-    fn finish(mut self) -> Chart {
-        for &(_, span) in &self.open[1..] {
-            self.errors.add(|| {
-                ParseError::new(span, "this brace is never closed", "End the state with a line `}`.")
-            });
-        }
-        let mut is_outer = vec![false; self.chart.nodes.len()];
-        for node in &self.chart.nodes {
-            is_outer[node.parent] = true;
-        }
-        for (source, mut arrow) in std::mem::take(&mut self.endings) {
-            if arrow.label.is_bare() && arrow.targets == [ROOT] && !is_outer[source] {
-                self.chart.nodes[source].is_terminal = true;
-            } else {
-                arrow.targets = vec![self.end_of(arrow.targets[0], arrow.span)];
-                self.chart.nodes[source].arrows.push(arrow);
-            }
-        }
-        // Where nothing follows the end of a nested state, that is the end of the machine.
-        for &end in self.ends.values() {
-            let leads_on = |outer: NodeId| {
-                self.chart.nodes[outer].is_parallel || !self.chart.nodes[outer].arrows.is_empty()
-            };
-            let is_last = !self.chart.ancestors(end).any(leads_on);
-            self.chart.nodes[end].is_terminal = is_last;
-        }
-        for &choice in &self.choices {
-            for arrow in &mut self.chart.nodes[choice].arrows {
-                arrow.label.event_as_guard(self.errors);
-            }
-        }
-        for scope in 0..self.chart.nodes.len() {
-            self.start(scope);
-        }
-        let deepest =
-            (0..self.chart.nodes.len()).find(|&id| self.chart.ancestors(id).nth(MAX_NESTING).is_some());
-        if let Some(id) = deepest {
-            self.errors.add(|| too_deep(self.chart.nodes[id].span));
-        }
-        self.chart.link();
-        self.chart
-    }
-
-    /// Sets a scope's initial state. Several first arrows, or one that does something, get a state of their
-    /// own to leave.
-    fn start(&mut self, scope: NodeId) {
-        let Some(arrows) = self.starts.remove(&scope) else { return };
-        let (first, target) = (&arrows[0], arrows[0].targets[0]);
-        let is_plain = arrows.len() == 1
-            && first.label.guard.is_none()
-            && first.label.actions.iter().all(|action| action.update.is_none());
-        self.chart.nodes[scope].initial = Some(if is_plain && self.chart.is_inside(target, scope) {
-            if let Some(event) = &first.label.event
-                && scope == ROOT
-            {
-                let message = format!(
-                    "the machine starts in {}, so {} is not one of its events",
-                    quoted(&self.chart.nodes[target].name),
-                    quoted(event)
-                );
-                let help = "If a property needs it, draw a state before it.";
-                self.chart.remarks.push(inferred(first.span, message, help));
-            }
-            target
-        } else {
-            let start = self.pseudo_state(scope, "[start]", first.span);
-            self.chart.nodes[start].arrows = arrows;
-            start
-        });
     }
 }

@@ -1,23 +1,22 @@
 //! The state machines in a text, be it one machine, a source file or a Markdown document.
 
+mod surroundings;
+
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::declarations::{Declaration, in_comment};
+use super::declarations::{Declaration, in_comment, in_lines};
 use super::grid::{Column, Grid, plain};
 use super::literal::{Js, without_comments};
-use super::versions::{Headings, Version};
-use super::words::{lines, outside_comments, place};
+use super::processes::read_process;
+use super::versions::Version;
+use super::words::{lines, place};
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
 use crate::source::mermaid::diagram_start;
 use crate::source::{ParseError, Span};
 use crate::util::identifier::whole_names;
-use crate::util::sort::Sort;
 use crate::util::wording::{listed, quoted};
-
-/// How each kind of comment opens and closes. A diagram reads its own.
-const COMMENTS: [(&str, &str); 5] =
-    [("<!--", "-->"), ("//", "\n"), ("/*", "*/"), ("/**", "*/"), ("\n#", "\n")];
 
 /// How many tables may continue one machine. Each is compared with all rows so far, so their number is bounded.
 const MAX_SEQUELS: usize = 20;
@@ -30,6 +29,8 @@ pub(in crate::fsm) struct Found {
     pub range: Range<usize>,
     /// Later tables with more of the machine's rows.
     sequels: Vec<Range<usize>>,
+    /// The later diagrams and tables of a system that starts with this one.
+    pub(super) other_parts: Vec<Found>,
     /// The text of the comments around it that declare things.
     pub(super) comments: Vec<Range<usize>>,
     /// What the document calls it, if it is one of a pair.
@@ -45,7 +46,14 @@ pub(super) struct Survey {
 
 impl Found {
     pub(super) fn new(notation: Notation, range: Range<usize>) -> Self {
-        Self { notation, range, sequels: Vec::new(), comments: Vec::new(), version: None }
+        Self {
+            notation,
+            range,
+            sequels: Vec::new(),
+            other_parts: Vec::new(),
+            comments: Vec::new(),
+            version: None,
+        }
     }
 
     /// The cells of a machine that is a table, with the rows of the tables that continue it.
@@ -63,6 +71,7 @@ impl Found {
     fn is_continued_by(&self, later: &Self, text: &str) -> bool {
         [self, later].iter().all(|found| found.notation == Notation::Table)
             && self.version == later.version
+            && later.processes(text).is_empty()
             && self.sequels.len() < MAX_SEQUELS
             && self.grid(text).zip(later.grid(text)).is_some_and(|(own, other)| own.is_continued_by(&other))
     }
@@ -70,6 +79,25 @@ impl Found {
     /// The declarations in the comments around the machine.
     pub(super) fn declarations<'a>(&self, text: &'a str) -> Vec<Declaration<'a>> {
         self.comments.iter().flat_map(|comment| in_comment(text, &text[comment.clone()])).collect()
+    }
+
+    /// Those declarations, and the ones inside a diagram.
+    pub(super) fn all_declarations<'a>(&self, text: &'a str) -> Vec<Declaration<'a>> {
+        let mut all = self.declarations(text);
+        if self.notation == Notation::Mermaid {
+            all.extend(in_lines(text, &text[self.range.clone()], "%%"));
+        }
+        all
+    }
+
+    /// The names of the processes that a diagram or a table declares.
+    fn processes(&self, text: &str) -> Vec<String> {
+        if !matches!(self.notation, Notation::Mermaid | Notation::Table) {
+            return Vec::new();
+        }
+        let declared =
+            self.all_declarations(text).into_iter().filter(|declaration| declaration.is("process"));
+        declared.filter_map(|declaration| read_process(&declaration)).map(|process| process.name).collect()
     }
 
     /// Where the machine's first line is.
@@ -117,7 +145,31 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         }
         is_part
     });
+    survey.machines = joined_into_systems(survey.machines, text);
     survey
+}
+
+/// Makes one system of the machines that declare processes, until a name comes again or the version changes.
+fn joined_into_systems(machines: Vec<Found>, text: &str) -> Vec<Found> {
+    let mut joined = Vec::<Found>::new();
+    // The position of the system that is being gathered, and the names of its processes.
+    let mut system: Option<(usize, HashSet<String>)> = None;
+    for machine in machines {
+        let processes = machine.processes(text);
+        if processes.is_empty() {
+            joined.push(machine);
+        } else if let Some((first, names)) = &mut system
+            && joined[*first].version == machine.version
+            && !processes.iter().any(|name| names.contains(name))
+        {
+            names.extend(processes);
+            joined[*first].other_parts.push(machine);
+        } else {
+            system = Some((joined.len(), processes.into_iter().collect()));
+            joined.push(machine);
+        }
+    }
+    joined
 }
 
 fn table_lines(text: &str) -> Vec<&str> {
@@ -214,68 +266,6 @@ impl Survey {
                     Grid::at(&[line, line]).is_some_and(|(below, _)| below.has_both_ends())
                 });
             next += if has_title { 1 } else { length };
-        }
-    }
-
-    /// Gives each machine the comments that are nearest to it, and the label above it.
-    fn read_surroundings(&mut self, text: &str, blocks: &[(String, Range<usize>)]) {
-        self.machines.order_by_key(|machine| machine.range.start);
-        let (mut end, mut headings) = (0, Headings::default());
-        for machine in &mut self.machines {
-            machine.version = headings.version(
-                text.get(end..machine.range.start).unwrap_or_default(),
-                &text[machine.range.clone()],
-            );
-            end = machine.range.end;
-        }
-        let has_xstate = self.machines.iter().any(|machine| machine.notation == Notation::Xstate);
-        for (at, _) in text.to_ascii_lowercase().match_indices("groundcheck") {
-            let before = text[..at].trim_end();
-            let block = blocks
-                .get(blocks.partition_point(|(_, block)| block.end <= at))
-                .map(|(_, block)| block)
-                .filter(|block| block.contains(&at));
-            let opened =
-                COMMENTS.iter().find_map(|(opener, closer)| Some((before.strip_suffix(opener)?, *closer)));
-            // A later line of a block comment. In Markdown, that would be an item of a list.
-            let continued =
-                before.strip_suffix('*').filter(|lead| lead.trim_end_matches([' ', '\t']).ends_with('\n'));
-            let is_code = block.is_some() || (blocks.is_empty() && has_xstate);
-            let (lead, closer) = match (opened, continued) {
-                (Some(opened), _) => opened,
-                (None, Some(lead)) if is_code => (lead, "\n"),
-                _ => continue,
-            };
-            let comment = at..text[at..].find(closer).map_or(text.len(), |length| at + length);
-            // Outside code, what is not Markdown's own comment could as well be a heading.
-            if !is_code
-                && closer != "-->"
-                && !in_comment(text, &text[comment.clone()]).first().is_some_and(Declaration::is_known)
-            {
-                continue;
-            }
-            let next = self.machines.partition_point(|machine| machine.range.end <= at);
-            let gap = |position: usize| {
-                let range = &self.machines.get(position)?.range;
-                let between = text
-                    .get(if position < next { range.end..at } else { comment.end..range.start })
-                    .unwrap_or_default();
-                let is_beside = block.is_none_or(|block| block.contains(&range.start));
-                is_beside.then(|| {
-                    (
-                        between.contains("\n#"),
-                        outside_comments(between).map(|part| part.trim().len()).sum::<usize>(),
-                    )
-                })
-            };
-            let neighbours = next.saturating_sub(1)..=next;
-            let nearest = neighbours.filter_map(|position| Some((gap(position)?, position))).min();
-            // After a backtick, the comment is only quoted.
-            if let Some((_, position)) = nearest
-                && !lead.ends_with('`')
-            {
-                self.machines[position].comments.push(comment);
-            }
         }
     }
 }

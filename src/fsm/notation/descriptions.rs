@@ -1,0 +1,84 @@
+//! The actions in what is written on a state, such as `entry / tries = 0`.
+
+use super::action::{Action, is_assignment};
+use super::chart::{Chart, NodeId};
+use super::words::{is_among, split, split_once};
+use crate::source::Span;
+use crate::source::mermaid::decoded;
+use crate::util::identifier::letters_and_digits;
+
+const LINE_BREAKS: [&str; 4] = ["<br>", "<br/>", "<br />", "\\n"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Description,
+    /// A note often tells what the arrows do, so an update in one is an action only after `entry` or the like.
+    Note,
+}
+
+#[derive(Clone, Copy)]
+enum Occasion {
+    Entry,
+    Exit,
+    /// `do`, or `entry` with nothing to divide it from what follows.
+    Unknown,
+}
+
+pub(super) fn is_entry(words: &str) -> bool {
+    is_among(
+        &letters_and_digits(words),
+        &["entry", "onentry", "enter", "onenter", "entryaction", "entryactions"],
+    )
+}
+
+pub(super) fn is_exit(words: &str) -> bool {
+    is_among(&letters_and_digits(words), &["exit", "onexit", "exitaction", "exitactions"])
+}
+
+/// When the actions are done that follow the word with which a text starts, and those actions.
+fn introduced(text: &str) -> Option<(Occasion, &str)> {
+    match split_once(text, &["/", ":"]) {
+        Some((words, _, actions)) if is_entry(words) => return Some((Occasion::Entry, actions)),
+        Some((words, _, actions)) if is_exit(words) => return Some((Occasion::Exit, actions)),
+        _ => {}
+    }
+    let after = |word: &&str| text.strip_prefix(word).filter(|rest| rest.starts_with([' ', '/', ':']));
+    let rest = ["entry", "exit", "do", "on entry", "on exit"].iter().find_map(after)?;
+    Some((Occasion::Unknown, rest.trim_start_matches([' ', '/', ':'])))
+}
+
+/// Gives the state its entry and exit actions. Any others are loose, as are all if there is no state.
+pub(super) fn describe(chart: &mut Chart, state: Option<NodeId>, text: &str, span: Span, origin: Origin) {
+    let lines = LINE_BREAKS.iter().fold(text.to_owned(), |text, line_break| text.replace(line_break, "\n"));
+    let lines = decoded(&lines);
+    let mut occasion = None;
+    for line in lines.lines() {
+        for (position, part) in split(line, &[",", ";"]).into_iter().enumerate() {
+            let mut actions = part;
+            if let Some((named, rest)) = introduced(part) {
+                (occasion, actions) = (Some(named), rest);
+            } else if position == 0 && !is_assignment(part) {
+                occasion = None;
+            }
+            match (occasion, state) {
+                (Some(Occasion::Entry), Some(id)) => {
+                    chart.nodes[id].entry.extend(Action::list(actions, span))
+                }
+                (Some(Occasion::Exit), Some(id)) => chart.nodes[id].exit.extend(Action::list(actions, span)),
+                (Some(_), _) => chart.loose_actions.extend(Action::list(actions, span)),
+                (None, _) => chart.loose_actions.extend(stray_updates(part, span, origin)),
+            }
+        }
+    }
+}
+
+/// The updates that a text has for no known occasion, as in `tick / n++`.
+fn stray_updates(text: &str, span: Span, origin: Origin) -> Vec<Action> {
+    let actions = match split_once(text, &["/"]) {
+        Some((event, _, actions)) if !is_assignment(event.trim()) => actions,
+        _ if origin == Origin::Description => text,
+        _ => "",
+    };
+    let updates = Action::list(actions, span).into_iter().filter(|action| is_assignment(&action.text));
+    updates.map(|action| Action { is_aside: true, ..action }).collect()
+}

@@ -1,0 +1,253 @@
+//! Guards, updates and messages that are written as if they were part of an event's name.
+
+use std::collections::HashSet;
+
+use super::in_words::{has_changing_mark, update_in_words};
+use super::usage::{Usage, Usages};
+use super::{Variables, possible_names};
+use crate::fsm::notation::action::{Action, Update, gaps};
+use crate::fsm::notation::chart::Chart;
+use crate::fsm::notation::declarations::first_index;
+use crate::fsm::notation::label::{Label, in_brackets, split_guard};
+use crate::fsm::notation::processes::Part;
+use crate::fsm::notation::remarks::not_held;
+use crate::fsm::notation::spellings::expression;
+use crate::fsm::notation::words::{after_word, is_word_character, outside, split_once};
+use crate::source::ParseErrors;
+use crate::util::identifier::letters_and_digits;
+use crate::util::wording::quoted;
+
+const COMPARISONS: &[&str] = &["==", "!=", "<=", ">=", "<", ">"];
+const DIVIDERS: [char; 6] = [' ', ',', ';', ':', '&', '-'];
+
+/// Some names, which are recognised in any letter case and after any `ctx.`.
+struct Names(HashSet<String>);
+
+impl Names {
+    fn of(names: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        let letters =
+            names.map(|name| letters_and_digits(name.as_ref().rsplit('.').next().unwrap_or_default()));
+        Self(letters.filter(|letters| !letters.is_empty()).collect())
+    }
+
+    fn are_in(&self, text: &str) -> bool {
+        !self.0.is_empty() && possible_names(text).iter().any(|name| self.0.contains(name))
+    }
+}
+
+fn labels(chart: &mut Chart) -> impl Iterator<Item = &mut Label> {
+    chart.nodes.iter_mut().flat_map(|node| &mut node.arrows).map(|arrow| &mut arrow.label)
+}
+
+fn unquoted_event(label: &Label) -> Option<String> {
+    if label.is_event_quoted { None } else { label.event.clone() }
+}
+
+/// Each way to cut a text into an event and what follows it, with the shortest event first.
+fn cuts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let marks = outside(text).filter(|&at| b",;:".contains(&text.as_bytes()[at])).take(1);
+    let later =
+        marks.chain(gaps(text)).map(|at| (text[..at].trim_end_matches(DIVIDERS), text[at + 1..].trim()));
+    [("", text)].into_iter().chain(in_brackets(text, ['(', ')'])).chain(later)
+}
+
+/// The event, and the guard over some of these variables that is written with it.
+fn hidden_guard(text: &str, has_actions: bool, variables: &Names) -> Option<(String, String)> {
+    let is_formal = |part: &str| {
+        let has_mark = part.contains(['<', '>', '=', '!', '&', '|', '≤', '≥', '≠'])
+            || after_word(part.trim(), "not").is_some();
+        // Where no update follows, `gear = HIGH` may as well be one.
+        has_mark
+            && (has_actions || !has_changing_mark(part))
+            && variables.are_in(part)
+            && expression(part).is_ok()
+    };
+    let bracket =
+        outside(text).find(|&at| text.as_bytes()[at] == b'[' && !text[..at].ends_with(is_word_character));
+    if let Some(at) = bracket
+        && let Some((guard, rest)) = first_index(&text[at..])
+        && variables.are_in(guard)
+    {
+        return Some((format!("{} {rest}", &text[..at]), guard.to_owned()));
+    }
+    let spaced = format!(" {text}");
+    let in_words = split_once(&spaced, &[" if ", " when "]).map(|(event, _, guard)| (event, guard));
+    let (event, guard) = in_words
+        .filter(|(_, guard)| variables.are_in(guard))
+        .or_else(|| split_guard(text, &is_formal))
+        .or_else(|| cuts(text).find(|(event, guard)| is_formal(guard) && !variables.are_in(event)))?;
+    Some((event.to_owned(), guard.to_owned()))
+}
+
+/// Whether a comparison in a text has one of these variables on a side.
+fn compares(text: &str, variables: &Names) -> bool {
+    let text =
+        text.replace("->", " ").replace("=>", " ").replace("<-", " ").replace('≤', "<").replace('≥', ">");
+    COMPARISONS.iter().flat_map(|mark| text.match_indices(mark)).take(8).any(|(at, mark)| {
+        let sides =
+            [text[..at].split_whitespace().next_back(), text[at + mark.len()..].split_whitespace().next()];
+        sides.into_iter().flatten().any(|side| variables.are_in(side))
+    })
+}
+
+/// The channel in a text that starts like `ack?b` or `data!0`, as `mark` says.
+fn message_channel(text: &str, mark: char) -> Option<&str> {
+    let (name, rest) = text.split_once(mark)?;
+    (!name.is_empty() && name.chars().all(is_word_character) && !rest.starts_with('=')).then_some(name)
+}
+
+impl Variables<'_> {
+    /// Takes `timeout, tries < MAX` and the like for an event and a guard, and tells whether there was any.
+    pub(super) fn find_hidden_guards(
+        &mut self,
+        parts: &mut [Part],
+        usages: &Usages,
+        errors: &mut ParseErrors,
+    ) -> bool {
+        let mut written = Vec::from_iter(self.all.iter().map(|variable| variable.name.clone()));
+        written.extend(self.channels.iter().map(|channel| channel.name.clone()));
+        written.extend(usages.all.iter().filter(|usage| usage.is_written()).map(|usage| usage.name.clone()));
+        for event in parts
+            .iter_mut()
+            .flat_map(|part| labels(&mut part.chart))
+            .filter_map(|label| unquoted_event(label))
+        {
+            if event.contains("++") || event.contains("+=") {
+                written.extend(cuts(&event).find_map(|(_, rest)| Update::parse(rest)?.target()));
+            }
+        }
+        let (variables, mut found) = (Names::of(written.iter()), false);
+        for label in parts.iter_mut().flat_map(|part| labels(&mut part.chart)) {
+            let Some(text) = unquoted_event(label).filter(|text| variables.are_in(text)) else { continue };
+            if let Some((event, guard)) = hidden_guard(&text, !label.actions.is_empty(), &variables) {
+                label.add_guard(&guard, label.guard_span, errors);
+                label.set_event(&event);
+                found = true;
+            } else if compares(&text, &variables) {
+                let message = format!(
+                    "{} is taken as the name of an event, though it compares a variable",
+                    quoted(&text)
+                );
+                let help = "Put the guard in square brackets: `event [tries < 3]`.";
+                self.remarks.push(not_held(label.guard_span, message, help));
+            }
+        }
+        found
+    }
+
+    /// Takes `fail, tries++` and the like for an event and an update, and tells whether there was any.
+    pub(super) fn find_hidden_updates(&mut self, parts: &mut [Part], usages: &Usages) -> bool {
+        let declared = || self.all.iter().map(|variable| &variable.name);
+        let used = |counts_flags: bool| {
+            let counts = move |usage: &&Usage| {
+                usage.is_compared || (usage.is_flag && (counts_flags || usage.is_written()))
+            };
+            usages.all.iter().filter(counts).map(|usage| &usage.name)
+        };
+        let watched =
+            || usages.all.iter().map(|usage| &usage.name).filter(|name| self.watched.contains(*name));
+        let written = usages.all.iter().filter(|usage| usage.is_written()).map(|usage| &usage.name);
+        let written = Names::of(declared().chain(written));
+        // "clear error" is a usual name for an event, so an unknown called `error` is not enough to doubt it.
+        let [variables, with_flags] =
+            [false, true].map(|flags| Names::of(declared().chain(used(flags)).chain(watched())));
+        let (mut remarks, mut loose) = (Vec::new(), Vec::new());
+        for label in parts.iter_mut().flat_map(|part| labels(&mut part.chart)) {
+            let span = label.guard_span;
+            if let Some(guard) = &label.doubtful_guard
+                && label.actions.is_empty()
+                && written.are_in(guard)
+            {
+                let message = format!("{} is taken as a guard, and may be meant as an update", quoted(guard));
+                remarks.push(not_held(
+                    span,
+                    message,
+                    "Put a guard in square brackets, and an update after a `/`.",
+                ));
+            }
+            let Some(text) = unquoted_event(label).filter(|text| with_flags.are_in(text)) else { continue };
+            let explicit =
+                Vec::from_iter(label.actions.iter().filter_map(|action| action.update.as_ref()?.target()));
+            let updates = |rest: &str| {
+                let mut actions = Action::list(rest, span);
+                for action in actions.iter_mut().filter(|action| action.update.is_none()) {
+                    let in_words = update_in_words(&action.text, &|name| usages.holds(name, self))?;
+                    // In `reset tries / tries = 0`, the words only describe the update.
+                    in_words
+                        .target()
+                        .filter(|target| !explicit.contains(target) && variables.are_in(target))?;
+                    action.update = Some(in_words);
+                }
+                let targets = actions
+                    .iter()
+                    .map(|action| action.update.as_ref()?.target())
+                    .collect::<Option<Vec<_>>>()?;
+                targets.iter().any(|target| with_flags.are_in(target)).then_some(actions)
+            };
+            if let Some((event, actions)) =
+                cuts(&text).find_map(|(event, rest)| Some((event, updates(rest)?)))
+            {
+                let message = format!(
+                    "the name of the event {} has an update in it, which is taken to run",
+                    quoted(&text)
+                );
+                let help = format!(
+                    "Put a `/` before it: {}.",
+                    quoted(format!("{event} / {}", actions[0].text).trim())
+                );
+                remarks.push(not_held(span, message, &help));
+                label.actions.splice(..0, actions);
+                label.set_event(event);
+            } else if has_changing_mark(&text.replace(" -- ", " "))
+                && (written.are_in(&text) || text.contains('+'))
+            {
+                // With nothing else to write it, `yes, strict=true (stop)` tests the variable.
+                loose.push(Action { text, update: None, span, is_aside: true });
+            }
+        }
+        let found = !remarks.is_empty() || !loose.is_empty();
+        self.remarks.append(&mut remarks);
+        parts[0].chart.loose_actions.append(&mut loose);
+        found
+    }
+
+    /// Notes messages on channels that are not declared, and an `else` that cannot know of the messages beside it.
+    pub(super) fn note_unclear_messages(&mut self, parts: &[Part]) {
+        let nodes = || parts.iter().flat_map(|part| &part.chart.nodes);
+        let labels = || nodes().flat_map(|node| &node.arrows).map(|arrow| &arrow.label);
+        let mut sent = HashSet::new();
+        for label in labels() {
+            let event = if label.is_event_quoted { None } else { label.event.as_ref() };
+            let texts = event.into_iter().chain(label.actions.iter().map(|action| &action.text));
+            sent.extend(texts.filter_map(|text| message_channel(text, '!')));
+        }
+        for label in labels().filter(|label| !label.is_event_quoted) {
+            if let Some(channel) = label.event.as_ref().and_then(|event| message_channel(event, '?'))
+                && sent.remove(channel)
+            {
+                let message = format!(
+                    "{} is used like a channel and is not declared, so no message is passed",
+                    quoted(channel)
+                );
+                let help = format!(
+                    "Declare it with its capacity and its values, as in {}.",
+                    quoted(&format!("groundcheck: chan {channel} 1 of 0..1"))
+                );
+                self.remarks.push(not_held(label.guard_span, message, &help));
+            }
+        }
+        for node in nodes().filter(|node| node.arrows.iter().any(|arrow| arrow.label.receive.is_some())) {
+            let labels = || node.arrows.iter().map(|arrow| &arrow.label);
+            for label in labels().filter(|label| label.is_else && label.event.is_none()) {
+                if !labels().any(|other| {
+                    other.guard.is_some() && other.event.is_none() && other.receive == label.receive
+                }) {
+                    let message = "this `else` has no guard beside it with the same receive, so it is always taken to hold";
+                    let help =
+                        "Receive into one variable on each arrow, as in `c?x [x == SYN]` and `c?x [else]`.";
+                    self.remarks.push(not_held(label.guard_span, message.to_owned(), help));
+                }
+            }
+        }
+    }
+}
