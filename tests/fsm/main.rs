@@ -9,6 +9,7 @@ mod limits;
 mod outcomes;
 mod properties;
 mod random;
+mod random_regions;
 mod refactorings;
 mod reference;
 mod round_trips;

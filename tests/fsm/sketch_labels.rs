@@ -87,6 +87,9 @@ fn a_guard_over_two_variables_is_no_unknown() {
         "[packed >= ordered] send",
         "send [packed is ordered]",
         "send [ordered / 2 < packed]",
+        "send, ordered / 2 < packed",
+        "send [packed >= ordered and user is admin]",
+        "send [packed >= ordered?]",
     ];
     for label in labels {
         let report = check_bytes(with(label));
@@ -106,6 +109,7 @@ fn what_names_a_variable_and_is_not_understood_gives_no_pass() {
         "go [too many tries]",
         "go [Tries exhausted]",
         "go [isEven(tries)]",
+        "go [hasTriesLeft()]",
         "go [tries < budgetLeft() ]",
         "go [tries < elapsed]",
         "go [retry count is high]",
@@ -167,7 +171,7 @@ fn updates_outside_the_labels_give_no_pass() {
         )
     };
     assert_outcomes(
-        ["B : do / n++", "B : n++", "B : tick / n += 1"]
+        ["B : do / n++", "B : n++", "note left of B : n++", "B : tick / n += 1"]
             .map(|line| (diagram(&format!("{around}; {line}")), OPEN)),
     );
     assert_outcomes(["Entry action", "On exit", "Counter"].map(|column| (table(column), OPEN)));
@@ -211,6 +215,7 @@ fn symbols_that_are_assigned_and_compared_make_an_enum() {
         (diagram(&format!("@always mode != BAD; A --> B : go / mode = BAD; {ends}")), BROKEN),
         (diagram(&format!("A --> A : set / mode = userInput; A --> B : go [mode == ON]; {ends}")), OPEN),
         (diagram(&format!("@var mode {{ON, OFF}}; A --> B : go [mode == AUTO]; {ends}")), OPEN),
+        (diagram(&format!("@var mode {{ON, OFF}}; A --> B : go [mode == ON or OFF]; {ends}")), OPEN),
     ]);
 }
 
@@ -271,6 +276,10 @@ fn entry_and_exit_actions_run_in_their_order() {
     };
     assert_outcomes([
         digits("A --> Z : go / #2; A : exit / #1; Z : entry / #3, #4", 1234),
+        digits(
+            "A --> Z; note left of Z; entry /; - #2; #3; end note; state \"Start<br>exit / #1\" as A",
+            123,
+        ),
         digits("A --> Z; A : entry / #1<br>exit / #2; note left of Z : On Entry: #3", 123),
         digits(
             "A --> P; state P {; [*] --> X; X : entry / #2; X : exit / #3; }; P : entry / #1; P : exit / #4; P --> Z : out",

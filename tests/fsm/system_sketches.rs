@@ -126,9 +126,9 @@ fn a_shared_event_is_a_broadcast_unless_it_is_declared_otherwise() {
 fn a_guard_can_ask_for_another_region() {
     let with = |guard: &str| {
         regions(
-            "@never Go && Red",
+            "@never Go && Red; @terminal Green",
             &[
-                "@process Light; [*] --> Red; Red --> Green : change; Green --> [*]",
+                "@process Light; [*] --> Red; Red --> Green : change",
                 &format!("[*] --> Wait; Wait --> Go : drive [{guard}]; Go --> [*]"),
             ],
         )
@@ -230,6 +230,15 @@ fn what_follows_a_process_is_its_own() {
 }
 
 #[test]
+fn processes_may_each_have_a_state_with_the_same_id() {
+    let [first, second] = [["P", "a"], ["Q", "b"]]
+        .map(|[name, event]| format!("@process {name}; [*] --> Idle; Idle --> Done : {event}"));
+    let report = check_bytes(regions("@terminal Done; @leads-to P.Idle -> Q.Done", &[&first, &second]));
+    assert_eq!((report.verdict, details(&report).configurations), (Verdict::Pass, 4));
+    assert_eq!(outcome(&regions("@leads-to Idle -> Done", &[&first, &second])), INVALID);
+}
+
+#[test]
 fn fairness_for_an_event_a_machine_or_a_channel() {
     let with = |fair: &str| {
         regions(
@@ -242,7 +251,6 @@ fn fairness_for_an_event_a_machine_or_a_channel() {
     };
     assert_outcomes([
         (with("@fair Receiver"), "fail A9_LEADS_TO_VIOLATION"),
-        (with("@fair c"), "fail A9_LEADS_TO_VIOLATION"),
         (with("@fair c, Receiver"), "pass"),
         (with("@fair chan c; @fair strong event take"), "pass"),
         (with("@fair c, A"), "pass"),

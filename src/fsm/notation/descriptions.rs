@@ -12,7 +12,7 @@ const LINE_BREAKS: [&str; 4] = ["<br>", "<br/>", "<br />", "\\n"];
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
     Description,
-    /// A note often tells what the arrows do, so an update in one is an action only after `entry` or the like.
+    /// A note or a title, in which `limit = 3` states a fact unless it follows `entry` or the like.
     Note,
 }
 
@@ -48,18 +48,27 @@ fn introduced(text: &str) -> Option<(Occasion, &str)> {
 }
 
 /// Gives the state its entry and exit actions. Any others are loose, as are all if there is no state.
-pub(super) fn describe(chart: &mut Chart, state: Option<NodeId>, text: &str, span: Span, origin: Origin) {
-    let lines = LINE_BREAKS.iter().fold(text.to_owned(), |text, line_break| text.replace(line_break, "\n"));
-    let lines = decoded(&lines);
-    let mut occasion = None;
-    for line in lines.lines() {
+pub(super) fn describe(chart: &mut Chart, state: Option<NodeId>, texts: &[(&str, Span)], origin: Origin) {
+    let mut lines = Vec::new();
+    for &(text, span) in texts {
+        let text =
+            LINE_BREAKS.iter().fold(text.to_owned(), |text, line_break| text.replace(line_break, "\n"));
+        lines.extend(
+            decoded(&text).lines().map(|line| (line.trim().trim_start_matches("- ").to_owned(), span)),
+        );
+    }
+    // The occasion that was named last, and whether no action has followed it yet.
+    let (mut occasion, mut is_awaited) = (None, false);
+    for (line, span) in &lines {
+        let span = *span;
         for (position, part) in split(line, &[",", ";"]).into_iter().enumerate() {
             let mut actions = part;
             if let Some((named, rest)) = introduced(part) {
                 (occasion, actions) = (Some(named), rest);
-            } else if position == 0 && !is_assignment(part) {
+            } else if position == 0 && !is_assignment(part) && !is_awaited {
                 occasion = None;
             }
+            is_awaited = actions.trim().is_empty();
             match (occasion, state) {
                 (Some(Occasion::Entry), Some(id)) => {
                     chart.nodes[id].entry.extend(Action::list(actions, span))
@@ -74,11 +83,12 @@ pub(super) fn describe(chart: &mut Chart, state: Option<NodeId>, text: &str, spa
 
 /// The updates that a text has for no known occasion, as in `tick / n++`.
 fn stray_updates(text: &str, span: Span, origin: Origin) -> Vec<Action> {
-    let actions = match split_once(text, &["/"]) {
-        Some((event, _, actions)) if !is_assignment(event.trim()) => actions,
-        _ if origin == Origin::Description => text,
-        _ => "",
+    let (actions, may_be_fact) = match split_once(text, &["/"]) {
+        Some((event, _, actions)) if !is_assignment(event.trim()) => (actions, false),
+        _ => (text, origin == Origin::Note),
     };
-    let updates = Action::list(actions, span).into_iter().filter(|action| is_assignment(&action.text));
+    let is_update =
+        |action: &Action| is_assignment(&action.text) && (!may_be_fact || action.text.contains(['+', '-']));
+    let updates = Action::list(actions, span).into_iter().filter(is_update);
     updates.map(|action| Action { is_aside: true, ..action }).collect()
 }

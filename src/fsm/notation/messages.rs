@@ -16,6 +16,8 @@ pub(super) struct Declared {
     indexed: HashSet<String>,
     /// The variables and constants.
     values: HashSet<String>,
+    /// Where each `process` is declared.
+    pub processes: Vec<u32>,
 }
 
 /// `channel?argument`
@@ -48,6 +50,9 @@ impl Declared {
     pub(super) fn of<'a>(declarations: impl Iterator<Item = &'a Declaration<'a>>) -> Self {
         let mut declared = Self::default();
         for declaration in declarations {
+            if declaration.is("process") {
+                declared.processes.push(declaration.span.start);
+            }
             let Some((name, rest)) = first_name(declaration.rest) else { continue };
             if ["var", "input", "const"].iter().any(|word| declaration.is(word)) {
                 declared.values.insert(name.clone());

@@ -249,7 +249,7 @@ impl Lowering<'_> {
     fn transition(&mut self, regions: &Regions, state: NodeId, mut choice: Choice) -> Transition {
         let (chart, (source, arrow)) = (regions.chart, choice.taken[0]);
         // An event has a default of its own, and a receive does not.
-        if arrow.label.event.is_some() && arrow.label.receive.is_none() && !choice.is_guarded {
+        if arrow.label.event.is_some() && !choice.is_guarded {
             choice.conditions.clear();
         }
         let guard = match choice.conditions.len() {

@@ -15,6 +15,7 @@ pub(super) type Place = (usize, NodeId);
 struct Named {
     place: Place,
     process: Option<ProcessId>,
+    machine: String,
     /// The names of the states and machines that it is in, any of which may be written before its own.
     outer_names: Vec<String>,
 }
@@ -49,7 +50,8 @@ impl StateNames {
                         outer_names.push(machine_name(chart, outer, processes).to_owned());
                     }
                 }
-                let named = Named { place: (part, id), process: process_of(chart, id), outer_names };
+                let machine = machine_name(chart, chart.region_of(id), processes).to_owned();
+                let named = Named { place: (part, id), machine, process: process_of(chart, id), outer_names };
                 names.by_name.entry(node.name.clone()).or_default().push(named);
                 names.all.push(node.name.clone());
             }
@@ -76,7 +78,10 @@ impl StateNames {
         for (dot, _) in name.match_indices('.') {
             let states = self.by_name.get(&name[dot + 1..]).into_iter().flatten();
             let inside = states.filter(|state| state.outer_names.iter().any(|outer| *outer == name[..dot]));
-            found.extend(inside.map(|state| state.place));
+            // A machine's own state hides those of the regions inside it.
+            let is_own = |state: &&Named| state.machine == name[..dot];
+            let has_own = inside.clone().any(|state| is_own(&state));
+            found.extend(inside.filter(|state| !has_own || is_own(state)).map(|state| state.place));
         }
         found
     }

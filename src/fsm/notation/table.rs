@@ -175,7 +175,7 @@ impl<'a> Table<'a> {
             self.chart.loose_actions.extend(Action::list(&plain(cell), span(cell)));
         }
         for cell in cells(Column::Unknown).chain(cells(Column::Event).skip(1)) {
-            describe(&mut self.chart, None, &plain(cell), span(cell), Origin::Description);
+            describe(&mut self.chart, None, &[(&plain(cell), span(cell))], Origin::Description);
         }
         Label { guard_span: if label.guard.is_some() { label.guard_span } else { span(row.line) }, ..label }
     }

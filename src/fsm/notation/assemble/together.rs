@@ -72,7 +72,9 @@ impl Assembly<'_, '_> {
     fn meanings(&self, name: &str, kind: Option<&str>) -> Vec<(&'static str, String)> {
         let machines = &self.system.machines;
         let mut meanings = Vec::new();
-        if machines.iter().any(|machine| machine.name == name) {
+        let without_copy =
+            name.strip_suffix(']').and_then(|name| name.split_once('[')).map(|(machine, _)| machine);
+        if machines.iter().any(|machine| machine.name == name || Some(&*machine.name) == without_copy) {
             meanings.push(("machine", name.to_owned()));
         }
         if self.events().any(|event| event == name) {

@@ -30,8 +30,14 @@ impl Diagram<'_> {
                 ParseError::new(span, "this brace is never closed", "End the state with a line `}`.")
             });
         }
-        for (id, line) in std::mem::take(&mut self.notes) {
-            self.description(self.ids.get(id).map(|&(state, _)| state), line, Origin::Note);
+        for (id, lines) in std::mem::take(&mut self.notes) {
+            // An id that several processes have does not say which state the note is on.
+            let is_shared =
+                !self.own_ids.is_empty() && self.ids.keys().any(|(other, own)| other == id && own.is_some());
+            let state =
+                if is_shared { None } else { self.ids.get(&(id.to_owned(), None)).map(|&(state, _)| state) };
+            let lines = Vec::from_iter(lines.into_iter().map(|line| (line, self.span(line))));
+            describe(&mut self.chart, state, &lines, Origin::Note);
         }
         let mut is_outer = vec![false; self.chart.nodes.len()];
         for node in &self.chart.nodes {
@@ -79,7 +85,7 @@ impl Diagram<'_> {
             && !first.label.actions.iter().any(|action| matches!(action.update, Some(Update::Constant(..))));
         self.chart.nodes[scope].initial = Some(if is_plain && self.chart.is_inside(target, scope) {
             if let Some(event) = &first.label.event {
-                describe(&mut self.chart, None, event, first.span, Origin::Description);
+                describe(&mut self.chart, None, &[(event, first.span)], Origin::Description);
             }
             if let Some(event) = &first.label.event
                 && scope == ROOT

@@ -1,10 +1,12 @@
 //! Mermaid's `stateDiagram` as a chart.
 
 mod ends;
+mod own_ids;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+use self::own_ids::{OwnIds, own_ids};
 use super::action::Action;
 use super::chart::{Arrow, Chart, NodeId, ROOT};
 use super::descriptions::{Origin, describe};
@@ -35,7 +37,10 @@ struct Diagram<'a> {
     declared: &'a Declared,
     errors: &'a mut ParseErrors,
     chart: Chart,
-    ids: HashMap<String, (NodeId, Mention)>,
+    /// By id, and by the number that `own_ids` gives it, if any.
+    ids: HashMap<(String, Option<usize>), (NodeId, Mention)>,
+    mentions: Vec<(String, Span, Mention)>,
+    own_ids: OwnIds,
     /// For each open brace, the state or region that takes new states, and where the brace is.
     open: Vec<(NodeId, Span)>,
     /// The state that was declared last, for a brace on a line of its own.
@@ -45,11 +50,11 @@ struct Diagram<'a> {
     /// Each arrow to `[*]`, with the state that it leaves. For now, the arrow's target is the scope that it ends.
     endings: Vec<(NodeId, Arrow)>,
     choices: Vec<NodeId>,
-    /// Each line of a note, with the id of the state that the note is on.
-    notes: Vec<(&'a str, &'a str)>,
+    /// The lines of each note, with the id of the state that it is on.
+    notes: Vec<(&'a str, Vec<&'a str>)>,
 }
 
-/// `body` is what follows the diagram's keyword.
+/// `body` is what follows the diagram's keyword, and `span` is that keyword.
 pub(super) fn read(
     text: &str,
     body: Range<usize>,
@@ -57,6 +62,26 @@ pub(super) fn read(
     declared: &Declared,
     errors: &mut ParseErrors,
 ) -> Chart {
+    let processes =
+        Vec::from_iter(declared.processes.iter().copied().filter(|&place| body.contains(&(place as usize))));
+    let (mut own, mut remarks) = (OwnIds::new(), Vec::new());
+    if processes.len() > 1 {
+        let mut ignored = ParseErrors::default();
+        let first = read_lines(text, (body.clone(), span), declared, OwnIds::new(), &mut ignored);
+        (own, remarks) = own_ids(&first.chart, &first.mentions, &processes);
+    }
+    let mut chart = read_lines(text, (body, span), declared, own, errors).finish();
+    chart.remarks.append(&mut remarks);
+    chart
+}
+
+fn read_lines<'a>(
+    text: &'a str,
+    (body, span): (Range<usize>, Span),
+    declared: &'a Declared,
+    own_ids: OwnIds,
+    errors: &'a mut ParseErrors,
+) -> Diagram<'a> {
     let mut this = Diagram {
         text,
         declared,
@@ -70,6 +95,8 @@ pub(super) fn read(
         endings: Vec::new(),
         choices: Vec::new(),
         notes: Vec::new(),
+        mentions: Vec::new(),
+        own_ids,
     };
     this.chart.scopes.push((span.end, ROOT));
     // Inside a note or a style block: the text that ends it, and the line that opened it.
@@ -80,14 +107,18 @@ pub(super) fn read(
         let first = line.split([' ', '\t', ':', '{']).next().unwrap_or(line);
         let is_arrow = line[first.len()..].trim_start().starts_with("-->");
         match skipping {
-            Some((end, opening)) => {
-                this.notes.push((noted_state(opening), line));
+            Some((end, _)) => {
+                if let Some((_, lines)) = this.notes.last_mut()
+                    && end == "end note"
+                {
+                    lines.push(line);
+                }
                 if line.to_lowercase().ends_with(end) {
                     skipping = None;
                 }
             }
             None if is_among(first, &["note"]) && !is_arrow => {
-                this.notes.push((noted_state(line), split_label(line).1));
+                this.notes.push((noted_state(line), vec![split_label(line).1]));
                 if !line.contains([':', '"']) {
                     skipping = Some(("end note", line));
                 }
@@ -109,7 +140,7 @@ pub(super) fn read(
         this.add_error(line, "this is never closed", &format!("End it with a line `{end}`."));
     }
     this.chart.scopes.push((body.end as u32, ROOT));
-    this.finish()
+    this
 }
 
 /// A line's statements. A semicolon ends one only before another arrow, since labels have them too.
@@ -195,8 +226,8 @@ impl Diagram<'_> {
     }
 
     fn description(&mut self, state: Option<NodeId>, text: &str, origin: Origin) {
-        let span = self.span(text);
-        describe(&mut self.chart, state, text, span, origin);
+        let line = (text, self.span(text));
+        describe(&mut self.chart, state, &[line], origin);
     }
 
     fn declaration(&mut self, text: &str) {
@@ -216,6 +247,9 @@ impl Diagram<'_> {
         };
         self.last = Some(id);
         self.description(Some(id), description, Origin::Description);
+        if let Some(title) = text.split('"').nth(1) {
+            self.description(Some(id), title, Origin::Note);
+        }
         match &*kind.trim_matches(['<', '>', '[', ']', ' ']).to_lowercase() {
             "" => {}
             "choice" => self.choices.push(id),
@@ -338,9 +372,11 @@ impl Diagram<'_> {
         // At the top, a mention says little: arrows between nested states are often written there.
         let mention = if scope == ROOT && mention == Mention::Source { Mention::Target } else { mention };
         let mention = if scope != ROOT && mention == Mention::Aside { Mention::Source } else { mention };
-        let Some(&(id, known)) = self.ids.get(name) else {
+        self.mentions.push((name.to_owned(), span, mention));
+        let key = (name.to_owned(), self.own_ids.get(&span.start).copied());
+        let Some(&(id, known)) = self.ids.get(&key) else {
             let id = self.chart.add(name.to_owned(), scope, span);
-            self.ids.insert(name.to_owned(), (id, mention));
+            self.ids.insert(key, (id, mention));
             return Some(id);
         };
         let owner = self.chart.nodes[id].parent;
@@ -352,7 +388,7 @@ impl Diagram<'_> {
         };
         if scope != id && !self.chart.is_inside(scope, id) && moves {
             self.chart.nodes[id].parent = scope;
-            self.ids.insert(name.to_owned(), (id, mention));
+            self.ids.insert(key, (id, mention));
         } else if is_placed_twice && !self.chart.is_inside(id, scope) {
             let message = format!(
                 "{} is inside two states, but an id stands for one state in the whole diagram",

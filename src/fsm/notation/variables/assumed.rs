@@ -28,7 +28,7 @@ pub(in crate::fsm) struct Assumed {
 }
 
 /// The words of `maxRetries`, `MAX_RETRIES` and `config.limit`.
-fn words_of(name: &str) -> Vec<String> {
+pub(super) fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for character in name.chars() {
         if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {

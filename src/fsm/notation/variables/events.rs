@@ -7,12 +7,13 @@ use super::usage::{Usage, Usages};
 use super::{Variables, possible_names};
 use crate::fsm::notation::action::{Action, Update, gaps};
 use crate::fsm::notation::chart::Chart;
+use crate::fsm::notation::condition::Condition;
 use crate::fsm::notation::declarations::first_index;
 use crate::fsm::notation::label::{Label, in_brackets, split_guard};
 use crate::fsm::notation::processes::Part;
 use crate::fsm::notation::remarks::not_held;
 use crate::fsm::notation::spellings::expression;
-use crate::fsm::notation::words::{after_word, is_word_character, outside, split_once};
+use crate::fsm::notation::words::{after_word, is_word_character, outside, split, split_once};
 use crate::source::ParseErrors;
 use crate::util::identifier::letters_and_digits;
 use crate::util::wording::quoted;
@@ -90,6 +91,20 @@ fn compares(text: &str, variables: &Names) -> bool {
     })
 }
 
+/// Divides `acked < sent and user is admin`, which was taken for one piece of prose, and tells whether it did.
+fn split_at_words(atom: &mut Condition, variables: &Names) -> bool {
+    let Condition::Flag(text, truth) = &*atom else { return false };
+    let alternatives =
+        Vec::from_iter(split(text, &[" or "]).into_iter().map(|all| split(all, &[" and "]).join(" && ")));
+    let joined = alternatives.join(" || ");
+    if joined == *text || !compares(text, variables) {
+        return false;
+    }
+    let Some(parts) = Condition::parse(&joined) else { return false };
+    *atom = if *truth { parts } else { parts.negated() };
+    true
+}
+
 /// The channel in a text that starts like `ack?b` or `data!0`, as `mark` says.
 fn message_channel(text: &str, mark: char) -> Option<&str> {
     let (name, rest) = text.split_once(mark)?;
@@ -131,6 +146,11 @@ impl Variables<'_> {
                 let help = "Put the guard in square brackets: `event [tries < 3]`.";
                 self.remarks.push(not_held(label.guard_span, message, help));
             }
+        }
+        for guard in
+            parts.iter_mut().flat_map(|part| labels(&mut part.chart)).filter_map(|label| label.guard.as_mut())
+        {
+            guard.change_atoms(&mut |atom| found |= split_at_words(atom, &variables));
         }
         found
     }

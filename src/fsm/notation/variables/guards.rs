@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::assumed::words_of;
 use super::in_words::verb_and_names;
 use super::resolve::{Resolver, Unresolved};
 use super::usage::lone_name;
@@ -124,7 +125,10 @@ impl Variables<'_> {
         let mut cause = "";
         let unknown_name;
         match syntax_of(atom, self).map(|syntax| resolver.expression(&syntax)) {
-            Ok(Ok(syntax)) if resolver.touches_model => {
+            // Without processes, `true` and `false` are the two answers to a question, as they are out of a choice.
+            Ok(Ok(syntax))
+                if resolver.touches_model || (!self.processes.is_empty() && lone_name(&syntax).is_none()) =>
+            {
                 for position in resolver.met {
                     self.all[position].is_read = true;
                     self.all[position].is_compared = true;
@@ -149,8 +153,13 @@ impl Variables<'_> {
         let is_channel = text.contains(['(', '?', '.']) && self.mentioned_channel(&text).is_some();
         let is_self =
             owner.is_some() && text.split(|mark| !is_word_character(mark)).any(|word| word == "self");
-        let is_about_model =
-            !self.mentioned(&text).is_empty() || is_channel || is_self || (is_state && !cause.is_empty());
+        // `triesLeft()` is about `tries`, and in `gear == LOW || HIGH` the last word is about `gear`.
+        let words = if text.ends_with("()") { words_of(&text).join(" ") } else { text.clone() };
+        let is_about_model = !self.mentioned(&words).is_empty()
+            || self.symbols.contains_key(&text)
+            || is_channel
+            || is_self
+            || (is_state && !cause.is_empty());
         let is_reported =
             || self.remarks.last().is_some_and(|last| last.span == span && last.evidence["guard"] == text);
         if is_about_model && !is_reported() {
