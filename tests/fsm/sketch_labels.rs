@@ -136,6 +136,12 @@ fn what_names_a_variable_and_is_not_understood_gives_no_pass() {
         "fail, increment tries",
         "fail, tries = 0",
         "tries++ on failure",
+        "fail (tries+1)",
+        "fail (tries incremented)",
+        "fail/increment tries",
+        "fail /halve tries",
+        "\"fail / tries++\"",
+        "go {tries++}",
         "go (while tries < 3 or so)",
     ];
     let harmless = [
@@ -174,9 +180,14 @@ fn updates_outside_the_labels_give_no_pass() {
         ["B : do / n++", "B : n++", "note left of B : n++", "B : tick / n += 1"]
             .map(|line| (diagram(&format!("{around}; {line}")), OPEN)),
     );
-    assert_outcomes(["Entry action", "On exit", "Counter"].map(|column| (table(column), OPEN)));
+    assert_outcomes(["Entry action", "On exit", "Counter", "Notes"].map(|column| (table(column), OPEN)));
     assert_outcomes([
         (diagram(&format!("{around}; note right of B : n = 0 here")), "pass"),
+        (table("Notes").replace("B | n++", "B (n++) | -"), OPEN),
+        (diagram("@var n 0..1 = 0; @always n == 0; A : exit / n = 1; A --> [*]"), BROKEN),
+        (diagram("@input load; A --> A : go [n < 3 && load > n] / n++; A --> [*]"), OPEN),
+        (diagram("@input load; @const MOST = 3; A --> [*] : go [load > MOST]"), "pass"),
+        (diagram("A --> A : go [n < m] / n = 1, m = f(); A --> [*]"), OPEN),
         (diagram("A --> B : ping!; B --> A : ping?; B --> [*]"), OPEN),
         (diagram("A --> A : [n < MAX] again, n++; A --> B : fail (n >= MAX); B --> [*]"), OPEN),
     ]);
@@ -246,6 +257,7 @@ fn a_constant_that_is_not_declared_gets_a_few_values() {
     assert_eq!(narrow.verdict, Verdict::Pass);
     assert_outcomes([
         (retrying("@var tries 0..MAX; @always tries <= MAX", "tries < MAX", "else"), "pass"),
+        (retrying("A : MAX = 5", "tries < MAX", "else"), "pass"),
         (retrying("@var tries 0..MAX", "tries <= MAX", "else"), "fail A5_OVERFLOW"),
         (retrying("", "tries < A1 && tries < B1 && tries < C1 && tries < D1", "else"), OPEN),
         (diagram("@var n 0..3 = 0; @never n == 0 && in(B); A --> B : fill / n = LIMIT; B --> [*]"), "pass"),
@@ -311,6 +323,8 @@ fn properties_take_conditions_and_nested_states() {
     assert_outcomes([
         (with("leads-to P -> Won, Lost"), "pass"),
         (with("leads-to A -> P"), "pass"),
+        (with("leads-to A -> {Won, Lost}"), "pass"),
+        (with("leads-to A -> Won | Lost"), "pass"),
         (with("leads-to n == 1 -> Won or n == 2"), "pass"),
         (with("leads-to X -> Won"), "fail A9_LEADS_TO_VIOLATION"),
         (with("can-reach P -> Lost && n == 2"), "pass"),

@@ -12,8 +12,10 @@ const LINE_BREAKS: [&str; 4] = ["<br>", "<br/>", "<br />", "\\n"];
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
     Description,
-    /// A note or a title, in which `limit = 3` states a fact unless it follows `entry` or the like.
+    /// A note, in which `limit = 3` states a fact unless it follows `entry` or the like.
     Note,
+    /// The name that is shown for a state, which has an action only after such a word.
+    Title,
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +77,7 @@ pub(super) fn describe(chart: &mut Chart, state: Option<NodeId>, texts: &[(&str,
                 }
                 (Some(Occasion::Exit), Some(id)) => chart.nodes[id].exit.extend(Action::list(actions, span)),
                 (Some(_), _) => chart.loose_actions.extend(Action::list(actions, span)),
+                (None, _) if origin == Origin::Title => {}
                 (None, _) => chart.loose_actions.extend(stray_updates(part, span, origin)),
             }
         }

@@ -4,14 +4,14 @@ use super::action::{Action, is_assignment};
 use super::condition::Condition;
 use super::messages::{Declared, Receive};
 use super::spellings::expression;
-use super::words::{after_word, inside, is_among, name, outside, split, split_once, unquoted};
+use super::words::{after_word, inside, is_among, json_string, name, outside, split, split_once, unquoted};
 use crate::limits::MAX_NESTING;
 use crate::source::{ParseError, ParseErrors, Span};
 
 #[derive(Clone, Default)]
 pub(super) struct Label {
     pub event: Option<String>,
-    /// The event's name is in double quotes, so it is nothing but a name.
+    /// The event's name is in double quotes just as a conversion writes it, so it is nothing but a name.
     pub is_event_quoted: bool,
     pub receive: Option<Receive>,
     pub guard: Option<Condition>,
@@ -88,7 +88,7 @@ impl Label {
         let text = text.trim();
         let is_divided = self.guard.is_some() || self.is_else || self.receive.is_some();
         let text = if is_divided { text.trim_end_matches(',') } else { text };
-        self.is_event_quoted = unquoted(text.trim()).is_some();
+        self.is_event_quoted = unquoted(text.trim()).is_some_and(|name| json_string(&name) == text.trim());
         self.event = (!is_nothing(text)).then(|| name(text));
     }
 

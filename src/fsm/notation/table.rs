@@ -145,6 +145,7 @@ impl<'a> Table<'a> {
         let span = place(self.text, written).into();
         let id = *self.ids.entry(name.clone()).or_insert_with(|| self.chart.add(name.clone(), ROOT, span));
         self.chart.nodes[id].is_terminal |= is_among(remark, ENDING);
+        describe(&mut self.chart, None, &[(remark, span)], Origin::Note);
         if is_among(remark, &STARTING[..2]) {
             self.chart.nodes[ROOT].initial.get_or_insert(id);
         }
@@ -173,6 +174,9 @@ impl<'a> Table<'a> {
         // Such a column may be about the state before or the state after, so its actions cannot be run.
         for cell in cells(Column::EntryOrExit) {
             self.chart.loose_actions.extend(Action::list(&plain(cell), span(cell)));
+        }
+        for cell in cells(Column::Note) {
+            describe(&mut self.chart, None, &[(&plain(cell), span(cell))], Origin::Note);
         }
         for cell in cells(Column::Unknown).chain(cells(Column::Event).skip(1)) {
             describe(&mut self.chart, None, &[(&plain(cell), span(cell))], Origin::Description);

@@ -241,8 +241,8 @@ impl<'a> ModelReader<'a> {
         self.for_each_machine(Self::declare_own_variables);
         self.for_each_machine(Self::transitions);
         // Past the limit on its size, some transitions were not read, and their events would seem unknown.
-self.spend(0, root.span)?;
-self.model.group_transitions();
+        self.spend(0, root.span)?;
+        self.model.group_transitions();
         self.joint_events(&root);
         self.properties(&root);
         self.for_each_machine(|this, machine| this.invariants(&machine));

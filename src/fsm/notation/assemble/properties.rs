@@ -9,7 +9,7 @@ use crate::fsm::notation::declarations::{Declaration, items};
 use crate::fsm::notation::state_names::StateNames;
 use crate::fsm::notation::system::StateOf;
 use crate::fsm::notation::variables::{Owner, Variables};
-use crate::fsm::notation::words::{is_word_character, name, split};
+use crate::fsm::notation::words::{inside, is_word_character, name, split};
 use crate::source::{Node, Span};
 
 const WITH_CONDITIONS: &[&str] =
@@ -38,6 +38,12 @@ pub(super) enum Content<'a> {
     },
 }
 
+/// The items of `A, B`, `{A, B}`, `[A, B]` or `A | B`.
+fn alternatives(list: &str) -> Vec<&str> {
+    let bracketed = inside(list, ['{', '}']).or(inside(list, ['[', ']'])).filter(|inner| inner.contains(','));
+    items(bracketed.unwrap_or(list)).into_iter().flat_map(|item| split(item, &[" | "])).collect()
+}
+
 /// The conditions of the properties that are more than a state's name. Their variables must keep their values.
 pub(super) fn watch_conditions(
     declarations: &[(Owner, Declaration)],
@@ -49,8 +55,10 @@ pub(super) fn watch_conditions(
         declarations.iter().filter(|(_, declaration)| WITH_CONDITIONS.iter().any(|word| declaration.is(word)))
     {
         let has_event_first = declaration.is("before") || declaration.is("event-before-state");
-        for item in
-            split(declaration.rest, ARROWS).into_iter().skip(usize::from(has_event_first)).flat_map(items)
+        for item in split(declaration.rest, ARROWS)
+            .into_iter()
+            .skip(usize::from(has_event_first))
+            .flat_map(alternatives)
         {
             if declaration.is("always") || names.find(&name(item), *owner).is_empty() {
                 variables.watch(item);
@@ -132,7 +140,7 @@ impl<'a> Assembly<'a, '_> {
         if word == "always" {
             conditions.push(Condition::parse(list)?);
         } else {
-            for item in items(list) {
+            for item in alternatives(list) {
                 conditions.extend(self.item(item, within)?);
             }
         }

@@ -44,7 +44,9 @@ impl Diagram<'_> {
             is_outer[node.parent] = true;
         }
         for (source, mut arrow) in std::mem::take(&mut self.endings) {
-            if arrow.label.is_bare() && arrow.targets == [ROOT] && !is_outer[source] {
+            // Exit actions need a step to run in.
+            let needs_step = self.chart.nodes[source].exit.iter().any(|action| action.update.is_some());
+            if arrow.label.is_bare() && arrow.targets == [ROOT] && !is_outer[source] && !needs_step {
                 self.chart.nodes[source].is_terminal = true;
             } else {
                 arrow.targets = vec![self.end_of(arrow.targets[0], arrow.span)];

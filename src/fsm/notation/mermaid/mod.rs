@@ -248,7 +248,7 @@ impl Diagram<'_> {
         self.last = Some(id);
         self.description(Some(id), description, Origin::Description);
         if let Some(title) = text.split('"').nth(1) {
-            self.description(Some(id), title, Origin::Note);
+            self.description(Some(id), title, Origin::Title);
         }
         match &*kind.trim_matches(['<', '>', '[', ']', ' ']).to_lowercase() {
             "" => {}

@@ -40,14 +40,14 @@ pub(super) fn words_of(name: &str) -> Vec<String> {
 }
 
 /// Whether a name says that it is a limit or a setting. `size` and `queue.size` are measures, and are not.
-fn names_a_limit(name: &str) -> bool {
+pub(super) fn names_a_limit(name: &str) -> bool {
     let words = words_of(name);
     let is_measure = name.rsplit('.').next() == Some("size");
     (words.iter().any(|word| is_among(word, LIMIT_WORDS)) && !is_measure)
         || (name.contains('.') && is_among(&words[0], SETTINGS))
 }
 
-fn is_in_capitals(name: &str) -> bool {
+pub(super) fn is_in_capitals(name: &str) -> bool {
     let last = name.rsplit('.').next().unwrap_or(name);
     last.contains(char::is_uppercase) && !last.contains(char::is_lowercase)
 }

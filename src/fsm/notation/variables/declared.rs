@@ -115,8 +115,9 @@ fn channel_keys(text: &str) -> Option<Value> {
     });
     let rest = words.join(" ");
     let rest = rest.trim_end_matches(',');
+    let without_of = if amount(rest).is_some() { None } else { split_once(rest, &[" "]) };
     let (capacity, kind) =
-        split_once(rest, &[" of "]).map_or((rest, ""), |(capacity, _, kind)| (capacity, kind));
+        split_once(rest, &[" of "]).or(without_of).map_or((rest, ""), |(capacity, _, kind)| (capacity, kind));
     keys["capacity"] = amount(inside(capacity, ['[', ']']).unwrap_or(capacity))?;
     if let Some(values) = enum_values(kind) {
         keys["values"] = values.into();

@@ -1,8 +1,8 @@
-//! Guards, updates and messages that are written as if they were part of an event's name.
+//! Guards and updates that are written as if they were part of an event's name.
 
 use std::collections::HashSet;
 
-use super::in_words::{has_changing_mark, update_in_words};
+use super::in_words::{has_changing_mark, is_changing_verb, update_in_words};
 use super::usage::{Usage, Usages};
 use super::{Variables, possible_names};
 use crate::fsm::notation::action::{Action, Update, gaps};
@@ -14,12 +14,12 @@ use crate::fsm::notation::processes::Part;
 use crate::fsm::notation::remarks::not_held;
 use crate::fsm::notation::spellings::expression;
 use crate::fsm::notation::words::{after_word, is_word_character, outside, split, split_once};
-use crate::source::ParseErrors;
+use crate::source::{ParseErrors, Span};
 use crate::util::identifier::letters_and_digits;
 use crate::util::wording::quoted;
 
 const COMPARISONS: &[&str] = &["==", "!=", "<=", ">=", "<", ">"];
-const DIVIDERS: [char; 6] = [' ', ',', ';', ':', '&', '-'];
+const DIVIDERS: [char; 8] = [' ', ',', ';', ':', '&', '-', '>', '/'];
 
 /// Some names, which are recognised in any letter case and after any `ctx.`.
 struct Names(HashSet<String>);
@@ -105,10 +105,35 @@ fn split_at_words(atom: &mut Condition, variables: &Names) -> bool {
     true
 }
 
-/// The channel in a text that starts like `ack?b` or `data!0`, as `mark` says.
-fn message_channel(text: &str, mark: char) -> Option<&str> {
-    let (name, rest) = text.split_once(mark)?;
-    (!name.is_empty() && name.chars().all(is_word_character) && !rest.starts_with('=')).then_some(name)
+/// The actions in a text, if all are updates and one is of these variables.
+fn updates_of(
+    text: &str,
+    span: Span,
+    variables: &Names,
+    in_words: &dyn Fn(&str) -> Option<Update>,
+) -> Option<Vec<Action>> {
+    let mut actions = Action::list(text, span);
+    let mut has_variable = false;
+    for action in &mut actions {
+        let update = action.update.take().or_else(|| in_words(&action.text))?;
+        has_variable |= variables.are_in(&update.target()?);
+        action.update = Some(update);
+    }
+    has_variable.then_some(actions)
+}
+
+/// Whether an event's name seems to say that one of these variables changes: `fail (tries + 1)`, `fail, tries raised`
+/// or `fail/double tries`.
+fn tells_of_change(text: &str, variables: &Names) -> bool {
+    let is_summed = text
+        .split_once('+')
+        .and_then(|(left, _)| left.split_whitespace().next_back())
+        .is_some_and(|left| variables.are_in(left));
+    let is_after_slash =
+        text.split_once('/').is_some_and(|(_, rest)| rest.trim().contains(' ') && variables.are_in(rest));
+    let (verbs, others): (Vec<_>, Vec<_>) =
+        text.split(|mark| !is_word_character(mark)).partition(|word| is_changing_verb(word));
+    is_summed || is_after_slash || (!verbs.is_empty() && variables.are_in(&others.join(" ")))
 }
 
 impl Variables<'_> {
@@ -157,20 +182,15 @@ impl Variables<'_> {
 
     /// Takes `fail, tries++` and the like for an event and an update, and tells whether there was any.
     pub(super) fn find_hidden_updates(&mut self, parts: &mut [Part], usages: &Usages) -> bool {
-        let declared = || self.all.iter().map(|variable| &variable.name);
-        let used = |counts_flags: bool| {
-            let counts = move |usage: &&Usage| {
-                usage.is_compared || (usage.is_flag && (counts_flags || usage.is_written()))
-            };
-            usages.all.iter().filter(counts).map(|usage| &usage.name)
+        let declared_or = |is_wanted: &dyn Fn(&Usage) -> bool| {
+            let used = usages.all.iter().filter(|usage| is_wanted(usage)).map(|usage| &usage.name);
+            Names::of(self.all.iter().map(|variable| &variable.name).chain(used))
         };
-        let watched =
-            || usages.all.iter().map(|usage| &usage.name).filter(|name| self.watched.contains(*name));
-        let written = usages.all.iter().filter(|usage| usage.is_written()).map(|usage| &usage.name);
-        let written = Names::of(declared().chain(written));
+        let is_tested = |usage: &Usage| usage.is_compared || self.watched.contains(&usage.name);
+        let written = declared_or(&Usage::is_written);
+        let read = declared_or(&|usage| is_tested(usage) || usage.is_flag);
         // "clear error" is a usual name for an event, so an unknown called `error` is not enough to doubt it.
-        let [variables, with_flags] =
-            [false, true].map(|flags| Names::of(declared().chain(used(flags)).chain(watched())));
+        let variables = declared_or(&|usage| is_tested(usage) || (usage.is_flag && usage.is_written()));
         let (mut remarks, mut loose) = (Vec::new(), Vec::new());
         for label in parts.iter_mut().flat_map(|part| labels(&mut part.chart)) {
             let span = label.guard_span;
@@ -185,89 +205,50 @@ impl Variables<'_> {
                     "Put a guard in square brackets, and an update after a `/`.",
                 ));
             }
-            let Some(text) = unquoted_event(label).filter(|text| with_flags.are_in(text)) else { continue };
+            let Some(text) = label.event.clone().filter(|text| read.are_in(text)) else { continue };
+            // In `reset tries / tries = 0`, the words only describe the update.
             let explicit =
-                Vec::from_iter(label.actions.iter().filter_map(|action| action.update.as_ref()?.target()));
-            let updates = |rest: &str| {
-                let mut actions = Action::list(rest, span);
-                for action in actions.iter_mut().filter(|action| action.update.is_none()) {
-                    let in_words = update_in_words(&action.text, &|name| usages.holds(name, self))?;
-                    // In `reset tries / tries = 0`, the words only describe the update.
-                    in_words
-                        .target()
-                        .filter(|target| !explicit.contains(target) && variables.are_in(target))?;
-                    action.update = Some(in_words);
-                }
-                let targets = actions
-                    .iter()
-                    .map(|action| action.update.as_ref()?.target())
-                    .collect::<Option<Vec<_>>>()?;
-                targets.iter().any(|target| with_flags.are_in(target)).then_some(actions)
+                Names::of(label.actions.iter().filter_map(|action| action.update.as_ref()?.target()));
+            let in_words = |words: &str| {
+                let update = update_in_words(words, &|name| usages.holds(name, self))?;
+                update
+                    .target()
+                    .is_some_and(|target| variables.are_in(&target) && !explicit.are_in(&target))
+                    .then_some(update)
             };
-            if let Some((event, actions)) =
-                cuts(&text).find_map(|(event, rest)| Some((event, updates(rest)?)))
-            {
-                let message = format!(
-                    "the name of the event {} has an update in it, which is taken to run",
-                    quoted(&text)
-                );
-                let help = format!(
-                    "Put a `/` before it: {}.",
-                    quoted(format!("{event} / {}", actions[0].text).trim())
-                );
-                remarks.push(not_held(span, message, &help));
-                label.actions.splice(..0, actions);
-                label.set_event(event);
-            } else if has_changing_mark(&text.replace(" -- ", " "))
-                && (written.are_in(&text) || text.contains('+'))
-            {
-                // With nothing else to write it, `yes, strict=true (stop)` tests the variable.
-                loose.push(Action { text, update: None, span, is_aside: true });
+            let hidden = cuts(&text)
+                .find_map(|(event, rest)| Some((event, updates_of(rest, span, &read, &in_words)?)));
+            match hidden {
+                // Names in quotes are written by programs too, and only `"fail / tries++"` is plainly a whole label.
+                Some((event, actions))
+                    if !label.is_event_quoted || (!event.is_empty() && text.contains(['/', ','])) =>
+                {
+                    let message = format!(
+                        "the name of the event {} has an update in it, which is taken to run",
+                        quoted(&text)
+                    );
+                    let help = format!(
+                        "Put a `/` before it: {}.",
+                        quoted(format!("{event} / {}", actions[0].text).trim())
+                    );
+                    remarks.push(not_held(span, message, &help));
+                    label.actions.splice(..0, actions);
+                    label.set_event(event);
+                }
+                _ if label.is_event_quoted => {}
+                _ => {
+                    // With nothing else to write it, `yes, strict=true (stop)` tests the variable.
+                    let is_marked = has_changing_mark(&text.replace(" -- ", " "))
+                        && (written.are_in(&text) || text.contains('+'));
+                    if is_marked || (tells_of_change(&text, &written) && !explicit.are_in(&text)) {
+                        loose.push(Action { text, update: None, span, is_aside: true });
+                    }
+                }
             }
         }
         let found = !remarks.is_empty() || !loose.is_empty();
         self.remarks.append(&mut remarks);
         parts[0].chart.loose_actions.append(&mut loose);
         found
-    }
-
-    /// Notes messages on channels that are not declared, and an `else` that cannot know of the messages beside it.
-    pub(super) fn note_unclear_messages(&mut self, parts: &[Part]) {
-        let nodes = || parts.iter().flat_map(|part| &part.chart.nodes);
-        let labels = || nodes().flat_map(|node| &node.arrows).map(|arrow| &arrow.label);
-        let mut sent = HashSet::new();
-        for label in labels() {
-            let event = if label.is_event_quoted { None } else { label.event.as_ref() };
-            let texts = event.into_iter().chain(label.actions.iter().map(|action| &action.text));
-            sent.extend(texts.filter_map(|text| message_channel(text, '!')));
-        }
-        for label in labels().filter(|label| !label.is_event_quoted) {
-            if let Some(channel) = label.event.as_ref().and_then(|event| message_channel(event, '?'))
-                && sent.remove(channel)
-            {
-                let message = format!(
-                    "{} is used like a channel and is not declared, so no message is passed",
-                    quoted(channel)
-                );
-                let help = format!(
-                    "Declare it with its capacity and its values, as in {}.",
-                    quoted(&format!("groundcheck: chan {channel} 1 of 0..1"))
-                );
-                self.remarks.push(not_held(label.guard_span, message, &help));
-            }
-        }
-        for node in nodes().filter(|node| node.arrows.iter().any(|arrow| arrow.label.receive.is_some())) {
-            let labels = || node.arrows.iter().map(|arrow| &arrow.label);
-            for label in labels().filter(|label| label.is_else && label.event.is_none()) {
-                if !labels().any(|other| {
-                    other.guard.is_some() && other.event.is_none() && other.receive == label.receive
-                }) {
-                    let message = "this `else` has no guard beside it with the same receive, so it is always taken to hold";
-                    let help =
-                        "Receive into one variable on each arrow, as in `c?x [x == SYN]` and `c?x [else]`.";
-                    self.remarks.push(not_held(label.guard_span, message.to_owned(), help));
-                }
-            }
-        }
     }
 }

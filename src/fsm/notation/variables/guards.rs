@@ -1,13 +1,14 @@
-//! Gives each part of a guard or of a property its meaning.
+//! Gives each part of a guard its meaning.
 
 use std::collections::{HashMap, HashSet};
 
 use super::assumed::words_of;
 use super::in_words::verb_and_names;
 use super::resolve::{Resolver, Unresolved};
-use super::usage::lone_name;
+use super::usage::{add_names, lone_name};
 use super::{Owner, Site, Variable, Variables};
 use crate::fsm::expression::{Operator, Syntax};
+use crate::fsm::inputs::MAX_VALUES_TRIED;
 use crate::fsm::notation::condition::Condition;
 use crate::fsm::notation::expression_text::{expression_text, path_of};
 use crate::fsm::notation::remarks::not_held;
@@ -15,11 +16,10 @@ use crate::fsm::notation::spellings::expression;
 use crate::fsm::notation::words::{is_word_character, variable};
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::identifier::letters_and_digits;
-use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
 /// The expression that a comparison, a flag or a state stands for, or else why the text is none.
-fn syntax_of(atom: &Condition, variables: &Variables) -> Result<Syntax, (String, String)> {
+pub(super) fn syntax_of(atom: &Condition, variables: &Variables) -> Result<Syntax, (String, String)> {
     let parsed = |text: &str| expression(text).map_err(|error| (error.message, error.help));
     match atom {
         Condition::Flag(text, _) if !variables.all_named(text).is_empty() => Ok(Syntax::Path(path_of(text))),
@@ -70,7 +70,7 @@ impl Variables<'_> {
     }
 
     /// Gives a comparison or a flag that names a plain variable that variable's usual name, and tells whether it does.
-    fn respell_plain(&self, atom: &mut Condition, owner: Owner) -> bool {
+    pub(super) fn respell_plain(&self, atom: &mut Condition, owner: Owner) -> bool {
         let (Condition::Compare(name, ..) | Condition::Flag(name, _)) = atom else { return false };
         let found = self.find(self.usual_spelling(name), owner).map(|position| &self.all[position]);
         let Some(known) = found.filter(|known| known.is_of_model && known.is_plain()) else { return false };
@@ -79,7 +79,7 @@ impl Variables<'_> {
     }
 
     /// A resolved expression in the form of version 1, if it has one.
-    fn simplest(&self, syntax: Syntax, owner: Owner, truth: bool) -> Condition {
+    pub(super) fn simplest(&self, syntax: Syntax, owner: Owner, truth: bool) -> Condition {
         let is_integer = |side: &Syntax| {
             let position = lone_name(side).and_then(|name| self.find(&name, owner));
             position.is_some_and(|position| self.all[position].holds_integers())
@@ -180,6 +180,55 @@ impl Variables<'_> {
         }
     }
 
+    /// An expression is tried for each value of its inputs. Where those are too many, an unknown stands for it.
+    pub(super) fn give_up_wide_inputs(&mut self, site: &mut Site) {
+        let Some(guard) = site.guard.as_mut().filter(|guard| guard.has_expression()) else { return };
+        guard.change_atoms(&mut |atom| {
+            let Condition::Expression(syntax) = &*atom else { return };
+            let Some(input) = self.too_wide_input(syntax, site.owner) else { return };
+            let text = expression_text(syntax, &|state| format!("in({})", state.name()));
+            let message = format!(
+                "the guard {} is taken to be true or false at each step, since {} may have too many values",
+                quoted(&text),
+                quoted(&input)
+            );
+            self.remarks.push(not_held(
+                site.span,
+                message,
+                "Declare narrow bounds for it, as in `input level 0..100`.",
+            ));
+            *atom = Condition::Flag(text, true);
+        });
+        self.note_reads(guard, site.owner, site.span);
+    }
+
+    fn too_wide_input(&self, syntax: &Syntax, owner: Owner) -> Option<String> {
+        let mut names = Vec::new();
+        add_names(syntax, &mut names);
+        let variables = Vec::from_iter(
+            names.iter().filter_map(|name| self.find(name, owner)).map(|position| &self.all[position]),
+        );
+        // A variable that is only compared with a constant need not be tried value by value.
+        if let (Syntax::Chain(left, rest), [only]) = (syntax, &variables[..])
+            && let [(Operator::Compare(_), right)] = &rest[..]
+            && [&**left, right].iter().any(|side| lone_name(side).as_ref() == Some(&only.name))
+        {
+            return None;
+        }
+        let is_wide = |known: &&Variable| {
+            let keys = self.keys(known);
+            let span = keys["max"].as_i64().zip(keys["min"].as_i64()).map(|(max, min)| max.abs_diff(min));
+            keys["max"].is_null()
+                || keys["min"].is_null()
+                || span.is_some_and(|span| span >= MAX_VALUES_TRIED)
+        };
+        variables
+            .into_iter()
+            .filter(|known| known.is_input() && known.holds_integers())
+            .find(is_wide)
+            .map(|known| known.name.clone())
+    }
+
     /// Notes what the comparisons and flags of a guard read, and adds an input for each name that is no variable.
     pub(super) fn note_reads(&mut self, guard: &Condition, owner: Owner, span: Span) {
         let is_compared = guard.compares();
@@ -199,70 +248,5 @@ impl Variables<'_> {
                     value.as_i64().is_some_and(|value| value < i64::from(matches!(*op, "<" | ">=")));
             }
         });
-    }
-
-    /// Gives the parts of a property their meaning, and tells whether it is about the owner's own variables.
-    /// Unlike a guard, a property has no unknowns.
-    pub(in crate::fsm::notation) fn understand_property(
-        &self,
-        property: &mut Condition,
-        owner: Owner,
-        span: Span,
-        errors: &mut ParseErrors,
-    ) -> bool {
-        let mut is_about_owner = false;
-        property.change_atoms(&mut |atom| {
-            let is_known = self.respell_plain(atom, owner);
-            // The model's reader says why a property cannot read an input.
-            if let Condition::Compare(name, ..) | Condition::Flag(name, _) = atom
-                && (is_known
-                    || self.find(name, owner).is_some_and(|position| !self.all[position].is_of_model))
-                && (is_known || self.states.find(name, owner).is_empty())
-            {
-                is_about_owner |= self.is_own(name, owner);
-                return;
-            }
-            let mut resolver = Resolver::new(self, owner);
-            resolver.takes_bare_states = true;
-            let syntax = match atom {
-                Condition::Flag(name, _) if !self.states.find(name, owner).is_empty() => {
-                    Ok(Syntax::In(path_of(name)))
-                }
-                _ => syntax_of(atom, self),
-            };
-            let (message, help) = match syntax.map(|syntax| resolver.expression(&syntax)) {
-                Ok(Ok(syntax)) => {
-                    is_about_owner |= resolver.is_about_owner;
-                    *atom = self.simplest(syntax, owner, !matches!(atom, Condition::Flag(_, false)));
-                    return;
-                }
-                Ok(Err(unresolved)) => self.explain(unresolved, matches!(atom, Condition::In(_))),
-                Err(unreadable) => unreadable,
-            };
-            errors.add(|| ParseError::new(span, message, help));
-            *atom = Condition::All(Vec::new());
-        });
-        is_about_owner
-    }
-
-    /// The message and the help for a name that must mean something.
-    pub(super) fn explain(&self, unresolved: Unresolved, is_state: bool) -> (String, String) {
-        match unresolved {
-            Unresolved::Misused(message, help) => (message, help.to_owned()),
-            Unresolved::Unknown(name) if is_state => {
-                (format!("there is no state {}", quoted(&name)), suggest(&name, self.states.all.iter().map(String::as_str)))
-            }
-            Unresolved::Unknown(name) if !self.all_named(&name).is_empty() => (
-                format!("{} cannot be used like this", quoted(&name)),
-                "An array needs an index, and no other variable takes one. An input can only be read by a guard.".to_owned(),
-            ),
-            Unresolved::Unknown(name) => {
-                let variables = self.all.iter().filter(|known| known.is_of_model).map(|known| &*known.name);
-                let values = self.all.iter().flat_map(|known| &known.values).map(String::as_str);
-                let constants = self.constants.iter().map(|constant| &*constant.name);
-                let names = variables.chain(constants).chain(values).chain(self.states.all.iter().map(String::as_str));
-                (format!("there is no variable, constant or state {}", quoted(&name)), suggest(&name, names))
-            }
-        }
     }
 }

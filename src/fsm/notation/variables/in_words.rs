@@ -75,6 +75,17 @@ pub(super) fn update_in_words(action: &str, holds: &dyn Fn(&str) -> Option<Holds
     holds(name).and_then(|_| Update::parse(&format!("{name} {mark} {value}")))
 }
 
+/// Whether a word is a form of one of the verbs that change a variable, as "incremented" is.
+pub(super) fn is_changing_verb(word: &str) -> bool {
+    let word = word.to_lowercase();
+    let mut stems = ["", "s", "d", "ed"].into_iter().filter_map(|ending| word.strip_suffix(ending));
+    stems.any(|stem| {
+        [RAISING, LOWERING, CLEARING, TOGGLING, &["raise", "lower", "double"]]
+            .iter()
+            .any(|verbs| verbs.contains(&stem))
+    })
+}
+
 pub(super) fn is_reading_verb(word: &str) -> bool {
     is_among(word, READING)
 }

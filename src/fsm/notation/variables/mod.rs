@@ -13,7 +13,9 @@ mod guards;
 mod in_words;
 mod infer;
 mod other_spellings;
+mod properties;
 mod resolve;
+mod unclear_messages;
 mod usage;
 
 use std::collections::{HashMap, HashSet};
@@ -210,6 +212,9 @@ impl<'a> Variables<'a> {
             self.understand_guard(site, errors);
         }
         self.understand_actions(&mut sites, &loose, errors);
+        for site in &mut sites {
+            self.give_up_wide_inputs(site);
+        }
     }
 
     /// XState's guards are code, and so are only unknowns.

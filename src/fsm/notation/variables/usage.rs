@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::assumed::{is_in_capitals, names_a_limit};
 use super::in_words::{Holds, has_changing_mark, update_in_words};
 use super::{Owner, Variables, sites};
 use crate::fsm::expression::{Operator, Path, Syntax, UpdateSyntax};
@@ -140,7 +141,13 @@ impl Usages {
             }
         }
         for action in parts.iter().flat_map(|part| &part.chart.loose_actions) {
-            census.add_action(action, None);
+            // `MAX_RETRIES = 5` in a description is no update of it.
+            let target = action.update.as_ref().and_then(Update::target);
+            if !(action.is_aside
+                && target.is_some_and(|target| is_in_capitals(&target) || names_a_limit(&target)))
+            {
+                census.add_action(action, None);
+            }
         }
         let of_labels = census.usages.meetings.len();
         for (owner, property) in properties {
