@@ -1,13 +1,19 @@
 //! Mermaid's `stateDiagram` as a chart.
 
+mod ends;
+mod own_ids;
+
 use std::collections::HashMap;
 use std::ops::Range;
 
+use self::own_ids::{OwnIds, own_ids};
+use super::action::Action;
 use super::chart::{Arrow, Chart, NodeId, ROOT};
-use super::label::{Label, too_deep};
-use super::remarks::{inferred, not_held};
+use super::descriptions::{Origin, describe};
+use super::label::Label;
+use super::messages::Declared;
+use super::remarks::not_held;
 use super::words::{after_word, is_among, lines, place};
-use crate::limits::MAX_NESTING;
 use crate::source::mermaid::decoded;
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::quoted;
@@ -28,9 +34,13 @@ enum Mention {
 
 struct Diagram<'a> {
     text: &'a str,
+    declared: &'a Declared,
     errors: &'a mut ParseErrors,
     chart: Chart,
-    ids: HashMap<String, (NodeId, Mention)>,
+    /// By id, and by the number that `own_ids` gives it, if any.
+    ids: HashMap<(String, Option<usize>), (NodeId, Mention)>,
+    mentions: Vec<(String, Span, Mention)>,
+    own_ids: OwnIds,
     /// For each open brace, the state or region that takes new states, and where the brace is.
     open: Vec<(NodeId, Span)>,
     /// The state that was declared last, for a brace on a line of its own.
@@ -40,14 +50,43 @@ struct Diagram<'a> {
     /// Each arrow to `[*]`, with the state that it leaves. For now, the arrow's target is the scope that it ends.
     endings: Vec<(NodeId, Arrow)>,
     choices: Vec<NodeId>,
+    /// The lines of each note, with the id of the state that it is on.
+    notes: Vec<(&'a str, Vec<&'a str>)>,
 }
 
-/// `body` is what follows the diagram's keyword.
-pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut ParseErrors) -> Chart {
+/// `body` is what follows the diagram's keyword, and `span` is that keyword.
+pub(super) fn read(
+    text: &str,
+    body: Range<usize>,
+    span: Span,
+    declared: &Declared,
+    errors: &mut ParseErrors,
+) -> Chart {
+    let processes =
+        Vec::from_iter(declared.processes.iter().copied().filter(|&place| body.contains(&(place as usize))));
+    let (mut own, mut remarks) = (OwnIds::new(), Vec::new());
+    if processes.len() > 1 {
+        let mut ignored = ParseErrors::default();
+        let first = read_lines(text, (body.clone(), span), declared, OwnIds::new(), &mut ignored);
+        (own, remarks) = own_ids(&first.chart, &first.mentions, &processes);
+    }
+    let mut chart = read_lines(text, (body, span), declared, own, errors).finish();
+    chart.remarks.append(&mut remarks);
+    chart
+}
+
+fn read_lines<'a>(
+    text: &'a str,
+    (body, span): (Range<usize>, Span),
+    declared: &'a Declared,
+    own_ids: OwnIds,
+    errors: &'a mut ParseErrors,
+) -> Diagram<'a> {
     let mut this = Diagram {
         text,
+        declared,
         errors,
-        chart: Chart::new(span),
+        chart: Chart { is_diagram: true, ..Chart::new(span) },
         ids: HashMap::new(),
         open: vec![(ROOT, span)],
         last: None,
@@ -55,23 +94,31 @@ pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut Pars
         ends: HashMap::new(),
         endings: Vec::new(),
         choices: Vec::new(),
+        notes: Vec::new(),
+        mentions: Vec::new(),
+        own_ids,
     };
+    this.chart.scopes.push((span.end, ROOT));
     // Inside a note or a style block: the text that ends it, and the line that opened it.
     let mut skipping: Option<(&str, &str)> = None;
-    for line in lines(&text[body])
+    for line in lines(&text[body.clone()])
         .map(|line| line.trim_start_matches(['>', ' ', '\t']).split("%%").next().unwrap_or(line).trim())
     {
         let first = line.split([' ', '\t', ':', '{']).next().unwrap_or(line);
         let is_arrow = line[first.len()..].trim_start().starts_with("-->");
         match skipping {
             Some((end, _)) => {
-                this.description(line);
+                if let Some((_, lines)) = this.notes.last_mut()
+                    && end == "end note"
+                {
+                    lines.push(line);
+                }
                 if line.to_lowercase().ends_with(end) {
                     skipping = None;
                 }
             }
             None if is_among(first, &["note"]) && !is_arrow => {
-                this.description(split_label(line).1);
+                this.notes.push((noted_state(line), vec![split_label(line).1]));
                 if !line.contains([':', '"']) {
                     skipping = Some(("end note", line));
                 }
@@ -85,13 +132,15 @@ pub(super) fn read(text: &str, body: Range<usize>, span: Span, errors: &mut Pars
                 for statement in statements(line) {
                     this.statement(statement);
                 }
+                this.mark_scope(line);
             }
         }
     }
     if let Some((end, line)) = skipping {
         this.add_error(line, "this is never closed", &format!("End it with a line `{end}`."));
     }
-    this.finish()
+    this.chart.scopes.push((body.end as u32, ROOT));
+    this
 }
 
 /// A line's statements. A semicolon ends one only before another arrow, since labels have them too.
@@ -111,7 +160,20 @@ fn split_label(text: &str) -> (&str, &str) {
     colon.map_or((text.trim(), &text[text.len()..]), |at| (text[..at].trim(), text[at + 1..].trim()))
 }
 
+/// The id in `note right of Idle`.
+fn noted_state(opening: &str) -> &str {
+    split_label(opening).0.split_once(" of ").map_or("", |(_, id)| id.trim())
+}
+
 impl Diagram<'_> {
+    /// Records where the declarations stand that follow a line.
+    fn mark_scope(&mut self, line: &str) {
+        let (place, scope) = (self.span(line).end, self.scope());
+        if self.chart.scope_at(place) != scope {
+            self.chart.scopes.push((place, scope));
+        }
+    }
+
     fn span(&self, part: &str) -> Span {
         place(self.text, part).into()
     }
@@ -157,23 +219,15 @@ impl Diagram<'_> {
                 );
             }
             _ => {
-                self.state(head, if label.is_empty() { Mention::Source } else { Mention::Aside });
-                self.description(label);
+                let id = self.state(head, if label.is_empty() { Mention::Source } else { Mention::Aside });
+                self.description(id, label, Origin::Description);
             }
         }
     }
 
-    /// Reads a state's description or note for actions, since `entry / tries = 0` says something about a variable.
-    fn description(&mut self, text: &str) {
-        let mut label = Label::default();
-        let action = ["entry", "exit", "do", "on entry", "on exit"]
-            .iter()
-            .find_map(|word| text.strip_prefix(word).filter(|rest| rest.starts_with([' ', '/', ':'])));
-        label.add_actions(
-            &decoded(action.unwrap_or_default().trim_start_matches([' ', '/', ':'])),
-            self.span(text),
-        );
-        self.chart.loose_actions.extend(label.actions);
+    fn description(&mut self, state: Option<NodeId>, text: &str, origin: Origin) {
+        let line = (text, self.span(text));
+        describe(&mut self.chart, state, &[line], origin);
     }
 
     fn declaration(&mut self, text: &str) {
@@ -192,7 +246,10 @@ impl Diagram<'_> {
             return;
         };
         self.last = Some(id);
-        self.description(description);
+        self.description(Some(id), description, Origin::Description);
+        if let Some(title) = text.split('"').nth(1) {
+            self.description(Some(id), title, Origin::Title);
+        }
         match &*kind.trim_matches(['<', '>', '[', ']', ' ']).to_lowercase() {
             "" => {}
             "choice" => self.choices.push(id),
@@ -252,6 +309,9 @@ impl Diagram<'_> {
             for (_, arrow) in self.endings.iter_mut().filter(|(_, arrow)| arrow.targets == [whole]) {
                 arrow.targets = vec![first];
             }
+            for (_, scope) in self.chart.scopes.iter_mut().filter(|(_, scope)| *scope == whole) {
+                *scope = first;
+            }
             if let Some(starts) = self.starts.remove(&whole) {
                 self.starts.insert(first, starts);
             }
@@ -265,12 +325,18 @@ impl Diagram<'_> {
 
     fn arrow(&mut self, from: &str, to: &str, label: &str, line: &str) {
         let (span, scope) = (self.span(line), self.scope());
-        let label = Label::parse(
+        let mut label = Label::parse(
             &decoded(label),
             if label.is_empty() { span } else { self.span(label) },
+            self.declared,
             self.errors,
         );
         let [is_start, is_end] = [from, to].map(|id| id.split(":::").next() == Some(ENDS));
+        if is_start && let Some(update) = label.doubtful_guard.take() {
+            // There is nothing to test before the start, so `n = 0` gives the first value.
+            label.guard = None;
+            label.actions.splice(..0, Action::list(&update, label.guard_span));
+        }
         let source = if is_start { Some(scope) } else { self.state(from, Mention::Source) };
         let target = if is_end {
             Some(scope)
@@ -306,9 +372,11 @@ impl Diagram<'_> {
         // At the top, a mention says little: arrows between nested states are often written there.
         let mention = if scope == ROOT && mention == Mention::Source { Mention::Target } else { mention };
         let mention = if scope != ROOT && mention == Mention::Aside { Mention::Source } else { mention };
-        let Some(&(id, known)) = self.ids.get(name) else {
+        self.mentions.push((name.to_owned(), span, mention));
+        let key = (name.to_owned(), self.own_ids.get(&span.start).copied());
+        let Some(&(id, known)) = self.ids.get(&key) else {
             let id = self.chart.add(name.to_owned(), scope, span);
-            self.ids.insert(name.to_owned(), (id, mention));
+            self.ids.insert(key, (id, mention));
             return Some(id);
         };
         let owner = self.chart.nodes[id].parent;
@@ -320,7 +388,7 @@ impl Diagram<'_> {
         };
         if scope != id && !self.chart.is_inside(scope, id) && moves {
             self.chart.nodes[id].parent = scope;
-            self.ids.insert(name.to_owned(), (id, mention));
+            self.ids.insert(key, (id, mention));
         } else if is_placed_twice && !self.chart.is_inside(id, scope) {
             let message = format!(
                 "{} is inside two states, but an id stands for one state in the whole diagram",
@@ -333,90 +401,5 @@ impl Diagram<'_> {
             );
         }
         Some(id)
-    }
-
-    fn pseudo_state(&mut self, scope: NodeId, name: &str, span: Span) -> NodeId {
-        let outer = &self.chart.nodes[scope].name;
-        self.chart.add(if scope == ROOT { name.to_owned() } else { format!("{outer}.{name}") }, scope, span)
-    }
-
-    fn end_of(&mut self, scope: NodeId, span: Span) -> NodeId {
-        self.ends.get(&scope).copied().unwrap_or_else(|| {
-            let end = self.pseudo_state(scope, ENDS, span);
-            self.chart.nodes[end].is_final = true;
-            self.ends.insert(scope, end);
-            end
-        })
-    }
-
-    fn finish(mut self) -> Chart {
-        for &(_, span) in &self.open[1..] {
-            self.errors.add(|| {
-                ParseError::new(span, "this brace is never closed", "End the state with a line `}`.")
-            });
-        }
-        let mut is_outer = vec![false; self.chart.nodes.len()];
-        for node in &self.chart.nodes {
-            is_outer[node.parent] = true;
-        }
-        for (source, mut arrow) in std::mem::take(&mut self.endings) {
-            if arrow.label.is_bare() && arrow.targets == [ROOT] && !is_outer[source] {
-                self.chart.nodes[source].is_terminal = true;
-            } else {
-                arrow.targets = vec![self.end_of(arrow.targets[0], arrow.span)];
-                self.chart.nodes[source].arrows.push(arrow);
-            }
-        }
-        // Where nothing follows the end of a nested state, that is the end of the machine.
-        for &end in self.ends.values() {
-            let leads_on = |outer: NodeId| {
-                self.chart.nodes[outer].is_parallel || !self.chart.nodes[outer].arrows.is_empty()
-            };
-            let is_last = !self.chart.ancestors(end).any(leads_on);
-            self.chart.nodes[end].is_terminal = is_last;
-        }
-        for &choice in &self.choices {
-            for arrow in &mut self.chart.nodes[choice].arrows {
-                arrow.label.event_as_guard(self.errors);
-            }
-        }
-        for scope in 0..self.chart.nodes.len() {
-            self.start(scope);
-        }
-        let deepest =
-            (0..self.chart.nodes.len()).find(|&id| self.chart.ancestors(id).nth(MAX_NESTING).is_some());
-        if let Some(id) = deepest {
-            self.errors.add(|| too_deep(self.chart.nodes[id].span));
-        }
-        self.chart.link();
-        self.chart
-    }
-
-    /// Sets a scope's initial state. Several first arrows, or one that does something, get a state of their
-    /// own to leave.
-    fn start(&mut self, scope: NodeId) {
-        let Some(arrows) = self.starts.remove(&scope) else { return };
-        let (first, target) = (&arrows[0], arrows[0].targets[0]);
-        let is_plain = arrows.len() == 1
-            && first.label.guard.is_none()
-            && first.label.actions.iter().all(|action| action.update.is_none());
-        self.chart.nodes[scope].initial = Some(if is_plain && self.chart.is_inside(target, scope) {
-            if let Some(event) = &first.label.event
-                && scope == ROOT
-            {
-                let message = format!(
-                    "the machine starts in {}, so {} is not one of its events",
-                    quoted(&self.chart.nodes[target].name),
-                    quoted(event)
-                );
-                let help = "If a property needs it, draw a state before it.";
-                self.chart.remarks.push(inferred(first.span, message, help));
-            }
-            target
-        } else {
-            let start = self.pseudo_state(scope, "[start]", first.span);
-            self.chart.nodes[start].arrows = arrows;
-            start
-        });
     }
 }
