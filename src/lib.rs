@@ -48,8 +48,8 @@ pub use api::rejection::unreadable;
 #[cfg(feature = "schema")]
 pub use api::schema::schemas;
 pub use report::{
-    Code, Details, Facts, Finding, Fix, Kind, Outline, Report, Routine, RoutineLine, SCHEMA, Safety,
-    Severity, Step, Table, TextEdit, Value, Vars, Verdict,
+    ChangedValue, Code, Details, Facts, Finding, Fix, Kind, MachineMove, Outline, Report, Routine,
+    RoutineLine, SCHEMA, Safety, Severity, Step, StoryStep, Table, TextEdit, Value, Vars, Verdict,
 };
 pub use source::{Location, Source, UNNAMED};
 pub use util::job::{Job, Progress, Slice};

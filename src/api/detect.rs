@@ -58,12 +58,18 @@ pub fn detect(source: &Source) -> Kind {
     let are_units = root.as_ref().is_none_or(|root| {
         root.items_at("units").iter().any(|unit| unit.get("kind").is_some()) || root.members().count() == 1
     });
+    // Other files have a list of `machines` too, so one of them must look like a state machine.
+    let is_system = root.as_ref().is_some_and(|root| {
+        root.items_at("machines").iter().any(|machine| {
+            ["init", "states", "transitions"].iter().filter(|key| machine.get(key).is_some()).count() >= 2
+        })
+    });
     let is_yaml = matches!(&*ending, "yaml" | "yml");
     let has_evidence_lines =
         || has_line("mission_id") && (has_line("reproduction_evidence") || has_line("determinism_verdict"));
     if is_sidecar(source.name()) || has("envelope_version") {
         Kind::Envelope
-    } else if (has("states") && has("transitions")) || (has("schemaVersion") && has("init")) {
+    } else if is_system || (has("states") && has("transitions")) || (has("schemaVersion") && has("init")) {
         Kind::Fsm
     } else if has("units") && are_units {
         Kind::Record

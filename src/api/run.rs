@@ -21,22 +21,40 @@ pub struct Answer {
     pub report: Report,
     /// After a record was accepted for saving: the text with which to replace the store.
     pub store: Option<String>,
-    source: Option<Rc<Source>>,
+    /// The input first, and then any further ones that findings can be in.
+    sources: Vec<Rc<Source>>,
 }
 
 impl Answer {
     pub(super) fn new(report: Report, source: Rc<Source>) -> Self {
-        Self { report, store: None, source: Some(source) }
+        Self { report, store: None, sources: vec![source] }
     }
 
-    /// The text that the findings' locations are in, as it may be shown beside them.
+    /// Adds further inputs that findings can be in.
+    #[cfg(feature = "fsm")]
+    pub(super) fn with_sources(mut self, further: Vec<Rc<Source>>) -> Self {
+        self.sources.extend(further);
+        self
+    }
+
+    /// The text that the first finding is in, or else the input, as it may be shown beside the findings.
     pub fn source(&self) -> Option<Rc<Source>> {
-        let source = self.source.as_ref()?;
+        let place = self.report.findings.first().and_then(|finding| finding.location.as_ref());
+        let has_it = |source: &&Rc<Source>| place.is_some_and(|place| place.file == source.name());
+        self.sources.iter().find(has_it).or(self.sources.first()).map(|source| self.shown(source))
+    }
+
+    /// All the texts that findings can be in, such as each of several composed models. A location has the name of its own.
+    pub fn sources(&self) -> Vec<Rc<Source>> {
+        self.sources.iter().map(|source| self.shown(source)).collect()
+    }
+
+    fn shown(&self, source: &Rc<Source>) -> Rc<Source> {
         #[cfg(feature = "record")]
         if self.report.kind == crate::report::Kind::Record {
-            return Some(crate::record::redacted(source, &self.report).into());
+            return crate::record::redacted(source, &self.report).into();
         }
-        Some(source.clone())
+        source.clone()
     }
 
     /// The report on one line. A new store is one more key in it, `store`.
@@ -51,7 +69,7 @@ impl Answer {
 
 impl From<Report> for Answer {
     fn from(report: Report) -> Self {
-        Self { report, store: None, source: None }
+        Self { report, store: None, sources: Vec::new() }
     }
 }
 

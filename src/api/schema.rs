@@ -9,7 +9,7 @@ use super::any_kind::{CheckOptions, FoundInputs};
 use super::checkers::SCHEMAS;
 use super::present::Format;
 use super::request::VERB_SCHEMAS;
-use crate::report::{Code, Outline, Report};
+use crate::report::{Code, Outline, Report, StoryStep};
 use crate::source::shape::Shape;
 use crate::util::job::Progress;
 use crate::workspace::settings::SETTINGS;
@@ -24,6 +24,7 @@ pub fn schemas() -> Vec<(&'static str, Value)> {
         ("check-options", of::<CheckOptions>()),
         ("inputs-details", of::<FoundInputs>()),
         ("report", of::<Report>()),
+        ("story-step", of::<StoryStep>()),
         ("outline", of::<Outline>()),
         ("code", of::<Code>()),
         ("progress", of::<Progress>()),

@@ -139,6 +139,10 @@ impl<'a> Deserializer<'a> for Lean<'a> {
         visitor.visit_u64(self.0.as_u64().ok_or_else(|| self.is_no("a positive integer"))?)
     }
 
+    fn deserialize_i64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_i64(self.0.as_i64().ok_or_else(|| self.is_no("an integer"))?)
+    }
+
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
@@ -172,6 +176,6 @@ impl<'a> Deserializer<'a> for Lean<'a> {
 
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
-        i8 i16 i32 i64 u8 u16 u32 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct tuple tuple_struct identifier
+        i8 i16 i32 u8 u16 u32 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct tuple tuple_struct identifier
     }
 }

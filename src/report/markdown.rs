@@ -1,6 +1,6 @@
 //! A report as Markdown, for a pull request or a plan. Text from the input never becomes markup.
 
-use super::{Finding, Outline, Report, Step, Table};
+use super::{Finding, Outline, Report, Step, StoryStep, Table};
 use crate::source::Location;
 use crate::util::wording::{counted, printable};
 
@@ -41,11 +41,14 @@ fn push_finding(finding: &Finding, blocks: &mut Vec<String>) {
     match finding.path.as_deref() {
         None => {}
         Some([]) => blocks.push("It shows in the initial configuration.".to_owned()),
-        Some(steps) => blocks
-            .extend([format!("Shortest run, {}:", counted(steps.len() as u64, "step")), step_table(steps)]),
+        Some(steps) => {
+            blocks.push(format!("Shortest run, {}:", counted(steps.len() as u64, "step")));
+            blocks.push(finding.story().map_or_else(|| step_table(steps), |story| story_table(&story)));
+        }
     }
     if let Some(steps) = finding.cycle() {
-        blocks.extend(["Then, for ever:".to_owned(), step_table(&steps)]);
+        blocks.push("Then, for ever:".to_owned());
+        blocks.push(finding.cycle_story().map_or_else(|| step_table(&steps), |story| story_table(&story)));
     }
     blocks.push(format!("**Help:** {}", prose(&finding.help)));
 }
@@ -56,16 +59,39 @@ pub(crate) fn finding_item(finding: &Finding) -> String {
         finding.location.as_ref().map(|location| format!(", line {}", location.line)).unwrap_or_default();
     let message = prose(&finding.message);
     let help = prose(&finding.help);
+    let run = match finding.story() {
+        Some(story) => story_in_line(&story, &finding.cycle_story().unwrap_or_default()),
+        None => events_in_line(finding),
+    };
+    format!("- **{}** {}{place}: {message}.{run} {help}", finding.severity.name(), code(&finding.code))
+}
+
+fn events_in_line(finding: &Finding) -> String {
     let events =
         finding.path.iter().flatten().filter(|step| !step.event.is_empty()).map(|step| code(&step.event));
     // A run that is too long for one line is left out. One event more than fits is enough to tell.
     let events = Vec::from_iter(events.take(STEPS_AT_EACH_END + 1));
-    let run = if (1..=STEPS_AT_EACH_END).contains(&events.len()) {
+    if (1..=STEPS_AT_EACH_END).contains(&events.len()) {
         format!(" Shortest run: {}.", events.join(", "))
     } else {
         String::new()
-    };
-    format!("- **{}** {}{place}: {message}.{run} {help}", finding.severity.name(), code(&finding.code))
+    }
+}
+
+/// A run that is too long for one line is left out.
+fn story_in_line(path: &[StoryStep], cycle: &[StoryStep]) -> String {
+    let mut line = String::new();
+    if path.len() + cycle.len() > STEPS_AT_EACH_END {
+        return line;
+    }
+    let lead_of_cycle = if path.is_empty() { "For ever" } else { "Then, for ever" };
+    for (lead, steps) in [("Shortest run", path), (lead_of_cycle, cycle)] {
+        if !steps.is_empty() {
+            let summaries = Vec::from_iter(steps.iter().map(|step| code(&step.summary())));
+            line += &format!(" {lead}: {}.", summaries.join(", "));
+        }
+    }
+    line
 }
 
 /// A code block, whose fence is longer than any that the text has.
@@ -82,14 +108,13 @@ fn place(location: &Location) -> String {
 
 /// A table in GitHub's Markdown. Each cell is treated as a message is by [`prose`].
 pub(crate) fn rows(table: &Table) -> String {
-    // In a table, a bar needs its backslash inside a code span too.
-    let cell = |text: &String| {
+    let prose_cell = |text: &String| {
         text.split('`')
             .enumerate()
-            .map(|(index, part)| if index % 2 == 1 { code(part).replace('|', "\\|") } else { prose(part) })
+            .map(|(index, part)| if index % 2 == 1 { cell(part) } else { prose(part) })
             .collect()
     };
-    let body = table.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<String>>().join(" | "));
+    let body = table.rows.iter().map(|row| row.iter().map(prose_cell).collect::<Vec<String>>().join(" | "));
     let lines = [table.head.join(" | "), vec!["---"; table.head.len()].join(" | ")].into_iter().chain(body);
     lines.map(|line| format!("| {line} |")).collect::<Vec<_>>().join("\n")
 }
@@ -99,7 +124,6 @@ fn step_table(steps: &[Step]) -> String {
     let has_vars = steps.iter().any(|step| !step.vars.0.is_empty());
     let columns = if has_vars { 5 } else { 4 };
     let row = |cells: [&str; 5]| format!("| {} |", cells[..columns].join(" | "));
-    let cell = |text: &str| code(text).replace('|', "\\|");
     let mut rows = vec![
         row(["Step", "From", "Event", "To", "Variables after"]),
         row(["--:", "---", "---", "---", "---"]),
@@ -115,6 +139,51 @@ fn step_table(steps: &[Step]) -> String {
         }
     }
     rows.join("\n")
+}
+
+/// A system's run as a table, with a row for each machine that moves. A column that has nothing is left out.
+fn story_table(steps: &[StoryStep]) -> String {
+    let hidden = STEPS_AT_EACH_END..steps.len().saturating_sub(STEPS_AT_EACH_END);
+    let mut body: Vec<[String; 6]> = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        if !hidden.contains(&index) {
+            body.extend(story_rows(index + 1, step));
+        } else if index == hidden.start {
+            body.push(["…", "", &counted(hidden.len() as u64, "more step"), "", "", ""].map(str::to_owned));
+        }
+    }
+    let head = [
+        ["Step", "Machine", "Move", "Event", "Messages", "Changes"].map(str::to_owned),
+        ["--:", "---", "---", "---", "---", "---"].map(str::to_owned),
+    ];
+    let columns = Vec::from_iter((0..6).filter(|&column| body.iter().any(|row| !row[column].is_empty())));
+    let line = |row: &[String; 6]| {
+        format!("| {} |", Vec::from_iter(columns.iter().map(|&column| &*row[column])).join(" | "))
+    };
+    Vec::from_iter(head.iter().chain(&body).map(line)).join("\n")
+}
+
+/// The first row also has what belongs to the whole step.
+fn story_rows(number: usize, step: &StoryStep) -> Vec<[String; 6]> {
+    let mut rows = vec![<[String; 6]>::default(); step.moves.len().max(1)];
+    for (row, moved) in rows.iter_mut().zip(&step.moves) {
+        row[1] = cell(&moved.machine);
+        row[2] = if moved.from == moved.to {
+            format!("stays in {}", cell(&moved.from))
+        } else {
+            format!("{} → {}", cell(&moved.from), cell(&moved.to))
+        };
+    }
+    rows[0][0] = number.to_string();
+    rows[0][3] = cell(&step.event);
+    rows[0][4] = cell(&step.messages.join(", "));
+    rows[0][5] = cell(&step.changes_text());
+    rows
+}
+
+/// A code span in a table, where a bar needs its backslash even so.
+fn cell(text: &str) -> String {
+    code(text).replace('|', "\\|")
 }
 
 /// A code span, in which nothing is markup.

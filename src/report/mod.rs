@@ -10,6 +10,7 @@ pub(crate) mod markdown;
 mod outline;
 pub(crate) mod sarif;
 mod step;
+mod story;
 
 use std::collections::BTreeMap;
 
@@ -24,6 +25,7 @@ pub use fix::{Fix, Safety, TextEdit};
 pub(crate) use json::{json_line, report_line};
 pub use outline::{Outline, Routine, RoutineLine, Table};
 pub use step::{Step, Value, Vars};
+pub use story::{ChangedValue, MachineMove, StoryStep};
 
 use crate::source::{Location, ParseError, Source, Span};
 
@@ -248,6 +250,16 @@ impl Finding {
     /// The run that repeats for ever after `path`, for a finding about a trap.
     pub fn cycle(&self) -> Option<Vec<Step>> {
         lean::read(self.evidence.get("loop")?).ok()
+    }
+
+    /// For a finding about a system, the steps of `path` as a story.
+    pub fn story(&self) -> Option<Vec<StoryStep>> {
+        lean::read(self.evidence.get("steps")?).ok()
+    }
+
+    /// For a finding about a system, the steps of [`cycle`](Self::cycle) as a story.
+    pub fn cycle_story(&self) -> Option<Vec<StoryStep>> {
+        lean::read(self.evidence.get("loopSteps")?).ok()
     }
 }
 

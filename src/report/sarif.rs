@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Code, Finding, Outline, Report, Severity, Step, Verdict, json_line};
+use super::{Code, Finding, Outline, Report, Severity, Step, StoryStep, Verdict, json_line};
 use crate::source::Location;
 use crate::util::sort::Sort;
 
@@ -62,25 +62,38 @@ fn result(finding: &Finding) -> Value {
         "message": text(&format!("{}. {}", finding.message, finding.help)),
         "locations": Vec::from_iter(finding.location.as_ref().map(place)),
     });
-    if let Some(steps) = &finding.path
-        && !steps.is_empty()
+    let lines = match finding.story() {
+        Some(story) => story_lines(&story, &finding.cycle_story().unwrap_or_default()),
+        None => path_lines(finding.path.as_deref().unwrap_or_default()),
+    };
+    if !lines.is_empty()
         && let Some(location) = &finding.location
     {
-        result["codeFlows"] = json!([{ "threadFlows": [{ "locations": flow_locations(steps, location) }] }]);
+        // A step has no place of its own, so each is shown at the finding's.
+        let flow = Vec::from_iter(lines.iter().map(|line| {
+            let mut location = place(location);
+            location["message"] = text(line.trim_end());
+            json!({ "location": location })
+        }));
+        result["codeFlows"] = json!([{ "threadFlows": [{ "locations": flow }] }]);
     }
     result
 }
 
-/// The steps of a counter-example. A step has no place of its own, so each is shown at the finding's.
-fn flow_locations(steps: &[Step], location: &Location) -> Vec<Value> {
-    let mut flow = Vec::new();
-    for (index, step) in steps.iter().enumerate().skip(steps.len().saturating_sub(MAX_FLOW_STEPS)) {
-        let line = format!("{}. {} --{}--> {} {}", index + 1, step.from, step.event, step.to, step.vars);
-        let mut location = place(location);
-        location["message"] = text(line.trim_end());
-        flow.push(json!({ "location": location }));
-    }
-    flow
+fn path_lines(steps: &[Step]) -> Vec<String> {
+    let line = |(index, step): (usize, &Step)| {
+        format!("{}. {} --{}--> {} {}", index + 1, step.from, step.event, step.to, step.vars)
+    };
+    steps.iter().enumerate().skip(steps.len().saturating_sub(MAX_FLOW_STEPS)).map(line).collect()
+}
+
+fn story_lines(path: &[StoryStep], cycle: &[StoryStep]) -> Vec<String> {
+    let line = |(index, step): (usize, &StoryStep)| {
+        let remark = if index < path.len() { "" } else { "(for ever) " };
+        format!("{}. {remark}{step}", index + 1)
+    };
+    let skipped = (path.len() + cycle.len()).saturating_sub(MAX_FLOW_STEPS);
+    path.iter().chain(cycle).enumerate().skip(skipped).map(line).collect()
 }
 
 fn level(severity: Severity) -> &'static str {

@@ -49,7 +49,7 @@ pub(crate) fn any_kind(arguments: &Check, system: &dyn System) -> Result<u8, Fai
         if !has_any {
             let message = format!("`{}` has no file that can be checked", name_of(path));
             let help = "Name a folder that has Markdown or other inputs.";
-            output.add(groundcheck::unreadable(Kind::Unknown, &message, help), path, None, system)?;
+            output.add(groundcheck::unreadable(Kind::Unknown, &message, help), path, &[], system)?;
         }
     }
     output.finish(system)

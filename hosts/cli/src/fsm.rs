@@ -13,11 +13,13 @@ pub(crate) fn check(arguments: &FsmCheck, system: &dyn System) -> Result<u8, Fai
     // Composed models are one request, which the first file stands for.
     let (inputs, composed) =
         arguments.files.split_at(if arguments.compose { 1 } else { arguments.files.len() });
-    let output = Output::of_inputs(Kind::Fsm, inputs, &arguments.common, system)?;
+    let mut output = Output::of_inputs(Kind::Fsm, inputs, &arguments.common, system)?;
     let mut request =
         json!({ "verb": "checkModel", "before": input::maybe_at(&arguments.before), "options": arguments });
     if arguments.compose {
         request["compose"] = composed.iter().map(|path| input::at(path)).collect();
+        output.subject =
+            Some(Vec::from_iter(arguments.files.iter().map(|path| input::name_of(path))).join(" + "));
     }
     Project::open(&output.root, None, system)?.check_each(inputs, request, output)
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use groundcheck::api::Answer;
 use groundcheck::{Format, Kind, Report, Source, Verdict, format_report, format_sarif};
@@ -19,6 +20,8 @@ pub(crate) struct Output {
     pub root: PathBuf,
     /// What ECL's format calls the run.
     pub target: String,
+    /// What to call the subject of the report in place of its input, when several files are checked as one.
+    pub subject: Option<String>,
     /// Whether each report has to say which input it is about.
     pub has_several: bool,
     /// SARIF and ECL have one document for the whole run, so their reports wait for the end.
@@ -44,6 +47,7 @@ impl Output {
             human,
             root,
             target: String::new(),
+            subject: None,
             has_several: false,
             held: Vec::new(),
             verdict: None,
@@ -74,15 +78,15 @@ impl Output {
         &mut self,
         mut report: Report,
         path: &Path,
-        source: Option<&Source>,
+        sources: &[Rc<Source>],
         system: &dyn System,
     ) -> Result<(), Failure> {
         let gap = if self.verdict.is_some() { "\n" } else { "" };
         self.verdict = Some(self.verdict.map_or(report.verdict, |verdict| verdict.min(report.verdict)));
-        let name = name_of(path);
+        let name = self.subject.clone().unwrap_or_else(|| name_of(path));
         report.file = self.has_several.then(|| name.clone());
         let text = match self.format {
-            OutputFormat::Human => gap.to_owned() + &self.human.render(&report, &name, source),
+            OutputFormat::Human => gap.to_owned() + &self.human.render(&report, &name, sources),
             OutputFormat::Markdown => {
                 gap.to_owned() + format_report(&report, Format::Markdown, Some(&name)).trim_end()
             }
@@ -91,7 +95,7 @@ impl Output {
             OutputFormat::Ecl => {
                 // That format has no place for what is not a gate.
                 if matches!(report.verdict, Verdict::Invalid | Verdict::Inconclusive) {
-                    write_line(system, Stream::Err, &Human::default().render(&report, &name, source))?;
+                    write_line(system, Stream::Err, &Human::default().render(&report, &name, sources))?;
                 }
                 self.held.push(report);
                 return Ok(());
@@ -120,8 +124,8 @@ impl Output {
     ) -> Result<(), Failure> {
         // Only these formats show the source, and hiding a record's secrets in it takes time.
         let shows_source = matches!(self.format, OutputFormat::Human | OutputFormat::Ecl);
-        let source = if shows_source { answer.source() } else { None };
-        self.add(answer.report, path, source.as_deref(), system)
+        let sources = if shows_source { answer.sources() } else { Vec::new() };
+        self.add(answer.report, path, &sources, system)
     }
 
     /// Gives the exit status.

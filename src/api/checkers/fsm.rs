@@ -73,10 +73,7 @@ impl Verb for CheckModel {
         let others = Vec::from_iter(options.before.iter().chain(options.compose.iter().flatten()).cloned());
         let source = context.source(self.input).await?;
         let report = fsm::check_paced(&source, options, &context.pace).await;
-        // The findings may be in another model, such as an earlier one that cannot be read.
-        let place = report.findings.first().and_then(|finding| finding.location.as_ref());
-        let faulty = others.into_iter().find(|other| place.is_some_and(|place| place.file == other.name()));
-        Ok(Answer::new(report, faulty.unwrap_or(source)))
+        Ok(Answer::new(report, source).with_sources(others))
     }
 }
 

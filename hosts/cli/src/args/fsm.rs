@@ -120,16 +120,18 @@ fn mapping(text: &str) -> Result<BTreeMap<String, String>, String> {
     pairs.ok_or_else(|| "give pairs such as WAIT=IDLE,SLEEP=IDLE".to_owned())
 }
 
-/// `NAME=N` with commas between.
+/// `NAME=N` with commas between, or a JSON object for names that have such marks.
 fn constants(text: &str) -> Result<BTreeMap<String, i64>, String> {
     let pair = |pair: &str| {
         let (name, value) = pair.split_once('=')?;
         Some((name.trim().to_owned(), value.trim().parse().ok()?))
     };
-    text.split(',')
-        .map(pair)
-        .collect::<Option<_>>()
-        .ok_or_else(|| "give whole numbers by name, such as N=5,MAX=3".to_owned())
+    let pairs = if text.starts_with('{') {
+        serde_json::from_str(text).ok()
+    } else {
+        text.split(',').map(pair).collect()
+    };
+    pairs.ok_or_else(|| "give whole numbers by name, such as N=5,MAX=3".to_owned())
 }
 
 /// The flag may be repeated, and the option is one map.

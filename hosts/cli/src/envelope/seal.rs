@@ -33,7 +33,7 @@ pub(crate) fn seal(arguments: &Seal, system: &dyn System) -> Result<u8, Failure>
     let Some(SealDetails { envelope: Some(sealed), sidecar: Some(name), event, trace_file, .. }) =
         SealDetails::of(&report)
     else {
-        output.add(report, &arguments.payload, None, system)?;
+        output.add(report, &arguments.payload, &[], system)?;
         return output.finish(system);
     };
     let sealed = Value::Object(sealed);
@@ -58,7 +58,7 @@ pub(crate) fn seal(arguments: &Seal, system: &dyn System) -> Result<u8, Failure>
     if is_printed {
         return Ok(0);
     }
-    output.add(report, &path, None, system)?;
+    output.add(report, &path, &[], system)?;
     output.finish(system)
 }
 

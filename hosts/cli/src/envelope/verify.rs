@@ -31,7 +31,7 @@ pub(crate) fn verify(arguments: &Verify, system: &dyn System) -> Result<u8, Fail
                 output.add(
                     groundcheck::unreadable(Kind::Envelope, &cause.message, &cause.help),
                     path,
-                    None,
+                    &[],
                     system,
                 )?;
                 continue;
@@ -39,7 +39,7 @@ pub(crate) fn verify(arguments: &Verify, system: &dyn System) -> Result<u8, Fail
             found = FoundInputs::of(&report).unwrap_or_default();
         }
         if found.paths.is_empty() {
-            output.add(envelope::absent(&name_of(path)), path, None, system)?;
+            output.add(envelope::absent(&name_of(path)), path, &[], system)?;
         }
         output.has_several |= found.paths.len() > 1;
         request["options"]["forPayload"] = found.payload.into();

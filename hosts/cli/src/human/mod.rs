@@ -2,7 +2,10 @@
 
 mod snippet;
 mod steps;
+mod story;
 mod table;
+
+use std::rc::Rc;
 
 use anstyle::{AnsiColor, Style};
 use groundcheck::wording::{counted, printable};
@@ -19,12 +22,12 @@ pub(crate) struct Human {
 }
 
 impl Human {
-    pub(crate) fn render(&self, report: &Report, name: &str, source: Option<&Source>) -> String {
+    pub(crate) fn render(&self, report: &Report, name: &str, sources: &[Rc<Source>]) -> String {
         let outline = outline(report);
         let mut blocks = Vec::from_iter(
             outline.lead.as_deref().map(|lead| self.paint(Style::new().bold(), &printable(lead))),
         );
-        blocks.extend(outline.findings.iter().map(|&index| self.finding(&report.findings[index], source)));
+        blocks.extend(outline.findings.iter().map(|&index| self.finding(&report.findings[index], sources)));
         if let Some(table) = &outline.table
             && !self.omits_table
         {
@@ -57,8 +60,10 @@ impl Human {
         blocks.join("\n\n")
     }
 
-    fn finding(&self, finding: &Finding, source: Option<&Source>) -> String {
-        let mut lines = vec![snippet::render(finding, source, self.color)];
+    fn finding(&self, finding: &Finding, sources: &[Rc<Source>]) -> String {
+        let file = finding.location.as_ref().map(|location| &*location.file);
+        let source = sources.iter().find(|source| Some(source.name()) == file);
+        let mut lines = vec![snippet::render(finding, source.map(Rc::as_ref), self.color)];
         let label = |text: &str| self.paint(Style::new().bold(), text);
         let path = finding.path.as_deref().unwrap_or_default();
         if !path.is_empty() {
@@ -66,11 +71,17 @@ impl Human {
                 "  {}",
                 label(&format!("shortest run, {}:", counted(path.len() as u64, "step")))
             ));
-            lines.extend(steps::table(path, None, self.verbose));
+            lines.extend(match finding.story() {
+                Some(story) => story::table(&story, self.verbose),
+                None => steps::table(path, None, self.verbose),
+            });
         }
         if let Some(cycle) = finding.cycle() {
             lines.push(format!("  {}", label(if path.is_empty() { "for ever:" } else { "then, for ever:" })));
-            lines.extend(steps::table(&cycle, path.last(), self.verbose));
+            lines.extend(match finding.cycle_story() {
+                Some(story) => story::table(&story, self.verbose),
+                None => steps::table(&cycle, path.last(), self.verbose),
+            });
         }
         let help = wrap(&printable(&finding.help)).replace('\n', "\n        ");
         lines.push(format!("  {} {help}", self.paint(AnsiColor::Cyan.on_default().bold(), "help:")));

@@ -14,6 +14,7 @@ const CHARS_FROM: usize = 110;
 /// Stands in for the file's name until the place is written in.
 const PLACE: &str = "PLACE";
 
+/// `source` is the text that the finding's location is in.
 pub(super) fn render(finding: &Finding, source: Option<&Source>, color: bool) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
@@ -22,9 +23,7 @@ pub(super) fn render(finding: &Finding, source: Option<&Source>, color: bool) ->
     };
     let group = Group::with_title(level.primary_title(printable(&finding.message)).id(&finding.code));
     let renderer = if color { Renderer::styled() } else { Renderer::plain() }.term_width(4 * CHARS_FROM);
-    let placed = finding.location.as_ref().and_then(|location| {
-        Some((location, excerpt(source.filter(|source| source.name() == location.file)?, location)?))
-    });
+    let placed = finding.location.as_ref().and_then(|location| Some((location, excerpt(source?, location)?)));
     let Some((location, (text, span))) = placed else {
         let place = finding.location.as_ref().map(|location| format!("\n --> {}", place(location)));
         return renderer.render(&[group]) + &place.unwrap_or_default();

@@ -1,5 +1,7 @@
 //! A run as a table of steps.
 
+use std::ops::Range;
+
 use groundcheck::wording::{counted, printable};
 use groundcheck::{Step, Vars};
 use unicode_width::UnicodeWidthStr;
@@ -13,8 +15,7 @@ const FEW_VARIABLES: usize = 4;
 pub(super) fn table(steps: &[Step], before: Option<&Step>, verbose: bool) -> Vec<String> {
     let variables = steps.first().map_or(0, |step| step.vars.0.len());
     let only_changes = variables > FEW_VARIABLES && !verbose;
-    let is_shortened = !verbose && steps.len() > 2 * STEPS_AT_EACH_END + 1;
-    let hidden = if is_shortened { STEPS_AT_EACH_END..steps.len() - STEPS_AT_EACH_END } else { 0..0 };
+    let hidden = hidden_steps(steps.len(), verbose);
     let last_heading = match variables {
         0 => "",
         _ if only_changes => "variables after (once, then as they change)",
@@ -48,16 +49,21 @@ pub(super) fn table(steps: &[Step], before: Option<&Step>, verbose: bool) -> Vec
             .to_owned()
     };
     let mut lines: Vec<String> = rows.iter().map(line).collect();
-    if is_shortened {
-        let gap = format!(
-            "    {:>width$}  {} (`--verbose` shows them)",
-            "…",
-            counted(hidden.len() as u64, "more step"),
-            width = widths[0]
-        );
-        lines.insert(1 + hidden.start, gap);
+    if !hidden.is_empty() {
+        lines.insert(1 + hidden.start, gap(hidden.len(), widths[0]));
     }
     lines
+}
+
+/// The positions of the steps in the middle of a long run.
+pub(super) fn hidden_steps(length: usize, verbose: bool) -> Range<usize> {
+    let is_shortened = !verbose && length > 2 * STEPS_AT_EACH_END + 1;
+    if is_shortened { STEPS_AT_EACH_END..length - STEPS_AT_EACH_END } else { 0..0 }
+}
+
+/// The line that stands for the hidden steps. `width` is that of the column of numbers.
+pub(super) fn gap(hidden: usize, width: usize) -> String {
+    format!("    {:>width$}  {} (`--verbose` shows them)", "…", counted(hidden as u64, "more step"))
 }
 
 fn changes(before: &Vars, after: &Vars) -> Vars {
