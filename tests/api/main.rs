@@ -6,3 +6,4 @@ mod needs;
 mod project;
 mod requests;
 mod support;
+mod systems;

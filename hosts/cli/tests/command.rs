@@ -63,6 +63,32 @@ fn findings_show_their_source_and_their_run() {
 }
 
 #[test]
+fn the_run_of_a_system_is_a_story() {
+    insta::assert_snapshot!(run("fsm check examples/protocols/alternating-bit-broken.mmd --only A5").out);
+}
+
+#[test]
+fn a_long_story_and_a_wide_step_are_shortened() {
+    let system = r#"{ "schemaVersion": 2, "broadcast": ["halt\u001b"],
+"variables": [{ "name": "n", "kind": "integer", "min": 0, "max": 30, "init": 0 }],
+"machines": [{ "name": "Clock", "init": "Run", "states": [{ "id": "Run" }],
+  "transitions": [{ "from": "Run", "to": "Run", "guard": "n < 30", "updates": ["n++"] }] },
+{ "name": "時計", "copies": 9, "init": "On", "states": [{ "id": "On" }, { "id": "Off", "terminal": true }],
+  "transitions": [{ "from": "On", "to": "Off", "event": "halt\u001b", "guard": "n == 30" }] }] }"#;
+    insta::assert_snapshot!(finish(&mut command("fsm check - --only S2"), system).out);
+    let in_full = finish(&mut command("fsm check - --only S2 -v"), system).out;
+    assert!(in_full.contains("n = 15") && in_full.contains("時計[8]  On → Off"), "{in_full}");
+}
+
+#[test]
+fn each_finding_of_composed_models_shows_its_own_file() {
+    let server = "stateDiagram\n%% groundcheck: never Down\n[*] --> Up\nUp --> Down : request\nDown --> [*]\nUp --> Up : reply";
+    let arguments =
+        "fsm check examples/protocols/client.json - --compose --rendezvous request,reply --only S2,S7";
+    insta::assert_snapshot!(finish(&mut command(arguments), server).out);
+}
+
+#[test]
 fn routine_warnings_are_grouped_by_state_when_asked_for() {
     insta::assert_snapshot!(run(&format!("fsm check {SOUND} --verbose")).out);
 }
