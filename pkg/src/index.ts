@@ -43,6 +43,7 @@ export {
 export { type AnyReport, explain, formatReport, outline } from './reports.js';
 export { type CheckReproductionOptions, checkReproduction, type ReproductionReport } from './reproduction.js';
 export type { Control } from './slices.js';
+export { type Story, storyOf } from './story.js';
 export {
   type AppendReport,
   type AppendTraceOptions,

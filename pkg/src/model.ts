@@ -16,6 +16,10 @@ export interface CheckModelOptions extends ModelOptions, Control {
   before?: Input;
   /** What locations call that. Default: `<before>`. */
   beforeFile?: string;
+  /** Further version 1 models, to check together with the input as one system. */
+  compose?: readonly Input[];
+  /** What locations call those. Each machine is named after its file. Default: `<input2>`, `<input3>` and so on. */
+  composeFiles?: readonly string[];
 }
 
 /** The report on a conversion. The result is `details.text`. */
@@ -30,19 +34,20 @@ export interface ConvertModelOptions extends ConvertOptions {
 }
 
 /**
- * Checks a state machine: a JSON model, a transition table, a Mermaid diagram, an XState machine, or Markdown that
- * has some. Bad input and bad options give a report with the verdict `invalid`.
+ * Checks a state machine or a system of them: a JSON model, a transition table, a Mermaid diagram, an XState machine,
+ * or Markdown that has some. Bad input and bad options give a report with the verdict `invalid`.
  * It rejects only if `signal` aborts, `onProgress` throws, or the WebAssembly cannot be loaded or traps.
  */
 export const checkModel: Check<Input, CheckModelOptions, ModelReport, 'logicprobe'> = (
   input: Input,
   options?: CheckModelOptions & { format?: Format },
 ) => {
-  const { signal, onProgress, file, format, before, beforeFile, ...settings } = options ?? {};
+  const { signal, onProgress, file, format, before, beforeFile, compose, composeFiles, ...settings } = options ?? {};
   return call('fsm', { file, format, signal, onProgress }, (inputs) => ({
     verb: 'checkModel',
     input: inputs.document(input, file),
     before: inputs.optionalDocument(before, beforeFile),
+    compose: inputs.optionalDocuments(compose, composeFiles),
     options: settings,
   }));
 };

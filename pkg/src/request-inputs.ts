@@ -37,6 +37,16 @@ export class RequestInputs {
     return input == null ? undefined : this.document(input, name);
   }
 
+  optionalDocuments(inputs: unknown, names: unknown): object[] | undefined {
+    if (inputs == null && names == null) return undefined;
+    if (!Array.isArray(inputs))
+      throw new Unreadable('the further inputs are not a list', 'Give a list of them, even if there is only one.');
+    const given = names ?? [];
+    if (!Array.isArray(given) || given.length > inputs.length)
+      throw new Unreadable('the names do not match the further inputs', 'Give a list with one name for each.');
+    return Array.from(inputs, (input, index) => this.document(input, given[index]));
+  }
+
   optionalContent(input: unknown): object | undefined {
     return input == null ? undefined : this.content(input);
   }

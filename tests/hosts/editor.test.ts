@@ -113,6 +113,20 @@ test('a machine that was never saved is checked, and other JSON is left alone', 
   );
 });
 
+test('a system in JSON is checked, alone and in a document, and its run says who moves', async () => {
+  const states = [{ id: 'Idle' }, { id: 'Waiting' }];
+  const transitions = [{ from: 'Idle', event: 'ask', to: 'Waiting' }];
+  const machines = ['A', 'B'].map((name) => ({ name, init: 'Idle', states, transitions }));
+  const json = JSON.stringify({ schemaVersion: 2, rendezvous: ['ask'], machines });
+  for (const [path, language, text] of [
+    ['system.json', 'json', json],
+    ['system.md', 'markdown', `# Plan\n\nBoth ask.\n\n\`\`\`json\n${json}\n\`\`\`\n`],
+  ]) {
+    const [first] = await diagnosticsOf(uriOf(path), ...opening(uriOf(path), language, text));
+    assert.match(first.message, /Shortest run:\n {2}A & B: ask$/, path);
+  }
+});
+
 test("the extension's schemas take what is sound, and refuse a misspelt key", () => {
   const { main, contributes } = JSON.parse(readFileSync(inExtension('package.json'), 'utf8'));
   assert.match(readFileSync(inExtension(main), 'utf8'), /server\.mjs/);

@@ -14,11 +14,15 @@ import { folderWith } from './support/folder.ts';
 
 const VERDICT = `checkModel('stateDiagram\\n[*] --> A\\nA --> B : go').then(({ verdict }) => verdict)`;
 const IMPORT = "import { checkModel, init } from 'groundcheck';";
-const TYPED = `import { checkModel, type Verdict } from 'groundcheck';
+const TYPED = `import { checkModel, storyOf, type Verdict } from 'groundcheck';
   export async function use(): Promise<[Verdict, number, string?]> {
     const report = await checkModel('', { only: ['S2'], onProgress: ({ done }) => done.toFixed() });
     // @ts-expect-error
     await checkModel('', { maxState: 1 });
+    const system = await checkModel('', { set: { N: 2 }, compose: ['', {}], composeFiles: ['a'], rendezvous: ['go'] });
+    storyOf(system.findings[0])?.steps[0].moves[0].machine.trim();
+    // @ts-expect-error
+    await checkModel('', { set: { N: '2' } });
     return [report.verdict, report.details.configurations, report.findings[0].path?.[0].to];
   }`;
 const SOURCES = {

@@ -17,6 +17,8 @@ const root = folderWith({
   ...REFUNDS,
   ...many,
   '-a.lcov': 'SF:src/refund.py\nDA:3,1\nend_of_record\n',
+  'client.json': example('protocols/client.json'),
+  '-server.json': example('protocols/server-broken.json'),
   'note.md': '# Note',
   'plans/a.md': '`src/gone.py`\n\n'.repeat(150),
   'mixed/a.md': '# Nothing to check',
@@ -90,6 +92,23 @@ test('every option of a checker is an input of its tool, and reaches it', async 
   assert.match(await call('seal_envelope', seal), /"input_handles":\["x.md","y.md"\]/);
 });
 
+test('a system takes its constants, models are composed, and a run is a story', async () => {
+  const text = example('protocols/two-phase-commit-broken.mmd');
+  const { summary, findings } = JSON.parse(await call('check_model', { text, set: { N: 2 }, compose: [] }));
+  assert.match(summary, /3 machines/);
+  assert.match(
+    findings[0].run,
+    /^RM\[0\]: Working -> Prepared on prepare \(voted\[0\]=true\); TM: stays in Collecting/,
+  );
+  const converted = JSON.parse(await call('convert_model', { text, set: { N: 7 }, to: 'json' }));
+  assert.deepEqual(JSON.parse(converted.text).constants, { N: 7 });
+  const together = { path: 'client.json', compose: ['-server.json'], rendezvous: ['request', 'reply'] };
+  assert.match(
+    JSON.parse(await call('check_model', together)).findings[0].run,
+    /^client: Idle -> Waiting & -server: Listening -> Working on request; /,
+  );
+});
+
 test('pages add up to the whole', async () => {
   const paths = [];
   for (let offset = 0; offset !== undefined; ) {
@@ -122,6 +141,8 @@ test('a bad call is an error that says why', async () => {
     ['check', { text: '', contracts: outside }, /outside the project/],
     ['verify_envelope', { path: 'findings.md', contracts: 'link' }, /outside the project/],
     ['check_model', { text: '', before: 'link/secret.md' }, /outside the project/],
+    ['check_model', { text: '', compose: ['link/secret.md'] }, /outside the project/],
+    ['check_model', { text: '', set: { N: 'five' } }, /set/],
     ['seal_envelope', { path: 'note.md', parent: 'link/secret.md' }, /outside the project/],
     ['rank_lines', { failing: ['link/secret.md'] }, /outside the project/],
     ['check', { text: '', root: outside }, /root/],

@@ -11,12 +11,22 @@ import { SURFACES } from './support/surfaces.ts';
 const lacking = (lines, others) => lines.filter((line) => !others.includes(line));
 const kebab = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
+/** The type of all requests is one line. Its promises are each verb's fields, so that a verb can gain one. */
+function promisesIn(line) {
+  if (!line.startsWith('type AnyRequest = {')) return [line];
+  return line.match(/\{.*?\}/g).flatMap((request) => {
+    const [, verb] = /verb: "(\w+)"/.exec(request);
+    return request.match(/\w+\??: [^;]+;/g).map((field) => `request ${verb}.${field}`);
+  });
+}
+
 for (const [name, list] of Object.entries(SURFACES)) {
   test(`the ${name} surface keeps its promises`, () => {
-    const [path, now] = [at('tests/promised', `${name}.txt`), [...new Set(list())].sort()];
-    const promised = existsSync(path) ? readFileSync(path, 'utf8').trimEnd().split(/\r?\n/) : [];
+    const [path, now] = [at('tests/promised', `${name}.txt`), [...new Set(list().flatMap(promisesIn))].sort()];
+    const written = existsSync(path) ? readFileSync(path, 'utf8').trimEnd().split(/\r?\n/) : [];
+    const promised = written.flatMap(promisesIn);
     assert.deepEqual(lacking(promised, now), []);
-    if (IS_UPDATING) writeFileSync(path, `${now.join('\n')}\n`);
+    if (IS_UPDATING) writeFileSync(path, `${[...written, ...lacking(now, promised)].sort().join('\n')}\n`);
     else assert.deepEqual(lacking(now, promised), []);
   });
 }

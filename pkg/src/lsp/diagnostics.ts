@@ -5,11 +5,14 @@ import { basename, dirname, extname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Diagnostic, Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Finding, Location } from '../../generated/types.js';
+import type { Finding, Location, StoryStep } from '../../generated/types.js';
 import { reportsOf } from '../command/run.ts';
+import { stepSummary, storyOf } from '../story.ts';
 
 /** A check on a keystroke searches this many configurations. */
 const QUICK_STATES = 100_000;
+/** A longer run is left out of a message. */
+const MAX_STEPS = 20;
 const CHECKED = ['.md', '.markdown', '.mdx', '.mmd', '.mermaid', '.json', '.jsonl', '.yaml', '.yml'];
 const SEVERITIES = { error: 1, warning: 2, info: 3 } as const;
 
@@ -76,11 +79,22 @@ export async function findingsIn(document: TextDocument, open: TextDocument[], f
   });
 }
 
-export function diagnosticOf({ code, severity, message, help, location, path = [] }: Finding): Diagnostic[] {
-  const run =
-    path.length > 0 && path.length <= 20
-      ? `\nShortest run: ${path.map(({ event, to }) => event || `(to ${to})`).join(', ')}`
-      : '';
+/** A system's run has a line for each step. */
+function runText(finding: Finding): string {
+  const [path, story] = [finding.path ?? [], storyOf(finding)];
+  if (!story) {
+    const fits = path.length > 0 && path.length <= MAX_STEPS;
+    return fits ? `\nShortest run: ${path.map(({ event, to }) => event || `(to ${to})`).join(', ')}` : '';
+  }
+  const { steps, loopSteps } = story;
+  if (steps.length + loopSteps.length > MAX_STEPS) return '';
+  const part = (title: string, told: StoryStep[]): string =>
+    told.length > 0 ? `\n${title}${told.map((step) => `\n  ${stepSummary(step)}`).join('')}` : '';
+  return part('Shortest run:', steps) + part(steps.length > 0 ? 'Then, for ever:' : 'For ever:', loopSteps);
+}
+
+export function diagnosticOf(finding: Finding): Diagnostic[] {
+  const { code, severity, message, help, location } = finding;
   return location
     ? [
         {
@@ -88,7 +102,7 @@ export function diagnosticOf({ code, severity, message, help, location, path = [
           severity: SEVERITIES[severity],
           code,
           source: 'groundcheck',
-          message: `${message}. ${help}${run}`,
+          message: `${message}. ${help}${runText(finding)}`,
         },
       ]
     : [];

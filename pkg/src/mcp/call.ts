@@ -49,7 +49,10 @@ export function commandLine(
       if (isPath) return confined(String(item), folders);
       return typeof item === 'object' ? JSON.stringify(item) : String(item);
     };
-    return [value].flat().map((item) => `${flag}=${written(item)}`);
+    const items = [value].flat().map(written);
+    // The command takes the models to compose as further files, and not as the flag's values.
+    if (name === 'compose') return items.length > 0 ? [flag, ...items] : [];
+    return items.map((item) => `${flag}=${item}`);
   });
   // A record can be written only inside the project itself.
   const subject =

@@ -1,6 +1,7 @@
 // Reports cut down to what an agent needs, a page at a time.
 
-import type { Finding, Outline, Report, Step } from '../../generated/types.js';
+import type { Finding, Outline, Report, Step, StoryStep } from '../../generated/types.js';
+import { stepText, storyOf } from '../story.ts';
 
 export interface Page {
   offset: number;
@@ -23,15 +24,22 @@ function runText(steps: Step[] | undefined): string | undefined {
   );
 }
 
-function brief({ code, severity, message, help, location, path, evidence }: Finding, file?: string): object {
+function storyText(steps: StoryStep[]): string | undefined {
+  if (steps.length === 0) return undefined;
+  return `${steps.length > MAX_STEPS ? '… ' : ''}${steps.slice(-MAX_STEPS).map(stepText).join('; ')}`;
+}
+
+function brief(finding: Finding, file?: string): object {
+  const { code, severity, message, help, location, path, evidence } = finding;
+  const story = storyOf(finding);
   return {
     code,
     severity,
     at: location ? `${location.file}:${location.line}` : file,
     message,
     help,
-    run: runText(path),
-    loop: runText(evidence.loop as Step[] | undefined),
+    run: story ? storyText(story.steps) : runText(path),
+    loop: story ? storyText(story.loopSteps) : runText(evidence.loop as Step[] | undefined),
   };
 }
 

@@ -45,6 +45,8 @@ function plain(schema: Schema): Schema {
   if (choices.length > 1) return { type: 'string', enum: choices.flatMap((one) => one.enum ?? one.const), ...own };
   if (Array.isArray(own.type)) own.type = own.type.find((type) => type !== 'null');
   if (own.items) own.items = plain(own.items);
+  if (typeof own.additionalProperties === 'object')
+    own.additionalProperties = plain(own.additionalProperties as Schema);
   // Rust's names for the widths of integers are no formats of JSON Schema.
   if (own.format !== 'path') delete own.format;
   return own;

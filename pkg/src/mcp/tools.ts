@@ -79,7 +79,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   check_model: {
     description:
-      'Searches every configuration of a state machine for deadlocks, traps and broken invariants. With an earlier model, it checks that a refactoring loses nothing.',
+      'Searches every configuration of a state machine, or of a system of them such as a protocol, for deadlocks, traps and broken invariants. With an earlier model, it checks that a refactoring loses nothing.',
     command: ['fsm', 'check'],
     inputs: inputsOf('checkModel'),
     details: ['comparison'],

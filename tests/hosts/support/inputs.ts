@@ -12,6 +12,7 @@ const broken = read('examples/fsm/upload-broken.json');
 
 export const INPUTS = [
   ...readdirSync(at('examples/fsm')).map((name) => text(name, read('examples/fsm', name))),
+  ...readdirSync(at('examples/protocols')).map((name) => text(name, read('examples/protocols', name))),
   ...JSON.parse(read('tests/data/fsm-cases.json')).map((known) => model(known.name, known.model)),
   ...codes()
     .filter(({ code }) => /^(.\d|MODEL_)/.test(code))
