@@ -26,6 +26,11 @@ export const EXAMPLES: Record<string, Record<string, Partial<SavedState>>> = {
     'A sound transition table': { text: file('fsm/dialer.md') },
     'A sound XState machine': { text: file('fsm/player.xstate.js') },
   },
+  Protocols: {
+    'An alternating bit that loses a message': { text: file('protocols/alternating-bit-broken.mmd') },
+    'A commit that one member aborts': { text: file('protocols/two-phase-commit-broken.mmd') },
+    'A sound lock for two': { text: file('protocols/peterson.mmd') },
+  },
   'Claims in prose': {
     'A plan with false claims': { text: file('claims/plan.md'), files: pool },
     'A sound plan': {

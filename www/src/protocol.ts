@@ -2,7 +2,7 @@
 
 import type { CheckReport, GateReport, Message, ModelDetails, Outline, Progress } from 'groundcheck';
 import type { Folder, Kind, PrivateState, SavedState } from './saved-state.ts';
-import type { Model } from './views/model.ts';
+import type { AnyModel } from './views/model.ts';
 
 export interface Request extends Omit<PrivateState, 'folder'> {
   id: number;
@@ -18,8 +18,8 @@ export interface Machine {
   line: number;
   details: ModelDetails;
   /** Missing if it cannot be read. */
-  model?: Model;
-  earlier?: Model;
+  model?: AnyModel;
+  earlier?: AnyModel;
 }
 
 export interface Result {

@@ -23,7 +23,7 @@ import { bytesOf } from './dropped.ts';
 import { verifyHandOff } from './hand-off.ts';
 import type { Machine, PageReport, Reply, Request, Result } from './protocol.ts';
 import type { Folder, Kind, ExtraInput as Second } from './saved-state.ts';
-import type { Model } from './views/model.ts';
+import type { AnyModel } from './views/model.ts';
 
 /** The build says whether it has made that module. */
 declare const HAS_MACHINES_MODULE: boolean;
@@ -99,7 +99,7 @@ async function run(
     : check(kind === 'record' ? '{ "units": [] }' : text, { file });
 }
 
-async function modelIn(text: Content | undefined, machine: number): Promise<Model | undefined> {
+async function modelIn(text: Content | undefined, machine: number): Promise<AnyModel | undefined> {
   const json = text && (await convertModel(text, { to: 'json', machine })).details.text;
   return json ? JSON.parse(json) : undefined;
 }

@@ -1,10 +1,10 @@
 // A machine as boxes and arrows.
 
-import type { Step } from 'groundcheck';
 import { counted, element, MARKS, shape } from '../dom.ts';
 import { drawable, type Layout, LINE_HEIGHT, laidOut, type Point } from './layout.ts';
-import { arrowKey, type Model } from './model.ts';
+import { type Arrow, arrowKey, type Model } from './model.ts';
 import { panAndZoom } from './pan-zoom.ts';
+import { placeAfter } from './run.ts';
 
 export interface Marks {
   flagged: Map<string, 'error' | 'warning'>;
@@ -12,10 +12,22 @@ export interface Marks {
   changed?: { keys: Set<string>; sign: '+' | '−' };
 }
 
+/** Where a machine is. With copies, it can be in several states, and take several arrows in one step. */
+export interface Position {
+  /** For each state, the copies that are in it, in words. Empty for a machine with none. */
+  current: Map<string, string>;
+  last: Arrow[];
+}
+
 export interface Diagram {
   view: HTMLElement;
-  /** Shows a run after so many of its steps. */
-  show(run: Step[], at: number): void;
+  /** Shows a run after so many of its steps. Without a position, the machine is where those lead. */
+  show(run: Arrow[], at: number, position?: Position): void;
+}
+
+function positionAfter(run: Arrow[], at: number): Position {
+  const state = placeAfter(run, at);
+  return { current: new Map(state === undefined ? [] : [[state, '']]), last: run.slice(Math.max(at - 1, 0), at) };
 }
 
 /** `room` is the width and the height that it is likely to have. */
@@ -23,7 +35,7 @@ export function diagram(model: Model, name: string, marks: Marks, room: [number,
   const view = element('div', 'diagram');
   let drawn: Layout | undefined;
   let frame: ReturnType<typeof panAndZoom> | undefined;
-  const show = (run: Step[], at: number): void => {
+  const show = (run: Arrow[], at: number, { current, last } = positionAfter(run, at)): void => {
     const part = drawable(model, run, at);
     const fit = ({ width, height }: Layout): number => Math.min(room[0] / width, room[1] / height, 1);
     const across = laidOut(part, 'LR');
@@ -36,22 +48,23 @@ export function diagram(model: Model, name: string, marks: Marks, room: [number,
         ...(part === model ? [] : [element('p', 'part hint', `Too large to draw. These are ${which}.`)]),
       );
     }
-    const [taken, last] = [new Set(run.slice(0, at).map(arrowKey)), run[at - 1]];
-    const current = run.length > 0 ? (last?.to ?? run[0]?.from) : undefined;
+    const taken = new Set(run.slice(0, at).map(arrowKey));
     frame.drawing.replaceChildren(
-      ...layout.states.map((state) => stateView(state, state.id === current, marks)),
       ...layout.arrows.map((arrow) => arrowView(arrow, taken, last, marks)),
+      ...layout.states.map((state) => stateView(state, current.get(state.id), marks)),
       ...(layout.start ? [shape('circle', { class: 'start', cx: layout.start.x, cy: layout.start.y, r: 5 })] : []),
     );
   };
   return { view, show };
 }
 
+/** `copies` is missing unless the state is a current one. */
 function stateView(
   { id, label, terminal, x, y, width, height }: Layout['states'][number],
-  isCurrent: boolean,
+  copies: string | undefined,
   { flagged, changed }: Marks,
 ): SVGElement {
+  const isCurrent = copies !== undefined;
   const [fault, sign] = [flagged.get(id), changed?.keys.has(id) && changed.sign];
   const box = (inset: number, className: string): SVGElement =>
     shape('rect', {
@@ -82,6 +95,17 @@ function stateView(
     shape('text', {}, label),
     fault && tag(1, 'tag', MARKS[fault]),
     sign && tag(-1, 'tag sign', sign),
+    copies ? copiesView(copies, height / 2 + 2) : undefined,
+  );
+}
+
+function copiesView(text: string, y: number): SVGElement {
+  const width = 6 * text.length + 8;
+  return shape(
+    'g',
+    { class: 'tag copies', transform: `translate(0 ${y})` },
+    shape('rect', { x: -width / 2, y: -8, width, height: 16, rx: 8 }),
+    shape('text', {}, text),
   );
 }
 
@@ -94,12 +118,7 @@ function curve(points: Point[]): string {
   return `M${points[0]?.x} ${points[0]?.y}${parts.join('') || `L${points[1]?.x} ${points[1]?.y}`}`;
 }
 
-function arrowView(
-  arrow: Layout['arrows'][number],
-  taken: Set<string>,
-  last: Step | undefined,
-  { changed }: Marks,
-): SVGElement {
+function arrowView(arrow: Layout['arrows'][number], taken: Set<string>, last: Arrow[], { changed }: Marks): SVGElement {
   const { points, labels, x, y, width, height } = arrow;
   const keys = arrow.transitions.map(arrowKey);
   const isChanged = (key?: string): boolean => changed?.keys.has(key ?? '') === true;
@@ -107,7 +126,7 @@ function arrowView(
   const turn = (Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI;
   const classes = [
     keys.some((key) => taken.has(key)) && 'taken',
-    last && keys.includes(arrowKey(last)) && 'last',
+    last.some((step) => keys.includes(arrowKey(step))) && 'last',
     keys.some(isChanged) && 'changed',
   ];
   const line = (label: string, index: number): SVGElement =>

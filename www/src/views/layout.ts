@@ -1,14 +1,15 @@
 // Where the states and arrows of a machine go, and which of them if it is too large to draw.
 
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Step } from 'groundcheck';
-import { arrowKey, guardText, type Model, type Transition } from './model.ts';
+import { type Arrow, arrowKey, labelText, type Model, type Transition } from './model.ts';
 
 /** Past these, the layout is slow and the diagram says nothing. */
 const MAX_STATES = 40;
 const MAX_ARROWS = 100;
 /** A long run is drawn in parts of this many steps. */
 const STEPS_IN_PART = 12;
+/** Enough for two systems side by side, with each machine laid out in both directions. */
+const MAX_RECENT = 64;
 const MAX_LABELS = 4;
 const MAX_CHARS = 32;
 export const LINE_HEIGHT = 15;
@@ -24,9 +25,13 @@ export interface Box extends Point {
 }
 
 /** All the transitions from one state to another. */
-interface Arrow {
+interface Connection {
   transitions: Transition[];
   labels: string[];
+}
+
+interface Route {
+  points: Point[];
 }
 
 export interface Layout {
@@ -34,14 +39,14 @@ export interface Layout {
   height: number;
   states: (Box & { id: string; label: string; terminal?: boolean })[];
   /** The one with no transitions comes from `start`. */
-  arrows: (Arrow & Box & { points: Point[] })[];
+  arrows: (Connection & Box & Route)[];
   start?: Point;
 }
 
 const pairKey = ({ from, to }: Transition): string => JSON.stringify([from, to]);
 
 /** The model itself, or else the part along a run around one of its steps, or else the part near the start. */
-export function drawable(model: Model, run: Step[], at: number): Model {
+export function drawable(model: Model, run: Arrow[], at: number): Model {
   if (model.states.length <= MAX_STATES && new Set(model.transitions.map(pairKey)).size <= MAX_ARROWS) return model;
   const first = Math.floor(Math.max(at - 1, 0) / STEPS_IN_PART) * STEPS_IN_PART;
   const steps = run.slice(Math.max(Math.min(first, run.length - STEPS_IN_PART), 0)).slice(0, STEPS_IN_PART);
@@ -76,7 +81,7 @@ const recent = new Map<string, Layout>();
 
 export function laidOut(model: Model, direction: 'LR' | 'TB'): Layout {
   const key = direction + JSON.stringify([model.init, model.states, model.transitions]);
-  if (recent.size > 16) recent.clear();
+  if (recent.size > MAX_RECENT) recent.clear();
   const known = recent.get(key) ?? arranged(model, direction);
   recent.set(key, known);
   return known;
@@ -100,10 +105,9 @@ function arranged(model: Model, rankdir: 'LR' | 'TB'): Layout {
   const pairs = new Map<string, Transition[]>();
   for (const transition of model.transitions)
     pairs.get(pairKey(transition))?.push(transition) ?? pairs.set(pairKey(transition), [transition]);
+  const loops: { arrow: Route; out: Route; back: Route }[] = [];
   const connect = (from: string, to: string, transitions: Transition[]): Layout['arrows'][number] => {
-    const all = transitions
-      .map(({ event = '', guard }) => shortened(`${event}${guard ? ` [${guardText(guard)}]` : ''}`.trim()))
-      .filter(Boolean);
+    const all = transitions.map((transition) => shortened(labelText(transition).trim())).filter(Boolean);
     const labels =
       all.length > MAX_LABELS ? [...all.slice(0, MAX_LABELS - 1), `and ${all.length - MAX_LABELS + 1} more`] : all;
     const width = Math.max(0, ...labels.map((label) => widthOf(label, '600 12px') + 6));
@@ -114,10 +118,20 @@ function arranged(model: Model, rankdir: 'LR' | 'TB'): Layout {
       y: 0,
       width,
       height: labels.length * LINE_HEIGHT + (width ? 4 : 0),
-      labelpos: from === to ? 'r' : 'c',
-      points: [],
+      labelpos: 'c',
+      points: [] as Point[],
     };
-    graph.setEdge(from, to, arrow);
+    if (from === to) {
+      // The library draws an edge from a node to itself far from that node. So the label is a node, with an edge each way.
+      const loop = { arrow, out: { points: [] }, back: { points: [] } };
+      // With no label, it still needs a size for the edges to end at.
+      graph.setNode(`${from} loop`, labels.length > 0 ? arrow : { width: 12, height: 12 });
+      graph.setEdge(from, `${from} loop`, loop.out);
+      graph.setEdge(`${from} loop`, from, loop.back);
+      loops.push(loop);
+    } else {
+      graph.setEdge(from, to, arrow);
+    }
     return arrow;
   };
   const arrows = [...pairs.values()].map((all) =>
@@ -129,6 +143,7 @@ function arranged(model: Model, rankdir: 'LR' | 'TB'): Layout {
     arrows.push(connect('start', first, []));
   }
   layout(graph);
+  for (const { arrow, out, back } of loops) arrow.points = [...out.points, ...back.points];
   const { width = 0, height = 0 } = graph.graph();
   return { width, height, states, arrows, start: first ? start : undefined };
 }

@@ -1,13 +1,17 @@
-// A state machine: its diagram with a counter-example, its transitions, and its checks.
+// A state machine or a system: its diagram with a counter-example, its transitions, and its checks.
 
-import type { CheckStatus, Finding, ModelParts } from 'groundcheck';
-import { badge, type Child, element, sideBySide, type Tone, table } from '../dom.ts';
+import type { CheckStatus, Finding } from 'groundcheck';
+import { badge, type Child, element, sideBySide, type Tone } from '../dom.ts';
 import { hasRun, shownFindings } from '../findings.ts';
 import type { Machine, Result } from '../protocol.ts';
 import type { DetailsView } from '../report-view.ts';
-import { diagram, type Marks } from './diagram.ts';
-import { arrowKey, domainText, guardText, type Model, updatesText } from './model.ts';
+import { machinePicture } from './machine-picture.ts';
+import { type AnyModel, isSystem } from './model.ts';
+import { modelTables } from './model-tables.ts';
+import type { Picture, PictureOptions } from './picture.ts';
+import { NO_RUN, runOf } from './run.ts';
 import { stepper } from './stepper.ts';
+import { systemPicture } from './system-picture.ts';
 import { tabs } from './tabs.ts';
 
 const DIAGRAM_HEIGHT = 440;
@@ -39,7 +43,7 @@ export function machineView(result: Result): DetailsView {
     const findings = findingsAt(position, shown);
     const views = tabs({
       Diagram: () => diagrams(machine, model, findings, wanted ?? findings.find(hasRun)),
-      Transitions: () => tables(model),
+      Transitions: () => modelTables(model),
       Checks: () => [
         element(
           'ul',
@@ -69,64 +73,34 @@ export function machineView(result: Result): DetailsView {
   return { parts: [machines.length > 1 && chooser, holder], showRun };
 }
 
-function flaggedStates(findings: Finding[]): Marks['flagged'] {
-  const marked = findings.toReversed().flatMap(({ severity, evidence: { state, states }, path }) => {
-    const names = (states ?? [state ?? path?.at(-1)?.to]) as string[];
-    return severity === 'info' ? [] : names.map((name) => [name, severity] as const);
-  });
-  return new Map(marked);
-}
-
-function changes(parts: ModelParts | undefined, sign: '+' | '−'): Marks['changed'] {
-  return parts && { keys: new Set([...parts.states, ...parts.transitions.map(arrowKey)]), sign };
+function pictureOf(model: AnyModel, options: PictureOptions, stepped?: Finding): Picture {
+  const picture = isSystem(model)
+    ? systemPicture(model, options, stepped ? runOf(stepped) : NO_RUN)
+    : machinePicture(model, options);
+  picture.show(NO_RUN, 0);
+  return picture;
 }
 
 function diagrams(
   { earlier, details: { comparison } }: Machine,
-  model: Model,
+  model: AnyModel,
   findings: Finding[],
   stepped?: Finding,
 ): Child[] {
   const width = document.getElementById('report')?.clientWidth ?? 600;
   const room: [number, number] = [earlier && width > 560 ? width / 2 : width, DIAGRAM_HEIGHT];
-  const marks = {
-    flagged: flaggedStates(findings.filter((finding) => !isOfEarlier(finding))),
-    changed: changes(comparison?.added, '+'),
-  };
-  const after = diagram(model, 'The machine', marks, room);
-  const before =
-    earlier &&
-    diagram(
-      earlier,
-      'The earlier machine',
-      { flagged: flaggedStates(findings.filter(isOfEarlier)), changed: changes(comparison?.removed, '−') },
-      room,
-    );
-  for (const drawn of [before, after]) drawn?.show([], 0);
-  const steps =
-    stepped &&
-    (before && isOfEarlier(stepped) ? stepper(stepped, earlier, before.show) : stepper(stepped, model, after.show));
+  const ofLater = findings.filter((finding) => !isOfEarlier(finding));
+  const after = pictureOf(model, { side: 'later', findings: ofLater, changed: comparison?.added, room }, stepped);
+  if (!earlier) return [after.view, stepped && stepper(stepped, model, after.show)];
+  const ofEarlier = findings.filter(isOfEarlier);
+  const before = pictureOf(
+    earlier,
+    { side: 'earlier', findings: ofEarlier, changed: comparison?.removed, room },
+    stepped,
+  );
   return [
-    before
-      ? sideBySide(['Before (− marks what goes)', before.view], ['After (+ marks what is new)', after.view])
-      : after.view,
-    steps,
-  ];
-}
-
-function tables({ transitions, variables = [] }: Model): Child[] {
-  return [
-    table('Transitions', ['State', 'Event', 'Guard', 'Next state', 'Updates'], transitions, (transition) =>
-      [transition.from, transition.event, guardText(transition.guard), transition.to, updatesText(transition)].map(
-        (cell) => cell || '–',
-      ),
-    ),
-    variables.length > 0 &&
-      table('Variables', ['Name', 'Values', 'At the start'], variables, (variable) => [
-        variable.name,
-        domainText(variable),
-        variable.input ? 'any, afresh at each step' : String(variable.init),
-      ]),
+    sideBySide(['Before (− marks what goes)', before.view], ['After (+ marks what is new)', after.view]),
+    stepped && (isOfEarlier(stepped) ? stepper(stepped, earlier, before.show) : stepper(stepped, model, after.show)),
   ];
 }
 
