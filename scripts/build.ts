@@ -18,7 +18,7 @@ const command = start('cargo', [...forCommand, '--locked']);
 const bindgen = compileBindgen();
 await compile('wasm', SHIPPED_MODULES);
 // By itself, since it has only one checker.
-await compile('wasm', ['machines']);
+await compile('first-load', ['machines']);
 await bindgen;
 
 for (const folder of [generatedFolder, packageFolder]) rmSync(folder, { recursive: true, force: true });

@@ -22,7 +22,7 @@ type Module = keyof typeof MODULES;
 export const SHIPPED_MODULES: Module[] = ['library', 'component', 'command'];
 
 /** The profiles in `Cargo.toml` that are for WebAssembly. */
-type Profile = 'wasm' | 'playground';
+type Profile = 'wasm' | 'first-load' | 'playground';
 
 const scratch: string = join(targetFolder, 'wasm-modules');
 

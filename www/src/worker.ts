@@ -121,7 +121,9 @@ async function resultOf(request: Request, control: Control): Promise<Result> {
   const file = name || '<input>';
   const detected = await detect(text, { file });
   const chosen = kind === 'auto' ? detected : kind;
-  if (chosen !== 'fsm' && !hasAllCheckers) {
+  // The first module is compiled for its size, and the whole one searches faster.
+  const isInFull = request.maxStates === undefined;
+  if ((chosen !== 'fsm' || isInFull) && !hasAllCheckers) {
     hasAllCheckers = true;
     load('groundcheck.wasm');
   }
