@@ -23,7 +23,7 @@ import { bytesOf } from './dropped.ts';
 import { verifyHandOff } from './hand-off.ts';
 import type { Machine, PageReport, Reply, Request, Result } from './protocol.ts';
 import type { Folder, Kind, ExtraInput as Second } from './saved-state.ts';
-import type { Model } from './views/model.ts';
+import type { AnyModel } from './views/model.ts';
 
 /** The build says whether it has made that module. */
 declare const HAS_MACHINES_MODULE: boolean;
@@ -99,7 +99,7 @@ async function run(
     : check(kind === 'record' ? '{ "units": [] }' : text, { file });
 }
 
-async function modelIn(text: Content | undefined, machine: number): Promise<Model | undefined> {
+async function modelIn(text: Content | undefined, machine: number): Promise<AnyModel | undefined> {
   const json = text && (await convertModel(text, { to: 'json', machine })).details.text;
   return json ? JSON.parse(json) : undefined;
 }
@@ -121,7 +121,9 @@ async function resultOf(request: Request, control: Control): Promise<Result> {
   const file = name || '<input>';
   const detected = await detect(text, { file });
   const chosen = kind === 'auto' ? detected : kind;
-  if (chosen !== 'fsm' && !hasAllCheckers) {
+  // The first module is compiled for its size, and the whole one searches faster.
+  const isInFull = request.maxStates === undefined;
+  if ((chosen !== 'fsm' || isInFull) && !hasAllCheckers) {
     hasAllCheckers = true;
     load('groundcheck.wasm');
   }
