@@ -116,10 +116,11 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
     if findings.has_listed(&MODEL_NOT_HELD) {
         findings.leave_open();
     }
+    let refused = |error| invalid_input(&CONVERT_REFUSED, error, Some(source));
     let text = match options.to {
         Target::Json => write::json(&model),
-        Target::Table => write::table(&model),
-        Target::Mermaid => write::mermaid(&model),
+        Target::Table => write::table(&model).map_err(refused)?,
+        Target::Mermaid => write::mermaid(&model).map_err(refused)?,
         Target::Promela => {
             for (what, span) in write::left_out_of_promela(&model) {
                 let finding = || {

@@ -63,7 +63,7 @@ const SYSTEM_KEYS: &[&str] = &[
 /// Keys of later logicprobe versions.
 const UNSUPPORTED_KEYS: &[&str] = &["cost", "weight", "onEntry", "onExit", "maxTicks", "tickEvents"];
 
-fn is_annotation(key: &str) -> bool {
+pub(super) fn is_annotation(key: &str) -> bool {
     key.starts_with('_') || matches!(key, "$schema" | "name" | "description" | "narrative")
 }
 

@@ -2,19 +2,37 @@
 
 use serde_json::{Value, json};
 
+use super::system::normal_form;
 use crate::fsm::guard::Guard;
 use crate::fsm::model::{Change, Direction, Model, NO_EVENT, Transition, Update, Variable};
 use crate::util::wording::is_unprintable;
 
-/// The order in which people expect keys. Any others follow.
-const KEY_ORDER: &[&str] = &[
+/// The order in which people expect the keys of version 1. Any others follow.
+pub(super) const KEY_ORDER: &[&str] = &[
     "schemaVersion", "sketch", "id", "name", "kind", "init", "states", "variables", "transitions", "from",
     "event", "to", "guard", "variable", "op", "resource", "min", "max", "events", "invariants",
 ];
 
+/// The same for version 2.
+pub(super) const SYSTEM_KEY_ORDER: &[&str] = &[
+    "schemaVersion", "sketch", "constants", "id", "name", "kind", "copies", "inside", "capacity", "length",
+    "variable", "values", "min", "max", "init", "variables", "channels", "machines", "states", "transitions",
+    "from", "machine", "channel", "event", "receive", "to", "guard", "updates", "resource", "events",
+    "terminal", "lossy", "rendezvous", "broadcast", "invariants", "fair",
+];
+
+/// How JSON is laid out.
+#[derive(Clone, Copy)]
+pub(super) struct JsonStyle {
+    pub key_order: &'static [&'static str],
+    /// Writes a string.
+    pub quote: fn(&str) -> String,
+}
+
+/// The model's normal form.
 pub(in crate::fsm) fn document(model: &Model) -> Value {
     if let Some(document) = &model.document {
-        return document.clone();
+        return normal_form(document);
     }
     let states = model.states.iter().map(|state| {
         tidied(json!({
@@ -99,26 +117,47 @@ fn guard(model: &Model, known: &Guard) -> Value {
     }
 }
 
-fn in_order(object: &Value) -> Vec<(&String, &Value)> {
-    let all = || object.as_object().into_iter().flatten();
-    let known = KEY_ORDER.iter().filter_map(|key| all().find(|(known, _)| known == key));
-    known.chain(all().filter(|(key, _)| !KEY_ORDER.contains(&key.as_str()))).collect()
-}
+impl JsonStyle {
+    fn in_order(self, object: &Value) -> Vec<(&String, &Value)> {
+        let all = || object.as_object().into_iter().flatten();
+        let known = self.key_order.iter().filter_map(|key| all().find(|(known, _)| known == key));
+        known.chain(all().filter(|(key, _)| !self.key_order.contains(&key.as_str()))).collect()
+    }
 
-/// A JSON value on one line, with each string written by `quote`.
-pub(super) fn on_one_line(value: &Value, quote: fn(&str) -> String) -> String {
-    match value {
-        Value::String(text) => quote(text),
-        Value::Array(items) => {
-            format!("[{}]", Vec::from_iter(items.iter().map(|item| on_one_line(item, quote))).join(", "))
+    pub(super) fn on_one_line(self, value: &Value) -> String {
+        match value {
+            Value::String(text) => (self.quote)(text),
+            Value::Array(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(|item| self.on_one_line(item))).join(", "))
+            }
+            Value::Object(_) => {
+                let members = self
+                    .in_order(value)
+                    .into_iter()
+                    .map(|(key, value)| format!("{}: {}", (self.quote)(key), self.on_one_line(value)));
+                format!("{{ {} }}", Vec::from_iter(members).join(", "))
+            }
+            _ => value.to_string(),
         }
-        Value::Object(_) => {
-            let members = in_order(value)
-                .into_iter()
-                .map(|(key, value)| format!("{}: {}", quote(key), on_one_line(value, quote)));
-            format!("{{ {} }}", Vec::from_iter(members).join(", "))
-        }
-        _ => value.to_string(),
+    }
+
+    /// A model or a machine, with a line for each key and for each object in a list. It starts after `indent`.
+    fn on_lines(self, object: &Value, indent: &str) -> String {
+        let item_indent = format!("{indent}    ");
+        let member = |(key, value): (&String, &Value)| {
+            let objects = value.as_array().filter(|items| items.first().is_some_and(Value::is_object));
+            let Some(objects) = objects else {
+                return format!("{indent}  \"{key}\": {}", self.on_one_line(value));
+            };
+            let item = |item: &Value| {
+                let text =
+                    if key == "machines" { self.on_lines(item, &item_indent) } else { self.on_one_line(item) };
+                format!("{item_indent}{text}")
+            };
+            let items = Vec::from_iter(objects.iter().map(item)).join(",\n");
+            format!("{indent}  \"{key}\": [\n{items}\n{indent}  ]")
+        };
+        format!("{{\n{}\n{indent}}}", Vec::from_iter(self.in_order(object).into_iter().map(member)).join(",\n"))
     }
 }
 
@@ -131,16 +170,6 @@ fn string(text: &str) -> String {
 
 /// One state, variable or transition to a line.
 pub(in crate::fsm) fn json(model: &Model) -> String {
-    let document = document(model);
-    let member = |(key, value): (&String, &Value)| match value
-        .as_array()
-        .filter(|items| items.first().is_some_and(Value::is_object))
-    {
-        Some(items) => format!(
-            "  \"{key}\": [\n    {}\n  ]",
-            Vec::from_iter(items.iter().map(|item| on_one_line(item, string))).join(",\n    ")
-        ),
-        None => format!("  \"{key}\": {}", on_one_line(value, string)),
-    };
-    format!("{{\n{}\n}}\n", Vec::from_iter(in_order(&document).into_iter().map(member)).join(",\n"))
+    let key_order = if model.document.is_some() { SYSTEM_KEY_ORDER } else { KEY_ORDER };
+    JsonStyle { key_order, quote: string }.on_lines(&document(model), "") + "\n"
 }

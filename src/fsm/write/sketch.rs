@@ -1,14 +1,14 @@
-//! A model as a transition table or a Mermaid diagram, with comments for what those cannot say.
+//! A version 1 model as a transition table or a Mermaid diagram, with comments for what those cannot say.
 
 use std::collections::HashSet;
 
-use super::json::{on_one_line, properties};
+use super::json::{JsonStyle, KEY_ORDER, properties};
+use super::layout::{is_mermaid_id, markdown_table, mermaid_arrow, mermaid_title};
 use crate::fsm::guard::{Guard, Op};
 use crate::fsm::model::{Change, Direction, Model, NO_EVENT, State, StateId, Transition, Update, Variable};
-use crate::fsm::notation::{LOOKS, json_string, written, written_variable};
+use crate::fsm::notation::{json_string, written, written_variable};
 
-const MERMAID_WORDS: &[&str] =
-    &["state", "note", "end", "as", "left", "right", "of", "root", "href", "stateDiagram"];
+const JSON: JsonStyle = JsonStyle { key_order: KEY_ORDER, quote: json_string };
 
 /// The words for `all` and `any`. A table has no use for a pipe.
 type Joins = [&'static str; 2];
@@ -99,9 +99,9 @@ fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<
     for (key, value) in properties(model) {
         match value.as_array() {
             Some(all) if key == "invariants" => lines.extend(
-                all.iter().map(|invariant| format!("invariant {}", on_one_line(invariant, json_string))),
+                all.iter().map(|invariant| format!("invariant {}", JSON.on_one_line(invariant))),
             ),
-            _ => lines.push(format!("{key} {}", on_one_line(value, json_string))),
+            _ => lines.push(format!("{key} {}", JSON.on_one_line(value))),
         }
     }
     lines
@@ -111,78 +111,41 @@ fn ends(model: &Model) -> impl Iterator<Item = StateId> {
     model.transitions.iter().flat_map(|transition| [transition.from, transition.to])
 }
 
-pub(in crate::fsm) fn table(model: &Model) -> String {
+pub(super) fn table(model: &Model) -> String {
     let mut declared = declarations(model, ends(model));
     if ends(model).next() != Some(model.machines[0].init) {
         declared.push(format!("init {}", written(&model.states[model.machines[0].init].name)));
     }
     declared.extend(states_that(model, "terminal", |state| state.terminal));
-    let mut rows = vec![["State", "Event", "Guard", "Next State", "Action"].map(str::to_owned)];
-    rows.extend(model.transitions.iter().map(|transition| {
-        let [event, guard, updates] = label(model, transition, [" and ", " or "])
-            .map(|cell| if cell.is_empty() { "-".to_owned() } else { cell });
-        [
-            written(&model.states[transition.from].name),
-            event,
-            guard,
-            written(&model.states[transition.to].name),
-            updates,
-        ]
+    let table = markdown_table(model.transitions.iter().map(|transition| {
+        let [event, guard, updates] = label(model, transition, [" and ", " or "]);
+        let [from, to] = [transition.from, transition.to].map(|state| written(&model.states[state].name));
+        [from, event, guard, to, updates]
     }));
-    // One long cell is not to widen all rows.
-    let widths: [usize; 5] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= 60).max().unwrap_or(0)
-    });
-    rows.insert(1, widths.map(|width| "-".repeat(width)));
-    let line = |row: &[String; 5]| {
-        format!(
-            "| {} |\n",
-            Vec::from_iter(row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"))).join(" | ")
-        )
-    };
     let comments = String::from_iter(declared.iter().map(|line| format!("<!-- groundcheck: {line} -->\n")));
-    format!(
-        "{}{}{comments}",
-        String::from_iter(rows.iter().map(line)),
-        if comments.is_empty() { "" } else { "\n" }
-    )
+    format!("{table}{}{comments}", if comments.is_empty() { "" } else { "\n" })
 }
 
-pub(in crate::fsm) fn mermaid(model: &Model) -> String {
-    let is_id = |name: &str| {
-        name.starts_with(char::is_alphabetic)
-            && name.chars().all(|mark| mark.is_alphanumeric() || mark == '_')
-            && written(name) == name
-            && !LOOKS.iter().chain(MERMAID_WORDS).any(|word| word.eq_ignore_ascii_case(name))
-    };
+pub(super) fn mermaid(model: &Model) -> String {
     let names = HashSet::<&str>::from_iter(model.states.iter().map(|state| &*state.name));
     let alias = |id: StateId| {
         std::iter::successors(Some(format!("s{id}")), |taken| Some(format!("{taken}_")))
             .find(|alias| !names.contains(&**alias))
     };
     let aliases = Vec::from_iter(
-        model.states.iter().zip(0..).map(|(state, id)| (!is_id(&state.name)).then(|| alias(id))?),
+        model.states.iter().zip(0..).map(|(state, id)| (!is_mermaid_id(&state.name)).then(|| alias(id))?),
     );
     let id = |state: StateId| aliases[state].as_deref().unwrap_or(&model.states[state].name);
     let aliased = || (0..aliases.len()).filter(|&state| aliases[state].is_some());
     let terminal = || (0..aliases.len()).filter(|&state| model.states[state].terminal);
 
     let mut lines = Vec::from_iter(
-        aliased().map(|state| format!("state \"{}\" as {}", title(&model.states[state].name), id(state))),
+        aliased().map(|state| format!("state \"{}\" as {}", mermaid_title(&model.states[state].name), id(state))),
     );
     lines.push(format!("[*] --> {}", id(model.machines[0].init)));
     for transition in &model.transitions {
-        let [event, guard, updates] = label(model, transition, [" && ", " || "]);
-        let parts = [(" ", event, ""), (" [", guard, "]"), (" / ", updates, "")]
-            .into_iter()
-            .filter(|(_, part, _)| !part.is_empty());
-        let label = String::from_iter(parts.map(|(before, part, after)| format!("{before}{part}{after}")));
-        lines.push(format!(
-            "{} --> {}{}{label}",
-            id(transition.from),
-            id(transition.to),
-            if label.is_empty() { "" } else { " :" }
-        ));
+        let label = label(model, transition, [" && ", " || "]);
+        lines.push(mermaid_arrow(id(transition.from), id(transition.to), label));
     }
     lines.extend(terminal().map(|state| format!("{} --> [*]", id(state))));
     let renamed =
@@ -191,17 +154,4 @@ pub(in crate::fsm) fn mermaid(model: &Model) -> String {
         declarations(model, aliased().chain([model.machines[0].init]).chain(ends(model)).chain(terminal()));
     lines.extend(renamed.chain(declared).map(|line| format!("%% groundcheck: {line}")));
     format!("stateDiagram-v2\n  {}\n", lines.join("\n  "))
-}
-
-/// What Mermaid shows for a state, with an entity for each mark that it would act on.
-fn title(name: &str) -> String {
-    name.chars()
-        .map(|mark| {
-            if mark.is_alphanumeric() || " ._-".contains(mark) {
-                mark.into()
-            } else {
-                format!("#{};", u32::from(mark))
-            }
-        })
-        .collect()
 }
