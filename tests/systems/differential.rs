@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::catch_unwind;
 
+use groundcheck::fsm::Status;
 use groundcheck::{Finding, Report, Verdict};
 use serde_json::{Value, json};
 
@@ -11,7 +12,7 @@ use crate::reference::{Fairness, Graph, Invariant, System, list, text};
 use crate::replay::{self, Run};
 use crate::steps::two_phase_commit;
 use crate::support::*;
-use crate::written::with;
+use crate::written::{integer, machine, request, system, with};
 
 /// The reference is slow, so larger systems are left out.
 const MOST_CONFIGURATIONS: usize = 2500;
@@ -123,7 +124,10 @@ impl<'a> Comparison<'a> {
         reported.extend(self.findings("S1_UNREACHABLE").map(|finding| fact(finding, "state").to_owned()));
         reported.extend(self.findings("C2_").map(|finding| fact(finding, "event").to_owned()));
         for finding in self.findings("S1_DEAD") {
-            reported.insert(format!("{} {}", fact(finding, "state"), finding.evidence["transition"]));
+            // The report counts through the transitions of all copies.
+            let transition =
+                &graph.system.transitions[finding.evidence["transition"].as_u64().unwrap() as usize];
+            reported.insert(format!("{} {}", fact(finding, "state"), transition.position));
         }
         same("S1 and C2", reported, expected)
     }
@@ -341,6 +345,38 @@ fn findings_and_runs_agree_with_the_reference() {
             assert_seen(&format!("{kind} fairness {outcome}"), 20);
         }
     }
+}
+
+#[test]
+fn a_search_that_is_cut_short_invents_nothing_and_passes_nothing_broken() {
+    let cut_short = |seed| {
+        let model = random::system(seed);
+        let system = System::new(&model);
+        let graph = Graph::explore(&system, 300).filter(|graph| graph.nodes.len() > 1)?;
+        let whole = check(&model);
+        let part = request(&model, json!({ "options": { "maxStates": graph.nodes.len() / 2 } }));
+        assert_ne!(part.verdict, Verdict::Pass, "seed {seed}");
+        for (part, whole) in details(&part).checks.iter().zip(details(&whole).checks) {
+            let is_decided = [Status::Pass, Status::Fail].contains(&part.status);
+            assert!(!is_decided || part.status == whole.status, "seed {seed}, {}: {model}", part.id);
+        }
+        for finding in part.findings.iter().filter(|finding| finding.path.is_some()) {
+            assert_eq!(Run::of_path(&graph, finding).err(), None, "seed {seed}: {model}");
+        }
+        Some(())
+    };
+    assert!(in_parallel(seeds(500), cut_short).into_iter().flatten().count() >= 300);
+}
+
+/// This asserts a wrong result: with `asked` false, the guard divides by zero. Once the engine finds that, the random
+/// guards that may have a fault should read inputs too.
+#[test]
+fn the_engine_misses_a_fault_that_another_input_avoids() {
+    let variables = [integer("x", 1), json!({ "name": "asked", "kind": "boolean", "input": true })];
+    let model = system(&[machine("P", &["A -> B! [asked || 1 / x > 0]"])], json!({ "variables": variables }));
+    let faults = Graph::explore(&System::new(&model), 2).unwrap().faults();
+    assert_eq!(faults, BTreeMap::from([("A5_DIVISION_BY_ZERO", 1)]));
+    assert_eq!(check(&model).verdict, Verdict::Pass);
 }
 
 #[test]

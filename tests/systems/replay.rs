@@ -112,7 +112,12 @@ pub(crate) fn shows_violation(
             }
             let cycle = Run::of_loop(graph, finding)?;
             require(cycle.nodes().iter().all(|node| !to.contains(node)), "the loop gets to `to`")?;
-            require(fairness.allows(graph, &cycle.edges()), "the loop is not fair")
+            require(fairness.allows(graph, &cycle.edges()), "the loop is not fair")?;
+            for declaration in finding.evidence.get("ruledOutBy").map_or(&[][..], list) {
+                let is_allowed = Fairness::new(graph.system, [declaration]).allows(graph, &cycle.edges());
+                require(!is_allowed, format_args!("{declaration} does not rule out the loop"))?;
+            }
+            Ok(())
         }
     }
 }
@@ -121,13 +126,11 @@ fn fits(graph: &Graph, here: usize, edge: &Edge, step: &Step, told: &Value) -> b
     let system = graph.system;
     let before = &graph.nodes[here].configuration;
     let after = &graph.nodes[edge.to.unwrap_or(here)].configuration;
-    let mut events = Vec::from_iter(graph.transitions(edge).filter_map(|transition| transition.event));
-    events.dedup();
     let reported_values: BTreeMap<String, i64> = (json!(step.vars).as_object().unwrap().iter())
         .map(|(name, value)| (name.clone(), value.as_i64().unwrap_or((*value == true).into())))
         .collect();
     *step.from == system.state_names(before)
-        && *step.event == events.join(", ")
+        && *step.event == graph.events(edge).join(", ")
         && told["event"] == *step.event
         && told["messages"] == messages(system, edge)
         && told["moves"] == moves(graph, edge)

@@ -160,6 +160,10 @@ impl<'a> Context<'a> {
             None => name.to_owned(),
             Some(copies) if self.is_quantified && copies >= N => format!("{name}[i]"),
             Some(copies) if self.copies().is_some() && rng.bool() => format!("{name}[(self + 1) % {copies}]"),
+            Some(copies) if self.machine.is_some() && chance(rng, 20) => {
+                let copy = self.number(rng, 0);
+                format!("{name}[{}]", self.fit(rng, copy, (0, copies - 1)).text)
+            }
             Some(copies) => format!("{name}[{}]", rng.i64(0..copies)),
         }
     }

@@ -137,7 +137,9 @@ fn fairness(rng: &mut Rng, layout: &Layout, events: &[String]) -> Vec<Value> {
     let mut declarations = Vec::new();
     for machine in &layout.machines {
         if chance(rng, machine_percent) {
-            declarations.push(json!({ "machine": machine.name }));
+            let is_one_copy = has_all && machine.copies.is_some() && chance(rng, 15);
+            let name = if is_one_copy { format!("{}[0]", machine.name) } else { machine.name.to_owned() };
+            declarations.push(json!({ "machine": name }));
         }
     }
     if !has_all {

@@ -97,6 +97,10 @@ impl Draft {
             Context { may_fault: layout.is_risky && chance(rng, 45), ..Context::new(layout, Some(machine)) };
         let is_joint = self.event.is_some_and(|event| layout.joint_events.contains(&event));
         let has_copies = layout.machines[machine].copies.is_some();
+        let (has_guard, has_guarded_step) = (chance(rng, guard_percent), chance(rng, 20));
+        // It is left open whether the `i` of `c?a[i]` is evaluated when the guard does not hold.
+        let target_context =
+            Context { may_fault: context.may_fault && !has_guard && !has_guarded_step, ..context };
         let mut is_handshake = false;
         let mut sends = Vec::new();
         for channel in &layout.channels {
@@ -111,7 +115,7 @@ impl Draft {
             let does_send = may_send && chance(rng, if machine == sender { 50 } else { 6 });
             if channel.capacity > 0 {
                 if receives {
-                    self.receive = Some(receive(rng, &context, channel));
+                    self.receive = Some(receive(rng, &target_context, channel));
                 }
                 if does_send {
                     sends.extend(
@@ -121,19 +125,24 @@ impl Draft {
             } else if (receives || does_send) && !(is_joint || is_handshake || self.moves_others) {
                 is_handshake = true;
                 if receives {
-                    self.receive = Some(receive(rng, &context, channel));
+                    self.receive = Some(receive(rng, &target_context, channel));
                     self.receives_in_handshake = true;
                 } else {
                     self.updates.push(send(rng, &context, channel));
                 }
             }
         }
-        if chance(rng, guard_percent) {
-            self.guard = Some(Context { reads_inputs: true, ..context }.guard(rng));
+        // It is also left open whether a default meets the fault in a guard whose own transition is blocked.
+        let may_be_blocked = is_handshake || !sends.is_empty();
+        let guard_context =
+            Context { may_fault: context.may_fault && !(may_be_blocked && self.event.is_some()), ..context };
+        if has_guard {
+            // The engine can miss a fault that only some inputs lead to. A test in `differential.rs` shows it.
+            self.guard = Some(Context { reads_inputs: !guard_context.may_fault, ..guard_context }.guard(rng));
         }
         // A partner could change the variable between the guard and the update.
-        if !is_joint && !is_handshake && chance(rng, 20) {
-            self.add_guarded_step(rng, &context);
+        if !is_joint && !is_handshake && has_guarded_step {
+            self.add_guarded_step(rng, &guard_context);
         }
         let mut rest = sends;
         for _ in 0..pick(rng, &[0, 1, 1, 1, 2]) {

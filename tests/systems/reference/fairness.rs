@@ -114,7 +114,7 @@ fn transition_sets(system: &System, declaration: &Value) -> Vec<Vec<usize>> {
         let machine = &system.machines[transition.machine];
         let (is_declared, is_joint) = match declaration["event"].as_str() {
             Some(event) => (transition.event == Some(event), system.is_joint(event)),
-            None => (machine.name == text(&declaration["machine"]), false),
+            None => ([machine.name, &machine.full_name()].contains(&text(&declaration["machine"])), false),
         };
         if is_declared {
             sets[if machine.copy.is_some() && !is_joint { transition.machine + 1 } else { 0 }].push(index);

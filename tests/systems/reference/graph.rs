@@ -75,6 +75,13 @@ impl<'a> Graph<'a> {
         edge.transitions.iter().map(|&index| &self.system.transitions[index])
     }
 
+    /// A handshake may have two, which fire at once. The sender's is listed first.
+    pub(crate) fn events(&self, edge: &Edge) -> Vec<&'a str> {
+        let mut events = Vec::from_iter(self.transitions(edge).filter_map(|transition| transition.event));
+        events.dedup();
+        events
+    }
+
     pub(crate) fn fires(&self, edge: &Edge, event: &str) -> bool {
         self.transitions(edge).any(|transition| transition.event == Some(event))
     }

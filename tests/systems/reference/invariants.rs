@@ -115,29 +115,30 @@ impl<'a> Invariant<'a> {
     fn atomicity(&self, graph: &Graph) -> Option<usize> {
         let is_listed = |event: &str| list(&self.written["events"]).iter().any(|listed| listed == event);
         let is_closing = |event: &str| self.written["commit"] == event || self.written["rollback"] == event;
-        let has = |edge: &Edge, is_wanted: &dyn Fn(&str) -> bool| {
-            graph.transitions(edge).filter_map(|transition| transition.event).any(is_wanted)
+        let closes = |edge: &Edge| graph.events(edge).into_iter().any(is_closing);
+        let is_open_after = |is_open: bool, edge: &Edge| {
+            !closes(edge) && (is_open || graph.events(edge).into_iter().any(is_listed))
+        };
+        let interrupts = |is_open: bool, edge: &Edge| {
+            is_open_after(is_open, edge) && !graph.events(edge).into_iter().all(is_listed)
         };
         let can_close =
-            graph.leading_to(graph.select(|node| {
-                graph.meets_fault(node) || node.edges.iter().any(|edge| has(edge, &is_closing))
-            }));
-        let distances = graph.distances_with(false, |is_open, edge, _| {
-            !has(edge, &is_closing) && (is_open || has(edge, &is_listed))
-        });
-        let interrupts =
-            |edge: &Edge| has(edge, &|_| true) && !has(edge, &is_listed) && !has(edge, &is_closing);
+            graph.leading_to(graph.select(|node| graph.meets_fault(node) || node.edges.iter().any(closes)));
         let violation = |(&(index, is_open), &distance): (&(usize, bool), &usize)| {
             let node = &graph.nodes[index];
             if is_open && (graph.system.is_at_end(&node.configuration) || !can_close.contains(&index)) {
                 Some(distance)
-            } else if is_open && node.edges.iter().any(interrupts) {
+            } else if node.edges.iter().any(|edge| interrupts(is_open, edge)) {
                 Some(distance + 1)
             } else {
                 None
             }
         };
-        distances.iter().filter_map(violation).min()
+        graph
+            .distances_with(false, |is_open, edge, _| is_open_after(is_open, edge))
+            .iter()
+            .filter_map(violation)
+            .min()
     }
 
     fn leads_to(&self, graph: &Graph, fairness: &Fairness) -> Option<usize> {

@@ -30,12 +30,16 @@ impl System<'_> {
         let (sender, message) = handed.unzip();
         for offer in self.ways_to_receive(here, index, message) {
             let together = [sender.as_slice(), &[offer]].concat();
-            if self.has_room(here, &together) && !self.is_overridden_default(here, transition) {
-                match self.guard_holds(here, offer) {
-                    Ok(true) => offers.push(offer),
-                    Ok(false) => {}
-                    Err(fault) => offers.push(Offer { fault: Some(fault), ..offer }),
-                }
+            if !self.has_room(here, &together) {
+                continue;
+            }
+            let rivals = self.rival_guards(here, transition);
+            let own = self.guard_holds(here, offer);
+            if own == Ok(true) && rivals.iter().all(|rival| *rival == Ok(false)) {
+                offers.push(offer);
+            }
+            for fault in rivals.into_iter().chain([own]).filter_map(Result::err) {
+                offers.push(Offer { fault: Some(fault), ..offer });
             }
         }
         offers
@@ -71,17 +75,21 @@ impl System<'_> {
         offers
     }
 
-    /// A default also stays back when a guard of its group has a fault, since that guard might hold.
-    fn is_overridden_default(&self, here: &Configuration, default: &Transition) -> bool {
+    /// For a default, how each guard of its group comes out. Other transitions have no rivals.
+    fn rival_guards(&self, here: &Configuration, default: &Transition) -> Vec<Result<bool, Fault>> {
         if default.guard.is_some() || default.event.is_none() {
-            return false;
+            return Vec::new();
         }
-        self.transitions.iter().enumerate().any(|(index, other)| {
-            other.guard.is_some()
-                && (other.machine, other.from, other.event) == (default.machine, default.from, default.event)
-                && (self.ways_to_receive(here, index, None).into_iter())
-                    .any(|offer| self.guard_holds(here, offer) != Ok(false))
-        })
+        let mut results = Vec::new();
+        for (index, other) in self.transitions.iter().enumerate() {
+            let is_in_group =
+                (other.machine, other.from, other.event) == (default.machine, default.from, default.event);
+            if is_in_group && other.guard.is_some() {
+                let offers = self.ways_to_receive(here, index, None);
+                results.extend(offers.into_iter().map(|offer| self.guard_holds(here, offer)));
+            }
+        }
+        results
     }
 
     fn guard_holds(&self, here: &Configuration, offer: Offer) -> Result<bool, Fault> {

@@ -67,7 +67,7 @@ pub(crate) struct Machine<'a> {
 
 pub(crate) struct Transition<'a> {
     pub machine: usize,
-    /// Its position among the written transitions of all machines.
+    /// Its position among the machine's transitions.
     pub position: usize,
     pub from: usize,
     /// A machine and one of its states.
@@ -183,10 +183,7 @@ impl<'a> System<'a> {
     }
 
     fn add_transitions(&mut self, machine: usize) {
-        let own = self.machines[machine].written;
-        let earlier = list(&self.model["machines"]).iter().take_while(|other| other["name"] != own["name"]);
-        let first = earlier.map(|other| list(&other["transitions"]).len()).sum();
-        for (position, written) in (first..).zip(list(&own["transitions"])) {
+        for (position, written) in list(&self.machines[machine].written["transitions"]).iter().enumerate() {
             let own_state = |key: &str| self.machines[machine].state(text(&written[key]));
             let to = match own_state("to") {
                 Some(state) => (machine, state),
