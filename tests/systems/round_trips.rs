@@ -8,8 +8,12 @@ use groundcheck::{ProjectFiles, Report, Source, Verdict};
 use serde_json::{Value, json};
 
 use crate::random;
+use crate::reference::{Graph, System};
 use crate::renaming::renamed;
 use crate::support::{Agreement, details, in_parallel, require, same, seeds};
+
+/// Larger systems would take longer, and have nothing more to write.
+const MOST_CONFIGURATIONS: usize = 80;
 
 /// The text, or else the code and the message of the refusal.
 fn converted(text: &str, to: Target) -> Result<String, String> {
@@ -32,6 +36,7 @@ fn differences(before: &str, after: &str) -> Vec<String> {
         "verb": "checkModel",
         "input": { "name": "after", "text": after },
         "before": { "name": "before", "text": before },
+        "options": { "maxStates": 2000 },
     });
     let report = Run::from_json(&request.to_string(), ProjectFiles::none()).finish().report;
     assert!(details(&report).comparison.is_some(), "{:?}", report.findings);
@@ -53,7 +58,8 @@ fn reads_back(original: &str, report: &Report, text: &str) -> Agreement {
 
 /// How many of the three notations hold the system of a seed.
 fn round_trip(seed: u64) -> Result<usize, String> {
-    let mut model = random::system(seed);
+    let is_small = |model: &Value| Graph::explore(&System::new(model), MOST_CONFIGURATIONS).is_some();
+    let mut model = (seed * 100..).map(random::system).find(is_small).unwrap();
     model["sketch"] = seed.is_multiple_of(3).into();
     let original = if seed.is_multiple_of(2) { model } else { renamed(&model, seed) }.to_string();
     let report = check_text(&original);
