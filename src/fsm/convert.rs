@@ -25,9 +25,10 @@ pub(super) const CONVERT_LEFT_OUT: Code = Code {
 pub(super) const CONVERT_REFUSED: Code = Code {
     code: "CONVERT_REFUSED",
     severity: Severity::Error,
-    title: "The model cannot be written as Promela",
-    explanation: "SPIN's integers have 32 bits and wrap round silently, so a model with a constant beyond \
-        ±1,000,000,000 is refused. Scale the variable down.",
+    title: "The model cannot be written in this notation",
+    explanation: "The text would not mean what the model does, so none is written. Tables have no nested regions, and a \
+        diagram cannot give regions another order than that of their states. SPIN's integers have 32 bits and wrap \
+        round silently, so Promela is refused for a constant beyond ±1,000,000,000. Scale the variable down.",
     example: "groundcheck fsm convert nanoseconds.json --to promela",
 };
 

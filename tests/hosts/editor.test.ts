@@ -11,6 +11,7 @@ import { createProtocolConnection } from 'vscode-languageserver-protocol/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { extensionFile } from '../../scripts/lib/paths.ts';
 import { example } from './support/calls.ts';
+import { command } from './support/command.ts';
 import { folderWith } from './support/folder.ts';
 
 const unpacked = folderWith({});
@@ -126,4 +127,16 @@ test("the extension's schemas take what is sound, and refuse a misspelt key", ()
     assert.ok(isValid(JSON.parse(sound[index])), JSON.stringify(isValid.errors));
     assert.ok(!isValid(JSON.parse(sound[index].replace(/"(finalAnswers|event|quote)"/, '"$1x"'))), url);
   }
+});
+
+test('the schema of a model takes a system, and keeps the two versions apart', () => {
+  const isValid = new Ajv({ strict: false }).compile(JSON.parse(command(['schema', 'model']).stdout));
+  for (const name of ['alternating-bit', 'two-phase-commit', 'tcp-opening']) {
+    const system = command(['fsm', 'convert', '-', '--to', 'json'], example(`protocols/${name}.mmd`)).stdout;
+    assert.ok(isValid(JSON.parse(system)), JSON.stringify(isValid.errors));
+    assert.ok(!isValid(JSON.parse(system.replace('"guard"', '"gaurd"').replace('"receive"', '"recieve"'))), name);
+    assert.ok(!isValid({ ...JSON.parse(system), schemaVersion: 1 }), name);
+  }
+  const invariants = [{ kind: 'leads-to', from: ['A', 'B'], to: 'C' }];
+  assert.ok(isValid({ ...JSON.parse(example('fsm/upload.json')), invariants }), JSON.stringify(isValid.errors));
 });

@@ -14,8 +14,29 @@ const PLAIN: &[&str] = &[
 ];
 /// Names that only the labels and declarations of a system could take for something else.
 const AWKWARD_IN_SYSTEMS: &[&str] = &[
-    "of", "lossy", "inc", "is", "mod", "then", "strong", "event", "chan", "System", "Main", "len", "min", "enum",
-    "bit", "entry", "c?x", "c!", "a..b", "New", "Before", "process", "// groundcheck simpler",
+    "of",
+    "lossy",
+    "inc",
+    "is",
+    "mod",
+    "then",
+    "strong",
+    "event",
+    "chan",
+    "System",
+    "Main",
+    "len",
+    "min",
+    "enum",
+    "bit",
+    "entry",
+    "c?x",
+    "c!",
+    "a..b",
+    "New",
+    "Before",
+    "process",
+    "// groundcheck simpler",
 ];
 
 struct Renaming(HashMap<&'static str, &'static str>);
@@ -62,7 +83,8 @@ impl Renaming {
     fn text(&self, text: &str, is_expression: bool) -> String {
         let mut result = String::new();
         for piece in text.split_inclusive(|mark: char| !mark.is_alphanumeric()) {
-            let (word, mark) = piece.split_at(piece.find(|mark: char| !mark.is_alphanumeric()).unwrap_or(piece.len()));
+            let (word, mark) =
+                piece.split_at(piece.find(|mark: char| !mark.is_alphanumeric()).unwrap_or(piece.len()));
             match self.0.get(word) {
                 Some(name) if !is_expression => result += name,
                 // Before a bracket, `count` is the function.

@@ -43,11 +43,14 @@ fn differences(before: &str, after: &str) -> Vec<String> {
     codes(&report).into_iter().filter(|code| ["D1", "D2", "D3", "D4"].contains(&&code[..2])).collect()
 }
 
-/// `report` is that of the original.
-fn reads_back(original: &str, report: &Report, text: &str) -> Agreement {
+/// `report` is that of the original. `checked` has the JSON that was already found to be the same system.
+fn reads_back(original: &str, report: &Report, text: &str, checked: &mut BTreeSet<String>) -> Agreement {
     let is_printable = !text.contains(|mark| mark != '\n' && groundcheck::wording::is_unprintable(mark));
     require(is_printable, "it has a character that a terminal acts on")?;
     let json = converted(text, Target::Json)?;
+    if !checked.insert(json.clone()) {
+        return Ok(());
+    }
     same("the JSON of its JSON", &converted(&json, Target::Json)?, &json)?;
     let again = check_text(&json);
     same("codes", codes(&again), codes(report))?;
@@ -63,15 +66,20 @@ fn round_trip(seed: u64) -> Result<usize, String> {
     model["sketch"] = seed.is_multiple_of(3).into();
     let original = if seed.is_multiple_of(2) { model } else { renamed(&model, seed) }.to_string();
     let report = check_text(&original);
-    require(report.verdict != Verdict::Invalid, format_args!("seed {seed}: {:?} in\n{original}", report.findings))?;
-    let mut written = 0;
+    require(
+        report.verdict != Verdict::Invalid,
+        format_args!("seed {seed}: {:?} in\n{original}", report.findings),
+    )?;
+    let (mut written, mut checked) = (0, BTreeSet::new());
     for target in [Target::Json, Target::Mermaid, Target::Table] {
         let complaint = match converted(&original, target) {
-            Err(refusal) if refusal.contains("tables have no regions") || refusal.contains("other way round") => {
+            Err(refusal)
+                if refusal.contains("tables have no regions") || refusal.contains("other way round") =>
+            {
                 continue;
             }
             Err(refusal) => refusal,
-            Ok(text) => match reads_back(&original, &report, &text) {
+            Ok(text) => match reads_back(&original, &report, &text, &mut checked) {
                 Err(complaint) => format!("{complaint} in\n{text}"),
                 Ok(()) => {
                     written += 1;
@@ -155,7 +163,8 @@ fn untidy() -> Value {
 
 #[test]
 fn each_notation_is_tidy() {
-    let texts = [Target::Json, Target::Mermaid, Target::Table].map(|to| converted(&untidy().to_string(), to).unwrap());
+    let texts = [Target::Json, Target::Mermaid, Target::Table]
+        .map(|to| converted(&untidy().to_string(), to).unwrap());
     insta::assert_snapshot!(texts.join("\n"));
 }
 
@@ -169,7 +178,8 @@ fn with_regions(updates: Value) -> String {
     machines[2]["inside"] = "Main.A".into();
     machines[2]["transitions"][0]["to"] = "Main.B".into();
     let variables = json!([{ "name": "n", "kind": "integer", "init": 0 }]);
-    json!({ "schemaVersion": 2, "variables": variables, "machines": machines, "broadcast": ["go"] }).to_string()
+    json!({ "schemaVersion": 2, "variables": variables, "machines": machines, "broadcast": ["go"] })
+        .to_string()
 }
 
 #[test]

@@ -73,7 +73,8 @@ fn system() -> Value {
         "name": name(), "copies": amount, "inside": name(), "init": name(), "states": states(),
         "variables": list(version.variable()), "transitions": list(version.transition()), "invariants": version.invariants(),
     });
-    let fair = ["machine", "event", "channel"].map(|key| object(&[key], json!({ key: name(), "strong": flag() })));
+    let fair =
+        ["machine", "event", "channel"].map(|key| object(&[key], json!({ key: name(), "strong": flag() })));
     let mut keys = version.keys_of_any_model();
     keys["constants"] = json!({ "type": "object", "additionalProperties": amount });
     keys["channels"] = list(object(&["name", "capacity"], channel));
@@ -108,8 +109,7 @@ impl Version {
     }
 
     fn guard_forms(self) -> Value {
-        let comparison =
-            json!({ "variable": name(), "op": { "enum": Op::WRITTEN.map(|(op, _)| op) }, "value": self.value() });
+        let comparison = json!({ "variable": name(), "op": { "enum": Op::WRITTEN.map(|(op, _)| op) }, "value": self.value() });
         let mut forms = vec![
             object(&["variable", "op", "value"], comparison),
             object(&["all"], json!({ "all": list(self.guard()) })),
@@ -169,8 +169,7 @@ impl Version {
     }
 
     fn keys_of_any_model(self) -> Value {
-        let resource =
-            json!({ "resource": name(), "acquireEvent": name(), "releaseEvent": name(), "failEvent": name() });
+        let resource = json!({ "resource": name(), "acquireEvent": name(), "releaseEvent": name(), "failEvent": name() });
         json!({
             "schemaVersion": { "const": if self == Self::Two { 2 } else { 1 } },
             "sketch": flag(),

@@ -150,14 +150,20 @@ impl JsonStyle {
                 return format!("{indent}  \"{key}\": {}", self.on_one_line(value));
             };
             let item = |item: &Value| {
-                let text =
-                    if key == "machines" { self.on_lines(item, &item_indent) } else { self.on_one_line(item) };
+                let text = if key == "machines" {
+                    self.on_lines(item, &item_indent)
+                } else {
+                    self.on_one_line(item)
+                };
                 format!("{item_indent}{text}")
             };
             let items = Vec::from_iter(objects.iter().map(item)).join(",\n");
             format!("{indent}  \"{key}\": [\n{items}\n{indent}  ]")
         };
-        format!("{{\n{}\n{indent}}}", Vec::from_iter(self.in_order(object).into_iter().map(member)).join(",\n"))
+        format!(
+            "{{\n{}\n{indent}}}",
+            Vec::from_iter(self.in_order(object).into_iter().map(member)).join(",\n")
+        )
     }
 }
 

@@ -98,9 +98,9 @@ fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<
     lines.extend(model.declared_variables().map(|(_, known)| variable(known)));
     for (key, value) in properties(model) {
         match value.as_array() {
-            Some(all) if key == "invariants" => lines.extend(
-                all.iter().map(|invariant| format!("invariant {}", JSON.on_one_line(invariant))),
-            ),
+            Some(all) if key == "invariants" => {
+                lines.extend(all.iter().map(|invariant| format!("invariant {}", JSON.on_one_line(invariant))))
+            }
             _ => lines.push(format!("{key} {}", JSON.on_one_line(value))),
         }
     }
@@ -140,7 +140,8 @@ pub(super) fn mermaid(model: &Model) -> String {
     let terminal = || (0..aliases.len()).filter(|&state| model.states[state].terminal);
 
     let mut lines = Vec::from_iter(
-        aliased().map(|state| format!("state \"{}\" as {}", mermaid_title(&model.states[state].name), id(state))),
+        aliased()
+            .map(|state| format!("state \"{}\" as {}", mermaid_title(&model.states[state].name), id(state))),
     );
     lines.push(format!("[*] --> {}", id(model.machines[0].init)));
     for transition in &model.transitions {

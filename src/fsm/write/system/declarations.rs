@@ -142,10 +142,13 @@ impl Sketch<'_> {
     /// `process`, and after it the machine's variables and invariants.
     pub(super) fn own_declarations(&self, position: usize) -> Vec<String> {
         let (machine, printer) = (&self.machines()[position], self.printer(Some(position)));
-        let (name, copies) = (sketch_name(text(&machine["name"])), in_brackets(printer, machine.get("copies")));
+        let (name, copies) =
+            (sketch_name(text(&machine["name"])), in_brackets(printer, machine.get("copies")));
         let mut lines = vec![format!("process {name}{copies}")];
         lines.extend(list(&machine["variables"]).iter().map(|declared| variable(printer, declared)));
-        lines.extend(list(&machine["invariants"]).iter().map(|declared| self.invariant(Some(position), declared)));
+        lines.extend(
+            list(&machine["invariants"]).iter().map(|declared| self.invariant(Some(position), declared)),
+        );
         lines.extend(names_after("recovery", states_marked(machine, "recovery")));
         lines
     }
@@ -154,7 +157,9 @@ impl Sketch<'_> {
     fn machines_by_event(&self) -> BTreeMap<&str, BTreeSet<usize>> {
         let mut machines = BTreeMap::<_, BTreeSet<_>>::new();
         for (position, machine) in self.machines().iter().enumerate() {
-            for event in list(&machine["transitions"]).iter().filter_map(|transition| transition["event"].as_str()) {
+            for event in
+                list(&machine["transitions"]).iter().filter_map(|transition| transition["event"].as_str())
+            {
                 machines.entry(event).or_default().insert(position);
             }
         }
@@ -163,7 +168,8 @@ impl Sketch<'_> {
 
     /// It says which kind of thing is fair only if the name has several meanings.
     fn fairness(&self, fair: &Value, machines_by_event: &BTreeMap<&str, BTreeSet<usize>>) -> String {
-        let kind = ["machine", "event"].into_iter().find(|kind| fair.get(kind).is_some()).unwrap_or("channel");
+        let kind =
+            ["machine", "event"].into_iter().find(|kind| fair.get(kind).is_some()).unwrap_or("channel");
         let name = text(&fair[kind]);
         let is_channel = list(&self.document["channels"]).iter().any(|channel| channel["name"] == name);
         let meanings = [self.names.is_machine(name), machines_by_event.contains_key(name), is_channel];
@@ -174,7 +180,14 @@ impl Sketch<'_> {
         if meanings.into_iter().filter(|&has_meaning| has_meaning).count() > 1 {
             words.push(kind.to_owned());
         }
-        words.push(sketch_name(name));
+        match name.rsplit_once('[') {
+            Some((machine, copy))
+                if kind == "machine" && sketch_name(machine) == machine && !self.names.is_machine(name) =>
+            {
+                words.push(format!("{machine}[{copy}"));
+            }
+            _ => words.push(sketch_name(name)),
+        }
         words.join(" ")
     }
 

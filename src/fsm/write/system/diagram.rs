@@ -45,9 +45,12 @@ fn check_order(model: &Model) -> Result<(), ParseError> {
     acting.order_by(Ord::cmp);
     for (&(event, earlier), &(next_event, later)) in acting.iter().zip(acting.iter().skip(1)) {
         if event == next_event && places[later] < places[earlier] {
-            let [first, second] = [earlier, later].map(|machine| quoted(&model.machines[machine].written_name));
+            let [first, second] =
+                [earlier, later].map(|machine| quoted(&model.machines[machine].written_name));
             let event = model.quote_event(event);
-            let message = format!("on {event}, {first} acts before {second}, and a diagram would have them the other way round");
+            let message = format!(
+                "on {event}, {first} acts before {second}, and a diagram would have them the other way round"
+            );
             let help = "If their order does not matter, list each region right after the machine that it is inside, \
                 in the order of that machine's states.";
             return Err(ParseError::new(model.machines[later].span, message, help));
@@ -153,17 +156,19 @@ impl<'a> Diagram<'a> {
         let (sketch, machine) = (self.sketch, &self.sketch.machines()[position]);
         self.add_comments(sketch.own_declarations(position));
         // A state with regions is at an end when they are. To declare it terminal would mark all of their states.
-        let terminal =
-            states_marked(machine, "terminal").filter(|&id| !self.regions.contains_key(&Some((position, id))));
+        let terminal = states_marked(machine, "terminal")
+            .filter(|&id| !self.regions.contains_key(&Some((position, id))));
         self.add_comments(names_after("terminal", terminal));
 
         let init = (position, text(&machine["init"]));
         let (mut arrows, mut mentioned) = (vec![format!("[*] --> {}", self.id(init))], vec![init]);
         for (transition, label) in list(&machine["transitions"]).iter().zip(sketch.labels(position)) {
             let (from, to) = ((position, text(&transition["from"])), text(&transition["to"]));
-            let to = sketch.names.scope(Some(position)).state(to).map_or(from, |state| (state.machine, state.id));
+            let to =
+                sketch.names.scope(Some(position)).state(to).map_or(from, |state| (state.machine, state.id));
             // To Mermaid, a second colon ends the label.
-            let arrow = mermaid_arrow(self.id(from), self.id(to), label.map(|part| part.replace(':', "#colon;")));
+            let arrow =
+                mermaid_arrow(self.id(from), self.id(to), label.map(|part| part.replace(':', "#colon;")));
             if to.0 == position {
                 arrows.push(arrow);
                 mentioned.extend([from, to]);
@@ -171,7 +176,8 @@ impl<'a> Diagram<'a> {
                 self.crossing_arrows.push(arrow);
             }
         }
-        let states = Vec::from_iter(list(&machine["states"]).iter().map(|state| (position, text(&state["id"]))));
+        let states =
+            Vec::from_iter(list(&machine["states"]).iter().map(|state| (position, text(&state["id"]))));
         for &state in &states[..self.states_to_list(&states, &mentioned)] {
             self.add_state(state);
         }
@@ -182,7 +188,8 @@ impl<'a> Diagram<'a> {
 
     /// How many of a machine's states must come before its arrows, so that all are declared and keep their order.
     fn states_to_list(&self, states: &[State<'a>], mentioned: &[State<'a>]) -> usize {
-        let first_mentions = HashMap::<State, usize>::from_iter(mentioned.iter().copied().zip(0..mentioned.len()).rev());
+        let first_mentions =
+            HashMap::<State, usize>::from_iter(mentioned.iter().copied().zip(0..mentioned.len()).rev());
         let mut next_mention = usize::MAX;
         let is_left_to_arrows = |state: &&State<'a>| {
             let mention = first_mentions.get(*state).copied().unwrap_or(usize::MAX);

@@ -11,7 +11,8 @@ use crate::util::identifier::letters_and_digits;
 impl Sketch<'_> {
     /// For each transition of a machine: its event and its receive, its guard, and its updates. Each may be empty.
     pub(super) fn labels(&self, machine: usize) -> Vec<[String; 3]> {
-        let (printer, transitions) = (self.printer(Some(machine)), list(&self.machines()[machine]["transitions"]));
+        let (printer, transitions) =
+            (self.printer(Some(machine)), list(&self.machines()[machine]["transitions"]));
         let receive = |transition: &Value| {
             syntax::receive(printer.scope, &transition["receive"]).map(|receive| printer.receive(&receive))
         };
@@ -22,9 +23,12 @@ impl Sketch<'_> {
                 .filter_map(|transition| Some((text(&transition["from"]), receive(transition)?))),
         );
         let label = |transition: &Value| {
-            let (event, receive) = (transition["event"].as_str().map(|event| self.event(event)), receive(transition));
+            let (event, receive) =
+                (transition["event"].as_str().map(|event| self.event(event)), receive(transition));
             let guard = match (transition.get("guard"), &event, &receive) {
-                (Some(guard), ..) => syntax::guard(printer.scope, guard).map(|guard| printer.condition(&guard)),
+                (Some(guard), ..) => {
+                    syntax::guard(printer.scope, guard).map(|guard| printer.condition(&guard))
+                }
                 // Without a guard, it would only take the messages that the guards beside it leave.
                 (None, None, Some(receive))
                     if guarded_receives.contains(&(text(&transition["from"]), receive.clone())) =>
@@ -48,10 +52,12 @@ impl Sketch<'_> {
     fn event(&self, name: &str) -> String {
         let letters = letters_and_digits(name);
         let is_named = |variable: &Value| {
-            letters.contains(&letters_and_digits(text(&variable["name"]).rsplit('.').next().unwrap_or_default()))
+            letters
+                .contains(&letters_and_digits(text(&variable["name"]).rsplit('.').next().unwrap_or_default()))
         };
         let owners = [self.document].into_iter().chain(self.machines());
-        if name.contains([' ', '-', '.']) && owners.flat_map(|owner| list(&owner["variables"])).any(is_named) {
+        if name.contains([' ', '-', '.']) && owners.flat_map(|owner| list(&owner["variables"])).any(is_named)
+        {
             json_string(name)
         } else {
             written(name)

@@ -37,7 +37,10 @@ impl<'a> Sketch<'a> {
 
     /// For the text of one machine, or for that which is outside them all.
     fn printer(&self, machine: Option<usize>) -> Printer<'_> {
-        Printer { scope: self.names.scope(machine), style: Style { is_sketch: true, has_words: self.is_table } }
+        Printer {
+            scope: self.names.scope(machine),
+            style: Style { is_sketch: true, has_words: self.is_table },
+        }
     }
 }
 

@@ -60,7 +60,9 @@ fn tidied(object: &Value) -> Value {
         Value::Null => false,
         Value::Bool(flag) => *flag || key == "init",
         // An empty `independentEvents` turns the default off, and the others are required.
-        Value::Array(items) => !items.is_empty() || ["independentEvents", "transitions", "values"].contains(&key),
+        Value::Array(items) => {
+            !items.is_empty() || ["independentEvents", "transitions", "values"].contains(&key)
+        }
         Value::Object(members) => !members.is_empty(),
         _ => true,
     };

@@ -151,10 +151,12 @@ impl Printer<'_> {
 
     fn chain(self, first: &Syntax, rest: &[(Operator, Syntax)], own: Precedence) -> String {
         if own == Precedence::Operand {
-            let others = String::from_iter(rest.iter().map(|(_, part)| format!(", {}", self.expression(part))));
+            let others =
+                String::from_iter(rest.iter().map(|(_, part)| format!(", {}", self.expression(part))));
             return format!("{}({}{others})", self.mark(rest[0].0), self.expression(first));
         }
-        if let (Syntax::Path(left), [(Operator::Compare(op @ (Op::Equal | Op::NotEqual)), right)]) = (first, rest)
+        if let (Syntax::Path(left), [(Operator::Compare(op @ (Op::Equal | Op::NotEqual)), right)]) =
+            (first, rest)
             && matches!(right, Syntax::Number(_))
             && self.scope.is_boolean(left)
         {

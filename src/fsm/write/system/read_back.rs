@@ -46,7 +46,8 @@ fn read(written: &str) -> Result<Value, String> {
         return Err("its machines would not be one system".to_owned());
     };
     let model = text.load(found, Loading::new(Purpose::Check, &BTreeMap::new())).model;
-    let model = model.map_err(|errors| errors.listed.into_iter().next().map(|error| error.message).unwrap_or_default())?;
+    let model = model
+        .map_err(|errors| errors.listed.into_iter().next().map(|error| error.message).unwrap_or_default())?;
     match model.remarks.first() {
         Some(remark) => Err(remark.message.clone()),
         None => Ok(write::document(&model)),
@@ -63,7 +64,9 @@ fn compare(original: &Value, again: &Value) -> Result<(), String> {
         let name = text(&machine["name"]);
         let is_same = |other: &&Value| {
             ["init", "invariants"].iter().all(|key| machine[key] == other[key])
-                && ["states", "variables"].iter().all(|key| list(&machine[key]).len() == list(&other[key]).len())
+                && ["states", "variables"]
+                    .iter()
+                    .all(|key| list(&machine[key]).len() == list(&other[key]).len())
                 && outline(machine) == outline(other)
         };
         if !by_name.get(name).is_some_and(is_same) {

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::names::{Scope, path_of, segment};
 use super::{integer, list, text};
 use crate::fsm::expression::{
-    Operator, Path, Quantified, ReceiveSyntax, Segment, Syntax, UpdateSyntax, parse_expression, parse_receive,
-    parse_update,
+    Operator, Path, Quantified, ReceiveSyntax, Segment, Syntax, UpdateSyntax, parse_expression,
+    parse_receive, parse_update,
 };
 use crate::fsm::guard::Op;
 
@@ -43,14 +43,27 @@ pub(super) fn update(scope: Scope, update: &Value) -> Option<UpdateSyntax> {
     let mut normaliser = Normaliser::new(scope);
     Some(match written {
         UpdateSyntax::Assign { target, operator, value } => {
-            let Syntax::Path(target) = normaliser.expression(Syntax::Path(target), false) else { return None };
-            UpdateSyntax::Assign { target, operator, value: normaliser.expression(value, operator.is_none()) }
+            let Syntax::Path(target) = normaliser.expression(Syntax::Path(target), false) else {
+                return None;
+            };
+            assignment(target, operator, normaliser.expression(value, operator.is_none()))
         }
         UpdateSyntax::Send { channel, value } => UpdateSyntax::Send {
             channel: one_name(&channel.name()),
             value: value.map(|value| normaliser.expression(value, true)),
         },
     })
+}
+
+/// `n = n + 2` is `n += 2`.
+fn assignment(target: Path, operator: Option<Operator>, value: Syntax) -> UpdateSyntax {
+    if let (None, Syntax::Chain(first, rest)) = (operator, &value)
+        && let [(operator @ (Operator::Add | Operator::Subtract), amount @ Syntax::Number(_))] = &rest[..]
+        && matches!(&**first, Syntax::Path(path) if path.segments == target.segments)
+    {
+        return UpdateSyntax::Assign { target, operator: Some(*operator), value: amount.clone() };
+    }
+    UpdateSyntax::Assign { target, operator, value }
 }
 
 pub(super) fn receive(scope: Scope, receive: &Value) -> Option<ReceiveSyntax> {
@@ -160,7 +173,11 @@ impl<'a> Normaliser<'a> {
             Syntax::If(parts) => {
                 let [condition, then, otherwise] = *parts;
                 let condition = self.expression(condition, false);
-                Syntax::If(Box::new([condition, self.expression(then, true), self.expression(otherwise, true)]))
+                Syntax::If(Box::new([
+                    condition,
+                    self.expression(then, true),
+                    self.expression(otherwise, true),
+                ]))
             }
             Syntax::Quantified(quantified) => {
                 let Quantified { join, name, low, high, condition, place } = *quantified;

@@ -52,10 +52,11 @@ fn document(sketch: &Sketch) -> String {
         blocks.push(comments(&declarations));
 
         let rows = ends.iter().zip(sketch.labels(position));
-        blocks.push(markdown_table(
-            rows.map(|([from, to], [event, guard, updates])| [written(from), event, guard, written(to), updates]),
-        ));
+        blocks.push(markdown_table(rows.map(|([from, to], [event, guard, updates])| {
+            [written(from), event, guard, written(to), updates]
+        })));
     }
     blocks.retain(|block| !block.is_empty());
-    blocks.join("\n")
+    // Only a name in quotes can have two slashes, and after them `groundcheck` would start a declaration.
+    blocks.join("\n").replace("//", "/\\u002f")
 }
