@@ -44,7 +44,10 @@ struct Renaming(HashMap<&'static str, &'static str>);
 pub(crate) fn renamed(model: &Value, seed: u64) -> Value {
     let mut names = [AWKWARD, AWKWARD_IN_SYSTEMS].concat();
     Rng::with_seed(seed).shuffle(&mut names);
-    Renaming(PLAIN.iter().copied().zip(names).collect()).value("", model)
+    let mut new_names = HashMap::from_iter(PLAIN.iter().copied().zip(names));
+    // In the key `variable`, a machine's own variable is what follows the last dot.
+    new_names.retain(|old, new| !(["x", "v"].contains(old) && new.contains('.')));
+    Renaming(new_names).value("", model)
 }
 
 /// Whether it is like `S0`, `P.S0` or `P[1].S0`.

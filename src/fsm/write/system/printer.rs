@@ -61,8 +61,9 @@ fn bracketed(text: String, needs_brackets: bool) -> String {
 pub(super) fn sketch_name(name: &str) -> String {
     let is_special = name.contains('.') || SKETCH_WORDS.iter().any(|word| word.eq_ignore_ascii_case(name));
     let written = if is_special { json_string(name) } else { written_variable(name) };
-    // Several spaces in a label count as one.
-    written.replace("  ", " \\u0020")
+    // Even in quotes, these would be read as one space, an update or a range.
+    let pairs = [("  ", " \\u0020"), ("++", "+\\u002b"), ("--", "-\\u002d"), ("..", ".\\u002e")];
+    pairs.iter().fold(written, |text, (pair, escaped)| text.replace(pair, escaped))
 }
 
 impl Printer<'_> {
