@@ -25,9 +25,10 @@ pub(super) const CONVERT_LEFT_OUT: Code = Code {
 pub(super) const CONVERT_REFUSED: Code = Code {
     code: "CONVERT_REFUSED",
     severity: Severity::Error,
-    title: "The model cannot be written as Promela",
-    explanation: "SPIN's integers have 32 bits and wrap round silently, so a model with a constant beyond \
-        ±1,000,000,000 is refused. Scale the variable down.",
+    title: "The model cannot be written in this notation",
+    explanation: "The text would not mean what the model does, so none is written. Tables have no nested regions, and a \
+        diagram cannot give regions another order than that of their states. SPIN's integers have 32 bits and wrap \
+        round silently, so Promela is refused for a constant beyond ±1,000,000,000. Scale the variable down.",
     example: "groundcheck fsm convert nanoseconds.json --to promela",
 };
 
@@ -116,10 +117,11 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
     if findings.has_listed(&MODEL_NOT_HELD) {
         findings.leave_open();
     }
+    let refused = |error| invalid_input(&CONVERT_REFUSED, error, Some(source));
     let text = match options.to {
         Target::Json => write::json(&model),
-        Target::Table => write::table(&model),
-        Target::Mermaid => write::mermaid(&model),
+        Target::Table => write::table(&model).map_err(refused)?,
+        Target::Mermaid => write::mermaid(&model).map_err(refused)?,
         Target::Promela => {
             for (what, span) in write::left_out_of_promela(&model) {
                 let finding = || {

@@ -1,5 +1,6 @@
 //! The state-machine checker, through its public interface.
 
+mod awkward;
 mod cases;
 mod checks;
 mod differential;

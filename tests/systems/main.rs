@@ -1,12 +1,16 @@
 //! Systems of machines, through the public interface.
 
+#[path = "../fsm/awkward.rs"]
+mod awkward;
 mod checks;
 mod comparisons;
 mod differential;
 mod invalid;
 mod random;
 mod reference;
+mod renaming;
 mod replay;
+mod round_trips;
 mod steps;
 mod support;
 mod written;
