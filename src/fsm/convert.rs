@@ -27,7 +27,8 @@ pub(super) const CONVERT_REFUSED: Code = Code {
     severity: Severity::Error,
     title: "The model cannot be written as Promela",
     explanation: "SPIN's integers have 32 bits and wrap round silently, so a model with a constant beyond \
-        ±1,000,000,000 is refused. Scale the variable down.",
+        ±1,000,000,000 is refused, and so is an expression that may need more bits. Scale the variable down, or give it \
+        narrower bounds. A system is also refused if it has too many machines for SPIN, or a step that is too long.",
     example: "groundcheck fsm convert nanoseconds.json --to promela",
 };
 

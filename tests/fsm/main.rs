@@ -7,6 +7,7 @@ mod formats;
 mod invalid;
 mod limits;
 mod outcomes;
+mod pan;
 mod properties;
 mod random;
 mod refactorings;

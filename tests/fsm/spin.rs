@@ -1,26 +1,13 @@
 //! SPIN, run on the Promela of random models, finds what the checks find. `npm test` installs it.
 
 use std::path::Path;
-use std::process::Command;
 
 use groundcheck::fsm::{self, ConvertDetails, ConvertOptions, Target};
 use groundcheck::{Finding, Source};
 
+use crate::pan::{finds_a_fault, for_each_seed, is_installed, run};
 use crate::support::*;
 use crate::{random, round_trips, small};
-
-fn run(folder: &Path, line: &str) -> String {
-    let output = Command::new("sh").args(["-ec", line]).current_dir(folder).output().unwrap();
-    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success(), "{line}: {printed}");
-    printed
-}
-
-fn finds_a_fault(folder: &Path, flags: &str) -> bool {
-    let printed = run(folder, &format!("./pan -w12 {flags}"));
-    assert!(printed.contains("errors: ") && !printed.contains("too small"), "{printed}");
-    !printed.contains("errors: 0")
-}
 
 /// For each question that was asked, its name and its answer.
 fn compare(seed: u64, folder: &Path) -> Vec<(&'static str, bool)> {
@@ -75,18 +62,10 @@ fn compare(seed: u64, folder: &Path) -> Vec<(&'static str, bool)> {
 
 #[test]
 fn spin_agrees() {
-    if Command::new("spin").arg("-V").output().is_err() {
-        assert!(std::env::var("npm_execpath").is_err(), "SPIN should have been installed");
-        return eprintln!("skipped: SPIN is not installed");
+    if !is_installed() {
+        return;
     }
-    let half = |parity: u64| {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("spin-{parity}"));
-        std::fs::create_dir_all(&folder).unwrap();
-        Vec::from_iter(seeds(200).filter(|seed| seed % 2 == parity).flat_map(|seed| compare(seed, &folder)))
-    };
-    let answers = std::thread::scope(|scope| {
-        [0, 1].map(|parity| scope.spawn(move || half(parity))).map(|thread| thread.join().unwrap()).concat()
-    });
+    let answers = for_each_seed("spin", seeds(200), compare);
     for asked in
         ["deadlock", "invariants", "leads-to"].into_iter().flat_map(|name| [(name, true), (name, false)])
     {

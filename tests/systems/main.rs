@@ -7,6 +7,7 @@ mod invalid;
 mod random;
 mod reference;
 mod replay;
+mod spin;
 mod steps;
 mod support;
 mod written;

@@ -14,7 +14,7 @@ mod regions;
 use std::sync::Arc;
 
 pub(super) use execute::{Failure, MAX_STORED, Store, Traffic, execute};
-pub(super) use joint::{Choice, Joint};
+pub(super) use joint::{Choice, Joint, Participant};
 pub(super) use lower::{MAX_SIZE, lower, too_large};
 
 use super::guard::Guard;

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 pub(super) use evaluate::{Evaluated, Fault, Values};
 pub(super) use parser::{parse_expression, parse_receive, parse_update};
+pub(super) use range::range_of_result;
 pub(super) use syntax::{Path, Quantified, ReceiveSyntax, Segment, Syntax, TextError, UpdateSyntax};
 
 use super::guard::{GuardComparison, Op};

@@ -14,7 +14,7 @@ impl Expression {
             Self::Variable(variable) => Some(range_of(*variable)),
             Self::Compare(_) => Some(TRUTH_VALUES),
             Self::Chain(first, rest) => rest.iter().fold(first.range(range_of), |left, (operator, right)| {
-                combine(*operator, left, right.range(range_of))
+                range_of_result(*operator, left, right.range(range_of))
             }),
             Self::Select(selection) => {
                 let mut ranges = selection.options.iter().map(|option| option.range(range_of));
@@ -25,7 +25,12 @@ impl Expression {
     }
 }
 
-fn combine(operator: Operator, left: Option<Interval>, right: Option<Interval>) -> Option<Interval> {
+/// The values that an operator can give for operands in these ranges.
+pub(in crate::fsm) fn range_of_result(
+    operator: Operator,
+    left: Option<Interval>,
+    right: Option<Interval>,
+) -> Option<Interval> {
     let magnitude = |range: Interval| Some(range.low.checked_abs()?.max(range.high.checked_abs()?));
     // These operations are monotonic in each operand, so their extremes lie at the corners.
     let at_corners = |apply: fn(i64, i64) -> Option<i64>| {

@@ -64,7 +64,6 @@ pub(in crate::fsm) struct Channel {
     pub length: VariableId,
     /// The variables that hold its messages, the next one first. An empty place has the least value.
     pub places: Range<VariableId>,
-    pub span: Span,
 }
 
 impl Variable {

@@ -67,7 +67,6 @@ impl<'a> ModelReader<'a> {
             is_unordered,
             length,
             places,
-            span,
         })
     }
 

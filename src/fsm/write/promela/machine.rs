@@ -1,16 +1,11 @@
-//! A model for SPIN. Each transition is one indivisible step of one loop, so SPIN's states are the configurations.
+//! A version 1 model. Each transition is one indivisible step of one loop.
 
+use super::{WIDEST, history, joined, narrowest, too_wide};
 use crate::fsm::engine::{ValueRange, value_ranges};
 use crate::fsm::guard::{Guard, Interval};
-use crate::fsm::model::{
-    Change, EventName, Group, Model, NO_EVENT, Rule, Transition, Update, VariableId, effects_of,
-};
+use crate::fsm::model::{Change, Group, Model, NO_EVENT, Rule, Transition, Update, VariableId, effects_of};
 use crate::fsm::notation::json_string;
 use crate::source::{ParseError, Span};
-use crate::util::wording::{quoted, thousands};
-
-/// A variable with no bound gets this one. The sum of two such numbers still fits in 32 bits.
-const WIDEST: Interval = Interval { low: -1_000_000_000, high: 1_000_000_000 };
 
 const HOW_TO_RUN: &str =
     "/* Written by groundcheck. To look for deadlocks (invalid end states) and broken invariants:
@@ -30,47 +25,6 @@ fn identifier(prefix: char, name: &str, number: usize) -> String {
     let kept =
         String::from_iter(name.chars().filter(|mark| mark.is_ascii_alphanumeric() || *mark == '_').take(60));
     if kept == name { format!("{prefix}_{name}") } else { format!("{prefix}{number}_{kept}") }
-}
-
-fn joined(parts: impl IntoIterator<Item = String>, is_all: bool) -> String {
-    match &Vec::from_iter(parts)[..] {
-        [] => is_all.to_string(),
-        [only] => only.clone(),
-        parts => format!("({})", parts.join(if is_all { " && " } else { " || " })),
-    }
-}
-
-/// Each property of the model that SPIN will not check, in words, and where it is declared.
-pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> {
-    let mut left_out = Vec::new();
-    for invariant in &model.invariants {
-        let id = quoted(&invariant.id);
-        let what = match invariant.rule {
-            Rule::CanReach { .. } => format!("invariant {id}"),
-            Rule::Atomicity { .. } => format!("that the transaction of {id} can always be closed"),
-            _ => continue,
-        };
-        left_out.push((what, invariant.span));
-    }
-    for variable in model.variables.iter().filter(|variable| variable.monotonic.is_some()) {
-        left_out.push((format!("that {} is monotonic", quoted(&variable.name)), variable.span));
-    }
-    for pair in &model.resource_pairs {
-        left_out.push((format!("the resource {}", quoted(&pair.resource)), pair.span));
-    }
-    for pair in &model.concurrent_pairs {
-        left_out.push(("this concurrent pair".to_owned(), pair.span));
-    }
-    for (_, span) in model.independent_events.iter().filter(|(events, _)| !events.is_empty()) {
-        left_out.push(("the independent events".to_owned(), *span));
-    }
-    for event in &model.idempotent_events {
-        left_out.push((format!("that {} is idempotent", quoted(&event.name)), event.span));
-    }
-    for check in &model.boundary_checks {
-        left_out.push(("this boundary".to_owned(), check.span));
-    }
-    left_out
 }
 
 fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
@@ -106,12 +60,10 @@ fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
             _ => {}
         }
     }
-    let Some((value, span)) = wide else { return Ok(()) };
-    let message = format!("{value} is too large for SPIN, whose integers have 32 bits");
-    Err(ParseError::new(span, message, format!("Keep constants within ±{}.", thousands(WIDEST.high as u64))))
+    wide.map_or(Ok(()), |(value, span)| Err(too_wide(value, span)))
 }
 
-pub(in crate::fsm) fn promela(model: &Model) -> Result<String, ParseError> {
+pub(super) fn promela(model: &Model) -> Result<String, ParseError> {
     check_constants_fit(model)?;
     let mut writer = Writer { model, ranges: value_ranges(model), bounds: Vec::new() };
     writer.bounds = model.declared_variables().flat_map(|(id, _)| writer.bounds_of(id)).collect();
@@ -168,12 +120,6 @@ impl Writer<'_> {
 
     fn declarations(&self) -> Vec<String> {
         let model = self.model;
-        let narrowest = |values: Interval| match (values.low, values.high) {
-            (0.., ..=1) => "bit",
-            (0.., ..=255) => "byte",
-            (-32768.., ..=32767) => "short",
-            _ => "int",
-        };
         let mut lines = Vec::from_iter(model.states.iter().zip(0..).map(|(state, id)| {
             format!("#define {} {id} /* {} */", self.state(id), json_string(&state.name))
         }));
@@ -191,17 +137,7 @@ impl Writer<'_> {
                 json_string(&variable.name)
             ));
         }
-        for (number, invariant) in model.invariants.iter().enumerate() {
-            let flags = match &invariant.rule {
-                Rule::EventBeforeState { .. } => vec![format!("fired{number}_0")],
-                Rule::Sequence(events) => {
-                    (0..events.len()).map(|position| format!("fired{number}_{position}")).collect()
-                }
-                Rule::Atomicity { .. } => vec![format!("open{number}")],
-                _ => continue,
-            };
-            lines.push(format!("bit {}; /* for {} */", flags.join(", "), json_string(&invariant.id)));
-        }
+        lines.extend(history::declarations(model));
         lines.push(format!("\n#define BOUNDED ({})", joined(self.bounds.clone(), true)));
         lines.push(format!(
             "#define TERMINAL ({})",
@@ -241,34 +177,11 @@ impl Writer<'_> {
             }
             Rule::Always(ref guard) => self.guard(guard),
             Rule::EventBeforeState { ref state, .. } => {
-                format!("(fired{number}_0 || !({}))", self.guard(&state.guard))
+                format!("({} || !({}))", history::fired(number, 0), self.guard(&state.guard))
             }
-            Rule::Atomicity { .. } => format!("!(open{number} && TERMINAL)"),
+            Rule::Atomicity { .. } => format!("!({} && TERMINAL)", history::open(number)),
             _ => return None,
         })
-    }
-
-    /// What a rule notes or asserts when a transition fires.
-    fn on_firing(rule: &Rule, number: usize, transition: &Transition) -> Vec<String> {
-        let is_it = |event: &EventName| event.id == Some(transition.event);
-        match rule {
-            Rule::EventBeforeState { event, .. } if is_it(event) => vec![format!("fired{number}_0 = 1")],
-            Rule::Sequence(events) => {
-                let listed = (0..events.len()).filter(|&position| is_it(&events[position]));
-                let ahead = |position: usize| {
-                    position.checked_sub(1).map(|ahead| format!("assert(fired{number}_{ahead})"))
-                };
-                listed
-                    .flat_map(|position| {
-                        ahead(position).into_iter().chain([format!("fired{number}_{position} = 1")])
-                    })
-                    .collect()
-            }
-            Rule::Atomicity { closing, .. } if closing.iter().any(is_it) => vec![format!("open{number} = 0")],
-            Rule::Atomicity { events, .. } if events.iter().any(is_it) => vec![format!("open{number} = 1")],
-            Rule::Atomicity { .. } if transition.event != NO_EVENT => vec![format!("assert(!open{number})")],
-            _ => Vec::new(),
-        }
     }
 
     /// A counter that is folded stops at the end of its range.
@@ -301,13 +214,7 @@ impl Writer<'_> {
         }
         let mut steps = vec![format!("state = {}", self.state(transition.to))];
         steps.extend(effects_of(transition.updates()).iter().map(|effect| self.assignment(effect)));
-        steps.extend(
-            self.model
-                .invariants
-                .iter()
-                .zip(0..)
-                .flat_map(|(invariant, number)| Self::on_firing(&invariant.rule, number, transition)),
-        );
+        steps.extend(history::on_firing(self.model, [transition.event, NO_EVENT]));
         let event = json_string(self.model.event_name(transition.event));
         format!(
             "  :: d_step {{ {} -> {}; assert(INVARIANTS); assert(BOUNDED) }} /* {event} */",

@@ -1,0 +1,63 @@
+//! The flags that remember which events have fired, for the invariants that are about their order.
+
+use crate::fsm::model::{EventId, EventName, Model, NO_EVENT, Rule};
+use crate::fsm::notation::json_string;
+
+/// The flag for the event at a position in an invariant.
+pub(super) fn fired(invariant: usize, position: usize) -> String {
+    format!("fired{invariant}_{position}")
+}
+
+/// The flag that is on while an invariant's transaction is open.
+pub(super) fn open(invariant: usize) -> String {
+    format!("open{invariant}")
+}
+
+pub(super) fn declarations(model: &Model) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (number, invariant) in model.invariants.iter().enumerate() {
+        let flags = match &invariant.rule {
+            Rule::EventBeforeState { .. } => vec![fired(number, 0)],
+            Rule::Sequence(events) => (0..events.len()).map(|position| fired(number, position)).collect(),
+            Rule::Atomicity { .. } => vec![open(number)],
+            _ => continue,
+        };
+        lines.push(format!("bit {}; /* for {} */", flags.join(", "), json_string(&invariant.id)));
+    }
+    lines
+}
+
+/// What the invariants note or assert in a step that has these events.
+pub(super) fn on_firing(model: &Model, step_events: [EventId; 2]) -> Vec<String> {
+    let fires = |event: &EventName| event.id.is_some_and(|id| step_events.contains(&id));
+    let mut statements = Vec::new();
+    for (number, invariant) in model.invariants.iter().enumerate() {
+        match &invariant.rule {
+            Rule::EventBeforeState { event, .. } if fires(event) => {
+                statements.push(format!("{} = 1", fired(number, 0)));
+            }
+            Rule::Sequence(events) => {
+                for position in (0..events.len()).filter(|&position| fires(&events[position])) {
+                    if position > 0 {
+                        statements.push(format!("assert({})", fired(number, position - 1)));
+                    }
+                    statements.push(format!("{} = 1", fired(number, position)));
+                }
+            }
+            Rule::Atomicity { closing, .. } if closing.iter().any(fires) => {
+                statements.push(format!("{} = 0", open(number)));
+            }
+            Rule::Atomicity { events, .. } => {
+                if events.iter().any(fires) {
+                    statements.push(format!("{} = 1", open(number)));
+                }
+                let is_listed = |id: EventId| events.iter().any(|event| event.id == Some(id));
+                if step_events.iter().any(|&id| id != NO_EVENT && !is_listed(id)) {
+                    statements.push(format!("assert(!{})", open(number)));
+                }
+            }
+            _ => {}
+        }
+    }
+    statements
+}

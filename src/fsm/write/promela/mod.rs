@@ -1,0 +1,105 @@
+//! A model for SPIN. Each of its steps is one indivisible step of SPIN's, so SPIN's states are the configurations.
+//!
+//! A version 1 model is one [`machine`]. A [`system`] is written from its commands: its [`declarations`] give
+//! everything [`names`], and its [`steps`] and [`joints`] are made of [`terms`]. A joint is a choice among [`alternatives`].
+//! [`assertions`] and [`claims`] carry its
+//! invariants, with flags for those that are about the [`history`] of a run.
+
+mod alternatives;
+mod assertions;
+mod claims;
+mod declarations;
+mod history;
+mod joints;
+mod machine;
+mod names;
+mod steps;
+mod system;
+mod terms;
+
+use std::collections::BTreeSet;
+
+use crate::fsm::guard::Interval;
+use crate::fsm::model::{Model, Rule};
+use crate::source::{ParseError, Span};
+use crate::util::wording::{quoted, thousands};
+
+/// A variable with no bound gets this one. The sum of two such numbers still fits in 32 bits.
+const WIDEST: Interval = Interval { low: -1_000_000_000, high: 1_000_000_000 };
+
+pub(in crate::fsm) fn promela(model: &Model) -> Result<String, ParseError> {
+    if model.is_system { system::promela(model) } else { machine::promela(model) }
+}
+
+/// Each property of the model that SPIN will not check, in words, and where it is declared.
+pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> {
+    let mut left_out = Vec::new();
+    let claimed = claims::claimed(model);
+    for (number, invariant) in model.invariants.iter().enumerate() {
+        let id = quoted(&invariant.id);
+        let what = match invariant.rule {
+            Rule::CanReach { .. } => format!("invariant {id}"),
+            Rule::Atomicity { .. } => format!("that the transaction of {id} can always be closed"),
+            Rule::LeadsTo { .. } if model.is_system && !claimed.contains(&number) => {
+                format!("invariant {id}, since {}", claims::why_unclaimed(model))
+            }
+            _ => continue,
+        };
+        left_out.push((what, invariant.span));
+    }
+    for variable in model.variables.iter().filter(|variable| variable.monotonic.is_some()) {
+        left_out.push((format!("that {} is monotonic", quoted(&variable.name)), variable.span));
+    }
+    for pair in &model.resource_pairs {
+        left_out.push((format!("the resource {}", quoted(&pair.resource)), pair.span));
+    }
+    for pair in &model.concurrent_pairs {
+        left_out.push(("this concurrent pair".to_owned(), pair.span));
+    }
+    for (_, span) in model.independent_events.iter().filter(|(events, _)| !events.is_empty()) {
+        left_out.push(("the independent events".to_owned(), *span));
+    }
+    for event in &model.idempotent_events {
+        left_out.push((format!("that {} is idempotent", quoted(&event.name)), event.span));
+    }
+    for check in &model.boundary_checks {
+        left_out.push(("this boundary".to_owned(), check.span));
+    }
+    // The copies of a machine, and the elements of an array, share their declarations.
+    if model.is_system {
+        let mut seen = BTreeSet::new();
+        left_out.retain(|(_, span)| seen.insert((span.start, span.end)));
+    }
+    left_out
+}
+
+fn too_wide(value: i64, span: Span) -> ParseError {
+    let message = format!("{value} is too large for SPIN, whose integers have 32 bits");
+    ParseError::new(span, message, format!("Keep constants within ±{}.", thousands(WIDEST.high as u64)))
+}
+
+fn too_long(span: Span) -> ParseError {
+    ParseError::new(
+        span,
+        "spelt out in Promela, this is too long for SPIN",
+        "Use fewer copies, fewer updates in one step, or less deeply nested expressions.",
+    )
+}
+
+/// The smallest of Promela's types that holds these values.
+fn narrowest(values: Interval) -> &'static str {
+    match (values.low, values.high) {
+        (0.., ..=1) => "bit",
+        (0.., ..=255) => "byte",
+        (-32768.., ..=32767) => "short",
+        _ => "int",
+    }
+}
+
+fn joined(parts: impl IntoIterator<Item = String>, is_all: bool) -> String {
+    match &Vec::from_iter(parts)[..] {
+        [] => is_all.to_string(),
+        [only] => only.clone(),
+        parts => format!("({})", parts.join(if is_all { " && " } else { " || " })),
+    }
+}
