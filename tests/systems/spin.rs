@@ -16,6 +16,8 @@ use crate::support::*;
 use crate::written::{integer, machine, system, with};
 
 const MOST_CONFIGURATIONS: u64 = 3000;
+/// The verifier of a longer one takes seconds to compile.
+const LONGEST_PROMELA: usize = 40_000;
 /// SPIN needs flags for these kinds, and so has more states than there are configurations.
 const KINDS_WITH_HISTORY: [&str; 3] = ["event-before-state", "sequence", "atomicity"];
 
@@ -125,7 +127,10 @@ fn random_system(seed: u64) -> Value {
     let features = Features { faults: has_fault, large_numbers: false, ..Features::ALL };
     let is_suitable = |model: &Value| {
         let report = check(model);
-        has(&report, &["A5_"]) == has_fault && details(&report).configurations <= MOST_CONFIGURATIONS
+        let promela = ConvertDetails::of(&convert(&model.to_string())).unwrap().text;
+        has(&report, &["A5_"]) == has_fault
+            && details(&report).configurations <= MOST_CONFIGURATIONS
+            && promela.is_none_or(|promela| promela.len() <= LONGEST_PROMELA)
     };
     let mut model =
         (0..).map(|attempt| random::system_with(seed + (attempt << 32), features)).find(is_suitable).unwrap();
@@ -223,6 +228,12 @@ fn spin_agrees_on_corner_cases() {
         let rest = json!({ "broadcast": ["go"], "invariants": leads_to("Main.Busy", "Main.Done"), "fair": [{ "machine": "Main" }, { "machine": "R" }] });
         system(&[main, region("R", first), region("T", "A -> A : other")], rest)
     };
+    // `T` can take `go` only after `Q`, whose move keeps `R` from leaving the state around them all.
+    let shielded = |first| {
+        let regions = [region("Q", first), region("R", "A -> Main.Busy : go"), region("T", "A -> B : go")];
+        let rest = json!({ "broadcast": ["go"], "invariants": leads_to("T.A", "T.B"), "fair": [{ "machine": "T" }] });
+        system(&[&[machine("Main", &["Busy -> Busy : reset"])], &regions[..]].concat(), rest)
+    };
     let senders = |capacity: u8| {
         let sender = with(machine("P", &["A -> B! : go / c!self"]), json!({ "copies": 2 }));
         system(
@@ -259,6 +270,8 @@ fn spin_agrees_on_corner_cases() {
             ),
             "same size true",
         ),
+        (shielded("A -> A : go"), "leads-to broken false"),
+        (shielded("A -> A : other"), "leads-to broken true"),
         (senders(1), "deadlock true"),
         (senders(2), "deadlock false"),
         // Fairness owes nothing to a machine whose region always takes the event first.

@@ -34,6 +34,9 @@ pub(super) struct Alternative {
     pub commands: Vec<(usize, CommandId)>,
 }
 
+/// The conditions of some parties' choices, and the commands that they come to.
+type Combination<'a> = (Vec<&'a str>, Vec<(usize, CommandId)>);
+
 impl Party {
     /// The condition that it can take some command.
     pub(super) fn can_move(&self) -> String {
@@ -91,15 +94,8 @@ impl Writer<'_> {
             }
         }
         senders.retain(|_, senders| senders.len() > 1);
-        // Fairness asks whether a command can survive the conflicts. If a region can leave the state around it, that
-        // depends on more than whether each earlier machine can keep out of its way.
-        let leaves_its_state = |position: usize| {
-            let own = joint.participants[position].machine;
-            commands_of(position).any(|command| command.moved_machines(model).any(|moved| moved < own))
-        };
-        if joint.may_conflict
-            && (!senders.is_empty() || (!self.fairness.is_empty() && all.clone().any(leaves_its_state)))
-        {
+        // A conflict may drop a command, and with it a send.
+        if joint.may_conflict && !senders.is_empty() {
             return all.collect();
         }
         let uses_such_a_channel = |&position: &usize| {
@@ -138,7 +134,7 @@ impl Writer<'_> {
     /// One party in place of several, with an alternative for each of their combinations.
     fn combined(&self, joint: &Joint, parties: &[Party]) -> Result<Party, ParseError> {
         let (model, span) = (self.model, span_of(self.model, joint));
-        let mut combinations: Vec<(Vec<&str>, Vec<(usize, CommandId)>)> = vec![Default::default()];
+        let mut combinations: Vec<Combination> = vec![Default::default()];
         for party in parties {
             let mut longer = Vec::new();
             for (conditions, commands) in &combinations {
@@ -208,6 +204,6 @@ fn too_many_combinations(model: &Model, joint: &Joint) -> ParseError {
         model.quote_event(joint.event),
         thousands(MAX_COMBINATIONS as u64)
     );
-    let help = "Have fewer of them send on one channel, or leave the state around them, on this event.";
+    let help = "Have fewer of them send on the same channel on this event.";
     ParseError::new(span_of(model, joint), message, help)
 }

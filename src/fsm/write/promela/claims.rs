@@ -105,7 +105,7 @@ bit neglected;
             let parties = self.parties(joint)?;
             for (fairness, ways) in self.fairness.iter().zip(&mut ways) {
                 if let Some(way) =
-                    self.joint_can_run(joint, &parties, &|id| serves(fairness, &model.commands[id]))
+                    self.joint_can_run(joint, &parties, &|id| serves(fairness, &model.commands[id]))?
                 {
                     ways.push(self.counted(way, fairness.span)?);
                 }

@@ -131,25 +131,50 @@ impl Writer<'_> {
         joint: &Joint,
         parties: &[Party],
         is_wanted: &dyn Fn(CommandId) -> bool,
-    ) -> Option<String> {
+    ) -> Result<Option<String>, ParseError> {
         let mut ways = Vec::new();
         for (position, party) in parties.iter().enumerate() {
             let has_one =
                 |alternative: &&Alternative| alternative.commands.iter().any(|&(_, id)| is_wanted(id));
             for alternative in party.alternatives.iter().filter(has_one) {
                 let mut conditions = vec![alternative.condition.clone()];
-                let excludes = |rival: &Alternative| self.excludes(joint, rival, alternative);
-                for earlier in
-                    parties[..position].iter().filter(|party| party.alternatives.iter().any(excludes))
-                {
-                    conditions.push(earlier.can_choose(|rival| !excludes(rival)));
-                }
+                conditions.extend(self.can_survive(joint, &parties[..position], alternative)?);
                 ways.push(joined(conditions, true));
             }
         }
         if ways.is_empty() {
-            return None;
+            return Ok(None);
         }
-        Some(joined([joined(ways, false)].into_iter().chain(are_ready(parties)), true))
+        Ok(Some(joined([joined(ways, false)].into_iter().chain(are_ready(parties)), true)))
+    }
+
+    /// The conditions that the earlier parties can choose so that an alternative is not dropped. Each must keep out of
+    /// its way, or be dropped itself by a still earlier one that does.
+    fn can_survive(
+        &self,
+        joint: &Joint,
+        earlier: &[Party],
+        wanted: &Alternative,
+    ) -> Result<Vec<String>, ParseError> {
+        let is_harmless = |other: &Alternative| !self.excludes(joint, other, wanted);
+        let (mut conditions, mut harmless) = (Vec::new(), Vec::new());
+        for party in earlier {
+            let (own_harmless, rivals): (Vec<_>, Vec<_>) =
+                party.alternatives.iter().partition(|other| is_harmless(other));
+            if !rivals.is_empty() {
+                let mut ways = vec![party.can_choose(is_harmless)];
+                for rival in rivals {
+                    let dropping =
+                        harmless.iter().filter(|other: &&&Alternative| self.excludes(joint, other, rival));
+                    let dropping = Vec::from_iter(dropping.map(|other| other.condition.clone()));
+                    if !dropping.is_empty() {
+                        ways.push(format!("({} && {})", rival.condition, joined(dropping, false)));
+                    }
+                }
+                conditions.push(self.counted(joined(ways, false), span_of(self.model, joint))?);
+            }
+            harmless.extend(own_harmless);
+        }
+        Ok(conditions)
     }
 }

@@ -12,6 +12,8 @@ const INTEGERS: Interval = Interval { low: -(i32::MAX as i64), high: i32::MAX as
 const TRUTH_VALUES: Interval = Interval { low: 0, high: 1 };
 /// Promela has no `min`, `max` or functions, so operands are repeated, and nesting multiplies their text.
 pub(super) const MAX_TERM_LENGTH: usize = 1 << 20;
+/// Looking at all earlier parts of a long guard would take quadratic time.
+const MAX_NARROWING_PARTS: usize = 8;
 
 /// The outermost operator of a term, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,7 +105,10 @@ impl Terms<'_> {
             }
             Guard::All(parts) | Guard::Any(parts) => {
                 let is_all = matches!(guard, Guard::All(_));
-                let mut terms = self.each(parts.iter().map(|part| self.guard(part)))?;
+                let mut terms = self.each(
+                    (0..parts.len())
+                        .map(|position| self.guard_after(&parts[..position], is_all, &parts[position])),
+                )?;
                 terms.retain(|term| term.text != is_all.to_string());
                 match terms.len() {
                     0 => Ok(Term::new(is_all.to_string(), Precedence::Atom, TRUTH_VALUES)),
@@ -112,6 +117,21 @@ impl Terms<'_> {
                 }
             }
         }
+    }
+
+    /// A part of a guard that is evaluated only if each earlier part has this truth. After `i < 10`, the index in
+    /// `a[i]` needs no test.
+    fn guard_after(&self, earlier: &[Guard], truth: bool, part: &Guard) -> Written {
+        let range_of = &|variable| {
+            let mut range = (self.range_of)(variable);
+            for guard in
+                earlier.iter().take(MAX_NARROWING_PARTS).filter(|guard| matches!(guard, Guard::Compare(_)))
+            {
+                range = guard.narrow(truth, variable, range).unwrap_or(range);
+            }
+            range
+        };
+        Terms { range_of, ..*self }.guard(part)
     }
 
     pub(super) fn expression(&self, expression: &Expression) -> Written {
