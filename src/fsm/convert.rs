@@ -28,7 +28,9 @@ pub(super) const CONVERT_REFUSED: Code = Code {
     title: "The model cannot be written in this notation",
     explanation: "The text would not mean what the model does, so none is written. Tables have no nested regions, and a \
         diagram cannot give regions another order than that of their states. SPIN's integers have 32 bits and wrap \
-        round silently, so Promela is refused for a constant beyond ±1,000,000,000. Scale the variable down.",
+        round silently, so Promela is refused for a constant beyond ±1,000,000,000, or an expression that may need more \
+        bits: scale the variable down, or give it narrower bounds. It is also refused for a system with too many \
+        machines for SPIN, or a step that is too long.",
     example: "groundcheck fsm convert nanoseconds.json --to promela",
 };
 

@@ -229,6 +229,23 @@ impl Guard {
         }
     }
 
+    /// Whether it has an index, or a divisor that is not a number other than 0.
+    pub(super) fn may_fail(&self) -> bool {
+        let may_be_zero = |(operator, operand): &(Operator, Expression)| {
+            matches!(operator, Operator::Divide | Operator::Remainder)
+                && !matches!(operand, Expression::Number(..0 | 1..))
+        };
+        let mut found = false;
+        self.for_each_expression(&mut |expression| {
+            expression.for_each_part(&mut |part| match part {
+                Expression::Select(_) => found = true,
+                Expression::Chain(_, rest) => found |= rest.iter().any(may_be_zero),
+                _ => {}
+            });
+        });
+        found
+    }
+
     /// Whether it has more than comparisons with constants. Only such a guard can have a fault.
     pub(super) fn has_expression(&self) -> bool {
         let mut found = false;
@@ -281,7 +298,14 @@ impl Guard {
                 for part in parts {
                     match part.simplified(ranges) {
                         Ok(part) => undecided.push(part),
-                        Err(truth) if truth == deciding => return Err(deciding),
+                        Err(truth) if truth == deciding => {
+                            if !undecided.iter().any(Self::may_fail) {
+                                return Err(deciding);
+                            }
+                            // What comes before it is still evaluated, and its fault must be found.
+                            undecided.push(if deciding { Self::TRUE } else { Self::FALSE });
+                            break;
+                        }
                         Err(_) => {}
                     }
                 }

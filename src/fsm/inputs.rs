@@ -96,8 +96,31 @@ pub(super) fn classes(model: &Model, guard: &Guard, input: VariableId, most: u64
     )
 }
 
+/// A fault that only some inputs lead to must not be hidden by others that make the guard hold. So each case of the
+/// inputs is first evaluated for its fault alone, and only then for its truth.
+fn with_every_fault(model: &Model, guard: &Guard, work: &mut u64) -> Option<Guard> {
+    let (mut pending, mut cases) = (vec![guard.clone()], BTreeSet::new());
+    while let Some(rest) = pending.pop() {
+        let Some(input) = first_input(model, &rest) else {
+            cases.insert(rest);
+            continue;
+        };
+        for class in classes(model, &rest, input, MAX_VALUES_TRIED)? {
+            *work = work.checked_sub(rest.size() as u64)?;
+            let case = rest.simplified(&|variable| (variable == input).then_some(class));
+            pending.push(case.unwrap_or_else(|holds| if holds { Guard::TRUE } else { Guard::FALSE }));
+        }
+    }
+    let mut parts = Vec::from_iter(cases.iter().map(|case| Guard::Any(vec![case.clone(), Guard::TRUE])));
+    parts.push(Guard::Any(cases.into_iter().collect()));
+    Some(Guard::Any(vec![Guard::All(parts)]))
+}
+
 /// Splits one input after another at its constants. The result is an empty `All`, or an `Any` of what is left.
 pub(super) fn for_some_inputs(model: &Model, guard: &Guard, work: &mut u64) -> Option<Guard> {
+    if guard.may_fail() {
+        return with_every_fault(model, guard, work);
+    }
     let (mut pending, mut met, mut cases) = (vec![guard.simplified(&|_| None)], BTreeSet::new(), Vec::new());
     while let Some(rest) = pending.pop() {
         let rest = match rest {

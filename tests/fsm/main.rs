@@ -8,6 +8,7 @@ mod formats;
 mod invalid;
 mod limits;
 mod outcomes;
+mod pan;
 mod properties;
 mod random;
 mod random_regions;

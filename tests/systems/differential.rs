@@ -14,7 +14,7 @@ use crate::reference::{Graph, System};
 use crate::replay::Run;
 use crate::steps::two_phase_commit;
 use crate::support::{check, details, in_parallel, seeds};
-use crate::written::{integer, machine, request, system, with};
+use crate::written::{errors, integer, machine, request, system, with};
 use comparison::Comparison;
 
 /// The reference is slow, so larger systems are left out.
@@ -105,15 +105,17 @@ fn a_search_that_is_cut_short_invents_nothing_and_passes_nothing_broken() {
     assert!(in_parallel(seeds(500), cut_short).into_iter().flatten().count() >= 300);
 }
 
-/// This asserts a wrong result: with `asked` false, the guard divides by zero. Once the engine finds that, the random
-/// guards that may have a fault should read inputs too.
 #[test]
-fn the_engine_misses_a_fault_that_another_input_avoids() {
+fn a_fault_is_found_although_another_input_avoids_it() {
     let variables = [integer("x", 1), json!({ "name": "asked", "kind": "boolean", "input": true })];
     let model = system(&[machine("P", &["A -> B! [asked || 1/x > 0]"])], json!({ "variables": variables }));
     let faults = Graph::explore(&System::new(&model), 2).unwrap().faults();
     assert_eq!(faults, BTreeMap::from([("A5_DIVISION_BY_ZERO", 1)]));
-    assert_eq!(check(&model).verdict, Verdict::Pass);
+    assert_eq!(errors(&check(&model)), ["A5_DIVISION_BY_ZERO"]);
+    let verdict =
+        |step: &str| check(&system(&[machine("P", &[step])], json!({ "variables": variables }))).verdict;
+    assert_eq!(verdict("A -> B! [1/x > 0 || asked || !asked]"), Verdict::Fail);
+    assert_eq!(verdict("A -> B! [asked && (x == 0 || 1/x > 0)]"), Verdict::Pass);
 }
 
 #[test]

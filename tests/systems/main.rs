@@ -11,6 +11,7 @@ mod reference;
 mod renaming;
 mod replay;
 mod round_trips;
+mod spin;
 mod steps;
 mod support;
 mod written;

@@ -12,6 +12,7 @@ use crate::fsm::engine::NodeId;
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::written;
 use crate::report::{Code, Severity};
+use crate::util::sort::Sort;
 use crate::util::wording::{counted, quoted};
 
 pub(super) const S2: Check = Check {
@@ -126,7 +127,9 @@ fn system_deadlock(cx: Cx, deadlock: &Deadlock, run: Run) -> Draft {
     const MAX_IN_MESSAGE: usize = 4;
     let model = cx.model;
     let unfinished = deadlock.states.iter().copied().filter(|&state| model.states[state].is_unfinished());
-    let all = Vec::from_iter(unfinished.map(|state| waiting(model, state, &run.end.values)));
+    let mut all = Vec::from_iter(unfinished.map(|state| waiting(model, state, &run.end.values)));
+    // A region that is done is not the cause, unless they all are.
+    all.order_by_key(|waiting| model.states[waiting.state].is_end_of_region());
     let mut clauses = Vec::from_iter(all.iter().take(MAX_IN_MESSAGE).map(|waiting| waiting.clause(model)));
     if all.len() > MAX_IN_MESSAGE {
         clauses.push(format!(

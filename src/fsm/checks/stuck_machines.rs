@@ -47,9 +47,9 @@ async fn run(cx: Cx<'_>) -> Outcome {
         .chunk_by(|&one, &other| model.machines[one].written_name == model.machines[other].written_name)
     {
         for &machine in copies {
-            let unfinished = model.in_any(
-                model.machines[machine].states.clone().filter(|&state| model.states[state].is_unfinished()),
-            );
+            let unfinished = model.in_any(model.machines[machine].states.clone().filter(|&state| {
+                model.states[state].is_unfinished() && !model.states[state].is_end_of_region()
+            }));
             match cx
                 .ask(Question::LoseWayTo {
                     from: &unfinished,

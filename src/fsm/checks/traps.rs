@@ -114,8 +114,9 @@ fn marks_an_end(model: &Model, machine: MachineId) -> bool {
 /// The states in which a machine may be in a loop that is no trap: those that are marked, or else its first.
 /// A state that has regions leaves that to them.
 fn home_states(model: &Model) -> Vec<bool> {
-    let mut is_home =
-        Vec::from_iter(model.states.iter().map(|state| !state.is_unfinished() || state.recovery));
+    let mut is_home = Vec::from_iter(
+        model.states.iter().map(|state| !state.is_unfinished() || state.recovery || state.is_end_of_region()),
+    );
     for (id, machine) in model.machines.iter().enumerate() {
         is_home[machine.init] |= !marks_an_end(model, id);
     }
@@ -209,6 +210,7 @@ fn draft(cx: Cx, trap: &Trap, way_in: Run) -> Draft {
     } else {
         "the machine".to_owned()
     };
+    let verb = if model.machines.len() > 1 && own_states().count() == 1 { "stays" } else { "loops" };
     let mut groups = own_states().flat_map(|state| model.groups_of(state));
     let leaves = |id: usize| trap.states.binary_search(&model.transitions[id].to).is_err();
     let remedy = match groups.find(|group| group.transitions().any(leaves)) {
@@ -229,7 +231,7 @@ fn draft(cx: Cx, trap: &Trap, way_in: Run) -> Draft {
     }
     Draft {
         span: model.states[entered].span,
-        message: format!("{when}, {subject} loops in {states} for ever and cannot reach {ends}"),
+        message: format!("{when}, {subject} {verb} in {states} for ever and cannot reach {ends}"),
         help: format!(
             "{remedy}, or mark a state {}{} if this loop is meant to run for ever.",
             if model.notation == Notation::Json { "" } else { "with " },

@@ -15,12 +15,16 @@ pub(super) struct Waiting {
 pub(super) fn waiting(model: &Model, state: StateId, values: &[i64]) -> Waiting {
     /// A state may have thousands of transitions, and nobody reads more reasons than this.
     const MAX_NEEDS: usize = 20;
-    let around = model.enclosing_states(model.states[state].machine);
-    let groups = [state].into_iter().chain(around).flat_map(|state| model.groups_of(state));
+    let own = model
+        .groups_of(state)
+        .iter()
+        .flat_map(|group| group.transitions())
+        .map(|id| need(model, &model.transitions[id], values));
+    let around = model
+        .enclosing_states(model.states[state].machine)
+        .filter(|&outer| !model.states[outer].groups.is_empty());
     let mut needs = Vec::new();
-    for need in
-        groups.flat_map(|group| group.transitions()).map(|id| need(model, &model.transitions[id], values))
-    {
+    for need in own.chain(around.map(|outer| format!("{} to be left", model.quote_state(outer)))) {
         if needs.len() < MAX_NEEDS && !needs.contains(&need) {
             needs.push(need);
         }

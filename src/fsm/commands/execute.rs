@@ -78,7 +78,7 @@ fn run(model: &Model, statement: &Statement, store: &mut impl Store) -> Evaluate
             let message = i64::try_from(value)
                 .ok()
                 .filter(|&value| channel.range.is_none_or(|range| range.contains(value)));
-            let message = message.ok_or_else(|| Fault::Message { channel: id, value })?;
+            let message = message.ok_or(Fault::Message { channel: id, value })?;
             store.note(id, message, if is_lost { Traffic::Lost } else { Traffic::Sent });
             if !is_lost && channel.capacity > 0 {
                 return Ok(insert(channel, message, store));

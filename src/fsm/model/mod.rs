@@ -153,6 +153,11 @@ impl State {
         !self.is_inactive && self.regions.is_empty()
     }
 
+    /// Whether it is the `[*]` of a region, which is done there and only waits for the others.
+    pub(super) fn is_end_of_region(&self) -> bool {
+        self.id.ends_with(".[*]") && self.groups.is_empty()
+    }
+
     /// Whether a machine in this state keeps the system from being at an end.
     pub(super) fn is_unfinished(&self) -> bool {
         self.is_leaf() && !self.terminal

@@ -137,7 +137,7 @@ impl Draft {
         let guard_context =
             Context { may_fault: context.may_fault && !(may_be_blocked && self.event.is_some()), ..context };
         if has_guard {
-            // The engine can miss a fault that only some inputs lead to. A test in `differential.rs` shows it.
+            // Where some inputs lead to a fault, the engine does not follow the others, and the reference would.
             self.guard = Some(Context { reads_inputs: !guard_context.may_fault, ..guard_context }.guard(rng));
         }
         // A partner could change the variable between the guard and the update.
