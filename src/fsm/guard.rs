@@ -233,7 +233,7 @@ impl Guard {
     pub(super) fn may_fail(&self) -> bool {
         let may_be_zero = |(operator, operand): &(Operator, Expression)| {
             matches!(operator, Operator::Divide | Operator::Remainder)
-                && !matches!(operand, Expression::Number(..0 | 1..))
+                && !matches!(operand, Expression::Number(divisor) if *divisor != 0)
         };
         let mut found = false;
         self.for_each_expression(&mut |expression| {

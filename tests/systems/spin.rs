@@ -123,7 +123,7 @@ fn drop_extra_states(model: &mut Value) {
 
 /// One system in twelve has a fault, and one keeps all its invariants. The others can be compared in every respect.
 fn random_system(seed: u64) -> Value {
-    let has_fault = seed % 12 == 0;
+    let has_fault = seed.is_multiple_of(12);
     let features = Features { faults: has_fault, large_numbers: false, ..Features::ALL };
     let is_suitable = |model: &Value| {
         let report = check(model);

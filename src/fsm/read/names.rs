@@ -12,6 +12,9 @@ use crate::source::{Field, Fields};
 use crate::util::suggest::suggest;
 use crate::util::wording::{listed, quoted};
 
+/// A name is seldom more than a few words, and each try to split it looks at all of it.
+const MAX_DOTS: usize = 16;
+
 impl<'a> ModelReader<'a> {
     pub(super) fn process(&self, machine: MachineId) -> &Process<'a> {
         &self.processes[self.process_of[machine]]
@@ -38,8 +41,6 @@ impl<'a> ModelReader<'a> {
 
     /// The states that `State`, `P.State` or `P[1].State` stands for. There is at least one.
     pub(super) fn find_states(&self, name: &str) -> Option<Vec<StateId>> {
-        // A name is seldom more than a few words, and each try looks at all of it.
-        const MAX_DOTS: usize = 16;
         let qualified = |(dot, _)| {
             let machines = self.machines_by_name.get(&name[..dot])?.clone();
             machines.map(|machine| self.own_state(machine, &name[dot + 1..])).collect()
@@ -128,7 +129,10 @@ impl<'a> ModelReader<'a> {
             let each = |machine| Some(self.variables_of(machine)?.get(name)?.variables());
             self.machines_by_name.get(machine)?.clone().map(each).collect::<Option<Vec<_>>>()
         };
-        if let Some(variables) = name.rsplit_once('.').and_then(of_each_copy) {
+        // The machine's name may have dots in it, and so may the variable's.
+        let mut splits =
+            name.match_indices('.').take(MAX_DOTS).map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
+        if let Some(variables) = splits.find_map(of_each_copy) {
             return Some(variables.concat());
         }
         let path = self.path_in(field)?;
