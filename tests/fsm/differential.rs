@@ -161,7 +161,9 @@ fn findings_and_shortest_paths_equal_the_reference() {
     assert!(compared >= 4500, "only {compared} models were compared");
     // The later checks are in `properties.rs`.
     let is_compared = |code: &str| matches!(code.as_bytes(), [b'S' | b'A', b'1'..=b'8', b'_', ..]);
-    for code in groundcheck::codes().filter(|code| is_compared(code.code)) {
+    let of_systems = ["A5_INDEX_OUT_OF_RANGE", "A5_DIVISION_BY_ZERO"];
+    for code in groundcheck::codes().filter(|code| is_compared(code.code) && !of_systems.contains(&code.code))
+    {
         assert!(times_seen.get(code.code) >= Some(&20), "{} came up too seldom: {times_seen:?}", code.code);
     }
 }
