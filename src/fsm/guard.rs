@@ -70,6 +70,18 @@ impl Op {
         }
     }
 
+    /// The operator that holds where this one does not.
+    pub(super) fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+        }
+    }
+
     /// The operator that says the same with its two sides swapped.
     pub(super) fn mirrored(self) -> Self {
         match self {
@@ -118,15 +130,7 @@ impl GuardComparison {
 
     /// This comparison if `truth`, else its opposite.
     pub(super) fn being(self, truth: bool) -> Self {
-        let opposite = match self.op {
-            Op::Equal => Op::NotEqual,
-            Op::NotEqual => Op::Equal,
-            Op::Less => Op::AtLeast,
-            Op::AtMost => Op::Greater,
-            Op::Greater => Op::AtMost,
-            Op::AtLeast => Op::Less,
-        };
-        if truth { self } else { Self { op: opposite, ..self } }
+        if truth { self } else { Self { op: self.op.opposite(), ..self } }
     }
 
     /// The smallest part of `within` that has every value for which it holds. Exact, but for a `!=` inside.

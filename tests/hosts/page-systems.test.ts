@@ -108,7 +108,7 @@ test('a JSON system may have any names, both forms of guard, and a way out of a 
   assert.equal(await page.locator('.arrow.last').count(), 1);
   assert.ok((await texts('.now'))[0].includes(markup));
   await openTab('Transitions');
-  assert.deepEqual((await texts('td')).slice(3, 6), ['n == 0 && (n < 1)', `Main.${both}`, 'n += 1']);
+  assert.deepEqual((await texts('td')).slice(3, 6), ['n == 0 && n < 1', `Main.${both}`, 'n++']);
   assert.equal(await page.locator('main img').count(), 0);
 });
 

@@ -1,6 +1,6 @@
 //! Systems that cannot be read: each error has its place and its cause.
 
-use groundcheck::{Report, Verdict};
+use groundcheck::{Report, Source, Verdict, fsm};
 use serde_json::{Value, json};
 
 use crate::support::check;
@@ -135,4 +135,12 @@ fn options_that_would_be_dropped_are_refused() {
         json!({ "compose": [input("other.json", &model)] }),
     ];
     insta::assert_snapshot!(String::from_iter(requests.map(|rest| faults(&model, &request(&model, rest)))));
+}
+
+#[test]
+fn a_no_break_space_in_a_declaration_is_a_space() {
+    let diagram = "stateDiagram-v2\n%% groundcheck: chan~c~1~lossy; var~n~0..1\n[*] --> A\nA --> A : c!\nA --> A : c? / n = 1";
+    let verdict =
+        |space| fsm::check(Source::new("m", diagram.replace('~', space)), fsm::Options::default()).verdict;
+    assert_eq!([verdict(" "), verdict("\u{a0}")], [Verdict::Pass; 2]);
 }

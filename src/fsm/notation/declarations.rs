@@ -101,7 +101,7 @@ pub(super) fn first_name(text: &str) -> Option<(String, &str)> {
     let end = if text.starts_with('"') {
         quoted_length(text)
     } else {
-        text.find([' ', '\t', '=', ':', '[', '{']).unwrap_or(text.len())
+        text.find(|mark: char| mark.is_whitespace() || "=:[{".contains(mark)).unwrap_or(text.len())
     };
     Some((variable(&text[..end])?, &text[end..]))
 }

@@ -137,7 +137,12 @@ pub(super) fn split<'a>(text: &'a str, marks: &[&str]) -> Vec<&'a str> {
 }
 
 fn mark_at<'m>(text: &str, at: usize, marks: &[&'m str]) -> Option<&'m str> {
+    // A declaration that was pasted from a web page may have these for its spaces.
+    const NO_BREAK_SPACE: &str = "\u{a0}";
     let rest = &text.as_bytes()[at..];
+    if rest.starts_with(NO_BREAK_SPACE.as_bytes()) && marks.contains(&" ") {
+        return Some(NO_BREAK_SPACE);
+    }
     marks
         .iter()
         .copied()

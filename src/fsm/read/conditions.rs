@@ -63,10 +63,19 @@ impl<'a> ModelReader<'a> {
     /// A state's name, or in version 2 any guard.
     fn condition(&mut self, field: Field<'a>) -> Option<Condition> {
         if self.is_version_2 && field.node.text().and_then(|name| self.find_states(name)).is_none() {
-            return Some(Condition {
-                guard: self.guard(field)?,
-                quoted: quoted(&guard_text(&field.node.to_json())),
-            });
+            let guard = self.guard(field)?;
+            // `in(P.Idle)` is called by its state, as the runs in a report are.
+            let state = match guard {
+                Guard::Compare(comparison) if comparison.op == Op::Equal => {
+                    self.model.state_compared(comparison)
+                }
+                _ => None,
+            };
+            let quoted = match state {
+                Some(state) => self.model.quote_state(state),
+                None => quoted(&guard_text(&field.node.to_json())),
+            };
+            return Some(Condition { guard, quoted });
         }
         let states = self.states_named(field)?;
         let states = self.of_current_copy(states);

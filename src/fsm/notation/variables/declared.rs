@@ -191,7 +191,7 @@ impl Variables<'_> {
 
     fn declare_constant(&mut self, text: &str, span: Span) -> Option<()> {
         let (name, rest) = first_name(text)?;
-        let value = amount(rest.trim_start_matches([' ', '\t', ':', '=']))?;
+        let value = amount(rest.trim_start().trim_start_matches([':', '=']).trim_start())?;
         if let Some(&earlier) = self.constant_positions.get(&name) {
             return (self.constants[earlier].value == value).then_some(());
         }

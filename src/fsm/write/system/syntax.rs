@@ -116,23 +116,12 @@ fn as_written(scope: Scope, guard: &Value) -> Option<Syntax> {
     Some(Syntax::Chain(Box::new(variable), vec![(Operator::Compare(op), operand(scope, &guard["value"])?)]))
 }
 
-fn opposite(op: Op) -> Op {
-    match op {
-        Op::Equal => Op::NotEqual,
-        Op::NotEqual => Op::Equal,
-        Op::Less => Op::AtLeast,
-        Op::AtMost => Op::Greater,
-        Op::Greater => Op::AtMost,
-        Op::AtLeast => Op::Less,
-    }
-}
-
 /// `!(a < b)` is `a >= b`.
 fn negated(mut syntax: Syntax) -> Syntax {
     if let Syntax::Chain(_, rest) = &mut syntax
         && let [(Operator::Compare(op), _)] = &mut rest[..]
     {
-        *op = opposite(*op);
+        *op = op.opposite();
         return syntax;
     }
     Syntax::Not(Box::new(syntax))
