@@ -30,11 +30,16 @@ pub mod limits;
 pub mod record;
 #[cfg(feature = "repro")]
 pub mod repro;
+#[cfg(feature = "session")]
+pub mod session;
 #[cfg(feature = "trace")]
 pub mod trace;
 
 mod code;
+mod conversation;
 mod report;
+mod runs;
+mod shell;
 mod source;
 mod util;
 mod workspace;

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::texts::{self, Text, Written};
-use super::{Gate, NotChecked, VOUCHED_VARIABLE, events, shell};
+use super::{Gate, NotChecked, VOUCHED_VARIABLE, events};
 use crate::claims::{self, Claim, Status};
 use crate::record::masked;
 use crate::report::{Finding, Severity, Verdict};
+use crate::shell;
 use crate::source::Source;
 use crate::util::wording::{counted, printable, quoted};
 use crate::workspace::settings::Settings;

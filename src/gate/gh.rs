@@ -1,8 +1,8 @@
 //! The titles and bodies that a shell's line gives to `gh issue` and `gh pr`.
 
 use super::Gate;
-use super::shell::{self, Command};
 use super::texts::{Text, is_this_project};
+use crate::shell::{self, Command};
 use crate::workspace::path::from_folder;
 
 const VERBS: &[&str] = &["create", "new", "edit", "comment", "review", "close", "reopen", "merge"];

@@ -12,7 +12,6 @@ mod false_claims;
 mod gh;
 mod patch;
 mod records;
-mod shell;
 mod texts;
 
 use std::collections::HashSet;

@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::json;
 
-use super::{Decision, Gate, NotChecked, events, patch, shell};
+use super::{Decision, Gate, NotChecked, events, patch};
 use crate::record::{self, FoundRecord, STORE_PATH, SearchDetails, SearchOptions, masked};
 use crate::report::Verdict;
+use crate::shell;
 use crate::util::sort::Sort;
 use crate::util::wording::{counted, printable};
 use crate::workspace::Workspace;

@@ -103,6 +103,8 @@ pub enum Kind {
     Gate,
     /// The inputs that a folder or a payload stands for.
     Inputs,
+    /// An agent's answers, against its session log.
+    Session,
 }
 
 impl Kind {

@@ -6,9 +6,17 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
 /// A module may use those of the layers before its own.
-const BASE: &[&[&str]] = &[&["limits"], &["util"], &["source"], &["report"], &["workspace"], &["code"]];
-const CHECKERS: &[&str] = &["claims", "envelope", "fsm", "record", "repro", "trace"];
-/// The gate applies the checkers of claims and records.
+const BASE: &[&[&str]] = &[
+    &["limits"],
+    &["util"],
+    &["source"],
+    &["report"],
+    &["workspace"],
+    &["code", "runs", "shell"],
+    &["conversation"],
+];
+const CHECKERS: &[&str] = &["claims", "envelope", "fsm", "record", "repro", "session", "trace"];
+/// The gate applies the checkers of claims, records and sessions.
 const POLICY: &[&str] = &["gate"];
 const ABOVE: &[&str] = &["api", "lib"];
 

@@ -3,7 +3,7 @@
 const MAX_PATH_BYTES: usize = 1000;
 
 #[derive(Default)]
-pub(super) struct Command {
+pub(crate) struct Command {
     pub words: Vec<String>,
     /// A here-document, or what `echo` or `cat` pipes into it.
     pub input: Option<String>,
@@ -39,7 +39,7 @@ struct Lexer<'a> {
     is_in_quotes: bool,
 }
 
-pub(super) fn commands(line: &str) -> Vec<Command> {
+pub(crate) fn commands(line: &str) -> Vec<Command> {
     let mut lexer = Lexer { rest: line, ..Lexer::default() };
     while let Some(mark) = lexer.next() {
         lexer.take(mark);
@@ -61,13 +61,13 @@ pub(super) fn commands(line: &str) -> Vec<Command> {
 
 impl Command {
     /// The `NAME=value` words in front of its program.
-    pub(super) fn assignments(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn assignments(&self) -> impl Iterator<Item = &String> {
         let leads = |word: &&String| word.contains('=') || *word == "env" || *word == "export";
         self.words.iter().take_while(leads).filter(|word| word.contains('='))
     }
 
     /// What it prints, where that is plain to see.
-    pub(super) fn printed(&self) -> Option<String> {
+    pub(crate) fn printed(&self) -> Option<String> {
         match &self.words[..] {
             [cat] if cat == "cat" => self.input.clone(),
             [echo, words @ ..] if echo == "echo" => Some(words.join(" ")),
@@ -77,7 +77,7 @@ impl Command {
 }
 
 /// The file that a word such as `$(cat a.md)` or `$(<a.md)` stands for.
-pub(super) fn file_read_by(word: &str) -> Option<&str> {
+pub(crate) fn file_read_by(word: &str) -> Option<&str> {
     let inner = word.strip_prefix("$(")?.strip_suffix(')')?.trim();
     let path = inner.strip_prefix("cat ").or(inner.strip_prefix('<'))?;
     Some(path.trim().trim_matches(['"', '\''])).filter(|path| !path.contains(['<', '\n']))
