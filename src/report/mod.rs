@@ -127,6 +127,7 @@ impl Kind {
             Self::Paths => "paths",
             Self::Rank => "rank",
             Self::Gate => "gate",
+            Self::Session => "session",
             Self::Inputs => "inputs",
             Self::Unknown => "unknown",
         }
