@@ -49,8 +49,9 @@ pub fn detect(source: &Source) -> Kind {
         root.as_ref()
             .map_or_else(|| is_json && text.contains(&format!("\"{key}\"")), |root| root.get(key).is_some())
     };
-    let has_line =
-        |key: &str| text.lines().any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
+    let has_line = |key: &str| {
+        text.split(['\n', '\r']).any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
+    };
     let is_prose =
         matches!(&*ending, "md" | "markdown" | "mdx" | "txt" | "text" | "") || source.name() == UNNAMED;
     let is_code = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"].contains(&&*ending)
@@ -65,8 +66,14 @@ pub fn detect(source: &Source) -> Kind {
         })
     });
     let is_yaml = matches!(&*ending, "yaml" | "yml");
-    let has_evidence_lines =
-        || has_line("mission_id") && (has_line("reproduction_evidence") || has_line("determinism_verdict"));
+    // Any two, so that a record with one key misspelt is refused, and not passed as prose.
+    let has_evidence_lines = || {
+        ["mission_id", "reproduction_evidence", "determinism_verdict"]
+            .into_iter()
+            .filter(|key| has_line(key))
+            .count()
+            >= 2
+    };
     if is_sidecar(source.name()) || has("envelope_version") {
         Kind::Envelope
     } else if is_system || (has("states") && has("transitions")) || (has("schemaVersion") && has("init")) {

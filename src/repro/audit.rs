@@ -51,8 +51,8 @@ pub(super) const REPRO_NOTHING_RAN: Code = Code {
     code: "REPRO_NOTHING_RAN",
     severity: Severity::Warning,
     title: "The command failed before it ran anything",
-    explanation: "A program was not found, or a test runner found no test. That fails every time, and is likely a \
-        slip in the command and not the failure that is looked for.",
+    explanation: "A program, script or target was not found, or a test runner found no test. That fails every time, \
+        and is likely a slip in the command and not the failure that is looked for, so the record is inconclusive.",
     example: "groundcheck repro run -- pytest tests/test_pya.py",
 };
 
@@ -89,8 +89,9 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
             &REPRO_NOTHING_RAN,
             record.span_at(assertion),
             message,
-            "Correct the command, unless this is the failure.",
+            "Correct the command. If a missing file is the failure, reproduce it with a test that looks for it.",
         );
+        audit.findings.leave_open();
     }
     let mut gap = None;
     if let Some(verdict) = determinism

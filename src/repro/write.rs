@@ -2,7 +2,7 @@
 
 use super::protocol::{Determinism, FIRST_ATTEMPTS, Outcome, Statistics, classify_attempts, rounded};
 use super::read::{AUTHORITIES, is_mission_id};
-use super::signature::{Ending, Signature, without_escapes};
+use super::signature::{Ending, Signature, printable_output};
 use crate::util::time::Time;
 use crate::util::wording::{is_unprintable, quoted};
 
@@ -60,16 +60,17 @@ impl Session {
 
     /// Adds a run, with all that it printed, and gives its signature if it failed.
     pub fn add(&mut self, ending: Ending, output: &str) -> Option<&Signature> {
-        let output = without_escapes(output);
+        let output = printable_output(output);
         let lines: Vec<&str> = output.lines().collect();
         let tail = lines[lines.len().saturating_sub(KEPT_LINES)..]
             .iter()
             .map(|line| line.chars().take(KEPT_LINE_CHARS).collect());
-        self.attempts.push(Attempt {
-            ending,
-            signature: Signature::of(ending, &output, &self.folder),
-            tail: tail.collect(),
+        // Equal signatures can be worded differently, so each failure keeps the words of its first attempt.
+        let signature = Signature::of(ending, &output, &self.folder).map(|signature| {
+            let mut earlier = self.attempts.iter().filter_map(|attempt| attempt.signature.as_ref());
+            earlier.find(|earlier| **earlier == signature).cloned().unwrap_or(signature)
         });
+        self.attempts.push(Attempt { ending, signature, tail: tail.collect() });
         self.attempts.last()?.signature.as_ref()
     }
 
@@ -77,7 +78,7 @@ impl Session {
         let outcomes: Vec<Outcome> = self
             .attempts
             .iter()
-            .map(|attempt| attempt.signature.as_ref().map(Signature::to_string))
+            .map(|attempt| attempt.signature.as_ref().map(Signature::full_text))
             .collect();
         let (first, further) = outcomes.split_at(outcomes.len().min(FIRST_ATTEMPTS));
         classify_attempts(first, further)
@@ -91,7 +92,7 @@ impl Session {
         let main =
             failures().rev().max_by_key(|signature| failures().filter(|other| other == signature).count());
         let none = Signature::none();
-        let Signature { error_class, assertion, stack_top } = main.unwrap_or(&none);
+        let Signature { error_class, assertion, stack_top, .. } = main.unwrap_or(&none);
         let mut lines = vec![
             "---".to_owned(),
             format!(
@@ -120,7 +121,7 @@ impl Session {
                 result == "FAIL_MATCH"
             ));
             if let Some(signature) = other {
-                lines.push(format!("    observed_signature: {}", yaml_text(&signature.to_string())));
+                lines.push(format!("    observed_signature: {}", yaml_text(&signature.full_text())));
             }
             lines.push(format!("    stderr_tail_ref: \"#attempt-{number}\""));
         }

@@ -16,7 +16,12 @@ pub(super) struct Collector {
 
 impl Collector {
     /// Adds a summary with counts, which tell whether it failed and whether it is empty.
-    pub fn add_counts(&mut self, runner: &'static str, line: &Line<'_>, counts: Counts) -> &mut Summary {
+    pub(super) fn add_counts(
+        &mut self,
+        runner: &'static str,
+        line: &Line<'_>,
+        counts: Counts,
+    ) -> &mut Summary {
         let summary = self.add_outcome(runner, line, counts.failed > 0);
         summary.tests = Some(counts);
         summary.is_empty = counts.total() == 0;
@@ -24,7 +29,12 @@ impl Collector {
     }
 
     /// Adds a summary with no counts.
-    pub fn add_outcome(&mut self, runner: &'static str, line: &Line<'_>, has_failed: bool) -> &mut Summary {
+    pub(super) fn add_outcome(
+        &mut self,
+        runner: &'static str,
+        line: &Line<'_>,
+        has_failed: bool,
+    ) -> &mut Summary {
         let index = self.summaries.len();
         let summary = Summary { runner, line: line.text.to_owned(), has_failed, ..Summary::default() };
         self.summaries.push((line.number, summary));
@@ -32,11 +42,11 @@ impl Collector {
     }
 
     /// Adds the summary of a runner that found no test.
-    pub fn add_empty(&mut self, runner: &'static str, line: &Line<'_>, has_failed: bool) {
+    pub(super) fn add_empty(&mut self, runner: &'static str, line: &Line<'_>, has_failed: bool) {
         self.add_counts(runner, line, Counts::default()).has_failed = has_failed;
     }
 
-    pub fn add_failure(
+    pub(super) fn add_failure(
         &mut self,
         runner: &'static str,
         line: &Line<'_>,
@@ -48,17 +58,17 @@ impl Collector {
     }
 
     /// Adds a failed test from a list of names. It is dropped if the output tells more of that test elsewhere.
-    pub fn add_failed_name(&mut self, runner: &'static str, line: &Line<'_>, name: &str) {
+    pub(super) fn add_failed_name(&mut self, runner: &'static str, line: &Line<'_>, name: &str) {
         self.add_failure(runner, line, name, String::new(), Vec::new());
     }
 
-    pub fn add_build_error(&mut self, line: &Line<'_>) {
+    pub(super) fn add_build_error(&mut self, line: &Line<'_>) {
         if self.build_error.as_ref().is_none_or(|(first, _)| line.number < *first) {
             self.build_error = Some((line.number, line.text.to_owned()));
         }
     }
 
-    pub fn finish(mut self) -> TestOutput {
+    pub(super) fn finish(mut self) -> TestOutput {
         self.summaries.order_by_key(|(line, _)| *line);
         self.failed_tests.order_by_key(|(line, _)| *line);
         TestOutput {

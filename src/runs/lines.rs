@@ -10,25 +10,25 @@ const MAX_PREFIX_BYTES: usize = 200;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
     /// Without the white space around it.
-    pub text: &'a str,
+    pub(super) text: &'a str,
     /// Bytes of white space before the text.
-    pub indent: usize,
+    pub(super) indent: usize,
     /// Its place in the whole output.
-    pub number: usize,
+    pub(super) number: usize,
 }
 
 impl<'a> Line<'a> {
-    pub fn new(line: &'a str, number: usize) -> Self {
+    pub(super) fn new(line: &'a str, number: usize) -> Self {
         let text = line.trim_ascii_start();
         Self { text: text.trim_ascii_end(), indent: line.len() - text.len(), number }
     }
 
     /// The `name` of `3) name`.
-    pub fn after_ordinal(&self) -> Option<&'a str> {
+    pub(super) fn after_ordinal(&self) -> Option<&'a str> {
         after_digits(self.text)?.strip_prefix(") ")
     }
 
-    pub fn starts_with_digit(&self) -> bool {
+    pub(super) fn starts_with_digit(&self) -> bool {
         self.text.as_bytes().first().is_some_and(u8::is_ascii_digit)
     }
 }
@@ -76,8 +76,22 @@ fn after_escape_sequence(text: &str) -> &str {
     text.strip_prefix('\\').or_else(|| text.strip_prefix("(B")).unwrap_or(text)
 }
 
+/// As `str::lines`, which is slower.
+fn raw_lines(output: &str) -> impl Iterator<Item = &str> {
+    let mut rest = output;
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let end = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let line = &rest[..end];
+        rest = rest.get(end + 1..).unwrap_or_default();
+        Some(line)
+    })
+}
+
 pub(super) fn split(output: &str) -> Vec<Line<'_>> {
-    output.lines().enumerate().map(|(number, line)| Line::new(line, number)).collect()
+    raw_lines(output).enumerate().map(|(number, line)| Line::new(line, number)).collect()
 }
 
 /// All lines as they are, and then the lines of each prefix without it.
@@ -87,7 +101,7 @@ pub(super) fn split(output: &str) -> Vec<Line<'_>> {
 pub(super) fn streams(output: &str) -> Vec<Vec<Line<'_>>> {
     let mut streams = vec![Vec::new()];
     let mut stream_of_labels = HashMap::new();
-    for (number, line) in output.lines().enumerate() {
+    for (number, line) in raw_lines(output).enumerate() {
         streams[0].push(Line::new(line, number));
         let mut labels = [None; MAX_PREFIXES];
         let mut rest = line;
@@ -177,13 +191,16 @@ fn named_task(line: &str) -> Option<(&str, &str)> {
 
 /// `job<tab>step<tab>timestamp `, from `gh run view --log`.
 fn ci_job(line: &str) -> Option<(&str, &str)> {
-    let (job, rest) = line.split_once('\t')?;
+    let tab = memchr::memchr(b'\t', line.as_bytes())?;
+    let (job, rest) = (&line[..tab], &line[tab + 1..]);
     let (_step, rest) = rest.split_once('\t')?;
     Some((job, after_timestamp(rest.trim_start_matches('\u{feff}'))?))
 }
 
 fn split_name(text: &str) -> (&str, &str) {
-    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"@/-_.:#".contains(byte);
+    let is_in_name = |byte: &u8| {
+        byte.is_ascii_alphanumeric() || matches!(byte, b'@' | b'/' | b'-' | b'_' | b'.' | b':' | b'#')
+    };
     text.split_at(text.bytes().take(MAX_PREFIX_BYTES).take_while(is_in_name).count())
 }
 
@@ -194,9 +211,9 @@ fn after_space(rest: &str) -> Option<&str> {
 
 /// A heading, with the lines under it.
 pub(super) struct Section<'s, 'a, Title> {
-    pub title: Title,
-    pub heading: Line<'a>,
-    pub body: &'s [Line<'a>],
+    pub(super) title: Title,
+    pub(super) heading: Line<'a>,
+    pub(super) body: &'s [Line<'a>],
 }
 
 /// Each line that `title_of` accepts, with the lines up to the next such line or the first that `ends` it.

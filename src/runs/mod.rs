@@ -44,7 +44,7 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    pub fn total(self) -> u64 {
+    pub(crate) fn total(self) -> u64 {
         self.passed.saturating_add(self.failed).saturating_add(self.skipped)
     }
 
@@ -80,8 +80,8 @@ pub(crate) fn read(output: &str) -> TestOutput {
     let output = without_escapes(output);
     let mut found = Collector::default();
     for stream in lines::streams(&output) {
-        for read_runner in runners::READERS {
-            read_runner(&stream, &mut found);
+        for reader in runners::readers_for(&stream) {
+            (reader.read)(&stream, &mut found);
         }
     }
     found.finish()

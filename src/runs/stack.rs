@@ -5,8 +5,8 @@ use super::lines::{Line, after_digits, joined, texts};
 /// An error's message on one line, and its frames, innermost first.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trace {
-    pub message: String,
-    pub frames: Vec<String>,
+    pub(super) message: String,
+    pub(super) frames: Vec<String>,
 }
 
 /// The `file.ext:12` that a word starts with.

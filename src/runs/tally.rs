@@ -10,7 +10,7 @@ pub(super) struct Tally<'a>(Vec<(&'a str, u64)>);
 
 impl<'a> Tally<'a> {
     /// Reads `2 failed, 3 passed`. A remark in brackets after a label is left out.
-    pub fn of_numbers_first(text: &'a str, separator: char) -> Option<Self> {
+    pub(super) fn of_numbers_first(text: &'a str, separator: char) -> Option<Self> {
         Self::of_items(text, separator, |item| {
             let (number, label) = number_and_rest(item)?;
             Some((label.split(" (").next()?, number))
@@ -18,7 +18,7 @@ impl<'a> Tally<'a> {
     }
 
     /// Reads `Failures: 2, Errors: 0`.
-    pub fn of_labels_first(text: &'a str) -> Option<Self> {
+    pub(super) fn of_labels_first(text: &'a str) -> Option<Self> {
         Self::of_items(text, ',', |item| {
             let (label, number) = item.split_once(':')?;
             Some((label, number.trim().parse().ok()?))
@@ -41,7 +41,7 @@ impl<'a> Tally<'a> {
     }
 
     /// For runners that give each number a line. It takes nothing, and says so, if it has that label already.
-    pub fn insert(&mut self, label: &'a str, number: u64) -> bool {
+    pub(super) fn insert(&mut self, label: &'a str, number: u64) -> bool {
         let is_new = self.get(label).is_none();
         if is_new {
             self.0.push((label, number));
@@ -49,24 +49,24 @@ impl<'a> Tally<'a> {
         is_new
     }
 
-    pub fn get(&self, label: &str) -> Option<u64> {
+    pub(super) fn get(&self, label: &str) -> Option<u64> {
         self.0.iter().find(|(known, _)| *known == label).map(|(_, number)| *number)
     }
 
     /// The numbers of those labels that it has.
-    pub fn numbers(&self, labels: &[&str]) -> Vec<u64> {
+    pub(super) fn numbers(&self, labels: &[&str]) -> Vec<u64> {
         labels.iter().filter_map(|label| self.get(label)).collect()
     }
 
-    pub fn sum(&self, labels: &[&str]) -> u64 {
+    pub(super) fn sum(&self, labels: &[&str]) -> u64 {
         labels.iter().filter_map(|label| self.get(label)).fold(0, u64::saturating_add)
     }
 
-    pub fn has_any(&self, labels: &[&str]) -> bool {
+    pub(super) fn has_any(&self, labels: &[&str]) -> bool {
         self.0.iter().any(|(label, _)| labels.contains(label))
     }
 
-    pub fn has_only(&self, labels: &[&str]) -> bool {
+    pub(super) fn has_only(&self, labels: &[&str]) -> bool {
         self.0.iter().all(|(label, _)| labels.contains(label))
     }
 }

@@ -1,15 +1,18 @@
 //! What a failure is, apart from all that differs between two runs of it.
 
-mod cargo;
-mod go;
-mod node;
-mod python;
+mod known_tool;
+mod nothing_ran;
 mod scrub;
+mod temporary;
+mod unknown_tool;
 
 use std::fmt;
 
-pub(super) use scrub::without_escapes;
-use scrub::{Paths, scrub};
+pub(super) use nothing_ran::NOTHING_RAN;
+use scrub::{Part, scrub};
+
+use crate::runs::{self, CrashKind};
+use crate::util::wording::is_unprintable;
 
 const MAX_FRAMES: usize = 5;
 const MAX_ASSERTION_CHARS: usize = 300;
@@ -37,7 +40,7 @@ impl fmt::Display for Ending {
 }
 
 /// Two failures are the same if their signatures are equal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
 pub struct Signature {
     /// One of VIGIL's classes, such as `LOGIC_ERROR`.
@@ -46,6 +49,27 @@ pub struct Signature {
     pub assertion: String,
     /// One to five places, innermost first.
     pub stack_top: Vec<String>,
+    identity: Identity,
+}
+
+/// What tells two failures apart, where a record's three fields do not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Identity {
+    /// The three fields alone.
+    Fields,
+    /// The fields and this name, since tests that a loop or a table makes fail at one line with one message.
+    Test(String),
+    /// This digest of all the lines about failures, in place of the fields, which are only of the first.
+    Lines(String),
+}
+
+impl PartialEq for Signature {
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_fields = self.error_class == other.error_class
+            && self.assertion == other.assertion
+            && self.stack_top == other.stack_top;
+        self.identity == other.identity && (has_same_fields || matches!(self.identity, Identity::Lines(_)))
+    }
 }
 
 impl fmt::Display for Signature {
@@ -64,36 +88,33 @@ struct Failure {
 impl Signature {
     /// The signature of a run in `folder`; none if it succeeded.
     pub fn of(ending: Ending, output: &str, folder: &str) -> Option<Self> {
-        let output = without_escapes(output);
-        let lines: Vec<&str> = output.lines().collect();
-        let tools = [python::pytest, cargo::failure, go::failure, python::traceback, node::failure];
-        let found = match ending {
-            Ending::Exited(0) => return None,
+        match ending {
+            Ending::Exited(0) => None,
             // How far a run got before it was stopped is chance.
-            Ending::TimedOut(_) => {
-                return Some(Self {
-                    error_class: "RUNTIME_ERROR",
-                    assertion: format!("the command {ending}"),
-                    ..Self::none()
-                });
+            Ending::TimedOut(_) => Some(Self {
+                error_class: "RUNTIME_ERROR",
+                assertion: format!("the command {ending}"),
+                ..Self::none()
+            }),
+            _ => {
+                let (failure, identity) = read_failure(ending, &printable_output(output), folder);
+                Some(Self::from_failure(&failure, identity, folder))
             }
-            _ => tools
-                .iter()
-                .find_map(|tool| tool(&lines))
-                .or_else(|| nothing_ran(&lines, ending))
-                .unwrap_or_else(|| generic_failure(&lines, ending)),
-        };
+        }
+    }
+
+    fn from_failure(failure: &Failure, identity: Identity, folder: &str) -> Self {
         let message: String =
-            scrub(&found.message, folder, Paths::Hide).chars().take(MAX_ASSERTION_CHARS).collect();
+            scrub(&failure.message, folder, Part::Message).chars().take(MAX_ASSERTION_CHARS).collect();
         let mut stack_top: Vec<String> =
-            found.frames.iter().map(|frame| scrub(frame, folder, Paths::KeepName)).collect();
+            failure.frames.iter().map(|frame| scrub(frame, folder, Part::Frame)).collect();
         stack_top.dedup();
         stack_top.truncate(MAX_FRAMES);
         if stack_top.is_empty() {
             stack_top = Self::none().stack_top;
         }
         let assertion = if message.chars().count() < 5 { format!("failed: {message}") } else { message };
-        Some(Self { error_class: found.class, assertion, stack_top })
+        Self { error_class: failure.class, assertion, stack_top, identity }
     }
 
     /// A record needs a signature even if nothing failed.
@@ -102,80 +123,41 @@ impl Signature {
             error_class: "HEISENBUG",
             assertion: "no failure was observed".to_owned(),
             stack_top: vec!["(no frame)".to_owned()],
+            identity: Identity::Fields,
+        }
+    }
+
+    /// A text that differs for any two signatures that differ, since a record's attempts are compared by their texts.
+    pub(super) fn full_text(&self) -> String {
+        match &self.identity {
+            Identity::Fields => self.to_string(),
+            Identity::Test(name) => format!("{self} (test: {name})"),
+            Identity::Lines(digest) => format!("{self} (output: {digest})"),
         }
     }
 }
 
-/// Starts the assertion of a command that failed before it ran any test. Records hold this text, so it must
-/// not change.
-pub(super) const NOTHING_RAN: &str = "nothing ran: ";
-
-/// A shell that finds no such program, or a test runner that finds no test.
-fn nothing_ran(lines: &[&str], ending: Ending) -> Option<Failure> {
-    let signs: &[&str] = match ending {
-        Ending::Exited(126 | 127) => &["not found", "no such file", "permission denied"],
-        _ => &[
-            "error: file or directory not found",
-            "error: not found:",
-            "no tests ran",
-            "collected 0 items",
-            " deselected in ",
-            "no tests found",
-            "no test files found",
-            "missing script",
-        ],
-    };
-    let says = |sign: &&str| {
-        lines.iter().find(|line| line.to_lowercase().contains(sign) && !line.contains(" failed"))
-    };
-    let line = signs.iter().find_map(says)?.trim_matches(['=', ' ']);
-    Some(Failure { class: "ENVIRONMENT_ERROR", message: format!("{NOTHING_RAN}{line}"), frames: Vec::new() })
+/// Without colours and other control characters, and with `\n` for every line end.
+pub(super) fn printable_output(output: &str) -> String {
+    let is_kept = |character: &char| !is_unprintable(*character) || matches!(character, '\n' | '\t');
+    runs::without_escapes(output).chars().filter(is_kept).collect()
 }
 
-/// For any other tool: the first line that speaks of a failure, else the last.
-fn generic_failure(lines: &[&str], ending: Ending) -> Failure {
-    let speaks_of_failure = |line: &&&str| {
-        let lower = line.to_lowercase();
-        ["error", "fail", "fatal", "panic", "exception", "assert", "not ok"]
-            .iter()
-            .any(|word| lower.contains(word))
-    };
-    let line = lines.iter().find(speaks_of_failure).or(lines.iter().rfind(|line| !line.trim().is_empty()));
-    let said = line.map(|line| format!(": {}", line.trim())).unwrap_or_default();
-    let frames = line
-        .into_iter()
-        .flat_map(|line| line.split_whitespace())
-        .filter_map(leading_location)
-        .map(str::to_owned)
-        .collect();
-    Failure { class: "RUNTIME_ERROR", message: format!("the command {ending}{said}"), frames }
-}
-
-/// The `file.ext:12` that a word starts with.
-fn leading_location(word: &str) -> Option<&str> {
-    let (file, rest) = word.split_once(':')?;
-    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-    let has_extension = file.rsplit_once('.').is_some_and(|(_, ending)| {
-        !ending.is_empty() && ending.bytes().all(|byte| byte.is_ascii_alphabetic())
-    });
-    (digits > 0 && has_extension).then(|| &word[..file.len() + 1 + digits])
-}
-
-/// The class for a message that starts with the name of an exception.
-fn class_of_exception(message: &str) -> &'static str {
-    match message.split([':', ' ']).next().and_then(|name| name.rsplit('.').next()).unwrap_or_default() {
-        "AssertionError" | "assert" | "Failed" => "LOGIC_ERROR",
-        "TypeError" => "TYPE_ERROR",
-        "SyntaxError" | "IndentationError" => "BUILD_ERROR",
-        "ModuleNotFoundError" | "ImportError" => "ENVIRONMENT_ERROR",
-        _ if message.contains("Cannot find module") || message.contains("Cannot find package") => {
-            "ENVIRONMENT_ERROR"
-        }
-        _ => "RUNTIME_ERROR",
+fn read_failure(ending: Ending, output: &str, folder: &str) -> (Failure, Identity) {
+    let tests = runs::read(output);
+    if let Some(test) = known_tool::main_failed_test(&tests.failed_tests, folder) {
+        let name = scrub(&test.name, folder, Part::TestName);
+        return (known_tool::failure_of_test(test), Identity::Test(name));
     }
-}
-
-/// The first six lines that are not blank, as one line.
-fn joined<'a>(lines: impl Iterator<Item = &'a &'a str>) -> String {
-    lines.map(|line| line.trim()).filter(|line| !line.is_empty()).take(6).collect::<Vec<_>>().join(" ")
+    if let Some(failure) = nothing_ran::failure(ending, output, &tests) {
+        return (failure, Identity::Fields);
+    }
+    let lines = || Identity::Lines(unknown_tool::digest(ending, output, folder));
+    match runs::read_crash(output) {
+        Some(crash) if crash.kind == CrashKind::PrintedException => {
+            (known_tool::failure_of_crash(crash), lines())
+        }
+        Some(crash) => (known_tool::failure_of_crash(crash), Identity::Fields),
+        None => (unknown_tool::failure(ending, output), lines()),
+    }
 }

@@ -1,5 +1,6 @@
 //! `bun test`.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::Line;
@@ -10,8 +11,15 @@ const RUNNER: &str = "bun test";
 const LABELS: [&str; 8] =
     ["pass", "skip", "todo", "fail", "error", "errors", "expect() calls", "filtered out"];
 
+pub(super) const READER: Reader = Reader {
+    starts: &["Ran ", "(fail) ", "No tests found!", "The following filters"],
+    after_number: &[" pass", " fail"],
+    ends: &[],
+    read,
+};
+
 /// Each number has a line, and `Ran 6 tests across 1 file.` comes last.
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut tally = Tally::default();
     let mut shown = None;
     let mut report_start = 0;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections, texts};
@@ -11,7 +12,14 @@ use crate::runs::tally::{Tally, is_duration};
 const RUNNER: &str = "cargo test";
 const NEXTEST: &str = "cargo nextest";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["test result: ", "Summary [", "error: ", "FAIL [", "TIMEOUT [", "SIG"],
+    after_number: &[],
+    ends: &["... FAILED"],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     // Nextest shows the output of a failed test, with a `test result:` line for that one test.
     let mut test_programs = Vec::new();
     let mut before_nextest = None;

@@ -1,5 +1,6 @@
 //! CMake's CTest.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, after_digits, joined, sections, texts};
@@ -7,7 +8,10 @@ use crate::runs::tally::number_and_rest;
 
 const RUNNER: &str = "ctest";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader =
+    Reader { starts: &["No tests were found"], after_number: &["% tests passed", "/"], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut skipped = 0;
     for line in lines {
         if let Some((_, outcome)) = result(line) {

@@ -1,12 +1,15 @@
 //! `dart test` and `flutter test`.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, after_digits};
 
 const RUNNER: &str = "dart test";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader { starts: &[], after_number: &[":"], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for line in lines {
         let Some((counts, words)) = progress(line.text) else { continue };
         if matches!(

@@ -1,5 +1,6 @@
 //! `deno test`.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections, texts};
@@ -8,7 +9,14 @@ use crate::runs::tally::Tally;
 
 const RUNNER: &str = "deno test";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["ok | ", "FAILED | ", "ERRORS", "error: No test modules"],
+    after_number: &[],
+    ends: &[],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for line in lines {
         if line.text == "error: No test modules found" {
             found.add_empty(RUNNER, line, true);

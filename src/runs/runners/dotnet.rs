@@ -1,5 +1,6 @@
 //! `dotnet test`, with VSTest or Microsoft.Testing.Platform under it.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, joined, sections, texts};
@@ -8,7 +9,17 @@ use crate::runs::tally::{Tally, without_duration};
 
 const RUNNER: &str = "dotnet test";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &[
+        "Passed!", "Failed", "failed ", "Skipped!", "Test summary: ", "Test run summary: ", "Total tests: ",
+        "Test Run ", "No test ", "Build FAILED",
+    ],
+    after_number: &[],
+    ends: &["proj]"],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for (index, line) in lines.iter().enumerate() {
         let text = line.text;
         let counts =
@@ -16,7 +27,7 @@ pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
                 text.split_once("- ").and_then(|(_, list)| counts_in_line(list))
             } else if let Some(list) = text.strip_prefix("Test summary: ") {
                 counts_in_line(list)
-            } else if text.starts_with("Total tests: ") {
+            } else if text.starts_with("Total tests: ") && is_of_vstest(lines, index) {
                 counts_in_block(&lines[index..])
             } else if text.starts_with("Test run summary: ") {
                 counts_in_block(&lines[index + 1..])
@@ -24,7 +35,8 @@ pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
                 None
             };
         if let Some(counts) = counts {
-            found.add_counts(RUNNER, line, counts);
+            // The run also fails if a test program crashes, or has no test.
+            found.add_counts(RUNNER, line, counts).has_failed |= text.contains("Failed!");
         } else if text.starts_with("No test is available in ")
             || text.starts_with("No test matches the given")
         {
@@ -46,16 +58,23 @@ pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
     }
 }
 
+/// Many programs print `Total tests: 6`. VSTest has a line of its own above that, and one below the counts.
+fn is_of_vstest(lines: &[Line<'_>], index: usize) -> bool {
+    let mut around = texts(&lines[index.saturating_sub(1)..]).take(6);
+    around.any(|line| line.starts_with("Test Run ") || line.starts_with("Total time: "))
+}
+
 /// `Failed:     2, Passed:     3, Skipped:     1, Total:     6, Duration: 12 ms`
 fn counts_in_line(list: &str) -> Option<Counts> {
-    let list = list.to_lowercase();
+    // Where the comma is the decimal mark, a semicolon separates the numbers.
+    let list = list.to_lowercase().replace(';', ",");
     counts(&Tally::of_labels_first(list.split(", duration").next()?)?)
 }
 
 /// The same, with a line for each number.
 fn counts_in_block(lines: &[Line<'_>]) -> Option<Counts> {
     let is_item = |line: &&str| Tally::of_labels_first(line).is_some();
-    let items: Vec<&str> = texts(lines).take(5).take_while(is_item).collect();
+    let items: Vec<&str> = texts(lines).take(6).take_while(is_item).collect();
     counts_in_line(&items.join(","))
 }
 

@@ -1,5 +1,6 @@
 //! Elixir's ExUnit.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, joined, sections, texts};
@@ -12,7 +13,14 @@ const KINDS: &[&str] =
 const FAILED: &[&str] = &["failure", "failures", "invalid"];
 const SKIPPED: &[&str] = &["skipped", "excluded"];
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["Finished in "],
+    after_number: &[" test", " doctest", " propert", " feature", ") "],
+    ends: &[],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for (index, line) in lines.iter().enumerate() {
         if line.starts_with_digit() {
             let follows_time = index > 0 && lines[index - 1].text.starts_with("Finished in ");

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, after_digits};
@@ -18,7 +19,14 @@ struct Results {
     is_verbose: bool,
 }
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["ok", "FAIL", "?", "--- ", "=== FAIL", "DONE ", "# "],
+    after_number: &[],
+    ends: &[],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut has_gotestsum_summary = false;
     for line in lines {
         has_gotestsum_summary |= read_gotestsum_summary(line, found).is_some();
@@ -26,6 +34,13 @@ pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
     // That summary counts the tests of every package, so their own lines would count them again.
     if !has_gotestsum_summary {
         read_packages(lines, found);
+    }
+    // `# package` stands above the compiler's errors.
+    for pair in lines.windows(2) {
+        if pair[0].text.starts_with("# ") && pair[1].indent == 0 && split_go_location(pair[1].text).is_some()
+        {
+            found.add_build_error(&pair[1]);
+        }
     }
     read_failures(lines, found);
 }
@@ -149,6 +164,11 @@ fn read_failures(lines: &[Line<'_>], found: &mut Collector) {
             && line.indent > 0
         {
             last_message.insert(test, message);
+        } else if let Some(words) = line.text.strip_prefix("Error:")
+            && let Some((_, message @ "")) = test.and_then(|test| last_message.get_mut(test))
+        {
+            // testify leaves the line with the place empty, and puts its message in a table below.
+            *message = words.trim();
         }
     }
     // A panic ends the test program, so it belongs to the last test that is reported before it.

@@ -1,5 +1,6 @@
 //! Tests under Gradle, which gives counts only when a test fails.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
@@ -8,7 +9,14 @@ use crate::runs::tally::{Tally, number_and_rest};
 
 const RUNNER: &str = "gradle";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["> Task ", "> No tests found", "> There were failing"],
+    after_number: &[" test"],
+    ends: &[" FAILED"],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut tasks = Vec::new();
     let mut has_counts = false;
     for line in lines {

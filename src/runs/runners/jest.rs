@@ -1,5 +1,6 @@
 //! Jest.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
@@ -8,7 +9,14 @@ use crate::runs::tally::{Tally, without_duration};
 
 const RUNNER: &str = "jest";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["Tests:", "Test Suites:", "No tests found,", "● "],
+    after_number: &[],
+    ends: &[],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut suites = None;
     for line in lines {
         if let Some(tally) = totals(line.text, "Test Suites:") {

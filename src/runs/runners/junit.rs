@@ -1,5 +1,6 @@
 //! JUnit 4's own runner, with no build tool around it.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
@@ -8,7 +9,10 @@ use crate::runs::tally::number_and_rest;
 
 const RUNNER: &str = "junit";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader =
+    Reader { starts: &["OK (", "Tests run: "], after_number: &[") "], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for line in lines {
         if let Some(counts) = counts(line.text) {
             found.add_counts(RUNNER, line, counts);

@@ -1,5 +1,6 @@
 //! JUnit and TestNG under Maven, through the plugins Surefire and Failsafe.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
@@ -8,8 +9,15 @@ use crate::runs::tally::Tally;
 
 const RUNNER: &str = "maven";
 
+pub(super) const READER: Reader = Reader {
+    starts: &["[INFO]", "[WARN", "[ERROR]", "Tests run: "],
+    after_number: &[],
+    ends: &["<<< FAILURE!", "<<< ERROR!"],
+    read,
+};
+
 /// Each class has a line of counts, and then each module has one that sums up its classes.
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut classes = Vec::new();
     for line in lines {
         let text = without_level(line.text);

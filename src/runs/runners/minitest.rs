@@ -1,5 +1,6 @@
 //! Minitest, which the runner of Rails builds on.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, joined, sections, texts};
@@ -8,7 +9,10 @@ use crate::runs::tally::{Tally, number_and_rest};
 
 const RUNNER: &str = "minitest";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader =
+    Reader { starts: &["Failure:", "Error:"], after_number: &[" runs, ", " tests, ", ") "], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for line in lines {
         read_summary(line, found);
     }

@@ -1,5 +1,6 @@
 //! Mocha, which Hardhat and the test runner of VS Code build on.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections, texts};
@@ -8,7 +9,10 @@ use crate::runs::tally::{number_and_rest, without_duration};
 
 const RUNNER: &str = "mocha";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader =
+    Reader { starts: &["Error: No test files"], after_number: &[" passing", " failing"], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut counted_up_to = None;
     let mut first_failing = None;
     for (index, line) in lines.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! Node's own test runner, with its `spec` and `tap` reporters.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, after_digits, joined, sections, texts};
@@ -9,7 +10,10 @@ use crate::runs::tally::{Tally, without_duration};
 const RUNNER: &str = "node --test";
 const LABELS: [&str; 7] = ["tests", "suites", "pass", "fail", "cancelled", "skipped", "todo"];
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader =
+    Reader { starts: &["ℹ ", "# pass", "# fail", "✖ ", "not ok "], after_number: &[], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut tally = Tally::default();
     let mut shown = None;
     for line in lines {

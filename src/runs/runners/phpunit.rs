@@ -1,5 +1,6 @@
 //! PHPUnit, and Pest and Laravel's runner, which build on it.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, joined, sections, texts};
@@ -8,7 +9,14 @@ use crate::runs::tally::{Tally, number_and_rest};
 
 const RUNNER: &str = "phpunit";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["OK (", "Tests: ", "No tests executed", "There w"],
+    after_number: &[],
+    ends: &[],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for line in lines {
         if let Some(list) = line.text.strip_prefix("OK (") {
             read_success(line, list, found);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
@@ -11,8 +12,15 @@ use crate::runs::tally::{Tally, number_and_rest, without_duration};
 const RUNNER: &str = "playwright";
 const BEFORE_PASSED: [&str; 5] = ["failed", "interrupted", "flaky", "skipped", "did not run"];
 
+pub(super) const READER: Reader = Reader {
+    starts: &["Error: No tests found"],
+    after_number: &[" passed (", " failed", " interrupted", " flaky", " skipped", " did not run", ") "],
+    ends: &[],
+    read,
+};
+
 /// Each number has a line. Those of failed and flaky tests have the tests' names under them.
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut tally = Tally::default();
     let mut failed_line = None;
     let mut flaky = HashSet::new();

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
@@ -13,8 +14,16 @@ const FAILED: &[&str] = &["failed", "error", "errors"];
 const SKIPPED: &[&str] = &["skipped", "xfailed", "xpassed"];
 const OTHER: &[&str] = &["deselected", "warning", "warnings", "rerun", "subtests passed", "subtests failed"];
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["=", "no tests ran", "FAILED ", "ERROR ", "_"],
+    after_number: &[" "],
+    ends: &["%]"],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut is_interrupted = false;
+    let mut has_summary = false;
     for line in lines {
         if line.text.starts_with("!!!") {
             is_interrupted = true;
@@ -23,8 +32,11 @@ pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
             || line.text.starts_with("no tests"))
             && read_summary(line, is_interrupted, found).is_some()
         {
-            is_interrupted = false;
+            (is_interrupted, has_summary) = (false, true);
         }
+    }
+    if !has_summary {
+        read_progress(lines, found);
     }
     read_failures(lines, found);
 }
@@ -52,6 +64,41 @@ fn read_summary(line: &Line<'_>, is_interrupted: bool, found: &mut Collector) ->
     summary.has_failed |= is_interrupted || summary.is_empty || tally.sum(&["subtests failed"]) > 0;
     summary.other_counts = tally.numbers(&["deselected", "subtests passed"]);
     Some(())
+}
+
+/// With `-q` both in the settings and in the command, there is no summary, only a mark for each test.
+fn read_progress(lines: &[Line<'_>], found: &mut Collector) {
+    let mut counts = Counts::default();
+    let mut first_row = None;
+    let lists_failures = lines.iter().any(|line| listed(line).is_some());
+    for line in lines {
+        let Some((marks, percent)) = progress_row(line.text) else { continue };
+        for mark in marks.chars() {
+            match mark {
+                '.' => counts.passed += 1,
+                'F' | 'E' => counts.failed += 1,
+                _ => counts.skipped += 1,
+            }
+        }
+        let (first_marks, first_percent) = *first_row.get_or_insert((marks.len() as u64, percent));
+        if percent == 100 {
+            // If `tail` has cut off rows, the first that is left shows more progress than its marks make.
+            if first_marks * 100 / counts.total() == first_percent {
+                found.add_counts(RUNNER, line, counts);
+            } else {
+                found.add_outcome(RUNNER, line, counts.failed > 0 || lists_failures);
+            }
+            (counts, first_row) = (Counts::default(), None);
+        }
+    }
+}
+
+/// The marks and the percentage of `..s.F   [ 57%]`.
+fn progress_row(line: &str) -> Option<(&str, u64)> {
+    let (marks, percent) = line.strip_suffix("%]")?.rsplit_once(" [")?;
+    let marks = marks.trim_end();
+    let are_marks = !marks.is_empty() && marks.chars().all(|mark| ".FEsxX".contains(mark));
+    if are_marks { Some((marks, percent.trim().parse().ok()?)) } else { None }
 }
 
 /// A line of the short summary: `FAILED test_a.py::Class::test - message`.

@@ -1,5 +1,6 @@
 //! RSpec.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, joined, sections, texts};
@@ -8,7 +9,14 @@ use crate::runs::tally::{Tally, number_and_rest};
 
 const RUNNER: &str = "rspec";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["Failures:", "rspec ", "An error occurred while loading"],
+    after_number: &[" example"],
+    ends: &[],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut first_list = None;
     for (index, line) in lines.iter().enumerate() {
         if line.starts_with_digit() {

@@ -1,5 +1,6 @@
 //! XCTest and Swift Testing, under `swift test` or `xcodebuild test`.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::Line;
@@ -8,7 +9,14 @@ use crate::runs::tally::number_and_rest;
 const XCTEST: &str = "xctest";
 const SWIFT_TESTING: &str = "swift testing";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["Executed ", "Test Case '", "** TEST FAILED"],
+    after_number: &[],
+    ends: &[" seconds.", " issue.", " issues."],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     // XCTest sums up each class, then each bundle, then all tests. The outermost is the last, and the largest.
     let mut outermost: Option<(&Line<'_>, Counts)> = None;
     let mut is_of_all_tests = false;

@@ -1,5 +1,6 @@
 //! The Test Anything Protocol with no totals of its own, as bats prints it when its output is not a terminal.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, after_digits, joined, sections, texts};
@@ -7,7 +8,9 @@ use crate::runs::tally::is_duration;
 
 const RUNNER: &str = "TAP";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader { starts: &[], after_number: &[".."], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut plans = sections(lines, plan, |_| false).peekable();
     // Node's runner has a plan too, but also totals, which count nested tests.
     let is_of_node = |line: &str| line.starts_with("# Subtest: ") || super::node::count(line).is_some();

@@ -1,5 +1,6 @@
 //! Python's unittest, which Django's runner builds on.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections, texts};
@@ -11,7 +12,10 @@ const RUNNER: &str = "unittest";
 /// Programs that print while they shut down put lines between the count and the outcome.
 const MAX_LINES_TO_OUTCOME: usize = 5;
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader =
+    Reader { starts: &["Ran ", "FAILED (", "FAIL: ", "ERROR: "], after_number: &[], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut counted_up_to = 0;
     for (index, line) in lines.iter().enumerate() {
         if let Some(total) = tests_run(line.text) {

@@ -1,5 +1,6 @@
 //! Vitest.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections, texts};
@@ -9,7 +10,14 @@ use crate::util::sort::Sort;
 
 const RUNNER: &str = "vitest";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader {
+    starts: &["Tests ", "Test Files ", "No test files found,", "FAIL  "],
+    after_number: &[],
+    ends: &[],
+    read,
+};
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut files = None;
     for (index, line) in lines.iter().enumerate() {
         if let Some(tally) = totals(line.text, "Test Files ") {
