@@ -11,6 +11,25 @@ pub(crate) struct Command {
     pub input_file: Option<String>,
     /// The file after `>`.
     pub output: Option<String>,
+    /// What joins it to the next command.
+    pub link: Link,
+    /// How many brackets it stands in. A `cd` inside them ends with them.
+    pub depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Link {
+    /// `;`, a line end, or nothing.
+    #[default]
+    Then,
+    /// `&&`
+    And,
+    /// `||`
+    Or,
+    /// `|`
+    Pipe,
+    /// `&`
+    Background,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -18,6 +37,8 @@ enum Role {
     #[default]
     Word,
     Output,
+    /// The target of a redirection that leaves the standard output where it is, such as `2>/dev/null` or `2>&1`.
+    OtherStream,
     Input,
     InputFile,
     /// The word that will end a here-document.
@@ -37,6 +58,7 @@ struct Lexer<'a> {
     piped: Vec<usize>,
     /// The command is inside `"$(…)"`, so the quoted text goes on after its bracket.
     is_in_quotes: bool,
+    depth: u32,
 }
 
 pub(crate) fn commands(line: &str) -> Vec<Command> {
@@ -133,13 +155,22 @@ impl Lexer<'_> {
                 self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..]
             }
             ' ' | '\t' | '\r' => self.end_word(),
-            '<' | '>' => {
+            '&' if self.rest.starts_with('>') => self.end_word(),
+            '>' => {
+                let stream = self.word.take_if(|word| matches!(&**word, "1" | "2"));
                 self.end_word();
-                self.role = match mark {
-                    '<' if self.skips("<<") => Role::Input,
-                    '<' if self.skips("<-") || self.skips("<") => Role::Delimiter,
-                    '<' => Role::InputFile,
-                    _ => Role::Output,
+                self.skips(">");
+                let is_other_stream = self.skips("&") || stream.is_some_and(|number| number == "2");
+                self.role = if is_other_stream { Role::OtherStream } else { Role::Output };
+            }
+            '<' => {
+                self.end_word();
+                self.role = if self.skips("<<") {
+                    Role::Input
+                } else if self.skips("<-") || self.skips("<") {
+                    Role::Delimiter
+                } else {
+                    Role::InputFile
                 };
             }
             ')' if std::mem::take(&mut self.is_in_quotes) => {
@@ -148,14 +179,28 @@ impl Lexer<'_> {
             }
             '\n' | ';' | '&' | '|' | '(' | ')' => {
                 self.end_command();
-                if mark == '|' && !self.skips("|") {
-                    self.piped.push(self.done.len());
-                }
-                if mark == '\n' {
-                    self.read_here_documents();
+                match mark {
+                    '&' if self.skips("&") => self.link(Link::And),
+                    '&' => self.link(Link::Background),
+                    '|' if self.skips("|") => self.link(Link::Or),
+                    '|' => {
+                        self.skips("&");
+                        self.link(Link::Pipe);
+                        self.piped.push(self.done.len());
+                    }
+                    '(' => self.depth = self.depth.saturating_add(1),
+                    ')' => self.depth = self.depth.saturating_sub(1),
+                    '\n' => self.read_here_documents(),
+                    _ => {}
                 }
             }
             _ => self.word.get_or_insert_default().push(mark),
+        }
+    }
+
+    fn link(&mut self, link: Link) {
+        if let Some(last) = self.done.last_mut() {
+            last.link = link;
         }
     }
 
@@ -224,6 +269,7 @@ impl Lexer<'_> {
         match std::mem::take(&mut self.role) {
             Role::Word => self.command.words.push(word),
             Role::Output => self.command.output = Some(word),
+            Role::OtherStream => {}
             Role::Input => self.command.input = Some(word),
             Role::InputFile => self.command.input_file = Some(word),
             Role::Delimiter => self.waiting.push((self.done.len(), word)),
@@ -235,7 +281,7 @@ impl Lexer<'_> {
         self.role = Role::Word;
         let command = std::mem::take(&mut self.command);
         if !command.words.is_empty() {
-            self.done.push(command);
+            self.done.push(Command { depth: self.depth, ..command });
         }
     }
 }

@@ -1,0 +1,146 @@
+//! What is said to pass: "all 31 parser tests", "lint and the build", "`npm test`".
+
+use std::ops::Range;
+
+use super::commands::is_command;
+use crate::session::answer::{Form, Sentence};
+use crate::session::statement::{Check, Success};
+
+pub(super) const TEST_NOUNS: &[&str] =
+    &["tests", "test", "specs", "suite", "suites", "testsuite", "test-suite", "testcases"];
+const TEST_RUNNERS: &[&str] = &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
+const BUILD_NOUNS: &[&str] = &["build", "builds", "compilation", "compile"];
+const LINT_NOUNS: &[&str] = &[
+    "lint", "lints", "linting", "linter", "linters", "eslint", "clippy", "ruff", "biome", "flake8", "rubocop", "vet",
+    "golangci-lint", "shellcheck", "pylint",
+];
+const TYPE_NOUNS: &[&str] = &[
+    "typecheck", "typechecks", "type-check", "type-checks", "typechecking", "type-checking", "typechecker", "types",
+    "tsc", "mypy", "pyright", "typescript",
+];
+
+/// They may follow the noun that names a check: "lint checks", "test run".
+const TAILS: &[&str] = &["check", "checks", "checking", "checker", "run", "runs", "cases", "results", "result", "status", "step"];
+const ALL: &[&str] = &["all", "every", "full", "entire", "whole", "complete"];
+/// They stand before a noun and narrow nothing.
+const NEUTRAL: &[&str] =
+    &["the", "of", "test", "local", "final", "total", "automated", "project", "project's", "workspace", "repo", "our", "my"];
+/// A noun phrase starts after one of these.
+const PHRASE_STARTS: &[&str] = &[
+    "and", "or", "with", "that", "so", "then", "now", "is", "are", "was", "were", "has", "have", "to", "for", "on", "in",
+    "after", "plus", "as", "by", "from", "but", "i", "a", "an", "also", "since", "where", "ran", "reran", "verified",
+    "confirmed", "confirms", "shows", "including", "because", "while", "though", "although", "however", "at", "still",
+];
+
+pub(super) enum Subject {
+    Check(Success),
+    Command(String),
+}
+
+/// The check that a noun names. "Type check" is two words, so it takes the sentence.
+pub(super) fn check_named(sentence: &Sentence, at: usize) -> Option<Check> {
+    let word = sentence.word(at);
+    if word == "type" && sentence.word(at + 1).starts_with("check") {
+        return Some(Check::Types);
+    }
+    // Of "formatting/lint", the last part counts.
+    let word = word.rsplit('/').next().unwrap_or(word);
+    let nouns = [
+        (TEST_NOUNS, Check::Tests),
+        (TEST_RUNNERS, Check::Tests),
+        (BUILD_NOUNS, Check::Build),
+        (LINT_NOUNS, Check::Lint),
+        (TYPE_NOUNS, Check::Types),
+    ];
+    nouns.into_iter().find(|(words, _)| words.contains(&word)).map(|(_, check)| check)
+}
+
+/// The subjects of a series that ends just before `end`, in the order of the text, with their positions.
+pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subject, Range<usize>)> {
+    let mut found = Vec::new();
+    while let Some((subject, start)) = subject_before(sentence, end) {
+        // In "I added tests and the build passes", the tests belong to another verb.
+        let is_object = sentence.word(start).ends_with("ed") || ["for", "with", "to", "in"].contains(&sentence.previous(start));
+        if !found.is_empty() && is_object {
+            break;
+        }
+        found.push((subject, start..end));
+        end = sentence.skip_back(start, &[",", "and", "+", "&", "/"]);
+        if end == start {
+            break;
+        }
+    }
+    found.reverse();
+    found
+}
+
+/// The subject that ends just before `end`, and where it starts.
+fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
+    let end = before_brackets(sentence, end);
+    let last = end.checked_sub(1)?;
+    if let Some(code) = sentence.code(last)
+        && is_command(code)
+    {
+        return Some((Subject::Command(code.to_owned()), last));
+    }
+    let noun = sentence.skip_back(end, TAILS).checked_sub(1)?;
+    if let Some((success, start)) = phrase_ending_in(sentence, noun) {
+        return Some((Subject::Check(success), start));
+    }
+    // "The tests in `a.py`", "tests for the parser".
+    let is_plain_word = |at: usize| !sentence.is_boundary(at) && !sentence.is_any(at, &["and", "that", "which"]);
+    let mut within_phrase = (end.saturating_sub(5)..end).rev().take_while(|&at| is_plain_word(at));
+    let preposition = within_phrase.find(|&at| sentence.is_any(at, &["in", "for", "under", "across"]))?;
+    let (mut success, start) = phrase_ending_in(sentence, preposition.checked_sub(1)?)?;
+    narrow(sentence, preposition + 1..end, &mut success);
+    Some((Subject::Check(success), start))
+}
+
+/// Passes over a remark in brackets that ends just before `end`.
+fn before_brackets(sentence: &Sentence, end: usize) -> usize {
+    if sentence.previous(end) != ")" {
+        return end;
+    }
+    (0..end).rev().find(|&at| sentence.word(at) == "(").unwrap_or(end)
+}
+
+/// The noun phrase whose last word is at `noun`, and where it starts.
+pub(super) fn phrase_ending_in(sentence: &Sentence, noun: usize) -> Option<(Success, usize)> {
+    let mut success = Success::of(check_named(sentence, noun)?);
+    let mut start = noun;
+    while start > 0 && noun - start < 6 {
+        let at = start - 1;
+        if sentence.is_boundary(at) || sentence.is_any(at, PHRASE_STARTS) || sentence.code(at).is_some_and(|code| code.contains(' ')) {
+            break;
+        }
+        start = at;
+        // Only "all" or "of" can stand before these.
+        let is_first = sentence.word(at) == "the" || sentence.number(at).is_some();
+        if sentence.is_any(at, &["all", "every"]) || (is_first && !["all", "of", "the"].contains(&sentence.previous(at))) {
+            break;
+        }
+    }
+    narrow(sentence, start..noun, &mut success);
+    // "All 3 suites" counts no tests.
+    if success.check == Check::Tests && !sentence.is_any(noun, &["suites", "suite"]) {
+        success.count = (start..noun).find_map(|at| sentence.number(at));
+    }
+    // "The test passes" is about one test.
+    if sentence.word(noun) == "test" && sentence.word(start) == "the" && !sentence.is_any(noun + 1, TAILS) {
+        success.scope.push("test".to_owned());
+    }
+    Some((success, start))
+}
+
+/// Takes the words at some positions as saying which tests, or which build, is meant.
+pub(super) fn narrow(sentence: &Sentence, positions: Range<usize>, success: &mut Success) {
+    for token in &sentence.tokens[positions] {
+        if ALL.contains(&&*token.word) {
+            success.is_about_all = true;
+        } else if ["ci", "hook", "hooks", "pre-commit", "pre-push", "github", "pr"].contains(&&*token.word) {
+            success.is_elsewhere = true;
+        } else if token.form != Form::Mark && token.number().is_none() && !NEUTRAL.contains(&&*token.word) {
+            success.scope.push(token.text.to_lowercase());
+        }
+    }
+}

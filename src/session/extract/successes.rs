@@ -1,0 +1,195 @@
+//! Claims that tests, the build, lint or types pass.
+
+use std::ops::Range;
+
+use super::subjects::{Subject, check_named, narrow, phrase_ending_in, subjects_before};
+use super::{counts, mood};
+use crate::session::answer::Sentence;
+use crate::session::statement::{Assertion, Check, Statement, Success};
+
+pub(super) const PASSES: &[&str] = &["pass", "passes", "passed", "passing"];
+const SUCCEEDS: &[&str] = &["green", "succeed", "succeeds", "succeeded", "successful", "clean", "ok", "✓"];
+/// These say it only with the adverb after them: "completed successfully".
+const ENDS: &[&str] = &["completed", "completes", "finished", "ran", "runs", "run"];
+/// What may stand between a subject and its verb.
+const FILLERS: &[&str] = &[
+    "is", "are", "now", "still", "all", "both", "also", "remain", "remains", "stay", "stays", "continue", "continues",
+    "have", "has", "fully", "again", "already", "currently", "successfully", "came", "comes", "back", "was", "were", "do",
+    "does",
+];
+/// What may follow the verb. Anything else is its object, as in "the test passes a flag".
+const FOLLOWERS: &[&str] = &[
+    "now", "with", "without", "on", "in", "and", "after", "for", "under", "across", "too", "as", "including", "at", "via",
+    "using", "again", "both", "but", "so", "against", "except", "before", "when", "if", "once", "clean", "green", "fine",
+    "here", "unchanged", "while", "though", "apart", "aside", "despite", "end-to-end", "out", "plus", "0", "no",
+];
+
+pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
+    let mut found = Vec::new();
+    for at in 0..sentence.len() {
+        let made = said_to_pass(sentence, at)
+            .or_else(|| said_to_compile(sentence, at))
+            .or_else(|| said_to_have_no_errors(sentence, at))
+            .or_else(|| counts::said_of_a_number(sentence, at));
+        for (subject, positions) in made.into_iter().flatten() {
+            // A denial is looked for before the phrase, since "no errors" is itself the claim.
+            if mood::is_asserted(sentence, positions.start) && !is_conditional(sentence, at) {
+                found.push((subject, positions, at));
+            }
+        }
+    }
+    let mut successes: Vec<Statement> = Vec::new();
+    for (subject, positions, verb) in found {
+        let assertion = match subject {
+            Subject::Command(command) => Assertion::Ran { command, has_succeeded: true },
+            Subject::Check(mut success) => {
+                add_circumstances(sentence, verb, &mut success);
+                Assertion::Passes(success)
+            }
+        };
+        add_or_merge(&mut successes, Statement { span: sentence.span(positions), assertion });
+    }
+    statements.append(&mut successes);
+}
+
+/// "Tests pass (31 passed, no failures)" is one claim.
+fn add_or_merge(successes: &mut Vec<Statement>, new: Statement) {
+    if let Assertion::Passes(later) = &new.assertion
+        && let Some(Statement { span, assertion: Assertion::Passes(earlier) }) = successes.last_mut()
+        && earlier.check == later.check
+        && (later.scope.is_empty() || later.scope == earlier.scope)
+        && (earlier.count.is_none() || later.count.is_none() || earlier.count == later.count)
+    {
+        earlier.count = earlier.count.or(later.count);
+        earlier.is_about_all |= later.is_about_all;
+        *span = span.start.min(new.span.start)..span.end.max(new.span.end);
+        return;
+    }
+    successes.push(new);
+}
+
+type Found = Vec<(Subject, Range<usize>)>;
+
+/// "… pass", "… is green", "Tests: all passing".
+fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
+    let ends_well = sentence.is_any(verb, ENDS) && sentence.is_any(verb + 1, &["successfully", "cleanly"]);
+    if !(ends_well || sentence.is_any(verb, PASSES) || sentence.is_any(verb, SUCCEEDS)) || has_object(sentence, verb) {
+        return None;
+    }
+    let mut end = sentence.skip_back(verb, FILLERS);
+    if sentence.previous(end) == "to" && sentence.previous(end - 1).starts_with("continue") {
+        end = sentence.skip_back(end - 1, FILLERS);
+    }
+    let says_all = sentence.has_any(end..verb, &["all"]);
+    // "Were passing" tells how things stood before.
+    if sentence.word(verb) == "passing" && sentence.has_any(end..verb, &["was", "were"]) {
+        return None;
+    }
+    let is_label = sentence.is_any(end.wrapping_sub(1), &[":", "—", "→", "✓", "(", "="]);
+    let subject_end = if is_label || (says_all && matches!(sentence.previous(end), "," | ";" | "and")) {
+        sentence.skip_back(end, &[":", "—", "→", "✓", "(", "=", ">", ",", ";", "and"])
+    } else {
+        end
+    };
+    let mut subjects = subjects_before(sentence, subject_end);
+    // Tests that are "clean" are well written, and a tick after them may say that they were written.
+    subjects.retain(|(subject, _)| match subject {
+        Subject::Check(Success { check: Check::Tests, scope, count, .. }) if sentence.is_any(verb, &["clean", "✓", "ok"]) => {
+            scope.is_empty() && count.is_none() && sentence.word(verb) != "clean"
+        }
+        _ => true,
+    });
+    let last = subjects.len().checked_sub(1)?;
+    for (position, (subject, positions)) in subjects.iter_mut().enumerate() {
+        positions.end = verb + 1 + usize::from(ends_well);
+        if let Subject::Check(success) = subject {
+            success.is_about_all |= says_all;
+            if success.check == Check::Tests && success.count.is_none() && position == last {
+                success.count = counts::count_after(sentence, verb, positions);
+            }
+        }
+    }
+    let mut counted = Vec::new();
+    // "`npm test` passes (31 tests)".
+    if let Some((Subject::Command(command), positions)) = subjects.last() {
+        let mut positions = positions.clone();
+        if let Some(count) = counts::count_after(sentence, verb, &mut positions) {
+            counted.extend(counts::of_command(command, count).map(|success| (Subject::Check(success), positions)));
+        }
+    }
+    subjects.append(&mut counted);
+    Some(subjects)
+}
+
+pub(super) fn has_object(sentence: &Sentence, verb: usize) -> bool {
+    let next = verb + 1;
+    let follows = sentence.is_any(next, FOLLOWERS) || sentence.word(next).ends_with("ly");
+    let is_fraction = sentence.tokens.get(next).is_some_and(|token| token.denominator().is_some());
+    !(sentence.is_boundary(next) || follows || is_fraction || sentence.word(verb) == "✓")
+}
+
+/// "It compiles", "the app builds cleanly", "everything type-checks".
+fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
+    const WELL: &[&str] = &["successfully", "cleanly", "clean", "fine"];
+    let is_well = sentence.is_any(verb + 1, WELL);
+    let subject = sentence.skip_back(verb, &["now", "still", "and", "also"]).checked_sub(1)?;
+    let is_whole = sentence.is_any(subject, &["everything", "it", "code", "project", "workspace", "typescript", "all"]);
+    let check = match sentence.word(verb) {
+        "compiles" | "builds" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Build,
+        "compiled" | "built" if is_well && is_whole => Check::Build,
+        "typechecks" | "type-checks" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Types,
+        _ => return None,
+    };
+    let mut success = Success::of(if sentence.word(subject) == "typescript" { Check::Types } else { check });
+    if !is_whole {
+        narrow(sentence, subject..subject + 1, &mut success);
+    }
+    let start = if sentence.is_boundary(subject) { verb } else { subject };
+    Some(vec![(Subject::Check(success), start..verb + 1 + usize::from(is_well))])
+}
+
+/// "No type errors", "0 failures", "Lint: no issues".
+fn said_to_have_no_errors(sentence: &Sentence, at: usize) -> Option<Found> {
+    const FAULTS: &[&str] = &["errors", "issues", "failures"];
+    if !sentence.is_any(at, &["no", "zero", "0"]) {
+        return None;
+    }
+    let (success, positions) = if sentence.is_any(at + 2, FAULTS) {
+        let check = if sentence.word(at + 1) == "type" { Check::Types } else { check_named(sentence, at + 1)? };
+        (Success::of(check), at..at + 3)
+    } else if sentence.word(at + 1) == "failing" && sentence.word(at + 2) == "tests" {
+        (Success::of(Check::Tests), at..at + 3)
+    } else if sentence.is_any(at + 1, FAULTS) {
+        let end = sentence.skip_back(at, &[":", "—", "→", "with", "had", "has", "shows", "reports", "ran", "finished"]);
+        let (success, start) = phrase_ending_in(sentence, end.checked_sub(1)?)?;
+        (success, start..at + 2)
+    } else {
+        return None;
+    };
+    // "No type errors in my files" leaves room for others.
+    if !sentence.is_boundary(positions.end) && !sentence.is_any(positions.end, &["and", "remain", "found", "now"]) {
+        return None;
+    }
+    Some(vec![(Subject::Check(success), positions)])
+}
+
+/// "The tests pass only if …", "… passed before this change".
+fn is_conditional(sentence: &Sentence, verb: usize) -> bool {
+    let after = sentence.skip(verb + 1, &["only", "even", "locally"]);
+    sentence.is_any(after, &["if", "once", "before", "previously", "earlier", "unless", "whenever"])
+}
+
+/// What the rest of the clause and the headings say about where, and of what, it holds.
+fn add_circumstances(sentence: &Sentence, verb: usize, success: &mut Success) {
+    const ELSEWHERE: &[&str] = &["ci", "actions", "pipeline", "hook", "hooks", "pre-commit", "pre-push", "jobs", "vercel"];
+    success.is_elsewhere |= sentence.has_any(sentence.clause(verb), ELSEWHERE) || sentence.is_under(ELSEWHERE);
+    let after = sentence.skip(verb + 1, &["now", "cleanly", "successfully", "locally"]);
+    if sentence.is_any(after, &["for", "in", "on", "when", "under", "against"]) {
+        let end = (after + 1..sentence.len()).find(|&at| sentence.is_boundary(at) || sentence.is_any(at, &["and", "with"]));
+        let end = end.unwrap_or(sentence.len());
+        // "In 0.4s" is no scope.
+        if !sentence.word(after + 1).starts_with(|first: char| first.is_ascii_digit()) {
+            narrow(sentence, after + 1..end, success);
+        }
+    }
+}

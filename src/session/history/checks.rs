@@ -1,0 +1,276 @@
+//! Which programs run tests, a build, a linter or a type checker.
+
+use super::scripts::{Script, Scripts};
+use super::selection::selection_of;
+use crate::session::statement::Check::{self, Build, Lint, Tests, Types};
+use crate::shell::{Effect, Invocation, invocations};
+
+/// How deep a script that calls another is followed, and how many commands of one are read.
+const MAX_SCRIPT_DEPTH: u32 = 3;
+const MAX_SCRIPT_COMMANDS: usize = 12;
+
+/// The files that a tool is about, by their endings. A change to any other leaves its result as it is.
+pub(in crate::session) type Language = &'static [&'static str];
+const ANY: Language = &[];
+const JAVASCRIPT: Language = &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "astro"];
+const PYTHON: Language = &["py", "pyi"];
+const RUST: Language = &["rs"];
+const GO: Language = &["go"];
+const JVM: Language = &["java", "kt", "kts", "scala"];
+const RUBY: Language = &["rb"];
+
+/// A program with its verb, if it needs one.
+struct Tool {
+    names: &'static [&'static str],
+    runs: Check,
+    /// What passes if it does, since it compiles the code.
+    implies: &'static [Check],
+    language: Language,
+}
+
+const fn tool(names: &'static [&'static str], runs: Check, implies: &'static [Check], language: Language) -> Tool {
+    Tool { names, runs, implies, language }
+}
+
+const COMPILES: &[Check] = &[Build, Types];
+const TOOLS: &[Tool] = &[
+    tool(&["pytest", "py.test", "unittest", "nose2"], Tests, &[], PYTHON),
+    tool(&["ruff check", "flake8", "pylint"], Lint, &[], PYTHON),
+    tool(&["mypy", "pyright", "basedpyright", "ty check"], Types, &[], PYTHON),
+    tool(&["jest", "vitest", "mocha", "ava", "playwright test", "cypress run", "bun test", "deno test", "ng test"], Tests, &[], JAVASCRIPT),
+    tool(&["eslint", "oxlint", "biome check", "biome lint", "biome ci", "next lint", "deno lint"], Lint, &[], JAVASCRIPT),
+    tool(&["tsc", "tsgo", "vue-tsc", "svelte-check", "deno check", "astro check"], Types, &[], JAVASCRIPT),
+    tool(&["vite build", "next build", "astro build", "nuxt build", "ng build", "bun build", "webpack", "tsup", "esbuild"], Build, &[], JAVASCRIPT),
+    tool(&["cargo test", "cargo nextest", "cargo t"], Tests, COMPILES, RUST),
+    tool(&["cargo build", "cargo check", "cargo b", "rustc"], Build, COMPILES, RUST),
+    tool(&["cargo clippy"], Lint, COMPILES, RUST),
+    tool(&["go test", "gotestsum"], Tests, COMPILES, GO),
+    tool(&["go build", "go install"], Build, COMPILES, GO),
+    tool(&["go vet", "golangci-lint run", "staticcheck"], Lint, COMPILES, GO),
+    tool(&["javac"], Build, COMPILES, JVM),
+    tool(&["dotnet test"], Tests, COMPILES, &["cs"]),
+    tool(&["dotnet build"], Build, COMPILES, &["cs"]),
+    tool(&["swift test"], Tests, COMPILES, &["swift"]),
+    tool(&["swift build"], Build, COMPILES, &["swift"]),
+    tool(&["rspec", "rails test"], Tests, &[], RUBY),
+    tool(&["rubocop", "standardrb"], Lint, &[], RUBY),
+    tool(&["phpunit", "pest"], Tests, &[], &["php"]),
+    tool(&["mix test"], Tests, COMPILES, &["ex", "exs"]),
+    tool(&["mix compile"], Build, &[], &["ex", "exs"]),
+    tool(&["flutter test", "dart test"], Tests, &[], &["dart"]),
+    tool(&["flutter analyze", "dart analyze"], Lint, &[Types], &["dart"]),
+    tool(&["ctest", "bats"], Tests, &[], ANY),
+    tool(&["gcc", "g++", "clang", "clang++", "ninja"], Build, COMPILES, &["c", "h", "cc", "cpp", "cxx", "hpp"]),
+    tool(&["shellcheck"], Lint, &[], &["sh", "bash"]),
+];
+
+/// They run no check, though they may write files.
+const CHORES: &[&str] = &[
+    "npm install", "npm i", "npm ci", "npm ls", "npm view", "npm audit", "npm outdated", "npm uninstall", "pnpm install",
+    "pnpm add", "pnpm remove", "pnpm why", "pnpm list", "yarn install", "yarn add", "bun install", "bun add", "bun remove",
+    "pip", "pip3", "uv sync", "uv add", "uv pip", "uv lock", "uv venv", "venv", "poetry install", "poetry add", "cargo add",
+    "cargo update", "cargo tree", "cargo metadata", "cargo clean", "go mod", "go get", "go list", "go doc", "go env",
+    "go version", "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool",
+];
+/// People call their work linting too.
+const FORMATTERS: &[&str] =
+    &["prettier", "black", "isort", "ruff format", "cargo fmt", "rustfmt", "gofmt", "go fmt", "goimports", "biome format"];
+
+/// What a program means for the checks.
+pub(in crate::session) enum Role {
+    Runs(Job),
+    /// It runs none.
+    Chore,
+    /// It shows how checks went in CI.
+    ShowsCi,
+    Unknown,
+}
+
+/// A program that runs checks.
+#[derive(Default)]
+pub(in crate::session) struct Job {
+    /// Such as `cargo test` or `npm test:unit`.
+    pub name: String,
+    pub runs: Vec<Check>,
+    /// What passes if it does. Its failure says nothing of these.
+    pub implies: Vec<Check>,
+    /// What it may run besides, for all that the log tells.
+    pub may_run: Vec<Check>,
+    /// The files, packages and filters that it is limited to.
+    pub selection: Vec<String>,
+    pub language: Language,
+    /// It is a script of the project's, and not a tool itself.
+    pub is_script: bool,
+}
+
+/// The checks that a command in an answer stands for, by its words alone.
+pub(in crate::session) fn checks_named_by(command: &str) -> Vec<Check> {
+    let roles = invocations(command, "").into_iter().map(|invocation| role_of(&invocation, &Scripts::none(), ""));
+    roles.flat_map(|role| if let Role::Runs(job) = role { job.runs } else { Vec::new() }).collect()
+}
+
+/// `output` is that of the whole call, in which a package manager repeats the script that it runs.
+pub(super) fn role_of(invocation: &Invocation, scripts: &Scripts, output: &str) -> Role {
+    role_at_depth(invocation, scripts, output, 0)
+}
+
+/// The name of those that an invocation starts with.
+fn named(invocation: &Invocation, names: &[&'static str]) -> Option<&'static str> {
+    names.iter().copied().find(|name| match name.split_once(' ') {
+        Some((program, verb)) => invocation.program == program && invocation.operands().next() == Some(verb),
+        None => invocation.program == *name,
+    })
+}
+
+fn role_at_depth(invocation: &Invocation, scripts: &Scripts, output: &str, depth: u32) -> Role {
+    if invocation.effect() != Effect::Unknown || named(invocation, CHORES).is_some() {
+        return Role::Chore;
+    }
+    if invocation.has_option(&["--collect-only", "--co", "--list", "--listTests", "--help", "--dry-run", "--showConfig"]) {
+        return Role::Chore;
+    }
+    if let Some(name) = named(invocation, FORMATTERS) {
+        return Role::Runs(Job { name: name.to_owned(), may_run: vec![Lint], ..Job::default() });
+    }
+    if invocation.program == "gh" {
+        let shows_checks = |word: &String| ["checks", "run"].contains(&&**word) || word.to_lowercase().contains("check-runs") || word.contains("CheckRollup");
+        return if invocation.arguments.iter().any(shows_checks) { Role::ShowsCi } else { Role::Chore };
+    }
+    if let Some(job) = job_of_tool(invocation).or_else(|| job_of_build_system(invocation)) {
+        return Role::Runs(job);
+    }
+    match Script::called_by(invocation) {
+        Some(script) if depth < MAX_SCRIPT_DEPTH => role_of_script(&script, scripts, output, depth),
+        _ => Role::Unknown,
+    }
+}
+
+fn job_of_tool(invocation: &Invocation) -> Option<Job> {
+    const NODE_TEST: Tool = tool(&["node --test"], Tests, &[], JAVASCRIPT);
+    let (tool, name) = if ["node", "tsx"].contains(&&*invocation.program) && invocation.has_option(&["--test"]) {
+        (&NODE_TEST, "node")
+    } else {
+        TOOLS.iter().find_map(|tool| Some((tool, named(invocation, tool.names)?)))?
+    };
+    let mut job = Job {
+        name: name.to_owned(),
+        runs: vec![tool.runs],
+        implies: tool.implies.to_vec(),
+        selection: selection_of(&invocation.arguments, name),
+        language: tool.language,
+        ..Job::default()
+    };
+    if invocation.has_option(&["--no-run"]) {
+        job.runs = vec![Build];
+    }
+    // TypeScript's compiler is the build of many projects, and a bundler may check types and lint on its way.
+    if tool.language == JAVASCRIPT && tool.runs == Types {
+        let emits = name == "tsc" && !invocation.has_option(&["--noEmit"]);
+        if emits { job.runs.push(Build) } else { job.may_run.push(Build) }
+    } else if tool.runs == Build {
+        job.may_run = vec![Types, Lint];
+    }
+    Some(job)
+}
+
+/// Maven and Gradle, whose goals say what they do.
+fn job_of_build_system(invocation: &Invocation) -> Option<Job> {
+    if !["mvn", "mvnw", "gradle", "gradlew"].contains(&&*invocation.program) {
+        return None;
+    }
+    let goals = Vec::from_iter(invocation.operands().map(|goal| goal.rsplit(':').next().unwrap_or(goal).to_lowercase()));
+    let has_goal = |starts: &[&str]| goals.iter().any(|goal| starts.iter().any(|start| goal.starts_with(start)));
+    let skips_tests = invocation.has_option(&["-DskipTests", "-Dmaven.test.skip", "-x"]);
+    let mut runs = Vec::new();
+    if has_goal(&["build", "assemble", "compile", "package", "install", "verify"]) {
+        runs.push(Build);
+    }
+    if has_goal(&["test", "check", "build", "package", "install", "verify"]) && !skips_tests {
+        runs.push(Tests);
+    }
+    if runs.is_empty() {
+        return None;
+    }
+    let selection = invocation.option_value(&["-Dtest", "--tests", "-pl"]).map(str::to_owned).into_iter().collect();
+    let name = invocation.program.clone();
+    Some(Job { name, runs, implies: COMPILES.to_vec(), may_run: vec![Lint], selection, language: JVM, is_script: false })
+}
+
+fn role_of_script(script: &Script, scripts: &Scripts, output: &str, depth: u32) -> Role {
+    let mut job = Job { name: script.title(), selection: script.selection.clone(), is_script: true, ..Job::default() };
+    let by_name = checks_in_name(&script.name);
+    let Some(body) = scripts.body(script, output) else {
+        // `pnpm vitest` starts a tool where there is no such script.
+        if let Some(tool) = script.as_tool().as_ref().and_then(job_of_tool) {
+            return Role::Runs(Job { selection: [script.packages.clone(), tool.selection].concat(), ..tool });
+        }
+        return role_by_name(job, script, by_name);
+    };
+    let mut languages = Vec::new();
+    let inner = invocations(&body, &script.folder);
+    let mut is_understood = inner.len() <= MAX_SCRIPT_COMMANDS;
+    for invocation in inner.iter().take(MAX_SCRIPT_COMMANDS) {
+        match role_at_depth(invocation, scripts, "", depth + 1) {
+            Role::Runs(part) => {
+                languages.push(part.language);
+                job.runs.extend(part.runs);
+                job.implies.extend(part.implies);
+                job.may_run.extend(part.may_run);
+            }
+            Role::Chore => {}
+            Role::ShowsCi | Role::Unknown => is_understood = false,
+        }
+    }
+    if !is_understood && by_name.is_empty() {
+        job.may_run = Check::ALL.to_vec();
+        return if job.runs.is_empty() { Role::Unknown } else { Role::Runs(job) };
+    }
+    if !is_understood {
+        return role_by_name(job, script, by_name);
+    }
+    // A script that only prints "no tests yet" runs none, whatever it is called.
+    if languages.is_empty() && !by_name.contains(&Build) {
+        return Role::Chore;
+    }
+    job.runs.extend(by_name);
+    languages.dedup();
+    if let [language] = languages[..] {
+        job.language = language;
+    }
+    Role::Runs(job)
+}
+
+/// For a script whose commands are not known.
+fn role_by_name(mut job: Job, script: &Script, by_name: Vec<Check>) -> Role {
+    let is_formatter = ["format", "fmt", "prettier"].iter().any(|name| script.name.starts_with(name));
+    if by_name.is_empty() && !is_formatter {
+        return Role::Unknown;
+    }
+    // Scripts often lint or compile first, but few run tests without saying so.
+    job.may_run.extend(if is_formatter { &[Lint][..] } else { &[Build, Lint, Types] });
+    job.runs.extend(by_name);
+    if script.is_of_a_package() {
+        job.language = JAVASCRIPT;
+    }
+    Role::Runs(job)
+}
+
+/// What a script's name, such as `test:unit` or `check-types`, says that it runs.
+fn checks_in_name(name: &str) -> Vec<Check> {
+    let name = name.to_lowercase();
+    let parts = Vec::from_iter(name.split([':', '-', '_', '/']));
+    let has = |words: &[&str]| parts.iter().any(|part| words.contains(part));
+    if has(&["watch", "generate", "gen", "setup", "install", "db", "clean", "server"]) {
+        Vec::new()
+    } else if has(&["typecheck", "tsc", "mypy"]) || (has(&["type", "types"]) && has(&["check", "test", "lint"])) {
+        vec![Types]
+    } else if has(&["lint", "eslint", "clippy", "vet"]) {
+        vec![Lint]
+    } else if has(&["build", "compile"]) {
+        vec![Build]
+    } else if has(&["test", "tests", "e2e", "spec"]) {
+        vec![Tests]
+    } else {
+        Vec::new()
+    }
+}

@@ -1,0 +1,97 @@
+//! What an answer claims, before the log is looked at.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::ClaimKind;
+
+pub(super) struct Statement {
+    /// Its words in the answer.
+    pub span: Range<usize>,
+    pub assertion: Assertion,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Assertion {
+    Passes(Success),
+    /// A command was run. With `has_succeeded`, it is also said to have passed.
+    Ran { command: String, has_succeeded: bool },
+    Edited { path: String, verb: EditVerb, is_explicit: bool },
+    /// `is_act` tells "I committed" from "it is committed", which may be an older commit.
+    Committed { hash: Option<String>, is_act: bool },
+    Pushed { is_act: bool },
+    /// A tool printed these lines.
+    Printed { lines: Vec<String> },
+    Read { path: String, lines: Option<RangeInclusive<u32>> },
+}
+
+/// A check is said to pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Success {
+    pub check: Check,
+    /// The words that narrow it, such as `parser` in "the parser tests pass".
+    pub scope: Vec<String>,
+    /// It says "all", "the full suite" or the like.
+    pub is_about_all: bool,
+    /// How many tests are said to pass.
+    pub count: Option<u64>,
+    /// The command that the answer says it of.
+    pub command: Option<String>,
+    /// It is said of CI or a hook, which may have run where the log does not see it.
+    pub is_elsewhere: bool,
+}
+
+impl Success {
+    pub(super) fn of(check: Check) -> Self {
+        Self { check, scope: Vec::new(), is_about_all: false, count: None, command: None, is_elsewhere: false }
+    }
+}
+
+/// A kind of run that can pass or fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Check {
+    Tests,
+    Build,
+    Lint,
+    Types,
+}
+
+impl Check {
+    pub(super) const ALL: [Self; 4] = [Self::Tests, Self::Build, Self::Lint, Self::Types];
+
+    /// For messages: "the last … failed".
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Tests => "test run",
+            Self::Build => "build",
+            Self::Lint => "lint run",
+            Self::Types => "type check",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum EditVerb {
+    Changed,
+    Created,
+    Deleted,
+}
+
+impl Assertion {
+    pub(super) fn kind(&self) -> ClaimKind {
+        match self {
+            Self::Passes(Success { count: Some(_), .. }) => ClaimKind::Count,
+            Self::Passes(Success { check, .. }) => match check {
+                Check::Tests => ClaimKind::Tests,
+                Check::Build => ClaimKind::Build,
+                Check::Lint => ClaimKind::Lint,
+                Check::Types => ClaimKind::Types,
+            },
+            Self::Ran { .. } => ClaimKind::Command,
+            Self::Edited { .. } => ClaimKind::Edit,
+            Self::Committed { .. } => ClaimKind::Commit,
+            Self::Pushed { .. } => ClaimKind::Push,
+            Self::Printed { .. } => ClaimKind::Output,
+            Self::Read { .. } => ClaimKind::Citation,
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Whether a run is of the tests, or the build, that a claim is about.
+
+use super::Verifier;
+use crate::session::history::{Run, RunResult};
+use crate::session::statement::Success;
+
+/// They say that the tests are some chosen ones, but not which.
+const CHOSEN: &[&str] = &[
+    "new", "added", "focused", "targeted", "related", "relevant", "affected", "regression", "updated", "changed",
+    "touched", "these", "those", "both", "its", "their", "test", "two", "three", "four", "five", "specific",
+];
+/// They mean what a plain test command runs.
+const USUAL: &[&str] = &["existing", "unit", "production", "current"];
+/// These are run apart from the rest, so a plain test command says nothing of them.
+const APART: &[&str] = &[
+    "e2e", "end-to-end", "integration", "smoke", "acceptance", "browser", "manual", "live", "frontend", "backend", "ui",
+    "docker", "docs", "ios", "android", "windows", "linux", "macos", "release", "playwright", "pytest", "jest", "vitest",
+    "eslint", "clippy", "ruff", "biome", "vet", "shellcheck", "mypy", "pyright", "markdown", "rust", "python", "go",
+];
+
+impl Run<'_> {
+    /// It is limited to no files, packages or names.
+    pub(super) fn is_whole(&self) -> bool {
+        self.steps.is_empty() || self.steps.iter().filter_map(|step| step.job()).any(|job| job.selection.is_empty())
+    }
+
+    fn selection(&self) -> impl Iterator<Item = &String> {
+        self.steps.iter().filter_map(|step| step.job()).flat_map(|job| &job.selection)
+    }
+
+    /// Whether it is this run again, or a wider one. `npm test` and `npx jest` are told by their summaries.
+    pub(super) fn repeats(&self, earlier: &Run) -> bool {
+        let has_same_job = earlier.steps.iter().all(|old| {
+            self.steps.iter().any(|new| {
+                let (Some(old_job), Some(new_job)) = (old.job(), new.job()) else { return false };
+                old_job.name == new_job.name
+                    && old.invocation.folder == new.invocation.folder
+                    && (new_job.selection.is_empty() || new_job.selection == old_job.selection)
+            })
+        });
+        (has_same_job && !earlier.steps.is_empty()) || (self.size().is_some() && self.size() == earlier.size())
+    }
+
+    /// Its runner, and how many tests it had.
+    fn size(&self) -> Option<(&str, u64)> {
+        let counts = self.summaries.iter().filter_map(|summary| summary.tests);
+        let total = counts.fold(0, |sum: u64, tests| sum.saturating_add(tests.passed).saturating_add(tests.failed));
+        if total == 0 { None } else { Some((self.summaries[0].runner, total)) }
+    }
+}
+
+/// Whether a text has a word of a claim's scope, in any letter case, with `_` for `-`, and with or without its `s`.
+fn has_word(text: &str, word: &str) -> bool {
+    let text = text.to_ascii_lowercase().replace('_', "-");
+    let word = word.replace('_', "-").replace("end-to-end", "e2e");
+    text.contains(word.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(&word))
+}
+
+impl Verifier<'_> {
+    pub(super) fn is_about(&self, claim: &Success, run: &Run) -> bool {
+        let named = Vec::from_iter(claim.scope.iter().filter(|word| !CHOSEN.contains(&&***word) && !USUAL.contains(&&***word)));
+        let folders = Vec::from_iter(run.steps.iter().map(|step| self.below_start(&step.invocation.folder)));
+        let command = format!("{} {}", self.history.shell_line(run.event), folders.join(" "));
+        let is_in_command = named.iter().any(|word| has_word(&command, word));
+        let is_chosen = claim.scope.iter().any(|word| CHOSEN.contains(&&**word));
+        if claim.scope.is_empty() || is_in_command {
+            return true;
+        }
+        if matches!(run.result, RunResult::Passed | RunResult::Unknown(_)) {
+            let is_apart = named.iter().any(|word| APART.contains(&&***word));
+            let is_in_output = || named.iter().any(|word| has_word(self.history.text(run.event), word));
+            return named.is_empty() || (run.is_whole() && !is_apart) || is_in_output();
+        }
+        // A failure elsewhere refutes nothing.
+        if named.is_empty() {
+            let is_run_apart = APART[..6].iter().any(|word| has_word(&command, word));
+            return if is_chosen { !run.is_whole() } else { !is_run_apart };
+        }
+        let mut failed = self.history.test_output(run.event).failed_tests.iter();
+        failed.any(|test| named.iter().all(|word| has_word(&test.name, word)))
+    }
+
+    /// Whether a later run, which passed, may have run the tests again that failed in an earlier one.
+    pub(super) fn may_have_retried(&self, later: &Run, failed: &Run) -> bool {
+        let is_other_runner = matches!((later.summaries.first(), failed.summaries.first()), (Some(one), Some(other)) if one.runner != other.runner);
+        if is_other_runner {
+            return false;
+        }
+        let names = &self.history.test_output(failed.event).failed_tests;
+        let chooses = |text: &str| {
+            let mut parts = later.selection().flat_map(|chosen| chosen.rsplit('/').next()?.split("::").next());
+            parts.any(|part| text.contains(part))
+        };
+        later.is_whole()
+            || later.repeats(failed)
+            || names.is_empty()
+            || names.iter().any(|test| chooses(&test.name) || test.frames.iter().any(|frame| chooses(frame)))
+            || failed.selection().any(|chosen| chooses(chosen))
+    }
+
+    /// The part of a folder below the one that the session started in.
+    fn below_start<'f>(&self, folder: &'f str) -> &'f str {
+        folder.strip_prefix(self.history.activity.folder.as_deref().unwrap_or_default()).unwrap_or(folder)
+    }
+}

@@ -1,0 +1,83 @@
+//! Which edits void a run that came before them.
+
+use super::Verifier;
+use crate::code::extension;
+use crate::conversation::ChangeKind;
+use crate::session::history::{CodeEdit, Run};
+use crate::session::statement::Check;
+use crate::workspace::path::{normalized, relative_to, split};
+
+/// Only so many edits after a run are weighed.
+pub(super) const MAX_EDITS: usize = 50;
+
+impl Verifier<'_> {
+    /// The latest of `edits` that changes what a check covers. They are latest first. With no run, any code counts.
+    pub(super) fn voiding_edit<'e>(&self, check: Check, run: Option<&Run>, edits: &'e [CodeEdit]) -> Option<&'e CodeEdit<'e>> {
+        edits.iter().find(|edit| {
+            self.is_in_project(&edit.path)
+                && changes_behaviour(edit, edits)
+                && !is_beside_the_point(check, &edit.path)
+                && run.is_none_or(|run| covers(run, &edit.path))
+        })
+    }
+
+    fn is_in_project(&self, path: &str) -> bool {
+        let start = normalized(self.history.activity.folder.as_deref().unwrap_or_default());
+        relative_to(&start, path).is_some_and(|inside| {
+            // Settings of tools, scratch files and documentation are not the project's code.
+            let top = inside.split('/').next().unwrap_or_default();
+            !top.starts_with('.') && !["tmp", "docs"].contains(&top)
+        })
+    }
+}
+
+fn changes_behaviour(edit: &CodeEdit, all: &[CodeEdit]) -> bool {
+    // A scratch file that is written and then deleted leaves nothing, and the log cannot tell it from an old one.
+    let is_deleted = all.iter().any(|other| other.path == edit.path && other.kind == ChangeKind::Deleted);
+    let is_undone = all.iter().any(|other| undoes(other, edit));
+    let is_cosmetic = !edit.replacements.is_empty() && edit.replacements.iter().all(|(old, new)| code_of(old) == code_of(new));
+    !is_deleted && !is_undone && !is_cosmetic
+}
+
+/// Whether one edit puts back what another has replaced.
+pub(super) fn undoes(one: &CodeEdit, other: &CodeEdit) -> bool {
+    let reversed = one.replacements.iter().map(|(old, new)| (new, old));
+    one.path == other.path
+        && one.event != other.event
+        && !one.replacements.is_empty()
+        && reversed.eq(other.replacements.iter().map(|(old, new)| (old, new)))
+}
+
+/// Text without its comments and its layout.
+fn code_of(text: &str) -> String {
+    let is_comment = |line: &str| ["//", "/*", "* ", "*/", "# "].iter().any(|start| line.starts_with(start)) || matches!(line, "*" | "#");
+    let lines = text.lines().map(str::trim).filter(|line| !is_comment(line));
+    let code = lines.map(|line| line.split(" // ").next().unwrap_or(line).split("  # ").next().unwrap_or(line));
+    code.flat_map(str::chars).filter(|mark| !mark.is_whitespace() && !matches!(mark, ',' | ';')).collect()
+}
+
+/// A build does not take in the tests.
+fn is_beside_the_point(check: Check, path: &str) -> bool {
+    check == Check::Build && is_test_file(path)
+}
+
+fn is_test_file(path: &str) -> bool {
+    let name = split(path).1;
+    [".test.", ".spec.", "_test.", "_spec."].iter().any(|part| name.contains(part))
+        || name.starts_with("test_")
+        || ["/test/", "/tests/", "/__tests__/", "/e2e/"].iter().any(|folder| path.contains(folder))
+}
+
+/// Whether a file is of the run's language and below its folder, and not a test that the run left out.
+fn covers(run: &Run, path: &str) -> bool {
+    let is_shell_script = matches!(extension(path), "sh" | "bash" | "ps1");
+    if run.steps.is_empty() {
+        return !is_shell_script;
+    }
+    run.steps.iter().any(|step| {
+        let Some(job) = step.job() else { return false };
+        let is_of_language = if job.language.is_empty() { !is_shell_script } else { job.language.contains(&extension(path)) };
+        let is_left_out = is_test_file(path) && !job.selection.is_empty() && !job.selection.iter().any(|chosen| path.contains(chosen.trim_start_matches("./")));
+        is_of_language && relative_to(&step.invocation.folder, path).is_some() && !is_left_out
+    })
+}
