@@ -47,6 +47,8 @@ pub(crate) enum Gap {
     Resumed,
     /// A line could not be read, or is a result whose call is missing.
     Damage,
+    /// The user took prompts back. What the agent did for them is left out, and may or may not have been undone.
+    TakenBack,
 }
 
 #[derive(Debug)]
@@ -61,6 +63,8 @@ pub(crate) struct ToolCall {
     pub is_output_cut: bool,
     /// The working folder when the call started, if the log tells it.
     pub folder: Option<String>,
+    /// The last line of the log that added to its output or outcome. For a background job, that may be turns later.
+    pub result_line: u32,
 }
 
 #[derive(Debug)]
@@ -86,6 +90,15 @@ pub(crate) struct FileChange {
     /// As the call spells it: absolute, or from the call's folder.
     pub path: String,
     pub kind: ChangeKind,
+    /// Each old text of an edited file, with its new text. Of a patch, these are the runs of removed and added
+    /// lines, without their marks.
+    pub replacements: Vec<(String, String)>,
+}
+
+impl FileChange {
+    pub(crate) fn new(path: &str, kind: ChangeKind) -> Self {
+        Self { path: path.to_owned(), kind, replacements: Vec::new() }
+    }
 }
 
 /// A move is a deletion and a write.

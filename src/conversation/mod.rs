@@ -1,7 +1,16 @@
-//! Agents' session logs.
+//! Agents' session logs. One pass over a log gives its dialogue, which records quote, and its activity.
 
 mod activity;
+mod claude;
+mod codex;
+mod dialogue;
+mod injected;
+mod output;
+mod reader;
 mod reads;
+mod timeline;
 
 pub(crate) use activity::*;
+pub(crate) use dialogue::{Dialogue, LoggedMessage, Speaker, is_absolute, resolve_path};
+pub(crate) use reader::{ActivityReader, Contents, Host, Log, LogReader, Unreadable, Wanted};
 pub(crate) use reads::{Reading, Reads};

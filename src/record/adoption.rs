@@ -7,10 +7,10 @@ use super::context::Authority;
 use super::conversation::{Message, Role};
 use super::quotes::{QuotePosition, words};
 use super::rule::Rule;
-use super::secrets::shown;
 use super::shape::is_adoptable;
 use super::unit::Support;
 use crate::source::Node;
+use crate::util::secrets::shown;
 use crate::util::time::Time;
 
 /// Why an adoption does not count.
@@ -81,6 +81,11 @@ impl Audit<'_> {
         if !is_adoptable(unit.text_at("kind").unwrap_or_default()) {
             let cause = "only a decision or a constraint is adopted".to_owned();
             return Some(Objection { rule: Rule::Kind, cause, help: "Remove it, or give it as evidence." });
+        }
+        if let Some(cause) = message.void_because() {
+            let rule = if message.taken_back { Rule::TakenBack } else { Rule::Canned };
+            let cause = format!("`{}` adopts nothing: {cause}", message.id);
+            return Some(Objection { rule, cause, help: ASK_THE_OWNER });
         }
         if message.role != Role::Owner && !self.context.interactive {
             let cause = format!("`{}` is the assistant's, and the run is not interactive", message.id);

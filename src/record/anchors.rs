@@ -6,9 +6,9 @@ use super::audit::Audit;
 use super::codes::RECORD_ANCHOR;
 use super::context::owned;
 use super::rule::Rule;
-use super::secrets::{secrets, secrets_overlapping, shown};
 use crate::source::{Node, Source};
 use crate::util::identifier::whole_names;
+use crate::util::secrets::{secrets, secrets_overlapping, shown};
 use crate::util::wording::listed;
 use crate::workspace::{File, split};
 

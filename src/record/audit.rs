@@ -8,12 +8,12 @@ use super::conversation::Conversation;
 use super::details::{Details, FoundQuote, Saved};
 use super::quotable::Quotable;
 use super::rule::Rule;
-use super::secrets::secrets;
 use super::shape::RECORD;
 use super::store::{Change, Store};
 use crate::report::{Code, Collector, Finding};
 use crate::source::shape::violations;
 use crate::source::{Node, Source, Span};
+use crate::util::secrets::secrets;
 use crate::workspace::Workspace;
 
 /// The conversation's messages, ready for looking up quotes.

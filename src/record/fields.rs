@@ -4,11 +4,11 @@ use super::audit::Audit;
 use super::context::FieldDef;
 use super::quotes::{QuotePosition, words};
 use super::rule::Rule;
-use super::secrets::shown;
 use super::store::Change;
 use super::unit::stored;
 use super::values::{expected_value, find_value};
 use crate::source::Node;
+use crate::util::secrets::shown;
 use crate::util::suggest::suggest;
 use crate::util::wording::{listed, quoted};
 

@@ -7,10 +7,10 @@ use super::codes::{RECORD_CONFLICT, RECORD_QUESTION_NOT_CLOSED};
 use super::context::{Authority, KnownRecord, State};
 use super::reasons::{ClosedReason, Reason, UnitReason};
 use super::rule::Rule;
-use super::secrets::shown;
 use super::shape::is_adoptable;
 use super::unit::Unit;
 use crate::source::{Node, Span};
+use crate::util::secrets::shown;
 use crate::util::suggest::nearest;
 
 impl Audit<'_> {

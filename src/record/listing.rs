@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::context::Edit;
-use super::conversation::{Conversation, Form, Message, Role};
-use super::secrets::masked;
+use super::conversation::{Conversation, Form, Message};
 use super::store::Store;
 use crate::report::{Collector, Kind, Outline, Report, Table};
 use crate::source::Source;
+use crate::util::secrets::masked;
 use crate::util::wording::{counted, quoted_up_to};
 use crate::workspace::Workspace;
 
@@ -67,16 +67,18 @@ pub(crate) fn messages_outline(report: &Report) -> Outline {
     let scope = format!(
         "{}, {} from the owner and {} not yet traced; {}",
         counted(details.messages.len() as u64, "message"),
-        count(|message| message.role == Role::Owner),
-        count(|message| !message.traced_before),
+        count(|message| message.is_owners()),
+        count(|message| !message.traced_before && message.void_because().is_none()),
         counted(details.edits.len() as u64, "edit"),
     );
     let row = |message: &Message| {
-        vec![
-            message.id.clone(),
-            message.role.name().to_owned(),
-            quoted_up_to(&masked(&message.text), usize::MAX),
-        ]
+        let mut role = message.role.name().to_owned();
+        if message.taken_back {
+            role += " (taken back)";
+        } else if message.canned {
+            role += " (canned)";
+        }
+        vec![message.id.clone(), role, quoted_up_to(&masked(&message.text), usize::MAX)]
     };
     Outline {
         table: Table::of(&["id", "role", "text"], details.messages.iter().map(row).collect()),

@@ -24,7 +24,6 @@ mod redact;
 mod rule;
 mod search;
 mod search_words;
-mod secrets;
 mod shape;
 mod store;
 mod unit;
@@ -46,7 +45,7 @@ pub use reasons::{ClosedReason, UnitReason};
 pub use redact::redacted;
 pub(crate) use search::search_outline;
 pub use search::{FoundRecord, SearchDetails, SearchOptions, search};
-pub use secrets::masked;
+
 use serde::Deserialize;
 #[cfg(feature = "schema")]
 pub(crate) use shape::RECORD;
@@ -58,6 +57,8 @@ use self::codes::{RECORD_CONTEXT_INVALID, RECORD_INVALID};
 use self::store::Store;
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report, Verdict};
 use crate::source::{Node, ParseErrors, Source};
+pub use crate::util::secrets::masked;
+use crate::util::secrets::shown;
 use crate::util::time::Time;
 use crate::workspace::{File, Workspace};
 
@@ -194,7 +195,7 @@ fn save_options(conversation: &Conversation, options: &Options) -> Result<(Time,
         let position = conversation.messages.iter().position(|message| message.id == last);
         position
             .map(|index| index + 1)
-            .ok_or_else(|| format!("`through` is {}, and there is no such message", secrets::shown(last)))
+            .ok_or_else(|| format!("`through` is {}, and there is no such message", shown(last)))
     });
     Ok((Time::from_option(options.now.as_deref())?, seen.transpose()?.unwrap_or(usize::MAX)))
 }

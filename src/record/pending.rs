@@ -77,7 +77,9 @@ impl PendingLogs {
         let untraced: Vec<&Message> = log
             .messages
             .iter()
-            .filter(|message| !self.store.has_traced(session.as_deref(), message))
+            .filter(|message| {
+                message.void_because().is_none() && !self.store.has_traced(session.as_deref(), message)
+            })
             .collect();
         let last = untraced.iter().filter_map(|message| Time::parse(message.time.as_deref()?)).max();
         let old = last.is_some_and(|last| last.unix_millis() + OLD_AFTER_MILLIS < self.now.unix_millis());

@@ -14,9 +14,9 @@ use super::negation::negation_before;
 use super::quotable::{Quotable, with_lf};
 use super::reasons::{Reason, UnitReason};
 use super::rule::Rule;
-use super::secrets::{MASK, masked, masked_part, secrets_overlapping, shown};
 use crate::report::Finding;
 use crate::source::Node;
+use crate::util::secrets::{MASK, masked, masked_part, secrets_overlapping, shown};
 use crate::util::wording::quoted_up_to;
 
 /// How much of an adoption's line is shown on each side of it.
@@ -166,7 +166,9 @@ impl Audit<'_> {
             return;
         };
         let cited = &messages.all[first.message];
-        let own = if cited.message.role == Role::Owner {
+        let own = if let Some(cause) = cited.message.void_because() {
+            Err(cause)
+        } else if cited.message.role == Role::Owner {
             cited.own_words(words(quote), first.span)
         } else {
             Err("the message is the assistant's")

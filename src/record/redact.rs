@@ -2,9 +2,9 @@
 
 use super::codes::{RECORD_ANCHOR, RECORD_COMMAND_LEFT_OUT, RECORD_SECRET};
 use super::rule::Rule;
-use super::secrets::secrets;
 use crate::report::{Finding, Report};
 use crate::source::{Node, ParseErrors, Source};
+use crate::util::secrets::secrets;
 
 /// The source with stars for each secret, and for what the report left out as perhaps one. All places stay the same.
 #[doc(hidden)]

@@ -45,6 +45,8 @@ pub(super) enum Rule {
     Turn,
     RulesPath,
     NoEdit,
+    TakenBack,
+    Canned,
 
     // An anchor is left out, corrected or warned about.
     Path,

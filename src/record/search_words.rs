@@ -4,8 +4,8 @@ use super::audit::Audit;
 use super::characters::is_invisible;
 use super::codes::{RECORD_ALIAS_LEFT_OUT, RECORD_COMMAND_LEFT_OUT};
 use super::rule::Rule;
-use super::secrets::{masked, secrets};
 use crate::source::Node;
+use crate::util::secrets::{masked, secrets};
 
 fn objection_to_command(command: &str) -> Option<&'static str> {
     let is_placeholder =

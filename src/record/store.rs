@@ -228,9 +228,10 @@ impl Store {
 
     pub(super) fn has_traced(&self, session: Option<&str>, message: &Message) -> bool {
         let session = session.unwrap_or_default();
+        let has = |fingerprint: &str| self.traced.contains(&format!("{session}\n{fingerprint}"));
         message.traced_before
             || (self.traced.contains(session)
-                && self.traced.contains(&format!("{session}\n{}", message.fingerprint())))
+                && (has(&message.fingerprint()) || message.wrapped_fingerprint.as_deref().is_some_and(has)))
     }
 
     /// The text after a save, unless that would pass the limit.

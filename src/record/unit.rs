@@ -10,9 +10,9 @@ use super::conversation::Role;
 use super::details::UnitOutcome;
 use super::reasons::{Reason, UnitReason};
 use super::rule::Rule;
-use super::secrets::{MASK, masked};
 use super::shape::is_adoptable;
 use crate::source::Node;
+use crate::util::secrets::{MASK, masked};
 
 pub(super) struct Unit<'a> {
     pub node: &'a Node<'a>,

@@ -4,9 +4,9 @@ use super::audit::Audit;
 use super::context::{WorkItem, merge};
 use super::details::WorkOutcome;
 use super::rule::Rule;
-use super::secrets::masked;
 use super::store::Change;
 use crate::source::Node;
+use crate::util::secrets::masked;
 use crate::util::time::Time;
 use crate::util::wording::{listed, quoted};
 

@@ -4,6 +4,7 @@ pub(crate) mod digest;
 pub(crate) mod glob;
 pub(crate) mod identifier;
 pub(crate) mod job;
+pub(crate) mod secrets;
 pub(crate) mod sort;
 pub(crate) mod suggest;
 pub(crate) mod time;

@@ -21,6 +21,8 @@ const MESSAGE: Shape = open(
         ("time", Shape::OrNull(&TEXT)),
         ("question", Shape::OrNull(&FLAG)),
         ("traced_before", Shape::OrNull(&FLAG)),
+        ("taken_back", Shape::OrNull(&FLAG)),
+        ("canned", Shape::OrNull(&FLAG)),
     ],
 );
 
@@ -57,14 +59,16 @@ pub(super) fn read(source: &Source) -> Conversation {
             });
         }
         let role = if item.text_at("role") == Some("owner") { Role::Owner } else { Role::Assistant };
-        let [question, traced_before, shortened] =
-            ["question", "traced_before", "shortened"].map(|key| item.is_true(key));
+        let [question, traced_before, shortened, taken_back, canned] =
+            ["question", "traced_before", "shortened", "taken_back", "canned"].map(|key| item.is_true(key));
         let message = Message::new(role, text.to_owned(), item.text_at("turn"), item.text_at("time"));
         conversation.messages.push(Message {
             id: id.to_owned(),
             question,
             traced_before,
             shortened,
+            taken_back,
+            canned,
             ..message
         });
     }

@@ -1,12 +1,9 @@
 //! Conversations, in any of the forms that they are kept in.
 
-mod claude;
-mod codex;
-mod injected;
 mod listed;
+mod logged;
 mod printout;
 mod reader;
-mod turns;
 
 pub use printout::printout;
 pub use reader::{ConversationOptions, ConversationReader};
@@ -44,7 +41,7 @@ impl Role {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Message {
-    /// Such as `s12`.
+    /// Such as `s12`. What a log has beside its prompts and replies, such as a plan, has an id like `s12.1`.
     pub id: String,
     /// Who wrote it.
     pub role: Role,
@@ -63,8 +60,17 @@ pub struct Message {
     /// A print-out shows only a part of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shortened: bool,
+    /// The owner took it back, or took back the prompt that it answers. It adopts nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub taken_back: bool,
+    /// The agent's host wrote it in the owner's name, as for `/init`. It adopts nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub canned: bool,
     /// The words.
     pub text: String,
+    /// The fingerprint of the text with the host's wrapping, by which a store may know the message.
+    #[serde(skip)]
+    pub(super) wrapped_fingerprint: Option<String>,
 }
 
 impl Message {
@@ -78,15 +84,36 @@ impl Message {
             question: false,
             traced_before: false,
             shortened: false,
+            taken_back: false,
+            canned: false,
             text,
+            wrapped_fingerprint: None,
         }
+    }
+
+    /// Why nothing can rest on its author's word, if that is so.
+    pub(super) fn void_because(&self) -> Option<&'static str> {
+        match (self.taken_back, self.role) {
+            (true, Role::Owner) => Some("the owner took the message back"),
+            (true, Role::Assistant) => Some("the message answers a prompt that the owner took back"),
+            (false, _) if self.canned => Some("the agent's host wrote the message in the owner's name"),
+            (false, _) => None,
+        }
+    }
+
+    /// The owner wrote it, and has not taken it back.
+    pub(super) fn is_owners(&self) -> bool {
+        self.role == Role::Owner && self.void_because().is_none()
     }
 
     /// Identifies a message within its session. Its id cannot, since a log is renumbered as it grows.
     pub(super) fn fingerprint(&self) -> String {
+        self.fingerprint_with(&self.text)
+    }
+
+    fn fingerprint_with(&self, text: &str) -> String {
         let when = self.time.as_deref().or(self.turn.as_deref()).unwrap_or(&self.id);
-        let digest =
-            Sha256::new().chain_update(format!("{}\n{when}\n", self.role.name())).chain_update(&self.text);
+        let digest = Sha256::new().chain_update(format!("{}\n{when}\n", self.role.name())).chain_update(text);
         hex(&digest.finalize()[..6])
     }
 }
@@ -113,7 +140,6 @@ pub struct Conversation {
     pub(super) form: Option<Form>,
     pub(super) messages: Vec<Message>,
     pub(super) context: Context,
-    pub(super) folder: Option<String>,
     pub(super) skipped_lines: u64,
     /// Some of it was too large or is not JSON, so it may have more messages than were read.
     pub(super) is_damaged: bool,
@@ -148,9 +174,19 @@ impl Conversation {
 }
 
 pub(super) fn is_message_id(text: &str) -> bool {
-    text.strip_prefix('s').is_some_and(|digits| {
-        (1..=16).contains(&digits.len())
-            && !digits.starts_with('0')
-            && digits.bytes().all(|byte| byte.is_ascii_digit())
-    })
+    id_numbers(text).is_some()
+}
+
+/// The numbers of an id, by which ids are ordered: `s12` has 12 and 0, and `s12.1` has 12 and 1.
+fn id_numbers(id: &str) -> Option<(u64, u64)> {
+    let number = |digits: &str| {
+        let is_plain = digits.len() <= 16 && digits.starts_with(|first| matches!(first, '1'..='9'));
+        if is_plain { digits.parse().ok() } else { None }
+    };
+    let numbers = id.strip_prefix('s')?;
+    match numbers.split_once('.') {
+        Some(("0", aside)) => Some((0, number(aside)?)),
+        Some((message, aside)) => Some((number(message)?, number(aside)?)),
+        None => Some((number(numbers)?, 0)),
+    }
 }

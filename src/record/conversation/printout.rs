@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{CONVERSATION_INVALID, Conversation, Form, Message, Role, is_message_id};
+use super::{CONVERSATION_INVALID, Conversation, Form, Message, Role, id_numbers, is_message_id};
 use crate::record::context::{Authority, Context, Edit, FieldDef, KnownRecord, State};
 use crate::record::reasons::ClosedReason;
-use crate::record::secrets::{masked, shown};
 use crate::record::shape::KINDS;
 use crate::report::Finding;
 use crate::source::Source;
+use crate::util::secrets::{masked, shown};
 use crate::util::time::Time;
 use crate::util::wording::{is_unprintable, quoted};
 
@@ -30,6 +30,12 @@ pub fn printout(messages: &[Message]) -> String {
         }
         if has_times && let Some(time) = &message.time {
             header += &format!(" {time}");
+        }
+        if message.canned {
+            header += " (canned)";
+        }
+        if message.taken_back {
+            header += " (taken back)";
         }
         if message.traced_before {
             header += " (traced before)";
@@ -88,6 +94,8 @@ fn header(line: &str) -> Option<Message> {
     }
     let (line, shortened) = flagged(line.strip_prefix("## ")?.trim_end(), " (middle not saved)");
     let (line, traced_before) = flagged(line, " (traced before)");
+    let (line, taken_back) = flagged(line, " (taken back)");
+    let (line, canned) = flagged(line, " (canned)");
     let mut words = line.split_whitespace();
     let id = words.next().filter(|id| is_message_id(id))?.to_owned();
     let speaker = words.next()?.trim_end_matches(':');
@@ -98,7 +106,14 @@ fn header(line: &str) -> Option<Message> {
         [turn, time, None] if time.is_none_or(is_time) => (turn, time),
         _ => return None,
     };
-    Some(Message { id, traced_before, shortened, ..Message::new(role, String::new(), turn, time) })
+    Some(Message {
+        id,
+        traced_before,
+        shortened,
+        taken_back,
+        canned,
+        ..Message::new(role, String::new(), turn, time)
+    })
 }
 
 pub(super) fn read(source: &Source, text: &str) -> Conversation {
@@ -188,9 +203,8 @@ fn keep_messages(messages: Vec<(usize, Message)>, source: &Source, conversation:
         if let Some(last) = conversation.messages.last_mut() {
             last.question = (last.role, message.role) == (Role::Assistant, Role::Owner)
                 && last.text.starts_with("Q1: ")
-                && message.text.starts_with("A1: ");
-            // Ids are compared as numbers: by length, and then by digits.
-            if (message.id.len(), &message.id) < (last.id.len(), &last.id) {
+                && (message.text.starts_with("A1: ") || last.id.contains('.'));
+            if id_numbers(&message.id) < id_numbers(&last.id) {
                 let text = format!("`{}` comes after `{}`", message.id, last.id);
                 conversation.warn(
                     "order",

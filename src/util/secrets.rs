@@ -8,7 +8,7 @@ use regex_lite::{Captures, Regex};
 use crate::util::sort::Sort;
 use crate::util::wording::quoted_up_to;
 
-pub(super) const MASK: &str = "[redacted]";
+pub(crate) const MASK: &str = "[redacted]";
 
 struct SecretPattern {
     /// In lower case. A pattern is compiled and run only on a text that has one of these.
@@ -85,7 +85,7 @@ fn is_assigned_secret(found: &Captures, value: &str) -> bool {
 }
 
 /// Where the text has secrets, in order and not overlapping.
-pub(super) fn secrets(text: &str) -> Vec<Range<usize>> {
+pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
     static COMPILED: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
     let mut found: Vec<(usize, usize)> = Vec::new();
     let lower = text.to_ascii_lowercase();
@@ -117,7 +117,7 @@ pub(super) fn secrets(text: &str) -> Vec<Range<usize>> {
 
 /// The secrets that reach into a part of a long text. The patterns are slow, so they see only its own lines,
 /// or as much before it as a private key can take.
-pub(super) fn secrets_overlapping(text: &str, part: &Range<usize>) -> Vec<Range<usize>> {
+pub(crate) fn secrets_overlapping(text: &str, part: &Range<usize>) -> Vec<Range<usize>> {
     const REACH: usize = 8192;
     let before = &text[text.floor_char_boundary(part.start.saturating_sub(REACH))..part.start];
     let after = &text[part.end..text.ceil_char_boundary((part.end + REACH).min(text.len()))];
@@ -128,7 +128,7 @@ pub(super) fn secrets_overlapping(text: &str, part: &Range<usize>) -> Vec<Range<
 }
 
 /// A part of a text, without what it has of any secret.
-pub(super) fn masked_part(text: &str, part: Range<usize>) -> String {
+pub(crate) fn masked_part(text: &str, part: Range<usize>) -> String {
     let mut shown = String::new();
     let mut at = part.start;
     for secret in secrets_overlapping(text, &part) {
@@ -146,6 +146,6 @@ pub fn masked(text: &str) -> String {
 
 /// Text from the input, masked and quoted for a message. Masking comes first, since no pattern finds half a
 /// secret.
-pub(super) fn shown(text: &str) -> String {
+pub(crate) fn shown(text: &str) -> String {
     quoted_up_to(&masked_part(text, 0..text.floor_char_boundary(text.len().min(1024))), 120)
 }

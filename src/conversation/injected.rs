@@ -46,6 +46,34 @@ const CODEX_NOTICES: &[&str] = &[
     "Another language model started to solve this problem",
 ];
 
+/// How the prompts start that Codex sends for a command or a button, and logs as if they were typed.
+const CODEX_CANNED_PROMPTS: &[&str] = &[
+    "Generate a file named AGENTS.md",
+    "A previous agent produced the plan below",
+    "PLEASE IMPLEMENT THIS PLAN:",
+    "Review the current code changes (staged, unstaged, and untracked files)",
+    "Review the code changes against the base branch '",
+    "Review the code changes introduced by commit ",
+];
+
+pub(super) fn is_canned_by_codex(prompt: &str) -> bool {
+    prompt == "Implement the plan." || starts_with_any(prompt, CODEX_CANNED_PROMPTS)
+}
+
+pub(super) fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
+}
+
+/// What stands in the first `<name>` element of a text.
+pub(super) fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    Some(text.split_once(&format!("<{name}>"))?.1.split_once(&format!("</{name}>"))?.0.trim())
+}
+
+/// All the text of a message or of a tool's result, whoever wrote it.
+pub(super) fn whole_text(content: Option<&Node>) -> String {
+    text_blocks(content, &["text", "input_text"]).collect::<Vec<_>>().join("\n")
+}
+
 /// A string, or the texts of a list's blocks of these types.
 pub(super) fn text_blocks<'a>(content: Option<&'a Node>, types: &'a [&str]) -> impl Iterator<Item = &'a str> {
     let blocks = content.map_or(&[][..], Node::items).iter();
@@ -62,7 +90,7 @@ pub(super) fn typed_to_claude(content: Option<&Node>) -> String {
 /// What the owner typed of a prompt to Codex; empty if nothing.
 pub(super) fn typed_to_codex(content: Option<&Node>) -> String {
     let blocks = text_blocks(content, &["input_text", "text", "Text"]).map(str::trim);
-    let own = blocks.filter(|text| !CODEX_NOTICES.iter().any(|start| text.starts_with(start)));
+    let own = blocks.filter(|text| !starts_with_any(text, CODEX_NOTICES));
     let text = joined(own.map(str::to_owned));
     // The request follows the last divider, since the editor's context before it may hold one too.
     let is_divider = |line: &str| matches!(line.trim_end(), "## My request for Codex:" | "## My request:");
@@ -115,16 +143,12 @@ fn is_claude_notice(text: &str) -> bool {
     let tells_of_stop = ["was stopped", "were stopped", "agents stopped", "been stopped"]
         .iter()
         .any(|words| subject.contains(words));
-    (subject.starts_with("background agent") && tells_of_stop)
-        || CLAUDE_NOTICES.iter().any(|start| text.starts_with(start))
+    (subject.starts_with("background agent") && tells_of_stop) || starts_with_any(text, CLAUDE_NOTICES)
 }
 
 /// A slash command as it was typed; empty if it has no arguments, since only those are the owner's prose.
 fn slash_command(text: &str) -> String {
-    let element = |name: &str| {
-        Some(text.split_once(&format!("<{name}>"))?.1.split_once(&format!("</{name}>"))?.0.trim())
-    };
-    match element("command-name").zip(element("command-args")) {
+    match element(text, "command-name").zip(element(text, "command-args")) {
         Some((name, arguments)) if !arguments.is_empty() => {
             format!("/{} {arguments}", name.trim_start_matches('/'))
         }
