@@ -4,11 +4,12 @@
 // `--held-out` runs the repositories that no rule was tuned on. `--show` lists the errors that need a label, and the
 // changed claims that gave no error.
 
+import type { SetName } from './clones.ts';
 import { compareWithLastRun, describe } from './real-text/changes.ts';
 import { type Checked, checkAll } from './real-text/check.ts';
 import { isReal, precision, type Reported, sample } from './real-text/labels.ts';
 import { type Mutant, mutate } from './real-text/mutations.ts';
-import { documentsOf, type Repository, repositoriesOf, type SetName } from './real-text/repositories.ts';
+import { documentsOf, type Repository, repositoriesOf } from './real-text/repositories.ts';
 
 interface Result {
   repository: Repository;

@@ -2,8 +2,9 @@
 
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SetName } from '../clones.ts';
 import { isReal, type Reported } from './labels.ts';
-import { type SetName, scratch } from './repositories.ts';
+import { scratch } from './repositories.ts';
 
 interface Run {
   confirmed: number;

@@ -7,7 +7,7 @@ import { stop } from '../../scripts/lib/shell.ts';
 import type { Document } from './repositories.ts';
 
 /** `GROUNDCHECK` names another build of the command, such as an earlier release to compare with. */
-const command: string = process.env.GROUNDCHECK || nativeCommand;
+export const command: string = process.env.GROUNDCHECK || nativeCommand;
 
 export interface Checked {
   document: Document;

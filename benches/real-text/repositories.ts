@@ -1,13 +1,10 @@
 // The public repositories that the claims check is measured on, and their documents.
 
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { targetFolder } from '../../scripts/lib/paths.ts';
-import { at, attempt, run } from '../../scripts/lib/shell.ts';
-
-/** Rules may be changed for the sake of the `tuning` set. The `held-out` set is run only to report. */
-export type SetName = 'tuning' | 'held-out';
+import { at } from '../../scripts/lib/shell.ts';
+import { fetchMissingCommits, git, type SetName } from '../clones.ts';
 
 interface Listed {
   /** As in `https://github.com/OWNER/NAME`. */
@@ -47,10 +44,6 @@ export function repositoriesOf(set: SetName): Repository[] {
   return all.filter((repository) => repository.set === set);
 }
 
-function git(root: string, ...args: string[]): string {
-  return execFileSync('git', ['-C', root, ...args], { encoding: 'utf8', maxBuffer: 1 << 28 });
-}
-
 export function linesOf({ root, commit }: Document, path: string): string[] {
   return git(root, 'show', `${commit}:${path}`).split('\n');
 }
@@ -79,20 +72,10 @@ function commitsOf(repository: Repository): string[] {
   return [...new Set(repository.documents.flatMap(({ textAt, describes }) => [textAt, describes ?? textAt]))];
 }
 
-/** Commits are fetched by their hashes, since many plans were written on branches that a clone would not bring. */
-function fetchMissingCommits(repository: Repository, root: string): void {
-  if (!existsSync(root)) run('git', ['init', '--quiet', root]);
-  const isMissing = (commit: string): boolean => !attempt('git', ['-C', root, 'cat-file', '-e', commit]);
-  const missing = commitsOf(repository).filter(isMissing);
-  if (missing.length > 0) {
-    run('git', ['-C', root, 'fetch', '--quiet', `https://github.com/${repository.repository}`, ...missing]);
-  }
-}
-
 /** Fetches the repository if that has not been done, and writes its documents into the clone. */
 export function documentsOf(repository: Repository): Document[] {
   const root = join(scratch, 'clones', repository.repository);
-  fetchMissingCommits(repository, root);
+  fetchMissingCommits(repository.repository, commitsOf(repository), root);
   if (repository.group === 'docs') {
     const { commit } = repository;
     const paths = markdownFiles(root, commit);
