@@ -56,12 +56,11 @@ function failInClaudeCode(entries: Entry[], callId: string, { rewrite, exitStatu
   throw new Error(NO_REPORT);
 }
 
-/** A script that calls the shell prints the exit status in words of its own, or not at all. */
+/** What comes before an exit status. A script that calls the shell prints the status in words of its own, if at all. */
+const STATUS_LABEL = String.raw`(^Exit code: |^Process exited with code |"exit_code":|\bexit(?:_code)?[=:])`;
+
 function withExitStatus(result: string, exitStatus: number): string {
-  return result.replace(
-    /(^Exit code: |^Process exited with code |"exit_code":|\bexit(?:_code)?[=:])0/im,
-    `$1${exitStatus}`,
-  );
+  return result.replace(new RegExp(`${STATUS_LABEL}0`, 'im'), `$1${exitStatus}`);
 }
 
 /** Codex gives a result as JSON, or as plain output between a header and what a script adds. */
@@ -96,9 +95,11 @@ function failInCodex(entries: Entry[], callIds: string[], change: Change): Entry
   );
   const newestFirst = payloads.filter((payload) => payload.output !== undefined).reverse();
   const [last] = newestFirst;
-  const withReport = newestFirst.find((result) => changeResult(result, (text) => rewriteCodexResult(text, change)));
-  if (!withReport || !last) throw new Error(NO_REPORT);
-  if (withReport !== last) changeResult(last, (text) => withExitStatus(text, exitStatus));
+  const isRewritten = newestFirst.some((result) => changeResult(result, (text) => rewriteCodexResult(text, change)));
+  if (!isRewritten || !last) throw new Error(NO_REPORT);
+  // The status may come apart from the report, in a later result or another text of the same one.
+  const hasNewStatus = new RegExp(`${STATUS_LABEL}${exitStatus}`, 'im').test(textOf(last.output));
+  if (!hasNewStatus) changeResult(last, (text) => withExitStatus(text, exitStatus));
 
   for (const event of payloads.filter((payload) => payload.type === 'exec_command_end')) {
     for (const field of ['aggregated_output', 'formatted_output', 'stdout', 'stderr'] as const) {
