@@ -13,4 +13,4 @@ mod timeline;
 pub(crate) use activity::*;
 pub(crate) use dialogue::{Dialogue, LoggedMessage, Speaker, is_absolute, resolve_path};
 pub(crate) use reader::{ActivityReader, Contents, Host, Log, LogReader, Unreadable, Wanted};
-pub(crate) use reads::{Reading, Reads};
+pub(crate) use reads::{Reading, Reads, is_same_file};

@@ -15,6 +15,7 @@ pub(super) use checks::{Job, Role, checks_named_by};
 pub(super) use happenings::{CodeEdit, Happening};
 pub(super) use results::{Run, RunResult};
 use scripts::Scripts;
+pub(super) use status::ExitStatus;
 
 use crate::conversation::{Action, Activity, EventKind, Outcome, Reads, ToolCall};
 use crate::runs::{self, TestOutput};
@@ -113,6 +114,13 @@ impl<'a> History<'a> {
     pub(super) fn text(&self, event: usize) -> &'a str {
         let text = text_given(self.kind(event));
         self.spend(text.len() / BYTES_PER_UNIT);
+        text
+    }
+
+    /// The same for a caller that rewrites it, which takes much longer than a search.
+    pub(super) fn text_to_rewrite(&self, event: usize) -> &'a str {
+        let text = text_given(self.kind(event));
+        self.spend(text.len() / 8);
         text
     }
 

@@ -89,7 +89,9 @@ impl History<'_> {
         } else if call.outcome == Outcome::Unfinished {
             RunResult::Unknown(Reason::Unfinished)
         } else if !run.summaries.is_empty() {
-            let is_in_doubt = has_exited_badly || (!is_zero && is_cut_by_head(all, output) && run.has_summary_for_each_package());
+            let may_hide_failures = run.summaries.iter().any(|summary| summary.is_partial)
+                || (is_cut_by_head(all, output) && run.has_summary_for_each_package());
+            let is_in_doubt = has_exited_badly || self.test_output(event).build_error.is_some() || (!is_zero && may_hide_failures);
             if is_in_doubt { RunResult::Unknown(Reason::UnclearResult) } else { RunResult::Passed }
         } else if let Some(line) = failure_line(check, output, has_other_jobs)
             && (!is_zero || run.steps.iter().any(|step| step.job().is_some_and(|job| job.is_script)) && !has_other_jobs && check != Check::Tests)

@@ -75,6 +75,12 @@ impl Verifier<'_> {
         self.history.before(self.end).take_while(move |&event| turn.is_none_or(|turn| events[event].turn == turn))
     }
 
+    /// Whether a background job was still running when the answer was given.
+    fn has_ended_after_answer(&self, event: usize) -> bool {
+        let answer = self.history.activity.events.get(self.end);
+        self.history.call(event).zip(answer).is_some_and(|(call, answer)| call.result_line > answer.line)
+    }
+
     /// For a message: "`pytest -q` (line 12 of the log)".
     fn describe(&self, event: usize) -> String {
         super::report::describe(self.history.activity, event)

@@ -57,7 +57,10 @@ impl Verifier<'_> {
                 Happening::Edit(_) | Happening::MayHaveEdited => unseen_edit = unseen_edit.or(Some(event)),
                 Happening::Restore => is_followed_by_restore = true,
                 Happening::MayHaveRun(reason) => timeline.doubt = timeline.doubt.or(Some((event, reason))),
-                Happening::Run(run) => {
+                Happening::Run(mut run) => {
+                    if self.has_ended_after_answer(event) {
+                        (run.result, run.summaries) = (RunResult::Unknown(Reason::Background), &[]);
+                    }
                     let is_of_command = claim.command.is_none() || run.steps.iter().any(|step| is_meant(step));
                     let is_relevant = is_of_command && self.is_about(claim, &run);
                     // A claim in other words than the log's may still be about this run.
