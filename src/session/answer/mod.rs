@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 pub(super) use sentence::{Label, Sentence};
-pub(super) use tokens::{Form, Token, split};
+pub(super) use tokens::{Form, Token};
 
 /// A longer sentence is cut into pieces, so that looking along one takes a bounded time.
 const MAX_SENTENCE_TOKENS: usize = 200;

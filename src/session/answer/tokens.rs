@@ -47,7 +47,7 @@ fn whole_number(text: &str) -> Option<u64> {
 }
 
 /// The tokens of a stretch of text outside code.
-pub(in crate::session) fn split(source: &str, span: Range<usize>) -> Vec<Token> {
+pub(super) fn split(source: &str, span: Range<usize>) -> Vec<Token> {
     let mut tokens = Vec::new();
     let mut start = span.start;
     while let Some(first) = source[start..span.end].chars().next() {
