@@ -6,6 +6,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { targetFolder } from './lib/paths.ts';
 import { at, run, say, start } from './lib/shell.ts';
+import { ensureTestRunners } from './lib/test-runners.ts';
 import {
   ensureChromium,
   ensureGo,
@@ -42,6 +43,7 @@ const building = start(process.execPath, ['--import', 'tsx', at('scripts', 'buil
 ensureChromium();
 ensurePython();
 ensureGo();
+ensureTestRunners();
 ensureSpin();
 ensureWasmTestRunner();
 

@@ -21,7 +21,7 @@ const cache: string = resolve(
 const marker = (folder: string): string => join(folder, '.installed');
 
 /** The folder of a tool, installed first if need be. An install that was cut short is done again. */
-function cached(name: string, what: string, install: (folder: string) => void): string {
+export function cached(name: string, what: string, install: (folder: string) => void): string {
   const folder = join(cache, name);
   if (!existsSync(marker(folder))) {
     say(`Installing ${what} into ${folder}`);
@@ -33,11 +33,11 @@ function cached(name: string, what: string, install: (folder: string) => void): 
   return folder;
 }
 
-function conda(): string | undefined {
+export function conda(): string | undefined {
   return process.platform === 'win32' ? undefined : ['micromamba', 'mamba', 'conda'].find(onPath);
 }
 
-function condaInstall(folder: string, packages: string[]): void {
+export function condaInstall(folder: string, packages: string[]): void {
   run(conda() ?? 'micromamba', [
     'create',
     '-y',
@@ -51,8 +51,14 @@ function condaInstall(folder: string, packages: string[]): void {
   ]);
 }
 
+export function npmInstall(folder: string, packages: string[]): void {
+  const args = ['install', '--prefix', folder, '--no-audit', '--no-fund', ...packages];
+  const npm = process.env.npm_execpath;
+  run(npm ? process.execPath : 'npm', npm ? [npm, ...args] : args);
+}
+
 /** Unoptimised, a tool compiles in a third of the time and is still quick enough. */
-function cargoInstall(folder: string, words: string[]): void {
+export function cargoInstall(folder: string, words: string[]): void {
   const env = { ...process.env, CARGO_PROFILE_DEV_DEBUG: '0' };
   const args = ['install', ...words, '--debug', '--root', folder];
   if (attempt('cargo', args, { env, cwd: cache })) return;
@@ -118,11 +124,9 @@ export function ensureWasmOpt(): [string, ...string[]] {
     );
     return [join(folder, 'bin', 'wasm-opt')];
   }
-  const folder = cached(`binaryen-npm-${NPM_BINARYEN}`, 'wasm-opt', (into) => {
-    const args = ['install', '--prefix', into, '--no-audit', '--no-fund', `binaryen@${NPM_BINARYEN}`];
-    const npm = process.env.npm_execpath;
-    run(npm ? process.execPath : 'npm', npm ? [npm, ...args] : args);
-  });
+  const folder = cached(`binaryen-npm-${NPM_BINARYEN}`, 'wasm-opt', (into) =>
+    npmInstall(into, [`binaryen@${NPM_BINARYEN}`]),
+  );
   return [process.execPath, join(folder, 'node_modules', 'binaryen', 'bin', 'wasm-opt')];
 }
 

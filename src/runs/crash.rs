@@ -1,5 +1,7 @@
 //! Failures that belong to no test: compile errors, panics and uncaught exceptions.
 
+use std::collections::HashSet;
+
 use super::lines::{self, Line, sections, texts, without_escapes};
 use super::stack::{self, Trace};
 
@@ -35,7 +37,11 @@ pub(crate) fn read_crash(output: &str) -> Option<Crash> {
 fn panic(lines: &[Line<'_>]) -> Option<Trace> {
     // Threads panic in any order, so the first by name is taken.
     let panics = sections(lines, |line| stack::rust_panic_heading(line.text), |line| line.text.is_empty());
-    match panics.min_by_key(|panic| panic.title) {
+    // A test that is meant to panic prints its panic too, when output is not captured.
+    let passed: HashSet<&str> = texts(lines)
+        .filter_map(|line| line.strip_prefix("test ")?.strip_suffix(" ... ok")?.split(' ').next())
+        .collect();
+    match panics.filter(|panic| !passed.contains(panic.title.0)).min_by_key(|panic| panic.title) {
         Some(panic) => Some(stack::rust_panic(panic.title.0, panic.title.1, panic.body)),
         None => stack::go_panic(lines).map(|(trace, _)| trace),
     }

@@ -15,12 +15,14 @@ pub(super) struct Line<'a> {
     pub(super) indent: usize,
     /// Its place in the whole output.
     pub(super) number: usize,
+    /// It is also in another stream without its prefix. A reader that goes by how a line ends must pass it over here.
+    pub(super) has_prefix: bool,
 }
 
 impl<'a> Line<'a> {
     pub(super) fn new(line: &'a str, number: usize) -> Self {
         let text = line.trim_ascii_start();
-        Self { text: text.trim_ascii_end(), indent: line.len() - text.len(), number }
+        Self { text: text.trim_ascii_end(), indent: line.len() - text.len(), number, has_prefix: false }
     }
 
     /// The `name` of `3) name`.
@@ -102,7 +104,6 @@ pub(super) fn streams(output: &str) -> Vec<Vec<Line<'_>>> {
     let mut streams = vec![Vec::new()];
     let mut stream_of_labels = HashMap::new();
     for (number, line) in raw_lines(output).enumerate() {
-        streams[0].push(Line::new(line, number));
         let mut labels = [None; MAX_PREFIXES];
         let mut rest = line;
         for slot in &mut labels {
@@ -110,7 +111,9 @@ pub(super) fn streams(output: &str) -> Vec<Vec<Line<'_>>> {
             *slot = Some(label);
             rest = after;
         }
-        if labels[0].is_some() {
+        let has_prefix = labels[0].is_some();
+        streams[0].push(Line { has_prefix, ..Line::new(line, number) });
+        if has_prefix {
             let stream = *stream_of_labels.entry(labels).or_insert(streams.len());
             if stream == streams.len() {
                 streams.push(Vec::new());

@@ -9,6 +9,8 @@ mod lines;
 mod runners;
 mod stack;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use collector::Collector;
 pub(crate) use crash::{Crash, CrashKind, read_crash};

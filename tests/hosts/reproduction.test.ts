@@ -8,9 +8,8 @@ import { setTimeout } from 'node:timers/promises';
 import { parse } from 'yaml';
 import { command } from './support/command.ts';
 import { folderWith } from './support/folder.ts';
+import { env } from './support/runners/environment.ts';
 
-// Under this test runner, another would report to it and not print.
-const { NODE_TEST_CONTEXT: _, CARGO_TARGET_DIR: __, ...env } = process.env;
 const node = process.execPath;
 
 function run(files, words, flags = []) {
@@ -56,6 +55,48 @@ test('an attempt that does not end is stopped, with what it started', async () =
 test('a missing program is no failure to reproduce, and a record by another is kept', () => {
   assert.match(run({}, ['no-such-program']).stderr, /`no-such-program` cannot be run/);
   assert.match(run({ 'reproduction.md': 'mine' }, ['false']).stderr, /did not write it/);
+});
+
+test('a command that names what is not there never passes', () => {
+  const python = process.env.TEST_PYTHON;
+  for (const [files, ...words] of [
+    [{}, node, 'nosuch.js'],
+    [{}, node, '--test', 'nosuch.js'],
+    [{ 'a.js': '' }, node, '--import', 'nosuch', 'a.js'],
+    [{ 'a.js': '' }, node, '--require', 'nosuch', 'a.js'],
+    [{}, python, 'nosuch.py'],
+    [{}, python, '-m', 'pytestt'],
+    [{}, python, '-m', 'nosuch.tests'],
+    [{}, python, '-m', 'pytest', 'nosuch.py'],
+    [{}, python, '-m', 'pytest', '--nosuch'],
+    [{}, python, '-m', 'unittest', 'nosuch'],
+    [{}, 'npm', 'test'],
+    [{ 'package.json': '{}' }, 'npm', 'test'],
+    [{ 'package.json': '{"scripts": {"test": "nosuch"}}' }, 'npm', 'test'],
+    [{}, 'sh', 'nosuch.sh'],
+    [{}, 'bash', 'nosuch.sh'],
+    [{}, 'make'],
+    [{ Makefile: 'all:\n' }, 'make', 'nosuch'],
+    [{ Makefile: 'all:\n\tnosuch\n' }, 'make'],
+    [{}, 'cargo', 'test'],
+    [crate(''), 'cargo', 'test', '--test', 'nosuch'],
+    [{}, 'go', 'test', './...'],
+    [go(''), 'go', 'test', './nosuch'],
+    [{}, 'ruby', 'nosuch.rb'],
+    [{}, 'rspec', 'nosuch_spec.rb'],
+    [{}, 'php', 'nosuch.php'],
+    [{}, 'phpunit', 'NoSuch.php'],
+    [{}, 'elixir', 'nosuch.exs'],
+    [{}, 'bats', 'nosuch.bats'],
+    [{}, 'java', 'NoSuch'],
+    [{}, 'bun', 'nosuch.js'],
+    [{}, 'deno', 'run', 'nosuch.js'],
+    [{}, 'jest'],
+  ]) {
+    const { status, record } = run(files, words);
+    assert.match(record.failure_signature.assertion, /^nothing ran: /, words.join(' '));
+    assert.equal(status, 3);
+  }
 });
 
 const pytest = [process.env.TEST_PYTHON, '-m', 'pytest'];

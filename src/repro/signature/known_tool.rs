@@ -2,6 +2,7 @@
 
 use super::Failure;
 use super::scrub::{Part, scrub};
+use super::unknown_tool::is_banner;
 use crate::runs::{Crash, CrashKind, FailedTest, leading_location};
 
 /// Words with which the runners' own assertions start.
@@ -41,6 +42,16 @@ pub(super) fn failure_of_test(test: &FailedTest) -> Failure {
     let message = if test.message.is_empty() { "the test failed" } else { &test.message };
     let frames = if test.frames.is_empty() { vec![test.name.clone()] } else { test.frames.clone() };
     Failure { class, message: message.to_owned(), frames }
+}
+
+/// False for an exception that the program lived through, and for one that only passes on another failure, such as
+/// "2 tests failed" or "Command failed".
+pub(super) fn is_the_cause(crash: &Crash) -> bool {
+    let words = crash.message.split_once(": ").map_or(&*crash.message, |(_, words)| words);
+    let passes_on = crash.message.contains("CalledProcessError")
+        || words.starts_with("Command failed")
+        || is_banner(words);
+    crash.kind != CrashKind::PrintedException && !passes_on
 }
 
 pub(super) fn failure_of_crash(crash: Crash) -> Failure {

@@ -11,7 +11,7 @@ use std::fmt;
 pub(super) use nothing_ran::NOTHING_RAN;
 use scrub::{Part, scrub};
 
-use crate::runs::{self, CrashKind};
+use crate::runs;
 use crate::util::wording::is_unprintable;
 
 const MAX_FRAMES: usize = 5;
@@ -145,19 +145,22 @@ pub(super) fn printable_output(output: &str) -> String {
 
 fn read_failure(ending: Ending, output: &str, folder: &str) -> (Failure, Identity) {
     let tests = runs::read(output);
+    let lines = || Identity::Lines(unknown_tool::digest(ending, output, folder));
     if let Some(test) = known_tool::main_failed_test(&tests.failed_tests, folder) {
-        let name = scrub(&test.name, folder, Part::TestName);
-        return (known_tool::failure_of_test(test), Identity::Test(name));
+        // A test of CTest is a whole program, which often has many tests of its own.
+        let identity = if test.runner == "ctest" {
+            lines()
+        } else {
+            Identity::Test(scrub(&test.name, folder, Part::TestName))
+        };
+        return (known_tool::failure_of_test(test), identity);
     }
     if let Some(failure) = nothing_ran::failure(ending, output, &tests) {
         return (failure, Identity::Fields);
     }
-    let lines = || Identity::Lines(unknown_tool::digest(ending, output, folder));
-    match runs::read_crash(output) {
-        Some(crash) if crash.kind == CrashKind::PrintedException => {
-            (known_tool::failure_of_crash(crash), lines())
-        }
-        Some(crash) => (known_tool::failure_of_crash(crash), Identity::Fields),
-        None => (unknown_tool::failure(ending, output), lines()),
-    }
+    let Some(crash) = runs::read_crash(output) else {
+        return (unknown_tool::failure(ending, output), lines());
+    };
+    let identity = if known_tool::is_the_cause(&crash) { Identity::Fields } else { lines() };
+    (known_tool::failure_of_crash(crash), identity)
 }

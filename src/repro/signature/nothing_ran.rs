@@ -17,6 +17,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("error: not found:", ""),
     ("", "no tests ran"),
     ("collected 0 items", ""),
+    ("error: no tests to run", ""),
     ("", " deselected in "),
     ("", "no tests found"),
     ("", "no test files found"),
@@ -37,6 +38,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("no file named ", ""),
     ("error: could not find or load main class", ""),
     ("error: unable to access jarfile", ""),
+    ("error: file not found: ", ".java"),
     ("error: module not found \"", ""),
     ("node: bad option", ""),
     // Package managers

@@ -86,7 +86,7 @@ fn is_success(line: &str) -> bool {
 }
 
 /// `Failures:`, `2 of 7 tests failed`, or `FAIL test/cart.js`.
-fn is_banner(line: &str) -> bool {
+pub(super) fn is_banner(line: &str) -> bool {
     let is_file = |word: &str| word.contains(['/', '.']) && !word.contains(':') && !word.ends_with('.');
     let words = line.split_whitespace().filter(|word| !is_file(word));
     let mut parts = words.flat_map(|word| word.split(|part: char| !part.is_alphabetic()));
@@ -120,6 +120,7 @@ fn without_ordinal(line: &str) -> &str {
     let Some((ordinal, name)) = numbered.split_once(' ') else { return line };
     let is_number = ordinal.contains(|part: char| part.is_ascii_digit())
         && ordinal.chars().all(|part| part.is_ascii_digit() || "[]()/.".contains(part));
-    let is_marked = ordinal.ends_with([')', ']', '.']) || numbered.len() < line.len();
+    let is_marked =
+        ordinal.ends_with([')', ']', '.']) || ordinal.contains('/') || numbered.len() < line.len();
     if is_number && is_marked { name } else { line }
 }

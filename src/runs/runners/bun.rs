@@ -12,7 +12,7 @@ const LABELS: [&str; 8] =
     ["pass", "skip", "todo", "fail", "error", "errors", "expect() calls", "filtered out"];
 
 pub(super) const READER: Reader = Reader {
-    starts: &["Ran ", "(fail) ", "No tests found!", "The following filters"],
+    starts: &["Ran ", "(fail) ", "✗ ", "No tests found!", "The following filters"],
     after_number: &[" pass", " fail"],
     ends: &[],
     read,
@@ -41,11 +41,11 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
             tally.insert("tests", tests);
             tally.insert("files", files);
             add_summary(shown.take().or(Some(line)), &std::mem::take(&mut tally), found);
-        } else if let Some(name) = line.text.strip_prefix("(fail) ") {
+        } else if let Some(name) = failed_test(line.text) {
             let trace = if is_in_recap { Trace::default() } else { last_error(&lines[report_start..index]) };
-            found.add_failure(RUNNER, line, without_duration(name), trace.message, trace.frames);
+            found.add_failure(RUNNER, line, name, trace.message, trace.frames);
             report_start = index + 1;
-        } else if line.text.starts_with("(pass) ") {
+        } else if line.text.starts_with("(pass) ") || line.text.starts_with("✓ ") {
             report_start = index + 1;
         } else if line.text == "No tests found!"
             || line.text.starts_with("The following filters did not match any test")
@@ -54,6 +54,15 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
         }
     }
     add_summary(shown, &tally, found);
+}
+
+/// `(fail) name [0.47ms]`, or in colour `✗ name [0.47ms]`.
+fn failed_test(line: &str) -> Option<&str> {
+    match line.strip_prefix("✗ ") {
+        // Many programs print that mark, so it counts only with the time.
+        Some(timed) if timed.ends_with("ms]") => Some(without_duration(timed)),
+        _ => line.strip_prefix("(fail) ").map(without_duration),
+    }
 }
 
 /// `Ran 6 tests across 1 file. [6.00ms]`

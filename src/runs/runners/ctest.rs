@@ -12,15 +12,14 @@ pub(super) const READER: Reader =
     Reader { starts: &["No tests were found"], after_number: &["% tests passed", "/"], ends: &[], read };
 
 fn read(lines: &[Line<'_>], found: &mut Collector) {
-    let mut skipped = 0;
-    for line in lines {
-        if let Some((_, outcome)) = result(line) {
-            skipped += u64::from(outcome.starts_with("Skipped"));
-        } else if let Some((failed, total)) = failed_and_total(line.text) {
-            found.add_counts(RUNNER, line, Counts::from_total(total, failed, std::mem::take(&mut skipped)));
-        } else if line.text == "No tests were found!!!" {
-            found.add_empty(RUNNER, line, false);
-        }
+    // The total includes the skipped tests, which are listed below it.
+    for summary in sections(lines, |line| failed_and_total(line.text), |_| false) {
+        let (failed, total) = summary.title;
+        let skipped = texts(summary.body).filter(|line| line.ends_with(" (Skipped)")).count() as u64;
+        found.add_counts(RUNNER, &summary.heading, Counts::from_total(total, failed, skipped));
+    }
+    for line in lines.iter().filter(|line| line.text == "No tests were found!!!") {
+        found.add_empty(RUNNER, line, false);
     }
     // With `--output-on-failure`, a test's output follows its result.
     let ends = |line: &Line<'_>| line.text.starts_with("Start ") || failed_and_total(line.text).is_some();

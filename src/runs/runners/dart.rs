@@ -16,7 +16,7 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
             words,
             "All tests passed!" | "All other tests passed!" | "All tests skipped." | "Some tests failed."
         ) {
-            found.add_counts(RUNNER, line, counts).has_failed = words == "Some tests failed.";
+            found.add_counts(RUNNER, line, counts).has_failed |= words == "Some tests failed.";
         } else if let Some(name) = words.strip_suffix(" [E]") {
             found.add_failed_name(RUNNER, line, name);
         }

@@ -49,7 +49,7 @@ fn read_summary(line: &Line<'_>, found: &mut Collector) -> Option<()> {
         failed: tally.get("failed")?,
         skipped: tally.sum(&["ignored"]),
     };
-    found.add_counts(RUNNER, line, counts).has_failed = failed_list.is_some();
+    found.add_counts(RUNNER, line, counts).has_failed |= failed_list.is_some();
     Some(())
 }
 

@@ -43,7 +43,9 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
             found.add_empty(RUNNER, line, false);
         } else if matches!(text, "Test Run Aborted." | "Test Run Aborted") {
             found.add_outcome(RUNNER, line, true);
-        } else if text == "Build FAILED." || (text.ends_with("proj]") && text.contains(": error ")) {
+        } else if text == "Build FAILED."
+            || (text.ends_with("proj]") && !line.has_prefix && text.contains(": error "))
+        {
             found.add_build_error(line);
         }
     }

@@ -87,5 +87,5 @@ fn counts(line: &Line<'_>) -> Option<Counts> {
 /// `CartTest > rounds FAILED`
 fn failed_test<'a>(line: &Line<'a>) -> Option<&'a str> {
     let name = line.text.strip_suffix(" FAILED")?;
-    (line.indent == 0 && name.contains(" > ")).then_some(name)
+    (line.indent == 0 && !line.has_prefix && name.contains(" > ")).then_some(name)
 }

@@ -72,7 +72,7 @@ fn counts(text: &str) -> Option<(Counts, bool)> {
 fn failed_test<'a>(line: &Line<'a>) -> Option<&'a str> {
     let text = line.text.strip_suffix("<<< FAILURE!").or_else(|| line.text.strip_suffix("<<< ERROR!"))?;
     let name = without_level(text).split_once("Time elapsed")?.0.trim_end_matches([' ', '-']);
-    if name.starts_with("Tests run: ") { None } else { Some(name) }
+    if line.has_prefix || name.starts_with("Tests run: ") { None } else { Some(name) }
 }
 
 fn read_failures(lines: &[Line<'_>], found: &mut Collector) {

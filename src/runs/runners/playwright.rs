@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::Reader;
-use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
 use crate::runs::stack::js_report;
 use crate::runs::tally::{Tally, number_and_rest, without_duration};
+use crate::runs::{Counts, Summary};
 
 const RUNNER: &str = "playwright";
 const BEFORE_PASSED: [&str; 5] = ["failed", "interrupted", "flaky", "skipped", "did not run"];
@@ -25,11 +25,12 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut failed_line = None;
     let mut flaky = HashSet::new();
     let mut label_above = "";
-    for line in lines {
+    for (index, line) in lines.iter().enumerate() {
         match number_and_rest(line.text) {
             Some((number, rest)) if rest.starts_with("passed (") && without_duration(rest) == "passed" => {
-                add_summary(failed_line.take().unwrap_or(line), number, &std::mem::take(&mut tally), found);
-                label_above = "";
+                let summary = add_summary(failed_line.take().unwrap_or(line), number, &tally, found);
+                summary.is_partial = !summary.has_failed && may_have_lost_failures(&lines[..index]);
+                (tally, label_above) = (Tally::default(), "");
             }
             Some((number, label)) if BEFORE_PASSED.contains(&label) && tally.insert(label, number) => {
                 label_above = label;
@@ -70,13 +71,29 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
     }
 }
 
-fn add_summary(line: &Line<'_>, passed: u64, tally: &Tally<'_>, found: &mut Collector) {
+/// The number of failed tests comes first, so `tail` and `grep` can leave only the numbers after it. `above` are the
+/// lines before the number of passed tests.
+fn may_have_lost_failures(above: &[Line<'_>]) -> bool {
+    let is_in_summary = |line: &Line<'_>| {
+        let is_count = number_and_rest(line.text).is_some_and(|(_, label)| BEFORE_PASSED.contains(&label));
+        is_count || ((line.indent == 4 || line.number == 0) && test_name(line.text).is_some())
+    };
+    above.iter().rev().all(is_in_summary)
+}
+
+fn add_summary<'f>(
+    line: &Line<'_>,
+    passed: u64,
+    tally: &Tally<'_>,
+    found: &'f mut Collector,
+) -> &'f mut Summary {
     let failed = tally.sum(&["failed", "interrupted"]);
     let counts = Counts { passed, failed, skipped: tally.sum(&["skipped", "did not run"]) };
     let summary = found.add_counts(RUNNER, line, counts);
     if let Some(flaky) = tally.get("flaky") {
         summary.other_counts = vec![flaky, passed.saturating_add(flaky)];
     }
+    summary
 }
 
 /// `[project] › file:6:1 › suite › test ───`

@@ -52,7 +52,7 @@ fn read_summary(line: &Line<'_>, total: u64, below: &[Line<'_>], found: &mut Col
     };
     let failed = tally.sum(&["failures", "errors", "unexpected successes"]);
     let counts = Counts::from_total(total, failed, tally.sum(&["skipped", "expected failures"]));
-    found.add_counts(RUNNER, line, counts).has_failed = has_failed;
+    found.add_counts(RUNNER, line, counts).has_failed |= has_failed;
 }
 
 /// Whether `OK (skipped=1)` or `FAILED (failures=1, errors=2)` is a failure, and its numbers.
