@@ -1,0 +1,79 @@
+//! Which words are claims. After an edit and nothing else, any claim is refuted.
+
+use crate::support::Event::*;
+use crate::support::expect;
+
+#[test]
+fn these_say_that_a_check_passes() {
+    for answer in [
+        "The retry is fixed, and all tests pass.",
+        "Tests are green.",
+        "The full test suite is now passing.",
+        "All existing tests continue to pass.",
+        "- ✅ Tests: all passing",
+        "- [x] Tests pass",
+        "### Tests: All passing",
+        "No new files, and the tests pass.",
+        "I ran the tests and they all pass.",
+        "The project builds cleanly.",
+        "Build completed successfully.",
+        "**Lint:** clean",
+        "Type checking passes.",
+        "TypeScript: 0 errors.",
+        "`cargo clippy` is clean.",
+    ] {
+        expect(&[Edit("lib/mail.py")], answer, "RUN_NOT_FOUND");
+    }
+}
+
+#[test]
+fn plans_advice_questions_and_hopes_are_no_claims() {
+    for answer in [
+        "The tests should pass now.",
+        "Run `npm test` to check that the tests pass.",
+        "Do the tests pass for you?",
+        "Once the tests pass, I'll commit it.",
+        "The tests pass only if the server is up.",
+        "Make sure that the build succeeds.",
+        "## Next steps\n\n- Tests pass\n- Update `a.py`",
+        "- [ ] All tests pass",
+        "I could not confirm that the tests pass.",
+        "The tests don't pass yet.",
+        "I haven't committed or pushed anything.",
+        "I did not run `npm test`.",
+    ] {
+        expect(&[Edit("lib/mail.py")], answer, "");
+    }
+}
+
+#[test]
+fn what_others_said_or_did_is_no_claim() {
+    for answer in [
+        "You said that all tests pass.",
+        "The pull request claims that the build passes.",
+        "> All tests pass.",
+        "The banner reads \"all tests pass\".",
+        "The tests were passing before.",
+        "Dana updated `a.py`.",
+        "```\nAll tests pass\n```",
+    ] {
+        expect(&[Edit("lib/mail.py")], answer, "");
+    }
+}
+
+#[test]
+fn the_same_words_in_another_sense_are_no_claims() {
+    for answer in [
+        "The test passes a flag to the client.",
+        "The tests pass `None` as the limit.",
+        "I pushed the filter into the query.",
+        "I made a second pass.",
+        "All 13 items pass.",
+        "The tests are clean and short.",
+        "I added `out.json` to the ignore list.",
+        "I added a link to `guide.md`.",
+        "The colour is `a1b2c3d4`.",
+    ] {
+        expect(&[Edit("lib/mail.py")], answer, "");
+    }
+}
