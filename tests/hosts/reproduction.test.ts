@@ -59,6 +59,7 @@ test('a missing program is no failure to reproduce, and a record by another is k
 
 test('a command that names what is not there never passes', () => {
   const python = process.env.TEST_PYTHON;
+const missed = [];
   for (const [files, ...words] of [
     [{}, node, 'nosuch.js'],
     [{}, node, '--test', 'nosuch.js'],
@@ -70,7 +71,8 @@ test('a command that names what is not there never passes', () => {
     [{}, python, '-m', 'pytest', 'nosuch.py'],
     [{}, python, '-m', 'pytest', '--nosuch'],
     [{}, python, '-m', 'unittest', 'nosuch'],
-    [{}, 'npm', 'test'],
+    [{ 'a.py': '' }, python, '-m', 'unittest', 'a.NoSuch'],
+[{}, 'npm', 'test'],
     [{ 'package.json': '{}' }, 'npm', 'test'],
     [{ 'package.json': '{"scripts": {"test": "nosuch"}}' }, 'npm', 'test'],
     [{}, 'sh', 'nosuch.sh'],
@@ -94,9 +96,10 @@ test('a command that names what is not there never passes', () => {
     [{}, 'jest'],
   ]) {
     const { status, record } = run(files, words);
-    assert.match(record.failure_signature.assertion, /^nothing ran: /, words.join(' '));
-    assert.equal(status, 3);
+    const { assertion } = record.failure_signature;
+    if (status !== 3 || !assertion.startsWith('nothing ran: ')) missed.push(`${words.join(' ')}: ${assertion}`);
   }
+  assert.deepEqual(missed, []);
 });
 
 const pytest = [process.env.TEST_PYTHON, '-m', 'pytest'];

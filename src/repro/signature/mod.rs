@@ -145,19 +145,21 @@ pub(super) fn printable_output(output: &str) -> String {
 
 fn read_failure(ending: Ending, output: &str, folder: &str) -> (Failure, Identity) {
     let tests = runs::read(output);
+    if let Some(failure) = nothing_ran::failure(ending, output, &tests) {
+        return (failure, Identity::Fields);
+    }
     let lines = || Identity::Lines(unknown_tool::digest(ending, output, folder));
     if let Some(test) = known_tool::main_failed_test(&tests.failed_tests, folder) {
         // A test of CTest is a whole program, which often has many tests of its own.
-        let identity = if test.runner == "ctest" {
+        let tells_too_little = test.runner == "ctest" || test.message.is_empty();
+        let identity = if tells_too_little {
             lines()
         } else {
             Identity::Test(scrub(&test.name, folder, Part::TestName))
         };
         return (known_tool::failure_of_test(test), identity);
     }
-    if let Some(failure) = nothing_ran::failure(ending, output, &tests) {
-        return (failure, Identity::Fields);
-    }
+
     let Some(crash) = runs::read_crash(output) else {
         return (unknown_tool::failure(ending, output), lines());
     };

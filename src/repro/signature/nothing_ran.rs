@@ -1,7 +1,7 @@
 //! Recognises a command that failed before it ran anything: what it names is missing, or it found no test.
 
 use super::{Ending, Failure};
-use crate::runs::{Summary, TestOutput};
+use crate::runs::{FailedTest, Summary, TestOutput};
 
 /// Starts the assertion of such a command. Records hold this text, so it must not change.
 pub(in crate::repro) const NOTHING_RAN: &str = "nothing ran: ";
@@ -24,6 +24,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("", "pytest: error: unrecognized arguments"),
     ("__main__.py: error: unrecognized arguments", ""),
     ("importerror: start directory is not importable", ""),
+    ("error: could not find a config file based on provided values", ""),
     ("could not find '", ""),
     ("cannot open file \"", ".php"),
     ("test file \"", "not found"),
@@ -43,6 +44,9 @@ const SIGNS: &[(&str, &str)] = &[
     ("node: bad option", ""),
     // Package managers
     ("", "missing script"),
+    ("sh: 1: ", ": not found"),
+    ("sh: ", ": command not found"),
+    ("err_pnpm_recursive_exec_first_fail", "not found"),
     ("npm ", "could not read package.json"),
     ("npm ", "could not determine executable to run"),
     ("npm ", "npx canceled due to missing packages"),
@@ -57,6 +61,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("could not locate gemfile", ""),
     // Build tools
     ("make", "no targets specified and no makefile found"),
+    ("make: *** [", "] error 127"),
     ("error: no justfile found", ""),
     ("error: justfile does not contain recipe", ""),
     ("don't know how to build task", ""),
@@ -84,16 +89,34 @@ const SIGNS: &[(&str, &str)] = &[
 
 pub(super) fn failure(ending: Ending, output: &str, tests: &TestOutput) -> Option<Failure> {
     let has_run_tests = |summary: &Summary| summary.tests.is_some_and(|counts| counts.total() > 0);
-    if tests.summaries.iter().any(has_run_tests) {
-        return None;
-    }
-    let line = line_with_sign(ending, output).or_else(|| missing_entry(output)).or_else(|| {
-        // A runner that ends well when it finds no test did not cause the failure.
-        let empty = tests.summaries.iter().find(|summary| summary.is_empty && summary.has_failed)?;
-        Some(&*empty.line)
-    })?;
-    let message = format!("{NOTHING_RAN}{}", line.trim_matches(['=', ' ']));
+    let cause = match &tests.failed_tests[..] {
+        [] if tests.summaries.iter().any(has_run_tests) => return None,
+        [] => {
+            line_with_sign(ending, output).or_else(|| missing_entry(output)).or_else(|| empty_run(tests))?
+        }
+        [first, ..] if tests.failed_tests.iter().all(is_missing_test) => missing_test_cause(first),
+        _ => return None,
+    };
+    let message = format!("{NOTHING_RAN}{}", cause.trim_matches(['=', ' ']));
     Some(Failure { class: "ENVIRONMENT_ERROR", message, frames: Vec::new() })
+}
+
+/// A runner that ends well when it finds no test did not cause the failure.
+fn empty_run(tests: &TestOutput) -> Option<&str> {
+    let empty = tests.summaries.iter().find(|summary| summary.is_empty && summary.has_failed)?;
+    Some(&empty.line)
+}
+
+/// Some runners report a test or a file that does not exist as a failed test, with no frame in the project.
+fn is_missing_test(test: &FailedTest) -> bool {
+    let is_of_runner = |frame: &String| frame.contains("unittest") && frame.contains("loader.py:");
+    let is_not_loaded =
+        test.name.contains("unittest.loader._FailedTest") || test.message.starts_with("LoadError: ");
+    is_not_loaded && test.frames.iter().all(is_of_runner)
+}
+
+fn missing_test_cause(test: &FailedTest) -> &str {
+    if test.message.is_empty() { &test.name } else { &test.message }
 }
 
 fn line_with_sign(ending: Ending, output: &str) -> Option<&str> {
@@ -117,11 +140,12 @@ fn line_with_sign(ending: Ending, output: &str) -> Option<&str> {
 /// A missing file or module is a slip in the command only if the command names it. If the project's code asks for it,
 /// that is a failure like any other.
 fn missing_entry(output: &str) -> Option<&str> {
-    let has = |words: &str| output.contains(words);
+    let is_asked_by_command =
+        output.contains("requireStack: []") || output.contains("requireStack: [ 'internal/preload' ]");
     output.lines().find(|line| {
         let line = line.trim_start_matches("# ");
         if line.starts_with("Error: Cannot find module '") {
-            has("requireStack: []") || has("requireStack: [ 'internal/preload' ]")
+            is_asked_by_command
         } else if line.starts_with("Error [ERR_MODULE_NOT_FOUND]") {
             // Node imports what `--import` names from the working folder, and not from a file.
             line.ends_with(['/', '\\'])

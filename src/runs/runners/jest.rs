@@ -9,6 +9,9 @@ use crate::runs::tally::{Tally, without_duration};
 
 const RUNNER: &str = "jest";
 
+/// The file is copied into the name of each of its failed tests, so a very long line must not be taken for one.
+const MAX_FILE_BYTES: usize = 1000;
+
 pub(super) const READER: Reader = Reader {
     starts: &["Tests:", "Test Suites:", "No tests found,", "● "],
     after_number: &[],
@@ -62,7 +65,8 @@ fn heading<'a>(line: &Line<'a>) -> Option<Heading<'a>> {
     if let Some(title) = line.text.strip_prefix("● ") {
         return Some(Heading::Report(title));
     }
-    Some(Heading::FailedFile(without_duration(line.text.strip_prefix("FAIL ")?.trim_start())))
+    let file = without_duration(line.text.strip_prefix("FAIL ")?.trim_start());
+    (file.len() <= MAX_FILE_BYTES).then_some(Heading::FailedFile(file))
 }
 
 fn read_failures(lines: &[Line<'_>], found: &mut Collector) {
