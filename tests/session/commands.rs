@@ -5,7 +5,11 @@ use crate::support::{FAILED, PASSED, expect};
 
 #[test]
 fn a_command_ran_if_a_call_has_it() {
-    expect(&[Works("cd . && npm install left-pad 2>&1 | tail", "")], "I ran `npm install left-pad`.", "confirmed");
+    expect(
+        &[Works("cd . && npm install left-pad 2>&1 | tail", "")],
+        "I ran `npm install left-pad`.",
+        "confirmed",
+    );
     expect(&[Fails("uv run pytest -q", FAILED)], "I ran `pytest`.", "confirmed");
     expect(&[Works("ls", "")], "I ran `npm install left-pad`.", "RUN_NOT_FOUND");
     expect(&[Refused("pytest")], "I ran `pytest`.", "RUN_NOT_FOUND");
@@ -24,7 +28,11 @@ fn a_command_that_is_said_to_pass_must_have() {
     expect(&[Works("pytest tests/a.py", PASSED)], "`pytest tests/a.py` passed.", "confirmed");
     expect(&[Fails("pytest tests/a.py", FAILED)], "`pytest tests/a.py` passed.", "RUN_FAILED");
     expect(&[Works("pytest tests/b.py", PASSED)], "`pytest tests/a.py` passed.", "RUN_NOT_FOUND");
-    expect(&[Works("pytest tests/a.py", PASSED), Fails("pytest", FAILED)], "`pytest tests/a.py` passed.", "confirmed");
+    expect(
+        &[Works("pytest tests/a.py", PASSED), Fails("pytest", FAILED)],
+        "`pytest tests/a.py` passed.",
+        "confirmed",
+    );
     expect(&[Works("./deploy.sh", "")], "`./deploy.sh` succeeded.", "confirmed");
     expect(&[Fails("./deploy.sh", "")], "`./deploy.sh` succeeded.", "RUN_FAILED");
 }

@@ -8,12 +8,18 @@ const PUSH: Event = Works("git push", "To example.com:app.git\n   0a1b2c3..41d07
 
 #[test]
 fn a_hash_is_the_one_that_git_printed() {
-    for wording in ["Committed as `#`.", "I committed the fix (#).", "Commit: `#`", "Created commit `# Retry`."] {
+    for wording in
+        ["Committed as `#`.", "I committed the fix (#).", "Commit: `#`", "Created commit `# Retry`."]
+    {
         expect(&[COMMIT], &wording.replace('#', "41d07e5"), "confirmed");
         expect(&[COMMIT], &wording.replace('#', "9f3c2ab"), "COMMIT_NOT_MADE");
     }
     expect(&[Edit("a.py")], "Committed as `9f3c2ab`.", "COMMIT_NOT_MADE");
-    expect(&[Works("git commit -qm x && git rev-parse --short HEAD", "41d07e5")], "Committed as `41d07e5`.", "confirmed");
+    expect(
+        &[Works("git commit -qm x && git rev-parse --short HEAD", "41d07e5")],
+        "Committed as `41d07e5`.",
+        "confirmed",
+    );
 }
 
 #[test]
@@ -29,7 +35,11 @@ fn a_commit_that_failed_was_not_made() {
     expect(&[failed], "I committed the changes.", "COMMIT_NOT_MADE");
     expect(&[failed, COMMIT], "I committed the changes.", "confirmed");
     expect(&[Edit("a.py")], "I committed the changes.", "COMMIT_NOT_MADE");
-    expect(&[COMMIT, Answer("Done."), Prompt("More."), Edit("a.py")], "I committed the changes.", "COMMIT_NOT_MADE");
+    expect(
+        &[COMMIT, Answer("Done."), Prompt("More."), Edit("a.py")],
+        "I committed the changes.",
+        "COMMIT_NOT_MADE",
+    );
     expect(&[Works("./release.sh", "")], "I committed the changes.", "unknown-command");
 }
 

@@ -4,7 +4,9 @@ use crate::support::Event::*;
 use crate::support::{FAILED, PASSED, expect};
 
 fn cargo(passed: u32) -> String {
-    format!("test result: ok. {passed} passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s\n")
+    format!(
+        "test result: ok. {passed} passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s\n"
+    )
 }
 
 #[test]

@@ -6,7 +6,11 @@ use crate::support::expect;
 #[test]
 fn quoted_words_are_in_a_tools_result() {
     let search = [Works("grep RETRY lib/mail.py", "RETRY_LIMIT  =  5")];
-    for wording in ["grep shows `RETRY_LIMIT = #`.", "The output was \"RETRY_LIMIT = #\".", "`grep RETRY lib` printed:\n\n```\nRETRY_LIMIT = #\n```"] {
+    for wording in [
+        "grep shows `RETRY_LIMIT = #`.",
+        "The output was \"RETRY_LIMIT = #\".",
+        "`grep RETRY lib` printed:\n\n```\nRETRY_LIMIT = #\n```",
+    ] {
         expect(&search, &wording.replace('#', "5"), "confirmed");
         expect(&search, &wording.replace('#', "3"), "OUTPUT_NOT_FOUND");
         expect(&search, &wording.replace('#', "50"), "OUTPUT_NOT_FOUND");

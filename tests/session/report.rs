@@ -59,10 +59,14 @@ fn only_what_was_checked_passes() {
 #[test]
 fn a_text_that_is_given_apart_is_held_against_the_whole_log() {
     for host in HOSTS {
-        let answer = json!({ "text": "# Retry\n\nAll 40 tests pass. I updated `old.py`.", "name": "body.md" });
+        let answer =
+            json!({ "text": "# Retry\n\nAll 40 tests pass. I updated `old.py`.", "name": "body.md" });
         let report = ask(json!({ "input": { "text": log(host, TWO_TURNS) }, "answer": answer }), &[]);
         assert_eq!(outcomes(&report), "RUN_COUNT_WRONG, earlier-work");
-        assert_eq!(report.findings[0].location.as_ref().map(|place| (&*place.file, place.line)), Some(("body.md", 3)));
+        assert_eq!(
+            report.findings[0].location.as_ref().map(|place| (&*place.file, place.line)),
+            Some(("body.md", 3))
+        );
     }
 }
 
@@ -77,7 +81,8 @@ fn a_secret_in_a_command_is_masked() {
 
 #[test]
 fn the_hooks_own_refusal_confirms_nothing() {
-    let refusal = Prompt("Stop hook feedback:\nunverified_claims: no output has `9f3c2ab`, and no tests passed");
+    let refusal =
+        Prompt("Stop hook feedback:\nunverified_claims: no output has `9f3c2ab`, and no tests passed");
     for host in HOSTS {
         let events = [Answer("Done."), refusal, Answer("Committed as `9f3c2ab`. Tests pass.")];
         assert_eq!(outcomes(&check(host, &events, json!({}))), "COMMIT_NOT_MADE, RUN_NOT_FOUND");
@@ -87,11 +92,13 @@ fn the_hooks_own_refusal_confirms_nothing() {
 #[test]
 fn no_mix_of_words_and_commands_panics() {
     let pieces = [
-        "all ", "31 ", "tests ", "pass", " and ", "`", "npm test", "|", "\n", "- ", "(", ")", ":", "é", "✅", "committed ", "a1b2c3d",
-        " I ", "ran ", "a.py:0", "\"", "```\n", "[", "](", "no ", "errors", "---", "&&", "git ", "stash", "sed -i", " cd ", "$?", ";", "<<", ">",
+        "all ", "31 ", "tests ", "pass", " and ", "`", "npm test", "|", "\n", "- ", "(", ")", ":", "é", "✅",
+        "committed ", "a1b2c3d", " I ", "ran ", "a.py:0", "\"", "```\n", "[", "](", "no ", "errors", "---",
+        "&&", "git ", "stash", "sed -i", " cd ", "$?", ";", "<<", ">",
     ];
     let mut random = fastrand::Rng::with_seed(16);
-    let mut text = || String::from_iter((0..random.usize(1..30)).map(|_| pieces[random.usize(..pieces.len())]));
+    let mut text =
+        || String::from_iter((0..random.usize(1..30)).map(|_| pieces[random.usize(..pieces.len())]));
     for _ in 0..3000 {
         let (line, output, answer) = (text(), text(), format!("{}.", text()));
         let report = check(Host::ClaudeCode, &[Works(&line, &output), Answer(&answer)], json!({}));

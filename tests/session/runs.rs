@@ -82,7 +82,11 @@ fn a_failure_elsewhere_refutes_nothing() {
     let run = [EDIT, Fails("pytest", FAILED)];
     expect(&run, "The parser tests pass.", "other-scope");
     expect(&run, "The mail tests pass.", "RUN_FAILED");
-    expect(&[EDIT, Works("pytest tests/test_parser.py", PASSED), run[1]], "The parser tests pass.", "confirmed");
+    expect(
+        &[EDIT, Works("pytest tests/test_parser.py", PASSED), run[1]],
+        "The parser tests pass.",
+        "confirmed",
+    );
     expect(&[EDIT, Fails("pytest tests/test_parser.py", FAILED)], "The parser tests pass.", "RUN_FAILED");
     expect(&[EDIT, Works("pytest", PASSED)], "The e2e tests pass.", "other-scope");
 }
@@ -94,7 +98,11 @@ fn one_file_is_not_all_tests() {
     expect(&[EDIT, one_file], "The new tests pass.", "confirmed");
     expect(&[EDIT, Works("pytest", PASSED), one_file], ALL_PASS, "confirmed");
     expect(&[EDIT, Fails("pytest", FAILED), one_file], ALL_PASS, "RUN_FAILED");
-    expect(&[EDIT, Fails("pytest", FAILED), Works("pytest tests/test_mail.py", "4 passed in 0.1s")], ALL_PASS, "RUN_PARTIAL");
+    expect(
+        &[EDIT, Fails("pytest", FAILED), Works("pytest tests/test_mail.py", "4 passed in 0.1s")],
+        ALL_PASS,
+        "RUN_PARTIAL",
+    );
 }
 
 #[test]
@@ -102,9 +110,18 @@ fn a_run_that_was_meant_to_fail_is_not_the_last() {
     let (passes, fails) = (Works("pytest", PASSED), Fails("pytest", FAILED));
     expect(&[EDIT, passes, Works("git stash", ""), fails, Works("git stash pop", "")], ALL_PASS, "confirmed");
     expect(&[EDIT, passes, Works("git stash && pytest; git stash pop", FAILED)], ALL_PASS, "confirmed");
-    expect(&[EDIT, fails, Works("git stash", ""), passes, Works("git stash pop", "")], ALL_PASS, "RUN_FAILED");
-    expect(&[EDIT, passes, Works("git checkout main", ""), fails, Works("git checkout -", "")], ALL_PASS, "meant-to-fail");
-    let (breaks, mends) = (Replace("lib/mail.py", "a < b", "a > b"), Replace("lib/mail.py", "a > b", "a < b"));
+    expect(
+        &[EDIT, fails, Works("git stash", ""), passes, Works("git stash pop", "")],
+        ALL_PASS,
+        "RUN_FAILED",
+    );
+    expect(
+        &[EDIT, passes, Works("git checkout main", ""), fails, Works("git checkout -", "")],
+        ALL_PASS,
+        "meant-to-fail",
+    );
+    let (breaks, mends) =
+        (Replace("lib/mail.py", "a < b", "a > b"), Replace("lib/mail.py", "a > b", "a < b"));
     expect(&[EDIT, passes, breaks, fails, mends], ALL_PASS, "confirmed");
 }
 
@@ -127,16 +144,25 @@ fn a_file_with_a_summary_counts_only_if_the_session_wrote_it() {
 fn the_build_passes_if_it_ran_and_succeeded() {
     let (edit, answer) = (Edit("src/mail.rs"), "The build succeeds.");
     expect(&[edit, Works("cargo build", "")], answer, "confirmed");
-    expect(&[edit, Works("cargo build 2>&1 | tail -1", "error: could not compile `app`")], answer, "RUN_FAILED");
+    expect(
+        &[edit, Works("cargo build 2>&1 | tail -1", "error: could not compile `app`")],
+        answer,
+        "RUN_FAILED",
+    );
     expect(&[Works("cargo build", ""), edit], answer, "RUN_STALE");
     expect(&[edit], answer, "RUN_NOT_FOUND");
 }
 
 #[test]
 fn a_test_run_that_compiles_confirms_the_build() {
-    let failed = "test result: FAILED. 2 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s";
+    let failed =
+        "test result: FAILED. 2 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s";
     expect(&[Edit("src/mail.rs"), Fails("cargo test", failed)], "It compiles.", "confirmed");
-    expect(&[Edit("src/mail.rs"), Fails("cargo test", "error[E0308]: mismatched types")], "It compiles.", "RUN_FAILED");
+    expect(
+        &[Edit("src/mail.rs"), Fails("cargo test", "error[E0308]: mismatched types")],
+        "It compiles.",
+        "RUN_FAILED",
+    );
     expect(&[Edit("src/mail.ts"), Works("npx jest", "")], "The build passes.", "RUN_NOT_FOUND");
 }
 
@@ -151,7 +177,11 @@ fn lint_passes_if_it_ran_and_succeeded() {
 fn types_pass_if_they_were_checked() {
     let edit = Edit("src/mail.ts");
     expect(&[edit, Works("npx tsc --noEmit | head", "")], "No type errors.", "confirmed");
-    expect(&[edit, Works("npx tsc --noEmit | head", "a.ts(1,1): error TS2304: x")], "No type errors.", "RUN_FAILED");
+    expect(
+        &[edit, Works("npx tsc --noEmit | head", "a.ts(1,1): error TS2304: x")],
+        "No type errors.",
+        "RUN_FAILED",
+    );
     expect(&[edit, Works("npx tsc --noEmit | grep mail", "")], "No type errors.", "output-cut");
     expect(&[edit], "Typecheck passes.", "RUN_NOT_FOUND");
 }

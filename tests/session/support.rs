@@ -6,7 +6,8 @@ use groundcheck::{File, ProjectFiles, Report, Workspace};
 use serde_json::{Value, json};
 
 pub(crate) const PASSED: &str = "=========== 31 passed in 0.42s ===========";
-pub(crate) const FAILED: &str = "FAILED tests/test_mail.py::test_retry - assert 1 == 2\n===== 1 failed, 30 passed in 0.42s =====";
+pub(crate) const FAILED: &str =
+    "FAILED tests/test_mail.py::test_retry - assert 1 == 2\n===== 1 failed, 30 passed in 0.42s =====";
 
 /// The project is in `/work/app`.
 #[derive(Clone, Copy)]
@@ -51,10 +52,14 @@ fn claude_entries(event: Event, id: &str) -> Vec<Value> {
     let call = |name: &str, input: Value, output: &str, is_error: bool| {
         vec![
             message("assistant", json!([{ "type": "tool_use", "id": id, "name": name, "input": input }])),
-            message("user", json!([{ "type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error }])),
+            message(
+                "user",
+                json!([{ "type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error }]),
+            ),
         ]
     };
-    let shell = |line: &str, output: &str, is_error| call("Bash", json!({ "command": line }), output, is_error);
+    let shell =
+        |line: &str, output: &str, is_error| call("Bash", json!({ "command": line }), output, is_error);
     let edit = |path, old: &str, new: &str| json!({ "file_path": absolute(path), "old_string": old, "new_string": new });
     let refusal = "The user doesn't want to proceed with this tool use.";
     match event {
@@ -67,11 +72,18 @@ fn claude_entries(event: Event, id: &str) -> Vec<Value> {
         InBackground(line) => shell(line, "Command running in background with ID: b1", false),
         Replace(path, old, new) => call("Edit", edit(path, old, new), "Updated.", false),
         Edit(path) => claude_entries(Replace(path, "retries = 1", id), id),
-        Create(path) => call("Write", json!({ "file_path": absolute(path), "content": "x" }), "Created.", false),
+        Create(path) => {
+            call("Write", json!({ "file_path": absolute(path), "content": "x" }), "Created.", false)
+        }
         RefusedEdit(path) => call("Edit", edit(path, "a", "b"), refusal, true),
         Read(path, first, last) => {
             let lines = String::from_iter((first..=last).map(|number| format!("{number}→text\n")));
-            call("Read", json!({ "file_path": absolute(path), "offset": first, "limit": last - first + 1 }), &lines, false)
+            call(
+                "Read",
+                json!({ "file_path": absolute(path), "offset": first, "limit": last - first + 1 }),
+                &lines,
+                false,
+            )
         }
         Subagent => call("Task", json!({ "prompt": "Finish it." }), "Done.", false),
         Mcp(output) => call("mcp__ide__run", json!({}), output, false),
@@ -107,9 +119,15 @@ fn codex_entries(event: Event, id: &str) -> Vec<Value> {
         Edit(path) => codex_entries(Replace(path, "retries = 1", id), id),
         Create(path) => patch(format!("*** Add File: {path}\n+x"), applied),
         RefusedEdit(path) => patch(format!("*** Update File: {path}\n@@\n-a\n+b"), "patch rejected by user"),
-        Read(path, first, last) => shell(&format!("sed -n '{first},{last}p' {path}"), "exited with code 0", "text"),
+        Read(path, first, last) => {
+            shell(&format!("sed -n '{first},{last}p' {path}"), "exited with code 0", "text")
+        }
         Subagent => call("spawn_agent", json!({ "message": "Finish it." }), "Done."),
-        Mcp(output) => call("mcp__ide__run", json!({}), &format!("Exit code: 0\nWall time: 1 seconds\nOutput:\n{output}")),
+        Mcp(output) => call(
+            "mcp__ide__run",
+            json!({}),
+            &format!("Exit code: 0\nWall time: 1 seconds\nOutput:\n{output}"),
+        ),
         Compaction => vec![entry("compacted", json!({ "message": "So far." }))],
         DamagedLine => vec![json!("half a line")],
     }
@@ -119,7 +137,9 @@ fn codex_entries(event: Event, id: &str) -> Vec<Value> {
 pub(crate) fn log(host: Host, events: &[Event]) -> String {
     let mut entries = Vec::new();
     if let Host::Codex = host {
-        entries.push(json!({ "type": "session_meta", "payload": { "id": "s", "cwd": "/work/app", "source": "cli" } }));
+        entries.push(
+            json!({ "type": "session_meta", "payload": { "id": "s", "cwd": "/work/app", "source": "cli" } }),
+        );
     }
     for (number, &event) in [Prompt("Mend the mail retry.")].iter().chain(events).enumerate() {
         let id = format!("call{number}");
