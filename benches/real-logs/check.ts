@@ -45,7 +45,7 @@ export function check(lines: string[]): Checked {
     maxBuffer: 1 << 26,
   });
   if (error) stop(`${command} could not be run: ${error.message}`);
-  if (stdout === '' || (status !== 0 && status !== 1)) {
+  if (stdout === '' || status === null || status === 2) {
     return { isBlocked: false, claims: [], error: `exit status ${status}: ${(stderr || stdout).trim().slice(0, 400)}` };
   }
   const { verdict, details } = JSON.parse(stdout);
