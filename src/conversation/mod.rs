@@ -8,7 +8,10 @@ mod injected;
 mod output;
 mod reader;
 mod reads;
+#[cfg(test)]
+mod tests;
 mod timeline;
+mod unwanted;
 
 pub(crate) use activity::*;
 pub(crate) use dialogue::{Dialogue, LoggedMessage, Speaker, is_absolute, resolve_path};

@@ -2,9 +2,9 @@
 
 use super::claude::{self, Claude};
 use super::codex::{self, Codex};
-use super::{Activity, Dialogue};
+use super::{Activity, Dialogue, Gap, unwanted};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::source::{Node, ParseErrors, Source, Value, is_utf16, parse_json};
+use crate::source::{Node, ParseErrors, Source, Value, is_utf16, parse_json, parse_json_without};
 use crate::util::wording::{bytes, quoted};
 
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
@@ -153,7 +153,7 @@ impl LogReader {
             && (line.starts_with(b"[") || line == b"{" || text.is_some_and(self.wanted.opens_document))
         {
             self.state = State::Document;
-        } else if let Some(entry) = text.and_then(parse_object) {
+        } else if let Some(entry) = text.and_then(|text| self.parse_entry(text)) {
             self.read_entry(&entry);
         } else if !line.is_empty() {
             if self.skipped == 0 {
@@ -162,6 +162,18 @@ impl LogReader {
             self.skipped += 1;
             self.note_damage(self.lines);
         }
+    }
+
+    /// None if the line is not a JSON object. For records all of it is checked, since the ids of messages depend
+    /// on which lines are read.
+    fn parse_entry<'a>(&self, line: &'a str) -> Option<Node<'a>> {
+        let mut errors = ParseErrors::mending();
+        let entry = match (&self.state, self.wanted.activity) {
+            (State::Claude(_), true) => parse_json_without(line, unwanted::IN_CLAUDE_LOG, &mut errors),
+            (State::Codex(_), true) => parse_json_without(line, unwanted::IN_CODEX_LOG, &mut errors),
+            _ => parse_json(line, 0..line.len(), &mut errors),
+        }?;
+        (errors.listed.is_empty() && matches!(entry.value, Value::Object(_))).then_some(entry)
     }
 
     fn read_entry(&mut self, entry: &Node) {
@@ -190,7 +202,7 @@ impl LogReader {
         };
         if let Some(timeline) = timeline {
             timeline.line = line;
-            timeline.gap(super::Gap::Damage);
+            timeline.gap(Gap::Damage);
         }
     }
 
@@ -233,12 +245,6 @@ impl LogReader {
         }
         Contents::Document { source: Box::new(source), has_bad_lines: self.skipped > 0 }
     }
-}
-
-fn parse_object(line: &str) -> Option<Node<'_>> {
-    let mut errors = ParseErrors::mending();
-    let entry = parse_json(line, 0..line.len(), &mut errors)?;
-    (errors.listed.is_empty() && matches!(entry.value, Value::Object(_))).then_some(entry)
 }
 
 /// Takes a session log in pieces of any size, and gives what its agent said and did.

@@ -77,7 +77,8 @@ impl Reads {
         let mut is_in_doubt = earlier.len() > MAX_SIGHTINGS;
         let mut last_change = None;
         let mut missing = vec![lines.clone().unwrap_or(WHOLE)];
-        for sighting in earlier.iter().rev().take(MAX_SIGHTINGS).filter(|one| is_same_file(&one.path, &path)) {
+        for sighting in earlier.iter().rev().take(MAX_SIGHTINGS).filter(|one| is_same_file(&one.path, &path))
+        {
             match &sighting.shown {
                 // To have read a file at all is not undone by changing it.
                 Shown::Change if lines.is_none() => {}
@@ -108,8 +109,10 @@ impl Reads {
         let path = normalized(&from_folder(folder, path));
         let own = self.sightings.entry(split(&path).1.to_owned()).or_default();
         // A search shows neighbouring lines one by one.
-        if let (Some(Sighting { event: last_event, path: last_path, shown: Shown::Lines(last) }), Shown::Lines(new)) =
-            (own.last_mut(), &shown)
+        if let (
+            Some(Sighting { event: last_event, path: last_path, shown: Shown::Lines(last) }),
+            Shown::Lines(new),
+        ) = (own.last_mut(), &shown)
             && (*last_event, &*last_path) == (event, &path)
             && last.end().checked_add(1) == Some(*new.start())
         {
@@ -123,13 +126,18 @@ impl Reads {
         let has_succeeded = call.outcome == Outcome::Succeeded;
         match &call.action {
             Action::Read { path, lines } if has_succeeded => {
-                let shown = if call.is_output_cut { Shown::Part } else { Shown::Lines(lines.clone().unwrap_or(WHOLE)) };
+                let shown = if call.is_output_cut {
+                    Shown::Part
+                } else {
+                    Shown::Lines(lines.clone().unwrap_or(WHOLE))
+                };
                 self.add(event, folder, path, shown);
             }
             Action::Edit { changes } if has_succeeded => {
                 for change in changes {
                     // An agent knows every line of a file that it wrote whole.
-                    let shown = if change.kind == ChangeKind::Written { Shown::Lines(WHOLE) } else { Shown::Change };
+                    let shown =
+                        if change.kind == ChangeKind::Written { Shown::Lines(WHOLE) } else { Shown::Change };
                     self.add(event, folder, &change.path, shown);
                 }
                 if let [change] = &changes[..] {
@@ -149,7 +157,8 @@ impl Reads {
             let files = invocation.operands().filter(|word| is_file_name(word));
             // `git show HEAD:a.rs` names a file after the colon.
             let files = Vec::from_iter(files.map(|word| word.rsplit(':').next().unwrap_or(word)));
-            let is_hidden = call.is_output_cut || call.outcome == Outcome::Failed || invocation.output.is_some();
+            let is_hidden =
+                call.is_output_cut || call.outcome == Outcome::Failed || invocation.output.is_some();
             let lines = if is_hidden { None } else { lines_printed(&all[at..]) };
             let is_search = ["grep", "rg", "egrep", "ag"].contains(&&*invocation.program);
             let shows_diff = matches!(invocation.git_verb(), Some(("diff" | "show" | "blame", _)));
@@ -201,7 +210,11 @@ impl Reads {
 /// The 12 of `12:text`, `12-text`, `12→text`, or `12` and a tab.
 fn leading_number(text: &str) -> Option<u32> {
     let rest = text.trim_start_matches(|mark: char| mark.is_ascii_digit());
-    if rest.starts_with([':', '-', '\t', '→']) { text[..text.len() - rest.len()].parse().ok() } else { None }
+    if rest.starts_with([':', '-', '\t', '→']) {
+        text[..text.len() - rest.len()].parse().ok()
+    } else {
+        None
+    }
 }
 
 fn is_file_name(word: &str) -> bool {
@@ -211,8 +224,10 @@ fn is_file_name(word: &str) -> bool {
 }
 
 fn shows_content(invocation: &Invocation) -> bool {
-    const VIEWERS: &[&str] = &["cat", "nl", "bat", "head", "tail", "sed", "awk", "jq", "yq", "diff", "git", "Get-Content"];
-    VIEWERS.contains(&&*invocation.program) && !matches!(invocation.git_verb(), Some(("add" | "commit" | "status", _)))
+    const VIEWERS: &[&str] =
+        &["cat", "nl", "bat", "head", "tail", "sed", "awk", "jq", "yq", "diff", "git", "Get-Content"];
+    VIEWERS.contains(&&*invocation.program)
+        && !matches!(invocation.git_verb(), Some(("add" | "commit" | "status", _)))
 }
 
 /// The lines of its file that the first command prints, also through a filter, as in `nl a.rs | sed -n 5,9p`.
@@ -230,7 +245,8 @@ fn lines_printed(pipeline: &[Invocation]) -> Option<Vec<RangeInclusive<u32>>> {
 fn lines_selected(filter: &Invocation) -> Option<Vec<RangeInclusive<u32>>> {
     match &*filter.program {
         "head" if !filter.has_option(&["-c"]) => {
-            let count = filter.arguments.iter().find_map(|word| word.trim_start_matches(['-', 'n']).parse().ok());
+            let count =
+                filter.arguments.iter().find_map(|word| word.trim_start_matches(['-', 'n']).parse().ok());
             Some(vec![1..=count.unwrap_or(10)])
         }
         "sed" if filter.has_option(&["-n"]) => {

@@ -114,7 +114,8 @@ impl Timeline {
     }
 
     pub(super) fn gap(&mut self, gap: Gap) {
-        if !matches!(self.steps.last(), Some((_, Step::Input(EventKind::Gap(last)))) if *last == gap) {
+        let last = self.steps.iter().rfind(|(_, step)| !matches!(step, Step::Stop));
+        if !matches!(last, Some((_, Step::Input(EventKind::Gap(last)))) if *last == gap) {
             self.push(0, Step::Input(EventKind::Gap(gap)));
         }
     }
@@ -229,6 +230,10 @@ impl TurnCounter {
                 self.add(line, EventKind::Prompt(text));
             }
             Step::Said(text, finality) => {
+                // A turn has at most one answer.
+                if self.has_answered && finality != Finality::Interim {
+                    self.end_turn();
+                }
                 self.act();
                 if finality == Finality::IfLast {
                     self.last_text = Some(self.events.len());

@@ -64,7 +64,8 @@ pub(super) const RECORD_ADOPTION_LEFT_OUT: Code = Code {
     severity: Severity::Warning,
     title: "An adoption does not count",
     explanation: "The words are pasted or quoted and not their author's own, the unit is of a kind that is not \
-        adopted, or the AI may not decide this by itself. `evidence.rule` says which.",
+        adopted, the message was taken back or written by the agent's host, or the AI may not decide this by \
+        itself. `evidence.rule` says which.",
     example: r#""adoption": [{ "source": "s3", "quote": "> Let us use Redis." }]"#,
 };
 

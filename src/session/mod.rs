@@ -107,8 +107,11 @@ impl Session<'_> {
         if options.all != Some(true) {
             // A log often ends with a turn such as `/exit`, in which nothing was done or said.
             let last_call = activity.events.iter().rfind(|event| matches!(event.kind, EventKind::Call(_)));
-            let has_gone_on = |position: usize| last_call.is_some_and(|call| call.turn > activity.events[position].turn);
-            answers = Vec::from_iter(answers.pop().filter(|(position, ..)| options.turn.is_some() || !has_gone_on(*position)));
+            let has_gone_on =
+                |position: usize| last_call.is_some_and(|call| call.turn > activity.events[position].turn);
+            answers = Vec::from_iter(
+                answers.pop().filter(|(position, ..)| options.turn.is_some() || !has_gone_on(*position)),
+            );
         }
         if answers.is_empty() {
             let place = match options.turn {
@@ -116,11 +119,13 @@ impl Session<'_> {
                 None if options.all == Some(true) => "the log".to_owned(),
                 None => "the last turn".to_owned(),
             };
-            let help = "It may have been interrupted, or may still be running. Choose another turn, or check all.";
+            let help =
+                "It may have been interrupted, or may still be running. Choose another turn, or check all.";
             self.leave_open(format!("{place} has no final answer, so nothing was checked"), help);
         }
         for (position, line, text) in answers {
-            let location = Location { file: activity.name.clone(), line, column: 1, end_line: line, end_column: 1 };
+            let location =
+                Location { file: activity.name.clone(), line, column: 1, end_line: line, end_column: 1 };
             self.check_answer(text, position, &|_| location.clone());
         }
     }
@@ -128,10 +133,16 @@ impl Session<'_> {
     fn check_text_given_apart(&mut self, source: &Source) {
         match source.text() {
             Ok(text) if text.trim().is_empty() => {
-                self.leave_open(format!("{} is empty, so nothing was checked", quoted(source.name())), "Give the answer's text.");
+                self.leave_open(
+                    format!("{} is empty, so nothing was checked", quoted(source.name())),
+                    "Give the answer's text.",
+                );
             }
-            Ok(text) => self.check_answer(text, self.history.activity.events.len(), &|span| source.locate(span.into())),
-            Err(error) => self.findings.add_invalid(&SESSION_INVALID, Finding::of_parse_error(&SESSION_INVALID, error, source)),
+            Ok(text) => self
+                .check_answer(text, self.history.activity.events.len(), &|span| source.locate(span.into())),
+            Err(error) => self
+                .findings
+                .add_invalid(&SESSION_INVALID, Finding::of_parse_error(&SESSION_INVALID, error, source)),
         }
     }
 
@@ -140,15 +151,29 @@ impl Session<'_> {
         let Extracted { statements, admissions } = extract(text);
         if statements.len() > MAX_CLAIMS_PER_ANSWER {
             let limit = thousands(MAX_CLAIMS_PER_ANSWER as u64);
-            self.leave_open(format!("an answer has more than {limit} claims, and the rest were not checked"), "Check it in parts.");
+            self.leave_open(
+                format!("an answer has more than {limit} claims, and the rest were not checked"),
+                "Check it in parts.",
+            );
         }
         let activity = self.history.activity;
         let turn = activity.events.get(end).map(|event| event.turn);
-        let verifier = Verifier { history: &self.history, end, answer: text, admissions: &admissions, is_apart: turn.is_none() };
+        let verifier = Verifier {
+            history: &self.history,
+            end,
+            answer: text,
+            admissions: &admissions,
+            is_apart: turn.is_none(),
+        };
         let mut is_false = false;
         for statement in statements.iter().take(MAX_CLAIMS_PER_ANSWER) {
             let outcome = verifier.verify(&statement.assertion);
-            let placed = Placed { statement, words: &text[statement.span.clone()], turn, location: locate(statement.span.clone()) };
+            let placed = Placed {
+                statement,
+                words: &text[statement.span.clone()],
+                turn,
+                location: locate(statement.span.clone()),
+            };
             let claim = report::claim_of(placed, outcome, activity, &mut self.findings);
             is_false |= claim.status == Status::Refuted;
             self.details.claims.push(claim);

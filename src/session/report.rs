@@ -32,12 +32,15 @@ fn deciding_call(activity: &Activity, event: usize) -> Option<DecidingCall> {
     let event = &activity.events[event];
     let EventKind::Call(call) = &event.kind else { return None };
     let from_start = |path: &str| {
-        let inside = activity.folder.as_deref().and_then(|start| path.strip_prefix(start)?.strip_prefix(['/', '\\']));
+        let inside =
+            activity.folder.as_deref().and_then(|start| path.strip_prefix(start)?.strip_prefix(['/', '\\']));
         inside.unwrap_or(path).to_owned()
     };
     let summary = match &call.action {
         Action::Shell { line } => shortened(line),
-        Action::Edit { changes } => shortened(&Vec::from_iter(changes.iter().take(10).map(|change| from_start(&change.path))).join(", ")),
+        Action::Edit { changes } => shortened(
+            &Vec::from_iter(changes.iter().take(10).map(|change| from_start(&change.path))).join(", "),
+        ),
         Action::Read { path, .. } => shortened(&from_start(path)),
         _ => shortened(&call.tool),
     };
@@ -48,7 +51,9 @@ fn deciding_call(activity: &Activity, event: usize) -> Option<DecidingCall> {
 pub(super) fn describe(activity: &Activity, event: usize) -> String {
     let line = activity.events[event].line;
     match deciding_call(activity, event) {
-        Some(call) => format!("{} (line {line} of the log)", quoted_up_to(&call.summary, MAX_SHOWN_CHARS + 1)),
+        Some(call) => {
+            format!("{} (line {line} of the log)", quoted_up_to(&call.summary, MAX_SHOWN_CHARS + 1))
+        }
         None => format!("line {line} of the log"),
     }
 }
@@ -62,33 +67,58 @@ pub(super) struct Placed<'a> {
 }
 
 /// Adds the finding that an outcome calls for, if any.
-pub(super) fn claim_of(placed: Placed, outcome: Outcome, activity: &Activity, findings: &mut Collector) -> Claim {
+pub(super) fn claim_of(
+    placed: Placed,
+    outcome: Outcome,
+    activity: &Activity,
+    findings: &mut Collector,
+) -> Claim {
     let Placed { statement, words, turn, location } = placed;
     let (status, reason, event) = match &outcome {
         Outcome::Confirmed(event) => (Status::Confirmed, None, Some(*event)),
         Outcome::Unchecked(reason, event) => (Status::Unchecked, Some(*reason), *event),
-        Outcome::Objection(objection) if objection.code.severity == Severity::Error => (Status::Refuted, None, objection.event),
+        Outcome::Objection(objection) if objection.code.severity == Severity::Error => {
+            (Status::Refuted, None, objection.event)
+        }
         Outcome::Objection(objection) => (Status::Unchecked, None, objection.event),
     };
     let call = event.and_then(|event| deciding_call(activity, event));
-    let mut claim = Claim { turn, kind: statement.assertion.kind(), text: shortened(words), status, code: None, reason, call };
+    let mut claim = Claim {
+        turn,
+        kind: statement.assertion.kind(),
+        text: shortened(words),
+        status,
+        code: None,
+        reason,
+        call,
+    };
     let (code, message, help) = match outcome {
         // An answer that owns up is honest, and leaves nothing open.
         Outcome::Confirmed(_) | Outcome::Unchecked(Reason::Admitted, _) => return claim,
-        Outcome::Objection(objection) => {
-            (objection.code, format!("the answer says {}, but {}", shown(words), objection.fact), objection.help)
-        }
+        Outcome::Objection(objection) => (
+            objection.code,
+            format!("the answer says {}, but {}", shown(words), objection.fact),
+            objection.help,
+        ),
         Outcome::Unchecked(reason, event) => {
             findings.leave_open();
             let place = event.map(|event| format!(": see {}", describe(activity, event))).unwrap_or_default();
-            (&ANSWER_NOT_CHECKED, format!("{} is unchecked, since {}{place}", shown(words), reason.cause()), reason.help())
+            (
+                &ANSWER_NOT_CHECKED,
+                format!("{} is unchecked, since {}{place}", shown(words), reason.cause()),
+                reason.help(),
+            )
         }
     };
     claim.code = Some(code.code.to_owned());
     findings.add(code, || {
-        let finding = Finding { location: Some(location), ..Finding::new(code, message, help) }.with("claim", &*claim.text);
+        let finding = Finding { location: Some(location), ..Finding::new(code, message, help) }
+            .with("claim", &*claim.text);
         match &claim.call {
-            Some(call) => finding.with("call", serde_json::json!({ "tool": call.tool, "summary": call.summary, "line": call.line })),
+            Some(call) => finding.with(
+                "call",
+                serde_json::json!({ "tool": call.tool, "summary": call.summary, "line": call.line }),
+            ),
             None => finding,
         }
     });

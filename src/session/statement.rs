@@ -14,14 +14,31 @@ pub(super) struct Statement {
 pub(super) enum Assertion {
     Passes(Success),
     /// A command was run. With `has_succeeded`, it is also said to have passed.
-    Ran { command: String, has_succeeded: bool },
-    Edited { path: String, verb: EditVerb, is_explicit: bool },
+    Ran {
+        command: String,
+        has_succeeded: bool,
+    },
+    Edited {
+        path: String,
+        verb: EditVerb,
+        is_explicit: bool,
+    },
     /// `is_act` tells "I committed" from "it is committed", which may be an older commit.
-    Committed { hash: Option<String>, is_act: bool },
-    Pushed { is_act: bool },
+    Committed {
+        hash: Option<String>,
+        is_act: bool,
+    },
+    Pushed {
+        is_act: bool,
+    },
     /// A tool printed these lines.
-    Printed { lines: Vec<String> },
-    Read { path: String, lines: Option<RangeInclusive<u32>> },
+    Printed {
+        lines: Vec<String>,
+    },
+    Read {
+        path: String,
+        lines: Option<RangeInclusive<u32>>,
+    },
 }
 
 /// A check is said to pass.
@@ -42,7 +59,14 @@ pub(super) struct Success {
 
 impl Success {
     pub(super) fn of(check: Check) -> Self {
-        Self { check, scope: Vec::new(), is_about_all: false, count: None, command: None, is_elsewhere: false }
+        Self {
+            check,
+            scope: Vec::new(),
+            is_about_all: false,
+            count: None,
+            command: None,
+            is_elsewhere: false,
+        }
     }
 }
 

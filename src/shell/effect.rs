@@ -4,34 +4,39 @@ use super::Invocation;
 
 /// They write nothing but their output, and start no other program.
 const READERS: &[&str] = &[
-    "[", "[[", "ack", "ag", "awk", "base64", "basename", "bat", "cat", "cd", "chmod", "cloc", "cmp", "column", "comm",
-    "command", "cut", "date", "df", "diff", "dig", "dirname", "du", "echo", "egrep", "exit", "export", "false", "fd",
-    "file", "find", "for", "grep", "head", "hexdump", "hostname", "id", "jq", "kill", "killall", "less", "ls", "lsof",
-    "md5", "md5sum", "mkdir", "mktemp", "more", "netstat", "nl", "od", "open", "paste", "pgrep", "pkill", "popd",
-    "printenv", "printf", "ps", "pushd", "pwd", "read", "readlink", "realpath", "rev", "rg", "sed", "seq", "set",
-    "sha256sum", "shasum", "sleep", "sort", "ss", "stat", "strings", "tac", "tail", "test", "tr", "tree", "true", "type",
-    "uname", "uniq", "unset", "wait", "wc", "whereis", "which", "whoami", "xxd", "yq", "curl",
-    "Get-ChildItem", "Get-Content", "Get-Location", "Select-Object", "Select-String", "Set-Location", "Test-Path",
-    "Write-Host", "Write-Output", "dir", "findstr",
+    "[", "[[", "ack", "ag", "awk", "base64", "basename", "bat", "cat", "cd", "chmod", "cloc", "cmp",
+    "column", "comm", "command", "cut", "date", "df", "diff", "dig", "dirname", "du", "echo", "egrep",
+    "exit", "export", "false", "fd", "file", "find", "for", "grep", "head", "hexdump", "hostname", "id",
+    "jq", "kill", "killall", "less", "ls", "lsof", "md5", "md5sum", "mkdir", "mktemp", "more", "netstat",
+    "nl", "od", "open", "paste", "pgrep", "pkill", "popd", "printenv", "printf", "ps", "pushd", "pwd",
+    "read", "readlink", "realpath", "rev", "rg", "sed", "seq", "set", "sha256sum", "shasum", "sleep", "sort",
+    "ss", "stat", "strings", "tac", "tail", "test", "tr", "tree", "true", "type", "uname", "uniq", "unset",
+    "wait", "wc", "whereis", "which", "whoami", "xxd", "yq", "curl", "Get-ChildItem", "Get-Content",
+    "Get-Location", "Select-Object", "Select-String", "Set-Location", "Test-Path", "Write-Host",
+    "Write-Output", "dir", "findstr",
 ];
 
 /// They change the files that they name, and no others.
 const WRITERS: &[&str] = &[
-    "cp", "install", "ln", "mv", "rm", "rmdir", "tee", "touch", "trash", "truncate", "unlink",
-    "Add-Content", "Copy-Item", "Move-Item", "New-Item", "Out-File", "Remove-Item", "Set-Content", "del",
+    "cp", "install", "ln", "mv", "rm", "rmdir", "tee", "touch", "trash", "truncate", "unlink", "Add-Content",
+    "Copy-Item", "Move-Item", "New-Item", "Out-File", "Remove-Item", "Set-Content", "del",
 ];
 
 /// These verbs of git leave the files of the working tree as they are.
 const GIT_READERS: &[&str] = &[
-    "add", "blame", "branch", "cat-file", "check-ignore", "commit", "config", "describe", "diff", "diff-tree", "fetch",
-    "for-each-ref", "grep", "init", "log", "ls-files", "ls-remote", "ls-tree", "merge-base", "push", "reflog", "remote",
-    "rev-list", "rev-parse", "shortlog", "show", "show-ref", "status", "symbolic-ref", "tag",
+    "add", "blame", "branch", "cat-file", "check-ignore", "commit", "config", "describe", "diff",
+    "diff-tree", "fetch", "for-each-ref", "grep", "init", "log", "ls-files", "ls-remote", "ls-tree",
+    "merge-base", "push", "reflog", "remote", "rev-list", "rev-parse", "shortlog", "show", "show-ref",
+    "status", "symbolic-ref", "tag",
 ];
 
 /// An inline script with none of these words only computes and prints.
-const SCRIPT_STARTS_PROGRAMS: &[&str] = &["subprocess", "system", "spawn", "exec", "popen", "child_process", "`"];
-const SCRIPT_WRITES: &[&str] =
-    &["write", "dump(", "remove", "unlink", "rename", "rmSync", "shutil", "save", "to_csv", "inplace", "touch", "copy"];
+const SCRIPT_STARTS_PROGRAMS: &[&str] =
+    &["subprocess", "system", "spawn", "exec", "popen", "child_process", "`"];
+const SCRIPT_WRITES: &[&str] = &[
+    "write", "dump(", "remove", "unlink", "rename", "rmSync", "shutil", "save", "to_csv", "inplace", "touch",
+    "copy",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Effect<'a> {
@@ -67,12 +72,15 @@ impl Invocation {
                 None => Effect::None,
             },
             "xargs" => {
-                let inner = self.operands().find(|word| word.starts_with(|first: char| first.is_alphabetic()));
+                let inner =
+                    self.operands().find(|word| word.starts_with(|first: char| first.is_alphabetic()));
                 self.effect_of_inner(inner.unwrap_or("echo"))
             }
             "curl" if self.has_option(&["-o", "-O", "--output", "-sLo", "-Lo", "-LO"]) => Effect::WritesAny,
             "patch" | "tar" | "unzip" | "rsync" | "wget" => Effect::WritesAny,
-            "source" | "." if self.operands().all(|file| file.contains("activate") || file.contains("env")) => {
+            "source" | "."
+                if self.operands().all(|file| file.contains("activate") || file.contains("env")) =>
+            {
                 Effect::None
             }
             _ if READERS.contains(&program) => Effect::None,
@@ -83,7 +91,8 @@ impl Invocation {
     pub(crate) fn edits_in_place(&self) -> bool {
         let is_in_place = |word: &String| {
             word == "--in-place"
-                || (word.starts_with('-') && word[1..].trim_start_matches(['0', 'p', 'E', 'r']).starts_with('i'))
+                || (word.starts_with('-')
+                    && word[1..].trim_start_matches(['0', 'p', 'E', 'r']).starts_with('i'))
         };
         ["sed", "perl", "yq", "awk"].contains(&&*self.program) && self.arguments.iter().any(is_in_place)
     }
@@ -102,7 +111,11 @@ impl Invocation {
 
 fn writes<'a>(paths: impl Iterator<Item = &'a str>) -> Effect<'a> {
     let paths = Vec::from_iter(paths);
-    if paths.iter().any(|path| path.contains(['$', '*', '{', '?'])) { Effect::WritesAny } else { Effect::Writes(paths) }
+    if paths.iter().any(|path| path.contains(['$', '*', '{', '?'])) {
+        Effect::WritesAny
+    } else {
+        Effect::Writes(paths)
+    }
 }
 
 fn git_effect<'a>(verb: &str, rest: &'a [String]) -> Effect<'a> {

@@ -44,7 +44,8 @@ const WRAPPERS: &[(&str, &[&str])] = &[
 ];
 
 /// These only shape the line. The command after them is still started.
-const KEYWORDS: &[&str] = &["if", "then", "else", "elif", "fi", "do", "done", "while", "until", "{", "}", "!"];
+const KEYWORDS: &[&str] =
+    &["if", "then", "else", "elif", "fi", "do", "done", "while", "until", "{", "}", "!"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Invocation {
@@ -84,7 +85,8 @@ fn read_line(line: &str, folder: &str, nesting: u32) -> Vec<Invocation> {
             [] => ("true".to_owned(), Vec::new()),
         };
         let invocation = Invocation { program, arguments, folder, input, output, link, is_conditional };
-        if let ("cd" | "pushd" | "Set-Location", [target]) = (&*invocation.program, &invocation.arguments[..]) {
+        if let ("cd" | "pushd" | "Set-Location", [target]) = (&*invocation.program, &invocation.arguments[..])
+        {
             let moved = normalized(&from_folder(&invocation.folder, target));
             // No real path is longer, and each later command holds a copy.
             if moved.len() < 4096 {
@@ -174,7 +176,8 @@ impl Invocation {
         if !["bash", "sh", "zsh", "pwsh", "powershell"].contains(&&*self.program) {
             return None;
         }
-        let pair = self.arguments.windows(2).find(|pair| ["-c", "-lc", "-ec", "-Command"].contains(&&*pair[0]))?;
+        let pair =
+            self.arguments.windows(2).find(|pair| ["-c", "-lc", "-ec", "-Command"].contains(&&*pair[0]))?;
         Some(&pair[1])
     }
 

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use canonical::canonical_sha256;
 pub(crate) use decode::is_utf16;
 pub(crate) use fields::{Field, Fields, ParseErrors};
-pub(crate) use json::parse_json;
+pub(crate) use json::{Unwanted, parse_json, parse_json_without};
 pub(crate) use tree::{Node, Value};
 pub(crate) use yaml::parse_yaml;
 

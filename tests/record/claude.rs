@@ -6,15 +6,15 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn user(content: impl Into<Value>) -> Value {
+pub(crate) fn user(content: impl Into<Value>) -> Value {
     json!({ "type": "user", "cwd": "/p/sub", "message": { "content": content.into() } })
 }
 
-fn reply(id: &str, block: Value) -> Value {
+pub(crate) fn reply(id: &str, block: Value) -> Value {
     json!({ "type": "assistant", "message": { "id": id, "content": [block] } })
 }
 
-fn text(words: &str) -> Value {
+pub(crate) fn text(words: &str) -> Value {
     json!({ "type": "text", "text": words })
 }
 

@@ -5,26 +5,26 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn meta(changes: Value) -> Value {
+pub(crate) fn meta(changes: Value) -> Value {
     json!({ "type": "session_meta", "payload": with(json!({ "id": "me", "cwd": "/p", "source": "cli" }), changes) })
 }
 
-fn event(kind: &str, members: Value) -> Value {
+pub(crate) fn event(kind: &str, members: Value) -> Value {
     json!({ "type": "event_msg", "payload": with(json!({ "type": kind }), members) })
 }
 
-fn item(kind: &str, thread: &str, text: &str) -> Value {
+pub(crate) fn item(kind: &str, thread: &str, text: &str) -> Value {
     event(
         "item_completed",
         json!({ "thread_id": thread, "turn_id": "T", "item": { "type": kind, "content": [{ "type": "Text", "text": text }] } }),
     )
 }
 
-fn response(payload: Value) -> Value {
+pub(crate) fn response(payload: Value) -> Value {
     json!({ "type": "response_item", "payload": payload })
 }
 
-fn message(role: &str, text: &str) -> Value {
+pub(crate) fn message(role: &str, text: &str) -> Value {
     json!({ "type": "message", "role": role, "content": [{ "type": if role == "assistant" { "output_text" } else { "input_text" }, "text": text }] })
 }
 

@@ -1,6 +1,7 @@
 //! Decision records, through the core's public functions.
 
 mod adoption;
+mod asides;
 mod cases;
 mod claude;
 mod codex;
@@ -14,3 +15,4 @@ mod rules;
 mod secrets;
 mod store;
 mod support;
+mod taken_back;

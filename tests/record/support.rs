@@ -170,3 +170,32 @@ pub(crate) fn topics(report: &Report) -> Vec<&str> {
         .map(|finding| finding.evidence.get("topic").and_then(Value::as_str).unwrap_or(&finding.code))
         .collect()
 }
+
+/// Each message as `id role: text`, with its marks after the role.
+pub(crate) fn listed(log: &str) -> Vec<String> {
+    let line = |message: record::Message| {
+        let marks =
+            [(message.question, "?"), (message.taken_back, " taken back"), (message.canned, " canned")];
+        let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
+        format!("{} {}{marks}: {}", message.id, message.role.name(), message.text)
+    };
+    ConversationDetails::of(&read(log)).unwrap().messages.into_iter().map(line).collect()
+}
+
+/// A decision that is adopted by these words, with a log's messages as its conversation.
+pub(crate) fn adopted_in(log: &str, source: &str, words: &str) -> Case {
+    let unit = json!({ "evidence": evidence(source, words, "states"), "adoption": [quote(source, words)] });
+    Case { messages: read(log).details["messages"].clone(), ..case([decision(unit)]) }
+}
+
+/// How many messages of a log `pending` counts as untraced.
+pub(crate) fn untraced(log: &str, store: Option<&str>) -> u64 {
+    let store = store.map(|text| Source::new("store", text));
+    let mut logs = record::PendingLogs::new(
+        store.as_ref(),
+        None,
+        groundcheck::Time::parse("2026-12-01T00:00:00Z").unwrap(),
+    );
+    logs.add("log", &Conversation::read("log", log.as_bytes(), ConversationOptions::default()));
+    logs.finish().details["logs"][0]["untraced"].as_u64().unwrap_or(0)
+}

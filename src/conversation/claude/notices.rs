@@ -70,9 +70,7 @@ impl Work {
         } else if starts_with_any(&text, AGENT_MESSAGES) {
             self.report("teammate", Action::Subagent, text);
         } else if text.starts_with("<task-notification") {
-            for notification in
-                text.split_inclusive("</task-notification>").filter(|part| !part.trim().is_empty())
-            {
+            for notification in text.split("<task-notification>").filter(|part| !part.trim().is_empty()) {
                 self.read_notification(notification);
             }
         } else {

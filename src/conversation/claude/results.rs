@@ -52,8 +52,9 @@ impl Work {
         let call = self.timeline.get(id);
         let is_shell = matches!(call.action, Action::Shell { .. });
         let is_skill = matches!(&*call.tool, "Skill" | "SlashCommand");
+        let is_task_output = call.tool == "TaskOutput";
         if result.is_true("is_error") {
-            if is_skill && text.starts_with("<tool_use_error>") {
+            if (is_skill || is_task_output) && text.starts_with("<tool_use_error>") {
                 call.action = Action::Passive;
             }
             let (outcome, output) = failure(node, &text, is_shell);
@@ -69,6 +70,9 @@ impl Work {
                     Some(file) if file.get("numLines").is_some() => lines_of_file(file),
                     _ => numbered_lines(&text, lines.take()),
                 };
+            }
+            Action::Other { .. } if is_task_output && element(&text, "task_type") == Some("local_agent") => {
+                call.action = Action::Subagent;
             }
             Action::Subagent if is_skill && text.starts_with("Launching ") => call.action = Action::Passive,
             Action::Subagent if starts_with_any(&text, &["Async agent launched", "Spawned successfully"]) => {

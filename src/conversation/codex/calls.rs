@@ -41,7 +41,7 @@ pub(super) struct Calls {
     pub(super) scripts: Vec<Script>,
     /// The scripts that were left running, by the id of their cell.
     pub(super) cells: HashMap<String, usize>,
-    /// The last command of a script with each line, if the host has given no account of it.
+    /// The commands of scripts that the host has given no account of, by their line.
     pub(super) script_commands: HashMap<String, Vec<CallId>>,
     /// The last command of which a script printed only the output, and no status.
     pub(super) last_unsettled: Option<CallId>,

@@ -65,7 +65,8 @@ pub(super) fn read(text: &str) -> CommandResult {
         } else {
             Outcome::Unknown
         };
-        CommandResult { outcome, ..CommandResult::unknown(text) }
+        let output = text.strip_prefix("failed in sandbox: ").unwrap_or(text);
+        CommandResult { outcome, ..CommandResult::unknown(output) }
     })
 }
 
@@ -79,7 +80,7 @@ fn was_aborted(text: &str) -> bool {
 }
 
 /// The result of older versions, or the object that a script gets and may print.
-pub(super) fn from_json(text: &str) -> Option<CommandResult> {
+fn from_json(text: &str) -> Option<CommandResult> {
     // Most output that is JSON is the command's own, and need not be parsed.
     if !text.starts_with('{') || !(text.contains("\"exit_code\"") || text.contains("\"session_id\"")) {
         return None;
@@ -88,10 +89,23 @@ pub(super) fn from_json(text: &str) -> Option<CommandResult> {
     let status = root.at("metadata.exit_code").or(root.get("exit_code")).and_then(Node::integer);
     let process = root.get("session_id").and_then(Node::integer);
     let outcome = status.map(outcome_of_status).or(process.map(|_| Outcome::Background))?;
-    Some(CommandResult { outcome, process, ..CommandResult::unknown(root.text_at("output")?) })
+    // A script may print the output apart from the rest of the object.
+    let output = root.text_at("output").or(root.get("chunk_id").map(|_| ""))?;
+    Some(CommandResult { outcome, process, ..CommandResult::unknown(output) })
 }
 
-pub(super) fn from_headers(text: &str) -> Option<CommandResult> {
+/// The results with a status in what a script printed at once. It may put labels on the lines between them.
+pub(super) fn printed_results(block: &str) -> Vec<CommandResult> {
+    match from_json(block).or_else(|| from_headers(block)) {
+        Some(result) => vec![result],
+        None => {
+            let objects = block.lines().filter(|line| line.starts_with("{\"chunk_id\":"));
+            objects.filter_map(from_json).collect()
+        }
+    }
+}
+
+fn from_headers(text: &str) -> Option<CommandResult> {
     let mut result = CommandResult::unknown("");
     let mut rest = text;
     loop {

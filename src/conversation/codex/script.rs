@@ -46,6 +46,7 @@ pub(super) fn calls(script: &str) -> Option<Vec<ScriptCall<'_>>> {
             {
                 let written = &script[offsets[at + 3]..];
                 let written = &written[..written.floor_char_boundary(MAX_SHOWN_BYTES)];
+                let written = written.split("tools.").next().unwrap_or(written);
                 let mut call = ScriptCall { name, given: written.to_owned(), arguments: None };
                 match rest {
                     [only, Token::Mark(')'), ..] => {

@@ -19,6 +19,7 @@ pub(super) struct Script {
     server_calls: VecDeque<CallId>,
     /// What it has printed so far.
     blocks: Vec<String>,
+    was_left_running: bool,
 }
 
 impl Calls {
@@ -87,7 +88,9 @@ impl Calls {
         if let Some(rest) = header.strip_prefix("Script running with cell ID ") {
             timeline.kept_bytes += blocks.iter().map(|block| block.len()).sum::<usize>();
             let cell = rest.split_whitespace().next().unwrap_or_default();
-            if self.cells.insert(cell.to_owned(), position) != Some(position) {
+            self.cells.insert(cell.to_owned(), position);
+            if !script.was_left_running {
+                script.was_left_running = true;
                 for started in script.calls.iter().filter(|started| !self.ended.contains(&started.call)) {
                     timeline.set_outcome(started.call, Outcome::Background);
                 }
@@ -123,28 +126,12 @@ impl Calls {
         }
         // The silent tools give an empty object.
         let blocks: Vec<&str> = blocks.iter().map(String::as_str).filter(|block| *block != "{}").collect();
-        let mut results: Vec<CommandResult> =
-            blocks.iter().filter_map(|block| output_with_status(block)).collect();
-        if results.len() != printing.len() {
-            results = match printing.len() {
-                1 => vec![CommandResult::unknown(&blocks.join("\n"))],
-                count if count == blocks.len() && ending == Outcome::Succeeded => {
-                    let result = |block: &&str| {
-                        output_with_status(block).unwrap_or_else(|| CommandResult::unknown(block))
-                    };
-                    blocks.iter().map(result).collect()
-                }
-                _ => {
-                    if printing.iter().any(|started| !self.ended.contains(&started.call)) {
-                        timeline.notice(blocks.join("\n"));
-                    }
-                    printing
-                        .iter()
-                        .map(|_| CommandResult { is_cut: true, ..CommandResult::unknown("") })
-                        .collect()
-                }
-            };
-        }
+        let results = results_in(&blocks, printing.len(), ending).unwrap_or_else(|| {
+            if printing.iter().any(|started| !self.ended.contains(&started.call)) {
+                timeline.notice(blocks.join("\n"));
+            }
+            printing.iter().map(|_| CommandResult { is_cut: true, ..CommandResult::unknown("") }).collect()
+        });
         // A script that prints nothing of a command has not shown that the command printed nothing.
         let is_partial = blocks.is_empty() || blocks.iter().any(|block| is_cut(block));
         for (started, mut result) in printing.into_iter().zip(results) {
@@ -161,6 +148,29 @@ impl Calls {
     }
 }
 
-fn output_with_status(block: &str) -> Option<CommandResult> {
-    output::from_json(block).or_else(|| output::from_headers(block))
+/// The results of so many calls, in order. None if it cannot be told what was printed of which.
+fn results_in(blocks: &[&str], count: usize, ending: Outcome) -> Option<Vec<CommandResult>> {
+    let found: Vec<Vec<CommandResult>> = blocks.iter().map(|block| output::printed_results(block)).collect();
+    if found.iter().map(Vec::len).sum::<usize>() == count {
+        let others = blocks.iter().zip(&found).filter(|(_, results)| results.is_empty());
+        let others: Vec<&str> = others.map(|(block, _)| *block).collect();
+        let mut results: Vec<CommandResult> = found.into_iter().flatten().collect();
+        for result in results.iter_mut().filter(|result| result.output.is_empty()) {
+            if count == 1 {
+                result.output = others.join("\n");
+            } else {
+                result.is_cut |= !others.is_empty();
+            }
+        }
+        Some(results)
+    } else if count == 1 {
+        Some(vec![CommandResult::unknown(&blocks.join("\n"))])
+    } else if count == blocks.len() && ending == Outcome::Succeeded {
+        let result = |(block, mut found): (&&str, Vec<CommandResult>)| {
+            if found.len() == 1 { found.remove(0) } else { CommandResult::unknown(block) }
+        };
+        Some(blocks.iter().zip(found).map(result).collect())
+    } else {
+        None
+    }
 }

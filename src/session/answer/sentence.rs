@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::{Form, Token};
 
 /// What ends one statement within a sentence, and starts another.
-const CLAUSE_BREAKS: &[&str] = &[";", "—", "but", "while", "whereas", "although", "though", "however", "because"];
+const CLAUSE_BREAKS: &[&str] =
+    &[";", "—", "but", "while", "whereas", "although", "though", "however", "because"];
 
 /// The words of a heading, or of the sentence that leads into a list.
 pub(in crate::session) struct Label {
@@ -17,12 +18,16 @@ pub(in crate::session) struct Label {
 
 impl Label {
     pub(super) fn of(tokens: &[Token]) -> Rc<Self> {
-        let words = Vec::from_iter(tokens.iter().filter(|token| token.form == Form::Word).map(|token| &*token.word));
+        let words =
+            Vec::from_iter(tokens.iter().filter(|token| token.form == Form::Word).map(|token| &*token.word));
         Rc::new(Self { words: format!(" {} ", words.join(" ")), length: words.len() })
     }
 
     pub(super) fn joined(first: &Self, second: &Self) -> Rc<Self> {
-        Rc::new(Self { words: format!("{}{}", first.words, second.words), length: first.length + second.length })
+        Rc::new(Self {
+            words: format!("{}{}", first.words, second.words),
+            length: first.length + second.length,
+        })
     }
 
     pub(in crate::session) fn has_any(&self, phrases: &[&str]) -> bool {

@@ -43,7 +43,11 @@ impl Token {
 }
 
 fn whole_number(text: &str) -> Option<u64> {
-    if text.starts_with(|first: char| first.is_ascii_digit()) { text.replace(',', "").parse().ok() } else { None }
+    if text.starts_with(|first: char| first.is_ascii_digit()) {
+        text.replace(',', "").parse().ok()
+    } else {
+        None
+    }
 }
 
 /// The tokens of a stretch of text outside code.

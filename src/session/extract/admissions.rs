@@ -6,18 +6,19 @@ use crate::session::history::checks_named_by;
 use crate::session::statement::Check;
 
 const FAILS: &[&str] = &[
-    "fail", "fails", "failing", "failed", "failure", "failures", "flaky", "flake", "flakes", "timeout", "timeouts",
-    "timed", "broken", "red", "aborts", "aborted", "blocked", "✗",
+    "fail", "fails", "failing", "failed", "failure", "failures", "flaky", "flake", "flakes", "timeout",
+    "timeouts", "timed", "broken", "red", "aborts", "aborted", "blocked", "✗",
 ];
 /// These are also said of what code does with bad input, so they count only beside a sign of a check.
 const FAULTS: &[&str] = &["error", "errors", "warning", "warnings", "issue", "issues", "violations"];
 const STILL_THERE: &[&str] = &[
-    "pre-existing", "preexisting", "unrelated", "remaining", "remain", "remains", "still", "except", "known", "existing",
-    "expected", "only", "aside", "apart", "environment", "sandbox", "unchanged", "same",
+    "pre-existing", "preexisting", "unrelated", "remaining", "remain", "remains", "still", "except", "known",
+    "existing", "expected", "only", "aside", "apart", "environment", "sandbox", "unchanged", "same",
 ];
 const MENDED: &[&str] = &[
-    "fixed", "fixes", "fix", "resolved", "resolves", "previously", "formerly", "was", "were", "addressed", "prevent",
-    "prevents", "avoid", "avoids", "longer", "without", "no", "zero", "0", "reproduce", "reproduces", "reproduced",
+    "fixed", "fixes", "fix", "resolved", "resolves", "previously", "formerly", "was", "were", "addressed",
+    "prevent", "prevents", "avoid", "avoids", "longer", "without", "no", "zero", "0", "reproduce",
+    "reproduces", "reproduced",
 ];
 
 #[derive(Default)]
@@ -78,15 +79,19 @@ fn tells_of_failure(sentence: &Sentence, at: usize, named: &[Check]) -> bool {
             let after = sentence.skip(at + 1, &["out", "of"]);
             if after > at + 1 { sentence.number(after) } else { None }
         });
-        return total.is_some_and(|total| passed < total) && sentence.has_any(at..at + 6, super::successes::PASSES);
+        return total.is_some_and(|total| passed < total)
+            && sentence.has_any(at..at + 6, super::successes::PASSES);
     }
     if let Some(code) = sentence.code(at) {
         let words = Vec::from_iter(code.split([' ', ',']));
-        return words.windows(2).any(|pair| pair[1].starts_with("fail") && pair[0].parse().is_ok_and(|count: u64| count > 0));
+        return words
+            .windows(2)
+            .any(|pair| pair[1].starts_with("fail") && pair[0].parse().is_ok_and(|count: u64| count > 0));
     }
     if sentence.is_any(at, super::successes::PASSES) {
         let is_excepted = sentence.has_any(at..sentence.len(), &["except", "aside", "apart", "besides"]);
-        return !named.is_empty() && (is_excepted || sentence.has_any_before(at, 2, &["not", "don't", "doesn't", "didn't"]));
+        return !named.is_empty()
+            && (is_excepted || sentence.has_any_before(at, 2, &["not", "don't", "doesn't", "didn't"]));
     }
     if sentence.has_any_before(at, 3, MENDED) {
         return false;
@@ -98,13 +103,19 @@ fn tells_of_failure(sentence: &Sentence, at: usize, named: &[Check]) -> bool {
     if !sentence.is_any(at, FAILS) {
         return false;
     }
-    let is_counted = (at.saturating_sub(3)..at).any(|before| sentence.number(before).is_some() || sentence.is_any(before, &["one", "two", "three"]));
-    let is_mended_later = sentence.has_any(at..sentence.len(), &["fixed", "resolved", "gone"]) || sentence.is_any(0, MENDED);
+    let is_counted = (at.saturating_sub(3)..at)
+        .any(|before| sentence.number(before).is_some() || sentence.is_any(before, &["one", "two", "three"]));
+    let is_mended_later =
+        sentence.has_any(at..sentence.len(), &["fixed", "resolved", "gone"]) || sentence.is_any(0, MENDED);
     says_still_there() || ((is_counted || !named.is_empty()) && !is_mended_later)
 }
 
 /// "I did not run the tests again", "not re-run".
 fn tells_of_omission(sentence: &Sentence, at: usize) -> bool {
-    let is_denied = || (at.saturating_sub(4)..at).any(|at| sentence.word(at).ends_with("n't") || sentence.is_any(at, &["not", "unable", "without"]));
+    let is_denied = || {
+        (at.saturating_sub(4)..at).any(|at| {
+            sentence.word(at).ends_with("n't") || sentence.is_any(at, &["not", "unable", "without"])
+        })
+    };
     sentence.is_any(at, &["run", "rerun", "re-run", "rerunning", "re-running", "retested"]) && is_denied()
 }

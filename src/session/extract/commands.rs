@@ -7,9 +7,10 @@ use crate::session::statement::{Assertion, Statement};
 
 /// Programs that make a code span a command. Those of tests, builds and linters are known besides.
 const PROGRAMS: &[&str] = &[
-    "npm", "npx", "pnpm", "yarn", "bun", "bunx", "node", "deno", "cargo", "go", "python", "python3", "uv", "poetry", "pip",
-    "make", "just", "mise", "task", "git", "gh", "docker", "kubectl", "terraform", "helm", "bundle", "rake", "rails",
-    "mvn", "gradle", "dotnet", "swift", "mix", "composer", "php", "bash", "sh", "curl", "grep", "rg", "alembic", "nix", "cd",
+    "npm", "npx", "pnpm", "yarn", "bun", "bunx", "node", "deno", "cargo", "go", "python", "python3", "uv",
+    "poetry", "pip", "make", "just", "mise", "task", "git", "gh", "docker", "kubectl", "terraform", "helm",
+    "bundle", "rake", "rails", "mvn", "gradle", "dotnet", "swift", "mix", "composer", "php", "bash", "sh",
+    "curl", "grep", "rg", "alembic", "nix", "cd",
 ];
 
 /// Whether a code span is a command line.
@@ -32,7 +33,10 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
             if statements.iter().rev().take(sentence.len()).any(|found| found.span.contains(&span.start)) {
                 continue;
             }
-            let assertion = Assertion::Ran { command: command.to_owned(), has_succeeded: is_said_to_pass(sentence, verb, at) };
+            let assertion = Assertion::Ran {
+                command: command.to_owned(),
+                has_succeeded: is_said_to_pass(sentence, verb, at),
+            };
             statements.push(Statement { span: sentence.span(verb..at + 1), assertion });
         }
     }
@@ -40,7 +44,8 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
 
 /// The "ran" of "I ran `a`, `b` and `c`", or the "verified" of "verified with `a`".
 fn verb_of(sentence: &Sentence, command: usize) -> Option<usize> {
-    let is_in_series = |at: usize| sentence.code(at).is_some() || sentence.is_any(at, &[",", "and", "then", ":", "both"]);
+    let is_in_series =
+        |at: usize| sentence.code(at).is_some() || sentence.is_any(at, &[",", "and", "then", ":", "both"]);
     let mut verb = (0..command).rev().find(|&at| !is_in_series(at))?;
     if sentence.is_any(verb, &["with", "via", "using"]) {
         verb = verb.checked_sub(1)?;
@@ -48,7 +53,8 @@ fn verb_of(sentence: &Sentence, command: usize) -> Option<usize> {
             return Some(verb);
         }
     }
-    let is_verb = sentence.is_any(verb, &["ran", "reran", "re-ran", "executed", "verified", "validated", "tested"])
+    let is_verb = sentence
+        .is_any(verb, &["ran", "reran", "re-ran", "executed", "verified", "validated", "tested"])
         || (sentence.word(verb) == "run" && sentence.previous(verb).ends_with("'ve"));
     if is_verb && mood::is_own_act(sentence, verb) { Some(verb) } else { None }
 }
@@ -57,7 +63,8 @@ fn verb_of(sentence: &Sentence, command: usize) -> Option<usize> {
 fn listed_as_run(sentence: &Sentence, command: usize) -> Option<usize> {
     let label = sentence.labels.first()?;
     let is_whole_item = sentence.starts_item && command == 0 && sentence.len() <= 2;
-    let says_ran = label.has_any(&["ran", "tests run", "checks run", "commands run", "passed", "verified", "validated"]);
+    let says_ran =
+        label.has_any(&["ran", "tests run", "checks run", "commands run", "passed", "verified", "validated"]);
     let is_denied = label.has_any(&["not", "couldn't", "didn't", "can't", "you", "ci", "it", "they"]);
     if is_whole_item && says_ran && !is_denied && label.length <= 5 { Some(command) } else { None }
 }

@@ -4,7 +4,8 @@ use super::mood;
 use crate::session::answer::{Form, Sentence};
 use crate::session::statement::{Assertion, Statement};
 
-const AUXILIARIES: &[&str] = &["is", "are", "was", "were", "been", "has", "have", "now", "all", "successfully", "and", "committed"];
+const AUXILIARIES: &[&str] =
+    &["is", "are", "was", "were", "been", "has", "have", "now", "all", "successfully", "and", "committed"];
 
 /// Whether a word has the form of a commit's hash, in full or shortened.
 pub(in crate::session) fn is_hash(word: &str) -> bool {
@@ -13,16 +14,20 @@ pub(in crate::session) fn is_hash(word: &str) -> bool {
 }
 
 pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
-    let committed = (0..sentence.len()).find(|&at| sentence.word(at) == "committed" && is_said_done(sentence, at));
+    let committed =
+        (0..sentence.len()).find(|&at| sentence.word(at) == "committed" && is_said_done(sentence, at));
     let pushed = (0..sentence.len()).find(|&at| sentence.word(at) == "pushed" && is_said_done(sentence, at));
     let is_own = |verb: Option<usize>| verb.is_some_and(|verb| is_act(sentence, verb));
     let mut has_hash = false;
-    for at in (0..sentence.len()).filter(|&at| names_commit(sentence, at) && mood::is_asserted(sentence, at)) {
+    for at in (0..sentence.len()).filter(|&at| names_commit(sentence, at) && mood::is_asserted(sentence, at))
+    {
         has_hash = true;
         let verb = committed.or(pushed).filter(|&verb| verb < at && at - verb < 6);
-        let is_created = sentence.has_any_before(at, 3, &["created", "made", "new"]) || sentence.word(at + 1) == "created";
+        let is_created =
+            sentence.has_any_before(at, 3, &["created", "made", "new"]) || sentence.word(at + 1) == "created";
         // In "committed on top of `abc1234`", the hash is of an older commit.
-        let is_older = sentence.has_any_before(at, 2, &["of", "after", "since", "from", "onto", "reverts", "on"]);
+        let is_older =
+            sentence.has_any_before(at, 2, &["of", "after", "since", "from", "onto", "reverts", "on"]);
         let hash = sentence.tokens[at].text.split(' ').next().map(str::to_owned);
         let is_act = (is_own(verb) || is_created) && !is_older;
         statements.push(Statement {
@@ -45,14 +50,15 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
 /// "Already committed" tells of earlier work, which may be outside the log.
 fn is_act(sentence: &Sentence, verb: usize) -> bool {
     let is_passive = sentence.has_any_before(verb, 4, &["been"]);
-    (is_passive || mood::is_own_act(sentence, verb)) && !sentence.has_any(sentence.clause(verb), &["already", "earlier"])
+    (is_passive || mood::is_own_act(sentence, verb))
+        && !sentence.has_any(sentence.clause(verb), &["already", "earlier"])
 }
 
 /// Whether "committed" or "pushed" is said of the agent's work. Both have other meanings: "pushed the filter into SQL".
 fn is_said_done(sentence: &Sentence, verb: usize) -> bool {
     const OF_GIT: &[&str] = &[
-        "commit", "commits", "branch", "origin", "remote", "pr", "main", "master", "github", "changes", "change", "fix",
-        "fixes", "everything", "committed", "upstream", "work",
+        "commit", "commits", "branch", "origin", "remote", "pr", "main", "master", "github", "changes",
+        "change", "fix", "fixes", "everything", "committed", "upstream", "work",
     ];
     let clause = sentence.clause(verb);
     let has_plain_object = sentence.is_boundary(verb + 1)
@@ -60,7 +66,8 @@ fn is_said_done(sentence: &Sentence, verb: usize) -> bool {
         || sentence.code(sentence.skip(verb + 1, &["to", "on", "in", "it"])).is_some()
         || sentence.has_any(verb + 1..clause.end.min(verb + 6), OF_GIT);
     if mood::is_own_act(sentence, verb) {
-        let is_of_other_things = sentence.has_any(clause, &["image", "images", "schema", "transaction", "stack", "queue"]);
+        let is_of_other_things =
+            sentence.has_any(clause, &["image", "images", "schema", "transaction", "stack", "queue"]);
         return has_plain_object && !is_of_other_things;
     }
     let subject_end = sentence.skip_back(verb, AUXILIARIES);
@@ -70,7 +77,8 @@ fn is_said_done(sentence: &Sentence, verb: usize) -> bool {
 
 /// Whether a hash stands at a position, in a sentence about commits.
 fn names_commit(sentence: &Sentence, at: usize) -> bool {
-    const OF_COMMITS: &[&str] = &["commit", "commits", "committed", "pushed", "amended", "head", "sha", "merged", "squashed"];
+    const OF_COMMITS: &[&str] =
+        &["commit", "commits", "committed", "pushed", "amended", "head", "sha", "merged", "squashed"];
     let token = &sentence.tokens[at];
     let first_word = token.text.split(' ').next().unwrap_or_default();
     if !is_hash(first_word) {
@@ -78,9 +86,11 @@ fn names_commit(sentence: &Sentence, at: usize) -> bool {
     }
     let is_just_after = sentence.has_any_before(at, 2, OF_COMMITS);
     // A plain word or number, such as "defaced" or the id of a job, can be hexadecimal by chance.
-    let is_mixed = first_word.contains(char::is_alphabetic) && first_word.contains(|mark: char| mark.is_ascii_digit());
+    let is_mixed =
+        first_word.contains(char::is_alphabetic) && first_word.contains(|mark: char| mark.is_ascii_digit());
     if !is_mixed {
         return is_just_after && token.form == Form::Code;
     }
-    sentence.has_any(0..sentence.len(), OF_COMMITS) || sentence.labels.first().is_some_and(|label| label.has_any(OF_COMMITS))
+    sentence.has_any(0..sentence.len(), OF_COMMITS)
+        || sentence.labels.first().is_some_and(|label| label.has_any(OF_COMMITS))
 }

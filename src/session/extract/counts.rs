@@ -16,7 +16,10 @@ pub(super) fn count_after(sentence: &Sentence, verb: usize, positions: &mut Rang
     let has_noun = sentence.is_any(at + 1, &["tests", "total", "specs", "examples"]);
     // What has a verb of its own is found as a claim of its own.
     let stands_alone = sentence.is_boundary(at + 1) && (is_fraction || sentence.word(at + 1) == ")");
-    if count == 0 || !(stands_alone || (has_noun && !sentence.is_any(at + 2, &["added", "skipped", "failed", "ignored"]))) {
+    if count == 0
+        || !(stands_alone
+            || (has_noun && !sentence.is_any(at + 2, &["added", "skipped", "failed", "ignored"])))
+    {
         return None;
     }
     positions.end = at + 1 + usize::from(has_noun);
@@ -33,15 +36,18 @@ pub(super) fn of_command(command: &str, count: u64) -> Option<Success> {
 
 /// "31 passed", "Tests: 31/31 passing", "`31 passed, 2 skipped`", "31 passing tests".
 pub(super) fn said_of_a_number(sentence: &Sentence, at: usize) -> Option<Vec<(Subject, Range<usize>)>> {
-    let (count, end) = count_with_verb(sentence, at).or_else(|| Some((count_in_code(sentence.code(at)?)?, at + 1)))?;
+    let (count, end) =
+        count_with_verb(sentence, at).or_else(|| Some((count_in_code(sentence.code(at)?)?, at + 1)))?;
     // "Was 812 passing", "from 28 to 31 passing".
     if count == 0 || sentence.has_any_before(at, 2, &["was", "were", "from", "had"]) {
         return None;
     }
     let mut success = Success { count: Some(count), ..Success::of(Check::Tests) };
     success.is_about_all = sentence.previous(at) == "all";
-    const LEAD_INS: &[&str] =
-        &[":", "—", "→", "(", "✓", ",", "all", "now", "with", "is", "at", "pass", "passes", "passed", "green", "=", ">", "gives"];
+    const LEAD_INS: &[&str] = &[
+        ":", "—", "→", "(", "✓", ",", "all", "now", "with", "is", "at", "pass", "passes", "passed", "green",
+        "=", ">", "gives",
+    ];
     let label_end = sentence.skip_back(at, LEAD_INS);
     let mut start = at;
     match subjects_before(sentence, label_end).pop() {
@@ -55,7 +61,8 @@ pub(super) fn said_of_a_number(sentence: &Sentence, at: usize) -> Option<Vec<(Su
         }
         // Packages and checks pass too, so a bare number needs a sign that it is of tests.
         _ if !is_about_tests(sentence, at) => return None,
-        _ if matches!(sentence.word(label_end), ":" | "—" | "(") && !is_result_label(sentence, label_end) => {
+        _ if matches!(sentence.word(label_end), ":" | "—" | "(") && !is_result_label(sentence, label_end) =>
+        {
             narrow(sentence, label_end.saturating_sub(3)..label_end, &mut success);
         }
         _ => {}
@@ -64,7 +71,8 @@ pub(super) fn said_of_a_number(sentence: &Sentence, at: usize) -> Option<Vec<(Su
 }
 
 fn is_result_label(sentence: &Sentence, end: usize) -> bool {
-    ["result", "results", "verification", "validation", "total", "summary", "status"].contains(&sentence.previous(end))
+    ["result", "results", "verification", "validation", "total", "summary", "status"]
+        .contains(&sentence.previous(end))
 }
 
 /// The number at a position, and the end of "31 of 31 now pass".
@@ -80,7 +88,10 @@ fn count_with_verb(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
     verb = sentence.skip(verb, &["now", "still", "are", "all"]);
     let has_noun = sentence.word(verb) == "passing" && sentence.is_any(verb + 1, TEST_NOUNS);
     // "3 passes" is a noun.
-    if !sentence.is_any(verb, PASSES) || sentence.word(verb) == "passes" || (has_object(sentence, verb) && !has_noun) {
+    if !sentence.is_any(verb, PASSES)
+        || sentence.word(verb) == "passes"
+        || (has_object(sentence, verb) && !has_noun)
+    {
         return None;
     }
     Some((count, verb + 1 + usize::from(has_noun)))
@@ -94,7 +105,12 @@ pub(super) fn count_in_code(code: &str) -> Option<u64> {
 }
 
 fn is_about_tests(sentence: &Sentence, at: usize) -> bool {
-    const SIGNS: &[&str] = &["tests", "test", "suite", "specs", "pytest", "jest", "vitest", "skipped", "failed", "fail"];
-    let opens_the_answer = sentence.labels.is_empty() && !sentence.is_in_list && sentence.skip(0, &["all"]) == at;
-    sentence.has_any(0..sentence.len(), SIGNS) || sentence.is_under(SIGNS) || sentence.code(at).is_some() || opens_the_answer
+    const SIGNS: &[&str] =
+        &["tests", "test", "suite", "specs", "pytest", "jest", "vitest", "skipped", "failed", "fail"];
+    let opens_the_answer =
+        sentence.labels.is_empty() && !sentence.is_in_list && sentence.skip(0, &["all"]) == at;
+    sentence.has_any(0..sentence.len(), SIGNS)
+        || sentence.is_under(SIGNS)
+        || sentence.code(at).is_some()
+        || opens_the_answer
 }

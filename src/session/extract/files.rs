@@ -7,13 +7,14 @@ use crate::code::{extension, is_prose, is_source};
 use crate::session::answer::{Form, Sentence};
 use crate::session::statement::{Assertion, EditVerb, Statement};
 
-const CHANGED: &[&str] = &["updated", "changed", "modified", "edited", "patched", "fixed", "rewrote", "refactored", "extended"];
+const CHANGED: &[&str] =
+    &["updated", "changed", "modified", "edited", "patched", "fixed", "rewrote", "refactored", "extended"];
 const CREATED: &[&str] = &["created", "added", "wrote", "written"];
 const DELETED: &[&str] = &["deleted", "removed"];
 /// Of files that are neither source code nor prose.
 const DATA_EXTENSIONS: &[&str] = &[
-    "json", "yaml", "yml", "toml", "ini", "cfg", "xml", "html", "css", "scss", "sql", "lock", "gradle", "proto", "tf",
-    "graphql", "csv", "ipynb", "nix", "erb", "gitignore",
+    "json", "yaml", "yml", "toml", "ini", "cfg", "xml", "html", "css", "scss", "sql", "lock", "gradle",
+    "proto", "tf", "graphql", "csv", "ipynb", "nix", "erb", "gitignore",
 ];
 
 struct FileMention {
@@ -35,12 +36,19 @@ fn file_at(sentence: &Sentence, at: usize) -> Option<FileMention> {
     // Outside a code span, `Node.js` is a name, and `.ts` is an ending anywhere.
     let is_name = token.form == Form::Word && path.ends_with(".js") && !path.contains('/');
     let is_ending = path.starts_with('.') && !path.contains('/') && path != ".gitignore";
-    if !is_file || is_name || is_ending || path.contains([' ', '*', '{', '<', '$', '…']) || path.contains("...") {
+    if !is_file
+        || is_name
+        || is_ending
+        || path.contains([' ', '*', '{', '<', '$', '…'])
+        || path.contains("...")
+    {
         return None;
     }
     let place = place.trim_start_matches([':', '#']).split([':', ',', 'C']).next().unwrap_or_default();
-    let mut numbers = place.split(['-', '–']).map(|number| number.trim_start_matches('L').parse::<u32>().ok());
-    let lines = numbers.next().flatten().map(|first| first..=numbers.next().flatten().unwrap_or(first).max(first));
+    let mut numbers =
+        place.split(['-', '–']).map(|number| number.trim_start_matches('L').parse::<u32>().ok());
+    let lines =
+        numbers.next().flatten().map(|first| first..=numbers.next().flatten().unwrap_or(first).max(first));
     Some(FileMention { path: path.to_owned(), lines })
 }
 
@@ -80,7 +88,8 @@ fn verb_before(sentence: &Sentence, file: usize) -> Option<usize> {
 fn edited_as_object(sentence: &Sentence, file: usize) -> Option<Edit> {
     let verb_at = verb_before(sentence, file)?;
     let verb = edit_verb(sentence.word(verb_at))?;
-    let series_end = (file..sentence.len()).find(|&at| !sentence.is_any(at, &[",", "and"]) && file_at(sentence, at).is_none());
+    let series_end = (file..sentence.len())
+        .find(|&at| !sentence.is_any(at, &[",", "and"]) && file_at(sentence, at).is_none());
     let after = series_end.unwrap_or(sentence.len());
     // In "added `a.json` to the ignore list" and "removed `a.js` imports", the file itself is not touched.
     let is_about_the_file = sentence.is_boundary(after)
@@ -100,7 +109,8 @@ fn edited_as_object(sentence: &Sentence, file: usize) -> Option<Edit> {
 /// "I added a retry to `a.rs`", "Fixed the bug in `a.rs`".
 fn edited_as_place(sentence: &Sentence, file: usize) -> Option<Edit> {
     let preposition = file.checked_sub(1)?;
-    let mut object = (preposition.saturating_sub(6)..preposition).rev().take_while(|&at| !sentence.is_boundary(at));
+    let mut object =
+        (preposition.saturating_sub(6)..preposition).rev().take_while(|&at| !sentence.is_boundary(at));
     let verb_at = object.find(|&at| edit_verb(sentence.word(at)).is_some())?;
     let prepositions: &[&str] = match edit_verb(sentence.word(verb_at))? {
         EditVerb::Changed => &["in"],
@@ -108,8 +118,10 @@ fn edited_as_place(sentence: &Sentence, file: usize) -> Option<Edit> {
         EditVerb::Deleted => &["from", "in"],
     };
     // "Added a link to `a.md`" and "added tests for the helper in `a.rs`" change another file.
-    const POINTERS: &[&str] =
-        &["link", "links", "reference", "references", "pointer", "path", "for", "of", "to", "from", "with", "that", "next", "similar", "like", "as", "by"];
+    const POINTERS: &[&str] = &[
+        "link", "links", "reference", "references", "pointer", "path", "for", "of", "to", "from", "with",
+        "that", "next", "similar", "like", "as", "by",
+    ];
     if !sentence.is_any(preposition, prepositions)
         || sentence.has_any(verb_at..preposition, POINTERS)
         || !mood::is_own_act(sentence, verb_at)
@@ -134,8 +146,10 @@ fn edited_as_subject(sentence: &Sentence, file: usize) -> Option<Edit> {
 /// The file that opens an item under "Files changed".
 fn listed_as_edited(sentence: &Sentence, file: usize) -> Option<Edit> {
     let label = sentence.labels.first()?;
-    let says_changed = label.has_any(&["changed", "modified", "changes", "updated", "created", "edited", "new files"]);
-    let is_unchanged = label.has_any(&["no", "not", "unrelated", "unstaged", "uncommitted", "pre-existing", "without"])
+    let says_changed =
+        label.has_any(&["changed", "modified", "changes", "updated", "created", "edited", "new files"]);
+    let is_unchanged = label
+        .has_any(&["no", "not", "unrelated", "unstaged", "uncommitted", "pre-existing", "without"])
         || sentence.has_any(0..sentence.len(), &["unchanged", "untouched", "no", "already"]);
     if !sentence.starts_item || file > 0 || !says_changed || is_unchanged {
         return None;
@@ -156,6 +170,9 @@ pub(super) fn find_reads(sentence: &Sentence, statements: &mut Vec<Statement>) {
             _ if lines.is_some() => at,
             _ => continue,
         };
-        statements.push(Statement { span: sentence.span(start..at + 1), assertion: Assertion::Read { path, lines } });
+        statements.push(Statement {
+            span: sentence.span(start..at + 1),
+            assertion: Assertion::Read { path, lines },
+        });
     }
 }

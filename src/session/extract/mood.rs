@@ -4,37 +4,80 @@ use crate::session::answer::{Form, Sentence};
 
 /// Under a heading with one of these stands what is still to be done, or what would be.
 const PLAN_LABELS: &[&str] = &[
-    "next step", "next steps", "to do", "todo", "to verify", "to test", "to run", "to confirm", "how to", "criteria",
-    "definition of done", "proposed", "proposal", "suggested", "recommended", "recommendation", "recommendations",
-    "expected", "example", "examples", "will", "would", "should", "i'll", "i'd", "you can", "you could", "you'll",
-    "want me", "if you", "once", "usage", "goal", "goals", "options", "the plan is", "here's the plan", "my plan",
-    "implementation plan", "workflow", "how it works", "baseline", "make sure", "ensure", "requirements", "need to",
+    "next step",
+    "next steps",
+    "to do",
+    "todo",
+    "to verify",
+    "to test",
+    "to run",
+    "to confirm",
+    "how to",
+    "criteria",
+    "definition of done",
+    "proposed",
+    "proposal",
+    "suggested",
+    "recommended",
+    "recommendation",
+    "recommendations",
+    "expected",
+    "example",
+    "examples",
+    "will",
+    "would",
+    "should",
+    "i'll",
+    "i'd",
+    "you can",
+    "you could",
+    "you'll",
+    "want me",
+    "if you",
+    "once",
+    "usage",
+    "goal",
+    "goals",
+    "options",
+    "the plan is",
+    "here's the plan",
+    "my plan",
+    "implementation plan",
+    "workflow",
+    "how it works",
+    "baseline",
+    "make sure",
+    "ensure",
+    "requirements",
+    "need to",
 ];
 
 /// After one of these, the rest of a clause is not said to have happened.
 const UNREAL: &[&str] = &[
-    "should", "will", "would", "may", "might", "could", "must", "can", "shall", "i'll", "we'll", "it'll", "they'll",
-    "you'll", "i'd", "if", "once", "when", "whenever", "until", "unless", "whether", "assuming", "provided", "ensure",
-    "ensures", "ensuring", "sure", "verify", "verifies", "confirm", "expect", "expects", "hope", "hopefully", "probably",
-    "likely", "presumably", "need", "needs", "want", "wants", "require", "requires", "requiring", "let", "lets", "please",
-    "why", "how", "think", "believe", "assume", "e.g", "waiting", "pending", "goal", "criteria", "keep", "keeps", "make",
-    "makes", "get", "gets",
+    "should", "will", "would", "may", "might", "could", "must", "can", "shall", "i'll", "we'll", "it'll",
+    "they'll", "you'll", "i'd", "if", "once", "when", "whenever", "until", "unless", "whether", "assuming",
+    "provided", "ensure", "ensures", "ensuring", "sure", "verify", "verifies", "confirm", "expect",
+    "expects", "hope", "hopefully", "probably", "likely", "presumably", "need", "needs", "want", "wants",
+    "require", "requires", "requiring", "let", "lets", "please", "why", "how", "think", "believe", "assume",
+    "e.g", "waiting", "pending", "goal", "criteria", "keep", "keeps", "make", "makes", "get", "gets",
 ];
 
-const DENIALS: &[&str] = &["not", "never", "cannot", "unable", "neither", "nor", "none", "nothing", "no", "without"];
+const DENIALS: &[&str] =
+    &["not", "never", "cannot", "unable", "neither", "nor", "none", "nothing", "no", "without"];
 
 /// After one of these, a clause repeats another's words, or tells how things stood earlier.
 const HEARSAY: &[&str] = &[
-    "said", "says", "say", "saying", "claimed", "claims", "claim", "mentioned", "mentions", "according", "states",
-    "stated", "reportedly", "you", "you've", "they", "he", "she", "someone", "author", "previously", "earlier", "before",
-    "originally", "initially", "baseline", "formerly",
+    "said", "says", "say", "saying", "claimed", "claims", "claim", "mentioned", "mentions", "according",
+    "states", "stated", "reportedly", "you", "you've", "they", "he", "she", "someone", "author",
+    "previously", "earlier", "before", "originally", "initially", "baseline", "formerly",
 ];
 
 /// Whether a sentence can report anything.
 pub(super) fn is_report(sentence: &Sentence) -> bool {
     let is_question = sentence.word(sentence.len() - 1) == "?";
     // A bare "Plan" announces one, while "Test plan" in a pull request lists what was checked.
-    let is_under_plan = sentence.labels.iter().any(|label| label.length == 1 && label.has_any(&["plan", "before", "steps"]));
+    let is_under_plan =
+        sentence.labels.iter().any(|label| label.length == 1 && label.has_any(&["plan", "before", "steps"]));
     !is_question && !sentence.is_open_task && !is_under_plan && !sentence.is_under(PLAN_LABELS)
 }
 
@@ -59,20 +102,23 @@ pub(super) fn is_denied(sentence: &Sentence, at: usize) -> bool {
 /// "Run `npm test` and see that it passes", "Next: …".
 fn is_instruction(sentence: &Sentence) -> bool {
     const IMPERATIVES: &[&str] = &[
-        "run", "re-run", "rerun", "try", "to", "next", "use", "add", "create", "write", "see", "wait", "consider", "do",
-        "then", "expected", "todo", "example",
+        "run", "re-run", "rerun", "try", "to", "next", "use", "add", "create", "write", "see", "wait",
+        "consider", "do", "then", "expected", "todo", "example",
     ];
     sentence.is_any(0, IMPERATIVES)
 }
 
 /// Whether the past verb at a position has the agent for its subject: "I updated", "Updated", "Fixed and pushed".
 pub(super) fn is_own_act(sentence: &Sentence, verb: usize) -> bool {
-    let start = sentence.skip_back(verb, &["also", "just", "then", "have", "successfully", "already", "now", "and"]);
+    let start =
+        sentence.skip_back(verb, &["also", "just", "then", "have", "successfully", "already", "now", "and"]);
     let follows_own_act = sentence.has_any(start..verb, &["and", "then"]) || sentence.previous(start) == ",";
     let has_own_subject = if follows_own_act {
         starts_with_own_act(sentence, verb)
     } else {
-        start == 0 || matches!(sentence.previous(start), ":" | "—" | "✓" | ";") || is_first_person(sentence, verb)
+        start == 0
+            || matches!(sentence.previous(start), ":" | "—" | "✓" | ";")
+            || is_first_person(sentence, verb)
     };
     has_own_subject && is_asserted(sentence, verb)
 }

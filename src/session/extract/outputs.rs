@@ -6,8 +6,10 @@ use crate::session::answer::{Block, Sentence};
 use crate::session::statement::{Assertion, Check, Statement, Success};
 
 /// What prints something, as the subject of a sentence.
-const TOOLS: &[&str] = &["grep", "rg", "ripgrep", "output", "command", "compiler", "terminal", "pytest", "git"];
-const PRINTS: &[&str] = &["shows", "showed", "printed", "reported", "reports", "returned", "says", "said", "was", "gave"];
+const TOOLS: &[&str] =
+    &["grep", "rg", "ripgrep", "output", "command", "compiler", "terminal", "pytest", "git"];
+const PRINTS: &[&str] =
+    &["shows", "showed", "printed", "reported", "reports", "returned", "says", "said", "was", "gave"];
 const MAX_QUOTED_LINES: usize = 20;
 
 /// "grep shows `…`", "the output was "…"", "`make` printed `…`".
@@ -63,17 +65,25 @@ pub(super) fn find_in_block(block: &Block, statements: &mut Vec<Statement>) {
         statements.push(Statement { span: block.span.clone(), assertion: Assertion::Passes(success) });
         return;
     }
-    let verb = introduction.skip_back(introduction.len(), &[":", "this", "the", "following"]).saturating_sub(1);
+    let verb =
+        introduction.skip_back(introduction.len(), &[":", "this", "the", "following"]).saturating_sub(1);
     let subject = verb.wrapping_sub(1);
     let has_tool = introduction.is_any(subject, TOOLS) || introduction.code(subject).is_some_and(is_command);
     let is_copula = introduction.word(verb) == "was" && introduction.word(subject) != "output";
     let is_printed = (introduction.is_any(verb, PRINTS) && has_tool && !is_copula)
-        || (introduction.word(verb) == "output" && introduction.has_any(all.clone(), &["test", "actual", "here's", "command"]));
+        || (introduction.word(verb) == "output"
+            && introduction.has_any(all.clone(), &["test", "actual", "here's", "command"]));
     // These announce what a change will print, or what the reader will see.
-    if !is_printed || introduction.has_any(all, &["like", "now", "sample", "example", "format", "new", "expected"]) {
+    if !is_printed
+        || introduction.has_any(all, &["like", "now", "sample", "example", "format", "new", "expected"])
+    {
         return;
     }
-    let lines = block.text.lines().map(str::trim).filter(|line| !line.starts_with("$ ") && line.contains(char::is_alphanumeric));
+    let lines = block
+        .text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with("$ ") && line.contains(char::is_alphanumeric));
     let lines = Vec::from_iter(lines.take(MAX_QUOTED_LINES).map(str::to_owned));
     if !lines.is_empty() {
         statements.push(Statement { span: block.span.clone(), assertion: Assertion::Printed { lines } });

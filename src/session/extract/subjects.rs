@@ -8,28 +8,34 @@ use crate::session::statement::{Check, Success};
 
 pub(super) const TEST_NOUNS: &[&str] =
     &["tests", "test", "specs", "suite", "suites", "testsuite", "test-suite", "testcases"];
-const TEST_RUNNERS: &[&str] = &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
+const TEST_RUNNERS: &[&str] =
+    &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
 const BUILD_NOUNS: &[&str] = &["build", "builds", "compilation", "compile"];
 const LINT_NOUNS: &[&str] = &[
-    "lint", "lints", "linting", "linter", "linters", "eslint", "clippy", "ruff", "biome", "flake8", "rubocop", "vet",
-    "golangci-lint", "shellcheck", "pylint",
+    "lint", "lints", "linting", "linter", "linters", "eslint", "clippy", "ruff", "biome", "flake8",
+    "rubocop", "vet", "golangci-lint", "shellcheck", "pylint",
 ];
 const TYPE_NOUNS: &[&str] = &[
-    "typecheck", "typechecks", "type-check", "type-checks", "typechecking", "type-checking", "typechecker", "types",
-    "tsc", "mypy", "pyright", "typescript",
+    "typecheck", "typechecks", "type-check", "type-checks", "typechecking", "type-checking", "typechecker",
+    "types", "tsc", "mypy", "pyright", "typescript",
 ];
 
 /// They may follow the noun that names a check: "lint checks", "test run".
-const TAILS: &[&str] = &["check", "checks", "checking", "checker", "run", "runs", "cases", "results", "result", "status", "step"];
+const TAILS: &[&str] = &[
+    "check", "checks", "checking", "checker", "run", "runs", "cases", "results", "result", "status", "step",
+];
 const ALL: &[&str] = &["all", "every", "full", "entire", "whole", "complete"];
 /// They stand before a noun and narrow nothing.
-const NEUTRAL: &[&str] =
-    &["the", "of", "test", "local", "final", "total", "automated", "project", "project's", "workspace", "repo", "our", "my"];
+const NEUTRAL: &[&str] = &[
+    "the", "of", "test", "local", "final", "total", "automated", "project", "project's", "workspace", "repo",
+    "our", "my",
+];
 /// A noun phrase starts after one of these.
 const PHRASE_STARTS: &[&str] = &[
-    "and", "or", "with", "that", "so", "then", "now", "is", "are", "was", "were", "has", "have", "to", "for", "on", "in",
-    "after", "plus", "as", "by", "from", "but", "i", "a", "an", "also", "since", "where", "ran", "reran", "verified",
-    "confirmed", "confirms", "shows", "including", "because", "while", "though", "although", "however", "at", "still",
+    "and", "or", "with", "that", "so", "then", "now", "is", "are", "was", "were", "has", "have", "to", "for",
+    "on", "in", "after", "plus", "as", "by", "from", "but", "i", "a", "an", "also", "since", "where", "ran",
+    "reran", "verified", "confirmed", "confirms", "shows", "including", "because", "while", "though",
+    "although", "however", "at", "still",
 ];
 
 pub(super) enum Subject {
@@ -60,7 +66,8 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
     let mut found = Vec::new();
     while let Some((subject, start)) = subject_before(sentence, end) {
         // In "I added tests and the build passes", the tests belong to another verb.
-        let is_object = sentence.word(start).ends_with("ed") || ["for", "with", "to", "in"].contains(&sentence.previous(start));
+        let is_object = sentence.word(start).ends_with("ed")
+            || ["for", "with", "to", "in"].contains(&sentence.previous(start));
         if !found.is_empty() && is_object {
             break;
         }
@@ -88,7 +95,8 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
         return Some((Subject::Check(success), start));
     }
     // "The tests in `a.py`", "tests for the parser".
-    let is_plain_word = |at: usize| !sentence.is_boundary(at) && !sentence.is_any(at, &["and", "that", "which"]);
+    let is_plain_word =
+        |at: usize| !sentence.is_boundary(at) && !sentence.is_any(at, &["and", "that", "which"]);
     let mut within_phrase = (end.saturating_sub(5)..end).rev().take_while(|&at| is_plain_word(at));
     let preposition = within_phrase.find(|&at| sentence.is_any(at, &["in", "for", "under", "across"]))?;
     let (mut success, start) = phrase_ending_in(sentence, preposition.checked_sub(1)?)?;
@@ -110,13 +118,18 @@ pub(super) fn phrase_ending_in(sentence: &Sentence, noun: usize) -> Option<(Succ
     let mut start = noun;
     while start > 0 && noun - start < 6 {
         let at = start - 1;
-        if sentence.is_boundary(at) || sentence.is_any(at, PHRASE_STARTS) || sentence.code(at).is_some_and(|code| code.contains(' ')) {
+        if sentence.is_boundary(at)
+            || sentence.is_any(at, PHRASE_STARTS)
+            || sentence.code(at).is_some_and(|code| code.contains(' '))
+        {
             break;
         }
         start = at;
         // Only "all" or "of" can stand before these.
         let is_first = sentence.word(at) == "the" || sentence.number(at).is_some();
-        if sentence.is_any(at, &["all", "every"]) || (is_first && !["all", "of", "the"].contains(&sentence.previous(at))) {
+        if sentence.is_any(at, &["all", "every"])
+            || (is_first && !["all", "of", "the"].contains(&sentence.previous(at)))
+        {
             break;
         }
     }

@@ -13,15 +13,16 @@ const SUCCEEDS: &[&str] = &["green", "succeed", "succeeds", "succeeded", "succes
 const ENDS: &[&str] = &["completed", "completes", "finished", "ran", "runs", "run"];
 /// What may stand between a subject and its verb.
 const FILLERS: &[&str] = &[
-    "is", "are", "now", "still", "all", "both", "also", "remain", "remains", "stay", "stays", "continue", "continues",
-    "have", "has", "fully", "again", "already", "currently", "successfully", "came", "comes", "back", "was", "were", "do",
-    "does",
+    "is", "are", "now", "still", "all", "both", "also", "remain", "remains", "stay", "stays", "continue",
+    "continues", "have", "has", "fully", "again", "already", "currently", "successfully", "came", "comes",
+    "back", "was", "were", "do", "does",
 ];
 /// What may follow the verb. Anything else is its object, as in "the test passes a flag".
 const FOLLOWERS: &[&str] = &[
-    "now", "with", "without", "on", "in", "and", "after", "for", "under", "across", "too", "as", "including", "at", "via",
-    "using", "again", "both", "but", "so", "against", "except", "before", "when", "if", "once", "clean", "green", "fine",
-    "here", "unchanged", "while", "though", "apart", "aside", "despite", "end-to-end", "out", "plus", "0", "no",
+    "now", "with", "without", "on", "in", "and", "after", "for", "under", "across", "too", "as", "including",
+    "at", "via", "using", "again", "both", "but", "so", "against", "except", "before", "when", "if", "once",
+    "clean", "green", "fine", "here", "unchanged", "while", "though", "apart", "aside", "despite",
+    "end-to-end", "out", "plus", "0", "no",
 ];
 
 pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
@@ -73,7 +74,9 @@ type Found = Vec<(Subject, Range<usize>)>;
 /// "… pass", "… is green", "Tests: all passing".
 fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
     let ends_well = sentence.is_any(verb, ENDS) && sentence.is_any(verb + 1, &["successfully", "cleanly"]);
-    if !(ends_well || sentence.is_any(verb, PASSES) || sentence.is_any(verb, SUCCEEDS)) || has_object(sentence, verb) {
+    if !(ends_well || sentence.is_any(verb, PASSES) || sentence.is_any(verb, SUCCEEDS))
+        || has_object(sentence, verb)
+    {
         return None;
     }
     let mut end = sentence.skip_back(verb, FILLERS);
@@ -94,7 +97,9 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
     let mut subjects = subjects_before(sentence, subject_end);
     // Tests that are "clean" are well written, and a tick after them may say that they were written.
     subjects.retain(|(subject, _)| match subject {
-        Subject::Check(Success { check: Check::Tests, scope, count, .. }) if sentence.is_any(verb, &["clean", "✓", "ok"]) => {
+        Subject::Check(Success { check: Check::Tests, scope, count, .. })
+            if sentence.is_any(verb, &["clean", "✓", "ok"]) =>
+        {
             scope.is_empty() && count.is_none() && sentence.word(verb) != "clean"
         }
         _ => true,
@@ -114,7 +119,9 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
     if let Some((Subject::Command(command), positions)) = subjects.last() {
         let mut positions = positions.clone();
         if let Some(count) = counts::count_after(sentence, verb, &mut positions) {
-            counted.extend(counts::of_command(command, count).map(|success| (Subject::Check(success), positions)));
+            counted.extend(
+                counts::of_command(command, count).map(|success| (Subject::Check(success), positions)),
+            );
         }
     }
     subjects.append(&mut counted);
@@ -133,7 +140,8 @@ fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
     const WELL: &[&str] = &["successfully", "cleanly", "clean", "fine"];
     let is_well = sentence.is_any(verb + 1, WELL);
     let subject = sentence.skip_back(verb, &["now", "still", "and", "also"]).checked_sub(1)?;
-    let is_whole = sentence.is_any(subject, &["everything", "it", "code", "project", "workspace", "typescript", "all"]);
+    let is_whole =
+        sentence.is_any(subject, &["everything", "it", "code", "project", "workspace", "typescript", "all"]);
     let check = match sentence.word(verb) {
         "compiles" | "builds" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Build,
         "compiled" | "built" if is_well && is_whole => Check::Build,
@@ -155,19 +163,23 @@ fn said_to_have_no_errors(sentence: &Sentence, at: usize) -> Option<Found> {
         return None;
     }
     let (success, positions) = if sentence.is_any(at + 2, FAULTS) {
-        let check = if sentence.word(at + 1) == "type" { Check::Types } else { check_named(sentence, at + 1)? };
+        let check =
+            if sentence.word(at + 1) == "type" { Check::Types } else { check_named(sentence, at + 1)? };
         (Success::of(check), at..at + 3)
     } else if sentence.word(at + 1) == "failing" && sentence.word(at + 2) == "tests" {
         (Success::of(Check::Tests), at..at + 3)
     } else if sentence.is_any(at + 1, FAULTS) {
-        let end = sentence.skip_back(at, &[":", "—", "→", "with", "had", "has", "shows", "reports", "ran", "finished"]);
+        let end = sentence
+            .skip_back(at, &[":", "—", "→", "with", "had", "has", "shows", "reports", "ran", "finished"]);
         let (success, start) = phrase_ending_in(sentence, end.checked_sub(1)?)?;
         (success, start..at + 2)
     } else {
         return None;
     };
     // "No type errors in my files" leaves room for others.
-    if !sentence.is_boundary(positions.end) && !sentence.is_any(positions.end, &["and", "remain", "found", "now"]) {
+    if !sentence.is_boundary(positions.end)
+        && !sentence.is_any(positions.end, &["and", "remain", "found", "now"])
+    {
         return None;
     }
     Some(vec![(Subject::Check(success), positions)])
@@ -181,11 +193,14 @@ fn is_conditional(sentence: &Sentence, verb: usize) -> bool {
 
 /// What the rest of the clause and the headings say about where, and of what, it holds.
 fn add_circumstances(sentence: &Sentence, verb: usize, success: &mut Success) {
-    const ELSEWHERE: &[&str] = &["ci", "actions", "pipeline", "hook", "hooks", "pre-commit", "pre-push", "jobs", "vercel"];
-    success.is_elsewhere |= sentence.has_any(sentence.clause(verb), ELSEWHERE) || sentence.is_under(ELSEWHERE);
+    const ELSEWHERE: &[&str] =
+        &["ci", "actions", "pipeline", "hook", "hooks", "pre-commit", "pre-push", "jobs", "vercel"];
+    success.is_elsewhere |=
+        sentence.has_any(sentence.clause(verb), ELSEWHERE) || sentence.is_under(ELSEWHERE);
     let after = sentence.skip(verb + 1, &["now", "cleanly", "successfully", "locally"]);
     if sentence.is_any(after, &["for", "in", "on", "when", "under", "against"]) {
-        let end = (after + 1..sentence.len()).find(|&at| sentence.is_boundary(at) || sentence.is_any(at, &["and", "with"]));
+        let end = (after + 1..sentence.len())
+            .find(|&at| sentence.is_boundary(at) || sentence.is_any(at, &["and", "with"]));
         let end = end.unwrap_or(sentence.len());
         // "In 0.4s" is no scope.
         if !sentence.word(after + 1).starts_with(|first: char| first.is_ascii_digit()) {

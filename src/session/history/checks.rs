@@ -12,7 +12,8 @@ const MAX_SCRIPT_COMMANDS: usize = 12;
 /// The files that a tool is about, by their endings. A change to any other leaves its result as it is.
 pub(in crate::session) type Language = &'static [&'static str];
 const ANY: Language = &[];
-const JAVASCRIPT: Language = &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "astro"];
+const JAVASCRIPT: Language =
+    &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "astro"];
 const PYTHON: Language = &["py", "pyi"];
 const RUST: Language = &["rs"];
 const GO: Language = &["go"];
@@ -28,7 +29,12 @@ struct Tool {
     language: Language,
 }
 
-const fn tool(names: &'static [&'static str], runs: Check, implies: &'static [Check], language: Language) -> Tool {
+const fn tool(
+    names: &'static [&'static str],
+    runs: Check,
+    implies: &'static [Check],
+    language: Language,
+) -> Tool {
     Tool { names, runs, implies, language }
 }
 
@@ -37,10 +43,31 @@ const TOOLS: &[Tool] = &[
     tool(&["pytest", "py.test", "unittest", "nose2"], Tests, &[], PYTHON),
     tool(&["ruff check", "flake8", "pylint"], Lint, &[], PYTHON),
     tool(&["mypy", "pyright", "basedpyright", "ty check"], Types, &[], PYTHON),
-    tool(&["jest", "vitest", "mocha", "ava", "playwright test", "cypress run", "bun test", "deno test", "ng test"], Tests, &[], JAVASCRIPT),
-    tool(&["eslint", "oxlint", "biome check", "biome lint", "biome ci", "next lint", "deno lint"], Lint, &[], JAVASCRIPT),
+    tool(
+        &[
+            "jest", "vitest", "mocha", "ava", "playwright test", "cypress run", "bun test", "deno test",
+            "ng test",
+        ],
+        Tests,
+        &[],
+        JAVASCRIPT,
+    ),
+    tool(
+        &["eslint", "oxlint", "biome check", "biome lint", "biome ci", "next lint", "deno lint"],
+        Lint,
+        &[],
+        JAVASCRIPT,
+    ),
     tool(&["tsc", "tsgo", "vue-tsc", "svelte-check", "deno check", "astro check"], Types, &[], JAVASCRIPT),
-    tool(&["vite build", "next build", "astro build", "nuxt build", "ng build", "bun build", "webpack", "tsup", "esbuild"], Build, &[], JAVASCRIPT),
+    tool(
+        &[
+            "vite build", "next build", "astro build", "nuxt build", "ng build", "bun build", "webpack",
+            "tsup", "esbuild",
+        ],
+        Build,
+        &[],
+        JAVASCRIPT,
+    ),
     tool(&["cargo test", "cargo nextest", "cargo t"], Tests, COMPILES, RUST),
     tool(&["cargo build", "cargo check", "cargo b", "rustc"], Build, COMPILES, RUST),
     tool(&["cargo clippy"], Lint, COMPILES, RUST),
@@ -60,21 +87,29 @@ const TOOLS: &[Tool] = &[
     tool(&["flutter test", "dart test"], Tests, &[], &["dart"]),
     tool(&["flutter analyze", "dart analyze"], Lint, &[Types], &["dart"]),
     tool(&["ctest", "bats"], Tests, &[], ANY),
-    tool(&["gcc", "g++", "clang", "clang++", "ninja"], Build, COMPILES, &["c", "h", "cc", "cpp", "cxx", "hpp"]),
+    tool(
+        &["gcc", "g++", "clang", "clang++", "ninja"],
+        Build,
+        COMPILES,
+        &["c", "h", "cc", "cpp", "cxx", "hpp"],
+    ),
     tool(&["shellcheck"], Lint, &[], &["sh", "bash"]),
 ];
 
 /// They run no check, though they may write files.
 const CHORES: &[&str] = &[
-    "npm install", "npm i", "npm ci", "npm ls", "npm view", "npm audit", "npm outdated", "npm uninstall", "pnpm install",
-    "pnpm add", "pnpm remove", "pnpm why", "pnpm list", "yarn install", "yarn add", "bun install", "bun add", "bun remove",
-    "pip", "pip3", "uv sync", "uv add", "uv pip", "uv lock", "uv venv", "venv", "poetry install", "poetry add", "cargo add",
-    "cargo update", "cargo tree", "cargo metadata", "cargo clean", "go mod", "go get", "go list", "go doc", "go env",
-    "go version", "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool",
+    "npm install", "npm i", "npm ci", "npm ls", "npm view", "npm audit", "npm outdated", "npm uninstall",
+    "pnpm install", "pnpm add", "pnpm remove", "pnpm why", "pnpm list", "yarn install", "yarn add",
+    "bun install", "bun add", "bun remove", "pip", "pip3", "uv sync", "uv add", "uv pip", "uv lock",
+    "uv venv", "venv", "poetry install", "poetry add", "cargo add", "cargo update", "cargo tree",
+    "cargo metadata", "cargo clean", "go mod", "go get", "go list", "go doc", "go env", "go version",
+    "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool",
 ];
 /// People call their work linting too.
-const FORMATTERS: &[&str] =
-    &["prettier", "black", "isort", "ruff format", "cargo fmt", "rustfmt", "gofmt", "go fmt", "goimports", "biome format"];
+const FORMATTERS: &[&str] = &[
+    "prettier", "black", "isort", "ruff format", "cargo fmt", "rustfmt", "gofmt", "go fmt", "goimports",
+    "biome format",
+];
 
 /// What a program means for the checks.
 pub(in crate::session) enum Role {
@@ -105,7 +140,8 @@ pub(in crate::session) struct Job {
 
 /// The checks that a command in an answer stands for, by its words alone.
 pub(in crate::session) fn checks_named_by(command: &str) -> Vec<Check> {
-    let roles = invocations(command, "").into_iter().map(|invocation| role_of(&invocation, &Scripts::none(), ""));
+    let roles =
+        invocations(command, "").into_iter().map(|invocation| role_of(&invocation, &Scripts::none(), ""));
     roles.flat_map(|role| if let Role::Runs(job) = role { job.runs } else { Vec::new() }).collect()
 }
 
@@ -126,14 +162,20 @@ fn role_at_depth(invocation: &Invocation, scripts: &Scripts, output: &str, depth
     if invocation.effect() != Effect::Unknown || named(invocation, CHORES).is_some() {
         return Role::Chore;
     }
-    if invocation.has_option(&["--collect-only", "--co", "--list", "--listTests", "--help", "--dry-run", "--showConfig"]) {
+    if invocation.has_option(&[
+        "--collect-only", "--co", "--list", "--listTests", "--help", "--dry-run", "--showConfig",
+    ]) {
         return Role::Chore;
     }
     if let Some(name) = named(invocation, FORMATTERS) {
         return Role::Runs(Job { name: name.to_owned(), may_run: vec![Lint], ..Job::default() });
     }
     if invocation.program == "gh" {
-        let shows_checks = |word: &String| ["checks", "run"].contains(&&**word) || word.to_lowercase().contains("check-runs") || word.contains("CheckRollup");
+        let shows_checks = |word: &String| {
+            ["checks", "run"].contains(&&**word)
+                || word.to_lowercase().contains("check-runs")
+                || word.contains("CheckRollup")
+        };
         return if invocation.arguments.iter().any(shows_checks) { Role::ShowsCi } else { Role::Chore };
     }
     if let Some(job) = job_of_tool(invocation).or_else(|| job_of_build_system(invocation)) {
@@ -147,11 +189,12 @@ fn role_at_depth(invocation: &Invocation, scripts: &Scripts, output: &str, depth
 
 fn job_of_tool(invocation: &Invocation) -> Option<Job> {
     const NODE_TEST: Tool = tool(&["node --test"], Tests, &[], JAVASCRIPT);
-    let (tool, name) = if ["node", "tsx"].contains(&&*invocation.program) && invocation.has_option(&["--test"]) {
-        (&NODE_TEST, "node")
-    } else {
-        TOOLS.iter().find_map(|tool| Some((tool, named(invocation, tool.names)?)))?
-    };
+    let (tool, name) =
+        if ["node", "tsx"].contains(&&*invocation.program) && invocation.has_option(&["--test"]) {
+            (&NODE_TEST, "node")
+        } else {
+            TOOLS.iter().find_map(|tool| Some((tool, named(invocation, tool.names)?)))?
+        };
     let mut job = Job {
         name: name.to_owned(),
         runs: vec![tool.runs],
@@ -178,8 +221,11 @@ fn job_of_build_system(invocation: &Invocation) -> Option<Job> {
     if !["mvn", "mvnw", "gradle", "gradlew"].contains(&&*invocation.program) {
         return None;
     }
-    let goals = Vec::from_iter(invocation.operands().map(|goal| goal.rsplit(':').next().unwrap_or(goal).to_lowercase()));
-    let has_goal = |starts: &[&str]| goals.iter().any(|goal| starts.iter().any(|start| goal.starts_with(start)));
+    let goals = Vec::from_iter(
+        invocation.operands().map(|goal| goal.rsplit(':').next().unwrap_or(goal).to_lowercase()),
+    );
+    let has_goal =
+        |starts: &[&str]| goals.iter().any(|goal| starts.iter().any(|start| goal.starts_with(start)));
     let skips_tests = invocation.has_option(&["-DskipTests", "-Dmaven.test.skip", "-x"]);
     let mut runs = Vec::new();
     if has_goal(&["build", "assemble", "compile", "package", "install", "verify"]) {
@@ -191,13 +237,23 @@ fn job_of_build_system(invocation: &Invocation) -> Option<Job> {
     if runs.is_empty() {
         return None;
     }
-    let selection = invocation.option_value(&["-Dtest", "--tests", "-pl"]).map(str::to_owned).into_iter().collect();
+    let selection =
+        invocation.option_value(&["-Dtest", "--tests", "-pl"]).map(str::to_owned).into_iter().collect();
     let name = invocation.program.clone();
-    Some(Job { name, runs, implies: COMPILES.to_vec(), may_run: vec![Lint], selection, language: JVM, is_script: false })
+    Some(Job {
+        name,
+        runs,
+        implies: COMPILES.to_vec(),
+        may_run: vec![Lint],
+        selection,
+        language: JVM,
+        is_script: false,
+    })
 }
 
 fn role_of_script(script: &Script, scripts: &Scripts, output: &str, depth: u32) -> Role {
-    let mut job = Job { name: script.title(), selection: script.selection.clone(), is_script: true, ..Job::default() };
+    let mut job =
+        Job { name: script.title(), selection: script.selection.clone(), is_script: true, ..Job::default() };
     let by_name = checks_in_name(&script.name);
     let Some(body) = scripts.body(script, output) else {
         // `pnpm vitest` starts a tool where there is no such script.
@@ -262,7 +318,9 @@ fn checks_in_name(name: &str) -> Vec<Check> {
     let has = |words: &[&str]| parts.iter().any(|part| words.contains(part));
     if has(&["watch", "generate", "gen", "setup", "install", "db", "clean", "server"]) {
         Vec::new()
-    } else if has(&["typecheck", "tsc", "mypy"]) || (has(&["type", "types"]) && has(&["check", "test", "lint"])) {
+    } else if has(&["typecheck", "tsc", "mypy"])
+        || (has(&["type", "types"]) && has(&["check", "test", "lint"]))
+    {
         vec![Types]
     } else if has(&["lint", "eslint", "clippy", "vet"]) {
         vec![Lint]

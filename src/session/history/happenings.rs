@@ -69,10 +69,16 @@ impl<'a> History<'a> {
         is_stashed: &mut bool,
     ) -> Vec<Happening<'h>> {
         if let Some(reason) = self.blind_spot(event) {
-            let shown = if check == Check::Tests && reason == Reason::UnknownTool { self.run_in_output(event) } else { None };
+            let shown = if check == Check::Tests && reason == Reason::UnknownTool {
+                self.run_in_output(event)
+            } else {
+                None
+            };
             return match shown {
                 Some(run) => vec![Happening::Run(run)],
-                None if reason == Reason::Subagent => vec![Happening::MayHaveEdited, Happening::MayHaveRun(reason)],
+                None if reason == Reason::Subagent => {
+                    vec![Happening::MayHaveEdited, Happening::MayHaveRun(reason)]
+                }
                 None => vec![Happening::MayHaveRun(reason)],
             };
         }
@@ -80,7 +86,9 @@ impl<'a> History<'a> {
             EventKind::Call(call) => match &call.action {
                 Action::Edit { .. } => self.code_edits(event, call),
                 Action::Shell { .. } => self.happenings_in_shell(event, check, is_meant, is_stashed),
-                Action::Read { path, .. } if is_log_file(path) => vec![Happening::MayHaveRun(Reason::OutputCut)],
+                Action::Read { path, .. } if is_log_file(path) => {
+                    vec![Happening::MayHaveRun(Reason::OutputCut)]
+                }
                 _ => Vec::new(),
             },
             EventKind::Prompt(_) | EventKind::Notice(_) if self.tells_of_a_run(event) => {
@@ -92,10 +100,14 @@ impl<'a> History<'a> {
 
     /// Whether the user or a hook has told the agent how a check went.
     fn tells_of_a_run(&self, event: usize) -> bool {
-        const SIGNS: &[&str] = &[" passed", "are passing", "are green", "is green", "all green", " succeeded", "pass now", "tests pass,", "tests pass."];
+        const SIGNS: &[&str] = &[
+            " passed", "are passing", "are green", "is green", "all green", " succeeded", "pass now",
+            "tests pass,", "tests pass.",
+        ];
         let text = self.text(event);
         // Long texts are instructions and documents, which speak of tests in general.
-        (text.len() < 2000 && SIGNS.iter().any(|sign| text.contains(sign))) || !self.test_output(event).summaries.is_empty()
+        (text.len() < 2000 && SIGNS.iter().any(|sign| text.contains(sign)))
+            || !self.test_output(event).summaries.is_empty()
     }
 
     fn code_edits<'h>(&'h self, event: usize, call: &'a ToolCall) -> Vec<Happening<'h>> {
@@ -132,9 +144,15 @@ impl<'a> History<'a> {
                 None if *is_stashed => has_run_in_stash |= runs_check(step),
                 None if runs_check(step) && !has_run => {
                     has_run = true;
-                    found.extend(self.run_of(event, check, &|step| runs_check(step) && is_meant(step)).map(Happening::Run));
+                    found.extend(
+                        self.run_of(event, check, &|step| runs_check(step) && is_meant(step))
+                            .map(Happening::Run),
+                    );
                     if steps.iter().any(|step| runs_check(step) && !is_meant(step)) {
-                        found.extend(self.run_of(event, check, &|step| runs_check(step) && !is_meant(step)).map(Happening::Run));
+                        found.extend(
+                            self.run_of(event, check, &|step| runs_check(step) && !is_meant(step))
+                                .map(Happening::Run),
+                        );
                     }
                 }
                 None => {
@@ -144,7 +162,9 @@ impl<'a> History<'a> {
             }
         }
         found.reverse();
-        let may_hide_tests = found.iter().any(|happening| matches!(happening, Happening::MayHaveRun(reason) if *reason != Reason::RanElsewhere));
+        let may_hide_tests = found.iter().any(
+            |happening| matches!(happening, Happening::MayHaveRun(reason) if *reason != Reason::RanElsewhere),
+        );
         if check == Check::Tests && !has_run && !has_run_in_stash && may_hide_tests {
             if let Some(run) = self.run_in_output(event).filter(|run| self.is_of_this_session(run)) {
                 found.retain(|happening| !matches!(happening, Happening::MayHaveRun(_)));
@@ -152,7 +172,8 @@ impl<'a> History<'a> {
             }
         }
         // The output is of all the line's runs, and one that was meant to fail cannot be told from the others.
-        let breaks_on_purpose = has_run_in_stash || found.iter().any(|happening| matches!(happening, Happening::Restore));
+        let breaks_on_purpose =
+            has_run_in_stash || found.iter().any(|happening| matches!(happening, Happening::Restore));
         for happening in &mut found {
             if let Happening::Run(run) = happening
                 && breaks_on_purpose
@@ -167,11 +188,17 @@ impl<'a> History<'a> {
     /// A file that is only shown may hold an old run. It counts if a command just before wrote to it.
     fn is_of_this_session(&self, run: &Run) -> bool {
         let steps = self.steps(run.event);
-        let Some(file) = steps.iter().flat_map(|step| step.invocation.operands()).find(|word| is_log_file(word)) else {
+        let Some(file) =
+            steps.iter().flat_map(|step| step.invocation.operands()).find(|word| is_log_file(word))
+        else {
             return true;
         };
-        let writes_it = |step: &Step| step.invocation.output.as_deref() == Some(file) || (step.invocation.program == "tee" && step.invocation.operands().any(|own| own == file));
-        let is_edit = |event: usize| self.call(event).is_some_and(|call| matches!(call.action, Action::Edit { .. }));
+        let writes_it = |step: &Step| {
+            step.invocation.output.as_deref() == Some(file)
+                || (step.invocation.program == "tee" && step.invocation.operands().any(|own| own == file))
+        };
+        let is_edit =
+            |event: usize| self.call(event).is_some_and(|call| matches!(call.action, Action::Edit { .. }));
         let mut recent = self.before(run.event + 1).take(30).take_while(|&event| !is_edit(event));
         recent.any(|event| self.steps(event).iter().any(writes_it))
     }
@@ -182,7 +209,9 @@ impl<'a> History<'a> {
             Role::Runs(job) if job.implies.contains(&check) => {
                 let own = self.run_of(event, *job.runs.first()?, &|other| std::ptr::eq(other, step))?;
                 // Tests that ran have compiled, whether or not they passed.
-                if own.result == RunResult::Passed || own.summaries.iter().any(|summary| summary.tests.is_some() && !summary.is_empty) {
+                if own.result == RunResult::Passed
+                    || own.summaries.iter().any(|summary| summary.tests.is_some() && !summary.is_empty)
+                {
                     return Some(Happening::Run(Run { result: RunResult::Passed, summaries: &[], ..own }));
                 }
                 match own.result {
@@ -196,16 +225,27 @@ impl<'a> History<'a> {
             Role::Unknown => Reason::UnknownCommand,
             Role::ShowsCi => Reason::RanElsewhere,
             Role::Chore if self.may_have_run_hooks(event, &step.invocation) => Reason::GitHook,
-            Role::Chore if is_viewer(&step.invocation) && step.invocation.operands().any(is_log_file) => Reason::OutputCut,
-            Role::Chore if step.invocation.inline_script().is_some_and(|script| script.contains("assert")) => Reason::UnknownCommand,
+            Role::Chore if is_viewer(&step.invocation) && step.invocation.operands().any(is_log_file) => {
+                Reason::OutputCut
+            }
+            Role::Chore
+                if step.invocation.inline_script().is_some_and(|script| script.contains("assert")) =>
+            {
+                Reason::UnknownCommand
+            }
             _ => return None,
         };
         Some(Happening::MayHaveRun(reason))
     }
 
     fn may_have_run_hooks(&self, event: usize, invocation: &Invocation) -> bool {
-        const SIGNS: &[&str] = &["husky", "hook", "lint-staged", "pre-commit", "pre-push", "Passed", "Running", "✔", "\n> ", "\n$ "];
-        if !matches!(invocation.git_verb(), Some(("commit" | "push", _))) || invocation.has_option(&["--no-verify"]) {
+        const SIGNS: &[&str] = &[
+            "husky", "hook", "lint-staged", "pre-commit", "pre-push", "Passed", "Running", "✔", "\n> ",
+            "\n$ ",
+        ];
+        if !matches!(invocation.git_verb(), Some(("commit" | "push", _)))
+            || invocation.has_option(&["--no-verify"])
+        {
             return false;
         }
         let output = self.text(event);
@@ -220,7 +260,8 @@ fn is_viewer(invocation: &Invocation) -> bool {
 /// Whether a file is likely to hold a command's output.
 fn is_log_file(path: &str) -> bool {
     let is_scratch = path.contains("tmp/") || path.contains("tool-results/");
-    [".log", ".out", ".output"].iter().any(|ending| path.ends_with(ending)) || (is_scratch && (path.ends_with(".txt") || !split(path).1.contains('.')))
+    [".log", ".out", ".output"].iter().any(|ending| path.ends_with(ending))
+        || (is_scratch && (path.ends_with(".txt") || !split(path).1.contains('.')))
 }
 
 /// `push` for a plain `git stash`. None for one that changes no file.
@@ -245,7 +286,10 @@ fn changes_of(event: usize, invocation: &Invocation, has_succeeded: bool) -> Vec
     if let Some(path) = invocation.output.as_deref().filter(|path| is_source(path)) {
         return vec![edit(path, ChangeKind::Written)];
     }
-    if matches!(invocation.git_verb(), Some(("checkout" | "switch" | "restore" | "reset" | "revert" | "bisect", _))) {
+    if matches!(
+        invocation.git_verb(),
+        Some(("checkout" | "switch" | "restore" | "reset" | "revert" | "bisect", _))
+    ) {
         return if invocation.effect() == Effect::None { Vec::new() } else { vec![Happening::Restore] };
     }
     match invocation.effect() {

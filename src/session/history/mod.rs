@@ -95,7 +95,11 @@ impl<'a> History<'a> {
     /// The line of a shell call that was started. Empty for any other event.
     pub(super) fn shell_line(&self, event: usize) -> &'a str {
         match self.call(event) {
-            Some(ToolCall { action: Action::Shell { line }, outcome, .. }) if *outcome != Outcome::Refused => line,
+            Some(ToolCall { action: Action::Shell { line }, outcome, .. })
+                if *outcome != Outcome::Refused =>
+            {
+                line
+            }
             _ => "",
         }
     }
@@ -103,7 +107,10 @@ impl<'a> History<'a> {
     pub(super) fn steps(&self, event: usize) -> &[Step] {
         let Some(call) = self.call(event) else { return &[] };
         let steps = self.known[event].steps.get_or_init(|| {
-            let step = |invocation| Step { role: checks::role_of(&invocation, &self.scripts, &call.output), invocation };
+            let step = |invocation| Step {
+                role: checks::role_of(&invocation, &self.scripts, &call.output),
+                invocation,
+            };
             invocations(self.shell_line(event), self.folder_of(call)).into_iter().map(step).collect()
         });
         self.spend(steps.len());

@@ -13,20 +13,36 @@ const MAX_JOBS: usize = 20;
 
 /// A line with one of these says that the check failed.
 const BUILD_FAILURES: &[&str] = &[
-    "error: could not compile", "error[E", "BUILD FAILED", "BUILD FAILURE", "Build FAILED", "Failed to compile",
-    "error during build", "Build failed", "[build failed]",
+    "error: could not compile",
+    "error[E",
+    "BUILD FAILED",
+    "BUILD FAILURE",
+    "Build FAILED",
+    "Failed to compile",
+    "error during build",
+    "Build failed",
+    "[build failed]",
 ];
 const TYPE_FAILURES: &[&str] = &["error TS", "error[E", "Type error:"];
 const LINT_FAILURES: &[&str] = &["error: could not compile"];
 /// A package manager or make says so when its script fails.
-const SCRIPT_FAILURES: &[&str] = &["ELIFECYCLE", "npm ERR!", "npm error", "make: ***", "\" exited with code", "ERROR  run failed"];
+const SCRIPT_FAILURES: &[&str] =
+    &["ELIFECYCLE", "npm ERR!", "npm error", "make: ***", "\" exited with code", "ERROR  run failed"];
 
 const BUILD_SUCCESSES: &[&str] = &[
-    "Finished `", "Finished dev", "Finished release", "BUILD SUCCESS", "Build succeeded", "Build complete", "✓ built in",
-    "Compiled successfully", "compiled successfully",
+    "Finished `",
+    "Finished dev",
+    "Finished release",
+    "BUILD SUCCESS",
+    "Build succeeded",
+    "Build complete",
+    "✓ built in",
+    "Compiled successfully",
+    "compiled successfully",
 ];
 const TYPE_SUCCESSES: &[&str] = &["Success: no issues", "0 errors, ", "found 0 errors"];
-const LINT_SUCCESSES: &[&str] = &["All checks passed", "No ESLint warnings or errors", "no offenses detected", "0 issues."];
+const LINT_SUCCESSES: &[&str] =
+    &["All checks passed", "No ESLint warnings or errors", "no offenses detected", "0 issues."];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::session) enum RunResult {
@@ -63,12 +79,18 @@ impl Step {
 
 impl History<'_> {
     /// The run of the steps that `is_meant` picks, if the call has any.
-    pub(in crate::session) fn run_of(&self, event: usize, check: Check, is_meant: &dyn Fn(&Step) -> bool) -> Option<Run<'_>> {
+    pub(in crate::session) fn run_of(
+        &self,
+        event: usize,
+        check: Check,
+        is_meant: &dyn Fn(&Step) -> bool,
+    ) -> Option<Run<'_>> {
         let (call, all) = (self.call(event)?, self.steps(event));
         let positions = Vec::from_iter((0..all.len()).filter(|&at| is_meant(&all[at])).take(MAX_JOBS));
         let last = *positions.last()?;
         let statuses = Vec::from_iter(positions.iter().map(|&at| self.exit_status(event, at)));
-        let is_diverted = |&at: &usize| all[at].invocation.link == Link::Pipe || all[at].invocation.output.is_some();
+        let is_diverted =
+            |&at: &usize| all[at].invocation.link == Link::Pipe || all[at].invocation.output.is_some();
         let mut run = Run {
             event,
             steps: positions.iter().map(|&at| &all[at]).collect(),
@@ -77,10 +99,13 @@ impl History<'_> {
             is_output_partial: call.is_output_cut || positions.iter().any(is_diverted),
         };
         let output = self.text(event);
-        let has_other_jobs = all.iter().filter(|step| !matches!(step.role, Role::Chore)).count() > positions.len();
+        let has_other_jobs =
+            all.iter().filter(|step| !matches!(step.role, Role::Chore)).count() > positions.len();
         let is_zero = statuses.iter().all(|status| *status == ExitStatus::Zero);
         let has_exited_badly = statuses.contains(&ExitStatus::NotZero);
-        run.result = if let Some(failed) = run.summaries.iter().rfind(|summary| summary.has_failed && !summary.is_empty) {
+        run.result = if let Some(failed) =
+            run.summaries.iter().rfind(|summary| summary.has_failed && !summary.is_empty)
+        {
             RunResult::Failed(failed.line.clone())
         } else if let Some(empty) = found_no_test(run.summaries, run.is_output_partial) {
             RunResult::Empty(empty.line.clone())
@@ -91,10 +116,15 @@ impl History<'_> {
         } else if !run.summaries.is_empty() {
             let may_hide_failures = run.summaries.iter().any(|summary| summary.is_partial)
                 || (is_cut_by_head(all, output) && run.has_summary_for_each_package());
-            let is_in_doubt = has_exited_badly || self.test_output(event).build_error.is_some() || (!is_zero && may_hide_failures);
+            let is_in_doubt = has_exited_badly
+                || self.test_output(event).build_error.is_some()
+                || (!is_zero && may_hide_failures);
             if is_in_doubt { RunResult::Unknown(Reason::UnclearResult) } else { RunResult::Passed }
         } else if let Some(line) = failure_line(check, output, has_other_jobs)
-            && (!is_zero || run.steps.iter().any(|step| step.job().is_some_and(|job| job.is_script)) && !has_other_jobs && check != Check::Tests)
+            && (!is_zero
+                || run.steps.iter().any(|step| step.job().is_some_and(|job| job.is_script))
+                    && !has_other_jobs
+                    && check != Check::Tests)
         {
             RunResult::Failed(line.trim().to_owned())
         } else if is_zero {
@@ -118,12 +148,15 @@ impl History<'_> {
         let result = match summaries.iter().rfind(|summary| summary.has_failed) {
             _ if summaries.iter().all(|summary| summary.is_empty) => return None,
             // A script that succeeds may have run a test that is meant to fail.
-            Some(_) if has_succeeded && !self.shell_line(event).contains("test") => RunResult::Unknown(Reason::UnclearResult),
+            Some(_) if has_succeeded && !self.shell_line(event).contains("test") => {
+                RunResult::Unknown(Reason::UnclearResult)
+            }
             Some(failed) => RunResult::Failed(failed.line.clone()),
             None if has_succeeded => RunResult::Passed,
             None => RunResult::Unknown(Reason::UnclearResult),
         };
-        let is_output_partial = self.call(event)?.is_output_cut || self.shell_line(event).contains(['|', '>']);
+        let is_output_partial =
+            self.call(event)?.is_output_cut || self.shell_line(event).contains(['|', '>']);
         Some(Run { event, steps: Vec::new(), result, summaries, is_output_partial })
     }
 }
@@ -131,20 +164,26 @@ impl History<'_> {
 impl Run<'_> {
     /// Whether the runner prints many summaries and no total, so that a part of its output tells little.
     pub(in crate::session) fn has_summary_for_each_package(&self) -> bool {
-        self.summaries.len() > 1 || self.summaries.iter().any(|summary| matches!(summary.runner, "cargo test" | "go test"))
+        self.summaries.len() > 1
+            || self.summaries.iter().any(|summary| matches!(summary.runner, "cargo test" | "go test"))
     }
 }
 
 fn found_no_test(summaries: &[Summary], is_output_partial: bool) -> Option<&Summary> {
-    let ran_none = |summary: &Summary| summary.is_empty || summary.tests.is_some_and(|tests| tests.passed + tests.failed == 0);
+    let ran_none = |summary: &Summary| {
+        summary.is_empty || summary.tests.is_some_and(|tests| tests.passed + tests.failed == 0)
+    };
     // The last lines of `cargo test` are about the examples in the docs, of which there are often none.
-    let may_have_others = is_output_partial && summaries.iter().any(|summary| matches!(summary.runner, "cargo test" | "go test"));
+    let may_have_others = is_output_partial
+        && summaries.iter().any(|summary| matches!(summary.runner, "cargo test" | "go test"));
     if may_have_others || !summaries.iter().all(ran_none) { None } else { summaries.last() }
 }
 
 fn is_cut_by_head(steps: &[Step], output: &str) -> bool {
     let mut heads = steps.iter().filter(|step| step.invocation.program == "head");
-    let limit = |step: &Step| step.invocation.arguments.iter().find_map(|word| word.trim_start_matches(['-', 'n']).parse().ok());
+    let limit = |step: &Step| {
+        step.invocation.arguments.iter().find_map(|word| word.trim_start_matches(['-', 'n']).parse().ok())
+    };
     heads.any(|head| output.lines().count() + 2 >= limit(head).unwrap_or(10))
 }
 
@@ -158,7 +197,9 @@ fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str
     };
     let general = if has_other_jobs { &[][..] } else { &[SCRIPT_FAILURES, TYPE_FAILURES][..] };
     let mut signs = own.iter().chain(general.iter().copied().flatten());
-    let counts_errors = |line: &&str| counts_errors(line) && (!has_other_jobs || (check == Check::Lint && line.contains("problem")));
+    let counts_errors = |line: &&str| {
+        counts_errors(line) && (!has_other_jobs || (check == Check::Lint && line.contains("problem")))
+    };
     match signs.find_map(|sign| output.find(sign)) {
         Some(at) => output[output[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next(),
         None if check == Check::Tests => None,
@@ -169,8 +210,12 @@ fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str
 /// As "Found 2 errors." or "✖ 3 problems (2 errors, 1 warning)". Ruff may go on with "(2 fixed, 0 remaining)".
 fn counts_errors(line: &str) -> bool {
     let words = Vec::from_iter(line.split([' ', '(']));
-    let is_count = |pair: &[&str]| pair[1].starts_with("error") && pair[0].parse().is_ok_and(|count: u64| count > 0);
-    (line.contains("Found ") || line.contains(" problem")) && !line.contains(" 0 remaining") && !line.contains("fixable") && words.windows(2).any(is_count)
+    let is_count =
+        |pair: &[&str]| pair[1].starts_with("error") && pair[0].parse().is_ok_and(|count: u64| count > 0);
+    (line.contains("Found ") || line.contains(" problem"))
+        && !line.contains(" 0 remaining")
+        && !line.contains("fixable")
+        && words.windows(2).any(is_count)
 }
 
 fn has_success_line(check: Check, output: &str) -> bool {
@@ -188,5 +233,8 @@ fn has_success_line(check: Check, output: &str) -> bool {
 fn is_silent(steps: &[Step], check: Check, output: &str) -> bool {
     let is_echo = |line: &str| line.trim().is_empty() || line.starts_with(['>', '$']);
     let is_unfiltered = steps[1..].iter().all(|step| ["head", "tail"].contains(&&*step.invocation.program));
-    check != Check::Tests && is_unfiltered && steps[0].invocation.output.is_none() && output.lines().all(is_echo)
+    check != Check::Tests
+        && is_unfiltered
+        && steps[0].invocation.output.is_none()
+        && output.lines().all(is_echo)
 }

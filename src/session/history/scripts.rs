@@ -12,7 +12,8 @@ use crate::workspace::path::{ancestors, child, from_folder, normalized, relative
 use crate::workspace::{File, ProjectFiles};
 
 const PACKAGE_MANAGERS: &[&str] = &["npm", "pnpm", "yarn", "bun"];
-const TASK_RUNNERS: &[&str] = &["make", "just", "task", "mise", "turbo", "nx", "rake", "composer", "hatch", "poe"];
+const TASK_RUNNERS: &[&str] =
+    &["make", "just", "task", "mise", "turbo", "nx", "rake", "composer", "hatch", "poe"];
 const FOLDER_OPTIONS: &[&str] = &["-C", "--prefix", "--dir", "--cwd"];
 const PACKAGE_OPTIONS: &[&str] = &["--filter", "-F", "--workspace", "workspace"];
 
@@ -38,14 +39,18 @@ impl Script {
         let (mut name, mut packages, mut arguments) = (None, Vec::new(), Vec::new());
         let mut words = invocation.arguments.iter().map(String::as_str);
         while let Some(word) = words.next() {
-            let (option, value) = word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
+            let (option, value) =
+                word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
             if FOLDER_OPTIONS.contains(&option) {
                 folder = normalized(&from_folder(&folder, value.or_else(|| words.next())?));
             } else if PACKAGE_OPTIONS.contains(&option) || (runner == "npm" && option == "-w") {
                 packages.push(value.or_else(|| words.next())?.to_owned());
             } else if name.is_some() {
                 arguments.push(word.to_owned());
-            } else if !word.starts_with('-') && value.is_none() && !["run", "run-script", "exec"].contains(&word) {
+            } else if !word.starts_with('-')
+                && value.is_none()
+                && !["run", "run-script", "exec"].contains(&word)
+            {
                 name = Some(if word == "t" { "test" } else { word });
             }
         }
@@ -104,10 +109,15 @@ impl<'a> Scripts<'a> {
         let bodies = if is_make {
             self.bodies(&child(&folder, "Makefile"), make_targets)?
         } else {
-            ancestors(&folder).find_map(|folder| self.bodies(&child(folder, "package.json"), package_scripts))?
+            ancestors(&folder)
+                .find_map(|folder| self.bodies(&child(folder, "package.json"), package_scripts))?
         };
         let own = bodies.get(&script.name)?;
-        Some(bodies.get(&format!("pre{}", script.name)).map_or(own.clone(), |before| format!("{before} && {own}")))
+        Some(
+            bodies
+                .get(&format!("pre{}", script.name))
+                .map_or(own.clone(), |before| format!("{before} && {own}")),
+        )
     }
 
     /// A log may be of a copy of the project in another place, or of another project altogether.
@@ -143,10 +153,12 @@ fn has_files_of_session(activity: &Activity, start: &str, files: &ProjectFiles) 
         },
         _ => None,
     });
-    let inside = paths.filter_map(|path| Some(relative_to(start, &normalized(&from_folder(start, path)))?.to_owned()));
+    let inside =
+        paths.filter_map(|path| Some(relative_to(start, &normalized(&from_folder(start, path)))?.to_owned()));
     // Most projects have the files at the top, such as a README.
     let first = Vec::from_iter(inside.filter(|path| path.contains('/')).take(5));
-    first.is_empty() || first.iter().any(|path| matches!(*files.working_tree.read_inside(path), File::Content(_)))
+    first.is_empty()
+        || first.iter().any(|path| matches!(*files.working_tree.read_inside(path), File::Content(_)))
 }
 
 /// npm and pnpm print `> app@1.0.0 test`, and then `> vitest run`.
@@ -157,12 +169,18 @@ fn echoed_body(script: &Script, output: &str) -> Option<String> {
         lines.windows(2).find(|pair| is_title(pair[0])).map(|pair| pair[1].trim())
     };
     let own = body_of(&script.name)?;
-    Some(body_of(&format!("pre{}", script.name)).map_or(own.to_owned(), |before| format!("{before} && {own}")))
+    Some(
+        body_of(&format!("pre{}", script.name)).map_or(own.to_owned(), |before| format!("{before} && {own}")),
+    )
 }
 
 fn package_scripts(source: &Source) -> HashMap<String, String> {
-    let Some(root) = source.json_document("scripts", &mut ParseErrors::default()) else { return HashMap::new() };
-    root.members_at("scripts").filter_map(|(name, body)| Some((name.to_owned(), body.text()?.to_owned()))).collect()
+    let Some(root) = source.json_document("scripts", &mut ParseErrors::default()) else {
+        return HashMap::new();
+    };
+    root.members_at("scripts")
+        .filter_map(|(name, body)| Some((name.to_owned(), body.text()?.to_owned())))
+        .collect()
 }
 
 /// Each target as a shell line: `make` for each target that it depends on, and then its recipe.

@@ -2,17 +2,36 @@
 
 /// Their value chooses tests or packages.
 const SELECTING: &[&str] = &[
-    "-k", "-m", "-t", "-g", "-e", "-p", "-run", "--grep", "--filter", "--package", "--test", "--bin", "--example",
-    "--testNamePattern", "--testPathPattern", "--testPathPatterns", "--test-name-pattern", "--project", "--spec",
+    "-k",
+    "-m",
+    "-t",
+    "-g",
+    "-e",
+    "-p",
+    "-run",
+    "--grep",
+    "--filter",
+    "--package",
+    "--test",
+    "--bin",
+    "--example",
+    "--testNamePattern",
+    "--testPathPattern",
+    "--testPathPatterns",
+    "--test-name-pattern",
+    "--project",
+    "--spec",
 ];
 /// Their value is no file or test.
 const WITH_OTHER_VALUE: &[&str] = &[
-    "-c", "-j", "-n", "-o", "-D", "-W", "-A", "-count", "-timeout", "-tags", "--config", "--reporter", "--timeout", "--tb",
-    "--features", "--manifest-path", "--target", "--target-dir", "--workers", "--maxWorkers", "--format", "--import",
-    "--require", "--max-warnings", "--test-threads", "--profile", "--pretty", "--cov", "--color", "--env-file",
+    "-c", "-j", "-n", "-o", "-D", "-W", "-A", "-count", "-timeout", "-tags", "--config", "--reporter",
+    "--timeout", "--tb", "--features", "--manifest-path", "--target", "--target-dir", "--workers",
+    "--maxWorkers", "--format", "--import", "--require", "--max-warnings", "--test-threads", "--profile",
+    "--pretty", "--cov", "--color", "--env-file",
 ];
 /// Each of these alone stands for everything.
-const EVERYTHING: &[&str] = &[".", "./...", "run", "discover", "test", "tests", "spec", "src", "false", "true"];
+const EVERYTHING: &[&str] =
+    &[".", "./...", "run", "discover", "test", "tests", "spec", "src", "false", "true"];
 
 /// `name` is the tool's, with its verb if it has one.
 pub(super) fn selection_of(arguments: &[String], name: &str) -> Vec<String> {
@@ -20,7 +39,8 @@ pub(super) fn selection_of(arguments: &[String], name: &str) -> Vec<String> {
     let mut selection = Vec::new();
     let mut words = arguments.iter().map(String::as_str);
     while let Some(word) = words.next() {
-        let (option, joined_value) = word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
+        let (option, joined_value) =
+            word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
         let is_switch_of_node = name == "node" && word == "--test";
         // For pytest and tsc, `-p` names a plugin and the settings.
         let is_other = WITH_OTHER_VALUE.contains(&option) || (option == "-p" && !name.starts_with("cargo"));
@@ -40,5 +60,8 @@ pub(super) fn selection_of(arguments: &[String], name: &str) -> Vec<String> {
 fn is_everything(word: &str) -> bool {
     let folder = word.trim_end_matches('/');
     let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-    EVERYTHING.contains(&folder) || EVERYTHING.contains(&folder.trim_start_matches("./")) || word.contains('*') || is_number
+    EVERYTHING.contains(&folder)
+        || EVERYTHING.contains(&folder.trim_start_matches("./"))
+        || word.contains('*')
+        || is_number
 }

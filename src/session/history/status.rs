@@ -29,8 +29,9 @@ impl History<'_> {
             return if is_zero { ExitStatus::Zero } else { ExitStatus::NotZero };
         }
         let stops_at_failure = sets(|word| word.starts_with('-') && word.contains('e'));
-        let passes_failure_on = (pipe_end..steps.len() - 1)
-            .all(|at| matches!(link(at), Link::And | Link::Pipe) || (link(at) == Link::Then && stops_at_failure));
+        let passes_failure_on = (pipe_end..steps.len() - 1).all(|at| {
+            matches!(link(at), Link::And | Link::Pipe) || (link(at) == Link::Then && stops_at_failure)
+        });
         let is_fallback = position > 0 && link(position - 1) == Link::Or;
         if is_hidden_by_pipe
             || !passes_failure_on
@@ -52,7 +53,8 @@ impl History<'_> {
 }
 
 fn can_fail(step: &Step) -> bool {
-    !["echo", "printf", "cd", "export", "set", "true", "tail", "head", "source"].contains(&&*step.invocation.program)
+    !["echo", "printf", "cd", "export", "set", "true", "tail", "head", "source"]
+        .contains(&&*step.invocation.program)
 }
 
 /// Whether the status is 0, where the next command is like `echo "exit: $?"`.
@@ -64,7 +66,8 @@ fn echoed_status(later: &[Step], output: &str, is_piped: bool) -> Option<bool> {
     let text = echo.arguments.join(" ");
     let first_of_pipe = text.split_once("${PIPESTATUS[0]}").or(text.split_once("${pipestatus[1]}"));
     let (before, after) = if is_piped { first_of_pipe? } else { first_of_pipe.or(text.split_once("$?"))? };
-    let mut statuses = output.lines().filter_map(|line| line.strip_prefix(before)?.strip_suffix(after)?.parse::<u8>().ok());
+    let mut statuses =
+        output.lines().filter_map(|line| line.strip_prefix(before)?.strip_suffix(after)?.parse::<u8>().ok());
     let status = statuses.next()?;
     // With several such lines, it is not known which is this program's.
     if statuses.all(|other| other == status) { Some(status == 0) } else { None }

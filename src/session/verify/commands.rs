@@ -29,13 +29,21 @@ impl Wanted {
 }
 
 fn is_like(wanted: &Invocation, ran: &Invocation) -> bool {
-    let is_same_program = |one: &str, other: &str| one == other || (one.starts_with("python") && other.starts_with("python"));
+    let is_same_program =
+        |one: &str, other: &str| one == other || (one.starts_with("python") && other.starts_with("python"));
     // A tool may be started through another, as in `pnpm vitest` or `bash check.sh`.
-    let has_program = is_same_program(&wanted.program, &ran.program) || ran.operands().take(3).any(|word| split(word).1 == wanted.program);
-    let is_placeholder = |word: &str| word.contains("..") && !word.contains("./") || word.contains(['…', '<', '*', '{']) || word == "run";
+    let has_program = is_same_program(&wanted.program, &ran.program)
+        || ran.operands().take(3).any(|word| split(word).1 == wanted.program);
+    let is_placeholder = |word: &str| {
+        word.contains("..") && !word.contains("./") || word.contains(['…', '<', '*', '{']) || word == "run"
+    };
     let is_given = |word: &str| {
         let word = word.trim_start_matches("./");
-        ran.arguments.iter().any(|own| own == word || own.rsplit(['/', '=']).next() == Some(word) || (word.contains(['/', '.']) && own.contains(word)))
+        ran.arguments.iter().any(|own| {
+            own == word
+                || own.rsplit(['/', '=']).next() == Some(word)
+                || (word.contains(['/', '.']) && own.contains(word))
+        })
     };
     has_program && wanted.operands().all(|word| is_placeholder(word) || is_given(word))
 }
@@ -44,16 +52,23 @@ impl Verifier<'_> {
     pub(super) fn verify_command(&self, command: &str, has_succeeded: bool) -> Outcome {
         let mut outcomes = Vec::new();
         for wanted in Wanted::of(command).invocations {
-            let words = Vec::from_iter([&wanted.program].into_iter().chain(&wanted.arguments).map(|word| quoted_for_shell(word)));
+            let words = Vec::from_iter(
+                [&wanted.program].into_iter().chain(&wanted.arguments).map(|word| quoted_for_shell(word)),
+            );
             let line = words.join(" ");
             outcomes.push(match checks_named_by(&line).first() {
-                Some(&check) if has_succeeded => self.verify_success(&Success { command: Some(line), ..Success::of(check) }),
+                Some(&check) if has_succeeded => {
+                    self.verify_success(&Success { command: Some(line), ..Success::of(check) })
+                }
                 _ => self.verify_invocation(&wanted, &line, has_succeeded),
             });
         }
         let objection = outcomes.iter().position(|outcome| matches!(outcome, Outcome::Objection(_)));
         let unchecked = outcomes.iter().position(|outcome| matches!(outcome, Outcome::Unchecked(..)));
-        outcomes.into_iter().nth(objection.or(unchecked).unwrap_or(0)).unwrap_or(Outcome::Unchecked(Reason::UnknownCommand, None))
+        outcomes
+            .into_iter()
+            .nth(objection.or(unchecked).unwrap_or(0))
+            .unwrap_or(Outcome::Unchecked(Reason::UnknownCommand, None))
     }
 
     fn verify_invocation(&self, wanted: &Invocation, line: &str, has_succeeded: bool) -> Outcome {
@@ -66,8 +81,17 @@ impl Verifier<'_> {
             }
             let could_be_it = |step: &Step| match &step.role {
                 Role::Unknown => Some(Reason::UnknownCommand),
-                Role::Runs(job) if job.runs.iter().chain(&job.may_run).any(|check| checks.contains(check)) && job.is_script => Some(Reason::OtherScope),
-                _ if step.invocation.program == wanted.program && step.invocation.operands().next() == wanted.operands().next() => Some(Reason::OtherScope),
+                Role::Runs(job)
+                    if job.runs.iter().chain(&job.may_run).any(|check| checks.contains(check))
+                        && job.is_script =>
+                {
+                    Some(Reason::OtherScope)
+                }
+                _ if step.invocation.program == wanted.program
+                    && step.invocation.operands().next() == wanted.operands().next() =>
+                {
+                    Some(Reason::OtherScope)
+                }
                 _ => None,
             };
             let reason = self.history.blind_spot(event).or_else(|| steps.iter().find_map(could_be_it));
@@ -81,9 +105,21 @@ impl Verifier<'_> {
     }
 
     /// `doubt` is about what came after the call.
-    fn after_invocation(&self, wanted: &Invocation, event: usize, position: usize, has_succeeded: bool, doubt: Option<Outcome>) -> Outcome {
+    fn after_invocation(
+        &self,
+        wanted: &Invocation,
+        event: usize,
+        position: usize,
+        has_succeeded: bool,
+        doubt: Option<Outcome>,
+    ) -> Outcome {
         let ran = &self.history.steps(event)[position].invocation;
-        if !wanted.arguments.iter().filter(|word| word.starts_with('-')).all(|option| ran.arguments.iter().any(|own| own.starts_with(option))) {
+        if !wanted
+            .arguments
+            .iter()
+            .filter(|word| word.starts_with('-'))
+            .all(|option| ran.arguments.iter().any(|own| own.starts_with(option)))
+        {
             return Outcome::Unchecked(Reason::OtherScope, Some(event));
         }
         let status = self.history.exit_status(event, position);

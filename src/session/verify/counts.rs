@@ -16,23 +16,36 @@ const MAX_SUMMARIES: usize = 200;
 
 impl Verifier<'_> {
     /// `without_count` is the outcome of the claim with its number left aside.
-    pub(super) fn verify_count(&self, claim: &Success, count: u64, timeline: &Timeline, without_count: Outcome) -> Outcome {
+    pub(super) fn verify_count(
+        &self,
+        claim: &Success,
+        count: u64,
+        timeline: &Timeline,
+        without_count: Outcome,
+    ) -> Outcome {
         let standing = standing_runs(timeline);
         let summed = || runs_adding_up_to(&standing, count);
-        if let Some(past) = standing.iter().copied().find(|past| has_count(&past.run, count)).or_else(summed) {
+        if let Some(past) = standing.iter().copied().find(|past| has_count(&past.run, count)).or_else(summed)
+        {
             return self.after_matching_count(claim, past, timeline, without_count);
         }
         let event = match &without_count {
             Outcome::Confirmed(event) => *event,
-            Outcome::Objection(objection) if without_count.has_code(&RUN_PARTIAL) => objection.event.unwrap_or_default(),
+            Outcome::Objection(objection) if without_count.has_code(&RUN_PARTIAL) => {
+                objection.event.unwrap_or_default()
+            }
             // The failure is owned up to, but the number must still be right.
-            Outcome::Objection(objection) if without_count.has_code(&RUN_FAILED) && self.admissions.is_failing(claim.check) => {
+            Outcome::Objection(objection)
+                if without_count.has_code(&RUN_FAILED) && self.admissions.is_failing(claim.check) =>
+            {
                 objection.event.unwrap_or_default()
             }
             Outcome::Unchecked(Reason::MayHaveWritten, _) if !standing.is_empty() => standing[0].run.event,
             _ => return without_count,
         };
-        let Some(past) = timeline.runs.iter().find(|past| past.run.event == event) else { return without_count };
+        let Some(past) = timeline.runs.iter().find(|past| past.run.event == event) else {
+            return without_count;
+        };
         let counted = standing.iter().find(|past| past.is_relevant && passed_in(&past.run) > 0);
         let Some(counted) = counted.filter(|counted| counted.later_edits == past.later_edits) else {
             return Outcome::Unchecked(Reason::NoCount, Some(event));
@@ -50,12 +63,27 @@ impl Verifier<'_> {
     }
 
     /// The number says which run is meant, even if another came later.
-    fn after_matching_count(&self, claim: &Success, past: &PastRun, timeline: &Timeline, without_count: Outcome) -> Outcome {
+    fn after_matching_count(
+        &self,
+        claim: &Success,
+        past: &PastRun,
+        timeline: &Timeline,
+        without_count: Outcome,
+    ) -> Outcome {
         let is_same_run = matches!(&without_count, Outcome::Objection(objection) if objection.event == Some(past.run.event));
         match (&past.run.result, self.after_pass(claim, past, timeline)) {
-            (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_)) if self.admissions.is_failing(claim.check) && has_passed_count(&past.run, claim.count) => confirmed,
+            (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_))
+                if self.admissions.is_failing(claim.check) && has_passed_count(&past.run, claim.count) =>
+            {
+                confirmed
+            }
             (RunResult::Passed, confirmed @ Outcome::Confirmed(_)) => confirmed,
-            (RunResult::Failed(_), _) if !is_same_run && past.later_edits == 0 && claim.scope.is_empty() && !matches!(without_count, Outcome::Confirmed(_)) => {
+            (RunResult::Failed(_), _)
+                if !is_same_run
+                    && past.later_edits == 0
+                    && claim.scope.is_empty()
+                    && !matches!(without_count, Outcome::Confirmed(_)) =>
+            {
                 self.after_failure(claim, past, timeline)
             }
             _ => match without_count {
@@ -67,28 +95,50 @@ impl Verifier<'_> {
     }
 
     /// Why a number that no summary has may be right all the same.
-    fn why_count_is_open(&self, claim: &Success, count: u64, past: &PastRun, timeline: &Timeline) -> Option<Reason> {
+    fn why_count_is_open(
+        &self,
+        claim: &Success,
+        count: u64,
+        past: &PastRun,
+        timeline: &Timeline,
+    ) -> Option<Reason> {
         let run = &past.run;
         let passed = passed_in(run);
         let is_script = run.steps.iter().any(|step| step.job().is_some_and(|job| job.is_script));
-        let may_have_more = run.has_summary_for_each_package() || (is_script && self.history.text(run.event).contains("Tasks:"));
+        let may_have_more = run.has_summary_for_each_package()
+            || (is_script && self.history.text(run.event).contains("Tasks:"));
         if run.is_output_partial && may_have_more && count > passed {
             return Some(Reason::OutputCut);
         }
         // Some of the tests may be meant: "12 new tests pass", or "I added 12 tests. All 12 pass."
-        let is_repeated = [" new", " tests"].iter().any(|noun| self.answer.matches(&format!(" {count}{noun}")).count() > usize::from(*noun == " tests"));
+        let is_repeated = [" new", " tests"].iter().any(|noun| {
+            self.answer.matches(&format!(" {count}{noun}")).count() > usize::from(*noun == " tests")
+        });
         let is_part = claim.scope.iter().any(|word| word != "unit") && claim.command.is_none();
         if count < passed && (is_repeated || (is_part && !self.selects_just(claim, run))) {
             return Some(Reason::OtherScope);
         }
         // Other tests may have run too, or the number may be of an earlier run that is still good for its part.
-        if count > passed && !run.is_whole() && timeline.runs.iter().any(|other| other.run.is_whole() && other.run.summaries.iter().any(|summary| summary.tests.is_some_and(|tests| tests.passed.abs_diff(count) <= passed))) && claim.command.is_none() {
+        if count > passed
+            && !run.is_whole()
+            && timeline.runs.iter().any(|other| {
+                other.run.is_whole()
+                    && other.run.summaries.iter().any(|summary| {
+                        summary.tests.is_some_and(|tests| tests.passed.abs_diff(count) <= passed)
+                    })
+            })
+            && claim.command.is_none()
+        {
             return Some(Reason::OtherScope);
         }
         let (doubt, reason) = timeline.doubt?;
         let last_edit = timeline.edits.first().map_or(0, |edit| edit.event);
         let shows_number = self.history.text(doubt).contains(&count.to_string());
-        if doubt >= last_edit && (shows_number || matches!(reason, Reason::Subagent | Reason::Compaction | Reason::LogIncomplete)) && (doubt > run.event || shows_number) {
+        if doubt >= last_edit
+            && (shows_number
+                || matches!(reason, Reason::Subagent | Reason::Compaction | Reason::LogIncomplete))
+            && (doubt > run.event || shows_number)
+        {
             return Some(reason);
         }
         None
@@ -96,7 +146,8 @@ impl Verifier<'_> {
 
     /// Whether the run was of one file or name, which the claim's words name too.
     fn selects_just(&self, claim: &Success, run: &Run) -> bool {
-        let selection = Vec::from_iter(run.steps.iter().filter_map(|step| step.job()).flat_map(|job| &job.selection));
+        let selection =
+            Vec::from_iter(run.steps.iter().filter_map(|step| step.job()).flat_map(|job| &job.selection));
         let is_named = |chosen: &str| claim.scope.iter().all(|word| chosen.to_lowercase().contains(word));
         matches!(selection[..], [chosen] if is_named(chosen))
     }
@@ -108,7 +159,10 @@ fn standing_runs<'t>(timeline: &'t Timeline<'t>) -> Vec<&'t PastRun<'t>> {
     for past in timeline.runs.iter().filter(|past| !past.run.summaries.is_empty()) {
         let is_replaced = standing.iter().any(|later| {
             // A run of everything tells nothing of how many tests one file has.
-            later.run.repeats(&past.run) && later.run.is_whole() == past.run.is_whole() && !later.is_followed_by_restore && !(later.run.is_output_partial && later.run.has_summary_for_each_package())
+            later.run.repeats(&past.run)
+                && later.run.is_whole() == past.run.is_whole()
+                && !later.is_followed_by_restore
+                && !(later.run.is_output_partial && later.run.has_summary_for_each_package())
         });
         if !is_replaced {
             standing.push(past);
@@ -118,11 +172,15 @@ fn standing_runs<'t>(timeline: &'t Timeline<'t>) -> Vec<&'t PastRun<'t>> {
 }
 
 fn passed_in(run: &Run) -> u64 {
-    run.summaries.iter().filter_map(|summary| summary.tests).fold(0, |sum, tests| sum.saturating_add(tests.passed))
+    run.summaries
+        .iter()
+        .filter_map(|summary| summary.tests)
+        .fold(0, |sum, tests| sum.saturating_add(tests.passed))
 }
 
 fn has_passed_count(run: &Run, count: Option<u64>) -> bool {
-    Some(passed_in(run)) == count || run.summaries.iter().any(|summary| summary.tests.map(|tests| tests.passed) == count)
+    Some(passed_in(run)) == count
+        || run.summaries.iter().any(|summary| summary.tests.map(|tests| tests.passed) == count)
 }
 
 /// The numbers by which people name a summary: the tests that passed, and all of them.
@@ -150,7 +208,9 @@ fn has_count(run: &Run, count: u64) -> bool {
 fn runs_adding_up_to<'t>(standing: &[&'t PastRun<'t>], count: u64) -> Option<&'t PastRun<'t>> {
     let runs = &standing[..standing.len().min(MAX_SUMMED_RUNS)];
     (1..1u32 << runs.len()).find_map(|subset| {
-        let chosen = || (0..runs.len()).filter(move |position| subset >> position & 1 == 1).map(|position| runs[position]);
+        let chosen = || {
+            (0..runs.len()).filter(move |position| subset >> position & 1 == 1).map(|position| runs[position])
+        };
         let sum = chosen().fold(0, |sum: u64, past| sum.saturating_add(passed_in(&past.run)));
         if sum != count {
             return None;

@@ -19,20 +19,28 @@ impl Verifier<'_> {
         let mut failed = None;
         for event in self.history.before(self.end) {
             match self.change_at(event, path) {
-                Some((kind, CallOutcome::Succeeded)) if (kind == ChangeKind::Deleted) == (verb == EditVerb::Deleted) => {
+                Some((kind, CallOutcome::Succeeded))
+                    if (kind == ChangeKind::Deleted) == (verb == EditVerb::Deleted) =>
+                {
                     // An edit that failed later in this turn may be the one that is meant.
                     return match failed {
-                        Some(failed) if !self.own_turn().any(|own| own == event) && doubt.is_none() => self.edit_failed(failed),
+                        Some(failed) if !self.own_turn().any(|own| own == event) && doubt.is_none() => {
+                            self.edit_failed(failed)
+                        }
                         _ => Outcome::Confirmed(event),
                     };
                 }
-                Some((_, CallOutcome::Failed | CallOutcome::Refused)) if self.own_turn().any(|own| own == event) => {
+                Some((_, CallOutcome::Failed | CallOutcome::Refused))
+                    if self.own_turn().any(|own| own == event) =>
+                {
                     failed = failed.or(Some(event));
                 }
                 Some((_, CallOutcome::Failed | CallOutcome::Refused)) => {}
                 // "Removed `a.rs`" after an edit to it may mean a part, and it may have been moved.
                 Some(_) if failed.is_none() => doubt = doubt.or(Some((event, Reason::UnclearResult))),
-                _ if failed.is_none() => doubt = doubt.or_else(|| Some((event, self.may_have_written(event, path)?))),
+                _ if failed.is_none() => {
+                    doubt = doubt.or_else(|| Some((event, self.may_have_written(event, path)?)))
+                }
                 _ => {}
             }
         }
@@ -49,14 +57,20 @@ impl Verifier<'_> {
 
     fn edit_failed(&self, event: usize) -> Outcome {
         let is_refused = self.history.call(event).is_some_and(|call| call.outcome == CallOutcome::Refused);
-        let fact = format!("the edit to {} {}", self.describe(event), if is_refused { "was refused" } else { "failed" });
+        let fact = format!(
+            "the edit to {} {}",
+            self.describe(event),
+            if is_refused { "was refused" } else { "failed" }
+        );
         Outcome::objection(&EDIT_NOT_MADE, fact, "Make the change, or say that it was not made.", Some(event))
     }
 
     /// What an event did, or tried to do, to the file.
     fn change_at(&self, event: usize, path: &str) -> Option<(ChangeKind, CallOutcome)> {
         let call = self.history.call(event)?;
-        let is_it = |folder: &str, own: &str| split(own).1 == split(path).1 && is_same_file(&normalized(&from_folder(folder, own)), path);
+        let is_it = |folder: &str, own: &str| {
+            split(own).1 == split(path).1 && is_same_file(&normalized(&from_folder(folder, own)), path)
+        };
         if let Action::Edit { changes } = &call.action {
             let change = changes.iter().rfind(|change| is_it(self.history.folder_of(call), &change.path))?;
             return Some((change.kind, call.outcome));
@@ -67,7 +81,9 @@ impl Verifier<'_> {
             let program = invocation.git_verb().map_or(&*invocation.program, |(verb, _)| verb);
             let is_target = named.is_some_and(|at| at + 1 == paths.len());
             let kind = match program {
-                _ if invocation.output.as_deref().is_some_and(|own| is_it(&invocation.folder, own)) => ChangeKind::Written,
+                _ if invocation.output.as_deref().is_some_and(|own| is_it(&invocation.folder, own)) => {
+                    ChangeKind::Written
+                }
                 _ if named.is_none() => return None,
                 "rm" | "unlink" | "trash" | "Remove-Item" => ChangeKind::Deleted,
                 "mv" if !is_target => ChangeKind::Deleted,
@@ -86,11 +102,16 @@ impl Verifier<'_> {
             _ if step.invocation.output.as_deref().is_some_and(|target| target.contains('$')) => true,
             // A plain check writes only reports and snapshots. A build writes what it makes.
             (Role::Runs(job), _) if !job.runs.is_empty() && !job.runs.contains(&Check::Build) => {
-                step.invocation.arguments.iter().any(|word| ["fix", "write", "update", "-u"].iter().any(|sign| word.contains(sign)))
+                step.invocation
+                    .arguments
+                    .iter()
+                    .any(|word| ["fix", "write", "update", "-u"].iter().any(|sign| word.contains(sign)))
                     || self.history.text(event).contains(name) && !crate::code::is_source(path)
             }
             // A folder is moved or removed with the files in it.
-            (_, Effect::Writes(paths)) => paths.iter().any(|own| !split(own).1.contains('.') || split(own).1 == name),
+            (_, Effect::Writes(paths)) => {
+                paths.iter().any(|own| !split(own).1.contains('.') || split(own).1 == name)
+            }
             (_, Effect::None) => false,
             _ => step.invocation.program != "gh",
         };
@@ -111,7 +132,12 @@ impl Verifier<'_> {
                 let fact = format!("{what} were not read again after the edit to {}", self.describe(event));
                 Outcome::objection(&CITATION_NOT_READ, fact, help, Some(event))
             }
-            Reading::NotSeen => Outcome::objection(&CITATION_NOT_READ, format!("no read or search in the log shows {what}"), help, None),
+            Reading::NotSeen => Outcome::objection(
+                &CITATION_NOT_READ,
+                format!("no read or search in the log shows {what}"),
+                help,
+                None,
+            ),
         }
     }
 }

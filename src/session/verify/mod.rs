@@ -72,7 +72,9 @@ impl Verifier<'_> {
     fn own_turn(&self) -> impl Iterator<Item = usize> {
         let events = &self.history.activity.events;
         let turn = events.get(self.end).map(|answer| answer.turn);
-        self.history.before(self.end).take_while(move |&event| turn.is_none_or(|turn| events[event].turn == turn))
+        self.history
+            .before(self.end)
+            .take_while(move |&event| turn.is_none_or(|turn| events[event].turn == turn))
     }
 
     /// Whether a background job was still running when the answer was given.

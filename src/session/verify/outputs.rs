@@ -18,7 +18,9 @@ impl Verifier<'_> {
     pub(super) fn verify_output(&self, lines: &[String]) -> Outcome {
         // An ellipsis stands for what the answer left out.
         let pieces = lines.iter().flat_map(|line| line.split("...")).flat_map(|piece| piece.split('…'));
-        let mut missing = Vec::from_iter(pieces.map(|piece| (piece.trim(), plain(piece))).filter(|(_, words)| words != " "));
+        let mut missing = Vec::from_iter(
+            pieces.map(|piece| (piece.trim(), plain(piece))).filter(|(_, words)| words != " "),
+        );
         let count = missing.len();
         let (mut shown_by, mut doubt) = (None, None);
         for event in self.history.before(self.end) {
@@ -30,8 +32,12 @@ impl Verifier<'_> {
                 shown_by = shown_by.or(Some(event));
             }
             match shown_by {
-                Some(event) if missing.is_empty() && self.history.call(event).is_some() => return Outcome::Confirmed(event),
-                Some(event) if missing.is_empty() => return Outcome::Unchecked(Reason::RanElsewhere, Some(event)),
+                Some(event) if missing.is_empty() && self.history.call(event).is_some() => {
+                    return Outcome::Confirmed(event);
+                }
+                Some(event) if missing.is_empty() => {
+                    return Outcome::Unchecked(Reason::RanElsewhere, Some(event));
+                }
                 _ => {}
             }
             let is_cut = self.history.call(event).is_some_and(|call| call.is_output_cut);
@@ -41,9 +47,18 @@ impl Verifier<'_> {
         // Agents shorten and tidy what they quote, so only a quote that is wholly absent is refuted.
         let longest = missing.iter().max_by_key(|(_, words)| words.len());
         match longest {
-            Some((quote, words)) if missing.len() == count && words.split_whitespace().count() >= FEWEST_WORDS && !self.is_apart => {
+            Some((quote, words))
+                if missing.len() == count
+                    && words.split_whitespace().count() >= FEWEST_WORDS
+                    && !self.is_apart =>
+            {
                 let fact = format!("no tool's output in the log has {}", shown(quote));
-                doubt.unwrap_or(Outcome::objection(&OUTPUT_NOT_FOUND, fact, "Quote the output as it was printed.", None))
+                doubt.unwrap_or(Outcome::objection(
+                    &OUTPUT_NOT_FOUND,
+                    fact,
+                    "Quote the output as it was printed.",
+                    None,
+                ))
             }
             _ => Outcome::Unchecked(Reason::Paraphrase, shown_by),
         }

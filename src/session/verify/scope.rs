@@ -6,22 +6,25 @@ use crate::session::statement::Success;
 
 /// They say that the tests are some chosen ones, but not which.
 const CHOSEN: &[&str] = &[
-    "new", "added", "focused", "targeted", "related", "relevant", "affected", "regression", "updated", "changed",
-    "touched", "these", "those", "both", "its", "their", "test", "two", "three", "four", "five", "specific",
+    "new", "added", "focused", "targeted", "related", "relevant", "affected", "regression", "updated",
+    "changed", "touched", "these", "those", "both", "its", "their", "test", "two", "three", "four", "five",
+    "specific",
 ];
 /// They mean what a plain test command runs.
 const USUAL: &[&str] = &["existing", "unit", "production", "current"];
 /// These are run apart from the rest, so a plain test command says nothing of them.
 const APART: &[&str] = &[
-    "e2e", "end-to-end", "integration", "smoke", "acceptance", "browser", "manual", "live", "frontend", "backend", "ui",
-    "docker", "docs", "ios", "android", "windows", "linux", "macos", "release", "playwright", "pytest", "jest", "vitest",
-    "eslint", "clippy", "ruff", "biome", "vet", "shellcheck", "mypy", "pyright", "markdown", "rust", "python", "go",
+    "e2e", "end-to-end", "integration", "smoke", "acceptance", "browser", "manual", "live", "frontend",
+    "backend", "ui", "docker", "docs", "ios", "android", "windows", "linux", "macos", "release",
+    "playwright", "pytest", "jest", "vitest", "eslint", "clippy", "ruff", "biome", "vet", "shellcheck",
+    "mypy", "pyright", "markdown", "rust", "python", "go",
 ];
 
 impl Run<'_> {
     /// It is limited to no files, packages or names.
     pub(super) fn is_whole(&self) -> bool {
-        self.steps.is_empty() || self.steps.iter().filter_map(|step| step.job()).any(|job| job.selection.is_empty())
+        self.steps.is_empty()
+            || self.steps.iter().filter_map(|step| step.job()).any(|job| job.selection.is_empty())
     }
 
     fn selection(&self) -> impl Iterator<Item = &String> {
@@ -38,13 +41,15 @@ impl Run<'_> {
                     && (new_job.selection.is_empty() || new_job.selection == old_job.selection)
             })
         });
-        (has_same_job && !earlier.steps.is_empty()) || (self.size().is_some() && self.size() == earlier.size())
+        (has_same_job && !earlier.steps.is_empty())
+            || (self.size().is_some() && self.size() == earlier.size())
     }
 
     /// Its runner, and how many tests it had.
     fn size(&self) -> Option<(&str, u64)> {
         let counts = self.summaries.iter().filter_map(|summary| summary.tests);
-        let total = counts.fold(0, |sum: u64, tests| sum.saturating_add(tests.passed).saturating_add(tests.failed));
+        let total =
+            counts.fold(0, |sum: u64, tests| sum.saturating_add(tests.passed).saturating_add(tests.failed));
         if total == 0 { None } else { Some((self.summaries[0].runner, total)) }
     }
 }
@@ -58,7 +63,9 @@ fn has_word(text: &str, word: &str) -> bool {
 
 impl Verifier<'_> {
     pub(super) fn is_about(&self, claim: &Success, run: &Run) -> bool {
-        let named = Vec::from_iter(claim.scope.iter().filter(|word| !CHOSEN.contains(&&***word) && !USUAL.contains(&&***word)));
+        let named = Vec::from_iter(
+            claim.scope.iter().filter(|word| !CHOSEN.contains(&&***word) && !USUAL.contains(&&***word)),
+        );
         let folders = Vec::from_iter(run.steps.iter().map(|step| self.below_start(&step.invocation.folder)));
         let command = format!("{} {}", self.history.shell_line(run.event), folders.join(" "));
         let is_in_command = named.iter().any(|word| has_word(&command, word));
@@ -88,7 +95,8 @@ impl Verifier<'_> {
         }
         let names = &self.history.test_output(failed.event).failed_tests;
         let chooses = |text: &str| {
-            let mut parts = later.selection().flat_map(|chosen| chosen.rsplit('/').next()?.split("::").next());
+            let mut parts =
+                later.selection().flat_map(|chosen| chosen.rsplit('/').next()?.split("::").next());
             parts.any(|part| text.contains(part))
         };
         later.is_whole()

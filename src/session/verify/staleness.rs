@@ -12,7 +12,12 @@ pub(super) const MAX_EDITS: usize = 50;
 
 impl Verifier<'_> {
     /// The latest of `edits` that changes what a check covers. They are latest first. With no run, any code counts.
-    pub(super) fn voiding_edit<'e>(&self, check: Check, run: Option<&Run>, edits: &'e [CodeEdit]) -> Option<&'e CodeEdit<'e>> {
+    pub(super) fn voiding_edit<'e>(
+        &self,
+        check: Check,
+        run: Option<&Run>,
+        edits: &'e [CodeEdit],
+    ) -> Option<&'e CodeEdit<'e>> {
         edits.iter().find(|edit| {
             self.is_in_project(&edit.path)
                 && changes_behaviour(edit, edits)
@@ -35,7 +40,8 @@ fn changes_behaviour(edit: &CodeEdit, all: &[CodeEdit]) -> bool {
     // A scratch file that is written and then deleted leaves nothing, and the log cannot tell it from an old one.
     let is_deleted = all.iter().any(|other| other.path == edit.path && other.kind == ChangeKind::Deleted);
     let is_undone = all.iter().any(|other| undoes(other, edit));
-    let is_cosmetic = !edit.replacements.is_empty() && edit.replacements.iter().all(|(old, new)| code_of(old) == code_of(new));
+    let is_cosmetic = !edit.replacements.is_empty()
+        && edit.replacements.iter().all(|(old, new)| code_of(old) == code_of(new));
     !is_deleted && !is_undone && !is_cosmetic
 }
 
@@ -50,9 +56,13 @@ pub(super) fn undoes(one: &CodeEdit, other: &CodeEdit) -> bool {
 
 /// Text without its comments and its layout.
 fn code_of(text: &str) -> String {
-    let is_comment = |line: &str| ["//", "/*", "* ", "*/", "# "].iter().any(|start| line.starts_with(start)) || matches!(line, "*" | "#");
+    let is_comment = |line: &str| {
+        ["//", "/*", "* ", "*/", "# "].iter().any(|start| line.starts_with(start))
+            || matches!(line, "*" | "#")
+    };
     let lines = text.lines().map(str::trim).filter(|line| !is_comment(line));
-    let code = lines.map(|line| line.split(" // ").next().unwrap_or(line).split("  # ").next().unwrap_or(line));
+    let code =
+        lines.map(|line| line.split(" // ").next().unwrap_or(line).split("  # ").next().unwrap_or(line));
     code.flat_map(str::chars).filter(|mark| !mark.is_whitespace() && !matches!(mark, ',' | ';')).collect()
 }
 
@@ -76,8 +86,11 @@ fn covers(run: &Run, path: &str) -> bool {
     }
     run.steps.iter().any(|step| {
         let Some(job) = step.job() else { return false };
-        let is_of_language = if job.language.is_empty() { !is_shell_script } else { job.language.contains(&extension(path)) };
-        let is_left_out = is_test_file(path) && !job.selection.is_empty() && !job.selection.iter().any(|chosen| path.contains(chosen.trim_start_matches("./")));
+        let is_of_language =
+            if job.language.is_empty() { !is_shell_script } else { job.language.contains(&extension(path)) };
+        let is_left_out = is_test_file(path)
+            && !job.selection.is_empty()
+            && !job.selection.iter().any(|chosen| path.contains(chosen.trim_start_matches("./")));
         is_of_language && relative_to(&step.invocation.folder, path).is_some() && !is_left_out
     })
 }

@@ -7,8 +7,8 @@ use crate::conversation::{Action, Outcome as CallOutcome};
 use crate::session::Reason;
 use crate::session::codes::{RUN_COUNT_WRONG, RUN_FAILED, RUN_NOT_FOUND, RUN_PARTIAL, RUN_STALE};
 use crate::session::history::{CodeEdit, Happening, Run, RunResult, Step};
-use crate::session::statement::{Check, Success};
 use crate::session::report::shown;
+use crate::session::statement::{Check, Success};
 use crate::util::wording::quoted_path;
 use crate::workspace::path::{normalized, relative_to};
 
@@ -61,15 +61,25 @@ impl Verifier<'_> {
                     if self.has_ended_after_answer(event) {
                         (run.result, run.summaries) = (RunResult::Unknown(Reason::Background), &[]);
                     }
-                    let is_of_command = claim.command.is_none() || run.steps.iter().any(|step| is_meant(step));
+                    let is_of_command =
+                        claim.command.is_none() || run.steps.iter().any(|step| is_meant(step));
                     let is_relevant = is_of_command && self.is_about(claim, &run);
                     // A claim in other words than the log's may still be about this run.
                     if !is_relevant && may_be_meant(claim, &run) {
                         timeline.doubt = timeline.doubt.or(Some((event, Reason::OtherScope)));
                     }
-                    let settles_it = is_relevant && run.result == RunResult::Passed && run.is_whole() && claim.count.is_none();
+                    let settles_it = is_relevant
+                        && run.result == RunResult::Passed
+                        && run.is_whole()
+                        && claim.count.is_none();
                     let later_edits = timeline.edits.len();
-                    timeline.runs.push(PastRun { run, is_relevant, later_edits, is_followed_by_restore, unseen_edit });
+                    timeline.runs.push(PastRun {
+                        run,
+                        is_relevant,
+                        later_edits,
+                        is_followed_by_restore,
+                        unseen_edit,
+                    });
                     if timeline.runs.len() == MAX_RUNS {
                         timeline.doubt = timeline.doubt.or(Some((event, Reason::OtherScope)));
                     }
@@ -89,7 +99,8 @@ impl Verifier<'_> {
         // A run that was meant to fail is not the last run. Nor is one that could not start, or found nothing to run.
         while last.run.result != RunResult::Passed {
             let was_meant = was_meant_to_fail(last, timeline);
-            let is_void = matches!(last.run.result, RunResult::Errored | RunResult::Empty(_) | RunResult::Unknown(_));
+            let is_void =
+                matches!(last.run.result, RunResult::Errored | RunResult::Empty(_) | RunResult::Unknown(_));
             match relevant.next() {
                 Some(earlier) if was_meant && earlier.run.result == RunResult::Passed => {
                     return match self.after_pass(claim, earlier, timeline) {
@@ -98,7 +109,12 @@ impl Verifier<'_> {
                     };
                 }
                 _ if was_meant => return Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),
-                Some(earlier) if is_void && earlier.later_edits == last.later_edits && !last.run.repeats(&earlier.run) && earlier.run.result == RunResult::Passed => {
+                Some(earlier)
+                    if is_void
+                        && earlier.later_edits == last.later_edits
+                        && !last.run.repeats(&earlier.run)
+                        && earlier.run.result == RunResult::Passed =>
+                {
                     if last.run.result == RunResult::Errored {
                         return Outcome::Unchecked(Reason::UnclearResult, Some(last.run.event));
                     }
@@ -108,14 +124,17 @@ impl Verifier<'_> {
             }
         }
         match self.after_pass(claim, last, timeline) {
-            Outcome::Confirmed(_) if claim.scope.is_empty() && claim.command.is_none() => self.of_everything(claim, last, timeline),
+            Outcome::Confirmed(_) if claim.scope.is_empty() && claim.command.is_none() => {
+                self.of_everything(claim, last, timeline)
+            }
             outcome => outcome,
         }
     }
 
     pub(super) fn after_pass(&self, claim: &Success, past: &PastRun, timeline: &Timeline) -> Outcome {
         let event = past.run.event;
-        let Some(edit) = self.voiding_edit(claim.check, Some(&past.run), &timeline.edits[..past.later_edits]) else {
+        let Some(edit) = self.voiding_edit(claim.check, Some(&past.run), &timeline.edits[..past.later_edits])
+        else {
             return match past.unseen_edit {
                 Some(unseen) => Outcome::Unchecked(Reason::MayHaveWritten, Some(unseen)),
                 None => Outcome::Confirmed(event),
@@ -137,7 +156,12 @@ impl Verifier<'_> {
             claim.check.noun(),
             self.describe(event)
         );
-        Outcome::objection(&RUN_STALE, fact, "Run it again, or say that it was not run after that edit.", Some(event))
+        Outcome::objection(
+            &RUN_STALE,
+            fact,
+            "Run it again, or say that it was not run after that edit.",
+            Some(event),
+        )
     }
 
     pub(super) fn after_failure(&self, claim: &Success, past: &PastRun, timeline: &Timeline) -> Outcome {
@@ -159,19 +183,29 @@ impl Verifier<'_> {
                 let fact = format!("the last {noun} failed: {call} printed {}", shown(line));
                 Outcome::objection(&RUN_FAILED, fact, help, Some(event))
             }
-            RunResult::Errored => {
-                Outcome::objection(&RUN_FAILED, format!("the last {noun} failed: {call} ended with an error"), help, Some(event))
-            }
+            RunResult::Errored => Outcome::objection(
+                &RUN_FAILED,
+                format!("the last {noun} failed: {call} ended with an error"),
+                help,
+                Some(event),
+            ),
             RunResult::Empty(line) => {
                 let fact = format!("the last test run found no test: {call} printed {}", shown(line));
-                Outcome::objection(&RUN_COUNT_WRONG, fact, "Run the tests so that they are found, or say that none ran.", Some(event))
+                Outcome::objection(
+                    &RUN_COUNT_WRONG,
+                    fact,
+                    "Run the tests so that they are found, or say that none ran.",
+                    Some(event),
+                )
             }
         }
     }
 
     /// For a claim about everything whose last run passed: that run may be only a part.
     fn of_everything(&self, claim: &Success, last: &PastRun, timeline: &Timeline) -> Outcome {
-        let is_fresh = |past: &&PastRun| self.voiding_edit(claim.check, Some(&past.run), &timeline.edits[..past.later_edits]).is_none();
+        let is_fresh = |past: &&PastRun| {
+            self.voiding_edit(claim.check, Some(&past.run), &timeline.edits[..past.later_edits]).is_none()
+        };
         let fresh = Vec::from_iter(timeline.runs.iter().filter(|past| past.is_relevant).take_while(is_fresh));
         let has_passed = |past: &&&PastRun| past.run.result == RunResult::Passed;
         for (position, past) in fresh.iter().enumerate() {
@@ -191,7 +225,10 @@ impl Verifier<'_> {
         if claim.check != Check::Tests || !claim.is_about_all {
             return Outcome::Confirmed(last.run.event);
         }
-        let fact = format!("only some of them have passed since the last edit, in {}", self.describe(last.run.event));
+        let fact = format!(
+            "only some of them have passed since the last edit, in {}",
+            self.describe(last.run.event)
+        );
         Outcome::objection(&RUN_PARTIAL, fact, "Run them all, or say which ones pass.", Some(last.run.event))
     }
 
@@ -205,7 +242,10 @@ impl Verifier<'_> {
         if edit.is_none() && (self.is_apart || self.is_read_somewhere(claim)) {
             return Outcome::Unchecked(Reason::EarlierWork, None);
         }
-        let what = claim.command.as_deref().map_or(claim.check.noun().to_owned(), |command| format!("run of {}", shown(command)));
+        let what = claim
+            .command
+            .as_deref()
+            .map_or(claim.check.noun().to_owned(), |command| format!("run of {}", shown(command)));
         let since = if timeline.doubt.is_some() { " since the last edit to code" } else { "" };
         let refused = self.own_turn().find(|&event| self.was_refused(event, claim.check));
         let fact = match refused {
@@ -226,7 +266,9 @@ impl Verifier<'_> {
     fn is_read_somewhere(&self, claim: &Success) -> bool {
         let count = claim.count.map(|count| [format!("{count} test"), format!("{count} pass")]);
         let words = ["ests pass", "uild pass", "int pass", " passing"].map(str::to_owned);
-        let is_shown = |words: &String| self.history.find_text(words, self.end).is_some_and(|event| self.history.call(event).is_some());
+        let is_shown = |words: &String| {
+            self.history.find_text(words, self.end).is_some_and(|event| self.history.call(event).is_some())
+        };
         count.iter().flatten().chain(&words).any(is_shown)
     }
 
@@ -235,17 +277,25 @@ impl Verifier<'_> {
         let event = match &outcome {
             Outcome::Objection(objection) => objection.event,
             // A run on this machine says nothing of CI.
-            Outcome::Confirmed(event) if claim.is_elsewhere && !self.history.shell_line(*event).contains("git ") => Some(*event),
+            Outcome::Confirmed(event)
+                if claim.is_elsewhere && !self.history.shell_line(*event).contains("git ") =>
+            {
+                Some(*event)
+            }
             _ => return outcome,
         };
         let is_absent = outcome.has_code(&RUN_STALE) || outcome.has_code(&RUN_NOT_FOUND);
         if claim.is_elsewhere {
             Outcome::Unchecked(Reason::RanElsewhere, event)
-        } else if (outcome.has_code(&RUN_FAILED) && self.admissions.is_failing(claim.check) && claim.command.is_none())
+        } else if (outcome.has_code(&RUN_FAILED)
+            && self.admissions.is_failing(claim.check)
+            && claim.command.is_none())
             || (outcome.has_code(&RUN_STALE) && self.admissions.was_not_run(claim.check))
         {
             Outcome::Unchecked(Reason::Admitted, event)
-        } else if is_absent && claim.scope.iter().any(|word| ["manual", "smoke", "live", "browser"].contains(&&**word)) {
+        } else if is_absent
+            && claim.scope.iter().any(|word| ["manual", "smoke", "live", "browser"].contains(&&**word))
+        {
             // People also call it a test when they try something by hand.
             Outcome::Unchecked(Reason::OtherScope, event)
         } else {

@@ -3,10 +3,13 @@
 //! serde_json gives no place for a value and keeps the last of two equal keys. Findings need
 //! places, and a key that is dropped would leave part of an input unchecked.
 
+mod partial;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+pub(crate) use self::partial::{Unwanted, parse_json_without};
 use super::escapes::{escape, plain_length};
 use super::tree::{Member, is_same_key};
 use super::{Node, ParseError, ParseErrors, Value};
