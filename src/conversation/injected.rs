@@ -57,7 +57,9 @@ const CODEX_CANNED_PROMPTS: &[&str] = &[
 ];
 
 pub(super) fn is_canned_by_codex(prompt: &str) -> bool {
-    prompt == "Implement the plan." || starts_with_any(prompt, CODEX_CANNED_PROMPTS)
+    let points_to_plan =
+        prompt.starts_with("Read the approved plan at ") && prompt.ends_with(" and implement it.");
+    prompt == "Implement the plan." || points_to_plan || starts_with_any(prompt, CODEX_CANNED_PROMPTS)
 }
 
 pub(super) fn starts_with_any(text: &str, starts: &[&str]) -> bool {

@@ -106,6 +106,7 @@ fn a_canned_prompt_adopts_nothing() {
     assert_outcomes([
         (of_codex("Generate a file named AGENTS.md that is short."), "candidate canned"),
         (of_codex("Implement the plan."), "candidate canned"),
+        (of_codex("Read the approved plan at /p/plan.md and implement it."), "candidate canned"),
         (of_codex("Implement the plan. Use SQLite."), "active"),
         (of_codex("Generate a file named NOTES.md."), "active"),
     ]);

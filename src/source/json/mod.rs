@@ -12,7 +12,7 @@ use std::ops::Range;
 pub(crate) use self::partial::{Unwanted, parse_json_without};
 use super::escapes::{escape, plain_length};
 use super::tree::{Member, is_same_key};
-use super::{Node, ParseError, ParseErrors, Value};
+use super::{Node, ParseError, ParseErrors, Span, Value};
 use crate::limits::MAX_NESTING;
 use crate::util::wording::quoted;
 
@@ -158,6 +158,13 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(always)]
     fn member(&mut self, depth: usize) -> Result<Member<'a>, ParseError> {
+        let (key, key_span) = self.key()?;
+        Ok(Member { key, key_span, node: self.node(depth)? })
+    }
+
+    /// A member's key, and the colon after it.
+    #[inline(always)]
+    fn key(&mut self) -> Result<(Cow<'a, str>, Span), ParseError> {
         if self.peek_token() != Some(b'"') {
             return Err(self.unexpected(Expected::Key));
         }
@@ -165,7 +172,7 @@ impl<'a> Parser<'a, '_> {
         let key = self.string()?;
         let key_span = (start..self.at).into();
         self.expect(b':', Expected::Colon)?;
-        Ok(Member { key, key_span, node: self.node(depth)? })
+        Ok((key, key_span))
     }
 
     #[inline(always)]

@@ -41,13 +41,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn member_without(&mut self, depth: usize, unwanted: &[Unwanted]) -> Result<Member<'a>, ParseError> {
-        if self.peek_token() != Some(b'"') {
-            return Err(self.unexpected(Expected::Key));
-        }
-        let start = self.at;
-        let key = self.string()?;
-        let key_span = (start..self.at).into();
-        self.expect(b':', Expected::Colon)?;
+        let (key, key_span) = self.key()?;
         let rule =
             unwanted.iter().find(|(Unwanted::Key(name) | Unwanted::Below(name, _))| is_same_key(name, &key));
         let node = match (rule, self.peek_token()) {
