@@ -15,5 +15,5 @@ mod unwanted;
 
 pub(crate) use activity::*;
 pub(crate) use dialogue::{Dialogue, LoggedMessage, Speaker, is_absolute, resolve_path};
-pub(crate) use reader::{ActivityReader, Contents, Host, Log, LogReader, Unreadable, Wanted};
+pub(crate) use reader::{ActivityReader, Contents, Host, Log, LogReader, Wanted};
 pub(crate) use reads::{Reading, Reads, is_same_file};

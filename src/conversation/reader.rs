@@ -282,6 +282,7 @@ impl ActivityReader {
     }
 }
 
+#[cfg(test)]
 impl Activity {
     /// Reads a log that is in memory as a whole.
     pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Self, Unreadable> {
