@@ -3,13 +3,16 @@
 //! serde_json gives no place for a value and keeps the last of two equal keys. Findings need
 //! places, and a key that is dropped would leave part of an input unchecked.
 
+mod partial;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+pub(crate) use self::partial::{Unwanted, parse_json_without};
 use super::escapes::{escape, plain_length};
 use super::tree::{Member, is_same_key};
-use super::{Node, ParseError, ParseErrors, Value};
+use super::{Node, ParseError, ParseErrors, Span, Value};
 use crate::limits::MAX_NESTING;
 use crate::util::wording::quoted;
 
@@ -155,6 +158,13 @@ impl<'a> Parser<'a, '_> {
 
     #[inline(always)]
     fn member(&mut self, depth: usize) -> Result<Member<'a>, ParseError> {
+        let (key, key_span) = self.key()?;
+        Ok(Member { key, key_span, node: self.node(depth)? })
+    }
+
+    /// A member's key, and the colon after it.
+    #[inline(always)]
+    fn key(&mut self) -> Result<(Cow<'a, str>, Span), ParseError> {
         if self.peek_token() != Some(b'"') {
             return Err(self.unexpected(Expected::Key));
         }
@@ -162,7 +172,7 @@ impl<'a> Parser<'a, '_> {
         let key = self.string()?;
         let key_span = (start..self.at).into();
         self.expect(b':', Expected::Colon)?;
-        Ok(Member { key, key_span, node: self.node(depth)? })
+        Ok((key, key_span))
     }
 
     #[inline(always)]
