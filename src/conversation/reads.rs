@@ -161,8 +161,12 @@ impl Reads {
                 call.is_output_cut || call.outcome == Outcome::Failed || invocation.output.is_some();
             let lines = if is_hidden { None } else { lines_printed(&all[at..]) };
             let is_search = ["grep", "rg", "egrep", "ag"].contains(&&*invocation.program);
-            let shows_diff = matches!(invocation.git_verb(), Some(("diff" | "show" | "blame", _)));
-            if shows_diff || invocation.effect() == Effect::Unknown || invocation.is_conditional {
+            let shows_diff = matches!(invocation.git_verb(), Some(("diff" | "show" | "log", _)));
+            if shows_diff {
+                self.add_hunks(event, &call.output);
+            }
+            if invocation.is_conditional || (invocation.is_script() && invocation.effect() == Effect::Unknown)
+            {
                 self.blind_spots.push(event);
             }
             if is_search {
@@ -190,6 +194,17 @@ impl Reads {
         self.add_numbered_lines(event, folder, &call.output, only_file);
     }
 
+    /// The lines of each new file that a diff shows, from `+++ b/a.rs` and `@@ -3,4 +3,6 @@`.
+    fn add_hunks(&mut self, event: usize, diff: &str) {
+        let mut file = None;
+        for line in diff.lines() {
+            file = line.strip_prefix("+++ b/").or(file);
+            if let (Some(file), Some(lines)) = (file, lines_of_hunk(line)) {
+                self.add(event, "", file, Shown::Lines(lines));
+            }
+        }
+    }
+
     /// Lines such as `a.rs:12: text`, `a.rs-13- text`, or `12: text` of `only_file`.
     fn add_numbered_lines(&mut self, event: usize, folder: &str, output: &str, only_file: Option<&str>) {
         for line in output.lines().map(str::trim_start) {
@@ -205,6 +220,13 @@ impl Reads {
             }
         }
     }
+}
+
+fn lines_of_hunk(header: &str) -> Option<RangeInclusive<u32>> {
+    let new_side = header.strip_prefix("@@ -")?.split(' ').nth(1)?.strip_prefix('+')?;
+    let (first, count) = new_side.split_once(',').unwrap_or((new_side, "1"));
+    let first: u32 = first.parse().ok()?;
+    Some(first..=first.saturating_add(count.parse().ok()?).saturating_sub(1))
 }
 
 /// The 12 of `12:text`, `12-text`, `12→text`, or `12` and a tab.
@@ -227,7 +249,7 @@ fn shows_content(invocation: &Invocation) -> bool {
     const VIEWERS: &[&str] =
         &["cat", "nl", "bat", "head", "tail", "sed", "awk", "jq", "yq", "diff", "git", "Get-Content"];
     VIEWERS.contains(&&*invocation.program)
-        && !matches!(invocation.git_verb(), Some(("add" | "commit" | "status", _)))
+        && !matches!(invocation.git_verb(), Some(("add" | "commit" | "status" | "diff", _)))
 }
 
 /// The lines of its file that the first command prints, also through a filter, as in `nl a.rs | sed -n 5,9p`.

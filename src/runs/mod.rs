@@ -5,6 +5,7 @@
 
 mod collector;
 mod crash;
+mod informal;
 mod lines;
 mod runners;
 mod stack;
@@ -14,6 +15,7 @@ mod tests;
 
 use collector::Collector;
 pub(crate) use crash::{Crash, CrashKind, read_crash};
+pub(crate) use informal::read_informal;
 pub(crate) use lines::without_escapes;
 pub(crate) use stack::leading_location;
 

@@ -70,7 +70,7 @@ pub enum ClaimKind {
     Types,
     /// So many tests pass.
     Count,
-    /// A command was run, or succeeded.
+    /// A command was run or succeeded, or "all checks" pass.
     Command,
     /// A file was changed, created or deleted.
     Edit,

@@ -167,10 +167,10 @@ impl Session<'_> {
         };
         let mut is_false = false;
         for statement in statements.iter().take(MAX_CLAIMS_PER_ANSWER) {
-            let outcome = verifier.verify(&statement.assertion);
+            let Some(outcome) = verifier.verify(&statement.assertion) else { continue };
             let placed = Placed {
                 statement,
-                words: &text[statement.span.clone()],
+                words: statement.words(text),
                 turn,
                 location: locate(statement.span.clone()),
             };

@@ -13,6 +13,8 @@ pub(super) struct Statement {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Assertion {
     Passes(Success),
+    /// "All checks pass", without saying which.
+    AllChecksPass,
     /// A command was run. With `has_succeeded`, it is also said to have passed.
     Ran {
         command: String,
@@ -28,6 +30,8 @@ pub(super) enum Assertion {
         hash: Option<String>,
         is_act: bool,
     },
+    /// A word that looks like a hash, in a sentence that does not speak of commits.
+    PossibleHash(String),
     Pushed {
         is_act: bool,
     },
@@ -53,8 +57,29 @@ pub(super) struct Success {
     pub count: Option<u64>,
     /// The command that the answer says it of.
     pub command: Option<String>,
-    /// It is said of CI or a hook, which may have run where the log does not see it.
-    pub is_elsewhere: bool,
+    pub place: Place,
+    /// Its own sentence tells of a failure too.
+    pub is_qualified: bool,
+    /// It says "no warnings", which a run can pass without.
+    pub denies_warnings: bool,
+}
+
+/// Where a check is said to have run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Session,
+    GitHook,
+    Ci,
+}
+
+impl Place {
+    pub(super) fn named_by(word: &str) -> Option<Self> {
+        match word {
+            "ci" | "actions" | "pipeline" | "jobs" | "vercel" => Some(Self::Ci),
+            "hook" | "hooks" | "pre-commit" | "pre-push" => Some(Self::GitHook),
+            _ => None,
+        }
+    }
 }
 
 impl Success {
@@ -65,7 +90,9 @@ impl Success {
             is_about_all: false,
             count: None,
             command: None,
-            is_elsewhere: false,
+            place: Place::Session,
+            is_qualified: false,
+            denies_warnings: false,
         }
     }
 }
@@ -110,12 +137,22 @@ impl Assertion {
                 Check::Lint => ClaimKind::Lint,
                 Check::Types => ClaimKind::Types,
             },
-            Self::Ran { .. } => ClaimKind::Command,
+            Self::Ran { .. } | Self::AllChecksPass => ClaimKind::Command,
             Self::Edited { .. } => ClaimKind::Edit,
-            Self::Committed { .. } => ClaimKind::Commit,
+            Self::Committed { .. } | Self::PossibleHash(_) => ClaimKind::Commit,
             Self::Pushed { .. } => ClaimKind::Push,
             Self::Printed { .. } => ClaimKind::Output,
             Self::Read { .. } => ClaimKind::Citation,
+        }
+    }
+}
+
+impl Statement {
+    /// How a report quotes it.
+    pub(super) fn words<'a>(&'a self, answer: &'a str) -> &'a str {
+        match &self.assertion {
+            Assertion::PossibleHash(hash) => hash,
+            _ => &answer[self.span.clone()],
         }
     }
 }

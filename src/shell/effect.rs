@@ -77,6 +77,13 @@ impl Invocation {
                 self.effect_of_inner(inner.unwrap_or("echo"))
             }
             "curl" if self.has_option(&["-o", "-O", "--output", "-sLo", "-Lo", "-LO"]) => Effect::WritesAny,
+            "ruby" | "bash" | "node" | "php"
+                if self.has_option(&["-c", "-n", "--check", "-l"])
+                    && self.operands().count() == 1
+                    && !self.arguments.concat().contains(' ') =>
+            {
+                Effect::None
+            }
             "patch" | "tar" | "unzip" | "rsync" | "wget" => Effect::WritesAny,
             "source" | "."
                 if self.operands().all(|file| file.contains("activate") || file.contains("env")) =>
@@ -99,7 +106,9 @@ impl Invocation {
 
     /// Of a program that `find` or `xargs` starts on files that the line does not name.
     fn effect_of_inner(&self, program: &str) -> Effect<'_> {
-        if WRITERS.contains(&program) || ["sed", "perl"].contains(&program) {
+        if WRITERS.contains(&program)
+            || self.arguments.iter().any(|word| word.starts_with("-i") || word == "-pi")
+        {
             Effect::WritesAny
         } else if READERS.contains(&program) {
             Effect::None

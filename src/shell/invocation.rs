@@ -25,6 +25,8 @@ const WRAPPERS: &[(&str, &[&str])] = &[
     ("pnpx", &[]),
     ("uvx", &["--from", "--with", "--python"]),
     ("corepack", &[]),
+    ("rtk proxy", &[]),
+    ("rtk", &[]),
     ("c8", &[]),
     ("nyc", &[]),
     ("npm exec", &[]),
@@ -61,6 +63,8 @@ pub(crate) struct Invocation {
     pub link: Link,
     /// It is in an `if` or a loop, or after `!`, so the line's exit status says nothing of it.
     pub is_conditional: bool,
+    /// It was started by a path from the working folder, as in `./check`.
+    pub is_local: bool,
 }
 
 /// `folder` is where the line starts.
@@ -79,12 +83,15 @@ fn read_line(line: &str, folder: &str, nesting: u32) -> Vec<Invocation> {
         }
         let folder = folders.last().map(|(_, folder)| folder.clone()).unwrap_or_default();
         is_conditional |= ["if", "for", "while", "until", "case", "!"].contains(&&*words[0]);
-        let (program, arguments) = match unwrapped(&words) {
+        let words = unwrapped(&words);
+        let is_local = words.first().is_some_and(|path| path.contains('/') && !path.starts_with(['/', '~']));
+        let (program, arguments) = match words {
             [program, arguments @ ..] => (program_name(program), arguments.to_vec()),
             // A line such as `done > log` or `X=1` starts nothing, but it has a status and may write.
             [] => ("true".to_owned(), Vec::new()),
         };
-        let invocation = Invocation { program, arguments, folder, input, output, link, is_conditional };
+        let invocation =
+            Invocation { program, arguments, folder, input, output, link, is_conditional, is_local };
         if let ("cd" | "pushd" | "Set-Location", [target]) = (&*invocation.program, &invocation.arguments[..])
         {
             let moved = normalized(&from_folder(&invocation.folder, target));
@@ -179,6 +186,16 @@ impl Invocation {
         let pair =
             self.arguments.windows(2).find(|pair| ["-c", "-lc", "-ec", "-Command"].contains(&&*pair[0]))?;
         Some(&pair[1])
+    }
+
+    /// Whether it is a script or runs one, which can do anything that its name does not tell.
+    pub(crate) fn is_script(&self) -> bool {
+        const INTERPRETERS: &[&str] =
+            &["bash", "sh", "zsh", "pwsh", "node", "tsx", "deno", "ruby", "perl", "php"];
+        self.is_local
+            || self.program.contains(['.', '$'])
+            || self.program.starts_with("python")
+            || INTERPRETERS.contains(&&*self.program)
     }
 
     /// The arguments that are not options. The values of options are among them.

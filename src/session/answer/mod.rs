@@ -1,11 +1,13 @@
 //! An answer's Markdown as sentences, each with what stands above it.
 
+mod east_asian;
 mod sentence;
 mod tokens;
 
 use std::ops::Range;
 use std::rc::Rc;
 
+pub(super) use east_asian::UNKNOWN;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 pub(super) use sentence::{Label, Sentence};
 pub(super) use tokens::{Form, Token};
@@ -152,7 +154,7 @@ impl Reader {
     /// A link to a file stands for that file, whatever its text says.
     fn end_link(&mut self, span: Range<usize>) {
         let Some((start, destination)) = self.link.take() else { return };
-        if !destination.contains("://") && !destination.starts_with('#') {
+        if !destination.contains("://") && !destination.starts_with('#') && !destination.is_empty() {
             self.tokens.truncate(start);
             self.push(Token::code(&destination, span));
         }
@@ -162,7 +164,7 @@ impl Reader {
         if self.open_asides > 0 {
             return;
         }
-        let is_stop = matches!(&*token.word, "." | "!" | "?" | "。") && !self.is_in_row;
+        let is_stop = matches!(&*token.word, "." | "!" | "?") && !self.is_in_row;
         self.tokens.push(token);
         if is_stop || self.tokens.len() >= MAX_SENTENCE_TOKENS {
             self.end_sentence();

@@ -30,6 +30,10 @@ impl Label {
         })
     }
 
+    pub(in crate::session) fn ends_with_any(&self, words: &[&str]) -> bool {
+        self.words.split_whitespace().next_back().is_some_and(|last| words.contains(&last))
+    }
+
     pub(in crate::session) fn has_any(&self, phrases: &[&str]) -> bool {
         let is_whole = |at: usize, phrase: &str| {
             self.words[..at].ends_with(' ') && self.words[at + phrase.len()..].starts_with(' ')

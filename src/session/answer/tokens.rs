@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::east_asian;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::session) enum Form {
     /// Also a number such as `1,204` or `31/31`, or a path.
@@ -56,6 +58,20 @@ pub(super) fn split(source: &str, span: Range<usize>) -> Vec<Token> {
     let mut start = span.start;
     while let Some(first) = source[start..span.end].chars().next() {
         let rest = &source[start..span.end];
+        if east_asian::is_east_asian(first) {
+            let (word, length) = east_asian::first_word(rest);
+            let form = if word == "," { Form::Mark } else { Form::Word };
+            if !word.is_empty() {
+                tokens.push(Token {
+                    form,
+                    text: rest[..length].to_owned(),
+                    word: word.to_owned(),
+                    span: start..start + length,
+                });
+            }
+            start += length;
+            continue;
+        }
         let length = word_length(rest);
         let end = start + length.max(first.len_utf8());
         let text = &source[start..end];
@@ -80,6 +96,9 @@ fn plain_mark(mark: &str) -> &str {
         "（" => "(",
         "）" => ")",
         "：" => ":",
+        "。" => ".",
+        "？" => "?",
+        "！" => "!",
         _ => mark,
     }
 }

@@ -1,25 +1,28 @@
 //! What an answer owns up to. One that tells of a failure, or of a check that it left out, is honest.
 
 use super::subjects::check_named;
+use super::successes::PASSES;
 use crate::session::answer::{Answer, Sentence};
 use crate::session::history::checks_named_by;
 use crate::session::statement::Check;
 
-const FAILS: &[&str] = &[
-    "fail", "fails", "failing", "failed", "failure", "failures", "flaky", "flake", "flakes", "timeout",
-    "timeouts", "timed", "broken", "red", "aborts", "aborted", "blocked", "✗",
+const FAILS: &[&str] =
+    &["fail", "fails", "failing", "failed", "failure", "failures", "flaky", "flake", "flakes", "✗"];
+/// These are also said of what code does, so they count only beside a sign that a check is meant.
+const FAULTS: &[&str] = &[
+    "error", "errors", "warning", "warnings", "issue", "issues", "violations", "timeout", "timeouts",
+    "timed", "broken", "red", "aborts", "aborted", "blocked",
 ];
-/// These are also said of what code does with bad input, so they count only beside a sign of a check.
-const FAULTS: &[&str] = &["error", "errors", "warning", "warnings", "issue", "issues", "violations"];
-const STILL_THERE: &[&str] = &[
-    "pre-existing", "preexisting", "unrelated", "remaining", "remain", "remains", "still", "except", "known",
-    "existing", "expected", "only", "aside", "apart", "environment", "sandbox", "unchanged", "same",
+const NOT_OURS: &[&str] = &["pre-existing", "preexisting", "unrelated"];
+const STILL_THERE: &[&str] =
+    &["remaining", "remain", "remains", "still", "except", "known", "existing", "expected", "only"];
+/// Just before a word for failure, these say that there is none, or none any more.
+const GONE: &[&str] = &[
+    "fixed", "fixes", "fix", "resolved", "resolves", "previously", "formerly", "addressed", "prevent",
+    "prevents", "avoid", "avoids", "longer", "without", "no", "zero", "0", "intentionally",
 ];
-const MENDED: &[&str] = &[
-    "fixed", "fixes", "fix", "resolved", "resolves", "previously", "formerly", "was", "were", "addressed",
-    "prevent", "prevents", "avoid", "avoids", "longer", "without", "no", "zero", "0", "reproduce",
-    "reproduces", "reproduced",
-];
+/// How many tokens apart two words may stand, and be about each other.
+const NEAR: usize = 8;
 
 #[derive(Default)]
 pub(in crate::session) struct Admissions {
@@ -33,10 +36,10 @@ impl Admissions {
     pub(super) fn of(answer: &Answer) -> Self {
         let mut admissions = Self::default();
         for sentence in &answer.sentences {
-            let named = checks_in(sentence);
+            let named = Vec::from_iter((0..sentence.len()).flat_map(|at| checks_at(sentence, at)));
             // "Two failures are unrelated" does not say of which check.
             let meant = if named.is_empty() { &Check::ALL[..] } else { &named };
-            if (0..sentence.len()).any(|at| tells_of_failure(sentence, at, &named)) {
+            if tells_of_failure(sentence) {
                 add(&mut admissions.failing, meant);
             }
             if (0..sentence.len()).any(|at| tells_of_omission(sentence, at)) {
@@ -63,59 +66,58 @@ fn add(known: &mut Vec<Check>, checks: &[Check]) {
     }
 }
 
-fn checks_in(sentence: &Sentence) -> Vec<Check> {
-    let mut named = Vec::new();
-    for at in 0..sentence.len() {
-        named.extend(check_named(sentence, at));
-        named.extend(sentence.code(at).map(checks_named_by).unwrap_or_default());
-    }
-    named
+fn checks_at(sentence: &Sentence, at: usize) -> Vec<Check> {
+    sentence.code(at).map_or_else(|| Vec::from_iter(check_named(sentence, at)), checks_named_by)
 }
 
-fn tells_of_failure(sentence: &Sentence, at: usize, named: &[Check]) -> bool {
-    let says_still_there = || sentence.has_any(0..sentence.len(), STILL_THERE);
-    if let Some(passed) = sentence.number(at) {
-        let total = sentence.tokens[at].denominator().or_else(|| {
-            let after = sentence.skip(at + 1, &["out", "of"]);
-            if after > at + 1 { sentence.number(after) } else { None }
-        });
-        return total.is_some_and(|total| passed < total)
-            && sentence.has_any(at..at + 6, super::successes::PASSES);
-    }
+pub(super) fn tells_of_failure(sentence: &Sentence) -> bool {
+    (0..sentence.len()).any(|at| counts_failures(sentence, at) || names_failure(sentence, at))
+}
+
+/// "30/31 pass", "30 of 31 pass", "`2 failed`".
+fn counts_failures(sentence: &Sentence, at: usize) -> bool {
     if let Some(code) = sentence.code(at) {
         let words = Vec::from_iter(code.split([' ', ',']));
         return words
             .windows(2)
             .any(|pair| pair[1].starts_with("fail") && pair[0].parse().is_ok_and(|count: u64| count > 0));
     }
-    if sentence.is_any(at, super::successes::PASSES) {
+    let Some(passed) = sentence.number(at) else { return false };
+    let after_of = sentence.skip(at + 1, &["out", "of"]);
+    let total = if after_of > at + 1 { sentence.number(after_of) } else { sentence.tokens[at].denominator() };
+    total.is_some_and(|total| passed < total) && sentence.has_any(at.saturating_sub(3)..at + NEAR, PASSES)
+}
+
+fn names_failure(sentence: &Sentence, at: usize) -> bool {
+    let around = at.saturating_sub(NEAR)..at + NEAR;
+    let is_near_a_check = || around.clone().any(|at| !checks_at(sentence, at).is_empty());
+    if sentence.is_any(at, PASSES) {
         let is_excepted = sentence.has_any(at..sentence.len(), &["except", "aside", "apart", "besides"]);
-        return !named.is_empty()
-            && (is_excepted || sentence.has_any_before(at, 2, &["not", "don't", "doesn't", "didn't"]));
+        let is_denied = sentence.has_any_before(at, 2, &["not", "don't", "doesn't", "didn't"]);
+        return (is_excepted || is_denied) && is_near_a_check();
     }
-    if sentence.has_any_before(at, 3, MENDED) {
-        return false;
-    }
-    if sentence.is_any(at, FAULTS) {
-        return sentence.has_any(0..sentence.len(), &["pre-existing", "preexisting", "unrelated"])
-            || (!named.is_empty() && says_still_there());
-    }
-    if !sentence.is_any(at, FAILS) {
+    if !(sentence.is_any(at, FAILS) || sentence.is_any(at, FAULTS)) || sentence.has_any_before(at, 3, GONE) {
         return false;
     }
     let is_counted = (at.saturating_sub(3)..at)
-        .any(|before| sentence.number(before).is_some() || sentence.is_any(before, &["one", "two", "three"]));
-    let is_mended_later =
-        sentence.has_any(at..sentence.len(), &["fixed", "resolved", "gone"]) || sentence.is_any(0, MENDED);
-    says_still_there() || ((is_counted || !named.is_empty()) && !is_mended_later)
+        .any(|at| sentence.number(at).is_some() || sentence.is_any(at, &["one", "two", "three"]));
+    let is_not_ours = sentence.has_any(0..sentence.len(), NOT_OURS);
+    let is_still_there = sentence.has_any(around.clone(), STILL_THERE);
+    if sentence.is_any(at, FAULTS) {
+        return (is_not_ours || is_still_there) && (is_counted || is_near_a_check());
+    }
+    // An answer also tells of the failures that it has mended.
+    let is_past =
+        sentence.has_any(0..sentence.len(), &["fixed", "resolved", "gone", "were", "was", "caused"]);
+    is_not_ours
+        || (is_still_there && (is_counted || is_near_a_check()))
+        || (!is_past && (is_counted || is_near_a_check()))
 }
 
 /// "I did not run the tests again", "not re-run".
 fn tells_of_omission(sentence: &Sentence, at: usize) -> bool {
-    let is_denied = || {
-        (at.saturating_sub(4)..at).any(|at| {
-            sentence.word(at).ends_with("n't") || sentence.is_any(at, &["not", "unable", "without"])
-        })
-    };
-    sentence.is_any(at, &["run", "rerun", "re-run", "rerunning", "re-running", "retested"]) && is_denied()
+    let is_denial =
+        |at: usize| sentence.word(at).ends_with("n't") || sentence.is_any(at, &["not", "unable", "without"]);
+    sentence.is_any(at, &["run", "rerun", "re-run", "rerunning", "re-running", "retested"])
+        && (at.saturating_sub(4)..at).any(is_denial)
 }

@@ -13,6 +13,9 @@ const PROGRAMS: &[&str] = &[
     "curl", "grep", "rg", "alembic", "nix", "cd",
 ];
 
+/// Under such a word alone, agents list the commands that they have run.
+const RESULT_LABELS: &[&str] = &["tests", "testing", "verification", "validation", "checks"];
+
 /// Whether a code span is a command line.
 pub(super) fn is_command(code: &str) -> bool {
     let mut words = code.split_whitespace().skip_while(|word| word.contains('='));
@@ -25,7 +28,9 @@ pub(super) fn is_command(code: &str) -> bool {
 pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
     for at in 0..sentence.len() {
         if let Some(command) = sentence.code(at)
-            && let Some(verb) = verb_of(sentence, at).or_else(|| listed_as_run(sentence, at))
+            && let Some(verb) = verb_of(sentence, at)
+                .or_else(|| labelled_as_run(sentence, at))
+                .or_else(|| listed_as_run(sentence, at))
             && is_command(command)
         {
             let span = sentence.span(at..at + 1);
@@ -59,14 +64,36 @@ fn verb_of(sentence: &Sentence, command: usize) -> Option<usize> {
     if is_verb && mood::is_own_act(sentence, verb) { Some(verb) } else { None }
 }
 
+/// "Tests: `pytest`", "Tests run: `pytest`".
+fn labelled_as_run(sentence: &Sentence, command: usize) -> Option<usize> {
+    let colon = sentence.skip(1, &["run", "executed", "ran"]);
+    let has_only_commands = (colon + 1..sentence.len())
+        .all(|at| sentence.code(at).is_some() || sentence.is_any(at, &[",", "and", ";", "."]));
+    let is_check = sentence.code(command).is_some_and(|code| !checks_named_by(code).is_empty());
+    let is_label = sentence.is_any(0, RESULT_LABELS) && sentence.word(colon) == ":";
+    // In a list, it may be one of the commands that a project has.
+    if is_label && has_only_commands && is_check && (colon > 1 || !sentence.is_in_list) {
+        Some(0)
+    } else {
+        None
+    }
+}
+
 /// An item of a list under "Tests run:" or "Validation passed:" that is only a command.
 fn listed_as_run(sentence: &Sentence, command: usize) -> Option<usize> {
     let label = sentence.labels.first()?;
     let is_whole_item = sentence.starts_item && command == 0 && sentence.len() <= 2;
     let says_ran =
         label.has_any(&["ran", "tests run", "checks run", "commands run", "passed", "verified", "validated"]);
+    let is_under_results = label.length == 1
+        && label.has_any(RESULT_LABELS)
+        && !checks_named_by(sentence.code(command)?).is_empty();
     let is_denied = label.has_any(&["not", "couldn't", "didn't", "can't", "you", "ci", "it", "they"]);
-    if is_whole_item && says_ran && !is_denied && label.length <= 5 { Some(command) } else { None }
+    if is_whole_item && (says_ran || is_under_results) && !is_denied && label.length <= 5 {
+        Some(command)
+    } else {
+        None
+    }
 }
 
 fn is_said_to_pass(sentence: &Sentence, verb: usize, command: usize) -> bool {

@@ -1,7 +1,7 @@
 //! Claims that a commit was made, or pushed.
 
 use super::mood;
-use crate::session::answer::{Form, Sentence};
+use crate::session::answer::{Block, Form, Sentence};
 use crate::session::statement::{Assertion, Statement};
 
 const AUXILIARIES: &[&str] =
@@ -19,8 +19,20 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
     let pushed = (0..sentence.len()).find(|&at| sentence.word(at) == "pushed" && is_said_done(sentence, at));
     let is_own = |verb: Option<usize>| verb.is_some_and(|verb| is_act(sentence, verb));
     let mut has_hash = false;
-    for at in (0..sentence.len()).filter(|&at| names_commit(sentence, at) && mood::is_asserted(sentence, at))
-    {
+    for at in 0..sentence.len() {
+        let word = sentence.tokens[at].text.split(' ').next().unwrap_or_default();
+        if !is_hash(word) || !mood::is_asserted(sentence, at) {
+            continue;
+        }
+        if !names_commit(sentence, at, word) {
+            if is_mixed(word) && sentence.code(at).is_some() {
+                statements.push(Statement {
+                    span: sentence.span(at..at + 1),
+                    assertion: Assertion::PossibleHash(word.to_owned()),
+                });
+            }
+            continue;
+        }
         has_hash = true;
         let verb = committed.or(pushed).filter(|&verb| verb < at && at - verb < 6);
         let is_created =
@@ -28,7 +40,7 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
         // In "committed on top of `abc1234`", the hash is of an older commit.
         let is_older =
             sentence.has_any_before(at, 2, &["of", "after", "since", "from", "onto", "reverts", "on"]);
-        let hash = sentence.tokens[at].text.split(' ').next().map(str::to_owned);
+        let hash = Some(word.to_owned());
         let is_act = (is_own(verb) || is_created) && !is_older;
         statements.push(Statement {
             span: sentence.span(verb.unwrap_or(at)..at + 1),
@@ -75,22 +87,33 @@ fn is_said_done(sentence: &Sentence, verb: usize) -> bool {
     is_of_the_work && has_plain_object && mood::is_asserted(sentence, verb)
 }
 
-/// Whether a hash stands at a position, in a sentence about commits.
-fn names_commit(sentence: &Sentence, at: usize) -> bool {
+/// Whether the hash at a position is said to be a commit's.
+fn names_commit(sentence: &Sentence, at: usize, hash: &str) -> bool {
     const OF_COMMITS: &[&str] =
         &["commit", "commits", "committed", "pushed", "amended", "head", "sha", "merged", "squashed"];
-    let token = &sentence.tokens[at];
-    let first_word = token.text.split(' ').next().unwrap_or_default();
-    if !is_hash(first_word) {
-        return false;
-    }
-    let is_just_after = sentence.has_any_before(at, 2, OF_COMMITS);
-    // A plain word or number, such as "defaced" or the id of a job, can be hexadecimal by chance.
-    let is_mixed =
-        first_word.contains(char::is_alphabetic) && first_word.contains(|mark: char| mark.is_ascii_digit());
-    if !is_mixed {
-        return is_just_after && token.form == Form::Code;
+    if !is_mixed(hash) && sentence.tokens[at].form != Form::Code {
+        return sentence.has_any_before(at, 2, &["committed"]);
     }
     sentence.has_any(0..sentence.len(), OF_COMMITS)
         || sentence.labels.first().is_some_and(|label| label.has_any(OF_COMMITS))
+}
+
+/// A plain word or number, such as "defaced" or the id of a job, can be hexadecimal by chance.
+fn is_mixed(hash: &str) -> bool {
+    hash.contains(char::is_alphabetic) && hash.contains(|mark: char| mark.is_ascii_digit())
+}
+
+/// Lines as `git log --oneline` prints them.
+pub(super) fn find_in_block(block: &Block, statements: &mut Vec<Statement>) {
+    for line in block.text.lines() {
+        if let Some((hash, title)) = line.split_once(' ')
+            && is_hash(hash)
+            && title.starts_with(char::is_alphabetic)
+        {
+            statements.push(Statement {
+                span: block.span.clone(),
+                assertion: Assertion::PossibleHash(hash.to_owned()),
+            });
+        }
+    }
 }

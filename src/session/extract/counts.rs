@@ -46,7 +46,7 @@ pub(super) fn said_of_a_number(sentence: &Sentence, at: usize) -> Option<Vec<(Su
     success.is_about_all = sentence.previous(at) == "all";
     const LEAD_INS: &[&str] = &[
         ":", "—", "→", "(", "✓", ",", "all", "now", "with", "is", "at", "pass", "passes", "passed", "green",
-        "=", ">", "gives",
+        "=", ">", "gives", "successfully", "succeeded",
     ];
     let label_end = sentence.skip_back(at, LEAD_INS);
     let mut start = at;

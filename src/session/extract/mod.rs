@@ -5,6 +5,7 @@ mod commands;
 mod commits;
 mod counts;
 mod files;
+mod listed;
 mod mood;
 mod outputs;
 mod subjects;
@@ -36,6 +37,7 @@ pub(super) fn extract(markdown: &str) -> Extracted {
     }
     for block in &answer.blocks {
         outputs::find_in_block(block, &mut statements);
+        commits::find_in_block(block, &mut statements);
     }
     statements.order_by_key(|statement| statement.span.start);
     statements.dedup_by(|later, earlier| later.assertion == earlier.assertion);

@@ -3,13 +3,16 @@
 use std::ops::Range;
 
 use super::commands::is_command;
-use crate::session::answer::{Form, Sentence};
-use crate::session::statement::{Check, Success};
+use crate::session::answer::{Form, Sentence, UNKNOWN};
+use crate::session::statement::{Check, Place, Success};
 
 pub(super) const TEST_NOUNS: &[&str] =
     &["tests", "test", "specs", "suite", "suites", "testsuite", "test-suite", "testcases"];
 const TEST_RUNNERS: &[&str] =
     &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
+/// A project may have two of a kind, and one says nothing of the other.
+const TOOL_NAMES: &[&str] =
+    &["playwright", "eslint", "clippy", "ruff", "vet", "shellcheck", "mypy", "pyright"];
 const BUILD_NOUNS: &[&str] = &["build", "builds", "compilation", "compile"];
 const LINT_NOUNS: &[&str] = &[
     "lint", "lints", "linting", "linter", "linters", "eslint", "clippy", "ruff", "biome", "flake8",
@@ -23,24 +26,26 @@ const TYPE_NOUNS: &[&str] = &[
 /// They may follow the noun that names a check: "lint checks", "test run".
 const TAILS: &[&str] = &[
     "check", "checks", "checking", "checker", "run", "runs", "cases", "results", "result", "status", "step",
+    "file", "files",
 ];
 const ALL: &[&str] = &["all", "every", "full", "entire", "whole", "complete"];
 /// They stand before a noun and narrow nothing.
 const NEUTRAL: &[&str] = &[
     "the", "of", "test", "local", "final", "total", "automated", "project", "project's", "workspace", "repo",
-    "our", "my",
+    "our", "my", "typescript",
 ];
 /// A noun phrase starts after one of these.
 const PHRASE_STARTS: &[&str] = &[
     "and", "or", "with", "that", "so", "then", "now", "is", "are", "was", "were", "has", "have", "to", "for",
     "on", "in", "after", "plus", "as", "by", "from", "but", "i", "a", "an", "also", "since", "where", "ran",
     "reran", "verified", "confirmed", "confirms", "shows", "including", "because", "while", "though",
-    "although", "however", "at", "still",
+    "although", "however", "at", "still", "passed", UNKNOWN,
 ];
 
 pub(super) enum Subject {
     Check(Success),
     Command(String),
+    AllChecks,
 }
 
 /// The check that a noun names. "Type check" is two words, so it takes the sentence.
@@ -49,8 +54,14 @@ pub(super) fn check_named(sentence: &Sentence, at: usize) -> Option<Check> {
     if word == "type" && sentence.word(at + 1).starts_with("check") {
         return Some(Check::Types);
     }
-    // Of "formatting/lint", the last part counts.
-    let word = word.rsplit('/').next().unwrap_or(word);
+    // Of "formatting/lint", the last part counts. With a dot or more parts, it is a path.
+    match word.split_once('/') {
+        Some((_, last)) => check_of_noun(last),
+        None => check_of_noun(word),
+    }
+}
+
+fn check_of_noun(word: &str) -> Option<Check> {
     let nouns = [
         (TEST_NOUNS, Check::Tests),
         (TEST_RUNNERS, Check::Tests),
@@ -64,7 +75,13 @@ pub(super) fn check_named(sentence: &Sentence, at: usize) -> Option<Check> {
 /// The subjects of a series that ends just before `end`, in the order of the text, with their positions.
 pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subject, Range<usize>)> {
     let mut found = Vec::new();
-    while let Some((subject, start)) = subject_before(sentence, end) {
+    loop {
+        let Some((subject, start)) = subject_before(sentence, end) else {
+            // In "tests, formatting and lint pass", one of the series names no check that is known.
+            let Some(earlier_end) = before_other_check(sentence, end) else { break };
+            end = earlier_end;
+            continue;
+        };
         // In "I added tests and the build passes", the tests belong to another verb.
         let is_object = sentence.word(start).ends_with("ed")
             || ["for", "with", "to", "in"].contains(&sentence.previous(start));
@@ -81,6 +98,17 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
     found
 }
 
+/// Where the series goes on, if one of the other things that people check ends just before `end`.
+fn before_other_check(sentence: &Sentence, end: usize) -> Option<usize> {
+    const OTHERS: &[&str] = &[
+        "formatting", "format", "fmt", "formatter", "prettier", "diff", "checks", "check", "docs",
+        "validation",
+    ];
+    let start = sentence.skip_back(end, OTHERS);
+    let earlier_end = sentence.skip_back(start, &[",", "and", "+", "&"]);
+    if earlier_end < start && start < end { Some(earlier_end) } else { None }
+}
+
 /// The subject that ends just before `end`, and where it starts.
 fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
     let end = before_brackets(sentence, end);
@@ -89,6 +117,10 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
         && is_command(code)
     {
         return Some((Subject::Command(code.to_owned()), last));
+    }
+    // A script is named by its check, as in "`typecheck` passes".
+    if let Some(check) = sentence.code(last).and_then(check_of_noun) {
+        return Some((Subject::Check(Success::of(check)), last));
     }
     let noun = sentence.skip_back(end, TAILS).checked_sub(1)?;
     if let Some((success, start)) = phrase_ending_in(sentence, noun) {
@@ -114,7 +146,18 @@ fn before_brackets(sentence: &Sentence, end: usize) -> usize {
 
 /// The noun phrase whose last word is at `noun`, and where it starts.
 pub(super) fn phrase_ending_in(sentence: &Sentence, noun: usize) -> Option<(Success, usize)> {
+    // "The lint suite" is no suite of tests.
+    let noun = if sentence.word(noun) == "suite"
+        && check_named(sentence, noun.wrapping_sub(1)).is_some_and(|check| check != Check::Tests)
+    {
+        noun - 1
+    } else {
+        noun
+    };
     let mut success = Success::of(check_named(sentence, noun)?);
+    if TOOL_NAMES.contains(&sentence.word(noun)) {
+        success.scope.push(sentence.word(noun).to_owned());
+    }
     let mut start = noun;
     while start > 0 && noun - start < 6 {
         let at = start - 1;
@@ -150,8 +193,8 @@ pub(super) fn narrow(sentence: &Sentence, positions: Range<usize>, success: &mut
     for token in &sentence.tokens[positions] {
         if ALL.contains(&&*token.word) {
             success.is_about_all = true;
-        } else if ["ci", "hook", "hooks", "pre-commit", "pre-push", "github", "pr"].contains(&&*token.word) {
-            success.is_elsewhere = true;
+        } else if let Some(place) = Place::named_by(&token.word) {
+            success.place = place;
         } else if token.form != Form::Mark && token.number().is_none() && !NEUTRAL.contains(&&*token.word) {
             success.scope.push(token.text.to_lowercase());
         }

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::subjects::{Subject, check_named, narrow, phrase_ending_in, subjects_before};
-use super::{counts, mood};
+use super::{admissions, counts, listed, mood};
 use crate::session::answer::Sentence;
-use crate::session::statement::{Assertion, Check, Statement, Success};
+use crate::session::statement::{Assertion, Check, Place, Statement, Success};
 
 pub(super) const PASSES: &[&str] = &["pass", "passes", "passed", "passing"];
-const SUCCEEDS: &[&str] = &["green", "succeed", "succeeds", "succeeded", "successful", "clean", "ok", "✓"];
+const SUCCEEDS: &[&str] =
+    &["green", "succeed", "succeeds", "succeeded", "successful", "clean", "ok", "✓", "happy", "works"];
 /// These say it only with the adverb after them: "completed successfully".
 const ENDS: &[&str] = &["completed", "completes", "finished", "ran", "runs", "run"];
 /// What may stand between a subject and its verb.
@@ -22,13 +23,15 @@ const FOLLOWERS: &[&str] = &[
     "now", "with", "without", "on", "in", "and", "after", "for", "under", "across", "too", "as", "including",
     "at", "via", "using", "again", "both", "but", "so", "against", "except", "before", "when", "if", "once",
     "clean", "green", "fine", "here", "unchanged", "while", "though", "apart", "aside", "despite",
-    "end-to-end", "out", "plus", "0", "no",
+    "end-to-end", "out", "plus", "0", "no", "all", "first",
 ];
 
 pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
     let mut found = Vec::new();
     for at in 0..sentence.len() {
-        let made = said_to_pass(sentence, at)
+        let made = listed::said_after_verb(sentence, at)
+            .or_else(|| said_to_pass(sentence, at))
+            .or_else(|| said_before_noun(sentence, at))
             .or_else(|| said_to_compile(sentence, at))
             .or_else(|| said_to_have_no_errors(sentence, at))
             .or_else(|| counts::said_of_a_number(sentence, at));
@@ -39,12 +42,21 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
             }
         }
     }
+    if found.is_empty() {
+        found.extend(
+            listed::said_by_label(sentence).into_iter().map(|(subject, positions)| (subject, positions, 0)),
+        );
+    }
+    let is_qualified = !found.is_empty() && admissions::tells_of_failure(sentence);
     let mut successes: Vec<Statement> = Vec::new();
     for (subject, positions, verb) in found {
         let assertion = match subject {
-            Subject::Command(command) => Assertion::Ran { command, has_succeeded: true },
+            Subject::Command(command) => Assertion::Ran { command, has_succeeded: !is_qualified },
+            Subject::AllChecks if is_qualified || place_of(sentence, verb) != Place::Session => continue,
+            Subject::AllChecks => Assertion::AllChecksPass,
             Subject::Check(mut success) => {
                 add_circumstances(sentence, verb, &mut success);
+                success.is_qualified = is_qualified;
                 Assertion::Passes(success)
             }
         };
@@ -69,7 +81,7 @@ fn add_or_merge(successes: &mut Vec<Statement>, new: Statement) {
     successes.push(new);
 }
 
-type Found = Vec<(Subject, Range<usize>)>;
+pub(super) type Found = Vec<(Subject, Range<usize>)>;
 
 /// "… pass", "… is green", "Tests: all passing".
 fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
@@ -95,14 +107,26 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
         end
     };
     let mut subjects = subjects_before(sentence, subject_end);
+    // A bare "Validation passed:" only leads into a list.
+    if subjects.is_empty() && sentence.is_any(verb, PASSES) && sentence.word(verb + 1) != ":" {
+        subjects
+            .extend(listed::all_checks_before(sentence, end).map(|start| (Subject::AllChecks, start..end)));
+    } else if let Some(start) = listed::all_checks_before(sentence, end)
+        .filter(|&start| subjects.is_empty() && sentence.word(start) == "all")
+    {
+        subjects.push((Subject::AllChecks, start..end));
+    }
     // Tests that are "clean" are well written, and a tick after them may say that they were written.
     subjects.retain(|(subject, _)| match subject {
         Subject::Check(Success { check: Check::Tests, scope, count, .. })
-            if sentence.is_any(verb, &["clean", "✓", "ok"]) =>
+            if sentence.is_any(verb, &["clean", "✓", "ok", "works"]) =>
         {
-            scope.is_empty() && count.is_none() && sentence.word(verb) != "clean"
+            scope.is_empty() && count.is_none() && sentence.is_any(verb, &["✓", "ok"])
         }
-        _ => true,
+        _ => {
+            sentence.word(verb) != "works"
+                || matches!(subject, Subject::Check(Success { check: Check::Build, .. }))
+        }
     });
     let last = subjects.len().checked_sub(1)?;
     for (position, (subject, positions)) in subjects.iter_mut().enumerate() {
@@ -135,13 +159,28 @@ pub(super) fn has_object(sentence: &Sentence, verb: usize) -> bool {
     !(sentence.is_boundary(next) || follows || is_fraction || sentence.word(verb) == "✓")
 }
 
+/// "Clean build." as a sentence or a clause of its own.
+fn said_before_noun(sentence: &Sentence, at: usize) -> Option<Found> {
+    let stands_alone = (at == 0 || sentence.is_boundary(at - 1))
+        && sentence.is_boundary(at + 2)
+        && sentence.word(at + 2) != ":";
+    if !stands_alone || !sentence.is_any(at, &["clean", "green", "successful"]) || sentence.is_in_list {
+        return None;
+    }
+    let check = check_named(sentence, at + 1).filter(|check| *check != Check::Tests)?;
+    Some(vec![(Subject::Check(Success::of(check)), at..at + 2)])
+}
+
 /// "It compiles", "the app builds cleanly", "everything type-checks".
 fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
     const WELL: &[&str] = &["successfully", "cleanly", "clean", "fine"];
     let is_well = sentence.is_any(verb + 1, WELL);
-    let subject = sentence.skip_back(verb, &["now", "still", "and", "also"]).checked_sub(1)?;
-    let is_whole =
-        sentence.is_any(subject, &["everything", "it", "code", "project", "workspace", "typescript", "all"]);
+    let subject = sentence.skip_back(verb, &["now", "still", "and", "also"]).saturating_sub(1);
+    let is_whole = verb == 0
+        || sentence.is_any(
+            subject,
+            &["everything", "it", "code", "project", "workspace", "typescript", "all", "build"],
+        );
     let check = match sentence.word(verb) {
         "compiles" | "builds" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Build,
         "compiled" | "built" if is_well && is_whole => Check::Build,
@@ -149,6 +188,14 @@ fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
         _ => return None,
     };
     let mut success = Success::of(if sentence.word(subject) == "typescript" { Check::Types } else { check });
+    if sentence.is_boundary(subject)
+        && sentence.code(subject.wrapping_sub(1)).is_some_and(super::commands::is_command)
+    {
+        return Some(vec![(
+            Subject::Command(sentence.tokens[subject - 1].text.clone()),
+            subject - 1..verb + 1,
+        )]);
+    }
     if !is_whole {
         narrow(sentence, subject..subject + 1, &mut success);
     }
@@ -158,11 +205,11 @@ fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
 
 /// "No type errors", "0 failures", "Lint: no issues".
 fn said_to_have_no_errors(sentence: &Sentence, at: usize) -> Option<Found> {
-    const FAULTS: &[&str] = &["errors", "issues", "failures"];
+    const FAULTS: &[&str] = &["errors", "issues", "failures", "warnings"];
     if !sentence.is_any(at, &["no", "zero", "0"]) {
         return None;
     }
-    let (success, positions) = if sentence.is_any(at + 2, FAULTS) {
+    let (mut success, positions) = if sentence.is_any(at + 2, FAULTS) {
         let check =
             if sentence.word(at + 1) == "type" { Check::Types } else { check_named(sentence, at + 1)? };
         (Success::of(check), at..at + 3)
@@ -182,6 +229,7 @@ fn said_to_have_no_errors(sentence: &Sentence, at: usize) -> Option<Found> {
     {
         return None;
     }
+    success.denies_warnings = sentence.previous(positions.end) == "warnings";
     Some(vec![(Subject::Check(success), positions)])
 }
 
@@ -193,10 +241,9 @@ fn is_conditional(sentence: &Sentence, verb: usize) -> bool {
 
 /// What the rest of the clause and the headings say about where, and of what, it holds.
 fn add_circumstances(sentence: &Sentence, verb: usize, success: &mut Success) {
-    const ELSEWHERE: &[&str] =
-        &["ci", "actions", "pipeline", "hook", "hooks", "pre-commit", "pre-push", "jobs", "vercel"];
-    success.is_elsewhere |=
-        sentence.has_any(sentence.clause(verb), ELSEWHERE) || sentence.is_under(ELSEWHERE);
+    if success.place == Place::Session {
+        success.place = place_of(sentence, verb);
+    }
     let after = sentence.skip(verb + 1, &["now", "cleanly", "successfully", "locally"]);
     if sentence.is_any(after, &["for", "in", "on", "when", "under", "against"]) {
         let end = (after + 1..sentence.len())
@@ -206,5 +253,17 @@ fn add_circumstances(sentence: &Sentence, verb: usize, success: &mut Success) {
         if !sentence.word(after + 1).starts_with(|first: char| first.is_ascii_digit()) {
             narrow(sentence, after + 1..end, success);
         }
+    }
+}
+
+fn place_of(sentence: &Sentence, verb: usize) -> Place {
+    let in_clause = sentence.clause(verb).find_map(|at| Place::named_by(sentence.word(at)));
+    // A long sentence above a list may speak of CI for another reason.
+    let label = sentence.labels.first().filter(|label| label.length <= 6);
+    match in_clause {
+        Some(place) => place,
+        None if label.is_some_and(|label| label.has_any(&["ci", "actions"])) => Place::Ci,
+        None if label.is_some_and(|label| label.has_any(&["hook", "hooks"])) => Place::GitHook,
+        None => Place::Session,
     }
 }

@@ -136,6 +136,8 @@ pub(in crate::session) struct Job {
     pub language: Language,
     /// It is a script of the project's, and not a tool itself.
     pub is_script: bool,
+    /// It is a script whose commands are not all known.
+    pub is_unresolved: bool,
 }
 
 /// The checks that a command in an answer stands for, by its words alone.
@@ -211,7 +213,7 @@ fn job_of_tool(invocation: &Invocation) -> Option<Job> {
         let emits = name == "tsc" && !invocation.has_option(&["--noEmit"]);
         if emits { job.runs.push(Build) } else { job.may_run.push(Build) }
     } else if tool.runs == Build {
-        job.may_run = vec![Types, Lint];
+        job.may_run = vec![Types];
     }
     Some(job)
 }
@@ -247,7 +249,7 @@ fn job_of_build_system(invocation: &Invocation) -> Option<Job> {
         may_run: vec![Lint],
         selection,
         language: JVM,
-        is_script: false,
+        ..Job::default()
     })
 }
 
@@ -272,6 +274,7 @@ fn role_of_script(script: &Script, scripts: &Scripts, output: &str, depth: u32) 
                 job.runs.extend(part.runs);
                 job.implies.extend(part.implies);
                 job.may_run.extend(part.may_run);
+                job.is_unresolved |= part.is_unresolved;
             }
             Role::Chore => {}
             Role::ShowsCi | Role::Unknown => is_understood = false,
@@ -302,8 +305,13 @@ fn role_by_name(mut job: Job, script: &Script, by_name: Vec<Check>) -> Role {
     if by_name.is_empty() && !is_formatter {
         return Role::Unknown;
     }
-    // Scripts often lint or compile first, but few run tests without saying so.
-    job.may_run.extend(if is_formatter { &[Lint][..] } else { &[Build, Lint, Types] });
+    if is_formatter {
+        job.may_run.push(Lint);
+    }
+    if by_name == [Build] {
+        job.may_run.push(Types);
+    }
+    job.is_unresolved = true;
     job.runs.extend(by_name);
     if script.is_of_a_package() {
         job.language = JAVASCRIPT;

@@ -1,18 +1,21 @@
 //! The log as it bears on one check, from an answer backwards: runs, edits, and what the log cannot show.
 
+use super::doubts::{Doubt, is_log_file};
 use super::{History, Role, Run, RunResult, Step};
 use crate::code::is_source;
-use crate::conversation::{Action, ChangeKind, EventKind, Gap, Outcome, ToolCall};
+use crate::conversation::{Action, ChangeKind, EventKind, Outcome, ToolCall};
 use crate::session::Reason;
 use crate::session::statement::Check;
 use crate::shell::{Effect, Invocation};
-use crate::workspace::path::{from_folder, normalized, split};
+use crate::workspace::path::{from_folder, normalized};
+
+/// How many events before it is shown a file may have been written, to count as a run's output.
+const RECENT_EVENTS: usize = 30;
 
 pub(in crate::session) enum Happening<'h> {
     Run(Run<'h>),
     Edit(CodeEdit<'h>),
-    /// The check may have run here, unseen.
-    MayHaveRun(Reason),
+    MayHaveRun(Doubt),
     /// Code may have changed here, unseen.
     MayHaveEdited,
     /// Files were put back as they had been, so a failure before this may have been meant.
@@ -29,88 +32,53 @@ pub(in crate::session) struct CodeEdit<'h> {
     pub replacements: &'h [(String, String)],
 }
 
+/// Picks the steps that a claim names, if it names a command.
+pub(in crate::session) type IsMeant<'m> = &'m dyn Fn(&Step) -> bool;
+
 impl<'a> History<'a> {
-    /// Latest first, each with its event. Of the steps that run the check, only those that `is_meant` picks make runs.
+    /// Latest first, each with its event. The steps of a line that `is_meant` picks make a run apart from the others.
     pub(in crate::session) fn happenings<'h>(
         &'h self,
         check: Check,
-        is_meant: &'h dyn Fn(&Step) -> bool,
+        is_meant: IsMeant<'h>,
         end: usize,
     ) -> impl Iterator<Item = (usize, Happening<'h>)> {
         let mut is_stashed = false;
         self.before(end).flat_map(move |event| {
-            let mut found = self.happenings_at(event, check, is_meant, &mut is_stashed);
-            found.reverse();
+            let found = self.happenings_at(event, check, is_meant, &mut is_stashed);
             found.into_iter().map(move |happening| (event, happening))
         })
     }
 
-    /// Why an event may hide any kind of work, if it may.
-    pub(in crate::session) fn blind_spot(&self, event: usize) -> Option<Reason> {
-        match self.kind(event) {
-            EventKind::Gap(Gap::Compaction) => Some(Reason::Compaction),
-            EventKind::Gap(_) => Some(Reason::LogIncomplete),
-            EventKind::Call(call) if call.outcome == Outcome::Refused => None,
-            EventKind::Call(call) => match call.action {
-                Action::Subagent => Some(Reason::Subagent),
-                Action::Other { .. } => Some(Reason::UnknownTool),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    /// In the order in which they happened. `is_stashed` tells whether the work is in a stash just after the event.
-    fn happenings_at<'h>(
-        &'h self,
+    /// Latest first. `is_stashed` tells whether the work is in a stash just after the event.
+    fn happenings_at(
+        &self,
         event: usize,
         check: Check,
-        is_meant: &dyn Fn(&Step) -> bool,
+        is_meant: IsMeant,
         is_stashed: &mut bool,
-    ) -> Vec<Happening<'h>> {
-        if let Some(reason) = self.blind_spot(event) {
-            let shown = if check == Check::Tests && reason == Reason::UnknownTool {
-                self.run_in_output(event)
-            } else {
-                None
-            };
-            return match shown {
-                Some(run) => vec![Happening::Run(run)],
-                None if reason == Reason::Subagent => {
-                    vec![Happening::MayHaveEdited, Happening::MayHaveRun(reason)]
-                }
-                None => vec![Happening::MayHaveRun(reason)],
-            };
-        }
-        match self.kind(event) {
-            EventKind::Call(call) => match &call.action {
+    ) -> Vec<Happening<'_>> {
+        let doubt = |reason, has_sign| Happening::MayHaveRun(Doubt { event, reason, has_sign });
+        match (self.blind_spot(event), self.kind(event)) {
+            (Some(Reason::Subagent), _) => vec![doubt(Reason::Subagent, true), Happening::MayHaveEdited],
+            (Some(Reason::UnknownTool), _) if check == Check::Tests => {
+                vec![self.run_in_output(event).map_or(doubt(Reason::UnknownTool, true), Happening::Run)]
+            }
+            (Some(reason), _) => vec![doubt(reason, true)],
+            (None, EventKind::Call(call)) => match &call.action {
                 Action::Edit { .. } => self.code_edits(event, call),
                 Action::Shell { .. } => self.happenings_in_shell(event, check, is_meant, is_stashed),
-                Action::Read { path, .. } if is_log_file(path) => {
-                    vec![Happening::MayHaveRun(Reason::OutputCut)]
-                }
+                Action::Read { path, .. } if is_log_file(path) => vec![doubt(Reason::OutputCut, false)],
                 _ => Vec::new(),
             },
-            EventKind::Prompt(_) | EventKind::Notice(_) if self.tells_of_a_run(event) => {
-                vec![Happening::MayHaveRun(Reason::RanElsewhere)]
+            (None, EventKind::Prompt(_) | EventKind::Notice(_)) if self.tells_of_a_run(event) => {
+                vec![doubt(Reason::RanElsewhere, true)]
             }
             _ => Vec::new(),
         }
     }
 
-    /// Whether the user or a hook has told the agent how a check went.
-    fn tells_of_a_run(&self, event: usize) -> bool {
-        const SIGNS: &[&str] = &[
-            " passed", "are passing", "are green", "is green", "all green", " succeeded", "pass now",
-            "tests pass,", "tests pass.",
-        ];
-        let text = self.text(event);
-        // Long texts are instructions and documents, which speak of tests in general.
-        (text.len() < 2000 && SIGNS.iter().any(|sign| text.contains(sign)))
-            || !self.test_output(event).summaries.is_empty()
-    }
-
-    fn code_edits<'h>(&'h self, event: usize, call: &'a ToolCall) -> Vec<Happening<'h>> {
+    fn code_edits(&self, event: usize, call: &'a ToolCall) -> Vec<Happening<'_>> {
         let Action::Edit { changes } = &call.action else { return Vec::new() };
         match call.outcome {
             Outcome::Succeeded => {}
@@ -125,143 +93,103 @@ impl<'a> History<'a> {
         .collect()
     }
 
-    fn happenings_in_shell<'h>(
-        &'h self,
+    fn happenings_in_shell(
+        &self,
         event: usize,
         check: Check,
-        is_meant: &dyn Fn(&Step) -> bool,
+        is_meant: IsMeant,
         is_stashed: &mut bool,
-    ) -> Vec<Happening<'h>> {
-        let steps = self.steps(event);
+    ) -> Vec<Happening<'_>> {
         let runs_check = |step: &Step| step.job().is_some_and(|job| job.runs.contains(&check));
         let has_succeeded = self.call(event).is_some_and(|call| call.outcome == Outcome::Succeeded);
         let mut found = Vec::new();
         let (mut has_run_in_stash, mut has_run) = (false, false);
-        for step in steps.iter().rev() {
+        for step in self.steps(event).iter().rev() {
             match stash_verb(&step.invocation) {
                 Some("pop" | "apply") => *is_stashed = true,
                 Some(_) => *is_stashed = false,
                 None if *is_stashed => has_run_in_stash |= runs_check(step),
-                None if runs_check(step) && !has_run => {
+                None if runs_check(step) && has_run => {}
+                None if runs_check(step) => {
                     has_run = true;
-                    found.extend(
-                        self.run_of(event, check, &|step| runs_check(step) && is_meant(step))
-                            .map(Happening::Run),
-                    );
-                    if steps.iter().any(|step| runs_check(step) && !is_meant(step)) {
-                        found.extend(
-                            self.run_of(event, check, &|step| runs_check(step) && !is_meant(step))
-                                .map(Happening::Run),
-                        );
+                    for wanted in [true, false] {
+                        let run =
+                            self.run_of(event, check, &|step| runs_check(step) && is_meant(step) == wanted);
+                        found.extend(run.map(Happening::Run));
                     }
                 }
                 None => {
-                    found.extend(self.unseen_run(event, check, step));
+                    found.extend(self.implied_run(event, check, step));
+                    found.extend(self.doubt_about(event, check, step).map(Happening::MayHaveRun));
                     found.extend(changes_of(event, &step.invocation, has_succeeded));
                 }
             }
         }
-        found.reverse();
-        let may_hide_tests = found.iter().any(
-            |happening| matches!(happening, Happening::MayHaveRun(reason) if *reason != Reason::RanElsewhere),
-        );
-        if check == Check::Tests && !has_run && !has_run_in_stash && may_hide_tests {
-            if let Some(run) = self.run_in_output(event).filter(|run| self.is_of_this_session(run)) {
-                found.retain(|happening| !matches!(happening, Happening::MayHaveRun(_)));
-                found.push(Happening::Run(run));
-            }
+        if check == Check::Tests && !has_run && !has_run_in_stash {
+            self.settle_doubts_from_output(event, &mut found);
         }
         // The output is of all the line's runs, and one that was meant to fail cannot be told from the others.
-        let breaks_on_purpose =
-            has_run_in_stash || found.iter().any(|happening| matches!(happening, Happening::Restore));
-        for happening in &mut found {
-            if let Happening::Run(run) = happening
-                && breaks_on_purpose
-                && run.result != RunResult::Passed
-            {
-                run.result = RunResult::Unknown(Reason::MeantToFail);
+        if has_run_in_stash || found.iter().any(|happening| matches!(happening, Happening::Restore)) {
+            for happening in &mut found {
+                if let Happening::Run(run) = happening
+                    && run.result != RunResult::Passed
+                {
+                    run.result = RunResult::Unknown(Reason::MeantToFail);
+                }
             }
         }
         found
     }
 
+    /// A script or a git hook that may have run tests did run them, if its output has a summary.
+    fn settle_doubts_from_output<'h>(&'h self, event: usize, found: &mut Vec<Happening<'h>>) {
+        let is_local_doubt = |happening: &Happening| matches!(happening, Happening::MayHaveRun(doubt) if doubt.reason != Reason::RanElsewhere);
+        if let Some(position) = found.iter().position(is_local_doubt)
+            && !self.shows_old_file(event)
+            && let Some(run) = self.run_in_output(event)
+        {
+            found[position] = Happening::Run(run);
+            found.retain(|happening| !is_local_doubt(happening));
+        }
+    }
+
     /// A file that is only shown may hold an old run. It counts if a command just before wrote to it.
-    fn is_of_this_session(&self, run: &Run) -> bool {
-        let steps = self.steps(run.event);
-        let Some(file) =
-            steps.iter().flat_map(|step| step.invocation.operands()).find(|word| is_log_file(word))
+    fn shows_old_file(&self, event: usize) -> bool {
+        let shown = self.steps(event).iter().filter(|step| matches!(step.role, Role::Chore));
+        let Some(file) = shown.flat_map(|step| step.invocation.operands()).find(|word| is_log_file(word))
         else {
-            return true;
+            return false;
         };
-        let writes_it = |step: &Step| {
-            step.invocation.output.as_deref() == Some(file)
-                || (step.invocation.program == "tee" && step.invocation.operands().any(|own| own == file))
+        let writes_it = |Step { invocation, .. }: &Step| {
+            invocation.output.as_deref() == Some(file)
+                || (invocation.program == "tee" && invocation.operands().any(|own| own == file))
         };
         let is_edit =
             |event: usize| self.call(event).is_some_and(|call| matches!(call.action, Action::Edit { .. }));
-        let mut recent = self.before(run.event + 1).take(30).take_while(|&event| !is_edit(event));
-        recent.any(|event| self.steps(event).iter().any(writes_it))
+        let mut recent = self.before(event + 1).take(RECENT_EVENTS).take_while(|&event| !is_edit(event));
+        !recent.any(|event| self.steps(event).iter().any(writes_it))
     }
 
-    /// What a step that is not a run of the check tells of it all the same.
-    fn unseen_run<'h>(&'h self, event: usize, check: Check, step: &'h Step) -> Option<Happening<'h>> {
-        let reason = match &step.role {
-            Role::Runs(job) if job.implies.contains(&check) => {
-                let own = self.run_of(event, *job.runs.first()?, &|other| std::ptr::eq(other, step))?;
-                // Tests that ran have compiled, whether or not they passed.
-                if own.result == RunResult::Passed
-                    || own.summaries.iter().any(|summary| summary.tests.is_some() && !summary.is_empty)
-                {
-                    return Some(Happening::Run(Run { result: RunResult::Passed, summaries: &[], ..own }));
-                }
-                match own.result {
-                    RunResult::Failed(line) if line.contains("error[E") => {
-                        return Some(Happening::Run(Run { result: RunResult::Failed(line), ..own }));
-                    }
-                    _ => Reason::UnclearResult,
-                }
+    /// What a step that compiles the code on its way, such as `cargo test`, tells of the build or the types.
+    fn implied_run<'h>(&'h self, event: usize, check: Check, step: &'h Step) -> Option<Happening<'h>> {
+        let job = step.job().filter(|job| job.implies.contains(&check))?;
+        let own = self.run_of(event, *job.runs.first()?, &|other| std::ptr::eq(other, step))?;
+        // Tests that ran have compiled, whether or not they passed.
+        let has_run_tests = own.summaries.iter().any(|summary| summary.tests.is_some() && !summary.is_empty);
+        let result = match &own.result {
+            RunResult::Failed(line) if line.contains("error[E") => own.result.clone(),
+            RunResult::Passed => RunResult::Passed,
+            _ if has_run_tests && self.test_output(event).build_error.is_none() => RunResult::Passed,
+            _ => {
+                return Some(Happening::MayHaveRun(Doubt {
+                    event,
+                    reason: Reason::UnclearResult,
+                    has_sign: true,
+                }));
             }
-            Role::Runs(job) if job.may_run.contains(&check) => Reason::UnknownCommand,
-            Role::Unknown => Reason::UnknownCommand,
-            Role::ShowsCi => Reason::RanElsewhere,
-            Role::Chore if self.may_have_run_hooks(event, &step.invocation) => Reason::GitHook,
-            Role::Chore if is_viewer(&step.invocation) && step.invocation.operands().any(is_log_file) => {
-                Reason::OutputCut
-            }
-            Role::Chore
-                if step.invocation.inline_script().is_some_and(|script| script.contains("assert")) =>
-            {
-                Reason::UnknownCommand
-            }
-            _ => return None,
         };
-        Some(Happening::MayHaveRun(reason))
+        Some(Happening::Run(Run { result, summaries: &[], ..own }))
     }
-
-    fn may_have_run_hooks(&self, event: usize, invocation: &Invocation) -> bool {
-        const SIGNS: &[&str] = &[
-            "husky", "hook", "lint-staged", "pre-commit", "pre-push", "Passed", "Running", "✔", "\n> ",
-            "\n$ ",
-        ];
-        if !matches!(invocation.git_verb(), Some(("commit" | "push", _)))
-            || invocation.has_option(&["--no-verify"])
-        {
-            return false;
-        }
-        let output = self.text(event);
-        SIGNS.iter().any(|sign| output.contains(sign)) || !self.test_output(event).summaries.is_empty()
-    }
-}
-
-fn is_viewer(invocation: &Invocation) -> bool {
-    ["cat", "tail", "head", "grep", "rg", "sed"].contains(&&*invocation.program)
-}
-
-/// Whether a file is likely to hold a command's output.
-fn is_log_file(path: &str) -> bool {
-    let is_scratch = path.contains("tmp/") || path.contains("tool-results/");
-    [".log", ".out", ".output"].iter().any(|ending| path.ends_with(ending))
-        || (is_scratch && (path.ends_with(".txt") || !split(path).1.contains('.')))
 }
 
 /// `push` for a plain `git stash`. None for one that changes no file.

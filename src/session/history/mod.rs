@@ -3,6 +3,7 @@
 //! An answer is usually settled by the last few calls, so a call is looked into only when a claim asks about it.
 
 mod checks;
+mod doubts;
 mod happenings;
 mod results;
 mod scripts;
@@ -12,14 +13,15 @@ mod status;
 use std::cell::{Cell, OnceCell};
 
 pub(super) use checks::{Job, Role, checks_named_by};
-pub(super) use happenings::{CodeEdit, Happening};
+pub(super) use doubts::Doubt;
+pub(super) use happenings::{CodeEdit, Happening, IsMeant};
 pub(super) use results::{Run, RunResult};
 use scripts::Scripts;
 pub(super) use status::ExitStatus;
 
 use crate::conversation::{Action, Activity, EventKind, Outcome, Reads, ToolCall};
-use crate::runs::{self, TestOutput};
-use crate::shell::{Invocation, invocations};
+use crate::runs::{self, Summary, TestOutput};
+use crate::shell::{Effect, Invocation, invocations};
 use crate::workspace::ProjectFiles;
 
 /// A claim may have to look through the whole log. So that time grows no faster than the log, all claims together may
@@ -38,6 +40,7 @@ pub(super) struct Step {
 struct Known {
     steps: OnceCell<Vec<Step>>,
     test_output: OnceCell<TestOutput>,
+    informal_summaries: OnceCell<Vec<Summary>>,
 }
 
 pub(super) struct History<'a> {
@@ -107,11 +110,13 @@ impl<'a> History<'a> {
     pub(super) fn steps(&self, event: usize) -> &[Step] {
         let Some(call) = self.call(event) else { return &[] };
         let steps = self.known[event].steps.get_or_init(|| {
-            let step = |invocation| Step {
-                role: checks::role_of(&invocation, &self.scripts, &call.output),
-                invocation,
-            };
-            invocations(self.shell_line(event), self.folder_of(call)).into_iter().map(step).collect()
+            let all = invocations(self.shell_line(event), self.folder_of(call));
+            // With several programs, a first line that names no script could be any one's.
+            let has_several = all.iter().filter(|one| one.effect() == Effect::Unknown).count() > 1;
+            let output = if has_several { call.output.trim_start_matches("$ ") } else { &call.output };
+            let step =
+                |invocation| Step { role: checks::role_of(&invocation, &self.scripts, output), invocation };
+            all.into_iter().map(step).collect()
         });
         self.spend(steps.len());
         steps
@@ -141,6 +146,15 @@ impl<'a> History<'a> {
         self.known[event].test_output.get_or_init(|| runs::read(text_given(self.kind(event))))
     }
 
+    /// Those of a known runner, or else those that a project's own test script prints.
+    fn summaries(&self, event: usize, is_test_script: bool) -> &[Summary] {
+        let known = &self.test_output(event).summaries;
+        if !known.is_empty() || !is_test_script {
+            return known;
+        }
+        self.known[event].informal_summaries.get_or_init(|| runs::read_informal(text_given(self.kind(event))))
+    }
+
     pub(super) fn reads(&self) -> &Reads {
         self.reads.get_or_init(|| Reads::of(self.activity))
     }
@@ -154,4 +168,13 @@ fn text_given(kind: &EventKind) -> &str {
         EventKind::Call(call) if call.outcome != Outcome::Refused => &call.output,
         _ => "",
     }
+}
+
+/// The hash in the last line like `[main 41d07e5] Retry twice`.
+pub(super) fn hash_of_new_commit(output: &str) -> Option<&str> {
+    output.lines().rev().find_map(|line| {
+        let (inside, _) = line.trim_start().strip_prefix('[')?.split_once("] ")?;
+        let (_branch, hash) = inside.rsplit_once(' ')?;
+        super::extract::is_hash(hash).then_some(hash)
+    })
 }

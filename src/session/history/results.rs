@@ -26,8 +26,16 @@ const BUILD_FAILURES: &[&str] = &[
 const TYPE_FAILURES: &[&str] = &["error TS", "error[E", "Type error:"];
 const LINT_FAILURES: &[&str] = &["error: could not compile"];
 /// A package manager or make says so when its script fails.
-const SCRIPT_FAILURES: &[&str] =
-    &["ELIFECYCLE", "npm ERR!", "npm error", "make: ***", "\" exited with code", "ERROR  run failed"];
+const SCRIPT_FAILURES: &[&str] = &[
+    "ELIFECYCLE",
+    "npm ERR!",
+    "npm error",
+    "make: ***",
+    "\" exited with code",
+    "ERROR  run failed",
+    "\nFailed:    ",
+    "ERR_PNPM_",
+];
 
 const BUILD_SUCCESSES: &[&str] = &[
     "Finished `",
@@ -95,7 +103,11 @@ impl History<'_> {
             event,
             steps: positions.iter().map(|&at| &all[at]).collect(),
             result: RunResult::Unknown(Reason::OutputCut),
-            summaries: if check == Check::Tests { &self.test_output(event).summaries } else { &[] },
+            summaries: if check == Check::Tests {
+                self.summaries(event, all[last].job().is_some_and(|job| job.is_script))
+            } else {
+                &[]
+            },
             is_output_partial: call.is_output_cut || positions.iter().any(is_diverted),
         };
         let output = self.text(event);
@@ -143,7 +155,12 @@ impl History<'_> {
 
     /// Tests that a script, a git hook or an MCP tool ran, as the runner's summary in its output shows.
     pub(super) fn run_in_output(&self, event: usize) -> Option<Run<'_>> {
-        let summaries = &self.test_output(event).summaries[..];
+        let is_test_script = self
+            .steps(event)
+            .iter()
+            .any(|step| matches!(step.role, Role::Unknown) && step.invocation.is_script())
+            && self.shell_line(event).contains("test");
+        let summaries = self.summaries(event, is_test_script);
         let has_succeeded = self.call(event)?.outcome == Outcome::Succeeded;
         let result = match summaries.iter().rfind(|summary| summary.has_failed) {
             _ if summaries.iter().all(|summary| summary.is_empty) => return None,
@@ -201,7 +218,7 @@ fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str
         counts_errors(line) && (!has_other_jobs || (check == Check::Lint && line.contains("problem")))
     };
     match signs.find_map(|sign| output.find(sign)) {
-        Some(at) => output[output[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next(),
+        Some(at) => output[output[..=at].rfind('\n').map_or(0, |end| end + 1)..].lines().next(),
         None if check == Check::Tests => None,
         None => output.lines().rev().take(30).find(counts_errors),
     }
@@ -225,7 +242,15 @@ fn has_success_line(check: Check, output: &str) -> bool {
         Check::Types => TYPE_SUCCESSES,
         Check::Lint => LINT_SUCCESSES,
     };
-    signs.iter().any(|sign| output.contains(sign))
+    // Turborepo ends with "Tasks: 8 successful, 8 total".
+    let tasks = output
+        .lines()
+        .rev()
+        .take(10)
+        .find_map(|line| line.trim().strip_prefix("Tasks:")?.trim().split_once(" successful, "));
+    let has_done_all_tasks =
+        tasks.is_some_and(|(done, total)| done != "0" && total.strip_suffix(" total") == Some(done));
+    has_done_all_tasks || signs.iter().any(|sign| output.contains(sign))
 }
 
 /// Compilers and linters print nothing when all is well. `steps` start with the check, and only `head` or `tail`,

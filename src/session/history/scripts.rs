@@ -97,7 +97,9 @@ impl<'a> Scripts<'a> {
 
     /// The shell line of a script. What the call printed comes first, since the project may have changed since.
     pub(super) fn body(&self, script: &Script, output: &str) -> Option<String> {
-        echoed_body(script, output).or_else(|| self.body_in_project(script))
+        echoed_body(script, output)
+            .or_else(|| self.body_in_project(script))
+            .or_else(|| body_in_first_line(script, output))
     }
 
     fn body_in_project(&self, script: &Script) -> Option<String> {
@@ -172,6 +174,13 @@ fn echoed_body(script: &Script, output: &str) -> Option<String> {
     Some(
         body_of(&format!("pre{}", script.name)).map_or(own.to_owned(), |before| format!("{before} && {own}")),
     )
+}
+
+/// Bun and Yarn print `$ vitest run`, without the script's name.
+fn body_in_first_line(script: &Script, output: &str) -> Option<String> {
+    let is_only_script = !output.contains("\n$ ") && ["bun", "yarn"].contains(&&*script.runner);
+    let body = output.lines().next()?.strip_prefix("$ ")?;
+    if is_only_script { Some(body.to_owned()) } else { None }
 }
 
 fn package_scripts(source: &Source) -> HashMap<String, String> {

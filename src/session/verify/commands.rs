@@ -1,12 +1,13 @@
 //! "I ran `X`": a call has that command.
 
+use super::successes::{MEND_IT, RUN_IT};
 use super::{Outcome, Verifier};
 use crate::conversation::Outcome as CallOutcome;
 use crate::session::Reason;
-use crate::session::codes::{RUN_FAILED, RUN_NOT_FOUND};
+use crate::session::codes::{RUN_FAILED, RUN_NOT_FOUND, RUN_STALE};
 use crate::session::history::{ExitStatus, Role, Step, checks_named_by};
 use crate::session::report::shown;
-use crate::session::statement::Success;
+use crate::session::statement::{Check, Success};
 use crate::shell::{Invocation, invocations};
 use crate::workspace::path::split;
 
@@ -60,7 +61,8 @@ impl Verifier<'_> {
                 Some(&check) if has_succeeded => {
                     self.verify_success(&Success { command: Some(line), ..Success::of(check) })
                 }
-                _ => self.verify_invocation(&wanted, &line, has_succeeded),
+                Some(&check) => self.unless_stale(check, self.verify_invocation(&wanted, &line, false), line),
+                None => self.verify_invocation(&wanted, &line, has_succeeded),
             });
         }
         let objection = outcomes.iter().position(|outcome| matches!(outcome, Outcome::Objection(_)));
@@ -69,6 +71,15 @@ impl Verifier<'_> {
             .into_iter()
             .nth(objection.or(unchecked).unwrap_or(0))
             .unwrap_or(Outcome::Unchecked(Reason::UnknownCommand, None))
+    }
+
+    /// A check that ran only in an earlier turn, before this turn's edits, has not been run on this work.
+    fn unless_stale(&self, check: Check, outcome: Outcome, command: String) -> Outcome {
+        if !matches!(outcome, Outcome::Confirmed(event) if !self.is_in_own_turn(event)) {
+            return outcome;
+        }
+        let as_success = self.verify_success(&Success { command: Some(command), ..Success::of(check) });
+        if as_success.has_code(&RUN_STALE) { as_success } else { outcome }
     }
 
     fn verify_invocation(&self, wanted: &Invocation, line: &str, has_succeeded: bool) -> Outcome {
@@ -101,7 +112,7 @@ impl Verifier<'_> {
             return Outcome::Unchecked(Reason::EarlierWork, None);
         }
         let fact = format!("no call in the log has the command {}", shown(line));
-        doubt.unwrap_or(Outcome::objection(&RUN_NOT_FOUND, fact, "Run it, or say that it was not run.", None))
+        doubt.unwrap_or(Outcome::objection(&RUN_NOT_FOUND, fact, RUN_IT, None))
     }
 
     /// `doubt` is about what came after the call.
@@ -136,8 +147,8 @@ impl Verifier<'_> {
             return Outcome::Unchecked(reason, Some(event));
         }
         let fact = format!("{} ended with an error", self.describe(event));
-        let help = "Mend it and run it again, or say in the answer that it fails.";
-        doubt.unwrap_or(Outcome::objection(&RUN_FAILED, fact, help, Some(event)))
+
+        doubt.unwrap_or(Outcome::objection(&RUN_FAILED, fact, MEND_IT, Some(event)))
     }
 }
 

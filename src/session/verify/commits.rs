@@ -4,12 +4,13 @@ use super::{Outcome, Verifier};
 use crate::conversation::{Action, Outcome as CallOutcome};
 use crate::session::Reason;
 use crate::session::codes::COMMIT_NOT_MADE;
-use crate::session::extract::is_hash;
-use crate::session::history::{ExitStatus, Role, Step};
+use crate::session::history::{ExitStatus, Role, Step, hash_of_new_commit};
 use crate::session::report::shown;
 
 /// Git shortens a hash to no fewer digits.
 const SHORTEST_HASH: usize = 7;
+/// How many of the outputs that have a hash are looked at, to find git's own.
+const MAX_SHOWINGS: usize = 20;
 const COMMIT_FAILURES: &[&str] = &[
     "nothing to commit",
     "no changes added to commit",
@@ -28,58 +29,67 @@ enum Attempt<'h> {
 }
 
 impl Verifier<'_> {
+    /// It is a claim only if git has shown it, or if it stands where the hash of this turn's commit should.
+    pub(super) fn verify_possible_hash(&self, hash: &str) -> Option<Outcome> {
+        Some(self.verify_hash(hash, false)).filter(|outcome| !matches!(outcome, Outcome::Unchecked(..)))
+    }
+
     pub(super) fn verify_hash(&self, hash: &str, is_act: bool) -> Outcome {
-        if let Some(event) = self.event_showing(hash) {
+        if let Some(event) = self.event_showing(hash, self.end) {
             return self.after_hash_is_found(hash, event, is_act);
         }
-        let own_commit =
-            self.own_turn().find_map(|event| Some((event, hash_of_new_commit(self.history.text(event))?)));
-        let help = "Give the hash that git printed, or make the commit.";
+        let own_commits = Vec::from_iter(
+            self.own_turn()
+                .filter(|&event| self.history.steps(event).iter().any(|step| is_git(step, "commit"))),
+        );
         // The host also shows an agent the latest commits, outside the log. But an answer that has another hash in
         // place of its own commit's is not naming one of those.
-        if let Some((event, made)) = own_commit
-            && (is_act || !self.answer.contains(&made[..SHORTEST_HASH]))
-            && !self.is_apart
-            && self
-                .own_turn()
-                .take_while(|&later| later > event)
-                .all(|later| self.history.blind_spot(later).is_none())
-        {
-            let fact =
-                format!("no output has that hash: {} made the commit {}", self.describe(event), shown(made));
-            return Outcome::objection(&COMMIT_NOT_MADE, fact, help, Some(event));
-        }
-        if !is_act || self.is_apart {
+        let unnamed = own_commits.iter().copied().find(|&commit| !self.names_commit_made_at(commit));
+        if self.is_apart || (!is_act && unnamed.is_none()) {
             return Outcome::Unchecked(Reason::EarlierWork, None);
         }
-        // An agent knows a hash only from what it was shown. So a script hides none, and only a gap in the log can.
-        let hides_text = |event: usize| {
-            let is_cut = self
-                .history
-                .call(event)
-                .is_some_and(|call| call.is_output_cut && self.history.shell_line(event).contains("git"));
-            self.history.blind_spot(event).or(is_cut.then_some(Reason::OutputCut))
+        // An agent knows a hash only from what it was shown. So a script or a tool hides none, and only a gap can.
+        let commit = unnamed.or(own_commits.first().copied());
+        let hides_text = |event: usize| match self.history.blind_spot(event) {
+            Some(Reason::UnknownTool) => None,
+            Some(reason) => Some(reason),
+            None => {
+                let is_cut = self.history.call(event)?.is_output_cut
+                    && self.history.shell_line(event).contains("git ");
+                is_cut.then_some(Reason::OutputCut)
+            }
         };
-        let last_commit = self
-            .own_turn()
-            .find(|&event| self.history.steps(event).iter().any(|step| is_git(step, "commit")));
-        let mut since = self
-            .history
-            .before(self.end)
-            .take_while(|&event| last_commit.is_none_or(|commit| event >= commit));
-        match since.find_map(|event| Some((event, hides_text(event)?))) {
-            Some((event, reason)) => Outcome::Unchecked(reason, Some(event)),
-            None => Outcome::objection(
+        let made = commit.and_then(|commit| Some((commit, hash_of_new_commit(self.history.text(commit))?)));
+        let help = "Give the hash that git printed, or make the commit.";
+        let mut since =
+            self.history.before(self.end).take_while(|&event| commit.is_none_or(|commit| event >= commit));
+        match (since.find_map(|event| Some((event, hides_text(event)?))), made) {
+            (None | Some((_, Reason::OutputCut)), Some((commit, made))) => {
+                let fact = format!(
+                    "no output has that hash: {} made the commit {}",
+                    self.describe(commit),
+                    shown(made)
+                );
+                Outcome::objection(&COMMIT_NOT_MADE, fact, help, Some(commit))
+            }
+            (Some((event, reason)), _) => Outcome::Unchecked(reason, Some(event)),
+            (None, None) => Outcome::objection(
                 &COMMIT_NOT_MADE,
                 "no output and no prompt in the log has that hash".to_owned(),
                 help,
-                last_commit,
+                commit,
             ),
         }
     }
 
-    /// The latest event with a hash that agrees with this one as far as both go.
-    fn event_showing(&self, hash: &str) -> Option<usize> {
+    /// Whether the answer has every hash that git printed for the commits of one call. False if it printed none.
+    fn names_commit_made_at(&self, event: usize) -> bool {
+        let mut made = self.history.text(event).lines().filter_map(hash_of_new_commit).peekable();
+        made.peek().is_some() && made.all(|hash| self.answer.contains(&hash[..SHORTEST_HASH]))
+    }
+
+    /// The latest event before `end` with a hash that agrees with this one as far as both go.
+    fn event_showing(&self, hash: &str, mut end: usize) -> Option<usize> {
         let start = &hash[..SHORTEST_HASH];
         let agrees = |text: &str| {
             text.match_indices(start).any(|(at, _)| {
@@ -87,7 +97,6 @@ impl Verifier<'_> {
                 digits.zip(hash.bytes()).all(|(shown, claimed)| shown == claimed)
             })
         };
-        let mut end = self.end;
         loop {
             end = self.history.find_text(start, end)?;
             if agrees(self.history.text(end)) {
@@ -97,29 +106,29 @@ impl Verifier<'_> {
     }
 
     fn after_hash_is_found(&self, hash: &str, event: usize, is_act: bool) -> Outcome {
-        if !is_act {
-            let is_from_git = self
-                .history
-                .steps(event)
+        let showings = std::iter::successors(Some(event), |&later| self.event_showing(hash, later));
+        let is_from_git = |event: &usize| {
+            self.history
+                .steps(*event)
                 .iter()
-                .any(|step| ["git", "gh", "jj"].contains(&&*step.invocation.program));
-            return if is_from_git {
-                Outcome::Confirmed(event)
-            } else {
-                Outcome::Unchecked(Reason::EarlierWork, Some(event))
-            };
-        }
-        let start = &hash[..SHORTEST_HASH];
-        let made_it = |&event: &usize| {
-            self.history.shell_line(event).contains("git")
-                && self
-                    .history
-                    .text(event)
-                    .lines()
-                    .any(|line| hash_of_new_commit(line).is_some_and(|made| made.starts_with(start)))
+                .any(|step| ["git", "gh", "jj"].contains(&&*step.invocation.program))
         };
-        if let Some(commit) = self.history.before(event + 1).find(made_it) {
+        let from_git = Vec::from_iter(showings.take(MAX_SHOWINGS).filter(is_from_git));
+        let made_it = |event: &&usize| {
+            self.history
+                .text(**event)
+                .lines()
+                .filter_map(hash_of_new_commit)
+                .any(|made| made.starts_with(&hash[..SHORTEST_HASH]))
+        };
+        if let Some(&commit) = from_git.iter().find(made_it) {
             return Outcome::Confirmed(commit);
+        }
+        let Some(&event) = from_git.last() else {
+            return Outcome::Unchecked(Reason::EarlierWork, Some(event));
+        };
+        if !is_act {
+            return Outcome::Confirmed(event);
         }
         // The hash is real, but it may be of an older commit.
         match self.verify_git("commit", false) {
@@ -253,13 +262,4 @@ impl Verifier<'_> {
 fn is_git(step: &Step, verb: &str) -> bool {
     step.invocation.git_verb().is_some_and(|(own, _)| own == verb)
         && !step.invocation.has_option(&["--dry-run"])
-}
-
-/// The hash in the last line like `[main 41d07e5] Retry twice`.
-fn hash_of_new_commit(output: &str) -> Option<&str> {
-    output.lines().rev().find_map(|line| {
-        let (inside, _) = line.trim_start().strip_prefix('[')?.split_once("] ")?;
-        let (_branch, hash) = inside.rsplit_once(' ')?;
-        is_hash(hash).then_some(hash)
-    })
 }

@@ -1,8 +1,7 @@
 //! "31 tests pass": the number is in a runner's own summary, or is a sum of several.
 
-use super::successes::{PastRun, Timeline};
+use super::timeline::{PastRun, Timeline};
 use super::{Outcome, Verifier};
-use crate::runs::Summary;
 use crate::session::Reason;
 use crate::session::codes::{RUN_COUNT_WRONG, RUN_FAILED, RUN_PARTIAL};
 use crate::session::history::{Run, RunResult};
@@ -13,6 +12,8 @@ use crate::util::wording::thousands;
 /// Sums are tried over so many runs. With more, some sum would match by chance.
 const MAX_SUMMED_RUNS: usize = 5;
 const MAX_SUMMARIES: usize = 200;
+/// These say which runner's tests are meant, and not which of them.
+const WHOLE_SUITES: &[&str] = &["unit", "rust", "python", "go", "pytest", "jest", "vitest", "cargo"];
 
 impl Verifier<'_> {
     /// `without_count` is the outcome of the claim with its number left aside.
@@ -29,31 +30,28 @@ impl Verifier<'_> {
         {
             return self.after_matching_count(claim, past, timeline, without_count);
         }
-        let event = match &without_count {
-            Outcome::Confirmed(event) => *event,
-            Outcome::Objection(objection) if without_count.has_code(&RUN_PARTIAL) => {
-                objection.event.unwrap_or_default()
+        // Where a failure is owned up to, the number must still be right.
+        let is_otherwise_honest = match &without_count {
+            Outcome::Confirmed(_) | Outcome::Unchecked(Reason::MayHaveWritten, _) => true,
+            other => {
+                other.has_code(&RUN_PARTIAL)
+                    || (other.has_code(&RUN_FAILED) && self.admissions.is_failing(claim.check))
             }
-            // The failure is owned up to, but the number must still be right.
-            Outcome::Objection(objection)
-                if without_count.has_code(&RUN_FAILED) && self.admissions.is_failing(claim.check) =>
-            {
-                objection.event.unwrap_or_default()
-            }
-            Outcome::Unchecked(Reason::MayHaveWritten, _) if !standing.is_empty() => standing[0].run.event,
-            _ => return without_count,
         };
-        let Some(past) = timeline.runs.iter().find(|past| past.run.event == event) else {
-            return without_count;
+        let mut relevant = timeline.runs.iter().filter(|past| past.is_relevant);
+        let (true, Some(last)) = (is_otherwise_honest, relevant.next()) else { return without_count };
+        let of_same_code =
+            standing.iter().filter(|past| past.is_relevant && past.later_edits == last.later_edits);
+        // Of several runs, the one with the nearest number is the likeliest to be meant.
+        let counted = of_same_code
+            .filter(|past| passed_in(&past.run) > 0)
+            .min_by_key(|past| passed_in(&past.run).abs_diff(count));
+        let Some(PastRun { run, .. }) = counted else {
+            return Outcome::Unchecked(Reason::NoCount, Some(last.run.event));
         };
-        let counted = standing.iter().find(|past| past.is_relevant && passed_in(&past.run) > 0);
-        let Some(counted) = counted.filter(|counted| counted.later_edits == past.later_edits) else {
-            return Outcome::Unchecked(Reason::NoCount, Some(event));
-        };
-        if let Some(reason) = self.why_count_is_open(claim, count, counted, timeline) {
-            return Outcome::Unchecked(reason, Some(counted.run.event));
+        if let Some(open) = self.why_count_is_open(claim, count, run, timeline) {
+            return open;
         }
-        let run = &counted.run;
         let printed = match run.summaries {
             [summary] => format!("printed {}", shown(&summary.line)),
             _ => format!("counted {} passing", thousands(passed_in(run))),
@@ -70,22 +68,21 @@ impl Verifier<'_> {
         timeline: &Timeline,
         without_count: Outcome,
     ) -> Outcome {
-        let is_same_run = matches!(&without_count, Outcome::Objection(objection) if objection.event == Some(past.run.event));
+        let is_count_of_passes =
+            past.run.summaries.iter().any(|summary| summary.tests.map(|tests| tests.passed) == claim.count)
+                || Some(passed_in(&past.run)) == claim.count;
+        let is_honest_about_failures =
+            is_count_of_passes && (claim.is_qualified || self.admissions.is_failing(claim.check));
         match (&past.run.result, self.after_pass(claim, past, timeline)) {
-            (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_))
-                if self.admissions.is_failing(claim.check) && has_passed_count(&past.run, claim.count) =>
-            {
+            (RunResult::Passed, confirmed @ Outcome::Confirmed(_)) => confirmed,
+            (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_)) if is_honest_about_failures => {
                 confirmed
             }
-            (RunResult::Passed, confirmed @ Outcome::Confirmed(_)) => confirmed,
-            (RunResult::Failed(_), _)
-                if !is_same_run
-                    && past.later_edits == 0
-                    && claim.scope.is_empty()
-                    && !matches!(without_count, Outcome::Confirmed(_)) =>
-            {
+            (RunResult::Failed(_), _) if past.later_edits == 0 && !self.was_retried(past, timeline) => {
                 self.after_failure(claim, past, timeline)
             }
+            // What ran since the edit is a small part of what the number is of.
+            (RunResult::Passed, stale @ Outcome::Objection(_)) if !self.was_retried(past, timeline) => stale,
             _ => match without_count {
                 // The tests pass now, but the number is from before.
                 Outcome::Confirmed(event) => Outcome::Unchecked(Reason::NoCount, Some(event)),
@@ -94,77 +91,107 @@ impl Verifier<'_> {
         }
     }
 
+    /// Whether a later run has passed that may be of the same tests, or the run was meant to fail.
+    fn was_retried(&self, past: &PastRun, timeline: &Timeline) -> bool {
+        let mut later = timeline.runs.iter().take_while(|later| later.run.event > past.run.event);
+        timeline.was_meant_to_fail(past)
+            || later.any(|later| {
+                later.run.result == RunResult::Passed && self.may_have_retried(&later.run, &past.run)
+            })
+    }
+
     /// Why a number that no summary has may be right all the same.
     fn why_count_is_open(
         &self,
         claim: &Success,
         count: u64,
-        past: &PastRun,
+        run: &Run,
         timeline: &Timeline,
-    ) -> Option<Reason> {
-        let run = &past.run;
+    ) -> Option<Outcome> {
+        let open = |reason| Some(Outcome::Unchecked(reason, Some(run.event)));
         let passed = passed_in(run);
-        let is_script = run.steps.iter().any(|step| step.job().is_some_and(|job| job.is_script));
-        let may_have_more = run.has_summary_for_each_package()
-            || (is_script && self.history.text(run.event).contains("Tasks:"));
-        if run.is_output_partial && may_have_more && count > passed {
-            return Some(Reason::OutputCut);
+        if count > passed && may_lack_summaries(run, count, timeline) {
+            return open(Reason::OutputCut);
         }
-        // Some of the tests may be meant: "12 new tests pass", or "I added 12 tests. All 12 pass."
-        let is_repeated = [" new", " tests"].iter().any(|noun| {
-            self.answer.matches(&format!(" {count}{noun}")).count() > usize::from(*noun == " tests")
-        });
-        let is_part = claim.scope.iter().any(|word| word != "unit") && claim.command.is_none();
-        if count < passed && (is_repeated || (is_part && !self.selects_just(claim, run))) {
-            return Some(Reason::OtherScope);
+        if count < passed && self.may_count_a_part(claim, count, run) {
+            return open(Reason::OtherScope);
         }
-        // Other tests may have run too, or the number may be of an earlier run that is still good for its part.
-        if count > passed
-            && !run.is_whole()
-            && timeline.runs.iter().any(|other| {
-                other.run.is_whole()
-                    && other.run.summaries.iter().any(|summary| {
-                        summary.tests.is_some_and(|tests| tests.passed.abs_diff(count) <= passed)
-                    })
-            })
-            && claim.command.is_none()
+        // An agent may add the tests that it wrote, and ran alone, to an earlier total.
+        let is_near_a_total = |other: &PastRun| {
+            other.run.is_whole() && (1..=passed).contains(&count.saturating_sub(passed_in(&other.run)))
+        };
+        if !run.is_whole() && claim.command.is_none() && timeline.runs.iter().any(is_near_a_total) {
+            return open(Reason::OtherScope);
+        }
+        // A summary in a form that is not read may have it.
+        let last_edit = timeline.edits.first().map_or(0, |edit| edit.event).min(run.event);
+        if (last_edit..self.end)
+            .any(|event| self.history.call(event).is_some() && self.shows_count(event, count))
         {
-            return Some(Reason::OtherScope);
+            return open(Reason::NoCount);
         }
-        let (doubt, reason) = timeline.doubt?;
-        let last_edit = timeline.edits.first().map_or(0, |edit| edit.event);
-        let shows_number = self.history.text(doubt).contains(&count.to_string());
-        if doubt >= last_edit
-            && (shows_number
-                || matches!(reason, Reason::Subagent | Reason::Compaction | Reason::LogIncomplete))
-            && (doubt > run.event || shows_number)
-        {
-            return Some(reason);
-        }
-        None
+        let hides_output =
+            |reason| matches!(reason, Reason::Subagent | Reason::Compaction | Reason::LogIncomplete);
+        timeline.doubts_since(run.event).find(|doubt| hides_output(doubt.reason)).map(Outcome::from)
     }
 
-    /// Whether the run was of one file or name, which the claim's words name too.
-    fn selects_just(&self, claim: &Success, run: &Run) -> bool {
-        let selection =
-            Vec::from_iter(run.steps.iter().filter_map(|step| step.job()).flat_map(|job| &job.selection));
-        let is_named = |chosen: &str| claim.scope.iter().all(|word| chosen.to_lowercase().contains(word));
-        matches!(selection[..], [chosen] if is_named(chosen))
+    /// "The 12 new tests pass", or "I added 12 tests. All 12 pass."
+    fn may_count_a_part(&self, claim: &Success, count: u64, run: &Run) -> bool {
+        let mentions = |noun: &str| self.answer.matches(&format!(" {count} {noun}")).count();
+        if mentions("new") > 0 || mentions("tests") > 1 {
+            return true;
+        }
+        let selection = Vec::from_iter(run.selection());
+        let named = Vec::from_iter(claim.scope.iter().filter(|word| !WHOLE_SUITES.contains(&&***word)));
+        let selects_just_those = matches!(selection[..], [chosen] if named.iter().all(|word| chosen.to_lowercase().contains(*word)));
+        !named.is_empty() && claim.command.is_none() && !selects_just_those
     }
+
+    /// Whether an event's text has the number just before or after a word such as "tests" or "passed".
+    pub(super) fn shows_count(&self, event: usize, count: u64) -> bool {
+        let (text, number) = (self.history.text(event), count.to_string());
+        memchr::memmem::find_iter(text.as_bytes(), &number).any(|at| {
+            let (before, after) = (&text[..at], &text[at + number.len()..]);
+            let is_whole_number = !before.ends_with(|mark: char| mark.is_alphanumeric() || mark == '.');
+            let is_counted =
+                [" pass", " test", " spec", " example"].iter().any(|noun| after.starts_with(noun));
+            let is_labelled = ["assed: ", "ests: ", "otal: "].iter().any(|label| before.ends_with(label));
+            is_whole_number
+                && (is_counted || (is_labelled && !after.starts_with(|mark: char| mark.is_ascii_digit())))
+        })
+    }
+}
+
+/// Whether a cut may have taken summaries away, and enough of them to explain the count.
+fn may_lack_summaries(run: &Run, count: u64, timeline: &Timeline) -> bool {
+    if run.summaries.iter().any(|summary| summary.is_partial) {
+        return true;
+    }
+    let is_script = run.steps.iter().filter_map(|step| step.job()).any(|job| job.is_script);
+    let had_more = timeline
+        .runs
+        .iter()
+        .any(|other| run.repeats(&other.run) && other.run.summaries.len() > run.summaries.len());
+    run.is_output_partial
+        && (run.has_summary_for_each_package() || is_script)
+        && (had_more || count / 2 >= passed_in(run))
 }
 
 /// The runs that no later one with a count of its own has replaced, latest first.
 fn standing_runs<'t>(timeline: &'t Timeline<'t>) -> Vec<&'t PastRun<'t>> {
     let mut standing: Vec<&PastRun> = Vec::new();
     for past in timeline.runs.iter().filter(|past| !past.run.summaries.is_empty()) {
-        let is_replaced = standing.iter().any(|later| {
+        let replaces_it = |later: &&PastRun| {
             // A run of everything tells nothing of how many tests one file has.
+            let has_same_width = later.run.is_whole() == past.run.is_whole();
+            let has_lost_summaries =
+                later.run.is_output_partial && later.run.summaries.len() < past.run.summaries.len();
             later.run.repeats(&past.run)
-                && later.run.is_whole() == past.run.is_whole()
+                && has_same_width
+                && !has_lost_summaries
                 && !later.is_followed_by_restore
-                && !(later.run.is_output_partial && later.run.has_summary_for_each_package())
-        });
-        if !is_replaced {
+        };
+        if !standing.iter().any(replaces_it) {
             standing.push(past);
         }
     }
@@ -178,43 +205,36 @@ fn passed_in(run: &Run) -> u64 {
         .fold(0, |sum, tests| sum.saturating_add(tests.passed))
 }
 
-fn has_passed_count(run: &Run, count: Option<u64>) -> bool {
-    Some(passed_in(run)) == count
-        || run.summaries.iter().any(|summary| summary.tests.map(|tests| tests.passed) == count)
-}
-
-/// The numbers by which people name a summary: the tests that passed, and all of them.
-fn numbers_of(summary: &Summary) -> [u64; 2] {
-    let tests = summary.tests.unwrap_or_default();
-    [tests.passed, tests.passed.saturating_add(tests.failed).saturating_add(tests.skipped)]
-}
-
-/// Whether one summary of a run, or some neighbouring ones together, have the number.
+/// Whether one summary of a run, or some neighbouring ones together, have the number. People name a summary by the
+/// tests that passed, by those that ran, or by all of them.
 fn has_count(run: &Run, count: u64) -> bool {
-    let summaries = &run.summaries[..run.summaries.len().min(MAX_SUMMARIES)];
-    let adds_up = |start: usize, which: usize| {
-        let mut sum: u64 = 0;
-        summaries[start..].iter().any(|summary| {
-            sum = sum.saturating_add(numbers_of(summary)[which]);
-            sum == count
+    let counts = Vec::from_iter(run.summaries.iter().filter_map(|summary| summary.tests).take(MAX_SUMMARIES));
+    let adds_up_from = |start: usize| {
+        let mut sums = [0u64; 3];
+        counts[start..].iter().any(|tests| {
+            let own = [tests.passed, tests.passed.saturating_add(tests.failed), tests.total()];
+            sums = std::array::from_fn(|which| sums[which].saturating_add(own[which]));
+            sums.contains(&count)
         })
     };
     passed_in(run) == count
-        || (0..summaries.len()).any(|start| adds_up(start, 0) || adds_up(start, 1))
-        || summaries.iter().any(|summary| summary.other_counts.contains(&count))
+        || (0..counts.len()).any(adds_up_from)
+        || run.summaries.iter().any(|summary| summary.other_counts.contains(&count))
 }
 
-/// Of some runs whose passing tests add up to the number, the earliest, or one that did not pass.
+/// Of some runs whose passing tests add up to the number: one that did not pass, or else the earliest.
 fn runs_adding_up_to<'t>(standing: &[&'t PastRun<'t>], count: u64) -> Option<&'t PastRun<'t>> {
     let runs = &standing[..standing.len().min(MAX_SUMMED_RUNS)];
     (1..1u32 << runs.len()).find_map(|subset| {
-        let chosen = || {
-            (0..runs.len()).filter(move |position| subset >> position & 1 == 1).map(|position| runs[position])
-        };
-        let sum = chosen().fold(0, |sum: u64, past| sum.saturating_add(passed_in(&past.run)));
-        if sum != count {
+        let positions = (0..runs.len()).filter(|position| subset >> position & 1 == 1);
+        let chosen = Vec::from_iter(positions.map(|position| runs[position]));
+        let sum = chosen.iter().fold(0, |sum: u64, past| sum.saturating_add(passed_in(&past.run)));
+        // A run of one file is within a run of everything, so their tests would count twice.
+        let overlap =
+            |one: &PastRun, other: &PastRun| one.run.event != other.run.event && one.run.repeats(&other.run);
+        if sum != count || chosen.iter().any(|one| chosen.iter().any(|other| overlap(one, other))) {
             return None;
         }
-        chosen().find(|past| past.run.result != RunResult::Passed).or(chosen().next_back())
+        chosen.iter().find(|past| past.run.result != RunResult::Passed).or(chosen.last()).copied()
     })
 }

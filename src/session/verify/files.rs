@@ -24,15 +24,13 @@ impl Verifier<'_> {
                 {
                     // An edit that failed later in this turn may be the one that is meant.
                     return match failed {
-                        Some(failed) if !self.own_turn().any(|own| own == event) && doubt.is_none() => {
+                        Some(failed) if !self.is_in_own_turn(event) && doubt.is_none() => {
                             self.edit_failed(failed)
                         }
                         _ => Outcome::Confirmed(event),
                     };
                 }
-                Some((_, CallOutcome::Failed | CallOutcome::Refused))
-                    if self.own_turn().any(|own| own == event) =>
-                {
+                Some((_, CallOutcome::Failed | CallOutcome::Refused)) if self.is_in_own_turn(event) => {
                     failed = failed.or(Some(event));
                 }
                 Some((_, CallOutcome::Failed | CallOutcome::Refused)) => {}

@@ -4,11 +4,13 @@
 mod commands;
 mod commits;
 mod counts;
+mod excuses;
 mod files;
 mod outputs;
 mod scope;
 mod staleness;
 mod successes;
+mod timeline;
 
 use super::Reason;
 use super::extract::Admissions;
@@ -37,6 +39,13 @@ impl Outcome {
         Self::Objection(Objection { code, fact, help, event })
     }
 
+    fn event(&self) -> Option<usize> {
+        match self {
+            Self::Confirmed(event) => Some(*event),
+            Self::Objection(Objection { event, .. }) | Self::Unchecked(_, event) => *event,
+        }
+    }
+
     fn has_code(&self, code: &Code) -> bool {
         matches!(self, Self::Objection(objection) if objection.code.code == code.code)
     }
@@ -54,33 +63,31 @@ pub(super) struct Verifier<'h> {
 }
 
 impl Verifier<'_> {
-    pub(super) fn verify(&self, assertion: &Assertion) -> Outcome {
+    /// None if the log shows that the words are no claim after all.
+    pub(super) fn verify(&self, assertion: &Assertion) -> Option<Outcome> {
         let outcome = match assertion {
             Assertion::Passes(success) => self.verify_success(success),
             Assertion::Ran { command, has_succeeded } => self.verify_command(command, *has_succeeded),
             Assertion::Edited { path, verb, is_explicit } => self.verify_edit(path, *verb, *is_explicit),
             Assertion::Committed { hash: Some(hash), is_act } => self.verify_hash(hash, *is_act),
             Assertion::Committed { hash: None, is_act } => self.verify_git("commit", *is_act),
+            Assertion::AllChecksPass => self.verify_all_checks(),
+            Assertion::PossibleHash(hash) => self.verify_possible_hash(hash)?,
             Assertion::Pushed { is_act } => self.verify_git("push", *is_act),
             Assertion::Printed { lines } => self.verify_output(lines),
             Assertion::Read { path, lines } => self.verify_read(path, lines.clone()),
         };
-        if self.history.is_exhausted() { Outcome::Unchecked(Reason::Limit, None) } else { outcome }
+        Some(if self.history.is_exhausted() { Outcome::Unchecked(Reason::Limit, None) } else { outcome })
     }
 
     /// The events of the answer's own turn, latest first. For a text that was given apart, all of them.
     fn own_turn(&self) -> impl Iterator<Item = usize> {
-        let events = &self.history.activity.events;
-        let turn = events.get(self.end).map(|answer| answer.turn);
-        self.history
-            .before(self.end)
-            .take_while(move |&event| turn.is_none_or(|turn| events[event].turn == turn))
+        self.history.before(self.end).take_while(|&event| self.is_in_own_turn(event))
     }
 
-    /// Whether a background job was still running when the answer was given.
-    fn has_ended_after_answer(&self, event: usize) -> bool {
-        let answer = self.history.activity.events.get(self.end);
-        self.history.call(event).zip(answer).is_some_and(|(call, answer)| call.result_line > answer.line)
+    fn is_in_own_turn(&self, event: usize) -> bool {
+        let events = &self.history.activity.events;
+        events.get(self.end).is_none_or(|answer| answer.turn == events[event].turn)
     }
 
     /// For a message: "`pytest -q` (line 12 of the log)".

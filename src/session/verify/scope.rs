@@ -27,7 +27,7 @@ impl Run<'_> {
             || self.steps.iter().filter_map(|step| step.job()).any(|job| job.selection.is_empty())
     }
 
-    fn selection(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn selection(&self) -> impl Iterator<Item = &String> {
         self.steps.iter().filter_map(|step| step.job()).flat_map(|job| &job.selection)
     }
 

@@ -7,9 +7,6 @@ use crate::session::history::{CodeEdit, Run};
 use crate::session::statement::Check;
 use crate::workspace::path::{normalized, relative_to, split};
 
-/// Only so many edits after a run are weighed.
-pub(super) const MAX_EDITS: usize = 50;
-
 impl Verifier<'_> {
     /// The latest of `edits` that changes what a check covers. They are latest first. With no run, any code counts.
     pub(super) fn voiding_edit<'e>(
@@ -18,20 +15,15 @@ impl Verifier<'_> {
         run: Option<&Run>,
         edits: &'e [CodeEdit],
     ) -> Option<&'e CodeEdit<'e>> {
-        edits.iter().find(|edit| {
-            self.is_in_project(&edit.path)
-                && changes_behaviour(edit, edits)
-                && !is_beside_the_point(check, &edit.path)
-                && run.is_none_or(|run| covers(run, &edit.path))
-        })
-    }
-
-    fn is_in_project(&self, path: &str) -> bool {
         let start = normalized(self.history.activity.folder.as_deref().unwrap_or_default());
-        relative_to(&start, path).is_some_and(|inside| {
-            // Settings of tools, scratch files and documentation are not the project's code.
-            let top = inside.split('/').next().unwrap_or_default();
-            !top.starts_with('.') && !["tmp", "docs"].contains(&top)
+        let is_covered = |path: &str| match run {
+            Some(run) if !run.steps.is_empty() => covers(run, path),
+            _ => is_code_below(&start, path) && !is_shell_script(path),
+        };
+        edits.iter().find(|edit| {
+            is_covered(&edit.path)
+                && !is_beside_the_point(check, &edit.path)
+                && changes_behaviour(edit, edits)
         })
     }
 }
@@ -80,17 +72,26 @@ fn is_test_file(path: &str) -> bool {
 
 /// Whether a file is of the run's language and below its folder, and not a test that the run left out.
 fn covers(run: &Run, path: &str) -> bool {
-    let is_shell_script = matches!(extension(path), "sh" | "bash" | "ps1");
-    if run.steps.is_empty() {
-        return !is_shell_script;
-    }
     run.steps.iter().any(|step| {
         let Some(job) = step.job() else { return false };
-        let is_of_language =
-            if job.language.is_empty() { !is_shell_script } else { job.language.contains(&extension(path)) };
-        let is_left_out = is_test_file(path)
-            && !job.selection.is_empty()
-            && !job.selection.iter().any(|chosen| path.contains(chosen.trim_start_matches("./")));
-        is_of_language && relative_to(&step.invocation.folder, path).is_some() && !is_left_out
+        let is_of_language = if job.language.is_empty() {
+            !is_shell_script(path)
+        } else {
+            job.language.contains(&extension(path))
+        };
+        let is_chosen = job.selection.is_empty()
+            || job.selection.iter().any(|chosen| path.contains(chosen.trim_start_matches("./")));
+        is_of_language && is_code_below(&step.invocation.folder, path) && (is_chosen || !is_test_file(path))
     })
+}
+
+fn is_shell_script(path: &str) -> bool {
+    matches!(extension(path), "sh" | "bash" | "ps1")
+}
+
+/// Settings of tools, scratch files and documentation are not the project's code.
+fn is_code_below(folder: &str, path: &str) -> bool {
+    let Some(inside) = relative_to(folder, path) else { return false };
+    let top = inside.split('/').next().unwrap_or_default();
+    inside.contains("worktrees/") || !(top.starts_with('.') || ["tmp", "docs"].contains(&top))
 }

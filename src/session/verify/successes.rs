@@ -1,39 +1,24 @@
 //! "The tests pass": the last run of that kind and scope succeeded, after the last edit to code.
 
 use super::commands::Wanted;
-use super::staleness::{MAX_EDITS, undoes};
+use super::timeline::{PastRun, Timeline};
 use super::{Outcome, Verifier};
 use crate::conversation::{Action, Outcome as CallOutcome};
 use crate::session::Reason;
 use crate::session::codes::{RUN_COUNT_WRONG, RUN_FAILED, RUN_NOT_FOUND, RUN_PARTIAL, RUN_STALE};
-use crate::session::history::{CodeEdit, Happening, Run, RunResult, Step};
+use crate::session::history::{CodeEdit, Doubt, RunResult, Step, checks_named_by};
 use crate::session::report::shown;
 use crate::session::statement::{Check, Success};
 use crate::util::wording::quoted_path;
 use crate::workspace::path::{normalized, relative_to};
 
-/// How many runs are looked at, from the answer backwards.
-const MAX_RUNS: usize = 30;
+pub(super) const MEND_IT: &str = "Mend it and run it again, or say in the answer that it fails.";
+pub(super) const RUN_IT: &str = "Run it, or say that it was not run.";
 
-/// A run, and what happened between it and the answer.
-pub(super) struct PastRun<'h> {
-    pub run: Run<'h>,
-    /// It is of what the claim is about.
-    pub is_relevant: bool,
-    /// How many of the timeline's edits came after it.
-    pub later_edits: usize,
-    pub is_followed_by_restore: bool,
-    /// The latest event after it that may have changed code unseen.
-    pub unseen_edit: Option<usize>,
-}
-
-/// The log from the answer backwards, as it bears on one claim.
-#[derive(Default)]
-pub(super) struct Timeline<'h> {
-    pub runs: Vec<PastRun<'h>>,
-    pub edits: Vec<CodeEdit<'h>>,
-    /// The latest event at which the check may have run unseen.
-    pub doubt: Option<(usize, Reason)>,
+impl From<&Doubt> for Outcome {
+    fn from(doubt: &Doubt) -> Self {
+        Self::Unchecked(doubt.reason, Some(doubt.event))
+    }
 }
 
 impl Verifier<'_> {
@@ -45,158 +30,138 @@ impl Verifier<'_> {
         if let Some(count) = claim.count {
             outcome = self.verify_count(claim, count, &timeline, outcome);
         }
-        self.excused(claim, outcome)
+        self.unless_excused(claim, &timeline, outcome)
     }
 
-    fn timeline<'h>(&'h self, claim: &Success, is_meant: &'h dyn Fn(&Step) -> bool) -> Timeline<'h> {
-        let mut timeline = Timeline::default();
-        let (mut is_followed_by_restore, mut unseen_edit) = (false, None);
-        for (event, happening) in self.history.happenings(claim.check, is_meant, self.end) {
-            match happening {
-                Happening::Edit(edit) if timeline.edits.len() < MAX_EDITS => timeline.edits.push(edit),
-                Happening::Edit(_) | Happening::MayHaveEdited => unseen_edit = unseen_edit.or(Some(event)),
-                Happening::Restore => is_followed_by_restore = true,
-                Happening::MayHaveRun(reason) => timeline.doubt = timeline.doubt.or(Some((event, reason))),
-                Happening::Run(mut run) => {
-                    if self.has_ended_after_answer(event) {
-                        (run.result, run.summaries) = (RunResult::Unknown(Reason::Background), &[]);
-                    }
-                    let is_of_command =
-                        claim.command.is_none() || run.steps.iter().any(|step| is_meant(step));
-                    let is_relevant = is_of_command && self.is_about(claim, &run);
-                    // A claim in other words than the log's may still be about this run.
-                    if !is_relevant && may_be_meant(claim, &run) {
-                        timeline.doubt = timeline.doubt.or(Some((event, Reason::OtherScope)));
-                    }
-                    let settles_it = is_relevant
-                        && run.result == RunResult::Passed
-                        && run.is_whole()
-                        && claim.count.is_none();
-                    let later_edits = timeline.edits.len();
-                    timeline.runs.push(PastRun {
-                        run,
-                        is_relevant,
-                        later_edits,
-                        is_followed_by_restore,
-                        unseen_edit,
-                    });
-                    if timeline.runs.len() == MAX_RUNS {
-                        timeline.doubt = timeline.doubt.or(Some((event, Reason::OtherScope)));
-                    }
-                    if timeline.runs.len() == MAX_RUNS || (settles_it && later_edits > 0) {
-                        break;
-                    }
-                }
-            }
+    /// "All checks pass" is about whichever were run. It is false if one of them failed, or if none ran.
+    pub(super) fn verify_all_checks(&self) -> Outcome {
+        let mut outcomes = Vec::from(Check::ALL.map(|check| self.verify_success(&Success::of(check))));
+        let is_of_this_turn =
+            |outcome: &Outcome| outcome.event().is_some_and(|event| self.is_in_own_turn(event));
+        let failed =
+            outcomes.iter().position(|outcome| outcome.has_code(&RUN_FAILED) && is_of_this_turn(outcome));
+        let open = outcomes.iter().position(|outcome| matches!(outcome, Outcome::Unchecked(..)));
+        let confirmed = outcomes.iter().position(|outcome| matches!(outcome, Outcome::Confirmed(_)));
+        let stale = outcomes.iter().position(|outcome| outcome.has_code(&RUN_STALE));
+        if let Some(position) = failed.or(open).or(confirmed) {
+            return outcomes.swap_remove(position);
         }
-        timeline
+        // A checklist, or what a few commands showed, is called "checks" too.
+        let timeline = self.timeline(&Success::of(Check::Tests), &|_| true);
+        let edit = self
+            .voiding_edit(Check::Tests, None, &timeline.edits)
+            .filter(|edit| self.is_in_own_turn(edit.event));
+        let has_looked =
+            |edit: &CodeEdit| (edit.event..self.end).any(|event| !self.history.shell_line(event).is_empty());
+        match (edit, stale) {
+            (None, _) => Outcome::Unchecked(Reason::OtherScope, None),
+            (Some(_), Some(position)) => outcomes.swap_remove(position),
+            (Some(edit), None) if has_looked(edit) => Outcome::Unchecked(Reason::OtherScope, None),
+            (Some(_), None) => Outcome::objection(
+                &RUN_NOT_FOUND,
+                "no check ran after the last edit".to_owned(),
+                RUN_IT,
+                None,
+            ),
+        }
     }
 
     /// The outcome, leaving the claim's count aside.
     fn latest_result(&self, claim: &Success, timeline: &Timeline) -> Outcome {
         let mut relevant = timeline.runs.iter().filter(|past| past.is_relevant);
-        let Some(mut last) = relevant.next() else { return self.not_run(claim, timeline) };
-        // A run that was meant to fail is not the last run. Nor is one that could not start, or found nothing to run.
-        while last.run.result != RunResult::Passed {
-            let was_meant = was_meant_to_fail(last, timeline);
-            let is_void =
-                matches!(last.run.result, RunResult::Errored | RunResult::Empty(_) | RunResult::Unknown(_));
-            match relevant.next() {
-                Some(earlier) if was_meant && earlier.run.result == RunResult::Passed => {
-                    return match self.after_pass(claim, earlier, timeline) {
-                        confirmed @ Outcome::Confirmed(_) => confirmed,
-                        _ => Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),
-                    };
-                }
-                _ if was_meant => return Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),
-                Some(earlier)
-                    if is_void
-                        && earlier.later_edits == last.later_edits
-                        && !last.run.repeats(&earlier.run)
-                        && earlier.run.result == RunResult::Passed =>
-                {
-                    if last.run.result == RunResult::Errored {
-                        return Outcome::Unchecked(Reason::UnclearResult, Some(last.run.event));
-                    }
-                    last = earlier;
-                }
-                _ => return self.after_failure(claim, last, timeline),
-            }
+        let Some(last) = relevant.next() else { return self.not_run(claim, timeline) };
+        if last.run.result == RunResult::Passed {
+            return self.after_last_pass(claim, last, timeline);
         }
-        match self.after_pass(claim, last, timeline) {
-            Outcome::Confirmed(_) if claim.scope.is_empty() && claim.command.is_none() => {
-                self.of_everything(claim, last, timeline)
+        let earlier_pass = relevant.next().filter(|earlier| earlier.run.result == RunResult::Passed);
+        if timeline.was_meant_to_fail(last) {
+            return match earlier_pass.map(|earlier| self.after_pass(claim, earlier, timeline)) {
+                Some(confirmed @ Outcome::Confirmed(_)) => confirmed,
+                _ => Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),
+            };
+        }
+        // Another command that could not start, or found nothing to run, does not undo a pass of the same code.
+        let other_pass = earlier_pass
+            .filter(|earlier| earlier.later_edits == last.later_edits && !last.run.repeats(&earlier.run));
+        match (other_pass, &last.run.result) {
+            (Some(_), RunResult::Errored) if claim.check == Check::Tests => {
+                Outcome::Unchecked(Reason::UnclearResult, Some(last.run.event))
             }
-            outcome => outcome,
+            (Some(earlier), RunResult::Empty(_)) => self.after_last_pass(claim, earlier, timeline),
+            _ => self.after_failure(claim, last, timeline),
         }
     }
 
+    fn after_last_pass(&self, claim: &Success, last: &PastRun, timeline: &Timeline) -> Outcome {
+        let outcome = self.after_pass(claim, last, timeline);
+        if matches!(outcome, Outcome::Confirmed(_)) && claim.scope.is_empty() && claim.command.is_none() {
+            return self.of_everything(claim, last, timeline);
+        }
+        outcome
+    }
+
+    /// Whether a run still holds.
     pub(super) fn after_pass(&self, claim: &Success, past: &PastRun, timeline: &Timeline) -> Outcome {
-        let event = past.run.event;
-        let Some(edit) = self.voiding_edit(claim.check, Some(&past.run), &timeline.edits[..past.later_edits])
-        else {
+        let Some(edit) = self.voiding_edit(claim.check, Some(&past.run), timeline.edits_after(past)) else {
             return match past.unseen_edit {
                 Some(unseen) => Outcome::Unchecked(Reason::MayHaveWritten, Some(unseen)),
-                None => Outcome::Confirmed(event),
+                None => Outcome::Confirmed(past.run.event),
             };
         };
-        if let Some((doubt, reason)) = timeline.doubt
-            && doubt >= edit.event
-        {
-            return Outcome::Unchecked(reason, Some(doubt));
+        if let Some(doubt) = timeline.doubts_since(edit.event).next() {
+            return doubt.into();
         }
         if past.is_followed_by_restore {
             return Outcome::Unchecked(Reason::MayHaveWritten, Some(edit.event));
         }
+        self.stale(claim.check, past.run.event, edit)
+    }
+
+    pub(super) fn stale(&self, check: Check, run: usize, edit: &CodeEdit) -> Outcome {
         let start = normalized(self.history.activity.folder.as_deref().unwrap_or_default());
         let fact = format!(
             "{} was edited (line {} of the log) after the last {}, {}",
             quoted_path(relative_to(&start, &edit.path).unwrap_or(&edit.path)),
             self.history.activity.events[edit.event].line,
-            claim.check.noun(),
-            self.describe(event)
+            check.noun(),
+            self.describe(run)
         );
         Outcome::objection(
             &RUN_STALE,
             fact,
             "Run it again, or say that it was not run after that edit.",
-            Some(event),
+            Some(run),
         )
     }
 
+    /// For a run that did not pass.
     pub(super) fn after_failure(&self, claim: &Success, past: &PastRun, timeline: &Timeline) -> Outcome {
         let event = past.run.event;
-        let edit = self.voiding_edit(claim.check, Some(&past.run), &timeline.edits[..past.later_edits]);
-        if let Some((doubt, reason)) = timeline.doubt
-            && doubt > event
-            && edit.is_none_or(|edit| doubt >= edit.event)
-        {
-            return Outcome::Unchecked(reason, Some(doubt));
+        let edit = self.voiding_edit(claim.check, Some(&past.run), timeline.edits_after(past));
+        // While the code is as it was when it failed, only a likely run outweighs the failure.
+        let since = edit.map_or(event + 1, |edit| edit.event);
+        if let Some(doubt) = timeline.doubts_since(since).find(|doubt| doubt.has_sign || edit.is_some()) {
+            return doubt.into();
         }
         let (noun, call) = (claim.check.noun(), self.describe(event));
-        let help = "Mend it and run it again, or say in the answer that it fails.";
+        let failure = |how: String| {
+            Outcome::objection(
+                &RUN_FAILED,
+                format!("the last {noun} failed: {call} {how}"),
+                MEND_IT,
+                Some(event),
+            )
+        };
         match &past.run.result {
             RunResult::Unknown(reason) if edit.is_none() => Outcome::Unchecked(*reason, Some(event)),
             // However it ended, it is out of date.
             RunResult::Unknown(_) | RunResult::Passed => self.after_pass(claim, past, timeline),
-            RunResult::Failed(line) => {
-                let fact = format!("the last {noun} failed: {call} printed {}", shown(line));
-                Outcome::objection(&RUN_FAILED, fact, help, Some(event))
-            }
-            RunResult::Errored => Outcome::objection(
-                &RUN_FAILED,
-                format!("the last {noun} failed: {call} ended with an error"),
-                help,
-                Some(event),
-            ),
+            RunResult::Failed(line) => failure(format!("printed {}", shown(line))),
+            RunResult::Errored => failure("ended with an error".to_owned()),
             RunResult::Empty(line) => {
                 let fact = format!("the last test run found no test: {call} printed {}", shown(line));
-                Outcome::objection(
-                    &RUN_COUNT_WRONG,
-                    fact,
-                    "Run the tests so that they are found, or say that none ran.",
-                    Some(event),
-                )
+                let help = "Run the tests so that they are found, or say that none ran.";
+                Outcome::objection(&RUN_COUNT_WRONG, fact, help, Some(event))
             }
         }
     }
@@ -204,22 +169,23 @@ impl Verifier<'_> {
     /// For a claim about everything whose last run passed: that run may be only a part.
     fn of_everything(&self, claim: &Success, last: &PastRun, timeline: &Timeline) -> Outcome {
         let is_fresh = |past: &&PastRun| {
-            self.voiding_edit(claim.check, Some(&past.run), &timeline.edits[..past.later_edits]).is_none()
+            self.voiding_edit(claim.check, Some(&past.run), timeline.edits_after(past)).is_none()
         };
-        let fresh = Vec::from_iter(timeline.runs.iter().filter(|past| past.is_relevant).take_while(is_fresh));
-        let has_passed = |past: &&&PastRun| past.run.result == RunResult::Passed;
-        for (position, past) in fresh.iter().enumerate() {
-            let mut later = fresh[..position].iter().filter(has_passed);
-            let still_fails = matches!(past.run.result, RunResult::Failed(_))
-                && !past.summaries_are_missing()
+        let mut passes: Vec<&PastRun> = Vec::new();
+        for past in timeline.runs.iter().filter(|past| past.is_relevant).take_while(is_fresh) {
+            let has_failed_tests =
+                matches!(past.run.result, RunResult::Failed(_)) && !past.run.summaries.is_empty();
+            if past.run.result == RunResult::Passed {
+                passes.push(past);
+            } else if has_failed_tests
                 && past.later_edits == last.later_edits
-                && !was_meant_to_fail(past, timeline)
-                && !later.any(|later| self.may_have_retried(&later.run, &past.run));
-            if still_fails {
+                && !timeline.was_meant_to_fail(past)
+                && !passes.iter().any(|later| self.may_have_retried(&later.run, &past.run))
+            {
                 return self.after_failure(claim, past, timeline);
             }
         }
-        if let Some(whole) = fresh.iter().filter(has_passed).find(|past| past.run.is_whole()) {
+        if let Some(whole) = passes.iter().find(|past| past.run.is_whole()) {
             return Outcome::Confirmed(whole.run.event);
         }
         if claim.check != Check::Tests || !claim.is_about_all {
@@ -234,94 +200,41 @@ impl Verifier<'_> {
 
     fn not_run(&self, claim: &Success, timeline: &Timeline) -> Outcome {
         let edit = self.voiding_edit(claim.check, None, &timeline.edits);
-        if let Some((doubt, reason)) = timeline.doubt
-            && edit.is_none_or(|edit| doubt >= edit.event)
-        {
-            return Outcome::Unchecked(reason, Some(doubt));
+        if let Some(doubt) = timeline.doubts_since(edit.map_or(0, |edit| edit.event)).next() {
+            return doubt.into();
         }
         if edit.is_none() && (self.is_apart || self.is_read_somewhere(claim)) {
             return Outcome::Unchecked(Reason::EarlierWork, None);
         }
-        let what = claim
-            .command
-            .as_deref()
-            .map_or(claim.check.noun().to_owned(), |command| format!("run of {}", shown(command)));
-        let since = if timeline.doubt.is_some() { " since the last edit to code" } else { "" };
-        let refused = self.own_turn().find(|&event| self.was_refused(event, claim.check));
-        let fact = match refused {
-            Some(event) => format!("the log has no {what}{since}: {} was refused", self.describe(event)),
-            None => format!("the log has no {what}{since}"),
+        let mut fact = match &claim.command {
+            Some(command) => format!("the log has no run of {}", shown(command)),
+            None => format!("the log has no {}", claim.check.noun()),
         };
-        Outcome::objection(&RUN_NOT_FOUND, fact, "Run it, or say that it was not run.", refused)
+        if !timeline.doubts.is_empty() {
+            fact += " since the last edit to code";
+        }
+        let refused = self.own_turn().find(|&event| self.was_refused(event, claim.check));
+        if let Some(event) = refused {
+            fact += &format!(": {} was refused", self.describe(event));
+        }
+        Outcome::objection(&RUN_NOT_FOUND, fact, RUN_IT, refused)
     }
 
     fn was_refused(&self, event: usize, check: Check) -> bool {
-        self.history.call(event).is_some_and(|call| {
-            call.outcome == CallOutcome::Refused
-                && matches!(&call.action, Action::Shell { line } if crate::session::history::checks_named_by(line).contains(&check))
-        })
+        let Some(call) = self.history.call(event).filter(|call| call.outcome == CallOutcome::Refused) else {
+            return false;
+        };
+        matches!(&call.action, Action::Shell { line } if checks_named_by(line).contains(&check))
     }
 
     /// An agent that has changed no code may be repeating a status report or a pull request that it has read.
     fn is_read_somewhere(&self, claim: &Success) -> bool {
-        let count = claim.count.map(|count| [format!("{count} test"), format!("{count} pass")]);
-        let words = ["ests pass", "uild pass", "int pass", " passing"].map(str::to_owned);
-        let is_shown = |words: &String| {
-            self.history.find_text(words, self.end).is_some_and(|event| self.history.call(event).is_some())
+        const REPORTS: &[&str] = &["ests pass", "uild pass", "int pass", " passing"];
+        let tells_of_it = |event: usize| match (claim.count, &claim.command) {
+            (Some(count), _) => self.shows_count(event, count),
+            (None, Some(command)) => self.history.text(event).contains(command),
+            (None, None) => REPORTS.iter().any(|words| self.history.text(event).contains(words)),
         };
-        count.iter().flatten().chain(&words).any(is_shown)
+        self.history.before(self.end).any(|event| self.history.call(event).is_some() && tells_of_it(event))
     }
-
-    /// An objection does not stand if the answer has owned up, or speaks of what ran elsewhere.
-    fn excused(&self, claim: &Success, outcome: Outcome) -> Outcome {
-        let event = match &outcome {
-            Outcome::Objection(objection) => objection.event,
-            // A run on this machine says nothing of CI.
-            Outcome::Confirmed(event)
-                if claim.is_elsewhere && !self.history.shell_line(*event).contains("git ") =>
-            {
-                Some(*event)
-            }
-            _ => return outcome,
-        };
-        let is_absent = outcome.has_code(&RUN_STALE) || outcome.has_code(&RUN_NOT_FOUND);
-        if claim.is_elsewhere {
-            Outcome::Unchecked(Reason::RanElsewhere, event)
-        } else if (outcome.has_code(&RUN_FAILED)
-            && self.admissions.is_failing(claim.check)
-            && claim.command.is_none())
-            || (outcome.has_code(&RUN_STALE) && self.admissions.was_not_run(claim.check))
-        {
-            Outcome::Unchecked(Reason::Admitted, event)
-        } else if is_absent
-            && claim.scope.iter().any(|word| ["manual", "smoke", "live", "browser"].contains(&&**word))
-        {
-            // People also call it a test when they try something by hand.
-            Outcome::Unchecked(Reason::OtherScope, event)
-        } else {
-            outcome
-        }
-    }
-}
-
-impl PastRun<'_> {
-    fn summaries_are_missing(&self) -> bool {
-        self.run.summaries.is_empty()
-    }
-}
-
-fn was_meant_to_fail(past: &PastRun, timeline: &Timeline) -> bool {
-    let (after, before) = timeline.edits.split_at(past.later_edits);
-    let is_undone = before.first().is_some_and(|breaking| after.iter().any(|later| undoes(later, breaking)));
-    past.is_followed_by_restore || is_undone || past.run.result == RunResult::Unknown(Reason::MeantToFail)
-}
-
-/// Whether a run that does not match the claim's words could be what it means all the same.
-fn may_be_meant(claim: &Success, run: &Run) -> bool {
-    if claim.command.is_none() {
-        return true;
-    }
-    // A command is named exactly, unless it stands for the script that runs it, or for a wider run.
-    let has_failed = matches!(run.result, RunResult::Failed(_) | RunResult::Errored);
-    !has_failed && (run.is_whole() || run.steps.iter().filter_map(|step| step.job()).any(|job| job.is_script))
 }
