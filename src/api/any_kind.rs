@@ -80,6 +80,8 @@ impl Verb for Check {
             .into(),
             #[cfg(feature = "repro")]
             Kind::Repro => api::CheckReproduction { input, ..Default::default() }.into(),
+            #[cfg(feature = "session")]
+            Kind::Session => api::CheckSession { input, ..Default::default() }.into(),
             #[cfg(feature = "envelope")]
             Kind::Envelope => {
                 // An envelope's `root` is a path among the files, which in a snapshot an absolute one is not.

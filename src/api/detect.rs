@@ -4,7 +4,7 @@ use super::checkers::report_kind;
 use super::rejection::Rejection;
 use crate::code::extension;
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
-use crate::source::recognition::{is_sidecar, is_trace};
+use crate::source::recognition::{is_session_log, is_sidecar, is_trace};
 use crate::source::{ParseErrors, Source, UNNAMED};
 use crate::util::wording::quoted_path;
 
@@ -12,8 +12,8 @@ pub(crate) const KIND_UNKNOWN: Code = Code {
     code: "KIND_UNKNOWN",
     severity: Severity::Error,
     title: "A file is of no kind that can be checked",
-    explanation: "`check` takes Markdown and plain text, state machines, envelopes, reproductions, decision records \
-        and traces. In a folder, other files are passed over.",
+    explanation: "`check` takes Markdown and plain text, state machines, envelopes, reproductions, decision records, \
+        traces and session logs. In a folder, session logs and other files are passed over.",
     example: "groundcheck check package.json",
 };
 
@@ -36,6 +36,9 @@ pub(super) fn may_be_checkable(path: &str) -> bool {
 /// The kind of check for an input, from its content and else its name. A damaged one still has its kind.
 pub fn detect(source: &Source) -> Kind {
     let (text, ending) = (source.readable(), extension(source.name()).to_lowercase());
+    if is_session_log(text) {
+        return Kind::Session;
+    }
     if is_trace(text) {
         return Kind::Trace;
     }

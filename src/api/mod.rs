@@ -19,12 +19,15 @@ mod context;
 pub(crate) mod detect;
 pub(crate) mod explain;
 mod input;
+mod logs;
 pub(crate) mod present;
 pub(crate) mod rejection;
 mod request;
 mod run;
 #[cfg(feature = "schema")]
 pub(crate) mod schema;
+#[cfg(feature = "session")]
+mod session_totals;
 
 pub use any_kind::{Check, CheckOptions, FindInputs, FoundInputs};
 #[cfg(feature = "claims")]
@@ -41,8 +44,12 @@ pub use checkers::record::{
 };
 #[cfg(feature = "repro")]
 pub use checkers::repro::CheckReproduction;
+#[cfg(feature = "session")]
+pub use checkers::session::{AuditSessions, AuditSessionsOptions, CheckSession};
 #[cfg(feature = "trace")]
 pub use checkers::trace::{AppendTrace, AuditTrace, PlanPaths, RankLines, RepairTrace, ResumeTrace};
 pub use input::Input;
 pub use request::Request;
 pub use run::{Answer, Run, RunState};
+#[cfg(feature = "session")]
+pub use session_totals::{ClaimTotals, LogTotals, SessionTotals};

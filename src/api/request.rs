@@ -86,6 +86,8 @@ verbs! {
     "planPaths" => PlanPaths if "trace",
     "rankLines" => RankLines if "trace",
     "checkToolCall" => CheckToolCall if "gate",
+    "checkSession" => CheckSession if "session",
+    "auditSessions" => AuditSessions if "session",
 }
 
 struct VerbRow {

@@ -48,6 +48,12 @@ pub struct Call {
     pub conversation: String,
     /// What the agent says that it has looked at, besides any `evidence_paths` in `input`.
     pub evidence_paths: Vec<String>,
+    /// The path of the session's log, against which a final answer and the body of a pull request are held.
+    pub log: Option<String>,
+    /// The call is a subagent's, so `log` counts only if it is that subagent's own.
+    pub by_subagent: bool,
+    /// The path of that subagent's own log, which is read in place of `log`.
+    pub subagent_log: Option<String>,
 }
 
 impl Call {
@@ -66,6 +72,11 @@ impl Call {
             return Err(unreadable("it names no `tool`", "Give the tool's name, such as `Bash`."));
         }
         Ok(call)
+    }
+
+    /// Whether it gives a subagent's report, which is that subagent's final answer.
+    pub(super) fn is_handback(&self) -> bool {
+        self.tool == "SubagentHandback"
     }
 
     pub(super) fn is_shell_tool(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The titles and bodies that a shell's line gives to `gh issue` and `gh pr`.
 
 use super::Gate;
-use super::texts::{Text, is_this_project};
+use super::texts::{Account, Text, is_this_project};
 use crate::shell::{self, Command};
 use crate::workspace::path::from_folder;
 
@@ -49,8 +49,9 @@ pub(super) fn texts(gate: &Gate, line: &str) -> Vec<Text> {
 impl GhCall<'_> {
     fn texts(&self) -> Option<Vec<Text>> {
         let is_verb = |pair: &[String]| ["issue", "pr"].contains(&&*pair[0]) && VERBS.contains(&&*pair[1]);
-        let (verb, rest) =
-            self.arguments[self.arguments.windows(2).position(is_verb)? + 1..].split_first()?;
+        let [noun, verb, rest @ ..] = &self.arguments[self.arguments.windows(2).position(is_verb)?..] else {
+            return None;
+        };
         if self.has_left_the_project() || !is_this_project(self.gate, self.repository(rest).as_deref()) {
             return None;
         }
@@ -59,7 +60,12 @@ impl GhCall<'_> {
         let from_file = || self.content(&self.value(&["--body-file", "-F"])?);
         let parts =
             [("title", self.value(&["--title", "-t"])), ("body", self.value(&body).or_else(from_file))];
-        Some(parts.into_iter().filter_map(|(key, text)| Some(Text::of_field(key, &text?))).collect())
+        let account = match (&**noun, &**verb) {
+            ("pr", "create" | "new") => Some(Account::NewPullRequest),
+            ("pr", "edit") => Some(Account::EditedPullRequest),
+            _ => None,
+        };
+        Some(parts.into_iter().filter_map(|(key, text)| Some(Text::of_field(key, &text?, account))).collect())
     }
 
     fn has_left_the_project(&self) -> bool {

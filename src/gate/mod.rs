@@ -12,6 +12,8 @@ mod false_claims;
 mod gh;
 mod patch;
 mod records;
+mod refusal;
+mod session_log;
 mod texts;
 
 use std::collections::HashSet;
@@ -20,6 +22,7 @@ pub use call::{Call, Moment};
 pub(crate) use details::outline;
 pub use details::{Decision, Details};
 use serde::Deserialize;
+pub(crate) use session_log::SessionLog;
 
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
 use crate::source::Source;
@@ -34,8 +37,8 @@ const CALL_REFUSED: Code = Code {
     code: "CALL_REFUSED",
     severity: Severity::Error,
     title: "An agent's call is refused",
-    explanation: "The call would publish or save a claim that the project's files refute, or it repeats a command that \
-        a saved record calls a dead end. `details.message` has the reason, worded for the agent.",
+    explanation: "The call would publish or save a claim that the project's files or the session's log refute, or it \
+        repeats a command that a saved record calls a dead end. `details.message` has the reason, worded for the agent.",
     example: r#"{ "tool": "Bash", "input": { "command": "gh issue create --body 'See src/gone.ts:4'" } }"#,
 };
 
@@ -43,8 +46,8 @@ const CALL_NOT_CHECKED: Code = Code {
     code: "CALL_NOT_CHECKED",
     severity: Severity::Warning,
     title: "A part of an agent's call was not checked",
-    explanation: "The call lacks an argument that the gate reads, or the settings, the saved records or a file that a \
-        claim needs cannot be used. A fault of the gate's own never stands in the agent's way, so the call is allowed, \
+    explanation: "The call lacks an argument that the gate reads, or the settings, the saved records, the session's log \
+        or a file that a claim needs cannot be used. A fault of the gate's own never stands in the agent's way, so the call is allowed, \
         and the verdict is inconclusive.",
     example: "A call that writes Markdown, while `groundcheck.json` is not JSON.",
 };
@@ -84,6 +87,7 @@ struct Gate<'a> {
     options: &'a Options,
     now: Time,
     files: &'a ProjectFiles<'a>,
+    session_log: &'a SessionLog,
     check_text: CheckText<'a>,
     findings: Collector,
     /// Several rules can fail for one cause, which is reported once.
@@ -98,6 +102,7 @@ pub(crate) fn decide(
     options: &Options,
     now: Time,
     files: &ProjectFiles,
+    session_log: &SessionLog,
     check_text: CheckText,
 ) -> Report {
     let rules: &[Rule] = match call.moment {
@@ -113,6 +118,7 @@ pub(crate) fn decide(
         options,
         now,
         files,
+        session_log,
         check_text,
         findings: Collector::default(),
         unchecked_causes: HashSet::new(),

@@ -20,6 +20,18 @@ pub(super) struct Text {
     pub before: Option<String>,
     /// It is the title of an issue or a pull request, whose body is another text of the call.
     pub is_title: bool,
+    /// It tells of work that was done, so it is held against the session's log too.
+    pub account: Option<Account>,
+}
+
+/// A text in which an agent tells what it did.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Account {
+    FinalAnswer,
+    /// The body of a pull request that is being opened.
+    NewPullRequest,
+    /// The body of one that is open already, and may tell of runs in other sessions.
+    EditedPullRequest,
 }
 
 #[derive(Default)]
@@ -31,12 +43,14 @@ pub(super) struct Written {
 
 impl Text {
     pub(super) fn new(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: text.to_owned(), path: None, before: None, is_title: false }
+        let (name, text) = (name.to_owned(), text.to_owned());
+        Self { name, text, path: None, before: None, is_title: false, account: None }
     }
 
-    /// For a field such as `title` or `body`.
-    pub(super) fn of_field(key: &str, text: &str) -> Self {
-        Self { is_title: key == "title", ..Self::new(&format!("the {key}"), text) }
+    /// For a field such as `title` or `body`. `account` is what the call's body is.
+    pub(super) fn of_field(key: &str, text: &str, account: Option<Account>) -> Self {
+        let account = if matches!(key, "body" | "description") { account } else { None };
+        Self { is_title: key == "title", account, ..Self::new(&format!("the {key}"), text) }
     }
 }
 
@@ -47,7 +61,7 @@ pub(super) fn of_call(gate: &Gate) -> Written {
         written.texts = gh::texts(gate, &line);
     } else if mcp_tool(&call.tool).is_some() {
         if is_publishing_tool(&call.tool) && is_this_project(gate, call.input["repo"].as_str()) {
-            gather(&call.input, "", &mut written.texts);
+            gather(&call.input, "", pull_request_of(&call.tool), &mut written.texts);
         }
     } else if call.tool.contains("Plan")
         && let Some(plan) = call.input["plan"].as_str()
@@ -74,7 +88,7 @@ fn add_edit(gate: &Gate, edit: &patch::FileEdit, written: &mut Written) {
     // Markdown outside the project is about it only where a host keeps its plans.
     if is_markdown(&edit.path) && (path.is_some() || edit.path.replace('\\', "/").contains("/plans/")) {
         let name = path.clone().unwrap_or_else(|| "the plan".to_owned());
-        written.texts.push(Text { name, text, path, before, is_title: false });
+        written.texts.push(Text { name, text, path, before, is_title: false, account: None });
     }
 }
 
@@ -87,9 +101,8 @@ fn mcp_tool(tool: &str) -> Option<&str> {
     tool.strip_prefix("MCP:").or_else(|| tool.strip_prefix("mcp__")?.rsplit("__").next())
 }
 
-/// Whether it is an MCP tool that publishes prose, going by the words of its name, such as `create_issue` or
-/// `addCommentToJiraIssue`.
-pub(super) fn is_publishing_tool(tool: &str) -> bool {
+/// Whether the name of an MCP tool, such as `create_issue` or `addCommentToJiraIssue`, has any of some words.
+fn name_has(tool: &str, words: &[&str]) -> bool {
     let Some(tool) = mcp_tool(tool) else { return false };
     let mut snake_case = String::new();
     for letter in tool.chars() {
@@ -98,16 +111,36 @@ pub(super) fn is_publishing_tool(tool: &str) -> bool {
         }
         snake_case.push(letter.to_ascii_lowercase());
     }
-    let has_any = |words: &[&str]| snake_case.split(['_', '-', '.']).any(|word| words.contains(&word));
-    has_any(NOUNS) && has_any(VERBS)
+    snake_case.split(['_', '-', '.']).any(|word| words.contains(&word))
+}
+
+/// Whether it is an MCP tool that publishes prose.
+pub(super) fn is_publishing_tool(tool: &str) -> bool {
+    name_has(tool, NOUNS) && name_has(tool, VERBS)
+}
+
+/// For an MCP tool that writes the body of a pull request, or of GitLab's merge request. A review or a comment is
+/// mostly about the work of others.
+fn pull_request_of(tool: &str) -> Option<Account> {
+    let is_remark =
+        name_has(tool, &["comment", "comments", "discussion", "note", "reply", "review", "thread"]);
+    if is_remark || !name_has(tool, &["pull", "pr", "merge"]) {
+        None
+    } else if name_has(tool, &["create"]) {
+        Some(Account::NewPullRequest)
+    } else {
+        Some(Account::EditedPullRequest)
+    }
 }
 
 /// Its depth is bounded by the JSON parser's.
-fn gather(value: &Value, key: &str, texts: &mut Vec<Text>) {
+fn gather(value: &Value, key: &str, account: Option<Account>, texts: &mut Vec<Text>) {
     match value {
-        Value::String(text) if PROSE_KEYS.contains(&key) => texts.push(Text::of_field(key, text)),
-        Value::Array(items) => items.iter().for_each(|item| gather(item, key, texts)),
-        Value::Object(members) => members.iter().for_each(|(key, member)| gather(member, key, texts)),
+        Value::String(text) if PROSE_KEYS.contains(&key) => texts.push(Text::of_field(key, text, account)),
+        Value::Array(items) => items.iter().for_each(|item| gather(item, key, account, texts)),
+        Value::Object(members) => {
+            members.iter().for_each(|(key, member)| gather(member, key, account, texts))
+        }
         _ => {}
     }
 }

@@ -105,6 +105,8 @@ pub enum Kind {
     Inputs,
     /// An agent's answers, against its session log.
     Session,
+    /// The answers in a folder of session logs, summed up.
+    Sessions,
 }
 
 impl Kind {
@@ -128,6 +130,7 @@ impl Kind {
             Self::Rank => "rank",
             Self::Gate => "gate",
             Self::Session => "session",
+            Self::Sessions => "sessions",
             Self::Inputs => "inputs",
             Self::Unknown => "unknown",
         }

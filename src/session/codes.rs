@@ -91,7 +91,7 @@ pub(super) const CITATION_NOT_READ: Code = Code {
     example: "\"See `mail.py:40`.\" after reading only its first 20 lines.",
 };
 
-pub(super) const ANSWER_NOT_CHECKED: Code = Code {
+pub(crate) const ANSWER_NOT_CHECKED: Code = Code {
     code: "ANSWER_NOT_CHECKED",
     severity: Severity::Info,
     title: "The log does not settle a claim",

@@ -10,8 +10,8 @@ mod report;
 mod statement;
 mod verify;
 
-pub(crate) use codes::CODES;
-use codes::{ANSWER_NOT_CHECKED, SESSION_INVALID};
+use codes::SESSION_INVALID;
+pub(crate) use codes::{ANSWER_NOT_CHECKED, CODES};
 pub use details::{Claim, ClaimKind, DecidingCall, Details, Status};
 use extract::{Extracted, extract};
 use history::History;

@@ -1,6 +1,7 @@
-//! How traces and sidecars are recognised. It is below their checkers, so that a build without them tells kinds apart
-//! in the same way.
+//! How traces, sidecars and session logs are recognised. It is below their checkers, so that a build without them tells
+//! kinds apart in the same way.
 
+use super::{ParseErrors, parse_json};
 use crate::limits::MAX_EXACT_INTEGER;
 
 /// The fewest digits in the number of a trace's record.
@@ -13,6 +14,27 @@ pub(crate) fn is_trace(text: &str) -> bool {
         Some((_, digits)) => digits >= DIGITS && line[digits + 1..].trim_start().starts_with('{'),
         None => line.starts_with('{') && ["\"SCHEMA\"", "\"HEADER\""].iter().any(|kind| line.contains(kind)),
     })
+}
+
+/// Whether the text has several lines, of which the first is an entry of a log of Claude Code or Codex. No single JSON
+/// document is like that.
+pub(crate) fn is_session_log(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let (Some(first), Some(_)) = (lines.next(), lines.next()) else { return false };
+    if !first.starts_with('{') {
+        return false;
+    }
+    let mut errors = ParseErrors::mending();
+    let Some(entry) = parse_json(first, 0..first.len(), &mut errors) else { return false };
+    let has = |key: &str| entry.get(key).is_some();
+    match entry.text_at("type") {
+        _ if !errors.listed.is_empty() => false,
+        Some("session_meta" | "turn_context" | "response_item" | "event_msg") => has("payload"),
+        Some("user" | "assistant") => has("message"),
+        Some(_) => has("sessionId") || has("leafUuid") || has("snapshot"),
+        // Early versions of Codex.
+        None => has("id") && has("timestamp") && has("instructions"),
+    }
 }
 
 pub(crate) fn is_fence(line: &str) -> bool {

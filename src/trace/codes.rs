@@ -351,6 +351,24 @@ pub(super) const TRACE_NOT_MEASURED: Code = Code {
     example: r#"0002:{"type":"HEADER","target_files":["src/a.ts","src/never-loaded.ts"]}"#,
 };
 
+pub(super) const TRACE_CITATION_NOT_READ: Code = Code {
+    code: "TRACE_CITATION_NOT_READ",
+    severity: Severity::Warning,
+    title: "Strong evidence cites lines that the session did not read",
+    explanation: "The quote is in its file, but the log that was given shows no read of those lines since the file last \
+        changed. The evidence keeps its weight, since an earlier session may have written that part of the trace.",
+    example: "groundcheck trace audit trace.jsonl --session log-of-other-work.jsonl",
+};
+
+pub(super) const TRACE_READING_UNKNOWN: Code = Code {
+    code: "TRACE_READING_UNKNOWN",
+    severity: Severity::Info,
+    title: "The session's log does not settle whether strong evidence was read",
+    explanation: "The log shows no read of the lines, but a subagent, a command that is not understood, or a part that \
+        the log lacks may have shown them. So the audit is inconclusive.",
+    example: "groundcheck trace audit trace.jsonl --session log-with-a-subagent.jsonl",
+};
+
 pub(super) const MEASUREMENT_INVALID: Code = Code {
     code: "MEASUREMENT_INVALID",
     severity: Severity::Error,
@@ -427,6 +445,8 @@ pub(crate) const CODES: &[&Code] = &[
     &TRACE_VERDICT_UNDERSTATED,
     &TRACE_FIELD_INVALID,
     &TRACE_NOT_MEASURED,
+    &TRACE_CITATION_NOT_READ,
+    &TRACE_READING_UNKNOWN,
     &MEASUREMENT_INVALID,
     &GRAPH_INVALID,
     &EDGE_UNCOVERABLE,

@@ -276,6 +276,9 @@ pub struct Evidence {
     pub anchored: bool,
     /// Whether the quote is there. Null if it was not read again, as weak evidence is not.
     pub confirmed: Option<bool>,
+    /// Whether the session's log shows that its lines were read. Absent without a log, or if the log does not settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read: Option<bool>,
     pub quote: String,
     /// What the file has there, if the quote was read again and the file has that line.
     pub actual: Option<String>,

@@ -26,6 +26,7 @@ use std::rc::Rc;
 pub use append::AppendDetails;
 pub(crate) use append::append_outline;
 pub use audit::Measurements;
+pub(crate) use audit::Session;
 pub(crate) use codes::CODES;
 pub use details::{
     Action, Audit, Coverage, Details, Evidence, Failure, Hop, Input, Mode, PathReason, PathState, Proof,

@@ -40,8 +40,9 @@ pub(crate) fn any_kind(arguments: &Check, system: &dyn System) -> Result<u8, Fai
         let mut has_any = false;
         for inner in FoundInputs::of(&found.report).unwrap_or_default().paths {
             let answer = check(Path::new(&inner))?;
-            // A file of no known kind gives a report only if it was named.
-            if answer.report.count_of("KIND_UNKNOWN") == 0 {
+            // A file of no known kind gives a report only if it was named. So does a log, which is history and cannot
+            // be mended.
+            if answer.report.count_of("KIND_UNKNOWN") == 0 && answer.report.kind != Kind::Session {
                 output.add_answer(answer, Path::new(&inner), system)?;
                 has_any = true;
             }

@@ -21,13 +21,14 @@ mod progress;
 mod project;
 mod record;
 mod repro;
+mod session;
 mod system;
 mod trace;
 
 use std::ffi::OsString;
 use std::io;
 
-use args::{ClaimsCommand, Cli, Command, EnvelopeCommand, FsmCommand, ReproCommand};
+use args::{ClaimsCommand, Cli, Command, EnvelopeCommand, FsmCommand, ReproCommand, SessionCommand};
 use clap::Parser;
 use groundcheck::Verdict;
 use groundcheck::wording::printable;
@@ -79,6 +80,7 @@ fn dispatch(command: Command, system: &dyn System) -> Result<u8, Failure> {
         Command::Claims(ClaimsCommand::Registry(arguments)) | Command::Registry(arguments) => {
             check::registry(&arguments, system)
         }
+        Command::Session(SessionCommand::Check(arguments)) => session::check(&arguments, system),
         Command::Fsm(FsmCommand::Check(arguments)) => fsm::check(&arguments, system),
         Command::Fsm(FsmCommand::Convert(arguments)) => fsm::convert(&arguments, system),
         Command::Envelope(EnvelopeCommand::Verify(arguments)) => envelope::verify(&arguments, system),

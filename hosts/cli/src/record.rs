@@ -28,11 +28,7 @@ pub(crate) fn run(command: &RecordCommand, system: &dyn System) -> Result<u8, Fa
 fn check(verb: &str, arguments: &RecordCheck, options: Value, system: &dyn System) -> Result<u8, Failure> {
     let output = Output::new(Kind::Record, &arguments.common, system)?;
     let RecordCheck { file, conversation, context, .. } = arguments;
-    if [file, conversation].into_iter().chain(context).filter(|path| *path == Path::new(input::STDIN)).count()
-        > 1
-    {
-        return Err(Failure("only one input can be `-`".to_owned()));
-    }
+    input::refuse_stdin_twice([file, conversation].into_iter().chain(context))?;
     let request = json!({
         "verb": verb,
         "conversation": input::at(conversation),

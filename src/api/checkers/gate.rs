@@ -9,8 +9,8 @@ use crate::api::rejection::Rejection;
 use crate::api::request::Verb;
 #[cfg(feature = "schema")]
 use crate::api::schema;
-use crate::api::{Answer, Input};
-use crate::gate::{self, Call};
+use crate::api::{Answer, Input, logs};
+use crate::gate::{self, Call, SessionLog};
 use crate::report::Kind;
 use crate::source::Source;
 use crate::util::time::Time;
@@ -36,6 +36,8 @@ pub(super) const SCHEMAS: &[schema::Named] = &[
 pub struct CheckToolCall {
     /// The call, as JSON.
     pub input: Input,
+    /// The session's log itself, in place of the file that the call names.
+    pub session: Option<Input>,
     #[serde(default)]
     #[allow(missing_docs)]
     pub options: gate::Options,
@@ -49,6 +51,13 @@ impl Verb for CheckToolCall {
             .map_err(|message| Rejection::of_option(message, "Correct the option."))?;
         let source = context.source(self.input).await?;
         let call = Call::read(&source).map_err(|(message, help)| Rejection::of_input(message, help))?;
+        let session_log = match self.session {
+            Some(input) => {
+                let log = logs::read_activity(input, logs::UNNAMED_SESSION, context).await?;
+                SessionLog::given(log.map_err(|(message, _)| message))
+            }
+            None => SessionLog::default(),
+        };
         let files = &*context.files;
         let claims_options = crate::claims::Options { root: self.options.root.clone(), ..Default::default() };
         let check_text = |text: &Source, place: Option<&str>, listing: &Workspace| {
@@ -63,7 +72,7 @@ impl Verb for CheckToolCall {
             let shown = claims::outline(&report).findings;
             (report, shown)
         };
-        let decide = || gate::decide(&call, &self.options, now, files, &check_text);
+        let decide = || gate::decide(&call, &self.options, now, files, &session_log, &check_text);
         Ok(context.with_files(decide).await.into())
     }
 }

@@ -12,6 +12,8 @@ pub(super) mod gate;
 pub(super) mod record;
 #[cfg(feature = "repro")]
 pub(super) mod repro;
+#[cfg(feature = "session")]
+pub(super) mod session;
 #[cfg(feature = "trace")]
 pub(super) mod trace;
 
@@ -34,6 +36,8 @@ pub(super) const CHECKERS: &[Checker] = &[
     record::CHECKER,
     #[cfg(feature = "claims")]
     claims::CHECKER,
+    #[cfg(feature = "session")]
+    session::CHECKER,
     #[cfg(feature = "trace")]
     trace::CHECKER,
     #[cfg(feature = "gate")]
@@ -55,6 +59,8 @@ pub(super) const SCHEMAS: &[&[super::schema::Named]] = &[
     record::SCHEMAS,
     #[cfg(feature = "claims")]
     claims::SCHEMAS,
+    #[cfg(feature = "session")]
+    session::SCHEMAS,
     #[cfg(feature = "trace")]
     trace::SCHEMAS,
     #[cfg(feature = "gate")]

@@ -12,13 +12,12 @@ use crate::api::rejection::Rejection;
 use crate::api::request::Verb;
 #[cfg(feature = "schema")]
 use crate::api::schema;
-use crate::api::{Answer, Input};
+use crate::api::{Answer, Input, logs};
 use crate::record::{self, Conversation, ConversationOptions, ConversationReader, PendingLogs, STORE_PATH};
 use crate::report::{Kind, Report};
 use crate::source::{Source, UNNAMED};
-use crate::util::sort::Sort;
 use crate::util::time::Time;
-use crate::workspace::path::{child, is_absolute};
+use crate::workspace::path::is_absolute;
 use crate::workspace::{Entry, File, FileError, Workspace};
 
 pub(super) const CHECKER: Checker = Checker {
@@ -68,7 +67,6 @@ impl Verb for ReadConversation {
     }
 }
 
-/// In pieces, since a log may be larger than any other input.
 async fn read_conversation(
     input: Input,
     placeholder: &str,
@@ -78,26 +76,8 @@ async fn read_conversation(
     let name = input.given_name().unwrap_or(placeholder).to_owned();
     options.root = session_root(options.root.as_deref(), context);
     let mut reader = ConversationReader::new(&name, options);
-    if input.streamed {
-        loop {
-            context.wait_for(RunState::NeedsLog).await;
-            let Some(piece) = context.log_piece.take() else { break };
-            reader.push(&piece);
-        }
-    } else if let (Some(path), None, None) = (&input.path, &input.text, &input.within) {
-        read_log(path, &mut reader, context).await.map_err(|error| Rejection::of_file(&name, error))?;
-    } else {
-        reader.push(&context.bytes(input).await?);
-    }
+    logs::read_pieces(input, &name, &mut |piece| reader.push(piece), context).await?;
     Ok(reader.finish())
-}
-
-async fn read_log(
-    path: &str,
-    reader: &mut ConversationReader,
-    context: &Context<'_>,
-) -> Result<(), FileError> {
-    context.with_files(|| context.files.working_tree.read_log(path, &mut |piece| reader.push(piece))).await
 }
 
 /// In a sandbox the project can be `/`, which says nothing of where the log's session had it.
@@ -315,41 +295,18 @@ impl Verb for ListPending {
         let reading =
             ConversationOptions { all_replies: self.options.all_replies, root: session_root(None, context) };
         let (_, files) = stored(None, context).await?;
-        let mut logs = PendingLogs::new(None, Some(&files), now);
+        let mut pending = PendingLogs::new(None, Some(&files), now);
         if context.files.is_partial() {
-            logs.cannot_list(&self.path);
+            pending.cannot_list(&self.path);
         }
-        for path in logs_in(self.path, context)? {
+        for path in logs::logs_in(self.path, context)? {
             let mut reader = ConversationReader::new(&path, reading.clone());
-            match read_log(&path, &mut reader, context).await {
-                Ok(()) => logs.add(&path, &reader.finish()),
-                Err(FileError::Refused(cause)) => logs.lack(&path, &cause),
-                Err(_) => logs.lack(&path, "could not be read"),
+            match logs::read_file(&path, &mut |piece| reader.push(piece), context).await {
+                Ok(()) => pending.add(&path, &reader.finish()),
+                Err(FileError::Refused(cause)) => pending.lack(&path, &cause),
+                Err(_) => pending.lack(&path, "could not be read"),
             }
         }
-        Ok(logs.finish().into())
+        Ok(pending.finish().into())
     }
-}
-
-/// Logs are kept outside any project, so git's rules play no part.
-fn logs_in(top: String, context: &Context) -> Result<Vec<String>, Rejection> {
-    let tree = &context.files.working_tree;
-    let mut logs = Vec::new();
-    let mut folders = vec![top];
-    while let Some(folder) = folders.pop() {
-        let mut entries = tree.host.list(&folder).map_err(|error| Rejection::of_file(&folder, error))?;
-        entries.order_by(|one, other| one.0.cmp(&other.0));
-        for (name, entry) in entries {
-            let path = child(&folder, &name);
-            let name = name.to_lowercase();
-            if entry == Entry::Folder && !matches!(&*name, ".git" | ".groundcheck") {
-                folders.push(path);
-            } else if name.trim_end_matches(".zst").ends_with(".jsonl")
-                && tree.target(&path) == Ok(Entry::File)
-            {
-                logs.push(path);
-            }
-        }
-    }
-    Ok(logs)
 }

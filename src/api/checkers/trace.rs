@@ -12,7 +12,7 @@ use crate::api::rejection::Rejection;
 use crate::api::request::Verb;
 #[cfg(feature = "schema")]
 use crate::api::schema;
-use crate::api::{Answer, Input};
+use crate::api::{Answer, Input, logs};
 use crate::report::{Kind, Report};
 use crate::trace::{self, Measurements, Project, TestRun, Trace};
 use crate::workspace::{File, Workspace};
@@ -90,6 +90,8 @@ pub struct AuditTrace {
     pub lcov: Option<Input>,
     /// Measured kill rates, in Stryker's JSON schema.
     pub mutation_report: Option<Input>,
+    /// The log of the session that wrote the trace, which must show that the strong citations were read.
+    pub session: Option<Input>,
     #[serde(default)]
     #[allow(missing_docs)]
     pub options: trace::Options,
@@ -104,8 +106,14 @@ impl Verb for AuditTrace {
         let measurements = Measurements { lcov: lcov.as_ref(), mutation_report: mutation_report.as_ref() };
         let source = context.source(self.input).await?;
         let trace = Trace::read(source.clone());
-        let report =
-            ask(&trace, &self.options, true, context, &|project| trace.audit(project, measurements)).await?;
+        let mut activity = None;
+        if let Some(input) = self.session {
+            let log = logs::read_activity(input, logs::UNNAMED_SESSION, context).await?;
+            activity = Some(log.map_err(|(message, help)| Rejection::of_input(message, help))?);
+        }
+        let session = activity.as_ref().map(trace::Session::of);
+        let audit = |project: Project| trace.audit_with_session(project, measurements, session.as_ref());
+        let report = ask(&trace, &self.options, true, context, &audit).await?;
         Ok(Answer::new(report, source))
     }
 }

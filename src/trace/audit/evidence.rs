@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Auditor, Case, fields, non_null, text};
+use super::{Auditor, Case, fields, non_null, reading, text};
 use crate::code::{
     CITATION_NOT_FOUND, LINE_OUT_OF_RANGE, Lines, PATH_NOT_FOUND, Placement, is_prose, path_not_found,
 };
@@ -110,6 +110,7 @@ fn as_declared(auditor: &Auditor, item: &EvidenceRecord, record: &Node) -> Weigh
         weight: String::new(),
         anchored: !is_artifact,
         confirmed: None,
+        read: None,
         quote,
         actual: None,
     };
@@ -170,7 +171,10 @@ fn verify_quote(auditor: &mut Auditor, record: &Node, item: &mut WeighedEvidence
     };
     item.shown.confirmed = Some(outcome.is_ok());
     match outcome {
-        Ok(covered) => item.covered = covered,
+        Ok(covered) => {
+            item.covered = covered;
+            reading::check(auditor, item, record.span_at(line_key(record)));
+        }
         Err(Refutation { code, field, finding }) => {
             item.weight = REFUTED;
             auditor.add(code, record.span_at(field), *finding);

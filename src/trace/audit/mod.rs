@@ -8,12 +8,14 @@ mod grounding;
 mod measured;
 mod order;
 mod pass;
+mod reading;
 mod run;
 mod verdict;
 
 use std::collections::BTreeMap;
 
 pub use measured::Measurements;
+pub(crate) use reading::Session;
 use sha2::{Digest, Sha256};
 
 use self::evidence::{Reused, WeighedEvidence};
@@ -35,6 +37,7 @@ struct Auditor<'t> {
     files: Files<'t>,
     findings: Collector,
     measured: Measured,
+    session: Option<&'t Session<'t>>,
     is_virtual: bool,
     /// Mutants really ran, and were not only thought through.
     has_live_mutants: bool,
@@ -60,6 +63,16 @@ struct Case<'t> {
 impl Trace {
     /// Reads each strong citation again, applies every rule, and holds the footer against the verdict that follows.
     pub fn audit(&self, project: Project, measurements: Measurements) -> Report {
+        self.audit_with_session(project, measurements, None)
+    }
+
+    /// The same. With a session, it also checks that the strong citations were read in it.
+    pub(crate) fn audit_with_session(
+        &self,
+        project: Project,
+        measurements: Measurements,
+        session: Option<&Session>,
+    ) -> Report {
         let files = Files::new(project);
         let mut findings = self.lines.damage.clone();
         let measured = Measured::read(self, &files, measurements, &mut findings);
@@ -78,6 +91,7 @@ impl Trace {
             files,
             findings,
             measured,
+            session,
             is_virtual,
             has_live_mutants,
             subject: None,

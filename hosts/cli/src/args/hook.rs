@@ -35,6 +35,9 @@ pub(crate) struct HookInstall {
     /// How the host is to start groundcheck [default: from node_modules if it is there, or else from the PATH]
     #[arg(long, value_name = "COMMAND")]
     pub program: Option<String>,
+    /// Also hold final answers and the bodies of pull requests against the session's log. It is set in groundcheck.json
+    #[arg(long)]
+    pub final_answers: bool,
     /// The same as `hook uninstall`
     #[arg(long)]
     pub undo: bool,

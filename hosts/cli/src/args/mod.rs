@@ -9,6 +9,7 @@ mod fsm;
 mod hook;
 mod record;
 mod repro;
+mod session;
 mod trace;
 
 use std::path::PathBuf;
@@ -20,6 +21,7 @@ pub(crate) use fsm::{FsmCheck, FsmCommand, FsmConvert};
 pub(crate) use hook::{AgentHost, Hook, HookCommand, HookInstall, StatsFormat};
 pub(crate) use record::{RecordCheck, RecordCommand, RecordMessages, RecordPending, RecordSearch};
 pub(crate) use repro::{ReproCheck, ReproCommand, ReproRun};
+pub(crate) use session::{SessionCheck, SessionCommand};
 pub(crate) use trace::{TraceAppend, TraceCommand, TraceFiles, TracePaths, TraceRank, TraceRepair};
 
 const EXIT_CODES: &str = "Exit status: 0 pass, 1 fail, 2 invalid input or usage, 3 inconclusive.";
@@ -40,6 +42,9 @@ pub(crate) enum Command {
     /// Claims in plans, reviews and issue texts
     #[command(subcommand)]
     Claims(ClaimsCommand),
+    /// An agent's answers, against its session log
+    #[command(subcommand)]
+    Session(SessionCommand),
     /// List the project's files with their kind, length, exported symbols and front matter
     Registry(Registry),
     /// State machines

@@ -50,6 +50,10 @@ pub(crate) struct TraceAudit {
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
     pub mutation_report: Option<PathBuf>,
+    /// Check that the strong citations were read in this log of Claude Code or Codex
+    #[arg(long, value_name = "LOG")]
+    #[serde(skip)]
+    pub session: Option<PathBuf>,
     #[command(flatten)]
     #[serde(flatten)]
     pub traces: TraceFiles,

@@ -24,16 +24,36 @@ fn find(text: &str, keys: &[&str]) -> Option<Place> {
     found.map(|found| place_of(text, found))
 }
 
+/// The innermost value on the way to some keys that is there, and how many of the keys lead to it.
+fn find_innermost(text: &str, keys: &[&str]) -> Option<(usize, Place)> {
+    (0..=keys.len()).rev().find_map(|depth| Some((depth, find(text, &keys[..depth])?)))
+}
+
+/// Sets the value at some keys, which are made if need be. `None` if something else is in the way.
+pub(super) fn set(text: &mut String, keys: &[&str], value: Value) -> Option<()> {
+    let (depth, place) = find_innermost(text, keys)?;
+    if depth == keys.len() {
+        text.replace_range(place, &value.to_string());
+        return Some(());
+    }
+    if !text[place.clone()].starts_with('{') {
+        return None;
+    }
+    let nested = keys[depth + 1..].iter().rfold(value, |inner, key| json!({ *key: inner }));
+    add_last(text, place, depth, Some(keys[depth]), &nested)
+}
+
 /// Adds an item to the list at some keys, which are made if need be. `None` if something else is in the way.
 pub(super) fn push(text: &mut String, keys: &[&str], item: Value) -> Option<()> {
-    let (depth, outer) =
-        (0..=keys.len()).rev().find_map(|depth| Some((depth, find(text, &keys[..depth])?)))?;
-    text[outer.clone()].starts_with(if depth == keys.len() { '[' } else { '{' }).then_some(())?;
-    let value = if depth == keys.len() {
-        item
-    } else {
-        keys[depth + 1..].iter().rfold(json!([item]), |inner, key| json!({ *key: inner }))
-    };
+    match find(text, keys) {
+        None => set(text, keys, json!([item])),
+        Some(list) if text[list.clone()].starts_with('[') => add_last(text, list, keys.len(), None, &item),
+        Some(_) => None,
+    }
+}
+
+/// Adds a member with a key to an object, or an item to a list. `depth` is how deep that is nested.
+fn add_last(text: &mut String, outer: Place, depth: usize, key: Option<&str>, value: &Value) -> Option<()> {
     let indent = text
         .lines()
         .nth(1)
@@ -50,7 +70,7 @@ pub(super) fn push(text: &mut String, keys: &[&str], item: Value) -> Option<()> 
             PrettyFormatter::with_indent(indent.as_bytes()),
         ))
         .ok()?;
-    let key = keys.get(depth).map(|key| format!("\"{key}\": ")).unwrap_or_default();
+    let key = key.map(|key| format!("\"{key}\": ")).unwrap_or_default();
     let added = format!("\n{key}{}", String::from_utf8_lossy(&pretty)).replace('\n', &new_line(depth + 1));
     let end = text[..outer.end - 1].trim_end().len();
     match end == outer.start + 1 {

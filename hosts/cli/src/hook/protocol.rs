@@ -45,12 +45,19 @@ impl Received {
         }
         call.folder = text("cwd").or(payload["workspace_roots"][0].as_str().map(str::to_owned));
         call.conversation = text("conversation_id").or(text("session_id")).unwrap_or_default();
+        let is_cursor = event.starts_with(char::is_lowercase);
+        // Cursor's transcript has no tool results.
+        if !is_cursor {
+            call.log = text("transcript_path");
+            call.by_subagent = event == "SubagentStop" || text("agent_id").is_some();
+            call.subagent_log = text("agent_transcript_path").or_else(|| subagent_log(&payload));
+        }
         call.must_stop = payload["stop_hook_active"] == true
             || payload["loop_count"].as_u64() > Some(0)
             || text("status").is_some_and(|status| status != "completed");
         let evidence = payload["evidence_paths"].as_array().into_iter().flatten();
         call.evidence_paths = evidence.filter_map(Value::as_str).map(str::to_owned).collect();
-        Ok(Some(Self { call, is_cursor: event.starts_with(char::is_lowercase) }))
+        Ok(Some(Self { call, is_cursor }))
     }
 
     /// None where there is nothing to say, or the host has no way to say it.
@@ -62,6 +69,16 @@ impl Received {
             claude_reply(moment, decision, message)
         }
     }
+}
+
+/// Before a subagent's tool call, Claude Code names that subagent's log only by the session's log and the agent's id.
+fn subagent_log(payload: &Value) -> Option<String> {
+    let agent = payload["agent_id"].as_str()?;
+    let folder = payload["transcript_path"].as_str()?.strip_suffix(".jsonl")?;
+    // Codex names its logs otherwise.
+    let is_claude = folder.rsplit(['/', '\\']).next() == payload["session_id"].as_str();
+    let is_plain = agent.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
+    if is_claude && is_plain { Some(format!("{folder}/subagents/agent-{agent}.jsonl")) } else { None }
 }
 
 fn claude_reply(moment: Moment, decision: Decision, message: &str) -> Option<Value> {

@@ -9,9 +9,11 @@ use std::rc::Rc;
 
 use anstyle::{AnsiColor, Style};
 use groundcheck::wording::{counted, printable};
-use groundcheck::{Finding, Report, Routine, Source, Verdict, outline};
+use groundcheck::{Finding, Kind, Report, Routine, Source, Verdict, outline};
 
 const WRAP_AT: usize = 100;
+/// For a folder of logs the sum matters most, so only a few of its findings are shown as examples.
+const EXAMPLES_SHOWN: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Human {
@@ -27,7 +29,15 @@ impl Human {
         let mut blocks = Vec::from_iter(
             outline.lead.as_deref().map(|lead| self.paint(Style::new().bold(), &printable(lead))),
         );
-        blocks.extend(outline.findings.iter().map(|&index| self.finding(&report.findings[index], sources)));
+        let mut shown = &outline.findings[..];
+        if report.kind == Kind::Sessions && !self.verbose {
+            shown = &shown[..shown.len().min(EXAMPLES_SHOWN)];
+        }
+        blocks.extend(shown.iter().map(|&index| self.finding(&report.findings[index], sources)));
+        if shown.len() < outline.findings.len() {
+            let more = counted((outline.findings.len() - shown.len()) as u64, "more finding");
+            blocks.push(self.paint(Style::new().dimmed(), &format!("`--verbose` shows {more}.")));
+        }
         if let Some(table) = &outline.table
             && !self.omits_table
         {

@@ -16,10 +16,17 @@ use crate::{Failure, input};
 pub(crate) fn run(command: &TraceCommand, system: &dyn System) -> Result<u8, Failure> {
     match command {
         TraceCommand::Audit(arguments) => {
+            if arguments.session.as_deref() == Some(Path::new(input::STDIN))
+                && arguments.traces.files.len() > 1
+            {
+                return Err(Failure("with several traces, `--session` must name a file".to_owned()));
+            }
+            input::refuse_stdin_twice(arguments.traces.files.iter().chain(&arguments.session))?;
             let request = json!({
                 "verb": "auditTrace",
                 "lcov": input::maybe_at(&arguments.lcov),
                 "mutationReport": input::maybe_at(&arguments.mutation_report),
+                "session": input::maybe_at(&arguments.session),
                 "options": arguments,
             });
             each(&arguments.traces, request, system)
