@@ -8,6 +8,7 @@ import { withCore } from './instance.js';
 import type { ModelReport } from './model.js';
 import type { RecordReport } from './record.js';
 import type { ReproductionReport } from './reproduction.js';
+import type { SessionReport } from './session.js';
 import type { Control } from './slices.js';
 import type { TraceReport } from './trace.js';
 import type { Files } from './workspace.js';
@@ -20,6 +21,7 @@ export type CheckReport =
   | RecordReport
   | ClaimsReport
   | TraceReport
+  | SessionReport
   | (Report & { kind: 'unknown' });
 
 export interface CheckOptions

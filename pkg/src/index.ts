@@ -42,6 +42,7 @@ export {
 } from './record.js';
 export { type AnyReport, explain, formatReport, outline } from './reports.js';
 export { type CheckReproductionOptions, checkReproduction, type ReproductionReport } from './reproduction.js';
+export { type CheckSessionOptions, checkSession, type SessionLog, type SessionReport } from './session.js';
 export type { Control } from './slices.js';
 export { type Story, storyOf } from './story.js';
 export {

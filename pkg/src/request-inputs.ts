@@ -6,7 +6,7 @@ import type { Core } from './instance.js';
 /** @internal */
 export type CoreCheck = InstanceType<Core['Check']>;
 
-/** The core gets a log in pieces of this size, and keeps only its messages. */
+/** The core gets a log in pieces of this size, and keeps only what it needs of them. */
 const PIECE = 1 << 20;
 
 /**
@@ -47,8 +47,8 @@ export class RequestInputs {
     return Array.from(inputs, (input, index) => this.document(input, given[index]));
   }
 
-  optionalContent(input: unknown): object | undefined {
-    return input == null ? undefined : this.content(input);
+  optionalContent(input: unknown, name?: string): object | undefined {
+    return input == null ? undefined : this.content(input, name);
   }
 
   /** A conversation, which is read only as the core asks for it. A request has at most one. */
@@ -57,6 +57,15 @@ export class RequestInputs {
       throw new Unreadable('there is no conversation', 'Give the messages that the record quotes.');
     this.#log = piecesOf(conversation);
     return { streamed: true, name: name?.toString() };
+  }
+
+  sessionLog(log: unknown, name?: string): object {
+    if (log == null) throw new Unreadable('there is no session log', 'Give its text, its bytes or a stream of them.');
+    return this.log(log, name);
+  }
+
+  optionalSessionLog(log: unknown): object | undefined {
+    return log == null ? undefined : this.log(log);
   }
 
   async pushLog(): Promise<void> {

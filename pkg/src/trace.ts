@@ -14,6 +14,7 @@ import type {
 import { type Check, call } from './call.js';
 import { type Content, type Input, Unreadable } from './input.js';
 import type { RequestInputs } from './request-inputs.js';
+import type { SessionLog } from './session.js';
 import type { Files } from './workspace.js';
 
 type ReportOf<Of extends Kind, Details> = Omit<Report, 'kind' | 'details'> & { kind: Of; details: Details };
@@ -43,6 +44,8 @@ export interface AuditTraceOptions extends TraceOptions {
   lcov?: Content;
   /** Measured kill rates, in Stryker's JSON schema. */
   mutationReport?: Input;
+  /** The log of the session that wrote the trace, which must show that the strong citations were read. */
+  session?: SessionLog;
 }
 
 export interface AppendTraceOptions extends TraceOptions {
@@ -91,10 +94,11 @@ export const auditTrace: Check<Content, AuditTraceOptions, TraceReport> = (
   input: Content,
   options?: Formatted<AuditTraceOptions>,
 ) => {
-  const { lcov, mutationReport, ...rest } = options ?? {};
+  const { lcov, mutationReport, session, ...rest } = options ?? {};
   return aboutTrace('auditTrace', 'trace', input, rest, (inputs) => ({
     lcov: inputs.optionalDocument(lcov),
     mutationReport: inputs.optionalDocument(mutationReport),
+    session: inputs.optionalSessionLog(session),
   }));
 };
 

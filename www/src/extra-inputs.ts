@@ -28,6 +28,7 @@ const PANELS: Record<Kind, Panel[]> = {
   claims: ['files'],
   envelope: ['payload', 'contract', 'key', 'files'],
   repro: [],
+  session: ['files'],
   record: ['conversation', 'files'],
   trace: ['files'],
   gate: ['files'],

@@ -42,7 +42,7 @@ export function verdictView({ report: { verdict, findings }, outline }: Result):
 function detailsViewOf(result: Result, actions: Actions): DetailsView {
   const { report } = result;
   if (report.kind === 'fsm') return machineView(result);
-  if (report.verdict === 'invalid' || report.kind === 'unknown') return { parts: [] };
+  if (report.verdict === 'invalid' || report.kind === 'unknown' || report.kind === 'session') return { parts: [] };
   if (report.kind === 'claims') return { parts: claimsView(report.details, result.text, actions) };
   if (report.kind === 'record') return { parts: recordView(report, result) };
   if (report.kind === 'gate') return { parts: gateView(report.details) };

@@ -8,6 +8,7 @@ export const KINDS = {
   record: 'Decision record',
   trace: 'Verification trace',
   gate: 'Tool call',
+  session: 'Session log',
 } as const;
 
 export type Kind = keyof typeof KINDS;

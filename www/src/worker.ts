@@ -9,6 +9,7 @@ import {
   checkModel,
   checkRecord,
   checkReproduction,
+  checkSession,
   checkToolCall,
   convertModel,
   detect,
@@ -83,6 +84,7 @@ async function run(
   if (kind === 'fsm') return checkModel(text, { file, maxStates, before: await second(request, 'before'), ...control });
   if (kind === 'claims') return checkClaims(text, { file, files, root });
   if (kind === 'trace') return auditTrace(text, { file, files, root });
+  if (kind === 'session') return checkSession(text, { file, files });
   if (kind === 'gate') return checkToolCall(text, { files, root });
   if (kind === 'repro') return checkReproduction(text, { file });
   if (kind === 'envelope') {
