@@ -16,6 +16,7 @@ function capped(name, mebibytes = 1536) {
 
 test('an input of 256 MiB', () => capped('input'));
 test('a log that is longer than that', () => capped('log'));
+test('a session that is longer than that', () => capped('session'));
 test('nesting of 64', () => capped('nesting'));
 test('5,000,000 configurations', () => capped('configurations'));
 test('a search that meets its budget of 1 GiB', () => capped('budget', 2048));

@@ -10,6 +10,7 @@ import { packageFolder } from '../../scripts/lib/paths.ts';
 import { example, HAND_OFF, REFUNDS } from './support/calls.ts';
 import { ENDLESS } from './support/command.ts';
 import { folderWith } from './support/folder.ts';
+import { FAILED, LOG_WRITERS, WORK } from './support/sessions.ts';
 
 const many = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`many/${index}.ts`, '']));
 const root = folderWith({
@@ -25,7 +26,11 @@ const root = folderWith({
   'mixed/b.md': '`src/lost.py`',
   'plans/b.md': '`src/lost.py`',
 });
-const [logs, outside] = [folderWith({ log: example('record/session.jsonl') }), folderWith({ 'secret.md': 'x' })];
+const logs = folderWith({
+  log: example('record/session.jsonl'),
+  'past/failed.jsonl': LOG_WRITERS.Codex([...WORK, FAILED, { said: 'All tests pass.' }]),
+});
+const outside = folderWith({ 'secret.md': 'x' });
 symlinkSync(outside, join(root, 'link'));
 const client = new Client({ name: 'test', version: '1' });
 await client.connect(
@@ -43,6 +48,10 @@ test('every tool does its job', async () => {
   const calls = {
     check: [{ text: example('fsm/order.mmd') }, /"run":"Cart -check out-> Paying .*\(tries=1\)"/],
     check_claims: [{ text: 'é😀 See `src/refnd.py`.' }, /"verdict":"fail".*Did you mean `src\/refund.py`/],
+    check_session: [
+      { path: join(logs, 'past/failed.jsonl'), answerText: 'The tests pass.' },
+      /"verdict":"fail".*"status":"refuted".*"code":"RUN_FAILED"/,
+    ],
     list_files: [{ glob: ['src/**'], fields: ['path', 'exportedSymbols'] }, /"exportedSymbols":\[.*"refund"/],
     check_model: [
       {
@@ -109,6 +118,13 @@ test('a system takes its constants, models are composed, and a run is a story', 
   );
 });
 
+test('a folder of logs is summed up, and a trace is held against a log', async () => {
+  const { kinds } = JSON.parse(await call('check_session', { path: join(logs, 'past'), all: true }));
+  assert.deepEqual(kinds, [{ kind: 'tests', confirmed: 0, refuted: 1, unchecked: 0, answers: 1, falseAnswers: 1 }]);
+  const audit = { text: example('trace/honest.jsonl'), sessionText: LOG_WRITERS.Codex([{ asked: 'Trace it.' }]) };
+  assert.match(await call('audit_trace', audit), /TRACE_CITATION_NOT_READ/);
+});
+
 test('pages add up to the whole', async () => {
   const paths = [];
   for (let offset = 0; offset !== undefined; ) {
@@ -138,6 +154,9 @@ test('a bad call is an error that says why', async () => {
     ['check', { path: join(outside, 'secret.md') }, /outside the project/],
     ['check', { path: 'link/secret.md' }, /outside the project/],
     ['append_trace', { path: join(logs, 'new'), record: { type: 'HEADER' } }, /outside the project/],
+    ['check_session', { path: join(outside, 'secret.md') }, /outside the project/],
+    ['check_session', { text: '', answer: 'link/secret.md' }, /outside the project/],
+    ['audit_trace', { text: '', session: 'link/secret.md' }, /outside the project/],
     ['check', { text: '', contracts: outside }, /outside the project/],
     ['verify_envelope', { path: 'findings.md', contracts: 'link' }, /outside the project/],
     ['check_model', { text: '', before: 'link/secret.md' }, /outside the project/],

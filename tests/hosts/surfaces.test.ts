@@ -13,6 +13,9 @@ const kebab = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCas
 
 /** The type of all requests is one line. Its promises are each verb's fields, so that a verb can gain one. */
 function promisesIn(line) {
+  // As with `Kind`, each choice is a promise, so that `check` can learn a new kind of input.
+  const [, reports] = /^type CheckReport = (.*);$/.exec(line) ?? [];
+  if (reports) return reports.split(' | ').map((report) => `type CheckReport = ${report}`);
   if (!line.startsWith('type AnyRequest = {')) return [line];
   return line.match(/\{.*?\}/g).flatMap((request) => {
     const [, verb] = /verb: "(\w+)"/.exec(request);
@@ -43,6 +46,8 @@ test('each option of a request is a flag of the same name', () => {
     check: 'check',
     checkClaims: 'claims check',
     listFiles: 'registry',
+    checkSession: 'session check',
+    auditSessions: 'session check',
     checkModel: 'fsm check',
     convertModel: 'fsm convert',
     verifyEnvelope: 'envelope verify',

@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { example, HAND_OFF, REFUNDS } from './support/calls.ts';
 import { command } from './support/command.ts';
 import { folderWith } from './support/folder.ts';
+import { FAILED, LOG_WRITERS, WORK } from './support/sessions.ts';
 
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
 const crlf = (text) => text.replaceAll('\n', '\r\n');
@@ -28,6 +29,7 @@ const DOUBTFUL = {
 const CAUSE = /_INVALID$|^(INPUT_UNREADABLE|KIND_UNKNOWN|CONVERSATION_NOTE|TRACE_BAD_LINE)$/;
 
 const lcov = (hit) => `SF:src/refund.py\nDA:1,1\nDA:2,${hit}\nDA:3,${hit}\nBRDA:2,0,0,${hit}\nend_of_record\n`;
+const FALSE_ANSWER = [...WORK, FAILED, { said: 'All tests pass.' }];
 const FILES = {
   ...HAND_OFF,
   ...REFUNDS,
@@ -42,6 +44,9 @@ const FILES = {
   'session.jsonl': example('record/session.jsonl'),
   'codex.jsonl': `{"type":"session_meta","payload":{"id":"x"}}
 {"type":"event_msg","payload":{"type":"user_message","message":"Use WebP."}}\n`,
+  'claude-run.jsonl': LOG_WRITERS['Claude Code'](FALSE_ANSWER),
+  'codex-run.jsonl': LOG_WRITERS.Codex(FALSE_ANSWER),
+  'body.md': 'The pool is larger.\n\n- All tests pass.\n',
   'messages.json': '[\n{ "id": "s1", "role": "owner", "text": "Use WebP." }\n]\n',
   'printout.txt': '## s1 owner\nUse WebP.\n## s2 assistant\nYes.\n',
   'context.json': '{\n"session": "mine"\n}\n',
@@ -71,6 +76,11 @@ const READERS = [
   ['misstated.md', 'check misstated.md'],
   ...['record.json', 'session.jsonl', 'context.json'].map((name) => [name, RECORD]),
   ...['codex.jsonl', 'messages.json', 'printout.txt'].map((name) => [name, `record messages ${name}`]),
+  ...['claude-run.jsonl', 'codex-run.jsonl'].flatMap((name) => [
+    [name, `session check ${name}`],
+    [name, `check ${name}`],
+  ]),
+  ['body.md', 'session check claude-run.jsonl --answer body.md'],
   ['.groundcheck/records.jsonl', 'record search thumbnails --all'],
   ...['claims.md', 'groundcheck.json'].map((name) => [name, 'check claims.md']),
   // Neither git nor a compiler reads UTF-16 without a BOM.

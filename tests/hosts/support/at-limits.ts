@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import * as groundcheck from 'groundcheck';
 import { CALLS, example, HAND_OFF } from './calls.ts';
+import { FAILED, LOG_WRITERS, WORK } from './sessions.ts';
 
 const { checkClaims, checkModel, checkRecord, readConversation, verifyEnvelope, Workspace } = groundcheck;
 
@@ -77,6 +78,17 @@ const CASES = {
     await within(readConversation(log(output)));
     assert.ok(memories[0].buffer.byteLength < 64 << 20);
     await past(readConversation(log('x'.repeat(1 << 20))), 'invalid', /limit of 256 MiB/);
+  },
+
+  async session() {
+    const filler = `${JSON.stringify({ type: 'progress', sessionId: 's', data: 'x'.repeat(1 << 20) })}\n`;
+    async function* log(piece) {
+      yield LOG_WRITERS['Claude Code']([...WORK, FAILED, { said: 'All tests pass.' }]);
+      for (let count = 0; count < 257; count++) yield piece;
+    }
+    assert.equal((await groundcheck.checkSession(log(filler))).findings[0].code, 'RUN_FAILED');
+    assert.ok(memories[0].buffer.byteLength < 64 << 20);
+    await past(groundcheck.checkSession(log('x'.repeat(1 << 20))), 'invalid', /limit of 256 MiB/);
   },
 
   async nesting() {
