@@ -55,7 +55,7 @@ impl Input {
     }
 
     pub(super) fn given_name(&self) -> Option<&str> {
-        self.name.as_deref().or(self.path.as_deref())
+        self.name.as_deref().or(self.path.as_deref()).or(self.source.as_deref().map(Source::name))
     }
 }
 

@@ -125,12 +125,13 @@ for (const [host, writeLog] of Object.entries(LOG_WRITERS)) {
   });
 
   test(`${host}: a pull request may tell of work that is not in the log`, () => {
+    const assertLeftOpen = (steps, line) => assertNotChecked(after(steps, bash(line)), /log does not settle every claim/);
     const line = `npx vitest run && git push && ${openPullRequest(CLAIM)}`;
-    for (const logged of [[], [{ ran: line }]])
-      assert.deepEqual(after([...WORK, FAILED, ...logged], bash(line)), SILENT);
+    for (const logged of [[], [{ ran: line }]]) assertLeftOpen([...WORK, FAILED, ...logged], line);
     const asked = [{ asked: 'Open a pull request.' }];
-    assert.deepEqual(after(asked, bash(openPullRequest('I updated `src/pool.ts`. Committed as 9f3c2ab.'))), SILENT);
-    assert.deepEqual(after(WORK, bash(`gh pr edit 3 --body '${CLAIM}'`)), SILENT);
+    assertLeftOpen(asked, openPullRequest('I updated `src/pool.ts`. Committed as 9f3c2ab.'));
+    assertLeftOpen(WORK, `gh pr edit 3 --body '${CLAIM}'`);
+    assert.match(after(WORK, bash(openPullRequest(CLAIM))).reason, /RUN_NOT_FOUND/);
   });
 
   test(`${host}: issues, comments and reviews are not held against the log`, () => {

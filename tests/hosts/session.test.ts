@@ -39,7 +39,8 @@ for (const [host, writeLog] of Object.entries(LOG_WRITERS)) {
     for (const format of ['human', 'markdown', 'sarif']) {
       const { status, stdout } = run({}, `session check - --format ${format}`, log);
       assert.equal(status, 1);
-      assert.match(stdout, new RegExp(`RUN_FAILED.*line ${lineWith(log, 'npx vitest run')}\\b`, 's'));
+      assert.match(stdout, /RUN_FAILED/);
+      assert.ok(stdout.includes(`line ${lineWith(log, 'npx vitest run')} of the log`));
       assert.doesNotMatch(stdout, /sessionId|payload/);
     }
   });
@@ -154,10 +155,12 @@ test('of many false answers, a few are shown until all are asked for', () => {
   assert.deepEqual(['', ' --verbose'].map(shown), [3, 20]);
 });
 
-test('a folder in which nothing could be checked is no pass', () => {
+test('a folder in which something could not be checked is no pass', () => {
   const outcomeOf = (files) => outcome(reportsOf(files, 'session check logs --all')[0]);
   assert.equal(outcomeOf({ 'logs/notes.md': '' }), 'invalid INPUT_UNREADABLE');
   assert.equal(outcomeOf({ 'logs/a.jsonl': claudeLog(WORK) }), 'invalid INPUT_UNREADABLE');
+  const unsettled = [...WORK, { ran: './ci.sh', printed: '' }, CLAIM];
+  assert.equal(outcomeOf({ 'logs/a.jsonl': claudeLog(unsettled) }), 'inconclusive ANSWER_NOT_CHECKED');
   const torn = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0]);
   assert.equal(
     outcomeOf({ 'logs/a.jsonl': claudeLog(HONEST), 'logs/b.jsonl.zst': torn }),
