@@ -130,8 +130,10 @@ for (const [host, writeLog] of Object.entries(LOG_WRITERS)) {
     for (const logged of [[], [{ ran: line }]]) assertLeftOpen([...WORK, FAILED, ...logged], line);
     const asked = [{ asked: 'Open a pull request.' }];
     assertLeftOpen(asked, openPullRequest('I updated `src/pool.ts`. Committed as 9f3c2ab.'));
-    assertLeftOpen(WORK, `gh pr edit 3 --body '${CLAIM}'`);
-    assert.match(after(WORK, bash(openPullRequest(CLAIM))).reason, /RUN_NOT_FOUND/);
+    const edit = `gh pr edit 3 --body '${CLAIM}'`;
+    assertLeftOpen(asked, edit);
+    // No earlier session can have tested what this one has changed.
+    assert.match(after(WORK, bash(edit)).reason, /RUN_NOT_FOUND/);
   });
 
   test(`${host}: issues, comments and reviews are not held against the log`, () => {
