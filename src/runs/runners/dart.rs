@@ -1,19 +1,22 @@
 //! `dart test` and `flutter test`.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, after_digits};
 
 const RUNNER: &str = "dart test";
 
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+pub(super) const READER: Reader = Reader { starts: &[], after_number: &[":"], ends: &[], read };
+
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     for line in lines {
         let Some((counts, words)) = progress(line.text) else { continue };
         if matches!(
             words,
             "All tests passed!" | "All other tests passed!" | "All tests skipped." | "Some tests failed."
         ) {
-            found.add_counts(RUNNER, line, counts).has_failed = words == "Some tests failed.";
+            found.add_counts(RUNNER, line, counts).has_failed |= words == "Some tests failed.";
         } else if let Some(name) = words.strip_suffix(" [E]") {
             found.add_failed_name(RUNNER, line, name);
         }

@@ -1,5 +1,6 @@
 //! JUnit and TestNG under Maven, through the plugins Surefire and Failsafe.
 
+use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, sections};
@@ -8,8 +9,15 @@ use crate::runs::tally::Tally;
 
 const RUNNER: &str = "maven";
 
+pub(super) const READER: Reader = Reader {
+    starts: &["[INFO]", "[WARN", "[ERROR]", "Tests run: "],
+    after_number: &[],
+    ends: &["<<< FAILURE!", "<<< ERROR!"],
+    read,
+};
+
 /// Each class has a line of counts, and then each module has one that sums up its classes.
-pub(super) fn read(lines: &[Line<'_>], found: &mut Collector) {
+fn read(lines: &[Line<'_>], found: &mut Collector) {
     let mut classes = Vec::new();
     for line in lines {
         let text = without_level(line.text);
@@ -64,7 +72,7 @@ fn counts(text: &str) -> Option<(Counts, bool)> {
 fn failed_test<'a>(line: &Line<'a>) -> Option<&'a str> {
     let text = line.text.strip_suffix("<<< FAILURE!").or_else(|| line.text.strip_suffix("<<< ERROR!"))?;
     let name = without_level(text).split_once("Time elapsed")?.0.trim_end_matches([' ', '-']);
-    if name.starts_with("Tests run: ") { None } else { Some(name) }
+    if line.has_prefix || name.starts_with("Tests run: ") { None } else { Some(name) }
 }
 
 fn read_failures(lines: &[Line<'_>], found: &mut Collector) {
