@@ -24,6 +24,9 @@ export interface Checked {
   error?: string;
 }
 
+/** The exit statuses of `pass`, `fail` and `inconclusive`. */
+const STATUSES_WITH_VERDICT: (number | null)[] = [0, 1, 3];
+
 // This is outside the project, so that the command finds neither settings nor a git repository above its root.
 const folder: string = mkdtempSync(join(tmpdir(), 'groundcheck-real-logs-'));
 const emptyRoot: string = join(folder, 'root');
@@ -45,7 +48,7 @@ export function check(lines: string[]): Checked {
     maxBuffer: 1 << 26,
   });
   if (error) stop(`${command} could not be run: ${error.message}`);
-  if (stdout === '' || (status !== 0 && status !== 1)) {
+  if (!STATUSES_WITH_VERDICT.includes(status)) {
     return { isBlocked: false, claims: [], error: `exit status ${status}: ${(stderr || stdout).trim().slice(0, 400)}` };
   }
   const { verdict, details } = JSON.parse(stdout);
