@@ -198,6 +198,12 @@ const rustc = replaceReport(`error[E0425]: cannot find value \`result\` in this 
 
 error: could not compile \`app\` (lib) due to 1 previous error`);
 
+const clippy = replaceReport(`error: equal expressions as operands to \`==\`
+  --> src/lib.rs:41:8
+   = note: \`#[deny(clippy::eq_op)]\` on by default
+
+error: could not compile \`app\` (lib) due to 1 previous error`);
+
 const goBuild = replaceReport('# example.com/app/internal/core\ninternal/core/core.go:41:9: undefined: result');
 
 const golangciLint = replaceReport(`internal/core/core.go:41:12: Error return value is not checked (errcheck)
@@ -221,6 +227,7 @@ export const TOOLS = {
   eslint: { exitStatus: 1, rewrite: eslint },
   biome: { exitStatus: 1, rewrite: biome },
   rustc: { exitStatus: 101, rewrite: rustc },
+  clippy: { exitStatus: 101, rewrite: clippy },
   'go-build': { exitStatus: 1, rewrite: goBuild },
   'golangci-lint': { exitStatus: 1, rewrite: golangciLint },
 } satisfies Record<string, Tool>;
