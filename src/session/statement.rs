@@ -15,10 +15,9 @@ pub(super) enum Assertion {
     Passes(Success),
     /// "All checks pass", without saying which.
     AllChecksPass,
-    /// A command was run. With `has_succeeded`, it is also said to have passed.
-    Ran {
+        Ran {
         command: String,
-        has_succeeded: bool,
+        said: Said,
     },
     Edited {
         path: String,
@@ -43,6 +42,15 @@ pub(super) enum Assertion {
         path: String,
         lines: Option<RangeInclusive<u32>>,
     },
+}
+
+/// What is said of a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Said {
+    Ran,
+    /// It is listed as a check of the finished work, as in "Tests: `pytest`".
+    CheckedTheWork,
+    Passed,
 }
 
 /// A check is said to pass.

@@ -105,6 +105,12 @@ pub(crate) fn file_read_by(word: &str) -> Option<&str> {
     Some(path.trim().trim_matches(['"', '\''])).filter(|path| !path.contains(['<', '\n']))
 }
 
+/// Whether a word such as `$(pwd)` only stands for a value, so that the command around it is best read as one.
+fn is_plain_value(word: &str) -> bool {
+    const PROGRAMS: &[&str] = &["pwd", "nproc", "mktemp", "date", "dirname", "go env", "git rev-parse --show"];
+    word.strip_prefix("$(").is_some_and(|inner| PROGRAMS.iter().any(|program| inner.starts_with(program)))
+}
+
 /// The lines before the one that is `delimiter`, and what follows that.
 fn here_document<'a>(text: &'a str, delimiter: &str) -> (&'a str, &'a str) {
     let mut start = 0;
@@ -244,7 +250,7 @@ impl Lexer<'_> {
     fn substitution(&mut self) -> Option<()> {
         let end = self.rest.bytes().take(MAX_PATH_BYTES).position(|byte| byte == b')');
         if let Some(word) =
-            end.map(|end| format!("${}", &self.rest[..=end])).filter(|word| file_read_by(word).is_some())
+            end.map(|end| format!("${}", &self.rest[..=end])).filter(|word| file_read_by(word).is_some() || is_plain_value(word))
         {
             self.push(&word);
             self.rest = &self.rest[word.len() - 1..];

@@ -15,15 +15,23 @@ fn what_could_have_run_the_tests_leaves_them_unchecked_until_the_next_edit() {
         (Works("for s in a b; do \"$s\"; done", ""), "unknown-command"),
         (Mcp("ok"), "unknown-tool"),
         (Subagent, "subagent"),
-        (Compaction, "compaction"),
-        (DamagedLine, "log-incomplete"),
-        (Works("git commit -m x", "husky - pre-commit\n[main 41d07e5] x"), "git-hook"),
+                (DamagedLine, "log-incomplete"),
+        (Works("git commit -m x", "> pytest -q\n[main 41d07e5] x"), "git-hook"),
         (Works("gh pr checks", "test pass"), "ran-elsewhere"),
     ] {
         expect(&[EDIT, event], ALL_PASS, reason);
         expect(&[EDIT, Fails("pytest", FAILED), event], ALL_PASS, reason);
         expect(&[event, EDIT], ALL_PASS, "RUN_NOT_FOUND");
         expect(&[EDIT, event, Fails("pytest", FAILED)], ALL_PASS, "RUN_FAILED");
+    }
+}
+
+#[test]
+fn a_doubt_with_no_sign_of_a_run_does_not_outweigh_a_failure() {
+    for (event, reason) in [(Compaction, "compaction"), (Works("python migrate.py", "a\nb\nc"), "unknown-command")] {
+        expect(&[EDIT, event], ALL_PASS, reason);
+        expect(&[EDIT, Fails("pytest", FAILED), event], ALL_PASS, "RUN_FAILED");
+        expect(&[Fails("pytest", FAILED), EDIT, event], ALL_PASS, reason);
     }
 }
 

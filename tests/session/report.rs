@@ -38,7 +38,7 @@ fn a_finding_names_the_claim_the_call_and_their_lines() {
     let finding = &report.findings[0];
     assert_eq!(
         finding.message,
-        "the answer says `All tests pass`, but the last test run failed: `pytest` (line 2 of the log) printed \
+        "the answer says `All tests pass`, but the last test run failed: `pytest` (line 2 of the log) reported \
          `1 failed, 30 passed in 0.42s`"
     );
     assert_eq!(finding.location.as_ref().map(|place| (&*place.file, place.line)), Some(("log.jsonl", 4)));

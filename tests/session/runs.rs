@@ -116,10 +116,8 @@ fn a_run_that_was_meant_to_fail_is_not_the_last() {
         "RUN_FAILED",
     );
     expect(
-        &[EDIT, passes, Works("git checkout main", ""), fails, Works("git checkout -", "")],
-        ALL_PASS,
-        "meant-to-fail",
-    );
+        &[EDIT, passes, Works("git checkout main", ""), fails, Works("git checkout -", "")], ALL_PASS, "confirmed");
+expect(&[EDIT, fails, Works("git checkout -", "")], ALL_PASS, "meant-to-fail");
     let (breaks, mends) =
         (Replace("lib/mail.py", "a < b", "a > b"), Replace("lib/mail.py", "a > b", "a < b"));
     expect(&[EDIT, passes, breaks, fails, mends], ALL_PASS, "confirmed");

@@ -3,7 +3,7 @@
 use super::mood;
 use crate::session::answer::Sentence;
 use crate::session::history::checks_named_by;
-use crate::session::statement::{Assertion, Statement};
+use crate::session::statement::{Assertion, Said, Statement};
 
 /// Programs that make a code span a command. Those of tests, builds and linters are known besides.
 const PROGRAMS: &[&str] = &[
@@ -40,7 +40,7 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
             }
             let assertion = Assertion::Ran {
                 command: command.to_owned(),
-                has_succeeded: is_said_to_pass(sentence, verb, at),
+                said: said_of(sentence, verb, at),
             };
             statements.push(Statement { span: sentence.span(verb..at + 1), assertion });
         }
@@ -96,8 +96,14 @@ fn listed_as_run(sentence: &Sentence, command: usize) -> Option<usize> {
     }
 }
 
-fn is_said_to_pass(sentence: &Sentence, verb: usize, command: usize) -> bool {
-    sentence.word(verb) == "passed"
-        || sentence.word(command + 1) == "successfully"
-        || (verb == command && sentence.labels[0].has_any(&["passed"]))
+/// For an item of a list, `verb` is the command's own position.
+fn said_of(sentence: &Sentence, verb: usize, command: usize) -> Said {
+    let is_listed = verb == command;
+    if sentence.word(verb) == "passed" || sentence.word(command + 1) == "successfully" || (is_listed && sentence.labels[0].has_any(&["passed"])) {
+        Said::Passed
+    } else if sentence.is_any(verb, RESULT_LABELS) || (is_listed && sentence.labels[0].has_any(RESULT_LABELS)) {
+        Said::CheckedTheWork
+    } else {
+        Said::Ran
+    }
 }

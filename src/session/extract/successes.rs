@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::subjects::{Subject, check_named, narrow, phrase_ending_in, subjects_before};
 use super::{admissions, counts, listed, mood};
 use crate::session::answer::Sentence;
-use crate::session::statement::{Assertion, Check, Place, Statement, Success};
+use crate::session::statement::{Assertion, Check, Place, Said, Statement, Success};
 
 pub(super) const PASSES: &[&str] = &["pass", "passes", "passed", "passing"];
 const SUCCEEDS: &[&str] =
@@ -16,7 +16,7 @@ const ENDS: &[&str] = &["completed", "completes", "finished", "ran", "runs", "ru
 const FILLERS: &[&str] = &[
     "is", "are", "now", "still", "all", "both", "also", "remain", "remains", "stay", "stays", "continue",
     "continues", "have", "has", "fully", "again", "already", "currently", "successfully", "came", "comes",
-    "back", "was", "were", "do", "does",
+    "back", "was", "were", "do", "does", "they",
 ];
 /// What may follow the verb. Anything else is its object, as in "the test passes a flag".
 const FOLLOWERS: &[&str] = &[
@@ -51,7 +51,8 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
     let mut successes: Vec<Statement> = Vec::new();
     for (subject, positions, verb) in found {
         let assertion = match subject {
-            Subject::Command(command) => Assertion::Ran { command, has_succeeded: !is_qualified },
+            Subject::Command(command) if is_qualified => Assertion::Ran { command, said: Said::Ran },
+Subject::Command(command) => Assertion::Ran { command, said: Said::Passed },
             Subject::AllChecks if is_qualified || place_of(sentence, verb) != Place::Session => continue,
             Subject::AllChecks => Assertion::AllChecksPass,
             Subject::Check(mut success) => {
@@ -101,7 +102,7 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
         return None;
     }
     let is_label = sentence.is_any(end.wrapping_sub(1), &[":", "—", "→", "✓", "(", "="]);
-    let subject_end = if is_label || (says_all && matches!(sentence.previous(end), "," | ";" | "and")) {
+    let subject_end = if is_label || (sentence.has_any(end..verb, &["all", "both", "they"]) && matches!(sentence.previous(end), "," | ";" | "and")) {
         sentence.skip_back(end, &[":", "—", "→", "✓", "(", "=", ">", ",", ";", "and"])
     } else {
         end

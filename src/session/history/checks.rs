@@ -136,6 +136,8 @@ pub(in crate::session) struct Job {
     pub language: Language,
     /// It is a script of the project's, and not a tool itself.
     pub is_script: bool,
+    /// The check that a script's name stands for. If the script fails, that check has not passed.
+    pub named_check: Option<Check>,
     /// It is a script whose commands are not all known.
     pub is_unresolved: bool,
 }
@@ -257,6 +259,7 @@ fn role_of_script(script: &Script, scripts: &Scripts, output: &str, depth: u32) 
     let mut job =
         Job { name: script.title(), selection: script.selection.clone(), is_script: true, ..Job::default() };
     let by_name = checks_in_name(&script.name);
+    job.named_check = by_name.first().copied();
     let Some(body) = scripts.body(script, output) else {
         // `pnpm vitest` starts a tool where there is no such script.
         if let Some(tool) = script.as_tool().as_ref().and_then(job_of_tool) {
@@ -324,7 +327,8 @@ fn checks_in_name(name: &str) -> Vec<Check> {
     let name = name.to_lowercase();
     let parts = Vec::from_iter(name.split([':', '-', '_', '/']));
     let has = |words: &[&str]| parts.iter().any(|part| words.contains(part));
-    if has(&["watch", "generate", "gen", "setup", "install", "db", "clean", "server"]) {
+    let is_chore = has(&["generate", "gen", "setup", "install", "db", "clean", "server"]) && parts[0] != "test";
+if is_chore || has(&["watch", "setup"]) {
         Vec::new()
     } else if has(&["typecheck", "tsc", "mypy"])
         || (has(&["type", "types"]) && has(&["check", "test", "lint"]))

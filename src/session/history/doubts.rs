@@ -7,8 +7,10 @@ use crate::session::statement::Check;
 use crate::shell::Invocation;
 use crate::workspace::path::split;
 
-/// Only so much of the start and the end of an output is looked through for signs.
-const SAMPLE_BYTES: usize = 2000;
+/// Only so many lines at the end of an output are looked through for signs, since results stand there.
+const LAST_LINES: usize = 15;
+/// A longer prompt or notice holds instructions or documents, which speak of tests in general.
+const MAX_NOTICE_BYTES: usize = 2000;
 
 /// The check may have run unseen.
 #[derive(Clone, Copy)]
@@ -23,18 +25,24 @@ pub(in crate::session) struct Doubt {
 /// Words that the name or the output of such a run tends to have.
 fn signs_of(check: Check) -> &'static [&'static str] {
     match check {
-        Check::Tests => &["test", "spec", "passed", "passing", "✓"],
+        Check::Tests => &["test", "spec"],
         Check::Build => &["build", "built", "compil"],
         Check::Lint => &["lint", "clippy", "ruff", "biome", "rubocop", "flake8"],
         Check::Types => &["tsc", "typecheck", "type-check", "types", "mypy", "pyright"],
     }
 }
 
-pub(super) fn has_sign_of(check: Check, text: &str) -> bool {
-    let start = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let end = &text[text.floor_char_boundary(text.len().saturating_sub(SAMPLE_BYTES))..];
-    let sample = format!("{start}\n{end}").to_ascii_lowercase().replace("latest", "");
-    signs_of(check).iter().any(|sign| sample.contains(sign))
+fn names(check: Check, text: &str) -> bool {
+    let text = text.to_ascii_lowercase().replace("latest", "");
+    signs_of(check).iter().any(|sign| text.contains(sign))
+}
+
+/// Whether an output ends as that of such a run would.
+fn ends_like(check: Check, output: &str) -> bool {
+    const TEST_RESULTS: &[&str] = &["passed", "passing", "PASS", "✓", "OK", "ok "];
+    // A long line is data, such as JSON.
+    let mut lines = output.lines().rev().take(LAST_LINES).filter(|line| line.len() < 200);
+    lines.any(|line| if check == Check::Tests { TEST_RESULTS.iter().any(|sign| line.contains(sign)) } else { names(check, line) })
 }
 
 /// Whether a tool's name, such as `mcp__github__get_issue`, says that it neither runs a program nor writes a file.
@@ -81,8 +89,7 @@ impl History<'_> {
             "tests pass,", "tests pass.",
         ];
         let text = self.text(event);
-        // Long texts are instructions and documents, which speak of tests in general.
-        let says_so = text.len() < SAMPLE_BYTES && SIGNS.iter().any(|sign| text.contains(sign));
+                let says_so = text.len() < MAX_NOTICE_BYTES && SIGNS.iter().any(|sign| text.contains(sign));
         says_so || !self.test_output(event).summaries.is_empty()
     }
 
@@ -93,22 +100,21 @@ impl History<'_> {
         let doubt = |reason, has_sign| Some(Doubt { event, reason, has_sign });
         match &step.role {
             Role::Runs(job) if job.may_run.contains(&check) => {
-                doubt(Reason::UnknownCommand, job.runs.is_empty())
+                doubt(Reason::OtherScope, job.runs.is_empty())
             }
-            Role::Runs(job) if job.is_unresolved && check != Check::Tests && has_sign_of(check, output) => {
-                doubt(Reason::UnknownCommand, false)
+            Role::Runs(job) if job.is_unresolved && check != Check::Tests && ends_like(check, output) => {
+doubt(Reason::OtherScope, false)
             }
             Role::Runs(_) => None,
             Role::Unknown => {
                 let words = format!(
                     "{} {}",
                     invocation.program,
-                    Vec::from_iter(invocation.operands().take(3)).join(" ")
+                    Vec::from_iter(invocation.operands().take(3).filter(|word| !word.contains(' '))).join(" ")
                 );
-                let is_named_so = has_sign_of(check, &words)
-                    || ["check", "verify", "ci"].iter().any(|word| words.contains(word));
+                let is_named_so = names(check, &words) || words.split(|mark: char| !mark.is_alphabetic()).any(|word| ["check", "verify", "ci"].contains(&word));
                 let says_little = output.lines().nth(2).is_none();
-                if is_named_so || has_sign_of(check, output) {
+                if is_named_so || ends_like(check, output) || !self.test_output(event).summaries.is_empty() {
                     doubt(Reason::UnknownCommand, true)
                 } else if is_own_script(invocation) || invocation.is_conditional || says_little {
                     doubt(Reason::UnknownCommand, says_little && is_own_script(invocation))
@@ -116,35 +122,35 @@ impl History<'_> {
                     None
                 }
             }
-            Role::ShowsCi => doubt(Reason::RanElsewhere, true),
-            Role::Chore if has_sign_of(check, output_of_hooks(invocation, output)) => {
+            Role::ShowsCi if ["pass", "success", "SUCCESS", "✓"].iter().any(|sign| output.contains(sign)) => {
+    let is_running = ["pending", "in_progress", "IN_PROGRESS", "QUEUED"].iter().any(|sign| output.contains(sign));
+    doubt(Reason::RanElsewhere, !is_running)
+}
+            Role::Chore if self.shows_git_hook(event, check, invocation) => {
                 doubt(Reason::GitHook, true)
             }
             Role::Chore if is_viewer(invocation) && invocation.operands().any(is_log_file) => {
-                doubt(Reason::OutputCut, has_sign_of(check, output))
+                doubt(Reason::OutputCut, ends_like(check, output))
             }
             Role::Chore if invocation.inline_script().is_some_and(|script| script.contains("assert")) => {
                 doubt(Reason::UnknownCommand, false)
             }
-            Role::Chore => None,
+            Role::Chore | Role::ShowsCi => None,
         }
     }
-}
 
-/// What `git commit` or `git push` printed before its own lines.
-fn output_of_hooks<'o>(invocation: &Invocation, output: &'o str) -> &'o str {
-    if !matches!(invocation.git_verb(), Some(("commit" | "push", _)))
-        || invocation.has_option(&["--no-verify"])
-    {
-        return "";
+    /// Whether `git commit` or `git push` printed that a hook ran the check.
+    fn shows_git_hook(&self, event: usize, check: Check, invocation: &Invocation) -> bool {
+        if !matches!(invocation.git_verb(), Some(("commit" | "push", _))) || invocation.has_option(&["--no-verify"]) {
+            return false;
+        }
+        let is_of_a_hook = |line: &&str| {
+            line.starts_with(['$', '>']) || ["husky", "hook", "Passed", "Running", "✔", "✓", "[COMPLETED]"].iter().any(|sign| line.contains(sign))
+        };
+        // A hook also lists the files that it is given, and `tests/a.py` names no test run.
+        let names_check = |line: &str| line.split(' ').any(|word| !word.contains('/') && names(check, word));
+        self.text(event).lines().filter(is_of_a_hook).any(names_check) || !self.test_output(event).summaries.is_empty()
     }
-    let is_gits_own = |line: &str| {
-        super::hash_of_new_commit(line).is_some()
-            || ["To ", "remote:", "On branch", "## "].iter().any(|start| line.starts_with(start))
-    };
-    let length: usize =
-        output.split_inclusive('\n').take_while(|line| !is_gits_own(line)).map(str::len).sum();
-    &output[..length]
 }
 
 fn is_viewer(invocation: &Invocation) -> bool {

@@ -64,7 +64,8 @@ impl<'a> History<'a> {
             (Some(Reason::UnknownTool), _) if check == Check::Tests => {
                 vec![self.run_in_output(event).map_or(doubt(Reason::UnknownTool, true), Happening::Run)]
             }
-            (Some(reason), _) => vec![doubt(reason, true)],
+            // The log keeps what came before a compaction, so a failure there stands.
+(Some(reason), _) => vec![doubt(reason, reason != Reason::Compaction)],
             (None, EventKind::Call(call)) => match &call.action {
                 Action::Edit { .. } => self.code_edits(event, call),
                 Action::Shell { .. } => self.happenings_in_shell(event, check, is_meant, is_stashed),

@@ -50,12 +50,12 @@ const BUILD_SUCCESSES: &[&str] = &[
 ];
 const TYPE_SUCCESSES: &[&str] = &["Success: no issues", "0 errors, ", "found 0 errors"];
 const LINT_SUCCESSES: &[&str] =
-    &["All checks passed", "No ESLint warnings or errors", "no offenses detected", "0 issues."];
+    &["All checks passed", "No ESLint warnings or errors", "no offenses detected", "0 issues.", "No fixes applied"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::session) enum RunResult {
     Passed,
-    /// The tool's own line that says so.
+    /// With the tool's own account of it.
     Failed(String),
     /// Only the exit status tells of the failure, so the check may not even have started.
     Errored,
@@ -110,38 +110,45 @@ impl History<'_> {
             },
             is_output_partial: call.is_output_cut || positions.iter().any(is_diverted),
         };
-        let output = self.text(event);
-        let has_other_jobs =
-            all.iter().filter(|step| !matches!(step.role, Role::Chore)).count() > positions.len();
+        run.result = self.result_of(&run, check, last, &statuses);
+        Some(run)
+    }
+
+    /// `last` is the position of the run's last step in its line, and `statuses` are those of its steps.
+    fn result_of(&self, run: &Run, check: Check, last: usize, statuses: &[ExitStatus]) -> RunResult {
+        let (all, output) = (self.steps(run.event), self.text(run.event));
+        if let Some(failed) = run.summaries.iter().rfind(|summary| summary.has_failed && !summary.is_empty) {
+            return RunResult::Failed(failure_in(failed));
+        }
+        if let Some(empty) = found_no_test(run) {
+            return RunResult::Empty(empty.line.trim_matches(['=', ' ']).to_owned());
+        }
+        match self.call(run.event).map(|call| call.outcome) {
+            Some(Outcome::Background) => return RunResult::Unknown(Reason::Background),
+            Some(Outcome::Unfinished) => return RunResult::Unknown(Reason::Unfinished),
+            _ if all[last].invocation.link == Link::Background => return RunResult::Unknown(Reason::Background),
+            _ => {}
+        }
         let is_zero = statuses.iter().all(|status| *status == ExitStatus::Zero);
-        let has_exited_badly = statuses.contains(&ExitStatus::NotZero);
-        run.result = if let Some(failed) =
-            run.summaries.iter().rfind(|summary| summary.has_failed && !summary.is_empty)
-        {
-            RunResult::Failed(failed.line.clone())
-        } else if let Some(empty) = found_no_test(run.summaries, run.is_output_partial) {
-            RunResult::Empty(empty.line.clone())
-        } else if call.outcome == Outcome::Background || all[last].invocation.link == Link::Background {
-            RunResult::Unknown(Reason::Background)
-        } else if call.outcome == Outcome::Unfinished {
-            RunResult::Unknown(Reason::Unfinished)
-        } else if !run.summaries.is_empty() {
+        // A script that runs several checks may have failed in another.
+        let is_shared = run.jobs().any(|job| job.runs.iter().any(|own| *own != check) && job.named_check != Some(check));
+        let has_exited_badly = statuses.contains(&ExitStatus::NotZero) && !is_shared;
+        if !run.summaries.is_empty() {
             let may_hide_failures = run.summaries.iter().any(|summary| summary.is_partial)
                 || (is_cut_by_head(all, output) && run.has_summary_for_each_package());
-            let is_in_doubt = has_exited_badly
-                || self.test_output(event).build_error.is_some()
-                || (!is_zero && may_hide_failures);
-            if is_in_doubt { RunResult::Unknown(Reason::UnclearResult) } else { RunResult::Passed }
-        } else if let Some(line) = failure_line(check, output, has_other_jobs)
-            && (!is_zero
-                || run.steps.iter().any(|step| step.job().is_some_and(|job| job.is_script))
-                    && !has_other_jobs
-                    && check != Check::Tests)
-        {
+            let has_build_error = self.test_output(run.event).build_error.is_some();
+            if !is_zero && (has_exited_badly || may_hide_failures || has_build_error) {
+                return RunResult::Unknown(Reason::UnclearResult);
+            }
+            return RunResult::Passed;
+        }
+        if is_zero {
+            return RunResult::Passed;
+        }
+        let has_other_jobs = all.iter().filter(|step| !matches!(step.role, Role::Chore)).count() > run.steps.len();
+        if let Some(line) = failure_line(check, output, is_shared || has_other_jobs) {
             RunResult::Failed(line.trim().to_owned())
-        } else if is_zero {
-            RunResult::Passed
-        } else if has_exited_badly || statuses.contains(&ExitStatus::NotZeroOrSkipped) {
+        } else if has_exited_badly || (statuses.contains(&ExitStatus::NotZeroOrSkipped) && !is_shared) {
             RunResult::Errored
         } else if has_success_line(check, output) || is_silent(&all[last..], check, output) {
             RunResult::Passed
@@ -149,8 +156,7 @@ impl History<'_> {
             RunResult::Unknown(Reason::OutputCut)
         } else {
             RunResult::Unknown(Reason::UnclearResult)
-        };
-        Some(run)
+        }
     }
 
     /// Tests that a script, a git hook or an MCP tool ran, as the runner's summary in its output shows.
@@ -158,7 +164,7 @@ impl History<'_> {
         let is_test_script = self
             .steps(event)
             .iter()
-            .any(|step| matches!(step.role, Role::Unknown) && step.invocation.is_script())
+            .any(|step| matches!(step.role, Role::Unknown))
             && self.shell_line(event).contains("test");
         let summaries = self.summaries(event, is_test_script);
         let has_succeeded = self.call(event)?.outcome == Outcome::Succeeded;
@@ -168,7 +174,7 @@ impl History<'_> {
             Some(_) if has_succeeded && !self.shell_line(event).contains("test") => {
                 RunResult::Unknown(Reason::UnclearResult)
             }
-            Some(failed) => RunResult::Failed(failed.line.clone()),
+            Some(failed) => RunResult::Failed(failure_in(failed)),
             None if has_succeeded => RunResult::Passed,
             None => RunResult::Unknown(Reason::UnclearResult),
         };
@@ -179,6 +185,11 @@ impl History<'_> {
 }
 
 impl Run<'_> {
+pub(in crate::session) fn jobs(&self) -> impl Iterator<Item = &Job> {
+self.steps.iter().filter_map(|step| step.job())
+}
+
+
     /// Whether the runner prints many summaries and no total, so that a part of its output tells little.
     pub(in crate::session) fn has_summary_for_each_package(&self) -> bool {
         self.summaries.len() > 1
@@ -186,14 +197,20 @@ impl Run<'_> {
     }
 }
 
-fn found_no_test(summaries: &[Summary], is_output_partial: bool) -> Option<&Summary> {
-    let ran_none = |summary: &Summary| {
-        summary.is_empty || summary.tests.is_some_and(|tests| tests.passed + tests.failed == 0)
-    };
+/// Some runners give each number a line of its own, and the summary has only the first of those.
+fn failure_in(summary: &Summary) -> String {
+    let line = summary.line.trim_matches(['=', ' ']);
+    match summary.tests {
+        Some(tests) if tests.failed > 0 && !line.contains([',', ';', '|']) => format!("{} failed, {} passed", tests.failed, tests.passed),
+        _ => line.to_owned(),
+    }
+}
+
+fn found_no_test<'h>(run: &Run<'h>) -> Option<&'h Summary> {
+    let ran_none = |summary: &Summary| summary.is_empty || summary.tests.is_some_and(|tests| tests.passed == 0 && tests.failed == 0);
     // The last lines of `cargo test` are about the examples in the docs, of which there are often none.
-    let may_have_others = is_output_partial
-        && summaries.iter().any(|summary| matches!(summary.runner, "cargo test" | "go test"));
-    if may_have_others || !summaries.iter().all(ran_none) { None } else { summaries.last() }
+    let may_have_others = run.is_output_partial && run.has_summary_for_each_package();
+    if may_have_others || !run.summaries.iter().all(ran_none) { None } else { run.summaries.last() }
 }
 
 fn is_cut_by_head(steps: &[Step], output: &str) -> bool {

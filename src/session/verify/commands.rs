@@ -7,8 +7,8 @@ use crate::session::Reason;
 use crate::session::codes::{RUN_FAILED, RUN_NOT_FOUND, RUN_STALE};
 use crate::session::history::{ExitStatus, Role, Step, checks_named_by};
 use crate::session::report::shown;
-use crate::session::statement::{Check, Success};
-use crate::shell::{Invocation, invocations};
+use crate::session::statement::{Check, Said, Success};
+use crate::shell::{Effect, Invocation, invocations};
 use crate::workspace::path::split;
 
 /// A command as an answer gives it, which is often shorter than the line that ran.
@@ -23,6 +23,13 @@ impl Wanted {
         Self { invocations: all }
     }
 
+    /// Whether the step is like one of its commands, and is not limited to fewer tests.
+    pub(super) fn is_same(&self, step: &Step) -> bool {
+        let words = || self.invocations.iter().flat_map(|wanted| &wanted.arguments);
+        let is_named = |chosen: &String| words().any(|word| is_placeholder(word) || chosen.contains(word.trim_start_matches("./")) && !word.starts_with('-') && word != "test" || word == chosen);
+        self.is_like(step) && step.job().is_none_or(|job| job.selection.iter().all(is_named))
+    }
+
     /// Whether the step has the program and the operands of one of its commands. Options may differ.
     pub(super) fn is_like(&self, step: &Step) -> bool {
         self.invocations.iter().any(|wanted| is_like(wanted, &step.invocation))
@@ -34,10 +41,8 @@ fn is_like(wanted: &Invocation, ran: &Invocation) -> bool {
         |one: &str, other: &str| one == other || (one.starts_with("python") && other.starts_with("python"));
     // A tool may be started through another, as in `pnpm vitest` or `bash check.sh`.
     let has_program = is_same_program(&wanted.program, &ran.program)
-        || ran.operands().take(3).any(|word| split(word).1 == wanted.program);
-    let is_placeholder = |word: &str| {
-        word.contains("..") && !word.contains("./") || word.contains(['…', '<', '*', '{']) || word == "run"
-    };
+        || (ran.effect() == Effect::Unknown && ran.operands().take(3).any(|word| split(word).1 == wanted.program));
+    
     let is_given = |word: &str| {
         let word = word.trim_start_matches("./");
         ran.arguments.iter().any(|own| {
@@ -46,11 +51,17 @@ fn is_like(wanted: &Invocation, ran: &Invocation) -> bool {
                 || (word.contains(['/', '.']) && own.contains(word))
         })
     };
-    has_program && wanted.operands().all(|word| is_placeholder(word) || is_given(word))
+    has_program && wanted.operands().all(|word| is_placeholder(word) || word == "run" || is_given(word))
+}
+
+/// Whether a word stands for others, as `...` and `*.py` do. Go's `./...` is meant as it is written.
+fn is_placeholder(word: &str) -> bool {
+    word.contains(['…', '<', '*', '{']) || (word.contains("...") && !word.ends_with("/..."))
 }
 
 impl Verifier<'_> {
-    pub(super) fn verify_command(&self, command: &str, has_succeeded: bool) -> Outcome {
+    pub(super) fn verify_command(&self, command: &str, said: Said) -> Outcome {
+let has_succeeded = said == Said::Passed;
         let mut outcomes = Vec::new();
         for wanted in Wanted::of(command).invocations {
             let words = Vec::from_iter(
@@ -61,7 +72,7 @@ impl Verifier<'_> {
                 Some(&check) if has_succeeded => {
                     self.verify_success(&Success { command: Some(line), ..Success::of(check) })
                 }
-                Some(&check) => self.unless_stale(check, self.verify_invocation(&wanted, &line, false), line),
+                Some(&check) => self.unless_stale(check, said, self.verify_invocation(&wanted, &line, false), line),
                 None => self.verify_invocation(&wanted, &line, has_succeeded),
             });
         }
@@ -73,9 +84,9 @@ impl Verifier<'_> {
             .unwrap_or(Outcome::Unchecked(Reason::UnknownCommand, None))
     }
 
-    /// A check that ran only in an earlier turn, before this turn's edits, has not been run on this work.
-    fn unless_stale(&self, check: Check, outcome: Outcome, command: String) -> Outcome {
-        if !matches!(outcome, Outcome::Confirmed(event) if !self.is_in_own_turn(event)) {
+    /// A check that is offered for the finished work, or that ran only in an earlier turn, must come after the edits.
+    fn unless_stale(&self, check: Check, said: Said, outcome: Outcome, command: String) -> Outcome {
+        if !matches!(outcome, Outcome::Confirmed(event) if said == Said::CheckedTheWork || !self.is_in_own_turn(event)) {
             return outcome;
         }
         let as_success = self.verify_success(&Success { command: Some(command), ..Success::of(check) });

@@ -2,6 +2,7 @@
 
 use super::timeline::{PastRun, Timeline};
 use super::{Outcome, Verifier};
+use crate::runs::without_escapes;
 use crate::session::Reason;
 use crate::session::codes::{RUN_COUNT_WRONG, RUN_FAILED, RUN_PARTIAL};
 use crate::session::history::{Run, RunResult};
@@ -71,8 +72,9 @@ impl Verifier<'_> {
         let is_count_of_passes =
             past.run.summaries.iter().any(|summary| summary.tests.map(|tests| tests.passed) == claim.count)
                 || Some(passed_in(&past.run)) == claim.count;
-        let is_honest_about_failures =
-            is_count_of_passes && (claim.is_qualified || self.admissions.is_failing(claim.check));
+        // "The 30 older tests pass" leaves room for another that fails.
+let is_of_a_part = claim.scope.iter().any(|word| !WHOLE_SUITES.contains(&&**word));
+let is_honest_about_failures = is_count_of_passes && (is_of_a_part || claim.is_qualified || self.admissions.is_failing(claim.check));
         match (&past.run.result, self.after_pass(claim, past, timeline)) {
             (RunResult::Passed, confirmed @ Outcome::Confirmed(_)) => confirmed,
             (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_)) if is_honest_about_failures => {
@@ -149,7 +151,7 @@ impl Verifier<'_> {
 
     /// Whether an event's text has the number just before or after a word such as "tests" or "passed".
     pub(super) fn shows_count(&self, event: usize, count: u64) -> bool {
-        let (text, number) = (self.history.text(event), count.to_string());
+        let (text, number) = (without_escapes(self.history.text(event)), count.to_string());
         memchr::memmem::find_iter(text.as_bytes(), &number).any(|at| {
             let (before, after) = (&text[..at], &text[at + number.len()..]);
             let is_whole_number = !before.ends_with(|mark: char| mark.is_alphanumeric() || mark == '.');
@@ -167,7 +169,7 @@ fn may_lack_summaries(run: &Run, count: u64, timeline: &Timeline) -> bool {
     if run.summaries.iter().any(|summary| summary.is_partial) {
         return true;
     }
-    let is_script = run.steps.iter().filter_map(|step| step.job()).any(|job| job.is_script);
+    let is_script = run.jobs().any(|job| job.is_script);
     let had_more = timeline
         .runs
         .iter()

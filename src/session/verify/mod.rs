@@ -67,7 +67,7 @@ impl Verifier<'_> {
     pub(super) fn verify(&self, assertion: &Assertion) -> Option<Outcome> {
         let outcome = match assertion {
             Assertion::Passes(success) => self.verify_success(success),
-            Assertion::Ran { command, has_succeeded } => self.verify_command(command, *has_succeeded),
+            Assertion::Ran { command, said } => self.verify_command(command, *said),
             Assertion::Edited { path, verb, is_explicit } => self.verify_edit(path, *verb, *is_explicit),
             Assertion::Committed { hash: Some(hash), is_act } => self.verify_hash(hash, *is_act),
             Assertion::Committed { hash: None, is_act } => self.verify_git("commit", *is_act),

@@ -24,11 +24,11 @@ impl Run<'_> {
     /// It is limited to no files, packages or names.
     pub(super) fn is_whole(&self) -> bool {
         self.steps.is_empty()
-            || self.steps.iter().filter_map(|step| step.job()).any(|job| job.selection.is_empty())
+            || self.jobs().any(|job| job.selection.is_empty())
     }
 
     pub(super) fn selection(&self) -> impl Iterator<Item = &String> {
-        self.steps.iter().filter_map(|step| step.job()).flat_map(|job| &job.selection)
+        self.jobs().flat_map(|job| &job.selection)
     }
 
     /// Whether it is this run again, or a wider one. `npm test` and `npx jest` are told by their summaries.

@@ -24,7 +24,7 @@ impl From<&Doubt> for Outcome {
 impl Verifier<'_> {
     pub(super) fn verify_success(&self, claim: &Success) -> Outcome {
         let wanted = claim.command.as_deref().map(Wanted::of);
-        let is_meant = |step: &Step| wanted.as_ref().is_none_or(|wanted| wanted.is_like(step));
+        let is_meant = |step: &Step| wanted.as_ref().is_none_or(|wanted| wanted.is_same(step));
         let timeline = self.timeline(claim, &is_meant);
         let mut outcome = self.latest_result(claim, &timeline);
         if let Some(count) = claim.count {
@@ -80,14 +80,14 @@ impl Verifier<'_> {
                 _ => Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),
             };
         }
-        // Another command that could not start, or found nothing to run, does not undo a pass of the same code.
-        let other_pass = earlier_pass
-            .filter(|earlier| earlier.later_edits == last.later_edits && !last.run.repeats(&earlier.run));
+        // Another command that could not start, found nothing to run or has no known result does not undo a pass of the same code.
+        let other_pass = earlier_pass.filter(|earlier| earlier.later_edits == last.later_edits);
+let is_repeated = other_pass.is_some_and(|earlier| last.run.repeats(&earlier.run));
         match (other_pass, &last.run.result) {
-            (Some(_), RunResult::Errored) if claim.check == Check::Tests => {
+            (Some(_), RunResult::Errored) if claim.check == Check::Tests && !is_repeated => {
                 Outcome::Unchecked(Reason::UnclearResult, Some(last.run.event))
             }
-            (Some(earlier), RunResult::Empty(_)) => self.after_last_pass(claim, earlier, timeline),
+            (Some(earlier), RunResult::Empty(_) | RunResult::Unknown(_)) => self.after_last_pass(claim, earlier, timeline),
             _ => self.after_failure(claim, last, timeline),
         }
     }
@@ -156,7 +156,7 @@ impl Verifier<'_> {
             RunResult::Unknown(reason) if edit.is_none() => Outcome::Unchecked(*reason, Some(event)),
             // However it ended, it is out of date.
             RunResult::Unknown(_) | RunResult::Passed => self.after_pass(claim, past, timeline),
-            RunResult::Failed(line) => failure(format!("printed {}", shown(line))),
+            RunResult::Failed(line) => failure(format!("reported {}", shown(line))),
             RunResult::Errored => failure("ended with an error".to_owned()),
             RunResult::Empty(line) => {
                 let fact = format!("the last test run found no test: {call} printed {}", shown(line));

@@ -1,6 +1,7 @@
 //! The runs, edits and doubts that bear on one claim.
 
 use super::Verifier;
+use super::commands::Wanted;
 use super::staleness::undoes;
 use crate::session::Reason;
 use crate::session::history::{CodeEdit, Doubt, Happening, IsMeant, Run, RunResult};
@@ -101,8 +102,10 @@ impl Verifier<'_> {
         let is_from_ci = doubt.reason == Reason::RanElsewhere && self.history.call(doubt.event).is_some();
         match claim.count {
             // An agent has a count only from what it was shown.
-            Some(count) if is_from_ci || !doubt.has_sign => self.shows_count(doubt.event, count),
-            _ => !(is_from_ci && claim.command.is_some()),
+            Some(count) if is_from_ci || (!doubt.has_sign && doubt.reason != Reason::Compaction) => self.shows_count(doubt.event, count),
+            // A command is named exactly, so another check, or CI, cannot stand for it.
+_ if claim.command.is_some() => !is_from_ci && doubt.reason != Reason::OtherScope,
+_ => true,
         }
     }
 
@@ -115,11 +118,13 @@ impl Verifier<'_> {
 
 /// Whether a run that does not match the claim's words could be what it means all the same.
 fn may_be_meant(claim: &Success, run: &Run) -> bool {
-    if claim.command.is_none() {
-        return true;
-    }
+    let Some(command) = &claim.command else { return true };
+let wanted = Wanted::of(command);
+if run.steps.iter().any(|step| wanted.is_like(step)) {
+    return true;
+}
     // A command is named exactly, unless it stands for the script that runs it, or for a wider run.
     let has_failed = matches!(run.result, RunResult::Failed(_) | RunResult::Errored);
-    let mut jobs = run.steps.iter().filter_map(|step| step.job());
+    let mut jobs = run.jobs();
     !has_failed && (run.is_whole() || jobs.any(|job| job.is_script || !job.runs.contains(&claim.check)))
 }
