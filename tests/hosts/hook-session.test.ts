@@ -102,6 +102,7 @@ for (const [host, writeLog] of Object.entries(LOG_WRITERS)) {
     });
     assert.match(hook(cwd, ended(PASSED, FAILED)).reason, /RUN_FAILED/);
     assert.deepEqual(hook(cwd, ended(FAILED, PASSED)), SILENT);
+    assert.deepEqual(hook(cwd, { ...ended(PASSED, FAILED), agent_type: '' }), SILENT);
     assertNotChecked(hook(cwd, ended(FAILED)), /subagent's own log/);
   });
 

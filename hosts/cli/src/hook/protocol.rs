@@ -37,6 +37,8 @@ impl Received {
                 call.moment = Moment::AfterAnswer;
                 call.answer = text("text");
             }
+            // Claude Code's own helpers, such as the one that suggests a prompt, have no type and give no report.
+            "SubagentStop" if payload["agent_type"] == "" => return Ok(None),
             "Stop" | "SubagentStop" | "stop" => {
                 call.moment = Moment::Stop;
                 call.answer = text("last_assistant_message");
