@@ -1,6 +1,6 @@
 //! Holds a final answer, or the body of a pull request, against the log of the agent that wrote it.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{OnceCell, RefCell, RefMut};
 
 use serde_json::Value;
 
@@ -17,12 +17,12 @@ use crate::workspace::{Entry, FileError, ProjectFiles};
 /// The log of a call's agent, or why it cannot be read. A call is decided anew each time that its host gives more
 /// files, and the log is read only once.
 #[derive(Default)]
-pub(crate) struct SessionLog(RefCell<Option<Result<Activity, String>>>);
+pub(crate) struct SessionLog(OnceCell<Result<RefCell<Activity>, String>>);
 
 impl SessionLog {
     /// For a log that came with the request, in place of the file that the call names.
     pub(crate) fn given(log: Result<Activity, String>) -> Self {
-        Self(RefCell::new(Some(log)))
+        Self(log.map(RefCell::new).into())
     }
 }
 
@@ -84,12 +84,14 @@ fn is_by_subagent(call: &Call) -> bool {
 
 /// The error says why there is none.
 fn activity<'a>(gate: &Gate<'a>) -> Result<RefMut<'a, Activity>, String> {
-    let mut kept = gate.session_log.0.borrow_mut();
-    if kept.is_none() {
-        *kept = Some(read(gate)?);
-    }
-    let activity = RefMut::filter_map(kept, |log| log.as_mut()?.as_mut().ok())
-        .map_err(|log| log.iter().filter_map(|log| log.as_ref().err().cloned()).collect::<String>())?;
+    let log = match gate.session_log.0.get() {
+        Some(log) => log,
+        None => {
+            let log = read(gate)?;
+            gate.session_log.0.get_or_init(|| log.map(RefCell::new))
+        }
+    };
+    let activity = log.as_ref().map_err(String::clone)?.borrow_mut();
     // The log of the agent that started a subagent has none of that subagent's calls.
     if is_by_subagent(gate.call) && gate.call.subagent_log.is_none() && !activity.is_subagent {
         return Err("the call is a subagent's, and does not name that subagent's own log".to_owned());
