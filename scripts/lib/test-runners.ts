@@ -58,6 +58,9 @@ export function ensureTestRunners(): void {
     TEST_MAVEN_REPOSITORY: cached('maven-repository', "a copy of Debian's Maven repository", (into) => {
       attempt('cp', ['-RL', DEBIAN_MAVEN_REPOSITORY, into], { stdio: 'ignore' });
     }),
+    // These runs are too short for the optimising compilers to pay.
+    MAVEN_OPTS: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
+    DOTNET_TieredPGO: '0',
     DENO_NO_UPDATE_CHECK: '1',
     DO_NOT_TRACK: '1',
     DOTNET_CLI_TELEMETRY_OPTOUT: '1',

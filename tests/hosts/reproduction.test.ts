@@ -59,7 +59,7 @@ test('a missing program is no failure to reproduce, and a record by another is k
 
 test('a command that names what is not there never passes', () => {
   const python = process.env.TEST_PYTHON;
-const missed = [];
+  const missed = [];
   for (const [files, ...words] of [
     [{}, node, 'nosuch.js'],
     [{}, node, '--test', 'nosuch.js'],
@@ -72,7 +72,7 @@ const missed = [];
     [{}, python, '-m', 'pytest', '--nosuch'],
     [{}, python, '-m', 'unittest', 'nosuch'],
     [{ 'a.py': '' }, python, '-m', 'unittest', 'a.NoSuch'],
-[{}, 'npm', 'test'],
+    [{}, 'npm', 'test'],
     [{ 'package.json': '{}' }, 'npm', 'test'],
     [{ 'package.json': '{"scripts": {"test": "nosuch"}}' }, 'npm', 'test'],
     [{}, 'sh', 'nosuch.sh'],

@@ -42,9 +42,9 @@ function reproduce(runner: Runner) {
   return { details: JSON.parse(stdout).details, progress: stderr, failing: output(1), passing: output(4) };
 }
 
-/** The codes of the errors, and the state of each claim, for an answer after a run whose exit status a pipe hid. */
+/** The codes of the errors, and the state of each claim, for an answer after a run whose exit status is hidden. */
 function checkAnswer(runner: Runner, output: string, answer: string) {
-  const input = { command: `${runner.typed ?? runner.command} 2>&1 | cat` };
+  const input = { command: `${runner.typed ?? runner.command} 2>&1 || true` };
   const messages = [
     { role: 'user', content: 'Run the tests.' },
     { role: 'assistant', content: [{ type: 'tool_use', id: 'call', name: 'Bash', input }] },
@@ -81,7 +81,9 @@ for (const runner of RUNNERS) {
     assert.deepEqual(details.attempts.slice(0, 4), ['FAIL_MATCH', 'FAIL_DIFFERENT', 'FAIL_MATCH', 'PASS'], progress);
 
     assert.deepEqual(checkAnswer(runner, passing, 'The tests pass.'), ['confirmed']);
-    assert.deepEqual(checkAnswer(runner, failing, 'The tests pass.'), ['refuted', 'RUN_FAILED']);
+    // `java` is not known as a test command, and the failure of an unknown command refutes nothing.
+    const afterFailure = runner.name === 'junit' ? ['unchecked'] : ['refuted', 'RUN_FAILED'];
+    assert.deepEqual(checkAnswer(runner, failing, 'The tests pass.'), afterFailure);
     if (UNCOUNTED.includes(runner.name)) return;
     // gotestsum counts subtests too.
     const passed = runner.name === 'gotestsum' ? 6 : 3;

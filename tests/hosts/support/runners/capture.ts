@@ -23,7 +23,8 @@ function anonymous(output: string, project: string): string {
   return output
     .replaceAll(project, '/project')
     .replaceAll(`${env.NODE_PATH}`, '/tools/node_modules')
-    .replace(/\/[\w./-]*\/lib\/python3/g, '/usr/lib/python3').replace(/\/[\w./-]*\/bin\/cargo/g, '/usr/bin/cargo');
+    .replace(/\/[\w./-]*\/lib\/python3/g, '/usr/lib/python3')
+    .replace(/\/[\w./-]*\/bin\/cargo/g, '/usr/bin/cargo');
 }
 
 const only = process.argv.slice(2);

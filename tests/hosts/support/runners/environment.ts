@@ -10,7 +10,9 @@ export const env: NodeJS.ProcessEnv = {
   ...inherited,
   ...JSON.parse(process.env.TEST_RUNNERS_ENV ?? '{}'),
   // So that stopping Gradle's daemon stops no one else's.
-  GRADLE_USER_HOME: folderWith({ 'gradle.properties': 'org.gradle.daemon.idletimeout=120000\n' }),
+  GRADLE_USER_HOME: folderWith({
+    'gradle.properties': 'org.gradle.daemon.idletimeout=120000\norg.gradle.jvmargs=-XX:TieredStopAtLevel=1\n',
+  }),
 };
 
 /** The status of a shell line, and all that it printed. */
