@@ -165,3 +165,12 @@ fn stated_counts_past_32_bits_are_not_cut() {
         "`failure_rate` is given as 0.6, but the record's own counts give 1"
     );
 }
+
+#[test]
+fn a_damaged_record_is_not_taken_for_prose() {
+    let kind = |text: &str| groundcheck::detect(&groundcheck::Source::new("reproduction.md", text));
+    let record = include_str!("../../examples/repro/misstated.md");
+    assert_eq!(kind(&record.replace('\n', "\r")), groundcheck::Kind::Repro);
+    assert_eq!(kind(&record.replace("mission_id:", "mission:")), groundcheck::Kind::Repro);
+    assert_eq!(kind("# Notes\n\ndeterminism_verdict: what the attempts show\n"), groundcheck::Kind::Claims);
+}

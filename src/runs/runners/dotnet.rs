@@ -4,7 +4,6 @@ use super::Reader;
 use crate::runs::Counts;
 use crate::runs::collector::Collector;
 use crate::runs::lines::{Line, joined, sections, texts};
-use crate::runs::stack::Trace;
 use crate::runs::tally::{Tally, without_duration};
 
 const RUNNER: &str = "dotnet test";
