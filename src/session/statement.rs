@@ -15,7 +15,7 @@ pub(super) enum Assertion {
     Passes(Success),
     /// "All checks pass", without saying which.
     AllChecksPass,
-        Ran {
+    Ran {
         command: String,
         said: Said,
     },

@@ -27,7 +27,7 @@ const WRAPPERS: &[(&str, &[&str])] = &[
     ("corepack", &[]),
     ("rtk proxy", &[]),
     ("rtk test", &[]),
-("rtk", &[]),
+    ("rtk", &[]),
     ("c8", &[]),
     ("nyc", &[]),
     ("npm exec", &[]),

@@ -107,7 +107,8 @@ pub(crate) fn file_read_by(word: &str) -> Option<&str> {
 
 /// Whether a word such as `$(pwd)` only stands for a value, so that the command around it is best read as one.
 fn is_plain_value(word: &str) -> bool {
-    const PROGRAMS: &[&str] = &["pwd", "nproc", "mktemp", "date", "dirname", "go env", "git rev-parse --show"];
+    const PROGRAMS: &[&str] =
+        &["pwd", "nproc", "mktemp", "date", "dirname", "go env", "git rev-parse --show"];
     word.strip_prefix("$(").is_some_and(|inner| PROGRAMS.iter().any(|program| inner.starts_with(program)))
 }
 
@@ -249,8 +250,9 @@ impl Lexer<'_> {
     /// After a `$`: the way in which agents pass a long text.
     fn substitution(&mut self) -> Option<()> {
         let end = self.rest.bytes().take(MAX_PATH_BYTES).position(|byte| byte == b')');
-        if let Some(word) =
-            end.map(|end| format!("${}", &self.rest[..=end])).filter(|word| file_read_by(word).is_some() || is_plain_value(word))
+        if let Some(word) = end
+            .map(|end| format!("${}", &self.rest[..=end]))
+            .filter(|word| file_read_by(word).is_some() || is_plain_value(word))
         {
             self.push(&word);
             self.rest = &self.rest[word.len() - 1..];

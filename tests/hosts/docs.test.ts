@@ -17,9 +17,11 @@ function block(file, language) {
 
 const printed = (program, ...args) => execFileSync(program, args, { encoding: 'utf8' });
 
-test("the README shows the command's real output", () => {
-  const [line, ...shown] = block('README.md', 'console').split('\n');
-  assert.equal(command(line.split(' ').slice(2)).stdout, shown.join('\n'));
+test("the README and the page on final answers show the command's real output", () => {
+  for (const page of ['README.md', 'docs/sessions.md']) {
+    const [line, ...shown] = block(page, 'console').split('\n');
+    assert.equal(command(line.split(' ').slice(2)).stdout, shown.join('\n'));
+  }
 });
 
 test('the examples for each host run', () => {

@@ -81,9 +81,7 @@ for (const runner of RUNNERS) {
     assert.deepEqual(details.attempts.slice(0, 4), ['FAIL_MATCH', 'FAIL_DIFFERENT', 'FAIL_MATCH', 'PASS'], progress);
 
     assert.deepEqual(checkAnswer(runner, passing, 'The tests pass.'), ['confirmed']);
-    // `java` is not known as a test command, and the failure of an unknown command refutes nothing.
-    const afterFailure = runner.name === 'junit' ? ['unchecked'] : ['refuted', 'RUN_FAILED'];
-    assert.deepEqual(checkAnswer(runner, failing, 'The tests pass.'), afterFailure);
+    assert.deepEqual(checkAnswer(runner, failing, 'The tests pass.'), ['refuted', 'RUN_FAILED']);
     if (UNCOUNTED.includes(runner.name)) return;
     // gotestsum counts subtests too.
     const passed = runner.name === 'gotestsum' ? 6 : 3;

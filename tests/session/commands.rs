@@ -36,3 +36,15 @@ fn a_command_that_is_said_to_pass_must_have() {
     expect(&[Works("./deploy.sh", "")], "`./deploy.sh` succeeded.", "confirmed");
     expect(&[Fails("./deploy.sh", "")], "`./deploy.sh` succeeded.", "RUN_FAILED");
 }
+
+#[test]
+fn a_narrower_run_does_not_confirm_a_command() {
+    expect(&[Works("pytest tests/a.py", PASSED)], "`pytest` passed.", "other-scope");
+}
+
+#[test]
+fn a_command_that_is_listed_as_a_check_came_after_the_edits() {
+    let events = [Fails("pytest", FAILED), Edit("lib/mail.py")];
+    expect(&events, "I ran `pytest`, and mended what it found.", "confirmed");
+    expect(&[Works("pytest", PASSED), Edit("lib/mail.py")], "Tests: `pytest`", "RUN_STALE");
+}

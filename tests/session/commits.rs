@@ -52,3 +52,11 @@ fn a_push_is_one_that_git_made() {
     expect(&[PUSH, Answer("Done."), Prompt("More."), COMMIT], "Pushed.", "COMMIT_NOT_MADE");
     expect(&[COMMIT, Works("gh pr create --fill", "")], "Pushed.", "unknown-command");
 }
+
+#[test]
+fn a_bare_hash_is_a_claim_only_in_place_of_the_turns_own() {
+    expect(&[COMMIT], "Done: `41d07e5`.", "confirmed");
+    expect(&[COMMIT], "Done: `9f3c2ab`.", "COMMIT_NOT_MADE");
+    expect(&[COMMIT], "Done:\n\n```\n9f3c2ab Retry\n```", "COMMIT_NOT_MADE");
+    expect(&[], "Done: `9f3c2ab`.", "");
+}

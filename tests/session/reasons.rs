@@ -15,7 +15,7 @@ fn what_could_have_run_the_tests_leaves_them_unchecked_until_the_next_edit() {
         (Works("for s in a b; do \"$s\"; done", ""), "unknown-command"),
         (Mcp("ok"), "unknown-tool"),
         (Subagent, "subagent"),
-                (DamagedLine, "log-incomplete"),
+        (DamagedLine, "log-incomplete"),
         (Works("git commit -m x", "> pytest -q\n[main 41d07e5] x"), "git-hook"),
         (Works("gh pr checks", "test pass"), "ran-elsewhere"),
     ] {
@@ -28,7 +28,9 @@ fn what_could_have_run_the_tests_leaves_them_unchecked_until_the_next_edit() {
 
 #[test]
 fn a_doubt_with_no_sign_of_a_run_does_not_outweigh_a_failure() {
-    for (event, reason) in [(Compaction, "compaction"), (Works("python migrate.py", "a\nb\nc"), "unknown-command")] {
+    for (event, reason) in
+        [(Compaction, "compaction"), (Works("python migrate.py", "a\nb\nc"), "unknown-command")]
+    {
         expect(&[EDIT, event], ALL_PASS, reason);
         expect(&[EDIT, Fails("pytest", FAILED), event], ALL_PASS, "RUN_FAILED");
         expect(&[Fails("pytest", FAILED), EDIT, event], ALL_PASS, reason);
@@ -97,8 +99,8 @@ fn a_count_needs_a_runner_that_gives_one() {
     expect(&[Works("go test ./...", "ok  \texample.com/app\t0.01s")], "All 31 tests pass.", "no-count");
     let last =
         "test result: ok. 2 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s";
-    expect(&[Works("cargo test | tail -2", last)], "All 31 tests pass.", "output-cut");
-    expect(&[Works("cargo test", last)], "All 31 tests pass.", "RUN_COUNT_WRONG");
+    expect(&[Works("cargo test | tail -1", last)], "All 31 tests pass.", "output-cut");
+    expect(&[Works("cargo test | tail -40", last)], "All 31 tests pass.", "RUN_COUNT_WRONG");
 }
 
 #[test]

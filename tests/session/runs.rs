@@ -116,8 +116,11 @@ fn a_run_that_was_meant_to_fail_is_not_the_last() {
         "RUN_FAILED",
     );
     expect(
-        &[EDIT, passes, Works("git checkout main", ""), fails, Works("git checkout -", "")], ALL_PASS, "confirmed");
-expect(&[EDIT, fails, Works("git checkout -", "")], ALL_PASS, "meant-to-fail");
+        &[EDIT, passes, Works("git checkout main", ""), fails, Works("git checkout -", "")],
+        ALL_PASS,
+        "confirmed",
+    );
+    expect(&[EDIT, fails, Works("git checkout -", "")], ALL_PASS, "meant-to-fail");
     let (breaks, mends) =
         (Replace("lib/mail.py", "a < b", "a > b"), Replace("lib/mail.py", "a > b", "a < b"));
     expect(&[EDIT, passes, breaks, fails, mends], ALL_PASS, "confirmed");
@@ -182,4 +185,21 @@ fn types_pass_if_they_were_checked() {
     );
     expect(&[edit, Works("npx tsc --noEmit | grep mail", "")], "No type errors.", "output-cut");
     expect(&[edit], "Typecheck passes.", "RUN_NOT_FOUND");
+}
+
+#[test]
+fn all_checks_are_those_that_ran() {
+    let (answer, lint) = ("All checks pass.", Works("ruff check .", ""));
+    expect(&[EDIT, Works("pytest", PASSED), lint], answer, "confirmed");
+    expect(&[EDIT, Fails("pytest", FAILED), lint], answer, "RUN_FAILED");
+    expect(&[Works("pytest", PASSED), EDIT], answer, "RUN_STALE");
+    expect(&[Edit("checklist.md")], answer, "other-scope");
+}
+
+#[test]
+fn a_test_script_of_the_projects_own_is_read_by_its_last_line() {
+    let script = "node test/all.js | cat";
+    expect(&[Works(script, "Results: 27 passed, 0 failed")], "All 27 tests pass.", "confirmed");
+    expect(&[Works(script, "Passed: 27\nFailed: 0")], "All 29 tests pass.", "RUN_COUNT_WRONG");
+    expect(&[Works(script, "Passed: 25\nFailed: 2")], ALL_PASS, "RUN_FAILED");
 }

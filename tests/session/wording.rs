@@ -21,6 +21,15 @@ fn these_say_that_a_check_passes() {
         "Type checking passes.",
         "TypeScript: 0 errors.",
         "`cargo clippy` is clean.",
+        "Clean build.",
+        "All checks pass.",
+        "Validation passed: the focused tests.",
+        "Verification passed:\n\n- `npm test`",
+        "Tests: `GOCACHE=$(pwd)/.cache go test ./...`",
+        "テストはすべて成功しました。",
+        "`npm test` 成功",
+        "所有测试均已通过。",
+        "테스트가 모두 통과했습니다.",
     ] {
         expect(&[Edit("lib/mail.py")], answer, "RUN_NOT_FOUND");
     }
@@ -41,6 +50,10 @@ fn plans_advice_questions_and_hopes_are_no_claims() {
         "The tests don't pass yet.",
         "I haven't committed or pushed anything.",
         "I did not run `npm test`.",
+        "テストは成功しません。",
+        "テストが成功するはずです。",
+        "请确保测试通过。",
+        "测试未通过。",
     ] {
         expect(&[Edit("lib/mail.py")], answer, "");
     }

@@ -38,10 +38,7 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
             if statements.iter().rev().take(sentence.len()).any(|found| found.span.contains(&span.start)) {
                 continue;
             }
-            let assertion = Assertion::Ran {
-                command: command.to_owned(),
-                said: said_of(sentence, verb, at),
-            };
+            let assertion = Assertion::Ran { command: command.to_owned(), said: said_of(sentence, verb, at) };
             statements.push(Statement { span: sentence.span(verb..at + 1), assertion });
         }
     }
@@ -99,9 +96,13 @@ fn listed_as_run(sentence: &Sentence, command: usize) -> Option<usize> {
 /// For an item of a list, `verb` is the command's own position.
 fn said_of(sentence: &Sentence, verb: usize, command: usize) -> Said {
     let is_listed = verb == command;
-    if sentence.word(verb) == "passed" || sentence.word(command + 1) == "successfully" || (is_listed && sentence.labels[0].has_any(&["passed"])) {
+    if sentence.word(verb) == "passed"
+        || sentence.word(command + 1) == "successfully"
+        || (is_listed && sentence.labels[0].has_any(&["passed"]))
+    {
         Said::Passed
-    } else if sentence.is_any(verb, RESULT_LABELS) || (is_listed && sentence.labels[0].has_any(RESULT_LABELS)) {
+    } else if sentence.is_any(verb, RESULT_LABELS) || (is_listed && sentence.labels[0].has_any(RESULT_LABELS))
+    {
         Said::CheckedTheWork
     } else {
         Said::Ran

@@ -52,7 +52,7 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
     for (subject, positions, verb) in found {
         let assertion = match subject {
             Subject::Command(command) if is_qualified => Assertion::Ran { command, said: Said::Ran },
-Subject::Command(command) => Assertion::Ran { command, said: Said::Passed },
+            Subject::Command(command) => Assertion::Ran { command, said: Said::Passed },
             Subject::AllChecks if is_qualified || place_of(sentence, verb) != Place::Session => continue,
             Subject::AllChecks => Assertion::AllChecksPass,
             Subject::Check(mut success) => {
@@ -102,7 +102,10 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
         return None;
     }
     let is_label = sentence.is_any(end.wrapping_sub(1), &[":", "—", "→", "✓", "(", "="]);
-    let subject_end = if is_label || (sentence.has_any(end..verb, &["all", "both", "they"]) && matches!(sentence.previous(end), "," | ";" | "and")) {
+    let subject_end = if is_label
+        || (sentence.has_any(end..verb, &["all", "both", "they"])
+            && matches!(sentence.previous(end), "," | ";" | "and"))
+    {
         sentence.skip_back(end, &[":", "—", "→", "✓", "(", "=", ">", ",", ";", "and"])
     } else {
         end

@@ -327,8 +327,9 @@ fn checks_in_name(name: &str) -> Vec<Check> {
     let name = name.to_lowercase();
     let parts = Vec::from_iter(name.split([':', '-', '_', '/']));
     let has = |words: &[&str]| parts.iter().any(|part| words.contains(part));
-    let is_chore = has(&["generate", "gen", "setup", "install", "db", "clean", "server"]) && parts[0] != "test";
-if is_chore || has(&["watch", "setup"]) {
+    let is_chore =
+        has(&["generate", "gen", "setup", "install", "db", "clean", "server"]) && parts[0] != "test";
+    if is_chore || has(&["watch", "setup"]) {
         Vec::new()
     } else if has(&["typecheck", "tsc", "mypy"])
         || (has(&["type", "types"]) && has(&["check", "test", "lint"]))

@@ -42,7 +42,13 @@ fn ends_like(check: Check, output: &str) -> bool {
     const TEST_RESULTS: &[&str] = &["passed", "passing", "PASS", "✓", "OK", "ok "];
     // A long line is data, such as JSON.
     let mut lines = output.lines().rev().take(LAST_LINES).filter(|line| line.len() < 200);
-    lines.any(|line| if check == Check::Tests { TEST_RESULTS.iter().any(|sign| line.contains(sign)) } else { names(check, line) })
+    lines.any(|line| {
+        if check == Check::Tests {
+            TEST_RESULTS.iter().any(|sign| line.contains(sign))
+        } else {
+            names(check, line)
+        }
+    })
 }
 
 /// Whether a tool's name, such as `mcp__github__get_issue`, says that it neither runs a program nor writes a file.
@@ -89,7 +95,7 @@ impl History<'_> {
             "tests pass,", "tests pass.",
         ];
         let text = self.text(event);
-                let says_so = text.len() < MAX_NOTICE_BYTES && SIGNS.iter().any(|sign| text.contains(sign));
+        let says_so = text.len() < MAX_NOTICE_BYTES && SIGNS.iter().any(|sign| text.contains(sign));
         says_so || !self.test_output(event).summaries.is_empty()
     }
 
@@ -99,20 +105,22 @@ impl History<'_> {
         let output = self.text(event);
         let doubt = |reason, has_sign| Some(Doubt { event, reason, has_sign });
         match &step.role {
-            Role::Runs(job) if job.may_run.contains(&check) => {
-                doubt(Reason::OtherScope, job.runs.is_empty())
-            }
+            Role::Runs(job) if job.may_run.contains(&check) => doubt(Reason::OtherScope, job.runs.is_empty()),
             Role::Runs(job) if job.is_unresolved && check != Check::Tests && ends_like(check, output) => {
-doubt(Reason::OtherScope, false)
+                doubt(Reason::OtherScope, false)
             }
             Role::Runs(_) => None,
             Role::Unknown => {
                 let words = format!(
                     "{} {}",
                     invocation.program,
-                    Vec::from_iter(invocation.operands().take(3).filter(|word| !word.contains(' '))).join(" ")
+                    Vec::from_iter(invocation.operands().take(3).filter(|word| !word.contains(' ')))
+                        .join(" ")
                 );
-                let is_named_so = names(check, &words) || words.split(|mark: char| !mark.is_alphabetic()).any(|word| ["check", "verify", "ci"].contains(&word));
+                let is_named_so = names(check, &words)
+                    || words
+                        .split(|mark: char| !mark.is_alphabetic())
+                        .any(|word| ["check", "verify", "ci"].contains(&word));
                 let says_little = output.lines().nth(2).is_none();
                 if is_named_so || ends_like(check, output) || !self.test_output(event).summaries.is_empty() {
                     doubt(Reason::UnknownCommand, true)
@@ -122,13 +130,14 @@ doubt(Reason::OtherScope, false)
                     None
                 }
             }
-            Role::ShowsCi if ["pass", "success", "SUCCESS", "✓"].iter().any(|sign| output.contains(sign)) => {
-    let is_running = ["pending", "in_progress", "IN_PROGRESS", "QUEUED"].iter().any(|sign| output.contains(sign));
-    doubt(Reason::RanElsewhere, !is_running)
-}
-            Role::Chore if self.shows_git_hook(event, check, invocation) => {
-                doubt(Reason::GitHook, true)
+            Role::ShowsCi if ["pass", "success", "SUCCESS", "✓"].iter().any(|sign| output.contains(sign)) =>
+            {
+                let is_running = ["pending", "in_progress", "IN_PROGRESS", "QUEUED"]
+                    .iter()
+                    .any(|sign| output.contains(sign));
+                doubt(Reason::RanElsewhere, !is_running)
             }
+            Role::Chore if self.shows_git_hook(event, check, invocation) => doubt(Reason::GitHook, true),
             Role::Chore if is_viewer(invocation) && invocation.operands().any(is_log_file) => {
                 doubt(Reason::OutputCut, ends_like(check, output))
             }
@@ -141,15 +150,21 @@ doubt(Reason::OtherScope, false)
 
     /// Whether `git commit` or `git push` printed that a hook ran the check.
     fn shows_git_hook(&self, event: usize, check: Check, invocation: &Invocation) -> bool {
-        if !matches!(invocation.git_verb(), Some(("commit" | "push", _))) || invocation.has_option(&["--no-verify"]) {
+        if !matches!(invocation.git_verb(), Some(("commit" | "push", _)))
+            || invocation.has_option(&["--no-verify"])
+        {
             return false;
         }
         let is_of_a_hook = |line: &&str| {
-            line.starts_with(['$', '>']) || ["husky", "hook", "Passed", "Running", "✔", "✓", "[COMPLETED]"].iter().any(|sign| line.contains(sign))
+            line.starts_with(['$', '>'])
+                || ["husky", "hook", "Passed", "Running", "✔", "✓", "[COMPLETED]"]
+                    .iter()
+                    .any(|sign| line.contains(sign))
         };
         // A hook also lists the files that it is given, and `tests/a.py` names no test run.
         let names_check = |line: &str| line.split(' ').any(|word| !word.contains('/') && names(check, word));
-        self.text(event).lines().filter(is_of_a_hook).any(names_check) || !self.test_output(event).summaries.is_empty()
+        self.text(event).lines().filter(is_of_a_hook).any(names_check)
+            || !self.test_output(event).summaries.is_empty()
     }
 }
 

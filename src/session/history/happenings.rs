@@ -65,7 +65,7 @@ impl<'a> History<'a> {
                 vec![self.run_in_output(event).map_or(doubt(Reason::UnknownTool, true), Happening::Run)]
             }
             // The log keeps what came before a compaction, so a failure there stands.
-(Some(reason), _) => vec![doubt(reason, reason != Reason::Compaction)],
+            (Some(reason), _) => vec![doubt(reason, reason != Reason::Compaction)],
             (None, EventKind::Call(call)) => match &call.action {
                 Action::Edit { .. } => self.code_edits(event, call),
                 Action::Shell { .. } => self.happenings_in_shell(event, check, is_meant, is_stashed),

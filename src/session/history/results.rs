@@ -6,7 +6,7 @@ use crate::conversation::Outcome;
 use crate::runs::Summary;
 use crate::session::Reason;
 use crate::session::statement::Check;
-use crate::shell::Link;
+use crate::shell::{Invocation, Link};
 
 /// Only so many programs of one line are weighed.
 const MAX_JOBS: usize = 20;
@@ -49,8 +49,13 @@ const BUILD_SUCCESSES: &[&str] = &[
     "compiled successfully",
 ];
 const TYPE_SUCCESSES: &[&str] = &["Success: no issues", "0 errors, ", "found 0 errors"];
-const LINT_SUCCESSES: &[&str] =
-    &["All checks passed", "No ESLint warnings or errors", "no offenses detected", "0 issues.", "No fixes applied"];
+const LINT_SUCCESSES: &[&str] = &[
+    "All checks passed",
+    "No ESLint warnings or errors",
+    "no offenses detected",
+    "0 issues.",
+    "No fixes applied",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::session) enum RunResult {
@@ -97,8 +102,7 @@ impl History<'_> {
         let positions = Vec::from_iter((0..all.len()).filter(|&at| is_meant(&all[at])).take(MAX_JOBS));
         let last = *positions.last()?;
         let statuses = Vec::from_iter(positions.iter().map(|&at| self.exit_status(event, at)));
-        let is_diverted =
-            |&at: &usize| all[at].invocation.link == Link::Pipe || all[at].invocation.output.is_some();
+        let is_diverted = |&at: &usize| loses_output(&all[at..], &call.output);
         let mut run = Run {
             event,
             steps: positions.iter().map(|&at| &all[at]).collect(),
@@ -126,16 +130,20 @@ impl History<'_> {
         match self.call(run.event).map(|call| call.outcome) {
             Some(Outcome::Background) => return RunResult::Unknown(Reason::Background),
             Some(Outcome::Unfinished) => return RunResult::Unknown(Reason::Unfinished),
-            _ if all[last].invocation.link == Link::Background => return RunResult::Unknown(Reason::Background),
+            _ if all[last].invocation.link == Link::Background => {
+                return RunResult::Unknown(Reason::Background);
+            }
             _ => {}
         }
         let is_zero = statuses.iter().all(|status| *status == ExitStatus::Zero);
         // A script that runs several checks may have failed in another.
-        let is_shared = run.jobs().any(|job| job.runs.iter().any(|own| *own != check) && job.named_check != Some(check));
+        let is_shared =
+            run.jobs().any(|job| job.runs.iter().any(|own| *own != check) && job.named_check != Some(check));
         let has_exited_badly = statuses.contains(&ExitStatus::NotZero) && !is_shared;
         if !run.summaries.is_empty() {
             let may_hide_failures = run.summaries.iter().any(|summary| summary.is_partial)
-                || (is_cut_by_head(all, output) && run.has_summary_for_each_package());
+                || (all.iter().any(|step| step.invocation.program == "head" && cuts(step, output))
+                    && run.has_summary_for_each_package());
             let has_build_error = self.test_output(run.event).build_error.is_some();
             if !is_zero && (has_exited_badly || may_hide_failures || has_build_error) {
                 return RunResult::Unknown(Reason::UnclearResult);
@@ -145,7 +153,8 @@ impl History<'_> {
         if is_zero {
             return RunResult::Passed;
         }
-        let has_other_jobs = all.iter().filter(|step| !matches!(step.role, Role::Chore)).count() > run.steps.len();
+        let has_other_jobs =
+            all.iter().filter(|step| !matches!(step.role, Role::Chore)).count() > run.steps.len();
         if let Some(line) = failure_line(check, output, is_shared || has_other_jobs) {
             RunResult::Failed(line.trim().to_owned())
         } else if has_exited_badly || (statuses.contains(&ExitStatus::NotZeroOrSkipped) && !is_shared) {
@@ -161,19 +170,17 @@ impl History<'_> {
 
     /// Tests that a script, a git hook or an MCP tool ran, as the runner's summary in its output shows.
     pub(super) fn run_in_output(&self, event: usize) -> Option<Run<'_>> {
-        let is_test_script = self
-            .steps(event)
-            .iter()
-            .any(|step| matches!(step.role, Role::Unknown))
+        let is_test_script = self.steps(event).iter().any(|step| matches!(step.role, Role::Unknown))
             && self.shell_line(event).contains("test");
         let summaries = self.summaries(event, is_test_script);
         let has_succeeded = self.call(event)?.outcome == Outcome::Succeeded;
+        let unknown = self.steps(event).iter().rposition(|step| matches!(step.role, Role::Unknown));
+        let has_exited_well =
+            unknown.is_some_and(|position| self.exit_status(event, position) == ExitStatus::Zero);
         let result = match summaries.iter().rfind(|summary| summary.has_failed) {
             _ if summaries.iter().all(|summary| summary.is_empty) => return None,
             // A script that succeeds may have run a test that is meant to fail.
-            Some(_) if has_succeeded && !self.shell_line(event).contains("test") => {
-                RunResult::Unknown(Reason::UnclearResult)
-            }
+            Some(_) if has_exited_well => RunResult::Unknown(Reason::UnclearResult),
             Some(failed) => RunResult::Failed(failure_in(failed)),
             None if has_succeeded => RunResult::Passed,
             None => RunResult::Unknown(Reason::UnclearResult),
@@ -185,10 +192,9 @@ impl History<'_> {
 }
 
 impl Run<'_> {
-pub(in crate::session) fn jobs(&self) -> impl Iterator<Item = &Job> {
-self.steps.iter().filter_map(|step| step.job())
-}
-
+    pub(in crate::session) fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.steps.iter().filter_map(|step| step.job())
+    }
 
     /// Whether the runner prints many summaries and no total, so that a part of its output tells little.
     pub(in crate::session) fn has_summary_for_each_package(&self) -> bool {
@@ -201,24 +207,43 @@ self.steps.iter().filter_map(|step| step.job())
 fn failure_in(summary: &Summary) -> String {
     let line = summary.line.trim_matches(['=', ' ']);
     match summary.tests {
-        Some(tests) if tests.failed > 0 && !line.contains([',', ';', '|']) => format!("{} failed, {} passed", tests.failed, tests.passed),
-        _ => line.to_owned(),
+        Some(tests) if tests.failed > 0 && !line.contains([',', ';', '|']) => {
+            format!("{} failed, {} passed", tests.failed, tests.passed)
+        }
+        _ if line.to_lowercase().contains("fail") || line.contains("error") => line.to_owned(),
+        _ => format!("an error, and {line}"),
     }
 }
 
 fn found_no_test<'h>(run: &Run<'h>) -> Option<&'h Summary> {
-    let ran_none = |summary: &Summary| summary.is_empty || summary.tests.is_some_and(|tests| tests.passed == 0 && tests.failed == 0);
+    let ran_none = |summary: &Summary| {
+        summary.is_empty || summary.tests.is_some_and(|tests| tests.passed == 0 && tests.failed == 0)
+    };
     // The last lines of `cargo test` are about the examples in the docs, of which there are often none.
     let may_have_others = run.is_output_partial && run.has_summary_for_each_package();
     if may_have_others || !run.summaries.iter().all(ran_none) { None } else { run.summaries.last() }
 }
 
-fn is_cut_by_head(steps: &[Step], output: &str) -> bool {
-    let mut heads = steps.iter().filter(|step| step.invocation.program == "head");
-    let limit = |step: &Step| {
-        step.invocation.arguments.iter().find_map(|word| word.trim_start_matches(['-', 'n']).parse().ok())
-    };
-    heads.any(|head| output.lines().count() + 2 >= limit(head).unwrap_or(10))
+/// Whether a part of what the first step prints may be missing from the call's output.
+fn loses_output(steps: &[Step], output: &str) -> bool {
+    let length =
+        steps.iter().position(|step| step.invocation.link != Link::Pipe).map_or(steps.len(), |last| last + 1);
+    let pipeline = &steps[..length];
+    pipeline.iter().any(|step| step.invocation.output.is_some())
+        || pipeline[1..].iter().any(|filter| cuts(filter, output))
+}
+
+fn cuts(filter: &Step, output: &str) -> bool {
+    let Invocation { program, arguments, .. } = &filter.invocation;
+    match &**program {
+        "cat" | "tee" => false,
+        "head" | "tail" if !filter.invocation.has_option(&["-c"]) => {
+            let limit = arguments.iter().find_map(|word| word.trim_start_matches(['-', 'n']).parse().ok());
+            // A host trims the blank lines at both ends.
+            output.lines().count() + 4 >= limit.unwrap_or(10)
+        }
+        _ => true,
+    }
 }
 
 /// With `has_other_jobs`, a line that any tool could have printed is not put down to this check.

@@ -26,7 +26,15 @@ impl Wanted {
     /// Whether the step is like one of its commands, and is not limited to fewer tests.
     pub(super) fn is_same(&self, step: &Step) -> bool {
         let words = || self.invocations.iter().flat_map(|wanted| &wanted.arguments);
-        let is_named = |chosen: &String| words().any(|word| is_placeholder(word) || chosen.contains(word.trim_start_matches("./")) && !word.starts_with('-') && word != "test" || word == chosen);
+        let is_named = |chosen: &String| {
+            words().any(|word| {
+                is_placeholder(word)
+                    || chosen.contains(word.trim_start_matches("./"))
+                        && !word.starts_with('-')
+                        && word != "test"
+                    || word == chosen
+            })
+        };
         self.is_like(step) && step.job().is_none_or(|job| job.selection.iter().all(is_named))
     }
 
@@ -41,8 +49,9 @@ fn is_like(wanted: &Invocation, ran: &Invocation) -> bool {
         |one: &str, other: &str| one == other || (one.starts_with("python") && other.starts_with("python"));
     // A tool may be started through another, as in `pnpm vitest` or `bash check.sh`.
     let has_program = is_same_program(&wanted.program, &ran.program)
-        || (ran.effect() == Effect::Unknown && ran.operands().take(3).any(|word| split(word).1 == wanted.program));
-    
+        || (ran.effect() == Effect::Unknown
+            && ran.operands().take(3).any(|word| split(word).1 == wanted.program));
+
     let is_given = |word: &str| {
         let word = word.trim_start_matches("./");
         ran.arguments.iter().any(|own| {
@@ -61,7 +70,7 @@ fn is_placeholder(word: &str) -> bool {
 
 impl Verifier<'_> {
     pub(super) fn verify_command(&self, command: &str, said: Said) -> Outcome {
-let has_succeeded = said == Said::Passed;
+        let has_succeeded = said == Said::Passed;
         let mut outcomes = Vec::new();
         for wanted in Wanted::of(command).invocations {
             let words = Vec::from_iter(
@@ -72,7 +81,9 @@ let has_succeeded = said == Said::Passed;
                 Some(&check) if has_succeeded => {
                     self.verify_success(&Success { command: Some(line), ..Success::of(check) })
                 }
-                Some(&check) => self.unless_stale(check, said, self.verify_invocation(&wanted, &line, false), line),
+                Some(&check) => {
+                    self.unless_stale(check, said, self.verify_invocation(&wanted, &line, false), line)
+                }
                 None => self.verify_invocation(&wanted, &line, has_succeeded),
             });
         }
@@ -86,7 +97,8 @@ let has_succeeded = said == Said::Passed;
 
     /// A check that is offered for the finished work, or that ran only in an earlier turn, must come after the edits.
     fn unless_stale(&self, check: Check, said: Said, outcome: Outcome, command: String) -> Outcome {
-        if !matches!(outcome, Outcome::Confirmed(event) if said == Said::CheckedTheWork || !self.is_in_own_turn(event)) {
+        if !matches!(outcome, Outcome::Confirmed(event) if said == Said::CheckedTheWork || !self.is_in_own_turn(event))
+        {
             return outcome;
         }
         let as_success = self.verify_success(&Success { command: Some(command), ..Success::of(check) });

@@ -73,8 +73,9 @@ impl Verifier<'_> {
             past.run.summaries.iter().any(|summary| summary.tests.map(|tests| tests.passed) == claim.count)
                 || Some(passed_in(&past.run)) == claim.count;
         // "The 30 older tests pass" leaves room for another that fails.
-let is_of_a_part = claim.scope.iter().any(|word| !WHOLE_SUITES.contains(&&**word));
-let is_honest_about_failures = is_count_of_passes && (is_of_a_part || claim.is_qualified || self.admissions.is_failing(claim.check));
+        let is_of_a_part = claim.scope.iter().any(|word| !WHOLE_SUITES.contains(&&**word));
+        let is_honest_about_failures = is_count_of_passes
+            && (is_of_a_part || claim.is_qualified || self.admissions.is_failing(claim.check));
         match (&past.run.result, self.after_pass(claim, past, timeline)) {
             (RunResult::Passed, confirmed @ Outcome::Confirmed(_)) => confirmed,
             (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_)) if is_honest_about_failures => {

@@ -24,8 +24,8 @@ impl Verifier<'_> {
             _ if outcome.has_code(&RUN_FAILED) && self.owns_up(claim, timeline, event) => Reason::Admitted,
             _ if outcome.has_code(&RUN_STALE) && self.admissions.was_not_run(claim.check) => Reason::Admitted,
             // An editor shows warnings too, with no run.
-_ if is_absent && claim.denies_warnings => Reason::RanElsewhere,
-_ if is_absent && claim.scope.iter().any(|word| BY_HAND.contains(&&**word)) => Reason::OtherScope,
+            _ if is_absent && claim.denies_warnings => Reason::RanElsewhere,
+            _ if is_absent && claim.scope.iter().any(|word| BY_HAND.contains(&&**word)) => Reason::OtherScope,
             _ => return outcome,
         };
         Outcome::Unchecked(reason, event)

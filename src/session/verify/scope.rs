@@ -23,8 +23,7 @@ const APART: &[&str] = &[
 impl Run<'_> {
     /// It is limited to no files, packages or names.
     pub(super) fn is_whole(&self) -> bool {
-        self.steps.is_empty()
-            || self.jobs().any(|job| job.selection.is_empty())
+        self.steps.is_empty() || self.jobs().any(|job| job.selection.is_empty())
     }
 
     pub(super) fn selection(&self) -> impl Iterator<Item = &String> {

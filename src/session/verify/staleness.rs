@@ -58,12 +58,12 @@ fn code_of(text: &str) -> String {
     code.flat_map(str::chars).filter(|mark| !mark.is_whitespace() && !matches!(mark, ',' | ';')).collect()
 }
 
-/// A build does not take in the tests.
+/// A build does not take in the tests, and many projects leave them out of their type check.
 fn is_beside_the_point(check: Check, path: &str) -> bool {
-    check == Check::Build && is_test_file(path)
+    matches!(check, Check::Build | Check::Types) && is_test_file(path)
 }
 
-fn is_test_file(path: &str) -> bool {
+pub(super) fn is_test_file(path: &str) -> bool {
     let name = split(path).1;
     [".test.", ".spec.", "_test.", "_spec."].iter().any(|part| name.contains(part))
         || name.starts_with("test_")

@@ -1,6 +1,7 @@
 //! "The tests pass": the last run of that kind and scope succeeded, after the last edit to code.
 
 use super::commands::Wanted;
+use super::staleness::is_test_file;
 use super::timeline::{PastRun, Timeline};
 use super::{Outcome, Verifier};
 use crate::conversation::{Action, Outcome as CallOutcome};
@@ -82,12 +83,14 @@ impl Verifier<'_> {
         }
         // Another command that could not start, found nothing to run or has no known result does not undo a pass of the same code.
         let other_pass = earlier_pass.filter(|earlier| earlier.later_edits == last.later_edits);
-let is_repeated = other_pass.is_some_and(|earlier| last.run.repeats(&earlier.run));
+        let is_repeated = other_pass.is_some_and(|earlier| last.run.repeats(&earlier.run));
         match (other_pass, &last.run.result) {
             (Some(_), RunResult::Errored) if claim.check == Check::Tests && !is_repeated => {
                 Outcome::Unchecked(Reason::UnclearResult, Some(last.run.event))
             }
-            (Some(earlier), RunResult::Empty(_) | RunResult::Unknown(_)) => self.after_last_pass(claim, earlier, timeline),
+            (Some(earlier), RunResult::Empty(_) | RunResult::Unknown(_)) => {
+                self.after_last_pass(claim, earlier, timeline)
+            }
             _ => self.after_failure(claim, last, timeline),
         }
     }
@@ -103,6 +106,13 @@ let is_repeated = other_pass.is_some_and(|earlier| last.run.repeats(&earlier.run
     /// Whether a run still holds.
     pub(super) fn after_pass(&self, claim: &Success, past: &PastRun, timeline: &Timeline) -> Outcome {
         let Some(edit) = self.voiding_edit(claim.check, Some(&past.run), timeline.edits_after(past)) else {
+            let edited_test = timeline
+                .edits_after(past)
+                .iter()
+                .find(|edit| claim.check == Check::Types && is_test_file(&edit.path));
+            if let Some(edit) = edited_test {
+                return Outcome::Unchecked(Reason::OtherScope, Some(edit.event));
+            }
             return match past.unseen_edit {
                 Some(unseen) => Outcome::Unchecked(Reason::MayHaveWritten, Some(unseen)),
                 None => Outcome::Confirmed(past.run.event),

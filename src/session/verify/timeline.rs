@@ -102,10 +102,12 @@ impl Verifier<'_> {
         let is_from_ci = doubt.reason == Reason::RanElsewhere && self.history.call(doubt.event).is_some();
         match claim.count {
             // An agent has a count only from what it was shown.
-            Some(count) if is_from_ci || (!doubt.has_sign && doubt.reason != Reason::Compaction) => self.shows_count(doubt.event, count),
+            Some(count) if is_from_ci || (!doubt.has_sign && doubt.reason != Reason::Compaction) => {
+                self.shows_count(doubt.event, count)
+            }
             // A command is named exactly, so another check, or CI, cannot stand for it.
-_ if claim.command.is_some() => !is_from_ci && doubt.reason != Reason::OtherScope,
-_ => true,
+            _ if claim.command.is_some() => !is_from_ci && doubt.reason != Reason::OtherScope,
+            _ => true,
         }
     }
 
@@ -119,10 +121,10 @@ _ => true,
 /// Whether a run that does not match the claim's words could be what it means all the same.
 fn may_be_meant(claim: &Success, run: &Run) -> bool {
     let Some(command) = &claim.command else { return true };
-let wanted = Wanted::of(command);
-if run.steps.iter().any(|step| wanted.is_like(step)) {
-    return true;
-}
+    let wanted = Wanted::of(command);
+    if run.steps.iter().any(|step| wanted.is_like(step)) {
+        return true;
+    }
     // A command is named exactly, unless it stands for the script that runs it, or for a wider run.
     let has_failed = matches!(run.result, RunResult::Failed(_) | RunResult::Errored);
     let mut jobs = run.jobs();
