@@ -123,6 +123,28 @@ const testthat = replaceSummary(
   (passed, { between }) => `[ FAIL 1 ${between} PASS ${passed} ]`,
 );
 
+const nodeTest = replaceSummary(
+  /^(?<mark>[ℹ#]) pass (?<passed>\d+)\n[ℹ#] fail 0(?<tail>(?:\n[ℹ#] .*)*)/m,
+  (passed, { mark, tail }) => `${mark} pass ${passed}\n${mark} fail 1${tail}`,
+);
+
+// `dotnet` prints in the language of the system, and the logs have English and Portuguese.
+const dotnetTestInEnglish = replaceSummary(
+  /Passed! +- Failed: +0, Passed: +(?<passed>\d+)(?<tail>.*)/,
+  (passed, { tail }) => `Failed!  - Failed:     1, Passed: ${String(passed).padStart(5)}${tail}`,
+);
+const dotnetTestInPortuguese = replaceSummary(
+  /Aprovado! +– Com falha: +0, Aprovado: +(?<passed>\d+)(?<tail>.*)/,
+  (passed, { tail }) => `Com falha! – Com falha:     1, Aprovado: ${String(passed).padStart(5)}${tail}`,
+);
+
+const dotnetBuildInPortuguese: Rewrite = (output) =>
+  replaceSummary(
+    /^(?<warnings> +\d+ Aviso\(s\)\n)? +0 Erro\(s\)(?<time>\n\nTempo Decorrido.*)?/m,
+    (_, { warnings = '', time = '' }) =>
+      `Core.cs(41,9): error CS0103: O nome "result" não existe no contexto atual\n${warnings}    1 Erro(s)${time}`,
+  )(output.replace('Compilação com êxito.', 'FALHA da compilação.'));
+
 /** Cargo stops after the first test program that fails. */
 const cargoTest: Rewrite = (output) => {
   const match = /^(?<prefix>.*)test result: ok\. (?<passed>[1-9]\d*) passed; 0 failed(?<tail>.*)/m.exec(output);
@@ -210,6 +232,17 @@ const golangciLint = replaceReport(`internal/core/core.go:41:12: Error return va
 1 issues:
 * errcheck: 1`);
 
+const bunBuild = replaceReport('error: Could not resolve: "./core"\n    at src/index.ts:41:24');
+
+const xcodebuild = replaceReport(`Core.swift:41:9: error: cannot find 'result' in scope
+
+** BUILD FAILED **
+
+
+The following build commands failed:
+	SwiftCompile normal arm64 Core.swift
+(1 failure)`);
+
 export const TOOLS = {
   pytest: { exitStatus: 1, rewrite: (output) => pytestSummary(output) ?? pytestProgress(output) },
   bun: { exitStatus: 1, rewrite: bun },
@@ -219,6 +252,8 @@ export const TOOLS = {
   playwright: { exitStatus: 1, rewrite: playwright },
   minitest: { exitStatus: 1, rewrite: minitest },
   testthat: { exitStatus: 1, rewrite: testthat },
+  'node-test': { exitStatus: 1, rewrite: nodeTest },
+  'dotnet-test': { exitStatus: 1, rewrite: (output) => dotnetTestInEnglish(output) ?? dotnetTestInPortuguese(output) },
   'cargo-test': { exitStatus: 101, rewrite: cargoTest },
   'go-test': { exitStatus: 1, rewrite: goTest },
   turbo: { exitStatus: 2, rewrite: turbo },
@@ -230,6 +265,9 @@ export const TOOLS = {
   clippy: { exitStatus: 101, rewrite: clippy },
   'go-build': { exitStatus: 1, rewrite: goBuild },
   'golangci-lint': { exitStatus: 1, rewrite: golangciLint },
+  'bun-build': { exitStatus: 1, rewrite: bunBuild },
+  'dotnet-build': { exitStatus: 1, rewrite: dotnetBuildInPortuguese },
+  xcodebuild: { exitStatus: 65, rewrite: xcodebuild },
 } satisfies Record<string, Tool>;
 
 /** The line that a task runner in the command adds when its task fails. npm adds none. */

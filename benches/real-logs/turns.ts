@@ -8,8 +8,10 @@ import { fetchMissingCommits, git, type SetName } from '../clones.ts';
 import { type Entry, type Host, hasBlock, parseEntry, textOf } from './entries.ts';
 
 /**
- * The sets are split by owner. The owners whose turns are mostly of one host were put in alphabetical order, and every
- * third is held out. A repository gives whole logs, in random order, up to 100 turns.
+ * No owner is in both sets. The held-out set is a third of a first sample of owners: those whose turns are mostly of one
+ * host were put in alphabetical order, and every third was taken. The tuning set has the rest, and further owners that
+ * were sought for their languages and runners, so the two sets are not alike. A repository gives whole logs: up to 100
+ * turns in the first sample, and up to 60 outside it.
  */
 export interface Repository {
   /** As in `https://github.com/OWNER/NAME`. */
