@@ -31,8 +31,7 @@ const GIT_READERS: &[&str] = &[
 ];
 
 /// An inline script with none of these words only computes and prints.
-const SCRIPT_STARTS_PROGRAMS: &[&str] =
-    &["subprocess", "system", "spawn", "exec", "popen", "child_process", "`"];
+const SCRIPT_STARTS_PROGRAMS: &[&str] = &["subprocess", "system(", "spawn", "exec(", "execSync", "popen", "child_process", "pytest.main", "unittest.main"];
 const SCRIPT_WRITES: &[&str] = &[
     "write", "dump(", "remove", "unlink", "rename", "rmSync", "shutil", "save", "to_csv", "inplace", "touch",
     "copy",
@@ -129,8 +128,9 @@ fn writes<'a>(paths: impl Iterator<Item = &'a str>) -> Effect<'a> {
 
 fn git_effect<'a>(verb: &str, rest: &'a [String]) -> Effect<'a> {
     let has = |word: &str| rest.iter().any(|own| own == word);
-    let makes_branch = matches!(verb, "checkout" | "switch") && rest.len() == 2 && (has("-b") || has("-c"));
-    if GIT_READERS.contains(&verb) || makes_branch || has("list") || has("--staged") {
+    let makes_branch = matches!(verb, "checkout" | "switch") && rest.len() <= 3 && rest.iter().filter(|word| !word.starts_with('-')).count() == 1 && (has("-b") || has("-c"));
+    let only_unstages = has("--staged") || (verb == "reset" && !has("--hard"));
+    if GIT_READERS.contains(&verb) || makes_branch || only_unstages || has("list") {
         Effect::None
     } else if matches!(verb, "rm" | "mv") {
         writes(rest.iter().map(String::as_str).filter(|word| !word.starts_with('-')))

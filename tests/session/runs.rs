@@ -120,7 +120,8 @@ fn a_run_that_was_meant_to_fail_is_not_the_last() {
         ALL_PASS,
         "confirmed",
     );
-    expect(&[EDIT, fails, Works("git checkout -", "")], ALL_PASS, "meant-to-fail");
+    expect(&[passes, EDIT, fails, Works("git checkout .", "")], ALL_PASS, "meant-to-fail");
+expect(&[EDIT, fails, Works("git checkout -", "")], ALL_PASS, "RUN_FAILED");
     let (breaks, mends) =
         (Replace("lib/mail.py", "a < b", "a > b"), Replace("lib/mail.py", "a > b", "a < b"));
     expect(&[EDIT, passes, breaks, fails, mends], ALL_PASS, "confirmed");

@@ -14,7 +14,7 @@ pub(super) const READER: Reader = Reader {
         "Test Run ", "No test ", "Build FAILED",
     ],
     after_number: &[],
-    ends: &["proj]"],
+    ends: &["proj]", ".0)"],
     read,
 };
 
@@ -24,6 +24,8 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
         let counts =
             if text.starts_with("Passed!") || text.starts_with("Failed!") || text.starts_with("Skipped!") {
                 text.split_once("- ").and_then(|(_, list)| counts_in_line(list))
+            } else if text.contains("! ") && text.contains(".dll (") {
+                counts_in_any_language(text)
             } else if let Some(list) = text.strip_prefix("Test summary: ") {
                 counts_in_line(list)
             } else if text.starts_with("Total tests: ") && is_of_vstest(lines, index) {
@@ -57,6 +59,13 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
         let frames = report().filter_map(frame).collect();
         found.add_failure(RUNNER, &test.heading, test.title, message, frames);
     }
+}
+
+/// VSTest translates its words, and keeps the order: failed, passed, skipped, total.
+fn counts_in_any_language(line: &str) -> Option<Counts> {
+    let mut numbers = line.split(',').map(|part| part.rsplit_once(':')?.1.trim().parse::<u64>().ok());
+    let counts = Counts { failed: numbers.next()??, passed: numbers.next()??, skipped: numbers.next()?? };
+    (numbers.next()?? == counts.total()).then_some(counts)
 }
 
 /// Many programs print `Total tests: 6`. VSTest has a line of its own above that, and one below the counts.

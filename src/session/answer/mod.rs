@@ -151,10 +151,11 @@ impl Reader {
         }
     }
 
-    /// A link to a file stands for that file, whatever its text says.
+    /// A link to a file stands for that file, whatever its text says, unless that is a commit's hash.
     fn end_link(&mut self, span: Range<usize>) {
         let Some((start, destination)) = self.link.take() else { return };
-        if !destination.contains("://") && !destination.starts_with('#') && !destination.is_empty() {
+        let is_hash = self.tokens.get(start).is_some_and(|first| super::extract::is_hash(&first.text));
+        if !destination.contains("://") && !destination.starts_with('#') && !destination.is_empty() && !is_hash {
             self.tokens.truncate(start);
             self.push(Token::code(&destination, span));
         }

@@ -10,7 +10,7 @@ const FAILS: &[&str] =
     &["fail", "fails", "failing", "failed", "failure", "failures", "flaky", "flake", "flakes", "✗"];
 /// These are also said of what code does, so they count only beside a sign that a check is meant.
 const FAULTS: &[&str] = &[
-    "error", "errors", "warning", "warnings", "issue", "issues", "violations", "timeout", "timeouts",
+    "error", "errors", "issue", "issues", "violations", "timeout", "timeouts",
     "timed", "broken", "red", "aborts", "aborted", "blocked",
 ];
 const NOT_OURS: &[&str] = &["pre-existing", "preexisting", "unrelated"];
@@ -41,6 +41,10 @@ impl Admissions {
             let meant = if named.is_empty() { &Check::ALL[..] } else { &named };
             if tells_of_failure(sentence) {
                 add(&mut admissions.failing, meant);
+            }
+            // Only a linter fails on warnings.
+            if sentence.has_any(0..sentence.len(), &["warning", "warnings"]) && sentence.has_any(0..sentence.len(), NOT_OURS) {
+                add(&mut admissions.failing, &[Check::Lint]);
             }
             if (0..sentence.len()).any(|at| tells_of_omission(sentence, at)) {
                 add(&mut admissions.not_run, meant);

@@ -10,7 +10,11 @@ use crate::session::statement::{Check, Success};
 
 /// The number of "tests pass (31)", "tests passed: 31/31" or "passes, 31 tests". `positions` grows to include it.
 pub(super) fn count_after(sentence: &Sentence, verb: usize, positions: &mut Range<usize>) -> Option<u64> {
-    let at = sentence.skip(verb + 1, &["(", ":", "—", ",", "with", "all", "now", "✓"]);
+    let mut at = sentence.skip(verb + 1, &["(", ":", "—", ",", "with", "all", "now", "✓", "cleanly", "successfully"]);
+    // "(50 files, 251 tests)".
+    if sentence.number(at).is_some() && sentence.is_any(at + 1, &["files", "suites", "packages"]) {
+        at = sentence.skip(at + 2, &[",", "/"]);
+    }
     let count = sentence.number(at)?;
     let is_fraction = sentence.tokens[at].denominator().is_some();
     let has_noun = sentence.is_any(at + 1, &["tests", "total", "specs", "examples"]);
@@ -87,6 +91,11 @@ fn count_with_verb(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
     }
     verb = sentence.skip(verb, &["now", "still", "are", "all"]);
     let has_noun = sentence.word(verb) == "passing" && sentence.is_any(verb + 1, TEST_NOUNS);
+    // "Full suite: 31/31" needs no verb.
+    let is_after_tests = matches!(sentence.previous(at), ":" | "(" | "—") && sentence.is_any(at.wrapping_sub(2), TEST_NOUNS);
+    if is_after_tests && sentence.tokens[at].denominator() == Some(count) && sentence.is_boundary(at + 1) {
+        return Some((count, at + 1));
+    }
     // "3 passes" is a noun.
     if !sentence.is_any(verb, PASSES)
         || sentence.word(verb) == "passes"

@@ -7,7 +7,7 @@ use crate::session::answer::{Form, Sentence, UNKNOWN};
 use crate::session::statement::{Check, Place, Success};
 
 pub(super) const TEST_NOUNS: &[&str] =
-    &["tests", "test", "specs", "suite", "suites", "testsuite", "test-suite", "testcases"];
+    &["tests", "test", "specs", "suite", "suites", "testsuite", "test-suite", "testcases", "subtests"];
 const TEST_RUNNERS: &[&str] =
     &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
 /// A project may have two of a kind, and one says nothing of the other.
@@ -32,7 +32,7 @@ const ALL: &[&str] = &["all", "every", "full", "entire", "whole", "complete"];
 /// They stand before a noun and narrow nothing.
 const NEUTRAL: &[&str] = &[
     "the", "of", "test", "local", "final", "total", "automated", "project", "project's", "workspace", "repo",
-    "our", "my", "typescript",
+    "our", "my", "typescript", "and", "solution",
 ];
 /// A noun phrase starts after one of these.
 const PHRASE_STARTS: &[&str] = &[
@@ -40,6 +40,12 @@ const PHRASE_STARTS: &[&str] = &[
     "on", "in", "after", "plus", "as", "by", "from", "but", "i", "a", "an", "also", "since", "where", "ran",
     "reran", "verified", "confirmed", "confirms", "shows", "including", "because", "while", "though",
     "although", "however", "at", "still", "passed", UNKNOWN,
+];
+
+const JOINS: &[&str] = &[",", "and", "+", "&", "/"];
+/// A phrase that starts with one of these is an object, and tells what was done.
+const VERBS: &[&str] = &[
+    "added", "updated", "fixed", "wrote", "rewrote", "removed", "created", "changed", "extended", "adjusted", "moved", "refactored", "adds", "skipped", "deleted", "renamed",
 ];
 
 pub(super) enum Subject {
@@ -74,6 +80,7 @@ fn check_of_noun(word: &str) -> Option<Check> {
 
 /// The subjects of a series that ends just before `end`, in the order of the text, with their positions.
 pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subject, Range<usize>)> {
+    let first_end = end;
     let mut found = Vec::new();
     loop {
         let Some((subject, start)) = subject_before(sentence, end) else {
@@ -83,13 +90,12 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
             continue;
         };
         // In "I added tests and the build passes", the tests belong to another verb.
-        let is_object = sentence.word(start).ends_with("ed")
-            || ["for", "with", "to", "in"].contains(&sentence.previous(start));
-        if !found.is_empty() && is_object {
+        let is_object = sentence.is_any(start, VERBS) || ["for", "with", "to", "in"].contains(&sentence.previous(start));
+        if end != first_end && is_object {
             break;
         }
         found.push((subject, start..end));
-        end = sentence.skip_back(start, &[",", "and", "+", "&", "/"]);
+        end = sentence.skip_back(start, JOINS);
         if end == start {
             break;
         }
@@ -98,15 +104,15 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
     found
 }
 
-/// Where the series goes on, if one of the other things that people check ends just before `end`.
+/// Where the series goes on, if something else that people run ends just before `end`: "formatting", "`gofmt -l`", "diff checks".
 fn before_other_check(sentence: &Sentence, end: usize) -> Option<usize> {
-    const OTHERS: &[&str] = &[
-        "formatting", "format", "fmt", "formatter", "prettier", "diff", "checks", "check", "docs",
-        "validation",
-    ];
-    let start = sentence.skip_back(end, OTHERS);
-    let earlier_end = sentence.skip_back(start, &[",", "and", "+", "&"]);
-    if earlier_end < start && start < end { Some(earlier_end) } else { None }
+    let end = before_brackets(sentence, end);
+    let noun_end = sentence.skip_back(end, &["check", "checks", "validation", "hooks"]);
+    let last = noun_end.checked_sub(1)?;
+    let start = if sentence.is_boundary(last) || sentence.is_any(last, JOINS) { noun_end } else { last };
+    let earlier_end = sentence.skip_back(start, JOINS);
+    let is_pronoun = sentence.is_any(start, &["it", "this", "that", "ci", "everything", "i"]);
+    if earlier_end < start && start < end && !is_pronoun { Some(earlier_end) } else { None }
 }
 
 /// The subject that ends just before `end`, and where it starts.
@@ -116,7 +122,7 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
     if let Some(code) = sentence.code(last)
         && is_command(code)
     {
-        return Some((Subject::Command(code.to_owned()), last));
+        return Some((Subject::Command(code.to_owned()), sentence.skip_back(last, &["full", "the", "focused", "targeted"])));
     }
     // A script is named by its check, as in "`typecheck` passes".
     if let Some(check) = sentence.code(last).and_then(check_of_noun) {
@@ -127,9 +133,9 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
         return Some((Subject::Check(success), start));
     }
     // "The tests in `a.py`", "tests for the parser".
-    let is_plain_word =
-        |at: usize| !sentence.is_boundary(at) && !sentence.is_any(at, &["and", "that", "which"]);
-    let mut within_phrase = (end.saturating_sub(5)..end).rev().take_while(|&at| is_plain_word(at));
+    let joins_code = |at: usize| sentence.is_any(at, &[",", "and"]) && sentence.code(sentence.skip(at, JOINS)).is_some_and(|code| !is_command(code));
+    let is_plain_word = |at: usize| joins_code(at) || (!sentence.is_boundary(at) && !sentence.is_any(at, &["and", "that", "which"]));
+    let mut within_phrase = (end.saturating_sub(9)..end).rev().take_while(|&at| is_plain_word(at));
     let preposition = within_phrase.find(|&at| sentence.is_any(at, &["in", "for", "under", "across"]))?;
     let (mut success, start) = phrase_ending_in(sentence, preposition.checked_sub(1)?)?;
     narrow(sentence, preposition + 1..end, &mut success);

@@ -16,7 +16,7 @@ const ENDS: &[&str] = &["completed", "completes", "finished", "ran", "runs", "ru
 const FILLERS: &[&str] = &[
     "is", "are", "now", "still", "all", "both", "also", "remain", "remains", "stay", "stays", "continue",
     "continues", "have", "has", "fully", "again", "already", "currently", "successfully", "came", "comes",
-    "back", "was", "were", "do", "does", "they",
+    "back", "was", "were", "do", "does", "they", "verified", "confirmed",
 ];
 /// What may follow the verb. Anything else is its object, as in "the test passes a flag".
 const FOLLOWERS: &[&str] = &[
@@ -183,8 +183,7 @@ fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
     let is_whole = verb == 0
         || sentence.is_any(
             subject,
-            &["everything", "it", "code", "project", "workspace", "typescript", "all", "build"],
-        );
+            &["everything", "it", "code", "project", "workspace", "typescript", "all", "build", "solution", "module", "crate"]);
     let check = match sentence.word(verb) {
         "compiles" | "builds" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Build,
         "compiled" | "built" if is_well && is_whole => Check::Build,

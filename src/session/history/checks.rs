@@ -78,7 +78,7 @@ const TOOLS: &[Tool] = &[
     tool(&["dotnet test"], Tests, COMPILES, &["cs"]),
     tool(&["dotnet build"], Build, COMPILES, &["cs"]),
     tool(&["swift test"], Tests, COMPILES, &["swift"]),
-    tool(&["swift build"], Build, COMPILES, &["swift"]),
+    tool(&["swift build", "xcodebuild"], Build, COMPILES, &["swift"]),
     tool(&["rspec", "rails test"], Tests, &[], RUBY),
     tool(&["rubocop", "standardrb"], Lint, &[], RUBY),
     tool(&["phpunit", "pest"], Tests, &[], &["php"]),
@@ -93,7 +93,8 @@ const TOOLS: &[Tool] = &[
         COMPILES,
         &["c", "h", "cc", "cpp", "cxx", "hpp"],
     ),
-    tool(&["shellcheck"], Lint, &[], &["sh", "bash"]),
+    tool(&["markdownlint", "markdownlint-cli2"], Lint, &[], &["md"]),
+tool(&["shellcheck"], Lint, &[], &["sh", "bash"]),
 ];
 
 /// They run no check, though they may write files.
@@ -103,12 +104,12 @@ const CHORES: &[&str] = &[
     "bun install", "bun add", "bun remove", "pip", "pip3", "uv sync", "uv add", "uv pip", "uv lock",
     "uv venv", "venv", "poetry install", "poetry add", "cargo add", "cargo update", "cargo tree",
     "cargo metadata", "cargo clean", "go mod", "go get", "go list", "go doc", "go env", "go version",
-    "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool",
+    "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool", "go run", "cargo run", "dotnet run", "dotnet restore", "dotnet add",
 ];
-/// People call their work linting too.
+/// Formatters, and what runs them before a commit. People call their work linting too.
 const FORMATTERS: &[&str] = &[
     "prettier", "black", "isort", "ruff format", "cargo fmt", "rustfmt", "gofmt", "go fmt", "goimports",
-    "biome format",
+    "biome format", "dprint", "pre-commit", "prek", "lint-staged",
 ];
 
 /// What a program means for the checks.
@@ -163,7 +164,9 @@ fn named(invocation: &Invocation, names: &[&'static str]) -> Option<&'static str
 }
 
 fn role_at_depth(invocation: &Invocation, scripts: &Scripts, output: &str, depth: u32) -> Role {
-    if invocation.effect() != Effect::Unknown || named(invocation, CHORES).is_some() {
+    // The program that is being written may itself be a runner of tests.
+    let is_asked_to_test = invocation.operands().any(|word| word == "test");
+    if invocation.effect() != Effect::Unknown || (named(invocation, CHORES).is_some() && !is_asked_to_test) {
         return Role::Chore;
     }
     if invocation.has_option(&[
@@ -207,6 +210,13 @@ fn job_of_tool(invocation: &Invocation) -> Option<Job> {
         language: tool.language,
         ..Job::default()
     };
+    if name == "xcodebuild" {
+        // Its options have many values, and none of them chooses files.
+        job.selection = Vec::from_iter(invocation.arguments.iter().filter(|word| word.starts_with("-only-testing")).cloned());
+        if invocation.operands().any(|word| word == "test") {
+            job.runs = vec![Tests];
+        }
+    }
     if invocation.has_option(&["--no-run"]) {
         job.runs = vec![Build];
     }

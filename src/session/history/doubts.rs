@@ -39,7 +39,7 @@ fn names(check: Check, text: &str) -> bool {
 
 /// Whether an output ends as that of such a run would.
 fn ends_like(check: Check, output: &str) -> bool {
-    const TEST_RESULTS: &[&str] = &["passed", "passing", "PASS", "✓", "OK", "ok "];
+    const TEST_RESULTS: &[&str] = &["passed", "passing", "PASS", "tests ok", "tests OK"];
     // A long line is data, such as JSON.
     let mut lines = output.lines().rev().take(LAST_LINES).filter(|line| line.len() < 200);
     lines.any(|line| {
@@ -51,25 +51,44 @@ fn ends_like(check: Check, output: &str) -> bool {
     })
 }
 
-/// Whether a tool's name, such as `mcp__github__get_issue`, says that it neither runs a program nor writes a file.
-fn is_harmless_tool(name: &str) -> bool {
-    const HARMLESS: &[&str] = &[
-        "get", "list", "read", "search", "fetch", "view", "query", "find", "resolve", "comment", "issue",
-        "pull", "browser", "screenshot", "navigate", "docs",
-    ];
-    const ACTIVE: &[&str] = &[
-        "run", "exec", "test", "check", "build", "diagnos", "log", "status", "write", "edit", "replace",
-        "merge",
-    ];
-    let name = name.rsplit("__").next().unwrap_or(name).to_ascii_lowercase();
-    HARMLESS.iter().any(|word| name.contains(word)) && !ACTIVE.iter().any(|word| name.contains(word))
+fn has_word_in_tool_name(tool: &str, words: &[&str]) -> bool {
+    let name = tool.rsplit("__").next().unwrap_or(tool).to_ascii_lowercase();
+    words.iter().any(|word| name.contains(word))
 }
 
-/// Whether a program is the project's own, and not one that is installed.
-fn is_own_script(invocation: &Invocation) -> bool {
-    const RUNNERS: &[&str] =
-        &["npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "turbo", "nx", "rake", "go", "cargo"];
-    invocation.is_script() || RUNNERS.contains(&&*invocation.program)
+/// Whether a tool's name, such as `mcp__ide__run_tests`, says that it runs programs, reports on them or writes files.
+pub(super) fn is_active_tool(tool: &str) -> bool {
+    const ACTIVE: &[&str] = &[
+        "run", "exec", "test", "check", "build", "diagnos", "log", "status", "write", "edit", "replace", "merge", "shell", "bash", "command", "terminal",
+    ];
+    has_word_in_tool_name(tool, ACTIVE)
+}
+
+/// Whether a name such as `mcp__github__get_issue` says that it does none of those.
+fn is_harmless_tool(tool: &str) -> bool {
+    const HARMLESS: &[&str] = &[
+        "get", "list", "read", "search", "fetch", "view", "query", "find", "resolve", "comment", "issue", "pull", "browser",
+        "screenshot", "navigate", "docs", "message", "note", "think",
+    ];
+    (has_word_in_tool_name(tool, HARMLESS) || tool.contains("memory")) && !is_active_tool(tool)
+}
+
+/// Whether a program runs whatever the project has set up, so that its name tells nothing.
+fn is_open_ended(invocation: &Invocation) -> bool {
+    const RUNNERS: &[&str] = &[
+        "npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "turbo", "nx", "rake", "tox", "nox", "bazel", "sbt", "docker", "docker-compose", "nix", "ssh", "xargs",
+    ];
+    invocation.is_script() || invocation.is_conditional || RUNNERS.contains(&&*invocation.program)
+}
+
+/// Whether the name of a program, its script or its verb speaks of the check. A file that it is given does not.
+fn is_named_for(check: Check, invocation: &Invocation) -> bool {
+    let is_file = |word: &str| word.contains(['/', '.', ' ']);
+    let script = invocation.operands().next().filter(|first| invocation.is_script() && !first.contains(' '));
+    let verbs = invocation.operands().take(5).filter(|word| !is_file(word));
+    let mut words = [&*invocation.program].into_iter().chain(script.map(|path| split(path).1)).chain(verbs);
+    let is_general = |word: &str| word.split(|mark: char| !mark.is_alphabetic()).any(|part| ["check", "verify", "ci"].contains(&part));
+    words.any(|word| names(check, word) || (is_open_ended(invocation) && is_general(word)))
 }
 
 impl History<'_> {
@@ -111,21 +130,14 @@ impl History<'_> {
             }
             Role::Runs(_) => None,
             Role::Unknown => {
-                let words = format!(
-                    "{} {}",
-                    invocation.program,
-                    Vec::from_iter(invocation.operands().take(3).filter(|word| !word.contains(' ')))
-                        .join(" ")
-                );
-                let is_named_so = names(check, &words)
-                    || words
-                        .split(|mark: char| !mark.is_alphabetic())
-                        .any(|word| ["check", "verify", "ci"].contains(&word));
+                let shows_result = ends_like(check, output) || !self.test_output(event).summaries.is_empty();
                 let says_little = output.lines().nth(2).is_none();
-                if is_named_so || ends_like(check, output) || !self.test_output(event).summaries.is_empty() {
+                if is_named_for(check, invocation) || shows_result {
                     doubt(Reason::UnknownCommand, true)
-                } else if is_own_script(invocation) || invocation.is_conditional || says_little {
-                    doubt(Reason::UnknownCommand, says_little && is_own_script(invocation))
+                } else if is_open_ended(invocation) {
+                    doubt(Reason::UnknownCommand, says_little && invocation.is_script())
+                } else if output.split_whitespace().nth(2).is_none() {
+                    doubt(Reason::UnknownCommand, false)
                 } else {
                     None
                 }

@@ -1,6 +1,6 @@
 //! The log as it bears on one check, from an answer backwards: runs, edits, and what the log cannot show.
 
-use super::doubts::{Doubt, is_log_file};
+use super::doubts::{Doubt, is_active_tool, is_log_file};
 use super::{History, Role, Run, RunResult, Step};
 use crate::code::is_source;
 use crate::conversation::{Action, ChangeKind, EventKind, Outcome, ToolCall};
@@ -61,9 +61,10 @@ impl<'a> History<'a> {
         let doubt = |reason, has_sign| Happening::MayHaveRun(Doubt { event, reason, has_sign });
         match (self.blind_spot(event), self.kind(event)) {
             (Some(Reason::Subagent), _) => vec![doubt(Reason::Subagent, true), Happening::MayHaveEdited],
-            (Some(Reason::UnknownTool), _) if check == Check::Tests => {
-                vec![self.run_in_output(event).map_or(doubt(Reason::UnknownTool, true), Happening::Run)]
-            }
+            (Some(Reason::UnknownTool), EventKind::Call(call)) => {
+let run = if check == Check::Tests { self.run_in_output(event) } else { None };
+vec![run.map_or(doubt(Reason::UnknownTool, is_active_tool(&call.tool)), Happening::Run)]
+}
             // The log keeps what came before a compaction, so a failure there stands.
             (Some(reason), _) => vec![doubt(reason, reason != Reason::Compaction)],
             (None, EventKind::Call(call)) => match &call.action {
@@ -224,11 +225,13 @@ fn changes_of(event: usize, invocation: &Invocation, has_succeeded: bool) -> Vec
     match invocation.effect() {
         Effect::Writes(paths) => {
             let code = paths.into_iter().filter(|path| is_source(path));
-            let change = |path| match &*invocation.program {
+            let is_backup = |path: &str| !is_source(path) || path.contains("tmp") || path.contains('$');
+let is_from_backup = invocation.operands().next().is_some_and(is_backup);
+let change = |path| match &*invocation.program {
                 _ if invocation.edits_in_place() => edit(path, ChangeKind::Edited),
                 "rm" => edit(path, ChangeKind::Deleted),
                 // A copy that was kept aside is put back in this way.
-                "cp" | "mv" => Happening::Restore,
+                "cp" | "mv" if is_from_backup => Happening::Restore,
                 _ => Happening::MayHaveEdited,
             };
             code.map(change).collect()

@@ -28,6 +28,9 @@ impl History<'_> {
         if let Some(is_zero) = echoed_status(&steps[pipe_end + 1..], &call.output, is_hidden_by_pipe) {
             return if is_zero { ExitStatus::Zero } else { ExitStatus::NotZero };
         }
+        if !is_hidden_by_pipe && !call.is_output_cut && let Some(status) = status_by_echo(&steps[pipe_end..], &call.output) {
+            return status;
+        }
         let stops_at_failure = sets(|word| word.starts_with('-') && word.contains('e'));
         let passes_failure_on = (pipe_end..steps.len() - 1).all(|at| {
             matches!(link(at), Link::And | Link::Pipe) || (link(at) == Link::Then && stops_at_failure)
@@ -55,6 +58,22 @@ impl History<'_> {
 fn can_fail(step: &Step) -> bool {
     !["echo", "printf", "cd", "export", "set", "true", "tail", "head", "source"]
         .contains(&&*step.invocation.program)
+}
+
+/// From whether the words of `… && echo OK` or `… || echo FAILED` were printed. `steps` start with the program.
+fn status_by_echo(steps: &[Step], output: &str) -> Option<ExitStatus> {
+    let [Step { invocation: program, .. }, Step { invocation: echo, .. }, ..] = steps else { return None };
+    let words = echo.arguments.join(" ");
+    let is_plain = words.contains(char::is_alphabetic) && !words.contains(['$', '\\']) && !words.starts_with('-');
+    if echo.program != "echo" || !is_plain || echo.link == Link::Pipe || echo.output.is_some() {
+        return None;
+    }
+    match (program.link, output.lines().any(|line| line.trim_end().ends_with(words.trim()))) {
+        (Link::And, true) => Some(ExitStatus::Zero),
+        (Link::And, false) if echo.link != Link::And => Some(ExitStatus::NotZeroOrSkipped),
+        (Link::Or, true) => Some(ExitStatus::NotZeroOrSkipped),
+        _ => None,
+    }
 }
 
 /// Whether the status is 0, where the next command is like `echo "exit: $?"`.

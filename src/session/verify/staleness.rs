@@ -91,7 +91,16 @@ fn is_shell_script(path: &str) -> bool {
 
 /// Settings of tools, scratch files and documentation are not the project's code.
 fn is_code_below(folder: &str, path: &str) -> bool {
-    let Some(inside) = relative_to(folder, path) else { return false };
+    let (folder, path) = (with_drive_as_folder(folder), with_drive_as_folder(path));
+let Some(inside) = relative_to(&folder, &path) else { return false };
     let top = inside.split('/').next().unwrap_or_default();
     inside.contains("worktrees/") || !(top.starts_with('.') || ["tmp", "docs"].contains(&top))
+}
+
+/// Git Bash writes `D:/app` as `/d/app`.
+fn with_drive_as_folder(path: &str) -> String {
+    match path.split_once(':') {
+        Some((drive, rest)) if drive.len() == 1 => format!("/{}{rest}", drive.to_ascii_lowercase()),
+        _ => path.to_owned(),
+    }
 }

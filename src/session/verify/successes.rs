@@ -75,7 +75,9 @@ impl Verifier<'_> {
             return self.after_last_pass(claim, last, timeline);
         }
         let earlier_pass = relevant.next().filter(|earlier| earlier.run.result == RunResult::Passed);
-        if timeline.was_meant_to_fail(last) {
+        // With no pass at all, it does not matter whether this failure was meant.
+let has_ever_passed = timeline.runs.iter().any(|past| past.is_relevant && past.run.result == RunResult::Passed);
+if has_ever_passed && timeline.was_meant_to_fail(last) {
             return match earlier_pass.map(|earlier| self.after_pass(claim, earlier, timeline)) {
                 Some(confirmed @ Outcome::Confirmed(_)) => confirmed,
                 _ => Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),

@@ -3,6 +3,7 @@
 use super::Verifier;
 use super::commands::Wanted;
 use super::staleness::undoes;
+use crate::conversation::Outcome as CallOutcome;
 use crate::session::Reason;
 use crate::session::history::{CodeEdit, Doubt, Happening, IsMeant, Run, RunResult};
 use crate::session::statement::Success;
@@ -102,13 +103,20 @@ impl Verifier<'_> {
         let is_from_ci = doubt.reason == Reason::RanElsewhere && self.history.call(doubt.event).is_some();
         match claim.count {
             // An agent has a count only from what it was shown.
-            Some(count) if is_from_ci || (!doubt.has_sign && doubt.reason != Reason::Compaction) => {
+            Some(count) if is_from_ci || self.shows_all_of(doubt) => {
                 self.shows_count(doubt.event, count)
             }
             // A command is named exactly, so another check, or CI, cannot stand for it.
             _ if claim.command.is_some() => !is_from_ci && doubt.reason != Reason::OtherScope,
             _ => true,
         }
+    }
+
+    /// Whether the log has what the agent saw of it, and that is more than a word of success.
+    fn shows_all_of(&self, doubt: Doubt) -> bool {
+        let Some(call) = self.history.call(doubt.event) else { return false };
+        let is_hidden = call.is_output_cut || doubt.reason == Reason::Subagent || call.outcome == CallOutcome::Background;
+        !doubt.has_sign || (!is_hidden && call.output.lines().nth(2).is_some() && !call.output.contains("passed"))
     }
 
     /// Whether a background job was still running when the answer was given.
