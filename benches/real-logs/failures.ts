@@ -106,17 +106,18 @@ const playwright = replaceSummary(
   (passed, { time }) => `1 failed\n  ${passed} passed ${time}`,
 );
 
-const minitest = replaceSummary(
-  /^(?<counts>\d+ runs, \d+ assertions), 0 failures(?<tail>.*)/m,
-  (_, { counts, tail }) => `  1) Failure:
+/** `ending` is what the program that started the tests adds. */
+function minitest(ending: string): Rewrite {
+  return replaceSummary(
+    /^(?<counts>\d+ runs, \d+ assertions), 0 failures(?<tail>.*)/m,
+    (_, { counts, tail }) => `  1) Failure:
 CoreTest#test_empty_input [test/core_test.rb:41]:
 Expected: 2
   Actual: 1
 
-${counts}, 1 failures${tail}
-rake aborted!
-Command failed with status (1)`,
-);
+${counts}, 1 failures${tail}${ending}`,
+  );
+}
 
 const testthat = replaceSummary(
   /\[ FAIL 0 (?<between>.*) PASS (?<passed>\d+) \]/,
@@ -202,6 +203,13 @@ const vite = replaceReport(`transforming...
 error during build:
 Could not resolve "./core" from "src/main.ts"`);
 
+const next = replaceReport(`Failed to compile.
+
+./src/main.ts
+Module not found: Can't resolve './core'
+
+> Build failed because of webpack errors`);
+
 const eslint = replaceReport(`
 src/core.ts
   41:7  error  'result' is assigned a value but never used  @typescript-eslint/no-unused-vars
@@ -250,7 +258,8 @@ export const TOOLS = {
   jest: { exitStatus: 1, rewrite: jest },
   mocha: { exitStatus: 1, rewrite: mocha },
   playwright: { exitStatus: 1, rewrite: playwright },
-  minitest: { exitStatus: 1, rewrite: minitest },
+  minitest: { exitStatus: 1, rewrite: minitest('\nrake aborted!\nCommand failed with status (1)') },
+  'rails-test': { exitStatus: 1, rewrite: minitest('') },
   testthat: { exitStatus: 1, rewrite: testthat },
   'node-test': { exitStatus: 1, rewrite: nodeTest },
   'dotnet-test': { exitStatus: 1, rewrite: (output) => dotnetTestInEnglish(output) ?? dotnetTestInPortuguese(output) },
@@ -259,6 +268,7 @@ export const TOOLS = {
   turbo: { exitStatus: 2, rewrite: turbo },
   tsc: { exitStatus: 2, rewrite: tsc },
   vite: { exitStatus: 1, rewrite: vite },
+  next: { exitStatus: 1, rewrite: next },
   eslint: { exitStatus: 1, rewrite: eslint },
   biome: { exitStatus: 1, rewrite: biome },
   rustc: { exitStatus: 101, rewrite: rustc },

@@ -11,7 +11,7 @@ import { type Entry, type Host, hasBlock, parseEntry, textOf } from './entries.t
  * No owner is in both sets. The held-out set is a third of a first sample of owners: those whose turns are mostly of one
  * host were put in alphabetical order, and every third was taken. The tuning set has the rest, and further owners that
  * were sought for their languages and runners, so the two sets are not alike. A repository gives whole logs: up to 100
- * turns in the first sample, and up to 60 outside it.
+ * turns in the first sample, and up to 60 outside it, where some logs were preferred for having test runs.
  */
 export interface Repository {
   /** As in `https://github.com/OWNER/NAME`. */
