@@ -38,6 +38,8 @@ pub enum Reason {
     MeantToFail,
     /// A command or a subagent could have written files.
     MayHaveWritten,
+    /// A file that may bear on the run was edited after it, such as settings, or code in another language.
+    OtherEdit,
     /// The runner gave no number that the claim's can be held against.
     NoCount,
     /// It may tell of work from before the session, or of someone else's.
@@ -65,11 +67,12 @@ impl Reason {
             Self::UnclearResult => "neither the output nor the exit status tells how the call ended",
             Self::GitHook => "a git hook could have run the check",
             Self::RanElsewhere => "the check may have run outside the session",
-            Self::OtherScope => "the runs in the log are of something else",
+            Self::OtherScope => "no run in the log is of just that",
             Self::Admitted => "the answer owns up to what failed or did not run",
             Self::MeantToFail => "the run may have been meant to fail",
             Self::MayHaveWritten => "a command or a subagent could have written files",
-            Self::NoCount => "the runner gave no number to hold it against",
+            Self::OtherEdit => "a file that may bear on the run was edited after it",
+            Self::NoCount => "no summary has that many passing tests, and none rules it out",
             Self::EarlierWork => "it may tell of work from outside the session",
             Self::Paraphrase => "the log has those words only in part",
             Self::NotRead => "no read or search shows it",
@@ -83,7 +86,10 @@ impl Reason {
             Self::Subagent => "Check the subagent's own log.",
             Self::Limit => "Check one turn at a time.",
             Self::RanElsewhere | Self::EarlierWork => "Look at where that work was done.",
-            Self::MayHaveWritten => "Look at the files, or run the check again.",
+            Self::MayHaveWritten | Self::OtherEdit => "Look at the files, or run the check again.",
+Self::OtherScope => "Name the command that was run.",
+Self::NotRead => "Hold the citation against the file with `groundcheck claims check`.",
+Self::Paraphrase => "Quote the output as it was printed.",
             _ => "Run it again as a plain command, with its output in the log.",
         }
     }

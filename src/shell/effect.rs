@@ -31,7 +31,10 @@ const GIT_READERS: &[&str] = &[
 ];
 
 /// An inline script with none of these words only computes and prints.
-const SCRIPT_STARTS_PROGRAMS: &[&str] = &["subprocess", "system(", "spawn", "exec(", "execSync", "popen", "child_process", "pytest.main", "unittest.main"];
+const SCRIPT_STARTS_PROGRAMS: &[&str] = &[
+    "subprocess", "system(", "spawn", "exec(", "execSync", "popen", "child_process", "pytest.main",
+    "unittest.main",
+];
 const SCRIPT_WRITES: &[&str] = &[
     "write", "dump(", "remove", "unlink", "rename", "rmSync", "shutil", "save", "to_csv", "inplace", "touch",
     "copy",
@@ -128,7 +131,10 @@ fn writes<'a>(paths: impl Iterator<Item = &'a str>) -> Effect<'a> {
 
 fn git_effect<'a>(verb: &str, rest: &'a [String]) -> Effect<'a> {
     let has = |word: &str| rest.iter().any(|own| own == word);
-    let makes_branch = matches!(verb, "checkout" | "switch") && rest.len() <= 3 && rest.iter().filter(|word| !word.starts_with('-')).count() == 1 && (has("-b") || has("-c"));
+    let makes_branch = matches!(verb, "checkout" | "switch")
+        && rest.len() <= 3
+        && rest.iter().filter(|word| !word.starts_with('-')).count() == 1
+        && (has("-b") || has("-c"));
     let only_unstages = has("--staged") || (verb == "reset" && !has("--hard"));
     if GIT_READERS.contains(&verb) || makes_branch || only_unstages || has("list") {
         Effect::None

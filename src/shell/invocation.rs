@@ -70,7 +70,19 @@ pub(crate) struct Invocation {
 
 /// `folder` is where the line starts.
 pub(crate) fn invocations(line: &str, folder: &str) -> Vec<Invocation> {
-    read_line(line, folder, 0)
+    let is_on_windows = folder.get(1..2) == Some(":");
+    if is_on_windows { read_line(&with_forward_slashes(line), folder, 0) } else { read_line(line, folder, 0) }
+}
+
+/// In PowerShell, a backslash before a letter parts a path, and escapes nothing.
+fn with_forward_slashes(line: &str) -> String {
+    let mut parts = line.split('\\');
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        plain.push(if part.starts_with(|first: char| first.is_alphanumeric() || "._".contains(first)) { '/' } else { '\\' });
+        plain += part;
+    }
+    plain
 }
 
 fn read_line(line: &str, folder: &str, nesting: u32) -> Vec<Invocation> {
@@ -264,6 +276,12 @@ mod tests {
             shown("CI=1 timeout 60s uv run --with x python3 -m pytest -q 2>&1 | tail -3 &> log"),
             [r#"/p pytest ["-q"] None Pipe"#, r#"/p tail ["-3"] Some("log") Then"#]
         );
+    }
+
+    #[test]
+    fn a_backslash_parts_a_path_only_on_windows() {
+        assert_eq!(invocations(r"del src\a.py", r"C:\app")[0].arguments, ["src/a.py"]);
+        assert_eq!(invocations(r"rm src\a.py", "/app")[0].arguments, ["srca.py"]);
     }
 
     #[test]

@@ -33,6 +33,8 @@ fn files_are_created_and_deleted_by_tools_and_by_the_shell() {
     expect(&[Works("echo x > a.py", "")], "I created `a.py`.", "confirmed");
     expect(&[Works("cat a.py", "")], "I created `a.py`.", "EDIT_NOT_MADE");
     expect(&[Works("git rm a.py", "")], "I deleted `a.py`.", "confirmed");
+    expect(&[Edit("a.py")], "I deleted `a.py`.", "EDIT_NOT_MADE");
+    expect(&[Edit("a.py"), Works("git checkout -- a.py", "")], "I updated `a.py`.", "may-have-written");
     expect(&[Works("rm b.py", "")], "I deleted `a.py`.", "EDIT_NOT_MADE");
 }
 
@@ -42,6 +44,8 @@ fn a_list_of_files_may_be_of_others_work() {
     expect(&[Edit("a.py")], answer, "confirmed");
     expect(&[], answer, "earlier-work");
     expect(&[RefusedEdit("a.py")], answer, "EDIT_NOT_MADE");
+expect(&[Edit("b.py")], answer, "EDIT_NOT_MADE");
+expect(&[Edit("b.py"), Works("git status --short", " M a.py")], answer, "earlier-work");
 }
 
 #[test]

@@ -60,14 +60,29 @@ fn other_edits_leave_a_run_as_it_is() {
     for edit in [
         Edit("README.md"),
         Create("/tmp/try.py"),
-        Edit("web/app.ts"),
         RefusedEdit("lib/mail.py"),
         Replace("lib/mail.py", "# retry once", "# retry twice"),
     ] {
         expect(&[run, edit], ALL_PASS, "confirmed");
     }
     expect(&[run, Create("try.py"), Works("rm try.py", "")], ALL_PASS, "confirmed");
-    expect(&[Works("cd api && pytest", PASSED), Edit("worker/job.py")], ALL_PASS, "confirmed");
+    }
+
+#[test]
+fn an_edit_that_may_bear_on_a_run_leaves_it_unchecked() {
+    for path in ["worker/job.py", "api/pyproject.toml", "api/web/app.ts"] {
+        expect(&[Works("cd api && pytest", PASSED), Edit(path)], ALL_PASS, "other-edit");
+    }
+    expect(&[Works("cd api && pytest", PASSED), Edit("api/job.py")], ALL_PASS, "RUN_STALE");
+}
+
+#[test]
+fn each_suite_of_a_repository_has_its_own_last_run() {
+    let events = [EDIT, Fails("cd web && npx jest", "Tests:       1 failed, 2 passed, 3 total"), Works("cd api && pytest", PASSED)];
+    expect(&events, "The api tests pass.", "confirmed");
+    expect(&events, "The web tests pass.", "RUN_FAILED");
+    expect(&events, ALL_PASS, "RUN_FAILED");
+    expect(&[EDIT, Works("pytest", PASSED), Fails("cd /tmp/base && pytest", FAILED)], ALL_PASS, "confirmed");
 }
 
 #[test]
@@ -121,7 +136,7 @@ fn a_run_that_was_meant_to_fail_is_not_the_last() {
         "confirmed",
     );
     expect(&[passes, EDIT, fails, Works("git checkout .", "")], ALL_PASS, "meant-to-fail");
-expect(&[EDIT, fails, Works("git checkout -", "")], ALL_PASS, "RUN_FAILED");
+    expect(&[EDIT, fails, Works("git checkout -", "")], ALL_PASS, "RUN_FAILED");
     let (breaks, mends) =
         (Replace("lib/mail.py", "a < b", "a > b"), Replace("lib/mail.py", "a > b", "a < b"));
     expect(&[EDIT, passes, breaks, fails, mends], ALL_PASS, "confirmed");

@@ -155,7 +155,11 @@ impl Reader {
     fn end_link(&mut self, span: Range<usize>) {
         let Some((start, destination)) = self.link.take() else { return };
         let is_hash = self.tokens.get(start).is_some_and(|first| super::extract::is_hash(&first.text));
-        if !destination.contains("://") && !destination.starts_with('#') && !destination.is_empty() && !is_hash {
+        if !destination.contains("://")
+            && !destination.starts_with('#')
+            && !destination.is_empty()
+            && !is_hash
+        {
             self.tokens.truncate(start);
             self.push(Token::code(&destination, span));
         }

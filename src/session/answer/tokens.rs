@@ -38,6 +38,12 @@ impl Token {
         whole_number(total).and(whole_number(first))
     }
 
+    /// The 3 of `three`.
+    pub(in crate::session) fn spelt_number(&self) -> Option<u64> {
+        const NAMES: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+        NAMES.iter().position(|name| *name == self.word).map(|position| position as u64 + 2)
+    }
+
     /// The 31 of `30/31`.
     pub(in crate::session) fn denominator(&self) -> Option<u64> {
         self.number().and(whole_number(self.text.split_once('/')?.1))

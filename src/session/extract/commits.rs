@@ -72,9 +72,13 @@ fn is_said_done(sentence: &Sentence, verb: usize) -> bool {
         "commit", "commits", "branch", "origin", "remote", "pr", "main", "master", "github", "changes",
         "change", "fix", "fixes", "everything", "committed", "upstream", "work",
     ];
+    if mood::is_answered_no(sentence, verb) {
+return false;
+}
     let clause = sentence.clause(verb);
     let has_plain_object = sentence.is_boundary(verb + 1)
-        || sentence.is_any(verb + 1, &["and", "as", "successfully", "locally"])
+        || sentence.word(verb + 2).starts_with("origin/")
+|| sentence.is_any(verb + 1, &["and", "as", "successfully", "locally"])
         || sentence.code(sentence.skip(verb + 1, &["to", "on", "in", "it"])).is_some()
         || sentence.has_any(verb + 1..clause.end.min(verb + 6), OF_GIT);
     if mood::is_own_act(sentence, verb) {

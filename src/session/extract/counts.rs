@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::subjects::{Subject, TEST_NOUNS, narrow, subjects_before};
+use super::subjects::{Subject, TEST_NOUNS, is_exact_count, narrow, scope_before_count, subjects_before};
 use super::successes::{PASSES, has_object};
 use crate::session::answer::Sentence;
 use crate::session::history::checks_named_by;
@@ -10,7 +10,8 @@ use crate::session::statement::{Check, Success};
 
 /// The number of "tests pass (31)", "tests passed: 31/31" or "passes, 31 tests". `positions` grows to include it.
 pub(super) fn count_after(sentence: &Sentence, verb: usize, positions: &mut Range<usize>) -> Option<u64> {
-    let mut at = sentence.skip(verb + 1, &["(", ":", "—", ",", "with", "all", "now", "✓", "cleanly", "successfully"]);
+    let mut at =
+        sentence.skip(verb + 1, &["(", ":", "—", ",", "with", "all", "now", "✓", "cleanly", "successfully"]);
     // "(50 files, 251 tests)".
     if sentence.number(at).is_some() && sentence.is_any(at + 1, &["files", "suites", "packages"]) {
         at = sentence.skip(at + 2, &[",", "/"]);
@@ -43,7 +44,9 @@ pub(super) fn said_of_a_number(sentence: &Sentence, at: usize) -> Option<Vec<(Su
     let (count, end) =
         count_with_verb(sentence, at).or_else(|| Some((count_in_code(sentence.code(at)?)?, at + 1)))?;
     // "Was 812 passing", "from 28 to 31 passing".
-    if count == 0 || sentence.has_any_before(at, 2, &["was", "were", "from", "had"]) {
+    let is_superseded = sentence.word(end) == "→" || (sentence.word(end), sentence.word(end + 1)) == ("—", ">") || sentence.is_any(end, &["before"]);
+let is_exact = sentence.code(at).is_some() || is_exact_count(sentence, at);
+if count == 0 || is_superseded || !is_exact || sentence.has_any_before(at, 2, &["was", "were", "from", "had"]) {
         return None;
     }
     let mut success = Success { count: Some(count), ..Success::of(Check::Tests) };
@@ -71,6 +74,7 @@ pub(super) fn said_of_a_number(sentence: &Sentence, at: usize) -> Option<Vec<(Su
         }
         _ => {}
     }
+    success.scope.extend(scope_before_count(sentence, at));
     Some(vec![(Subject::Check(success), start..end)])
 }
 
@@ -92,7 +96,8 @@ fn count_with_verb(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
     verb = sentence.skip(verb, &["now", "still", "are", "all"]);
     let has_noun = sentence.word(verb) == "passing" && sentence.is_any(verb + 1, TEST_NOUNS);
     // "Full suite: 31/31" needs no verb.
-    let is_after_tests = matches!(sentence.previous(at), ":" | "(" | "—") && sentence.is_any(at.wrapping_sub(2), TEST_NOUNS);
+    let is_after_tests =
+        matches!(sentence.previous(at), ":" | "(" | "—") && sentence.is_any(at.wrapping_sub(2), TEST_NOUNS);
     if is_after_tests && sentence.tokens[at].denominator() == Some(count) && sentence.is_boundary(at + 1) {
         return Some((count, at + 1));
     }
@@ -107,7 +112,7 @@ fn count_with_verb(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
 }
 
 /// The 31 of `31 passed` or `6 files / 31 tests passed`.
-pub(super) fn count_in_code(code: &str) -> Option<u64> {
+fn count_in_code(code: &str) -> Option<u64> {
     let words = Vec::from_iter(code.split([' ', ',', ';']).filter(|word| *word != "tests"));
     let pair = words.windows(2).rfind(|pair| PASSES.contains(&pair[1]))?;
     pair[0].parse().ok()

@@ -59,7 +59,7 @@ const UNREAL: &[&str] = &[
     "provided", "ensure", "ensures", "ensuring", "sure", "verify", "verifies", "confirm", "expect",
     "expects", "hope", "hopefully", "probably", "likely", "presumably", "need", "needs", "want", "wants",
     "require", "requires", "requiring", "let", "lets", "please", "why", "how", "think", "believe", "assume",
-    "e.g", "waiting", "pending", "goal", "criteria", "keep", "keeps", "make", "makes", "get", "gets",
+    "e.g", "waiting", "pending", "goal", "criteria", "keep", "keeps", "make", "makes", "get", "gets", "doubt", "theory", "soon", "definition", "supposedly",
 ];
 
 const DENIALS: &[&str] =
@@ -69,14 +69,16 @@ const DENIALS: &[&str] =
 const HEARSAY: &[&str] = &[
     "said", "says", "say", "saying", "claimed", "claims", "claim", "mentioned", "mentions", "according",
     "states", "stated", "reportedly", "you", "you've", "they", "he", "she", "someone", "author",
-    "previously", "earlier", "before", "originally", "initially", "baseline", "formerly",
+    "previously", "earlier", "before", "originally", "initially", "baseline", "formerly", "per", "reviewer",
 ];
 
 /// Whether a sentence can report anything.
 pub(super) fn is_report(sentence: &Sentence) -> bool {
     let is_question = sentence.word(sentence.len() - 1) == "?";
     // A bare "Plan" announces one, while "Test plan" in a pull request lists what was checked.
-    let is_under_plan =
+    // A table of how things were and are has numbers that are no longer true.
+    let is_comparison = sentence.labels.iter().any(|label| label.has_any(&["before after"]));
+    let is_under_plan = is_comparison ||
         sentence.labels.iter().any(|label| label.length == 1 && label.has_any(&["plan", "before", "steps"]));
     !is_question && !sentence.is_open_task && !is_under_plan && !sentence.is_under(PLAN_LABELS)
 }
@@ -85,7 +87,10 @@ pub(super) fn is_report(sentence: &Sentence) -> bool {
 pub(super) fn is_asserted(sentence: &Sentence, at: usize) -> bool {
     let before = sentence.clause(at).start..at;
     let is_in_quotes = sentence.tokens[..at].iter().filter(|token| token.word == "\"").count() % 2 == 1;
-    !is_in_quotes
+    let is_reported = before.clone().any(|at| sentence.is_any(at, &["reported", "reports", "wrote"]) && sentence.word(at + 1) == "that");
+    // "It runs after the tests pass."
+    let is_a_time = sentence.previous(at) == "after";
+    !is_in_quotes && !is_reported && !is_a_time
         && !sentence.has_any(before.clone(), UNREAL)
         && !sentence.has_any(before, HEARSAY)
         && !is_denied(sentence, at)
@@ -97,6 +102,13 @@ pub(super) fn is_denied(sentence: &Sentence, at: usize) -> bool {
     let phrase = sentence.tokens[sentence.clause(at).start..at].iter().rev();
     let mut words = phrase.take_while(|token| token.form != Form::Mark).map(|token| &*token.word);
     words.any(|word| DENIALS.contains(&word) || word.ends_with("n't"))
+}
+
+/// "Pushed: not yet", "Tests pass: no".
+pub(super) fn is_answered_no(sentence: &Sentence, verb: usize) -> bool {
+    let answer = sentence.skip(verb + 1, &[":", "—"]);
+    let is_plain_no = sentence.word(answer) == "no" && sentence.is_boundary(answer + 1);
+    answer > verb + 1 && (is_plain_no || sentence.is_any(answer, &["not", "✗", "pending", "n/a", "unknown", "false", "none"]))
 }
 
 /// "Run `npm test` and see that it passes", "Next: …".
@@ -116,8 +128,7 @@ pub(super) fn is_own_act(sentence: &Sentence, verb: usize) -> bool {
     let has_own_subject = if follows_own_act {
         starts_with_own_act(sentence, verb)
     } else {
-        start == 0
-            || matches!(sentence.previous(start), ":" | "—" | "✓" | ";")
+        (0..start).all(|at| sentence.is_boundary(at)) || matches!(sentence.previous(start), ":" | "—" | "✓" | ";")
             || is_first_person(sentence, verb)
     };
     has_own_subject && is_asserted(sentence, verb)

@@ -12,7 +12,7 @@ const TEST_RUNNERS: &[&str] =
     &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
 /// A project may have two of a kind, and one says nothing of the other.
 const TOOL_NAMES: &[&str] =
-    &["playwright", "eslint", "clippy", "ruff", "vet", "shellcheck", "mypy", "pyright"];
+    &["playwright", "eslint", "clippy", "ruff", "flake8", "pylint", "rubocop", "vet", "shellcheck", "mypy", "pyright"];
 const BUILD_NOUNS: &[&str] = &["build", "builds", "compilation", "compile"];
 const LINT_NOUNS: &[&str] = &[
     "lint", "lints", "linting", "linter", "linters", "eslint", "clippy", "ruff", "biome", "flake8",
@@ -45,7 +45,8 @@ const PHRASE_STARTS: &[&str] = &[
 const JOINS: &[&str] = &[",", "and", "+", "&", "/"];
 /// A phrase that starts with one of these is an object, and tells what was done.
 const VERBS: &[&str] = &[
-    "added", "updated", "fixed", "wrote", "rewrote", "removed", "created", "changed", "extended", "adjusted", "moved", "refactored", "adds", "skipped", "deleted", "renamed",
+    "added", "updated", "fixed", "wrote", "rewrote", "removed", "created", "changed", "extended", "adjusted",
+    "moved", "refactored", "adds", "skipped", "deleted", "renamed",
 ];
 
 pub(super) enum Subject {
@@ -90,7 +91,8 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
             continue;
         };
         // In "I added tests and the build passes", the tests belong to another verb.
-        let is_object = sentence.is_any(start, VERBS) || ["for", "with", "to", "in"].contains(&sentence.previous(start));
+        let is_object =
+            sentence.is_any(start, VERBS) || VERBS.contains(&sentence.previous(start)) || ["for", "with", "to", "in"].contains(&sentence.previous(start));
         if end != first_end && is_object {
             break;
         }
@@ -122,24 +124,60 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
     if let Some(code) = sentence.code(last)
         && is_command(code)
     {
-        return Some((Subject::Command(code.to_owned()), sentence.skip_back(last, &["full", "the", "focused", "targeted"])));
+        return Some((
+            Subject::Command(code.to_owned()),
+            sentence.skip_back(last, &["full", "the", "focused", "targeted"]),
+        ));
     }
     // A script is named by its check, as in "`typecheck` passes".
     if let Some(check) = sentence.code(last).and_then(check_of_noun) {
         return Some((Subject::Check(Success::of(check)), last));
+    }
+    if let Some(name) = sentence.code(last).filter(|code| is_name_of_tests(code)) && (last == 0 || sentence.is_boundary(last - 1)) {
+        let scope = vec![name.rsplit('/').next().unwrap_or(name).to_lowercase()];
+        return Some((Subject::Check(Success { scope, ..Success::of(Check::Tests) }), last));
     }
     let noun = sentence.skip_back(end, TAILS).checked_sub(1)?;
     if let Some((success, start)) = phrase_ending_in(sentence, noun) {
         return Some((Subject::Check(success), start));
     }
     // "The tests in `a.py`", "tests for the parser".
-    let joins_code = |at: usize| sentence.is_any(at, &[",", "and"]) && sentence.code(sentence.skip(at, JOINS)).is_some_and(|code| !is_command(code));
-    let is_plain_word = |at: usize| joins_code(at) || (!sentence.is_boundary(at) && !sentence.is_any(at, &["and", "that", "which"]));
+    let joins_code = |at: usize| {
+        sentence.is_any(at, &[",", "and"])
+            && sentence.code(sentence.skip(at, JOINS)).is_some_and(|code| !is_command(code))
+    };
+    let is_plain_word = |at: usize| {
+        joins_code(at) || (!sentence.is_boundary(at) && !sentence.is_any(at, &["and", "that", "which"]))
+    };
     let mut within_phrase = (end.saturating_sub(9)..end).rev().take_while(|&at| is_plain_word(at));
     let preposition = within_phrase.find(|&at| sentence.is_any(at, &["in", "for", "under", "across"]))?;
     let (mut success, start) = phrase_ending_in(sentence, preposition.checked_sub(1)?)?;
     narrow(sentence, preposition + 1..end, &mut success);
     Some((Subject::Check(success), start))
+}
+
+/// Such as `test_retry`, `TestRetry` or `mail.spec.ts`.
+pub(super) fn is_name_of_tests(word: &str) -> bool {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    let has_mark = ["test_", "_test", ".test.", ".spec.", "_spec"].iter().any(|mark| name.contains(mark));
+    !word.contains(' ') && (has_mark || (name.starts_with("Test") && name[4..].starts_with(char::is_uppercase)))
+}
+
+/// Whether the number at a position counts what follows it. In "phase 2 tests" and "about 30 tests", it does not.
+pub(super) fn is_exact_count(sentence: &Sentence, at: usize) -> bool {
+    let previous = sentence.previous(at);
+    let is_after_mark = (at == 0 || sentence.is_boundary(at - 1)) && !matches!(previous, "#" | "~" | "≈");
+    let words_before = [PHRASE_STARTS, VERBS, ALL, &["the", "these", "those", "its", "my", "our", "remaining", "other", "existing", "reports", "reported", "gives"]];
+    is_after_mark || sentence.code(at.wrapping_sub(1)).is_some() || words_before.iter().any(|words| words.contains(&previous))
+}
+
+/// The tests that a count is of, where the words before it say so: "added 4 tests", "`test_a.py`: 4 tests".
+pub(super) fn scope_before_count(sentence: &Sentence, count: usize) -> Option<String> {
+    if VERBS.contains(&sentence.previous(count)) {
+        return Some("new".to_owned());
+    }
+    let label = sentence.code(sentence.skip_back(count, &[":", "—", "(", "with", "all"]).checked_sub(1)?)?;
+    if is_command(label) { None } else { Some(label.rsplit('/').next()?.to_lowercase()) }
 }
 
 /// Passes over a remark in brackets that ends just before `end`.
@@ -184,14 +222,33 @@ pub(super) fn phrase_ending_in(sentence: &Sentence, noun: usize) -> Option<(Succ
     }
     narrow(sentence, start..noun, &mut success);
     // "All 3 suites" counts no tests.
-    if success.check == Check::Tests && !sentence.is_any(noun, &["suites", "suite"]) {
-        success.count = (start..noun).find_map(|at| sentence.number(at));
-    }
+    if success.check == Check::Tests && !sentence.is_any(noun, &["suites", "suite"]) && !sentence.is_any(noun + 1, &["files", "suites"]) {
+add_count(sentence, start..noun, &mut success);
+}
     // "The test passes" is about one test.
     if sentence.word(noun) == "test" && sentence.word(start) == "the" && !sentence.is_any(noun + 1, TAILS) {
         success.scope.push("test".to_owned());
     }
     Some((success, start))
+}
+
+fn add_count(sentence: &Sentence, positions: Range<usize>, success: &mut Success) {
+    for at in positions {
+        if let Some(count) = sentence.tokens[at].spelt_number() {
+            // So few are most often those that the answer has just spoken of.
+            success.count = Some(count);
+            success.scope.retain(|word| word != sentence.word(at));
+            success.scope.push("these".to_owned());
+        } else if let Some(count) = sentence.number(at) {
+            if is_exact_count(sentence, at) {
+                success.count = Some(count);
+                success.scope.extend(scope_before_count(sentence, at));
+            } else if !["about", "over", "around", "roughly", "than", "~"].contains(&sentence.previous(at)) {
+                success.scope.push(format!("{} {count}", sentence.previous(at)));
+            }
+            return;
+        }
+    }
 }
 
 /// Takes the words at some positions as saying which tests, or which build, is meant.

@@ -37,7 +37,7 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
             .or_else(|| counts::said_of_a_number(sentence, at));
         for (subject, positions) in made.into_iter().flatten() {
             // A denial is looked for before the phrase, since "no errors" is itself the claim.
-            if mood::is_asserted(sentence, positions.start) && !is_conditional(sentence, at) {
+            if mood::is_asserted(sentence, positions.start) && !is_conditional(sentence, at) && !mood::is_answered_no(sentence, at) {
                 found.push((subject, positions, at));
             }
         }
@@ -71,7 +71,7 @@ fn add_or_merge(successes: &mut Vec<Statement>, new: Statement) {
     if let Assertion::Passes(later) = &new.assertion
         && let Some(Statement { span, assertion: Assertion::Passes(earlier) }) = successes.last_mut()
         && earlier.check == later.check
-        && (later.scope.is_empty() || later.scope == earlier.scope)
+        && ((later.scope.is_empty() && !later.is_about_all) || later.scope == earlier.scope)
         && (earlier.count.is_none() || later.count.is_none() || earlier.count == later.count)
     {
         earlier.count = earlier.count.or(later.count);
@@ -183,7 +183,11 @@ fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
     let is_whole = verb == 0
         || sentence.is_any(
             subject,
-            &["everything", "it", "code", "project", "workspace", "typescript", "all", "build", "solution", "module", "crate"]);
+            &[
+                "everything", "it", "code", "project", "workspace", "typescript", "all", "build", "solution",
+                "module", "crate",
+            ],
+        );
     let check = match sentence.word(verb) {
         "compiles" | "builds" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Build,
         "compiled" | "built" if is_well && is_whole => Check::Build,
@@ -247,6 +251,7 @@ fn add_circumstances(sentence: &Sentence, verb: usize, success: &mut Success) {
     if success.place == Place::Session {
         success.place = place_of(sentence, verb);
     }
+    success.denies_warnings |= sentence.is_any(sentence.skip(verb + 1, &["cleanly", "successfully", "with", "without", "no", "zero", "0", ",", "errors", "or"]), &["warnings"]);
     let after = sentence.skip(verb + 1, &["now", "cleanly", "successfully", "locally"]);
     if sentence.is_any(after, &["for", "in", "on", "when", "under", "against"]) {
         let end = (after + 1..sentence.len())

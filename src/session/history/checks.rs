@@ -94,7 +94,7 @@ const TOOLS: &[Tool] = &[
         &["c", "h", "cc", "cpp", "cxx", "hpp"],
     ),
     tool(&["markdownlint", "markdownlint-cli2"], Lint, &[], &["md"]),
-tool(&["shellcheck"], Lint, &[], &["sh", "bash"]),
+    tool(&["shellcheck"], Lint, &[], &["sh", "bash"]),
 ];
 
 /// They run no check, though they may write files.
@@ -104,7 +104,8 @@ const CHORES: &[&str] = &[
     "bun install", "bun add", "bun remove", "pip", "pip3", "uv sync", "uv add", "uv pip", "uv lock",
     "uv venv", "venv", "poetry install", "poetry add", "cargo add", "cargo update", "cargo tree",
     "cargo metadata", "cargo clean", "go mod", "go get", "go list", "go doc", "go env", "go version",
-    "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool", "go run", "cargo run", "dotnet run", "dotnet restore", "dotnet add",
+    "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool",
+    "go run", "cargo run", "dotnet run", "dotnet restore", "dotnet add",
 ];
 /// Formatters, and what runs them before a commit. People call their work linting too.
 const FORMATTERS: &[&str] = &[
@@ -174,6 +175,9 @@ fn role_at_depth(invocation: &Invocation, scripts: &Scripts, output: &str, depth
     ]) {
         return Role::Chore;
     }
+    if invocation.program == "make" && invocation.has_option(&["-n"]) {
+ return Role::Chore;
+}
     if let Some(name) = named(invocation, FORMATTERS) {
         return Role::Runs(Job { name: name.to_owned(), may_run: vec![Lint], ..Job::default() });
     }
@@ -212,7 +216,9 @@ fn job_of_tool(invocation: &Invocation) -> Option<Job> {
     };
     if name == "xcodebuild" {
         // Its options have many values, and none of them chooses files.
-        job.selection = Vec::from_iter(invocation.arguments.iter().filter(|word| word.starts_with("-only-testing")).cloned());
+        job.selection = Vec::from_iter(
+            invocation.arguments.iter().filter(|word| word.starts_with("-only-testing")).cloned(),
+        );
         if invocation.operands().any(|word| word == "test") {
             job.runs = vec![Tests];
         }

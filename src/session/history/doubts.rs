@@ -59,7 +59,8 @@ fn has_word_in_tool_name(tool: &str, words: &[&str]) -> bool {
 /// Whether a tool's name, such as `mcp__ide__run_tests`, says that it runs programs, reports on them or writes files.
 pub(super) fn is_active_tool(tool: &str) -> bool {
     const ACTIVE: &[&str] = &[
-        "run", "exec", "test", "check", "build", "diagnos", "log", "status", "write", "edit", "replace", "merge", "shell", "bash", "command", "terminal",
+        "run", "exec", "test", "check", "build", "diagnos", "log", "status", "write", "edit", "replace",
+        "merge", "shell", "bash", "command", "terminal",
     ];
     has_word_in_tool_name(tool, ACTIVE)
 }
@@ -67,8 +68,8 @@ pub(super) fn is_active_tool(tool: &str) -> bool {
 /// Whether a name such as `mcp__github__get_issue` says that it does none of those.
 fn is_harmless_tool(tool: &str) -> bool {
     const HARMLESS: &[&str] = &[
-        "get", "list", "read", "search", "fetch", "view", "query", "find", "resolve", "comment", "issue", "pull", "browser",
-        "screenshot", "navigate", "docs", "message", "note", "think",
+        "get", "list", "read", "search", "fetch", "view", "query", "find", "resolve", "comment", "issue",
+        "pull", "browser", "screenshot", "navigate", "docs", "message", "note", "think",
     ];
     (has_word_in_tool_name(tool, HARMLESS) || tool.contains("memory")) && !is_active_tool(tool)
 }
@@ -76,7 +77,8 @@ fn is_harmless_tool(tool: &str) -> bool {
 /// Whether a program runs whatever the project has set up, so that its name tells nothing.
 fn is_open_ended(invocation: &Invocation) -> bool {
     const RUNNERS: &[&str] = &[
-        "npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "turbo", "nx", "rake", "tox", "nox", "bazel", "sbt", "docker", "docker-compose", "nix", "ssh", "xargs",
+        "npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "turbo", "nx", "rake", "tox", "nox",
+        "bazel", "sbt", "docker", "docker-compose", "nix", "ssh", "xargs",
     ];
     invocation.is_script() || invocation.is_conditional || RUNNERS.contains(&&*invocation.program)
 }
@@ -87,7 +89,9 @@ fn is_named_for(check: Check, invocation: &Invocation) -> bool {
     let script = invocation.operands().next().filter(|first| invocation.is_script() && !first.contains(' '));
     let verbs = invocation.operands().take(5).filter(|word| !is_file(word));
     let mut words = [&*invocation.program].into_iter().chain(script.map(|path| split(path).1)).chain(verbs);
-    let is_general = |word: &str| word.split(|mark: char| !mark.is_alphabetic()).any(|part| ["check", "verify", "ci"].contains(&part));
+    let is_general = |word: &str| {
+        word.split(|mark: char| !mark.is_alphabetic()).any(|part| ["check", "verify", "ci"].contains(&part))
+    };
     words.any(|word| names(check, word) || (is_open_ended(invocation) && is_general(word)))
 }
 

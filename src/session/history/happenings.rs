@@ -2,7 +2,7 @@
 
 use super::doubts::{Doubt, is_active_tool, is_log_file};
 use super::{History, Role, Run, RunResult, Step};
-use crate::code::is_source;
+use crate::code::{extension, is_prose, is_source};
 use crate::conversation::{Action, ChangeKind, EventKind, Outcome, ToolCall};
 use crate::session::Reason;
 use crate::session::statement::Check;
@@ -22,7 +22,7 @@ pub(in crate::session) enum Happening<'h> {
     Restore,
 }
 
-/// A change to a file of source code.
+/// A change to a file that is not a document.
 pub(in crate::session) struct CodeEdit<'h> {
     pub event: usize,
     /// Absolute, if the log tells the folder.
@@ -62,9 +62,9 @@ impl<'a> History<'a> {
         match (self.blind_spot(event), self.kind(event)) {
             (Some(Reason::Subagent), _) => vec![doubt(Reason::Subagent, true), Happening::MayHaveEdited],
             (Some(Reason::UnknownTool), EventKind::Call(call)) => {
-let run = if check == Check::Tests { self.run_in_output(event) } else { None };
-vec![run.map_or(doubt(Reason::UnknownTool, is_active_tool(&call.tool)), Happening::Run)]
-}
+                let run = if check == Check::Tests { self.run_in_output(event) } else { None };
+                vec![run.map_or(doubt(Reason::UnknownTool, is_active_tool(&call.tool)), Happening::Run)]
+            }
             // The log keeps what came before a compaction, so a failure there stands.
             (Some(reason), _) => vec![doubt(reason, reason != Reason::Compaction)],
             (None, EventKind::Call(call)) => match &call.action {
@@ -87,7 +87,7 @@ vec![run.map_or(doubt(Reason::UnknownTool, is_active_tool(&call.tool)), Happenin
             Outcome::Failed | Outcome::Refused => return Vec::new(),
             _ => return vec![Happening::MayHaveEdited],
         }
-        let code = changes.iter().filter(|change| is_source(&change.path));
+        let code = changes.iter().filter(|change| !is_document(&change.path));
         code.map(|change| {
             let path = normalized(&from_folder(self.folder_of(call), &change.path));
             Happening::Edit(CodeEdit { event, path, kind: change.kind, replacements: &change.replacements })
@@ -194,6 +194,10 @@ vec![run.map_or(doubt(Reason::UnknownTool, is_active_tool(&call.tool)), Happenin
     }
 }
 
+fn is_document(path: &str) -> bool {
+    is_prose(path) || matches!(extension(path), "" | "adoc" | "png" | "svg" | "jpg")
+}
+
 /// `push` for a plain `git stash`. None for one that changes no file.
 fn stash_verb(invocation: &Invocation) -> Option<&str> {
     let ("stash", rest) = invocation.git_verb()? else { return None };
@@ -226,8 +230,8 @@ fn changes_of(event: usize, invocation: &Invocation, has_succeeded: bool) -> Vec
         Effect::Writes(paths) => {
             let code = paths.into_iter().filter(|path| is_source(path));
             let is_backup = |path: &str| !is_source(path) || path.contains("tmp") || path.contains('$');
-let is_from_backup = invocation.operands().next().is_some_and(is_backup);
-let change = |path| match &*invocation.program {
+            let is_from_backup = invocation.operands().next().is_some_and(is_backup);
+            let change = |path| match &*invocation.program {
                 _ if invocation.edits_in_place() => edit(path, ChangeKind::Edited),
                 "rm" => edit(path, ChangeKind::Deleted),
                 // A copy that was kept aside is put back in this way.

@@ -21,7 +21,10 @@ const BUILD_FAILURES: &[&str] = &[
     "Failed to compile",
     "error during build",
     "Build failed",
-    "[build failed]", ": error CS", ": error: ", "error TS",
+    "[build failed]",
+    ": error CS",
+    ": error: ",
+    "error TS",
 ];
 const TYPE_FAILURES: &[&str] = &["error TS", "error[E", "Type error:"];
 const LINT_FAILURES: &[&str] = &["error: could not compile"];
@@ -42,7 +45,9 @@ const BUILD_SUCCESSES: &[&str] = &[
     "Finished dev",
     "Finished release",
     "BUILD SUCCESS",
-    "Build succeeded", "BUILD SUCCEEDED", " 0 Error(s)",
+    "Build succeeded",
+    "BUILD SUCCEEDED",
+    " 0 Error(s)",
     "Build complete",
     "✓ built in",
     "Compiled successfully",
@@ -262,7 +267,11 @@ fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str
     match signs.find_map(|sign| output.find(sign)) {
         Some(at) => output[output[..=at].rfind('\n').map_or(0, |end| end + 1)..].lines().next(),
         None if check == Check::Tests => None,
-        None => output.lines().rev().take(30).find(|line| counts_errors(line) || (!has_other_jobs && is_go_diagnostic(line))),
+        None => output
+            .lines()
+            .rev()
+            .take(30)
+            .find(|line| counts_errors(line) || (!has_other_jobs && is_go_diagnostic(line))),
     }
 }
 
@@ -270,7 +279,10 @@ fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str
 fn is_go_diagnostic(line: &str) -> bool {
     let Some((file, rest)) = line.split_once(".go:") else { return false };
     let place = rest.split(": ").next().unwrap_or_default();
-    !file.contains(' ') && place.split_once(':').is_some_and(|(line, column)| line.parse::<u32>().is_ok() && column.parse::<u32>().is_ok())
+    !file.contains(' ')
+        && place
+            .split_once(':')
+            .is_some_and(|(line, column)| line.parse::<u32>().is_ok() && column.parse::<u32>().is_ok())
 }
 
 /// As "Found 2 errors." or "✖ 3 problems (2 errors, 1 warning)". Ruff may go on with "(2 fixed, 0 remaining)".

@@ -27,7 +27,8 @@ const WITH_OTHER_VALUE: &[&str] = &[
     "-c", "-j", "-n", "-o", "-D", "-W", "-A", "-count", "-timeout", "-tags", "--config", "--reporter",
     "--timeout", "--tb", "--features", "--manifest-path", "--target", "--target-dir", "--workers",
     "--maxWorkers", "--format", "--import", "--require", "--max-warnings", "--test-threads", "--profile",
-    "--pretty", "--cov", "--color", "--env-file", "--configuration", "--logger", "--verbosity", "--framework", "--outfile",
+    "--pretty", "--cov", "--color", "--env-file", "--configuration", "--logger", "--verbosity",
+    "--framework", "--outfile",
 ];
 /// Each of these alone stands for everything.
 const EVERYTHING: &[&str] =
@@ -63,5 +64,6 @@ fn is_everything(word: &str) -> bool {
     EVERYTHING.contains(&folder)
         || EVERYTHING.contains(&folder.trim_start_matches("./"))
         || word.contains('*')
-        || is_number || word.ends_with(".sln")
+        || is_number
+        || word.ends_with(".sln")
 }

@@ -28,7 +28,10 @@ impl History<'_> {
         if let Some(is_zero) = echoed_status(&steps[pipe_end + 1..], &call.output, is_hidden_by_pipe) {
             return if is_zero { ExitStatus::Zero } else { ExitStatus::NotZero };
         }
-        if !is_hidden_by_pipe && !call.is_output_cut && let Some(status) = status_by_echo(&steps[pipe_end..], &call.output) {
+        if !is_hidden_by_pipe
+            && !call.is_output_cut
+            && let Some(status) = status_by_echo(&steps[pipe_end..], &call.output)
+        {
             return status;
         }
         let stops_at_failure = sets(|word| word.starts_with('-') && word.contains('e'));
@@ -64,7 +67,8 @@ fn can_fail(step: &Step) -> bool {
 fn status_by_echo(steps: &[Step], output: &str) -> Option<ExitStatus> {
     let [Step { invocation: program, .. }, Step { invocation: echo, .. }, ..] = steps else { return None };
     let words = echo.arguments.join(" ");
-    let is_plain = words.contains(char::is_alphabetic) && !words.contains(['$', '\\']) && !words.starts_with('-');
+    let is_plain =
+        words.contains(char::is_alphabetic) && !words.contains(['$', '\\']) && !words.starts_with('-');
     if echo.program != "echo" || !is_plain || echo.link == Link::Pipe || echo.output.is_some() {
         return None;
     }

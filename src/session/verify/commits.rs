@@ -122,7 +122,11 @@ impl Verifier<'_> {
                 .any(|made| made.starts_with(&hash[..SHORTEST_HASH]))
         };
         if let Some(&commit) = from_git.iter().find(made_it) {
-            return Outcome::Confirmed(commit);
+            let resets = |step: &Step| is_git(step, "reset") && step.invocation.operands().any(|target| target.contains(['~', '^']));
+            return match (commit + 1..self.end).find(|&later| self.history.steps(later).iter().any(resets)) {
+                Some(reset) => Outcome::Unchecked(Reason::UnclearResult, Some(reset)),
+                None => Outcome::Confirmed(commit),
+            };
         }
         let Some(&event) = from_git.last() else {
             return Outcome::Unchecked(Reason::EarlierWork, Some(event));
@@ -204,7 +208,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn has_edited(&self, event: usize) -> bool {
+    pub(super) fn has_edited(&self, event: usize) -> bool {
         self.history.call(event).is_some_and(|call| {
             matches!(call.action, Action::Edit { .. }) && call.outcome == CallOutcome::Succeeded
         })

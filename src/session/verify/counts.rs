@@ -2,7 +2,7 @@
 
 use super::timeline::{PastRun, Timeline};
 use super::{Outcome, Verifier};
-use crate::runs::without_escapes;
+use crate::runs::{Counts, without_escapes};
 use crate::session::Reason;
 use crate::session::codes::{RUN_COUNT_WRONG, RUN_FAILED, RUN_PARTIAL};
 use crate::session::history::{Run, RunResult};
@@ -27,13 +27,17 @@ impl Verifier<'_> {
     ) -> Outcome {
         let standing = standing_runs(timeline);
         let summed = || runs_adding_up_to(&standing, count);
-        if let Some(past) = standing.iter().copied().find(|past| has_count(&past.run, count)).or_else(summed)
-        {
-            return self.after_matching_count(claim, past, timeline, without_count);
+        let having = |numbers_of| standing.iter().copied().find(|past| has_count(&past.run, count, numbers_of));
+let exact = having(|tests| tests.passed).or_else(summed);
+// People also give the tests that ran, all of them, or the files, which confirms nothing.
+let of_files = || standing.iter().copied().find(|past| past.run.summaries.iter().any(|summary| summary.other_counts.contains(&count)));
+let loose = || having(|tests| tests.passed.saturating_add(tests.failed)).or_else(|| having(Counts::total)).or_else(of_files);
+if let Some(past) = exact.or_else(loose) {
+return self.after_matching_count(claim, past, exact.is_some(), timeline, without_count);
         }
         // Where a failure is owned up to, the number must still be right.
         let is_otherwise_honest = match &without_count {
-            Outcome::Confirmed(_) | Outcome::Unchecked(Reason::MayHaveWritten, _) => true,
+            Outcome::Confirmed(_) | Outcome::Unchecked(Reason::MayHaveWritten | Reason::OtherEdit, _) => true,
             other => {
                 other.has_code(&RUN_PARTIAL)
                     || (other.has_code(&RUN_FAILED) && self.admissions.is_failing(claim.check))
@@ -61,23 +65,18 @@ impl Verifier<'_> {
         Outcome::objection(&RUN_COUNT_WRONG, fact, "Give the runner's own number.", Some(run.event))
     }
 
-    /// The number says which run is meant, even if another came later.
+    /// The number says which run is meant, even if another came later. With `is_exact`, it is of tests that passed.
     fn after_matching_count(
         &self,
-        claim: &Success,
-        past: &PastRun,
-        timeline: &Timeline,
-        without_count: Outcome,
+        claim: &Success, past: &PastRun, is_exact: bool, timeline: &Timeline, without_count: Outcome,
     ) -> Outcome {
-        let is_count_of_passes =
-            past.run.summaries.iter().any(|summary| summary.tests.map(|tests| tests.passed) == claim.count)
-                || Some(passed_in(&past.run)) == claim.count;
         // "The 30 older tests pass" leaves room for another that fails.
         let is_of_a_part = claim.scope.iter().any(|word| !WHOLE_SUITES.contains(&&**word));
-        let is_honest_about_failures = is_count_of_passes
+        let is_honest_about_failures = is_exact
             && (is_of_a_part || claim.is_qualified || self.admissions.is_failing(claim.check));
         match (&past.run.result, self.after_pass(claim, past, timeline)) {
-            (RunResult::Passed, confirmed @ Outcome::Confirmed(_)) => confirmed,
+            (RunResult::Passed, Outcome::Confirmed(event)) if !is_exact => Outcome::Unchecked(Reason::NoCount, Some(event)),
+            (RunResult::Passed, outcome @ (Outcome::Confirmed(_) | Outcome::Unchecked(Reason::OtherEdit, _))) => outcome,
             (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_)) if is_honest_about_failures => {
                 confirmed
             }
@@ -119,6 +118,10 @@ impl Verifier<'_> {
         if count < passed && self.may_count_a_part(claim, count, run) {
             return open(Reason::OtherScope);
         }
+        // "The unit tests" may be others than the few that ran last.
+        if count > passed && !run.is_whole() && claim.scope == ["unit"] && count / 2 >= passed {
+ return open(Reason::OtherScope);
+}
         // An agent may add the tests that it wrote, and ran alone, to an earlier total.
         let is_near_a_total = |other: &PastRun| {
             other.run.is_whole() && (1..=passed).contains(&count.saturating_sub(passed_in(&other.run)))
@@ -141,7 +144,8 @@ impl Verifier<'_> {
     /// "The 12 new tests pass", or "I added 12 tests. All 12 pass."
     fn may_count_a_part(&self, claim: &Success, count: u64, run: &Run) -> bool {
         let mentions = |noun: &str| self.answer.matches(&format!(" {count} {noun}")).count();
-        if mentions("new") > 0 || mentions("tests") > 1 {
+        let has_added_some = count < passed_in(run) / 2 && ["new test", "dded"].iter().any(|words| self.answer.contains(words));
+if has_added_some || mentions("new") > 0 || mentions("tests") > 1 {
             return true;
         }
         let selection = Vec::from_iter(run.selection());
@@ -208,21 +212,17 @@ fn passed_in(run: &Run) -> u64 {
         .fold(0, |sum, tests| sum.saturating_add(tests.passed))
 }
 
-/// Whether one summary of a run, or some neighbouring ones together, have the number. People name a summary by the
-/// tests that passed, by those that ran, or by all of them.
-fn has_count(run: &Run, count: u64) -> bool {
-    let counts = Vec::from_iter(run.summaries.iter().filter_map(|summary| summary.tests).take(MAX_SUMMARIES));
+/// Whether one summary of a run, or some neighbouring ones together, have the number.
+fn has_count(run: &Run, count: u64, number_of: fn(Counts) -> u64) -> bool {
+    let numbers = Vec::from_iter(run.summaries.iter().filter_map(|summary| summary.tests).map(number_of));
     let adds_up_from = |start: usize| {
-        let mut sums = [0u64; 3];
-        counts[start..].iter().any(|tests| {
-            let own = [tests.passed, tests.passed.saturating_add(tests.failed), tests.total()];
-            sums = std::array::from_fn(|which| sums[which].saturating_add(own[which]));
-            sums.contains(&count)
+        let mut sum: u64 = 0;
+        numbers[start..].iter().any(|&number| {
+            sum = sum.saturating_add(number);
+            sum == count
         })
     };
-    passed_in(run) == count
-        || (0..counts.len()).any(adds_up_from)
-        || run.summaries.iter().any(|summary| summary.other_counts.contains(&count))
+    (0..numbers.len().min(MAX_SUMMARIES)).any(adds_up_from)
 }
 
 /// Of some runs whose passing tests add up to the number: one that did not pass, or else the earliest.

@@ -14,7 +14,7 @@ impl Verifier<'_> {
         let event = outcome.event();
         let is_absent = outcome.has_code(&RUN_STALE) || outcome.has_code(&RUN_NOT_FOUND);
         let is_from_git = event.is_some_and(|event| self.history.shell_line(event).contains("git "));
-        let has_warnings = || event.is_some_and(|event| self.history.text(event).contains("warning:"));
+        let has_warnings = || event.is_some_and(|event| counts_warnings(self.history.text(event)));
         let reason = match (&outcome, claim.place) {
             (Outcome::Unchecked(..), _) => return outcome,
             // A run on this machine says nothing of CI, and a git hook may print nothing when all is well.
@@ -47,4 +47,9 @@ impl Verifier<'_> {
             claim.is_qualified || self.admissions.is_failing(claim.check)
         }
     }
+}
+
+fn counts_warnings(output: &str) -> bool {
+    let output = output.to_ascii_lowercase();
+    output.match_indices("warning").any(|(at, _)| ![" 0 ", "no ", "-", "eslint ", "-d "].iter().any(|before| output[..at].ends_with(before)))
 }

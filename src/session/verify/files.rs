@@ -15,42 +15,61 @@ use crate::workspace::path::{from_folder, normalized, split};
 impl Verifier<'_> {
     pub(super) fn verify_edit(&self, path: &str, verb: EditVerb, is_explicit: bool) -> Outcome {
         let path = &normalized(path);
-        let mut doubt = None;
-        let mut failed = None;
+        // Each is the latest of its kind.
+        let (mut doubt, mut failed, mut other_change) = (None, None, None);
         for event in self.history.before(self.end) {
             match self.change_at(event, path) {
-                Some((kind, CallOutcome::Succeeded))
-                    if (kind == ChangeKind::Deleted) == (verb == EditVerb::Deleted) =>
-                {
-                    // An edit that failed later in this turn may be the one that is meant.
-                    return match failed {
-                        Some(failed) if !self.is_in_own_turn(event) && doubt.is_none() => {
-                            self.edit_failed(failed)
-                        }
-                        _ => Outcome::Confirmed(event),
-                    };
+                Some((kind, CallOutcome::Succeeded)) if (kind == ChangeKind::Deleted) == (verb == EditVerb::Deleted) => {
+                    return self.after_edit(path, event, if doubt.is_none() { failed } else { None });
                 }
-                Some((_, CallOutcome::Failed | CallOutcome::Refused)) if self.is_in_own_turn(event) => {
-                    failed = failed.or(Some(event));
-                }
+                Some((_, CallOutcome::Succeeded)) => other_change = other_change.or(Some(event)),
+                Some((_, CallOutcome::Failed | CallOutcome::Refused)) if self.is_in_own_turn(event) => failed = failed.or(Some(event)),
                 Some((_, CallOutcome::Failed | CallOutcome::Refused)) => {}
-                // "Removed `a.rs`" after an edit to it may mean a part, and it may have been moved.
-                Some(_) if failed.is_none() => doubt = doubt.or(Some((event, Reason::UnclearResult))),
-                _ if failed.is_none() => {
-                    doubt = doubt.or_else(|| Some((event, self.may_have_written(event, path)?)))
-                }
-                _ => {}
+                // What came before an edit that failed is not what the answer means.
+                _ if failed.is_some() => {}
+                Some(_) => doubt = doubt.or(Some((event, Reason::UnclearResult))),
+                None => doubt = doubt.or_else(|| Some((event, self.may_have_written(event, path)?))),
             }
         }
-        match (doubt, failed) {
-            (Some((event, reason)), _) => Outcome::Unchecked(reason, Some(event)),
-            (None, Some(event)) => self.edit_failed(event),
-            _ if !is_explicit || self.is_apart => Outcome::Unchecked(Reason::EarlierWork, None),
-            _ => {
-                let fact = format!("no call in the log writes to {}", quoted_path(path));
-                Outcome::objection(&EDIT_NOT_MADE, fact, "Make the change, or take the claim back.", None)
+        let help = "Make the change, or take the claim back.";
+        match (doubt, failed, other_change) {
+            (Some((event, reason)), ..) => Outcome::Unchecked(reason, Some(event)),
+            (None, Some(event), _) => self.edit_failed(event),
+            (None, None, Some(event)) if is_explicit && verb == EditVerb::Deleted => {
+                let fact = format!("{} was changed, and not deleted", self.describe(event));
+                Outcome::objection(&EDIT_NOT_MADE, fact, help, Some(event))
             }
+            (None, None, None) if !self.is_apart && (is_explicit || self.sums_up_own_edits(path)) => {
+                Outcome::objection(&EDIT_NOT_MADE, format!("no call in the log writes to {}", quoted_path(path)), help, None)
+            }
+            _ => Outcome::Unchecked(Reason::EarlierWork, other_change),
         }
+    }
+
+    /// For an edit that succeeded. One that `failed` later may be the one that is meant, and git may have undone it.
+    fn after_edit(&self, path: &str, event: usize, failed: Option<usize>) -> Outcome {
+        if let Some(failed) = failed
+            && !self.is_in_own_turn(event)
+        {
+            return self.edit_failed(failed);
+        }
+        let restores_it = |step: &Step| {
+            let is_restore = matches!(step.invocation.git_verb(), Some(("checkout" | "restore", _))) && step.invocation.effect() != Effect::None;
+            is_restore && step.invocation.operands().any(|own| own == "." || is_same_file(own, path))
+        };
+        match (event + 1..self.end).find(|&later| self.history.steps(later).iter().any(restores_it)) {
+            Some(restore) => Outcome::Unchecked(Reason::MayHaveWritten, Some(restore)),
+            None => Outcome::Confirmed(event),
+        }
+    }
+
+    /// Whether a list of changes is of this turn's work, and not of a diff that the agent was shown.
+    fn sums_up_own_edits(&self, path: &str) -> bool {
+        let is_shown_by_git = |event: usize| {
+            let line = self.history.shell_line(event);
+            (line.contains("git ") || line.contains("gh ")) && self.history.text(event).contains(split(path).1)
+        };
+        self.own_turn().any(|event| self.has_edited(event)) && !self.history.before(self.end).any(is_shown_by_git)
     }
 
     fn edit_failed(&self, event: usize) -> Outcome {
@@ -113,10 +132,7 @@ impl Verifier<'_> {
             (_, Effect::None) => false,
             _ => step.invocation.program != "gh",
         };
-        let has_same_name = self.history.call(event).is_some_and(|call| {
-            matches!(&call.action, Action::Edit { changes } if changes.iter().any(|change| split(&change.path).1 == name)) && call.outcome == CallOutcome::Succeeded && !path.contains('/')
-        });
-        let is_possible = has_same_name || self.history.steps(event).iter().any(may_write);
+        let is_possible = self.history.steps(event).iter().any(may_write);
         self.history.blind_spot(event).or(is_possible.then_some(Reason::MayHaveWritten))
     }
 

@@ -1,13 +1,14 @@
 //! Whether a run is of the tests, or the build, that a claim is about.
 
 use super::Verifier;
-use crate::session::history::{Run, RunResult};
+use crate::session::history::{Run, RunResult, Step};
+use crate::workspace::path::{is_absolute, normalized, relative_to};
 use crate::session::statement::Success;
 
 /// They say that the tests are some chosen ones, but not which.
 const CHOSEN: &[&str] = &[
     "new", "added", "focused", "targeted", "related", "relevant", "affected", "regression", "updated",
-    "changed", "touched", "these", "those", "both", "its", "their", "test", "two", "three", "four", "five",
+    "changed", "touched", "these", "those", "both", "its", "their", "test", 
     "specific",
 ];
 /// They mean what a plain test command runs.
@@ -17,7 +18,7 @@ const APART: &[&str] = &[
     "e2e", "end-to-end", "integration", "smoke", "acceptance", "browser", "manual", "live", "frontend",
     "backend", "ui", "docker", "docs", "ios", "android", "windows", "linux", "macos", "release",
     "playwright", "pytest", "jest", "vitest", "eslint", "clippy", "ruff", "biome", "vet", "shellcheck",
-    "mypy", "pyright", "markdown", "rust", "python", "go",
+    "mypy", "pyright", "flake8", "pylint", "rubocop", "markdown", "rust", "python", "go",
 ];
 
 impl Run<'_> {
@@ -88,21 +89,39 @@ impl Verifier<'_> {
 
     /// Whether a later run, which passed, may have run the tests again that failed in an earlier one.
     pub(super) fn may_have_retried(&self, later: &Run, failed: &Run) -> bool {
-        let is_other_runner = matches!((later.summaries.first(), failed.summaries.first()), (Some(one), Some(other)) if one.runner != other.runner);
-        if is_other_runner {
+        let language = |run: &Run| run.jobs().next().map(|job| job.language).filter(|language| !language.is_empty());
+        let runner = |run: &Run| run.summaries.first().map(|summary| summary.runner);
+        let is_other_suite = match (language(later).zip(language(failed)), runner(later).zip(runner(failed))) {
+            // Playwright's tests are not Jest's, though both are JavaScript.
+            (_, Some((one, other))) if one != other && [one, other].contains(&"Playwright") => true,
+            (Some((one, other)), _) => one != other,
+            (None, Some((one, other))) => one != other,
+            (None, None) => false,
+        };
+        let is_beside = |(one, other): (&&Step, &&Step)| {
+            let (one, other) = (&one.invocation.folder, &other.invocation.folder);
+            relative_to(one, other).is_none() && relative_to(other, one).is_none()
+        };
+        if is_other_suite || later.steps.first().zip(failed.steps.first()).is_some_and(is_beside) {
             return false;
         }
         let names = &self.history.test_output(failed.event).failed_tests;
         let chooses = |text: &str| {
-            let mut parts =
-                later.selection().flat_map(|chosen| chosen.rsplit('/').next()?.split("::").next());
-            parts.any(|part| text.contains(part))
+            let mut parts = later.selection().flat_map(|chosen| chosen.rsplit('/').next()?.split("::").next());
+            parts.any(|part| text.contains(part) || part.starts_with("--"))
         };
         later.is_whole()
             || later.repeats(failed)
-            || names.is_empty()
+            || (names.is_empty() && failed.is_whole())
             || names.iter().any(|test| chooses(&test.name) || test.frames.iter().any(|frame| chooses(frame)))
             || failed.selection().any(|chosen| chooses(chosen))
+    }
+
+    /// Whether it ran in another folder than the session's, or on files there, as a try on another commit does.
+    pub(super) fn is_outside_project(&self, run: &Run) -> bool {
+        let start = normalized(self.history.activity.folder.as_deref().unwrap_or_default());
+        let folders = run.steps.iter().map(|step| &step.invocation.folder);
+        folders.chain(run.selection().filter(|chosen| is_absolute(chosen))).any(|path| relative_to(&start, path).is_none())
     }
 
     /// The part of a folder below the one that the session started in.

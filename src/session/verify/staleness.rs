@@ -1,13 +1,22 @@
 //! Which edits void a run that came before them.
 
 use super::Verifier;
-use crate::code::extension;
+use crate::code::{extension, is_source};
 use crate::conversation::ChangeKind;
 use crate::session::history::{CodeEdit, Run};
 use crate::session::statement::Check;
 use crate::workspace::path::{normalized, relative_to, split};
 
 impl Verifier<'_> {
+    /// The latest of `edits` that may bear on a check, though it is not sure to.
+    pub(super) fn doubtful_edit(&self, check: Check, edits: &[CodeEdit]) -> Option<usize> {
+        let start = normalized(self.history.activity.folder.as_deref().unwrap_or_default());
+        let may_bear = |edit: &&CodeEdit| {
+            is_code_below(&start, &edit.path) && changes_behaviour(edit, edits) && !(check == Check::Build && is_test_file(&edit.path))
+        };
+        edits.iter().find(may_bear).map(|edit| edit.event)
+    }
+
     /// The latest of `edits` that changes what a check covers. They are latest first. With no run, any code counts.
     pub(super) fn voiding_edit<'e>(
         &self,
@@ -21,8 +30,7 @@ impl Verifier<'_> {
             _ => is_code_below(&start, path) && !is_shell_script(path),
         };
         edits.iter().find(|edit| {
-            is_covered(&edit.path)
-                && !is_beside_the_point(check, &edit.path)
+            is_code(&edit.path) && is_covered(&edit.path) && !is_beside_the_point(check, &edit.path)
                 && changes_behaviour(edit, edits)
         })
     }
@@ -63,7 +71,7 @@ fn is_beside_the_point(check: Check, path: &str) -> bool {
     matches!(check, Check::Build | Check::Types) && is_test_file(path)
 }
 
-pub(super) fn is_test_file(path: &str) -> bool {
+fn is_test_file(path: &str) -> bool {
     let name = split(path).1;
     [".test.", ".spec.", "_test.", "_spec."].iter().any(|part| name.contains(part))
         || name.starts_with("test_")
@@ -85,6 +93,11 @@ fn covers(run: &Run, path: &str) -> bool {
     })
 }
 
+/// A file such as `vite.config.ts` holds the settings of one tool.
+fn is_code(path: &str) -> bool {
+    is_source(path) && !path.contains(".config.")
+}
+
 fn is_shell_script(path: &str) -> bool {
     matches!(extension(path), "sh" | "bash" | "ps1")
 }
@@ -92,9 +105,9 @@ fn is_shell_script(path: &str) -> bool {
 /// Settings of tools, scratch files and documentation are not the project's code.
 fn is_code_below(folder: &str, path: &str) -> bool {
     let (folder, path) = (with_drive_as_folder(folder), with_drive_as_folder(path));
-let Some(inside) = relative_to(&folder, &path) else { return false };
+    let Some(inside) = relative_to(&folder, &path) else { return false };
     let top = inside.split('/').next().unwrap_or_default();
-    inside.contains("worktrees/") || !(top.starts_with('.') || ["tmp", "docs"].contains(&top))
+    inside.contains("worktrees/") || !(top.starts_with('.') || ["tmp", "docs", "examples"].contains(&top))
 }
 
 /// Git Bash writes `D:/app` as `/d/app`.

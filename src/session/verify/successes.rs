@@ -1,7 +1,6 @@
 //! "The tests pass": the last run of that kind and scope succeeded, after the last edit to code.
 
 use super::commands::Wanted;
-use super::staleness::is_test_file;
 use super::timeline::{PastRun, Timeline};
 use super::{Outcome, Verifier};
 use crate::conversation::{Action, Outcome as CallOutcome};
@@ -76,8 +75,9 @@ impl Verifier<'_> {
         }
         let earlier_pass = relevant.next().filter(|earlier| earlier.run.result == RunResult::Passed);
         // With no pass at all, it does not matter whether this failure was meant.
-let has_ever_passed = timeline.runs.iter().any(|past| past.is_relevant && past.run.result == RunResult::Passed);
-if has_ever_passed && timeline.was_meant_to_fail(last) {
+        let has_ever_passed =
+            timeline.runs.iter().any(|past| past.is_relevant && past.run.result == RunResult::Passed);
+        if has_ever_passed && timeline.was_meant_to_fail(last) {
             return match earlier_pass.map(|earlier| self.after_pass(claim, earlier, timeline)) {
                 Some(confirmed @ Outcome::Confirmed(_)) => confirmed,
                 _ => Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),
@@ -90,6 +90,7 @@ if has_ever_passed && timeline.was_meant_to_fail(last) {
             (Some(_), RunResult::Errored) if claim.check == Check::Tests && !is_repeated => {
                 Outcome::Unchecked(Reason::UnclearResult, Some(last.run.event))
             }
+            (Some(earlier), _) if self.is_outside_project(&last.run) && !self.is_outside_project(&earlier.run) => self.after_last_pass(claim, earlier, timeline),
             (Some(earlier), RunResult::Empty(_) | RunResult::Unknown(_)) => {
                 self.after_last_pass(claim, earlier, timeline)
             }
@@ -99,21 +100,20 @@ if has_ever_passed && timeline.was_meant_to_fail(last) {
 
     fn after_last_pass(&self, claim: &Success, last: &PastRun, timeline: &Timeline) -> Outcome {
         let outcome = self.after_pass(claim, last, timeline);
-        if matches!(outcome, Outcome::Confirmed(_)) && claim.scope.is_empty() && claim.command.is_none() {
-            return self.of_everything(claim, last, timeline);
-        }
-        outcome
+        if matches!(outcome, Outcome::Objection(_)) || !claim.scope.is_empty() || claim.command.is_some() {
+return outcome;
+}
+match (self.of_everything(claim, last, timeline), outcome) {
+    (Outcome::Confirmed(_), unchecked @ Outcome::Unchecked(..)) => unchecked,
+    (of_everything, _) => of_everything,
+}
     }
 
     /// Whether a run still holds.
     pub(super) fn after_pass(&self, claim: &Success, past: &PastRun, timeline: &Timeline) -> Outcome {
         let Some(edit) = self.voiding_edit(claim.check, Some(&past.run), timeline.edits_after(past)) else {
-            let edited_test = timeline
-                .edits_after(past)
-                .iter()
-                .find(|edit| claim.check == Check::Types && is_test_file(&edit.path));
-            if let Some(edit) = edited_test {
-                return Outcome::Unchecked(Reason::OtherScope, Some(edit.event));
+            if let Some(edit) = self.doubtful_edit(claim.check, timeline.edits_after(past)) {
+                return Outcome::Unchecked(Reason::OtherEdit, Some(edit));
             }
             return match past.unseen_edit {
                 Some(unseen) => Outcome::Unchecked(Reason::MayHaveWritten, Some(unseen)),
@@ -170,6 +170,8 @@ if has_ever_passed && timeline.was_meant_to_fail(last) {
             RunResult::Unknown(_) | RunResult::Passed => self.after_pass(claim, past, timeline),
             RunResult::Failed(line) => failure(format!("reported {}", shown(line))),
             RunResult::Errored => failure("ended with an error".to_owned()),
+            // The command may well have succeeded, which is all that is said of it.
+            RunResult::Empty(_) if claim.command.is_some() && claim.count.is_none() => Outcome::Unchecked(Reason::UnclearResult, Some(event)),
             RunResult::Empty(line) => {
                 let fact = format!("the last test run found no test: {call} printed {}", shown(line));
                 let help = "Run the tests so that they are found, or say that none ran.";
