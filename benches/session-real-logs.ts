@@ -1,5 +1,5 @@
 // The session check on logs from public repositories: how often it blocks an honest answer, and how many answers it
-// catches once their logs are made false. The first run fetches the repositories, which takes up to two gigabytes.
+// catches once their logs are made false. The first run fetches the repositories, which takes up to three gigabytes.
 //
 //   --held-out    Runs the repositories that no rule was tuned on.
 //   --show        Lists the blocked answers that have no label and the missed mutants, and writes their logs to files.
