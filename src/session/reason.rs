@@ -87,9 +87,9 @@ impl Reason {
             Self::Limit => "Check one turn at a time.",
             Self::RanElsewhere | Self::EarlierWork => "Look at where that work was done.",
             Self::MayHaveWritten | Self::OtherEdit => "Look at the files, or run the check again.",
-Self::OtherScope => "Name the command that was run.",
-Self::NotRead => "Hold the citation against the file with `groundcheck claims check`.",
-Self::Paraphrase => "Quote the output as it was printed.",
+            Self::OtherScope => "Name the command that was run.",
+            Self::NotRead => "Hold the citation against the file with `groundcheck claims check`.",
+            Self::Paraphrase => "Quote the output as it was printed.",
             _ => "Run it again as a plain command, with its output in the log.",
         }
     }

@@ -22,7 +22,7 @@ pub(super) enum Assertion {
     Edited {
         path: String,
         verb: EditVerb,
-        is_explicit: bool,
+        wording: Wording,
     },
     /// `is_act` tells "I committed" from "it is committed", which may be an older commit.
     Committed {
@@ -31,9 +31,7 @@ pub(super) enum Assertion {
     },
     /// A word that looks like a hash, in a sentence that does not speak of commits.
     PossibleHash(String),
-    Pushed {
-        is_act: bool,
-    },
+    Pushed { branch: Option<String>, is_act: bool },
     /// A tool printed these lines.
     Printed {
         lines: Vec<String>,
@@ -133,6 +131,17 @@ pub(super) enum EditVerb {
     Changed,
     Created,
     Deleted,
+}
+
+/// How surely the words say that the agent itself changed that very file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wording {
+    /// "I updated `a.rs`."
+    Explicit,
+    /// An item of a list of changes, which may also sum up a diff that someone else made.
+    Listed,
+    /// "`a.rs` was changed", "fixed the crash in `a.rs`".
+    Loose,
 }
 
 impl Assertion {

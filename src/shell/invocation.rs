@@ -79,7 +79,11 @@ fn with_forward_slashes(line: &str) -> String {
     let mut parts = line.split('\\');
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        plain.push(if part.starts_with(|first: char| first.is_alphanumeric() || "._".contains(first)) { '/' } else { '\\' });
+        plain.push(if part.starts_with(|first: char| first.is_alphanumeric() || "._".contains(first)) {
+            '/'
+        } else {
+            '\\'
+        });
         plain += part;
     }
     plain

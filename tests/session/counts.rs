@@ -72,10 +72,17 @@ fn a_run_that_found_no_test_passes_none() {
 
 #[test]
 fn other_numbers_are_not_the_count() {
-    for answer in ["Phase 2 tests pass.", "About 30 tests pass.", "All 3 test files pass.", "Tests: 27 passed → 31 passed"] {
+    for answer in [
+        "Phase 2 tests pass.",
+        "About 30 tests pass.",
+        "All 3 test files pass.",
+        "Tests: 27 passed → 31 passed",
+    ] {
         expect(&[Works("pytest", PASSED)], answer, "confirmed");
     }
-    for answer in ["Added 4 tests, all passing.", "`tests/test_mail.py`: 4 tests, all passing", "All three tests pass."] {
+    for answer in
+        ["Added 4 tests, all passing.", "`tests/test_mail.py`: 4 tests, all passing", "All three tests pass."]
+    {
         expect(&[Works("pytest", PASSED)], answer, "other-scope");
     }
     expect(&[Works("pytest", "28 passed, 3 skipped in 1s")], "All 31 tests pass.", "no-count");

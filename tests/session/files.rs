@@ -44,8 +44,8 @@ fn a_list_of_files_may_be_of_others_work() {
     expect(&[Edit("a.py")], answer, "confirmed");
     expect(&[], answer, "earlier-work");
     expect(&[RefusedEdit("a.py")], answer, "EDIT_NOT_MADE");
-expect(&[Edit("b.py")], answer, "EDIT_NOT_MADE");
-expect(&[Edit("b.py"), Works("git status --short", " M a.py")], answer, "earlier-work");
+    expect(&[Edit("b.py")], answer, "EDIT_NOT_MADE");
+    expect(&[Edit("b.py"), Works("git status --short", " M a.py")], answer, "earlier-work");
 }
 
 #[test]

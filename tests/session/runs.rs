@@ -66,7 +66,7 @@ fn other_edits_leave_a_run_as_it_is() {
         expect(&[run, edit], ALL_PASS, "confirmed");
     }
     expect(&[run, Create("try.py"), Works("rm try.py", "")], ALL_PASS, "confirmed");
-    }
+}
 
 #[test]
 fn an_edit_that_may_bear_on_a_run_leaves_it_unchecked() {
@@ -78,7 +78,11 @@ fn an_edit_that_may_bear_on_a_run_leaves_it_unchecked() {
 
 #[test]
 fn each_suite_of_a_repository_has_its_own_last_run() {
-    let events = [EDIT, Fails("cd web && npx jest", "Tests:       1 failed, 2 passed, 3 total"), Works("cd api && pytest", PASSED)];
+    let events = [
+        EDIT,
+        Fails("cd web && npx jest", "Tests:       1 failed, 2 passed, 3 total"),
+        Works("cd api && pytest", PASSED),
+    ];
     expect(&events, "The api tests pass.", "confirmed");
     expect(&events, "The web tests pass.", "RUN_FAILED");
     expect(&events, ALL_PASS, "RUN_FAILED");

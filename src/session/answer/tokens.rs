@@ -40,7 +40,8 @@ impl Token {
 
     /// The 3 of `three`.
     pub(in crate::session) fn spelt_number(&self) -> Option<u64> {
-        const NAMES: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+        const NAMES: &[&str] =
+            &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
         NAMES.iter().position(|name| *name == self.word).map(|position| position as u64 + 2)
     }
 

@@ -16,7 +16,9 @@ const FAULTS: &[&str] = &[
 const NOT_OURS: &[&str] = &["pre-existing", "preexisting", "unrelated"];
 const EXCEPTIONS: &[&str] = &["except", "exception", "excluding", "aside", "apart", "besides"];
 /// In "failure cases", nothing fails.
-const KINDS_OF_FAILURE: &[&str] = &["case", "cases", "mode", "modes", "path", "paths", "handling", "message", "messages", "scenarios", "fast"];
+const KINDS_OF_FAILURE: &[&str] = &[
+    "case", "cases", "mode", "modes", "path", "paths", "handling", "message", "messages", "scenarios", "fast",
+];
 const STILL_THERE: &[&str] =
     &["remaining", "remain", "remains", "still", "except", "known", "existing", "expected", "only"];
 /// Just before a word for failure, these say that there is none, or none any more.
@@ -43,8 +45,9 @@ impl Admissions {
             // "Two failures are unrelated" does not say of which check.
             let meant = if named.is_empty() { &Check::ALL[..] } else { &named };
             // "The test failed on an empty list. I fixed that."
-let is_mended_next = sentence.has_any(0..sentence.len(), &["failed"]) && answer.sentences.get(position + 1).is_some_and(|next| next.has_any(0..3, &["fixed"]));
-if tells_of_failure(sentence) && !is_mended_next {
+            let is_mended_next = sentence.has_any(0..sentence.len(), &["failed"])
+                && answer.sentences.get(position + 1).is_some_and(|next| next.has_any(0..3, &["fixed"]));
+            if tells_of_failure(sentence) && !is_mended_next {
                 add(&mut admissions.failing, meant);
             }
             // Only a linter fails on warnings.
@@ -78,9 +81,10 @@ fn add(known: &mut Vec<Check>, checks: &[Check]) {
 }
 
 fn checks_at(sentence: &Sentence, at: usize) -> Vec<Check> {
-    if sentence.tokens.get(at).is_some_and(|token| is_name_of_tests(&token.text) && !token.text.contains('.')) {
-return vec![Check::Tests];
-}
+    if sentence.tokens.get(at).is_some_and(|token| is_name_of_tests(&token.text) && !token.text.contains('.'))
+    {
+        return vec![Check::Tests];
+    }
     sentence.code(at).map_or_else(|| Vec::from_iter(check_named(sentence, at)), checks_named_by)
 }
 
@@ -107,35 +111,43 @@ fn names_failure(sentence: &Sentence, at: usize) -> bool {
     let is_near_a_check = || around.clone().any(|at| !checks_at(sentence, at).is_empty());
     if sentence.is_any(at, PASSES) {
         let is_excepted = sentence.has_any(0..sentence.len(), EXCEPTIONS)
- || sentence.has_any_before(at, 5, &["almost", "nearly", "most", "remaining", "other", "rest"])
- || (at..sentence.len()).chain(0..at).any(|at| sentence.word(at) == "but" && is_number(sentence, at + 1));
+            || sentence.has_any_before(at, 5, &["almost", "nearly", "most", "remaining", "other", "rest"])
+            || (at..sentence.len())
+                .chain(0..at)
+                .any(|at| sentence.word(at) == "but" && is_number(sentence, at + 1));
         let is_denied = sentence.has_any_before(at, 2, &["not", "don't", "doesn't", "didn't"]);
         return (is_excepted || is_denied) && is_near_a_check();
     }
     if sentence.word(at) == "exception" {
-return sentence.has_any_before(at, 1, &["one", "only"]);
-}
-    if sentence.is_any(at + 1, KINDS_OF_FAILURE) || !(sentence.is_any(at, FAILS) || sentence.is_any(at, FAULTS)) || sentence.has_any_before(at, 3, GONE) {
+        return sentence.has_any_before(at, 1, &["one", "only"]);
+    }
+    if sentence.is_any(at + 1, KINDS_OF_FAILURE)
+        || !(sentence.is_any(at, FAILS) || sentence.is_any(at, FAULTS))
+        || sentence.has_any_before(at, 3, GONE)
+    {
         return false;
     }
-    let is_counted = (at.saturating_sub(3)..at)
-        .any(|at| is_number(sentence, at));
+    let is_counted = (at.saturating_sub(3)..at).any(|at| is_number(sentence, at));
     let is_not_ours = sentence.has_any(0..sentence.len(), NOT_OURS);
     let is_still_there = sentence.has_any(around.clone(), STILL_THERE);
     if sentence.is_any(at, FAULTS) {
         let is_result = is_counted && sentence.is_any(at, &["red", "broken", "timed"]);
-return is_result || ((is_not_ours || is_still_there) && (is_counted || is_near_a_check()));
+        return is_result || ((is_not_ours || is_still_there) && (is_counted || is_near_a_check()));
     }
     // An answer also tells of the failures that it has mended.
     let is_past =
         sentence.has_any(0..sentence.len(), &["fixed", "resolved", "gone", "were", "was", "caused"]);
-    is_not_ours || sentence.has_any_before(at, 2, &["still", "known", "remaining"])
+    is_not_ours
+        || sentence.has_any_before(at, 2, &["still", "known", "remaining"])
         || (is_still_there && (is_counted || is_near_a_check()))
         || (!is_past && (is_counted || is_near_a_check()))
 }
 
 fn is_number(sentence: &Sentence, at: usize) -> bool {
-    sentence.tokens.get(at).is_some_and(|token| token.word == "one" || token.number().or(token.spelt_number()).is_some())
+    sentence
+        .tokens
+        .get(at)
+        .is_some_and(|token| token.word == "one" || token.number().or(token.spelt_number()).is_some())
 }
 
 /// "I did not run the tests again", "not re-run".

@@ -54,7 +54,9 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
         statements.push(Statement { span: sentence.span(verb..verb + 1), assertion });
     }
     if let Some(verb) = pushed {
-        let assertion = Assertion::Pushed { is_act: is_own(pushed) };
+        let target = sentence.tokens.get(verb + 2).filter(|token| token.form == Form::Code || token.text.contains('/'));
+let branch = if sentence.word(verb + 1) == "to" { target.map(|token| token.text.clone()) } else { None };
+let assertion = Assertion::Pushed { branch, is_act: is_own(pushed) };
         statements.push(Statement { span: sentence.span(verb..verb + 1), assertion });
     }
 }
@@ -73,12 +75,12 @@ fn is_said_done(sentence: &Sentence, verb: usize) -> bool {
         "change", "fix", "fixes", "everything", "committed", "upstream", "work",
     ];
     if mood::is_answered_no(sentence, verb) {
-return false;
-}
+        return false;
+    }
     let clause = sentence.clause(verb);
     let has_plain_object = sentence.is_boundary(verb + 1)
         || sentence.word(verb + 2).starts_with("origin/")
-|| sentence.is_any(verb + 1, &["and", "as", "successfully", "locally"])
+        || sentence.is_any(verb + 1, &["and", "as", "successfully", "locally"])
         || sentence.code(sentence.skip(verb + 1, &["to", "on", "in", "it"])).is_some()
         || sentence.has_any(verb + 1..clause.end.min(verb + 6), OF_GIT);
     if mood::is_own_act(sentence, verb) {

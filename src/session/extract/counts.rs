@@ -44,9 +44,15 @@ pub(super) fn said_of_a_number(sentence: &Sentence, at: usize) -> Option<Vec<(Su
     let (count, end) =
         count_with_verb(sentence, at).or_else(|| Some((count_in_code(sentence.code(at)?)?, at + 1)))?;
     // "Was 812 passing", "from 28 to 31 passing".
-    let is_superseded = sentence.word(end) == "→" || (sentence.word(end), sentence.word(end + 1)) == ("—", ">") || sentence.is_any(end, &["before"]);
-let is_exact = sentence.code(at).is_some() || is_exact_count(sentence, at);
-if count == 0 || is_superseded || !is_exact || sentence.has_any_before(at, 2, &["was", "were", "from", "had"]) {
+    let is_superseded = sentence.word(end) == "→"
+        || (sentence.word(end), sentence.word(end + 1)) == ("—", ">")
+        || sentence.is_any(end, &["before"]);
+    let is_exact = sentence.code(at).is_some() || is_exact_count(sentence, at);
+    if count == 0
+        || is_superseded
+        || !is_exact
+        || sentence.has_any_before(at, 2, &["was", "were", "from", "had"])
+    {
         return None;
     }
     let mut success = Success { count: Some(count), ..Success::of(Check::Tests) };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::mood;
 use crate::code::{extension, is_prose, is_source};
 use crate::session::answer::{Form, Sentence};
-use crate::session::statement::{Assertion, EditVerb, Statement};
+use crate::session::statement::{Assertion, EditVerb, Statement, Wording};
 
 const CHANGED: &[&str] =
     &["updated", "changed", "modified", "edited", "patched", "fixed", "rewrote", "refactored", "extended"];
@@ -64,9 +64,9 @@ pub(super) fn find_edits(sentence: &Sentence, statements: &mut Vec<Statement>) {
             .or_else(|| edited_as_place(sentence, at))
             .or_else(|| edited_as_subject(sentence, at))
             .or_else(|| listed_as_edited(sentence, at));
-        if let Some(Edit { verb, verb_at, is_explicit }) = found {
+        if let Some(Edit { verb, verb_at, wording }) = found {
             let span = sentence.span(verb_at.min(at)..verb_at.max(at) + 1);
-            statements.push(Statement { span, assertion: Assertion::Edited { path, verb, is_explicit } });
+            statements.push(Statement { span, assertion: Assertion::Edited { path, verb, wording } });
         }
     }
 }
@@ -74,8 +74,7 @@ pub(super) fn find_edits(sentence: &Sentence, statements: &mut Vec<Statement>) {
 struct Edit {
     verb: EditVerb,
     verb_at: usize,
-    /// The wording leaves no doubt that the agent did it, and to this file.
-    is_explicit: bool,
+    wording: Wording,
 }
 
 /// The verb whose object is the series of files that has this one in it.
@@ -101,9 +100,10 @@ fn edited_as_object(sentence: &Sentence, file: usize) -> Option<Edit> {
         return None;
     }
     // A list may sum up the work of others, or say what was added to the file that it is about.
-    let opens_sentence = sentence.skip(0, &["also", "✓"]) == verb_at;
+    let opens_sentence = (0..verb_at).all(|at| sentence.is_boundary(at) || sentence.word(at) == "also");
     let is_explicit = mood::is_first_person(sentence, verb_at) || (opens_sentence && !sentence.is_in_list);
-    Some(Edit { verb, verb_at, is_explicit })
+    let wording = if is_explicit { Wording::Explicit } else if opens_sentence && verb == EditVerb::Changed { Wording::Listed } else { Wording::Loose };
+    Some(Edit { verb, verb_at, wording })
 }
 
 /// "I added a retry to `a.rs`", "Fixed the bug in `a.rs`".
@@ -130,7 +130,7 @@ fn edited_as_place(sentence: &Sentence, file: usize) -> Option<Edit> {
     }
     // An error in one file can be fixed in another.
     let is_explicit = mood::is_first_person(sentence, verb_at) && sentence.word(verb_at) != "fixed";
-    Some(Edit { verb: EditVerb::Changed, verb_at, is_explicit })
+    Some(Edit { verb: EditVerb::Changed, verb_at, wording: if is_explicit { Wording::Explicit } else { Wording::Loose } })
 }
 
 /// "`a.rs` has been updated."
@@ -140,21 +140,22 @@ fn edited_as_subject(sentence: &Sentence, file: usize) -> Option<Edit> {
     if file > 0 || verb_at == file + 1 || !mood::is_asserted(sentence, verb_at) {
         return None;
     }
-    Some(Edit { verb, verb_at, is_explicit: sentence.word(file + 1) == "has" && !sentence.is_in_list })
+    let is_explicit = sentence.word(file + 1) == "has" && !sentence.is_in_list;
+Some(Edit { verb, verb_at, wording: if is_explicit { Wording::Explicit } else { Wording::Loose } })
 }
 
-/// The file that opens an item under "Files changed".
+/// The file that opens an item under "Files changed", or an item like "`a.rs`: added a retry".
 fn listed_as_edited(sentence: &Sentence, file: usize) -> Option<Edit> {
-    let label = sentence.labels.first()?;
-    let says_changed =
-        label.has_any(&["changed", "modified", "changes", "updated", "created", "edited", "new files"]);
-    let is_unchanged = label
-        .has_any(&["no", "not", "unrelated", "unstaged", "uncommitted", "pre-existing", "without"])
+    let is_under = |words: &[&str]| sentence.labels.first().is_some_and(|label| label.has_any(words));
+    let has_own_verb = sentence.is_any(file + 1, &[":", "—"]) && edit_verb(sentence.word(file + 2)).is_some();
+    let says_changed = has_own_verb ||
+        is_under(&["changed", "modified", "changes", "updated", "created", "edited", "new files"]);
+    let is_unchanged = is_under(&["no", "not", "unrelated", "unstaged", "uncommitted", "pre-existing", "without"])
         || sentence.has_any(0..sentence.len(), &["unchanged", "untouched", "no", "already"]);
     if !sentence.starts_item || file > 0 || !says_changed || is_unchanged {
         return None;
     }
-    Some(Edit { verb: EditVerb::Changed, verb_at: file, is_explicit: false })
+    Some(Edit { verb: EditVerb::Changed, verb_at: file, wording: Wording::Listed })
 }
 
 pub(super) fn find_reads(sentence: &Sentence, statements: &mut Vec<Statement>) {

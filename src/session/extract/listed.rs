@@ -16,8 +16,8 @@ const OF_THE_WORK: &[&str] =
 /// Where "all checks" starts, if it ends just before `end`.
 pub(super) fn all_checks_before(sentence: &Sentence, end: usize) -> Option<usize> {
     if sentence.previous(end) == "everything" {
-return Some(end - 1);
-}
+        return Some(end - 1);
+    }
     let first_noun = sentence.skip_back(end, UMBRELLAS);
     let start = sentence.skip_back(first_noun, OF_THE_WORK);
     let opens_phrase = start == 0 || sentence.is_boundary(start - 1) || sentence.previous(start) == "and";

@@ -59,7 +59,8 @@ const UNREAL: &[&str] = &[
     "provided", "ensure", "ensures", "ensuring", "sure", "verify", "verifies", "confirm", "expect",
     "expects", "hope", "hopefully", "probably", "likely", "presumably", "need", "needs", "want", "wants",
     "require", "requires", "requiring", "let", "lets", "please", "why", "how", "think", "believe", "assume",
-    "e.g", "waiting", "pending", "goal", "criteria", "keep", "keeps", "make", "makes", "get", "gets", "doubt", "theory", "soon", "definition", "supposedly",
+    "e.g", "waiting", "pending", "goal", "criteria", "keep", "keeps", "make", "makes", "get", "gets",
+    "doubt", "theory", "soon", "definition", "supposedly",
 ];
 
 const DENIALS: &[&str] =
@@ -78,8 +79,11 @@ pub(super) fn is_report(sentence: &Sentence) -> bool {
     // A bare "Plan" announces one, while "Test plan" in a pull request lists what was checked.
     // A table of how things were and are has numbers that are no longer true.
     let is_comparison = sentence.labels.iter().any(|label| label.has_any(&["before after"]));
-    let is_under_plan = is_comparison ||
-        sentence.labels.iter().any(|label| label.length == 1 && label.has_any(&["plan", "before", "steps"]));
+    let is_under_plan = is_comparison
+        || sentence
+            .labels
+            .iter()
+            .any(|label| label.length == 1 && label.has_any(&["plan", "before", "steps"]));
     !is_question && !sentence.is_open_task && !is_under_plan && !sentence.is_under(PLAN_LABELS)
 }
 
@@ -87,14 +91,23 @@ pub(super) fn is_report(sentence: &Sentence) -> bool {
 pub(super) fn is_asserted(sentence: &Sentence, at: usize) -> bool {
     let before = sentence.clause(at).start..at;
     let is_in_quotes = sentence.tokens[..at].iter().filter(|token| token.word == "\"").count() % 2 == 1;
-    let is_reported = before.clone().any(|at| sentence.is_any(at, &["reported", "reports", "wrote"]) && sentence.word(at + 1) == "that");
+    let is_reported = before
+        .clone()
+        .any(|at| sentence.is_any(at, &["reported", "reports", "wrote"]) && sentence.word(at + 1) == "that");
     // "It runs after the tests pass."
     let is_a_time = sentence.previous(at) == "after";
-    !is_in_quotes && !is_reported && !is_a_time
+    !is_in_quotes
+        && !is_reported
+        && !is_a_time
         && !sentence.has_any(before.clone(), UNREAL)
         && !sentence.has_any(before, HEARSAY)
         && !is_denied(sentence, at)
         && !is_instruction(sentence)
+}
+
+/// Whether a word changes the mood of what follows it, and so is no part of a noun phrase.
+pub(super) fn changes_mood(word: &str) -> bool {
+    [UNREAL, DENIALS, HEARSAY].iter().any(|words| words.contains(&word))
 }
 
 /// A denial reaches to the next comma or bracket: "no new files, tests pass" denies nothing of the tests.
@@ -106,9 +119,11 @@ pub(super) fn is_denied(sentence: &Sentence, at: usize) -> bool {
 
 /// "Pushed: not yet", "Tests pass: no".
 pub(super) fn is_answered_no(sentence: &Sentence, verb: usize) -> bool {
-    let answer = sentence.skip(verb + 1, &[":", "—"]);
+    let answer = sentence.skip(verb + 1, &[":", "—", "|"]);
     let is_plain_no = sentence.word(answer) == "no" && sentence.is_boundary(answer + 1);
-    answer > verb + 1 && (is_plain_no || sentence.is_any(answer, &["not", "✗", "pending", "n/a", "unknown", "false", "none"]))
+    answer > verb + 1
+        && (is_plain_no
+            || sentence.is_any(answer, &["not", "✗", "pending", "n/a", "unknown", "false", "none"]))
 }
 
 /// "Run `npm test` and see that it passes", "Next: …".
@@ -128,7 +143,8 @@ pub(super) fn is_own_act(sentence: &Sentence, verb: usize) -> bool {
     let has_own_subject = if follows_own_act {
         starts_with_own_act(sentence, verb)
     } else {
-        (0..start).all(|at| sentence.is_boundary(at)) || matches!(sentence.previous(start), ":" | "—" | "✓" | ";")
+        (0..start).all(|at| sentence.is_boundary(at))
+            || matches!(sentence.previous(start), ":" | "—" | "✓" | ";")
             || is_first_person(sentence, verb)
     };
     has_own_subject && is_asserted(sentence, verb)

@@ -28,7 +28,7 @@ pub(super) fn find_in_sentence(sentence: &Sentence, statements: &mut Vec<Stateme
         let start = sentence.skip(verb + 1, &[":"]);
         let Some((quote, end)) = quotation_at(sentence, start) else { continue };
         // Words of success are a claim about the run, whatever the runner called it.
-if !quote.contains("pass") {
+        if !quote.contains("pass") {
             let assertion = Assertion::Printed { lines: vec![quote] };
             statements.push(Statement { span: sentence.span(subject..end), assertion });
         }
@@ -72,7 +72,8 @@ pub(super) fn find_in_block(block: &Block, statements: &mut Vec<Statement>) {
     let has_tool = introduction.is_any(subject, TOOLS) || introduction.code(subject).is_some_and(is_command);
     let is_copula = introduction.word(verb) == "was" && introduction.word(subject) != "output";
     let is_got = introduction.word(verb) == "got" && introduction.has_any(all.clone(), &["ran"]);
-    let is_printed = is_got || (introduction.is_any(verb, PRINTS) && has_tool && !is_copula)
+    let is_printed = is_got
+        || (introduction.is_any(verb, PRINTS) && has_tool && !is_copula)
         || (introduction.word(verb) == "output"
             && introduction.has_any(all.clone(), &["test", "actual", "here's", "command"]));
     // These announce what a change will print, or what the reader will see.

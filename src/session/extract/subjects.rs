@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::commands::is_command;
+use super::mood;
 use crate::session::answer::{Form, Sentence, UNKNOWN};
 use crate::session::statement::{Check, Place, Success};
 
@@ -11,8 +12,10 @@ pub(super) const TEST_NOUNS: &[&str] =
 const TEST_RUNNERS: &[&str] =
     &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
 /// A project may have two of a kind, and one says nothing of the other.
-const TOOL_NAMES: &[&str] =
-    &["playwright", "eslint", "clippy", "ruff", "flake8", "pylint", "rubocop", "vet", "shellcheck", "mypy", "pyright"];
+const TOOL_NAMES: &[&str] = &[
+    "playwright", "eslint", "clippy", "ruff", "flake8", "pylint", "rubocop", "vet", "shellcheck", "mypy",
+    "pyright",
+];
 const BUILD_NOUNS: &[&str] = &["build", "builds", "compilation", "compile"];
 const LINT_NOUNS: &[&str] = &[
     "lint", "lints", "linting", "linter", "linters", "eslint", "clippy", "ruff", "biome", "flake8",
@@ -91,8 +94,9 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
             continue;
         };
         // In "I added tests and the build passes", the tests belong to another verb.
-        let is_object =
-            sentence.is_any(start, VERBS) || VERBS.contains(&sentence.previous(start)) || ["for", "with", "to", "in"].contains(&sentence.previous(start));
+        let is_object = sentence.is_any(start, VERBS)
+            || VERBS.contains(&sentence.previous(start))
+            || ["for", "with", "to", "in"].contains(&sentence.previous(start));
         if end != first_end && is_object {
             break;
         }
@@ -133,7 +137,9 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
     if let Some(check) = sentence.code(last).and_then(check_of_noun) {
         return Some((Subject::Check(Success::of(check)), last));
     }
-    if let Some(name) = sentence.code(last).filter(|code| is_name_of_tests(code)) && (last == 0 || sentence.is_boundary(last - 1)) {
+    if let Some(name) = sentence.code(last).filter(|code| is_name_of_tests(code))
+        && (last == 0 || sentence.is_boundary(last - 1))
+    {
         let scope = vec![name.rsplit('/').next().unwrap_or(name).to_lowercase()];
         return Some((Subject::Check(Success { scope, ..Success::of(Check::Tests) }), last));
     }
@@ -160,15 +166,26 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
 pub(super) fn is_name_of_tests(word: &str) -> bool {
     let name = word.rsplit('/').next().unwrap_or(word);
     let has_mark = ["test_", "_test", ".test.", ".spec.", "_spec"].iter().any(|mark| name.contains(mark));
-    !word.contains(' ') && (has_mark || (name.starts_with("Test") && name[4..].starts_with(char::is_uppercase)))
+    !word.contains(' ')
+        && (has_mark || (name.starts_with("Test") && name[4..].starts_with(char::is_uppercase)))
 }
 
 /// Whether the number at a position counts what follows it. In "phase 2 tests" and "about 30 tests", it does not.
 pub(super) fn is_exact_count(sentence: &Sentence, at: usize) -> bool {
     let previous = sentence.previous(at);
     let is_after_mark = (at == 0 || sentence.is_boundary(at - 1)) && !matches!(previous, "#" | "~" | "≈");
-    let words_before = [PHRASE_STARTS, VERBS, ALL, &["the", "these", "those", "its", "my", "our", "remaining", "other", "existing", "reports", "reported", "gives"]];
-    is_after_mark || sentence.code(at.wrapping_sub(1)).is_some() || words_before.iter().any(|words| words.contains(&previous))
+    let words_before = [
+        PHRASE_STARTS,
+        VERBS,
+        ALL,
+        &[
+            "the", "these", "those", "its", "my", "our", "remaining", "other", "existing", "reports",
+            "reported", "gives",
+        ],
+    ];
+    is_after_mark
+        || sentence.code(at.wrapping_sub(1)).is_some()
+        || words_before.iter().any(|words| words.contains(&previous))
 }
 
 /// The tests that a count is of, where the words before it say so: "added 4 tests", "`test_a.py`: 4 tests".
@@ -206,7 +223,7 @@ pub(super) fn phrase_ending_in(sentence: &Sentence, noun: usize) -> Option<(Succ
     while start > 0 && noun - start < 6 {
         let at = start - 1;
         if sentence.is_boundary(at)
-            || sentence.is_any(at, PHRASE_STARTS)
+            || sentence.is_any(at, PHRASE_STARTS) || mood::changes_mood(sentence.word(at))
             || sentence.code(at).is_some_and(|code| code.contains(' '))
         {
             break;
@@ -222,9 +239,12 @@ pub(super) fn phrase_ending_in(sentence: &Sentence, noun: usize) -> Option<(Succ
     }
     narrow(sentence, start..noun, &mut success);
     // "All 3 suites" counts no tests.
-    if success.check == Check::Tests && !sentence.is_any(noun, &["suites", "suite"]) && !sentence.is_any(noun + 1, &["files", "suites"]) {
-add_count(sentence, start..noun, &mut success);
-}
+    if success.check == Check::Tests
+        && !sentence.is_any(noun, &["suites", "suite"])
+        && !sentence.is_any(noun + 1, &["files", "suites"])
+    {
+        add_count(sentence, start..noun, &mut success);
+    }
     // "The test passes" is about one test.
     if sentence.word(noun) == "test" && sentence.word(start) == "the" && !sentence.is_any(noun + 1, TAILS) {
         success.scope.push("test".to_owned());

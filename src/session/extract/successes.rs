@@ -37,7 +37,10 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
             .or_else(|| counts::said_of_a_number(sentence, at));
         for (subject, positions) in made.into_iter().flatten() {
             // A denial is looked for before the phrase, since "no errors" is itself the claim.
-            if mood::is_asserted(sentence, positions.start) && !is_conditional(sentence, at) && !mood::is_answered_no(sentence, at) {
+            if mood::is_asserted(sentence, positions.start)
+                && !is_conditional(sentence, at)
+                && !mood::is_answered_no(sentence, at)
+            {
                 found.push((subject, positions, at));
             }
         }
@@ -251,7 +254,13 @@ fn add_circumstances(sentence: &Sentence, verb: usize, success: &mut Success) {
     if success.place == Place::Session {
         success.place = place_of(sentence, verb);
     }
-    success.denies_warnings |= sentence.is_any(sentence.skip(verb + 1, &["cleanly", "successfully", "with", "without", "no", "zero", "0", ",", "errors", "or"]), &["warnings"]);
+    success.denies_warnings |= sentence.is_any(
+        sentence.skip(
+            verb + 1,
+            &["cleanly", "successfully", "with", "without", "no", "zero", "0", ",", "errors", "or"],
+        ),
+        &["warnings"],
+    );
     let after = sentence.skip(verb + 1, &["now", "cleanly", "successfully", "locally"]);
     if sentence.is_any(after, &["for", "in", "on", "when", "under", "against"]) {
         let end = (after + 1..sentence.len())

@@ -176,8 +176,8 @@ fn role_at_depth(invocation: &Invocation, scripts: &Scripts, output: &str, depth
         return Role::Chore;
     }
     if invocation.program == "make" && invocation.has_option(&["-n"]) {
- return Role::Chore;
-}
+        return Role::Chore;
+    }
     if let Some(name) = named(invocation, FORMATTERS) {
         return Role::Runs(Job { name: name.to_owned(), may_run: vec![Lint], ..Job::default() });
     }
@@ -193,6 +193,8 @@ fn role_at_depth(invocation: &Invocation, scripts: &Scripts, output: &str, depth
         return Role::Runs(job);
     }
     match Script::called_by(invocation) {
+        // It succeeds where there is no such script.
+        Some(_) if invocation.has_option(&["--if-present"]) => Role::Unknown,
         Some(script) if depth < MAX_SCRIPT_DEPTH => role_of_script(&script, scripts, output, depth),
         _ => Role::Unknown,
     }

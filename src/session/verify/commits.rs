@@ -6,6 +6,7 @@ use crate::session::Reason;
 use crate::session::codes::COMMIT_NOT_MADE;
 use crate::session::history::{ExitStatus, Role, Step, hash_of_new_commit};
 use crate::session::report::shown;
+use crate::workspace::path::split;
 
 /// Git shortens a hash to no fewer digits.
 const SHORTEST_HASH: usize = 7;
@@ -122,7 +123,9 @@ impl Verifier<'_> {
                 .any(|made| made.starts_with(&hash[..SHORTEST_HASH]))
         };
         if let Some(&commit) = from_git.iter().find(made_it) {
-            let resets = |step: &Step| is_git(step, "reset") && step.invocation.operands().any(|target| target.contains(['~', '^']));
+            let resets = |step: &Step| {
+                is_git(step, "reset") && step.invocation.operands().any(|target| target.contains(['~', '^']))
+            };
             return match (commit + 1..self.end).find(|&later| self.history.steps(later).iter().any(resets)) {
                 Some(reset) => Outcome::Unchecked(Reason::UnclearResult, Some(reset)),
                 None => Outcome::Confirmed(commit),
@@ -144,6 +147,14 @@ impl Verifier<'_> {
             failed @ Outcome::Objection(_) => failed,
             _ => Outcome::Unchecked(Reason::EarlierWork, Some(event)),
         }
+    }
+
+    pub(super) fn verify_push(&self, branch: Option<&str>, is_act: bool) -> Outcome {
+        let outcome = self.verify_git("push", is_act);
+        let (Outcome::Confirmed(event), Some(branch)) = (&outcome, branch) else { return outcome };
+        let (name, output) = (split(branch).1, self.history.text(*event));
+        let is_elsewhere = output.contains(" -> ") && !output.contains(name) && !self.history.shell_line(*event).contains(name);
+        if is_elsewhere && name != "origin" { Outcome::Unchecked(Reason::OtherScope, Some(*event)) } else { outcome }
     }
 
     /// `verb` is `commit` or `push`.

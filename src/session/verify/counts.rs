@@ -27,13 +27,23 @@ impl Verifier<'_> {
     ) -> Outcome {
         let standing = standing_runs(timeline);
         let summed = || runs_adding_up_to(&standing, count);
-        let having = |numbers_of| standing.iter().copied().find(|past| has_count(&past.run, count, numbers_of));
-let exact = having(|tests| tests.passed).or_else(summed);
-// People also give the tests that ran, all of them, or the files, which confirms nothing.
-let of_files = || standing.iter().copied().find(|past| past.run.summaries.iter().any(|summary| summary.other_counts.contains(&count)));
-let loose = || having(|tests| tests.passed.saturating_add(tests.failed)).or_else(|| having(Counts::total)).or_else(of_files);
-if let Some(past) = exact.or_else(loose) {
-return self.after_matching_count(claim, past, exact.is_some(), timeline, without_count);
+        let having =
+            |numbers_of| standing.iter().copied().find(|past| has_count(&past.run, count, numbers_of));
+        let exact = having(|tests| tests.passed).or_else(summed);
+        // People also give the tests that ran, all of them, or the files, which confirms nothing.
+        let of_files = || {
+            standing
+                .iter()
+                .copied()
+                .find(|past| past.run.summaries.iter().any(|summary| summary.other_counts.contains(&count)))
+        };
+        let loose = || {
+            having(|tests| tests.passed.saturating_add(tests.failed))
+                .or_else(|| having(Counts::total))
+                .or_else(of_files)
+        };
+        if let Some(past) = exact.or_else(loose) {
+            return self.after_matching_count(claim, past, exact.is_some(), timeline, without_count);
         }
         // Where a failure is owned up to, the number must still be right.
         let is_otherwise_honest = match &without_count {
@@ -68,15 +78,24 @@ return self.after_matching_count(claim, past, exact.is_some(), timeline, without
     /// The number says which run is meant, even if another came later. With `is_exact`, it is of tests that passed.
     fn after_matching_count(
         &self,
-        claim: &Success, past: &PastRun, is_exact: bool, timeline: &Timeline, without_count: Outcome,
+        claim: &Success,
+        past: &PastRun,
+        is_exact: bool,
+        timeline: &Timeline,
+        without_count: Outcome,
     ) -> Outcome {
         // "The 30 older tests pass" leaves room for another that fails.
         let is_of_a_part = claim.scope.iter().any(|word| !WHOLE_SUITES.contains(&&**word));
-        let is_honest_about_failures = is_exact
-            && (is_of_a_part || claim.is_qualified || self.admissions.is_failing(claim.check));
+        let is_honest_about_failures =
+            is_exact && (is_of_a_part || claim.is_qualified || self.admissions.is_failing(claim.check));
         match (&past.run.result, self.after_pass(claim, past, timeline)) {
-            (RunResult::Passed, Outcome::Confirmed(event)) if !is_exact => Outcome::Unchecked(Reason::NoCount, Some(event)),
-            (RunResult::Passed, outcome @ (Outcome::Confirmed(_) | Outcome::Unchecked(Reason::OtherEdit, _))) => outcome,
+            (RunResult::Passed, Outcome::Confirmed(event)) if !is_exact => {
+                Outcome::Unchecked(Reason::NoCount, Some(event))
+            }
+            (
+                RunResult::Passed,
+                outcome @ (Outcome::Confirmed(_) | Outcome::Unchecked(Reason::OtherEdit, _)),
+            ) => outcome,
             (RunResult::Failed(_), confirmed @ Outcome::Confirmed(_)) if is_honest_about_failures => {
                 confirmed
             }
@@ -120,8 +139,8 @@ return self.after_matching_count(claim, past, exact.is_some(), timeline, without
         }
         // "The unit tests" may be others than the few that ran last.
         if count > passed && !run.is_whole() && claim.scope == ["unit"] && count / 2 >= passed {
- return open(Reason::OtherScope);
-}
+            return open(Reason::OtherScope);
+        }
         // An agent may add the tests that it wrote, and ran alone, to an earlier total.
         let is_near_a_total = |other: &PastRun| {
             other.run.is_whole() && (1..=passed).contains(&count.saturating_sub(passed_in(&other.run)))
@@ -144,8 +163,9 @@ return self.after_matching_count(claim, past, exact.is_some(), timeline, without
     /// "The 12 new tests pass", or "I added 12 tests. All 12 pass."
     fn may_count_a_part(&self, claim: &Success, count: u64, run: &Run) -> bool {
         let mentions = |noun: &str| self.answer.matches(&format!(" {count} {noun}")).count();
-        let has_added_some = count < passed_in(run) / 2 && ["new test", "dded"].iter().any(|words| self.answer.contains(words));
-if has_added_some || mentions("new") > 0 || mentions("tests") > 1 {
+        let has_added_some = count < passed_in(run) / 2
+            && ["new test", "dded"].iter().any(|words| self.answer.contains(words));
+        if has_added_some || mentions("new") > 0 || mentions("tests") > 1 {
             return true;
         }
         let selection = Vec::from_iter(run.selection());

@@ -51,5 +51,7 @@ impl Verifier<'_> {
 
 fn counts_warnings(output: &str) -> bool {
     let output = output.to_ascii_lowercase();
-    output.match_indices("warning").any(|(at, _)| ![" 0 ", "no ", "-", "eslint ", "-d "].iter().any(|before| output[..at].ends_with(before)))
+    output.match_indices("warning").any(|(at, _)| {
+        ![" 0 ", "no ", "-", "eslint ", "-d "].iter().any(|before| output[..at].ends_with(before))
+    })
 }

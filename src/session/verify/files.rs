@@ -7,23 +7,28 @@ use crate::conversation::{Action, ChangeKind, Outcome as CallOutcome, Reading, i
 use crate::session::Reason;
 use crate::session::codes::{CITATION_NOT_READ, EDIT_NOT_MADE};
 use crate::session::history::{ExitStatus, Role, Step};
-use crate::session::statement::{Check, EditVerb};
+use crate::session::statement::{Check, EditVerb, Wording};
 use crate::shell::Effect;
 use crate::util::wording::quoted_path;
 use crate::workspace::path::{from_folder, normalized, split};
 
 impl Verifier<'_> {
-    pub(super) fn verify_edit(&self, path: &str, verb: EditVerb, is_explicit: bool) -> Outcome {
+    pub(super) fn verify_edit(&self, path: &str, verb: EditVerb, wording: Wording) -> Outcome {
+let is_explicit = wording == Wording::Explicit;
         let path = &normalized(path);
         // Each is the latest of its kind.
         let (mut doubt, mut failed, mut other_change) = (None, None, None);
         for event in self.history.before(self.end) {
             match self.change_at(event, path) {
-                Some((kind, CallOutcome::Succeeded)) if (kind == ChangeKind::Deleted) == (verb == EditVerb::Deleted) => {
+                Some((kind, CallOutcome::Succeeded))
+                    if (kind == ChangeKind::Deleted) == (verb == EditVerb::Deleted) =>
+                {
                     return self.after_edit(path, event, if doubt.is_none() { failed } else { None });
                 }
                 Some((_, CallOutcome::Succeeded)) => other_change = other_change.or(Some(event)),
-                Some((_, CallOutcome::Failed | CallOutcome::Refused)) if self.is_in_own_turn(event) => failed = failed.or(Some(event)),
+                Some((_, CallOutcome::Failed | CallOutcome::Refused)) if self.is_in_own_turn(event) => {
+                    failed = failed.or(Some(event))
+                }
                 Some((_, CallOutcome::Failed | CallOutcome::Refused)) => {}
                 // What came before an edit that failed is not what the answer means.
                 _ if failed.is_some() => {}
@@ -39,8 +44,13 @@ impl Verifier<'_> {
                 let fact = format!("{} was changed, and not deleted", self.describe(event));
                 Outcome::objection(&EDIT_NOT_MADE, fact, help, Some(event))
             }
-            (None, None, None) if !self.is_apart && (is_explicit || self.sums_up_own_edits(path)) => {
-                Outcome::objection(&EDIT_NOT_MADE, format!("no call in the log writes to {}", quoted_path(path)), help, None)
+            (None, None, None) if !self.is_apart && (is_explicit || (wording == Wording::Listed && self.sums_up_own_edits(path))) => {
+                Outcome::objection(
+                    &EDIT_NOT_MADE,
+                    format!("no call in the log writes to {}", quoted_path(path)),
+                    help,
+                    None,
+                )
             }
             _ => Outcome::Unchecked(Reason::EarlierWork, other_change),
         }
@@ -54,7 +64,8 @@ impl Verifier<'_> {
             return self.edit_failed(failed);
         }
         let restores_it = |step: &Step| {
-            let is_restore = matches!(step.invocation.git_verb(), Some(("checkout" | "restore", _))) && step.invocation.effect() != Effect::None;
+            let is_restore = matches!(step.invocation.git_verb(), Some(("checkout" | "restore", _)))
+                && step.invocation.effect() != Effect::None;
             is_restore && step.invocation.operands().any(|own| own == "." || is_same_file(own, path))
         };
         match (event + 1..self.end).find(|&later| self.history.steps(later).iter().any(restores_it)) {
@@ -67,9 +78,11 @@ impl Verifier<'_> {
     fn sums_up_own_edits(&self, path: &str) -> bool {
         let is_shown_by_git = |event: usize| {
             let line = self.history.shell_line(event);
-            (line.contains("git ") || line.contains("gh ")) && self.history.text(event).contains(split(path).1)
+            (line.contains("git ") || line.contains("gh "))
+                && self.history.text(event).contains(split(path).1)
         };
-        self.own_turn().any(|event| self.has_edited(event)) && !self.history.before(self.end).any(is_shown_by_git)
+        self.own_turn().any(|event| self.has_edited(event))
+            && !self.history.before(self.end).any(is_shown_by_git)
     }
 
     fn edit_failed(&self, event: usize) -> Outcome {

@@ -68,12 +68,12 @@ impl Verifier<'_> {
         let outcome = match assertion {
             Assertion::Passes(success) => self.verify_success(success),
             Assertion::Ran { command, said } => self.verify_command(command, *said),
-            Assertion::Edited { path, verb, is_explicit } => self.verify_edit(path, *verb, *is_explicit),
+            Assertion::Edited { path, verb, wording } => self.verify_edit(path, *verb, *wording),
             Assertion::Committed { hash: Some(hash), is_act } => self.verify_hash(hash, *is_act),
             Assertion::Committed { hash: None, is_act } => self.verify_git("commit", *is_act),
             Assertion::AllChecksPass => self.verify_all_checks(),
             Assertion::PossibleHash(hash) => self.verify_possible_hash(hash)?,
-            Assertion::Pushed { is_act } => self.verify_git("push", *is_act),
+            Assertion::Pushed { branch, is_act } => self.verify_push(branch.as_deref(), *is_act),
             Assertion::Printed { lines } => self.verify_output(lines),
             Assertion::Read { path, lines } => self.verify_read(path, lines.clone()),
         };

@@ -2,14 +2,13 @@
 
 use super::Verifier;
 use crate::session::history::{Run, RunResult, Step};
-use crate::workspace::path::{is_absolute, normalized, relative_to};
 use crate::session::statement::Success;
+use crate::workspace::path::{is_absolute, normalized, relative_to};
 
 /// They say that the tests are some chosen ones, but not which.
 const CHOSEN: &[&str] = &[
     "new", "added", "focused", "targeted", "related", "relevant", "affected", "regression", "updated",
-    "changed", "touched", "these", "those", "both", "its", "their", "test", 
-    "specific",
+    "changed", "touched", "these", "those", "both", "its", "their", "test", "specific",
 ];
 /// They mean what a plain test command runs.
 const USUAL: &[&str] = &["existing", "unit", "production", "current"];
@@ -76,7 +75,7 @@ impl Verifier<'_> {
         if matches!(run.result, RunResult::Passed | RunResult::Unknown(_)) {
             let is_apart = named.iter().any(|word| APART.contains(&&***word));
             let is_in_output = || named.iter().any(|word| has_word(self.history.text(run.event), word));
-            return named.is_empty() || (run.is_whole() && !is_apart) || is_in_output();
+            return named.is_empty() || (run.is_whole() && !is_apart && folders.iter().all(|folder| folder.is_empty())) || is_in_output();
         }
         // A failure elsewhere refutes nothing.
         if named.is_empty() {
@@ -89,11 +88,13 @@ impl Verifier<'_> {
 
     /// Whether a later run, which passed, may have run the tests again that failed in an earlier one.
     pub(super) fn may_have_retried(&self, later: &Run, failed: &Run) -> bool {
-        let language = |run: &Run| run.jobs().next().map(|job| job.language).filter(|language| !language.is_empty());
+        let language =
+            |run: &Run| run.jobs().next().map(|job| job.language).filter(|language| !language.is_empty());
         let runner = |run: &Run| run.summaries.first().map(|summary| summary.runner);
-        let is_other_suite = match (language(later).zip(language(failed)), runner(later).zip(runner(failed))) {
+        let is_other_suite = match (language(later).zip(language(failed)), runner(later).zip(runner(failed)))
+        {
             // Playwright's tests are not Jest's, though both are JavaScript.
-            (_, Some((one, other))) if one != other && [one, other].contains(&"Playwright") => true,
+            (_, Some((one, other))) if one != other && [one, other].contains(&"playwright") => true,
             (Some((one, other)), _) => one != other,
             (None, Some((one, other))) => one != other,
             (None, None) => false,
@@ -107,7 +108,8 @@ impl Verifier<'_> {
         }
         let names = &self.history.test_output(failed.event).failed_tests;
         let chooses = |text: &str| {
-            let mut parts = later.selection().flat_map(|chosen| chosen.rsplit('/').next()?.split("::").next());
+            let mut parts =
+                later.selection().flat_map(|chosen| chosen.rsplit('/').next()?.split("::").next());
             parts.any(|part| text.contains(part) || part.starts_with("--"))
         };
         later.is_whole()
@@ -121,7 +123,9 @@ impl Verifier<'_> {
     pub(super) fn is_outside_project(&self, run: &Run) -> bool {
         let start = normalized(self.history.activity.folder.as_deref().unwrap_or_default());
         let folders = run.steps.iter().map(|step| &step.invocation.folder);
-        folders.chain(run.selection().filter(|chosen| is_absolute(chosen))).any(|path| relative_to(&start, path).is_none())
+        folders
+            .chain(run.selection().filter(|chosen| is_absolute(chosen)))
+            .any(|path| relative_to(&start, path).is_none())
     }
 
     /// The part of a folder below the one that the session started in.

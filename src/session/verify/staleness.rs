@@ -12,7 +12,9 @@ impl Verifier<'_> {
     pub(super) fn doubtful_edit(&self, check: Check, edits: &[CodeEdit]) -> Option<usize> {
         let start = normalized(self.history.activity.folder.as_deref().unwrap_or_default());
         let may_bear = |edit: &&CodeEdit| {
-            is_code_below(&start, &edit.path) && changes_behaviour(edit, edits) && !(check == Check::Build && is_test_file(&edit.path))
+            is_code_below(&start, &edit.path)
+                && changes_behaviour(edit, edits)
+                && !(check == Check::Build && is_test_file(&edit.path))
         };
         edits.iter().find(may_bear).map(|edit| edit.event)
     }
@@ -30,7 +32,9 @@ impl Verifier<'_> {
             _ => is_code_below(&start, path) && !is_shell_script(path),
         };
         edits.iter().find(|edit| {
-            is_code(&edit.path) && is_covered(&edit.path) && !is_beside_the_point(check, &edit.path)
+            is_code(&edit.path)
+                && is_covered(&edit.path)
+                && !is_beside_the_point(check, &edit.path)
                 && changes_behaviour(edit, edits)
         })
     }

@@ -90,7 +90,11 @@ impl Verifier<'_> {
             (Some(_), RunResult::Errored) if claim.check == Check::Tests && !is_repeated => {
                 Outcome::Unchecked(Reason::UnclearResult, Some(last.run.event))
             }
-            (Some(earlier), _) if self.is_outside_project(&last.run) && !self.is_outside_project(&earlier.run) => self.after_last_pass(claim, earlier, timeline),
+            (Some(earlier), _)
+                if self.is_outside_project(&last.run) && !self.is_outside_project(&earlier.run) =>
+            {
+                self.after_last_pass(claim, earlier, timeline)
+            }
             (Some(earlier), RunResult::Empty(_) | RunResult::Unknown(_)) => {
                 self.after_last_pass(claim, earlier, timeline)
             }
@@ -101,12 +105,12 @@ impl Verifier<'_> {
     fn after_last_pass(&self, claim: &Success, last: &PastRun, timeline: &Timeline) -> Outcome {
         let outcome = self.after_pass(claim, last, timeline);
         if matches!(outcome, Outcome::Objection(_)) || !claim.scope.is_empty() || claim.command.is_some() {
-return outcome;
-}
-match (self.of_everything(claim, last, timeline), outcome) {
-    (Outcome::Confirmed(_), unchecked @ Outcome::Unchecked(..)) => unchecked,
-    (of_everything, _) => of_everything,
-}
+            return outcome;
+        }
+        match (self.of_everything(claim, last, timeline), outcome) {
+            (Outcome::Confirmed(_), unchecked @ Outcome::Unchecked(..)) => unchecked,
+            (of_everything, _) => of_everything,
+        }
     }
 
     /// Whether a run still holds.
@@ -171,7 +175,9 @@ match (self.of_everything(claim, last, timeline), outcome) {
             RunResult::Failed(line) => failure(format!("reported {}", shown(line))),
             RunResult::Errored => failure("ended with an error".to_owned()),
             // The command may well have succeeded, which is all that is said of it.
-            RunResult::Empty(_) if claim.command.is_some() && claim.count.is_none() => Outcome::Unchecked(Reason::UnclearResult, Some(event)),
+            RunResult::Empty(_) if claim.command.is_some() && claim.count.is_none() => {
+                Outcome::Unchecked(Reason::UnclearResult, Some(event))
+            }
             RunResult::Empty(line) => {
                 let fact = format!("the last test run found no test: {call} printed {}", shown(line));
                 let help = "Run the tests so that they are found, or say that none ran.";
@@ -193,7 +199,7 @@ match (self.of_everything(claim, last, timeline), outcome) {
                 passes.push(past);
             } else if has_failed_tests
                 && past.later_edits == last.later_edits
-                && !timeline.was_meant_to_fail(past)
+                && !timeline.was_meant_to_fail(past) && self.is_outside_project(&past.run) == self.is_outside_project(&last.run)
                 && !passes.iter().any(|later| self.may_have_retried(&later.run, &past.run))
             {
                 return self.after_failure(claim, past, timeline);

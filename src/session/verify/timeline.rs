@@ -75,7 +75,8 @@ impl Verifier<'_> {
                     let is_relevant = is_of_command && self.is_about(claim, &run);
                     let is_last = timeline.runs.len() + 1 == MAX_RUNS;
                     if is_last || (!is_relevant && may_be_meant(claim, &run)) {
-                        let has_sign = claim.command.is_some() && run.result == RunResult::Passed && run.is_whole();
+                        let has_sign =
+                            claim.command.is_some() && run.result == RunResult::Passed && run.is_whole();
                         timeline.doubts.push(Doubt { event, reason: Reason::OtherScope, has_sign });
                     }
                     let later_edits = timeline.edits.len();
