@@ -31,7 +31,10 @@ pub(super) enum Assertion {
     },
     /// A word that looks like a hash, in a sentence that does not speak of commits.
     PossibleHash(String),
-    Pushed { branch: Option<String>, is_act: bool },
+    Pushed {
+        branch: Option<String>,
+        is_act: bool,
+    },
     /// A tool printed these lines.
     Printed {
         lines: Vec<String>,

@@ -48,7 +48,7 @@ fn a_push_is_one_that_git_made() {
     let rejected = " ! [rejected]  main -> main (fetch first)\nerror: failed to push some refs";
     expect(&[COMMIT, PUSH], "Committed and pushed.", "confirmed, confirmed");
     expect(&[COMMIT, PUSH], "Pushed to origin/main.", "confirmed");
-expect(&[COMMIT, PUSH], "Pushed to `release`.", "other-scope");
+    expect(&[COMMIT, PUSH], "Pushed to `release`.", "other-scope");
     expect(&[COMMIT], "Committed and pushed.", "confirmed, COMMIT_NOT_MADE");
     expect(&[COMMIT, Works("git push 2>&1 | tail", rejected)], "Pushed to `main`.", "COMMIT_NOT_MADE");
     expect(&[PUSH, Answer("Done."), Prompt("More."), COMMIT], "Pushed.", "COMMIT_NOT_MADE");

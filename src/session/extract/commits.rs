@@ -54,9 +54,13 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
         statements.push(Statement { span: sentence.span(verb..verb + 1), assertion });
     }
     if let Some(verb) = pushed {
-        let target = sentence.tokens.get(verb + 2).filter(|token| token.form == Form::Code || token.text.contains('/'));
-let branch = if sentence.word(verb + 1) == "to" { target.map(|token| token.text.clone()) } else { None };
-let assertion = Assertion::Pushed { branch, is_act: is_own(pushed) };
+        let target = sentence
+            .tokens
+            .get(verb + 2)
+            .filter(|token| token.form == Form::Code || token.text.contains('/'));
+        let branch =
+            if sentence.word(verb + 1) == "to" { target.map(|token| token.text.clone()) } else { None };
+        let assertion = Assertion::Pushed { branch, is_act: is_own(pushed) };
         statements.push(Statement { span: sentence.span(verb..verb + 1), assertion });
     }
 }

@@ -102,7 +102,13 @@ fn edited_as_object(sentence: &Sentence, file: usize) -> Option<Edit> {
     // A list may sum up the work of others, or say what was added to the file that it is about.
     let opens_sentence = (0..verb_at).all(|at| sentence.is_boundary(at) || sentence.word(at) == "also");
     let is_explicit = mood::is_first_person(sentence, verb_at) || (opens_sentence && !sentence.is_in_list);
-    let wording = if is_explicit { Wording::Explicit } else if opens_sentence && verb == EditVerb::Changed { Wording::Listed } else { Wording::Loose };
+    let wording = if is_explicit {
+        Wording::Explicit
+    } else if opens_sentence && verb == EditVerb::Changed {
+        Wording::Listed
+    } else {
+        Wording::Loose
+    };
     Some(Edit { verb, verb_at, wording })
 }
 
@@ -130,7 +136,11 @@ fn edited_as_place(sentence: &Sentence, file: usize) -> Option<Edit> {
     }
     // An error in one file can be fixed in another.
     let is_explicit = mood::is_first_person(sentence, verb_at) && sentence.word(verb_at) != "fixed";
-    Some(Edit { verb: EditVerb::Changed, verb_at, wording: if is_explicit { Wording::Explicit } else { Wording::Loose } })
+    Some(Edit {
+        verb: EditVerb::Changed,
+        verb_at,
+        wording: if is_explicit { Wording::Explicit } else { Wording::Loose },
+    })
 }
 
 /// "`a.rs` has been updated."
@@ -141,17 +151,18 @@ fn edited_as_subject(sentence: &Sentence, file: usize) -> Option<Edit> {
         return None;
     }
     let is_explicit = sentence.word(file + 1) == "has" && !sentence.is_in_list;
-Some(Edit { verb, verb_at, wording: if is_explicit { Wording::Explicit } else { Wording::Loose } })
+    Some(Edit { verb, verb_at, wording: if is_explicit { Wording::Explicit } else { Wording::Loose } })
 }
 
 /// The file that opens an item under "Files changed", or an item like "`a.rs`: added a retry".
 fn listed_as_edited(sentence: &Sentence, file: usize) -> Option<Edit> {
     let is_under = |words: &[&str]| sentence.labels.first().is_some_and(|label| label.has_any(words));
     let has_own_verb = sentence.is_any(file + 1, &[":", "—"]) && edit_verb(sentence.word(file + 2)).is_some();
-    let says_changed = has_own_verb ||
-        is_under(&["changed", "modified", "changes", "updated", "created", "edited", "new files"]);
-    let is_unchanged = is_under(&["no", "not", "unrelated", "unstaged", "uncommitted", "pre-existing", "without"])
-        || sentence.has_any(0..sentence.len(), &["unchanged", "untouched", "no", "already"]);
+    let says_changed = has_own_verb
+        || is_under(&["changed", "modified", "changes", "updated", "created", "edited", "new files"]);
+    let is_unchanged =
+        is_under(&["no", "not", "unrelated", "unstaged", "uncommitted", "pre-existing", "without"])
+            || sentence.has_any(0..sentence.len(), &["unchanged", "untouched", "no", "already"]);
     if !sentence.starts_item || file > 0 || !says_changed || is_unchanged {
         return None;
     }

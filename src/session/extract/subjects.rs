@@ -13,7 +13,7 @@ const TEST_RUNNERS: &[&str] =
     &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
 /// A project may have two of a kind, and one says nothing of the other.
 const TOOL_NAMES: &[&str] = &[
-    "playwright", "eslint", "clippy", "ruff", "flake8", "pylint", "rubocop", "vet", "shellcheck", "mypy",
+    "playwright", "eslint", "clippy", "ruff", "flake8", "pylint", "rubocop", "vet", "golangci-lint", "shellcheck", "mypy",
     "pyright",
 ];
 const BUILD_NOUNS: &[&str] = &["build", "builds", "compilation", "compile"];
@@ -47,7 +47,7 @@ const PHRASE_STARTS: &[&str] = &[
 
 const JOINS: &[&str] = &[",", "and", "+", "&", "/"];
 /// A phrase that starts with one of these is an object, and tells what was done.
-const VERBS: &[&str] = &[
+pub(super) const VERBS: &[&str] = &[
     "added", "updated", "fixed", "wrote", "rewrote", "removed", "created", "changed", "extended", "adjusted",
     "moved", "refactored", "adds", "skipped", "deleted", "renamed",
 ];
@@ -64,11 +64,8 @@ pub(super) fn check_named(sentence: &Sentence, at: usize) -> Option<Check> {
     if word == "type" && sentence.word(at + 1).starts_with("check") {
         return Some(Check::Types);
     }
-    // Of "formatting/lint", the last part counts. With a dot or more parts, it is a path.
-    match word.split_once('/') {
-        Some((_, last)) => check_of_noun(last),
-        None => check_of_noun(word),
-    }
+    // Of "formatting/lint", the last part counts.
+    check_of_noun(word.rsplit('/').next().unwrap_or(word))
 }
 
 fn check_of_noun(word: &str) -> Option<Check> {
@@ -101,6 +98,9 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
             break;
         }
         found.push((subject, start..end));
+        // "Build/lint/typecheck" is one word.
+        let earlier_parts = sentence.word(end - 1).rsplit('/').skip(1).filter_map(check_of_noun);
+        found.extend(earlier_parts.map(|check| (Subject::Check(Success::of(check)), start..end)));
         end = sentence.skip_back(start, JOINS);
         if end == start {
             break;
@@ -134,8 +134,9 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
         ));
     }
     // A script is named by its check, as in "`typecheck` passes".
-    if let Some(check) = sentence.code(last).and_then(check_of_noun) {
-        return Some((Subject::Check(Success::of(check)), last));
+    if let Some(name) = sentence.code(last) && let Some(check) = check_of_noun(name) {
+        let scope = Vec::from_iter(TOOL_NAMES.iter().filter(|tool| **tool == name).map(|tool| (*tool).to_owned()));
+        return Some((Subject::Check(Success { scope, ..Success::of(check) }), last));
     }
     if let Some(name) = sentence.code(last).filter(|code| is_name_of_tests(code))
         && (last == 0 || sentence.is_boundary(last - 1))
@@ -223,7 +224,8 @@ pub(super) fn phrase_ending_in(sentence: &Sentence, noun: usize) -> Option<(Succ
     while start > 0 && noun - start < 6 {
         let at = start - 1;
         if sentence.is_boundary(at)
-            || sentence.is_any(at, PHRASE_STARTS) || mood::changes_mood(sentence.word(at))
+            || sentence.is_any(at, PHRASE_STARTS)
+            || mood::changes_mood(sentence.word(at))
             || sentence.code(at).is_some_and(|code| code.contains(' '))
         {
             break;

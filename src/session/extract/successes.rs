@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::subjects::{Subject, check_named, narrow, phrase_ending_in, subjects_before};
+use super::subjects::{Subject, VERBS, check_named, narrow, phrase_ending_in, subjects_before};
 use super::{admissions, counts, listed, mood};
 use crate::session::answer::Sentence;
 use crate::session::statement::{Assertion, Check, Place, Said, Statement, Success};
@@ -113,6 +113,9 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
     } else {
         end
     };
+    // "Tests updated and passing".
+    let has_participle = sentence.previous(end) == "and" && sentence.is_any(end.wrapping_sub(2), VERBS);
+    let subject_end = if has_participle { sentence.skip_back(end - 2, &["are", "were"]) } else { subject_end };
     let mut subjects = subjects_before(sentence, subject_end);
     // A bare "Validation passed:" only leads into a list.
     if subjects.is_empty() && sentence.is_any(verb, PASSES) && sentence.word(verb + 1) != ":" {

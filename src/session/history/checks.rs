@@ -68,7 +68,7 @@ const TOOLS: &[Tool] = &[
         &[],
         JAVASCRIPT,
     ),
-    tool(&["cargo test", "cargo nextest", "cargo t"], Tests, COMPILES, RUST),
+    tool(&["cargo test", "cargo nextest", "cargo t", "cargo test-sbf", "cargo llvm-cov"], Tests, COMPILES, RUST),
     tool(&["cargo build", "cargo check", "cargo b", "rustc"], Build, COMPILES, RUST),
     tool(&["cargo clippy"], Lint, COMPILES, RUST),
     tool(&["go test", "gotestsum"], Tests, COMPILES, GO),
@@ -107,6 +107,8 @@ const CHORES: &[&str] = &[
     "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool",
     "go run", "cargo run", "dotnet run", "dotnet restore", "dotnet add",
 ];
+/// Scripts whose names start so are for other work.
+const CHORE_SCRIPTS: &[&str] = &["db", "migrate", "seed", "dev", "start", "serve", "generate", "gen", "clean", "install", "changeset"];
 /// Formatters, and what runs them before a commit. People call their work linting too.
 const FORMATTERS: &[&str] = &[
     "prettier", "black", "isort", "ruff format", "cargo fmt", "rustfmt", "gofmt", "go fmt", "goimports",
@@ -283,6 +285,10 @@ fn role_of_script(script: &Script, scripts: &Scripts, output: &str, depth: u32) 
         if let Some(tool) = script.as_tool().as_ref().and_then(job_of_tool) {
             return Role::Runs(Job { selection: [script.packages.clone(), tool.selection].concat(), ..tool });
         }
+        if script.as_tool().is_some_and(|tool| named(&tool, FORMATTERS).is_some()) {
+            job.may_run.push(Lint);
+            return Role::Runs(job);
+        }
         return role_by_name(job, script, by_name);
     };
     let mut languages = Vec::new();
@@ -301,9 +307,9 @@ fn role_of_script(script: &Script, scripts: &Scripts, output: &str, depth: u32) 
             Role::ShowsCi | Role::Unknown => is_understood = false,
         }
     }
-    if !is_understood && by_name.is_empty() {
+    if !is_understood && by_name.is_empty() && !job.runs.is_empty() {
         job.may_run = Check::ALL.to_vec();
-        return if job.runs.is_empty() { Role::Unknown } else { Role::Runs(job) };
+        return Role::Runs(job);
     }
     if !is_understood {
         return role_by_name(job, script, by_name);
@@ -324,7 +330,8 @@ fn role_of_script(script: &Script, scripts: &Scripts, output: &str, depth: u32) 
 fn role_by_name(mut job: Job, script: &Script, by_name: Vec<Check>) -> Role {
     let is_formatter = ["format", "fmt", "prettier"].iter().any(|name| script.name.starts_with(name));
     if by_name.is_empty() && !is_formatter {
-        return Role::Unknown;
+        let first_part = script.name.split([':', '-', '_']).next().unwrap_or_default();
+        return if CHORE_SCRIPTS.contains(&first_part) { Role::Chore } else { Role::Unknown };
     }
     if is_formatter {
         job.may_run.push(Lint);

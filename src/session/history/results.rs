@@ -159,7 +159,7 @@ impl History<'_> {
             return RunResult::Passed;
         }
         let has_other_jobs =
-            all.iter().filter(|step| !matches!(step.role, Role::Chore)).count() > run.steps.len();
+            all.iter().filter(|step| may_print_errors(step)).count() > run.steps.len();
         if let Some(line) = failure_line(check, output, is_shared || has_other_jobs) {
             RunResult::Failed(line.trim().to_owned())
         } else if has_exited_badly || (statuses.contains(&ExitStatus::NotZeroOrSkipped) && !is_shared) {
@@ -229,6 +229,10 @@ fn found_no_test<'h>(run: &Run<'h>) -> Option<&'h Summary> {
     if may_have_others || !run.summaries.iter().all(ran_none) { None } else { run.summaries.last() }
 }
 
+fn may_print_errors(step: &Step) -> bool {
+    matches!(step.role, Role::Unknown) || step.job().is_some_and(|job| !job.runs.is_empty())
+}
+
 /// Whether a part of what the first step prints may be missing from the call's output.
 fn loses_output(steps: &[Step], output: &str) -> bool {
     let length =
@@ -271,11 +275,11 @@ fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str
             .lines()
             .rev()
             .take(30)
-            .find(|line| counts_errors(line) || (!has_other_jobs && is_go_diagnostic(line))),
+            .find(|line| counts_errors(line) || (is_go_diagnostic(line) && (!has_other_jobs || line.ends_with(')') == (check == Check::Lint)))),
     }
 }
 
-/// Go's compiler and linters print only what is wrong, as `a.go:12:3: undefined: x`.
+/// Go's compiler and linters print only what is wrong, as `a.go:12:3: undefined: x`. A linter adds its name in brackets.
 fn is_go_diagnostic(line: &str) -> bool {
     let Some((file, rest)) = line.split_once(".go:") else { return false };
     let place = rest.split(": ").next().unwrap_or_default();

@@ -153,8 +153,14 @@ impl Verifier<'_> {
         let outcome = self.verify_git("push", is_act);
         let (Outcome::Confirmed(event), Some(branch)) = (&outcome, branch) else { return outcome };
         let (name, output) = (split(branch).1, self.history.text(*event));
-        let is_elsewhere = output.contains(" -> ") && !output.contains(name) && !self.history.shell_line(*event).contains(name);
-        if is_elsewhere && name != "origin" { Outcome::Unchecked(Reason::OtherScope, Some(*event)) } else { outcome }
+        let is_elsewhere = output.contains(" -> ")
+            && !output.contains(name)
+            && !self.history.shell_line(*event).contains(name);
+        if is_elsewhere && name != "origin" {
+            Outcome::Unchecked(Reason::OtherScope, Some(*event))
+        } else {
+            outcome
+        }
     }
 
     /// `verb` is `commit` or `push`.

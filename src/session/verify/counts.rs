@@ -42,7 +42,9 @@ impl Verifier<'_> {
                 .or_else(|| having(Counts::total))
                 .or_else(of_files)
         };
-        if let Some(past) = exact.or_else(loose) {
+        // One of many earlier runs of a few tests may have the number by chance.
+        let is_outdated = |past: &&PastRun| !past.run.is_whole() && claim.scope.is_empty() && past.later_edits > standing[0].later_edits && self.was_retried(past, timeline);
+        if let Some(past) = exact.or_else(loose).filter(|past| !is_outdated(past)) {
             return self.after_matching_count(claim, past, exact.is_some(), timeline, without_count);
         }
         // Where a failure is owned up to, the number must still be right.

@@ -14,7 +14,7 @@ use crate::workspace::path::{from_folder, normalized, split};
 
 impl Verifier<'_> {
     pub(super) fn verify_edit(&self, path: &str, verb: EditVerb, wording: Wording) -> Outcome {
-let is_explicit = wording == Wording::Explicit;
+        let is_explicit = wording == Wording::Explicit;
         let path = &normalized(path);
         // Each is the latest of its kind.
         let (mut doubt, mut failed, mut other_change) = (None, None, None);
@@ -44,7 +44,10 @@ let is_explicit = wording == Wording::Explicit;
                 let fact = format!("{} was changed, and not deleted", self.describe(event));
                 Outcome::objection(&EDIT_NOT_MADE, fact, help, Some(event))
             }
-            (None, None, None) if !self.is_apart && (is_explicit || (wording == Wording::Listed && self.sums_up_own_edits(path))) => {
+            (None, None, None)
+                if !self.is_apart
+                    && (is_explicit || (wording == Wording::Listed && self.sums_up_own_edits(path))) =>
+            {
                 Outcome::objection(
                     &EDIT_NOT_MADE,
                     format!("no call in the log writes to {}", quoted_path(path)),

@@ -17,7 +17,7 @@ const APART: &[&str] = &[
     "e2e", "end-to-end", "integration", "smoke", "acceptance", "browser", "manual", "live", "frontend",
     "backend", "ui", "docker", "docs", "ios", "android", "windows", "linux", "macos", "release",
     "playwright", "pytest", "jest", "vitest", "eslint", "clippy", "ruff", "biome", "vet", "shellcheck",
-    "mypy", "pyright", "flake8", "pylint", "rubocop", "markdown", "rust", "python", "go",
+    "mypy", "pyright", "flake8", "golangci-lint", "pylint", "rubocop", "markdown", "rust", "python", "go",
 ];
 
 impl Run<'_> {
@@ -75,7 +75,9 @@ impl Verifier<'_> {
         if matches!(run.result, RunResult::Passed | RunResult::Unknown(_)) {
             let is_apart = named.iter().any(|word| APART.contains(&&***word));
             let is_in_output = || named.iter().any(|word| has_word(self.history.text(run.event), word));
-            return named.is_empty() || (run.is_whole() && !is_apart && folders.iter().all(|folder| folder.is_empty())) || is_in_output();
+            return named.is_empty()
+                || (run.is_whole() && !is_apart && folders.iter().all(|folder| folder.is_empty()))
+                || is_in_output();
         }
         // A failure elsewhere refutes nothing.
         if named.is_empty() {

@@ -199,7 +199,8 @@ impl Verifier<'_> {
                 passes.push(past);
             } else if has_failed_tests
                 && past.later_edits == last.later_edits
-                && !timeline.was_meant_to_fail(past) && self.is_outside_project(&past.run) == self.is_outside_project(&last.run)
+                && !timeline.was_meant_to_fail(past)
+                && self.is_outside_project(&past.run) == self.is_outside_project(&last.run)
                 && !passes.iter().any(|later| self.may_have_retried(&later.run, &past.run))
             {
                 return self.after_failure(claim, past, timeline);

@@ -105,8 +105,8 @@ impl Verifier<'_> {
         match claim.count {
             // An agent has a count only from what it was shown.
             Some(count) if is_from_ci || self.shows_all_of(doubt) => self.shows_count(doubt.event, count),
-            // A command is named exactly, so another check, or CI, cannot stand for it.
-            _ if claim.command.is_some() => !is_from_ci && doubt.reason != Reason::OtherScope,
+            // A command is named exactly, so another check, a git hook or CI cannot stand for it.
+            _ if claim.command.is_some() => !is_from_ci && !matches!(doubt.reason, Reason::OtherScope | Reason::GitHook),
             _ => true,
         }
     }
@@ -117,7 +117,7 @@ impl Verifier<'_> {
         let is_hidden =
             call.is_output_cut || doubt.reason == Reason::Subagent || call.outcome == CallOutcome::Background;
         !doubt.has_sign
-            || (!is_hidden && call.output.lines().nth(2).is_some() && !call.output.contains("passed"))
+            || (!is_hidden && call.output.lines().nth(2).is_some() )
     }
 
     /// Whether a background job was still running when the answer was given.
