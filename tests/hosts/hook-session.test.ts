@@ -113,11 +113,7 @@ for (const [host, writeLog] of Object.entries(LOG_WRITERS)) {
       tool('mcp__github__create_pull_request', { title: 'Pool', body: CLAIM }),
       tool('mcp__gitlab__update_merge_request', { description: CLAIM }),
     ]) {
-      assert.match(
-        after([...WORK, FAILED], call).reason ?? '',
-        /RUN_FAILED/,
-        JSON.stringify(call),
-      );
+      assert.match(after([...WORK, FAILED], call).reason ?? '', /RUN_FAILED/, JSON.stringify(call));
       assert.deepEqual(after([...WORK, PASSED], call), SILENT);
       assert.deepEqual(after([...WORK, FAILED], call, project('{}')), SILENT);
     }
@@ -126,7 +122,8 @@ for (const [host, writeLog] of Object.entries(LOG_WRITERS)) {
   });
 
   test(`${host}: a pull request may tell of work that is not in the log`, () => {
-    const assertLeftOpen = (steps, line) => assertNotChecked(after(steps, bash(line)), /log does not settle every claim/);
+    const assertLeftOpen = (steps, line) =>
+      assertNotChecked(after(steps, bash(line)), /log does not settle every claim/);
     const line = `npx vitest run && git push && ${openPullRequest(CLAIM)}`;
     for (const logged of [[], [{ ran: line }]]) assertLeftOpen([...WORK, FAILED, ...logged], line);
     const asked = [{ asked: 'Open a pull request.' }];
