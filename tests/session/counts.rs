@@ -19,6 +19,9 @@ fn a_count_is_the_runners_own() {
         "**Test results:** # passed, 0 failed",
         "| Check | Result |\n|---|---|\n| Tests | # passed |",
         "The test suite passes with # tests.",
+        "Tests updated and passing (`pytest`: 4 files, # tests).",
+        "Full suite: #/#.",
+        "Done (# tests, 0 failures).",
         "Test output:\n\n```\n===== # passed in 0.42s =====\n```",
     ] {
         expect(&[Works("pytest", PASSED)], &wording.replace('#', "31"), "confirmed");

@@ -195,6 +195,18 @@ fn lint_passes_if_it_ran_and_succeeded() {
 }
 
 #[test]
+fn a_word_that_is_echoed_after_a_check_tells_its_status() {
+    let line = "go vet ./... && echo VET_OK; ls";
+    expect(&[Edit("a.go"), Works(line, "VET_OK\na.go")], "Lint passes.", "confirmed");
+    expect(&[Edit("a.go"), Works(line, "a.go")], "Lint passes.", "RUN_FAILED");
+    expect(
+        &[Edit("a.go"), Works("go build ./... 2>&1 | head", "a.go:3:1: undefined: x")],
+        "Build/lint pass.",
+        "RUN_FAILED, RUN_NOT_FOUND",
+    );
+}
+
+#[test]
 fn types_pass_if_they_were_checked() {
     let edit = Edit("src/mail.ts");
     expect(&[edit, Works("npx tsc --noEmit | head", "")], "No type errors.", "confirmed");

@@ -10,11 +10,22 @@ use crate::session::statement::{Check, Success};
 
 /// The number of "tests pass (31)", "tests passed: 31/31" or "passes, 31 tests". `positions` grows to include it.
 pub(super) fn count_after(sentence: &Sentence, verb: usize, positions: &mut Range<usize>) -> Option<u64> {
-    let mut at =
-        sentence.skip(verb + 1, &["(", ":", "—", ",", "with", "all", "now", "✓", "cleanly", "successfully"]);
-    // "(50 files, 251 tests)".
-    if sentence.number(at).is_some() && sentence.is_any(at + 1, &["files", "suites", "packages"]) {
-        at = sentence.skip(at + 2, &[",", "/"]);
+    const BETWEEN: &[&str] = &[
+        "(", ")", ":", "—", "→", ",", "/", "with", "all", "now", "✓", "cleanly", "successfully", "from",
+        "via",
+    ];
+    let mut at = verb + 1;
+    // As in "(`npm test`: 50 files, 251 tests)".
+    loop {
+        let counts_other_things =
+            sentence.number(at).is_some() && sentence.is_any(at + 1, &["files", "suites", "packages"]);
+        if counts_other_things {
+            at += 2;
+        } else if sentence.is_any(at, BETWEEN) || sentence.code(at).is_some() {
+            at += 1;
+        } else {
+            break;
+        }
     }
     let count = sentence.number(at)?;
     let is_fraction = sentence.tokens[at].denominator().is_some();
@@ -107,6 +118,15 @@ fn count_with_verb(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
     if is_after_tests && sentence.tokens[at].denominator() == Some(count) && sentence.is_boundary(at + 1) {
         return Some((count, at + 1));
     }
+    // "31 tests, 80 assertions, 0 failures", as many runners put it.
+    if sentence.is_any(at + 1, &["tests", "runs", "examples", "specs"]) && sentence.word(at + 2) == "," {
+        let zero = if sentence.word(at + 4) == "assertions" { at + 6 } else { at + 3 };
+        if sentence.is_any(zero, &["0", "no", "zero"])
+            && sentence.is_any(zero + 1, &["failures", "failed", "failing"])
+        {
+            return Some((count, zero + 2));
+        }
+    }
     // "3 passes" is a noun.
     if !sentence.is_any(verb, PASSES)
         || sentence.word(verb) == "passes"
@@ -125,8 +145,10 @@ fn count_in_code(code: &str) -> Option<u64> {
 }
 
 fn is_about_tests(sentence: &Sentence, at: usize) -> bool {
-    const SIGNS: &[&str] =
-        &["tests", "test", "suite", "specs", "pytest", "jest", "vitest", "skipped", "failed", "fail"];
+    const SIGNS: &[&str] = &[
+        "tests", "test", "suite", "specs", "pytest", "jest", "vitest", "skipped", "failed", "fail",
+        "failures",
+    ];
     let opens_the_answer =
         sentence.labels.is_empty() && !sentence.is_in_list && sentence.skip(0, &["all"]) == at;
     sentence.has_any(0..sentence.len(), SIGNS)

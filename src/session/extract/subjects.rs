@@ -13,8 +13,8 @@ const TEST_RUNNERS: &[&str] =
     &["pytest", "jest", "vitest", "rspec", "mocha", "playwright", "unittest", "phpunit"];
 /// A project may have two of a kind, and one says nothing of the other.
 const TOOL_NAMES: &[&str] = &[
-    "playwright", "eslint", "clippy", "ruff", "flake8", "pylint", "rubocop", "vet", "golangci-lint", "shellcheck", "mypy",
-    "pyright",
+    "playwright", "eslint", "clippy", "ruff", "flake8", "pylint", "rubocop", "vet", "golangci-lint",
+    "shellcheck", "mypy", "pyright",
 ];
 const BUILD_NOUNS: &[&str] = &["build", "builds", "compilation", "compile"];
 const LINT_NOUNS: &[&str] = &[
@@ -134,8 +134,11 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
         ));
     }
     // A script is named by its check, as in "`typecheck` passes".
-    if let Some(name) = sentence.code(last) && let Some(check) = check_of_noun(name) {
-        let scope = Vec::from_iter(TOOL_NAMES.iter().filter(|tool| **tool == name).map(|tool| (*tool).to_owned()));
+    if let Some(name) = sentence.code(last)
+        && let Some(check) = check_of_noun(name)
+    {
+        let scope =
+            Vec::from_iter(TOOL_NAMES.iter().filter(|tool| **tool == name).map(|tool| (*tool).to_owned()));
         return Some((Subject::Check(Success { scope, ..Success::of(check) }), last));
     }
     if let Some(name) = sentence.code(last).filter(|code| is_name_of_tests(code))

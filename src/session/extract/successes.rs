@@ -115,7 +115,8 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
     };
     // "Tests updated and passing".
     let has_participle = sentence.previous(end) == "and" && sentence.is_any(end.wrapping_sub(2), VERBS);
-    let subject_end = if has_participle { sentence.skip_back(end - 2, &["are", "were"]) } else { subject_end };
+    let subject_end =
+        if has_participle { sentence.skip_back(end - 2, &["are", "were"]) } else { subject_end };
     let mut subjects = subjects_before(sentence, subject_end);
     // A bare "Validation passed:" only leads into a list.
     if subjects.is_empty() && sentence.is_any(verb, PASSES) && sentence.word(verb + 1) != ":" {
@@ -246,10 +247,11 @@ fn said_to_have_no_errors(sentence: &Sentence, at: usize) -> Option<Found> {
     Some(vec![(Subject::Check(success), positions)])
 }
 
-/// "The tests pass only if …", "… passed before this change".
+/// "The tests pass only if …", "… passed before this change". "Before committing" is part of this work.
 fn is_conditional(sentence: &Sentence, verb: usize) -> bool {
     let after = sentence.skip(verb + 1, &["only", "even", "locally"]);
     sentence.is_any(after, &["if", "once", "before", "previously", "earlier", "unless", "whenever"])
+        && !sentence.word(after + 1).ends_with("ing")
 }
 
 /// What the rest of the clause and the headings say about where, and of what, it holds.

@@ -68,7 +68,12 @@ const TOOLS: &[Tool] = &[
         &[],
         JAVASCRIPT,
     ),
-    tool(&["cargo test", "cargo nextest", "cargo t", "cargo test-sbf", "cargo llvm-cov"], Tests, COMPILES, RUST),
+    tool(
+        &["cargo test", "cargo nextest", "cargo t", "cargo test-sbf", "cargo llvm-cov"],
+        Tests,
+        COMPILES,
+        RUST,
+    ),
     tool(&["cargo build", "cargo check", "cargo b", "rustc"], Build, COMPILES, RUST),
     tool(&["cargo clippy"], Lint, COMPILES, RUST),
     tool(&["go test", "gotestsum"], Tests, COMPILES, GO),
@@ -108,7 +113,8 @@ const CHORES: &[&str] = &[
     "go run", "cargo run", "dotnet run", "dotnet restore", "dotnet add",
 ];
 /// Scripts whose names start so are for other work.
-const CHORE_SCRIPTS: &[&str] = &["db", "migrate", "seed", "dev", "start", "serve", "generate", "gen", "clean", "install", "changeset"];
+const CHORE_SCRIPTS: &[&str] =
+    &["db", "migrate", "seed", "dev", "start", "serve", "generate", "gen", "clean", "install", "changeset"];
 /// Formatters, and what runs them before a commit. People call their work linting too.
 const FORMATTERS: &[&str] = &[
     "prettier", "black", "isort", "ruff format", "cargo fmt", "rustfmt", "gofmt", "go fmt", "goimports",

@@ -155,8 +155,8 @@ impl History<'_> {
             }
             Role::Chore if self.shows_git_hook(event, check, invocation) => doubt(Reason::GitHook, true),
             Role::Chore if is_viewer(invocation) && invocation.operands().any(is_log_file) => {
-let shows_result = ends_like(check, output) || !self.test_output(event).summaries.is_empty();
-if shows_result { doubt(Reason::OutputCut, true) } else { None }
+                let shows_result = ends_like(check, output) || !self.test_output(event).summaries.is_empty();
+                if shows_result { doubt(Reason::OutputCut, true) } else { None }
             }
             Role::Chore if invocation.inline_script().is_some_and(|script| script.contains("assert")) => {
                 doubt(Reason::UnknownCommand, false)

@@ -158,8 +158,7 @@ impl History<'_> {
         if is_zero {
             return RunResult::Passed;
         }
-        let has_other_jobs =
-            all.iter().filter(|step| may_print_errors(step)).count() > run.steps.len();
+        let has_other_jobs = all.iter().filter(|step| may_print_errors(step)).count() > run.steps.len();
         if let Some(line) = failure_line(check, output, is_shared || has_other_jobs) {
             RunResult::Failed(line.trim().to_owned())
         } else if has_exited_badly || (statuses.contains(&ExitStatus::NotZeroOrSkipped) && !is_shared) {
@@ -271,11 +270,11 @@ fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str
     match signs.find_map(|sign| output.find(sign)) {
         Some(at) => output[output[..=at].rfind('\n').map_or(0, |end| end + 1)..].lines().next(),
         None if check == Check::Tests => None,
-        None => output
-            .lines()
-            .rev()
-            .take(30)
-            .find(|line| counts_errors(line) || (is_go_diagnostic(line) && (!has_other_jobs || line.ends_with(')') == (check == Check::Lint)))),
+        None => output.lines().rev().take(30).find(|line| {
+            counts_errors(line)
+                || (is_go_diagnostic(line)
+                    && (!has_other_jobs || line.ends_with(')') == (check == Check::Lint)))
+        }),
     }
 }
 

@@ -43,7 +43,12 @@ impl Verifier<'_> {
                 .or_else(of_files)
         };
         // One of many earlier runs of a few tests may have the number by chance.
-        let is_outdated = |past: &&PastRun| !past.run.is_whole() && claim.scope.is_empty() && past.later_edits > standing[0].later_edits && self.was_retried(past, timeline);
+        let is_outdated = |past: &&PastRun| {
+            !past.run.is_whole()
+                && claim.scope.is_empty()
+                && past.later_edits > standing[0].later_edits
+                && self.was_retried(past, timeline)
+        };
         if let Some(past) = exact.or_else(loose).filter(|past| !is_outdated(past)) {
             return self.after_matching_count(claim, past, exact.is_some(), timeline, without_count);
         }

@@ -91,9 +91,13 @@ fn covers(run: &Run, path: &str) -> bool {
         } else {
             job.language.contains(&extension(path))
         };
-        let is_named = job.selection.iter().any(|chosen| path.contains(chosen.trim_start_matches("./").trim_end_matches("...")));
+        let is_named = job
+            .selection
+            .iter()
+            .any(|chosen| path.contains(chosen.trim_start_matches("./").trim_end_matches("...")));
         // A filter by name, or a package, may choose tests in any file.
-        let is_left_out = is_test_file(path) && !is_named && job.selection.iter().any(|chosen| chosen.contains(['.', '/']));
+        let is_left_out =
+            is_test_file(path) && !is_named && job.selection.iter().any(|chosen| chosen.contains(['.', '/']));
         is_of_language && !is_left_out && (is_named || is_code_below(&step.invocation.folder, path))
     })
 }

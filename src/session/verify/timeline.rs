@@ -106,7 +106,9 @@ impl Verifier<'_> {
             // An agent has a count only from what it was shown.
             Some(count) if is_from_ci || self.shows_all_of(doubt) => self.shows_count(doubt.event, count),
             // A command is named exactly, so another check, a git hook or CI cannot stand for it.
-            _ if claim.command.is_some() => !is_from_ci && !matches!(doubt.reason, Reason::OtherScope | Reason::GitHook),
+            _ if claim.command.is_some() => {
+                !is_from_ci && !matches!(doubt.reason, Reason::OtherScope | Reason::GitHook)
+            }
             _ => true,
         }
     }
@@ -116,8 +118,7 @@ impl Verifier<'_> {
         let Some(call) = self.history.call(doubt.event) else { return false };
         let is_hidden =
             call.is_output_cut || doubt.reason == Reason::Subagent || call.outcome == CallOutcome::Background;
-        !doubt.has_sign
-            || (!is_hidden && call.output.lines().nth(2).is_some() )
+        !doubt.has_sign || (!is_hidden && call.output.lines().nth(2).is_some())
     }
 
     /// Whether a background job was still running when the answer was given.
