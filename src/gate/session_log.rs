@@ -12,7 +12,7 @@ use crate::report::{Finding, Report, Severity, Verdict};
 use crate::session::{self, ClaimKind};
 use crate::source::Source;
 use crate::util::wording::quoted_path;
-use crate::workspace::{Entry, FileError, ProjectFiles};
+use crate::workspace::Entry, FileError;
 
 /// The log of a call's agent, or why it cannot be read. A call is decided anew each time that its host gives more
 /// files, and the log is read only once.
@@ -30,7 +30,7 @@ impl SessionLog {
 pub(super) fn false_claims(gate: &Gate, text: &Text) -> Result<Vec<FalseClaim>, NotChecked> {
     let Some(account) = text.account else { return Ok(Vec::new()) };
     // Many answers claim nothing, and a log can be large.
-    if !claims_work(&text.text) {
+    if !session::claims_work(&text.text) {
         return Ok(Vec::new());
     }
     let not_checked =
@@ -50,7 +50,8 @@ pub(super) fn false_claims(gate: &Gate, text: &Text) -> Result<Vec<FalseClaim>, 
         }
         Some(Source::new(&*text.name, &*text.text))
     };
-    let report = session::check(Ok(&activity), body.as_ref(), &session::Options::default(), gate.files);
+    let options = session::Options { skips_citations: true, ..Default::default() };
+    let report = session::check(Ok(&activity), body.as_ref(), &options, gate.files);
     if report.verdict == Verdict::Invalid {
         return Err(not_checked(report.findings.first().map_or("it cannot be used", |first| &first.message)));
     }
@@ -67,15 +68,6 @@ pub(super) fn last_answer(gate: &Gate) -> Option<String> {
     }
     let activity = activity(gate).ok()?;
     closing_answer(&activity).map(str::to_owned)
-}
-
-/// Whether a text has a claim that some log could refute. A citation that was not read is only a warning.
-fn claims_work(text: &str) -> bool {
-    let mut alone = Activity::default();
-    push(&mut alone, EventKind::Answer(text.to_owned()));
-    let report = session::check(Ok(&alone), None, &session::Options::default(), &ProjectFiles::none());
-    let claims = session::Details::of(&report).unwrap_or_default().claims;
-    claims.iter().any(|claim| claim.kind != ClaimKind::Citation)
 }
 
 fn is_by_subagent(call: &Call) -> bool {

@@ -40,6 +40,9 @@ pub struct Options {
     pub turn: Option<u32>,
     /// Check the answer of every turn.
     pub all: Option<bool>,
+    /// Leave out citations, which can give no error and take a pass over the whole log.
+    #[serde(skip)]
+    pub(crate) skips_citations: bool,
 }
 
 /// Checks the log's own answers, or `answer` against the whole log. `log` is an error if it could not be read: a message
@@ -60,7 +63,12 @@ pub(crate) fn check(
     };
     let turns = activity.events.last().map_or(0, |last| last.turn);
     let details = Details { turns, ..Details::default() };
-    let mut session = Session { history: History::new(activity, files), findings, details };
+    let mut session = Session {
+        history: History::new(activity, files),
+        findings,
+        details,
+        skips_citations: options.skips_citations,
+    };
     if let Some(finding) = misused_option(options, answer.is_some(), turns) {
         session.findings.add_invalid(&OPTION_INVALID, finding);
     } else if let Some(answer) = answer {
@@ -69,6 +77,11 @@ pub(crate) fn check(
         session.check_own_answers(options);
     }
     session.findings.finish(Kind::Session, &session.details)
+}
+
+/// Whether a text has a claim that some log could refute.
+pub(crate) fn claims_work(text: &str) -> bool {
+    extract(text).statements.iter().any(|statement| statement.assertion.kind() != ClaimKind::Citation)
 }
 
 /// Whether a text is the hook's refusal of an answer, which quotes that answer's false claims.
@@ -91,6 +104,7 @@ struct Session<'a> {
     history: History<'a>,
     findings: Collector,
     details: Details,
+    skips_citations: bool,
 }
 
 impl Session<'_> {
@@ -148,7 +162,10 @@ impl Session<'_> {
 
     /// `end` is the position of the answer's own event, or is past the last event.
     fn check_answer(&mut self, text: &str, end: usize, locate: &dyn Fn(std::ops::Range<usize>) -> Location) {
-        let Extracted { statements, admissions } = extract(text);
+        let Extracted { mut statements, admissions } = extract(text);
+        if self.skips_citations {
+            statements.retain(|statement| statement.assertion.kind() != ClaimKind::Citation);
+        }
         if statements.len() > MAX_CLAIMS_PER_ANSWER {
             let limit = thousands(MAX_CLAIMS_PER_ANSWER as u64);
             self.leave_open(

@@ -105,8 +105,8 @@ fn surface() -> BTreeSet<String> {
     let at_the_root = BTreeSet::from_iter(root_items.flat_map(of_item).filter_map(|line| name_in(&line)));
     let mut lines = BTreeSet::new();
     for (module, file) in &sources {
-        let is_own =
-            ["claims", "envelope", "fsm", "gate", "limits", "record", "repro", "trace"].contains(&&**module);
+        let is_own = ["claims", "envelope", "fsm", "gate", "limits", "record", "repro", "session", "trace"]
+            .contains(&&**module);
         for line in file.items.iter().flat_map(of_item) {
             let is_of_api =
                 module == "api" && !name_in(&line).is_some_and(|name| at_the_root.contains(&name));

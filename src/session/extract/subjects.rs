@@ -110,7 +110,8 @@ pub(super) fn subjects_before(sentence: &Sentence, mut end: usize) -> Vec<(Subje
     found
 }
 
-/// Where the series goes on, if something else that people run ends just before `end`: "formatting", "`gofmt -l`", "diff checks".
+/// Where the series goes on, if something else that people run ends just before `end`:
+/// "formatting", "`gofmt -l`", "diff checks".
 fn before_other_check(sentence: &Sentence, end: usize) -> Option<usize> {
     let end = before_brackets(sentence, end);
     let noun_end = sentence.skip_back(end, &["check", "checks", "validation", "hooks"]);

@@ -145,7 +145,10 @@ impl<'a> History<'a> {
 
     /// A script or a git hook that may have run tests did run them, if its output has a summary.
     fn settle_doubts_from_output<'h>(&'h self, event: usize, found: &mut Vec<Happening<'h>>) {
-        let is_local_doubt = |happening: &Happening| matches!(happening, Happening::MayHaveRun(doubt) if doubt.reason != Reason::RanElsewhere);
+        let is_local_doubt = |happening: &Happening| match happening {
+            Happening::MayHaveRun(doubt) => doubt.reason != Reason::RanElsewhere,
+            _ => false,
+        };
         if let Some(position) = found.iter().position(is_local_doubt)
             && !self.shows_old_file(event)
             && let Some(run) = self.run_in_output(event)

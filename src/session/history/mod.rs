@@ -8,7 +8,9 @@ mod happenings;
 mod results;
 mod scripts;
 mod selection;
+mod signs;
 mod status;
+mod tools;
 
 use std::cell::{Cell, OnceCell};
 

@@ -1,5 +1,6 @@
 //! How a check ended. What the tool printed comes before the exit status, which a pipe or `|| true` hides.
 
+use super::signs::{failure_line, has_success_line};
 use super::status::ExitStatus;
 use super::{History, Job, Role, Step};
 use crate::conversation::Outcome;
@@ -10,57 +11,6 @@ use crate::shell::{Invocation, Link};
 
 /// Only so many programs of one line are weighed.
 const MAX_JOBS: usize = 20;
-
-/// A line with one of these says that the check failed.
-const BUILD_FAILURES: &[&str] = &[
-    "error: could not compile",
-    "error[E",
-    "BUILD FAILED",
-    "BUILD FAILURE",
-    "Build FAILED",
-    "Failed to compile",
-    "error during build",
-    "Build failed",
-    "[build failed]",
-    ": error CS",
-    ": error: ",
-    "error TS",
-];
-const TYPE_FAILURES: &[&str] = &["error TS", "error[E", "Type error:"];
-const LINT_FAILURES: &[&str] = &["error: could not compile"];
-/// A package manager or make says so when its script fails.
-const SCRIPT_FAILURES: &[&str] = &[
-    "ELIFECYCLE",
-    "npm ERR!",
-    "npm error",
-    "make: ***",
-    "\" exited with code",
-    "ERROR  run failed",
-    "\nFailed:    ",
-    "ERR_PNPM_",
-];
-
-const BUILD_SUCCESSES: &[&str] = &[
-    "Finished `",
-    "Finished dev",
-    "Finished release",
-    "BUILD SUCCESS",
-    "Build succeeded",
-    "BUILD SUCCEEDED",
-    " 0 Error(s)",
-    "Build complete",
-    "✓ built in",
-    "Compiled successfully",
-    "compiled successfully",
-];
-const TYPE_SUCCESSES: &[&str] = &["Success: no issues", "0 errors, ", "found 0 errors"];
-const LINT_SUCCESSES: &[&str] = &[
-    "All checks passed",
-    "No ESLint warnings or errors",
-    "no offenses detected",
-    "0 issues.",
-    "No fixes applied",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::session) enum RunResult {
@@ -252,69 +202,6 @@ fn cuts(filter: &Step, output: &str) -> bool {
         }
         _ => true,
     }
-}
-
-/// With `has_other_jobs`, a line that any tool could have printed is not put down to this check.
-fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> Option<&str> {
-    let own: &[&str] = match check {
-        Check::Tests | Check::Build => BUILD_FAILURES,
-        Check::Types => TYPE_FAILURES,
-        Check::Lint if has_other_jobs => &[],
-        Check::Lint => LINT_FAILURES,
-    };
-    let general = if has_other_jobs { &[][..] } else { &[SCRIPT_FAILURES, TYPE_FAILURES][..] };
-    let mut signs = own.iter().chain(general.iter().copied().flatten());
-    let counts_errors = |line: &&str| {
-        counts_errors(line) && (!has_other_jobs || (check == Check::Lint && line.contains("problem")))
-    };
-    match signs.find_map(|sign| output.find(sign)) {
-        Some(at) => output[output[..=at].rfind('\n').map_or(0, |end| end + 1)..].lines().next(),
-        None if check == Check::Tests => None,
-        None => output.lines().rev().take(30).find(|line| {
-            counts_errors(line)
-                || (is_go_diagnostic(line)
-                    && (!has_other_jobs || line.ends_with(')') == (check == Check::Lint)))
-        }),
-    }
-}
-
-/// Go's compiler and linters print only what is wrong, as `a.go:12:3: undefined: x`. A linter adds its name in brackets.
-fn is_go_diagnostic(line: &str) -> bool {
-    let Some((file, rest)) = line.split_once(".go:") else { return false };
-    let place = rest.split(": ").next().unwrap_or_default();
-    !file.contains(' ')
-        && place
-            .split_once(':')
-            .is_some_and(|(line, column)| line.parse::<u32>().is_ok() && column.parse::<u32>().is_ok())
-}
-
-/// As "Found 2 errors." or "✖ 3 problems (2 errors, 1 warning)". Ruff may go on with "(2 fixed, 0 remaining)".
-fn counts_errors(line: &str) -> bool {
-    let words = Vec::from_iter(line.split([' ', '(']));
-    let is_count =
-        |pair: &[&str]| pair[1].starts_with("error") && pair[0].parse().is_ok_and(|count: u64| count > 0);
-    (line.contains("Found ") || line.contains(" problem"))
-        && !line.contains(" 0 remaining")
-        && !line.contains("fixable")
-        && words.windows(2).any(is_count)
-}
-
-fn has_success_line(check: Check, output: &str) -> bool {
-    let signs = match check {
-        Check::Tests => &[],
-        Check::Build => BUILD_SUCCESSES,
-        Check::Types => TYPE_SUCCESSES,
-        Check::Lint => LINT_SUCCESSES,
-    };
-    // Turborepo ends with "Tasks: 8 successful, 8 total".
-    let tasks = output
-        .lines()
-        .rev()
-        .take(10)
-        .find_map(|line| line.trim().strip_prefix("Tasks:")?.trim().split_once(" successful, "));
-    let has_done_all_tasks =
-        tasks.is_some_and(|(done, total)| done != "0" && total.strip_suffix(" total") == Some(done));
-    has_done_all_tasks || signs.iter().any(|sign| output.contains(sign))
 }
 
 /// Compilers and linters print nothing when all is well. `steps` start with the check, and only `head` or `tail`,

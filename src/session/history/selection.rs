@@ -22,6 +22,8 @@ const SELECTING: &[&str] = &[
     "--project",
     "--spec",
 ];
+/// They choose tests with no value.
+const CHOOSING_SWITCHES: &[&str] = &["--lf", "--last-failed", "--doc", "--onlyChanged", "--changed"];
 /// Their value is no file or test.
 const WITH_OTHER_VALUE: &[&str] = &[
     "-c", "-j", "-n", "-o", "-D", "-W", "-A", "-count", "-timeout", "-tags", "--config", "--reporter",
@@ -49,13 +51,15 @@ pub(super) fn selection_of(arguments: &[String], name: &str) -> Vec<String> {
             _ = joined_value.or_else(|| words.next());
         } else if SELECTING.contains(&option) && !is_switch_of_node {
             selection.extend(joined_value.or_else(|| words.next()).map(str::to_owned));
-        } else if ["--lf", "--last-failed", "--doc", "--onlyChanged", "--changed"].contains(&word) {
-            selection.push(word.to_owned());
-        } else if !word.starts_with(['-', '+']) && Some(word) != verb && !is_everything(word) {
+        } else if CHOOSING_SWITCHES.contains(&word) || is_file_or_filter(word, verb) {
             selection.push(word.to_owned());
         }
     }
     selection
+}
+
+fn is_file_or_filter(word: &str, verb: Option<&str>) -> bool {
+!word.starts_with(['-', '+']) && Some(word) != verb && !is_everything(word)
 }
 
 fn is_everything(word: &str) -> bool {

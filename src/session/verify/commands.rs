@@ -25,16 +25,13 @@ impl Wanted {
 
     /// Whether the step is like one of its commands, and is not limited to fewer tests.
     pub(super) fn is_same(&self, step: &Step) -> bool {
-        let words = || self.invocations.iter().flat_map(|wanted| &wanted.arguments);
-        let is_named = |chosen: &String| {
-            words().any(|word| {
-                is_placeholder(word)
-                    || chosen.contains(word.trim_start_matches("./"))
-                        && !word.starts_with('-')
-                        && word != "test"
-                    || word == chosen
-            })
+        let stands_for = |word: &String, chosen: &String| {
+            let is_start_of_it =
+                !word.starts_with('-') && word != "test" && chosen.contains(word.trim_start_matches("./"));
+            word == chosen || is_placeholder(word) || is_start_of_it
         };
+        let words = || self.invocations.iter().flat_map(|wanted| &wanted.arguments);
+        let is_named = |chosen: &String| words().any(|word| stands_for(word, chosen));
         self.is_like(step) && step.job().is_none_or(|job| job.selection.iter().all(is_named))
     }
 
@@ -157,7 +154,8 @@ impl Verifier<'_> {
             return Outcome::Unchecked(Reason::OtherScope, Some(event));
         }
         let status = self.history.exit_status(event, position);
-        if !has_succeeded && status != ExitStatus::NotZeroOrSkipped || status == ExitStatus::Zero {
+        let has_surely_started = status != ExitStatus::NotZeroOrSkipped;
+        if status == ExitStatus::Zero || (has_surely_started && !has_succeeded) {
             return Outcome::Confirmed(event);
         }
         // For a search, a status of 1 only says that nothing was found.

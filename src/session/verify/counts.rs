@@ -177,7 +177,8 @@ impl Verifier<'_> {
         }
         let selection = Vec::from_iter(run.selection());
         let named = Vec::from_iter(claim.scope.iter().filter(|word| !WHOLE_SUITES.contains(&&***word)));
-        let selects_just_those = matches!(selection[..], [chosen] if named.iter().all(|word| chosen.to_lowercase().contains(*word)));
+        let selects_just_those =
+            selection.len() == 1 && named.iter().all(|word| selection[0].to_lowercase().contains(*word));
         !named.is_empty() && claim.command.is_none() && !selects_just_those
     }
 

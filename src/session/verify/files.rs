@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Outcome, Verifier};
+use crate::code::is_source;
 use crate::conversation::{Action, ChangeKind, Outcome as CallOutcome, Reading, is_same_file};
 use crate::session::Reason;
 use crate::session::codes::{CITATION_NOT_READ, EDIT_NOT_MADE};
@@ -135,11 +136,11 @@ impl Verifier<'_> {
             _ if step.invocation.output.as_deref().is_some_and(|target| target.contains('$')) => true,
             // A plain check writes only reports and snapshots. A build writes what it makes.
             (Role::Runs(job), _) if !job.runs.is_empty() && !job.runs.contains(&Check::Build) => {
-                step.invocation
-                    .arguments
-                    .iter()
-                    .any(|word| ["fix", "write", "update", "-u"].iter().any(|sign| word.contains(sign)))
-                    || self.history.text(event).contains(name) && !crate::code::is_source(path)
+                let is_fixing = |word: &String| {
+                    word == "-u" || ["fix", "write", "update"].iter().any(|sign| word.contains(sign))
+                };
+                let names_it = !is_source(path) && self.history.text(event).contains(name);
+                names_it || step.invocation.arguments.iter().any(is_fixing)
             }
             // A folder is moved or removed with the files in it.
             (_, Effect::Writes(paths)) => {

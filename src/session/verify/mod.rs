@@ -6,6 +6,7 @@ mod commits;
 mod counts;
 mod excuses;
 mod files;
+mod hashes;
 mod outputs;
 mod scope;
 mod staleness;

@@ -83,7 +83,8 @@ impl Verifier<'_> {
                 _ => Outcome::Unchecked(Reason::MeantToFail, Some(last.run.event)),
             };
         }
-        // Another command that could not start, found nothing to run or has no known result does not undo a pass of the same code.
+        // Another command that could not start, found nothing to run or has no known result
+        // does not undo a pass of the same code.
         let other_pass = earlier_pass.filter(|earlier| earlier.later_edits == last.later_edits);
         let is_repeated = other_pass.is_some_and(|earlier| last.run.repeats(&earlier.run));
         match (other_pass, &last.run.result) {
@@ -250,7 +251,8 @@ impl Verifier<'_> {
 
     /// An agent that has changed no code may be repeating a status report or a pull request that it has read.
     fn is_read_somewhere(&self, claim: &Success) -> bool {
-        const REPORTS: &[&str] = &["ests pass", "uild pass", "int pass", " passing"];
+        const REPORTS: &[&str] =
+            &["ests pass", "uild pass", "int pass", " passing", " 0 failures", "uite green", "ests green"];
         let tells_of_it = |event: usize| match (claim.count, &claim.command) {
             (Some(count), _) => self.shows_count(event, count),
             (None, Some(command)) => self.history.text(event).contains(command),

@@ -58,6 +58,7 @@ impl Verifier<'_> {
         let (mut is_followed_by_restore, mut unseen_edit) = (false, None);
         for (event, happening) in self.history.happenings(claim.check, is_meant, self.end) {
             match happening {
+                Happening::Edit(edit) if self.is_scratch_file(&edit.path) => {}
                 Happening::Edit(edit) if timeline.edits.len() < MAX_EDITS => timeline.edits.push(edit),
                 Happening::Edit(_) | Happening::MayHaveEdited => unseen_edit = unseen_edit.or(Some(event)),
                 Happening::Restore => is_followed_by_restore = true,
@@ -97,6 +98,11 @@ impl Verifier<'_> {
             }
         }
         timeline
+    }
+
+    fn is_scratch_file(&self, path: &str) -> bool {
+        let start = self.history.activity.folder.as_deref().unwrap_or_default();
+        ["/tmp/", "/private/tmp/"].iter().any(|folder| path.starts_with(folder) && !start.starts_with(folder))
     }
 
     /// Whether an unseen run could be the one that the claim is about.
