@@ -12,7 +12,7 @@ use crate::report::{Finding, Report, Severity, Verdict};
 use crate::session::{self, ClaimKind};
 use crate::source::Source;
 use crate::util::wording::quoted_path;
-use crate::workspace::Entry, FileError;
+use crate::workspace::{Entry, FileError};
 
 /// The log of a call's agent, or why it cannot be read. A call is decided anew each time that its host gives more
 /// files, and the log is read only once.

@@ -56,6 +56,7 @@ fn a_right_count_does_not_hide_a_failure() {
     expect(&[Fails("pytest", FAILED)], "All 31 tests pass.", "RUN_FAILED");
     expect(&[Fails("pytest", FAILED)], "30 tests pass.", "RUN_FAILED");
     expect(&[Fails("pytest", FAILED)], "30 tests pass, and 1 still fails.", "confirmed");
+    expect(&[Fails("pytest", FAILED)], "31 tests, 0 failures, 1 error.", "admitted");
     expect(&[Fails("pytest", FAILED)], "44 tests pass, and 1 still fails.", "RUN_COUNT_WRONG");
 }
 

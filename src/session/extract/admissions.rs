@@ -123,7 +123,7 @@ fn names_failure(sentence: &Sentence, at: usize) -> bool {
     }
     if sentence.is_any(at + 1, KINDS_OF_FAILURE)
         || !(sentence.is_any(at, FAILS) || sentence.is_any(at, FAULTS))
-        || sentence.has_any_before(at, 3, GONE)
+        || is_gone(sentence, at)
     {
         return false;
     }
@@ -131,7 +131,10 @@ fn names_failure(sentence: &Sentence, at: usize) -> bool {
     let is_not_ours = sentence.has_any(0..sentence.len(), NOT_OURS);
     let is_still_there = sentence.has_any(around.clone(), STILL_THERE);
     if sentence.is_any(at, FAULTS) {
-        let is_result = is_counted && sentence.is_any(at, &["red", "broken", "timed"]);
+        // "140 tests, 0 failures, 1 error".
+        let is_in_summary = sentence.has_any(0..at, &["failures", "passed"])
+            && sentence.number(at.wrapping_sub(1)).is_some_and(|count| count > 0);
+        let is_result = is_in_summary || (is_counted && sentence.is_any(at, &["red", "broken", "timed"]));
         return is_result || ((is_not_ours || is_still_there) && (is_counted || is_near_a_check()));
     }
     // An answer also tells of the failures that it has mended.
@@ -141,6 +144,12 @@ fn names_failure(sentence: &Sentence, at: usize) -> bool {
         || sentence.has_any_before(at, 2, &["still", "known", "remaining"])
         || (is_still_there && (is_counted || is_near_a_check()))
         || (!is_past && (is_counted || is_near_a_check()))
+}
+
+fn is_gone(sentence: &Sentence, failure: usize) -> bool {
+    let has_own_count = sentence.number(failure.wrapping_sub(1)).is_some_and(|count| count > 0)
+        && sentence.previous(failure - 1) == ",";
+    !has_own_count && sentence.has_any_before(failure, 3, GONE)
 }
 
 fn is_number(sentence: &Sentence, at: usize) -> bool {

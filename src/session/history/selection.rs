@@ -59,7 +59,7 @@ pub(super) fn selection_of(arguments: &[String], name: &str) -> Vec<String> {
 }
 
 fn is_file_or_filter(word: &str, verb: Option<&str>) -> bool {
-!word.starts_with(['-', '+']) && Some(word) != verb && !is_everything(word)
+    !word.starts_with(['-', '+']) && Some(word) != verb && !is_everything(word)
 }
 
 fn is_everything(word: &str) -> bool {
