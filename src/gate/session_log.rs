@@ -9,7 +9,7 @@ use super::texts::{Account, Text};
 use super::{Call, Gate, NotChecked};
 use crate::conversation::{Action, Activity, ActivityReader, Event, EventKind, Gap, Outcome, ToolCall};
 use crate::report::{Finding, Report, Severity, Verdict};
-use crate::session::{self, ClaimKind};
+use crate::session;
 use crate::source::Source;
 use crate::util::wording::quoted_path;
 use crate::workspace::{Entry, FileError};

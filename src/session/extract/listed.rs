@@ -26,7 +26,9 @@ pub(super) fn all_checks_before(sentence: &Sentence, end: usize) -> Option<usize
 
 /// The checks named after "… passed:" or in brackets after "all checks pass".
 pub(super) fn said_after_verb(sentence: &Sentence, verb: usize) -> Option<Found> {
-    let is_about_the_work = verb == 0 || sentence.has_any(verb.saturating_sub(4)..verb, UMBRELLAS);
+    let is_about_the_work = verb == 0
+        || sentence.has_any_before(verb, 2, &["hook", "hooks"])
+        || sentence.has_any(verb.saturating_sub(4)..verb, UMBRELLAS);
     let is_of_others = sentence.has_any(0..verb, &["ci", "pr", "github"]);
     if !sentence.is_any(verb, PASSES)
         || !sentence.is_any(verb + 1, &[":", "("])

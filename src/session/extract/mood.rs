@@ -1,8 +1,10 @@
 //! Tells a report of what was done from a plan, advice, a question, a hope, or what someone else said.
 
+use std::ops::Range;
+
 use crate::session::answer::{Form, Sentence};
 
-/// Under a heading with one of these stands what is still to be done, or what would be.
+/// Under a heading or a sentence with one of these stands what is still to be done, or what would be.
 const PLAN_LABELS: &[&str] = &[
     "next step",
     "next steps",
@@ -12,18 +14,10 @@ const PLAN_LABELS: &[&str] = &[
     "to test",
     "to run",
     "to confirm",
-    "how to",
     "criteria",
     "definition of done",
     "proposed",
     "proposal",
-    "suggested",
-    "recommended",
-    "recommendation",
-    "recommendations",
-    "expected",
-    "example",
-    "examples",
     "will",
     "would",
     "should",
@@ -35,43 +29,52 @@ const PLAN_LABELS: &[&str] = &[
     "want me",
     "if you",
     "once",
-    "usage",
-    "goal",
-    "goals",
-    "options",
     "the plan is",
     "here's the plan",
     "my plan",
     "implementation plan",
-    "workflow",
-    "how it works",
-    "baseline",
     "make sure",
-    "ensure",
-    "requirements",
     "need to",
 ];
+/// These say so only of a list, and only in a short heading. An answer's closing words often stand under the last one.
+const LIST_LABELS: &[&str] = &[
+    "how to", "suggested", "recommended", "recommendation", "recommendations", "expected", "example",
+    "examples", "usage", "goal", "goals", "options", "workflow", "how it works", "baseline", "ensure",
+    "requirements",
+];
+const MAX_HEADING_WORDS: usize = 6;
 
-/// After one of these, the rest of a clause is not said to have happened.
-const UNREAL: &[&str] = &[
+/// After one of these, the rest of a clause is a condition or a wish.
+const CONDITIONS: &[&str] = &[
+    "if", "once", "when", "whenever", "until", "unless", "whether", "assuming", "provided", "hope",
+    "hopefully", "probably", "presumably", "think", "believe", "assume", "doubt", "theory", "soon",
+    "definition", "supposedly", "please", "goal", "criteria", "e.g",
+];
+/// These reach as far as the next comma: "it can retry now, and the tests pass".
+const MODALS: &[&str] = &[
     "should", "will", "would", "may", "might", "could", "must", "can", "shall", "i'll", "we'll", "it'll",
-    "they'll", "you'll", "i'd", "if", "once", "when", "whenever", "until", "unless", "whether", "assuming",
-    "provided", "ensure", "ensures", "ensuring", "sure", "verify", "verifies", "confirm", "expect",
-    "expects", "hope", "hopefully", "probably", "likely", "presumably", "need", "needs", "want", "wants",
-    "require", "requires", "requiring", "let", "lets", "please", "why", "how", "think", "believe", "assume",
-    "e.g", "waiting", "pending", "goal", "criteria", "keep", "keeps", "make", "makes", "get", "gets",
-    "doubt", "theory", "soon", "definition", "supposedly",
+    "they'll", "you'll", "i'd", "ensure", "ensures", "ensuring", "sure", "verify", "verifies", "confirm",
+    "expect", "expects", "likely", "why", "how", "waiting", "pending", "you", "you've", "they", "he", "she",
+    "someone", "author", "reviewer", "previously", "earlier", "before", "originally", "initially",
+    "baseline", "formerly",
+];
+/// These are about the words just after them: "to make the tests pass".
+const AIMS: &[&str] = &[
+    "need", "needs", "want", "wants", "require", "requires", "requiring", "let", "lets", "keep", "keeps",
+    "make", "makes", "get", "gets",
 ];
 
 const DENIALS: &[&str] =
     &["not", "never", "cannot", "unable", "neither", "nor", "none", "nothing", "no", "without"];
 
-/// After one of these, a clause repeats another's words, or tells how things stood earlier.
+/// After one of these, a clause repeats another's words.
 const HEARSAY: &[&str] = &[
     "said", "says", "say", "saying", "claimed", "claims", "claim", "mentioned", "mentions", "according",
-    "states", "stated", "reportedly", "you", "you've", "they", "he", "she", "someone", "author",
-    "previously", "earlier", "before", "originally", "initially", "baseline", "formerly", "per", "reviewer",
+    "states", "stated", "reportedly", "per",
 ];
+/// At the start of a clause, these put all of it in the past.
+const TIMES: &[&str] =
+    &["previously", "earlier", "before", "originally", "initially", "baseline", "formerly"];
 
 /// Whether a sentence can report anything.
 pub(super) fn is_report(sentence: &Sentence) -> bool {
@@ -84,7 +87,16 @@ pub(super) fn is_report(sentence: &Sentence) -> bool {
             .labels
             .iter()
             .any(|label| label.length == 1 && label.has_any(&["plan", "before", "steps"]));
-    !is_question && !sentence.is_open_task && !is_under_plan && !sentence.is_under(PLAN_LABELS)
+    let is_in_such_a_list = sentence.is_in_list
+        && sentence
+            .labels
+            .iter()
+            .any(|label| label.length <= MAX_HEADING_WORDS && label.has_any(LIST_LABELS));
+    !is_question
+        && !sentence.is_open_task
+        && !is_under_plan
+        && !is_in_such_a_list
+        && !sentence.is_under(PLAN_LABELS)
 }
 
 /// Whether what stands at a position is stated as a fact, by the answer itself.
@@ -99,15 +111,33 @@ pub(super) fn is_asserted(sentence: &Sentence, at: usize) -> bool {
     !is_in_quotes
         && !is_reported
         && !is_a_time
-        && !sentence.has_any(before.clone(), UNREAL)
-        && !sentence.has_any(before, HEARSAY)
+        && !is_unreal(sentence, before)
         && !is_denied(sentence, at)
         && !is_instruction(sentence)
 }
 
+/// Whether one of the words at some positions takes away the force of what follows them.
+fn is_unreal(sentence: &Sentence, positions: Range<usize>) -> bool {
+    // A remark in brackets has no bearing on what follows it.
+    let mut words = Vec::new();
+    for at in positions {
+        match (sentence.word(at), words.iter().rposition(|word| *word == "(")) {
+            (")", Some(opening)) => words.truncate(opening),
+            (word, _) => words.push(word),
+        }
+    }
+    let has_any = |words: &[&str], among: &[&str]| words.iter().any(|word| among.contains(word));
+    let after_comma = words.rsplit(|word| *word == ",").next().unwrap_or_default();
+    has_any(&words, CONDITIONS)
+        || has_any(&words, HEARSAY)
+        || has_any(&words[..words.len().min(1)], TIMES)
+        || has_any(after_comma, MODALS)
+        || has_any(&after_comma[after_comma.len().saturating_sub(3)..], AIMS)
+}
+
 /// Whether a word changes the mood of what follows it, and so is no part of a noun phrase.
 pub(super) fn changes_mood(word: &str) -> bool {
-    [UNREAL, DENIALS, HEARSAY].iter().any(|words| words.contains(&word))
+    [CONDITIONS, MODALS, AIMS, DENIALS, HEARSAY].iter().any(|words| words.contains(&word))
 }
 
 /// A denial reaches to the next comma or bracket: "no new files, tests pass" denies nothing of the tests.

@@ -16,14 +16,15 @@ const ENDS: &[&str] = &["completed", "completes", "finished", "ran", "runs", "ru
 const FILLERS: &[&str] = &[
     "is", "are", "now", "still", "all", "both", "also", "remain", "remains", "stay", "stays", "continue",
     "continues", "have", "has", "fully", "again", "already", "currently", "successfully", "came", "comes",
-    "back", "was", "were", "do", "does", "they", "verified", "confirmed",
+    "back", "was", "were", "do", "does", "they", "itself", "verified", "confirmed",
 ];
 /// What may follow the verb. Anything else is its object, as in "the test passes a flag".
 const FOLLOWERS: &[&str] = &[
     "now", "with", "without", "on", "in", "and", "after", "for", "under", "across", "too", "as", "including",
     "at", "via", "using", "again", "both", "but", "so", "against", "except", "before", "when", "if", "once",
     "clean", "green", "fine", "here", "unchanged", "while", "though", "apart", "aside", "despite",
-    "end-to-end", "out", "plus", "0", "no", "all", "first",
+    "end-to-end", "out", "plus", "0", "no", "all", "first", "afterward", "afterwards", "overall",
+    "throughout", "everywhere",
 ];
 
 pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
@@ -35,9 +36,12 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
             .or_else(|| said_to_compile(sentence, at))
             .or_else(|| said_to_have_no_errors(sentence, at))
             .or_else(|| counts::said_of_a_number(sentence, at));
-        for (subject, positions) in made.into_iter().flatten() {
+        let made = made.unwrap_or_default();
+        // What holds for the first of a series holds for all.
+        let start = made.iter().map(|(_, positions)| positions.start).min().unwrap_or(at);
+        for (subject, positions) in made {
             // A denial is looked for before the phrase, since "no errors" is itself the claim.
-            if mood::is_asserted(sentence, positions.start)
+            if mood::is_asserted(sentence, start)
                 && !is_conditional(sentence, at)
                 && !mood::is_answered_no(sentence, at)
             {
@@ -113,6 +117,11 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
     } else {
         end
     };
+    // "Typecheck: all 8 packages pass".
+    let of_packages = sentence.skip_back(end, &["packages", "projects", "workspaces", "crates"]);
+    let has_packages = of_packages < end && sentence.number(of_packages.wrapping_sub(1)).is_some();
+    let subject_end =
+        if has_packages { sentence.skip_back(of_packages - 1, &["all", ":"]) } else { subject_end };
     // "Tests updated and passing".
     let has_participle = sentence.previous(end) == "and" && sentence.is_any(end.wrapping_sub(2), VERBS);
     let subject_end =
@@ -192,10 +201,18 @@ fn said_to_compile(sentence: &Sentence, verb: usize) -> Option<Found> {
             subject,
             &[
                 "everything", "it", "code", "project", "workspace", "typescript", "all", "build", "solution",
-                "module", "crate",
+                "module", "crate", "packages", "projects",
             ],
         );
+    // In "the prompt it builds", the verb has an object before it.
+    let opens_clause = subject == 0
+        || sentence.is_boundary(subject - 1)
+        || sentence.is_any(subject - 1, &["and", "so", "now", "confirmed", "verified"]);
+    if sentence.word(subject) == "it" && !opens_clause {
+        return None;
+    }
     let check = match sentence.word(verb) {
+        "build" | "compile" if is_well && sentence.word(subject).ends_with('s') => Check::Build,
         "compiles" | "builds" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Build,
         "compiled" | "built" if is_well && is_whole => Check::Build,
         "typechecks" | "type-checks" if is_well || (is_whole && !has_object(sentence, verb)) => Check::Types,
@@ -251,7 +268,8 @@ fn said_to_have_no_errors(sentence: &Sentence, at: usize) -> Option<Found> {
 fn is_conditional(sentence: &Sentence, verb: usize) -> bool {
     let after = sentence.skip(verb + 1, &["only", "even", "locally"]);
     sentence.is_any(after, &["if", "once", "before", "previously", "earlier", "unless", "whenever"])
-        && !sentence.word(after + 1).ends_with("ing")
+        && !sentence.word(after + 1).starts_with("commit")
+        && !sentence.word(after + 1).starts_with("push")
 }
 
 /// What the rest of the clause and the headings say about where, and of what, it holds.

@@ -251,8 +251,7 @@ impl Verifier<'_> {
 
     /// An agent that has changed no code may be repeating a status report or a pull request that it has read.
     fn is_read_somewhere(&self, claim: &Success) -> bool {
-        const REPORTS: &[&str] =
-            &["ests pass", "uild pass", "int pass", " passing", " 0 failures", "uite green", "ests green"];
+        const REPORTS: &[&str] = &["ests pass", "uild pass", "int pass", " passing", " 0 failures", " green"];
         let tells_of_it = |event: usize| match (claim.count, &claim.command) {
             (Some(count), _) => self.shows_count(event, count),
             (None, Some(command)) => self.history.text(event).contains(command),
