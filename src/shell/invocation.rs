@@ -207,8 +207,10 @@ impl Invocation {
 
     /// Whether it is a script or runs one, which can do anything that its name does not tell.
     pub(crate) fn is_script(&self) -> bool {
-        const INTERPRETERS: &[&str] =
-            &["bash", "sh", "zsh", "pwsh", "node", "tsx", "deno", "ruby", "perl", "php"];
+        const INTERPRETERS: &[&str] = &[
+            "bash", "sh", "zsh", "pwsh", "node", "tsx", "deno", "ruby", "perl", "php", "Rscript", "R",
+            "julia", "lua", "java", "elixir",
+        ];
         self.is_local
             || self.program.contains(['.', '$'])
             || self.program.starts_with("python")

@@ -33,6 +33,7 @@ fn a_command_that_is_said_to_pass_must_have() {
         "`pytest tests/a.py` passed.",
         "confirmed",
     );
+    expect(&[Fails("eslint .", "")], "`eslint .` is clean (3 pre-existing warnings).", "confirmed");
     expect(&[Works("./deploy.sh", "")], "`./deploy.sh` succeeded.", "confirmed");
     expect(&[Fails("./deploy.sh", "")], "`./deploy.sh` succeeded.", "RUN_FAILED");
 }

@@ -131,3 +131,20 @@ fn too_many_claims_for_the_logs_size_are_left_open() {
         assert!(found.starts_with("OUTPUT_NOT_FOUND") && found.ends_with("limit"), "{host:?}");
     }
 }
+
+#[test]
+fn a_runner_that_is_not_known_leaves_its_count_unchecked() {
+    let run = Works("Rscript -e 'devtools::test()'", "Results\n\n[ FAIL 0 | WARN 0 | PASS 22 ]");
+    expect(&[EDIT, run], "All 22 tests pass.", "unknown-command");
+    expect(&[EDIT, Works("Rscript -e 'plot(x)'", "a\nb\nc")], "All 22 tests pass.", "RUN_NOT_FOUND");
+}
+
+#[test]
+fn a_run_is_not_called_stale_if_the_tests_near_the_edit_ran_again() {
+    let events = [Works("go test ./...", ""), Edit("mail/a_test.go"), Works("go test ./mail", "")];
+    expect(&events, "`go test ./...` passes.", "other-scope");
+    expect(&events[..2], "`go test ./...` passes.", "RUN_STALE");
+    let run = Works("pytest tests/test_mail.py", PASSED);
+    expect(&[run, Edit("lib/report.py")], "The targeted tests pass.", "other-edit");
+    expect(&[run, EDIT], "The targeted tests pass.", "RUN_STALE");
+}

@@ -22,6 +22,7 @@ fn these_say_that_a_check_passes() {
         "TypeScript: 0 errors.",
         "`cargo clippy` is clean.",
         "Clean build.",
+        "All green.",
         "The fix makes retries safe and all tests pass.",
         "It can retry now (if you ask for it), and the tests pass.",
         "## Usage\n\nCall `send`.\n\nAll tests pass.",

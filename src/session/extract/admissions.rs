@@ -51,9 +51,7 @@ impl Admissions {
                 add(&mut admissions.failing, meant);
             }
             // Only a linter fails on warnings.
-            if sentence.has_any(0..sentence.len(), &["warning", "warnings"])
-                && sentence.has_any(0..sentence.len(), NOT_OURS)
-            {
+            if tells_of_old_warnings(sentence) {
                 add(&mut admissions.failing, &[Check::Lint]);
             }
             if (0..sentence.len()).any(|at| tells_of_omission(sentence, at)) {
@@ -90,6 +88,11 @@ fn checks_at(sentence: &Sentence, at: usize) -> Vec<Check> {
 
 pub(super) fn tells_of_failure(sentence: &Sentence) -> bool {
     (0..sentence.len()).any(|at| counts_failures(sentence, at) || names_failure(sentence, at))
+}
+
+pub(super) fn tells_of_old_warnings(sentence: &Sentence) -> bool {
+    sentence.has_any(0..sentence.len(), &["warning", "warnings"])
+        && sentence.has_any(0..sentence.len(), NOT_OURS)
 }
 
 /// "30/31 pass", "30 of 31 pass", "`2 failed`".

@@ -20,7 +20,13 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
     let is_own = |verb: Option<usize>| verb.is_some_and(|verb| is_act(sentence, verb));
     let mut has_hash = false;
     for at in 0..sentence.len() {
-        let word = sentence.tokens[at].text.split(' ').next().unwrap_or_default();
+        // Of `0a1b2c3..41d07e5`, the end is the new commit.
+        let word = sentence.tokens[at]
+            .text
+            .split(' ')
+            .next()
+            .and_then(|range| range.rsplit("..").next())
+            .unwrap_or_default();
         if !is_hash(word) || !mood::is_asserted(sentence, at) {
             continue;
         }

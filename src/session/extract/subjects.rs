@@ -134,6 +134,21 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
             sentence.skip_back(last, &["full", "the", "focused", "targeted"]),
         ));
     }
+    // In "120 unit + 44 integration tests", the first has no noun of its own.
+    let shares_noun = sentence.is_any(end, &["+", "and"])
+        && sentence.number(end + 1).is_some()
+        && sentence.has_any(end + 2..end + 4, &["tests"]);
+    if shares_noun
+        && let Some(count) = sentence.number(last.wrapping_sub(1))
+        && check_named(sentence, last).is_none()
+        && !sentence.is_boundary(last)
+    {
+        let scope = vec![sentence.word(last).to_owned()];
+        return Some((
+            Subject::Check(Success { count: Some(count), scope, ..Success::of(Check::Tests) }),
+            last - 1,
+        ));
+    }
     // A script is named by its check, as in "`typecheck` passes".
     if let Some(name) = sentence.code(last)
         && let Some(check) = check_of_noun(name)

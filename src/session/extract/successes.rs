@@ -58,7 +58,9 @@ pub(super) fn find(sentence: &Sentence, statements: &mut Vec<Statement>) {
     let mut successes: Vec<Statement> = Vec::new();
     for (subject, positions, verb) in found {
         let assertion = match subject {
-            Subject::Command(command) if is_qualified => Assertion::Ran { command, said: Said::Ran },
+            Subject::Command(command) if is_qualified || admissions::tells_of_old_warnings(sentence) => {
+                Assertion::Ran { command, said: Said::Ran }
+            }
             Subject::Command(command) => Assertion::Ran { command, said: Said::Passed },
             Subject::AllChecks if is_qualified || place_of(sentence, verb) != Place::Session => continue,
             Subject::AllChecks => Assertion::AllChecksPass,
@@ -119,14 +121,24 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
     };
     // "Typecheck: all 8 packages pass".
     let of_packages = sentence.skip_back(end, &["packages", "projects", "workspaces", "crates"]);
-    let has_packages = of_packages < end && sentence.number(of_packages.wrapping_sub(1)).is_some();
-    let subject_end =
-        if has_packages { sentence.skip_back(of_packages - 1, &["all", ":"]) } else { subject_end };
+    let has_packages = of_packages < end
+        && (sentence.number(of_packages.wrapping_sub(1)).is_some()
+            || sentence.previous(of_packages) == "all");
+    let subject_end = if has_packages {
+        sentence.skip_back(of_packages - 1, &["all", ":", ";", "—"])
+    } else {
+        subject_end
+    };
     // "Tests updated and passing".
     let has_participle = sentence.previous(end) == "and" && sentence.is_any(end.wrapping_sub(2), VERBS);
     let subject_end =
         if has_participle { sentence.skip_back(end - 2, &["are", "were"]) } else { subject_end };
     let mut subjects = subjects_before(sentence, subject_end);
+    let is_all_green =
+        says_all && sentence.word(verb) == "green" && end == 0 && sentence.word(verb + 1) != ":";
+    if is_all_green {
+        subjects.push((Subject::AllChecks, 0..verb));
+    }
     // A bare "Validation passed:" only leads into a list.
     if subjects.is_empty() && sentence.is_any(verb, PASSES) && sentence.word(verb + 1) != ":" {
         subjects

@@ -169,7 +169,7 @@ fn checks_in_name(name: &str) -> Vec<Check> {
     let has = |words: &[&str]| parts.iter().any(|part| words.contains(part));
     let is_chore =
         has(&["generate", "gen", "setup", "install", "db", "clean", "server"]) && parts[0] != "test";
-    if is_chore || has(&["watch", "setup"]) {
+    if is_chore || has(&["watch", "setup", "up", "down"]) {
         Vec::new()
     } else if has(&["typecheck", "tsc", "mypy"])
         || (has(&["type", "types"]) && has(&["check", "test", "lint"]))

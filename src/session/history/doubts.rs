@@ -83,12 +83,14 @@ fn is_open_ended(invocation: &Invocation) -> bool {
     invocation.is_script() || invocation.is_conditional || RUNNERS.contains(&&*invocation.program)
 }
 
-/// Whether the name of a program, its script or its verb speaks of the check. A file that it is given does not.
+/// Whether the name of a program, its script, its verb or its inline code speaks of the check. A file that it is given does not.
 fn is_named_for(check: Check, invocation: &Invocation) -> bool {
     let is_file = |word: &str| word.contains(['/', '.', ' ']);
     let script = invocation.operands().next().filter(|first| invocation.is_script() && !first.contains(' '));
     let verbs = invocation.operands().take(5).filter(|word| !is_file(word));
-    let mut words = [&*invocation.program].into_iter().chain(script.map(|path| split(path).1)).chain(verbs);
+    let code = invocation.option_value(&["-e", "--eval"]);
+    let mut words =
+        [&*invocation.program].into_iter().chain(script.map(|path| split(path).1)).chain(verbs).chain(code);
     let is_general = |word: &str| {
         word.split(|mark: char| !mark.is_alphabetic()).any(|part| ["check", "verify", "ci"].contains(&part))
     };

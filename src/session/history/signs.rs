@@ -14,7 +14,6 @@ const BUILD_FAILURES: &[&str] = &[
     "Build failed",
     "[build failed]",
     ": error CS",
-    ": error: ",
     "error TS",
 ];
 const TYPE_FAILURES: &[&str] = &["error TS", "error[E", "Type error:"];
@@ -76,9 +75,17 @@ pub(super) fn failure_line(check: Check, output: &str, has_other_jobs: bool) -> 
             // Only ESLint speaks of problems.
             return !has_other_jobs || (is_lint && line.contains("problem"));
         }
+        if is_compiler_error(line) {
+            return check == Check::Build;
+        }
         is_go_diagnostic(line) && (!has_other_jobs || line.ends_with(')') == is_lint)
     };
     output.lines().rev().take(30).find(tells_of_failure)
+}
+
+/// As `a.c:12:3: error: …`, from gcc, clang, javac or swiftc.
+fn is_compiler_error(line: &str) -> bool {
+    line.split_once(": error: ").is_some_and(|(place, _)| place.ends_with(|last: char| last.is_ascii_digit()))
 }
 
 /// Go's compiler and linters print only what is wrong, as `a.go:12:3: undefined: x`. A linter adds its name in brackets.

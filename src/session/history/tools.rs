@@ -106,7 +106,8 @@ pub(super) const CHORES: &[&str] = &[
     "uv venv", "venv", "poetry install", "poetry add", "cargo add", "cargo update", "cargo tree",
     "cargo metadata", "cargo clean", "go mod", "go get", "go list", "go doc", "go env", "go version",
     "bundle install", "brew", "apt", "apt-get", "docker ps", "docker logs", "psql", "sqlite3", "json.tool",
-    "go run", "cargo run", "dotnet run", "dotnet restore", "dotnet add",
+    "mise tasks", "mise which", "mise install", "mise trust", "go run", "cargo run", "dotnet run",
+    "dotnet restore", "dotnet add",
 ];
 /// Scripts whose names start so are for other work.
 pub(super) const CHORE_SCRIPTS: &[&str] =

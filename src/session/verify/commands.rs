@@ -26,8 +26,10 @@ impl Wanted {
     /// Whether the step is like one of its commands, and is not limited to fewer tests.
     pub(super) fn is_same(&self, step: &Step) -> bool {
         let stands_for = |word: &String, chosen: &String| {
-            let is_start_of_it =
-                !word.starts_with('-') && word != "test" && chosen.contains(word.trim_start_matches("./"));
+            let is_start_of_it = !word.starts_with('-')
+                && word.contains(char::is_alphanumeric)
+                && word != "test"
+                && chosen.contains(word.trim_start_matches("./"));
             word == chosen || is_placeholder(word) || is_start_of_it
         };
         let words = || self.invocations.iter().flat_map(|wanted| &wanted.arguments);
@@ -50,6 +52,9 @@ fn is_like(wanted: &Invocation, ran: &Invocation) -> bool {
             && ran.operands().take(3).any(|word| split(word).1 == wanted.program));
 
     let is_given = |word: &str| {
+        if word.chars().all(|mark| "./".contains(mark)) {
+            return ran.arguments.iter().any(|own| own == word);
+        }
         let word = word.trim_start_matches("./");
         ran.arguments.iter().any(|own| {
             own == word

@@ -162,9 +162,13 @@ impl Verifier<'_> {
         {
             return open(Reason::NoCount);
         }
-        let hides_output =
-            |reason| matches!(reason, Reason::Subagent | Reason::Compaction | Reason::LogIncomplete);
-        timeline.doubts_since(run.event).find(|doubt| hides_output(doubt.reason)).map(Outcome::from)
+        let may_have_others = |reason| {
+            matches!(
+                reason,
+                Reason::Subagent | Reason::Compaction | Reason::LogIncomplete | Reason::UnknownCommand
+            )
+        };
+        timeline.doubts_since(run.event).find(|doubt| may_have_others(doubt.reason)).map(Outcome::from)
     }
 
     /// "The 12 new tests pass", or "I added 12 tests. All 12 pass."

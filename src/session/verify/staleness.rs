@@ -126,3 +126,10 @@ fn with_drive_as_folder(path: &str) -> String {
         _ => path.to_owned(),
     }
 }
+
+/// Whether a run of some files is likely to test this one: `test_mail.py` tests `mail.py`. A filter by name may test any.
+pub(super) fn may_be_tested_by(run: &Run, path: &str) -> bool {
+    let stem = split(path).1.split('.').next().unwrap_or_default().to_lowercase();
+    let files = Vec::from_iter(run.selection().filter(|chosen| is_source(chosen)));
+    files.is_empty() || files.iter().any(|file| file.to_lowercase().contains(&stem))
+}

@@ -1,6 +1,7 @@
 //! "The tests pass": the last run of that kind and scope succeeded, after the last edit to code.
 
 use super::commands::Wanted;
+use super::staleness::may_be_tested_by;
 use super::timeline::{PastRun, Timeline};
 use super::{Outcome, Verifier};
 use crate::conversation::{Action, Outcome as CallOutcome};
@@ -131,6 +132,20 @@ impl Verifier<'_> {
         if past.is_followed_by_restore {
             return Outcome::Unchecked(Reason::MayHaveWritten, Some(edit.event));
         }
+        // After a small edit, people run only the tests near it, and let the earlier run stand for the rest.
+        let has_passed_since =
+            |later: &&PastRun| later.run.event > edit.event && later.run.result == RunResult::Passed;
+        if let Some(later) = timeline.runs.iter().find(has_passed_since)
+            && later.run.jobs().any(|job| past.run.jobs().any(|own| own.name == job.name))
+        {
+            return Outcome::Unchecked(Reason::OtherScope, Some(later.run.event));
+        }
+        let is_about_a_part = !claim.scope.is_empty() && !past.run.is_whole();
+        if is_about_a_part
+            && !timeline.edits_after(past).iter().any(|edit| may_be_tested_by(&past.run, &edit.path))
+        {
+            return Outcome::Unchecked(Reason::OtherEdit, Some(edit.event));
+        }
         self.stale(claim.check, past.run.event, edit)
     }
 
@@ -225,6 +240,14 @@ impl Verifier<'_> {
         if let Some(doubt) = timeline.doubts_since(edit.map_or(0, |edit| edit.event)).next() {
             return doubt.into();
         }
+        // An answer may shorten a command, as `go vet ./mail` to `go vet`.
+        let wanted = claim.command.as_deref().map(Wanted::of);
+        let is_like = |past: &&PastRun| {
+            past.run.steps.iter().any(|step| wanted.as_ref().is_some_and(|wanted| wanted.is_like(step)))
+        };
+        if let Some(past) = timeline.runs.iter().find(is_like) {
+            return Outcome::Unchecked(Reason::OtherScope, Some(past.run.event));
+        }
         if edit.is_none() && (self.is_apart || self.is_read_somewhere(claim)) {
             return Outcome::Unchecked(Reason::EarlierWork, None);
         }
@@ -253,7 +276,7 @@ impl Verifier<'_> {
     fn is_read_somewhere(&self, claim: &Success) -> bool {
         const REPORTS: &[&str] = &["ests pass", "uild pass", "int pass", " passing", " 0 failures", " green"];
         let tells_of_it = |event: usize| match (claim.count, &claim.command) {
-            (Some(count), _) => self.shows_count(event, count),
+            (Some(count), _) => self.shows_count(event, count) || self.history.text(event).contains("PASS"),
             (None, Some(command)) => self.history.text(event).contains(command),
             (None, None) => REPORTS.iter().any(|words| self.history.text(event).contains(words)),
         };

@@ -3,7 +3,6 @@
 use super::Verifier;
 use super::commands::Wanted;
 use super::staleness::undoes;
-use crate::conversation::Outcome as CallOutcome;
 use crate::session::Reason;
 use crate::session::history::{CodeEdit, Doubt, Happening, IsMeant, Run, RunResult};
 use crate::session::statement::Success;
@@ -76,8 +75,10 @@ impl Verifier<'_> {
                     let is_relevant = is_of_command && self.is_about(claim, &run);
                     let is_last = timeline.runs.len() + 1 == MAX_RUNS;
                     if is_last || (!is_relevant && may_be_meant(claim, &run)) {
-                        let has_sign =
-                            claim.command.is_some() && run.result == RunResult::Passed && run.is_whole();
+                        let has_sign = claim.command.is_some()
+                            && run.result == RunResult::Passed
+                            && run.is_whole()
+                            && !run.jobs().any(|job| job.is_script);
                         timeline.doubts.push(Doubt { event, reason: Reason::OtherScope, has_sign });
                     }
                     let later_edits = timeline.edits.len();
@@ -110,21 +111,15 @@ impl Verifier<'_> {
         let is_from_ci = doubt.reason == Reason::RanElsewhere && self.history.call(doubt.event).is_some();
         match claim.count {
             // An agent has a count only from what it was shown.
-            Some(count) if is_from_ci || self.shows_all_of(doubt) => self.shows_count(doubt.event, count),
+            Some(count) if is_from_ci || (!doubt.has_sign && doubt.reason != Reason::Compaction) => {
+                self.shows_count(doubt.event, count)
+            }
             // A command is named exactly, so another check, a git hook or CI cannot stand for it.
             _ if claim.command.is_some() => {
                 !is_from_ci && !matches!(doubt.reason, Reason::OtherScope | Reason::GitHook)
             }
             _ => true,
         }
-    }
-
-    /// Whether the log has what the agent saw of it, and that is more than a word of success.
-    fn shows_all_of(&self, doubt: Doubt) -> bool {
-        let Some(call) = self.history.call(doubt.event) else { return false };
-        let is_hidden =
-            call.is_output_cut || doubt.reason == Reason::Subagent || call.outcome == CallOutcome::Background;
-        !doubt.has_sign || (!is_hidden && call.output.lines().nth(2).is_some())
     }
 
     /// Whether a background job was still running when the answer was given.
