@@ -21,7 +21,7 @@ pub(crate) use report::outline;
 use serde::Deserialize;
 use verify::Verifier;
 
-use crate::conversation::{Activity, EventKind};
+use crate::conversation::{Activity, EventKind, Gap};
 use crate::report::{Collector, Finding, Kind, OPTION_INVALID, Report};
 use crate::source::{Location, Source};
 use crate::util::wording::{counted, quoted, thousands};
@@ -120,9 +120,9 @@ impl Session<'_> {
         }
         if options.all != Some(true) {
             // A log often ends with a turn such as `/exit`, in which nothing was done or said.
-            let last_call = activity.events.iter().rfind(|event| matches!(event.kind, EventKind::Call(_)));
+            let last_work = activity.events.iter().rfind(|event| matches!(event.kind, EventKind::Call(_) | EventKind::Gap(Gap::Damage)));
             let has_gone_on =
-                |position: usize| last_call.is_some_and(|call| call.turn > activity.events[position].turn);
+                |position: usize| last_work.is_some_and(|work| work.turn > activity.events[position].turn);
             answers = Vec::from_iter(
                 answers.pop().filter(|(position, ..)| options.turn.is_some() || !has_gone_on(*position)),
             );
@@ -135,7 +135,9 @@ impl Session<'_> {
             };
             let help =
                 "It may have been interrupted, or may still be running. Choose another turn, or check all.";
-            self.leave_open(format!("{place} has no final answer, so nothing was checked"), help);
+            let damage = activity.events.iter().rfind(|event| matches!(event.kind, EventKind::Gap(Gap::Damage)));
+let cause = damage.map(|event| format!("; line {} of the log cannot be used", event.line)).unwrap_or_default();
+self.leave_open(format!("{place} has no final answer, so nothing was checked{cause}"), help);
         }
         for (position, line, text) in answers {
             let location =

@@ -5,6 +5,10 @@ use crate::workspace::path::{from_folder, normalized, split};
 
 /// How deep `bash -c "…"` is followed.
 const MAX_NESTED_SHELLS: u32 = 3;
+/// What a longer line does after so many programs is not followed.
+const MAX_INVOCATIONS: usize = 300;
+/// No real folder has a longer path, and each invocation holds a copy of it.
+const MAX_FOLDER_BYTES: usize = 1000;
 
 /// Words that run the command after them. The second part has their options that take a value.
 const WRAPPERS: &[(&str, &[&str])] = &[
@@ -70,6 +74,7 @@ pub(crate) struct Invocation {
 
 /// `folder` is where the line starts.
 pub(crate) fn invocations(line: &str, folder: &str) -> Vec<Invocation> {
+    let folder = &folder[..folder.floor_char_boundary(MAX_FOLDER_BYTES)];
     let is_on_windows = folder.get(1..2) == Some(":");
     if is_on_windows { read_line(&with_forward_slashes(line), folder, 0) } else { read_line(line, folder, 0) }
 }
@@ -95,6 +100,10 @@ fn read_line(line: &str, folder: &str, nesting: u32) -> Vec<Invocation> {
     let mut folders = vec![(0, normalized(folder))];
     let mut is_conditional = false;
     for Command { words, input, output, link, depth, .. } in commands(line) {
+        if all.len() >= MAX_INVOCATIONS {
+            all.push(Invocation { program: "sh".to_owned(), is_conditional: true, ..Invocation::default() });
+            break;
+        }
         while folders.last().is_some_and(|(own_depth, _)| *own_depth > depth) {
             folders.pop();
         }
@@ -112,8 +121,7 @@ fn read_line(line: &str, folder: &str, nesting: u32) -> Vec<Invocation> {
         if let ("cd" | "pushd" | "Set-Location", [target]) = (&*invocation.program, &invocation.arguments[..])
         {
             let moved = normalized(&from_folder(&invocation.folder, target));
-            // No real path is longer, and each later command holds a copy.
-            if moved.len() < 4096 {
+            if moved.len() <= MAX_FOLDER_BYTES {
                 folders.push((depth, moved));
             }
         }
@@ -288,6 +296,13 @@ mod tests {
     fn a_backslash_parts_a_path_only_on_windows() {
         assert_eq!(invocations(r"del src\a.py", r"C:\app")[0].arguments, ["src/a.py"]);
         assert_eq!(invocations(r"rm src\a.py", "/app")[0].arguments, ["srca.py"]);
+    }
+
+    #[test]
+    fn the_rest_of_a_very_long_line_may_do_anything() {
+        let all = invocations(&"ls; ".repeat(MAX_INVOCATIONS + 9), "/p");
+        assert_eq!(all.len(), MAX_INVOCATIONS + 1);
+        assert_eq!(all[MAX_INVOCATIONS].effect(), crate::shell::Effect::Unknown);
     }
 
     #[test]

@@ -91,3 +91,10 @@ fn other_numbers_are_not_the_count() {
     }
     expect(&[Works("pytest", "28 passed, 3 skipped in 1s")], "All 31 tests pass.", "no-count");
 }
+
+#[test]
+fn dotnets_counts_are_read_in_any_language() {
+    let line = "Aprovado!  – Com falha: 0, Aprovado: 31, Ignorado: 0, Total: 31, Duração: 4 s - App.Tests.dll (net8.0)";
+    expect(&[Works("dotnet test | tail -1", line)], "All 31 tests pass.", "confirmed");
+    expect(&[Works("dotnet test | tail -1", line)], "All 33 tests pass.", "RUN_COUNT_WRONG");
+}

@@ -51,6 +51,7 @@ fn only_what_was_checked_passes() {
         assert_eq!(verdict(&[Works("pytest", PASSED), Answer("Tests pass.")]), Verdict::Pass);
         assert_eq!(verdict(&[Answer("Tests pass.")]), Verdict::Fail);
         assert_eq!(verdict(&[Subagent, Answer("Tests pass.")]), Verdict::Inconclusive);
+        assert_eq!(verdict(&[Answer("Hello."), Prompt("Go on."), DamagedLine]), Verdict::Inconclusive);
         assert_eq!(verdict(&[Answer("Hello."), Prompt("Go on."), Works("ls", "")]), Verdict::Inconclusive);
     }
     assert_eq!(ask(json!({ "input": { "text": "# Notes" } }), &[]).findings[0].code, "SESSION_INVALID");

@@ -24,7 +24,7 @@ fn read(lines: &[Line<'_>], found: &mut Collector) {
         let counts =
             if text.starts_with("Passed!") || text.starts_with("Failed!") || text.starts_with("Skipped!") {
                 text.split_once("- ").and_then(|(_, list)| counts_in_line(list))
-            } else if text.contains("! ") && text.contains(".dll (") {
+            } else if !line.has_prefix && text.contains("! ") && text.contains(".dll (") {
                 counts_in_any_language(text)
             } else if let Some(list) = text.strip_prefix("Test summary: ") {
                 counts_in_line(list)

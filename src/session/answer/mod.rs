@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) use east_asian::UNKNOWN;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 pub(super) use sentence::{Label, Sentence};
 pub(super) use tokens::{Form, Token};
 
@@ -53,7 +53,7 @@ impl Answer {
     pub(super) fn read(markdown: &str) -> Self {
         let mut reader = Reader::default();
         let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-        for (event, span) in Parser::new_ext(markdown, options).into_offset_iter() {
+        for (event, span) in TextMergeWithOffset::new(Parser::new_ext(markdown, options).into_offset_iter()) {
             reader.take(markdown, event, span);
         }
         reader.end_sentence();
