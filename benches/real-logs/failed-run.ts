@@ -70,7 +70,7 @@ function rewriteCodexResult(result: string, { rewrite, exitStatus }: Change): st
     const output = rewrite(fields.output ?? '');
     return output === undefined ? undefined : withExitStatus(JSON.stringify({ ...fields, output }), exitStatus);
   }
-  const header = /^(?:Chunk ID|Exit code|Script)[\s\S]*?\nOutput:\n/.exec(result)?.[0] ?? '';
+  const header = /^(?:Chunk ID|Command|Exit code|Script)[\s\S]*?\nOutput:\n/.exec(result)?.[0] ?? '';
   const footer = /\nexit(?:_code)?[=:]0(?:\nsession.*)?\s*$/i.exec(result)?.[0] ?? '';
   const output = rewrite(result.slice(header.length, result.length - footer.length));
   return output === undefined ? undefined : withExitStatus(header + output + footer, exitStatus);

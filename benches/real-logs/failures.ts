@@ -103,7 +103,7 @@ const mocha = replaceSummary(
 
 const playwright = replaceSummary(
   /(?<passed>\d+) passed (?<time>.*)/,
-  (passed, { time }) => `1 failed\n  ${passed} passed ${time}`,
+  (passed, { time }) => `1 failed${unlessZero(passed, `\n  ${passed} passed ${time}`)}`,
 );
 
 /** `ending` is what the program that started the tests adds. */

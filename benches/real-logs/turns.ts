@@ -8,10 +8,9 @@ import { fetchMissingCommits, git, type SetName } from '../clones.ts';
 import { type Entry, type Host, hasBlock, parseEntry, textOf } from './entries.ts';
 
 /**
- * No owner is in both sets. The held-out set is a third of a first sample of owners: those whose turns are mostly of one
- * host were put in alphabetical order, and every third was taken. The tuning set has the rest, and further owners that
- * were sought for their languages and runners, so the two sets are not alike. A repository gives whole logs: up to 100
- * turns in the first sample, and up to 60 outside it, where some logs were preferred for having test runs.
+ * No owner is in both sets, and a repository gives whole logs, with up to 100 turns in all. The held-out repositories
+ * were taken as a search found them, and their logs in the order of a hash. Some tuning repositories were sought for
+ * their languages and runners, and some of their logs were preferred for having test runs, so the sets are not alike.
  */
 export interface Repository {
   /** As in `https://github.com/OWNER/NAME`. */
