@@ -272,12 +272,12 @@ impl ActivityReader {
             Contents::Document { source, .. } => {
                 let is_empty = source.text().is_ok_and(|text| text.trim().is_empty());
                 let fault = if is_empty {
-    "is empty"
-} else if source.readable().starts_with('{') && source.readable().contains("}\r{") {
-    "ends its lines with a carriage return alone, which no session log does"
-} else {
-    "is not a session log of Claude Code or Codex"
-};
+                    "is empty"
+                } else if source.readable().starts_with('{') && source.readable().contains("}\r{") {
+                    "ends its lines with a carriage return alone, which no session log does"
+                } else {
+                    "is not a session log of Claude Code or Codex"
+                };
                 Err(Unreadable {
                     message: format!("{} {fault}", quoted(source.name())),
                     help: "Give a `.jsonl` file from `~/.claude/projects` or `~/.codex/sessions`.",

@@ -120,7 +120,10 @@ impl Session<'_> {
         }
         if options.all != Some(true) {
             // A log often ends with a turn such as `/exit`, in which nothing was done or said.
-            let last_work = activity.events.iter().rfind(|event| matches!(event.kind, EventKind::Call(_) | EventKind::Gap(Gap::Damage)));
+            let last_work = activity
+                .events
+                .iter()
+                .rfind(|event| matches!(event.kind, EventKind::Call(_) | EventKind::Gap(Gap::Damage)));
             let has_gone_on =
                 |position: usize| last_work.is_some_and(|work| work.turn > activity.events[position].turn);
             answers = Vec::from_iter(
@@ -135,9 +138,12 @@ impl Session<'_> {
             };
             let help =
                 "It may have been interrupted, or may still be running. Choose another turn, or check all.";
-            let damage = activity.events.iter().rfind(|event| matches!(event.kind, EventKind::Gap(Gap::Damage)));
-let cause = damage.map(|event| format!("; line {} of the log cannot be used", event.line)).unwrap_or_default();
-self.leave_open(format!("{place} has no final answer, so nothing was checked{cause}"), help);
+            let damage =
+                activity.events.iter().rfind(|event| matches!(event.kind, EventKind::Gap(Gap::Damage)));
+            let cause = damage
+                .map(|event| format!("; line {} of the log cannot be used", event.line))
+                .unwrap_or_default();
+            self.leave_open(format!("{place} has no final answer, so nothing was checked{cause}"), help);
         }
         for (position, line, text) in answers {
             let location =

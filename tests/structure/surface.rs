@@ -127,8 +127,13 @@ fn the_crate_keeps_its_promises() {
     let promised = std::fs::read_to_string(PROMISED).unwrap_or_default();
     let (promised, now) = (BTreeSet::from_iter(promised.lines().map(str::to_owned)), surface());
     // To a caller, a trait that is now implemented by hand is the same as one that was derived.
-let is_kept = |line: &String| now.contains(line) || now.contains(&line.replacen(": struct ", ": impl ", 1));
-assert_eq!(Vec::from_iter(promised.iter().filter(|line| !is_kept(line))), Vec::<&String>::new(), "these are gone or changed");
+    let is_kept =
+        |line: &String| now.contains(line) || now.contains(&line.replacen(": struct ", ": impl ", 1));
+    assert_eq!(
+        Vec::from_iter(promised.iter().filter(|line| !is_kept(line))),
+        Vec::<&String>::new(),
+        "these are gone or changed"
+    );
     if std::env::var("INSTA_UPDATE").is_ok_and(|value| value == "always") {
         std::fs::write(PROMISED, Vec::from_iter(&now | &promised).join("\n") + "\n").unwrap();
     } else {
