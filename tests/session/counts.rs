@@ -43,6 +43,7 @@ fn a_count_may_be_a_sum() {
 fn a_count_from_a_run_that_was_repeated_is_wrong() {
     let runs = [Works("pytest", "28 passed in 1s"), Edit("lib/mail.py"), Works("pytest", PASSED)];
     expect(&runs, "All 28 tests pass.", "RUN_COUNT_WRONG");
+    expect(&runs, "The first test run ended with `28 passed`.", "no-count");
 }
 
 #[test]

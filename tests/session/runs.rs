@@ -70,7 +70,7 @@ fn other_edits_leave_a_run_as_it_is() {
 
 #[test]
 fn an_edit_that_may_bear_on_a_run_leaves_it_unchecked() {
-    for path in ["worker/job.py", "api/pyproject.toml", "api/web/app.ts"] {
+    for path in ["worker/job.py", "api/pyproject.toml", "api/web/app.ts", "api/e2e/login.py"] {
         expect(&[Works("cd api && pytest", PASSED), Edit(path)], ALL_PASS, "other-edit");
     }
     expect(&[Works("cd api && pytest", PASSED), Edit("api/job.py")], ALL_PASS, "RUN_STALE");

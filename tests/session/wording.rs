@@ -95,6 +95,7 @@ fn the_same_words_in_another_sense_are_no_claims() {
         "The tests pass `None` as the limit.",
         "I pushed the filter into the query.",
         "I made a second pass.",
+        "### Option 1: component tests ✅ best",
         "The shell shows the prompt it builds.",
         "All 13 items pass.",
         "The tests are clean and short.",

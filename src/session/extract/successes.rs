@@ -188,7 +188,10 @@ pub(super) fn has_object(sentence: &Sentence, verb: usize) -> bool {
     let next = verb + 1;
     let follows = sentence.is_any(next, FOLLOWERS) || sentence.word(next).ends_with("ly");
     let is_fraction = sentence.tokens.get(next).is_some_and(|token| token.denominator().is_some());
-    !(sentence.is_boundary(next) || follows || is_fraction || sentence.word(verb) == "✓")
+    !(sentence.is_boundary(next)
+        || follows
+        || is_fraction
+        || (sentence.word(verb) == "✓" && sentence.number(next).is_some()))
 }
 
 /// "Clean build." as a sentence or a clause of its own.

@@ -162,6 +162,11 @@ impl Verifier<'_> {
         {
             return open(Reason::NoCount);
         }
+        // An answer may go through several runs in turn, and only one is the last.
+        let is_recounted = || self.history.before(last_edit).any(|event| self.shows_count(event, count));
+        if !claim.is_about_all && is_recounted() {
+            return open(Reason::NoCount);
+        }
         let may_have_others = |reason| {
             matches!(
                 reason,

@@ -98,6 +98,11 @@ fn covers(run: &Run, path: &str) -> bool {
         // A filter by name, or a package, may choose tests in any file.
         let is_left_out =
             is_test_file(path) && !is_named && job.selection.iter().any(|chosen| chosen.contains(['.', '/']));
+        // End-to-end tests have a command of their own.
+        let runs_end_to_end = ["e2e", "playwright", "cypress"]
+            .iter()
+            .any(|word| job.name.contains(word) || step.invocation.folder.contains(word));
+        let is_left_out = is_left_out || (path.contains("/e2e/") && !is_named && !runs_end_to_end);
         is_of_language && !is_left_out && (is_named || is_code_below(&step.invocation.folder, path))
     })
 }
