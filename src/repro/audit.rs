@@ -78,7 +78,7 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
     // Failures without a signature may or may not be the same failure. A verdict stands only if it holds either way.
     let (if_unnamed_differ, statistics) = audit.recompute(&attempts, false);
     let (if_unnamed_alike, _) = audit.recompute(&attempts, true);
-    let determinism = if if_unnamed_differ == if_unnamed_alike { if_unnamed_differ } else { None };
+    let mut determinism = if if_unnamed_differ == if_unnamed_alike { if_unnamed_differ } else { None };
     audit.check_verdict(declared, determinism, &attempts);
     audit.check_figures(statistics, determinism);
     audit.check_markers(declared, &attempts);
@@ -92,6 +92,10 @@ pub(super) fn audit(source: &Source, record: &Node) -> Report {
             "Correct the command. If a missing file is the failure, reproduce it with a test that looks for it.",
         );
         audit.findings.leave_open();
+        // A slip in the command comes back every time, which says nothing of the failure that is looked for.
+        if determinism.is_some_and(|verdict| !verdict.halts()) {
+            determinism = None;
+        }
     }
     let mut gap = None;
     if let Some(verdict) = determinism

@@ -38,7 +38,7 @@ pub struct Options {}
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Details {
-    /// The verdict that follows from the attempts. Null if they are too few to give one.
+    /// The verdict that follows from the attempts. Null if they are too few to give one, or ran nothing.
     pub determinism: Option<Determinism>,
     /// The record's own verdict.
     pub declared: Option<Determinism>,

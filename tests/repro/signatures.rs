@@ -128,6 +128,8 @@ fn a_command_that_ran_nothing_never_passes() {
             report.findings.iter().any(|found| found.code == "REPRO_NOTHING_RAN"),
             report.verdict != Verdict::Pass
         );
+        let determinism = groundcheck::repro::Details::of(&report).unwrap().determinism;
+        assert_eq!(determinism.is_some(), report.verdict == Verdict::Pass);
         report.verdict
     };
     assert_eq!(verdict(127, "sh: 1: pytset: not found"), Verdict::Inconclusive);
