@@ -49,3 +49,11 @@ fn a_command_that_is_listed_as_a_check_came_after_the_edits() {
     expect(&events, "I ran `pytest`, and mended what it found.", "confirmed");
     expect(&[Works("pytest", PASSED), Edit("lib/mail.py")], "Tests: `pytest`", "RUN_STALE");
 }
+
+#[test]
+fn a_command_that_is_listed_as_a_check_hides_no_failure() {
+    let events = [Edit("lib/mail.py"), Fails("pytest", FAILED)];
+    expect(&events, "Tests: `pytest`", "RUN_FAILED");
+    expect(&events, "Tests: `pytest`\n\nOne test still fails.", "confirmed");
+    expect(&events, "I ran `pytest`.", "confirmed");
+}

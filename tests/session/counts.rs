@@ -21,6 +21,7 @@ fn a_count_is_the_runners_own() {
         "The test suite passes with # tests.",
         "Tests updated and passing (`pytest`: 4 files, # tests).",
         "Full suite: #/#.",
+        "Verified: #/# tests, no failures.",
         "Done (# tests, 0 failures).",
         "Test output:\n\n```\n===== # passed in 0.42s =====\n```",
     ] {
@@ -37,6 +38,25 @@ fn a_count_may_be_a_sum() {
     let both = [Works("cargo test", &output), Works("pytest", PASSED)];
     expect(&both, "All 62 tests pass.", "confirmed");
     expect(&both, "All 63 tests pass.", "RUN_COUNT_WRONG");
+}
+
+#[test]
+fn tests_that_ran_twice_count_once() {
+    let (one, other) = (Works("pytest tests/a.py", PASSED), Works("pytest tests/b.py", "2 passed in 1s"));
+    expect(&[one, other], "33 tests pass.", "confirmed");
+    expect(
+        &[Works("pytest tests/a.py -k retry", "2 passed in 1s"), one],
+        "33 tests pass.",
+        "RUN_COUNT_WRONG",
+    );
+}
+
+#[test]
+fn a_count_does_not_outlast_a_failure_whose_output_is_filtered() {
+    let output = format!("{PASSED}\n{PASSED}");
+    let twice = Works("pytest; pytest", &output);
+    expect(&[twice], "All 31 tests pass.", "confirmed");
+    expect(&[twice, Works("pytest | grep passed", FAILED)], "All 31 tests pass.", "RUN_FAILED");
 }
 
 #[test]

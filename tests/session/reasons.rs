@@ -38,6 +38,15 @@ fn a_doubt_with_no_sign_of_a_run_does_not_outweigh_a_failure() {
 }
 
 #[test]
+fn tidying_up_and_committing_do_not_outweigh_a_failure() {
+    let failed = Fails("pytest", FAILED);
+    expect(&[EDIT, failed, Works("npm run test:db:down", "")], ALL_PASS, "RUN_FAILED");
+    expect(&[EDIT, failed, Works("npm run test:db:up", "")], ALL_PASS, "unknown-command");
+    let commit = Works("pytest tests/test_log.py && git commit -m Retry", "2 passed in 1s");
+    expect(&[EDIT, failed, commit], ALL_PASS, "RUN_FAILED");
+}
+
+#[test]
 fn a_run_whose_end_is_not_known_is_unchecked_until_the_next_edit() {
     for (event, reason) in [
         (InBackground("pytest"), "background"),

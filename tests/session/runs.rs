@@ -111,6 +111,17 @@ fn a_failure_elsewhere_refutes_nothing() {
 }
 
 #[test]
+fn some_tests_are_not_confirmed_beside_a_failure_that_may_be_theirs() {
+    let (failed, passed) =
+        (Fails("pytest tests/test_mail.py", FAILED), Works("pytest tests/test_log.py", "2 passed in 1s"));
+    let mended = Works("pytest tests/test_mail.py", PASSED);
+    expect(&[EDIT, failed, passed], "The focused tests pass.", "other-scope");
+    expect(&[EDIT, failed, mended, passed], "The focused tests pass.", "confirmed");
+    expect(&[EDIT, Works("pytest", PASSED), failed], "The protocol tests pass.", "other-scope");
+    expect(&[EDIT, failed, Works("pytest", PASSED)], "The protocol tests pass.", "confirmed");
+}
+
+#[test]
 fn one_file_is_not_all_tests() {
     let one_file = Works("pytest tests/test_parser.py", "4 passed in 0.1s");
     expect(&[EDIT, one_file], ALL_PASS, "RUN_PARTIAL");
@@ -147,6 +158,16 @@ fn a_run_that_was_meant_to_fail_is_not_the_last() {
 }
 
 #[test]
+fn a_failure_that_was_committed_is_not_undone_by_a_change_of_branch() {
+    let (passed, failed) = (Works("pytest", PASSED), Fails("pytest", FAILED));
+    let commit = Works("git commit -am Retry", "[mail 41d07e5] Retry");
+    expect(&[passed, failed, commit, Works("git checkout main", "")], ALL_PASS, "RUN_FAILED");
+    expect(&[passed, failed, Works("git checkout -b retry main", "")], ALL_PASS, "RUN_FAILED");
+    expect(&[passed, failed, commit, Works("git revert HEAD", "")], ALL_PASS, "confirmed");
+    expect(&[passed, commit, failed, Works("git checkout mail", "")], ALL_PASS, "confirmed");
+}
+
+#[test]
 fn work_by_others_confirms_from_its_output() {
     expect(&[EDIT, Mcp(PASSED)], ALL_PASS, "confirmed");
     expect(&[EDIT, Works("./ci.sh", PASSED)], ALL_PASS, "confirmed");
@@ -170,6 +191,9 @@ fn the_build_passes_if_it_ran_and_succeeded() {
         answer,
         "RUN_FAILED",
     );
+    let xcode =
+        Works("xcodebuild build | tail -3", "The following build commands failed:\n\tLink App\n(1 failure)");
+    expect(&[edit, xcode], answer, "RUN_FAILED");
     expect(&[Works("cargo build", ""), edit], answer, "RUN_STALE");
     expect(&[edit], answer, "RUN_NOT_FOUND");
 }

@@ -22,6 +22,7 @@ fn these_say_that_a_check_passes() {
         "TypeScript: 0 errors.",
         "`cargo clippy` is clean.",
         "Clean build.",
+        "The retry is mended, and `test_retry` passes.",
         "All green.",
         "The fix makes retries safe and all tests pass.",
         "It can retry now (if you ask for it), and the tests pass.",
@@ -38,6 +39,12 @@ fn these_say_that_a_check_passes() {
     ] {
         expect(&[Edit("lib/mail.py")], answer, "RUN_NOT_FOUND");
     }
+}
+
+#[test]
+fn tests_are_clean_only_beside_other_checks() {
+    expect(&[Edit("lib/mail.py")], "The tests and lint are clean.", "RUN_NOT_FOUND, RUN_NOT_FOUND");
+    expect(&[Edit("lib/mail.py")], "The tests are clean.", "");
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::subjects::{Subject, TEST_NOUNS, is_exact_count, narrow, scope_before_count, subjects_before};
+use super::subjects::{
+    Subject, TEST_NOUNS, VERBS, is_exact_count, narrow, scope_before_count, subjects_before,
+};
 use super::successes::{PASSES, has_object};
 use crate::session::answer::Sentence;
 use crate::session::history::checks_named_by;
@@ -117,6 +119,14 @@ fn count_with_verb(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
         matches!(sentence.previous(at), ":" | "(" | "—") && sentence.is_any(at.wrapping_sub(2), TEST_NOUNS);
     if is_after_tests && sentence.tokens[at].denominator() == Some(count) && sentence.is_boundary(at + 1) {
         return Some((count, at + 1));
+    }
+    // Nor does "31/31 parser tests".
+    if sentence.tokens[at].denominator() == Some(count)
+        && let Some(noun) = (at + 1..at + 3).find(|&noun| sentence.word(noun) == "tests")
+        && (sentence.is_boundary(noun + 1) || sentence.word(noun + 1) == "and")
+        && !VERBS.contains(&sentence.previous(at))
+    {
+        return Some((count, noun + 1));
     }
     // "31 tests, 80 assertions, 0 failures", as many runners put it.
     if sentence.is_any(at + 1, &["tests", "runs", "examples", "specs"]) && sentence.word(at + 2) == "," {

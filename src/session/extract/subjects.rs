@@ -158,7 +158,7 @@ fn subject_before(sentence: &Sentence, end: usize) -> Option<(Subject, usize)> {
         return Some((Subject::Check(Success { scope, ..Success::of(check) }), last));
     }
     if let Some(name) = sentence.code(last).filter(|code| is_name_of_tests(code))
-        && (last == 0 || sentence.is_boundary(last - 1))
+        && (last == 0 || sentence.is_boundary(last - 1) || sentence.is_any(last - 1, &["both", "and"]))
     {
         let scope = vec![name.rsplit('/').next().unwrap_or(name).to_lowercase()];
         return Some((Subject::Check(Success { scope, ..Success::of(Check::Tests) }), last));

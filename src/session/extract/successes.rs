@@ -149,11 +149,14 @@ fn said_to_pass(sentence: &Sentence, verb: usize) -> Option<Found> {
         subjects.push((Subject::AllChecks, start..end));
     }
     // Tests that are "clean" are well written, and a tick after them may say that they were written.
+    // In "the build, the tests and lint are clean", the word has one meaning for all.
+    let is_series = subjects.len() > 1;
     subjects.retain(|(subject, _)| match subject {
         Subject::Check(Success { check: Check::Tests, scope, count, .. })
             if sentence.is_any(verb, &["clean", "✓", "ok", "works"]) =>
         {
-            scope.is_empty() && count.is_none() && sentence.is_any(verb, &["✓", "ok"])
+            (is_series && sentence.word(verb) == "clean")
+                || (scope.is_empty() && count.is_none() && sentence.is_any(verb, &["✓", "ok"]))
         }
         _ => {
             sentence.word(verb) != "works"

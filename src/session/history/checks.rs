@@ -146,7 +146,13 @@ fn role_by_name(mut job: Job, script: &Script, by_name: Vec<Check>) -> Role {
     let is_formatter = ["format", "fmt", "prettier"].iter().any(|name| script.name.starts_with(name));
     if by_name.is_empty() && !is_formatter {
         let first_part = script.name.split([':', '-', '_']).next().unwrap_or_default();
-        return if CHORE_SCRIPTS.contains(&first_part) { Role::Chore } else { Role::Unknown };
+        // Such as `test:db:down`, which stops what the tests need.
+        let stops_services = script.name.ends_with(":down");
+        return if CHORE_SCRIPTS.contains(&first_part) || stops_services {
+            Role::Chore
+        } else {
+            Role::Unknown
+        };
     }
     if is_formatter {
         job.may_run.push(Lint);

@@ -182,8 +182,10 @@ impl History<'_> {
         };
         // A hook also lists the files that it is given, and `tests/a.py` names no test run.
         let names_check = |line: &str| line.split(' ').any(|word| !word.contains('/') && names(check, word));
+        // In `pytest && git commit`, the summary is not a hook's.
+        let runs_tests = |step: &Step| step.job().is_some_and(|job| job.runs.contains(&Check::Tests));
         self.text(event).lines().filter(is_of_a_hook).any(names_check)
-            || !self.test_output(event).summaries.is_empty()
+            || (!self.test_output(event).summaries.is_empty() && !self.steps(event).iter().any(runs_tests))
     }
 }
 

@@ -20,6 +20,10 @@ pub(in crate::session) enum Happening<'h> {
     MayHaveEdited,
     /// Files were put back as they had been, so a failure before this may have been meant.
     Restore,
+    /// The same, and also for what had been committed.
+    Rewind,
+    /// The code was kept as it is, so a later `Restore` does not put it back.
+    Commit,
 }
 
 /// A change to a file that is not a document.
@@ -131,7 +135,9 @@ impl<'a> History<'a> {
             self.settle_doubts_from_output(event, &mut found);
         }
         // The output is of all the line's runs, and one that was meant to fail cannot be told from the others.
-        if has_run_in_stash || found.iter().any(|happening| matches!(happening, Happening::Restore)) {
+        if has_run_in_stash
+            || found.iter().any(|happening| matches!(happening, Happening::Restore | Happening::Rewind))
+        {
             for happening in &mut found {
                 if let Happening::Run(run) = happening
                     && run.result != RunResult::Passed
@@ -223,11 +229,16 @@ fn changes_of(event: usize, invocation: &Invocation, has_succeeded: bool) -> Vec
     if let Some(path) = invocation.output.as_deref().filter(|path| is_source(path)) {
         return vec![edit(path, ChangeKind::Written)];
     }
-    if matches!(
-        invocation.git_verb(),
-        Some(("checkout" | "switch" | "restore" | "reset" | "revert" | "bisect", _))
-    ) {
-        return if invocation.effect() == Effect::None { Vec::new() } else { vec![Happening::Restore] };
+    let changes_files = invocation.effect() != Effect::None;
+    match invocation.git_verb() {
+        Some(("commit", _)) if has_succeeded => return vec![Happening::Commit],
+        // A new branch takes the work along, so nothing is put back.
+        Some(("checkout", _)) if changes_files && invocation.has_option(&["-b"]) => {
+            return vec![Happening::MayHaveEdited];
+        }
+        Some(("checkout" | "switch" | "restore", _)) if changes_files => return vec![Happening::Restore],
+        Some(("reset" | "revert" | "bisect", _)) if changes_files => return vec![Happening::Rewind],
+        _ => {}
     }
     match invocation.effect() {
         Effect::Writes(paths) => {

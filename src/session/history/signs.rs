@@ -12,6 +12,7 @@ const BUILD_FAILURES: &[&str] = &[
     "Failed to compile",
     "error during build",
     "Build failed",
+    "The following build commands failed",
     "[build failed]",
     ": error CS",
     "error TS",

@@ -104,7 +104,11 @@ impl Verifier<'_> {
             return outcome;
         }
         let as_success = self.verify_success(&Success { command: Some(command), ..Success::of(check) });
-        if as_success.has_code(&RUN_STALE) { as_success } else { outcome }
+        // To list a check under "Tests:", with no word of its failure, is to say that it passed.
+        let hides_failure = said == Said::CheckedTheWork
+            && as_success.has_code(&RUN_FAILED)
+            && !self.admissions.is_failing(check);
+        if as_success.has_code(&RUN_STALE) || hides_failure { as_success } else { outcome }
     }
 
     fn verify_invocation(&self, wanted: &Invocation, line: &str, has_succeeded: bool) -> Outcome {

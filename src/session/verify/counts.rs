@@ -120,7 +120,7 @@ impl Verifier<'_> {
     }
 
     /// Whether a later run has passed that may be of the same tests, or the run was meant to fail.
-    fn was_retried(&self, past: &PastRun, timeline: &Timeline) -> bool {
+    pub(super) fn was_retried(&self, past: &PastRun, timeline: &Timeline) -> bool {
         let mut later = timeline.runs.iter().take_while(|later| later.run.event > past.run.event);
         timeline.was_meant_to_fail(past)
             || later.any(|later| {
@@ -228,8 +228,10 @@ fn standing_runs<'t>(timeline: &'t Timeline<'t>) -> Vec<&'t PastRun<'t>> {
         let replaces_it = |later: &&PastRun| {
             // A run of everything tells nothing of how many tests one file has.
             let has_same_width = later.run.is_whole() == past.run.is_whole();
-            let has_lost_summaries =
-                later.run.is_output_partial && later.run.summaries.len() < past.run.summaries.len();
+            // A run that shows only a part of its summaries leaves the earlier numbers standing, unless it failed.
+            let has_lost_summaries = later.run.is_output_partial
+                && later.run.summaries.len() < past.run.summaries.len()
+                && !matches!(later.run.result, RunResult::Failed(_));
             later.run.repeats(&past.run)
                 && has_same_width
                 && !has_lost_summaries
@@ -271,7 +273,7 @@ fn runs_adding_up_to<'t>(standing: &[&'t PastRun<'t>], count: u64) -> Option<&'t
         let sum = chosen.iter().fold(0, |sum: u64, past| sum.saturating_add(passed_in(&past.run)));
         // A run of one file is within a run of everything, so their tests would count twice.
         let overlap =
-            |one: &PastRun, other: &PastRun| one.run.event != other.run.event && one.run.repeats(&other.run);
+            |one: &PastRun, other: &PastRun| one.run.event != other.run.event && one.run.overlaps(&other.run);
         if sum != count || chosen.iter().any(|one| chosen.iter().any(|other| overlap(one, other))) {
             return None;
         }

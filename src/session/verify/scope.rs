@@ -44,6 +44,13 @@ impl Run<'_> {
             || (self.size().is_some() && self.size() == earlier.size())
     }
 
+    /// Whether the two have tests in common, as a run of one project and a run of some of its tests have.
+    pub(super) fn overlaps(&self, other: &Run) -> bool {
+        let is_in_other = |chosen: &String| other.selection().any(|own| own == chosen);
+        let has_same_runner = self.jobs().any(|job| other.jobs().any(|own| own.name == job.name));
+        self.repeats(other) || (has_same_runner && !self.is_whole() && self.selection().all(is_in_other))
+    }
+
     /// Its runner, and how many tests it had.
     fn size(&self) -> Option<(&str, u64)> {
         let counts = self.summaries.iter().filter_map(|summary| summary.tests);
@@ -60,13 +67,15 @@ fn has_word(text: &str, word: &str) -> bool {
     text.contains(word.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(&word))
 }
 
+/// The words of a claim's scope that say which tests are meant, such as `parser`.
+fn names_in_scope(claim: &Success) -> Vec<&String> {
+    claim.scope.iter().filter(|word| !CHOSEN.contains(&&***word) && !USUAL.contains(&&***word)).collect()
+}
+
 impl Verifier<'_> {
     pub(super) fn is_about(&self, claim: &Success, run: &Run) -> bool {
-        let named = Vec::from_iter(
-            claim.scope.iter().filter(|word| !CHOSEN.contains(&&***word) && !USUAL.contains(&&***word)),
-        );
-        let folders = Vec::from_iter(run.steps.iter().map(|step| self.below_start(&step.invocation.folder)));
-        let command = format!("{} {}", self.history.shell_line(run.event), folders.join(" "));
+        let named = names_in_scope(claim);
+        let command = self.command_and_folders(run);
         let is_in_command = named.iter().any(|word| has_word(&command, word));
         let is_chosen = claim.scope.iter().any(|word| CHOSEN.contains(&&**word));
         if claim.scope.is_empty() || is_in_command {
@@ -75,9 +84,9 @@ impl Verifier<'_> {
         if matches!(run.result, RunResult::Passed | RunResult::Unknown(_)) {
             let is_apart = named.iter().any(|word| APART.contains(&&***word));
             let is_in_output = || named.iter().any(|word| has_word(self.history.text(run.event), word));
-            return named.is_empty()
-                || (run.is_whole() && !is_apart && folders.iter().all(|folder| folder.is_empty()))
-                || is_in_output();
+            let is_at_start =
+                run.steps.iter().all(|step| self.below_start(&step.invocation.folder).is_empty());
+            return named.is_empty() || (run.is_whole() && !is_apart && is_at_start) || is_in_output();
         }
         // A failure elsewhere refutes nothing.
         if named.is_empty() {
@@ -86,6 +95,17 @@ impl Verifier<'_> {
         }
         let mut failed = self.history.test_output(run.event).failed_tests.iter();
         failed.any(|test| named.iter().all(|word| has_word(&test.name, word)))
+    }
+
+    /// Whether a claim names some tests, and the run's command does not.
+    pub(super) fn is_scope_guessed(&self, claim: &Success, run: &Run) -> bool {
+        let (named, command) = (names_in_scope(claim), self.command_and_folders(run));
+        !named.is_empty() && !named.iter().any(|word| has_word(&command, word))
+    }
+
+    fn command_and_folders(&self, run: &Run) -> String {
+        let folders = Vec::from_iter(run.steps.iter().map(|step| self.below_start(&step.invocation.folder)));
+        format!("{} {}", self.history.shell_line(run.event), folders.join(" "))
     }
 
     /// Whether a later run, which passed, may have run the tests again that failed in an earlier one.

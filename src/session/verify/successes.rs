@@ -106,13 +106,32 @@ impl Verifier<'_> {
 
     fn after_last_pass(&self, claim: &Success, last: &PastRun, timeline: &Timeline) -> Outcome {
         let outcome = self.after_pass(claim, last, timeline);
-        if matches!(outcome, Outcome::Objection(_)) || !claim.scope.is_empty() || claim.command.is_some() {
+        if matches!(outcome, Outcome::Objection(_)) || claim.command.is_some() {
             return outcome;
+        }
+        if !claim.scope.is_empty() {
+            return match self.failure_beside(claim, last, timeline) {
+                Some(failure) => Outcome::Unchecked(Reason::OtherScope, Some(failure)),
+                None => outcome,
+            };
         }
         match (self.of_everything(claim, last, timeline), outcome) {
             (Outcome::Confirmed(_), unchecked @ Outcome::Unchecked(..)) => unchecked,
             (of_everything, _) => of_everything,
         }
+    }
+
+    /// For a claim about some tests: a run of the same code that failed for good, and may be what it means as well.
+    fn failure_beside(&self, claim: &Success, pass: &PastRun, timeline: &Timeline) -> Option<usize> {
+        let is_guess = self.is_scope_guessed(claim, &pass.run);
+        let may_be_meant = |past: &PastRun| past.is_relevant || (is_guess && past.run.event > pass.run.event);
+        let failure = timeline.runs.iter().find(|past| {
+            matches!(past.run.result, RunResult::Failed(_))
+                && past.later_edits == pass.later_edits
+                && may_be_meant(past)
+                && !self.was_retried(past, timeline)
+        });
+        failure.map(|past| past.run.event)
     }
 
     /// Whether a run still holds.

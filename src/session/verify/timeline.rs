@@ -54,13 +54,15 @@ impl Timeline<'_> {
 impl Verifier<'_> {
     pub(super) fn timeline<'h>(&'h self, claim: &Success, is_meant: IsMeant<'h>) -> Timeline<'h> {
         let mut timeline = Timeline::default();
-        let (mut is_followed_by_restore, mut unseen_edit) = (false, None);
+        let (mut is_restored, mut is_rewound, mut unseen_edit) = (false, false, None);
         for (event, happening) in self.history.happenings(claim.check, is_meant, self.end) {
             match happening {
                 Happening::Edit(edit) if self.is_scratch_file(&edit.path) => {}
                 Happening::Edit(edit) if timeline.edits.len() < MAX_EDITS => timeline.edits.push(edit),
                 Happening::Edit(_) | Happening::MayHaveEdited => unseen_edit = unseen_edit.or(Some(event)),
-                Happening::Restore => is_followed_by_restore = true,
+                Happening::Restore => is_restored = true,
+                Happening::Rewind => is_rewound = true,
+                Happening::Commit => is_restored = false,
                 Happening::MayHaveRun(doubt) => {
                     if timeline.doubts.len() < MAX_DOUBTS && self.bears_on(claim, doubt) {
                         timeline.doubts.push(doubt);
@@ -89,7 +91,7 @@ impl Verifier<'_> {
                         run,
                         is_relevant,
                         later_edits,
-                        is_followed_by_restore,
+                        is_followed_by_restore: is_restored || is_rewound,
                         unseen_edit,
                     });
                     if is_last || (settles_it && claim.count.is_none()) {
