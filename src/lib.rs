@@ -14,7 +14,7 @@
 //! ```
 #![forbid(unsafe_code)]
 // What only some checkers use is unused in a build without them.
-#![cfg_attr(not(feature = "all-checkers"), allow(unused))]
+#![cfg_attr(not(feature = "all-checkers"), allow(unused, unreachable_pub))]
 
 pub mod api;
 #[cfg(feature = "claims")]
