@@ -5,7 +5,7 @@ use super::rejection::Rejection;
 use crate::code::extension;
 use crate::report::{Code, Collector, Finding, Kind, Report, Severity};
 use crate::source::recognition::{is_session_log, is_sidecar, is_trace};
-use crate::source::{ParseErrors, Source, UNNAMED};
+use crate::source::{ParseErrors, Source, UNNAMED, markdown};
 use crate::util::wording::quoted_path;
 
 pub(crate) const KIND_UNKNOWN: Code = Code {
@@ -52,9 +52,6 @@ pub fn detect(source: &Source) -> Kind {
         root.as_ref()
             .map_or_else(|| is_json && text.contains(&format!("\"{key}\"")), |root| root.get(key).is_some())
     };
-    let has_line = |key: &str| {
-        text.split(['\n', '\r']).any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
-    };
     let is_prose =
         matches!(&*ending, "md" | "markdown" | "mdx" | "txt" | "text" | "") || source.name() == UNNAMED;
     let is_code = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"].contains(&&*ending)
@@ -69,21 +66,13 @@ pub fn detect(source: &Source) -> Kind {
         })
     });
     let is_yaml = matches!(&*ending, "yaml" | "yml");
-    // Any two, so that a record with one key misspelt is refused, and not passed as prose.
-    let has_evidence_lines = || {
-        ["mission_id", "reproduction_evidence", "determinism_verdict"]
-            .into_iter()
-            .filter(|key| has_line(key))
-            .count()
-            >= 2
-    };
     if is_sidecar(source.name()) || has("envelope_version") {
         Kind::Envelope
     } else if is_system || (has("states") && has("transitions")) || (has("schemaVersion") && has("init")) {
         Kind::Fsm
     } else if has("units") && are_units {
         Kind::Record
-    } else if has("reproduction_evidence") || has_evidence_lines() {
+    } else if has("reproduction_evidence") || is_yaml_reproduction(text) {
         Kind::Repro
     } else if !is_yaml && is_machine(text, is_json || is_code) {
         Kind::Fsm
@@ -92,6 +81,28 @@ pub fn detect(source: &Source) -> Kind {
     } else {
         Kind::Unknown
     }
+}
+
+/// Whether the text holds a reproduction record as YAML. Any two of its three telling keys will do, so that a
+/// record with one key misspelt is refused, and not passed as prose.
+fn is_yaml_reproduction(text: &str) -> bool {
+    let has_evidence = |yaml: &str| has_yaml_key(yaml, "reproduction_evidence");
+    let has_verdict = |yaml: &str| has_yaml_key(yaml, "determinism_verdict");
+    if has_yaml_key(text, "mission_id") {
+        return has_evidence(text) || has_verdict(text);
+    }
+    if !has_evidence(text) || !has_verdict(text) {
+        return false;
+    }
+    // A record keeps its keys together. A document that shows them in separate examples is prose.
+    markdown::fences(text).into_iter().all(|(_, range)| {
+        let block = &text[range];
+        has_evidence(block) == has_verdict(block)
+    })
+}
+
+fn has_yaml_key(text: &str, key: &str) -> bool {
+    text.split(['\n', '\r']).any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
 }
 
 /// Only their checker can read the notations of machines, so a build without it finds none.

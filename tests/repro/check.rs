@@ -174,3 +174,13 @@ fn a_damaged_record_is_not_taken_for_prose() {
     assert_eq!(kind(&record.replace("mission_id:", "mission:")), groundcheck::Kind::Repro);
     assert_eq!(kind("# Notes\n\ndeterminism_verdict: what the attempts show\n"), groundcheck::Kind::Claims);
 }
+
+#[test]
+fn a_document_with_examples_of_single_keys_is_prose() {
+    let kind = |text: &str| groundcheck::detect(&groundcheck::Source::new("guide.md", text));
+    let (evidence, verdict) = ("reproduction_evidence: []\n", "determinism_verdict: flaky\n");
+    let apart = format!("# Guide\n\n```yaml\n{evidence}```\n\nThen:\n\n```yaml\n{verdict}```\n");
+    assert_eq!(kind(&apart), groundcheck::Kind::Claims);
+    let together = format!("# Record\n\n```yaml\n{evidence}{verdict}```\n");
+    assert_eq!(kind(&together), groundcheck::Kind::Repro);
+}
