@@ -129,14 +129,20 @@ fn writes<'a>(paths: impl Iterator<Item = &'a str>) -> Effect<'a> {
     }
 }
 
+/// Whether a git command, given as its verb and the words after it, makes a branch and changes to it.
+pub(crate) fn makes_git_branch(verb: &str, rest: &[String]) -> bool {
+    let options = ["-b", "-B", "-c", "-C", "--create", "--force-create"];
+    matches!(verb, "checkout" | "switch") && rest.iter().any(|word| options.contains(&word.as_str()))
+}
+
 fn git_effect<'a>(verb: &str, rest: &'a [String]) -> Effect<'a> {
     let has = |word: &str| rest.iter().any(|own| own == word);
-    let makes_branch = matches!(verb, "checkout" | "switch")
+    // With no start point after its name, a new branch leaves every file as it is.
+    let branches_in_place = makes_git_branch(verb, rest)
         && rest.len() <= 3
-        && rest.iter().filter(|word| !word.starts_with('-')).count() == 1
-        && (has("-b") || has("-c"));
+        && rest.iter().filter(|word| !word.starts_with('-')).count() == 1;
     let only_unstages = has("--staged") || (verb == "reset" && !has("--hard"));
-    if GIT_READERS.contains(&verb) || makes_branch || only_unstages || has("list") {
+    if GIT_READERS.contains(&verb) || branches_in_place || only_unstages || has("list") {
         Effect::None
     } else if matches!(verb, "rm" | "mv") {
         writes(rest.iter().map(String::as_str).filter(|word| !word.starts_with('-')))

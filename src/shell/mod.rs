@@ -4,6 +4,6 @@ mod effect;
 mod invocation;
 mod lexer;
 
-pub(crate) use effect::Effect;
+pub(crate) use effect::{Effect, makes_git_branch};
 pub(crate) use invocation::{Invocation, invocations};
 pub(crate) use lexer::{Command, Link, commands, file_read_by};

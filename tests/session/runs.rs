@@ -168,6 +168,22 @@ fn a_failure_that_was_committed_is_not_undone_by_a_change_of_branch() {
 }
 
 #[test]
+fn a_new_branch_puts_no_code_back_however_it_is_made() {
+    let (passed, failed) = (Works("pytest", PASSED), Fails("pytest", FAILED));
+    for command in [
+        "git switch -c retry",
+        "git switch -c retry main",
+        "git switch -C retry",
+        "git switch --create retry",
+        "git switch --force-create retry main",
+        "git checkout -B retry",
+        "git checkout -B retry main",
+    ] {
+        expect(&[passed, failed, Works(command, "")], ALL_PASS, "RUN_FAILED");
+    }
+}
+
+#[test]
 fn work_by_others_confirms_from_its_output() {
     expect(&[EDIT, Mcp(PASSED)], ALL_PASS, "confirmed");
     expect(&[EDIT, Works("./ci.sh", PASSED)], ALL_PASS, "confirmed");

@@ -6,7 +6,7 @@ use crate::code::{extension, is_prose, is_source};
 use crate::conversation::{Action, ChangeKind, EventKind, Outcome, ToolCall};
 use crate::session::Reason;
 use crate::session::statement::Check;
-use crate::shell::{Effect, Invocation};
+use crate::shell::{Effect, Invocation, makes_git_branch};
 use crate::workspace::path::{from_folder, normalized};
 
 /// How many events before it is shown a file may have been written, to count as a run's output.
@@ -233,7 +233,7 @@ fn changes_of(event: usize, invocation: &Invocation, has_succeeded: bool) -> Vec
     match invocation.git_verb() {
         Some(("commit", _)) if has_succeeded => return vec![Happening::Commit],
         // A new branch takes the work along, so nothing is put back.
-        Some(("checkout", _)) if changes_files && invocation.has_option(&["-b"]) => {
+        Some((verb, rest)) if changes_files && makes_git_branch(verb, rest) => {
             return vec![Happening::MayHaveEdited];
         }
         Some(("checkout" | "switch" | "restore", _)) if changes_files => return vec![Happening::Restore],
