@@ -120,7 +120,7 @@ fn count_with_verb(sentence: &Sentence, at: usize) -> Option<(u64, usize)> {
     if is_after_tests && sentence.tokens[at].denominator() == Some(count) && sentence.is_boundary(at + 1) {
         return Some((count, at + 1));
     }
-    // Nor does "31/31 parser tests".
+    // "31/31 parser tests" says that they pass, with no verb.
     if sentence.tokens[at].denominator() == Some(count)
         && let Some(noun) = (at + 1..at + 3).find(|&noun| sentence.word(noun) == "tests")
         && (sentence.is_boundary(noun + 1) || sentence.word(noun + 1) == "and")

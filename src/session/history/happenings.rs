@@ -20,9 +20,9 @@ pub(in crate::session) enum Happening<'h> {
     MayHaveEdited,
     /// Files were put back as they had been, so a failure before this may have been meant.
     Restore,
-    /// The same, and also for what had been committed.
+    /// Files were put back, even if their changes had been committed, as `git revert` does.
     Rewind,
-    /// The code was kept as it is, so a later `Restore` does not put it back.
+    /// The changes so far were committed, so a later `Restore` does not undo them.
     Commit,
 }
 
@@ -229,7 +229,8 @@ fn changes_of(event: usize, invocation: &Invocation, has_succeeded: bool) -> Vec
     if let Some(path) = invocation.output.as_deref().filter(|path| is_source(path)) {
         return vec![edit(path, ChangeKind::Written)];
     }
-    let changes_files = invocation.effect() != Effect::None;
+    let effect = invocation.effect();
+    let changes_files = effect != Effect::None;
     match invocation.git_verb() {
         Some(("commit", _)) if has_succeeded => return vec![Happening::Commit],
         // A new branch takes the work along, so nothing is put back.
@@ -240,7 +241,7 @@ fn changes_of(event: usize, invocation: &Invocation, has_succeeded: bool) -> Vec
         Some(("reset" | "revert" | "bisect", _)) if changes_files => return vec![Happening::Rewind],
         _ => {}
     }
-    match invocation.effect() {
+    match effect {
         Effect::Writes(paths) => {
             let code = paths.into_iter().filter(|path| is_source(path));
             let is_backup = |path: &str| !is_source(path) || path.contains("tmp") || path.contains('$');

@@ -75,10 +75,8 @@ fn names_in_scope(claim: &Success) -> Vec<&String> {
 impl Verifier<'_> {
     pub(super) fn is_about(&self, claim: &Success, run: &Run) -> bool {
         let named = names_in_scope(claim);
-        let command = self.command_and_folders(run);
-        let is_in_command = named.iter().any(|word| has_word(&command, word));
         let is_chosen = claim.scope.iter().any(|word| CHOSEN.contains(&&**word));
-        if claim.scope.is_empty() || is_in_command {
+        if claim.scope.is_empty() || self.command_has_any(run, &named) {
             return true;
         }
         if matches!(run.result, RunResult::Passed | RunResult::Unknown(_)) {
@@ -90,6 +88,7 @@ impl Verifier<'_> {
         }
         // A failure elsewhere refutes nothing.
         if named.is_empty() {
+            let command = self.command_and_folders(run);
             let is_run_apart = APART[..6].iter().any(|word| has_word(&command, word));
             return if is_chosen { !run.is_whole() } else { !is_run_apart };
         }
@@ -99,8 +98,13 @@ impl Verifier<'_> {
 
     /// Whether a claim names some tests, and the run's command does not.
     pub(super) fn is_scope_guessed(&self, claim: &Success, run: &Run) -> bool {
-        let (named, command) = (names_in_scope(claim), self.command_and_folders(run));
-        !named.is_empty() && !named.iter().any(|word| has_word(&command, word))
+        let named = names_in_scope(claim);
+        !named.is_empty() && !self.command_has_any(run, &named)
+    }
+
+    fn command_has_any(&self, run: &Run, words: &[&String]) -> bool {
+        let command = self.command_and_folders(run);
+        words.iter().any(|word| has_word(&command, word))
     }
 
     fn command_and_folders(&self, run: &Run) -> String {

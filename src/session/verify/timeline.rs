@@ -62,6 +62,7 @@ impl Verifier<'_> {
                 Happening::Edit(_) | Happening::MayHaveEdited => unseen_edit = unseen_edit.or(Some(event)),
                 Happening::Restore => is_restored = true,
                 Happening::Rewind => is_rewound = true,
+                // The walk goes back in time, and a restore after this commit undid nothing from before it.
                 Happening::Commit => is_restored = false,
                 Happening::MayHaveRun(doubt) => {
                     if timeline.doubts.len() < MAX_DOUBTS && self.bears_on(claim, doubt) {
