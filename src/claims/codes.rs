@@ -126,6 +126,70 @@ pub(super) const CLAIMS_NO_WORKSPACE: Code = Code {
     example: "await checkClaims('See `src/a.ts`.')",
 };
 
+pub(super) const SCRIPT_NOT_FOUND: Code = Code {
+    code: "SCRIPT_NOT_FOUND",
+    severity: Severity::Error,
+    title: "A command runs a script or a target that is not declared",
+    explanation: "No `package.json`, makefile, justfile or `Cargo.toml` that the command may read declares it. `evidence.near` has a near name.",
+    example: "Start it with `npm run dev`.",
+};
+
+pub(super) const DEPENDENCY_NOT_FOUND: Code = Code {
+    code: "DEPENDENCY_NOT_FOUND",
+    severity: Severity::Warning,
+    title: "The project does not depend on a package",
+    explanation: "No manifest and no lock file has it.",
+    example: "The project depends on `left-pad`.",
+};
+
+pub(super) const VERSION_WRONG: Code = Code {
+    code: "VERSION_WRONG",
+    severity: Severity::Warning,
+    title: "A dependency has another version",
+    explanation: "Neither the manifest nor the lock file has this version. `evidence.actual` has theirs.",
+    example: "`react` 17.0.2",
+};
+
+pub(super) const COMMIT_NOT_FOUND: Code = Code {
+    code: "COMMIT_NOT_FOUND",
+    severity: Severity::Warning,
+    title: "The repository has no such commit",
+    explanation: "It is a warning, since squashing, rebasing or deleting a branch also takes commits away.",
+    example: "**Commit**: 4be71c9",
+};
+
+pub(super) const ENVIRONMENT_VARIABLE_NOT_FOUND: Code = Code {
+    code: "ENVIRONMENT_VARIABLE_NOT_FOUND",
+    severity: Severity::Warning,
+    title: "Nothing in the project has an environment variable",
+    explanation: "It is a warning, since a library may read it, or code may put its name together.",
+    example: "The environment variable `APP_PORT` sets the port.",
+};
+
+pub(super) const FLAG_NOT_FOUND: Code = Code {
+    code: "FLAG_NOT_FOUND",
+    severity: Severity::Warning,
+    title: "A program of the project has no such flag",
+    explanation: "It is a warning, since a library may add it, or code may put its name together.",
+    example: "`tool/cli.py` accepts `--unattended`.",
+};
+
+pub(super) const ROUTE_NOT_FOUND: Code = Code {
+    code: "ROUTE_NOT_FOUND",
+    severity: Severity::Warning,
+    title: "The project has no such route",
+    explanation: "It is a warning, since a framework may add it, or code may put its path together.",
+    example: "The existing `GET /invoices/{id}` endpoint returns one invoice.",
+};
+
+pub(super) const DATABASE_NAME_NOT_FOUND: Code = Code {
+    code: "DATABASE_NAME_NOT_FOUND",
+    severity: Severity::Warning,
+    title: "The schema has no such table or column",
+    explanation: "It is a warning, since a library may make it, or code may put its name together.",
+    example: "The `orders` table has a `shipped_at` column.",
+};
+
 pub(crate) const CODES: &[&Code] = &[
     &SYMBOL_NOT_FOUND,
     &SIGNATURE_DIFFERS,
@@ -141,4 +205,12 @@ pub(crate) const CODES: &[&Code] = &[
     &INPUT_CHANGED,
     &CLAIMS_NONE_CHECKED,
     &CLAIMS_NO_WORKSPACE,
+    &SCRIPT_NOT_FOUND,
+    &DEPENDENCY_NOT_FOUND,
+    &VERSION_WRONG,
+    &COMMIT_NOT_FOUND,
+    &ENVIRONMENT_VARIABLE_NOT_FOUND,
+    &FLAG_NOT_FOUND,
+    &ROUTE_NOT_FOUND,
+    &DATABASE_NAME_NOT_FOUND,
 ];

@@ -87,10 +87,19 @@ pub enum ClaimKind {
     Machine,
     Anchor,
     Quotation,
+    Relation,
+    Script,
+    Dependency,
+    Commit,
+    Environment,
+    Flag,
+    Route,
+    Table,
+    Column,
 }
 
 impl ClaimKind {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 22] = [
         Self::Path,
         Self::Line,
         Self::Citation,
@@ -104,13 +113,23 @@ impl ClaimKind {
         Self::Machine,
         Self::Anchor,
         Self::Quotation,
+        Self::Relation,
+        Self::Script,
+        Self::Dependency,
+        Self::Commit,
+        Self::Environment,
+        Self::Flag,
+        Self::Route,
+        Self::Table,
+        Self::Column,
     ];
 
     /// The word that a report has for it.
     pub fn name(self) -> &'static str {
         [
             "path", "line", "citation", "symbol", "value", "length", "count", "name", "input", "absolute",
-            "machine", "anchor", "quotation",
+            "machine", "anchor", "quotation", "relation", "script", "dependency", "commit", "environment",
+            "flag", "route", "table", "column",
         ][self as usize]
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::mention::{LineMention, PathMention, written_ranges};
-use super::statement::{Assertion, Place, Statement, Subject};
+use super::statement::{Assertion, Place, Spanned, Statement, Subject};
 use crate::source::{Location, Source};
 use crate::util::wording::quoted;
 
@@ -64,6 +64,7 @@ pub enum Relation {
     HasLength,
     HasCount,
     HasDigest,
+    HasVersion,
 }
 
 /// Whether a document says that something is so. Only what is asserted or guessed can be confirmed.
@@ -152,6 +153,18 @@ impl Reading {
                 with_expected(&claim.digest.span, reading(subject, Relation::HasDigest))
             }
             Assertion::Input(None) => return None,
+            Assertion::Script(claim) => reading(parts.name(&claim.name), Relation::Exists),
+            Assertion::Dependency(claim) => match &claim.version {
+                None => reading(parts.name(&claim.name), Relation::Exists),
+                Some(version) => {
+                    with_expected(&version.span, reading(parts.name(&claim.name), Relation::HasVersion))
+                }
+            },
+            Assertion::RuntimeName(claim) => Self {
+                place: claim.file.as_ref().map(|file| parts.path(file)),
+                ..reading(parts.name(&claim.name), Relation::Exists)
+            },
+            Assertion::Commit(claim) => reading(parts.name(&claim.hash), Relation::Exists),
         })
     }
 
@@ -170,6 +183,7 @@ impl Reading {
             Relation::HasLength => format!("{subject} is {expected} lines long"),
             Relation::HasCount => format!("there are {expected} {subject}"),
             Relation::HasDigest => format!("{subject} has the digest {expected}"),
+            Relation::HasVersion => format!("{subject} has the version {expected}"),
         };
         if let Some(place) = &self.place {
             words += &format!(" in {}", quoted(&place.text));
@@ -201,6 +215,10 @@ impl Parts<'_> {
 
     fn as_written(&self, span: &Range<usize>) -> Part {
         self.new_part(self.0.readable()[span.clone()].trim_matches(['`', ' ']), span)
+    }
+
+    fn name(&self, name: &Spanned<String>) -> Part {
+        self.new_part(&name.value, &name.span)
     }
 
     fn path(&self, mention: &PathMention) -> Part {

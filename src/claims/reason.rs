@@ -82,6 +82,16 @@ pub enum ReasonCode {
     ArgumentsDiffer,
     FileUnclear,
     UnknownName,
+    MaybeGenerated,
+    NotReadCleanly,
+    SeveralMeanings,
+    FolderUnclear,
+    NoManifest,
+    VersionUnclear,
+    MaybeBuiltAtRunTime,
+    OtherProgram,
+    NoHistory,
+    OtherRevision,
 }
 
 impl ReasonCode {
@@ -150,6 +160,16 @@ impl ReasonCode {
             Self::ArgumentsDiffer => "the name is there, but was not seen with these arguments",
             Self::UnknownName => "no source file has it, but it may be a library's or still to be made",
             Self::FileUnclear => "it is not clear which of the files nearby is meant",
+            Self::MaybeGenerated => "a macro, an included file or generated code may declare it",
+            Self::NotReadCleanly => "the file that would settle it could not be read in full",
+            Self::SeveralMeanings => "the project has several things of that name",
+            Self::FolderUnclear => "it is not clear in which folder the command is run",
+            Self::NoManifest => "the project has no manifest that would declare it",
+            Self::VersionUnclear => "the manifest allows several versions, and no lock file settles it",
+            Self::MaybeBuiltAtRunTime => "code may put the name together when it runs",
+            Self::OtherProgram => "it may be another program's",
+            Self::NoHistory => "the project's whole history is not at hand",
+            Self::OtherRevision => "it is of another branch, tag or commit",
         }
     }
 }

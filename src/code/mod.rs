@@ -11,12 +11,14 @@ mod fixes;
 mod lines;
 mod literal;
 mod loose_quote;
+pub(crate) mod outline;
 mod quote;
 mod signature;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::rc::Rc;
 
 pub(crate) use citation::Placement;
 pub(crate) use comments::without_comment;
@@ -28,6 +30,7 @@ pub(crate) use literal::Literal;
 pub(crate) use loose_quote::Likeness;
 pub(crate) use signature::{Parameter, parameters};
 
+use self::outline::FileOutline;
 use crate::source::Source;
 use crate::util::identifier::{names_in, whole_names};
 
@@ -60,6 +63,7 @@ pub(crate) struct CodeFile<'a> {
     squeezed_with_comments: OnceCell<quote::Squeezed>,
     letters: OnceCell<loose_quote::Letters>,
     distinct_names: OnceCell<Vec<String>>,
+    outline: OnceCell<Rc<FileOutline>>,
 }
 
 impl<'a> CodeFile<'a> {
@@ -74,7 +78,12 @@ impl<'a> CodeFile<'a> {
             squeezed_with_comments: OnceCell::new(),
             letters: OnceCell::new(),
             distinct_names: OnceCell::new(),
+            outline: OnceCell::new(),
         }
+    }
+
+    pub(crate) fn outline(&self) -> &FileOutline {
+        self.outline.get_or_init(|| FileOutline::of(self.path, &self.text).into())
     }
 
     /// The byte at which each line starts.

@@ -5,8 +5,10 @@
 
 mod attribution;
 mod code_blocks;
+mod commits;
 mod context;
 mod counts;
+mod dependencies;
 mod exemptions;
 mod front_matter;
 mod genre;
@@ -15,6 +17,8 @@ mod names;
 mod paths;
 mod quantity;
 mod quotations;
+mod runtime_names;
+mod scripts;
 mod trees;
 mod values;
 mod wording;
@@ -62,6 +66,8 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
     statements.extend(paths::includes_and_anchors(document));
     for block in &document.code_blocks {
         statements.extend(code_blocks::statements(document, block, &contexts));
+        statements.extend(scripts::in_code_block(document, block));
+        statements.extend(runtime_names::in_code_block(document, block));
         statements.extend(trees::statements(document, block));
     }
     statements.extend(quotations::in_block_quotes(document, &contexts));
@@ -80,6 +86,10 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
                 is_among_guesses,
                 is_hedged: OnceCell::new(),
             };
+            statements.extend(scripts::statements(&passage));
+            statements.extend(dependencies::statements(&passage));
+            statements.extend(runtime_names::statements(&passage));
+            statements.extend(commits::statements(&passage));
             statements.extend(lengths::statements(&passage));
             statements.extend(counts::statements(&passage));
             statements.extend(values::statements(&passage));

@@ -6,9 +6,11 @@
 mod anchors;
 mod citation_evidence;
 mod citations;
+mod commits;
 mod contents;
 mod counts;
 mod denials;
+mod dependencies;
 mod doubts;
 mod evidence;
 mod fixes;
@@ -25,6 +27,8 @@ mod page_anchors;
 mod paths;
 mod places;
 mod project;
+mod runtime_names;
+mod scripts;
 mod search;
 mod sibling_plans;
 mod signatures;
@@ -47,7 +51,7 @@ use self::sibling_plans::SiblingPlans;
 use super::details::ClaimKind;
 use super::document::Document;
 use super::extract::{Extracted, Genre};
-use super::statement::{Assertion, Statement, Subject, Wording};
+use super::statement::{Assertion, RuntimeNameKind, Statement, Subject, Wording};
 use super::{Occasion, ReasonCode};
 use crate::util::sort::Sort;
 
@@ -68,6 +72,9 @@ struct Verifier<'a> {
     neighbours: Neighbours<'a>,
     anchors: AnchorCache<'a>,
     sibling_plans: SiblingPlans<'a>,
+    runtime_names: runtime_names::Cache<'a>,
+    dependencies: dependencies::Cache<'a>,
+    scripts: scripts::Cache<'a>,
 }
 
 /// The claims that the statements make, in the order of the document.
@@ -87,6 +94,9 @@ pub(super) fn verify<'a>(
         neighbours: Neighbours::of(project, document, extracted),
         anchors: AnchorCache::default(),
         sibling_plans: SiblingPlans::default(),
+        runtime_names: runtime_names::Cache::default(),
+        dependencies: dependencies::Cache::default(),
+        scripts: scripts::Cache::default(),
     };
     let mut claims = Vec::new();
     // The mentions that an earlier reading has spoken for.
@@ -144,6 +154,10 @@ impl<'a> Verifier<'a> {
             Assertion::Length(claim) => lengths::verify(self, claim),
             Assertion::Count(claim) => Ok(counts::verify(self, claim)),
             Assertion::Name(claim) => names::verify(self, claim),
+            Assertion::Script(claim) => scripts::verify(self, statement, claim),
+            Assertion::Dependency(claim) => dependencies::verify(self, statement, claim),
+            Assertion::RuntimeName(claim) => runtime_names::verify(self, statement, claim),
+            Assertion::Commit(claim) => commits::verify(self, statement, claim),
             Assertion::Input(claim) => inputs::verify(self.project, claim.as_ref()),
         }
     }
@@ -172,9 +186,11 @@ impl<'a> Verifier<'a> {
             Assertion::Path(claim) => paths::is_path(self.project, claim),
             Assertion::Symbol(symbol) => symbol.value.is_scoped,
             Assertion::Value(claim) => claim.constant.value.is_constant(),
-            Assertion::Length(_) | Assertion::Count(_) | Assertion::Name(_) => {
-                self.check(statement)?.is_some()
-            }
+            Assertion::Length(_)
+            | Assertion::Count(_)
+            | Assertion::Name(_)
+            | Assertion::Dependency(_)
+            | Assertion::RuntimeName(_) => self.check(statement)?.is_some(),
             _ => true,
         };
         Ok(if is_claim { Some(Outcome::Unchecked(reason)) } else { None })
@@ -201,5 +217,15 @@ fn kind_of(statement: &Statement, project: &Project) -> ClaimKind {
         Assertion::Count(_) => ClaimKind::Count,
         Assertion::Name(_) => ClaimKind::Name,
         Assertion::Input(_) => ClaimKind::Input,
+        Assertion::Script(_) => ClaimKind::Script,
+        Assertion::Dependency(_) => ClaimKind::Dependency,
+        Assertion::Commit(_) => ClaimKind::Commit,
+        Assertion::RuntimeName(claim) => match claim.kind {
+            RuntimeNameKind::EnvironmentVariable => ClaimKind::Environment,
+            RuntimeNameKind::Flag => ClaimKind::Flag,
+            RuntimeNameKind::Route => ClaimKind::Route,
+            RuntimeNameKind::Table => ClaimKind::Table,
+            RuntimeNameKind::Column => ClaimKind::Column,
+        },
     }
 }

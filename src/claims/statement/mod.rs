@@ -1,8 +1,18 @@
 //! What a document was taken to claim. [`extract`](super::extract) makes these values from the document alone, and
 //! [`verify`](super::verify) holds them against the project.
 
+mod commits;
+mod dependencies;
+mod runtime_names;
+mod scripts;
+
 use std::ops::Range;
 use std::rc::Rc;
+
+pub(super) use commits::*;
+pub(super) use dependencies::*;
+pub(super) use runtime_names::*;
+pub(super) use scripts::*;
 
 use super::document::Surroundings;
 use super::mention::{LineMention, Number, PathMention, Symbol};
@@ -78,6 +88,10 @@ pub(super) enum Assertion {
     Name(NameClaim),
     /// None if the front matter that lists the inputs cannot be read.
     Input(Option<InputClaim>),
+    Script(ScriptClaim),
+    Dependency(DependencyClaim),
+    RuntimeName(RuntimeNameClaim),
+    Commit(CommitClaim),
 }
 
 /// A value, and where the document has it.

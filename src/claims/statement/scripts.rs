@@ -1,0 +1,7 @@
+//! A script or a target that a command runs.
+
+use super::Spanned;
+
+pub(in crate::claims) struct ScriptClaim {
+    pub name: Spanned<String>,
+}
