@@ -10,6 +10,8 @@ pub(crate) mod markdown;
 pub(crate) mod mermaid;
 pub(crate) mod recognition;
 pub(crate) mod shape;
+#[cfg(feature = "claims")]
+mod toml;
 mod tree;
 mod yaml;
 
@@ -19,6 +21,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "claims")]
+pub(crate) use self::toml::parse_toml;
 pub(crate) use canonical::canonical_sha256;
 pub(crate) use decode::is_utf16;
 pub(crate) use fields::{Field, Fields, ParseErrors};
