@@ -88,11 +88,11 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
             };
             statements.extend(scripts::statements(&passage));
             statements.extend(dependencies::statements(&passage));
-            statements.extend(runtime_names::statements(&passage));
             statements.extend(commits::statements(&passage));
             statements.extend(lengths::statements(&passage));
             statements.extend(counts::statements(&passage));
             statements.extend(values::statements(&passage));
+            statements.extend(runtime_names::statements(&passage));
             statements.extend(names::statements(&passage, own_names));
             statements.extend(quotations::statements(&passage));
             statements.extend(attribution::statements(&passage));

@@ -222,10 +222,10 @@ fn kind_of(statement: &Statement, project: &Project) -> ClaimKind {
         Assertion::Commit(_) => ClaimKind::Commit,
         Assertion::RuntimeName(claim) => match claim.kind {
             RuntimeNameKind::EnvironmentVariable => ClaimKind::Environment,
-            RuntimeNameKind::Flag => ClaimKind::Flag,
-            RuntimeNameKind::Route => ClaimKind::Route,
+            RuntimeNameKind::Flag { .. } => ClaimKind::Flag,
+            RuntimeNameKind::Route { .. } => ClaimKind::Route,
             RuntimeNameKind::Table => ClaimKind::Table,
-            RuntimeNameKind::Column => ClaimKind::Column,
+            RuntimeNameKind::Column { .. } => ClaimKind::Column,
         },
     }
 }
