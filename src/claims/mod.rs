@@ -9,6 +9,7 @@ mod details;
 mod document;
 mod extract;
 mod machines;
+mod manifests;
 mod mention;
 mod plan;
 mod plan_block;

@@ -143,6 +143,13 @@ fn read_line(line: &str, folder: &str, nesting: u32) -> Vec<Invocation> {
     all
 }
 
+impl Command {
+    /// Its words from the program that does the work.
+    pub(crate) fn unwrapped(&self) -> &[String] {
+        unwrapped(&self.words)
+    }
+}
+
 /// The words from the program that does the work.
 fn unwrapped(mut words: &[String]) -> &[String] {
     while let [first, rest @ ..] = words {

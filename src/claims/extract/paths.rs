@@ -1,13 +1,12 @@
-//! Paths and lines: `src/db.ts`, `db.ts:40`, "line 40", a link, `@AGENTS.md`, the script of a command.
+//! Paths and lines: `src/db.ts`, `db.ts:40`, "line 40", a link, `@AGENTS.md`.
 
 use std::rc::Rc;
 
 use super::attribution::place_at;
 use super::{Passage, wording};
-use crate::claims::document::{Document, Form, LabelKind, Surroundings, Token};
-use crate::claims::mention::{Mention, PathMention, RUNNERS, Role, Shape, Syntax, Written};
+use crate::claims::document::{Document, Form, LabelKind, Surroundings};
+use crate::claims::mention::{Mention, PathMention, Role, Shape, Syntax, Written};
 use crate::claims::statement::{AnchorClaim, Assertion, PathClaim, Spanned, Statement, Wording};
-use crate::code::is_source;
 
 pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
     (0..passage.sentence.len()).filter_map(|at| statement_at(passage, at)).collect()
@@ -18,7 +17,6 @@ fn statement_at(passage: &Passage, at: usize) -> Option<Statement> {
     let mut mention = match &token.mention {
         Mention::Lines(_) => return lines_alone(passage, at),
         Mention::Path(mention) => mention.clone(),
-        Mention::Snippet => Rc::new(script_of_command(passage.document.source, token)?),
         _ => return None,
     };
     if mention.role == Role::Word && is_in_text_of_image(passage, at) {
@@ -98,19 +96,6 @@ fn is_called_something_else(passage: &Passage, at: usize, mention: &PathMention)
         return sentence.has_any(SERVING) || is_under_route_label;
     }
     mention.shape == Shape::Possible && sentence.has_any_in(at.saturating_sub(2)..at + 2, OTHER_THINGS)
-}
-
-/// The script of a command such as `node scripts/a.js`.
-fn script_of_command(source: &str, token: &Token) -> Option<PathMention> {
-    let mut words = token.text.split(' ');
-    if !RUNNERS.contains(&words.next()?) {
-        return None;
-    }
-    let argument = words.find(|word| word.contains('/') || word.starts_with(['>', '-', '|']))?;
-    let written = Written::find(Syntax::Bare, source, &token.span, argument)?;
-    let script = PathMention::parse(argument, written)
-        .filter(|script| script.shape == Shape::Path && is_source(&script.path))?;
-    Some(PathMention { shape: Shape::Possible, ..script })
 }
 
 /// In running text, "User Guide/setup.md" is two tokens. These are the paths that start at each of the words before.

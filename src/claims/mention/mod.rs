@@ -23,7 +23,7 @@ use super::document::Form;
 const MAX_MENTION_BYTES: usize = 1000;
 
 /// Programs that are given a file to run.
-pub(super) const RUNNERS: &[&str] = &[
+const RUNNERS: &[&str] = &[
     "node", "python", "python3", "bash", "sh", "bun", "deno", "tsx", "npx", "pytest", "ruby", "cat", "source",
 ];
 

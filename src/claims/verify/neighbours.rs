@@ -179,7 +179,7 @@ fn common_start(project: &Project, missing: &BTreeSet<&str>) -> Option<String> {
 }
 
 /// Whether the project goes by a name, in its folder's name, its manifest or the title of its README.
-fn is_called(project: &Project, name: &str) -> bool {
+pub(super) fn is_called(project: &Project, name: &str) -> bool {
     const NAMING_FILES: &[&str] =
         &["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json", "README.md"];
     const LINES_WITH_THE_NAME: usize = 6;

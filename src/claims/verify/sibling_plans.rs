@@ -37,6 +37,11 @@ impl<'a> SiblingPlans<'a> {
 
 /// The other documents in the folder that have the file's name.
 pub(super) fn naming<'a>(project: &Project<'a>, mention: &PathMention) -> Result<Vec<OpenFile<'a>>, Unread> {
+    containing(project, mention.name())
+}
+
+/// The other documents in the folder that have a text.
+pub(super) fn containing<'a>(project: &Project<'a>, text: &str) -> Result<Vec<OpenFile<'a>>, Unread> {
     let folder = project.document_folder();
     let names = project.listing.children(folder).filter(|name| extension(name) == "md");
     let paths = names.filter_map(|name| project.listing.listed(&join(folder, name)));
@@ -46,6 +51,6 @@ pub(super) fn naming<'a>(project: &Project<'a>, mention: &PathMention) -> Result
         return Ok(Vec::new());
     }
     let mut files = project.open_each(&siblings)?;
-    files.retain(|file| file.text.contains(mention.name()));
+    files.retain(|file| file.text.contains(text));
     Ok(files)
 }

@@ -1,0 +1,139 @@
+//! Whether a missing script is a mistake.
+//!
+//! A guide gives commands for its reader's project, a plan those that it will add, and any document may have said in
+//! words where they are run.
+
+use std::rc::Rc;
+
+use super::Lookup;
+use super::declared::Declared;
+use crate::claims::ReasonCode;
+use crate::claims::extract::Genre;
+use crate::claims::statement::{Origin, Packages, ScriptKind};
+use crate::claims::verify::outcome::{Outcome, Unread};
+use crate::claims::verify::{sibling_plans, sites};
+use crate::util::identifier::whole_names;
+use crate::workspace::split;
+
+/// Whose commands a document gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    /// Those who work on this project.
+    Maintainers,
+    /// It may be for either.
+    Mixed,
+    /// Those who use it in their own.
+    Users,
+}
+
+impl<'a> Lookup<'_, 'a> {
+    fn audience(&self) -> Audience {
+        let Self { verifier, claim, .. } = self;
+        let project = verifier.project;
+        let (folder, name) = split(project.document.unwrap_or_default());
+        let is_readme = name.to_lowercase().starts_with("readme");
+        let is_beside_manifest = self.in_reach.iter().any(|manifest| split(manifest.path).0 == folder);
+        match verifier.extracted.genre {
+            Genre::Internal if !is_readme || verifier.is_short_text() => Audience::Maintainers,
+            Genre::Prompt if folder.starts_with('.') => Audience::Mixed,
+            Genre::Prompt => Audience::Users,
+            _ if is_readme && (claim.is_for_maintainers || claim.scope.origin == Origin::Clone) => {
+                Audience::Maintainers
+            }
+            Genre::Internal => Audience::Mixed,
+            Genre::Documentation if !sites::has_site(project) => Audience::Mixed,
+            _ if is_readme && is_beside_manifest => Audience::Mixed,
+            _ if claim.scope.origin == Origin::Clone || claim.scope.has_folder() => Audience::Mixed,
+            _ => Audience::Users,
+        }
+    }
+
+    fn whose_else(&self) -> ReasonCode {
+        if self.verifier.extracted.genre == Genre::Prompt {
+            ReasonCode::Prompt
+        } else {
+            ReasonCode::ReadersProject
+        }
+    }
+
+    /// That a guide's own project has a script `build` is chance.
+    pub(super) fn reason_not_to_confirm(&self) -> Option<ReasonCode> {
+        let is_distinctive = self.name.contains([':', '-', '_']);
+        if self.audience() == Audience::Users && !is_distinctive { Some(self.whose_else()) } else { None }
+    }
+
+    /// `elsewhere` are the manifests out of reach that have it.
+    pub(super) fn weigh(&self, elsewhere: &[Rc<Declared>]) -> Result<Outcome<'a>, Unread> {
+        let Self { verifier, statement, claim, .. } = self;
+        let audience = self.audience();
+        if audience == Audience::Users || (audience == Audience::Mixed && self.follows_new_project()) {
+            return Ok(Outcome::Unchecked(self.whose_else()));
+        }
+        if self.is_planned()? {
+            return Ok(Outcome::Unchecked(ReasonCode::Planned));
+        }
+        let is_place_given = claim.scope.has_folder() || claim.scope.packages != Packages::Nearest;
+        let is_place_unclear = !is_place_given && !elsewhere.is_empty();
+        if is_place_unclear && (!verifier.is_short_text() || self.names_a_folder_of(elsewhere)) {
+            return Ok(Outcome::Unchecked(ReasonCode::FolderUnclear));
+        }
+        let is_doubtful = audience == Audience::Mixed
+            || verifier.is_long_plan()
+            || (statement.is_hedged && !verifier.is_short_text())
+            || self.follows_new_project();
+        let fault = self.fault(elsewhere);
+        let is_beyond_doubt = !is_doubtful || (self.is_slip() && !verifier.is_repeated(&self.name));
+        Ok(if is_beyond_doubt && !is_place_unclear {
+            Outcome::Refuted(fault)
+        } else {
+            Outcome::Warning(fault)
+        })
+    }
+
+    fn names_a_folder_of(&self, manifests: &[Rc<Declared>]) -> bool {
+        let text = self.verifier.document.source.to_lowercase();
+        manifests.iter().any(|manifest| {
+            let folder = split(split(manifest.path).0).1.to_lowercase();
+            !folder.is_empty() && whole_names(&text, &folder).next().is_some()
+        })
+    }
+
+    /// Whether the document has told its reader to start a project.
+    fn follows_new_project(&self) -> bool {
+        const STARTS: &[&str] = &[
+            "npx create-", "npm create ", "npm init ", "pnpm create ", "yarn create ", "bun create ",
+            "cargo new ",
+        ];
+        let before = self.verifier.document.source.get(..self.statement.span.start).unwrap_or_default();
+        STARTS.iter().any(|command| before.contains(command))
+    }
+
+    /// Whether this document, or a plan beside it, adds it.
+    fn is_planned(&self) -> Result<bool, Unread> {
+        let Self { verifier, claim, name, .. } = self;
+        if shows_declaration(verifier.document.source, claim.kind, name) || verifier.is_planned_name(name) {
+            return Ok(true);
+        }
+        if !verifier.neighbours.plans_new_files {
+            return Ok(false);
+        }
+        let siblings = sibling_plans::containing(verifier.project, name)?;
+        Ok(siblings.iter().any(|plan| shows_declaration(&plan.text, claim.kind, name)))
+    }
+}
+
+/// Whether a text has the line of a manifest that would declare it, or the file that Cargo would find for it.
+fn shows_declaration(text: &str, kind: ScriptKind, name: &str) -> bool {
+    let forms: &[(&str, &str)] = match kind {
+        ScriptKind::NpmScript | ScriptKind::ComposerScript | ScriptKind::DenoTask => {
+            &[("\"", "\":"), ("scripts.", "")]
+        }
+        ScriptKind::NpmPackage => &[("\"name\": \"", "\""), ("/", "/package.json")],
+        ScriptKind::MakeTarget => &[("\n", ":"), ("\n+", ":"), ("  ", ":"), ("`", ":")],
+        ScriptKind::JustRecipe => &[("\n", ":"), ("\n+", ":"), ("  ", ":"), ("\n", " *"), ("\n", " +")],
+        ScriptKind::CargoAlias | ScriptKind::CargoFeature => &[("", " = ")],
+        ScriptKind::CargoPackage => &[("name = \"", "\""), ("", "/Cargo.toml")],
+        _ => &[("name = \"", "\""), ("/", ".rs"), ("/", "/main.rs")],
+    };
+    forms.iter().any(|(before, after)| text.contains(&[before, name, after].concat()))
+}
