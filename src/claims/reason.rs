@@ -92,6 +92,8 @@ pub enum ReasonCode {
     OtherProgram,
     NoHistory,
     OtherRevision,
+    OtherVersion,
+    IndirectDependency,
 }
 
 impl ReasonCode {
@@ -167,6 +169,8 @@ impl ReasonCode {
             Self::NoManifest => "the project has no manifest that would declare it",
             Self::VersionUnclear => "the manifest allows several versions, and no lock file settles it",
             Self::MaybeBuiltAtRunTime => "code may put the name together when it runs",
+            Self::OtherVersion => "the words may be about another version than the project's",
+            Self::IndirectDependency => "only a lock file has it, so another package may be what needs it",
             Self::OtherProgram => "it may be another program's",
             Self::NoHistory => "the project's whole history is not at hand",
             Self::OtherRevision => "it is of another branch, tag or commit",
