@@ -1,8 +1,27 @@
 //! The outline of a source file: its comments, strings, definitions, imports and calls, as plain data.
 //!
 //! Places are byte offsets into the file's text.
+//!
+//! One lexer, driven by each language's [`syntax::Syntax`], makes tokens and pairs their brackets. The reader then
+//! goes through the statements, and the language's own file says what each defines. It can step over a pair of
+//! brackets at once, so nothing recurses and the time is linear.
+
+mod cache;
+mod calls;
+mod head;
+mod languages;
+mod lexer;
+mod parameters;
+mod reader;
+mod syntax;
+mod tokens;
 
 use std::ops::Range;
+use std::rc::Rc;
+
+use self::lexer::Lexer;
+use self::reader::Reader;
+use self::syntax::Syntax;
 
 pub(crate) type Span = Range<usize>;
 
@@ -35,7 +54,8 @@ pub(crate) struct FileOutline {
     pub may_generate_names: bool,
     /// With their marks. A Python docstring is a comment.
     pub comments: Vec<Span>,
-    /// With their marks. The code that a string interpolates is not part of it.
+    /// With their marks. The code that a string interpolates is not part of it. A regular expression, the text in
+    /// JSX and the HTML around PHP are strings too.
     pub strings: Vec<Span>,
     /// An owner comes before what it owns.
     pub definitions: Vec<Definition>,
@@ -49,6 +69,7 @@ pub(crate) struct FileOutline {
 
 #[derive(Debug)]
 pub(crate) struct Definition {
+    /// Without the quotes of a key, the `$` of PHP or the `@` of Ruby.
     pub name: String,
     pub name_start: usize,
     pub kind: DefinitionKind,
@@ -123,7 +144,8 @@ pub(crate) struct DeclaredParameter {
 /// An `import`, `use`, `using`, `require` or `#include`, or a re-export.
 #[derive(Debug)]
 pub(crate) struct Import {
-    /// As it is written, without quotes: `./db`, `app.db`, `crate::db`.
+    /// As it is written, without quotes: `./db`, `app.db`, `crate::db`. Where a path ends in the name that it brings
+    /// in, as in `use crate::db::open` or `import java.util.List`, this is the part before that name.
     pub module: String,
     /// The names that it brings in. One that is renamed is here under both names.
     pub names: Vec<String>,
@@ -142,8 +164,32 @@ pub(crate) struct Call {
 }
 
 impl FileOutline {
-    /// The path tells the language.
-    pub(crate) fn of(_path: &str, _text: &str) -> Self {
-        Self::default()
+    /// The path tells the language. The outline is empty if it tells none.
+    pub(crate) fn of(path: &str, text: &str) -> Self {
+        languages::syntax_of(path).map_or_else(Self::default, |syntax| Self::with_syntax(syntax, text))
     }
+
+    /// As [`Self::of`], but a text that was outlined lately is not read again.
+    pub(crate) fn cached(path: &str, text: &str) -> Rc<Self> {
+        languages::syntax_of(path).map_or_else(Rc::default, |syntax| cache::outline(syntax, text))
+    }
+
+    fn with_syntax(syntax: &'static Syntax, text: &str) -> Self {
+        let mut lexer = Lexer::new(syntax, text);
+        (syntax.lex_file)(&mut lexer);
+        let (tokens, outline) = lexer.finish();
+        let mut reader = Reader::new(&tokens, outline);
+        (syntax.read)(&mut reader);
+        reader.finish()
+    }
+}
+
+/// The comments and the strings of a file, or of a few lines from anywhere in it. If the path tells no language, the
+/// marks that most languages share are looked for.
+pub(crate) fn comments_and_strings(path: &str, text: &str) -> (Vec<Span>, Vec<Span>) {
+    let syntax = languages::syntax_of(path).unwrap_or(&languages::UNKNOWN);
+    let mut lexer = Lexer::new(syntax, text);
+    lexer.lex_fragment();
+    let (_, outline) = lexer.finish();
+    (outline.comments, outline.strings)
 }
