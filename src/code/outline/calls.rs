@@ -55,6 +55,8 @@ fn name_before_bracket(tokens: &Tokens, open: usize) -> Option<usize> {
             let name = skip_type_arguments_backwards(tokens, before)?;
             if tokens.text_before(name, 1) == "new" { Some(name) } else { None }
         }
+        // `void (*name)(int)` declares a pointer to a function.
+        (Language::C, _, "(") if tokens.is(open + 1, "*") && tokens.is(tokens.next(open), "(") => None,
         (Language::Go, "]", "(") => tokens.previous(open).checked_sub(1),
         (Language::TypeScript, "?." | "!", "(") if tokens.is_attached(before) => before.checked_sub(1),
         (_, _, "(") if !(tokens.starts_line(open) && tokens.syntax.line_ends_statement) => {

@@ -38,7 +38,7 @@ pub(super) fn one_name_first(tokens: &Tokens, item: TokenRange) -> Option<Declar
     match name {
         _ if has_pattern => {}
         Some(name) => {
-            parameter.name = tokens.unquoted(name).to_owned();
+            parameter.name = tokens.bare_name(name).0.to_owned();
             if is_swift && name > start {
                 parameter.label = Some(tokens.unquoted(start).to_owned());
             }
@@ -63,7 +63,11 @@ pub(super) fn type_first(tokens: &Tokens, list: TokenRange) -> Vec<DeclaredParam
 }
 
 fn one_type_first(tokens: &Tokens, item: TokenRange) -> DeclaredParameter {
-    let start = Head::read(tokens, item.start).rest;
+    let mut start = Head::read(tokens, item.start).rest;
+    // This marks an extension method in C#.
+    if tokens.is(start, "this") && tokens.is_name(start + 1) {
+        start += 1;
+    }
     let equals = tokens.find(start..item.end, &["="]);
     let name = name_after_type(tokens, start..equals);
     let mut type_end = name.unwrap_or(equals);
@@ -75,9 +79,9 @@ fn one_type_first(tokens: &Tokens, item: TokenRange) -> DeclaredParameter {
     if tokens.text_before(equals, 1) == ")" {
         type_end = equals;
     }
-    let text = name.map_or("", |name| tokens.text(name));
+
     DeclaredParameter {
-        name: if is_php { text.trim_start_matches('$') } else { text }.to_owned(),
+        name: name.map_or("", |name| tokens.bare_name(name).0).to_owned(),
         label: None,
         declared_type: tokens.span(start..type_end),
         default: tokens.span(equals + 1..item.end),

@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
         if let Some(is_declared) = self.is_declared.get_mut(name) {
             *is_declared = true;
         }
-        let (text, name_start) = self.declared_name(name);
+        let (text, name_start) = self.tokens.bare_name(name);
         let definition = Definition {
             name: text.to_owned(),
             name_start,
@@ -213,20 +213,9 @@ impl<'a> Reader<'a> {
         &mut self.outline.definitions[last]
     }
 
-    /// A token's text without quotes and sigils, and the byte at which that starts.
-    pub(super) fn declared_name(&self, name: usize) -> (&'a str, usize) {
-        let written = self.tokens.text(name);
-        let is_php = self.tokens.syntax.language == Some(super::Language::Php);
-        let bare = written.trim_start_matches(|mark| {
-            matches!(mark, '"' | '\'' | '`' | '@' | ':') || (is_php && mark == '$')
-        });
-        let bare = bare.strip_prefix("r#").unwrap_or(bare);
-        (bare.trim_end_matches(['"', '\'', '`']), self.tokens.end(name) - bare.len())
-    }
-
     /// Whether a name is new in a function or a type. From now on it is not.
     pub(super) fn is_first_assignment(&mut self, scope: Option<usize>, name: usize) -> bool {
-        self.assigned.insert((scope, self.declared_name(name).0))
+        self.assigned.insert((scope, self.tokens.bare_name(name).0))
     }
 
     pub(super) fn owner(&mut self) -> Option<&mut Definition> {
@@ -278,7 +267,7 @@ impl<'a> Reader<'a> {
 
     /// Exports the name in a token.
     pub(super) fn export(&mut self, name: usize) {
-        let (text, start) = self.declared_name(name);
+        let (text, start) = self.tokens.bare_name(name);
         self.export_as(text, start);
     }
 

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::Span;
 use super::syntax::Syntax;
+use super::{Language, Span};
 
 /// Positions of tokens, where a [`Span`] has those of bytes.
 pub(super) type TokenRange = Range<usize>;
@@ -57,7 +57,26 @@ impl<'a> Tokens<'a> {
 
     /// The text without the quotes around it.
     pub(super) fn unquoted(&self, at: usize) -> &'a str {
-        self.text(at).trim_matches(['"', '\'', '`'])
+        let text = self.text(at);
+        match text.as_bytes() {
+            [first @ (b'"' | b'\'' | b'`'), .., last] if first == last => &text[1..text.len() - 1],
+            _ => text,
+        }
+    }
+
+    /// A name without its quotes or its sigil, and the byte at which that starts.
+    pub(super) fn bare_name(&self, at: usize) -> (&'a str, usize) {
+        let (text, unquoted) = (self.text(at), self.unquoted(at));
+        if unquoted.len() < text.len() {
+            return (unquoted, self.start(at) + 1);
+        }
+        let bare = match self.syntax.language {
+            Some(Language::Php) => text.trim_start_matches('$'),
+            Some(Language::Ruby | Language::CSharp) => text.trim_start_matches([':', '@']),
+            Some(Language::Rust) => text.trim_start_matches("r#"),
+            _ => text,
+        };
+        (bare, self.end(at) - bare.len())
     }
 
     pub(super) fn is(&self, at: usize, text: &str) -> bool {
@@ -168,6 +187,7 @@ impl<'a> Tokens<'a> {
                 ">" if depth == 1 => return at + 1,
                 ">" => depth -= 1,
                 ";" | "===" | "!==" => break,
+                "{" if self.is(at - 1, ")") => break,
                 _ if self.is_end(at) => break,
                 _ => {}
             }

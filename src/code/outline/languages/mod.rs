@@ -44,7 +44,10 @@ pub(super) fn syntax_of(path: &str) -> Option<&'static Syntax> {
 
 /// Whether a name is written as `MAX_SIZE` is.
 fn is_upper_case(name: &str) -> bool {
-    name.bytes().any(|byte| byte.is_ascii_uppercase()) && !name.bytes().any(|byte| byte.is_ascii_lowercase())
+    /// One name may be asked about for each word of a declaration, so only its start is looked at.
+    const MAX_BYTES: usize = 64;
+    let start = &name.as_bytes()[..name.len().min(MAX_BYTES)];
+    !start.iter().any(u8::is_ascii_lowercase) && start.iter().any(u8::is_ascii_uppercase)
 }
 
 /// What a name that holds a value is.
@@ -81,9 +84,11 @@ fn extended_types(tokens: &Tokens, head: TokenRange) -> Vec<String> {
 
 /// The names that a pattern such as `{ a, b: [c], d = 1 }` or `(a, Some(b))` binds.
 fn bound_names(tokens: &Tokens, pattern: TokenRange) -> Vec<usize> {
+    /// Malformed code can have patterns in patterns without end.
+    const MAX_TOKENS: usize = 1000;
     let mut names = Vec::new();
     let mut at = pattern.start;
-    while at < pattern.end {
+    while at < pattern.end.min(pattern.start + MAX_TOKENS) {
         let is_last =
             at + 1 == pattern.end || tokens.is_end(at + 1) || matches!(tokens.text(at + 1), "," | "=");
         if tokens.is_name(at) && is_last && !tokens.is(at, "_") {

@@ -43,7 +43,7 @@ impl Lexer<'_> {
         self.at = word_start;
         match word {
             // The rest of these is prose.
-            b"error" | b"warning" | b"region" | b"endregion" | b"pragma" => self.at = self.line_end(),
+            b"error" | b"warning" | b"region" | b"endregion" | b"pragma" => self.skip_prose(),
             b"include" | b"import" => {
                 self.push(TokenKind::Name, word_end);
                 self.at += self.count_from(self.at, |byte| matches!(byte, b' ' | b'\t'));
@@ -55,6 +55,18 @@ impl Lexer<'_> {
             _ => {}
         }
         true
+    }
+
+    /// Goes on at the end of the directive, or at a comment in it.
+    fn skip_prose(&mut self) {
+        loop {
+            match self.rest() {
+                [] | [b'\n', ..] | [b' ' | b'\t', b'/', b'/' | b'*', ..] => return,
+                [b'\\', b'\r', b'\n', ..] => self.at += 3,
+                [b'\\', b'\n', ..] => self.at += 2,
+                _ => self.at += 1,
+            }
+        }
     }
 
     /// Branches that each open the same bracket cannot all be read. If the first leaves the number of open brackets

@@ -33,7 +33,7 @@ impl<'a> Lexer<'a> {
         let mut at = self.at;
         self.at = start;
         loop {
-            at += self.count_from(at, |byte| byte == b' ' || is_name_byte(byte));
+            at += self.count_from(at, |byte| byte == b' ' || byte.is_ascii_alphanumeric());
             let rest = self.bytes_from(at);
             match rest {
                 [] => return self.give_up_string(self.bytes.len(), quote),
@@ -46,10 +46,7 @@ impl<'a> Lexer<'a> {
                 [b'{', b'{', ..] if quote.interpolation == "{" => at += 2,
                 [b'\\', b'{', ..] if quote.interpolation == "{" => at += 1,
                 _ if starts_with(rest, quote.interpolation) => return self.interpolate(at, quote),
-                // The `$` was passed over as part of a name.
-                [b'{', ..] if quote.interpolation == "${" && self.is_unescaped_dollar(at - 1, quote) => {
-                    return self.interpolate(at - 1, quote);
-                }
+
                 [b'\\', b'\r', b'\n', ..] if quote.escape == Escape::Backslash && !is_heredoc => at += 3,
                 [b'\\', b'\n', ..] if is_heredoc => at += 1,
                 [b'\\', ..] if quote.escape == Escape::Backslash => at += 2,
@@ -75,9 +72,9 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn is_unescaped_dollar(&self, at: usize, quote: Quote) -> bool {
+    fn is_escaped(&self, at: usize, quote: Quote) -> bool {
         let backslashes = self.bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
-        self.byte(at) == b'$' && (quote.escape != Escape::Backslash || backslashes % 2 == 0)
+        quote.escape == Escape::Backslash && backslashes % 2 == 1
     }
 
     /// A string without escapes that ends in a quote has four in a row.
@@ -128,7 +125,7 @@ impl<'a> Lexer<'a> {
                 let first = self.byte(dollar + 1);
                 if dollar > start
                     && (first.is_ascii_alphabetic() || first == b'_')
-                    && self.is_unescaped_dollar(dollar, quote)
+                    && !self.is_escaped(dollar, quote)
                 {
                     self.outline.strings.push(start..dollar);
                     start = self.name_end(dollar).min(end);

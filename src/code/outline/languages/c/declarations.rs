@@ -84,13 +84,15 @@ impl Declaration {
                 reader.note_generated_names();
                 return Step::End(at);
             }
+            // In C these are names like any other.
+            word @ ("class" | "operator") if tokens.is(at + 1, ";") => return self.word(reader, word, at),
             "extern" if at > self.head.rest && tokens.is_string(at + 1) => return Step::End(at),
             "operator" => return Step::End(operator_end(tokens, at)),
             word @ ("typedef" | "static" | "extern" | "inline" | "virtual" | "explicit" | "friend"
             | "constexpr" | "consteval" | "constinit" | "mutable" | "register" | "thread_local"
             | "__inline" | "__inline__") => {
                 self.specifier(reader, word, at);
-                tokens.skip(at + 1, if word == "explicit" { "(" } else { "static" })
+                if word == "explicit" { tokens.skip(at + 1, "(") } else { at + 1 }
             }
             "const" | "volatile" | "typename" | "restrict" | "__restrict" => {
                 self.is_constant |= tokens.is(at, "const");
@@ -140,10 +142,20 @@ impl Declaration {
         }
     }
 
-    fn word(&mut self, reader: &Reader, word: &str, at: usize) -> Step {
+    fn word(&mut self, reader: &mut Reader, word: &str, at: usize) -> Step {
         let tokens = reader.tokens;
         if tokens.is(at + 1, "(") && is_attribute(word) {
             return Step::Next(tokens.next(at + 1));
+        }
+        // A macro on a line of its own, before another or before an empty line, is no type.
+        if at == self.head.rest && is_upper_case(word) && tokens.is_name(at + 1) && tokens.starts_line(at + 1)
+        {
+            let gap = tokens.source.get(tokens.end(at)..tokens.start(at + 1)).unwrap_or("");
+            if gap.matches('\n').count() > 1 || (is_upper_case(tokens.text(at + 1)) && tokens.is(at + 2, "("))
+            {
+                reader.note_generated_names();
+                return Step::End(at + 1);
+            }
         }
         let is_like_macro = is_upper_case(word) || word.starts_with("__");
         // A macro after a name, as in `int count GUARDED_BY(lock);`.
@@ -160,7 +172,7 @@ impl Declaration {
             && follows_name
             && !has_macro_as_type
             && !is_qualified
-            && matches!(tokens.text(after), ";" | "=")
+            && matches!(tokens.text(after), ";" | "=" | ",")
         {
             return Step::Next(after);
         }
@@ -241,7 +253,7 @@ impl Declaration {
     fn function(&mut self, reader: &mut Reader, open: usize) -> Step {
         let tokens = reader.tokens;
         let after = tokens.next(open);
-        let stop = body_or_end(tokens, after);
+        let stop = old_style_body(tokens, open).unwrap_or_else(|| body_or_end(tokens, after));
         let end = tokens.skip(stop, "{");
         let Some(name) = self.name.take() else { return Step::End(end) };
         if self.is_friend && end == stop {
@@ -259,7 +271,7 @@ impl Declaration {
             definition.owner = owner;
         }
         if tokens.text_before(name, 1) == "~" {
-            definition.name.insert(0, '~');
+            definition.name = tokens.text_of(name - 1..name + 1).to_owned();
             definition.name_start = tokens.start(name - 1);
         }
         if end > stop {
@@ -363,6 +375,18 @@ fn body_or_end(tokens: &Tokens, after: usize) -> usize {
         }
     }
     at
+}
+
+/// The brace of `f(a, b) int a; char *b; { … }`, whose parameters open here.
+fn old_style_body(tokens: &Tokens, open: usize) -> Option<usize> {
+    /// The types of the parameters are looked for within this many tokens.
+    const MAX_TOKENS: usize = 100;
+    let after = tokens.next(open);
+    if !tokens.is_name(after) || !tokens.is_name(open + 1) || !matches!(tokens.text(open + 2), "," | ")") {
+        return None;
+    }
+    let body = (after..after + MAX_TOKENS).find(|&at| matches!(tokens.text(at), "{" | "}" | "(" | ""))?;
+    if tokens.is(body, "{") && tokens.is(body - 1, ";") { Some(body) } else { None }
 }
 
 /// The end of the declaration of an operator, whose keyword is here.

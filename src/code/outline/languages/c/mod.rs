@@ -63,9 +63,17 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
     if reader.block.content == Content::Cases {
         return enumerator(reader, start);
     }
+    // Without parameters, `template` only asks for an instance of one.
+    let keyword = tokens.skip(start, "extern");
+    if tokens.is(keyword, "template") && !tokens.is(keyword + 1, "<") {
+        return tokens.end_of(keyword, &[]);
+    }
     let mut at = start;
     while tokens.is(at, "template") {
         at = tokens.skip_type_arguments(at + 1);
+    }
+    if at > start && tokens.is(at, "requires") {
+        at = constraint_end(tokens, at + 1);
     }
     let mut head = Head { rest: at, ..Head::empty(start) };
     match tokens.text(at) {
@@ -106,6 +114,22 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
     }
 }
 
+/// The end of `A<T> && (b || c)` after `requires`.
+fn constraint_end(tokens: &Tokens, start: usize) -> usize {
+    let mut at = start;
+    loop {
+        at = if tokens.is(at, "requires") {
+            tokens.skip(tokens.skip(at + 1, "("), "{")
+        } else {
+            if tokens.is(at, "(") { tokens.next(at) } else { tokens.skip_type_arguments(tokens.path_end(at)) }
+        };
+        if !matches!(tokens.text(at), "&&" | "||" | "::") {
+            return at;
+        }
+        at += 1;
+    }
+}
+
 fn directive(reader: &mut Reader, open: usize) -> usize {
     let tokens = reader.tokens;
     let end = tokens.next(open);
@@ -134,12 +158,12 @@ fn directive(reader: &mut Reader, open: usize) -> usize {
 
 fn enumerator(reader: &mut Reader, name: usize) -> usize {
     let tokens = reader.tokens;
-    let end = tokens.end_of(name, &[","]);
     if tokens.is(name + 1, "(") {
         reader.note_generated_names();
         reader.outline.may_generate_names = true;
         return tokens.next(name + 1);
     }
+    let end = tokens.end_of(name, &[","]);
     if tokens.is_name(name) {
         let equals = tokens.find(name..end, &["="]);
         reader.define(&mut Head::empty(name), name, DefinitionKind::EnumMember, end).value =
@@ -174,6 +198,12 @@ fn using(reader: &mut Reader, head: &mut Head) -> usize {
         reader.import(tokens.text_of(name + 1..end), head.rest..end).is_wildcard = true;
     } else if tokens.is(name + 1, "=") {
         reader.define(head, name, DefinitionKind::TypeAlias, end).declared_type = tokens.span(name + 2..end);
+        if tokens.is(name + 3, "{") {
+            reader.announce_body(
+                name + 3,
+                if tokens.is(name + 2, "enum") { Content::Cases } else { Content::Members },
+            );
+        }
     } else if reader.block.content == Content::Statements {
         reader.import_path(name, head.rest..end);
     }

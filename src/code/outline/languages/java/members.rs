@@ -29,10 +29,9 @@ pub(super) fn declaration(reader: &mut Reader, head: &mut Head) -> Option<usize>
     while is_member && tokens.is_name(name) && tokens.is(tokens.skip_type_arguments(name + 1), ".") {
         name = tokens.skip_type_arguments(name + 1) + 1;
     }
-    if !tokens.is_name(name)
-        || matches!(tokens.text(name), "operator" | "this")
-        || tokens.is(start, "operator")
-    {
+    let is_operator = tokens.syntax.language != Some(Language::Java)
+        && (matches!(tokens.text(name), "operator" | "this") || tokens.is(start, "operator"));
+    if !tokens.is_name(name) || is_operator {
         return None;
     }
     let open = tokens.skip_type_arguments(name + 1);

@@ -36,7 +36,7 @@ pub(super) static C_SHARP: Syntax = Syntax {
     modifiers: &[
         "public", "protected", "private", "internal", "static", "readonly", "const", "abstract", "virtual",
         "override", "sealed", "partial", "async", "extern", "unsafe", "volatile", "required", "event", "ref",
-        "out", "in", "params", "implicit", "explicit", "fixed", "new",
+        "out", "in", "params", "implicit", "explicit", "fixed", "new", "file",
     ],
     reserves_modifiers: true,
     keywords: &[
@@ -118,6 +118,9 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
     if reader.block.content == Content::Cases {
         return case(reader, &mut head);
     }
+    if reader.block.content == Content::Members && matches!(tokens.text(start + 1), "Getter" | "Setter") {
+        reader.note_generated_names();
+    }
     let at = head.rest;
     let is_c_sharp = tokens.syntax.language == Some(Language::CSharp);
     let is_dart = tokens.syntax.language.is_none();
@@ -128,6 +131,11 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
             define_type(reader, &mut head, tokens.skip(at + 1, "class"), DefinitionKind::Class)
         }
         "extension" if has_name && is_dart => define_type(reader, &mut head, at + 1, DefinitionKind::Module),
+        "extension" if is_c_sharp && !reader.block.is_local && matches!(tokens.text(at + 1), "(" | "<") => {
+            let body = tokens.end_of(at, &["{"]);
+            reader.announce(body, reader.block);
+            tokens.skip(body, "{")
+        }
         "record" if has_name && !matches!(tokens.text(at + 2), "=") => {
             let name = tokens.skip(tokens.skip(at + 1, "class"), "struct");
             define_type(reader, &mut head, name, DefinitionKind::Class)
@@ -175,10 +183,12 @@ fn define_type(reader: &mut Reader, head: &mut Head, name: usize, kind: Definiti
     let open = tokens.skip_type_arguments(name + 1);
     let is_record = tokens.is(head.rest, "record");
     let is_partial = head.has(tokens, "partial");
+    let has_generator = has_generating_annotation(tokens, head);
     let definition = reader.define(head, name, kind, end);
-    definition.may_generate_members = is_partial;
+    definition.may_generate_members = is_partial || has_generator;
     let colon = tokens.skip(open, "(");
-    definition.supertypes = if tokens.is(colon, ":") {
+    // After the colon of an enum is the type of its numbers.
+    definition.supertypes = if tokens.is(colon, ":") && kind != DefinitionKind::Enum {
         type_names(tokens, colon + 1..tokens.find(colon..body, &["where"]))
     } else {
         extended_types(tokens, colon..body)
@@ -201,6 +211,29 @@ fn define_type(reader: &mut Reader, head: &mut Head, name: usize, kind: Definiti
         reader.block = outer;
     }
     end
+}
+
+/// Lombok's annotations add methods and fields to a class.
+fn has_generating_annotation(tokens: &Tokens, head: &Head) -> bool {
+    const NAMES: &[&str] = &[
+        "Data",
+        "Value",
+        "Getter",
+        "Setter",
+        "With",
+        "Builder",
+        "SuperBuilder",
+        "Slf4j",
+        "Log4j2",
+        "ToString",
+        "EqualsAndHashCode",
+        "NoArgsConstructor",
+        "AllArgsConstructor",
+        "RequiredArgsConstructor",
+        "Delegate",
+    ];
+    let mut marks = tokens.outermost(head.start..head.rest).filter(|&at| tokens.is(at, "@"));
+    marks.any(|at| tokens.last_name(at + 1).is_some_and(|name| NAMES.contains(&name)))
 }
 
 fn record_components(reader: &mut Reader, open: usize) {

@@ -183,11 +183,10 @@ fn define_suite(reader: &mut Reader, decorators: Vec<Span>, line: TokenRange) {
                 definition.supertypes.extend(tokens.last_name(base.start).map(str::to_owned));
             }
         }
-        if definition
-            .supertypes
-            .iter()
-            .any(|base| ["Enum", "Flag", "Choices"].iter().any(|end| base.ends_with(end)))
-        {
+        if definition.supertypes.iter().any(|base| {
+            base.ends_with("Enum")
+                || matches!(base.as_str(), "Flag" | "IntFlag" | "TextChoices" | "IntegerChoices")
+        }) {
             definition.kind = DefinitionKind::Enum;
         }
     } else {

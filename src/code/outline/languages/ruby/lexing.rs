@@ -42,6 +42,7 @@ pub(super) fn lex_special(lexer: &mut Lexer) -> bool {
         {
             lexer.push_string(at + if mark == b'\\' { 3 } else { 2 });
         }
+        [b'=', b'~', ..] => lexer.push(TokenKind::Operator, at + 2),
         [b':', b':', ..] => return false,
         [b':', ..] => return lex_symbol(lexer),
         [b'`', ..] if matches!(lexer.last_token(0).1, "def" | ".") => lexer.push(TokenKind::Operator, at + 1),
@@ -61,7 +62,7 @@ fn expects_operand(lexer: &Lexer) -> bool {
         _ if lexer.starts_line => true,
         (TokenKind::Open, _) => true,
         (TokenKind::Operator, operator) => operator != ".",
-        (TokenKind::Name, "def") => false,
+        (TokenKind::Name, "def" | "alias" | "undef") => false,
         (TokenKind::Name, name) => {
             lexer.syntax.keywords.contains(&name) && !matches!(name, "end" | "self")
                 || (lexer.byte_before() == b' '
@@ -80,7 +81,9 @@ fn lex_symbol(lexer: &mut Lexer) -> bool {
     let start = lexer.at + 1;
     let name = start + lexer.count_from(start, |byte| byte == b'@');
     let mut end = lexer.name_end(name);
-    if end == name {
+    if lexer.byte(name) == b'$' && lexer.byte(name + 1).is_ascii_punctuation() && end == name + 1 {
+        end += 1;
+    } else if end == name {
         end = start + lexer.count_from(start, |byte| b"+-*/%<=>!~^&|`".contains(&byte));
     } else if matches!(lexer.byte(end), b'?' | b'!' | b'=') && !matches!(lexer.byte(end + 1), b'>' | b'=') {
         end += 1;
@@ -139,7 +142,8 @@ fn pair_keywords(lexer: &mut Lexer) {
     let mut is_in_loop_head = false;
     for at in 0..lexer.tokens.len() {
         let token = lexer.tokens[at];
-        is_in_loop_head &= !token.starts_line;
+        is_in_loop_head &=
+            !token.starts_line || matches!(text(lexer, at.wrapping_sub(1)), "and" | "or" | "&&" | "||");
         match token.kind {
             TokenKind::Open => open.push(at),
             TokenKind::Close => {
@@ -198,7 +202,7 @@ fn starts_expression(lexer: &Lexer, at: usize) -> bool {
 
 /// `def name(a) = a`. The `=` of a setter has no space before it.
 fn is_endless_method(lexer: &Lexer, keyword: usize) -> bool {
-    let mut after = if text(lexer, keyword + 2) == "." { keyword + 4 } else { keyword + 2 };
+    let mut after = if matches!(text(lexer, keyword + 2), "." | "::") { keyword + 4 } else { keyword + 2 };
     if text(lexer, after) == "(" {
         after += lexer.tokens[after].distance as usize + 1;
     } else if lexer.tokens.get(after).is_some_and(|token| token.start == lexer.tokens[after - 1].end) {

@@ -49,7 +49,11 @@ fn line_end(tokens: &Tokens, start: usize) -> usize {
         if tokens.starts_line(at) && at > 0 {
             let is_unfinished = tokens.kind(at - 1) == TokenKind::Operator
                 && !matches!(tokens.text(at - 1), "|" | ":" | ".." | "*");
-            if !is_unfinished && !matches!(tokens.text(at), "." | "&") {
+            // `alias eql? ==` ends with an operator too.
+            if tokens.is(at, "def")
+                || tokens.text_before(start, 1) == "alias"
+                || (!is_unfinished && !matches!(tokens.text(at), "." | "&"))
+            {
                 break;
             }
         }
@@ -91,14 +95,20 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
         {
             reader.define(&mut head, arguments.start, DefinitionKind::Function, end);
         }
-        _ if tokens.is_name(tokens.skip(start, "*")) && assignment(reader, start..end) => {}
-        _ if tokens.is(start + 1, "def") => method(reader, &mut head, start + 1, end),
+        _ if assignment(reader, start..end) => {}
+        // Methods such as `memoize` may stand before it.
+        _ if tokens.find(start..end, &["def"]) < end => {
+            method(reader, &mut head, tokens.find(start..end, &["def"]), end)
+        }
         // Any other call in the body of a class, such as `has_many`, may define methods.
         _ if reader.block.content == Content::Members && tokens.is_name(start) => {
             reader.note_generated_names()
         }
         "define_method" | "const_set" | "class_eval" | "module_eval" | "eval" => {
-            reader.outline.may_generate_names = true
+            reader.outline.may_generate_names = true;
+            if let Some(class) = reader.block.enclosing_type {
+                reader.outline.definitions[class].may_generate_members = true;
+            }
         }
         _ => {}
     }
@@ -125,7 +135,7 @@ fn set_visibility(reader: &mut Reader, start: usize, arguments: TokenRange, end:
             /// `private :name` is taken to be about one of this many definitions before it.
             const MAX_DISTANCE: usize = 200;
             for item in tokens.items(arguments) {
-                let name = reader.declared_name(item.start).0;
+                let name = tokens.bare_name(item.start).0;
                 let mut earlier = reader.outline.definitions.iter_mut().rev().take(MAX_DISTANCE);
                 if let Some(method) = earlier
                     .find(|definition| definition.name == name && definition.visibility != Visibility::Local)
@@ -181,9 +191,9 @@ fn define_type(reader: &mut Reader, keyword: usize) {
 /// A `def`, in a statement that ends at `end`.
 fn method(reader: &mut Reader, head: &mut Head, keyword: usize, end: usize) {
     let tokens = reader.tokens;
-    let has_receiver = tokens.is(keyword + 2, ".");
+    let has_receiver = matches!(tokens.text(keyword + 2), "." | "::");
     let name = if has_receiver { keyword + 3 } else { keyword + 1 };
-    if tokens.is_end(name) {
+    if tokens.is_end(name) || (tokens.kind(name) == TokenKind::Open && tokens.next(name) > name + 2) {
         return;
     }
     // The name of a setter or an operator has several tokens.
@@ -215,8 +225,10 @@ fn method(reader: &mut Reader, head: &mut Head, keyword: usize, end: usize) {
         DefinitionKind::Function,
         if has_block { tokens.next(keyword) } else { end },
     );
-    definition.name = tokens.text_of(name..after_name).to_owned();
-    definition.name_start = tokens.start(name);
+    if !tokens.is_name(name) {
+        definition.name = tokens.text_of(name..after_name).to_owned();
+        definition.name_start = tokens.start(name);
+    }
     definition.parameters = Some(parameters::name_first(tokens, list));
     reader.announce_body(keyword, Content::Statements).next_statement = body;
 }
@@ -231,14 +243,14 @@ fn assignment(reader: &mut Reader, statement: TokenRange) -> bool {
     {
         equals += 1;
     }
-    if equals == statement.end || !tokens.is(equals, "=") {
+    if equals == statement.start || equals == statement.end || !tokens.is(equals, "=") {
         return false;
     }
     let value_end = tokens.find(equals..statement.end, &["if", "unless"]);
     let value = equals + 1..if value_end > equals + 1 { value_end } else { statement.end };
     let targets = Vec::from_iter(tokens.items(statement.start..equals));
     for target in &targets {
-        let name = tokens.path_end(tokens.skip(target.start, "*")) - 1;
+        let name = tokens.path_end(tokens.skip(target.start, "*")).max(target.start + 1) - 1;
         let written = tokens.text(name);
         let block = reader.block;
         let mut head = Head { visibility: Some(Visibility::Private), ..Head::empty(statement.start) };

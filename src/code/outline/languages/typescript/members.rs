@@ -21,10 +21,10 @@ pub(super) fn member(reader: &mut Reader, mut head: Head) -> usize {
     if tokens.text(name).starts_with('#') {
         head.visibility = Some(Visibility::Private);
     }
-    let after_name = tokens.skip(tokens.skip(tokens.next(name), "?"), "!");
-    let is_construct_signature = tokens.is(name, "new")
-        && reader.owner_kind() != Some(DefinitionKind::Class)
-        && content == Content::Members;
+    let is_call_signature = matches!(tokens.text(name), "(" | "<");
+    let after_name =
+        if is_call_signature { name } else { tokens.skip(tokens.skip(tokens.next(name), "?"), "!") };
+
     let is_named = matches!(tokens.kind(name), TokenKind::Name | TokenKind::String | TokenKind::Literal);
     if matches!(tokens.text(name), "..." | "[") {
         reader.note_generated_names();
@@ -32,6 +32,7 @@ pub(super) fn member(reader: &mut Reader, mut head: Head) -> usize {
     if !tokens.is(name, "...")
         && let Some(signature) = Signature::after_name(tokens, after_name)
     {
+        let is_construct_signature = tokens.is(name, "new") && !tokens.is(signature.body, "{");
         if !is_named || is_construct_signature {
             return tokens.skip(signature.body, "{");
         }

@@ -223,7 +223,7 @@ fn define_value(
             reader.announce_body(object, Content::Keys).visibility = Visibility::Public;
         }
     }
-    if reader.block.content == Content::Members {
+    if value.is_empty() && !reader.block.is_local {
         members::announce_object_types(reader, declared_type);
     }
 }
