@@ -30,6 +30,17 @@ const SEARCHES_BEFORE_INDEX: usize = 60;
 /// Besides source code, these define names that prose writes as symbols: keys, columns and variables.
 const DECLARING_EXTENSIONS: &[&str] =
     &["sql", "proto", "graphql", "prisma", "toml", "yaml", "yml", "gd", "tf"];
+/// Scripts and settings, which have the names that a program is given when it runs.
+const SUPPORTING_EXTENSIONS: &[&str] = &[
+    "env", "envrc", "ini", "cfg", "conf", "properties", "gradle", "groovy", "mk", "cmake", "just", "bat",
+    "cmd", "zsh", "fish", "nix", "hcl", "tfvars", "service", "j2", "tmpl", "tpl", "template", "example",
+    "sample", "jsonc", "rake", "gemspec", "erb", "csproj", "props", "targets", "dockerfile", "pl",
+];
+/// Most JSON and XML is data. Only a file with one of these in its name is taken for settings.
+const SETTINGS_NAMES: &[&str] = &[
+    "package.", "settings", "config", "openapi", "swagger", "vercel", "turbo", "devcontainer", "mcp", "pom.",
+];
+const MAX_SUPPORTING_FILES: usize = 1000;
 
 type Contents<'a> = Vec<(&'a str, &'a [u8])>;
 /// For each name, the files that have it.
@@ -44,6 +55,8 @@ pub(super) struct Search<'a> {
     /// The files to search, those closest to the named ones first.
     ranked: OnceCell<Vec<&'a str>>,
     scopes: [Scope<'a>; 3],
+    /// The scripts and settings that are not among the ranked files. None if some are unread.
+    supporting: OnceCell<Option<Contents<'a>>>,
 }
 
 /// The files of one reach.
@@ -64,6 +77,7 @@ impl<'a> Search<'a> {
             wanted: OnceCell::new(),
             ranked: OnceCell::new(),
             scopes: Default::default(),
+            supporting: OnceCell::new(),
         }
     }
 
@@ -151,6 +165,10 @@ impl<'a> Search<'a> {
             Reach::Near => &self.ranked()[..self.ranked().len().min(MAX_NEAR_FILES)],
             Reach::Wide => &self.ranked()[..self.ranked().len().min(MAX_WIDE_FILES)],
         };
+        self.read_all(paths)
+    }
+
+    fn read_all(&self, paths: &[&'a str]) -> Option<Contents<'a>> {
         // All are asked for before any is missed, so that one more round is enough.
         let read = |path: &&'a str| Some((*path, self.project.bytes(path).ok()?.unwrap_or_default()));
         paths.iter().map(read).collect::<Vec<_>>().into_iter().collect()
@@ -212,12 +230,65 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
+    fn supporting(&self) -> Result<&Contents<'a>, Unread> {
+        let read = || {
+            let is_searched = |path: &&str| is_supporting(path) && !self.project.settings.ignores(path);
+            let paths = self.project.listing.paths().filter(is_searched);
+            self.read_all(&paths.take(MAX_SUPPORTING_FILES).collect::<Vec<_>>())
+        };
+        self.supporting.get_or_init(read).as_ref().ok_or(Unread)
+    }
+
+    /// The source files, scripts and settings whose path and bytes pass a test.
+    pub(super) fn files_where(
+        &self,
+        test: &dyn Fn(&str, &[u8]) -> bool,
+    ) -> Result<Vec<OpenFile<'a>>, Unread> {
+        // Both are asked for before either is missed, so that one more round is enough.
+        let (sources, supporting) = (self.contents_of(Reach::Wide), self.supporting());
+        let mut paths = Vec::new();
+        for &(path, bytes) in sources?.iter().chain(supporting?) {
+            let passes =
+                if is_utf16(bytes) { test(path, Source::lossy(bytes).as_bytes()) } else { test(path, bytes) };
+            if passes {
+                paths.push(path);
+            }
+        }
+        self.project.open_each(&paths)
+    }
+
+    /// The source files, scripts and settings that have a text, even as part of a longer name.
+    pub(super) fn files_containing(&self, text: &str) -> Result<Vec<OpenFile<'a>>, Unread> {
+        let finder = Finder::new(text);
+        self.files_where(&|_, bytes| finder.find(bytes).is_some())
+    }
+
+    /// Whether [`Self::files_where`] covers every file of its kinds.
+    pub(super) fn covers_supporting_files(&self) -> Result<bool, Unread> {
+        Ok(self.is_exhaustive() && self.supporting()?.len() < MAX_SUPPORTING_FILES)
+    }
+
     /// Whether it is certain that no source file has a name, and that no file is called so.
     pub(super) fn is_nowhere(&self, name: &str) -> Result<bool, Unread> {
         if self.project.listing.named_like(name).next().is_some() || !self.is_exhaustive() {
             return Ok(false);
         }
         Ok(self.first_where(name, |file| file.has(name))?.is_none())
+    }
+}
+
+fn is_supporting(path: &str) -> bool {
+    let name = split(path).1;
+    match extension(path) {
+        // `Makefile` and `bin/setup`, but not `LICENSE`.
+        "" => name.contains(char::is_lowercase),
+        "json" | "xml" => SETTINGS_NAMES.iter().any(|part| name.to_lowercase().contains(part)),
+        other if is_source(path) || DECLARING_EXTENSIONS.contains(&other) => false,
+        other => {
+            SUPPORTING_EXTENSIONS.contains(&other)
+                || name.starts_with(".env")
+                || name.starts_with("Dockerfile")
+        }
     }
 }
 

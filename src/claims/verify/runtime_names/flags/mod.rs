@@ -1,0 +1,241 @@
+//! Whether a program of the project takes a flag.
+
+mod declarations;
+mod programs;
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use self::declarations::{declared_flags, may_declare_flags};
+use self::programs::Program;
+use super::code_text::{contains_any, has_any_spelling, has_in_code, is_test_or_sample, spellings, words_of};
+use super::{Evidence, Missing, claims, only_file};
+use crate::claims::ReasonCode;
+use crate::claims::statement::{FlagOwner, ProgramName, RuntimeNameClaim, RuntimeNameKind};
+use crate::claims::verify::Verifier;
+use crate::claims::verify::outcome::Unread;
+use crate::claims::verify::project::OpenFile;
+use crate::code::{CodeFile, extension, is_source};
+use crate::util::suggest::nearest;
+use crate::util::wording::{quoted, quoted_path};
+use crate::workspace::split;
+
+/// Libraries add these to a program by themselves.
+const BUILT_IN: &[&str] = &["--help", "--version", "--install-completion", "--show-completion"];
+/// Code with one of these takes flags that it does not declare.
+const OPEN_ENDED: &[&str] = &[
+    "parse_known_args",
+    "allowUnknownOption",
+    "ignore_unknown_options",
+    "allow_external_subcommands",
+    "trailing_var_arg",
+    "DisableFlagParsing",
+    "execute_from_command_line",
+];
+/// A script with one of these, and no flag of its own, hands its arguments to another program.
+const FORWARDING: &[&str] = &["$@", "${@", "$*", "argv", "ARGV", "$args"];
+
+#[derive(Default)]
+pub(super) struct Cache<'a> {
+    programs: OnceCell<Vec<Program<'a>>>,
+    parsers: OnceCell<Vec<Parser<'a>>>,
+    /// The flags that the document gives only to programs of other projects.
+    of_other_programs: OnceCell<HashSet<String>>,
+}
+
+/// A file that declares flags.
+struct Parser<'a> {
+    file: OpenFile<'a>,
+    /// Each with its dashes.
+    flags: Vec<String>,
+}
+
+impl Parser<'_> {
+    fn declares(&self, flag: &str) -> bool {
+        self.flags.iter().any(|own| own == flag)
+    }
+}
+
+/// Whose flag it is.
+enum Owner<'v, 'a> {
+    Script(OpenFile<'a>),
+    Program(&'v Program<'a>),
+    /// No program is named, so it may be any of the project's.
+    Unnamed,
+    OtherProject,
+}
+
+pub(super) fn is_of_other_program(verifier: &Verifier, claim: &RuntimeNameClaim) -> Result<bool, Unread> {
+    let RuntimeNameKind::Flag(owner) = &claim.kind else { return Ok(false) };
+    Ok(matches!(owner_of(verifier, claim, owner)?, Owner::OtherProject))
+}
+
+pub(super) fn evidence<'a>(
+    verifier: &Verifier<'a>,
+    claim: &RuntimeNameClaim,
+    owner: &FlagOwner,
+) -> Result<Evidence<'a>, Unread> {
+    let flag = &*claim.name.value;
+    match owner_of(verifier, claim, owner)? {
+        Owner::Script(file) => of_script(verifier, flag, file),
+        Owner::Program(program) => of_program(verifier, flag, Some(program)),
+        Owner::Unnamed => of_program(verifier, flag, None),
+        Owner::OtherProject => Ok(Evidence::NoClaim),
+    }
+}
+
+fn owner_of<'v, 'a>(
+    verifier: &'v Verifier<'a>,
+    claim: &RuntimeNameClaim,
+    owner: &FlagOwner,
+) -> Result<Owner<'v, 'a>, Unread> {
+    if let Some(mention) = &claim.file {
+        let file = only_file(verifier, &mention.path)?.filter(|file| is_runnable(file));
+        return Ok(file.map_or(Owner::OtherProject, Owner::Script));
+    }
+    match owner {
+        FlagOwner::Command(name) => owner_named(verifier, name),
+        FlagOwner::Nearby(names) if names.is_empty() => {
+            let is_given_to_other = of_other_programs(verifier)?.contains(&claim.name.value);
+            Ok(if is_given_to_other { Owner::OtherProject } else { Owner::Unnamed })
+        }
+        FlagOwner::Nearby(names) => {
+            let mut owners = Vec::new();
+            for name in names {
+                owners.push(owner_named(verifier, name)?);
+            }
+            let names_other = owners.iter().any(|owner| matches!(owner, Owner::OtherProject));
+            Ok(if names_other { Owner::OtherProject } else { owners.swap_remove(0) })
+        }
+    }
+}
+
+fn is_runnable(file: &CodeFile) -> bool {
+    is_source(file.path) || file.text.starts_with("#!")
+}
+
+fn owner_named<'v, 'a>(verifier: &'v Verifier<'a>, name: &ProgramName) -> Result<Owner<'v, 'a>, Unread> {
+    let cache = &verifier.runtime_names.flags.programs;
+    if cache.get().is_none() {
+        _ = cache.set(programs::of_project(verifier.project)?);
+    }
+    if let Some(program) = cache.get().into_iter().flatten().find(|program| program.is_run_by(name)) {
+        return Ok(Owner::Program(program));
+    }
+    if name.name.contains(['/', '.']) {
+        let module = format!("{}.py", name.name.replace('.', "/"));
+        for path in [&name.name, &module] {
+            if let Some(file) = only_file(verifier, path)?.filter(|file| is_runnable(file)) {
+                return Ok(Owner::Script(file));
+            }
+        }
+    }
+    Ok(Owner::OtherProject)
+}
+
+fn of_other_programs<'v>(verifier: &'v Verifier) -> Result<&'v HashSet<String>, Unread> {
+    let cache = &verifier.runtime_names.flags.of_other_programs;
+    if let Some(flags) = cache.get() {
+        return Ok(flags);
+    }
+    let (mut of_others, mut own) = (HashSet::new(), HashSet::new());
+    for (_, claim) in claims(verifier) {
+        if let RuntimeNameKind::Flag(FlagOwner::Command(name)) = &claim.kind {
+            let is_other = matches!(owner_named(verifier, name)?, Owner::OtherProject);
+            if is_other { &mut of_others } else { &mut own }.insert(claim.name.value.clone());
+        }
+    }
+    Ok(cache.get_or_init(|| &of_others - &own))
+}
+
+fn parsers<'v, 'a>(verifier: &'v Verifier<'a>) -> Result<&'v [Parser<'a>], Unread> {
+    let cache = &verifier.runtime_names.flags.parsers;
+    if let Some(parsers) = cache.get() {
+        return Ok(parsers);
+    }
+    let files = verifier
+        .search
+        .files_where(&|path, bytes| may_declare_flags(path, bytes) && !is_test_or_sample(path))?;
+    let parsers = files.into_iter().map(|file| Parser { flags: declared_flags(&file), file });
+    Ok(cache.get_or_init(|| parsers.filter(|parser| !parser.flags.is_empty()).collect()))
+}
+
+fn of_script<'a>(verifier: &Verifier<'a>, flag: &str, file: OpenFile<'a>) -> Result<Evidence<'a>, Unread> {
+    let script = Parser { flags: declared_flags(&file), file };
+    let file = &script.file;
+    if script.declares(flag) {
+        return Ok(Evidence::Declared(file.path));
+    }
+    let text = file.text.as_bytes();
+    let takes_others =
+        contains_any(text, OPEN_ENDED) || (script.flags.is_empty() && contains_any(text, FORWARDING));
+    if takes_others || may_take(&script, flag) {
+        return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
+    }
+    // A file that declares no flag leaves that to code which it calls.
+    let is_used_by_script = |other: &Parser| {
+        let stem = split(other.file.path).1.split('.').next().unwrap_or_default();
+        script.flags.is_empty() || extension(file.path) == "go" || has_in_code(file, stem)
+    };
+    if parsers(verifier)?.iter().any(|other| may_take(other, flag) && is_used_by_script(other)) {
+        return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
+    }
+    if script.flags.is_empty() && is_spelt_in_code(verifier, flag)? {
+        return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
+    }
+    Ok(Evidence::Missing(Missing {
+        message: format!("{} has no flag {}", quoted_path(file.path), quoted(flag)),
+        near: nearest(flag, script.flags.iter().map(String::as_str)).map(str::to_owned),
+        is_tied_to_project: true,
+    }))
+}
+
+fn of_program<'a>(
+    verifier: &Verifier<'a>,
+    flag: &str,
+    program: Option<&Program>,
+) -> Result<Evidence<'a>, Unread> {
+    let all = parsers(verifier)?;
+    let programs = verifier.runtime_names.flags.programs.get().map_or(&[][..], Vec::as_slice);
+    let is_its_own = |parser: &&Parser| program.is_none_or(|it| it.may_include(parser.file.path, programs));
+    let own: Vec<&Parser> = all.iter().filter(is_its_own).collect();
+    if let Some(parser) = own.iter().find(|parser| parser.declares(flag)) {
+        return Ok(Evidence::Declared(parser.file.path));
+    }
+    if own.is_empty() {
+        return Ok(Evidence::NoClaim);
+    }
+    if all.iter().any(|parser| may_take(parser, flag)) || is_spelt_in_code(verifier, flag)? {
+        return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
+    }
+    let takes_others = own.iter().any(|parser| contains_any(parser.file.text.as_bytes(), OPEN_ENDED));
+    let flags = own.iter().flat_map(|parser| &parser.flags).map(String::as_str);
+    Ok(Evidence::Missing(Missing {
+        message: match program {
+            Some(program) => format!("{} has no flag {}", quoted(&program.name), quoted(flag)),
+            None => format!("no program of the project has the flag {}", quoted(flag)),
+        },
+        near: nearest(flag, flags).map(str::to_owned),
+        is_tied_to_project: program.is_some() && !takes_others,
+    }))
+}
+
+/// Whether a file that parses flags has the name in some way that is not known to declare one.
+fn may_take(parser: &Parser, flag: &str) -> bool {
+    const NEGATING: &[&str] =
+        &["yargs", "minimist", "meow", "allowNegative", "allowNo", "negatable", "inversion", "absl", "Thor"];
+    let file = &parser.file;
+    let may_be_negation = flag.strip_prefix("--no-").is_some_and(|positive| {
+        contains_any(file.text.as_bytes(), NEGATING) && has_any_spelling(file, positive)
+    });
+    BUILT_IN.contains(&flag) || parser.declares(flag) || may_be_negation || has_any_spelling(file, flag)
+}
+
+/// Whether any code has the flag, or a name of the same several words from which a library may make it.
+fn is_spelt_in_code(verifier: &Verifier, flag: &str) -> Result<bool, Unread> {
+    let name = flag.trim_start_matches("--no-");
+    let forms = if words_of(name).len() > 1 { spellings(name) } else { vec![flag.to_owned()] };
+    let forms: Vec<&str> = forms.iter().map(String::as_str).collect();
+    let files = verifier.search.files_where(&|_, bytes| contains_any(bytes, &forms))?;
+    Ok(files.iter().any(|file| forms.iter().any(|form| has_in_code(file, form))))
+}

@@ -1,0 +1,129 @@
+//! The commands that a project installs, from its manifests and its layout.
+
+use crate::claims::statement::ProgramName;
+use crate::claims::verify::outcome::Unread;
+use crate::claims::verify::project::Project;
+use crate::claims::verify::runtime_names::code_text::{first_quoted, is_test_or_sample};
+use crate::code::{CodeFile, extension};
+use crate::workspace::path::relative_to;
+use crate::workspace::{join, split};
+
+const MANIFESTS: &[&str] =
+    &["package.json", "Cargo.toml", "pyproject.toml", "setup.py", "setup.cfg", "go.mod"];
+const MAX_MANIFESTS: usize = 200;
+/// What is in these folders serves the project's developers, and is no part of a program that it installs.
+const TOOL_FOLDERS: &[&str] = &["scripts", "script", "hack", "ci", ".github", "xtask", "benches", "docs"];
+
+pub(super) struct Program<'a> {
+    pub name: String,
+    /// That of its manifest or its entry point.
+    folder: &'a str,
+}
+
+impl Program<'_> {
+    pub(super) fn is_run_by(&self, command: &ProgramName) -> bool {
+        let ProgramName { name, subcommand } = command;
+        // `./target/release/tool` is the program once it is built, and `go run .` runs that of the folder.
+        split(name).1 == self.name
+            || format!("{name}-{subcommand}") == self.name
+            || (name == "." && self.folder.is_empty())
+    }
+
+    /// Whether a file can be a part of it: it is no tool, and no other program is nearer to it.
+    pub(super) fn may_include(&self, path: &str, programs: &[Program]) -> bool {
+        let depth = |program: &Program| relative_to(program.folder, path).map(|_| program.folder.len());
+        let below_folder = relative_to(self.folder, path).unwrap_or(path);
+        let is_tool = below_folder.split_once('/').is_some_and(|(top, _)| TOOL_FOLDERS.contains(&top));
+        let is_nearer = |other: &Program| other.name != self.name && depth(other) > depth(self).max(Some(0));
+        !is_tool && !programs.iter().any(is_nearer)
+    }
+}
+
+pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<Vec<Program<'a>>, Unread> {
+    let mut programs = Vec::new();
+    let mut manifests = Vec::new();
+    for path in project.listing.paths() {
+        let (folder, name) = split(path);
+        let (parent, folder_name) = split(folder);
+        let program = match (split(parent).1, folder_name, name) {
+            ("cmd", _, "main.go") | (_, _, "__main__.py") | ("bin", _, "main.rs") => {
+                Some((folder_name, folder))
+            }
+            ("src", "bin", _) if extension(name) == "rs" => {
+                Some((name.trim_end_matches(".rs"), split(parent).0))
+            }
+            (_, "exe", _) => Some((name, parent)),
+            _ => None,
+        };
+        if (program.is_some() || MANIFESTS.contains(&name)) && !is_test_or_sample(path) {
+            match program {
+                Some((name, folder)) => programs.push(Program { name: name.to_owned(), folder }),
+                None => manifests.push(path),
+            }
+        }
+    }
+    manifests.truncate(MAX_MANIFESTS);
+    for manifest in project.open_each(&manifests)? {
+        let (folder, name) = split(manifest.path);
+        let has = |entry: &str| project.listing.listed(&join(folder, entry)).is_some();
+        let names = match name {
+            "package.json" => npm_commands(&manifest),
+            "Cargo.toml" => cargo_commands(&manifest, has("src/main.rs")),
+            "go.mod" if has("main.go") => go_command(&manifest).into_iter().collect(),
+            _ => python_commands(&manifest),
+        };
+        programs.extend(names.into_iter().map(|name| Program { name, folder }));
+    }
+    Ok(programs)
+}
+
+/// The keys of `bin`, and the package's own name, by which `npx` runs it.
+fn npm_commands(manifest: &CodeFile) -> Vec<String> {
+    let Ok(package) = serde_json::from_str::<serde_json::Value>(&manifest.text) else { return Vec::new() };
+    let Some(bin) = package.get("bin") else { return Vec::new() };
+    let mut names: Vec<String> = bin.as_object().into_iter().flat_map(|bin| bin.keys().cloned()).collect();
+    names.extend(package["name"].as_str().map(|name| split(name).1.to_owned()));
+    names
+}
+
+/// Each line of a TOML or INI file, with the heading of its section.
+fn lines_by_section<'f>(manifest: &'f CodeFile) -> impl Iterator<Item = (&'f str, &'f str)> {
+    let mut section = "";
+    manifest.text.lines().map(str::trim).map(move |line| {
+        if line.starts_with('[') {
+            section = line.trim_start_matches('[').split(']').next().unwrap_or_default();
+        }
+        (section, line)
+    })
+}
+
+fn cargo_commands(manifest: &CodeFile, has_main: bool) -> Vec<String> {
+    let names = lines_by_section(manifest).filter(|(section, line)| {
+        line.split('=').next().is_some_and(|key| key.trim() == "name")
+            && (*section == "bin" || (*section == "package" && has_main))
+    });
+    names.filter_map(|(_, line)| first_quoted(line)).map(str::to_owned).collect()
+}
+
+/// The last part of the module's path that is not its major version.
+fn go_command(manifest: &CodeFile) -> Option<String> {
+    let module = manifest.text.lines().find_map(|line| line.strip_prefix("module "))?;
+    let is_version = |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u16>().is_ok());
+    module.trim().rsplit('/').find(|part| !is_version(part)).map(str::to_owned)
+}
+
+/// Entry points, which are written `name = "package.module:function"` in each kind of manifest.
+fn python_commands(manifest: &CodeFile) -> Vec<String> {
+    let has_console_scripts = manifest.text.contains("console_scripts");
+    let mut names = Vec::new();
+    for (section, line) in lines_by_section(manifest) {
+        if (matches!(section, "project.scripts" | "tool.poetry.scripts") || has_console_scripts)
+            && let Some((before, target)) = line.rsplit_once('=')
+            && target.contains(':')
+        {
+            let mut words = before.rsplit(['"', '\'', ' ']).filter(|word| !word.is_empty());
+            names.extend(words.next().map(str::to_owned));
+        }
+    }
+    names
+}
