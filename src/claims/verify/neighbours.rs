@@ -148,7 +148,10 @@ fn is_plan(project: &Project, extracted: &Extracted) -> bool {
     const PLANS: &[&str] = &[
         "plan", "plans", "design", "spec", "specs", "proposal", "proposals", "rfc", "rfcs", "tasks", "phases",
     ];
-    let statements = &extracted.statements;
+    // A guide's commands have many flags and variables, which would outweigh all else that it says.
+    let all = extracted.statements.iter();
+    let statements: Vec<&Statement> =
+        all.filter(|it| !matches!(it.assertion, Assertion::RuntimeName(_))).collect();
     let proposes_file = |statement: &Statement| match &statement.assertion {
         Assertion::Path(claim) => {
             statement.wording == Wording::Proposed
@@ -167,7 +170,7 @@ fn is_plan(project: &Project, extracted: &Extracted) -> bool {
     let least_proposals = if is_called_a_plan { 2 } else { 2 * SEVERAL };
     4 * work.count() > statements.len()
         || proposals.count() >= least_proposals
-        || statements.iter().any(proposes_file)
+        || statements.into_iter().any(proposes_file)
 }
 
 /// The one folder from which two or more missing paths all lead somewhere.

@@ -1,5 +1,6 @@
 //! The strings of a file, the calls that they are in, and the ways to spell one name.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -186,8 +187,9 @@ pub(super) fn spellings(name: &str) -> Vec<String> {
     let later_words: String = words.iter().skip(1).map(capitalised).collect();
     let Some(first) = words.first() else { return Vec::new() };
     let mut all = vec![words.join("_"), words.join("-"), format!("{first}{later_words}")];
-    all.extend([capitalised(first) + &later_words, words.join("_").to_uppercase()]);
-    all.dedup();
+    all.extend([capitalised(first) + &later_words, words.join("_").to_uppercase(), name.to_owned()]);
+    let mut seen = HashSet::new();
+    all.retain(|spelling| seen.insert(spelling.clone()));
     all
 }
 

@@ -14,6 +14,7 @@ use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
+use self::code_text::{contains_any, has_in_code, spellings};
 use super::Verifier;
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
@@ -217,4 +218,12 @@ fn only_file<'a>(verifier: &Verifier<'a>, path: &str) -> Result<Option<OpenFile<
         [path] => verifier.project.open(path),
         _ => Ok(None),
     }
+}
+
+/// Whether any file has a name outside its comments, by any convention of spelling.
+fn is_spelt_in_code(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
+    let spellings = spellings(name);
+    let forms: Vec<&str> = spellings.iter().map(String::as_str).collect();
+    let files = verifier.search.files_where(&|_, bytes| contains_any(bytes, &forms))?;
+    Ok(files.iter().any(|file| forms.iter().any(|form| has_in_code(file, form))))
 }

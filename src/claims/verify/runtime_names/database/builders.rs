@@ -149,7 +149,7 @@ fn read_change(text: &str, schema: &mut Schema) {
 /// A model and its fields are known by their own names, and by those that `@map` gives them.
 fn read_prisma(file: &CodeFile, schema: &mut Schema) {
     let mut names = Vec::new();
-    let mut columns = Vec::new();
+    let mut columns: Vec<&str> = Vec::new();
     for line in file.text.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
         let mapped = line.split_once("@map(").and_then(|(_, rest)| first_quoted(rest));
         if let Some(rest) = line.strip_prefix("model ") {
@@ -161,7 +161,9 @@ fn read_prisma(file: &CodeFile, schema: &mut Schema) {
             for name in names.drain(..) {
                 let table = schema.declare(name);
                 (table.is_complete, table.is_model) = (true, true);
-                columns.iter().for_each(|column| schema.add_column(name, column));
+                for column in &columns {
+                    schema.add_column(name, column);
+                }
             }
         } else if !line.is_empty() && !line.contains("@relation") {
             columns.extend(mapped.into_iter().chain([first_word(line)]));

@@ -7,8 +7,8 @@ mod sql;
 
 pub(super) use self::schema::Schema;
 use self::schema::Table;
-use super::code_text::{contains_any, has_in_code, is_test_or_sample, spellings};
-use super::{Evidence, Missing};
+use super::code_text::{contains_any, is_test_or_sample};
+use super::{Evidence, Missing, is_spelt_in_code};
 use crate::claims::ReasonCode;
 use crate::claims::statement::RuntimeNameClaim;
 use crate::claims::verify::Verifier;
@@ -188,12 +188,4 @@ fn of_any_table<'a>(
         near: nearest(name, schema.tables().flat_map(|(_, table)| table.column_names())).map(str::to_owned),
         is_tied_to_project: false,
     }))
-}
-
-fn is_spelt_in_code(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
-    let mut forms = spellings(name);
-    forms.push(name.to_owned());
-    let forms: Vec<&str> = forms.iter().map(String::as_str).collect();
-    let files = verifier.search.files_where(&|_, bytes| contains_any(bytes, &forms))?;
-    Ok(files.iter().any(|file| forms.iter().any(|form| has_in_code(file, form))))
 }

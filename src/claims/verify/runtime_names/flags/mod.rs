@@ -8,8 +8,8 @@ use std::collections::HashSet;
 
 use self::declarations::{declared_flags, may_declare_flags};
 use self::programs::Program;
-use super::code_text::{contains_any, has_any_spelling, has_in_code, is_test_or_sample, spellings, words_of};
-use super::{Evidence, Missing, claims, only_file};
+use super::code_text::{contains_any, has_any_spelling, has_in_code, is_test_or_sample, words_of};
+use super::{Evidence, Missing, claims, is_spelt_in_code, only_file};
 use crate::claims::ReasonCode;
 use crate::claims::statement::{FlagOwner, ProgramName, RuntimeNameClaim, RuntimeNameKind};
 use crate::claims::verify::Verifier;
@@ -180,7 +180,7 @@ fn of_script<'a>(verifier: &Verifier<'a>, flag: &str, file: OpenFile<'a>) -> Res
     if parsers(verifier)?.iter().any(|other| may_take(other, flag) && is_used_by_script(other)) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
-    if script.flags.is_empty() && is_spelt_in_code(verifier, flag)? {
+    if script.flags.is_empty() && may_be_declared_otherwise(verifier, flag)? {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     Ok(Evidence::Missing(Missing {
@@ -205,7 +205,7 @@ fn of_program<'a>(
     if own.is_empty() {
         return Ok(Evidence::NoClaim);
     }
-    if all.iter().any(|parser| may_take(parser, flag)) || is_spelt_in_code(verifier, flag)? {
+    if all.iter().any(|parser| may_take(parser, flag)) || may_be_declared_otherwise(verifier, flag)? {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     let takes_others = own.iter().any(|parser| contains_any(parser.file.text.as_bytes(), OPEN_ENDED));
@@ -232,10 +232,10 @@ fn may_take(parser: &Parser, flag: &str) -> bool {
 }
 
 /// Whether any code has the flag, or a name of the same several words from which a library may make it.
-fn is_spelt_in_code(verifier: &Verifier, flag: &str) -> Result<bool, Unread> {
+fn may_be_declared_otherwise(verifier: &Verifier, flag: &str) -> Result<bool, Unread> {
     let name = flag.trim_start_matches("--no-");
-    let forms = if words_of(name).len() > 1 { spellings(name) } else { vec![flag.to_owned()] };
-    let forms: Vec<&str> = forms.iter().map(String::as_str).collect();
-    let files = verifier.search.files_where(&|_, bytes| contains_any(bytes, &forms))?;
-    Ok(files.iter().any(|file| forms.iter().any(|form| has_in_code(file, form))))
+    if words_of(name).len() > 1 {
+        return is_spelt_in_code(verifier, name);
+    }
+    Ok(verifier.search.files_containing(flag)?.iter().any(|file| has_in_code(file, flag)))
 }

@@ -3,8 +3,9 @@
 use crate::claims::statement::ProgramName;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::Project;
-use crate::claims::verify::runtime_names::code_text::{first_quoted, is_test_or_sample};
+use crate::claims::verify::runtime_names::code_text::is_test_or_sample;
 use crate::code::{CodeFile, extension};
+use crate::source::parse_toml;
 use crate::workspace::path::relative_to;
 use crate::workspace::{join, split};
 
@@ -70,7 +71,8 @@ pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<Vec<Program<'a>>, 
             "package.json" => npm_commands(&manifest),
             "Cargo.toml" => cargo_commands(&manifest, has("src/main.rs")),
             "go.mod" if has("main.go") => go_command(&manifest).into_iter().collect(),
-            _ => python_commands(&manifest),
+            "pyproject.toml" => pyproject_commands(&manifest),
+            _ => setuptools_commands(&manifest),
         };
         programs.extend(names.into_iter().map(|name| Program { name, folder }));
     }
@@ -86,23 +88,13 @@ fn npm_commands(manifest: &CodeFile) -> Vec<String> {
     names
 }
 
-/// Each line of a TOML or INI file, with the heading of its section.
-fn lines_by_section<'f>(manifest: &'f CodeFile) -> impl Iterator<Item = (&'f str, &'f str)> {
-    let mut section = "";
-    manifest.text.lines().map(str::trim).map(move |line| {
-        if line.starts_with('[') {
-            section = line.trim_start_matches('[').split(']').next().unwrap_or_default();
-        }
-        (section, line)
-    })
-}
-
 fn cargo_commands(manifest: &CodeFile, has_main: bool) -> Vec<String> {
-    let names = lines_by_section(manifest).filter(|(section, line)| {
-        line.split('=').next().is_some_and(|key| key.trim() == "name")
-            && (*section == "bin" || (*section == "package" && has_main))
-    });
-    names.filter_map(|(_, line)| first_quoted(line)).map(str::to_owned).collect()
+    let Some(tree) = parse_toml(&manifest.text) else { return Vec::new() };
+    let mut names: Vec<&str> = tree.items_at("bin").iter().filter_map(|bin| bin.text_at("name")).collect();
+    if has_main {
+        names.extend(tree.text_at("package.name"));
+    }
+    names.into_iter().map(str::to_owned).collect()
 }
 
 /// The last part of the module's path that is not its major version.
@@ -112,18 +104,16 @@ fn go_command(manifest: &CodeFile) -> Option<String> {
     module.trim().rsplit('/').find(|part| !is_version(part)).map(str::to_owned)
 }
 
-/// Entry points, which are written `name = "package.module:function"` in each kind of manifest.
-fn python_commands(manifest: &CodeFile) -> Vec<String> {
-    let has_console_scripts = manifest.text.contains("console_scripts");
-    let mut names = Vec::new();
-    for (section, line) in lines_by_section(manifest) {
-        if (matches!(section, "project.scripts" | "tool.poetry.scripts") || has_console_scripts)
-            && let Some((before, target)) = line.rsplit_once('=')
-            && target.contains(':')
-        {
-            let mut words = before.rsplit(['"', '\'', ' ']).filter(|word| !word.is_empty());
-            names.extend(words.next().map(str::to_owned));
-        }
-    }
-    names
+fn pyproject_commands(manifest: &CodeFile) -> Vec<String> {
+    let Some(tree) = parse_toml(&manifest.text) else { return Vec::new() };
+    let scripts = tree.members_at("project.scripts").chain(tree.members_at("tool.poetry.scripts"));
+    scripts.map(|(name, _)| name.to_owned()).collect()
+}
+
+/// The entry points of `setup.py` and `setup.cfg`, which both write `name = package.module:function`.
+fn setuptools_commands(manifest: &CodeFile) -> Vec<String> {
+    let Some((_, entry_points)) = manifest.text.split_once("console_scripts") else { return Vec::new() };
+    let entries = entry_points.lines().filter_map(|line| line.rsplit_once('='));
+    let names = entries.filter(|(_, target)| target.contains(':')).map(|(before, _)| before.trim_end());
+    names.filter_map(|before| before.rsplit(['"', '\'', ' ', '\t']).next()).map(str::to_owned).collect()
 }

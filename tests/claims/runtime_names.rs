@@ -1,1 +1,0 @@
-//! Claims about runtime names.
