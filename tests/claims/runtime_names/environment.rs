@@ -85,7 +85,7 @@ fn variables_of_the_system_and_of_tools_are_no_fault() {
     MAILER.leaves_open(&[
         "The `HTTPS_PROXY` environment variable is respected.",
         "Run `RUST_LOG=debug cargo test`.",
-        "It is installed in `$SOME_FOLDER`.",
+        "It is installed in `$PREFIX`.",
         "```sh\nMAILER_LOCAL=1\necho $MAILER_LOCAL\n```",
     ]);
 }

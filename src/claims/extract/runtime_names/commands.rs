@@ -6,38 +6,17 @@ use super::environment::is_variable_name;
 use super::flags::flag_in;
 use super::{MAX_TEXT_BYTES, new_claim, routes};
 use crate::claims::document::CodeBlock;
+use crate::claims::extract::scripts::commands_of;
 use crate::claims::statement::{FlagOwner, ProgramName, RuntimeNameClaim, RuntimeNameKind};
 use crate::shell::{Invocation, commands, invocations};
 
-const SHELL_LANGUAGES: &[&str] =
-    &["", "sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal", "powershell", "text"];
 /// Programs whose first operand is the script to run. The flags after it are the script's.
 const INTERPRETERS: &[&str] =
     &["python", "python3", "node", "tsx", "ts-node", "bun", "deno", "bash", "sh", "ruby", "php", "perl"];
 
 pub(super) fn in_code_block(source: &str, block: &CodeBlock) -> Vec<RuntimeNameClaim> {
-    if !SHELL_LANGUAGES.contains(&&*block.language()) {
-        return Vec::new();
-    }
-    // Where some lines have a prompt, the others are output.
-    let has_prompts = block.text.lines().any(|line| line.starts_with("$ "));
-    let mut all = Vec::new();
-    let mut command = String::new();
-    let mut start = 0;
-    for (line, span) in block.lines() {
-        if command.is_empty() {
-            start = span.start;
-        }
-        command += line.trim_end().trim_end_matches('\\');
-        if line.trim_end().ends_with('\\') {
-            continue;
-        }
-        if command.len() <= MAX_TEXT_BYTES && (!has_prompts || command.starts_with("$ ")) {
-            all.extend(claims(source, start..span.end, &command));
-        }
-        command.clear();
-    }
-    all
+    let lines = commands_of(block).into_iter().filter(|(line, _)| line.len() <= MAX_TEXT_BYTES);
+    lines.flat_map(|(line, span)| claims(source, span, &line)).collect()
 }
 
 /// `place` is where the document has the line.

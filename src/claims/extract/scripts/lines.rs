@@ -12,7 +12,7 @@ const SHELLS: &[&str] = &[
 const PROMPTS: &[&str] = &["$ ", "% ", "❯ ", "PS> "];
 
 /// Each command with the lines that continue it, and where the document has those.
-pub(super) fn commands_of(block: &CodeBlock) -> Vec<(String, Range<usize>)> {
+pub(in crate::claims::extract) fn commands_of(block: &CodeBlock) -> Vec<(String, Range<usize>)> {
     let mut commands = Vec::new();
     if !SHELLS.contains(&&*block.language()) {
         return commands;

@@ -13,6 +13,7 @@ mod session;
 
 use std::ops::Range;
 
+pub(super) use self::lines::commands_of;
 use self::session::{Run, Session};
 use super::{Passage, wording};
 use crate::claims::document::{CodeBlock, Document, Form, LabelKind, Labels};

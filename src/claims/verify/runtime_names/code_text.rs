@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::code::{CodeFile, is_source};
+use crate::code::{CodeFile, extension, is_source};
 
 /// How far from a string its call is looked at. Without a limit, a minified file would take quadratic time.
 const MAX_CONTEXT_BYTES: usize = 400;
@@ -52,12 +52,12 @@ pub(super) fn is_in_string(file: &CodeFile, at: usize) -> bool {
 }
 
 pub(super) fn is_in_comment(file: &CodeFile, at: usize) -> bool {
-    if is_source(file.path) {
+    if is_source(file.path) || extension(file.path) == "sql" {
         return covers(&file.outline().comments, at);
     }
     let before = line_before(&file.text, at);
     before.contains(" # ")
-        || ["#", "//", "-- ", ";", "<!--"].iter().any(|mark| before.trim_start().starts_with(mark))
+        || ["#", "//", ";", "<!--"].iter().any(|mark| before.trim_start().starts_with(mark))
 }
 
 /// Where a text stands outside comments, and is no part of a longer word.

@@ -129,7 +129,9 @@ fn excuse(
     if !verifier.search.covers_supporting_files()? {
         return Ok(Some(ReasonCode::MaybeBuiltAtRunTime));
     }
-    if is_not_asserted_elsewhere(verifier, name) || verifier.is_planned_name(name) {
+    // "Use `X`" proposes a symbol but not one of these names, so another mention must propose it.
+    let is_proposed_elsewhere = verifier.is_planned_name(name) && verifier.is_repeated(name);
+    if is_not_asserted_elsewhere(verifier, name) || is_proposed_elsewhere {
         return Ok(Some(ReasonCode::Planned));
     }
     let is_slip = missing.near.as_ref().is_some_and(|near| is_slip_for(name, near));

@@ -85,6 +85,9 @@ pub(super) fn of_table<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Eviden
     if let Some(table) = schema.table(name) {
         return Ok(Evidence::Declared(table.file));
     }
+    if LIBRARY_TABLES.iter().any(|start| name.starts_with(start)) {
+        return Ok(Evidence::Unclear(ReasonCode::LibrarySymbol));
+    }
     let is_dropped = schema.has_dropped(name);
     if !is_dropped && may_be_other_table(verifier, schema, name)? {
         return Ok(Evidence::NoClaim);
@@ -105,7 +108,6 @@ fn may_be_other_table(verifier: &Verifier, schema: &Schema, name: &str) -> Resul
     let stem = |name: &str| letters_and_digits(name).trim_end_matches(['s', 'e', 'i', 'y']).to_owned();
     let own_stem = stem(name);
     Ok(schema.tables().next().is_none()
-        || LIBRARY_TABLES.iter().any(|start| name.starts_with(start))
         || schema.tables().any(|(other, table)| table.is_model && stem(other) == own_stem)
         || is_spelt_in_code(verifier, name)?)
 }

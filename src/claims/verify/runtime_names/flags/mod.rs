@@ -77,7 +77,7 @@ pub(super) fn evidence<'a>(
 ) -> Result<Evidence<'a>, Unread> {
     let flag = &*claim.name.value;
     match owner_of(verifier, claim, owner)? {
-        Owner::Script(file) => of_script(verifier, flag, file),
+        Owner::Script(file) => of_script(verifier, claim, file),
         Owner::Program(program) => of_program(verifier, flag, Some(program)),
         Owner::Unnamed => of_program(verifier, flag, None),
         Owner::OtherProject => Ok(Evidence::NoClaim),
@@ -160,7 +160,12 @@ fn parsers<'v, 'a>(verifier: &'v Verifier<'a>) -> Result<&'v [Parser<'a>], Unrea
     Ok(cache.get_or_init(|| parsers.filter(|parser| !parser.flags.is_empty()).collect()))
 }
 
-fn of_script<'a>(verifier: &Verifier<'a>, flag: &str, file: OpenFile<'a>) -> Result<Evidence<'a>, Unread> {
+fn of_script<'a>(
+    verifier: &Verifier<'a>,
+    claim: &RuntimeNameClaim,
+    file: OpenFile<'a>,
+) -> Result<Evidence<'a>, Unread> {
+    let flag = &*claim.name.value;
     let script = Parser { flags: declared_flags(&file), file };
     let file = &script.file;
     if script.declares(flag) {
@@ -180,7 +185,8 @@ fn of_script<'a>(verifier: &Verifier<'a>, flag: &str, file: OpenFile<'a>) -> Res
     if parsers(verifier)?.iter().any(|other| may_take(other, flag) && is_used_by_script(other)) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
-    if script.flags.is_empty() && may_be_declared_otherwise(verifier, flag)? {
+    // A runner may take the flag for itself, unless the words say that the file does.
+    if script.flags.is_empty() && (claim.file.is_none() || may_be_declared_otherwise(verifier, flag)?) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     Ok(Evidence::Missing(Missing {
