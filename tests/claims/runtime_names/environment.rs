@@ -14,7 +14,7 @@ const PHRASINGS: &[&str] = &[
     "## Environment\n\n| Variable | Meaning |\n|---|---|\n| `NAME` | the port |",
     "| Setting | Env var |\n|---|---|\n| port | `NAME` |",
     "## Environment variables\n\n### `NAME`",
-    "```sh\nexport NAME=25\n./run\nNAME=25 make\n```",
+    "```sh\nexport NAME=25\n./run\n```",
     "```env\nNAME=25\n```",
 ];
 

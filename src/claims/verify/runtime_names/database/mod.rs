@@ -169,7 +169,9 @@ fn may_have_column(
         return Ok(false);
     }
     // Without the word "column", `orders.total` may as well be a member of a variable.
-    let is_unsure = !table.is_complete || schema.has_computed_changes || !claim.is_explicit;
+    let is_of_other_table = schema.tables().any(|(_, other)| other.file_of_column(name).is_some());
+    let may_be_member = !claim.is_explicit && !is_of_other_table;
+    let is_unsure = !table.is_complete || schema.has_computed_changes || may_be_member;
     Ok(is_unsure && is_spelt_in_code(verifier, name)?)
 }
 
