@@ -88,4 +88,7 @@ fn variables_of_the_system_and_of_tools_are_no_fault() {
         "It is installed in `$PREFIX`.",
         "```sh\nMAILER_LOCAL=1\necho $MAILER_LOCAL\n```",
     ]);
+    Project(&[("a.ts", "process.env.SENTRY_RELEASE;")])
+        .leaves_open(&["The `SENTRY_DSN` env var turns it on."])
+        .warns_of(&["The `SENTRY_RELAESE` env var names it."]);
 }

@@ -112,3 +112,24 @@ fn manifests_and_layout_name_the_programs() {
             .warns_of(&[&format!("```sh\n{command} --slow\n```")]);
     }
 }
+
+#[test]
+fn a_flag_of_one_subcommand_does_not_confirm_that_of_another() {
+    let declaring = |name| format!("package cmd\nfunc a() {{ c.Flags().Bool(\"{name}\", false, \"\") }}");
+    Project(&[
+        ("go.mod", "module a.example/ship"),
+        ("main.go", "package main"),
+        ("cmd/root.go", &declaring("verbose")),
+        ("cmd/push.go", &declaring("force")),
+        ("cmd/pull.go", &declaring("rebase")),
+    ])
+    .confirms(&["Run `ship push --force`.", "Run `ship push --verbose`."])
+    .leaves_open(&["Run `ship push --rebase`."]);
+}
+
+#[test]
+fn an_entry_point_has_the_flags_of_the_module_that_it_imports() {
+    Project(&[("run.py", "from cli import main\nmain()\n"), ("cli.py", "p.add_argument('--fast')")])
+        .confirms(&["Run `python run.py --fast`."])
+        .warns_of(&["`run.py` accepts `--slow`."]);
+}

@@ -155,3 +155,25 @@ fn a_request_or_a_test_registers_nothing() {
     Project(&[server, ("web.js", "router.push(x);\naxios.post('/orders', order);")]).leaves_open(claim);
     Project(&[server, ("tests/a.js", "app.post('/orders', add);")]).warns_of(claim);
 }
+
+#[test]
+fn a_package_that_passes_routers_on_does_not_mix_them_up() {
+    Project(&[
+        (
+            "main.py",
+            "from routers import cache_router, index_router, jobs_router\n\
+             app.include_router(index_router, prefix='/index')\napp.include_router(cache_router, prefix='/cache')\n",
+        ),
+        ("routers/index.py", "@router.delete('/')\ndef a(): pass\n"),
+        ("routers/cache.py", "@router.get('/')\ndef a(): pass\n"),
+    ])
+    .confirms(&["`DELETE /index` clears it.", "`GET /cache` shows it."])
+    .warns_of(&["`DELETE /cache` clears it."]);
+}
+
+#[test]
+fn a_view_in_the_browser_answers_no_request() {
+    Project(&[("App.tsx", "const a = <Route path=\"/costs\" element={<Costs />} />;")])
+        .confirms(&["The `/costs` route shows them."])
+        .leaves_open(&["`POST /costs` adds one."]);
+}

@@ -1,7 +1,7 @@
 //! Tables and columns: "the `orders` table has a `total` column", `orders.total`, or a list of a table's columns.
 
 use super::{is_called, is_entry, near_labels, new_claim};
-use crate::claims::document::{BlockKind, Form, Sentence, Site};
+use crate::claims::document::{BlockKind, Form, Label, LabelKind, Sentence, Site};
 use crate::claims::extract::Passage;
 use crate::claims::statement::{RuntimeNameClaim, RuntimeNameKind};
 
@@ -19,9 +19,15 @@ pub(super) fn claim(passage: &Passage, at: usize) -> Option<RuntimeNameClaim> {
     let text = token.text.trim_start_matches("public.");
     if let Some((table, column)) = text.split_once('.') {
         let is_explicit = is_called(site, COLUMN);
-        let is_file = site.sentence.path(at).is_some() && !is_explicit && !column.contains('_');
-        let may_be_column = site.sentence.has_any(DATABASE) || column.contains('_');
-        if !is_name(table) || !is_name(column) || is_file || !may_be_column || is_called(site, TABLE) {
+        let is_file = site.sentence.path(at).is_some() && !column.contains('_');
+        let is_member_of_type = table.starts_with(char::is_uppercase);
+        let looks_like_column =
+            (site.sentence.has_any(DATABASE) || column.contains('_')) && !is_file && !is_member_of_type;
+        if !is_name(table)
+            || !is_name(column)
+            || !(is_explicit || looks_like_column)
+            || is_called(site, TABLE)
+        {
             return None;
         }
         let kind = RuntimeNameKind::Column(Some(table.to_owned()));
@@ -30,12 +36,12 @@ pub(super) fn claim(passage: &Passage, at: usize) -> Option<RuntimeNameClaim> {
     if !is_name(text) {
         return None;
     }
-    if is_table(site) || (is_entry(passage, at) && is_listed_under(site, TABLE)) {
+    if is_table(site) || (is_entry(passage, at) && is_listed_under(site, "table")) {
         return Some(claim(text, RuntimeNameKind::Table));
     }
     let table = if is_called(site, COLUMN) {
         table_in_sentence(site)
-    } else if is_entry(passage, at) && is_listed_under(site, COLUMN) {
+    } else if is_entry(passage, at) && is_listed_as_column(site) {
         table_above(passage)
     } else {
         return None;
@@ -52,21 +58,29 @@ fn is_name(text: &str) -> bool {
 
 fn is_table(site: Site) -> bool {
     const OTHER_TABLES: &[&str] = &["toml", "lua", "html", "markdown", "lookup", "hash", "routing"];
-    let sentence = site.sentence;
-    // In "the `orders` table (`id`, `total`)", the noun belongs to the name before it.
-    let noun_before = sentence.skip_back(*site.series().start(), &[":", "("]);
-    let follows_named_table = noun_before
-        .is_some_and(|noun| noun > 0 && sentence.is_any(noun, TABLE) && sentence.is_named(noun - 1));
-    is_called(site, TABLE)
-        && !follows_named_table
-        && !sentence.is_any(site.series().end() + 2, &["below", "above"])
+    let (sentence, series) = (site.sentence, site.series());
+    let after = series.end() + 1;
+    // In "the `orders` table (`id`, `total`)", the names in brackets are columns.
+    let follows_noun = sentence.word_skipping_back(*series.start(), &["named", "called"]) == "table"
+        || sentence.word_skipping_back(*series.start(), &[":", "("]) == "tables";
+    let noun_after = sentence.skip(after, &["database", "db", "sql", "join"]);
+    (follows_noun || sentence.is_any(noun_after, TABLE))
+        && !is_called(site, COLUMN)
+        && !sentence.is_any(noun_after + 1, &["below", "above"])
         && !sentence.has_any(OTHER_TABLES)
 }
 
-/// Whether the nearest title ends in one of the nouns, as "Database tables" does.
-fn is_listed_under(site: Site, nouns: &[&str]) -> bool {
-    let nearest = near_labels(site).next();
-    nearest.and_then(|label| label.words.last()).is_some_and(|last| nouns.contains(&last.as_str()))
+/// Whether its column is headed "Table", or the nearest title ends in "tables".
+fn is_listed_under(site: Site, singular: &str) -> bool {
+    let Some(label) = near_labels(site).next() else { return false };
+    let last = label.words.last().map_or("", String::as_str);
+    last.strip_suffix('s') == Some(singular) || (label.kind == LabelKind::Cell && label.has_any(&[singular]))
+}
+
+/// An entry under "Columns", or under a lead-in such as "Columns of `orders`:".
+fn is_listed_as_column(site: Site) -> bool {
+    let opens_with_noun = |label: &Label| label.words.first().is_some_and(|first| first == "columns");
+    is_listed_under(site, "column") || near_labels(site).next().is_some_and(opens_with_noun)
 }
 
 /// The table that a column is put in: "the `total` column of `orders`", "`orders` has a `total` column".

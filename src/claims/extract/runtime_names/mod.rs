@@ -42,7 +42,12 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
             }
         } else if token.form == Form::Code {
             for claim in commands::claims(passage.document.source, token.span.clone(), &token.text) {
-                statements.push(statement_of_part(claim, wording(passage, at), passage.surroundings));
+                let wording = match wording(passage, at) {
+                    // An example of a command has real flags.
+                    Wording::Example if matches!(claim.kind, RuntimeNameKind::Flag(_)) => Wording::Neutral,
+                    wording => wording,
+                };
+                statements.push(statement_of_part(claim, wording, passage.surroundings));
             }
         }
     }
@@ -95,25 +100,29 @@ fn is_left_to_citation(site: Site, claim: &RuntimeNameClaim) -> bool {
 
 /// As for a symbol, except that to use, pass or test one of these names takes it for granted.
 fn wording(passage: &Passage, at: usize) -> Wording {
+    /// "If `DEBUG` is set" and "it accepts a `--force` flag" give no example.
+    const PRESUPPOSING: &[&str] =
+        &["if", "unless", "optional", "accepts", "supports", "takes", "offers", "reads"];
     let site = passage.site(at);
     let first = *site.series().start();
     match passage.wording(at) {
         Wording::Proposed if is_only_used(site) => passage.or_guessed(at, Wording::Neutral),
-        Wording::Example if site.sentence.has_any_before(first, 2, &["if", "unless", "optional"]) => {
+        Wording::Example if site.sentence.has_any_before(first, 2, PRESUPPOSING) => {
             passage.or_guessed(at, Wording::Neutral)
         }
-        // Its absence is not checked, and the name may be read as a symbol's denial instead.
+        // A denial is left to the check of symbols.
         Wording::Denied => Wording::Dismissed,
         wording => wording,
     }
 }
 
-/// "Pass `--force`", with no word that announces something new.
+/// "Pass `--force`", "to generate it, set `DEBUG`": no word says that the name itself is to be made.
 fn is_only_used(site: Site) -> bool {
+    const MAKING_OTHER_THINGS: &[&str] = &["provide", "export", "generate", "build", "output", "save"];
     let sentence = site.sentence;
     let verb = site.clause_before().rev().find_map(|at| Verb::of(sentence.word(at)));
-    verb.is_some_and(|verb| verb.action == Action::Use || matches!(verb.base, "provide" | "export"))
-        && !sentence.has_any(&["new", "proposed", "planned", "future", "would", "should"])
+    verb.is_some_and(|verb| verb.action == Action::Use || MAKING_OTHER_THINGS.contains(&verb.base))
+        && !sentence.has_any(&["new", "proposed", "planned", "future", "should", "will"])
         && !site.labels().any(announces_new_things)
 }
 

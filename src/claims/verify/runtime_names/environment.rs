@@ -11,7 +11,7 @@ use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::OpenFile;
 use crate::code::{CodeFile, extension, is_source};
-use crate::util::suggest::nearest;
+use crate::util::suggest::{is_slip_for, nearest};
 use crate::util::wording::{quoted, quoted_path};
 use crate::workspace::split;
 
@@ -35,6 +35,9 @@ const WELL_KNOWN_PREFIXES: &[&str] = &[
     "OPENAI_", "ANTHROPIC_", "CLAUDE_", "HF_", "CUDA_", "TF_", "NEXTAUTH_", "CLERK_", "PLAYWRIGHT_",
     "HOMEBREW_", "LANGCHAIN_", "CMAKE_", "PKG_CONFIG",
 ];
+/// That the project has variables which start so does not show that another is its own.
+const COMMON_STARTS: &[&str] =
+    &["ALLOW_", "BUILD_", "DEFAULT_", "DISABLE_", "ENABLE_", "MAX_", "NO_", "USE_"];
 /// Code with one of these declares variables as the fields of a schema, or takes them all at once.
 const SCHEMA_MARKS: &[&str] = &[
     "createEnv", "cleanEnv", "BaseSettings", "(process.env)", "} = process.env", "ProcessEnv",
@@ -62,17 +65,27 @@ pub(super) fn evidence<'a>(
         }
         named_file = Some(file);
     }
+    if named_file.is_none()
+        && let Some(file) = verifier.search.first_where(name, |file| has_as_variable(file, name))?
+    {
+        return Ok(Evidence::Declared(file.path));
+    }
     let files = verifier.search.files_containing(name)?;
     // A line that is commented out is how a sample of settings shows an optional variable.
     let is_mentioned = files.iter().any(|file| {
         if is_source(file.path) { has_in_code(file, name) } else { places(&file.text, name).next().is_some() }
     });
-    if named_file.is_some() && (is_mentioned || !claim.is_explicit && !reads_variables(named_file.as_deref()))
+    // The file may have it through another, or "reads" may be said of a constant.
+    if let Some(file) = &named_file
+        && (is_mentioned || !(claim.is_explicit || speaks_of_environment(file)))
     {
         return Ok(Evidence::NoClaim);
     }
     if let Some(file) = files.iter().find(|file| has_as_variable(file, name)) {
         return Ok(Evidence::Declared(file.path));
+    }
+    if WELL_KNOWN.contains(&name) && named_file.is_none() {
+        return Ok(Evidence::Unclear(ReasonCode::OtherProgram));
     }
     match built_at_run_time(verifier, name)? {
         Some(Evidence::Declared(path)) if named_file.as_ref().is_some_and(|file| file.path != path) => {
@@ -82,16 +95,23 @@ pub(super) fn evidence<'a>(
         None if is_mentioned => return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime)),
         None => {}
     }
-    let is_well_known =
-        WELL_KNOWN.contains(&name) || WELL_KNOWN_PREFIXES.iter().any(|it| name.starts_with(it));
-    if is_well_known && named_file.is_none() {
+    let may_be_of_tool = named_file.is_none() && WELL_KNOWN_PREFIXES.iter().any(|it| name.starts_with(it));
+    let missing = missing(verifier, name, named_file)?;
+    if may_be_of_tool && !missing.near.as_ref().is_some_and(|near| is_close_to(name, near)) {
         return Ok(Evidence::Unclear(ReasonCode::OtherProgram));
     }
-    missing(verifier, name, named_file).map(Evidence::Missing)
+    Ok(Evidence::Missing(missing))
 }
 
-fn reads_variables(file: Option<&CodeFile>) -> bool {
-    file.is_some_and(|file| contains_any(file.text.as_bytes(), &["env", "Env", "ENV"]))
+fn speaks_of_environment(file: &CodeFile) -> bool {
+    contains_any(file.text.as_bytes(), &["env", "Env", "ENV"])
+}
+
+/// Whether a name that starts as a tool's do is more likely a mistake for one of the project's own.
+fn is_close_to(name: &str, own: &str) -> bool {
+    const SHARED_WORDS: usize = 3;
+    let shared = name.split('_').zip(own.split('_')).take_while(|(one, other)| one == other);
+    is_slip_for(name, own) || shared.count() >= SHARED_WORDS
 }
 
 fn missing(verifier: &Verifier, name: &str, named_file: Option<OpenFile>) -> Result<Missing, Unread> {
@@ -99,7 +119,7 @@ fn missing(verifier: &Verifier, name: &str, named_file: Option<OpenFile>) -> Res
     let start = name.split_inclusive('_').next().unwrap_or(name);
     let files = verifier.search.files_containing(start)?;
     let mut relatives = Vec::new();
-    for file in files.iter().take(MAX_COMPARED_FILES) {
+    for file in files.iter().filter(|file| is_source(file.path)).take(MAX_COMPARED_FILES) {
         let names = file.distinct_names().iter().map(|other| other.trim_start_matches('$'));
         let with_same_start = names.filter(|other| other.starts_with(start)).take(MAX_COMPARED_FILES);
         relatives.extend(with_same_start.filter(|other| is_read_by_name(file, other)));
@@ -112,15 +132,15 @@ fn missing(verifier: &Verifier, name: &str, named_file: Option<OpenFile>) -> Res
     };
     Ok(Missing {
         message,
-        is_tied_to_project: named_file.is_some() || !relatives.is_empty(),
+        is_tied_to_project: named_file.is_some()
+            || (!relatives.is_empty() && !COMMON_STARTS.contains(&start)),
         near: nearest(name, relatives).map(str::to_owned),
     })
 }
 
-/// Whether source code has a name on a line that speaks of the environment.
+/// Whether a name is on a line that speaks of the environment.
 fn is_read_by_name(file: &CodeFile, name: &str) -> bool {
-    is_source(file.path)
-        && places_in_code(file, name).any(|at| line_before(&file.text, at).to_lowercase().contains("env"))
+    places_in_code(file, name).any(|at| line_before(&file.text, at).to_lowercase().contains("env"))
 }
 
 /// Whether a file has the name as that of a variable, and not as a constant's or in a message.

@@ -23,7 +23,7 @@ use crate::claims::codes::{
     DATABASE_NAME_NOT_FOUND, ENVIRONMENT_VARIABLE_NOT_FOUND, FLAG_NOT_FOUND, ROUTE_NOT_FOUND,
 };
 use crate::claims::extract::Genre;
-use crate::claims::statement::{Assertion, RuntimeNameClaim, RuntimeNameKind, Statement, Wording};
+use crate::claims::statement::{Assertion, FlagOwner, RuntimeNameClaim, RuntimeNameKind, Statement, Wording};
 use crate::util::suggest::is_slip_for;
 use crate::util::wording::quoted;
 
@@ -135,9 +135,7 @@ fn excuse(
         return Ok(Some(ReasonCode::Planned));
     }
     let is_slip = missing.near.as_ref().is_some_and(|near| is_slip_for(name, near));
-    let may_be_planned =
-        statement.wording == Wording::WorkItem || verifier.may_describe_the_future(statement);
-    if may_be_planned && !is_slip {
+    if !is_slip && may_be_planned(verifier, statement, claim) {
         return Ok(Some(ReasonCode::Planned));
     }
     let genre = verifier.extracted.genre;
@@ -147,7 +145,7 @@ fn excuse(
     if verifier.is_short_text() && (genre != Genre::Guide || missing.is_tied_to_project) {
         return Ok(None);
     }
-    if statement.is_hedged && genre == Genre::Internal && !is_slip {
+    if statement.is_hedged && !missing.is_tied_to_project && !is_slip {
         return Ok(Some(ReasonCode::UnknownName));
     }
     let Tally { declared, missing: undeclared } = tally(verifier, statement, claim)?;
@@ -156,6 +154,18 @@ fn excuse(
         return Ok(None);
     }
     Ok(Some(if genre == Genre::Guide { ReasonCode::ReadersProject } else { ReasonCode::OtherProgram }))
+}
+
+/// Whether the words may tell of a name that a plan will add, though none of them proposes it.
+fn may_be_planned(verifier: &Verifier, statement: &Statement, claim: &RuntimeNameClaim) -> bool {
+    let is_work_item = statement.wording == Wording::WorkItem;
+    if verifier.is_short_text() {
+        // A step that runs a command takes its flags for granted.
+        return is_work_item && !matches!(claim.kind, RuntimeNameKind::Flag(FlagOwner::Command(_)));
+    }
+    is_work_item
+        || verifier.may_describe_the_future(statement)
+        || (verifier.is_long_plan() && (statement.is_hedged || verifier.is_repeated(&claim.name.value)))
 }
 
 /// Each statement of the document about one of these names.

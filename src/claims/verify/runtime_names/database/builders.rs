@@ -8,9 +8,6 @@ use crate::claims::verify::runtime_names::code_text::{
 };
 use crate::code::{CodeFile, extension};
 
-/// A source file with none of these builds no schema.
-pub(super) const MARKS: &[&str] =
-    &["Table(", "_table", "_column", "Schema::", " table(:", "Column<", "add_reference"];
 /// Calls whose first argument is a table, and whose block has its columns.
 const OPENING: &[&str] = &[
     "create_table", "change_table", "createTable", "alterTable", "CreateTable", "pgTable", "sqliteTable",
@@ -20,12 +17,25 @@ const OPENING: &[&str] = &[
 /// What a block can have besides columns.
 const NOT_COLUMNS: &[&str] = &["index", "unique", "primary", "foreign", "check", "constraint", "comment"];
 
+/// A source file with none of these builds no schema.
+pub(super) fn marks(path: &str) -> &'static [&'static str] {
+    match extension(path) {
+        "ts" | "js" | "mjs" | "cjs" => &["Table("],
+        "py" => &["Table(", "_table(", "_column("],
+        "rb" => &["_table", "_column", "add_reference"],
+        "ex" | "exs" => &[" table(:"],
+        "php" => &["Schema::"],
+        "cs" => &["CreateTable(", "migrationBuilder"],
+        _ => &[],
+    }
+}
+
 /// Reads up to the byte `end`.
 pub(super) fn read(file: &CodeFile, end: usize, schema: &mut Schema) {
     if extension(file.path) == "prisma" {
         return read_prisma(file, schema);
     }
-    if extension(file.path) == "sql" || !contains_any(file.text.as_bytes(), MARKS) {
+    if !contains_any(file.text.as_bytes(), marks(file.path)) {
         return;
     }
     // The table whose block is being read, with the indentation of its first line.
@@ -75,12 +85,8 @@ fn read_column(table: &str, line: &str, schema: &mut Schema) {
     if line.starts_with("...") || line.contains("timestamps") {
         schema.declare(table).is_complete = false;
     }
-    let (head, arguments) =
-        line.split_at(line.find(['(', '"', '\'']).or(line.find(" :")).unwrap_or(line.len()));
-    let (head, arguments) = line
-        .split_once(" :")
-        .filter(|(it, _)| it.len() < head.len())
-        .map_or((head, arguments), |(it, _)| line.split_at(it.len()));
+    let arguments_start = [line.find(['(', '"', '\'']), line.find(" :")].into_iter().flatten().min();
+    let (head, arguments) = line.split_at(arguments_start.unwrap_or(line.len()));
     let call = last_word(head.trim_end()).to_lowercase();
     if NOT_COLUMNS.iter().any(|word| call.contains(word)) && call != "foreignid" {
         return;

@@ -40,7 +40,9 @@ fn schema<'v, 'a>(verifier: &'v Verifier<'a>) -> Result<&'v Schema<'a>, Unread> 
     let may_declare = |path: &str, bytes: &[u8]| {
         let is_marked = matches!(extension(path), "sql" | "prisma")
             || (is_source(path)
-                && [sql::MARKS, builders::MARKS, models::MARKS].iter().any(|it| contains_any(bytes, it)));
+                && [sql::MARKS, builders::marks(path), models::marks(path)]
+                    .iter()
+                    .any(|it| contains_any(bytes, it)));
         is_marked && !is_test_or_sample(path) && !path.ends_with("down.sql")
     };
     let mut files = verifier.search.files_where(&may_declare)?;

@@ -6,8 +6,6 @@ use crate::code::outline::{Definition, DefinitionKind, Span};
 use crate::code::{CodeFile, extension};
 use crate::workspace::split;
 
-/// A source file with none of these has no model.
-pub(super) const MARKS: &[&str] = &["__tablename__", "models.", "table=True", "@Entity", "[Table("];
 /// A class that extends only these inherits no columns.
 const PLAIN_BASES: &[&str] = &["Model", "Base", "SQLModel", "Serializable"];
 /// A field with one of these is kept in no column of its own table.
@@ -16,8 +14,18 @@ const RELATIONS: &[&str] =
 /// A field with one of these is kept in a column with `_id` after its name.
 const REFERENCES: &[&str] = &["models.ForeignKey", "OneToOneField", "ManyToOne"];
 
+/// A source file with none of these has no model.
+pub(super) fn marks(path: &str) -> &'static [&'static str] {
+    match extension(path) {
+        "py" => &["__tablename__", "= models.", "table=True"],
+        "ts" | "java" | "kt" => &["@Entity"],
+        "cs" => &["[Table("],
+        _ => &[],
+    }
+}
+
 pub(super) fn read(file: &CodeFile, schema: &mut Schema) {
-    if !contains_any(file.text.as_bytes(), MARKS) {
+    if !contains_any(file.text.as_bytes(), marks(file.path)) {
         return;
     }
     let definitions = &file.outline().definitions;

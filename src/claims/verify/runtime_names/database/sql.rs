@@ -5,7 +5,7 @@ use crate::claims::verify::runtime_names::code_text::{contains_any, first_word, 
 use crate::code::{CodeFile, extension};
 
 /// A source file with none of these has no such statement.
-pub(super) const MARKS: &[&str] = &["E TABLE", "R TABLE", "L TABLE", "e table ", "alter table"];
+pub(super) const MARKS: &[&str] = &[" TABLE ", "create table ", "alter table "];
 /// In a list of columns, these start something else.
 const CONSTRAINTS: &[&str] =
     &["constraint", "primary", "foreign", "unique", "check", "index", "exclude", "fulltext", "like"];

@@ -142,7 +142,7 @@ fn is_declaring_call(bracket: &Bracket) -> bool {
     let is_looked_up =
         callee.contains("arg") && ["get", "has", "read", "parse"].iter().any(|it| callee.starts_with(it));
     !is_passed_on
-        && (["option", "argument", "flag"].iter().any(|word| callee.contains(word))
+        && (["option", "argument", "flag", "switch"].iter().any(|word| callee.contains(word))
             || matches!(&*callee, "on" | "opt" | "parameter")
             || is_looked_up
             || COMPARING.contains(&&*callee))
@@ -177,7 +177,8 @@ fn is_go_declaration(bracket: &Bracket) -> bool {
         &["String", "Bool", "Int", "Uint", "Float", "Duration", "Count", "Var", "Func", "Text"];
     let receiver = last_word(bracket.lead.trim_end_matches(['.', '(', ')'])).to_lowercase();
     let is_flag_set = receiver.contains("flag") || matches!(&*receiver, "fs" | "f" | "pf" | "set");
-    is_flag_set && TYPES.iter().any(|name| bracket.callee.starts_with(name))
+    let is_helper = bracket.callee.to_lowercase().starts_with("add") && bracket.callee.contains("Flag");
+    is_helper || (is_flag_set && TYPES.iter().any(|name| bracket.callee.starts_with(name)))
 }
 
 /// A field whose flag has its name: `#[arg(long)] dry_run`, `@Flag var dryRun`.
@@ -195,7 +196,14 @@ fn of_annotated_field(file: &CodeFile, field: &Definition) -> Option<String> {
             "Option" | "Flag" => extension(file.path) == "swift" && !annotation.contains("customLong"),
             _ => false,
         });
-    if takes_name { Some(flag_for(&field.name)) } else { None }
+    if !takes_name {
+        return None;
+    }
+    let parent = field.parent.and_then(|parent| file.outline().definitions.get(parent));
+    let mut around =
+        parent.into_iter().flat_map(|it| &it.annotations).filter_map(|span| file.text.get(span.clone()));
+    let keeps_underscores = around.any(|it| it.contains("snake") && !it.contains("serde"));
+    Some(if keeps_underscores { format!("--{}", field.name) } else { flag_for(&field.name) })
 }
 
 /// Typer makes a flag of each parameter that has a default, and of a truth value its negation too.

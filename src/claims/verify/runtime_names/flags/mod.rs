@@ -16,6 +16,7 @@ use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::OpenFile;
 use crate::code::{CodeFile, extension, is_source};
+use crate::util::identifier::{letters_and_digits, names_in};
 use crate::util::suggest::nearest;
 use crate::util::wording::{quoted, quoted_path};
 use crate::workspace::split;
@@ -54,12 +55,35 @@ impl Parser<'_> {
     fn declares(&self, flag: &str) -> bool {
         self.flags.iter().any(|own| own == flag)
     }
+
+    /// Its file's name up to the first dot.
+    fn stem(&self) -> &str {
+        split(self.file.path).1.split('.').next().unwrap_or_default()
+    }
+
+    fn is_named_after(&self, subcommand: &str) -> bool {
+        !subcommand.is_empty() && letters_and_digits(self.stem()) == letters_and_digits(subcommand)
+    }
+
+    /// Whether it is another subcommand's file, beside that of this subcommand.
+    fn is_sibling_of(&self, other: &Self, subcommand: &str) -> bool {
+        const SHARED: &[&str] = &[
+            "root", "main", "common", "global", "shared", "flag", "opt", "arg", "mod", "index", "init",
+            "cli", "core", "base",
+        ];
+        let stem = letters_and_digits(self.stem());
+        split(self.file.path).0 == split(other.file.path).0
+            && !stem.contains(&letters_and_digits(subcommand))
+            && !SHARED.iter().any(|word| stem.contains(word))
+            && !has_in_code(&other.file, self.stem())
+    }
 }
 
 /// Whose flag it is.
 enum Owner<'v, 'a> {
     Script(OpenFile<'a>),
-    Program(&'v Program<'a>),
+    /// With the word after its name, which may be a subcommand.
+    Program(&'v Program<'a>, String),
     /// No program is named, so it may be any of the project's.
     Unnamed,
     OtherProject,
@@ -78,8 +102,8 @@ pub(super) fn evidence<'a>(
     let flag = &*claim.name.value;
     match owner_of(verifier, claim, owner)? {
         Owner::Script(file) => of_script(verifier, claim, file),
-        Owner::Program(program) => of_program(verifier, flag, Some(program)),
-        Owner::Unnamed => of_program(verifier, flag, None),
+        Owner::Program(program, subcommand) => of_program(verifier, flag, Some(program), &subcommand),
+        Owner::Unnamed => of_program(verifier, flag, None, ""),
         Owner::OtherProject => Ok(Evidence::NoClaim),
     }
 }
@@ -120,7 +144,7 @@ fn owner_named<'v, 'a>(verifier: &'v Verifier<'a>, name: &ProgramName) -> Result
         _ = cache.set(programs::of_project(verifier.project)?);
     }
     if let Some(program) = cache.get().into_iter().flatten().find(|program| program.is_run_by(name)) {
-        return Ok(Owner::Program(program));
+        return Ok(Owner::Program(program, name.subcommand.clone()));
     }
     if name.name.contains(['/', '.']) {
         let module = format!("{}.py", name.name.replace('.', "/"));
@@ -178,9 +202,18 @@ fn of_script<'a>(
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     // A file that declares no flag leaves that to code which it calls.
+    let is_imported = |other: &Parser| {
+        let imports = &file.outline().imports;
+        imports.iter().any(|import| names_in(&import.module).any(|part| part == other.stem()))
+    };
+    if script.flags.is_empty()
+        && let Some(other) =
+            parsers(verifier)?.iter().find(|other| other.declares(flag) && is_imported(other))
+    {
+        return Ok(Evidence::Declared(other.file.path));
+    }
     let is_used_by_script = |other: &Parser| {
-        let stem = split(other.file.path).1.split('.').next().unwrap_or_default();
-        script.flags.is_empty() || extension(file.path) == "go" || has_in_code(file, stem)
+        script.flags.is_empty() || extension(file.path) == "go" || has_in_code(file, other.stem())
     };
     if parsers(verifier)?.iter().any(|other| may_take(other, flag) && is_used_by_script(other)) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
@@ -200,12 +233,18 @@ fn of_program<'a>(
     verifier: &Verifier<'a>,
     flag: &str,
     program: Option<&Program>,
+    subcommand: &str,
 ) -> Result<Evidence<'a>, Unread> {
     let all = parsers(verifier)?;
     let programs = verifier.runtime_names.flags.programs.get().map_or(&[][..], Vec::as_slice);
     let is_its_own = |parser: &&Parser| program.is_none_or(|it| it.may_include(parser.file.path, programs));
     let own: Vec<&Parser> = all.iter().filter(is_its_own).collect();
-    if let Some(parser) = own.iter().find(|parser| parser.declares(flag)) {
+    let of_subcommand = own.iter().find(|parser| parser.is_named_after(subcommand));
+    let is_of_other_subcommand =
+        |parser: &Parser| of_subcommand.is_some_and(|it| parser.is_sibling_of(it, subcommand));
+    let declaring = || own.iter().filter(|parser| parser.declares(flag) && !is_of_other_subcommand(parser));
+    if let Some(parser) = declaring().find(|parser| parser.is_named_after(subcommand)).or(declaring().next())
+    {
         return Ok(Evidence::Declared(parser.file.path));
     }
     if own.is_empty() {

@@ -19,6 +19,8 @@ pub(super) struct Program<'a> {
     pub name: String,
     /// That of its manifest or its entry point.
     folder: &'a str,
+    /// It is only a package that Python can run, and may be a part of another program.
+    is_module: bool,
 }
 
 impl Program<'_> {
@@ -32,11 +34,13 @@ impl Program<'_> {
 
     /// Whether a file can be a part of it: it is no tool, and no other program is nearer to it.
     pub(super) fn may_include(&self, path: &str, programs: &[Program]) -> bool {
-        let depth = |program: &Program| relative_to(program.folder, path).map(|_| program.folder.len());
         let below_folder = relative_to(self.folder, path).unwrap_or(path);
-        let is_tool = below_folder.split_once('/').is_some_and(|(top, _)| TOOL_FOLDERS.contains(&top));
-        let is_nearer = |other: &Program| other.name != self.name && depth(other) > depth(self).max(Some(0));
-        !is_tool && !programs.iter().any(is_nearer)
+        let is_tool = split(below_folder).0.split('/').any(|folder| TOOL_FOLDERS.contains(&folder));
+        let around = || programs.iter().filter(|it| !it.is_module && relative_to(it.folder, path).is_some());
+        let nearest_folder =
+            around().map(|it| it.folder).max_by_key(|folder| folder.len()).unwrap_or_default();
+        let is_nearest = around().any(|it| it.folder == nearest_folder && it.name == self.name);
+        !is_tool && (nearest_folder.is_empty() || is_nearest || self.is_module)
     }
 }
 
@@ -58,7 +62,11 @@ pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<Vec<Program<'a>>, 
         };
         if (program.is_some() || MANIFESTS.contains(&name)) && !is_test_or_sample(path) {
             match program {
-                Some((name, folder)) => programs.push(Program { name: name.to_owned(), folder }),
+                Some((command, folder)) => programs.push(Program {
+                    name: command.to_owned(),
+                    folder,
+                    is_module: name == "__main__.py",
+                }),
                 None => manifests.push(path),
             }
         }
@@ -74,7 +82,7 @@ pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<Vec<Program<'a>>, 
             "pyproject.toml" => pyproject_commands(&manifest),
             _ => setuptools_commands(&manifest),
         };
-        programs.extend(names.into_iter().map(|name| Program { name, folder }));
+        programs.extend(names.into_iter().map(|name| Program { name, folder, is_module: false }));
     }
     Ok(programs)
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::marks::JAVASCRIPT_SERVERS;
 use super::mounts::{COMMON_NAMES, module_name};
 use super::registration::{Methods, Mounted, Registration, Role, joined};
 use crate::claims::verify::runtime_names::code_text::{
-    contains_any, first_quoted, first_word, indentation, inside_bracket, last_word, line_after, line_before,
-    places_in_code, text_after,
+    contains_any, first_quoted, first_word, indentation, inside_bracket, last_word, line_before, text_after,
 };
-use crate::code::outline::DefinitionKind;
+use crate::code::outline::{DefinitionKind, Import};
 use crate::code::{CodeFile, extension};
 use crate::util::identifier::{letters_and_digits, names_in};
 
@@ -24,41 +24,11 @@ const HANDLING: &[&str] =
     &["Handle", "HandleFunc", "add_url_rule", "add_api_route", "add_route", "resource", "Route", "route"];
 /// `axios.get("/orders", options)` sends a request, and looks like a registration.
 const CLIENTS: &[&str] = &["axios", "http", "client", "request", "fetch", "ky", "agent", "session", "rest"];
-const JAVASCRIPT_SERVERS: &[&str] =
-    &["express", "Hono", "hono", "astify", "Elysia", "koa", "hapi", "restify", "@nestjs", "itty-router"];
-const CLIENT_ROUTERS: &[&str] = &["<Route", "createBrowserRouter", "createRouter(", "@angular/router"];
 /// More groups than this in one file are not followed, since the end of each must be looked for.
 const MAX_GROUPS: usize = 200;
 
 /// The prefix of each router that a file makes, by the router's name.
 pub(super) type Prefixes = HashMap<String, String>;
-
-/// A quick test that spares most files their outline.
-pub(super) fn may_have_routes(path: &str, bytes: &[u8]) -> bool {
-    match extension(path) {
-        "ts" | "js" | "mjs" | "cjs" | "mts" | "tsx" | "jsx" => {
-            contains_any(bytes, JAVASCRIPT_SERVERS)
-                || contains_any(bytes, CLIENT_ROUTERS)
-                || contains_any(bytes, &["app.", "outer."]) && contains_any(bytes, &["('/", "(\"/"])
-        }
-        "py" => contains_any(bytes, &["(\"/", "('/", "outer", "urlpatterns", "Blueprint"]),
-        "go" => {
-            contains_any(bytes, &["(\"/", " /"])
-                && contains_any(
-                    bytes,
-                    &["http", "gin", "echo", "fiber", "chi", "Handle", ".GET(", ".Get(\"/"],
-                )
-        }
-        "rs" => {
-            contains_any(bytes, &["\"/"])
-                && contains_any(bytes, &[".route(", ".nest(", "actix", "rocket", "#[get(", "#[post("])
-        }
-        "java" | "kt" => contains_any(bytes, &["Mapping", "@Path", "ktor", "@Controller"]),
-        "cs" => contains_any(bytes, &["[Http", "[Route", ".Map"]),
-        "php" => contains_any(bytes, &["Route"]),
-        _ => false,
-    }
-}
 
 /// A call, with the text around it.
 struct Call<'f> {
@@ -98,7 +68,7 @@ impl<'f> Call<'f> {
 }
 
 pub(super) fn registrations<'a>(file: &CodeFile<'a>) -> (Vec<Registration<'a>>, Prefixes) {
-    let mut all = client_side(file);
+    let mut all = Vec::new();
     let mut prefixes = Prefixes::new();
     // The groups that are written as blocks, each with its end and its whole prefix.
     let mut groups: Vec<(usize, String)> = Vec::new();
@@ -204,8 +174,10 @@ fn names_of_target(file: &CodeFile, target: &str) -> Vec<String> {
         names.retain(|name| !COMMON_NAMES.contains(&&**name));
     }
     let first = first_word(target.trim_start());
-    let imports =
-        file.outline().imports.iter().filter(|import| import.names.iter().any(|name| name == first));
+    // A module from which many routers are imported only passes them on. A renamed import has two names.
+    let is_its_source =
+        |import: &&Import| import.names.len() <= 2 && import.names.iter().any(|name| name == first);
+    let imports = file.outline().imports.iter().filter(is_its_source);
     if first == target.trim().trim_end_matches("()") {
         names.extend(imports.map(|import| module_of(&import.module)));
     }
@@ -287,15 +259,4 @@ fn holders(file: &CodeFile, call: &Call) -> Vec<String> {
     });
     let names = around.map(|it| &*it.name).chain([call.receiver]);
     names.filter(|name| !name.is_empty()).map(letters_and_digits).collect()
-}
-
-/// `<Route path="/orders">`, `{ path: '/orders', component }`.
-fn client_side<'a>(file: &CodeFile<'a>) -> Vec<Registration<'a>> {
-    if !contains_any(file.text.as_bytes(), CLIENT_ROUTERS) {
-        return Vec::new();
-    }
-    let values = places_in_code(file, "path")
-        .filter_map(|at| line_after(&file.text, at + "path".len()).strip_prefix(['=', ':']));
-    let paths = values.filter(|value| value.trim_start().starts_with(['"', '\''])).filter_map(first_quoted);
-    paths.map(|path| Registration::new(file.path, "", path, Role::Endpoint(Methods::ClientSide))).collect()
 }

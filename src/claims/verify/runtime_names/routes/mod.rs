@@ -2,8 +2,10 @@
 
 mod annotations;
 mod calls;
+mod client_side;
 mod files;
 mod lines;
+mod marks;
 mod mounts;
 mod registration;
 
@@ -39,16 +41,17 @@ impl<'a> Routes<'a> {
         let may_have_routes = |path: &str, bytes: &[u8]| {
             let is_marked = files::path_served_by(path, has_pages).is_some()
                 || lines::may_have_routes(path, bytes)
-                || calls::may_have_routes(path, bytes);
+                || marks::may_have_routes(path, bytes);
             is_marked && !is_test_or_sample(path)
         };
         let mut all = Vec::new();
         for file in verifier.search.files_where(&may_have_routes)? {
             all.extend(files::registration(&file, has_pages));
             all.extend(lines::registrations(&file));
-            if calls::may_have_routes(file.path, file.text.as_bytes()) {
+            if marks::may_have_routes(file.path, file.text.as_bytes()) {
                 let (registrations, prefixes) = calls::registrations(&file);
                 all.extend(registrations);
+                all.extend(client_side::registrations(&file));
                 all.extend(annotations::registrations(&file, &prefixes));
             }
         }

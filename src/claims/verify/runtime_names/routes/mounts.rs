@@ -12,9 +12,9 @@ pub(super) const COMMON_NAMES: &[&str] = &[
 /// Routers can mount each other in a circle.
 const MAX_MOUNTS_FOLLOWED: usize = 50;
 
+/// How well an endpoint fits a path, from the worst to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
-    /// The variants are ordered from the worst fit to the best.
     None,
     /// Its path is the end of the claimed one, and nothing was seen to mount it below the first so many parts.
     BelowUnknownPrefix(usize),
@@ -102,14 +102,20 @@ fn holds(mount: &Registration, registration: &Registration) -> bool {
         return holders.any(|holder| !mount.holders.contains(holder));
     }
     let module = module_name(registration.file);
-    holders.any(|holder| !COMMON_NAMES.contains(&&**holder)) || names.contains(&module)
+    // `orders_router` is that of the module `orders`.
+    let is_named_after_module = |name: &String| {
+        name.strip_prefix(&module).is_some_and(|rest| rest.is_empty() || COMMON_NAMES.contains(&rest))
+    };
+    holders.any(|holder| !COMMON_NAMES.contains(&&**holder)) || names.iter().any(is_named_after_module)
 }
 
 /// What tells a file or an imported module from others: `orders` for `orders.routes.ts` and for `orders/urls.py`.
 pub(super) fn module_name(path: &str) -> String {
     let (folder, name) = split(path);
     let stem = letters_and_digits(name.split('.').next().unwrap_or(name));
-    if COMMON_NAMES.contains(&&*stem) && split(folder).1.contains(char::is_alphabetic) {
+    // In Python, `index` is a module like any other.
+    let is_common = COMMON_NAMES.contains(&&*stem) && name != "index.py";
+    if is_common && split(folder).1.contains(char::is_alphabetic) {
         letters_and_digits(split(folder).1)
     } else {
         stem
