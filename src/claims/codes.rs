@@ -20,6 +20,23 @@ pub(super) const SIGNATURE_DIFFERS: Code = Code {
     example: "`open(path, mode, flags)` in `src/db/open.ts`",
 };
 
+pub(super) const RELATION_WRONG: Code = Code {
+    code: "RELATION_WRONG",
+    severity: Severity::Error,
+    title: "Code does not stand to other code as is said",
+    explanation: "The name is there, but is not defined, exported, imported, called, extended or left unused as the \
+        document says. `evidence.path` has the file that shows it.",
+    example: "`lock()` is defined in `src/db/open.ts`.",
+};
+
+pub(super) const DECLARATION_DIFFERS: Code = Code {
+    code: "DECLARATION_DIFFERS",
+    severity: Severity::Warning,
+    title: "A type or a default is another",
+    explanation: "The field, parameter or function is declared with another type or default. `evidence.actual` has it.",
+    example: "`Order.quantity` is a `BigDecimal` field.",
+};
+
 pub(super) const VALUE_WRONG: Code = Code {
     code: "VALUE_WRONG",
     severity: Severity::Error,
@@ -41,9 +58,9 @@ pub(super) const LINE_COUNT_WRONG: Code = Code {
 pub(super) const COUNT_WRONG: Code = Code {
     code: "COUNT_WRONG",
     severity: Severity::Error,
-    title: "A folder has another number of things",
-    explanation: "Files are counted with and without subfolders, and either is right. `evidence.actual` has the \
-        real count.",
+    title: "There is another number of things",
+    explanation: "Files are counted with and without subfolders, and either is right. A wrong number of tests or \
+        of members is a warning. `evidence.actual` has the real count.",
     example: "There are 6 skills in `plugin/skills/`.",
 };
 
@@ -193,6 +210,8 @@ pub(super) const DATABASE_NAME_NOT_FOUND: Code = Code {
 pub(crate) const CODES: &[&Code] = &[
     &SYMBOL_NOT_FOUND,
     &SIGNATURE_DIFFERS,
+    &RELATION_WRONG,
+    &DECLARATION_DIFFERS,
     &VALUE_WRONG,
     &LINE_COUNT_WRONG,
     &COUNT_WRONG,

@@ -65,6 +65,21 @@ pub enum Relation {
     HasCount,
     HasDigest,
     HasVersion,
+    ExportedFrom,
+    ImportedIn,
+    CalledIn,
+    Calls,
+    Imports,
+    Extends,
+    Implements,
+    HasMember,
+    HasMemberCount,
+    HasParameter,
+    HasType,
+    HasDefault,
+    HasTests,
+    OnlyUsedIn,
+    IsUnused,
 }
 
 /// Whether a document says that something is so. Only what is asserted or guessed can be confirmed.
@@ -153,6 +168,10 @@ impl Reading {
                 with_expected(&claim.digest.span, reading(subject, Relation::HasDigest))
             }
             Assertion::Input(None) => return None,
+            Assertion::Relation(claim) => Self {
+                expected: claim.predicate.span().map(|span| parts.as_written(span)),
+                ..reading(parts.as_written(&claim.subject.span), claim.predicate.relation())
+            },
             Assertion::Script(claim) => reading(parts.name(&claim.name), Relation::Exists),
             Assertion::Dependency(claim) => match &claim.version {
                 None => reading(parts.name(&claim.name), Relation::Exists),
@@ -184,6 +203,21 @@ impl Reading {
             Relation::HasCount => format!("there are {expected} {subject}"),
             Relation::HasDigest => format!("{subject} has the digest {expected}"),
             Relation::HasVersion => format!("{subject} has the version {expected}"),
+            Relation::ExportedFrom => format!("{subject} is exported"),
+            Relation::ImportedIn => format!("{subject} is imported"),
+            Relation::CalledIn => format!("{subject} is called"),
+            Relation::Calls => format!("{subject} calls {expected}"),
+            Relation::Imports => format!("{subject} imports {expected}"),
+            Relation::Extends => format!("{subject} extends {expected}"),
+            Relation::Implements => format!("{subject} implements {expected}"),
+            Relation::HasMember => format!("{subject} has the member {expected}"),
+            Relation::HasMemberCount => format!("{subject} has {expected} members"),
+            Relation::HasParameter => format!("{subject} takes {expected}"),
+            Relation::HasType => format!("{subject} has the type {expected}"),
+            Relation::HasDefault => format!("{subject} defaults to {expected}"),
+            Relation::HasTests => format!("{subject} has {expected} tests"),
+            Relation::OnlyUsedIn => format!("{subject} is used only in {expected}"),
+            Relation::IsUnused => format!("{subject} is unused"),
         };
         if let Some(place) = &self.place {
             words += &format!(" in {}", quoted(&place.text));

@@ -94,6 +94,7 @@ pub enum ReasonCode {
     OtherRevision,
     OtherVersion,
     IndirectDependency,
+    TypeNotComparable,
 }
 
 impl ReasonCode {
@@ -174,6 +175,7 @@ impl ReasonCode {
             Self::OtherProgram => "it may be another program's",
             Self::NoHistory => "the project's whole history is not at hand",
             Self::OtherRevision => "it is of another branch, tag or commit",
+            Self::TypeNotComparable => "the declared type is written otherwise, and may mean the same",
         }
     }
 }

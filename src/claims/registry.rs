@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::code::{CodeFile, exported_symbols, extension, is_source};
+use crate::code::{CodeFile, extension, is_source};
 use crate::report::{
     Collector, Facts, Finding, INPUT_UNREADABLE, Kind, OPTION_INVALID, Outline, Report, Table,
 };
@@ -212,6 +212,12 @@ pub(crate) fn list_project(project: &ProjectFiles, options: &RegistryOptions) ->
         details.files.push(entry);
     }
     findings.finish(Kind::Registry, &details)
+}
+
+/// None for a language whose rules for that are not known.
+fn exported_symbols(file: &CodeFile) -> Option<Vec<String>> {
+    let outline = file.outline();
+    outline.language.map(|_| outline.exports.clone())
 }
 
 fn is_chosen(path: &str, settings: &Settings, options: &RegistryOptions, globs: &[Glob]) -> bool {

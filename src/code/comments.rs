@@ -1,43 +1,49 @@
-//! Tells comments from code, one line at a time and for all languages at once.
+//! Tells comments and strings from code: in a whole file by its outline, and in a quoted line by that line alone.
 
-/// A quote mark opens a string only if its partner follows within this many bytes.
-const MAX_STRING_BYTES: usize = 200;
+use super::CodeFile;
+use super::outline::{Span, comments_and_strings};
 
-/// Whether a whole line is a comment, or the inside of a block comment.
-pub(super) fn is_comment(line: &str) -> bool {
-    ["//", "/*", "* ", "*/", "# "].iter().any(|start| line.trim_start().starts_with(start))
-        || line.trim() == "*"
-}
-
-/// A line without the comment that ends it. A `//` or `#` inside a string starts no comment.
-pub(crate) fn without_comment(line: &str) -> &str {
-    before_comment(line, true)
-}
-
-/// As [`without_comment`]. `has_slash_comments` is false for Python, where `//` divides.
-pub(super) fn before_comment(line: &str, has_slash_comments: bool) -> &str {
-    let bytes = line.as_bytes();
-    let mut open_quote = None;
-    let mut at = 0;
-    while let Some(&byte) = bytes.get(at) {
-        // The `//` of a web address and the `#` of `a#b` follow no space.
-        let starts_word = at == 0 || matches!(bytes[at - 1], b' ' | b'\t' | b';');
-        match (open_quote, byte, bytes.get(at + 1)) {
-            (Some(_), b'\\', _) => at += 1,
-            (Some(open), ..) if open == byte => open_quote = None,
-            // An apostrophe with no partner is a lifetime in Rust.
-            (None, b'"' | b'\'' | b'`', _)
-                if bytes[at + 1..].iter().take(MAX_STRING_BYTES).any(|&other| other == byte) =>
-            {
-                open_quote = Some(byte)
-            }
-            (None, b'/', Some(b'/' | b'*')) if starts_word && has_slash_comments => {
-                return line[..at].trim_end();
-            }
-            (None, b'#', None | Some(b' ')) if starts_word => return line[..at].trim_end(),
-            _ => {}
-        }
-        at += 1;
+/// A line of the file at `path` without the comment that ends it. The lines around it are not known, as in a quote.
+pub(crate) fn without_comment<'l>(path: &str, line: &'l str) -> &'l str {
+    if is_whole_line_comment(line) {
+        return "";
     }
-    line.trim_end()
+    // Most lines have no mark that could start a comment, and need not be lexed.
+    if !line.contains(['/', '#', '-']) {
+        return line.trim_end();
+    }
+    let (comments, _) = comments_and_strings(path, line);
+    line[..comments.first().map_or(line.len(), |comment| comment.start)].trim_end()
+}
+
+/// The inside of a block comment counts, and so does a remark that a quote has in another language's style.
+fn is_whole_line_comment(line: &str) -> bool {
+    let line = line.trim();
+    // `* 3;` ends a product that was broken over lines.
+    let is_inside_block =
+        line == "*" || line.starts_with("*/") || (line.starts_with("* ") && !line.ends_with(';'));
+    is_inside_block || line.starts_with("//") || line.starts_with("# ")
+}
+
+/// `spans` are in the order of the text.
+fn covers(spans: &[Span], offset: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
+}
+
+impl CodeFile<'_> {
+    pub(crate) fn is_in_comment(&self, offset: usize) -> bool {
+        covers(&self.outline().comments, offset)
+    }
+
+    pub(crate) fn is_in_string(&self, offset: usize) -> bool {
+        covers(&self.outline().strings, offset)
+    }
+
+    /// Whether a line has anything besides white space and comments.
+    pub(crate) fn has_code_on(&self, line: usize) -> bool {
+        let Some(&start) = self.line_starts().get(line - 1) else { return false };
+        self.line(line)
+            .char_indices()
+            .any(|(at, mark)| !mark.is_whitespace() && !self.is_in_comment(start + at))
+    }
 }

@@ -1,8 +1,7 @@
 //! The one literal that code sets a constant to.
 
-use super::comments::is_comment;
-use super::definitions::defines;
-use super::{CodeFile, without_comment};
+use super::CodeFile;
+use super::outline::Definition;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Literal {
@@ -56,44 +55,46 @@ fn unsigned_number(text: &str) -> Option<f64> {
     digits.parse().ok()
 }
 
+/// A line that gives a name a value.
+pub(crate) struct Assignment<'f> {
+    pub line: usize,
+    /// As it is written. The operator of `+= 1` stays, so that it is not taken for the literal 1.
+    pub value: &'f str,
+    /// None for a key of settings, and for a later change.
+    pub definition: Option<&'f Definition>,
+}
+
 impl CodeFile<'_> {
-    /// Each line that gives a name a value, with that value as it is written.
-    pub(crate) fn assignments<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (usize, &'s str)> {
-        self.uses(name).filter_map(|(line, before, after)| Some((line, assigned_value(before, after)?)))
+    pub(crate) fn assignments<'s>(&'s self, name: &'s str) -> Vec<Assignment<'s>> {
+        const MAX_ASSIGNMENTS: usize = 50;
+        let of_definition = |definition: &'s Definition| {
+            let value = self.text[definition.value.clone()?].trim();
+            Some(Assignment {
+                line: self.line_at(definition.name_start),
+                value,
+                definition: Some(definition),
+            })
+        };
+        let mut all: Vec<_> =
+            self.definitions_of(name).filter_map(of_definition).take(MAX_ASSIGNMENTS).collect();
+        for (line, before, after) in self.uses_in_code(name) {
+            if all.len() < MAX_ASSIGNMENTS
+                && matches!(before.trim(), "" | "export")
+                && all.iter().all(|known| known.line != line)
+                && let Some(value) = assigned_value(self.code_of(after).trim())
+            {
+                all.push(Assignment { line, value, definition: None });
+            }
+        }
+        all
     }
 }
 
-/// The value that a line gives a name, from what is before and after the name on it.
-fn assigned_value<'t>(before: &str, after: &'t str) -> Option<&'t str> {
-    if is_comment(before) {
-        return None;
+/// The value in what follows a name at the start of a line.
+fn assigned_value(after: &str) -> Option<&str> {
+    if ["+=", "-=", "*=", "++", "--"].iter().any(|operator| after.starts_with(operator)) {
+        return Some(after);
     }
-    let after = without_comment(after);
-    // One of several on a line: `enum Color { Red = 1, Green = 2 }`.
-    let is_member =
-        before.trim_end().ends_with(['{', ',']) && (before.contains("enum ") || before.contains("= {"));
-    let is_changed =
-        ["+=", "-=", "*=", "++", "--"].iter().any(|operator| after.trim_start().starts_with(operator));
-    // Go can have a type between the name and the sign.
-    let is_typed = before.trim().is_empty() && after.split_whitespace().nth(1) == Some("=");
-    if !(defines(before, after) || is_member || is_typed || is_changed) || after.starts_with('(') {
-        return None;
-    }
-    let mut value = if is_changed {
-        // The operator stays, so that `+= 1` is not taken for the literal 1.
-        after
-    } else if let Some((between, value)) = after.split_once('=')
-        && !between.contains(['"', '\''])
-    {
-        value
-    } else if before.contains("define") {
-        after
-    } else {
-        after.trim_start().strip_prefix(':')?
-    };
-    let is_string = value.trim_start().starts_with(['"', '\'']);
-    if is_member && !is_string {
-        value = value.split([',', '}']).next()?;
-    }
+    let value = after.strip_prefix(['=', ':']).filter(|value| !value.starts_with(['=', ':', '>']))?;
     Some(value.trim().trim_end_matches([';', ',']))
 }

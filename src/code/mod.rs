@@ -1,11 +1,8 @@
-//! Source code as text: its lines, its definitions, and whether a citation of it is right.
-//!
-//! No language is parsed. The rules go by keywords, brackets and indentation, and lean towards "it is there".
+//! Source code: its lines, its outline, and whether a citation of it is right.
 
 mod citation;
 mod comments;
 mod definitions;
-mod exports;
 mod findings;
 mod fixes;
 mod lines;
@@ -14,6 +11,7 @@ mod loose_quote;
 pub(crate) mod outline;
 mod quote;
 mod signature;
+mod test_cases;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -22,11 +20,10 @@ use std::rc::Rc;
 
 pub(crate) use citation::Placement;
 pub(crate) use comments::without_comment;
-pub(crate) use exports::exported_symbols;
 pub(crate) use findings::{CITATION_NOT_FOUND, CODES, LINE_OUT_OF_RANGE, PATH_NOT_FOUND, path_not_found};
 pub(crate) use fixes::{line_fix_title, path_fix_title};
 pub(crate) use lines::{Extent, Lines, parse_line_number};
-pub(crate) use literal::Literal;
+pub(crate) use literal::{Assignment, Literal};
 pub(crate) use loose_quote::Likeness;
 pub(crate) use signature::{Parameter, parameters};
 
@@ -83,7 +80,7 @@ impl<'a> CodeFile<'a> {
     }
 
     pub(crate) fn outline(&self) -> &FileOutline {
-        self.outline.get_or_init(|| FileOutline::of(self.path, &self.text).into())
+        self.outline.get_or_init(|| FileOutline::cached(self.path, &self.text))
     }
 
     /// The byte at which each line starts.
@@ -125,32 +122,33 @@ impl<'a> CodeFile<'a> {
 
     /// Each use of a name as a whole word: its line, and the text before and after it on that line.
     pub(crate) fn uses<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
-        /// The text on either side is cut to this. That is enough for any declaration, and without a limit the one
-        /// line of a minified file would be scanned once for each use.
-        const MAX_CONTEXT_BYTES: usize = 300;
-        whole_names(&self.text, name).map(|at| {
-            let text = &*self.text;
-            let number = self.line_at(at);
-            let name_end = at + name.len();
-            let line_start = self.line_starts()[number - 1];
-            let line_end = (line_start + self.line(number).len()).max(name_end);
-            let from = text.floor_char_boundary(line_start.max(at.saturating_sub(MAX_CONTEXT_BYTES)));
-            let to = text.floor_char_boundary(line_end.min(name_end + MAX_CONTEXT_BYTES));
-            (number, &text[from..at], &text[name_end..to])
-        })
+        whole_names(&self.text, name).map(|at| self.use_at(at, name))
     }
 
-    /// The same uses, but for those in comments. In a file that is not source code, all uses count.
+    /// The same uses, but for those in comments.
     pub(crate) fn uses_in_code<'s>(
         &'s self,
         name: &'s str,
     ) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
-        let has_comments = is_source(self.path);
-        self.uses(name).filter(move |(_, before, after)| {
-            // The first test spares most lines the slower one.
-            let may_be_in_comment = has_comments && before.contains(['/', '#', '*']);
-            !may_be_in_comment || self.code_of(&[*before, name, *after].concat()).len() > before.len()
-        })
+        self.offsets_in_code(name).map(|at| self.use_at(at, name))
+    }
+
+    fn offsets_in_code<'s>(&'s self, name: &'s str) -> impl Iterator<Item = usize> {
+        whole_names(&self.text, name).filter(|&at| !self.is_in_comment(at))
+    }
+
+    fn use_at(&self, at: usize, name: &str) -> (usize, &str, &str) {
+        /// The text on either side is cut to this. That is enough for any declaration, and without a limit the one
+        /// line of a minified file would be scanned once for each use.
+        const MAX_CONTEXT_BYTES: usize = 300;
+        let text = &*self.text;
+        let number = self.line_at(at);
+        let name_end = at + name.len();
+        let line_start = self.line_starts()[number - 1];
+        let line_end = (line_start + self.line(number).len()).max(name_end);
+        let from = text.floor_char_boundary(line_start.max(at.saturating_sub(MAX_CONTEXT_BYTES)));
+        let to = text.floor_char_boundary(line_end.min(name_end + MAX_CONTEXT_BYTES));
+        (number, &text[from..at], &text[name_end..to])
     }
 
     /// Each name in the file once, in the order of the text.

@@ -5,8 +5,7 @@
 
 use memchr::memmem;
 
-use super::comments::{before_comment, is_comment};
-use super::{CodeFile, Extent, extension, is_prose, parse_line_number};
+use super::{CodeFile, Extent, is_prose, parse_line_number, without_comment};
 use crate::util::identifier::is_name_character;
 
 /// A quote as short as `}` matches all over a file, and more places than these are not tried.
@@ -20,14 +19,8 @@ impl CodeFile<'_> {
     }
 
     /// A line in this file's language, without its comment.
-    pub(super) fn code_of<'l>(&self, line: &'l str) -> &'l str {
-        if is_prose(self.path) {
-            line.trim_end()
-        } else if is_comment(line) && !is_product(line) {
-            ""
-        } else {
-            before_comment(line, !matches!(extension(self.path), "py" | "pyi"))
-        }
+    pub(crate) fn code_of<'l>(&self, line: &'l str) -> &'l str {
+        if is_prose(self.path) { line.trim_end() } else { without_comment(self.path, line) }
     }
 
     /// Appends a squeezed line. `note_gap` is told each offset at which that joins two names.
@@ -68,11 +61,6 @@ impl CodeFile<'_> {
 
 pub(super) fn has_cut(text: &str) -> bool {
     text.contains("...") || text.contains('…')
-}
-
-/// `* 3;` ends a product that was broken over lines, and is not the middle of a comment.
-fn is_product(line: &str) -> bool {
-    line.trim_start().starts_with("* ") && line.trim_end().ends_with(';')
 }
 
 /// The lines of a quote that are not blank. If all start with a line number and the numbers rise, a tool has put

@@ -1,9 +1,8 @@
 //! The parameters of a function, as code or a document writes them.
 
-use super::{CodeFile, extension, without_comment};
-use crate::util::identifier::{is_name_character, names_in, whole_names};
-
-const MAX_SIGNATURE_LINES: usize = 40;
+use super::outline::DeclaredParameter;
+use super::{CodeFile, extension};
+use crate::util::identifier::{is_name_character, names_in};
 
 #[derive(PartialEq)]
 pub(crate) struct Parameter {
@@ -70,42 +69,21 @@ fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
     }
     let has_default = item.replace("=>", "").contains('=');
     let is_variadic = head.starts_with('*') || head.contains("...");
-    Some(Parameter { name: name.to_owned(), is_optional: has_default || is_variadic || head.ends_with('?') })
+    Some(Parameter {
+        name: name.trim_start_matches('$').to_owned(),
+        is_optional: has_default || is_variadic || head.ends_with('?'),
+    })
 }
 
 impl CodeFile<'_> {
-    /// The definition that starts on a line, as one line, as far as the line that opens its body.
-    pub(crate) fn head_of_definition(&self, line: usize) -> String {
-        let mut head = String::new();
-        for text in self.text_from(line).lines().take(MAX_SIGNATURE_LINES).map(without_comment) {
-            head += text;
-            head.push(' ');
-            let is_list_open = head.matches('(').count() > head.matches(')').count();
-            if !is_list_open && text.ends_with(['{', ':', ';', '}']) {
-                break;
-            }
-        }
-        head
-    }
-
-    /// The parameters of each function of that name, with its line. None where they cannot be told.
+    /// The parameters of each function of that name, with its line. None where one of them has no name.
     pub(crate) fn signatures(&self, name: &str) -> Vec<(usize, Option<Vec<Parameter>>)> {
-        let mut signatures = Vec::new();
-        for line in self.definitions(name) {
-            if let Some(list) = parameter_list(&self.head_of_definition(line), name) {
-                signatures.push((line, parameters(list, self.path)));
-            }
-        }
-        signatures
+        let named = |declared: &DeclaredParameter| {
+            let name = names_in(&declared.name).next()?.trim_start_matches('$');
+            Some(Parameter { name: name.to_owned(), is_optional: declared.is_optional })
+        };
+        let functions =
+            self.definitions_of(name).filter_map(|it| Some((it.name_start, it.parameters.as_ref()?)));
+        functions.map(|(start, all)| (self.line_at(start), all.iter().map(named).collect())).collect()
     }
-}
-
-/// What follows the opening bracket in a definition of `name`. None if that defines no function.
-fn parameter_list<'t>(definition: &'t str, name: &str) -> Option<&'t str> {
-    let name_end = whole_names(definition, name).next()? + name.len();
-    let (between, list) = definition[name_end..].split_once('(')?;
-    let is_assigned_function =
-        matches!(between.replace(' ', "").as_str(), "=" | "=async" | "=function" | "=asyncfunction");
-    let is_generic = between.starts_with(['<', '[']) && between.ends_with(['>', ']']);
-    if between.trim().is_empty() || is_assigned_function || is_generic { Some(list) } else { None }
 }

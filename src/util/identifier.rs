@@ -4,6 +4,11 @@ pub(crate) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
 }
 
+/// Whether a text is one name and nothing else.
+pub(crate) fn is_name(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_name_character)
+}
+
 /// Whether a name is written as `open_pool`, `openPool` or `OpenPool` are.
 pub(crate) fn has_several_words(name: &str) -> bool {
     let has_inner_capital = name.chars().skip(1).any(char::is_uppercase);

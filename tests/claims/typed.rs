@@ -90,9 +90,8 @@ fn denials() {
 #[test]
 fn the_verb_is_part_of_the_claim() {
     assert_true("symbol", &["`db.ts` defines `close`.", "`db.ts` calls `lock`."]);
-    for text in ["`db.ts` defines `lock`.", "`db.ts` calls `close`."] {
-        assert_eq!(check(text).details["claims"][0]["reasonCode"], "relationNotSeen", "{text}");
-    }
+    assert_findings("error RELATION_WRONG", &["`db.ts` defines `lock`."]);
+    assert_findings("warning RELATION_WRONG", &["`db.ts` calls `close`."]);
     assert_findings("error SYMBOL_NOT_FOUND", &["`caller` is defined in `db.ts`.", "`caller()` in `db.ts`"]);
 }
 

@@ -86,7 +86,8 @@ fn can_stand_alone(symbol: &Symbol, form: Form) -> bool {
         && has_several_words(&symbol.name)
         && (symbol.owners.is_empty() || symbol.arguments.is_some());
     let is_member = symbol.owning_type().is_some_and(|owner| owner.len() > 1);
-    (form == Form::Code || symbol.is_scoped) && (has_parameters || is_member || is_own_name)
+    let is_function = symbol.owners.is_empty() && symbol.arguments.is_some() && symbol.name.len() > 4;
+    (form == Form::Code || symbol.is_scoped) && (has_parameters || is_member || is_own_name || is_function)
 }
 
 pub(super) fn subject_at(sentence: &Sentence, at: usize) -> Subject {
@@ -276,8 +277,14 @@ impl<'s> Gap<'s> {
     }
 
     fn relation(&self) -> Relation {
-        if self.has(DEFINING) {
+        if self.has(&["exports", "exported"]) {
+            Relation::ExportedFrom
+        } else if self.has(DEFINING) {
             Relation::DefinedIn
+        } else if self.has(&["imports", "imported"]) {
+            Relation::ImportedIn
+        } else if self.has(&["calls", "called", "invokes", "invoked"]) && !self.has(HAVING) {
+            Relation::CalledIn
         } else if self.has(USING) {
             Relation::UsedIn
         } else {
@@ -319,7 +326,13 @@ fn tie_to_place_after(site: Site) -> Option<Tie> {
             || (ends_sentence && (has_lines || subject == 0))
     };
     let attribution = if is_explicit { Attribution::Explicit } else { Attribution::Adjacent };
-    Some(Tie { place, attribution, relation: if is_explicit { gap.relation() } else { Relation::OccursIn } })
+    let relation = match gap.relation() {
+        // What is "imported from" a file is in it, and another file imports it.
+        Relation::ImportedIn if gap.has(&["from"]) => Relation::OccursIn,
+        relation if is_explicit => relation,
+        _ => Relation::OccursIn,
+    };
+    Some(Tie { place, attribution, relation })
 }
 
 /// "`db.ts` exports `open`", "in `db.ts`, `open` takes a lock", "`db.ts:40` - `open()`".

@@ -10,13 +10,17 @@ mod context;
 mod counts;
 mod dependencies;
 mod exemptions;
+mod file_listings;
 mod front_matter;
 mod genre;
+mod implied_names;
 mod lengths;
+mod name_lists;
 mod names;
 mod paths;
 mod quantity;
 mod quotations;
+mod relations;
 mod runtime_names;
 mod scripts;
 mod trees;
@@ -25,12 +29,14 @@ mod wording;
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 pub(super) use exemptions::Exemptions;
 pub(super) use genre::Genre;
 
 use self::context::Context;
-use super::document::{BlockKind, Document, Sentence, Site, Surroundings};
+use super::document::{Block, BlockKind, Document, Sentence, Site, Surroundings};
+use super::mention::PathMention;
 use super::statement::{Assertion, Statement, Wording};
 use crate::workspace::settings::Names;
 
@@ -50,6 +56,12 @@ struct Passage<'s> {
     sentence: &'s Sentence<'s>,
     /// The sentences before it in the same block.
     earlier: &'s [Sentence<'s>],
+    /// All sentences of that block.
+    block: &'s [Sentence<'s>],
+    /// The last sentence of what leads into its list or table.
+    lead_in: Option<&'s Sentence<'s>>,
+    /// The heading above it.
+    heading: Option<&'s Sentence<'s>>,
     context: &'s Context,
     surroundings: Surroundings,
     is_heading: bool,
@@ -71,7 +83,12 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
         statements.extend(trees::statements(document, block));
     }
     statements.extend(quotations::in_block_quotes(document, &contexts));
+    let mut heading = None;
     for block in &document.blocks {
+        let sentences_of = |block: &Block| &document.sentences[block.sentences.clone()];
+        if matches!(block.kind, BlockKind::Heading { .. }) {
+            heading = sentences_of(block).first();
+        }
         let mut is_among_guesses = false;
         for at in block.sentences.clone() {
             let sentence = &document.sentences[at];
@@ -80,6 +97,9 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
                 document,
                 sentence,
                 earlier: &document.sentences[block.sentences.start..at],
+                block: sentences_of(block),
+                lead_in: block.parent.and_then(|parent| sentences_of(&document.blocks[parent]).last()),
+                heading,
                 context: &contexts[at],
                 surroundings: block.surroundings,
                 is_heading: matches!(block.kind, BlockKind::Heading { .. }),
@@ -95,8 +115,12 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
             statements.extend(runtime_names::statements(&passage));
             statements.extend(names::statements(&passage, own_names));
             statements.extend(quotations::statements(&passage));
+            statements.extend(file_listings::statements(&passage));
+            statements.extend(implied_names::in_spite_of_wording(&passage));
             statements.extend(attribution::statements(&passage));
             statements.extend(paths::statements(&passage));
+            statements.extend(implied_names::as_last_reading(&passage));
+            statements.extend(relations::statements(&passage));
         }
     }
     let comments = mdx_comments(document.source, path);
@@ -140,6 +164,9 @@ impl<'s> Passage<'s> {
             document,
             sentence,
             earlier: &[],
+            block: std::slice::from_ref(sentence),
+            lead_in: None,
+            heading: None,
             context: &contexts[at],
             surroundings,
             is_heading: false,
@@ -159,6 +186,19 @@ impl<'s> Passage<'s> {
     /// How the words put the mention at a position.
     fn wording(&self, at: usize) -> Wording {
         self.or_guessed(at, wording::wording_at(self.site(at)))
+    }
+
+    /// How the words put the clause that has a position, whatever they make of each name in it.
+    fn wording_of_clause(&self, at: usize) -> Wording {
+        self.or_guessed(at, wording::wording_of_clause(self.site(at)))
+    }
+
+    /// The file that the item or the row opens with, or else the item that it is nested in.
+    fn opening_file(&self) -> Option<Rc<PathMention>> {
+        let opening = |sentence: &Sentence| {
+            context::file_at(sentence, sentence.skip(0, &["file", ":", "the"])).cloned()
+        };
+        self.block.first().and_then(opening).or_else(|| opening(self.lead_in?))
     }
 
     /// The same wording, unless the author calls what is asserted a guess.

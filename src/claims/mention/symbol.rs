@@ -23,6 +23,18 @@ pub(in crate::claims) struct Symbol {
 }
 
 impl Symbol {
+    /// A name with nothing around it.
+    pub(in crate::claims) fn named(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            owners: Vec::new(),
+            is_scoped: false,
+            arguments: None,
+            keyword: None,
+            has_type_arguments: false,
+        }
+    }
+
     pub(in crate::claims) fn parse(text: &str) -> Option<Self> {
         let mut rest = text;
         let mut keyword = None;

@@ -3,6 +3,7 @@
 
 mod commits;
 mod dependencies;
+mod relations;
 mod runtime_names;
 mod scripts;
 
@@ -11,6 +12,7 @@ use std::rc::Rc;
 
 pub(super) use commits::*;
 pub(super) use dependencies::*;
+pub(super) use relations::*;
 pub(super) use runtime_names::*;
 pub(super) use scripts::*;
 
@@ -47,6 +49,8 @@ pub(super) enum Wording {
     Neutral,
     /// They name it in a task or a list of changes, which has new things and old ones alike.
     WorkItem,
+    /// They only suggest it, and may as well say something else. It is listed only if the project bears it out.
+    Implied,
     /// They say that it is not so.
     Denied,
     /// They name it as old, wrong or to be removed, without saying that it is gone.
@@ -59,7 +63,9 @@ pub(super) enum Wording {
 impl Wording {
     pub(super) fn stance(self) -> Stance {
         match self {
-            Self::Reported | Self::Presupposed | Self::Neutral | Self::WorkItem => Stance::Asserted,
+            Self::Reported | Self::Presupposed | Self::Neutral | Self::WorkItem | Self::Implied => {
+                Stance::Asserted
+            }
             Self::Denied => Stance::Denied,
             Self::Dismissed => Stance::Dismissed,
             Self::Proposed => Stance::Proposed,
@@ -92,6 +98,7 @@ pub(super) enum Assertion {
     Dependency(DependencyClaim),
     RuntimeName(RuntimeNameClaim),
     Commit(CommitClaim),
+    Relation(RelationClaim),
 }
 
 /// A value, and where the document has it.
@@ -170,7 +177,7 @@ pub(super) enum Naming {
 /// A symbol, code or words are in a file, perhaps at certain lines.
 pub(super) struct ContentClaim {
     pub subject: Spanned<Subject>,
-    /// One of `OccursIn`, `DefinedIn` and `UsedIn`.
+    /// One of `OccursIn`, `DefinedIn`, `ExportedFrom`, `ImportedIn`, `CalledIn` and `UsedIn`.
     pub relation: Relation,
     pub place: Place,
     pub attribution: Attribution,

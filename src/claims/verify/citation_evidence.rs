@@ -9,7 +9,8 @@ use super::citations::{Citation, is_there};
 use super::outcome::Unread;
 use super::project::OpenFile;
 use crate::claims::statement::{Attribution, Naming, Subject};
-use crate::code::{CodeFile, Lines, Placement, is_prose, without_comment};
+use crate::code::outline::DefinitionKind;
+use crate::code::{CodeFile, Lines, Placement, is_prose};
 use crate::util::identifier::{has_several_words, letters_and_digits, names_in, whole_names};
 use crate::util::suggest::is_slip_for;
 
@@ -93,9 +94,10 @@ fn fits_other_file(citation: &Citation) -> Result<bool, Unread> {
     // To look for one name is much faster than to compare a quote.
     let first_name = match subject {
         Subject::Symbol(symbol) => Some(&*symbol.name),
-        Subject::Code(code) | Subject::Block { code, .. } => {
-            code.lines().flat_map(|line| names_in(without_comment(line))).find(|name| has_several_words(name))
-        }
+        Subject::Code(code) | Subject::Block { code, .. } => code
+            .lines()
+            .flat_map(|line| names_in(citation.file.code_of(line)))
+            .find(|name| has_several_words(name)),
         Subject::Quotation(_) => None,
     };
     let may_have_it = |other: &&OpenFile| {
@@ -166,12 +168,12 @@ fn lines_with_subject(file: &CodeFile, subject: &Subject, placement: &Placement)
 /// Whether the file declares the subject as a function, a type or a constant. A citation then means that declaration.
 fn declares(file: &CodeFile, subject: &Subject) -> bool {
     let Subject::Symbol(symbol) = subject else { return false };
-    let is_at_top_level = |line: &usize| !file.line(*line).starts_with([' ', '\t']);
-    let definitions = file.definitions(&symbol.name);
-    definitions.iter().any(is_at_top_level)
-        || (symbol.is_constant() && !definitions.is_empty())
-        || !file.signatures(&symbol.name).is_empty()
-        || file.type_definitions(&symbol.name).next().is_some()
+    file.definitions_of(&symbol.name).any(|definition| {
+        definition.parent.is_none()
+            || definition.kind == DefinitionKind::Function
+            || definition.kind.is_type()
+            || symbol.is_constant()
+    })
 }
 
 /// Whether the cited line is in a block that the subject opens, as `if TYPE_CHECKING:` does, or opens a block that

@@ -7,7 +7,7 @@ use super::{Verifier, citation_evidence, fixes, line_ranges, places};
 use crate::claims::ReasonCode;
 use crate::claims::mention::{LineMention, Symbol};
 use crate::claims::statement::{Attribution, ContentClaim, Naming, Statement, Subject, Wording};
-use crate::code::{CodeFile, Extent, Likeness, Lines, Placement, extension, is_source, without_comment};
+use crate::code::{CodeFile, Extent, Likeness, Lines, Placement, extension, is_source};
 use crate::report::DraftFix;
 use crate::util::identifier::names_in;
 use crate::util::wording::quoted;
@@ -175,7 +175,9 @@ impl<'a> Citation<'_, 'a> {
             (Placement::There, Subject::Symbol(symbol)) if self.is_only_in_comment(&symbol.name) => {
                 Some(Outcome::Unchecked(ReasonCode::RelationNotSeen))
             }
-            (Placement::There, Subject::Symbol(symbol)) => Some(as_stated(self.claim, symbol, self.file)),
+            (Placement::There, Subject::Symbol(symbol)) => {
+                Some(as_stated(self.verifier, self.claim, symbol, self.file)?)
+            }
             (Placement::There, _) => Some(Outcome::Confirmed(Some(self.file.path))),
             (Placement::Moved(_), Subject::Block { .. }) => Some(self.moved_block(placement)),
             (Placement::Moved(_), _) if self.is_for_rival() => None,
@@ -314,7 +316,7 @@ impl<'a> Citation<'_, 'a> {
 
     /// The names and numbers of some code that the file does not have.
     pub(super) fn unknown_words<'t>(&self, code: &'t str) -> impl Iterator<Item = &'t str> {
-        code.lines().flat_map(|line| names_in(without_comment(line))).filter(|word| !self.file.has(word))
+        code.lines().flat_map(|line| names_in(self.file.code_of(line))).filter(|word| !self.file.has(word))
     }
 
     fn absent_block(&self, code: &str, language: &str, placement: Placement) -> Outcome<'a> {

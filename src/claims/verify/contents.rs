@@ -4,7 +4,7 @@ use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::places::{self, PlaceFiles};
 use super::project::OpenFile;
 use super::search::Reach;
-use super::{Verifier, citation_evidence, citations, members, signatures, unknown_names};
+use super::{Verifier, citation_evidence, citations, file_relations, members, signatures, unknown_names};
 use crate::claims::ReasonCode;
 use crate::claims::codes::{QUOTATION_NOT_FOUND, SYMBOL_NOT_FOUND};
 use crate::claims::extract::Genre;
@@ -70,8 +70,15 @@ fn symbol_in<'a>(
     symbol: &Symbol,
     files: &[OpenFile<'a>],
 ) -> Checked<'a> {
-    let having = files.iter().filter(|file| file.uses_in_code(&symbol.name).next().is_some());
-    if let Some(outcome) = Outcome::best(having.map(|file| as_stated(claim, symbol, file))) {
+    let mut outcomes = Vec::new();
+    for file in files {
+        if file.uses_in_code(&symbol.name).next().is_some() {
+            outcomes.push(as_stated(verifier, claim, symbol, file)?);
+        } else if claim.attribution == Attribution::Explicit && claim.relation != Relation::DefinedIn {
+            outcomes.extend(file_relations::passed_on(verifier, &symbol.name, file)?);
+        }
+    }
+    if let Some(outcome) = Outcome::best(outcomes) {
         return Ok(Some(outcome));
     }
     if claim.attribution < Attribution::Explicit {
@@ -90,6 +97,10 @@ fn symbol_in<'a>(
     if members::is_of_library(symbol) {
         return Ok(Some(Outcome::Unchecked(ReasonCode::LibrarySymbol)));
     }
+    let may_be_generated = files.iter().any(|file| file.outline().may_generate_names);
+    if may_be_generated && !verifier.search.is_nowhere(&symbol.name)? {
+        return Ok(Some(Outcome::Unchecked(ReasonCode::MaybeGenerated)));
+    }
     let fault = symbol_not_found(verifier, claim, symbol, files);
     let is_certain = verifier.is_short_text() || is_surely_not_in(verifier, claim, symbol, files)?;
     Ok(Some(if is_certain { Outcome::Refuted(fault) } else { Outcome::Warning(fault) }))
@@ -106,26 +117,26 @@ fn is_surely_not_in(
     if verifier.neighbours.plans_new_files && files.iter().any(|file| kind_of(file.path) == FileKind::Test) {
         return Ok(false);
     }
-    Ok(claim.relation == Relation::DefinedIn || verifier.search.is_nowhere(&symbol.name)?)
+    Ok(matches!(claim.relation, Relation::DefinedIn | Relation::ExportedFrom)
+        || verifier.search.is_nowhere(&symbol.name)?)
 }
 
 /// The file has the symbol's name. This checks the rest of what is said: its type, its relation and its arguments.
-pub(super) fn as_stated<'a>(claim: &ContentClaim, symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
-    let name = &symbol.name;
-    let is_defined = || !is_source(file.path) || !file.definitions(name).is_empty();
-    let is_used = || {
-        let definitions = file.definitions(name);
-        file.uses_in_code(name).any(|(line, ..)| !definitions.contains(&line))
-    };
-    if (claim.relation == Relation::DefinedIn && !is_defined())
-        || (claim.relation == Relation::UsedIn && !is_used())
-    {
-        Outcome::Unchecked(ReasonCode::RelationNotSeen)
-    } else if claim.attribution == Attribution::Topic {
-        signatures::verify(symbol, file).excused(ReasonCode::ArgumentsDiffer)
-    } else {
-        signatures::verify(symbol, file)
+pub(super) fn as_stated<'a>(
+    verifier: &Verifier<'a>,
+    claim: &ContentClaim,
+    symbol: &Symbol,
+    file: &CodeFile<'a>,
+) -> Result<Outcome<'a>, Unread> {
+    if !file_relations::holds(claim.relation, &symbol.name, file) {
+        return file_relations::refute(verifier, claim.relation, symbol, file);
     }
+    let outcome = signatures::verify(symbol, file);
+    Ok(if claim.attribution == Attribution::Topic {
+        outcome.excused(ReasonCode::ArgumentsDiffer)
+    } else {
+        outcome
+    })
 }
 
 /// A symbol that is only named near a file may be of any other. It is a fault only if the project has it nowhere.

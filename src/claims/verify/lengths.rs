@@ -5,7 +5,7 @@ use super::outcome::{Checked, Fault, Outcome};
 use crate::claims::ReasonCode;
 use crate::claims::codes::LINE_COUNT_WRONG;
 use crate::claims::statement::{LengthClaim, LengthScope};
-use crate::code::{CodeFile, without_comment};
+use crate::code::CodeFile;
 use crate::util::wording::{quoted_path, thousands};
 
 /// An approximate length of a short file may be off by this many lines.
@@ -43,10 +43,7 @@ fn of_file<'a>(verifier: &Verifier, claim: &LengthClaim, given: &str, file: &Cod
     }
     if claim.is_of_code {
         let lines = || (1..=count).map(|line| file.line(line)).filter(|line| !line.trim().is_empty());
-        right_counts.extend([
-            lines().count(),
-            lines().filter(|line| !without_comment(line).trim().is_empty()).count(),
-        ]);
+        right_counts.extend([lines().count(), (1..=count).filter(|&line| file.has_code_on(line)).count()]);
     }
     let admits = |count: usize| claim.lines.value.admits(count, LEAST_SLACK);
     if right_counts.into_iter().any(admits) {

@@ -1,8 +1,8 @@
 //! A symbol that is given with no file: a member such as `Color::Teal`, or a function with its parameters.
 
-use super::contents::not_found;
-use super::outcome::{Checked, Outcome, Unread};
-use super::project::OpenFile;
+use super::definitions::{Defined, MAX_OUTLINED_FILES};
+use super::outcome::{Checked, Outcome};
+use super::relations::{Membership, family_of, membership, no_such_member};
 use super::search::Reach;
 use super::{Verifier, signatures, unknown_names};
 use crate::claims::ReasonCode;
@@ -10,10 +10,10 @@ use crate::claims::codes::SIGNATURE_DIFFERS;
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
 use crate::claims::statement::{Statement, Wording};
-use crate::code::{CodeFile, extension, without_comment};
-use crate::util::identifier::{is_name_character, names_in};
-use crate::util::suggest::{is_slip_for, nearest};
-use crate::util::wording::{quoted, quoted_path};
+use crate::code::outline::DefinitionKind;
+use crate::code::{CodeFile, extension};
+use crate::util::identifier::is_name_character;
+use crate::util::suggest::is_slip_for;
 
 const LIBRARY_OWNERS: &[&str] = &[
     "std", "core", "alloc", "super", "Vec", "String", "Option", "Result", "Box", "Arc", "Rc", "HashMap",
@@ -26,14 +26,6 @@ const IMPLICIT_MEMBERS: &[&str] = &[
     "parse", "builder", "iter", "serialize", "deserialize", "values", "valueOf", "prototype", "name",
     "value", "copy", "entries", "class", "new",
 ];
-
-/// Where a type is defined.
-struct TypeDefinition<'a> {
-    file: OpenFile<'a>,
-    line: usize,
-    /// Such as `class` or `enum`.
-    keyword: String,
-}
 
 pub(super) fn is_of_library(symbol: &Symbol) -> bool {
     symbol.owners.iter().any(|owner| LIBRARY_OWNERS.contains(&owner.as_str()))
@@ -107,22 +99,22 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
         return Ok(None);
     }
     let mut files = Vec::new();
-    let mut definitions = Vec::new();
+    let mut types = Vec::new();
     for reach in [Reach::Named, Reach::Near, Reach::Wide] {
         files = verifier.search.files_with(owner, reach)?;
-        definitions = type_definitions(&files, owner);
+        let outlined = files.iter().take(MAX_OUTLINED_FILES);
+        types = outlined
+            .flat_map(|file| Defined::all_in(file, |it| it.name == owner && it.kind.is_type()))
+            .collect();
         // A library's type is none of this project's business, even if the project uses the member too.
-        if !definitions.is_empty()
-            && let Some(file) = files.iter().find(|file| has_member(file, owner, &symbol.name))
+        let type_files = types.iter().map(|it: &Defined| &it.file);
+        if !types.is_empty()
+            && let Some(file) = type_files.chain(&files).find(|file| has_member(file, owner, &symbol.name))
         {
-            let defining = definitions
-                .iter()
-                .map(|definition| &definition.file)
-                .find(|file| has_member(file, owner, &symbol.name));
-            return Ok(Some(with_arguments(symbol, defining.unwrap_or(file))));
+            return Ok(Some(with_arguments(symbol, file)));
         }
         // Only what is written with `::`, or whose type is at hand, is worth reading everything for.
-        if reach == Reach::Near && !symbol.is_scoped && definitions.is_empty() {
+        if reach == Reach::Near && !symbol.is_scoped && types.is_empty() {
             break;
         }
     }
@@ -131,31 +123,40 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
     let is_in_other_scope = || {
         outer_names.len() > 1
             || outer_names.iter().any(|outer| {
-                definitions.iter().all(|it| !it.file.has(outer) && !it.file.path.contains(outer.as_str()))
+                types.iter().all(|it| !it.file.has(outer) && !it.file.path.contains(outer.as_str()))
             })
     };
-    if definitions.is_empty() || is_in_other_scope() {
+    if types.is_empty() || is_in_other_scope() {
         return of_unknown_type;
     }
-    let is_variant =
-        symbol.name.starts_with(char::is_uppercase) && definitions.iter().all(|it| it.keyword == "enum");
+    let near = match membership(verifier, &types, &symbol.name)? {
+        Membership::Member(member) if member.definition().name == symbol.name => {
+            let symbol = Symbol { owners: Vec::new(), ..symbol.clone() };
+            return Ok(Some(with_arguments(&symbol, &member.file)));
+        }
+        // Code must spell a variant just as it is declared.
+        Membership::Member(member) => Some(member.definition().name.clone()),
+        Membership::Absent { near } => near,
+        Membership::Unknown(reason) => return Ok(Some(Outcome::Unchecked(reason))),
+    };
+    let is_variant = symbol.name.starts_with(char::is_uppercase)
+        && types.iter().all(|it| it.definition().kind == DefinitionKind::Enum);
     // These languages let a module, a trait or an extension that does not name a class add members to it.
-    let is_open = !is_variant
-        && definitions
-            .iter()
-            .any(|it| matches!(extension(it.file.path), "rb" | "php" | "swift" | "ex" | "scala"));
-    let is_added_elsewhere = is_open && verifier.search.first_with(&symbol.name)?.is_some();
-    if is_added_elsewhere || (!is_variant && files.iter().any(|file| file.has(&symbol.name))) {
-        return Ok(Some(Outcome::Unchecked(ReasonCode::NotAMember)));
-    }
-    let may_be_inherited = IMPLICIT_MEMBERS.contains(&&*symbol.name)
+    let is_open =
+        types.iter().any(|it| matches!(extension(it.file.path), "rb" | "php" | "swift" | "ex" | "scala"));
+    let is_added_elsewhere = || Ok(is_open && verifier.search.first_with(&symbol.name)?.is_some());
+    Ok(Some(if is_variant {
+        Outcome::Refuted(no_such_member(&types[0], &symbol.name, near.as_deref()))
+    } else if is_added_elsewhere()? || files.iter().any(|file| file.has(&symbol.name)) {
+        Outcome::Unchecked(ReasonCode::NotAMember)
+    } else if IMPLICIT_MEMBERS.contains(&&*symbol.name)
         || !verifier.search.is_exhaustive()
-        || (definitions.iter().any(has_supertype)
-            && !has_only_own_supertypes(verifier, symbol, &definitions)?);
-    if !is_variant && may_be_inherited {
-        return Ok(Some(Outcome::Unchecked(ReasonCode::MaybeInherited)));
-    }
-    Ok(Some(no_such_member(symbol, owner, &definitions[0])))
+        || !family_of(verifier, &types)?.is_known
+    {
+        Outcome::Unchecked(ReasonCode::MaybeInherited)
+    } else {
+        Outcome::Refuted(no_such_member(&types[0], &symbol.name, near.as_deref()))
+    }))
 }
 
 /// Prose calls a method with any arguments that it likes, so only parameters that differ are a fault.
@@ -168,74 +169,14 @@ fn with_arguments<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     }
 }
 
-fn type_definitions<'a>(files: &[OpenFile<'a>], name: &str) -> Vec<TypeDefinition<'a>> {
-    let mut definitions = Vec::new();
-    for file in files {
-        for (line, keyword) in file.type_definitions(name) {
-            definitions.push(TypeDefinition { file: file.clone(), line, keyword: keyword.to_owned() });
-        }
-    }
-    definitions
-}
-
-/// Whether a type may have members that its own definition does not show. An alias has, and so has what a macro makes.
-fn has_supertype(definition: &TypeDefinition) -> bool {
-    let head = definition.file.line(definition.line);
-    (definition.keyword == "type" && extension(definition.file.path) != "go")
-        || [" extends ", " implements ", " with "].iter().any(|word| head.contains(word))
-        || head.contains('$')
-        || (definition.keyword == "class"
-            && (head.contains('(') || head.contains(" : ") || head.contains(" < ")))
-}
-
-/// A member that the project has nowhere can only be inherited from a library. This tells that none is in sight.
-fn has_only_own_supertypes(
-    verifier: &Verifier,
-    symbol: &Symbol,
-    definitions: &[TypeDefinition],
-) -> Result<bool, Unread> {
-    if !verifier.search.is_nowhere(&symbol.name)? {
-        return Ok(false);
-    }
-    for definition in definitions {
-        let head = definition.file.line(definition.line);
-        let bases = head.split(" implements ").next().unwrap_or(head);
-        let is_type_name = |name: &&str| name.len() > 1 && name.starts_with(char::is_uppercase);
-        for name in names_in(bases).filter(is_type_name).take(5) {
-            if type_definitions(&verifier.search.files_with(name, Reach::Wide)?, name).is_empty() {
-                return Ok(false);
-            }
-        }
-    }
-    Ok(true)
-}
-
-fn no_such_member<'a>(symbol: &Symbol, owner: &str, definition: &TypeDefinition) -> Outcome<'a> {
-    const MAX_BODY_LINES: usize = 2000;
-    let TypeDefinition { file, line, .. } = definition;
-    let body = (*line..=file.extent(*line).last)
-        .take(MAX_BODY_LINES)
-        .flat_map(|line| names_in(without_comment(file.line(line))));
-    let near = nearest(&symbol.name, body.filter(|word| *word != owner).chain(file.defined_names()));
-    let place = quoted_path(&format!("{}:{line}", file.path));
-    let message = format!("{}, at {place}, has no member {}", quoted(owner), quoted(&symbol.name));
-    Outcome::Refuted(not_found(message, near, &[]).with("symbol", &*symbol.name).with("path", file.path))
-}
-
-/// Whether the file uses the two together, or has the member in the type's definition or in a block for it.
+/// Whether the file defines the member for the type, or uses the two together.
 fn has_member(file: &CodeFile, owner: &str, name: &str) -> bool {
-    if !file.has(name) {
-        return false;
-    }
-    let blocks: Vec<_> =
-        file.definitions(owner).into_iter().map(|line| line..=file.extent(line).last).collect();
     let follows_owner = |before: &str| {
         let before_owner =
             before.strip_suffix("::").or(before.strip_suffix('.')).and_then(|rest| rest.strip_suffix(owner));
         before_owner.is_some_and(|rest| !rest.ends_with(is_name_character))
     };
-    file.uses_in_code(name).any(|(line, before, _)| {
-        let is_go_method = before.starts_with("func (") && before.contains(owner);
-        follows_owner(before) || is_go_method || blocks.iter().any(|block| block.contains(&line))
-    })
+    file.has(name)
+        && (file.definitions_of(name).any(|it| it.owner.as_deref() == Some(owner))
+            || file.uses_in_code(name).any(|(_, before, _)| follows_owner(before)))
 }

@@ -9,10 +9,13 @@ mod citations;
 mod commits;
 mod contents;
 mod counts;
+mod defined_names;
+mod definitions;
 mod denials;
 mod dependencies;
 mod doubts;
 mod evidence;
+mod file_relations;
 mod fixes;
 mod inputs;
 mod lengths;
@@ -27,6 +30,7 @@ mod page_anchors;
 mod paths;
 mod places;
 mod project;
+mod relations;
 mod runtime_names;
 mod scripts;
 mod search;
@@ -43,6 +47,7 @@ pub(crate) use project::Contents;
 pub(super) use project::Project;
 
 use self::anchors::AnchorCache;
+use self::definitions::OccurrenceCache;
 use self::names::Catalog;
 use self::neighbours::Neighbours;
 use self::outcome::Checked;
@@ -71,6 +76,7 @@ struct Verifier<'a> {
     catalog: Catalog<'a>,
     neighbours: Neighbours<'a>,
     anchors: AnchorCache<'a>,
+    occurrences: OccurrenceCache<'a>,
     sibling_plans: SiblingPlans<'a>,
     runtime_names: runtime_names::Cache<'a>,
     dependencies: dependencies::Cache<'a>,
@@ -93,6 +99,7 @@ pub(super) fn verify<'a>(
         catalog: Catalog::new(project),
         neighbours: Neighbours::of(project, document, extracted),
         anchors: AnchorCache::default(),
+        occurrences: OccurrenceCache::default(),
         sibling_plans: SiblingPlans::default(),
         runtime_names: runtime_names::Cache::default(),
         dependencies: dependencies::Cache::default(),
@@ -101,11 +108,26 @@ pub(super) fn verify<'a>(
     let mut claims = Vec::new();
     // The mentions that an earlier reading has spoken for.
     let mut spoken_for: HashSet<usize> = HashSet::new();
+    // The mentions whose fault has been reported. What is said of a name that is not there needs no second finding.
+    let mut faulty: HashSet<usize> = HashSet::new();
     for statement in &extracted.statements {
+        if let Assertion::Relation(claim) = &statement.assertion
+            && claim
+                .predicate
+                .span()
+                .into_iter()
+                .chain([&claim.subject.span])
+                .any(|span| faulty.contains(&span.start))
+        {
+            continue;
+        }
         if statement.mentions.first().is_some_and(|subject| spoken_for.contains(subject)) {
             continue;
         }
         let Some(outcome) = verifier.outcome_of(statement) else { continue };
+        if outcome.has_fault() {
+            faulty.extend(statement.mentions.first());
+        }
         match (&outcome, &statement.assertion) {
             // A constant whose value is unknown can still be looked for where it is cited.
             (Outcome::Unchecked(_), Assertion::Value(_)) => {}
@@ -126,6 +148,9 @@ pub(super) fn verify<'a>(
 
 impl<'a> Verifier<'a> {
     fn outcome_of(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
+        if statement.wording == Wording::Implied {
+            return self.outcome_of_implied(statement);
+        }
         let checked = match self.reason_not_to_check(statement) {
             Some(reason) => self.listed_as_unchecked(statement, reason),
             None if statement.wording == Wording::Denied => denials::verify(self, statement),
@@ -139,6 +164,18 @@ impl<'a> Verifier<'a> {
         } else {
             outcome
         })
+    }
+
+    /// It can give no finding, so the gate spends no time on it.
+    fn outcome_of_implied(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
+        if self.occasion == Occasion::Gate || self.reason_not_to_check(statement).is_some() {
+            return None;
+        }
+        let checked = match &statement.assertion {
+            Assertion::Symbol(symbol) => defined_names::verify(self, &symbol.value),
+            _ => self.check(statement),
+        };
+        checked.ok()?.filter(Outcome::is_confirmed)
     }
 
     fn check(&self, statement: &'a Statement) -> Checked<'a> {
@@ -158,6 +195,7 @@ impl<'a> Verifier<'a> {
             Assertion::Dependency(claim) => dependencies::verify(self, statement, claim),
             Assertion::RuntimeName(claim) => runtime_names::verify(self, statement, claim),
             Assertion::Commit(claim) => commits::verify(self, statement, claim),
+            Assertion::Relation(claim) => relations::verify(self, statement, claim),
             Assertion::Input(claim) => inputs::verify(self.project, claim.as_ref()),
         }
     }
@@ -217,6 +255,7 @@ fn kind_of(statement: &Statement, project: &Project) -> ClaimKind {
         Assertion::Count(_) => ClaimKind::Count,
         Assertion::Name(_) => ClaimKind::Name,
         Assertion::Input(_) => ClaimKind::Input,
+        Assertion::Relation(_) => ClaimKind::Relation,
         Assertion::Script(_) => ClaimKind::Script,
         Assertion::Dependency(_) => ClaimKind::Dependency,
         Assertion::Commit(_) => ClaimKind::Commit,

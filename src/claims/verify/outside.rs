@@ -94,7 +94,7 @@ pub(super) fn not_kept_here(project: &Project, written: &str) -> Result<Option<R
 /// The folders that `.gitmodules` names and that are not checked out.
 fn absent_submodules(project: &Project) -> Result<Vec<String>, Unread> {
     let Some(file) = project.open_if_listed(".gitmodules")? else { return Ok(Vec::new()) };
-    let folders = file.assignments("path").map(|(_, folder)| folder.to_owned());
+    let folders = file.assignments("path").into_iter().map(|path| path.value.to_owned());
     Ok(folders.filter(|folder| !project.listing.is_folder(folder)).collect())
 }
 

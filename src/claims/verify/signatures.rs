@@ -1,6 +1,7 @@
 //! Whether a symbol that a file has is also as it is written: its owner, keyword, parameters and return type.
 
 use super::outcome::{Fault, Outcome};
+use super::relations::is_same_type;
 use crate::claims::ReasonCode;
 use crate::claims::codes::SIGNATURE_DIFFERS;
 use crate::claims::mention::Symbol;
@@ -46,13 +47,28 @@ fn has_types_of_parameters(symbol: &Symbol, file: &CodeFile) -> bool {
     names.filter(|name| name.starts_with(char::is_uppercase)).all(|name| file.has(name))
 }
 
-/// Whether the head of some definition has all the names of the return type.
+/// Whether some definition returns a type that has all the names of the given one.
 fn fits_return_type(symbol: &Symbol, file: &CodeFile) -> bool {
-    let Some(return_type) = symbol.return_type() else { return true };
-    file.definitions(&symbol.name).into_iter().any(|line| {
-        let head = file.head_of_definition(line);
-        let after_parameters = head.split_once(')').map_or("", |(_, rest)| rest);
-        names_in(return_type).all(|name| names_in(after_parameters).any(|real| real == name))
+    let Some(given) = symbol.return_type() else { return true };
+    let mut declared =
+        file.definitions_of(&symbol.name).filter_map(|it| Some(&file.text[it.declared_type.clone()?]));
+    declared.any(|declared| {
+        is_same_type(given, declared)
+            || names_in(given).all(|name| names_in(declared).any(|real| real == name))
+    })
+}
+
+/// Whether the parameters and the return type are right, as far as any are given.
+pub(super) fn has_parameters_as_given(symbol: &Symbol, file: &CodeFile) -> bool {
+    let has_list = symbol.arguments.is_some();
+    !has_list || (compare_parameters(symbol, file).is_confirmed() && fits_return_type(symbol, file))
+}
+
+/// Swift names a function by the labels of its arguments: `open(path:mode:)`.
+fn has_labels(symbol: &Symbol, list: &str, file: &CodeFile) -> bool {
+    let Some(labels) = list.strip_suffix(":)") else { return false };
+    file.definitions_of(&symbol.name).filter_map(|it| it.parameters.as_ref()).any(|parameters| {
+        labels.split(':').eq(parameters.iter().map(|it| it.label.as_deref().unwrap_or(&it.name)))
     })
 }
 
@@ -63,8 +79,11 @@ fn compare_parameters<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     }
     // `open()` and `open(...)` say only that it is a function.
     let list = symbol.arguments.as_deref().unwrap_or(")");
-    if !symbol.has_parameters() || is_written_so(symbol, file) {
+    if !symbol.has_parameters() || has_labels(symbol, list, file) || is_written_so(symbol, file) {
         return confirmed;
+    }
+    if list.ends_with(":)") {
+        return Outcome::Unchecked(ReasonCode::ArgumentsDiffer);
     }
     let Some(given) = parameters(list, file.path).filter(|_| !list.contains(['"', '\''])) else {
         let call = format!("{}({list}", symbol.name);

@@ -7,7 +7,7 @@ use super::members::is_of_library;
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
 use super::search::without_short_endings;
-use super::{Verifier, signatures};
+use super::{Verifier, defined_names, signatures};
 use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
@@ -20,8 +20,13 @@ const LONG_NAME: usize = 8;
 /// A name no longer than this is the start of many others by chance.
 const SHORT_NAME: usize = 5;
 
-/// A name with no file near it. It is confirmed if some source file has it outside its comments.
+/// A name with no file near it. It is confirmed if some source file has it outside its comments, or for a single
+/// word if one defines it.
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
+    if !has_several_words(&symbol.name) {
+        let defined = defined_names::verify(verifier, symbol)?;
+        return if defined.is_some() { Ok(defined) } else { weigh(verifier, symbol, &[], false) };
+    }
     let Some(first) = verifier.search.first_with(&symbol.name)? else {
         return weigh(verifier, symbol, &[], false);
     };

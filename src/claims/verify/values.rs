@@ -11,7 +11,8 @@ use crate::claims::extract::Genre;
 use crate::claims::mention::{LineMention, Symbol};
 use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::statement::{Subject, ValueClaim};
-use crate::code::{CodeFile, Literal, extension};
+use crate::code::outline::{DefinitionKind, Visibility};
+use crate::code::{Assignment, CodeFile, Literal, extension};
 use crate::util::wording::{quoted, quoted_path};
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &ValueClaim) -> Checked<'a> {
@@ -57,19 +58,21 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &ValueClaim) -> Checked
 
 /// One outcome for each line that sets it.
 fn in_file<'a>(verifier: &Verifier<'a>, claim: &ValueClaim, file: &OpenFile<'a>) -> Vec<Outcome<'a>> {
-    let of_assignment = |(line, written): (usize, &str)| match (Literal::parse(written), &claim.value.value) {
-        (Some(real), given) if is_equal(claim, given, &real) => match &claim.place.lines {
-            Some(lines) => at_cited_line(verifier, claim, lines, file),
-            None => Outcome::Confirmed(Some(file.path)),
-        },
-        (Some(real), given) if std::mem::discriminant(&real) == std::mem::discriminant(given) => {
-            let given = &verifier.document.source[claim.value.span.clone()];
-            Outcome::Refuted(
-                wrong_value(&claim.constant.value, given, written, file, line).with("actual", to_json(real)),
-            )
-        }
-        _ => Outcome::Unchecked(ReasonCode::ValueNotLiteral),
-    };
+    let of_assignment =
+        |Assignment { line, value: written, .. }| match (Literal::parse(written), &claim.value.value) {
+            (Some(real), given) if is_equal(claim, given, &real) => match &claim.place.lines {
+                Some(lines) => at_cited_line(verifier, claim, lines, file),
+                None => Outcome::Confirmed(Some(file.path)),
+            },
+            (Some(real), given) if std::mem::discriminant(&real) == std::mem::discriminant(given) => {
+                let given = &verifier.document.source[claim.value.span.clone()];
+                Outcome::Refuted(
+                    wrong_value(&claim.constant.value, given, written, file, line)
+                        .with("actual", to_json(real)),
+                )
+            }
+            _ => Outcome::Unchecked(ReasonCode::ValueNotLiteral),
+        };
     assignments(&claim.constant.value, file).into_iter().map(of_assignment).collect()
 }
 
@@ -103,32 +106,18 @@ fn at_cited_line<'a>(
     }
 }
 
-/// The lines that set a constant, each with the value as it is written.
-fn assignments<'f>(symbol: &'f Symbol, file: &'f CodeFile) -> Vec<(usize, &'f str)> {
-    const MAX_ASSIGNMENTS: usize = 50;
-    let bodies: Option<Vec<_>> = symbol
-        .owning_type()
-        .map(|owner| file.definitions(owner).into_iter().map(|line| file.extent(line)).collect());
-    let is_in_owner = |line: usize| {
-        bodies
-            .as_ref()
-            .is_none_or(|bodies| bodies.iter().any(|body| (body.first..=body.last).contains(&line)))
-    };
-    // A name in mixed case may be a variable, and counts only where it is declared a constant.
-    let is_constant = |line: usize| {
-        let text = file.line(line);
-        let is_capitalised = symbol.name.starts_with(char::is_uppercase);
-        symbol.is_constant()
-            || bodies.is_some()
-            || text.starts_with("const ")
-            || text.starts_with("export const ")
-            || (is_capitalised
-                && ((file.path.ends_with(".go") && text.contains('=')) || text.contains(" const ")))
-    };
-    let own = file.assignments(&symbol.name).filter(|&(line, _)| is_in_owner(line) && is_constant(line));
-    let mut found: Vec<_> = own.take(MAX_ASSIGNMENTS).collect();
+/// The lines that set a constant.
+fn assignments<'f>(symbol: &'f Symbol, file: &'f CodeFile) -> Vec<Assignment<'f>> {
+    let mut found = file.assignments(&symbol.name);
+    found.retain(|assignment| match (symbol.owning_type(), assignment.definition) {
+        (Some(owner), definition) => definition.is_some_and(|it| it.owner.as_deref() == Some(owner)),
+        _ if symbol.is_constant() => true,
+        // A name in mixed case may be a variable, and counts only where it is declared a constant.
+        (None, definition) => definition
+            .is_some_and(|it| it.kind == DefinitionKind::Constant && it.visibility != Visibility::Local),
+    });
     // Where `=` sets it, `NAME: 'x'` is a key of a map.
-    let has_equals_sign = |&(line, _): &(usize, &str)| file.line(line).contains('=');
+    let has_equals_sign = |assignment: &Assignment| file.line(assignment.line).contains('=');
     if found.iter().any(has_equals_sign) {
         found.retain(has_equals_sign);
     }

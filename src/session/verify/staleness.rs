@@ -1,6 +1,7 @@
 //! Which edits void a run that came before them.
 
 use super::Verifier;
+use crate::code::without_comment;
 use crate::code::{extension, is_source};
 use crate::conversation::ChangeKind;
 use crate::session::history::{CodeEdit, Run};
@@ -45,7 +46,7 @@ fn changes_behaviour(edit: &CodeEdit, all: &[CodeEdit]) -> bool {
     let is_deleted = all.iter().any(|other| other.path == edit.path && other.kind == ChangeKind::Deleted);
     let is_undone = all.iter().any(|other| undoes(other, edit));
     let is_cosmetic = !edit.replacements.is_empty()
-        && edit.replacements.iter().all(|(old, new)| code_of(old) == code_of(new));
+        && edit.replacements.iter().all(|(old, new)| code_of(&edit.path, old) == code_of(&edit.path, new));
     !is_deleted && !is_undone && !is_cosmetic
 }
 
@@ -59,14 +60,8 @@ pub(super) fn undoes(one: &CodeEdit, other: &CodeEdit) -> bool {
 }
 
 /// Text without its comments and its layout.
-fn code_of(text: &str) -> String {
-    let is_comment = |line: &str| {
-        ["//", "/*", "* ", "*/", "# "].iter().any(|start| line.starts_with(start))
-            || matches!(line, "*" | "#")
-    };
-    let lines = text.lines().map(str::trim).filter(|line| !is_comment(line));
-    let code =
-        lines.map(|line| line.split(" // ").next().unwrap_or(line).split("  # ").next().unwrap_or(line));
+fn code_of(path: &str, text: &str) -> String {
+    let code = text.lines().map(|line| without_comment(path, line));
     code.flat_map(str::chars).filter(|mark| !mark.is_whitespace() && !matches!(mark, ',' | ';')).collect()
 }
 

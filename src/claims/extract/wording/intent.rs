@@ -62,6 +62,15 @@ pub(super) fn from_governing_verb(site: Site) -> Option<Wording> {
     if site.is_path() && is_made_by_opening_verb(site) { Some(Wording::Proposed) } else { None }
 }
 
+/// Whether what is proposed is only that a name be used, as in "Call `open()`". The name itself is then no new one.
+pub(in crate::claims) fn is_put_to_use(site: Site) -> bool {
+    let sentence = site.sentence;
+    let verb = site.clause_before().rev().find_map(|at| verb_at(sentence, at));
+    verb.is_some_and(|verb| verb.action == Action::Use)
+        && mark_after(site).is_none()
+        && !sentence.has_any_before(site.at, ADJECTIVE_REACH, NEW)
+}
+
 /// In "from `a` to `b`" the word is about `a` alone, and in "next to `a`" it is about `a` in spite of the "to".
 fn points_back(sentence: &Sentence, at: usize, preposition: Option<&str>) -> bool {
     sentence.is_any(at, POINTING_BACK) && preposition.is_none_or(|word| word == sentence.word(at + 1))
@@ -98,7 +107,8 @@ fn verb_at(sentence: &Sentence, at: usize) -> Option<Verb> {
     let helper = sentence.word_skipping_back(at, &["then", "also", "automatically", "only", "now"]);
     let is_to_be_done = verb.tense == Tense::Past && matches!(helper, "be" | "gets" | "get" | "being");
     let is_said_of_plan = verb.tense == Tense::Present
-        && (at == 0
+        // "Adds `a`" opens a step, and "Exports `a`" describes a file.
+        && ((at == 0 && !matches!(verb.base, "export" | "re-export"))
             || matches!(helper, "this" | "plan" | "change" | "pr" | "step" | "task" | "phase" | "proposal"));
     Some(if is_to_be_done || is_said_of_plan { Verb { tense: Tense::Pending, ..verb } } else { verb })
 }

@@ -12,7 +12,7 @@ mod verbs;
 
 pub(super) use guess::{is_guess, opens_guesses};
 pub(super) use hedge::is_hedged;
-pub(super) use intent::is_wanted;
+pub(super) use intent::{is_put_to_use, is_wanted};
 pub(super) use labels::{announces_new_things, is_work_label};
 pub(super) use verbs::{Action, MODALS, Tense, Verb};
 
@@ -36,6 +36,25 @@ pub(super) fn wording_at(site: Site) -> Wording {
     let wording = cue.unwrap_or_else(|| labels::from_labels(site));
     // A file that is still to be made has no lines to cite.
     if site.sentence.has_lines(site.at) && wording.is_asserted() { Wording::Presupposed } else { wording }
+}
+
+/// For a clause such as "`open` calls `lock`". Under "ensure that", "if" or "should", it does not say how things are.
+pub(super) fn wording_of_clause(site: Site) -> Wording {
+    const DEMANDING: &[&str] =
+        &["verify", "confirm", "check", "assert", "expected", "expect", "assume", "assuming"];
+    let sentence = site.sentence;
+    let opens_with_order = Verb::of(sentence.word(0))
+        .is_some_and(|verb| verb.tense == Tense::Pending && verb.action != Action::Consult);
+    if sentence.word(sentence.len() - 1) == "?" {
+        Wording::Example
+    } else if opens_with_order
+        || is_wanted(site, site.at.saturating_sub(3))
+        || sentence.has_any_in(0..site.at, DEMANDING)
+    {
+        Wording::Proposed
+    } else {
+        labels::from_labels(site)
+    }
 }
 
 /// Whether the sentence speaks to its reader, as a guide does.
