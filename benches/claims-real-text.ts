@@ -10,6 +10,7 @@ import { type Checked, checkAll } from './real-text/check.ts';
 import { isReal, precision, type Reported, sample } from './real-text/labels.ts';
 import { type Mutant, mutate } from './real-text/mutations.ts';
 import { documentsOf, type Repository, repositoriesOf } from './real-text/repositories.ts';
+import { checkedStatements } from './real-text/statements.ts';
 
 interface Result {
   repository: Repository;
@@ -17,6 +18,8 @@ interface Result {
   confirmed: number;
   errors: Reported[];
   mutants: Mutant[];
+  /** For each listed statement, whether it is checked. */
+  statements: boolean[];
 }
 
 const SAMPLE_SIZE = 100;
@@ -40,6 +43,7 @@ function measure(repository: Repository): Result {
     confirmed: checked.reduce((sum, { details }) => sum + (details.confirmed ?? 0), 0),
     errors: checked.flatMap((one) => errorsIn(repository, one)),
     mutants: mutate(checked),
+    statements: checkedStatements(repository.repository, checked),
   };
 }
 
@@ -62,6 +66,10 @@ function printGroup(title: string, results: Result[]): void {
   const mutants = results.flatMap((result) => result.mutants);
   console.log(`${title}: ${results.length} repositories, ${total(results, 'documents')} documents`);
   console.log(`  ${total(results, 'confirmed')} claims confirmed, ${errors.length} errors: ${precision(errors)}`);
+  const statements = results.flatMap((result) => result.statements);
+  if (statements.length > 0) {
+    console.log(`  ${statements.filter(Boolean).length} of ${statements.length} listed statements are checked`);
+  }
   printMutants('changed claims', mutants);
   for (const what of ['near name', 'other name', 'line', 'value'] as const) {
     printMutants(
