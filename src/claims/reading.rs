@@ -168,10 +168,15 @@ impl Reading {
                 with_expected(&claim.digest.span, reading(subject, Relation::HasDigest))
             }
             Assertion::Input(None) => return None,
-            Assertion::Relation(claim) => Self {
-                expected: claim.predicate.span().map(|span| parts.as_written(span)),
-                ..reading(parts.as_written(&claim.subject.span), claim.predicate.relation())
-            },
+            Assertion::Relation(claim) => {
+                // Arguments are no part of this claim, so a symbol is given by its name alone.
+                let expected = match claim.predicate.object() {
+                    Some(object) => Some(parts.new_part(&object.value.name, &object.span)),
+                    None => claim.predicate.span().map(|span| parts.as_written(span)),
+                };
+                let subject = parts.new_part(claim.subject.value.name(), &claim.subject.span);
+                Self { expected, ..reading(subject, claim.predicate.relation()) }
+            }
             Assertion::Script(claim) => reading(parts.name(&claim.name), Relation::Exists),
             Assertion::Dependency(claim) => match &claim.version {
                 None => reading(parts.name(&claim.name), Relation::Exists),

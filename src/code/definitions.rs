@@ -16,9 +16,16 @@ impl DefinitionKind {
     }
 }
 
+impl Definition {
+    /// Ruby's `save!` and `empty?` are looked for without their marks, which no name in prose has.
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.name.trim_end_matches(['!', '?']) == name
+    }
+}
+
 impl CodeFile<'_> {
     pub(crate) fn definitions_of<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Definition> {
-        self.outline().definitions.iter().filter(move |definition| definition.name == name)
+        self.outline().definitions.iter().filter(move |definition| definition.is_named(name))
     }
 
     /// The definitions that a byte is in, from the innermost out.
@@ -31,7 +38,10 @@ impl CodeFile<'_> {
     }
 
     pub(crate) fn calls_of<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Call> {
-        self.outline().calls.iter().filter(move |call| self.text[call.name.clone()] == *name)
+        self.outline()
+            .calls
+            .iter()
+            .filter(move |call| self.text[call.name.clone()].trim_end_matches(['!', '?']) == name)
     }
 
     /// The bytes at which code has a name, but for where it defines, imports or exports it.

@@ -1,7 +1,7 @@
 //! The tests of a file, by the conventions of the usual test frameworks.
 
 use super::CodeFile;
-use super::outline::{Call, Definition, DefinitionKind, Language, Span};
+use super::outline::{Call, Definition, DefinitionKind, Language, Span, Visibility};
 use crate::util::identifier::names_in;
 
 const TEST_ANNOTATIONS: &[&str] = &[
@@ -64,7 +64,7 @@ impl CodeFile<'_> {
         let is_fixture =
             definition.annotations.iter().any(|span| self.text[span.clone()].contains("fixture"));
         definition.kind == DefinitionKind::Function
-            && definition.visibility != super::outline::Visibility::Local
+            && definition.visibility != Visibility::Local
             && ((is_named_as_test && !is_fixture) || definition.annotations.iter().any(marks_test))
     }
 

@@ -1,6 +1,7 @@
 //! The names that are listed for a file: "| `cart.ts` | exports addItem, emptyCart |", "`cart.ts` - Cart, CartLine".
 
 use super::Passage;
+use super::attribution::tie_of;
 use super::name_lists::{SORTS, list_from};
 use crate::claims::reading::Relation;
 use crate::claims::statement::{
@@ -43,7 +44,7 @@ fn listed_after(passage: &Passage, at: usize) -> Option<Vec<Statement>> {
         // The usual reading of a code span takes in its lines and the files that are named after it.
         let has_own_reading = sentence.is_code(listed.at)
             && (relation == Relation::OccursIn
-                || super::attribution::tie_of(passage.site(listed.at))
+                || tie_of(passage.site(listed.at))
                     .is_some_and(|tie| tie.attribution == Attribution::Explicit));
         if has_own_reading || (relation == Relation::OccursIn && !listed.is_surely_code) {
             continue;
@@ -64,7 +65,8 @@ fn listed_after(passage: &Passage, at: usize) -> Option<Vec<Statement>> {
             attribution: Attribution::Explicit,
             rivals: Vec::new(),
         };
-        let wording = if is_outright { wording } else { Wording::Implied };
+        // A task lists what the file is to have.
+        let wording = if is_outright && wording != Wording::WorkItem { wording } else { Wording::Implied };
         let statement = passage.statement(&[listed.at], wording, Assertion::Content(claim));
         statements.push(Statement { mentions: vec![span.start], span, ..statement });
     }

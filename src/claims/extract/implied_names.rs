@@ -60,7 +60,9 @@ fn name_at(passage: &Passage, at: usize) -> Option<Spanned<Rc<Symbol>>> {
     let sentence = passage.sentence;
     let token = &sentence.tokens[at];
     let is_term = at == 0 && (sentence.len() == 1 || sentence.is_any(1, &[":", "-", "—", "–", "|", "("]));
-    if token.form != Form::Code && !(token.form == Form::Word && is_term && has_several_words(&token.text)) {
+    if token.form != Form::Code
+        && !(token.form == Form::Word && is_term && is_name(&token.text) && has_several_words(&token.text))
+    {
         return None;
     }
     let span_of = |part: &str| {
@@ -84,10 +86,10 @@ fn name_at(passage: &Passage, at: usize) -> Option<Spanned<Rc<Symbol>>> {
     let series = passage.site(at).series();
     let has_sort = is_sort(series.end() + 1) || series.start().checked_sub(1).is_some_and(is_sort);
     let is_capitalised = symbol.name.starts_with(char::is_uppercase) && !symbol.is_constant();
-    let is_name =
+    let is_written_as_name =
         symbol.is_distinctive() || symbol.arguments.is_some() || !symbol.owners.is_empty() || is_capitalised;
     let is_built_in = symbol.owners.is_empty() && BUILT_IN.contains(&&*symbol.name.to_lowercase());
-    if symbol.name.len() < SHORTEST_NAME || is_built_in || !(is_name || has_sort || is_term) {
+    if symbol.name.len() < SHORTEST_NAME || is_built_in || !(is_written_as_name || has_sort || is_term) {
         return None;
     }
     Some(Spanned { value: symbol, span })

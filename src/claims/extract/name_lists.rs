@@ -55,8 +55,12 @@ pub(super) fn list_from(passage: &Passage, start: usize) -> NameList {
         if names.is_empty() || starts_clause || (is_plain_word && sentence.is_named(end)) {
             break;
         }
+        // In "WordPress constants", the first word is no name of code.
+        let is_attribute = matches!(token.mention, Mention::None)
+            && sentence.is_any(at + 1, SORTS)
+            && sentence.word(at + 1).ends_with('s');
         for name in names {
-            let is_surely_code = token.form == Form::Code || is_spelt_as_code(&name.value);
+            let is_surely_code = token.form == Form::Code || (is_spelt_as_code(&name.value) && !is_attribute);
             list.names.push(ListedName { name, at, is_surely_code });
         }
         list.end = end;

@@ -120,7 +120,7 @@ pub(super) fn meanings<'a>(
         having
             .flat_map(|file| {
                 Defined::all_in(file, |it| {
-                    it.name == symbol.name && is_notable(it) && fits_owner(symbol, it, file.path)
+                    it.is_named(&symbol.name) && is_notable(it) && fits_owner(symbol, it, file.path)
                 })
             })
             .collect()

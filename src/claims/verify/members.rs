@@ -130,7 +130,7 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
         return of_unknown_type;
     }
     let near = match membership(verifier, &types, &symbol.name)? {
-        Membership::Member(member) if member.definition().name == symbol.name => {
+        Membership::Member(member) if member.definition().is_named(&symbol.name) => {
             let symbol = Symbol { owners: Vec::new(), ..symbol.clone() };
             return Ok(Some(with_arguments(&symbol, &member.file)));
         }
@@ -151,7 +151,7 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
         Outcome::Unchecked(ReasonCode::NotAMember)
     } else if IMPLICIT_MEMBERS.contains(&&*symbol.name)
         || !verifier.search.is_exhaustive()
-        || !family_of(verifier, &types)?.is_known
+        || !family_of(verifier, &types)?.has_all_supertypes
     {
         Outcome::Unchecked(ReasonCode::MaybeInherited)
     } else {

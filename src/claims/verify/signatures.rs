@@ -50,6 +50,7 @@ fn has_types_of_parameters(symbol: &Symbol, file: &CodeFile) -> bool {
 /// Whether some definition returns a type that has all the names of the given one.
 fn fits_return_type(symbol: &Symbol, file: &CodeFile) -> bool {
     let Some(given) = symbol.return_type() else { return true };
+    let given = given.trim_start_matches([':', '-', '>']);
     let mut declared =
         file.definitions_of(&symbol.name).filter_map(|it| Some(&file.text[it.declared_type.clone()?]));
     declared.any(|declared| {

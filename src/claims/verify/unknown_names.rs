@@ -67,6 +67,12 @@ pub(super) fn weigh<'a>(
     if capitalised != name && verifier.search.first_with(&capitalised)?.is_some() {
         return Ok(None);
     }
+    // People shorten the test `TestCache_DropsOldest` to `DropsOldest`.
+    let as_ending = format!("_{name}");
+    if capitalised == name && verifier.search.named_files()?.iter().any(|file| file.text.contains(&as_ending))
+    {
+        return Ok(None);
+    }
     let misspelt = misspelt_name(name, files);
     // Code often turns `max_size` into `maxSize` or `MAX_SIZE` when it runs.
     if misspelt.is_some_and(|near| letters_and_digits(near) == letters_and_digits(name)) {

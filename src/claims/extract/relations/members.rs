@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Clause, claim_at, entity_at, statement_of};
 use crate::claims::document::{Form, Sentence};
 use crate::claims::extract::Passage;
-use crate::claims::extract::name_lists::{list_from, names_of_token};
+use crate::claims::extract::name_lists::{ListedName, list_from, names_of_token};
 use crate::claims::extract::quantity::quantity_at;
 use crate::claims::mention::{Mention, Symbol};
 use crate::claims::statement::{Entity, MemberKind, Predicate, Spanned, Statement, SymbolName};
@@ -114,7 +114,7 @@ pub(super) fn of_enum_in_file(passage: &Passage) -> Vec<Statement> {
         return Vec::new();
     }
     let wording = passage.wording(0);
-    let of_name = |listed: crate::claims::extract::name_lists::ListedName| {
+    let of_name = |listed: ListedName| {
         // With lower-case letters, it may be the name of an enum, and not of its value.
         let is_outright = listed.name.value.is_constant();
         let claim = claim_at(passage, 0, file.clone(), Predicate::HasMember(listed.name));

@@ -1,7 +1,7 @@
 //! Where a symbol is used, or that it is not: "is only called from `b.ts`", "has no callers", "is dead code".
 
 use super::{ADVERBS, Clause, claim_at, entity_at, statement_of};
-use crate::claims::document::Sentence;
+use crate::claims::document::{Sentence, Site};
 use crate::claims::extract::Passage;
 use crate::claims::statement::{Predicate, Spanned, Statement};
 
@@ -42,12 +42,7 @@ pub(super) fn said_in(passage: &Passage, clause: &Clause) -> Vec<Statement> {
     };
     // The wording of the subject itself is not asked for, since "unused" and "never" would dismiss it.
     let statement = predicate.and_then(|predicate| {
-        let claim = claim_at(
-            passage,
-            clause.file_at.map_or(clause.subject_at, |at| at + 1).min(passage.sentence.len() - 1),
-            clause.subject.clone(),
-            predicate,
-        );
+        let claim = claim_at(passage, clause.subject_at, clause.subject.clone(), predicate);
         statement_of(passage, clause.subject_at, claim, passage.wording_of_clause(clause.subject_at), true)
     });
     Vec::from_iter(statement)
@@ -86,7 +81,7 @@ fn only_used_in(sentence: &Sentence, verb: usize) -> Option<Predicate> {
     }
     let first = sentence.skip(preposition + 1, &["the"]);
     let first_user = entity_at(sentence, first)?;
-    let last = *crate::claims::document::Site { sentence, at: first }.series().end();
+    let last = *Site { sentence, at: first }.series().end();
     // In "by `open` and the tests", some users have no name.
     if sentence.is_any(last + 1, &["and", "or"]) || sentence.says(last + 1, ", and") {
         return None;

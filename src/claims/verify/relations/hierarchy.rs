@@ -28,8 +28,15 @@ pub(in crate::claims::verify) struct Family<'a> {
     /// The definitions of those names, and the blocks that add to them.
     parts: Vec<Defined<'a>>,
     members: Vec<Defined<'a>>,
-    /// Each of the types is defined in the project, in a file that was read cleanly.
-    pub is_known: bool,
+    /// Each of the types is defined in the project, and none is an alias.
+    pub has_all_supertypes: bool,
+}
+
+impl Family<'_> {
+    /// Whether what it lacks is surely not there.
+    fn is_known(&self) -> bool {
+        self.has_all_supertypes && self.parts.iter().all(|part| part.file.outline().is_clean)
+    }
 }
 
 pub(in crate::claims::verify) fn family_of<'a>(
@@ -37,7 +44,7 @@ pub(in crate::claims::verify) fn family_of<'a>(
     types: &[Defined<'a>],
 ) -> Result<Family<'a>, Unread> {
     let names = Vec::from_iter(types.first().map(|it| it.definition().name.clone()));
-    let mut family = Family { names, parts: Vec::new(), members: Vec::new(), is_known: true };
+    let mut family = Family { names, parts: Vec::new(), members: Vec::new(), has_all_supertypes: true };
     for next in 0..MAX_ANCESTORS {
         let Some(name) = family.names.get(next).cloned() else { return Ok(family) };
         let occurrences = occurrences(verifier, &name)?;
@@ -69,18 +76,16 @@ pub(in crate::claims::verify) fn family_of<'a>(
             }));
         }
         let parts = &family.parts[start..];
-        family.is_known &= occurrences.is_complete
+        family.has_all_supertypes &= occurrences.is_complete
             && parts.iter().any(|part| part.definition().kind.is_type())
-            && parts.iter().all(|part| {
-                part.file.outline().is_clean && part.definition().kind != DefinitionKind::TypeAlias
-            });
+            && parts.iter().all(|part| part.definition().kind != DefinitionKind::TypeAlias);
         for supertype in parts.iter().flat_map(|part| &part.definition().supertypes) {
             if !family.names.contains(supertype) {
                 family.names.push(supertype.clone());
             }
         }
     }
-    family.is_known = false;
+    family.has_all_supertypes = false;
     Ok(family)
 }
 
@@ -120,7 +125,7 @@ pub(super) fn supertype<'a>(
         meanings(verifier, given, None)?.all.iter().any(|it| it.definition().kind.is_type());
     // A library's type cannot extend one of the project's, so the supertypes that are not in sight do not matter then.
     let is_settled =
-        types.is_certain && own.file.outline().is_clean && (family.is_known || is_given_own_type);
+        types.is_certain && own.file.outline().is_clean && (family.is_known() || is_given_own_type);
     if !is_settled
         || !given.name.starts_with(char::is_uppercase)
         || (may_be_undeclared && !lacks_a_method(verifier, &family, given)?)
@@ -172,7 +177,7 @@ pub(in crate::claims::verify) fn membership<'a>(
     let plain_name = letters_and_digits(name);
     let is_it = |member: &&Defined| {
         let member = member.definition();
-        member.name == name
+        member.is_named(name)
             || (member.kind == DefinitionKind::EnumMember && letters_and_digits(&member.name) == plain_name)
     };
     if let Some(member) = family.members.iter().find(is_it) {
@@ -190,19 +195,25 @@ pub(in crate::claims::verify) fn membership<'a>(
     // An annotation adds methods, such as a getter for each field or what a trait has.
     let has_annotation = family.parts.iter().any(|part| !part.definition().annotations.is_empty());
     let is_accessor = ["get", "set", "is", "with", "to"].iter().any(|start| name.starts_with(start));
-    Ok(if family.parts.iter().any(may_be_generated) || (has_annotation && is_accessor) {
-        Membership::Unknown(ReasonCode::MaybeGenerated)
-    } else if family.parts.iter().any(may_be_spelt_otherwise) {
-        Membership::Unknown(ReasonCode::NotAMember)
-    } else if family.is_known
-        || (is_enum && name.starts_with(char::is_uppercase))
-        || (!family.members.is_empty() && verifier.search.is_nowhere(name)?)
-    {
-        let near = nearest(name, family.members.iter().map(|member| &*member.definition().name));
-        Membership::Absent { near: near.map(str::to_owned) }
-    } else {
-        Membership::Unknown(ReasonCode::MaybeInherited)
-    })
+    // A macro makes methods and fields, and hardly a constant whose name no file has.
+    let is_unknown_constant = name.starts_with(char::is_uppercase) && verifier.search.is_nowhere(name)?;
+    Ok(
+        if (family.parts.iter().any(may_be_generated) && !is_unknown_constant)
+            || (has_annotation && is_accessor)
+        {
+            Membership::Unknown(ReasonCode::MaybeGenerated)
+        } else if family.parts.iter().any(may_be_spelt_otherwise) {
+            Membership::Unknown(ReasonCode::NotAMember)
+        } else if family.is_known()
+            || (is_enum && name.starts_with(char::is_uppercase))
+            || (!family.members.is_empty() && verifier.search.is_nowhere(name)?)
+        {
+            let near = nearest(name, family.members.iter().map(|member| &*member.definition().name));
+            Membership::Absent { near: near.map(str::to_owned) }
+        } else {
+            Membership::Unknown(ReasonCode::MaybeInherited)
+        },
+    )
 }
 
 /// The values of a union of strings, or of an enum that is set to strings.
@@ -311,7 +322,7 @@ pub(super) fn member_count<'a>(
         return Ok(Some(Outcome::Confirmed(Some(own.file.path))));
     }
     // Whether a constructor, an accessor or a trait's function is a method is a matter of taste.
-    let is_closed = (family.is_known || kind == MemberKind::EnumMember)
+    let is_closed = (family.is_known() || kind == MemberKind::EnumMember)
         && own.file.outline().is_clean
         && !own.definition().may_generate_members;
     if actual == 0

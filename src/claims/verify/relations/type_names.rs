@@ -21,7 +21,9 @@ const OTHER_BUILT_IN: &[&str] =
 /// The names of a type in lower case, without their modules, and with a `[]` for each array.
 fn words_of(written: &str) -> Vec<String> {
     let mut words = Vec::new();
-    let mut rest = written;
+    // The arrow of a function's type stands for itself, so that `() => Db` is not `Db`.
+    let written = written.replace("=>", " arrow ").replace("->", " arrow ");
+    let mut rest = written.as_str();
     while let Some(start) = rest.find(|it| is_name_character(it) || it == '[') {
         let is_lifetime = rest[..start].ends_with("&'");
         rest = &rest[start..];
