@@ -117,8 +117,9 @@ fn is_surely_not_in(
     if verifier.neighbours.plans_new_files && files.iter().any(|file| kind_of(file.path) == FileKind::Test) {
         return Ok(false);
     }
-    Ok(matches!(claim.relation, Relation::DefinedIn | Relation::ExportedFrom)
-        || verifier.search.is_nowhere(&symbol.name)?)
+    // A program also "exports" data, which has plain words for names.
+    let is_export = claim.relation == Relation::ExportedFrom && symbol.is_distinctive();
+    Ok(claim.relation == Relation::DefinedIn || is_export || verifier.search.is_nowhere(&symbol.name)?)
 }
 
 /// The file has the symbol's name. This checks the rest of what is said: its type, its relation and its arguments.

@@ -110,7 +110,10 @@ impl Clause {
             wording if wording.is_asserted() => passage.wording_of_clause(self.subject_at),
             _ => return None,
         };
-        statement_of(passage, self.subject_at, claim, wording, is_outright)
+        // In "`open` takes `lock` and then calls", the name before the verb is the object of an earlier one.
+        let previous = passage.sentence.word_skipping_back(self.subject_at, &["the"]);
+        let may_be_object = previous.len() > 4 && (previous.ends_with('s') || previous.ends_with("ing"));
+        statement_of(passage, self.subject_at, claim, wording, is_outright && !may_be_object)
     }
 }
 

@@ -30,7 +30,8 @@ const EVERYWHERE: &[&str] = &[
 ];
 
 pub(super) fn said_in(passage: &Passage, clause: &Clause) -> Vec<Statement> {
-    if clause.symbol().is_none() {
+    // "`pool.close()` is never called" is about one object, and not about the method.
+    if clause.symbol().is_none_or(|symbol| !symbol.owners.is_empty() && symbol.owning_type().is_none()) {
         return Vec::new();
     }
     let predicate = match end_of_unused(passage.sentence, clause.verb) {

@@ -102,7 +102,7 @@ fn declarations<'a>(
         }
     }
     // In a long document, a name with no owner may as well be a key of some data, or a library's.
-    let is_only_one = all.len() == 1 && verifier.is_short_text();
+    let is_only_one = all.len() == 1 && (verifier.is_short_text() || symbol.is_constant());
     Ok(Declarations { all, has_known_owner: meanings.is_certain && (!is_member || is_only_one) })
 }
 
@@ -187,7 +187,7 @@ pub(super) fn default<'a>(
     let declarations = declarations(verifier, claim, symbol)?;
     let mut outcomes = Vec::new();
     for Declaration { defined, default, .. } in &declarations.all {
-        let Some(real) = default.as_ref().map(|span| default_in(defined.text(span))) else { continue };
+        let Some(real) = default.as_ref().map(|span| default_in(defined.text(span), &symbol.name)) else { continue };
         // `self.mode = mode` only passes a parameter on.
         if real == symbol.name {
             continue;
@@ -210,11 +210,11 @@ pub(super) fn default<'a>(
 }
 
 /// The `5` of `Field(default=5)`, `given ?? 5` or `getenv("SIZE", 5)`. Any other expression stays as it is.
-fn default_in(expression: &str) -> &str {
+fn default_in<'e>(expression: &'e str, name: &str) -> &'e str {
     if let Some((_, rest)) = expression.split_once("default=") {
         return rest.split([',', ')']).next().unwrap_or(rest).trim();
     }
-    let reads_environment = ["getenv(", "environ.get("].iter().any(|call| expression.contains(call));
+    let reads_environment = ["getenv(", "environ.get(", &format!("(\"{name}\", ")].iter().any(|call| expression.contains(call));
     let fallback = [" ?? ", " || ", " or "].iter().find_map(|operator| expression.rsplit_once(operator));
     match (fallback, expression.rsplit_once(", ")) {
         (Some((_, fallback)), _) => fallback.trim(),
