@@ -56,7 +56,8 @@ pub(crate) fn parameters(list: &str, path: &str) -> Option<Vec<Parameter>> {
 
 fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
     const MODIFIERS: &[&str] = &["mut", "private", "public", "protected", "readonly", "final"];
-    // All before the type annotation and the default value.
+    // All before the type annotation and the default value. The colons of `std::string` start neither.
+    let item = item.replace("::", "_");
     let head = item.split([':', '=']).next()?.trim();
     let mut names = names_in(head).filter(|word| !MODIFIERS.contains(word));
     let name = if has_type_first || head.starts_with('&') { names.next_back()? } else { names.next()? };
@@ -64,7 +65,9 @@ fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
         && !name.starts_with(|first: char| first.is_ascii_digit());
     // `config.path` and `load()` are the arguments of a call.
     let is_expression = head.contains(['.', '(']) && !head.contains([' ', '\t']) && !head.starts_with("...");
-    if !is_name || is_expression {
+    // C++ lets a parameter have only a type.
+    let is_only_type = has_type_first && head.starts_with("std_") && !head.contains(' ');
+    if !is_name || is_expression || is_only_type {
         return None;
     }
     let has_default = item.replace("=>", "").contains('=');

@@ -81,7 +81,11 @@ fn function<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
         return Ok(None);
     }
     let defining = files.iter().filter(|file| !file.definitions(&symbol.name).is_empty());
-    let outcome = Outcome::best(defining.map(|file| signatures::verify(symbol, file)));
+    let mut outcome = Outcome::best(defining.map(|file| signatures::verify(symbol, file)));
+    // A manual gives parameters the names that explain them best.
+    if verifier.extracted.genre != Genre::Internal && !verifier.is_short_text() {
+        outcome = outcome.filter(Outcome::is_confirmed);
+    }
     Ok(outcome.filter(
         |outcome| !matches!(outcome, Outcome::Warning(fault) if fault.code.code != SIGNATURE_DIFFERS.code),
     ))

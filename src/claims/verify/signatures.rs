@@ -5,7 +5,7 @@ use super::relations::is_same_type;
 use crate::claims::ReasonCode;
 use crate::claims::codes::SIGNATURE_DIFFERS;
 use crate::claims::mention::Symbol;
-use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Parameter, Placement, parameters};
+use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Parameter, Placement, extension, parameters};
 use crate::util::identifier::{letters_and_digits, names_in};
 use crate::util::wording::{quoted, quoted_path};
 
@@ -83,7 +83,8 @@ fn compare_parameters<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     if !symbol.has_parameters() || has_labels(symbol, list, file) || is_written_so(symbol, file) {
         return confirmed;
     }
-    if list.ends_with(":)") {
+    // Swift writes a call and a signature alike, and neither needs the names of the parameters.
+    if extension(file.path) == "swift" && list.contains(':') && symbol.keyword.is_none() {
         return Outcome::Unchecked(ReasonCode::ArgumentsDiffer);
     }
     let Some(given) = parameters(list, file.path).filter(|_| !list.contains(['"', '\''])) else {

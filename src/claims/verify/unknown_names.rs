@@ -51,9 +51,13 @@ pub(super) fn weigh<'a>(
     is_beside_place: bool,
 ) -> Checked<'a> {
     let name = &*symbol.name;
+    let is_naming_style = ["snakecase", "camelcase", "pascalcase"]
+        .iter()
+        .any(|style| letters_and_digits(name).ends_with(style));
     // `test_` is how some names start.
     if is_of_library(symbol)
         || name.ends_with('_')
+        || is_naming_style
         || files.iter().any(|file| file.has(name))
         || !verifier.search.is_nowhere(name)?
     {

@@ -187,7 +187,9 @@ pub(super) fn default<'a>(
     let declarations = declarations(verifier, claim, symbol)?;
     let mut outcomes = Vec::new();
     for Declaration { defined, default, .. } in &declarations.all {
-        let Some(real) = default.as_ref().map(|span| default_in(defined.text(span), &symbol.name)) else { continue };
+        let Some(real) = default.as_ref().map(|span| default_in(defined.text(span), &symbol.name)) else {
+            continue;
+        };
         // `self.mode = mode` only passes a parameter on.
         if real == symbol.name {
             continue;
@@ -214,7 +216,8 @@ fn default_in<'e>(expression: &'e str, name: &str) -> &'e str {
     if let Some((_, rest)) = expression.split_once("default=") {
         return rest.split([',', ')']).next().unwrap_or(rest).trim();
     }
-    let reads_environment = ["getenv(", "environ.get(", &format!("(\"{name}\", ")].iter().any(|call| expression.contains(call));
+    let reads_environment =
+        ["getenv(", "environ.get(", &format!("(\"{name}\", ")].iter().any(|call| expression.contains(call));
     let fallback = [" ?? ", " || ", " or "].iter().find_map(|operator| expression.rsplit_once(operator));
     match (fallback, expression.rsplit_once(", ")) {
         (Some((_, fallback)), _) => fallback.trim(),

@@ -36,7 +36,8 @@ pub(super) fn verify<'a>(
     // A plan tells in the present tense what code will do once it is carried out.
     // A number of tests is as a rule reported after the work.
     let may_be_foretold = !verifier.is_short_text() && !matches!(claim.predicate, Predicate::HasTests(_));
-    let is_of_the_future = statement.wording == Wording::WorkItem || (may_be_foretold && verifier.may_describe_the_future(statement));
+    let is_of_the_future = statement.wording == Wording::WorkItem
+        || (may_be_foretold && verifier.may_describe_the_future(statement));
     Ok(Some(
         if is_object_planned || is_of_the_future || verifier.is_planned_name(claim.subject.value.name()) {
             outcome.excused(ReasonCode::Planned)

@@ -48,7 +48,9 @@ struct Block {
 fn in_router<'a>(file: &CodeFile<'a>) -> Vec<Registration<'a>> {
     let mut all = Vec::new();
     let mut blocks: Vec<Block> = Vec::new();
-    for line in file.text.lines().map(|line| without_comment(file.path, line)).filter(|line| !line.trim().is_empty()) {
+    for line in
+        file.text.lines().map(|line| without_comment(file.path, line)).filter(|line| !line.trim().is_empty())
+    {
         let depth = indentation(line);
         blocks.truncate(blocks.partition_point(|block| block.indentation < depth));
         let keyword = first_word(line.trim_start());
