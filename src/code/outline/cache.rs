@@ -24,7 +24,7 @@ thread_local! {
 pub(super) fn outline(syntax: &'static Syntax, text: &str) -> Rc<FileOutline> {
     CACHE.with_borrow_mut(|cache| {
         if let Some((cached_syntax, outline)) = cache.by_text.get(text)
-            && std::ptr::eq(*cached_syntax, syntax)
+            && cached_syntax.is(syntax)
         {
             return Rc::clone(outline);
         }

@@ -19,6 +19,7 @@ pub(super) fn find(tokens: &Tokens, is_declared: &[bool], calls: &mut Vec<Call>)
         if let Some(name) = name
             && tokens.is_name(name)
             && !is_declared[name]
+            && !follows_declaring_word(tokens, name)
         {
             let is_member = is_member(tokens, name);
             if is_member || !tokens.is_keyword(name) {
@@ -28,6 +29,15 @@ pub(super) fn find(tokens: &Tokens, is_declared: &[bool], calls: &mut Vec<Call>)
             }
         }
         at += 1;
+    }
+}
+
+/// The reader does not look into the body of a macro, or into every branch of an `#if`.
+fn follows_declaring_word(tokens: &Tokens, name: usize) -> bool {
+    match tokens.syntax.language {
+        Some(Language::Rust) => tokens.text_before(name, 1) == "fn",
+        Some(Language::C) => matches!(tokens.text_before(name, 1), "void" | "int" | "bool" | "char"),
+        _ => false,
     }
 }
 
@@ -128,7 +138,8 @@ fn is_called_without_brackets(tokens: &Tokens, name: usize) -> bool {
         // A tagged template, and `new Date` with no arguments.
         Some(Language::TypeScript | Language::Php) => {
             (tokens.is_string(name + 1) && tokens.text(name + 1).starts_with('`'))
-                || (tokens.text_before(name, 1) == "new" && matches!(tokens.text(name + 1), ";" | ")" | ","))
+                || (tokens.text_before(name, 1) == "new"
+                    && (matches!(tokens.text(name + 1), ";" | ")" | ",") || tokens.starts_line(name + 1)))
         }
         _ => false,
     }

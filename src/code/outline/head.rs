@@ -72,7 +72,11 @@ fn annotation_end(tokens: &Tokens, at: usize) -> Option<usize> {
             if tokens.is_attached(end) {
                 end = tokens.skip_type_arguments(end);
             }
-            Some(if tokens.starts_line(end) { end } else { tokens.skip(end, "(") })
+            Some(if tokens.starts_line(end) && tokens.syntax.line_ends_statement {
+                end
+            } else {
+                tokens.skip(end, "(")
+            })
         }
         _ => None,
     }

@@ -14,6 +14,8 @@ mod lexer;
 mod parameters;
 mod reader;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::ops::Range;

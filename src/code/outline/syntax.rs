@@ -22,6 +22,8 @@ pub(super) struct Syntax {
     pub lex_file: fn(&mut Lexer),
     /// A statement needs no `;`.
     pub line_ends_statement: bool,
+    /// The keywords before and after which a line break does not end a statement.
+    pub joining_words: &'static [&'static str],
     /// The token that starts an annotation: `@`, the `#` of `#[…]`, or `[`.
     pub annotation_mark: Option<&'static str>,
     pub modifiers: &'static [&'static str],
@@ -45,6 +47,7 @@ impl Syntax {
         lex_special: |_| false,
         lex_file: |lexer| lexer.lex_code(),
         line_ends_statement: false,
+        joining_words: &[],
         annotation_mark: None,
         modifiers: &[],
         reserves_modifiers: false,
@@ -54,6 +57,11 @@ impl Syntax {
 
     pub(super) const C_LIKE: Self =
         Self { line_comments: &["//"], block_comment: Some(("/*", "*/")), ..Self::PLAIN };
+
+    /// Each table is a `static`, so its address tells it from others.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// One way to write a string.

@@ -274,13 +274,13 @@ impl<'a> Tokens<'a> {
         let is_unfinished = match self.text(before) {
             "++" | "--" => false,
             // Without a space before them, these end a type or an operand.
-            ">" | "?" | "!" | "*" | "..." => !self.is_attached(before) && !self.starts_line(before),
-            "extends" | "implements" | "where" => self.text_before(before, 1) != ".",
+            ">" | "?" | "??" | "!" | "*" | "..." => !self.is_attached(before) && !self.starts_line(before),
+            word if self.syntax.joining_words.contains(&word) => self.text_before(before, 1) != ".",
             _ => self.kind(before) == TokenKind::Operator,
         };
         let goes_on = match self.text(at) {
             "@" | "#" | "++" | "--" | "!" | "*" | "<" | "..." | "~" | "::" => false,
-            "extends" | "implements" | "where" => self.is_name(at + 1),
+            word if self.syntax.joining_words.contains(&word) => self.is_name(at + 1),
             "{" => true,
             _ => self.kind(at) == TokenKind::Operator,
         };

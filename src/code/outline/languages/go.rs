@@ -59,12 +59,7 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
     match tokens.text(start) {
         "func" if !reader.block.is_local => function(reader, start),
         keyword @ ("import" | "const" | "var" | "type") if tokens.is(start + 1, "(") => {
-            let mut at = start + 2;
-            while !tokens.is_end(at) {
-                let end = line_end(tokens, at);
-                specification(reader, keyword, at, at..end);
-                at = tokens.skip(end, ";");
-            }
+            group(reader, keyword, start + 1);
             tokens.next(start + 1)
         }
         keyword @ ("import" | "const" | "var" | "type") => {
@@ -85,6 +80,26 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
             }
             tokens.skip(end, "{")
         }
+    }
+}
+
+/// The lines in the brackets of `const ( … )` and its like.
+fn group(reader: &mut Reader, keyword: &str, open: usize) {
+    let tokens = reader.tokens;
+    let mut repeated_type = None;
+    let mut at = open + 1;
+    while !tokens.is_end(at) {
+        let end = line_end(tokens, at);
+        specification(reader, keyword, at, at..end);
+        // A constant that is only a name repeats the one before it, and so has its type.
+        if keyword == "const" && end == at + 1 && tokens.is_name(at) && !tokens.is(at, "_") {
+            if let Some(constant) = reader.outline.definitions.last_mut() {
+                constant.declared_type.clone_from(&repeated_type);
+            }
+        } else if end > at + 1 {
+            repeated_type = tokens.span(at + 1..tokens.find(at..end, &["=", ","]));
+        }
+        at = tokens.skip(end, ";");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Kotlin.
 
-use super::{bound_names, type_names, value_kind};
+use super::{bound_names, set_type_and_value, type_names, value_kind};
 use crate::code::outline::head::Head;
 use crate::code::outline::lexer::Lexer;
 use crate::code::outline::reader::{Block, Content, Reader};
@@ -19,6 +19,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     special_marks: "`",
     lex_special: lex_quoted_name,
     line_ends_statement: true,
+    joining_words: &["where", "by", "as"],
     annotation_mark: Some("@"),
     modifiers: &[
         "public", "protected", "private", "internal", "override", "open", "abstract", "final", "sealed",
@@ -70,6 +71,7 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
             reader.import_path(at + 1, at..end);
             end
         }
+        "context" if tokens.is(at + 1, "(") => tokens.next(at + 1),
         "fun" if tokens.is(at + 1, "interface") => {
             define_type(reader, &mut head, at + 2, DefinitionKind::Interface)
         }
@@ -150,18 +152,15 @@ fn define_type(reader: &mut Reader, head: &mut Head, name: usize, kind: Definiti
 /// A parameter of the primary constructor with `val` or `var` is also a property.
 fn constructor_properties(reader: &mut Reader, open: usize, body: Block) {
     let tokens = reader.tokens;
-    let outer = std::mem::replace(&mut reader.block, body);
+
     for item in tokens.items(tokens.inside(open)) {
         let mut head = Head::read(tokens, item.start);
         let name = head.rest + 1;
         if matches!(tokens.text(head.rest), "val" | "var") {
-            let equals = tokens.find(name..item.end, &["="]);
-            let field = reader.define(&mut head, name, DefinitionKind::Field, item.end);
-            field.declared_type = tokens.span(name + 2..equals);
-            field.value = tokens.span(equals + 1..item.end);
+            let field = reader.define_in(body, &mut head, name, DefinitionKind::Field, item.end);
+            set_type_and_value(field, tokens, name + 1..item.end);
         }
     }
-    reader.block = outer;
 }
 
 /// The type before the dot in `fun List<T>.name()`, which starts at `start`.

@@ -13,9 +13,9 @@ mod swift;
 mod typescript;
 
 pub(super) use self::others::UNKNOWN;
-use super::DefinitionKind;
 use super::syntax::Syntax;
 use super::tokens::{TokenRange, Tokens};
+use super::{Definition, DefinitionKind};
 use crate::code::extension;
 
 pub(super) fn syntax_of(path: &str) -> Option<&'static Syntax> {
@@ -57,6 +57,15 @@ fn value_kind(is_member: bool, is_constant: bool) -> DefinitionKind {
         (false, true) => DefinitionKind::Constant,
         (false, false) => DefinitionKind::Variable,
     }
+}
+
+/// Reads the `: Type = value` after a name. Either part may be missing.
+fn set_type_and_value(definition: &mut Definition, tokens: &Tokens, written: TokenRange) {
+    let equals = tokens.find(written.clone(), &["="]);
+    if tokens.is(written.start, ":") {
+        definition.declared_type = tokens.span(written.start + 1..equals);
+    }
+    definition.value = tokens.span(equals + 1..written.end);
 }
 
 /// The last name of each type in a list such as `a.Base<T>(x), Other`.

@@ -16,6 +16,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     special_marks: "`#",
     lex_special,
     line_ends_statement: true,
+    joining_words: &["where", "as"],
     annotation_mark: Some("@"),
     modifiers: &[
         "public", "open", "package", "internal", "private", "fileprivate", "static", "final", "override",
@@ -132,14 +133,19 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
 fn conditions(reader: &mut Reader, start: usize) -> usize {
     let tokens = reader.tokens;
     let end = tokens.end_of(start + 1, &["{"]);
-    let outer = reader.block;
-    reader.block = outer.anonymous(Content::Statements);
+    let block = reader.block.anonymous(Content::Statements);
     for item in tokens.items(start + 1..end) {
         if matches!(tokens.text(item.start), "let" | "var") && tokens.is_name(item.start + 1) {
-            reader.define(&mut Head::empty(item.start), item.start + 1, DefinitionKind::Variable, item.end);
+            reader.define_in(
+                block,
+                &mut Head::empty(item.start),
+                item.start + 1,
+                DefinitionKind::Variable,
+                item.end,
+            );
         }
     }
-    reader.block = outer;
+
     tokens.skip(end, "{")
 }
 

@@ -186,7 +186,7 @@ impl<'a> Lexer<'a> {
             ) => 2,
             (b'=' | b'-', b'>') | (b'?', b'.') => 2,
             // `>>` is not among them, since it may close two lists of type arguments.
-            (b':' | b'&' | b'|' | b'+' | b'-' | b'.' | b'<', next) if next == byte => 2,
+            (b':' | b'&' | b'|' | b'+' | b'-' | b'.' | b'<' | b'?', next) if next == byte => 2,
             _ => 1,
         };
         self.push(TokenKind::Operator, self.at + length);

@@ -1,11 +1,18 @@
 //! Functions, variables, fields and typedefs. Macros are not expanded, so a name in capitals may be one.
 
-use super::super::{is_upper_case, value_kind};
 use super::define_type;
+use super::functions::{body_or_end, is_constructor, old_style_body, operator_end, qualifier};
+use super::words::{
+    is_attribute, is_built_in_type, is_like_macro, is_macro_on_own_line, is_suffix, without_macro,
+};
 use crate::code::outline::head::Head;
-use crate::code::outline::reader::{Content, Reader, short_copy};
+use crate::code::outline::languages::{is_upper_case, value_kind};
+use crate::code::outline::reader::{Content, Reader};
 use crate::code::outline::tokens::{TokenKind, Tokens};
 use crate::code::outline::{DefinitionKind, Span, Visibility, parameters};
+
+/// As many as in `(Owner::*name)`.
+const MAX_TOKENS_BEFORE_STAR: usize = 2;
 
 /// What is known of a declaration so far.
 struct Declaration {
@@ -20,29 +27,6 @@ struct Declaration {
     shared_type: Option<Span>,
     /// The last word, if that may be the declared name.
     name: Option<usize>,
-}
-
-/// Whether a word with brackets after it only describes a declaration.
-pub(super) fn is_attribute(word: &str) -> bool {
-    matches!(
-        word,
-        "__attribute__"
-            | "__attribute"
-            | "__declspec"
-            | "alignas"
-            | "_Alignas"
-            | "asm"
-            | "__asm"
-            | "__asm__"
-            | "explicit"
-    )
-}
-
-fn is_built_in_type(word: &str) -> bool {
-    matches!(
-        word,
-        "void" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned" | "auto"
-    )
 }
 
 /// Reads a statement that may be a declaration, and returns its end.
@@ -147,34 +131,14 @@ impl Declaration {
         if tokens.is(at + 1, "(") && is_attribute(word) {
             return Step::Next(tokens.next(at + 1));
         }
-        // A macro on a line of its own, before another or before an empty line, is no type.
-        if at == self.head.rest && is_upper_case(word) && tokens.is_name(at + 1) && tokens.starts_line(at + 1)
-        {
-            let gap = tokens.source.get(tokens.end(at)..tokens.start(at + 1)).unwrap_or("");
-            if gap.matches('\n').count() > 1 || (is_upper_case(tokens.text(at + 1)) && tokens.is(at + 2, "("))
-            {
-                reader.note_generated_names();
-                return Step::End(at + 1);
-            }
+        if at == self.head.rest && is_macro_on_own_line(tokens, at) {
+            reader.note_generated_names();
+            return Step::End(at + 1);
         }
-        let is_like_macro = is_upper_case(word) || word.starts_with("__");
-        // A macro after a name, as in `int count GUARDED_BY(lock);`.
-        let follows_name = self.has_type
-            && self.name.is_some_and(|name| {
-                !is_upper_case(tokens.text(name)) && !tokens.text(name).starts_with("__")
-            });
-        let has_macro_as_type =
-            is_upper_case(tokens.text(self.type_start)) && self.name == Some(self.type_start + 1);
         let is_qualified = tokens.text_before(at, 1) == "::"
             || (tokens.text_before(at, 1) == "~" && tokens.text_before(at, 2) == "::");
-        let after = tokens.skip(at + 1, "(");
-        if is_like_macro
-            && follows_name
-            && !has_macro_as_type
-            && !is_qualified
-            && matches!(tokens.text(after), ";" | "=" | ",")
-        {
-            return Step::Next(after);
+        if !is_qualified && self.is_macro_after_name(tokens, at) {
+            return Step::Next(tokens.skip(at + 1, "("));
         }
         if is_built_in_type(word) {
             (self.name, self.has_type) = (None, true);
@@ -185,17 +149,28 @@ impl Declaration {
         Step::Next(at + 1)
     }
 
+    /// The last word of `int count GUARDED_BY(lock);` is one, and that of `API Type LIMIT;` is not.
+    fn is_macro_after_name(&self, tokens: &Tokens, at: usize) -> bool {
+        let Some(name) = self.name else { return false };
+        let name_may_be_type =
+            !self.has_type || (name == self.type_start + 1 && is_like_macro(tokens.text(self.type_start)));
+        !name_may_be_type
+            && is_like_macro(tokens.text(at))
+            && !is_like_macro(tokens.text(name))
+            && matches!(tokens.text(tokens.skip(at + 1, "(")), ";" | "=" | ",")
+    }
+
     /// A round bracket holds parameters, arguments, or the name of a pointer to a function.
     fn bracket(&mut self, reader: &mut Reader, open: usize) -> Step {
         let tokens = reader.tokens;
         let after = tokens.next(open);
-        let is_declarator = matches!(tokens.text(after), "(" | "[") && (self.has_type || self.name.is_some());
         let inner = tokens.inside(open);
-        let is_pointer = tokens.find(inner.clone(), &["*", "&", "^"]) < inner.end.min(open + 4);
-        if is_declarator
-            && (is_pointer || self.name.is_none() || !self.has_type && !reader.block.is_local)
-            && tokens.find(inner.clone(), &[","]) == inner.end
-        {
+        // `int (*name)(void)`, `int (API *name)[2]` or `int (name)(void)`.
+        let has_suffix = matches!(tokens.text(after), "(" | "[") && (self.has_type || self.name.is_some());
+        let is_pointer = tokens.find(inner.clone(), &["*", "&", "^"])
+            < inner.end.min(inner.start + MAX_TOKENS_BEFORE_STAR + 1);
+        let lacks_name = self.name.is_none() || (!self.has_type && !reader.block.is_local);
+        if has_suffix && (is_pointer || lacks_name) && tokens.find(inner.clone(), &[","]) == inner.end {
             self.name = tokens.outermost(inner).filter(|&at| tokens.is_name(at)).last();
             self.has_type = true;
             return if is_pointer || tokens.is(after, "[") {
@@ -235,12 +210,13 @@ impl Declaration {
         if tokens.is(after, "{") && !is_upper_case(tokens.text(name)) {
             return self.function(reader, tokens.previous(after));
         }
-        let makes_type = tokens.is_name(tokens.skip(after, "*"))
-            && (!tokens.starts_line(after)
-                || (tokens.is(after + 1, "(")
-                    && !is_upper_case(tokens.text(after))
-                    && tokens.text(after) != tokens.text(name)
-                    && !is_constructor(reader, after)));
+        // On the next line, the type can only be that of a function.
+        let is_before_function = tokens.is(after + 1, "(")
+            && !is_upper_case(tokens.text(after))
+            && tokens.text(after) != tokens.text(name)
+            && !is_constructor(reader, after);
+        let makes_type =
+            tokens.is_name(tokens.skip(after, "*")) && (!tokens.starts_line(after) || is_before_function);
         if makes_type {
             (self.name, self.has_type) = (None, true);
             return Step::Next(after);
@@ -265,8 +241,11 @@ impl Declaration {
         let definition = reader.define(&mut self.head, name, kind, end);
         definition.parameters = Some(parameters::type_first(tokens, tokens.inside(open)));
         let arrow = tokens.find(after..stop, &["->"]);
-        definition.declared_type =
-            tokens.span(if arrow < stop { arrow + 1..stop } else { self.type_start..qualified_start });
+        definition.declared_type = if arrow < stop {
+            tokens.span(arrow + 1..stop)
+        } else {
+            without_macro(tokens, self.type_start..qualified_start)
+        };
         if owner.is_some() {
             definition.owner = owner;
         }
@@ -278,6 +257,20 @@ impl Declaration {
             reader.announce_body(stop, Content::Statements);
         }
         if tokens.is(end, ",") && end == stop { Step::Next(end + 1) } else { Step::End(end) }
+    }
+
+    /// A star belongs to one name alone, so after the first name of `int *a, b, *c` no span of the text is its type.
+    fn type_of_variable(&mut self, tokens: &Tokens, name_start: usize, type_end: usize) -> Option<Span> {
+        let is_pointer = matches!(tokens.text_before(name_start, 1), "*" | "&");
+        let is_first = self.head.start <= self.type_start;
+        if !is_first {
+            return if is_pointer { None } else { self.shared_type.clone() };
+        }
+        let declared_type = without_macro(tokens, self.type_start..type_end);
+        if !is_pointer {
+            self.shared_type.clone_from(&declared_type);
+        }
+        declared_type
     }
 
     /// Defines the variable, field or typedef whose name and brackets end here.
@@ -296,19 +289,15 @@ impl Declaration {
             } else {
                 value_kind(is_member, self.is_constant)
             };
-            let type_end = if tokens.text_before(at, 1) == ")"
-                && tokens.text_before(name, 1) == "*"
-                && tokens.is(name + 1, ")")
-            {
-                at
-            } else {
-                qualified_start
-            };
-            if self.shared_type.is_none() {
-                self.shared_type = tokens.span(self.type_start..type_end);
-            }
+            // The type of a pointer to a function is all around its name.
+            let is_in_brackets = tokens.text_before(name, 1) == "*" && tokens.is(name + 1, ")");
+            let declared_type = self.type_of_variable(
+                tokens,
+                qualified_start,
+                if is_in_brackets { at } else { qualified_start },
+            );
             let definition = reader.define(&mut self.head, name, kind, end);
-            definition.declared_type.clone_from(&self.shared_type);
+            definition.declared_type = declared_type;
             definition.value = match tokens.text(at) {
                 "=" => tokens.span(at + 1..end),
                 "{" => tokens.span(tokens.inside(at)),
@@ -324,76 +313,4 @@ impl Declaration {
         self.head = self.head.continued(end + 1);
         Step::Next(end + 1)
     }
-}
-
-/// Whether a word can follow the parameters of a function.
-fn is_suffix(tokens: &Tokens, at: usize) -> bool {
-    matches!(tokens.text(at), "const" | "noexcept" | "override" | "final" | "throw")
-        || is_attribute(tokens.text(at))
-}
-
-/// Also a destructor.
-fn is_constructor(reader: &Reader, name: usize) -> bool {
-    let tokens = reader.tokens;
-    let is_owner = |owner: usize| tokens.is(name, &reader.outline.definitions[owner].name);
-    matches!(tokens.text_before(name, 1), "::" | "~") || reader.block.owner.is_some_and(is_owner)
-}
-
-/// Where `A<T>::B::name` starts, and its `B`.
-fn qualifier(tokens: &Tokens, name: usize) -> (usize, Option<String>) {
-    let mut start = if tokens.text_before(name, 1) == "~" { name - 1 } else { name };
-    let mut owner = None;
-    while start >= 2 && tokens.is(start - 1, "::") {
-        let mut scope = start - 2;
-        if tokens.is(scope, ">") {
-            let arguments = (0..scope)
-                .rev()
-                .take(MAX_QUALIFIER_TOKENS)
-                .find(|&at| tokens.is(at, "<") && tokens.skip_type_arguments(at) == scope + 1);
-            scope = arguments.unwrap_or(scope).saturating_sub(1);
-        }
-        if !tokens.is_name(scope) {
-            break;
-        }
-        owner.get_or_insert_with(|| short_copy(tokens.text(scope)));
-        start = scope;
-    }
-    (start, owner)
-}
-
-/// The type arguments of an owner are looked for this far back.
-const MAX_QUALIFIER_TOKENS: usize = 32;
-
-/// The brace of a function's body, or else where its declaration ends. `after` follows its parameters.
-fn body_or_end(tokens: &Tokens, after: usize) -> usize {
-    let mut at = tokens.end_of(after, &["{", ":", ","]);
-    if tokens.is(at, ":") {
-        // In a constructor's initialisers, a brace after a name holds a value.
-        at = tokens.end_of(at, &["{"]);
-        while tokens.is(at, "{") && (tokens.is_name(at - 1) || tokens.is(at - 1, ">")) {
-            at = tokens.end_of(tokens.next(at), &["{"]);
-        }
-    }
-    at
-}
-
-/// The brace of `f(a, b) int a; char *b; { … }`, whose parameters open here.
-fn old_style_body(tokens: &Tokens, open: usize) -> Option<usize> {
-    /// The types of the parameters are looked for within this many tokens.
-    const MAX_TOKENS: usize = 100;
-    let after = tokens.next(open);
-    if !tokens.is_name(after) || !tokens.is_name(open + 1) || !matches!(tokens.text(open + 2), "," | ")") {
-        return None;
-    }
-    let body = (after..after + MAX_TOKENS).find(|&at| matches!(tokens.text(at), "{" | "}" | "(" | ""))?;
-    if tokens.is(body, "{") && tokens.is(body - 1, ";") { Some(body) } else { None }
-}
-
-/// The end of the declaration of an operator, whose keyword is here.
-fn operator_end(tokens: &Tokens, keyword: usize) -> usize {
-    let mut open = keyword + 1;
-    while !tokens.is_end(open) && !matches!(tokens.text(open), "(" | ";") {
-        open = tokens.next(open);
-    }
-    tokens.skip(body_or_end(tokens, open), "{")
 }

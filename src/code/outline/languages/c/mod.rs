@@ -1,6 +1,8 @@
 //! C and C++.
 
 mod declarations;
+mod functions;
+mod words;
 
 use super::{is_upper_case, type_names};
 use crate::code::outline::head::Head;
@@ -225,9 +227,7 @@ fn define_type(reader: &mut Reader, head: &mut Head, keyword: usize, is_typedef:
             break;
         }
         let word = tokens.text(at);
-        if tokens.is(at + 1, "(")
-            && (declarations::is_attribute(word) || (name.is_none() && is_upper_case(word)))
-        {
+        if tokens.is(at + 1, "(") && (words::is_attribute(word) || (name.is_none() && is_upper_case(word))) {
             at = tokens.next(at + 1);
             continue;
         }

@@ -1,9 +1,10 @@
 //! Methods, fields, properties and local variables, which all start with their type.
 
 use crate::code::outline::head::Head;
+use crate::code::outline::languages::value_kind;
 use crate::code::outline::reader::{Content, Reader};
 use crate::code::outline::tokens::Tokens;
-use crate::code::outline::{DefinitionKind, Language, parameters};
+use crate::code::outline::{DeclaredParameter, DefinitionKind, Language, parameters};
 
 /// Reads a declaration if one follows the head, and returns its end.
 pub(super) fn declaration(reader: &mut Reader, head: &mut Head) -> Option<usize> {
@@ -43,6 +44,8 @@ pub(super) fn declaration(reader: &mut Reader, head: &mut Head) -> Option<usize>
             method(reader, head, start, name)
         }
         "{" | "=>" | "async" if is_member || is_getter => property(reader, head, name),
+        // Where the type ends with `?`, this is the middle of `a ? b : c`.
+        ":" if tokens.is(type_end - 1, "?") => return None,
         "=" | ";" | "," | "[" | ":" | "in" => return Some(variables(reader, head, start, name)),
         _ => return None,
     };
@@ -64,7 +67,8 @@ fn type_end(tokens: &Tokens, start: usize) -> Option<usize> {
             "." | "::" if tokens.is_name(at + 1) => at + 2,
             "<" if tokens.skip_type_arguments(at) > at => tokens.skip_type_arguments(at),
             "[" if matches!(tokens.text(at + 1), "]" | ",") => tokens.next(at),
-            "?" | "*" if tokens.is_attached(at) => at + 1,
+            "?" => at + 1,
+            "*" if tokens.is_attached(at) => at + 1,
             "Function" if tokens.syntax.language.is_none() => {
                 tokens.skip(tokens.skip_type_arguments(at + 1), "(")
             }
@@ -84,7 +88,7 @@ fn is_constructor(reader: &Reader, start: usize, name_end: usize) -> bool {
 
 /// Where a member ends: after its body in braces, or at the `;`.
 pub(super) fn member_end(tokens: &Tokens, from: usize) -> usize {
-    let body = tokens.end_of(from, &["{", "=>", "=", "default"]);
+    let body = tokens.end_of(from, &["{", "=>", "="]);
     if tokens.is(body, "{") { tokens.next(body) } else { tokens.end_of(body, &[]) }
 }
 
@@ -104,7 +108,7 @@ fn method(reader: &mut Reader, head: &mut Head, start: usize, name: usize) -> us
 }
 
 /// Dart has its optional parameters last, in brackets of their own.
-fn parameter_list(tokens: &Tokens, open: usize) -> Vec<crate::code::outline::DeclaredParameter> {
+fn parameter_list(tokens: &Tokens, open: usize) -> Vec<DeclaredParameter> {
     let list = tokens.inside(open);
     let group = tokens.previous(list.end);
     if tokens.syntax.language.is_some() || list.is_empty() || !matches!(tokens.text(group), "{" | "[") {
@@ -136,7 +140,7 @@ fn variables(reader: &mut Reader, head: &mut Head, start: usize, first: usize) -
     let is_constant = head.has(tokens, "const")
         || (head.has(tokens, "static") && (head.has(tokens, "final") || head.has(tokens, "readonly")));
     let is_field = reader.block.content == Content::Members && !is_constant;
-    let kind = super::super::value_kind(is_field, is_constant);
+    let kind = value_kind(is_field, is_constant);
     let declared_type = if tokens.is(start, "var") { None } else { tokens.span(start..first) };
     let mut name = first;
     loop {

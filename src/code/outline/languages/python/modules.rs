@@ -23,7 +23,7 @@ pub(super) fn import_from(reader: &mut Reader, statement: TokenRange) -> Vec<usi
     let keyword = tokens.find(statement.clone(), &["import"]);
     let list =
         if tokens.is(keyword + 1, "(") { tokens.inside(keyword + 1) } else { keyword + 1..statement.end };
-    let is_package = std::ptr::eq(tokens.syntax, &super::PACKAGE);
+    let is_package = tokens.syntax.is(&super::PACKAGE);
     let import = reader.import(tokens.text_of(statement.start + 1..keyword), statement);
     import.is_wildcard = tokens.is(list.start, "*");
     let mut passed_on = Vec::new();

@@ -202,7 +202,9 @@ fn starts_expression(lexer: &Lexer, at: usize) -> bool {
 
 /// `def name(a) = a`. The `=` of a setter has no space before it.
 fn is_endless_method(lexer: &Lexer, keyword: usize) -> bool {
-    let mut after = if matches!(text(lexer, keyword + 2), "." | "::") { keyword + 4 } else { keyword + 2 };
+    let has_receiver =
+        matches!(text(lexer, keyword + 2), "." | "::") && !lexer.tokens[keyword + 2].starts_line;
+    let mut after = if has_receiver { keyword + 4 } else { keyword + 2 };
     if text(lexer, after) == "(" {
         after += lexer.tokens[after].distance as usize + 1;
     } else if lexer.tokens.get(after).is_some_and(|token| token.start == lexer.tokens[after - 1].end) {

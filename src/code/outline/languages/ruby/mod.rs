@@ -191,7 +191,7 @@ fn define_type(reader: &mut Reader, keyword: usize) {
 /// A `def`, in a statement that ends at `end`.
 fn method(reader: &mut Reader, head: &mut Head, keyword: usize, end: usize) {
     let tokens = reader.tokens;
-    let has_receiver = matches!(tokens.text(keyword + 2), "." | "::");
+    let has_receiver = matches!(tokens.text(keyword + 2), "." | "::") && tokens.is_attached(keyword + 2);
     let name = if has_receiver { keyword + 3 } else { keyword + 1 };
     if tokens.is_end(name) || (tokens.kind(name) == TokenKind::Open && tokens.next(name) > name + 2) {
         return;
@@ -263,11 +263,13 @@ fn assignment(reader: &mut Reader, statement: TokenRange) -> bool {
             }
             reader.define_field_of_type(&mut head, name, statement.end)
         } else if tokens.is_name(name) && reader.is_first_assignment(block.function, name) {
-            reader.block = block.anonymous(Content::Statements);
-            reader.define(&mut head, name, DefinitionKind::Variable, statement.end);
-            reader.block = block;
-            let last = reader.outline.definitions.len() - 1;
-            &mut reader.outline.definitions[last]
+            reader.define_in(
+                block.anonymous(Content::Statements),
+                &mut head,
+                name,
+                DefinitionKind::Variable,
+                statement.end,
+            )
         } else {
             continue;
         };

@@ -3,7 +3,7 @@
 mod imports;
 mod lexing;
 
-use super::bound_names;
+use super::{bound_names, set_type_and_value};
 use crate::code::outline::head::Head;
 use crate::code::outline::reader::{Block, Content, Reader};
 use crate::code::outline::syntax::{Quote, Syntax};
@@ -212,12 +212,7 @@ fn define_value(
     end: usize,
 ) -> usize {
     let tokens = reader.tokens;
-    let equals = tokens.find(name..end, &["="]);
-    let definition = reader.define(head, name, kind, end);
-    if tokens.is(name + 1, ":") {
-        definition.declared_type = tokens.span(name + 2..equals);
-    }
-    definition.value = tokens.span(equals + 1..end);
+    set_type_and_value(reader.define(head, name, kind, end), tokens, name + 1..end);
     end
 }
 

@@ -3,6 +3,7 @@
 use super::define_value;
 use super::functions::Signature;
 use crate::code::outline::head::Head;
+use crate::code::outline::languages::set_type_and_value;
 use crate::code::outline::reader::{Content, Reader};
 use crate::code::outline::tokens::{TokenKind, TokenRange};
 use crate::code::outline::{DefinitionKind, Visibility};
@@ -68,10 +69,8 @@ fn parameter_properties(reader: &mut Reader, list: TokenRange) {
         let mut head = Head::read(tokens, item.start);
         if head.visibility.is_some() || head.has(tokens, "readonly") {
             let name = head.rest;
-            let equals = tokens.find(name..item.end, &["="]);
             let field = reader.define(&mut head, name, DefinitionKind::Field, item.end);
-            field.declared_type = tokens.span(tokens.skip(name + 1, "?") + 1..equals);
-            field.value = tokens.span(equals + 1..item.end);
+            set_type_and_value(field, tokens, tokens.skip(name + 1, "?")..item.end);
         }
     }
 }

@@ -1,16 +1,18 @@
 //! TypeScript and JavaScript.
 
+mod expressions;
 mod functions;
 mod lexing;
 mod members;
 mod modules;
 
+use self::expressions::other_block;
 use self::functions::Signature;
 use super::{bound_names, extended_types, value_kind};
 use crate::code::outline::head::Head;
-use crate::code::outline::reader::{Block, Content, Reader};
+use crate::code::outline::reader::{Content, Reader};
 use crate::code::outline::syntax::{Quote, Syntax};
-use crate::code::outline::tokens::{TokenKind, TokenRange, Tokens};
+use crate::code::outline::tokens::{TokenKind, TokenRange};
 use crate::code::outline::{DefinitionKind, Language, Visibility};
 
 const BASE: Syntax = Syntax {
@@ -19,6 +21,7 @@ const BASE: Syntax = Syntax {
     special_marks: "/#",
     lex_special: lexing::lex_special,
     line_ends_statement: true,
+    joining_words: &["extends", "implements", "as", "satisfies", "in", "instanceof", "keyof"],
     annotation_mark: Some("@"),
     modifiers: &[
         "export", "default", "declare", "abstract", "async", "public", "protected", "private", "static",
@@ -107,7 +110,7 @@ fn declaration(reader: &mut Reader, head: &mut Head) -> Option<usize> {
             Some(define_type(reader, head, name, DefinitionKind::Module))
         }
         "global" if tokens.is(at + 1, "{") => {
-            reader.announce(at + 1, reader.block);
+            reader.announce(at + 1, reader.block).visibility = Visibility::Public;
             Some(tokens.next(at + 1))
         }
         "type" if has_name => Some(alias(reader, head, at + 1)),
@@ -254,7 +257,7 @@ fn assignment(reader: &mut Reader, start: usize) -> Option<usize> {
     } else if target == "this" {
         // TypeScript makes a class declare its fields.
         let owner = reader.block.enclosing_type?;
-        if std::ptr::eq(tokens.syntax, &JAVASCRIPT) && reader.is_first_assignment(Some(owner), name) {
+        if tokens.syntax.is(&JAVASCRIPT) && reader.is_first_assignment(Some(owner), name) {
             reader.define_field_of_type(&mut head, name, end).value = tokens.span(value);
         }
     } else if let Some(signature) = Signature::of_value(tokens, value) {
@@ -263,50 +266,4 @@ fn assignment(reader: &mut Reader, start: usize) -> Option<usize> {
         reader.outline.definitions.last_mut()?.owner = owner.map(str::to_owned);
     }
     Some(tokens.skip(end, ","))
-}
-
-/// A bracket in an expression.
-fn other_block(reader: &mut Reader, open: usize) -> Block {
-    let tokens = reader.tokens;
-    let before = tokens.text_before(open, 1);
-    let content = match tokens.text(open) {
-        "{" if is_class_body(tokens, open) => Content::Members,
-        "{" if is_object(tokens, open) => Content::Keys,
-        "{" => Content::Statements,
-        "(" => {
-            modules::import_call(reader, open);
-            functions::named_function_expression(reader, open);
-            Content::Expression
-        }
-        _ => Content::Expression,
-    };
-    let mut block = Block { visibility: Visibility::Public, ..reader.block.anonymous(content) };
-    block.is_local |= before == "=>";
-    if matches!(content, Content::Members | Content::Keys) {
-        block.enclosing_type = None;
-    }
-    block
-}
-
-fn is_object(tokens: &Tokens, open: usize) -> bool {
-    let before = open.wrapping_sub(1);
-    match tokens.text(before) {
-        "=>" | ">" | ";" | "{" => false,
-        ":" => {
-            !matches!(tokens.text_before(open, 2), "default")
-                && tokens.text_before(open, 3) != "case"
-                && tokens.text_before(open, 5) != "case"
-        }
-        "return" | "default" | "yield" | "as" | "satisfies" | "extends" => true,
-        _ => matches!(tokens.kind(before), TokenKind::Operator | TokenKind::Open),
-    }
-}
-
-/// Whether a brace follows `class`, `class Name` or `class extends Base` in an expression.
-fn is_class_body(tokens: &Tokens, open: usize) -> bool {
-    const MAX_HEAD_TOKENS: usize = 6;
-    let mut head = (1..=MAX_HEAD_TOKENS.min(open))
-        .map(|back| open - back)
-        .take_while(|&at| tokens.is_name(at) || tokens.is(at, "."));
-    head.any(|at| tokens.is(at, "class"))
 }

@@ -54,14 +54,14 @@ pub(super) fn required_names(
 ) -> bool {
     let tokens = reader.tokens;
     let open = tokens.skip(value.start, "await") + 1;
-    if !is_import_call(tokens, open) || tokens.path_end(tokens.next(open)) != value.end {
+    let after = tokens.next(open);
+    let has_member = tokens.is(after, ".") && tokens.path_end(after) == value.end;
+    if !is_import_call(tokens, open) || (after != value.end && !has_member) {
         return false;
     }
     add_import(reader, start, pattern, open + 1);
-    if tokens.next(open) < value.end
-        && let Some(import) = reader.outline.imports.last_mut()
-    {
-        import.names.push(tokens.text(tokens.next(open) + 1).to_owned());
+    if has_member && let Some(import) = reader.outline.imports.last_mut() {
+        import.names.push(tokens.text(after + 1).to_owned());
     }
     reader.announce(open, reader.block.anonymous(Content::Expression));
     true

@@ -1,13 +1,14 @@
 //! Languages of which the comments and strings are known, and at most the keywords that define a name.
 
+mod lexing;
+mod lines;
+
+use self::lexing::{lex_name_suffix, lex_shell};
+use self::lines::read_lines;
 use crate::code::outline::DefinitionKind::{
-    self, Class, Constant, Enum, Function, Interface, Macro, Module, Struct, TypeAlias, Variable,
+    Class, Constant, Enum, Function, Interface, Macro, Module, Struct, TypeAlias, Variable,
 };
-use crate::code::outline::head::Head;
-use crate::code::outline::lexer::Lexer;
-use crate::code::outline::reader::{Block, Content, Reader};
-use crate::code::outline::syntax::{Ending, Escape, Quote, Syntax};
-use crate::code::outline::tokens::{TokenKind, Tokens};
+use crate::code::outline::syntax::{Escape, Quote, Syntax};
 
 pub(super) fn syntax_of(extension: &str) -> Option<&'static Syntax> {
     Some(match extension {
@@ -281,108 +282,3 @@ static GRAPHQL: Syntax = Syntax {
 
 static TERRAFORM: Syntax =
     Syntax { line_comments: &["#", "//"], quotes: &[Quote::DOUBLE.interpolating("${")], ..Syntax::C_LIKE };
-
-/// Makes the `?` of `valid?` part of the name.
-fn lex_name_suffix(lexer: &mut Lexer) -> bool {
-    let end = lexer.at + 1;
-    let is_suffix =
-        matches!(lexer.peek(0), b'?' | b'!') && lexer.peek(1) != b'=' && !lexer.attached_name().is_empty();
-    if is_suffix {
-        lexer.take_back_token();
-        lexer.push(TokenKind::Name, end);
-    }
-    is_suffix
-}
-
-/// An escaped character, or the start of a heredoc.
-fn lex_shell(lexer: &mut Lexer) -> bool {
-    match *lexer.rest() {
-        [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => {
-            lexer.push(TokenKind::Literal, lexer.at + 2)
-        }
-        [b'<', b'<', b'<', ..] => lexer.push(TokenKind::Operator, lexer.at + 3),
-        [b'<', b'<', ..] => {
-            let start = lexer.at + 2 + lexer.count_from(lexer.at + 2, |byte| matches!(byte, b'-' | b' '));
-            let Some((tag, _, end)) = lexer.heredoc_tag(start) else { return false };
-            lexer.heredocs.push_back(Quote {
-                open: "",
-                ending: Ending::OwnLine,
-                ..Quote::new(tag).with_variables()
-            });
-            lexer.push(TokenKind::Literal, end);
-        }
-        _ => return false,
-    }
-    true
-}
-
-/// Defines the name after one of these keywords at the start of a line. It reaches over the lines that are indented
-/// further, and the `end` or bracket after them.
-fn read_lines(reader: &mut Reader, keywords: &[(&str, DefinitionKind)]) {
-    let tokens = reader.tokens;
-    // The indentation, the position and the outer block of each definition that has not ended.
-    let mut open: Vec<(usize, usize, Block)> = Vec::new();
-    for at in (0..=tokens.list.len()).filter(|&at| tokens.starts_line(at)) {
-        let is_last = at == tokens.list.len();
-        let closes = tokens.is_end(at) || matches!(tokens.text(at), "end" | "{");
-        let indentation = if is_last { 0 } else { tokens.indentation(at) + usize::from(closes) };
-        while let Some((_, definition, outer)) = open.pop_if(|(own, ..)| *own >= indentation) {
-            reader.outline.definitions[definition].extent.end = tokens.end(at - 1);
-            reader.block = outer;
-        }
-        if let Some((name, kind)) = defined_name(tokens, at, keywords) {
-            open.push((indentation, reader.outline.definitions.len(), reader.block));
-            let name_end = whole_name_end(tokens, name);
-            reader.define(&mut Head::empty(at), name, kind, name_end).name =
-                tokens.text_of(name..name_end).to_owned();
-            reader.block = reader.body(Content::Statements);
-        }
-    }
-}
-
-fn defined_name(
-    tokens: &Tokens,
-    start: usize,
-    keywords: &[(&str, DefinitionKind)],
-) -> Option<(usize, DefinitionKind)> {
-    /// More modifiers than this are not stepped over.
-    const MAX_MODIFIERS: usize = 4;
-    let first =
-        if std::ptr::eq(tokens.syntax, &CLOJURE) && tokens.is(start, "(") { start + 1 } else { start };
-    let mut at =
-        (first..first + MAX_MODIFIERS).find(|&at| !tokens.syntax.modifiers.contains(&tokens.text(at)))?;
-    if tokens.is(at, "let") && tokens.is(at + 1, "rec") {
-        at += 1;
-    }
-    if std::ptr::eq(tokens.syntax, &SHELL) && tokens.is_name(at) {
-        let after = whole_name_end(tokens, at);
-        match tokens.text(after) {
-            "(" if tokens.is(after + 1, ")") => return Some((at, Function)),
-            "=" if tokens.is_attached(after) && after == at + 1 => return Some((at, Variable)),
-            _ => {}
-        }
-    }
-    let &(_, kind) = keywords.iter().find(|(keyword, _)| tokens.is(at, keyword))?;
-    // The `-` is that of Clojure's `defn-`.
-    let mut name = tokens.skip(at + 1, "-");
-    while matches!(tokens.text(name + 1), "." | ":")
-        && tokens.is_attached(name + 2)
-        && tokens.is_name(name + 2)
-    {
-        name += 2;
-    }
-    if tokens.is_name(name) && !tokens.starts_line(name) { Some((name, kind)) } else { None }
-}
-
-/// The end of a name that may have hyphens in it.
-fn whole_name_end(tokens: &Tokens, name: usize) -> usize {
-    let mut end = name + 1;
-    while tokens.is(end, "-")
-        && tokens.is_attached(end)
-        && tokens.is_attached(end + 1)
-        && tokens.is_name(end + 1)
-    {
-        end += 2;
-    }
-    end
-}

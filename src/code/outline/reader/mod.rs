@@ -1,7 +1,10 @@
 //! Goes through the statements of a file, and gathers what its language finds in them.
 
+mod block;
+
 use std::collections::HashSet;
 
+pub(super) use self::block::{Block, Content};
 use super::head::Head;
 use super::tokens::{TokenKind, TokenRange, Tokens};
 use super::{Definition, DefinitionKind, FileOutline, Import, Visibility, calls};
@@ -9,46 +12,6 @@ use crate::util::sort::Sort;
 
 /// A name that is copied for each member or each import is cut to this, so that memory stays linear.
 const MAX_COPIED_BYTES: usize = 256;
-
-/// What a pair of brackets, or the file, holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
-    Statements,
-    /// The fields and methods of a type.
-    Members,
-    /// The cases of an enum.
-    Cases,
-    /// The keys of an object.
-    Keys,
-    /// No declarations, though brackets inside it may have some.
-    Expression,
-    /// No declarations at any depth, as in the body of a macro.
-    Opaque,
-}
-
-/// The inside of a pair of brackets, or the file. Definitions are given by their positions in the outline.
-#[derive(Clone, Copy)]
-pub(super) struct Block {
-    pub content: Content,
-    /// What the definitions in it are members of.
-    pub owner: Option<usize>,
-    /// The innermost function around it.
-    pub function: Option<usize>,
-    /// The innermost type around it, which `self` or `this` stands for.
-    pub enclosing_type: Option<usize>,
-    pub is_local: bool,
-    /// That of a definition whose modifiers do not say.
-    pub visibility: Visibility,
-    /// The token before which no statement starts.
-    pub next_statement: usize,
-}
-
-impl Block {
-    /// A block inside this one that belongs to no definition. Statements in it are local.
-    pub(super) fn anonymous(&self, content: Content) -> Self {
-        Self { content, owner: None, is_local: self.is_local || content == Content::Statements, ..*self }
-    }
-}
 
 pub(super) struct Reader<'a> {
     pub tokens: &'a Tokens<'a>,
@@ -166,6 +129,17 @@ impl<'a> Reader<'a> {
         kind: DefinitionKind,
         end: usize,
     ) -> &mut Definition {
+        self.define_in(self.block, head, name, kind, end)
+    }
+
+    pub(super) fn define_in(
+        &mut self,
+        block: Block,
+        head: &mut Head,
+        name: usize,
+        kind: DefinitionKind,
+        end: usize,
+    ) -> &mut Definition {
         let tokens = self.tokens;
         if let Some(is_declared) = self.is_declared.get_mut(name) {
             *is_declared = true;
@@ -176,16 +150,16 @@ impl<'a> Reader<'a> {
             name_start,
             kind,
             parent: None,
-            owner: self.block.owner.map(|owner| short_copy(&self.outline.definitions[owner].name)),
+            owner: block.owner.map(|owner| short_copy(&self.outline.definitions[owner].name)),
             extent: tokens.start(head.start.min(name))..tokens.end(end.max(name + 1) - 1),
             annotations: std::mem::take(&mut head.annotations),
             parameters: None,
             declared_type: None,
             value: None,
-            visibility: if self.block.is_local {
+            visibility: if block.is_local {
                 Visibility::Local
             } else {
-                head.visibility.unwrap_or(self.block.visibility)
+                head.visibility.unwrap_or(block.visibility)
             },
             supertypes: Vec::new(),
             may_generate_members: false,
@@ -206,11 +180,13 @@ impl<'a> Reader<'a> {
         let is_local = block
             .enclosing_type
             .is_some_and(|owner| self.outline.definitions[owner].visibility == Visibility::Local);
-        self.block = Block { owner: block.enclosing_type, is_local, ..block };
-        self.define(head, name, DefinitionKind::Field, end);
-        self.block = block;
-        let last = self.outline.definitions.len() - 1;
-        &mut self.outline.definitions[last]
+        self.define_in(
+            Block { owner: block.enclosing_type, is_local, ..block },
+            head,
+            name,
+            DefinitionKind::Field,
+            end,
+        )
     }
 
     /// Whether a name is new in a function or a type. From now on it is not.
