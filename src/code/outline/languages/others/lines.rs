@@ -53,7 +53,7 @@ fn defined_name(
     }
     let &(_, kind) = keywords.iter().find(|(keyword, _)| tokens.is(at, keyword))?;
     // The `-` is that of Clojure's `defn-`.
-    let mut name = tokens.skip(at + 1, "-");
+    let mut name = if tokens.is_attached(at + 1) { tokens.skip(at + 1, "-") } else { at + 1 };
     while matches!(tokens.text(name + 1), "." | ":")
         && tokens.is_attached(name + 2)
         && tokens.is_name(name + 2)

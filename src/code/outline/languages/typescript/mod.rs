@@ -80,7 +80,7 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
         }
         "else" | "try" | "finally" | "do" => at + 1,
         "case" | "default" => tokens.skip(tokens.end_of(at + 1, &[":"]), ":"),
-        _ => assignment(reader, at).unwrap_or_else(|| tokens.skip_statement(at)),
+        _ => assignment(reader, at).unwrap_or_else(|| tokens.skip_statement(at).max(tokens.path_end(at))),
     }
 }
 
