@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::languages::syntax_of;
 use super::syntax::Syntax;
 use super::{Call, Definition, FileOutline, Import, Span};
 
@@ -21,14 +22,15 @@ thread_local! {
     static CACHE: RefCell<Cache> = RefCell::default();
 }
 
-pub(super) fn outline(syntax: &'static Syntax, text: &str) -> Rc<FileOutline> {
+pub(super) fn outline(path: &str, text: &str) -> Rc<FileOutline> {
+    let Some(syntax) = syntax_of(path) else { return Rc::default() };
     CACHE.with_borrow_mut(|cache| {
         if let Some((cached_syntax, outline)) = cache.by_text.get(text)
             && cached_syntax.is(syntax)
         {
             return Rc::clone(outline);
         }
-        let outline = Rc::new(FileOutline::with_syntax(syntax, text));
+        let outline = Rc::new(FileOutline::of(path, text));
         let bytes = text.len() + estimated_bytes(&outline);
         if bytes <= MAX_BYTES {
             if cache.bytes + bytes > MAX_BYTES {

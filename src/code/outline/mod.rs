@@ -23,7 +23,6 @@ use std::rc::Rc;
 
 use self::lexer::Lexer;
 use self::reader::Reader;
-use self::syntax::Syntax;
 
 pub(crate) type Span = Range<usize>;
 
@@ -168,21 +167,18 @@ pub(crate) struct Call {
 impl FileOutline {
     /// The path tells the language. The outline is empty if it tells none.
     pub(crate) fn of(path: &str, text: &str) -> Self {
-        languages::syntax_of(path).map_or_else(Self::default, |syntax| Self::with_syntax(syntax, text))
-    }
-
-    /// As [`Self::of`], but a text that was outlined lately is not read again.
-    pub(crate) fn cached(path: &str, text: &str) -> Rc<Self> {
-        languages::syntax_of(path).map_or_else(Rc::default, |syntax| cache::outline(syntax, text))
-    }
-
-    fn with_syntax(syntax: &'static Syntax, text: &str) -> Self {
+        let Some(syntax) = languages::syntax_of(path) else { return Self::default() };
         let mut lexer = Lexer::new(syntax, text);
         (syntax.lex_file)(&mut lexer);
         let (tokens, outline) = lexer.finish();
         let mut reader = Reader::new(&tokens, outline);
         (syntax.read)(&mut reader);
         reader.finish()
+    }
+
+    /// As [`Self::of`], but a text that was outlined lately is not read again.
+    pub(crate) fn cached(path: &str, text: &str) -> Rc<Self> {
+        cache::outline(path, text)
     }
 }
 

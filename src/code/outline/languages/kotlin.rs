@@ -228,6 +228,17 @@ fn expression_end(tokens: &Tokens, start: usize) -> usize {
     end
 }
 
+/// The end of the `get` and `set` that follow a property, if any do.
+fn accessors_end(tokens: &Tokens, mut end: usize) -> usize {
+    loop {
+        let accessor = Head::read(tokens, end).rest;
+        if !matches!(tokens.text(accessor), "get" | "set") {
+            return end;
+        }
+        end = expression_end(tokens, accessor + 1);
+    }
+}
+
 fn property(reader: &mut Reader, head: &mut Head) -> usize {
     let tokens = reader.tokens;
     let start = tokens.skip_type_arguments(head.rest + 1);
@@ -237,14 +248,8 @@ fn property(reader: &mut Reader, head: &mut Head) -> usize {
     }
     let equals = tokens.end_of(tokens.next(name), &["=", "by", "get"]);
     let value_end = expression_end(tokens, equals);
-    let mut end = value_end;
-    while reader.block.content == Content::Members || !reader.block.is_local {
-        let accessor = Head::read(tokens, end).rest;
-        if !matches!(tokens.text(accessor), "get" | "set") {
-            break;
-        }
-        end = expression_end(tokens, accessor + 1);
-    }
+    let may_have_accessors = reader.block.content == Content::Members || !reader.block.is_local;
+    let end = if may_have_accessors { accessors_end(tokens, value_end) } else { value_end };
     let is_constant = head.has(tokens, "const");
     let kind =
         value_kind(reader.block.content == Content::Members && !is_constant, tokens.is(head.rest, "val"));

@@ -74,13 +74,14 @@ impl Lexer<'_> {
     fn follow_conditional(&mut self, word: &[u8]) {
         let Directives { conditionals, left_out_at, .. } = &mut self.directives;
         let depth = self.open_brackets.len();
+        let is_unbalanced = conditionals.last().is_some_and(|&before| before != depth);
         match word {
             b"if" | b"ifdef" | b"ifndef" => conditionals.push(depth),
-            b"else" | b"elif" | b"elseif" | b"elifdef" | b"elifndef" => {
-                if left_out_at.is_none() && conditionals.last().is_some_and(|&before| before != depth) {
-                    *left_out_at = Some(conditionals.len());
-                    self.outline.may_generate_names = true;
-                }
+            b"else" | b"elif" | b"elseif" | b"elifdef" | b"elifndef"
+                if is_unbalanced && left_out_at.is_none() =>
+            {
+                *left_out_at = Some(conditionals.len());
+                self.outline.may_generate_names = true;
             }
             b"endif" => {
                 if *left_out_at == Some(conditionals.len()) {

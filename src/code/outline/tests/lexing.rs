@@ -56,7 +56,7 @@ fn a_fragment_may_start_or_end_anywhere() {
 }
 
 #[test]
-fn a_file_with_something_left_open_is_not_clean() {
+fn a_file_that_cannot_be_read_in_full_is_not_clean() {
     for (path, text) in [
         ("a.ts", "a(]"),
         ("a.ts", "}"),
@@ -66,6 +66,7 @@ fn a_file_with_something_left_open_is_not_clean() {
         ("a.go", "/* a"),
         ("a.rs", "r#\"a\""),
         ("a.c", "#if A\n"),
+        ("a.h", "@interface A\n- (void)b;\n@end"),
         ("a.rb", "def a\n"),
         ("a.rb", "a\nend"),
         ("a.rb", "a = <<~B\nc\n"),

@@ -93,6 +93,11 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
             reader.announce(at + 2, reader.block);
             tokens.next(at + 2)
         }
+        // A header may be in Objective-C, which is not understood.
+        "@" => {
+            reader.outline.is_clean = false;
+            tokens.skip_statement(at)
+        }
         "inline" if tokens.is(at + 1, "namespace") => at + 1,
         "namespace" => namespace(reader, &mut head),
         "using" => using(reader, &mut head),

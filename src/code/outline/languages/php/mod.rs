@@ -9,6 +9,9 @@ use crate::code::outline::syntax::{Quote, Syntax};
 use crate::code::outline::tokens::{TokenRange, Tokens};
 use crate::code::outline::{DefinitionKind, Language, Visibility, parameters};
 
+/// The path of an `include` is the last string within this many tokens.
+const MAX_INCLUDE_TOKENS: usize = 24;
+
 pub(super) static SYNTAX: Syntax = Syntax {
     language: Some(Language::Php),
     quotes: &[lexing::INTERPOLATING, Quote::SINGLE.multiline(), Quote::BACKTICK],
@@ -99,8 +102,8 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
         "use" => imports(reader, at),
         "require" | "require_once" | "include" | "include_once" => {
             let end = tokens.end_of(at, &["?>"]);
-            let flat = at..end.min(at + MAX_INCLUDE_TOKENS);
-            if let Some(path) = flat.rev().find(|&at| tokens.is_string(at)) {
+            let near = at..end.min(at + MAX_INCLUDE_TOKENS);
+            if let Some(path) = near.rev().find(|&at| tokens.is_string(at)) {
                 reader.import(tokens.unquoted(path), at..end).is_wildcard = true;
             }
             end
@@ -122,9 +125,6 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
         _ => other_statement(reader, &mut head),
     }
 }
-
-/// The path of an `include` is the last string within this many tokens.
-const MAX_INCLUDE_TOKENS: usize = 24;
 
 fn other_statement(reader: &mut Reader, head: &mut Head) -> usize {
     let tokens = reader.tokens;

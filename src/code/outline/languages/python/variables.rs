@@ -34,7 +34,8 @@ pub(super) fn assignment(reader: &mut Reader, statement: TokenRange) {
     if first_end + 1 >= statement.end || tokens.is(first_end, "lambda") {
         return;
     }
-    let mut targets = vec![statement.start..first_end];
+    let first_target = statement.start..first_end;
+    let mut targets = vec![first_target];
     let mut equals = tokens.find(first_end..statement.end, &["="]);
     let declared_type = first_end + 1..equals;
     loop {

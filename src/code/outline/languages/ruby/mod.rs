@@ -64,10 +64,7 @@ fn line_end(tokens: &Tokens, start: usize) -> usize {
 
 fn statement(reader: &mut Reader, start: usize) -> usize {
     let tokens = reader.tokens;
-    // The statements of a block start after its keyword.
-    if tokens.text_before(start, 1) == "def" {
-        return start + 1;
-    }
+    // The parameters of a block.
     if tokens.is(start, "|") {
         return tokens.end_of(start + 1, &["|"]) + 1;
     }
@@ -89,9 +86,11 @@ fn statement(reader: &mut Reader, start: usize) -> usize {
             reader.import(tokens.unquoted(arguments.start), start..end).is_wildcard = true;
         }
         "attr_reader" | "attr_writer" | "attr_accessor" => attributes(reader, &mut head, arguments, end),
+        "alias" if tokens.is_name(start + 1) => {
+            reader.define(&mut head, start + 1, DefinitionKind::Function, end);
+        }
         "alias" | "alias_method" | "define_method" | "scope"
-            if reader.block.content == Content::Members && is_symbol(tokens, arguments.start)
-                || tokens.is(start, "alias") && tokens.is_name(start + 1) =>
+            if reader.block.content == Content::Members && is_symbol(tokens, arguments.start) =>
         {
             reader.define(&mut head, arguments.start, DefinitionKind::Function, end);
         }

@@ -49,11 +49,13 @@ pub(super) fn member(reader: &mut Reader, mut head: Head) -> usize {
     let equals = if content == Content::Keys { after_name } else { tokens.end_of(after_name, &["=", ","]) };
     let end = tokens.end_of(equals, &[","]);
     let value = end.min(equals + 1)..end;
+    // A key follows a brace or a comma. Anything else is the rest of a value, or a member of a type.
+    let is_member = content != Content::Keys || matches!(tokens.text_before(head.start, 1), "{" | ",");
+    // Of an object that has no name, only the functions are definitions.
+    let is_wanted = reader.block.owner.is_some() || Signature::of_value(tokens, value.clone()).is_some();
     if content == Content::Cases {
         reader.define(&mut head, name, DefinitionKind::EnumMember, end).value = tokens.span(value);
-    } else if content == Content::Keys && !matches!(tokens.text_before(head.start, 1), "{" | ",") {
-        // This is the rest of a value, or a member of a type.
-    } else if reader.block.owner.is_some() || Signature::of_value(tokens, value.clone()).is_some() {
+    } else if is_member && is_wanted {
         if content == Content::Members {
             reader.is_first_assignment(reader.block.owner, name);
         }

@@ -174,13 +174,12 @@ fn variables(reader: &mut Reader, head: &mut Head) -> usize {
         if tokens.kind(at) == TokenKind::Open {
             reader.announce(at, reader.block.anonymous(Content::Expression));
         }
-        if head.visibility.is_none()
-            && modules::required_names(reader, head.rest, at..after_name, value.clone())
-        {
-            // What a file imports is not defined in it.
-        } else if tokens.is_name(at) {
+        // What a file imports is not defined in it.
+        let is_imported = head.visibility.is_none()
+            && modules::required_names(reader, head.rest, at..after_name, value.clone());
+        if !is_imported && tokens.is_name(at) {
             define_value(reader, head, at, kind, after_name + 1..equals, value);
-        } else {
+        } else if !is_imported {
             for name in bound_names(tokens, at..after_name) {
                 reader.define(head, name, kind, end);
             }
