@@ -89,6 +89,7 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
         if matches!(block.kind, BlockKind::Heading { .. }) {
             heading = sentences_of(block).first();
         }
+        statements.extend(dependencies::in_row(document, block));
         let mut is_among_guesses = false;
         for at in block.sentences.clone() {
             let sentence = &document.sentences[at];

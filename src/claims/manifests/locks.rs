@@ -2,23 +2,21 @@
 //!
 //! Tools write these files, always in the same layout, and they can have megabytes. So all but JSON are read by lines.
 
-use super::{Dependency, json, quoted_texts};
+use super::{Dependency, DependencyReader, json, quoted_texts};
 
-type LockReader = fn(&str) -> Option<Vec<Dependency>>;
-
-/// Each lock file's name, the manifest that it belongs to, and its reader.
-pub(in crate::claims) const LOCKS: &[(&str, &str, LockReader)] = &[
-    ("package-lock.json", "package.json", npm),
-    ("npm-shrinkwrap.json", "package.json", npm),
-    ("pnpm-lock.yaml", "package.json", pnpm),
-    ("yarn.lock", "package.json", yarn),
-    ("bun.lock", "package.json", bun),
-    ("composer.lock", "composer.json", composer),
-    ("Cargo.lock", "Cargo.toml", package_tables),
-    ("uv.lock", "pyproject.toml", package_tables),
-    ("poetry.lock", "pyproject.toml", package_tables),
-    ("pdm.lock", "pyproject.toml", package_tables),
-    ("Pipfile.lock", "Pipfile", pipenv),
+/// Each lock file's name, and its reader.
+pub(in crate::claims) const LOCKS: &[(&str, DependencyReader)] = &[
+    ("package-lock.json", npm),
+    ("npm-shrinkwrap.json", npm),
+    ("pnpm-lock.yaml", pnpm),
+    ("yarn.lock", yarn),
+    ("bun.lock", bun),
+    ("composer.lock", composer),
+    ("Cargo.lock", package_tables),
+    ("uv.lock", package_tables),
+    ("poetry.lock", package_tables),
+    ("pdm.lock", package_tables),
+    ("Pipfile.lock", pipenv),
 ];
 
 fn npm(text: &str) -> Option<Vec<Dependency>> {

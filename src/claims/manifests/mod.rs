@@ -52,7 +52,7 @@ impl Dependency {
 /// The languages whose least version a manifest gives as it does a dependency's.
 pub(super) const RUNTIMES: &[&str] = &["go", "node", "php", "python", "rust"];
 
-type DependencyReader = fn(&str) -> Option<Vec<Dependency>>;
+pub(super) type DependencyReader = fn(&str) -> Option<Vec<Dependency>>;
 
 /// None if the file at this path declares no dependencies.
 pub(super) fn dependency_reader(path: &str) -> Option<DependencyReader> {
