@@ -12,7 +12,7 @@ const MAX_EXPANDED_BYTES: usize = 2000;
 pub(in crate::claims) fn targets(text: &str) -> Targets {
     let text = text.replace("\\\r\n", " ").replace("\\\n", " ");
     let mut targets = Targets::default();
-    let mut variables: HashMap<&str, String> = HashMap::new();
+    let mut variables = HashMap::from([("CURDIR", ".".to_owned())]);
     let mut is_in_definition = false;
     for line in text.lines().filter(|line| !line.starts_with('\t')) {
         let line = line.split('#').next().unwrap_or_default().trim();

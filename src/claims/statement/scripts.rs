@@ -47,8 +47,8 @@ pub(in crate::claims) struct ScriptScope {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::claims) enum Origin {
     Project,
-    /// They have cloned a repository, which may be this one.
-    Clone,
+    /// They have cloned a repository or gone to an absolute path. Either may be this project.
+    Checkout,
     /// They have made or unpacked a project, or gone to a folder that is not known.
     Elsewhere,
 }

@@ -227,6 +227,7 @@ impl<'a> Verifier<'a> {
             Assertion::Length(_)
             | Assertion::Count(_)
             | Assertion::Name(_)
+            | Assertion::Script(_)
             | Assertion::Dependency(_)
             | Assertion::RuntimeName(_) => self.check(statement)?.is_some(),
             _ => true,

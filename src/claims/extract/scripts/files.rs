@@ -88,6 +88,6 @@ pub(super) fn path_run(path: &Word, scope: &ScriptScope) -> Option<Run> {
     Some(Run {
         assertion: Assertion::Path(claim),
         span: path.span.clone(),
-        is_doubtful: scope.origin == Origin::Clone,
+        is_doubtful: scope.origin == Origin::Checkout,
     })
 }

@@ -6,15 +6,18 @@ use super::MAX_COMMAND_BYTES;
 use crate::claims::document::CodeBlock;
 
 const SHELLS: &[&str] = &[
-    "", "sh", "bash", "shell", "zsh", "fish", "console", "terminal", "shell-session", "sh-session",
-    "shellsession", "shellscript", "powershell", "pwsh", "ps1", "cmd", "bat", "text", "txt",
+    "sh", "bash", "shell", "zsh", "fish", "console", "terminal", "shell-session", "sh-session",
+    "shellsession", "shellscript", "powershell", "pwsh", "ps1", "cmd", "bat",
 ];
+/// A block in one of these may have commands, or anything else.
+const PLAIN_TEXT: &[&str] = &["", "text", "txt"];
 const PROMPTS: &[&str] = &["$ ", "% ", "❯ ", "PS> "];
 
 /// Each command with the lines that continue it, and where the document has those.
 pub(in crate::claims::extract) fn commands_of(block: &CodeBlock) -> Vec<(String, Range<usize>)> {
     let mut commands = Vec::new();
-    if !SHELLS.contains(&&*block.language()) {
+    let is_plain_text = PLAIN_TEXT.contains(&&*block.language());
+    if !is_plain_text && !SHELLS.contains(&&*block.language()) {
         return commands;
     }
     // Where some lines have a prompt, the others are output.
@@ -23,7 +26,7 @@ pub(in crate::claims::extract) fn commands_of(block: &CodeBlock) -> Vec<(String,
     while let Some((line, mut span)) = lines.next() {
         let mut command = match after_prompt(line) {
             Some(command) => command.to_owned(),
-            None if has_prompts => continue,
+            None if has_prompts || (is_plain_text && is_entry_of_file_list(line)) => continue,
             None => line.to_owned(),
         };
         span.start = span.end - command.len();
@@ -43,6 +46,13 @@ pub(in crate::claims::extract) fn commands_of(block: &CodeBlock) -> Vec<(String,
         commands.push((command, span));
     }
     commands
+}
+
+fn is_entry_of_file_list(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words
+        .next()
+        .is_some_and(|first| first.contains('/') && (!first.starts_with("./") || first.ends_with('/')))
 }
 
 pub(super) fn after_prompt(line: &str) -> Option<&str> {

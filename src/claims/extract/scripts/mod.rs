@@ -53,7 +53,7 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
             let wording = if token.form == Form::Code && !token.text.contains(' ') {
                 prose::wording(passage, at)
             } else {
-                passage.wording(at)
+                wording_of_command(passage, at)
             };
             let wording = run.wording(wording);
             let Run { assertion, span, .. } = run;
@@ -62,6 +62,40 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
         }
     }
     statements
+}
+
+/// "Create a migration with `make migration`" proposes the migration, and takes the command for granted.
+fn wording_of_command(passage: &Passage, at: usize) -> Wording {
+    const PROPOSING: &[&str] =
+        &["add", "adds", "adding", "new", "introduce", "define", "will", "planned", "proposed"];
+    let sentence = passage.sentence;
+    let is_proposed =
+        sentence.has_any_in(at.saturating_sub(4)..at + 3, PROPOSING) || proposes_commands(&sentence.labels);
+    match passage.wording(at) {
+        Wording::Proposed if !is_proposed => under_labels(&sentence.labels),
+        // A task runs the test that it has just written.
+        Wording::Presupposed if under_labels(&sentence.labels) == Wording::WorkItem => Wording::WorkItem,
+        wording => wording,
+    }
+}
+
+fn under_labels(labels: &Labels) -> Wording {
+    if proposes_commands(labels) {
+        Wording::Proposed
+    } else if labels.iter().any(|label| wording::is_work_label(label)) {
+        Wording::WorkItem
+    } else {
+        Wording::Neutral
+    }
+}
+
+/// "Proposed usage", "New scripts".
+fn proposes_commands(labels: &Labels) -> bool {
+    labels.iter().rev().take(2).any(|label| {
+        label.has_any(&["proposed", "planned"])
+            || (label.has_any(&["new", "add"])
+                && label.has_any(&["script", "scripts", "commands", "target", "targets", "recipes"]))
+    })
 }
 
 pub(super) fn in_code_block(document: &Document, block: &CodeBlock) -> Vec<Statement> {
@@ -76,13 +110,7 @@ pub(super) fn in_code_block(document: &Document, block: &CodeBlock) -> Vec<State
     let introduction = document.sentences[block.introduction.clone()].last();
     let is_hedged = introduction.is_some_and(wording::is_hedged)
         || block.labels.last().is_some_and(|label| label.has_any(&["example", "examples"]));
-    let wording = if block.labels.last().is_some_and(|label| wording::announces_new_things(label)) {
-        Wording::Proposed
-    } else if block.labels.iter().any(|label| wording::is_work_label(label)) {
-        Wording::WorkItem
-    } else {
-        Wording::Neutral
-    };
+    let wording = under_labels(&block.labels);
     let statement = |mut run: Run| {
         if let Assertion::Script(claim) = &mut run.assertion {
             claim.is_for_maintainers = is_for_maintainers(&block.labels);

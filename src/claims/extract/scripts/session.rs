@@ -94,7 +94,7 @@ impl Session {
             self.note_effects(&program.value, arguments, command.output.as_deref());
         }
         // In a list of commands such as `cd web && npm test`, each line is meant to start where the first did.
-        if is_cd_for_line {
+        if is_cd_for_line && self.scope.origin == Origin::Project {
             self.add_folders(folders_before);
         }
         runs.retain(|run| !run.span.is_empty());
@@ -103,7 +103,8 @@ impl Session {
 
     fn change_folder(&mut self, target: &str) {
         self.scope = moved(&self.scope, target);
-        if !target.starts_with("..") {
+        // It may also be meant from where the block started.
+        if !target.starts_with("..") && self.scope.origin == Origin::Project {
             self.add_folders(vec![normalized(target)]);
         }
     }
@@ -127,7 +128,7 @@ impl Session {
         if starts_project {
             self.scope.origin = Origin::Elsewhere;
         } else if matches!(program, "git" | "gh") && arguments.iter().any(|word| word.value == "clone") {
-            self.scope = ScriptScope { origin: Origin::Clone, ..ScriptScope::default() };
+            self.scope = ScriptScope { origin: Origin::Checkout, ..ScriptScope::default() };
         }
         let writes_operands = matches!(program, "touch" | "cp" | "mv" | "ln" | "tee" | "curl" | "wget");
         let operands = if writes_operands { arguments } else { &[] };
@@ -142,12 +143,13 @@ impl Session {
 /// The scope after a `cd`, or with an option such as `-C`.
 pub(super) fn moved(scope: &ScriptScope, target: &str) -> ScriptScope {
     let folders: Vec<String> = scope.folders.iter().map(|folder| normalized(&join(folder, target))).collect();
-    let is_unknown = is_absolute(target)
-        || target.starts_with(['~', '-'])
+    let is_unknown = target.starts_with('-')
         || target.contains(['$', '{', '*', '%'])
         || folders.iter().any(|folder| folder.len() > MAX_FOLDER_BYTES);
     if is_unknown {
         ScriptScope { origin: Origin::Elsewhere, ..scope.clone() }
+    } else if is_absolute(target) || target.starts_with('~') {
+        ScriptScope { folders: vec![normalized(target)], origin: Origin::Checkout, ..scope.clone() }
     } else {
         ScriptScope { folders, ..scope.clone() }
     }

@@ -82,7 +82,7 @@ fn undeclared<'a>(
     verifier: &Verifier<'a>,
     statement: &Statement,
     claim: &DependencyClaim,
-    index: &Index,
+    index: &Index<'a>,
 ) -> Checked<'a> {
     let project = verifier.project;
     let name = &*claim.name.value;

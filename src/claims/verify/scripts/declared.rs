@@ -1,6 +1,6 @@
 //! The files that declare each kind of script, and what they declare with all that they include.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -19,6 +19,8 @@ const MAX_INCLUDES: usize = 64;
 pub(in crate::claims::verify) struct Cache<'a> {
     manifests: RefCell<HashMap<ScriptKind, Rc<[&'a str]>>>,
     declared: RefCell<HashMap<(ScriptKind, &'a str), Rc<Declared<'a>>>>,
+    /// How many missing scripts have been weighed.
+    pub(super) weighed: Cell<usize>,
 }
 
 pub(super) struct Declared<'a> {

@@ -3,17 +3,24 @@
 //! A guide gives commands for its reader's project, a plan those that it will add, and any document may have said in
 //! words where they are run.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::Lookup;
 use super::declared::Declared;
 use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
-use crate::claims::statement::{Origin, Packages, ScriptKind};
+use crate::claims::statement::{Assertion, Origin, Packages, ScriptKind, Wording};
 use crate::claims::verify::outcome::{Outcome, Unread};
 use crate::claims::verify::{sibling_plans, sites};
 use crate::util::identifier::whole_names;
+use crate::workspace::path::is_absolute;
 use crate::workspace::split;
+
+/// Weighing a missing script searches the whole document. After so many, the others are warnings.
+const MAX_WEIGHED: usize = 200;
+/// So many missing scripts in one section are more likely another project's than all stale.
+const SEVERAL: usize = 3;
 
 /// Whose commands a document gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,18 +39,22 @@ impl<'a> Lookup<'_, 'a> {
         let project = verifier.project;
         let (folder, name) = split(project.document.unwrap_or_default());
         let is_readme = name.to_lowercase().starts_with("readme");
+        let is_for_contributors = ["contribut", "develop"]
+            .iter()
+            .any(|word| project.document.is_some_and(|path| path.to_lowercase().contains(word)));
         let is_beside_manifest = self.in_reach.iter().any(|manifest| split(manifest.path).0 == folder);
         match verifier.extracted.genre {
             Genre::Internal if !is_readme || verifier.is_short_text() => Audience::Maintainers,
             Genre::Prompt if folder.starts_with('.') => Audience::Mixed,
             Genre::Prompt => Audience::Users,
-            _ if is_readme && (claim.is_for_maintainers || claim.scope.origin == Origin::Clone) => {
+            _ if is_readme && (claim.is_for_maintainers || claim.scope.origin == Origin::Checkout) => {
                 Audience::Maintainers
             }
             Genre::Internal => Audience::Mixed,
+            _ if is_for_contributors => Audience::Mixed,
             Genre::Documentation if !sites::has_site(project) => Audience::Mixed,
             _ if is_readme && is_beside_manifest => Audience::Mixed,
-            _ if claim.scope.origin == Origin::Clone || claim.scope.has_folder() => Audience::Mixed,
+            _ if claim.scope.origin == Origin::Checkout || claim.scope.has_folder() => Audience::Mixed,
             _ => Audience::Users,
         }
     }
@@ -64,9 +75,15 @@ impl<'a> Lookup<'_, 'a> {
 
     /// `elsewhere` are the manifests out of reach that have it.
     pub(super) fn weigh(&self, elsewhere: &[Rc<Declared>]) -> Result<Outcome<'a>, Unread> {
-        let Self { verifier, statement, claim, .. } = self;
+        let Self { verifier, claim, .. } = self;
         let audience = self.audience();
-        if audience == Audience::Users || (audience == Audience::Mixed && self.follows_new_project()) {
+        if audience == Audience::Users {
+            return Ok(Outcome::Unchecked(self.whose_else()));
+        }
+        if verifier.scripts.weighed.replace(verifier.scripts.weighed.get() + 1) >= MAX_WEIGHED {
+            return Ok(Outcome::Warning(self.fault(elsewhere)));
+        }
+        if audience == Audience::Mixed && self.follows_new_project() {
             return Ok(Outcome::Unchecked(self.whose_else()));
         }
         if self.is_planned()? {
@@ -78,9 +95,9 @@ impl<'a> Lookup<'_, 'a> {
             return Ok(Outcome::Unchecked(ReasonCode::FolderUnclear));
         }
         let is_doubtful = audience == Audience::Mixed
-            || verifier.is_long_plan()
-            || (statement.is_hedged && !verifier.is_short_text())
-            || self.follows_new_project();
+            || claim.scope.folders.iter().any(|folder| is_absolute(folder))
+            || self.follows_new_project()
+            || self.is_doubtful_in_long_text();
         let fault = self.fault(elsewhere);
         let is_beyond_doubt = !is_doubtful || (self.is_slip() && !verifier.is_repeated(&self.name));
         Ok(if is_beyond_doubt && !is_place_unclear {
@@ -88,6 +105,37 @@ impl<'a> Lookup<'_, 'a> {
         } else {
             Outcome::Warning(fault)
         })
+    }
+
+    fn is_doubtful_in_long_text(&self) -> bool {
+        const RULE_FILES: &[&str] = &["agents", "claude", "gemini", "contributing", "copilot-instructions"];
+        let Self { verifier, statement, .. } = self;
+        if verifier.is_short_text() {
+            return false;
+        }
+        let name = split(verifier.project.document.unwrap_or_default()).1.to_lowercase();
+        // A rule file says what to run today, even under "Steps" or after "Before you push".
+        let is_rule_file = RULE_FILES.contains(&name.split('.').next().unwrap_or_default());
+        let may_be_to_come =
+            verifier.is_long_plan() || statement.wording == Wording::WorkItem || statement.is_hedged;
+        (may_be_to_come && !is_rule_file) || self.is_among_missing_scripts()
+    }
+
+    /// Whether several scripts of its kind are missing in its section, and none is there.
+    fn is_among_missing_scripts(&self) -> bool {
+        let mut missing = HashSet::new();
+        for other in &self.verifier.extracted.statements {
+            if let Assertion::Script(claim) = &other.assertion
+                && claim.kind == self.claim.kind
+                && other.surroundings.section == self.statement.surroundings.section
+            {
+                if self.in_reach.iter().any(|manifest| manifest.has(claim.kind, &claim.name.value)) {
+                    return false;
+                }
+                missing.insert(&claim.name.value);
+            }
+        }
+        missing.len() >= SEVERAL
     }
 
     fn names_a_folder_of(&self, manifests: &[Rc<Declared>]) -> bool {

@@ -35,8 +35,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
     let unchecked =
         |reason| Ok(if programs::is_script_name(claim) { Some(Outcome::Unchecked(reason)) } else { None });
     let folders = reach::folders(project, claim);
-    let is_in_other_clone = claim.scope.origin == Origin::Clone && !claim.scope.has_folder();
-    if claim.scope.origin == Origin::Elsewhere || is_in_other_clone || folders.is_empty() {
+    if claim.scope.origin == Origin::Elsewhere || folders.is_empty() {
         return unchecked(ReasonCode::FolderUnclear);
     }
     let nearest = reach::nearest_manifests(project, claim, &folders);
@@ -144,7 +143,9 @@ impl<'a> Lookup<'_, 'a> {
     fn fault(&self, elsewhere: &[Rc<Declared>]) -> Fault {
         let (noun, name) = (noun(self.claim.kind), quoted(&self.name));
         let message = match &self.in_reach[..] {
-            [only] => format!("{} has no {noun} {name}", quoted_path(only.path)),
+            [first, others @ ..] if others.is_empty() || self.claim.scope.packages == Packages::Nearest => {
+                format!("{} has no {noun} {name}", quoted_path(first.path))
+            }
             _ => format!("the project has no {noun} {name}"),
         };
         let near = self.near_name();

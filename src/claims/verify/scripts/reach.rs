@@ -4,31 +4,49 @@ use super::declared::manifest_names;
 use crate::claims::statement::{Origin, ScriptClaim, ScriptKind};
 use crate::claims::verify::neighbours::is_called;
 use crate::claims::verify::project::Project;
-use crate::workspace::path::ancestors;
-use crate::workspace::{join, normalized};
+use crate::workspace::path::{ancestors, relative_to};
+use crate::workspace::{join, normalized, split};
 
 /// The folders of the project that it may run in. A reader starts in the document's folder or in one above it.
 pub(super) fn folders(project: &Project, claim: &ScriptClaim) -> Vec<String> {
     let mut found = Vec::new();
     for written in &claim.scope.folders {
-        let (first, rest) = written.split_once('/').unwrap_or((written, ""));
-        let is_own_clone =
-            claim.scope.origin == Origin::Clone && !first.is_empty() && is_called(project, first);
-        let path = if is_own_clone { rest } else { written };
+        if claim.scope.origin == Origin::Checkout {
+            found.extend(in_own_checkout(project, written).map(str::to_owned));
+            continue;
+        }
         let count_before = found.len();
         for start in ancestors(project.document_folder()) {
-            let folder = normalized(&join(start, path));
+            let folder = normalized(&join(start, written));
             if folder.is_empty() || project.listing.is_folder(&folder) {
                 found.push(folder);
             }
         }
         // An earlier block may have gone a part of the way.
-        if found.len() == count_before && claim.scope.origin == Origin::Project && !path.starts_with("..") {
-            let further = project.resolve(path).into_iter().filter(|path| project.listing.is_folder(path));
+        if found.len() == count_before && !written.starts_with("..") {
+            let further = project.resolve(written).into_iter().filter(|path| project.listing.is_folder(path));
             found.extend(further.map(str::to_owned));
         }
     }
     found
+}
+
+/// The rest of a path after a folder that has the project's name.
+fn in_own_checkout<'p>(project: &Project, path: &'p str) -> Option<&'p str> {
+    const MIN_NAME_BYTES: usize = 3;
+    project.listing.below_root(path).or_else(|| {
+        // From the outermost in, since a package of the project may have a name like the project's.
+        let mut outermost_first = Vec::from_iter(ancestors(path)).into_iter().rev();
+        outermost_first.find_map(|checkout| {
+            let (name, rest) = (split(checkout).1, relative_to(checkout, path)?);
+            let is_there = rest.is_empty() || project.listing.is_folder(rest);
+            if is_there && name.len() >= MIN_NAME_BYTES && is_called(project, name) {
+                Some(rest)
+            } else {
+                None
+            }
+        })
+    })
 }
 
 /// The manifest for each of the folders. All tools but make also look in the folders above.
