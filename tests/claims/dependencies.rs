@@ -130,6 +130,8 @@ fn each_ecosystems_manifests_are_read() {
     ] {
         assert_version(&[jvm], "guava", "33.1", "32");
     }
+    assert_version(&[("Gemfile", "gem 'rails', '~> 7.1', require: 'all'\n")], "rails", "7.1", "8");
+    assert_version(&[("pubspec.yaml", "dependencies:\n  drift: ^2.25.0\n")], "drift", "2.25", "3");
     assert_version(
         &[("composer.json", r#"{"require-dev":{"phpunit/phpunit":"^9.6"}}"#)],
         "phpunit",
@@ -165,6 +167,7 @@ fn a_package_that_is_called_a_dependency_must_be_one() {
         ("The project depends on `", "`."),
         ("`", "` is already a dependency."),
         ("`", "` is already installed."),
+        ("", " is already in package.json."),
         ("`", "` is listed in package.json."),
         ("Parse it with `", "` (existing dependency)."),
     ] {
@@ -189,6 +192,13 @@ fn tools_tasks_and_new_packages_are_not_missing() {
             "The task depends on `setup-db`.",
         ],
     );
+}
+
+#[test]
+fn a_manifest_of_an_unknown_kind_may_have_the_package() {
+    let files = workspace([("package.json", PACKAGE), ("mix.exs", "{:ecto_sql, \"~> 3.0\"}")]);
+    assert_eq!(outcome(&files, "The project depends on `ecto_sql`.").0, "");
+    assert_eq!(outcome(&files, "The project depends on `ecto`.").0, MISSING);
 }
 
 #[test]

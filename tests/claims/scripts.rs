@@ -319,6 +319,8 @@ fn commands_with_no_markup_and_scripts_in_prose_are_read() {
 fn the_kind_of_document_tells_whose_script_it_is() {
     let stale = long("Before you push, run `npm run lint`.");
     assert_at("CONTRIBUTING.md", &stale, MISSING);
+    assert_at("reviews/cart.md", &long("Run `npm run lint`."), MISSING);
+    assert_at("USAGE.md", &long("Run `npm run lint`."), DOUBTFUL);
     assert_at("README.md", &stale, DOUBTFUL);
     assert_at("website/start.md", &stale, "");
     assert_at("CHANGELOG.md", &stale, "");
@@ -337,6 +339,12 @@ fn a_script_of_another_folder_is_no_error() {
 #[test]
 fn a_plan_may_add_the_script() {
     assert_at("plan.md", "```json\n{ \"lint\": \"eslint\" }\n```\n\nRun `npm run lint`.", "");
+    assert_at("plan.md", "Add `lint` to the scripts. Then run `npm run lint`.", "");
+    assert_at(
+        "plan.md",
+        "Create a migration with `make migration`. Use `npm run lint`.",
+        &[MISSING; 2].join(", "),
+    );
     let plan = "Create `src/a.ts`. Run `npm run lint`.";
     let beside = |sibling| workspace([("package.json", "{}"), ("plans/1.md", sibling)]);
     assert_eq!(outcome_at(&beside("Add `\"lint\": \"eslint\"`."), "plans/2.md", plan).0, "");

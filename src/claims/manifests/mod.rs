@@ -3,6 +3,7 @@
 //! A reader gives None for a file that it cannot read in full, so that nothing is refuted from a part of one.
 
 pub(super) mod cargo;
+mod dart;
 mod go;
 pub(super) mod justfile;
 mod jvm;
@@ -10,6 +11,7 @@ pub(super) mod locks;
 pub(super) mod makefile;
 pub(super) mod npm;
 mod python;
+mod ruby;
 pub(super) mod version;
 
 use crate::source::{Node, ParseErrors, parse_json};
@@ -67,6 +69,9 @@ pub(super) fn dependency_reader(path: &str) -> Option<DependencyReader> {
         "setup.py" => python::setup_script,
         "setup.cfg" => python::setup_settings,
         "go.mod" => go::dependencies,
+        "pubspec.yaml" => dart::dependencies,
+        "Gemfile" => ruby::dependencies,
+        _ if name.ends_with(".gemspec") => ruby::dependencies,
         "pom.xml" => jvm::pom,
         "build.gradle" | "build.gradle.kts" => jvm::gradle_script,
         _ if name.ends_with(".versions.toml") => jvm::version_catalog,
@@ -77,6 +82,34 @@ pub(super) fn dependency_reader(path: &str) -> Option<DependencyReader> {
         }
         _ => return None,
     })
+}
+
+/// Whether the file at this path declares dependencies in a form that no reader here knows.
+pub(super) fn is_unknown_manifest(path: &str) -> bool {
+    const ENDINGS: &[&str] = &[
+        "proj",
+        ".props",
+        "Package.swift",
+        "Podfile",
+        "mix.exs",
+        "build.sbt",
+        ".cabal",
+        "CMakeLists.txt",
+        "vcpkg.json",
+        "conanfile.txt",
+        "conanfile.py",
+        "deno.json",
+        "deno.jsonc",
+        "environment.yml",
+        "pixi.toml",
+        "MODULE.bazel",
+        "Dockerfile",
+        "tox.ini",
+        "mise.toml",
+        "flake.nix",
+        ".pre-commit-config.yaml",
+    ];
+    ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 fn json(text: &str) -> Option<Node<'_>> {

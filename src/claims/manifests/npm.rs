@@ -45,21 +45,25 @@ pub(super) fn composer_dependencies(text: &str) -> Option<Vec<Dependency>> {
 }
 
 fn listed_under(manifest: &Node, keys: &[&str]) -> Vec<Dependency> {
-    keys.iter().flat_map(|key| manifest.members_at(key)).filter_map(dependency).collect()
+    keys.iter().flat_map(|key| manifest.members_at(key)).flat_map(of_entry).collect()
 }
 
 fn in_named_catalogs(manifest: &Node) -> Vec<Dependency> {
     let catalogs = manifest.members_at("catalogs").chain(manifest.members_at("workspaces.catalogs"));
-    catalogs.flat_map(|(_, catalog)| catalog.members()).filter_map(dependency).collect()
+    catalogs.flat_map(|(_, catalog)| catalog.members()).flat_map(of_entry).collect()
 }
 
-/// None if a catalog has its version, since that lists it too.
-fn dependency((name, requirement): (&str, &Node)) -> Option<Dependency> {
+fn of_entry((name, requirement): (&str, &Node)) -> Vec<Dependency> {
     let requirement = requirement.text().unwrap_or_default();
+    // The catalog lists it with its version.
     if requirement.starts_with("catalog:") {
-        return None;
+        return Vec::new();
     }
     // `npm:other@^1.2` installs another package under this name.
-    let aliased = requirement.strip_prefix("npm:").and_then(|other| other.rsplit_once('@'));
-    Some(Dependency::new(name, aliased.map_or(requirement, |(_, requirement)| requirement)))
+    match requirement.strip_prefix("npm:").and_then(|other| other.rsplit_once('@')) {
+        Some((other, requirement)) => {
+            vec![Dependency::new(name, requirement), Dependency::new(other, requirement)]
+        }
+        None => vec![Dependency::new(name, requirement)],
+    }
 }

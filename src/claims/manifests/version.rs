@@ -71,7 +71,7 @@ impl VersionRange {
                     (version.point(), version.next(zeros + 1))
                 }
                 "~" => (version.point(), version.next(2)),
-                "~=" => (version.point(), version.next(length - 1)),
+                "~=" | "~>" => (version.point(), version.next(length - 1)),
                 _ if written.ends_with('+') => (version.point(), range.end),
                 _ => (version.point(), version.next(length)),
             };

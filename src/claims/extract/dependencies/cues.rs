@@ -1,5 +1,7 @@
 //! The words and labels that make a name a dependency of the project as it is now.
 
+use std::ops::Range;
+
 use crate::claims::document::{Label, LabelKind, Sentence, Site};
 use crate::claims::manifests::dependency_reader;
 use crate::claims::statement::Tie;
@@ -52,21 +54,19 @@ pub(super) fn tie(name: Site, end: usize) -> Tie {
     ];
     let sentence = name.sentence;
     let after = sentence.skip(end.max(*name.series().end()) + 1, &[")"]);
-    let clause = name.clause_before();
-    let field = (0..clause.end.min(4)).find(|&at| sentence.word(at) == ":").unwrap_or(0);
+
+    let field = field_name(sentence);
     let is_entry = sentence.skip(0, &["[", "-"]) == *name.series().start();
     if is_called_a_dependency(sentence, after) || follows_dependency_words(name) {
         Tie::Stated
-    } else if sentence.has_any_in(0..field, DEPENDENCY) && !sentence.has_any_in(0..field, &["new", "no"])
+    } else if (sentence.has_any_in(field.clone(), DEPENDENCY) && !sentence.has_any_in(field, &["new", "no"]))
         || (is_entry && name.labels().take(2).any(lists_dependencies))
     {
         Tie::Listed
-    } else if sentence.has_any_in(clause.clone(), USING)
+    } else if sentence.has_any_in(name.clause_before(), USING)
         || sentence.has_any_in(name.at..after + 3, &["pinned", "locked", "installed"])
-        || sentence.has_any_in(0..field, STACK)
-        || clause.into_iter().any(|at| {
-            ["we use", "is on", "are on", "we're on"].iter().any(|phrase| sentence.says(at, phrase))
-        })
+        || is_stack_field(sentence)
+        || says_we_use(name)
         || name.labels().take(3).any(lists_stack)
         || manifest(sentence).is_some()
     {
@@ -74,6 +74,21 @@ pub(super) fn tie(name: Site, end: usize) -> Tie {
     } else {
         Tie::Named
     }
+}
+
+pub(super) fn says_we_use(name: Site) -> bool {
+    const PHRASES: &[&str] = &["we use", "currently use", "is on", "are on", "we're on"];
+    name.clause_before().any(|at| PHRASES.iter().any(|phrase| name.sentence.says(at, phrase)))
+}
+
+/// The positions of "Tech Stack" in "Tech Stack: Go, React".
+fn field_name(sentence: &Sentence) -> Range<usize> {
+    const MAX_WORDS: usize = 3;
+    0..(0..=MAX_WORDS).find(|&at| sentence.word(at) == ":").unwrap_or(0)
+}
+
+pub(super) fn is_stack_field(sentence: &Sentence) -> bool {
+    sentence.has_any_in(field_name(sentence), STACK)
 }
 
 pub(super) fn lists_dependencies(label: &Label) -> bool {
@@ -107,7 +122,9 @@ pub(super) fn is_called_a_dependency(sentence: &Sentence, start: usize) -> bool 
         && sentence.tokens.get(place).is_some_and(|token| {
             is_manifest(&token.text) || DEPENDENCY.contains(&&*token.text.to_lowercase())
         });
-    let is_installed = sentence.word(at) == "installed" && sentence.has_any_in(first..at, &["already"]);
+    let is_installed = sentence.word(at) == "installed"
+        && sentence.has_any_in(first..at, &["already"])
+        && !sentence.has_any(&["machine", "globally", "system", "host", "image", "runner", "locally"]);
     // "`a` is a dependency of `b`" speaks of another package.
     let is_dependency = at > first
         && sentence.is_any(at, DEPENDENCY)

@@ -23,23 +23,32 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
         if claim.version.is_some() && cues::is_of_other_version(passage.sentence) {
             continue;
         }
-        let wording = match passage.wording(positions[0]) {
-            Wording::Denied => Wording::Dismissed,
-            // "Use `zod`, which is already a dependency" proposes its use alone.
-            Wording::Proposed
-                if claim.tie == Tie::Stated && passage.sentence.has_any(&["already", "existing"]) =>
-            {
-                Wording::Presupposed
-            }
-            wording => wording,
-        };
         // With its version, a name is read before it is read alone.
         if statements.last().is_some_and(|last| last.mentions[0] == passage.span(positions[0]).start) {
             statements.pop();
         }
-        statements.push(passage.statement(&positions, wording, Assertion::Dependency(claim)));
+        statements.push(statement(passage, &positions, claim));
     }
     statements
+}
+
+fn statement(passage: &Passage, positions: &[usize], claim: DependencyClaim) -> Statement {
+    let sentence = passage.sentence;
+    let is_field = cues::is_stack_field(sentence);
+    // "Use `zod`, which is already a dependency" proposes its use alone.
+    let is_there_already =
+        sentence.has_any(&["already", "existing"]) || cues::says_we_use(passage.site(positions[0]));
+    let wording = match passage.wording(positions[0]) {
+        Wording::Denied => Wording::Dismissed,
+        Wording::Proposed | Wording::WorkItem if is_there_already => Wording::Presupposed,
+        Wording::WorkItem if is_field => Wording::Neutral,
+        wording => wording,
+    };
+    let start = claim.name.span.start;
+    let mut statement = passage.statement(positions, wording, Assertion::Dependency(claim));
+    statement.span.start = start;
+    statement.is_hedged &= !is_field;
+    statement
 }
 
 fn spanned(token: &Token) -> Spanned<String> {
@@ -68,7 +77,8 @@ fn with_version(passage: &Passage, at: usize) -> Option<(Vec<usize>, DependencyC
     };
     let is_exact = name_at == at || sentence.tokens[name_at].form == Form::Code;
     let tie = cues::tie(passage.site(name_at), at);
-    if !names::may_be_versioned(&name.value, &version.value, is_exact, tie) {
+    let is_joined = name_at == at && token.text.contains(['@', '=']);
+    if !is_joined && !names::may_be_versioned(&name.value, &version.value, is_exact, tie) {
         return None;
     }
     let manifest = cues::manifest(sentence);
@@ -78,9 +88,12 @@ fn with_version(passage: &Passage, at: usize) -> Option<(Vec<usize>, DependencyC
 fn without_version(passage: &Passage, at: usize) -> Option<(Vec<usize>, DependencyClaim)> {
     let sentence = passage.sentence;
     let token = &sentence.tokens[at];
-    let is_exact = token.form == Form::Code;
-    let may_be_name =
-        is_exact || (token.form == Form::Word && cues::is_called_a_dependency(sentence, at + 1));
+    let is_subject = token.form == Form::Word
+        && sentence.is_any(at + 1, &["is", "("])
+        && cues::is_called_a_dependency(sentence, at + 1);
+    // An ordinary word starts its sentence with a capital.
+    let is_exact = token.form == Form::Code || (at == 0 && token.text.starts_with(char::is_lowercase));
+    let may_be_name = token.form == Form::Code || is_subject;
     if !may_be_name || !is_package_name(&token.text) || cues::is_manifest(&token.text) {
         return None;
     }

@@ -16,8 +16,8 @@ const WELL_KNOWN: &[&str] = &[
 const NOT_NAMES: &[&str] = &[
     "step", "phase", "task", "section", "plan", "table", "figure", "level", "layer", "option", "wave",
     "part", "item", "line", "page", "port", "version", "release", "schema", "protocol", "api", "http", "the",
-    "and", "or", "in", "on", "of", "to", "for", "with", "is", "at", "a", "from", "use", "uses", "using",
-    "time", "next", "core",
+    "and", "or", "in", "on", "of", "to", "for", "with", "is", "at", "a", "from", "use", "uses", "it", "this",
+    "using", "time", "next", "core",
 ];
 
 pub(super) fn is_package_name(text: &str) -> bool {
@@ -118,9 +118,12 @@ pub(super) fn is_minimum(sentence: &Sentence, at: usize) -> bool {
 /// Whether the two are worth looking for in the manifests. "Step 2" is not.
 pub(super) fn may_be_versioned(name: &str, version: &str, is_exact: bool, tie: Tie) -> bool {
     let is_plain_number = version.parse::<u32>().is_ok();
-    let is_surely_version = version.parse::<f64>().is_err();
+
     let is_well_known = name.starts_with(char::is_uppercase) && WELL_KNOWN.contains(&&*name.to_lowercase());
-    if is_well_known || (is_exact && is_surely_version) {
+    // "Rust 2021" is an edition.
+    if is_plain_number && name.ends_with("Rust") {
+        false
+    } else if is_well_known || (is_exact && !is_plain_number) {
         true
     } else if is_plain_number {
         tie >= Tie::Listed || (tie == Tie::Used && (is_exact || name.starts_with(char::is_uppercase)))

@@ -156,7 +156,9 @@ const OTHER_OPTIONS_WITH_VALUE: &[&str] = &[
     "-e",
     "-p",
 ];
-const ALL_PACKAGES: &[&str] = &["--workspaces", "-ws", "--ws", "-r", "--recursive", "--parallel"];
+/// With these, the script is of other packages than the nearest one.
+const ALL_PACKAGES: &[&str] =
+    &["--workspaces", "-ws", "--ws", "-r", "--recursive", "--parallel", "-w", "--workspace-root", "-T"];
 
 /// The position of the script's name among the operands.
 enum ScriptName {

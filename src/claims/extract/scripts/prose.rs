@@ -60,6 +60,6 @@ pub(super) fn wording(passage: &Passage, at: usize) -> Wording {
     } else if sentence.has_any_in(0..at, &["no", "without", "lacks", "missing"]) {
         Wording::Dismissed
     } else {
-        passage.wording(at)
+        super::wording_of_command(passage, at)
     }
 }

@@ -124,7 +124,10 @@ impl Session {
         let verb = arguments.first().map_or("", |word| &word.value);
         let starts_project = program.starts_with("create-")
             || matches!(verb, "create" | "create-project" | "init" | "new")
-            || matches!(program, "degit" | "cookiecutter" | "tar" | "unzip" | "ssh");
+            || matches!(
+                program,
+                "degit" | "cookiecutter" | "tar" | "unzip" | "ssh" | "cmake" | "./configure"
+            );
         if starts_project {
             self.scope.origin = Origin::Elsewhere;
         } else if matches!(program, "git" | "gh") && arguments.iter().any(|word| word.value == "clone") {

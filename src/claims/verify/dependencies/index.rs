@@ -1,10 +1,10 @@
 //! The dependencies of all manifests, or of all lock files, by the names that people give them.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 
 use crate::claims::manifests::locks::LOCKS;
-use crate::claims::manifests::{Dependency, DependencyReader, dependency_reader};
+use crate::claims::manifests::{Dependency, DependencyReader, dependency_reader, is_unknown_manifest};
 use crate::claims::statement::DependencyClaim;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::Project;
@@ -41,6 +41,8 @@ const PRODUCTS: &[(&str, &str)] = &[
 pub(in crate::claims::verify) struct Cache<'a> {
     declared: OnceCell<Index<'a>>,
     locked: OnceCell<Index<'a>>,
+    /// How many undeclared names have been searched for.
+    pub(super) searches: Cell<usize>,
 }
 
 pub(super) struct Entry<'a> {
@@ -53,6 +55,8 @@ pub(super) struct Index<'a> {
     pub entries: Vec<Entry<'a>>,
     /// The positions of the entries, by the letters and digits of their names and of their short names.
     positions: HashMap<String, Vec<usize>>,
+    /// The files that it is made from, and the manifests that no reader knows.
+    pub manifests: Vec<&'a str>,
     /// Every file could be read.
     pub is_whole: bool,
 }
@@ -87,8 +91,14 @@ fn get_or_read<'c, 'a>(
         project.listing.paths().filter(|path| reader_for(path).is_some()).filter(is_own).collect();
     paths.order_by_key(|path| path.matches('/').count());
     let files = project.open_each(&paths[..paths.len().min(most_files)])?;
-    let mut index =
-        Index { entries: Vec::new(), positions: HashMap::new(), is_whole: files.len() == paths.len() };
+    let mut manifests: Vec<&str> = files.iter().map(|file| file.path).collect();
+    manifests.extend(project.listing.paths().filter(|path| is_unknown_manifest(path)).take(most_files));
+    let mut index = Index {
+        entries: Vec::new(),
+        positions: HashMap::new(),
+        manifests,
+        is_whole: files.len() == paths.len(),
+    };
     for file in files {
         let dependencies = reader_for(file.path).and_then(|read| read(&file.text));
         index.is_whole &= dependencies.is_some();

@@ -10,7 +10,7 @@ use super::Lookup;
 use super::declared::Declared;
 use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
-use crate::claims::statement::{Assertion, Origin, Packages, ScriptKind, Wording};
+use crate::claims::statement::{Assertion, Origin, Packages, ScriptKind, Statement, Wording};
 use crate::claims::verify::outcome::{Outcome, Unread};
 use crate::claims::verify::{sibling_plans, sites};
 use crate::util::identifier::whole_names;
@@ -21,6 +21,12 @@ use crate::workspace::split;
 const MAX_WEIGHED: usize = 200;
 /// So many missing scripts in one section are more likely another project's than all stale.
 const SEVERAL: usize = 3;
+
+/// Words in the path of a document that tells of work on the project, and so is no manual.
+const WORKING_DOCUMENTS: &[&str] = &[
+    "review", "audit", "report", "notes", "research", "summary", "handoff", "issue", "plan", "task", "spec",
+    "thoughts",
+];
 
 /// Whose commands a document gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,12 +45,16 @@ impl<'a> Lookup<'_, 'a> {
         let project = verifier.project;
         let (folder, name) = split(project.document.unwrap_or_default());
         let is_readme = name.to_lowercase().starts_with("readme");
-        let is_for_contributors = ["contribut", "develop"]
-            .iter()
-            .any(|word| project.document.is_some_and(|path| path.to_lowercase().contains(word)));
+        let path = project.document.unwrap_or_default().to_lowercase();
+        let is_for_contributors = path.contains("contribut") || path.contains("develop");
+        let is_working_document = path.is_empty()
+            || self.is_in_rule_file()
+            || WORKING_DOCUMENTS.iter().any(|word| path.contains(word));
         let is_beside_manifest = self.in_reach.iter().any(|manifest| split(manifest.path).0 == folder);
         match verifier.extracted.genre {
-            Genre::Internal if !is_readme || verifier.is_short_text() => Audience::Maintainers,
+            Genre::Internal if verifier.is_short_text() || is_for_contributors || is_working_document => {
+                Audience::Maintainers
+            }
             Genre::Prompt if folder.starts_with('.') => Audience::Mixed,
             Genre::Prompt => Audience::Users,
             _ if is_readme && (claim.is_for_maintainers || claim.scope.origin == Origin::Checkout) => {
@@ -57,6 +67,14 @@ impl<'a> Lookup<'_, 'a> {
             _ if claim.scope.origin == Origin::Checkout || claim.scope.has_folder() => Audience::Mixed,
             _ => Audience::Users,
         }
+    }
+
+    fn is_in_rule_file(&self) -> bool {
+        const RULE_FILES: &[&str] = &["agents", "claude", "gemini", "contributing", "copilot-instructions"];
+        let name = split(self.verifier.project.document.unwrap_or_default()).1.to_lowercase();
+        RULE_FILES.contains(&name.split('.').next().unwrap_or_default())
+            || name.ends_with("rules")
+            || name.ends_with(".mdc")
     }
 
     fn whose_else(&self) -> ReasonCode {
@@ -90,7 +108,10 @@ impl<'a> Lookup<'_, 'a> {
             return Ok(Outcome::Unchecked(ReasonCode::Planned));
         }
         let is_place_given = claim.scope.has_folder() || claim.scope.packages != Packages::Nearest;
-        let is_place_unclear = !is_place_given && !elsewhere.is_empty();
+        // In a workspace of Yarn 2 or later, a script with a colon in its name can be run from any package.
+        let may_be_shared =
+            self.name.contains(':') && verifier.project.listing.listed(".yarnrc.yml").is_some();
+        let is_place_unclear = (!is_place_given || may_be_shared) && !elsewhere.is_empty();
         if is_place_unclear && (!verifier.is_short_text() || self.names_a_folder_of(elsewhere)) {
             return Ok(Outcome::Unchecked(ReasonCode::FolderUnclear));
         }
@@ -108,17 +129,14 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     fn is_doubtful_in_long_text(&self) -> bool {
-        const RULE_FILES: &[&str] = &["agents", "claude", "gemini", "contributing", "copilot-instructions"];
         let Self { verifier, statement, .. } = self;
         if verifier.is_short_text() {
             return false;
         }
-        let name = split(verifier.project.document.unwrap_or_default()).1.to_lowercase();
         // A rule file says what to run today, even under "Steps" or after "Before you push".
-        let is_rule_file = RULE_FILES.contains(&name.split('.').next().unwrap_or_default());
         let may_be_to_come =
             verifier.is_long_plan() || statement.wording == Wording::WorkItem || statement.is_hedged;
-        (may_be_to_come && !is_rule_file) || self.is_among_missing_scripts()
+        (may_be_to_come && !self.is_in_rule_file()) || self.is_among_missing_scripts()
     }
 
     /// Whether several scripts of its kind are missing in its section, and none is there.
@@ -156,10 +174,24 @@ impl<'a> Lookup<'_, 'a> {
         STARTS.iter().any(|command| before.contains(command))
     }
 
+    /// Whether words elsewhere in the document propose it: in a command, or by its name alone.
+    fn is_proposed(&self) -> bool {
+        let Self { verifier, statement, name, .. } = self;
+        let proposes_it = |other: &Statement| {
+            other.wording == Wording::Proposed
+                && matches!(&other.assertion, Assertion::Script(claim) if claim.name.value == *name)
+        };
+        let alone = format!("`{name}`");
+        let is_named_alone =
+            verifier.document.source.match_indices(&alone).any(|(at, _)| at != statement.span.start);
+        verifier.extracted.statements.iter().any(proposes_it)
+            || (is_named_alone && verifier.is_planned_name(name))
+    }
+
     /// Whether this document, or a plan beside it, adds it.
     fn is_planned(&self) -> Result<bool, Unread> {
         let Self { verifier, claim, name, .. } = self;
-        if shows_declaration(verifier.document.source, claim.kind, name) || verifier.is_planned_name(name) {
+        if shows_declaration(verifier.document.source, claim.kind, name) || self.is_proposed() {
             return Ok(true);
         }
         if !verifier.neighbours.plans_new_files {

@@ -33,6 +33,10 @@ pub(super) fn may_be_installed(lookup: &Lookup) -> Result<bool, Unread> {
         let lock = project.open_if_listed("Cargo.lock")?;
         return Ok(lock.is_some_and(|lock| lock.text.contains(&format!("name = \"{name}\""))));
     }
+    if claim.kind == ScriptKind::NpmPackage {
+        // A folder selects all the packages in it.
+        return Ok(project.resolve(name).iter().any(|path| project.listing.is_folder(path)));
+    }
     if !claim.may_be_program {
         return Ok(false);
     }
