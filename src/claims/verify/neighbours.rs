@@ -148,10 +148,10 @@ fn is_plan(project: &Project, extracted: &Extracted) -> bool {
     const PLANS: &[&str] = &[
         "plan", "plans", "design", "spec", "specs", "proposal", "proposals", "rfc", "rfcs", "tasks", "phases",
     ];
-    // A guide's commands have many flags and variables, which would outweigh all else that it says.
+    // A guide's commands have many scripts, packages, flags and variables, which would outweigh all else that it says.
     let all = extracted.statements.iter();
     let statements: Vec<&Statement> =
-        all.filter(|it| !matches!(it.assertion, Assertion::RuntimeName(_))).collect();
+        all.filter(|it| !matches!(it.assertion, Assertion::RuntimeName(_) | Assertion::Script(_) | Assertion::Dependency(_))).collect();
     let proposes_file = |statement: &Statement| match &statement.assertion {
         Assertion::Path(claim) => {
             statement.wording == Wording::Proposed
