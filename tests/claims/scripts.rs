@@ -337,6 +337,14 @@ fn a_script_of_another_folder_is_no_error() {
 }
 
 #[test]
+fn with_no_manifest_at_the_top_any_may_be_meant() {
+    let files = workspace([("web/package.json", r#"{"scripts":{"dev":"vite"}}"#)]);
+    assert_eq!(outcome_at(&files, "AGENTS.md", "`npm run dev`, `npm run lint`"), (MISSING.to_owned(), 1));
+    assert_eq!(outcome_at(&files, "AGENTS.md", &long("`npm run lint`")).0, DOUBTFUL);
+    assert_eq!(outcome_at(&files, "notes.md", &long("`npm run lint`")).0, "");
+}
+
+#[test]
 fn a_plan_may_add_the_script() {
     assert_at("plan.md", "```json\n{ \"lint\": \"eslint\" }\n```\n\nRun `npm run lint`.", "");
     assert_at("plan.md", "Add `lint` to the scripts. Then run `npm run lint`.", "");

@@ -150,8 +150,14 @@ fn is_plan(project: &Project, extracted: &Extracted) -> bool {
     ];
     // A guide's commands have many scripts, packages, flags and variables, which would outweigh all else that it says.
     let all = extracted.statements.iter();
-    let statements: Vec<&Statement> =
-        all.filter(|it| !matches!(it.assertion, Assertion::RuntimeName(_) | Assertion::Script(_) | Assertion::Dependency(_))).collect();
+    let statements: Vec<&Statement> = all
+        .filter(|it| {
+            !matches!(
+                it.assertion,
+                Assertion::RuntimeName(_) | Assertion::Script(_) | Assertion::Dependency(_)
+            )
+        })
+        .collect();
     let proposes_file = |statement: &Statement| match &statement.assertion {
         Assertion::Path(claim) => {
             statement.wording == Wording::Proposed

@@ -69,7 +69,7 @@ impl<'a> Lookup<'_, 'a> {
         }
     }
 
-    fn is_in_rule_file(&self) -> bool {
+    pub(super) fn is_in_rule_file(&self) -> bool {
         const RULE_FILES: &[&str] = &["agents", "claude", "gemini", "contributing", "copilot-instructions"];
         let name = split(self.verifier.project.document.unwrap_or_default()).1.to_lowercase();
         RULE_FILES.contains(&name.split('.').next().unwrap_or_default())

@@ -66,11 +66,16 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
             None => Outcome::Confirmed(Some(manifest.path)),
         }));
     }
-    // The manifests further down may be of examples or of libraries, and a tool may generate the one that is meant.
-    if is_anywhere && (claim.kind == ScriptKind::MakeTarget || !verifier.is_short_text()) {
-        return unchecked(ReasonCode::NoManifest);
+    if !is_anywhere {
+        return lookup.missing();
     }
-    lookup.missing()
+    // The manifests further down may be of examples or of libraries, and a tool may generate the makefile.
+    match claim.kind {
+        ScriptKind::MakeTarget => unchecked(ReasonCode::NoManifest),
+        _ if verifier.is_short_text() => lookup.missing(),
+        _ if lookup.is_in_rule_file() => Ok(lookup.missing()?.map(Outcome::at_most_warning)),
+        _ => unchecked(ReasonCode::NoManifest),
+    }
 }
 
 /// None if they are too many to read.
