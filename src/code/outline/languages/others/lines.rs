@@ -54,13 +54,17 @@ fn defined_name(
     let &(_, kind) = keywords.iter().find(|(keyword, _)| tokens.is(at, keyword))?;
     // The `-` is that of Clojure's `defn-`.
     let mut name = if tokens.is_attached(at + 1) { tokens.skip(at + 1, "-") } else { at + 1 };
+    if tokens.starts_line(name) {
+        return None;
+    }
     while matches!(tokens.text(name + 1), "." | ":")
+        && tokens.is_attached(name + 1)
         && tokens.is_attached(name + 2)
         && tokens.is_name(name + 2)
     {
         name += 2;
     }
-    if tokens.is_name(name) && !tokens.starts_line(name) { Some((name, kind)) } else { None }
+    if tokens.is_name(name) { Some((name, kind)) } else { None }
 }
 
 /// The end of a name that may have hyphens in it.
