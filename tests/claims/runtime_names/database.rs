@@ -1,4 +1,4 @@
-use super::Project;
+use super::{Project, long};
 
 const SHOP: Project = Project(&[(
     "db/schema.sql",
@@ -125,4 +125,10 @@ fn a_table_may_have_columns_from_elsewhere() {
         "run('CREATE TABLE orders (id INT)')\nfor name in ['created_at']:\n    run(f'ALTER TABLE orders ADD COLUMN {name}')\n",
     )])
     .leaves_open(claim);
+}
+
+#[test]
+fn a_long_document_is_warned_only_of_a_name_that_looks_like_a_tables() {
+    SHOP.warns_of(&[&long("It is in the `order_lines` table.")])
+        .leaves_open(&[&long("It is in the `summary` table.")]);
 }

@@ -56,6 +56,7 @@ fn comments_and_prose_are_no_evidence() {
         ("a.ts", "// process.env.APP_PORT was here\n"),
         ("a.py", "def a():\n    \"\"\"Reads $APP_PORT.\"\"\"\n"),
         ("README.md", "APP_PORT=80"),
+        ("a.py", "own = [key for key in os.environ if key.startswith('APP_')]"),
         ("a.ts", "const port = process.env.APP_PORTAL;"),
         ("a.py", "class S(BaseSettings):\n    model_config = dict(env_prefix='APP_')\n    host: str\n"),
     ] {

@@ -67,9 +67,8 @@ pub(super) fn in_request(
     if request.program != "curl" {
         return None;
     }
-    let addresses = request.operands().map(|word| word.trim_start_matches("http://"));
-    let address =
-        addresses.into_iter().find(|it| it.starts_with("localhost") || it.starts_with("127.0.0.1"))?;
+    let mut addresses = request.operands().map(|word| word.trim_start_matches("http://"));
+    let address = addresses.find(|it| it.starts_with("localhost") || it.starts_with("127.0.0.1"))?;
     let path = path_in(&address[address.find('/')?..])?;
     let methods = request.option_value(&["-X", "--request"]).map(methods_in).unwrap_or_default();
     // Other servers run on the same machine too.

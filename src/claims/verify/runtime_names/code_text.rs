@@ -6,6 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use crate::code::{CodeFile, extension, is_source};
+use crate::workspace::split;
 
 /// How far from a string its call is looked at. Without a limit, a minified file would take quadratic time.
 const MAX_CONTEXT_BYTES: usize = 400;
@@ -204,7 +205,7 @@ pub(super) fn is_test_or_sample(path: &str) -> bool {
         "vendor", "node_modules",
     ];
     const NAMES: &[&str] = &[".test.", ".spec.", "_test.", "_spec.", "Test.", "Tests.", ".min."];
-    let (folders, name) = crate::workspace::split(path);
+    let (folders, name) = split(path);
     // Java's packages are often called `com.example`.
     folders.replace("com/example", "").split('/').any(|folder| FOLDERS.contains(&folder.trim_matches('_')))
         || name.starts_with("test_")

@@ -1,10 +1,10 @@
 //! Whether the project reads or sets an environment variable.
 
 use super::code_text::{
-    contains_any, first_word, has_any_spelling, has_in_code, is_in_string, is_word_character, last_word,
-    line_after, line_before, places, places_in_code, spellings, words_of,
+    contains_any, first_word, has_any_spelling, has_in_code, is_in_string, is_test_or_sample,
+    is_word_character, last_word, line_after, line_before, places, places_in_code, words_of,
 };
-use super::{Evidence, Missing, only_file};
+use super::{Evidence, Missing, is_spelt_in_code, only_file};
 use crate::claims::ReasonCode;
 use crate::claims::statement::RuntimeNameClaim;
 use crate::claims::verify::Verifier;
@@ -228,10 +228,9 @@ fn after_prefix<'a>(
     for spelling in [prefix.to_owned(), prefix.to_lowercase()] {
         let quoted_forms = QUOTES.map(|quote| format!("{quote}{spelling}"));
         let quoted_forms = quoted_forms.each_ref().map(String::as_str);
-        for file in verifier
-            .search
-            .files_where(&|path, bytes| is_source(path) && contains_any(bytes, &quoted_forms))?
-        {
+        for file in verifier.search.files_where(&|path, bytes| {
+            is_source(path) && contains_any(bytes, &quoted_forms) && !is_test_or_sample(path)
+        })? {
             for (at, _) in file.text.match_indices(&spelling) {
                 let (before, after) = (line_before(&file.text, at), &file.text[at + spelling.len()..]);
                 let is_whole = first_word(after).trim_matches('_').is_empty();
@@ -246,6 +245,9 @@ fn after_prefix<'a>(
                         return Ok(Some(Evidence::Declared(file.path)));
                     }
                     is_declared_as_prefix = true;
+                } else if after.starts_with('_') && lead.replace('_', "").contains("startswith") {
+                    // Code that picks variables by how they start still has their keys.
+                    is_declared_as_prefix = true;
                 } else if after.starts_with('_') && spelling == prefix {
                     return Ok(Some(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime)));
                 }
@@ -255,12 +257,15 @@ fn after_prefix<'a>(
     if !is_declared_as_prefix {
         return Ok(None);
     }
-    // `APP_DB_HOST` may be the key `host` of a section `db`.
-    let last_word = spellings(rest.rsplit('_').next().unwrap_or(rest));
-    let last_word: Vec<&str> = last_word.iter().map(String::as_str).collect();
-    let files = verifier.search.files_where(&|_, bytes| contains_any(bytes, &last_word))?;
-    let has_key = files.iter().any(|file| has_each_word(file, rest));
+    let has_key = is_spelt_in_code(verifier, rest)? || may_be_nested_key(verifier, rest)?;
     Ok(if has_key { Some(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime)) } else { None })
+}
+
+/// `DB_HOST` may be the key `host` of a section `db`.
+fn may_be_nested_key(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
+    let holds_settings =
+        |path: &str, _: &[u8]| contains_any(path.to_lowercase().as_bytes(), &["conf", "setting", "option"]);
+    Ok(verifier.search.files_where(&holds_settings)?.iter().any(|file| has_each_word(file, name)))
 }
 
 /// A field of pydantic's settings, or a key that viper is asked for.

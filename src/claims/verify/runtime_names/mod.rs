@@ -10,6 +10,7 @@ mod flags;
 mod routes;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
@@ -29,6 +30,8 @@ use crate::util::wording::quoted;
 
 /// Each name costs a search of the project, so a document's time is linear only with a limit on them.
 const MAX_NAMES: usize = 1000;
+/// A name no longer than this is a letter away from others by chance.
+const SHORT_NAME: usize = 6;
 /// Fewer missing names than this are each a fault of their own.
 const SEVERAL: usize = 3;
 
@@ -134,7 +137,8 @@ fn excuse(
     if is_not_asserted_elsewhere(verifier, name) || is_proposed_elsewhere {
         return Ok(Some(ReasonCode::Planned));
     }
-    let is_slip = missing.near.as_ref().is_some_and(|near| is_slip_for(name, near));
+    let is_slip =
+        name.len() > SHORT_NAME && missing.near.as_ref().is_some_and(|near| is_slip_for(name, near));
     if !is_slip && may_be_planned(verifier, statement, claim) {
         return Ok(Some(ReasonCode::Planned));
     }
@@ -150,7 +154,7 @@ fn excuse(
     }
     let Tally { declared, missing: undeclared } = tally(verifier, statement, claim)?;
     let is_among_missing = undeclared >= SEVERAL && undeclared > declared;
-    if !is_among_missing && (missing.is_tied_to_project || declared > undeclared) {
+    if !is_among_missing && (missing.is_tied_to_project || is_slip || declared > undeclared) {
         return Ok(None);
     }
     Ok(Some(if genre == Genre::Guide { ReasonCode::ReadersProject } else { ReasonCode::OtherProgram }))
@@ -188,23 +192,31 @@ fn is_not_asserted_elsewhere(verifier: &Verifier, name: &str) -> bool {
 fn tally(verifier: &Verifier, statement: &Statement, claim: &RuntimeNameClaim) -> Result<Tally, Unread> {
     let kind = discriminant(&claim.kind);
     let mut tallies = verifier.runtime_names.tallies.borrow_mut();
-    if !tallies.contains_key(&kind) {
-        let mut by_section: HashMap<usize, Tally> = HashMap::new();
-        let mut counted = HashSet::new();
-        for (other, claim) in claims(verifier).filter(|(_, claim)| discriminant(&claim.kind) == kind) {
-            let section = other.surroundings.section;
-            if other.wording.is_asserted() && counted.insert((section, &claim.name.value)) {
-                let tally = by_section.entry(section).or_default();
-                match *evidence(verifier, claim)? {
-                    Evidence::Declared(_) => tally.declared += 1,
-                    Evidence::Missing(_) => tally.missing += 1,
-                    _ => {}
-                }
+    let by_section = match tallies.entry(kind) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(unknown) => unknown.insert(tally_each_section(verifier, kind)?),
+    };
+    Ok(by_section.get(&statement.surroundings.section).copied().unwrap_or_default())
+}
+
+fn tally_each_section(
+    verifier: &Verifier,
+    kind: Discriminant<RuntimeNameKind>,
+) -> Result<HashMap<usize, Tally>, Unread> {
+    let mut by_section: HashMap<usize, Tally> = HashMap::new();
+    let mut counted = HashSet::new();
+    for (statement, claim) in claims(verifier).filter(|(_, claim)| discriminant(&claim.kind) == kind) {
+        let section = statement.surroundings.section;
+        if statement.wording.is_asserted() && counted.insert((section, &claim.name.value)) {
+            let tally = by_section.entry(section).or_default();
+            match *evidence(verifier, claim)? {
+                Evidence::Declared(_) => tally.declared += 1,
+                Evidence::Missing(_) => tally.missing += 1,
+                _ => {}
             }
         }
-        tallies.insert(kind, by_section);
     }
-    Ok(tallies[&kind].get(&statement.surroundings.section).copied().unwrap_or_default())
+    Ok(by_section)
 }
 
 fn fault(claim: &RuntimeNameClaim, missing: &Missing) -> Fault {

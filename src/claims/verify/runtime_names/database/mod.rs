@@ -10,6 +10,7 @@ use self::schema::Table;
 use super::code_text::{contains_any, is_test_or_sample};
 use super::{Evidence, Missing, is_spelt_in_code};
 use crate::claims::ReasonCode;
+use crate::claims::extract::Genre;
 use crate::claims::statement::RuntimeNameClaim;
 use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
@@ -24,7 +25,7 @@ const IMPLICIT_COLUMNS: &[&str] = &["id", "rowid"];
 /// Libraries make the tables that start so.
 const LIBRARY_TABLES: &[&str] = &[
     "pg_", "sqlite_", "information_schema", "schema_migrations", "django_", "auth_", "alembic_", "_prisma",
-    "knex_", "flyway_", "goose_", "_sqlx", "__", "active_storage", "ar_internal", "oban_", "AspNet",
+    "knex_", "flyway_", "goose_", "_sqlx", "__", "active_storage", "ar_internal", "AspNet",
 ];
 /// How the part of a migration starts that undoes it.
 const UNDOING: &[&str] = &[
@@ -87,13 +88,16 @@ pub(super) fn of_table<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Eviden
     if let Some(table) = schema.table(name) {
         return Ok(Evidence::Declared(table.file));
     }
-    if LIBRARY_TABLES.iter().any(|start| name.starts_with(start)) {
-        return Ok(Evidence::Unclear(ReasonCode::LibrarySymbol));
-    }
+
     let is_dropped = schema.has_dropped(name);
     if !is_dropped && may_be_other_table(verifier, schema, name)? {
         return Ok(Evidence::NoClaim);
     }
+    if LIBRARY_TABLES.iter().any(|start| name.starts_with(start)) {
+        return Ok(Evidence::Unclear(ReasonCode::LibrarySymbol));
+    }
+    // A guide also shows its reader's tables, and a plain word may name a table of any other kind.
+    let is_of_own_database = verifier.extracted.genre == Genre::Internal && name.contains('_');
     Ok(Evidence::Missing(Missing {
         message: if is_dropped {
             format!("a migration drops or renames the table {}", quoted(name))
@@ -101,7 +105,7 @@ pub(super) fn of_table<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Eviden
             format!("the schema has no table {}", quoted(name))
         },
         near: nearest(name, schema.tables().map(|(name, _)| name)).map(str::to_owned),
-        is_tied_to_project: is_dropped,
+        is_tied_to_project: is_dropped || is_of_own_database,
     }))
 }
 

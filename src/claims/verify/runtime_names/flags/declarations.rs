@@ -4,7 +4,7 @@ use crate::claims::verify::runtime_names::code_text::{
     Bracket, Text, bracket_around, contains_any, first_quoted, first_word, inside_bracket, is_word_character,
     last_word, line_before, places_in_code, strings, text_after, text_before, words_of,
 };
-use crate::code::outline::Definition;
+use crate::code::outline::{Definition, Span};
 use crate::code::{CodeFile, extension, is_source};
 
 /// Calls that look for a string among the arguments, or compare it with one.
@@ -209,9 +209,7 @@ fn of_annotated_field(file: &CodeFile, field: &Definition) -> Option<String> {
 /// Typer makes a flag of each parameter that has a default, and of a truth value its negation too.
 fn of_typer_command(file: &CodeFile, function: &Definition) -> Vec<String> {
     let (Some(parameters), "py") = (&function.parameters, extension(file.path)) else { return Vec::new() };
-    let text = |span: &Option<std::ops::Range<usize>>| {
-        span.clone().and_then(|span| file.text.get(span)).unwrap_or_default()
-    };
+    let text = |span: &Option<Span>| span.clone().and_then(|span| file.text.get(span)).unwrap_or_default();
     let mut annotations = function.annotations.iter().filter_map(|span| file.text.get(span.clone()));
     let is_command =
         annotations.any(|it| it.contains(".command(") || it.contains(".callback(")) && file.has("typer");
