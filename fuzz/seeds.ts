@@ -76,6 +76,7 @@ export const SEEDS: Record<string, string[]> = {
     parts(text, example('claims/src/pool.ts')),
     parts(text, example('trace/src/refund.py'), read('tests/data/settings-v1.json'), '*.log\n/dist/**\n!a[b-c].log\n'),
   ]),
+  outline: readdirSync(at('tests/data/outline')).map((name) => read('tests/data/outline', name)),
   trace: traces.map((text) => parts(text, example('trace/src/refund.py'), '{"type":"PATH","id":"P9"}', LCOV, MUTANTS)),
   paths: [example('trace/refund.mmd'), '{"nodes":["a",{"id":"b"}],"edges":[["a","b"],["a","a"]]}', parts(LCOV, LCOV)],
   request: REQUESTS.map((request) => parts(JSON.stringify(request), '/src/**\n![a-c]*.md\n', GIT_INDEX)),

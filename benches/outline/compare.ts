@@ -15,9 +15,9 @@ export interface Comparison {
   neutral: number;
 }
 
-/** A name without its quotes, its sigil and what qualifies it, which each tool writes in its own way. */
+/** A name without its quotes, its sigil, a setter's `=` and what qualifies it, which each tool writes in its own way. */
 function plain(name: string): string {
-  const unquoted = name.replace(/^["'`]|["'`]$/g, '').replace(/^(r#|[$@#:]+)(?=.)/, '');
+  const unquoted = name.replace(/^["'`]|["'`]$/g, '').replace(/^(r#|[$@#:]+)(?=.)|=$/g, '');
   return unquoted.split(/\.|::|\\/).at(-1) ?? unquoted;
 }
 

@@ -54,6 +54,8 @@ export const JAVA: Rules = {
 };
 
 export const KOTLIN: Rules = {
+  // `@OptIn(A::class) open class B` comes out as an expression, which cannot stand at the top of a file.
+  isMisread: (root) => childrenOf(root, 'annotated_expression').length > 0,
   functions: ['function_body', 'block', 'lambda_literal', 'anonymous_function'],
   outside: {
     package_header: (node) => neutral('reference', [node.lastNamedChild]),
@@ -74,6 +76,9 @@ export const KOTLIN: Rules = {
 };
 
 export const C_SHARP: Rules = {
+  // The block `extension(T item) { … }` comes out as a constructor.
+  isMisread: (root) =>
+    root.descendantsOfType('constructor_declaration').some((node) => field(node, 'name')?.text === 'extension'),
   functions: ['block', 'arrow_expression_clause', 'lambda_expression', 'anonymous_method_expression'],
   outside: {
     namespace_declaration: byName('module'),
@@ -115,7 +120,7 @@ export const SWIFT: Rules = {
   functions: ['function_body', 'computed_property', 'lambda_literal', 'willset_didset_block'],
   outside: {
     class_declaration: (node) =>
-      childrenOf(node, 'extension').length > 0 ? neutral('reference', [field(node, 'name')]) : byName('type')(node),
+      childrenOf(node, 'extension').length > 0 ? unnamed(field(node, 'name') ?? node) : byName('type')(node),
     protocol_declaration: byName('type'),
     typealias_declaration: byName('type'),
     associatedtype_declaration: byName('type'),

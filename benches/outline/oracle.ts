@@ -21,7 +21,6 @@ async function parserFor(grammar: string): Promise<Parser> {
   return parser;
 }
 
-/** The names in a tree, in the order of the text. */
 function namesIn(root: Node, rules: Rules): Named[] {
   const names: Named[] = [];
   const pending = [{ node: root, isLocal: false }];
@@ -74,13 +73,14 @@ function expectedOf(names: Named[]): Expected {
   return expected;
 }
 
-/** Undefined if tree-sitter finds an error in the file, since its tree is then no standard to hold anything to. */
+/** Undefined if tree-sitter finds an error in the file or misreads it, since its tree is then no standard to hold anything to. */
 export async function treeSitterDefinitions(path: string, text: string): Promise<Expected | undefined> {
   const language = languageOf(path);
   if (!language) throw new Error(`No grammar reads ${path}.`);
   for (const grammar of grammarsFor(language, path)) {
     const tree = (await parserFor(grammar)).parse(text);
-    const expected = tree && !tree.rootNode.hasError && expectedOf(namesIn(tree.rootNode, language.rules));
+    const isSound = tree && !tree.rootNode.hasError && !language.rules.isMisread?.(tree.rootNode);
+    const expected = isSound && expectedOf(namesIn(tree.rootNode, language.rules));
     tree?.delete();
     if (expected) return expected;
   }

@@ -35,6 +35,8 @@ export interface Rules {
   outside: Record<string, Rule>;
   /** By the type of node, inside a function. */
   inside?: Record<string, Rule>;
+  /** Whether the grammar has taken a declaration for something else, without finding an error. */
+  isMisread?: (root: Node) => boolean;
 }
 
 type Names = (Node | null | undefined)[];

@@ -122,6 +122,8 @@ export const C: Rules = {
     namespace_definition: byName('module'),
     nested_namespace_specifier: (node) => neutral('reference', node.namedChildren),
     namespace_alias_definition: neutralField('reference', 'name'),
+    // `A::~A() = default;` comes out as an expression.
+    destructor_name: unnamed,
     field_designator: (node) => neutral('key', [node.firstNamedChild]),
   },
   // The preprocessor knows no scopes, so a macro is not local even where a function holds it.

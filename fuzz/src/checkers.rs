@@ -179,6 +179,29 @@ pub(crate) fn claims(data: &[u8]) {
     hold(&claims::list_files(&files, &Default::default()));
 }
 
+/// One text as a file of each language. Every definition must lie in the file, and end no earlier than its name.
+pub(crate) fn outline(data: &[u8]) {
+    const PATHS: [&str; 15] = [
+        "a.ts", "a.tsx", "a.js", "a.py", "a.rs", "a.go", "a.java", "a.kt", "a.cs", "a.h", "a.cpp", "a.rb",
+        "a.php", "a.swift", "a.sh",
+    ];
+    let files = workspace(&PATHS.map(|path| (path, data)));
+    let fields = json!({ "fields": ["lineCount", "exportedSymbols", "definitions"] });
+    let report = claims::list_files(&files, &options(fields));
+    hold(&report);
+    let details: claims::RegistryDetails = options(json!(report.details));
+    for file in details.files {
+        for definition in file.definitions.iter().flatten() {
+            let is_in_order = 1 <= definition.line && definition.line <= definition.end_line;
+            assert!(
+                is_in_order && Some(definition.end_line) <= file.line_count,
+                "{}: {definition:?}",
+                file.path
+            );
+        }
+    }
+}
+
 pub(crate) fn trace(data: &[u8]) {
     let [lines, code, next, lcov, mutants] = parts(data);
     let files =

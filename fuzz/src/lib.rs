@@ -16,6 +16,7 @@ pub const TARGETS: &[Target] = &[
     ("repro", checkers::repro),
     ("record", checkers::record),
     ("claims", checkers::claims),
+    ("outline", checkers::outline),
     ("trace", checkers::trace),
     ("paths", checkers::paths),
     ("request", checkers::request),

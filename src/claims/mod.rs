@@ -5,6 +5,7 @@
 //! confirmed, refuted or unchecked.
 
 mod codes;
+mod definitions;
 mod details;
 mod document;
 mod extract;
@@ -23,6 +24,7 @@ mod verify;
 use std::borrow::Cow;
 
 pub(crate) use codes::CODES;
+pub use definitions::{Definition, DefinitionKind, Parameter, Visibility};
 pub(crate) use details::outline;
 pub use details::{Claim, ClaimKind, Details, Status};
 pub(crate) use machines::EmbeddedMachine;

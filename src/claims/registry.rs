@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::definitions::{Definition, definitions_in};
 use crate::code::{CodeFile, extension, is_source};
 use crate::report::{
     Collector, Facts, Finding, INPUT_UNREADABLE, Kind, OPTION_INVALID, Outline, Report, Table,
@@ -97,7 +98,12 @@ pub enum Field {
     Sha256,
     ExportedSymbols,
     Frontmatter,
+    Definitions,
 }
+
+/// A file must be read for these.
+const FIELDS_OF_CONTENT: &[Field] =
+    &[Field::LineCount, Field::Sha256, Field::ExportedSymbols, Field::Frontmatter, Field::Definitions];
 
 /// Options for listing files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -109,8 +115,17 @@ pub struct RegistryOptions {
     pub kind: Option<Vec<FileKind>>,
     /// Only files that one of these matches, as a line of `.gitignore` would.
     pub glob: Option<Vec<String>>,
-    /// Only these, and the path. With `path` and `kind` alone, no file is read.
+    /// Only these, and the path. With `path` and `kind` alone, no file is read. Default: all but `definitions`.
     pub fields: Option<Vec<Field>>,
+}
+
+impl RegistryOptions {
+    fn wants(&self, field: Field) -> bool {
+        match &self.fields {
+            Some(fields) => fields.contains(&field),
+            None => field != Field::Definitions,
+        }
+    }
 }
 
 /// The `details` of the list of files.
@@ -140,6 +155,38 @@ pub struct RegisteredFile {
     pub exported_symbols: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frontmatter: Option<Facts>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub definitions: Option<Vec<Definition>>,
+    /// Comes with `definitions`. If false, a bracket, a string or a comment is left open, and some may be missing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_cleanly: Option<bool>,
+}
+
+impl RegisteredFile {
+    /// Fills in the fields that come from the content.
+    fn describe(&mut self, path: &str, bytes: &[u8], options: &RegistryOptions) {
+        if options.wants(Field::Sha256) {
+            self.sha256 = Some(sha256(bytes));
+        }
+        let file = CodeFile::new(path, bytes);
+        let is_binary = file.text.contains('\0');
+        if is_binary {
+            return;
+        }
+        if options.wants(Field::LineCount) {
+            self.line_count = Some(file.line_count());
+        }
+        if options.wants(Field::ExportedSymbols) && file.outline().language.is_some() {
+            self.exported_symbols = Some(file.outline().exports.clone());
+        }
+        if options.wants(Field::Frontmatter) && extension(path).starts_with("md") {
+            self.frontmatter = front_matter(&file.text);
+        }
+        if options.wants(Field::Definitions) && file.outline().language.is_some() {
+            self.definitions = Some(definitions_in(&file));
+            self.read_cleanly = Some(file.outline().is_clean);
+        }
+    }
 }
 
 /// Lists the files of a workspace, but for those that the settings ignore.
@@ -179,13 +226,11 @@ pub(crate) fn list_project(project: &ProjectFiles, options: &RegistryOptions) ->
     let Some(settings) = super::load_settings(Some(files), &mut findings) else {
         return findings.finish(Kind::Registry, &details);
     };
-    let wants = |field| options.fields.as_ref().is_none_or(|fields| fields.contains(&field));
-    let reads =
-        [Field::LineCount, Field::Sha256, Field::ExportedSymbols, Field::Frontmatter].into_iter().any(wants);
+    let reads = FIELDS_OF_CONTENT.iter().any(|field| options.wants(*field));
     for path in files.below("").filter(|path| is_chosen(path, &settings, options, &globs)) {
         let mut entry = RegisteredFile {
             path: path.to_owned(),
-            kind: wants(Field::Kind).then(|| kind_of(path)),
+            kind: options.wants(Field::Kind).then(|| kind_of(path)),
             ..RegisteredFile::default()
         };
         let file = match files.get(path) {
@@ -196,28 +241,12 @@ pub(crate) fn list_project(project: &ProjectFiles, options: &RegistryOptions) ->
             File::Outside | File::Missing => continue,
             File::Unread if reads => findings.need(path),
             File::Refused(cause) => findings.cannot_read(path, cause),
-            File::Content(bytes) if reads => {
-                let file = Some(CodeFile::new(path, bytes)).filter(|file| !file.text.contains('\0'));
-                entry.sha256 = wants(Field::Sha256).then(|| sha256(bytes));
-                entry.line_count =
-                    file.as_ref().filter(|_| wants(Field::LineCount)).map(CodeFile::line_count);
-                entry.exported_symbols =
-                    file.as_ref().filter(|_| wants(Field::ExportedSymbols)).and_then(exported_symbols);
-                entry.frontmatter = file
-                    .filter(|_| wants(Field::Frontmatter) && extension(path).starts_with("md"))
-                    .and_then(|file| front_matter(&file.text));
-            }
+            File::Content(bytes) if reads => entry.describe(path, bytes, options),
             _ => {}
         }
         details.files.push(entry);
     }
     findings.finish(Kind::Registry, &details)
-}
-
-/// None for a language whose rules for that are not known.
-fn exported_symbols(file: &CodeFile) -> Option<Vec<String>> {
-    let outline = file.outline();
-    outline.language.map(|_| outline.exports.clone())
 }
 
 fn is_chosen(path: &str, settings: &Settings, options: &RegistryOptions, globs: &[Glob]) -> bool {
@@ -241,6 +270,11 @@ fn front_matter(text: &str) -> Option<Facts> {
         .map_or_else(|| Some(by_line()), |root| root.to_json().as_object().cloned())
 }
 
+fn names_with_lines(definitions: &[Definition]) -> String {
+    let each = definitions.iter().map(|definition| format!("{}:{}", definition.name, definition.line));
+    each.collect::<Vec<_>>().join(", ")
+}
+
 pub(crate) fn registry_outline(report: &Report) -> Outline {
     let details: RegistryDetails = report.details.typed().unwrap_or_default();
     let row = |file: &RegisteredFile| {
@@ -252,6 +286,7 @@ pub(crate) fn registry_outline(report: &Report) -> Outline {
             .exported_symbols
             .as_ref()
             .map(|names| names.join(", "))
+            .or(file.definitions.as_deref().map(names_with_lines))
             .or(described)
             .or(file.sha256.clone().filter(|_| file.line_count.is_none()))
             .filter(|about| !about.is_empty());

@@ -57,6 +57,8 @@ fn exported_symbols_in_each_language() {
             "#define A 1\nstatic int no;\nint *b(void);\ntypedef struct {\n  int no;\n} C;\nstruct D {",
             "A b C D",
         ),
+        ("a.kt", "class A\nprivate fun no() {}\nfun b() {}", "A b"),
+        ("a.php", "<?php class A {}\nfunction b() {}", "A b"),
     ] {
         assert_eq!(
             listed(&workspace([(path, text)]), json!({}))[0]["exportedSymbols"],
@@ -106,4 +108,30 @@ fn a_file_s_facts() {
     );
     assert_eq!(all[1]["frontmatter"], json!({ "description": "Use when: always" }));
     assert_eq!(all[2]["sha256"], "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
+}
+
+#[test]
+fn definitions_are_listed_only_when_asked_for() {
+    let code = "export class Pool extends Base {\n  size: number = 4;\n  private open(path: string, mode = 'r'): Db {\n    const local = 1;\n  }\n}\n";
+    let files = workspace([("pool.ts", code), ("readme.md", "# Pool\n")]);
+    assert_eq!(listed(&files, json!({}))[0].get("definitions"), None);
+    let parameters = json!([
+        { "name": "path", "type": "string", "optional": false },
+        { "name": "mode", "default": "'r'", "optional": true },
+    ]);
+    let definitions = json!([
+        { "name": "Pool", "kind": "class", "line": 1, "endLine": 6, "visibility": "public", "supertypes": ["Base"] },
+        {
+            "name": "size", "kind": "field", "owner": "Pool", "line": 2, "endLine": 2, "visibility": "public",
+            "type": "number", "value": "4",
+        },
+        {
+            "name": "open", "kind": "function", "owner": "Pool", "line": 3, "endLine": 5, "visibility": "private",
+            "parameters": parameters, "type": "Db",
+        },
+    ]);
+    assert_eq!(
+        listed(&files, json!({ "fields": ["definitions"] })),
+        json!([{ "path": "pool.ts", "definitions": definitions, "readCleanly": true }, { "path": "readme.md" }])
+    );
 }

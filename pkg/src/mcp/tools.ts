@@ -79,7 +79,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   list_files: {
     description:
-      "The registry: the project's files, skills, agents and commands, with their lengths and exported symbols. Ask it in place of recalling a name.",
+      "The registry: the project's files, skills, agents and commands, with their lengths, exported symbols and definitions. Ask it in place of recalling a name.",
     command: ['registry'],
     inputs: atAnyCommit(registryInputs()),
     details: ['files'],

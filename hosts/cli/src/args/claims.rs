@@ -50,7 +50,7 @@ pub(crate) struct Registry {
     /// Only paths that match, such as 'src/**/*.ts'; may be repeated
     #[arg(long)]
     pub glob: Option<Vec<String>>,
-    /// Only these: path, kind, lineCount, sha256, exportedSymbols, frontmatter
+    /// Only these: path, kind, lineCount, sha256, exportedSymbols, frontmatter, definitions
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub fields: Option<Vec<String>>,
     #[command(flatten)]
