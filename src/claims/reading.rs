@@ -5,7 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::mention::{LineMention, PathMention, written_ranges};
-use super::statement::{Assertion, Place, Spanned, Statement, Subject};
+use super::statement::{Assertion, LinkedPart, Place, Spanned, Statement, Subject};
+use crate::code::Lines;
 use crate::source::{Location, Source};
 use crate::util::wording::quoted;
 
@@ -189,6 +190,21 @@ impl Reading {
                 ..reading(parts.name(&claim.name), Relation::Exists)
             },
             Assertion::Commit(claim) => reading(parts.name(&claim.hash), Relation::Exists),
+            Assertion::ForgeLink(claim) => {
+                let part = |text: &str| parts.new_part(text, &statement.span);
+                let file = part(if claim.file.path.is_empty() { "." } else { &claim.file.path });
+                match &claim.part {
+                    LinkedPart::Whole => reading(file, Relation::Exists),
+                    LinkedPart::Lines(ranges) => Self {
+                        lines: Some(part(&listed_ranges(ranges))),
+                        ..reading(file, Relation::HasLines)
+                    },
+                    LinkedPart::Anchor => Self {
+                        place: Some(file),
+                        ..reading(part(&format!("#{}", claim.file.fragment)), Relation::Exists)
+                    },
+                }
+            }
         })
     }
 
@@ -241,6 +257,10 @@ impl Reading {
     }
 }
 
+fn listed_ranges(ranges: &[Lines]) -> String {
+    ranges.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
 /// Makes the parts of claims in one document.
 struct Parts<'s>(&'s Source);
 
@@ -271,6 +291,6 @@ impl Parts<'_> {
         let start = numbers().map(|range| range.first.start).min();
         let end = numbers().map(|range| range.last.as_ref().unwrap_or(&range.first).end).max();
         let span = start.zip(end).map_or(claim.clone(), |(start, end)| start..end);
-        self.new_part(&lines.ranges.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "), &span)
+        self.new_part(&listed_ranges(&lines.ranges), &span)
     }
 }

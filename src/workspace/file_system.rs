@@ -30,6 +30,22 @@ pub enum FileError {
     Refused(String),
 }
 
+/// What a git repository has under a name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GitObject {
+    /// Nothing.
+    Missing,
+    /// A commit.
+    Commit,
+    /// A folder of a commit.
+    Folder,
+    /// A file of a commit, with its bytes.
+    File(Vec<u8>),
+    /// Something else, or several objects whose hashes start alike.
+    Other,
+}
+
 /// A host's files, as they are. Which of them belong to the project is for the core to say.
 ///
 /// Paths have `/` between their parts. A relative one starts at the host's working folder, which is the empty path.
@@ -60,5 +76,11 @@ pub trait FileSystem {
     /// The files that recent commits deleted or renamed, from the project's root. Empty where there is no git.
     fn former_paths(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// What the project's repository has under each name, which is `REVISION^{commit}` or `REVISION:PATH` as git
+    /// reads them. No name has a control character. None where there is no git.
+    fn git_objects(&self, _names: &[String]) -> Option<Vec<GitObject>> {
+        None
     }
 }

@@ -1,13 +1,14 @@
 //! The project's files, as every check sees them on every host.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use super::listing::Listing;
 use super::path::{ancestors, child, is_absolute, normalized, relative_to};
 use super::settings::SETTINGS_PATH;
-use super::{File, FileSystem, Tree, Workspace};
+use super::{Checkout, File, FileSystem, GitObject, Tree, Workspace};
 
 static NOT_CHECKED_OUT: LazyLock<File> =
     LazyLock::new(|| File::Refused("is tracked, but the sparse checkout leaves it out".to_owned()));
@@ -21,6 +22,8 @@ pub struct ProjectFiles<'a> {
     pub(crate) is_given: bool,
     listing: RefCell<Option<Listing>>,
     former_paths: OnceCell<BTreeSet<String>>,
+    /// By each name that the host was asked for. None if it had no answer.
+    git_objects: RefCell<BTreeMap<String, Option<Rc<GitObject>>>>,
 }
 
 impl<'a> ProjectFiles<'a> {
@@ -46,6 +49,7 @@ impl<'a> ProjectFiles<'a> {
             is_given: true,
             listing: RefCell::default(),
             former_paths: OnceCell::new(),
+            git_objects: RefCell::default(),
         }
     }
 
@@ -143,6 +147,34 @@ impl<'a> ProjectFiles<'a> {
         self.former_paths
             .get_or_init(|| self.working_tree.host.former_paths().into_iter().collect())
             .contains(path)
+    }
+
+    pub(crate) fn checkout(&self) -> Checkout {
+        let mut checkout = Checkout::of(&self.working_tree);
+        if self.is_at_commit() {
+            checkout.current_branch = None;
+        }
+        checkout
+    }
+
+    /// Asks the host, in one call, for those of the names that it was not asked for before.
+    pub(crate) fn ask_git(&self, names: Vec<String>) {
+        let mut known = self.git_objects.borrow_mut();
+        let is_new = |name: &String| !known.contains_key(name) && !name.contains(char::is_control);
+        let names: Vec<String> =
+            names.into_iter().filter(is_new).collect::<BTreeSet<_>>().into_iter().collect();
+        if names.is_empty() {
+            return;
+        }
+        let mut objects = self.working_tree.host.git_objects(&names).unwrap_or_default().into_iter();
+        for name in names {
+            known.insert(name, objects.next().map(Rc::new));
+        }
+    }
+
+    /// The answer to [`Self::ask_git`] for one name.
+    pub(crate) fn git_object(&self, name: &str) -> Option<Rc<GitObject>> {
+        self.git_objects.borrow().get(name)?.clone()
     }
 
     /// The content of a file of the listing.

@@ -32,10 +32,7 @@ impl<'t> Repository<'t> {
     /// patterns start from, as a path from the top.
     pub(super) fn rules_above(&self, folder: &str) -> Vec<(String, IgnoreRules)> {
         let mut all = vec![(String::new(), IgnoreRules::new(BUILT_IN_RULES))];
-        let git_folder = self.git_folder();
-        // A worktree shares the excluded paths of the main checkout.
-        let common = self.text(&child(&git_folder, "commondir")).unwrap_or_default();
-        if let Some(rules) = self.rules(&child(&from_folder(&git_folder, common.trim()), "info/exclude")) {
+        if let Some(rules) = self.rules(&child(&self.common_folder(), "info/exclude")) {
             all.push((String::new(), rules));
         }
         let above =
@@ -67,7 +64,7 @@ impl<'t> Repository<'t> {
     }
 
     /// In a worktree or a submodule, `.git` is a file that names the folder.
-    fn git_folder(&self) -> String {
+    pub(super) fn git_folder(&self) -> String {
         let path = child(&self.top, ".git");
         match self.text(&path).as_deref().and_then(|text| text.strip_prefix("gitdir:")) {
             Some(named) => from_folder(&self.top, named.trim()),
@@ -75,7 +72,14 @@ impl<'t> Repository<'t> {
         }
     }
 
-    fn text(&self, path: &str) -> Option<String> {
+    /// A worktree shares the settings, the branches and the excluded paths of the main checkout, which are here.
+    pub(super) fn common_folder(&self) -> String {
+        let git_folder = self.git_folder();
+        let common = self.text(&child(&git_folder, "commondir")).unwrap_or_default();
+        from_folder(&git_folder, common.trim())
+    }
+
+    pub(super) fn text(&self, path: &str) -> Option<String> {
         match &*self.read(path)? {
             File::Content(bytes) => Some(Source::lossy(bytes).into_owned()),
             _ => None,

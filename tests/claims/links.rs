@@ -83,7 +83,7 @@ fn anchors() {
 #[test]
 fn a_generator_may_add_anchors_to_a_page() {
     let findings = |page: &str, name: &str| {
-        let files = workspace([("docs/page.md", page)]);
+        let files = workspace([("mkdocs.yml", ""), ("docs/page.md", page)]);
         outcome_at(&files, "docs/start.md", &format!("[a](page.md#{name})")).0
     };
     for page in [
@@ -130,7 +130,7 @@ fn each_generator_has_its_own_way_to_a_page() {
     assert_eq!(outcome_at(&site, "docs/start.mdx", "{/* See\n\n[a](gone.md) */}").0, "");
     assert_eq!(outcome_at(&site, "docs/start.md", "[a](schema.json)").0, "");
     let translated = workspace([("docs/api.md", "## Options"), ("docs/zh/api.md", "## 选项")]);
-    assert_eq!(outcome_at(&translated, "docs/zh/start.md", "[a](/api#options)"), (String::new(), 2));
+    assert_eq!(outcome_at(&translated, "docs/zh/start.md", "[a](/api#options)"), (String::new(), 1));
     assert_eq!(
         outcome_at(&translated, "docs/part.md", "## Part\n\n[a](#options)").0,
         "warning ANCHOR_NOT_FOUND"

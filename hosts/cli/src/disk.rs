@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use groundcheck::{FileError, FileSystem};
+use groundcheck::{FileError, FileSystem, GitObject};
 
 use crate::git;
 use crate::input::{MOST_BYTES, STDIN};
@@ -141,5 +141,9 @@ impl FileSystem for Disk<'_> {
 
     fn former_paths(&self) -> Vec<String> {
         git::former_paths(&self.root, &self.revision, self.system)
+    }
+
+    fn git_objects(&self, names: &[String]) -> Option<Vec<GitObject>> {
+        git::objects(&self.root, names, self.system).ok()
     }
 }

@@ -1,9 +1,10 @@
 //! What only git knows.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use groundcheck::{File, Workspace};
+use groundcheck::{File, GitObject, Workspace};
 
 use crate::Failure;
 use crate::system::System;
@@ -29,6 +30,33 @@ pub(crate) fn former_paths(root: &Path, revision: &str, system: &dyn System) -> 
     ];
     let listing = commits.and_then(|commits| system.git(root, &arguments, &commits)).unwrap_or_default();
     String::from_utf8_lossy(&listing).split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// What the repository has under each name, all with one run of git.
+pub(crate) fn objects(root: &Path, names: &[String], system: &dyn System) -> io::Result<Vec<GitObject>> {
+    let question: String = names.iter().flat_map(|name| [name, "\n"]).collect();
+    let answer =
+        system.git(root, &["cat-file", "--batch=%(objecttype) %(objectsize)"], question.as_bytes())?;
+    let mut rest = &answer[..];
+    Ok(names.iter().map(|_| next_object(&mut rest).unwrap_or(GitObject::Other)).collect())
+}
+
+/// Takes one object from the start of git's answer. None if git has another word for it, such as "ambiguous".
+fn next_object(rest: &mut &[u8]) -> Option<GitObject> {
+    let (header, after) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')? + 1);
+    *rest = after;
+    let (kind, size) = str::from_utf8(header).ok()?.trim_end().rsplit_once(' ')?;
+    if size == "missing" {
+        return Some(GitObject::Missing);
+    }
+    let (content, after) = rest.split_at_checked(size.parse().ok()?)?;
+    *rest = after.get(1..)?;
+    match kind {
+        "commit" => Some(GitObject::Commit),
+        "tree" => Some(GitObject::Folder),
+        "blob" => Some(GitObject::File(content.to_vec())),
+        _ => None,
+    }
 }
 
 /// The files of one commit, below the root.
@@ -93,20 +121,15 @@ impl Commit {
         if paths.is_empty() {
             return Ok(Vec::new());
         }
-        let hash = |path: &String| self.objects.get(path).map_or("", |object| &object.hash);
-        let question: String = paths.iter().flat_map(|path| [hash(path), "\n"]).collect();
-        let answer = system
-            .git(&self.root, &["cat-file", "--batch=%(objectsize)"], question.as_bytes())
-            .map_err(Failure::of("the commit's files cannot be read"))?;
-        let mut rest = &answer[..];
-        let mut next = || {
-            let (header, after) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')? + 1);
-            rest = after;
-            let (content, after) =
-                rest.split_at_checked(str::from_utf8(header).ok()?.trim().parse().ok()?)?;
-            rest = after.get(1..)?;
-            Some(File::Content(content.to_vec()))
+        let hash =
+            |path: &String| self.objects.get(path).map(|object| object.hash.clone()).unwrap_or_default();
+        let hashes: Vec<String> = paths.iter().map(hash).collect();
+        let objects =
+            objects(&self.root, &hashes, system).map_err(Failure::of("the commit's files cannot be read"))?;
+        let file = |object| match object {
+            GitObject::File(content) => File::Content(content),
+            _ => File::Refused("is not in this clone".to_owned()),
         };
-        Ok(paths.iter().map(|_| next().unwrap_or(File::Refused("is not in this clone".to_owned()))).collect())
+        Ok(objects.into_iter().map(file).collect())
     }
 }

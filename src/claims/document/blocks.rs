@@ -7,7 +7,7 @@ use std::rc::Rc;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::html::{self, Piece};
-use super::links::Link;
+use super::links::{Link, WebLink};
 use super::table::{Row, Table};
 use super::tokens::{self, SENTENCE_BREAK};
 use super::{
@@ -160,6 +160,11 @@ impl<'a> Reader<'a> {
     fn add_link(&mut self, link: Link, text_start: Option<usize>) {
         self.split_pending_text();
         let text_start = text_start.unwrap_or(self.tokens.len());
+        if link.destination.contains("://") {
+            self.document
+                .web_links
+                .push(WebLink { address: link.destination.clone(), span: link.span.clone() });
+        }
         self.document.fragments.extend(link.append_to(&mut self.tokens, text_start));
     }
 

@@ -16,6 +16,12 @@ pub(in crate::claims) struct Fragment {
     pub span: Range<usize>,
 }
 
+pub(in crate::claims) struct WebLink {
+    pub address: String,
+    /// The whole link.
+    pub span: Range<usize>,
+}
+
 pub(super) struct Link {
     pub destination: String,
     /// The whole link.

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 pub(super) use blocks::read;
 pub(super) use ignored::Ignored;
-pub(super) use links::Fragment;
+pub(super) use links::{Fragment, WebLink};
 pub(super) use sentence::{Form, Sentence, Site, Token};
 
 use super::mention::PathMention;
@@ -31,9 +31,19 @@ pub(super) struct Document<'a> {
     pub block_quotes: Vec<BlockQuote>,
     /// The `#part` of each link that has one.
     pub fragments: Vec<Fragment>,
+    /// The links to web addresses, in the order of their ends. They are not among the tokens.
+    pub web_links: Vec<WebLink>,
     /// The files that a site generator is told to copy into the page.
     pub includes: Vec<PathMention>,
     pub ignored: Ignored,
+}
+
+impl Document<'_> {
+    /// Whether a token is the text of a link to a web address, and so speaks of what is there.
+    pub(super) fn is_in_web_link(&self, token: &Token) -> bool {
+        let next = self.web_links.partition_point(|link| link.span.end <= token.span.start);
+        self.web_links.get(next).is_some_and(|link| link.span.contains(&token.span.start))
+    }
 }
 
 /// A heading, a paragraph, a list item or a table's row.

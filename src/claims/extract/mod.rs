@@ -11,6 +11,7 @@ mod counts;
 mod dependencies;
 mod exemptions;
 mod file_listings;
+mod forge_links;
 mod front_matter;
 mod genre;
 mod implied_names;
@@ -75,11 +76,14 @@ struct Passage<'s> {
 pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Names]) -> Extracted {
     let contexts = context::of_each_sentence(document);
     let mut statements = front_matter::inputs(document);
+    statements.extend(commits::in_front_matter(document));
+    statements.extend(forge_links::in_links(document));
     statements.extend(paths::includes_and_anchors(document));
     for block in &document.code_blocks {
         statements.extend(code_blocks::statements(document, block, &contexts));
         statements.extend(scripts::in_code_block(document, block));
         statements.extend(runtime_names::in_code_block(document, block));
+        statements.extend(forge_links::in_code_block(block));
         statements.extend(trees::statements(document, block));
     }
     statements.extend(quotations::in_block_quotes(document, &contexts));
@@ -110,6 +114,7 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
             statements.extend(scripts::statements(&passage));
             statements.extend(dependencies::statements(&passage));
             statements.extend(commits::statements(&passage));
+            statements.extend(forge_links::statements(&passage));
             statements.extend(lengths::statements(&passage));
             statements.extend(counts::statements(&passage));
             statements.extend(values::statements(&passage));

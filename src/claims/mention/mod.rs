@@ -1,5 +1,6 @@
 //! What a single token names: a path, a symbol, lines or a number.
 
+mod forge;
 mod lines;
 mod number;
 mod path;
@@ -10,6 +11,7 @@ mod written;
 use std::ops::Range;
 use std::rc::Rc;
 
+pub(super) use forge::{ForgeFile, ForgeLink, ForgeTarget, RepositoryAddress};
 pub(super) use lines::{LineMention, parse_ranges};
 pub(super) use number::Number;
 pub(super) use path::{PathMention, Role, percent_decoded};

@@ -3,6 +3,7 @@
 
 mod commits;
 mod dependencies;
+mod forge_links;
 mod relations;
 mod runtime_names;
 mod scripts;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 
 pub(super) use commits::*;
 pub(super) use dependencies::*;
+pub(super) use forge_links::*;
 pub(super) use relations::*;
 pub(super) use runtime_names::*;
 pub(super) use scripts::*;
@@ -99,6 +101,7 @@ pub(super) enum Assertion {
     RuntimeName(RuntimeNameClaim),
     Commit(CommitClaim),
     Relation(RelationClaim),
+    ForgeLink(ForgeLinkClaim),
 }
 
 /// A value, and where the document has it.

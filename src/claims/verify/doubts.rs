@@ -74,6 +74,6 @@ fn cites_lines(statement: &Statement) -> bool {
 pub(super) fn is_link(statement: &Statement) -> bool {
     match &statement.assertion {
         Assertion::Path(claim) => claim.mention.role == Role::Link,
-        assertion => matches!(assertion, Assertion::Anchor(_)),
+        assertion => matches!(assertion, Assertion::Anchor(_) | Assertion::ForgeLink(_)),
     }
 }

@@ -1,6 +1,7 @@
 //! Where a link leads, on a forge or on a site that is built from the project's Markdown.
 
 use super::project::Project;
+use super::sites;
 use crate::claims::mention::PathMention;
 use crate::code::{extension, is_source};
 use crate::workspace::path::ancestors;
@@ -83,7 +84,16 @@ fn at<'a>(project: &Project<'a>, folder: &str, path: &str) -> Option<&'a str> {
 /// The top of a site is some folder above the document, so a path from it may lead to several files: to a page, and to
 /// its translation. The nearest comes first. An address may start with a part that is no folder.
 pub(super) fn from_top_of_site<'a>(project: &Project<'a>, path: &str) -> Vec<&'a str> {
-    let without_first_part = path[1..].split_once('/').map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
+    // On a forge, the path of a Markdown file starts at the root.
+    let is_for_forge = extension(path) == "md" && !sites::serves_document(project);
+    if is_for_forge && let Some(found) = at(project, "", path) {
+        return vec![found];
+    }
+    let without_first_part = match path[1..].split_once('/') {
+        Some((first, _)) if is_for_forge && project.listing.is_folder(first) => None,
+        Some((_, rest)) if !rest.is_empty() => Some(rest),
+        _ => None,
+    };
     for path in [Some(path), without_first_part].into_iter().flatten() {
         for assets in ASSET_FOLDERS {
             let tops = ancestors(project.document_folder());

@@ -3,6 +3,7 @@
 //! The rules that hold for every kind of claim are here: what is not asserted is never confirmed or refuted, and a
 //! document about another project or another time is not held against this one.
 
+mod addresses;
 mod anchors;
 mod citation_evidence;
 mod citations;
@@ -15,8 +16,12 @@ mod denials;
 mod dependencies;
 mod doubts;
 mod evidence;
+mod explicit_ids;
 mod file_relations;
 mod fixes;
+mod forge_links;
+mod github_anchors;
+mod history;
 mod inputs;
 mod lengths;
 mod line_ranges;
@@ -48,6 +53,7 @@ pub(super) use project::Project;
 
 use self::anchors::AnchorCache;
 use self::definitions::OccurrenceCache;
+use self::history::History;
 use self::names::Catalog;
 use self::neighbours::Neighbours;
 use self::outcome::Checked;
@@ -56,7 +62,7 @@ use self::sibling_plans::SiblingPlans;
 use super::details::ClaimKind;
 use super::document::Document;
 use super::extract::{Extracted, Genre};
-use super::statement::{Assertion, RuntimeNameKind, Statement, Subject, Wording};
+use super::statement::{Assertion, LinkedPart, RuntimeNameKind, Statement, Subject, Wording};
 use super::{Occasion, ReasonCode};
 use crate::util::sort::Sort;
 
@@ -77,6 +83,7 @@ struct Verifier<'a> {
     neighbours: Neighbours<'a>,
     anchors: AnchorCache<'a>,
     occurrences: OccurrenceCache<'a>,
+    history: History,
     sibling_plans: SiblingPlans<'a>,
     runtime_names: runtime_names::Cache<'a>,
     dependencies: dependencies::Cache<'a>,
@@ -100,6 +107,7 @@ pub(super) fn verify<'a>(
         neighbours: Neighbours::of(project, document, extracted),
         anchors: AnchorCache::default(),
         occurrences: OccurrenceCache::default(),
+        history: History::default(),
         sibling_plans: SiblingPlans::default(),
         runtime_names: runtime_names::Cache::default(),
         dependencies: dependencies::Cache::default(),
@@ -194,8 +202,9 @@ impl<'a> Verifier<'a> {
             Assertion::Script(claim) => scripts::verify(self, statement, claim),
             Assertion::Dependency(claim) => dependencies::verify(self, statement, claim),
             Assertion::RuntimeName(claim) => runtime_names::verify(self, statement, claim),
-            Assertion::Commit(claim) => commits::verify(self, statement, claim),
+            Assertion::Commit(claim) => commits::verify(self, claim),
             Assertion::Relation(claim) => relations::verify(self, statement, claim),
+            Assertion::ForgeLink(claim) => forge_links::verify(self, statement, claim),
             Assertion::Input(claim) => inputs::verify(self.project, claim.as_ref()),
         }
     }
@@ -224,6 +233,9 @@ impl<'a> Verifier<'a> {
             Assertion::Path(claim) => paths::is_path(self.project, claim),
             Assertion::Symbol(symbol) => symbol.value.is_scoped,
             Assertion::Value(claim) => claim.constant.value.is_constant(),
+            // A changelog has thousands.
+            Assertion::Commit(_) => false,
+            Assertion::ForgeLink(claim) => self.own_repository(&claim.repository)?.is_some(),
             Assertion::Length(_)
             | Assertion::Count(_)
             | Assertion::Name(_)
@@ -260,6 +272,11 @@ fn kind_of(statement: &Statement, project: &Project) -> ClaimKind {
         Assertion::Script(_) => ClaimKind::Script,
         Assertion::Dependency(_) => ClaimKind::Dependency,
         Assertion::Commit(_) => ClaimKind::Commit,
+        Assertion::ForgeLink(claim) => match claim.part {
+            LinkedPart::Whole => ClaimKind::Path,
+            LinkedPart::Lines(_) => ClaimKind::Line,
+            LinkedPart::Anchor => ClaimKind::Anchor,
+        },
         Assertion::RuntimeName(claim) => match claim.kind {
             RuntimeNameKind::EnvironmentVariable => ClaimKind::Environment,
             RuntimeNameKind::Flag { .. } => ClaimKind::Flag,

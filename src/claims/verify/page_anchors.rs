@@ -1,10 +1,11 @@
 //! The anchors that a Markdown page has, on a forge or on a site that is built from it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use memchr::memmem;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
+use super::explicit_ids;
+use super::github_anchors::{heading_anchors, html_headings};
 use crate::code::is_source;
 use crate::source::markdown::{front_matter, with_admonitions_as_items};
 use crate::util::identifier::letters_and_digits;
@@ -22,14 +23,28 @@ const ACCENTED: &[(char, &str)] = &[
     ('z', "źżž"),
 ];
 
+/// What turns a page into HTML.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Renderer {
+    GitHub,
+    /// A site generator or another forge. Each has its own rules for anchors.
+    Unknown,
+}
+
 #[derive(Default)]
 pub(super) struct Anchors {
-    /// Each by its [`key`], as a link would spell it.
-    names: BTreeMap<String, String>,
+    /// Exactly those that GitHub gives it, and the explicit ids, in lower case.
+    exact: BTreeSet<String>,
+    /// The [`key`] of each anchor that some generator gives it.
+    keys: HashSet<String>,
+    /// How many headings have each key.
+    heading_counts: HashMap<String, usize>,
     /// A site generator adds text to the page, which may have more headings.
     has_generated_part: bool,
+    /// It has ids in a generator's own markup.
+    has_site_ids: bool,
     /// The keys of what a generator may make an anchor of: the argument of a component, as in
-    /// `<Option title="retries">`, and a heading in HTML, which only some generators read.
+    /// `<Option title="retries">`, and a heading or an id in what Markdown takes for code.
     possible: HashSet<String>,
 }
 
@@ -45,13 +60,30 @@ fn key(text: &str) -> String {
 }
 
 impl Anchors {
-    pub(super) fn has(&self, name: &str) -> bool {
-        // The second heading with the same words gets `-1`.
-        let without_count = name
-            .rsplit_once(['-', '_'])
-            .filter(|(_, count)| count.parse::<u8>().is_ok())
-            .map(|(start, _)| start);
-        [Some(name), without_count].into_iter().flatten().any(|name| self.names.contains_key(&key(name)))
+    pub(super) fn has(&self, name: &str, renderer: Renderer) -> bool {
+        // GitHub puts this before each id, and finds an anchor with or without it, in either letter case.
+        if self.exact.contains(name.to_lowercase().trim_start_matches("user-content-")) {
+            return true;
+        }
+        renderer == Renderer::Unknown && (self.keys.contains(&key(name)) || self.has_repeated_heading(name))
+    }
+
+    /// The second heading with the same words gets `-1`, `_1` or `-2`. MkDocs also numbers those with no ASCII letters.
+    fn has_repeated_heading(&self, name: &str) -> bool {
+        let Some((start, number)) = name.rsplit_once(['-', '_']) else { return false };
+        let count = self.heading_counts.get(&key(start)).copied().unwrap_or(0);
+        (count >= 2 || start.is_empty()) && number.parse::<usize>().is_ok_and(|number| number <= count)
+    }
+
+    /// Whether the page has markup that GitHub does not know.
+    pub(super) fn is_for_site(&self) -> bool {
+        self.has_generated_part || self.has_site_ids
+    }
+
+    /// The anchor with the same letters and digits as a name.
+    pub(super) fn spelling_of(&self, name: &str) -> Option<&str> {
+        let wanted = key(name);
+        self.spellings().find(|spelling| key(spelling) == wanted)
     }
 
     /// Whether a site generator may make an anchor that the page does not show.
@@ -60,91 +92,86 @@ impl Anchors {
         let is_decomposed = name.contains(
             |mark| matches!(mark, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}'),
         );
-        let has_tag_names = name.matches("code").count() >= 2 && self.has(&name.replace("code", ""));
+        let has_tag_names =
+            name.matches("code").count() >= 2 && self.keys.contains(&key(&name.replace("code", "")));
         self.has_generated_part || is_decomposed || has_tag_names || self.possible.contains(&key(name))
     }
 
     /// Each as a link would spell it.
     pub(super) fn spellings(&self) -> impl Iterator<Item = &str> {
-        self.names.values().map(String::as_str)
+        self.exact.iter().map(String::as_str)
     }
 
     pub(super) fn of(markdown: &str) -> Self {
         let body = &markdown[front_matter(markdown).map_or(0, |(_, rest)| rest)..];
         let mut anchors =
             Self { has_generated_part: lines_outside_code(body).any(is_generated), ..Self::default() };
-        anchors.add_explicit_ids(body);
-        anchors.add_html_headings(body);
-        let like_headings = body.lines().filter(|line| line.starts_with("##"));
-        anchors.possible = arguments_of_components(body).chain(like_headings).map(key).collect();
-        // VitePress makes an anchor of a heading as it is written, with `rarr` for `&rarr;`.
-        for written in lines_outside_code(body).filter(|line| line.starts_with('#') && line.contains('&')) {
-            anchors.names.entry(key(written)).or_default();
+        let body = &*with_admonitions_as_items(body);
+        let prose = explicit_ids::without_code(body);
+        let site_ids = explicit_ids::in_site_markup(&prose);
+        anchors.has_site_ids = !site_ids.is_empty();
+        for id in site_ids.into_iter().chain(explicit_ids::in_attributes(&prose)) {
+            anchors.exact.insert(id.to_lowercase().trim_start_matches("user-content-").to_owned());
+            anchors.keys.insert(key(id));
         }
+        anchors.exact.extend(heading_anchors(body));
+        for words in html_headings(&prose) {
+            anchors.add_heading(&words);
+        }
+        let maybe_prose = explicit_ids::without_code_spans(lines_outside_code(body));
+        let like_headings = body.lines().filter(|line| line.starts_with("##"));
+        let possible = arguments_of_components(body)
+            .chain(like_headings)
+            .chain(explicit_ids::in_site_markup(&maybe_prose))
+            .chain(explicit_ids::in_attributes(&maybe_prose));
+        anchors.possible = possible.map(key).collect();
+        // VitePress makes an anchor of a heading as it is written, with `rarr` for `&rarr;`.
+        let with_entities =
+            lines_outside_code(body).filter(|line| line.starts_with('#') && line.contains('&'));
+        anchors.keys.extend(with_entities.map(key));
+        anchors.add_markdown_headings(body);
+        anchors
+    }
+
+    fn add_markdown_headings(&mut self, markdown: &str) {
         let mut heading: Option<String> = None;
-        for event in Parser::new(&with_admonitions_as_items(body)) {
+        for event in Parser::new(markdown) {
             match (event, &mut heading) {
                 (Event::Start(Tag::Heading { .. }), _) => heading = Some(String::new()),
                 (Event::Text(text) | Event::Code(text), Some(words)) => *words += &text,
                 // Some generators leave out a badge such as `<Badge>new</Badge>`, and all that follows it.
-                (Event::InlineHtml(_), Some(words)) => anchors.add_heading(words),
+                (Event::InlineHtml(_), Some(words)) => self.add_heading(words),
                 (Event::End(TagEnd::Heading(_)), Some(words)) => {
-                    anchors.add_heading(words);
+                    self.add_heading(words);
+                    self.count_heading(words);
                     if let Some((before_attributes, _)) = words.split_once('{') {
-                        anchors.add_heading(before_attributes);
+                        self.add_heading(before_attributes);
                     }
                     heading = None;
                 }
                 _ => {}
             }
         }
-        anchors
+    }
+
+    fn count_heading(&mut self, words: &str) {
+        *self.heading_counts.entry(key(words)).or_default() += 1;
+        if !words.contains(|letter: char| letter.is_ascii_alphanumeric()) {
+            *self.heading_counts.entry(String::new()).or_default() += 1;
+        }
     }
 
     fn add_heading(&mut self, words: &str) {
-        let kept = words
-            .trim()
-            .chars()
-            .filter(|character| character.is_alphanumeric() || " -_".contains(*character));
-        self.names.insert(key(words), kept.collect::<String>().to_lowercase().replace(' ', "-"));
+        self.keys.insert(key(words));
         // Some generators take the `<name>` of `profile.<name>.retries` for a tag, and drop it.
         if words.contains('<') {
             let outside_tags =
                 words.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest));
-            self.names.entry(key(&outside_tags.collect::<String>())).or_default();
+            self.keys.insert(key(&outside_tags.collect::<String>()));
         }
         // MkDocs drops all that is not ASCII.
         if !words.is_ascii() {
-            self.names.entry(key(&words.replace(|letter: char| !letter.is_ascii(), ""))).or_default();
-        }
-    }
-
-    fn add_html_headings(&mut self, markdown: &str) {
-        for element in
-            markdown.split("<h").skip(1).filter(|rest| rest.starts_with(|level| ('1'..='6').contains(&level)))
-        {
-            let inner = element.split("</h").next().unwrap_or_default();
-            let texts = inner.split('<').take(20).filter_map(|tag| Some(tag.split_once('>')?.1));
-            self.add_heading(&texts.collect::<String>());
-        }
-    }
-
-    /// `{#id}` or `[#id]` after a heading, and `id="…"` or `name="…"` in HTML.
-    fn add_explicit_ids(&mut self, markdown: &str) {
-        // Anywhere but in a heading, `[#12]` is the text of a link.
-        for heading in lines_outside_code(markdown).filter(|line| line.starts_with('#')) {
-            if let Some((_, id)) =
-                heading.trim_end().strip_suffix(']').and_then(|rest| rest.rsplit_once("[#"))
-            {
-                self.names.insert(key(id), id.to_owned());
-            }
-        }
-        for marks in ["{#", "{ #", "{: #", "{:#", " id=", " name=", "\n("] {
-            for at in memmem::find_iter(markdown.as_bytes(), marks) {
-                let rest = markdown[at + marks.len()..].trim_start_matches(['"', '\'']);
-                let id = rest.split(['"', '\'', '}', '>', ')', ' ', '\n']).next().unwrap_or_default();
-                self.names.insert(key(id), id.to_owned());
-            }
+            self.keys.insert(key(&words.replace(|letter: char| !letter.is_ascii(), "")));
         }
     }
 }
@@ -197,7 +224,8 @@ fn is_generated(line: &str) -> bool {
 fn includes_text(line: &str) -> bool {
     const MARKS: &[&str] = &["--8<--", "{", "<!--", "::", "[!", "@", "!!", "```", "import ", "<Include"];
     const SIGNS: &[&str] = &[".md", "include", "readfile", "partial"];
-    if !MARKS.iter().any(|mark| line.starts_with(mark)) {
+    let is_badge = line.starts_with("[![");
+    if is_badge || !MARKS.iter().any(|mark| line.starts_with(mark)) {
         return false;
     }
     let line = line.to_lowercase();

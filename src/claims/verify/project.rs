@@ -11,13 +11,15 @@ use crate::code::{CodeFile, Lines, extension};
 use crate::report::Collector;
 use crate::util::digest::hex;
 use crate::workspace::settings::Settings;
-use crate::workspace::{File, IgnoreRules, MAX_MATCHES, ProjectFiles, Workspace, candidates, join, split};
+use crate::workspace::{
+    Checkout, File, GitObject, IgnoreRules, MAX_MATCHES, ProjectFiles, Workspace, candidates, join, split,
+};
 
 pub(super) type OpenFile<'a> = Rc<CodeFile<'a>>;
 
 pub(in crate::claims) struct Project<'a> {
     pub(super) listing: &'a Workspace,
-    files: &'a dyn Contents,
+    pub(super) files: &'a dyn Contents,
     pub(super) settings: &'a Settings,
     /// The document's path from the root, if it is in the project.
     pub(super) document: Option<&'a str>,
@@ -41,6 +43,9 @@ pub(in crate::claims) struct Project<'a> {
 pub(crate) trait Contents {
     fn read(&self, path: &str) -> &File;
     fn once_had(&self, path: &str) -> bool;
+    fn checkout(&self) -> Checkout;
+    fn ask_git(&self, names: Vec<String>);
+    fn git_object(&self, name: &str) -> Option<Rc<GitObject>>;
 }
 
 impl Contents for ProjectFiles<'_> {
@@ -50,6 +55,18 @@ impl Contents for ProjectFiles<'_> {
 
     fn once_had(&self, path: &str) -> bool {
         ProjectFiles::once_had(self, path)
+    }
+
+    fn checkout(&self) -> Checkout {
+        ProjectFiles::checkout(self)
+    }
+
+    fn ask_git(&self, names: Vec<String>) {
+        ProjectFiles::ask_git(self, names);
+    }
+
+    fn git_object(&self, name: &str) -> Option<Rc<GitObject>> {
+        ProjectFiles::git_object(self, name)
     }
 }
 

@@ -38,6 +38,16 @@ pub(super) fn has_site(project: &Project) -> bool {
     has_above_document(project, SETTINGS) || links_by_name(project)
 }
 
+/// Whether a site has the document among its pages. Most generators leave out what is at the root, such as the README.
+pub(super) fn serves_document(project: &Project) -> bool {
+    const SERVING_THEIR_OWN_FOLDER: &[&str] =
+        &["_config.", "_sidebar.", ".vitepress", ".vuepress", "retype.", "mint.json"];
+    match project.document_folder() {
+        "" | ".github" => has_above_document(project, SERVING_THEIR_OWN_FOLDER),
+        _ => has_site(project),
+    }
+}
+
 /// ExDoc, DocC, Doxygen and Sphinx find a page, an image or a label by its name, in whichever folder it is.
 pub(super) fn links_by_name(project: &Project) -> bool {
     let folder = project.document_folder();
