@@ -166,6 +166,16 @@ fn exports() {
 }
 
 #[test]
+fn code_in_a_row_about_a_file_is_confirmed_by_that_file() {
+    let row = |code| format!("| From | Via |\n|-|-|\n| `src/cart.ts` | It has `{code}` first |");
+    assert_true(Relation::OccursIn, &[&row("const cost = price(sku)"), "- `src/Order.java` -- LibraryThing"]);
+    assert_open(
+        Relation::OccursIn,
+        &[&row("const cost = price(sku) * 2"), "- `src/cart.ts` - written in TypeScript"],
+    );
+}
+
+#[test]
 fn imports() {
     assert_true(Relation::ImportedIn, &["`src/cart.ts` imports `price`."]);
     assert_false(Relation::ImportedIn, "warning RELATION_WRONG", &["`src/cart.ts` imports `reserveStock`."]);

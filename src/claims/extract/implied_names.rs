@@ -7,10 +7,11 @@ use std::rc::Rc;
 use super::Passage;
 use super::attribution::tie_of;
 use super::name_lists::SORTS;
-use super::wording::is_put_to_use;
+use super::wording::takes_name_for_granted;
 use crate::claims::document::Form;
 use crate::claims::mention::{Mention, Symbol};
-use crate::claims::statement::{Assertion, Attribution, Spanned, Statement, Wording};
+use crate::claims::statement::{Assertion, Attribution, Spanned, Statement, SymbolName, Wording};
+use crate::code::{is_prose, is_source};
 use crate::util::identifier::{has_several_words, is_name};
 
 const OTHER_SORTS: &[&str] = &[
@@ -30,12 +31,7 @@ const SHORTEST_NAME: usize = 3;
 pub(super) fn in_spite_of_wording(passage: &Passage) -> Vec<Statement> {
     statements_where(passage, |at| {
         let site = passage.site(at);
-        let is_only_used = match passage.wording(at) {
-            Wording::Example => true,
-            Wording::Proposed => is_put_to_use(site),
-            _ => false,
-        };
-        is_only_used && tie_of(site).is_none_or(|tie| tie.attribution < Attribution::Explicit)
+        takes_name_for_granted(site) && tie_of(site).is_none_or(|tie| tie.attribution < Attribution::Explicit)
     })
 }
 
@@ -50,19 +46,34 @@ fn statements_where(passage: &Passage, is_wanted: impl Fn(usize) -> bool) -> Vec
         if let Some(name) = name_at(passage, at)
             && is_wanted(at)
         {
-            statements.push(passage.statement(&[at], Wording::Implied, Assertion::Symbol(name)));
+            // If the arguments are the author's own, the name is still there.
+            let alone = without_arguments(passage.document.source, &name);
+            for name in [Some(name), alone].into_iter().flatten() {
+                statements.push(passage.statement(&[at], Wording::Implied, Assertion::Symbol(name)));
+            }
         }
     }
     statements
 }
 
-fn name_at(passage: &Passage, at: usize) -> Option<Spanned<Rc<Symbol>>> {
+fn without_arguments(source: &str, name: &SymbolName) -> Option<SymbolName> {
+    if !name.value.has_parameters() {
+        return None;
+    }
+    let end = name.span.start
+        + source[name.span.clone()].find(&format!("{}(", name.value.name))?
+        + name.value.name.len();
+    let symbol = Symbol { arguments: None, keyword: None, ..(*name.value).clone() };
+    Some(Spanned { value: Rc::new(symbol), span: name.span.start..end })
+}
+
+fn name_at(passage: &Passage, at: usize) -> Option<SymbolName> {
     let sentence = passage.sentence;
     let token = &sentence.tokens[at];
     let is_term = at == 0 && (sentence.len() == 1 || sentence.is_any(1, &[":", "-", "—", "–", "|", "("]));
-    if token.form != Form::Code
-        && !(token.form == Form::Word && is_term && is_name(&token.text) && has_several_words(&token.text))
-    {
+    let is_spelt_as_code = matches!(token.mention, Mention::Symbol(_))
+        || (token.form == Form::Word && is_term && is_name(&token.text) && has_several_words(&token.text));
+    if token.form != Form::Code && !is_spelt_as_code {
         return None;
     }
     let span_of = |part: &str| {
@@ -80,8 +91,21 @@ fn name_at(passage: &Passage, at: usize) -> Option<Spanned<Rc<Symbol>>> {
             // `LIMIT = 5` is read as a value.
             (Rc::new(symbol_of(written).filter(|symbol| !symbol.is_constant())?), span_of(written)?)
         }
+        // Go names a function with the path of its package: `internal/store.Open`.
+        Mention::Path(_) => {
+            let written = token.text.rsplit('/').next().filter(|last| !is_source(last) && !is_prose(last))?;
+            let is_exported =
+                |symbol: &Symbol| !symbol.owners.is_empty() && symbol.name.starts_with(char::is_uppercase);
+            (Rc::new(Symbol::parse(written).filter(is_exported)?), span_of(written)?)
+        }
         _ => return None,
     };
+    let is_link_text = [1, 2].iter().any(|distance| {
+        sentence
+            .tokens
+            .get(at + distance)
+            .is_some_and(|next| next.form == Form::Link && next.span.contains(&token.span.start))
+    });
     let is_sort = |at: usize| sentence.is_any(at, SORTS) || sentence.is_any(at, OTHER_SORTS);
     let series = passage.site(at).series();
     let has_sort = is_sort(series.end() + 1) || series.start().checked_sub(1).is_some_and(is_sort);
@@ -89,7 +113,10 @@ fn name_at(passage: &Passage, at: usize) -> Option<Spanned<Rc<Symbol>>> {
     let is_written_as_name =
         symbol.is_distinctive() || symbol.arguments.is_some() || !symbol.owners.is_empty() || is_capitalised;
     let is_built_in = symbol.owners.is_empty() && BUILT_IN.contains(&&*symbol.name.to_lowercase());
-    if symbol.name.len() < SHORTEST_NAME || is_built_in || !(is_written_as_name || has_sort || is_term) {
+    if symbol.name.len() < SHORTEST_NAME
+        || is_built_in
+        || !(is_written_as_name || has_sort || is_term || is_link_text)
+    {
         return None;
     }
     Some(Spanned { value: symbol, span })
@@ -116,6 +143,8 @@ fn symbol_of(written: &str) -> Option<Symbol> {
     if written.contains('-') && written.split('-').all(is_name) {
         return Some(Symbol::named(written));
     }
+    // DocC and Go put a path before a function: `SwiftUI/View/sheet(item:)`.
+    let written = if written.ends_with(')') { written.rsplit('/').next()? } else { written };
     let without_arity = written.trim_end_matches(|digit: char| digit.is_ascii_digit());
     let written = without_arity.strip_suffix('/').unwrap_or(written);
     Symbol::parse(&written.trim_start_matches('\\').replace('\\', "::").replace("->", "."))

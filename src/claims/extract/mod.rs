@@ -125,6 +125,7 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
             statements.extend(implied_names::in_spite_of_wording(&passage));
             statements.extend(attribution::statements(&passage));
             statements.extend(paths::statements(&passage));
+            statements.extend(file_listings::implied(&passage));
             statements.extend(implied_names::as_last_reading(&passage));
             statements.extend(relations::statements(&passage));
         }

@@ -85,11 +85,21 @@ fn is_denial_after(sentence: &Sentence, after: usize) -> bool {
 }
 
 pub(super) fn is_dismissed(site: Site) -> bool {
+    is_dismissed_outright(site) || (!site.is_path() && is_in_negative_clause(site))
+}
+
+/// "Do not call `open`" dismisses only a use of the name. "It has no `open`" dismisses the name.
+pub(super) fn is_only_use_dismissed(site: Site) -> bool {
+    const LACK: &[&str] =
+        &["no", "missing", "lacks", "needs", "exist", "exists", "defined", "declared", "have", "yet"];
+    !is_dismissed_outright(site) && !site.sentence.has_any(LACK)
+}
+
+fn is_dismissed_outright(site: Site) -> bool {
     is_dismissed_before(site)
         || is_dismissed_after(site)
         || is_sought_in_vain(site)
         || site.labels().take(3).any(|label| label_dismisses(label, site))
-        || (!site.is_path() && is_in_negative_clause(site))
 }
 
 /// "Remove the unused `a.ts`", but not "Remove the check from `a.ts`" or "Missing values in `a.ts`".

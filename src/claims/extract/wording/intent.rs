@@ -62,13 +62,19 @@ pub(super) fn from_governing_verb(site: Site) -> Option<Wording> {
     if site.is_path() && is_made_by_opening_verb(site) { Some(Wording::Proposed) } else { None }
 }
 
-/// Whether what is proposed is only that a name be used, as in "Call `open()`". The name itself is then no new one.
-pub(in crate::claims) fn is_put_to_use(site: Site) -> bool {
+/// For a name among proposals: whether it is itself what is to be made, and is not only used by that.
+pub(super) fn is_itself_new(site: Site) -> bool {
     let sentence = site.sentence;
+    let first = *site.series().start();
     let verb = site.clause_before().rev().find_map(|at| verb_at(sentence, at));
-    verb.is_some_and(|verb| verb.action == Action::Use)
-        && mark_after(site).is_none()
-        && !sentence.has_any_before(site.at, ADJECTIVE_REACH, NEW)
+    let is_made =
+        verb.is_some_and(|verb| matches!(verb.action, Action::Create | Action::Move | Action::Edit));
+    // Under "New functions", each item opens with one.
+    let opens_item = sentence.skip_back(first, &["the", "a", "an", "|"]).is_none();
+    is_made
+        || opens_item
+        || mark_after(site).is_some()
+        || sentence.has_any_before(first, ADJECTIVE_REACH, NEW)
 }
 
 /// In "from `a` to `b`" the word is about `a` alone, and in "next to `a`" it is about `a` in spite of the "to".

@@ -12,7 +12,7 @@ mod verbs;
 
 pub(super) use guess::{is_guess, opens_guesses};
 pub(super) use hedge::is_hedged;
-pub(super) use intent::{is_put_to_use, is_wanted};
+pub(super) use intent::is_wanted;
 pub(super) use labels::{announces_new_things, is_work_label};
 pub(super) use verbs::{Action, MODALS, Tense, Verb};
 
@@ -36,6 +36,16 @@ pub(super) fn wording_at(site: Site) -> Wording {
     let wording = cue.unwrap_or_else(|| labels::from_labels(site));
     // A file that is still to be made has no lines to cite.
     if site.sentence.has_lines(site.at) && wording.is_asserted() { Wording::Presupposed } else { wording }
+}
+
+/// Whether words that do not assert a name still take it for one that is there, as "Call `open()`" does.
+pub(super) fn takes_name_for_granted(site: Site) -> bool {
+    match wording_at(site) {
+        Wording::Example => true,
+        Wording::Proposed => !intent::is_itself_new(site),
+        Wording::Dismissed => absence::is_only_use_dismissed(site),
+        _ => false,
+    }
 }
 
 /// For a clause such as "`open` calls `lock`". Under "ensure that", "if" or "should", it does not say how things are.
