@@ -264,6 +264,13 @@ fn a_script_that_is_run_by_its_path_is_a_path() {
 }
 
 #[test]
+fn a_file_that_a_task_lists_and_runs_is_one_claim() {
+    let task = |file| format!("## Task 1\n\n- Test: `{file}`\n\nRun: `pytest tests/test_orders.py`");
+    assert_at("plan.md", &task("tests/test_cart.py"), "error PATH_NOT_FOUND");
+    assert_at("plan.md", &task("tests/test_orders.py"), "error PATH_NOT_FOUND");
+}
+
+#[test]
 fn only_the_commands_of_a_block_are_read() {
     for quiet in [
         "```console\n$ npm run build\nnpm run lint failed\n```",
@@ -307,6 +314,7 @@ fn commands_with_no_markup_and_scripts_in_prose_are_read() {
         assert_eq!(outcome_at(&project(), "notes.md", &format!("{start}db:seed{end}")).0, "", "{start}");
         assert_at("notes.md", &format!("{start}db:fill{end}"), MISSING);
     }
+    assert_at("notes.md", "Use the `justfile` recipes. The `release` script edits package.json.", "");
     assert_at("notes.md", "The `deploy` target in the Makefile does it.", MISSING);
     assert_at(
         "notes.md",

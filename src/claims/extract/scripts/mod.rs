@@ -61,7 +61,19 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
             statements.push(Statement { span, mentions, ..passage.statement(&[at], wording, assertion) });
         }
     }
+    statements.retain(|statement| !runs_file_of_its_task(source, statement));
     statements
+}
+
+/// A task lists its files, and later runs the test among them that it has written. The list has made that claim.
+fn runs_file_of_its_task(source: &str, statement: &Statement) -> bool {
+    const MAX_TASK_BYTES: usize = 20_000;
+    if statement.wording != Wording::WorkItem || !matches!(statement.assertion, Assertion::Path(_)) {
+        return false;
+    }
+    let start = statement.span.start;
+    let before = &source[source.floor_char_boundary(start.saturating_sub(MAX_TASK_BYTES))..start];
+    before.contains(&format!("`{}`", &source[statement.span.clone()]))
 }
 
 /// "Create a migration with `make migration`" proposes the migration, and takes the command for granted.
@@ -124,7 +136,10 @@ pub(super) fn in_code_block(document: &Document, block: &CodeBlock) -> Vec<State
             surroundings: block.surroundings,
         }
     };
-    runs.into_iter().map(statement).collect()
+    runs.into_iter()
+        .map(statement)
+        .filter(|statement| !runs_file_of_its_task(document.source, statement))
+        .collect()
 }
 
 fn is_for_maintainers(labels: &Labels) -> bool {

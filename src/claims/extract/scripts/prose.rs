@@ -40,7 +40,20 @@ pub(super) fn script_at(passage: &Passage, at: usize) -> Option<Run> {
             let name = split(&sentence.tokens[at].text).1.to_lowercase();
             tools.last() == Some(&&*name)
         };
-        let manifest = (0..sentence.len()).find(|&at| is_manifest(at));
+        // "The `justfile` recipes" and "the `test` scripts" name no single one.
+        let is_group = series.start() == series.end() && sentence.word(noun).ends_with('s');
+        if is_group || is_manifest(at) || tools.contains(&&*token.text) {
+            return None;
+        }
+        // In "the `release` script edits package.json", it may be any script.
+        let is_its_place = |place: usize| {
+            place < at
+                || matches!(
+                    sentence.word_skipping_back(place, &["the", "root", "our"]),
+                    "in" | "of" | "from" | "to" | "("
+                )
+        };
+        let manifest = (0..sentence.len()).find(|&place| is_manifest(place) && is_its_place(place));
         if manifest.is_none() && !sentence.has_any_before(noun, 1, tools) {
             return None;
         }
