@@ -115,11 +115,6 @@ impl<'a> CodeFile<'a> {
         self.line_starts().partition_point(|&start| start <= offset)
     }
 
-    /// The text from the start of a line on.
-    fn text_from(&self, line: usize) -> &str {
-        &self.text[self.line_starts().get(line - 1).copied().unwrap_or(self.text.len())..]
-    }
-
     /// Each use of a name as a whole word: its line, and the text before and after it on that line.
     pub(crate) fn uses<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
         whole_names(&self.text, name).map(|at| self.use_at(at, name))

@@ -1,6 +1,6 @@
 //! The parameters of a function, as code or a document writes them.
 
-use super::outline::DeclaredParameter;
+use super::outline::{DeclaredParameter, Span};
 use super::{CodeFile, extension};
 use crate::util::identifier::{is_name_character, names_in};
 
@@ -8,6 +8,9 @@ use crate::util::identifier::{is_name_character, names_in};
 pub(crate) struct Parameter {
     pub name: String,
     pub is_optional: bool,
+    /// In a document, only a type that follows a colon is read.
+    pub declared_type: Option<String>,
+    pub default: Option<String>,
 }
 
 /// Splits at the commas that are outside all brackets, up to the bracket that closes the list.
@@ -54,10 +57,10 @@ pub(crate) fn parameters(list: &str, path: &str) -> Option<Vec<Parameter>> {
     Some(all)
 }
 
-fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
+fn parse_parameter(written: &str, has_type_first: bool) -> Option<Parameter> {
     const MODIFIERS: &[&str] = &["mut", "private", "public", "protected", "readonly", "final"];
     // All before the type annotation and the default value. The colons of `std::string` start neither.
-    let item = item.replace("::", "_");
+    let item = written.replace("::", "_");
     let head = item.split([':', '=']).next()?.trim();
     let mut names = names_in(head).filter(|word| !MODIFIERS.contains(word));
     let name = if has_type_first || head.starts_with('&') { names.next_back()? } else { names.next()? };
@@ -72,7 +75,13 @@ fn parse_parameter(item: &str, has_type_first: bool) -> Option<Parameter> {
     }
     let has_default = item.replace("=>", "").contains('=');
     let is_variadic = head.starts_with('*') || head.contains("...");
+    let (declaration, default) = match written.split_once('=') {
+        Some((declaration, default)) if has_default => (declaration, Some(default.trim().to_owned())),
+        _ => (written, None),
+    };
     Some(Parameter {
+        declared_type: declaration.split_once(": ").map(|(_, declared)| declared.trim().to_owned()),
+        default,
         name: name.trim_start_matches('$').to_owned(),
         is_optional: has_default || is_variadic || head.ends_with('?'),
     })
@@ -83,7 +92,13 @@ impl CodeFile<'_> {
     pub(crate) fn signatures(&self, name: &str) -> Vec<(usize, Option<Vec<Parameter>>)> {
         let named = |declared: &DeclaredParameter| {
             let name = names_in(&declared.name).next()?.trim_start_matches('$');
-            Some(Parameter { name: name.to_owned(), is_optional: declared.is_optional })
+            let text = |span: &Option<Span>| span.clone().map(|span| self.text[span].to_owned());
+            Some(Parameter {
+                name: name.to_owned(),
+                is_optional: declared.is_optional,
+                declared_type: text(&declared.declared_type),
+                default: text(&declared.default),
+            })
         };
         let functions =
             self.definitions_of(name).filter_map(|it| Some((it.name_start, it.parameters.as_ref()?)));

@@ -361,6 +361,62 @@ fn parameters_types_and_defaults() {
 }
 
 #[test]
+fn other_words_for_the_same_relations() {
+    assert_false(
+        Relation::Extends,
+        "error RELATION_WRONG",
+        &["`class Order(Other)`", "`Order extends Other`", "The class `Order` extends `Other`."],
+    );
+    assert_false(Relation::IsUnused, "warning RELATION_WRONG", &["Nothing calls `addItem()`."]);
+    assert_false(
+        Relation::OnlyUsedIn,
+        "warning RELATION_WRONG",
+        &["The only caller of `emptyCart()` is `src/page.ts`.", "Only `src/page.ts` calls `emptyCart()`."],
+    );
+    assert_false(
+        Relation::ImportedIn,
+        "error SYMBOL_NOT_FOUND",
+        &["`src/page.ts` imports `dropLine` from `src/cart.ts`."],
+    );
+    assert_false(
+        Relation::HasDefault,
+        "warning DECLARATION_DIFFERS",
+        &["The `depth` parameter of `run()` defaults to `5`.", "`run()` has a default depth of 5."],
+    );
+    assert_false(
+        Relation::HasType,
+        "warning DECLARATION_DIFFERS",
+        &["The `sku` field of `Line` is a boolean."],
+    );
+}
+
+#[test]
+fn a_list_is_of_members_if_its_other_names_are_members() {
+    assert_each(
+        Relation::HasMember,
+        true,
+        "error SYMBOL_NOT_FOUND",
+        &["`Line` has `sku` and `colour`.", "`Mode` is one of `open`, `paid` or `void`."],
+    );
+    assert_open(Relation::HasMember, &["`Line` has `docs` and `tests`."]);
+}
+
+#[test]
+fn the_types_and_defaults_in_a_signature() {
+    let in_cart = |signature| format!("`{signature}` in `src/cart.ts`");
+    assert_true(
+        Relation::OccursIn,
+        &[&in_cart("checkStock(sku: string, cost: number)"), "`run(depth=2)` in `app/run.py`"],
+    );
+    assert_false(
+        Relation::OccursIn,
+        "warning SIGNATURE_DIFFERS",
+        &[&in_cart("checkStock(sku: string, cost: boolean)")],
+    );
+    assert_open(Relation::OccursIn, &["`run(depth=9)` in `app/run.py`"]);
+}
+
+#[test]
 fn numbers_of_tests() {
     assert_true(
         Relation::HasTests,

@@ -279,7 +279,7 @@ impl<'s> Gap<'s> {
     fn relation(&self) -> Relation {
         if self.has(&["exports", "exported"]) {
             Relation::ExportedFrom
-        } else if self.has(DEFINING) {
+        } else if self.has(DEFINING) || self.has(&["lives", "resides"]) {
             Relation::DefinedIn
         } else if self.has(&["imports", "imported"]) {
             Relation::ImportedIn

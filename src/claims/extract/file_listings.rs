@@ -45,8 +45,14 @@ fn listed_after(passage: &Passage, at: usize) -> Option<Vec<Statement>> {
     let mut statements = Vec::new();
     for listed in list.names {
         // The usual reading of a code span takes in its lines and the files that are named after it.
-        let has_own_reading = sentence.is_code(listed.at)
-            && tie_of(passage.site(listed.at)).is_some_and(|tie| tie.attribution == Attribution::Explicit);
+        let tie = tie_of(passage.site(listed.at))
+            .filter(|tie| tie.attribution == Attribution::Explicit && sentence.is_code(listed.at));
+        // In "`a.ts` imports `open` from `db.ts`", that reading is about the later file, and both are made.
+        let is_of_later_file = relation == Relation::ImportedIn
+            && tie.is_some_and(|tie| {
+                tie.place > listed.at && sentence.path(tie.place).is_some_and(|path| path.lines.is_none())
+            });
+        let has_own_reading = tie.is_some() && !is_of_later_file;
         if has_own_reading {
             continue;
         }
@@ -64,7 +70,8 @@ fn listed_after(passage: &Passage, at: usize) -> Option<Vec<Statement>> {
         // A task lists what the file is to have.
         let wording = if is_outright && wording != Wording::WorkItem { wording } else { Wording::Implied };
         let statement = passage.statement(&[listed.at], wording, Assertion::Content(claim));
-        statements.push(Statement { mentions: vec![span.start], span, ..statement });
+        let mentions = if is_of_later_file { Vec::new() } else { vec![span.start] };
+        statements.push(Statement { mentions, span, ..statement });
     }
     Some(statements)
 }

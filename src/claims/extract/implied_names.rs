@@ -49,7 +49,11 @@ fn statements_where(passage: &Passage, is_wanted: impl Fn(usize) -> bool) -> Vec
             // If the arguments are the author's own, the name is still there.
             let alone = without_arguments(passage.document.source, &name);
             for name in [Some(name), alone].into_iter().flatten() {
-                statements.push(passage.statement(&[at], Wording::Implied, Assertion::Symbol(name)));
+                let span = name.span.clone();
+                statements.push(Statement {
+                    span,
+                    ..passage.statement(&[at], Wording::Implied, Assertion::Symbol(name))
+                });
             }
         }
     }

@@ -16,6 +16,9 @@ pub(in crate::claims) struct RelationClaim {
     pub place: Place,
     /// The functions and types that are named nearby. A parameter or a field may be of one of them.
     pub possible_owners: Vec<Rc<Symbol>>,
+    /// For a member, where the words do not say what their list is of: the other names in it. It is a list of members
+    /// only if at least half of those are members.
+    pub listed_with: Vec<Rc<Symbol>>,
 }
 
 #[derive(Clone)]

@@ -1,11 +1,14 @@
 //! Whether a symbol that a file has is also as it is written: its owner, keyword, parameters and return type.
 
 use super::outcome::{Fault, Outcome};
-use super::relations::is_same_type;
+use super::relations::{is_other_built_in, is_same_type};
 use crate::claims::ReasonCode;
 use crate::claims::codes::SIGNATURE_DIFFERS;
 use crate::claims::mention::Symbol;
-use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Parameter, Placement, extension, parameters};
+use crate::code::{
+    CITATION_NOT_FOUND, CodeFile, Lines, Literal, Parameter, Placement, extension, parameters,
+};
+use crate::report::Code;
 use crate::util::identifier::{letters_and_digits, names_in};
 use crate::util::wording::{quoted, quoted_path};
 
@@ -17,11 +20,10 @@ pub(super) fn verify<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
         return Outcome::Unchecked(ReasonCode::RelationNotSeen);
     }
     match compare_parameters(symbol, file) {
-        Outcome::Confirmed(_)
-            if !fits_return_type(symbol, file) || !has_types_of_parameters(symbol, file) =>
-        {
+        Outcome::Confirmed(_) if !has_types_of_parameters(symbol, file) => {
             Outcome::Unchecked(ReasonCode::ArgumentsDiffer)
         }
+        Outcome::Confirmed(_) => compare_return_type(symbol, file),
         outcome => outcome,
     }
 }
@@ -47,22 +49,27 @@ fn has_types_of_parameters(symbol: &Symbol, file: &CodeFile) -> bool {
     names.filter(|name| name.starts_with(char::is_uppercase)).all(|name| file.has(name))
 }
 
-/// Whether some definition returns a type that has all the names of the given one.
-fn fits_return_type(symbol: &Symbol, file: &CodeFile) -> bool {
-    let Some(given) = symbol.return_type() else { return true };
-    let given = given.trim_start_matches([':', '-', '>']);
-    let mut declared =
-        file.definitions_of(&symbol.name).filter_map(|it| Some(&file.text[it.declared_type.clone()?]));
-    declared.any(|declared| {
-        is_same_type(given, declared)
-            || names_in(given).all(|name| names_in(declared).any(|real| real == name))
-    })
+/// Confirmed if none is given.
+fn compare_return_type<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
+    let Some(given) = symbol.return_type() else { return Outcome::Confirmed(Some(file.path)) };
+    let given = given.trim_start_matches([':', '-', '>', ' ']);
+    let outcomes = file.definitions_of(&symbol.name).map(|definition| match &definition.declared_type {
+        Some(span) if has_names_of(given, &file.text[span.clone()]) => Outcome::Confirmed(Some(file.path)),
+        Some(span) if is_other_built_in(given, &file.text[span.clone()]) => {
+            let line = file.line_at(definition.name_start);
+            Outcome::Warning(other_type(&symbol.name, given, &file.text[span.clone()], file, line))
+        }
+        _ => Outcome::Unchecked(ReasonCode::ArgumentsDiffer),
+    });
+    Outcome::best(outcomes).unwrap_or(Outcome::Unchecked(ReasonCode::ArgumentsDiffer))
 }
 
 /// Whether the parameters and the return type are right, as far as any are given.
 pub(super) fn has_parameters_as_given(symbol: &Symbol, file: &CodeFile) -> bool {
     let has_list = symbol.arguments.is_some();
-    !has_list || (compare_parameters(symbol, file).is_confirmed() && fits_return_type(symbol, file))
+    !has_list
+        || (compare_parameters(symbol, file).is_confirmed()
+            && compare_return_type(symbol, file).is_confirmed())
 }
 
 /// Swift names a function by the labels of its arguments: `open(path:mode:)`.
@@ -97,8 +104,11 @@ fn compare_parameters<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
     };
     let signatures = file.signatures(&symbol.name);
     let known = || signatures.iter().filter_map(|(line, real)| Some((*line, real.as_ref()?)));
-    if known().any(|(_, real)| fits(&given, real)) {
-        return confirmed;
+    let fitting = known().filter(|(_, real)| fits(&given, real));
+    if let Some(outcome) =
+        Outcome::best(fitting.map(|(line, real)| compare_declarations(&given, real, file, line)))
+    {
+        return outcome;
     }
     // It may be a call with values, or give only the types.
     let is_value = |given: &Parameter| {
@@ -112,6 +122,43 @@ fn compare_parameters<'a>(symbol: &Symbol, file: &CodeFile<'a>) -> Outcome<'a> {
         }
         _ => Outcome::Unchecked(ReasonCode::ArgumentsDiffer),
     }
+}
+
+/// The types and the defaults of parameters whose names are right.
+fn compare_declarations<'a>(
+    given: &[Parameter],
+    real: &[Parameter],
+    file: &CodeFile<'a>,
+    line: usize,
+) -> Outcome<'a> {
+    let mut outcome = Outcome::Confirmed(Some(file.path));
+    for given in given {
+        let Some(real) = real.iter().find(|real| real.name == given.name) else { continue };
+        if let (Some(one), Some(other)) = (&given.declared_type, &real.declared_type) {
+            if is_other_built_in(one, other) {
+                return Outcome::Warning(other_type(&given.name, one, other, file, line));
+            }
+            if !has_names_of(one, other) {
+                outcome = Outcome::Unchecked(ReasonCode::TypeNotComparable);
+            }
+        }
+        // Another value is no fault, since `open(mode='w')` may be a call.
+        let literal = |parameter: &Parameter| Literal::parse(parameter.default.as_ref()?);
+        if literal(given).is_some() && literal(given) != literal(real) {
+            outcome = Outcome::Unchecked(ReasonCode::ArgumentsDiffer);
+        }
+    }
+    outcome
+}
+
+fn has_names_of(given: &str, declared: &str) -> bool {
+    is_same_type(given, declared) || names_in(given).all(|name| names_in(declared).any(|real| real == name))
+}
+
+fn other_type(name: &str, given: &str, declared: &str, file: &CodeFile, line: usize) -> Fault {
+    let message =
+        format!("{} is given the type {}, but has {}", quoted(name), quoted(given), quoted(declared));
+    defined_at(&SIGNATURE_DIFFERS, message, file, line).with("actual", declared)
 }
 
 /// Whether the file has the very call or signature.
@@ -143,6 +190,11 @@ fn differs(symbol: &Symbol, given: &[Parameter], real: &[Parameter], file: &Code
     };
     let message =
         format!("{} is given with {}, but takes {}", quoted(&symbol.name), names(given), names(real));
+    defined_at(&SIGNATURE_DIFFERS, message, file, line)
+}
+
+/// A fault of a definition, whose place is its help and its evidence.
+pub(super) fn defined_at(code: &'static Code, message: String, file: &CodeFile, line: usize) -> Fault {
     let help = format!("It is defined at {}.", quoted_path(&format!("{}:{line}", file.path)));
-    Fault::new(&SIGNATURE_DIFFERS, message, help).with("path", file.path).with("line", line)
+    Fault::new(code, message, help).with("path", file.path).with("line", line)
 }

@@ -8,6 +8,7 @@ use crate::claims::extract::Passage;
 use crate::claims::extract::name_lists::names_of_token;
 use crate::claims::mention::{Mention, Symbol};
 use crate::claims::statement::{Entity, Predicate, Spanned, Statement};
+use crate::claims::unit::Unit;
 use crate::code::Literal;
 use crate::util::identifier::is_name;
 
@@ -27,7 +28,7 @@ const BEFORE_TYPE: &[(&str, bool)] = &[
     (":", false),
 ];
 const BEFORE_VALUE: &[&str] =
-    &["to", "is", "value", "of", ":", "=", "it", "set", "will", "be", "\"", "“", "'"];
+    &["(", "to", "is", "value", "of", ":", "=", "it", "set", "will", "be", "\"", "“", "'"];
 
 pub(super) fn said_in(passage: &Passage, clause: &Clause) -> Vec<Statement> {
     Vec::from_iter(type_in(passage, clause))
@@ -39,10 +40,17 @@ fn type_in(passage: &Passage, clause: &Clause) -> Option<Statement> {
     let (phrase, is_outright) = BEFORE_TYPE.iter().find(|(phrase, _)| sentence.says(clause.verb, phrase))?;
     let after_phrase = clause.verb + phrase.split(' ').count();
     let at = sentence.skip(after_phrase, &["a", "an"]);
-    let token =
-        sentence.tokens.get(at).filter(|token| token.form == Form::Code && may_be_type(&token.text))?;
+    let is_plain_type = at > after_phrase
+        && sentence.is_any(at, &["string", "boolean", "bool", "integer", "int", "float", "number"]);
+    let token = sentence
+        .tokens
+        .get(at)
+        .filter(|token| is_plain_type || (token.form == Form::Code && may_be_type(&token.text)))?;
     let is_of_field = sentence.is_any(at + 1, &["field", "property", "parameter", "variable"])
-        || (at > after_phrase && symbol.owning_type().is_some() && symbol.arguments.is_none());
+        || (at > after_phrase
+            && symbol.arguments.is_none()
+            && (symbol.owning_type().is_some()
+                || sentence.is_any(clause.subject_at + 1, &["field", "property", "parameter"])));
     // "Returns `Db` objects" and "is a `Db` wrapper" give only a part of the type.
     let goes_on = sentence.word(at + 1).starts_with(char::is_alphabetic)
         && !sentence.is_any(at + 1, &["field", "property", "parameter", "variable", "and", "with"]);
@@ -60,7 +68,14 @@ fn value_at(sentence: &Sentence, at: usize) -> Option<Spanned<String>> {
     let token = sentence.tokens.get(at)?;
     let is_quoted =
         sentence.has_any_before(at, 1, &["\"", "“", "'"]) && sentence.is_any(at + 1, &["\"", "”", "'"]);
-    // With a unit or other words after it, a number is not what the code has.
+    if let (Mention::Number(_), Some(_)) = (&token.mention, Unit::named(sentence.word(at + 1))) {
+        let unit = &sentence.tokens[at + 1];
+        return Some(Spanned {
+            value: format!("{} {}", token.text, unit.word),
+            span: token.span.start..unit.span.end,
+        });
+    }
+    // With other words after it, a number is not what the code has.
     let stands_alone = !sentence.word(at + 1).starts_with(char::is_alphabetic);
     let is_literal = token.form == Form::Word && Literal::parse(&token.text).is_some() && stands_alone;
     if token.form == Form::Code || is_quoted || is_literal {
@@ -101,12 +116,7 @@ pub(super) fn default_at(passage: &Passage, at: usize) -> Option<Statement> {
         );
         return statement_of(passage, at, claim, wording, sentence.has_any_in(name..value, &["is"]));
     }
-    // "The default `mode` is `r`", "the default for `mode` is `r`".
-    let named_after = sentence.skip(at + 1, &["value", "for", "of", "the"]);
-    if sentence.word(named_after + 1) == "is"
-        && let Some(name) = entity_at(sentence, named_after)
-    {
-        let value = value_at(sentence, sentence.skip(named_after + 1, BEFORE_VALUE))?;
+    if let Some((name, value)) = name_and_value_after(sentence, at) {
         return statement_of(
             passage,
             at,
@@ -122,10 +132,39 @@ pub(super) fn default_at(passage: &Passage, at: usize) -> Option<Statement> {
         "(", ",", "which", "has", "a", "the", "option", "parameter", "field", "property", "argument",
         "setting", "now",
     ];
-    let in_sentence = sentence.skip_back(at, between).and_then(|name| entity_at(sentence, name));
+    let mut name_at = sentence.skip_back(at, between);
+    // In "the `mode` parameter of `open()` defaults to", the nearer name is the owner.
+    if let Some(owner) = name_at.filter(|&owner| sentence.word_before(owner, 1) == "of") {
+        name_at = sentence.skip_back(owner - 1, between);
+    }
+    let in_sentence = name_at.and_then(|name| entity_at(sentence, name));
     let is_outright = in_sentence.is_some() && is_unconditional;
     let name = in_sentence.or_else(|| term_of_passage(passage))?;
     statement_of(passage, at, claim_at(passage, at, name, Predicate::HasDefault(value)), wording, is_outright)
+}
+
+/// "The default `mode` is `r`", "a default timeout of 60", "the default `mode` of `open()` is `r`".
+fn name_and_value_after(sentence: &Sentence, default: usize) -> Option<(Spanned<Entity>, Spanned<String>)> {
+    let at = sentence.skip(default + 1, &["value", "for", "of", "the"]);
+    let token = sentence.tokens.get(at)?;
+    let has_owner = sentence.is_any(at + 1, &["of", "for", "in"])
+        && sentence.is_code(at + 2)
+        && sentence.word(at + 3) == "is";
+    let verb = if has_owner { at + 3 } else { at + 1 };
+    if !sentence.is_any(verb, &["is", "of"]) {
+        return None;
+    }
+    // A plain word is a parameter's name only beside a function.
+    let is_function =
+        |at: usize| matches!(sentence.mention(at), Mention::Symbol(symbol) if symbol.arguments.is_some());
+    let name = match entity_at(sentence, at) {
+        Some(name) => name,
+        None if is_name(&token.text) && (0..sentence.len()).any(is_function) => {
+            Spanned { value: Entity::Symbol(Rc::new(Symbol::named(&token.text))), span: token.span.clone() }
+        }
+        None => return None,
+    };
+    Some((name, value_at(sentence, sentence.skip(verb, BEFORE_VALUE))?))
 }
 
 /// The two sides of a code span such as `verbose=True` or `total: Decimal`.
@@ -138,14 +177,14 @@ fn name_and_value(
     let (left, right) = written.split_once(sign)?;
     let name = left.trim_matches(['`', ' ', '?', '$']);
     let value = right.trim_matches(['`', ' ', ';']);
-    if token.form != Form::Code || !is_name(name) || value.is_empty() {
+    if token.form != Form::Code || !name.split('.').all(is_name) || value.is_empty() {
         return None;
     }
     let name_start = token.span.start + left.find(name)?;
     let value_start = token.span.end - right.len() + right.find(value)?;
     Some((
         Spanned {
-            value: Entity::Symbol(Rc::new(Symbol::named(name))),
+            value: Entity::Symbol(Rc::new(Symbol::parse(name)?)),
             span: name_start..name_start + name.len(),
         },
         Spanned { value: value.to_owned(), span: value_start..value_start + value.len() },
@@ -180,8 +219,10 @@ pub(super) fn in_row_or_item(passage: &Passage) -> Vec<Statement> {
         if let Some((name, declared)) = name_and_value(passage, token, ": ")
             && may_be_type(&declared.value)
         {
+            // Without its owner, it may as well be a key with its value.
+            let has_owner = matches!(&name.value, Entity::Symbol(symbol) if symbol.owning_type().is_some());
             let claim = claim_at(passage, at, name, Predicate::HasType(declared));
-            statements.extend(statement_of(passage, at, claim, passage.wording(at), false));
+            statements.extend(statement_of(passage, at, claim, passage.wording(at), has_owner));
         }
         let is_whole_cell =
             matches!(sentence.word_before(at, 1), "" | "|") && matches!(sentence.word(at + 1), "" | "|");

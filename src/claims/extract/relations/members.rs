@@ -24,6 +24,9 @@ const FILLING: &[&str] = &[
     "only",
 ];
 
+/// This many of the other names of a list are enough to tell what it is a list of.
+const MAX_COMPARED_NAMES: usize = 6;
+
 fn is_type(symbol: &Symbol) -> bool {
     symbol.name.starts_with(char::is_uppercase) && symbol.arguments.is_none() && !symbol.is_constant()
 }
@@ -39,17 +42,21 @@ fn member_kind(word: &str) -> Option<MemberKind> {
 
 pub(super) fn said_in(passage: &Passage, clause: &Clause) -> Vec<Statement> {
     let sentence = passage.sentence;
-    let has_verb =
-        sentence.is_any(clause.verb, HAVING) || sentence.is_any(clause.verb, &["can", "is", "are"]);
-    let is_enum =
-        sentence.has_any_in(clause.subject_at.saturating_sub(1)..clause.verb, &["enum", "variants"]);
+    // "`Size` is an enum with" says what "the `Size` enum with" does.
+    let is_described = sentence.word(clause.verb) == "is"
+        && sentence.is_any(clause.verb + 2, &["enum", "struct", "class", "interface"]);
+    let verb = if is_described { clause.verb + 3 } else { clause.verb };
+    let has_verb = sentence.is_any(verb, HAVING)
+        || (is_described && sentence.word(verb) == "of")
+        || sentence.is_any(verb, &["can", "is", "are"]);
+    let is_enum = sentence.has_any_in(clause.subject_at.saturating_sub(1)..verb, &["enum", "variants"]);
     if !clause.symbol().is_some_and(|symbol| is_type(symbol) || is_enum)
-        || !(has_verb || sentence.is_any(clause.verb, MARKS))
+        || !(has_verb || sentence.is_any(verb, MARKS))
     {
         return Vec::new();
     }
     let mut statements = Vec::new();
-    let mut start = sentence.skip(clause.verb + 1, &[FILLING, &["be"]].concat());
+    let mut start = sentence.skip(verb + 1, &[FILLING, &["be"]].concat());
     if let Mention::Number(number) = sentence.mention(start) {
         if let Some(kind) = member_kind(sentence.word(start + 1)) {
             let predicate = Predicate::HasMemberCount(quantity_at(sentence, start, *number).0, kind);
@@ -61,15 +68,24 @@ pub(super) fn said_in(passage: &Passage, clause: &Clause) -> Vec<Statement> {
     }
     let list = list_from(passage, sentence.skip(start, &[MEMBER_WORDS, MARKS].concat()));
     let names_members = sentence.has_any_in(clause.subject_at..list.end, MEMBER_WORDS);
-    let is_plain_being = sentence.is_any(clause.verb, &["can", "is", "are"]) && !names_members;
+    let is_plain_being = sentence.is_any(verb, &["can", "is", "are"]) && !names_members;
     let is_outright = (names_members || (is_enum && list.names.len() > 1)) && !is_plain_being;
-    for listed in list.names {
+    for listed in &list.names {
         // In "has a `Duration` field" and "has `string` values", the name is the member's type.
         let may_be_type =
             !is_enum && is_type(&listed.name.value) && sentence.is_any(listed.at + 1, MEMBER_WORDS);
-        let is_outright =
-            is_outright && listed.is_surely_code && !may_be_type && listed.name.value.owners.is_empty();
-        statements.extend(clause.statement(passage, Predicate::HasMember(listed.name), is_outright));
+        let may_be_faulted = listed.is_surely_code && !may_be_type && listed.name.value.owners.is_empty();
+        let mut claim = clause.claim(passage, Predicate::HasMember(listed.name.clone()));
+        if !is_outright {
+            let others = list.names.iter().filter(|other| other.name.span != listed.name.span);
+            claim.listed_with =
+                others.map(|other| other.name.value.clone()).take(MAX_COMPARED_NAMES).collect();
+        }
+        statements.extend(clause.statement_of(
+            passage,
+            claim,
+            may_be_faulted && (is_outright || list.names.len() > 1),
+        ));
     }
     statements
 }
@@ -108,7 +124,12 @@ pub(super) fn of_enum_in_file(passage: &Passage) -> Vec<Statement> {
     let Some(file) = entity_at(sentence, 0).filter(|entity| matches!(entity.value, Entity::File(_))) else {
         return Vec::new();
     };
-    let start = sentence.skip(1, &[MARKS, HAVING, &["an", "the", "enum", "values", "of"]].concat());
+    let fillers = [MARKS, HAVING, &["an", "the", "enum", "values", "of"]].concat();
+    let mut start = sentence.skip(1, &fillers);
+    // The enum's own name may come first.
+    if !sentence.is_code(start) && sentence.word(start + 1) == "enum" {
+        start = sentence.skip(start + 1, &fillers);
+    }
     let list = list_from(passage, start);
     if list.names.len() < 2 || !sentence.has_any_in(1..list.end, &["enum"]) {
         return Vec::new();

@@ -17,6 +17,7 @@ use crate::claims::mention::{Mention, Symbol};
 use crate::claims::statement::{
     Assertion, Entity, Place, Predicate, RelationClaim, Spanned, Statement, Wording,
 };
+use crate::util::identifier::{has_several_words, is_name};
 
 const ADVERBS: &[&str] = &[
     "also", "already", "currently", "now", "still", "then", "first", "directly", "always", "just", "simply",
@@ -41,6 +42,8 @@ pub(super) fn statements(passage: &Passage) -> Vec<Statement> {
             let said = [verbs::said_in, members::said_in, declarations::said_in, usage::said_in];
             statements.extend(said.iter().flat_map(|said_in| said_in(passage, &clause)));
         }
+        statements.extend(verbs::in_class_head(passage, at));
+        statements.extend(usage::before_name(passage, at));
         statements.extend(members::before_their_type(passage, at));
         statements.extend(declarations::default_at(passage, at));
         statements.extend(test_counts::statement_at(passage, at));
@@ -58,6 +61,14 @@ fn entity_at(sentence: &Sentence, at: usize) -> Option<Spanned<Entity>> {
             Some(symbol) => Entity::Symbol(Rc::new(symbol.clone())),
             None => Entity::File(path.clone()),
         },
+        // Outside code marks, a name such as "JobQueue" is taken for one only by what is said of it.
+        Mention::None if sentence.is_any(at + 1, &["extends", "implements"]) => {
+            let word = &sentence.tokens[at].text;
+            if !is_name(word) || !has_several_words(word) {
+                return None;
+            }
+            Entity::Symbol(Rc::new(Symbol::named(word)))
+        }
         _ => return None,
     };
     Some(Spanned { value, span: sentence.tokens[at].span.clone() })
@@ -67,6 +78,10 @@ fn clause_at(passage: &Passage, at: usize) -> Option<Clause> {
     let sentence = passage.sentence;
     let subject = entity_at(sentence, at)?;
     let mut verb = sentence.skip(at + 1, SORTS);
+    // "The `mode` parameter of `open()` is".
+    if verb > at + 1 && sentence.word(verb) == "of" && sentence.is_code(verb + 1) {
+        verb += 2;
+    }
     let mut file_at = None;
     // A place may come between the two, and so may a second one, as in "in `db.ts` (line 4)".
     while sentence.is_any(verb, &["in", "(", "at", "from"])
@@ -102,18 +117,26 @@ impl Clause {
 
     /// `is_outright` is false if the same words may well say something else.
     fn statement(&self, passage: &Passage, predicate: Predicate, is_outright: bool) -> Option<Statement> {
+        // In "`open` takes `lock` and then calls", the name before the verb is the object of an earlier one.
+        let previous = passage.sentence.word_skipping_back(self.subject_at, &[SORTS, &["the"]].concat());
+        let may_be_object = previous.len() > 4 && (previous.ends_with('s') || previous.ends_with("ing"));
+        self.statement_of(passage, self.claim(passage, predicate), is_outright && !may_be_object)
+    }
+
+    fn claim(&self, passage: &Passage, predicate: Predicate) -> RelationClaim {
         let mut claim = claim_at(passage, self.subject_at, self.subject.clone(), predicate);
         if let Some(file) = passage.sentence.path(self.file_at.unwrap_or(self.subject_at)) {
             claim.place = Place::of(file.clone());
         }
+        claim
+    }
+
+    fn statement_of(&self, passage: &Passage, claim: RelationClaim, is_outright: bool) -> Option<Statement> {
         let wording = match passage.wording(self.subject_at) {
             wording if wording.is_asserted() => passage.wording_of_clause(self.subject_at),
             _ => return None,
         };
-        // In "`open` takes `lock` and then calls", the name before the verb is the object of an earlier one.
-        let previous = passage.sentence.word_skipping_back(self.subject_at, &["the"]);
-        let may_be_object = previous.len() > 4 && (previous.ends_with('s') || previous.ends_with("ing"));
-        statement_of(passage, self.subject_at, claim, wording, is_outright && !may_be_object)
+        statement_of(passage, self.subject_at, claim, wording, is_outright)
     }
 }
 
@@ -135,6 +158,7 @@ fn claim_at(passage: &Passage, at: usize, subject: Spanned<Entity>, predicate: P
         predicate,
         place: passage.context.place_at(passage.site(at), None),
         possible_owners,
+        listed_with: Vec::new(),
     }
 }
 

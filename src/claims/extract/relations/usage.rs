@@ -3,6 +3,7 @@
 use super::{ADVERBS, Clause, claim_at, entity_at, statement_of};
 use crate::claims::document::{Sentence, Site};
 use crate::claims::extract::Passage;
+use crate::claims::mention::Mention;
 use crate::claims::statement::{Predicate, Spanned, Statement};
 
 const USED: &[&str] = &["used", "called", "referenced", "imported", "invoked"];
@@ -49,6 +50,31 @@ pub(super) fn said_in(passage: &Passage, clause: &Clause) -> Vec<Statement> {
     Vec::from_iter(statement)
 }
 
+/// "Nothing calls `lock()`", "the only caller of `lock()` is `open()`", "only `db.ts` calls `lock()`".
+pub(super) fn before_name(passage: &Passage, at: usize) -> Option<Statement> {
+    let sentence = passage.sentence;
+    let Mention::Symbol(_) = sentence.mention(at) else { return None };
+    let follows = |phrase: &str| {
+        at.checked_sub(phrase.split(' ').count()).is_some_and(|start| sentence.says(start, phrase))
+    };
+    let is_general = ends_clause(sentence, sentence.skip(at + 1, EVERYWHERE));
+    let predicate = if is_general
+        && ["nothing calls", "nothing uses", "no code calls", "are no callers of"].into_iter().any(follows)
+    {
+        Predicate::IsUnused
+    } else if (follows("only caller of") || follows("only callers of"))
+        && sentence.is_any(at + 1, &["is", "are"])
+    {
+        users_from(sentence, at + 2)?
+    } else if is_general && (follows("calls") || follows("uses")) && sentence.word_before(at, 3) == "only" {
+        users_from(sentence, at - 2)?
+    } else {
+        return None;
+    };
+    let claim = claim_at(passage, at, entity_at(sentence, at)?, predicate);
+    statement_of(passage, at, claim, passage.wording_of_clause(at), true)
+}
+
 /// The position after the words that say that the subject is not used.
 fn end_of_unused(sentence: &Sentence, verb: usize) -> Option<usize> {
     if let Some(phrase) = UNUSED.iter().find(|phrase| sentence.says(verb, phrase)) {
@@ -80,7 +106,12 @@ fn only_used_in(sentence: &Sentence, verb: usize) -> Option<Predicate> {
     {
         return None;
     }
-    let first = sentence.skip(preposition + 1, &["the"]);
+    users_from(sentence, preposition + 1)
+}
+
+/// That only the files and the functions which are listed from a position on use the subject.
+fn users_from(sentence: &Sentence, start: usize) -> Option<Predicate> {
+    let first = sentence.skip(start, &["the"]);
     let first_user = entity_at(sentence, first)?;
     let last = *Site { sentence, at: first }.series().end();
     // In "by `open` and the tests", some users have no name.

@@ -1,9 +1,14 @@
 //! A verb between two names: "calls", "is called by", "extends", "implements", "imports from", "takes".
 
+use std::rc::Rc;
+
 use super::{Clause, claim_at, entity_at, statement_of};
+use crate::claims::document::Form;
 use crate::claims::extract::Passage;
 use crate::claims::extract::name_lists::{ListedName, list_from};
+use crate::claims::mention::Symbol;
 use crate::claims::statement::{Entity, Predicate, Spanned, Statement, SymbolName};
+use crate::util::identifier::{names_in, whole_names};
 
 type MakePredicate = fn(SymbolName) -> Predicate;
 
@@ -45,7 +50,10 @@ pub(super) fn said_in(passage: &Passage, clause: &Clause) -> Vec<Statement> {
     {
         let list = list_from(passage, verb + phrase.split(' ').count());
         for ListedName { name, at, is_surely_code } in list.names {
-            let is_outright = *is_outright && is_surely_code && !starts_own_clause(passage, at, verb);
+            // "`open` calls API" has an acronym.
+            let is_acronym = name.value.is_constant() && !passage.sentence.is_code(at);
+            let is_outright =
+                *is_outright && is_surely_code && !is_acronym && !starts_own_clause(passage, at, verb);
             statements.extend(clause.statement(passage, predicate(name), is_outright));
         }
         verb = passage.sentence.skip(list.end, &[",", "and"]);
@@ -59,6 +67,32 @@ fn starts_own_clause(passage: &Passage, at: usize, verb: usize) -> bool {
     let is_later_name = (verb..at).any(|earlier| sentence.is_named(earlier));
     let next = sentence.word(at + 1);
     (is_later_name && next.starts_with(char::is_alphabetic) && next != "and") || next == "'" || next == "'s"
+}
+
+/// The head of a class in one code span: `Pool extends Db`, `class Pool(Db)`, `class Pool : Db`, `class Pool < Db`.
+pub(super) fn in_class_head(passage: &Passage, at: usize) -> Option<Statement> {
+    let token = passage.sentence.tokens.get(at).filter(|token| token.form == Form::Code)?;
+    let written = &passage.document.source[token.span.clone()];
+    let (class, supertype, predicate): (_, _, MakePredicate) = match names_in(written).collect::<Vec<_>>()[..]
+    {
+        [.., class, "extends", supertype] => (class, supertype, Predicate::Extends),
+        [.., class, "implements", supertype] | ["impl", supertype, "for", class] => {
+            (class, supertype, Predicate::Implements)
+        }
+        // In `class Box<T>`, the second name is a parameter.
+        ["class", class, supertype] if !written.contains(['>', '[']) => {
+            (class, supertype, Predicate::Extends)
+        }
+        _ => return None,
+    };
+    let spanned = |name: &str| {
+        let start = token.span.start + whole_names(written, name).next()?;
+        Some(Spanned { value: Rc::new(Symbol::named(name)), span: start..start + name.len() })
+    };
+    let class = spanned(class)?;
+    let subject = Spanned { value: Entity::Symbol(class.value), span: class.span };
+    let claim = claim_at(passage, at, subject, predicate(spanned(supertype)?));
+    statement_of(passage, at, claim, passage.wording(at), true)
 }
 
 /// "`lock()` is called by `open()`".

@@ -6,6 +6,7 @@ use crate::claims::ReasonCode;
 use crate::claims::codes::{DECLARATION_DIFFERS, SIGNATURE_DIFFERS};
 use crate::claims::mention::Symbol;
 use crate::claims::statement::{Place, RelationClaim};
+use crate::claims::unit::Unit;
 use crate::claims::verify::Verifier;
 use crate::claims::verify::definitions::{Defined, is_test, meanings, occurrences};
 use crate::claims::verify::outcome::{Checked, Outcome, Unread};
@@ -194,7 +195,16 @@ pub(super) fn default<'a>(
         if real == symbol.name {
             continue;
         }
-        outcomes.push(match (Literal::parse(given), Literal::parse(real)) {
+        let (number, unit) = match given.split_once(' ') {
+            Some((number, unit)) if Unit::named(unit).is_some() => (number, Unit::named(unit)),
+            _ => (given, None),
+        };
+        outcomes.push(match (Literal::parse(number), Literal::parse(real)) {
+            (Some(Literal::Number(one)), Some(Literal::Number(other)))
+                if unit.is_some_and(|unit| one == other || unit.can_equal(one, other)) =>
+            {
+                Outcome::Confirmed(Some(defined.file.path))
+            }
             _ if is_same_value(given, real) => Outcome::Confirmed(Some(defined.file.path)),
             (Some(one), Some(other)) if std::mem::discriminant(&one) == std::mem::discriminant(&other) => {
                 let message = format!(

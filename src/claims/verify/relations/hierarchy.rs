@@ -6,12 +6,13 @@ use super::fault_at;
 use crate::claims::ReasonCode;
 use crate::claims::codes::{COUNT_WRONG, RELATION_WRONG};
 use crate::claims::mention::{PathMention, Symbol};
-use crate::claims::statement::{MemberKind, Place, Quantity};
+use crate::claims::statement::{MemberKind, Place, Quantity, RelationClaim};
 use crate::claims::verify::Verifier;
 use crate::claims::verify::contents::not_found;
 use crate::claims::verify::definitions::{Defined, meanings, occurrences};
 use crate::claims::verify::outcome::{Checked, Fault, Outcome, Unread};
 use crate::claims::verify::places::{self, PlaceFiles};
+use crate::code::Literal;
 use crate::code::outline::{DefinitionKind, Language, Visibility};
 use crate::util::identifier::{letters_and_digits, names_in};
 use crate::util::suggest::nearest;
@@ -205,6 +206,7 @@ pub(in crate::claims::verify) fn membership<'a>(
         } else if family.parts.iter().any(may_be_spelt_otherwise) {
             Membership::Unknown(ReasonCode::NotAMember)
         } else if family.is_known()
+            || types.iter().all(is_union_of_strings)
             || (is_enum && name.starts_with(char::is_uppercase))
             || (!family.members.is_empty() && verifier.search.is_nowhere(name)?)
         {
@@ -214,6 +216,16 @@ pub(in crate::claims::verify) fn membership<'a>(
             Membership::Unknown(ReasonCode::MaybeInherited)
         },
     )
+}
+
+fn is_union_of_strings(own: &Defined) -> bool {
+    let definition = own.definition();
+    let is_string = |part: &str| part.is_empty() || matches!(Literal::parse(part), Some(Literal::Text(_)));
+    definition.kind == DefinitionKind::TypeAlias
+        && definition
+            .declared_type
+            .as_ref()
+            .is_some_and(|span| own.text(span).split('|').map(str::trim).all(is_string))
 }
 
 /// The values of a union of strings, or of an enum that is set to strings.
@@ -232,15 +244,24 @@ fn has_as_string(own: &Defined, name: &str) -> bool {
 
 pub(super) fn member<'a>(
     verifier: &Verifier<'a>,
+    claim: &RelationClaim,
     symbol: &Symbol,
-    place: &Place,
     member: &Symbol,
 ) -> Checked<'a> {
-    let types = meanings(verifier, symbol, Some(place))?;
+    let types = meanings(verifier, symbol, Some(&claim.place))?;
     if types.all.iter().all(|it| it.definition().kind == DefinitionKind::Function) {
         return Ok(None);
     }
     let outcome = member_of(verifier, &types.all, member)?;
+    if !outcome.is_confirmed() {
+        let mut members = 0;
+        for other in &claim.listed_with {
+            members += usize::from(member_of(verifier, &types.all, other)?.is_confirmed());
+        }
+        if 2 * members < claim.listed_with.len() {
+            return Ok(None);
+        }
+    }
     Ok(Some(if types.is_certain { outcome } else { outcome.excused(ReasonCode::SeveralMeanings) }))
 }
 

@@ -12,11 +12,12 @@ mod usage;
 
 pub(super) use hierarchy::{Membership, family_of, membership, no_such_member};
 pub(super) use imports::is_module_of;
-pub(super) use type_names::is_same_type;
+pub(super) use type_names::{is_other_built_in, is_same_type};
 
 use super::Verifier;
 use super::definitions::Defined;
 use super::outcome::{Checked, Fault};
+use super::signatures::defined_at;
 use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
 use crate::claims::statement::{Entity, Predicate, RelationClaim, Statement, Wording};
@@ -72,7 +73,7 @@ fn as_read<'a>(verifier: &Verifier<'a>, claim: &RelationClaim) -> Checked<'a> {
             hierarchy::supertype(verifier, symbol, place, &name.value, hierarchy::Inheritance::Implements)
         }
         (Entity::Symbol(symbol), Predicate::HasMember(name)) => {
-            hierarchy::member(verifier, symbol, place, &name.value)
+            hierarchy::member(verifier, claim, symbol, &name.value)
         }
         (Entity::Symbol(symbol), Predicate::HasMemberCount(count, kind)) => {
             hierarchy::member_count(verifier, symbol, place, count, *kind)
@@ -93,9 +94,6 @@ fn as_read<'a>(verifier: &Verifier<'a>, claim: &RelationClaim) -> Checked<'a> {
     }
 }
 
-/// A fault of a definition, whose place is its help and its evidence.
 fn fault_at(code: &'static Code, message: String, defined: &Defined) -> Fault {
-    Fault::new(code, message, format!("It is defined at {}.", defined.quoted_place()))
-        .with("path", defined.file.path)
-        .with("line", defined.line())
+    defined_at(code, message, &defined.file, defined.line())
 }

@@ -13,8 +13,7 @@ const NUMBERS: &[&str] = &[
     "bigint", "usize", "isize", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "int32",
     "int64", "uint", "uint32", "uint64", "float32", "float64",
 ];
-/// Prose says these of a number of any size.
-const ANY_NUMBER: &[&str] = &["number", "int", "float"];
+const FRACTIONS: &[&str] = &["float", "double", "decimal", "bigdecimal", "f32", "f64", "float32", "float64"];
 const OTHER_BUILT_IN: &[&str] =
     &["boolean", "string", "uuid", "date", "datetime", "instant", "localdate", "localdatetime", "duration"];
 
@@ -70,6 +69,18 @@ pub(super) fn is_built_in(name: &str) -> bool {
 /// Whether prose may rightly call a declared type by another built-in name, as a settings file writes it.
 pub(super) fn may_stand_for(given: &str, declared: &str) -> bool {
     let is_plain = NUMBERS.contains(&declared) || matches!(declared, "boolean" | "string");
-    (ANY_NUMBER.contains(&given) && (NUMBERS.contains(&declared) || !is_plain))
-        || (given == "string" && !is_plain)
+    let is_number = NUMBERS.contains(&declared);
+    match given {
+        "number" | "int" | "float" | "string" if !is_plain => true,
+        "number" => is_number,
+        "int" => is_number && !FRACTIONS.contains(&declared),
+        "float" => declared == "number" || FRACTIONS.contains(&declared),
+        _ => false,
+    }
+}
+
+/// Whether both are built-in types, and surely not the same one.
+pub(in crate::claims::verify) fn is_other_built_in(given: &str, declared: &str) -> bool {
+    let (Some(given), Some(declared)) = (only_name(given), only_name(declared)) else { return false };
+    given != declared && is_built_in(&given) && is_built_in(&declared) && !may_stand_for(&given, &declared)
 }
