@@ -56,7 +56,10 @@ function accuracy(files: SampledFile[]): string {
 function speed(files: SampledFile[]): string {
   const bytes = files.reduce((sum, file) => sum + Buffer.byteLength(file.text), 0);
   const copies = Math.ceil(BYTES_TO_TIME / bytes);
-  writeFiles(Array.from({ length: copies }, () => files).flat());
+  // Outlines are cached by content, so each copy ends in another number of blank lines.
+  const copyOf = (_: unknown, copy: number): SampledFile[] =>
+    files.map((file) => ({ ...file, text: file.text + '\n'.repeat(copy) }));
+  writeFiles(Array.from({ length: copies }, copyOf).flat());
   const seconds = Array.from({ length: TIMED_ROUNDS }, () => {
     const start = performance.now();
     registry(root, 'exportedSymbols');

@@ -173,7 +173,10 @@ fn is_placeholder(path: &str) -> bool {
     // `example` is a real folder of many projects, as in Java's `com/example`.
     let is_stand_in = |word: &str| {
         STAND_INS.contains(&&*word.to_lowercase())
-            || word.strip_prefix("My").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+            || word
+                .strip_prefix("My")
+                .or(word.strip_prefix("Your"))
+                .is_some_and(|rest| rest.starts_with(char::is_uppercase))
     };
     let parts = || without_extension.split('/').rev().enumerate();
     path.contains(['<', '>', '{', '}', '$', '%', '…', '§'])

@@ -1,6 +1,6 @@
 //! A symbol that is given with no file: a member such as `Color::Teal`, or a function with its parameters.
 
-use super::definitions::{Defined, MAX_OUTLINED_FILES};
+use super::definitions::{Defined, MAX_OUTLINED_FILES, is_test};
 use super::outcome::{Checked, Outcome};
 use super::relations::{Membership, family_of, membership, no_such_member};
 use super::search::Reach;
@@ -73,7 +73,10 @@ fn function<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
     let has_types =
         symbol.arguments.as_deref().is_some_and(|list| list.contains(": ") && !list.contains('{'));
     let reach = if symbol.keyword.is_some() || has_types { Reach::Near } else { Reach::Named };
-    let files = verifier.search.files_with(&symbol.name, reach)?;
+    let mut files = verifier.search.files_with(&symbol.name, reach)?;
+    if verifier.extracted.genre != Genre::Internal {
+        files.retain(|file| !is_test(file.path));
+    }
     if files
         .iter()
         .any(|file| signatures::is_written_so(symbol, file) && file.definitions(&symbol.name).is_empty())
