@@ -1,6 +1,6 @@
 //! Whether a function has a parameter, and whether a type or a default is the declared one.
 
-use super::hierarchy::family_of;
+use super::family::family_of;
 use super::{fault_at, type_names};
 use crate::claims::ReasonCode;
 use crate::claims::codes::{DECLARATION_DIFFERS, SIGNATURE_DIFFERS};
@@ -77,7 +77,9 @@ fn declarations<'a>(
     let name = &*symbol.name;
     let occurrences = occurrences(verifier, name)?;
     let is_member = symbol.owners.is_empty() && symbol.arguments.is_none();
-    for owner in claim.possible_owners.iter().filter(|_| is_member && !occurrences.files.is_empty()) {
+    let possible_owners =
+        if is_member && !occurrences.files.is_empty() { &claim.possible_owners[..] } else { &[] };
+    for owner in possible_owners {
         let mut all = Vec::new();
         for defined in meanings(verifier, owner, Some(&claim.place))?.all {
             let fields = Defined::all_in(&defined.file, |it| {

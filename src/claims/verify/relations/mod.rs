@@ -4,16 +4,20 @@
 
 mod calls;
 mod declarations;
-mod hierarchy;
+mod family;
 mod imports;
+mod membership;
+mod supertypes;
 mod test_counts;
 mod type_names;
 mod usage;
 
-pub(super) use hierarchy::{Membership, family_of, membership, no_such_member};
+pub(super) use family::family_of;
 pub(super) use imports::is_module_of;
+pub(super) use membership::{Membership, membership, no_such_member};
 pub(super) use type_names::{is_other_built_in, is_same_type};
 
+use self::supertypes::Inheritance;
 use super::Verifier;
 use super::definitions::Defined;
 use super::outcome::{Checked, Fault};
@@ -60,23 +64,23 @@ fn as_read<'a>(verifier: &Verifier<'a>, claim: &RelationClaim) -> Checked<'a> {
         (subject, Predicate::HasTests(count)) => test_counts::verify(verifier, subject, place, count),
         (Entity::File(file), Predicate::Imports(module)) => imports::verify(verifier, file, &module.value),
         (Entity::File(file), Predicate::HasMember(name)) => {
-            hierarchy::enum_in_file(verifier, file, &name.value)
+            membership::enum_in_file(verifier, file, &name.value)
         }
         (Entity::File(_), _) | (_, Predicate::Imports(_)) => Ok(None),
         (Entity::Symbol(symbol), Predicate::Calls(callee)) => {
             calls::verify(verifier, symbol, place, &callee.value)
         }
         (Entity::Symbol(symbol), Predicate::Extends(name)) => {
-            hierarchy::supertype(verifier, symbol, place, &name.value, hierarchy::Inheritance::Extends)
+            supertypes::verify(verifier, symbol, place, &name.value, Inheritance::Extends)
         }
         (Entity::Symbol(symbol), Predicate::Implements(name)) => {
-            hierarchy::supertype(verifier, symbol, place, &name.value, hierarchy::Inheritance::Implements)
+            supertypes::verify(verifier, symbol, place, &name.value, Inheritance::Implements)
         }
         (Entity::Symbol(symbol), Predicate::HasMember(name)) => {
-            hierarchy::member(verifier, claim, symbol, &name.value)
+            membership::member(verifier, claim, symbol, &name.value)
         }
         (Entity::Symbol(symbol), Predicate::HasMemberCount(count, kind)) => {
-            hierarchy::member_count(verifier, symbol, place, count, *kind)
+            membership::member_count(verifier, symbol, place, count, *kind)
         }
         (Entity::Symbol(symbol), Predicate::HasParameter(name)) => {
             declarations::parameter(verifier, symbol, place, &name.value)

@@ -1,161 +1,27 @@
-//! What a type extends or implements, and which members it has of its own or by inheritance.
+//! Which members a type has, of its own or by inheritance, and how many.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::family::family_of;
 use super::fault_at;
 use crate::claims::ReasonCode;
-use crate::claims::codes::{COUNT_WRONG, RELATION_WRONG};
+use crate::claims::codes::COUNT_WRONG;
 use crate::claims::mention::{PathMention, Symbol};
 use crate::claims::statement::{MemberKind, Place, Quantity, RelationClaim};
 use crate::claims::verify::Verifier;
 use crate::claims::verify::contents::not_found;
-use crate::claims::verify::definitions::{Defined, meanings, occurrences};
+use crate::claims::verify::definitions::{Defined, meanings};
 use crate::claims::verify::outcome::{Checked, Fault, Outcome, Unread};
 use crate::claims::verify::places::{self, PlaceFiles};
 use crate::code::Literal;
-use crate::code::outline::{DefinitionKind, Language, Visibility};
-use crate::util::identifier::{letters_and_digits, names_in};
+use crate::code::outline::{DefinitionKind, Span, Visibility};
+use crate::util::identifier::letters_and_digits;
 use crate::util::suggest::nearest;
-use crate::util::wording::{counted, listed, quoted};
-use crate::workspace::split;
+use crate::util::wording::{counted, quoted};
 
-/// No more supertypes than this are followed.
-const MAX_ANCESTORS: usize = 16;
-
-/// A type with all its supertypes.
-pub(in crate::claims::verify) struct Family<'a> {
-    /// The type's own name comes first.
-    pub names: Vec<String>,
-    /// The definitions of those names, and the blocks that add to them.
-    parts: Vec<Defined<'a>>,
-    members: Vec<Defined<'a>>,
-    /// Each of the types is defined in the project, and none is an alias.
-    pub has_all_supertypes: bool,
-}
-
-impl Family<'_> {
-    /// Whether what it lacks is surely not there.
-    fn is_known(&self) -> bool {
-        self.has_all_supertypes && self.parts.iter().all(|part| part.file.outline().is_clean)
-    }
-}
-
-pub(in crate::claims::verify) fn family_of<'a>(
-    verifier: &Verifier<'a>,
-    types: &[Defined<'a>],
-) -> Result<Family<'a>, Unread> {
-    let names = Vec::from_iter(types.first().map(|it| it.definition().name.clone()));
-    let mut family = Family { names, parts: Vec::new(), members: Vec::new(), has_all_supertypes: true };
-    for next in 0..MAX_ANCESTORS {
-        let Some(name) = family.names.get(next).cloned() else { return Ok(family) };
-        let occurrences = occurrences(verifier, &name)?;
-        let mut files = occurrences.files.clone();
-        if next == 0 {
-            // Another type of the same name lends it nothing.
-            let is_namesake =
-                |file: &_| !Defined::all_in(file, |it| it.name == name && it.kind.is_type()).is_empty();
-            let namesake_folders: Vec<&str> =
-                files.iter().filter(|file| is_namesake(file)).map(|file| split(file.path).0).collect();
-            let is_own_folder = |folder: &str| types.iter().any(|it| split(it.file.path).0 == folder);
-            files.retain(|file| {
-                let folder = split(file.path).0;
-                types.iter().all(|it| it.file.path != file.path)
-                    && (is_own_folder(folder) || !namesake_folders.contains(&folder))
-            });
-            files.extend(types.iter().map(|it| it.file.clone()));
-            files.dedup_by_key(|file| file.path);
-        }
-        let start = family.parts.len();
-        for file in &files {
-            family.parts.extend(Defined::all_in(file, |it| {
-                it.name == name
-                    && (it.kind.is_type()
-                        || matches!(it.kind, DefinitionKind::Extension | DefinitionKind::Module))
-            }));
-            family.members.extend(Defined::all_in(file, |it| {
-                it.owner.as_ref() == Some(&name) && it.visibility != Visibility::Local
-            }));
-        }
-        let parts = &family.parts[start..];
-        family.has_all_supertypes &= occurrences.is_complete
-            && parts.iter().any(|part| part.definition().kind.is_type())
-            && parts.iter().all(|part| part.definition().kind != DefinitionKind::TypeAlias);
-        for supertype in parts.iter().flat_map(|part| &part.definition().supertypes) {
-            if !family.names.contains(supertype) {
-                family.names.push(supertype.clone());
-            }
-        }
-    }
-    family.has_all_supertypes = false;
-    Ok(family)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Inheritance {
-    Extends,
-    Implements,
-}
-
-pub(super) fn supertype<'a>(
-    verifier: &Verifier<'a>,
-    symbol: &Symbol,
-    place: &Place,
-    given: &Symbol,
-    inheritance: Inheritance,
-) -> Checked<'a> {
-    let mut types = meanings(verifier, symbol, Some(place))?;
-    types.all.retain(|it| it.definition().kind.is_type());
-    let Some(own) = types.all.first() else { return Ok(None) };
-    let family = family_of(verifier, &types.all)?;
-    let is_derived = |part: &Defined| {
-        let annotations = part.definition().annotations.iter().map(|span| part.text(span));
-        annotations.filter(|text| text.contains("derive")).flat_map(names_in).any(|name| name == given.name)
-    };
-    if family.names[1..].contains(&given.name) || types.all.iter().any(is_derived) {
-        return Ok(Some(Outcome::Confirmed(Some(own.file.path))));
-    }
-    // In these languages, a type implements an interface by having its methods, or through a blanket implementation.
-    let language = own.file.outline().language;
-    let may_be_undeclared = match inheritance {
-        Inheritance::Implements => {
-            !matches!(language, Some(Language::Java | Language::Kotlin | Language::CSharp | Language::Php))
-        }
-        Inheritance::Extends => matches!(language, Some(Language::Go | Language::Rust)),
-    };
-    let is_given_own_type =
-        meanings(verifier, given, None)?.all.iter().any(|it| it.definition().kind.is_type());
-    // A library's type cannot extend one of the project's, so the supertypes that are not in sight do not matter then.
-    let is_settled =
-        types.is_certain && own.file.outline().is_clean && (family.is_known() || is_given_own_type);
-    if !is_settled
-        || !given.name.starts_with(char::is_uppercase)
-        || (may_be_undeclared && !lacks_a_method(verifier, &family, given)?)
-    {
-        return Ok(Some(Outcome::Unchecked(ReasonCode::RelationNotSeen)));
-    }
-    let verb = if inheritance == Inheritance::Extends { "extend" } else { "implement" };
-    let real = &family.names[1..];
-    let mut message = format!("{} does not {verb} {}", quoted(&symbol.name), quoted(&given.name));
-    if !real.is_empty() {
-        message += &format!(", but {}", listed(real.iter().map(|name| quoted(name)), "and"));
-    }
-    let fault = fault_at(&RELATION_WRONG, message, own).with("actual", real);
-    Ok(Some(if is_given_own_type && !may_be_undeclared {
-        Outcome::Refuted(fault)
-    } else {
-        Outcome::Warning(fault)
-    }))
-}
-
-/// Whether an interface of the project has a method that a type lacks.
-fn lacks_a_method(verifier: &Verifier, family: &Family, interface: &Symbol) -> Result<bool, Unread> {
-    let required = family_of(verifier, &meanings(verifier, interface, None)?.all)?.members;
-    let is_lacking = |method: &Defined| {
-        method.definition().kind == DefinitionKind::Function
-            && family.members.iter().all(|own| own.definition().name != method.definition().name)
-    };
-    Ok(required.iter().any(is_lacking))
-}
+/// Each enum takes a search of the project, so of a file with more, only the first are tried.
+const MAX_ENUMS_OF_FILE: usize = 16;
 
 pub(in crate::claims::verify) enum Membership<'a> {
     /// The member, or the type if the name is one of its strings.
@@ -231,7 +97,7 @@ fn is_union_of_strings(own: &Defined) -> bool {
 /// The values of a union of strings, or of an enum that is set to strings.
 fn has_as_string(own: &Defined, name: &str) -> bool {
     let definition = own.definition();
-    let is_value = |span: &&std::ops::Range<usize>| definition.extent.contains(&span.start);
+    let is_value = |span: &&Span| definition.extent.contains(&span.start);
     matches!(definition.kind, DefinitionKind::Enum | DefinitionKind::TypeAlias)
         && own
             .file
@@ -293,7 +159,7 @@ pub(in crate::claims::verify) fn no_such_member(own: &Defined, name: &str, near:
     not_found(message, near, &[]).with("symbol", name).with("path", own.file.path)
 }
 
-/// A value of some enum of a file, at the lines that are cited.
+/// A value of some enum of a file.
 pub(super) fn enum_in_file<'a>(
     verifier: &Verifier<'a>,
     mention: &Rc<PathMention>,
@@ -304,8 +170,12 @@ pub(super) fn enum_in_file<'a>(
     };
     let mut outcomes = Vec::new();
     for file in &files {
-        for own in Defined::all_in(file, |it| it.kind == DefinitionKind::Enum).into_iter().take(MAX_ANCESTORS)
-        {
+        let mut enums = Defined::all_in(file, |it| it.kind == DefinitionKind::Enum);
+        if enums.len() > MAX_ENUMS_OF_FILE {
+            outcomes.push(Outcome::Unchecked(ReasonCode::SeveralMeanings));
+            enums.truncate(MAX_ENUMS_OF_FILE);
+        }
+        for own in enums {
             outcomes.push(member_of(verifier, &[own], member)?);
         }
     }
@@ -335,7 +205,7 @@ pub(super) fn member_count<'a>(
                 && (with_inherited || member.owner.as_ref() == Some(&symbol.name))
                 && (with_private || member.visibility == Visibility::Public)
         });
-        members.map(|member| &member.name).collect::<std::collections::HashSet<_>>().len()
+        members.map(|member| &member.name).collect::<HashSet<_>>().len()
     };
     let actual = count_where(false, true);
     let counts = [actual, count_where(false, false), count_where(true, true), count_where(true, false)];
