@@ -2,6 +2,7 @@
 
 use super::outline::{Call, Definition, DefinitionKind, Visibility};
 use super::{CodeFile, Extent};
+use crate::util::identifier::{names_in, whole_names};
 
 /// The extent of each definition may take a scan of the file, so a name that is assigned all over must be cut short.
 const MAX_DEFINITIONS: usize = 200;
@@ -37,11 +38,32 @@ impl CodeFile<'_> {
         outwards.filter(move |definition| definition.extent.contains(&offset))
     }
 
+    /// A name, and those that the file's imports give it: the `b` of `a as b` and of `{ a: b }`.
+    pub(crate) fn local_names<'s>(&'s self, name: &'s str) -> Vec<&'s str> {
+        let mut names = vec![name];
+        for import in self.outline().imports.iter().filter(|import| import.names.iter().any(|it| it == name))
+        {
+            let text = &self.text[import.span.clone()];
+            for at in whole_names(text, name) {
+                let after = &text[at + name.len()..];
+                let renamed = after.strip_prefix(" as ").or(after.strip_prefix(": "));
+                names.extend(renamed.and_then(|rest| names_in(rest).next()).filter(|alias| *alias != name));
+            }
+        }
+        names
+    }
+
+    /// Others import a default export under any name that they like.
+    pub(crate) fn is_default_export(&self, name: &str) -> bool {
+        self.uses_in_code(name).any(|(_, before, _)| {
+            before.trim_start().starts_with("export default") || before.trim() == "module.exports ="
+        })
+    }
+
     pub(crate) fn calls_of<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Call> {
-        self.outline()
-            .calls
-            .iter()
-            .filter(move |call| self.text[call.name.clone()].trim_end_matches(['!', '?']) == name)
+        let names = self.local_names(name);
+        let calls = self.outline().calls.iter();
+        calls.filter(move |call| names.contains(&self.text[call.name.clone()].trim_end_matches(['!', '?'])))
     }
 
     /// The bytes at which code has a name, but for where it defines, imports or exports it.
@@ -49,7 +71,7 @@ impl CodeFile<'_> {
         let defining: Vec<usize> =
             self.definitions_of(name).map(|definition| definition.name_start).collect();
         let imports = &self.outline().imports;
-        self.offsets_in_code(name).filter(move |at| {
+        self.local_names(name).into_iter().flat_map(|name| self.offsets_in_code(name)).filter(move |at| {
             let import = imports[..imports.partition_point(|import| import.span.start <= *at)].last();
             let line = self.line(self.line_at(*at)).trim_start();
             let is_in_export_list = line.starts_with("export {") || line.starts_with("__all__");

@@ -58,6 +58,12 @@ fn project() -> Workspace {
         ("src/admin.ts", "import { emptyCart } from './cart';\nemptyCart([]);\n"),
         ("src/broken.ts", "import { price } from './prices';\nfunction open() { price('a');\n"),
         ("src/Order.java", ORDER),
+        ("src/tax.ts", "export function taxOf() {}\nexport default function startShop() {}\n"),
+        (
+            "src/bill.ts",
+            "import boot, { taxOf as tax } from './tax';\nfunction makeBill() { boot(); tax(); }\n",
+        ),
+        ("src/state.go", "package store\n\ntype State int\nconst (\n\tIdle State = iota\n\tBusy\n)\n"),
         ("src/made.rs", "make_things!();\nuse crate::db::Pool;\nfn a() { Pool::new(); }\n"),
         (
             "src/store.go",
@@ -414,6 +420,37 @@ fn the_types_and_defaults_in_a_signature() {
         &[&in_cart("checkStock(sku: string, cost: boolean)")],
     );
     assert_open(Relation::OccursIn, &["`run(depth=9)` in `app/run.py`"]);
+}
+
+#[test]
+fn a_name_that_an_import_renames_is_still_used() {
+    assert_true(Relation::Calls, &["`makeBill()` calls `taxOf()`."]);
+    assert_open(Relation::Calls, &["`makeBill()` calls `startShop()`."]);
+    assert_false(Relation::IsUnused, "warning RELATION_WRONG", &["`taxOf()` is dead code."]);
+    assert_open(Relation::IsUnused, &["`startShop()` has no callers."]);
+}
+
+#[test]
+fn members_that_no_body_of_the_type_shows() {
+    assert_true(Relation::HasMember, &["`State` has the values `Idle` and `Busy`."]);
+    assert_open(Relation::Exists, &["See `Other.hashCode()`.", "See `Options.__dict__`."]);
+}
+
+#[test]
+fn a_sentence_that_reports_a_mistake_does_not_make_it() {
+    assert_open(Relation::Extends, &["The claim that `Order` extends `Other` is wrong."]);
+    let files = workspace([("package.json", r#"{"scripts": {"build": "tsc"}}"#)]);
+    assert_eq!(outcome_at(&files, "notes.md", "`npm run e2e` failed: no such script.").0, "");
+    assert_eq!(outcome_at(&files, "notes.md", "`npm run e2e` failed twice.").0, "error SCRIPT_NOT_FOUND");
+}
+
+#[test]
+fn a_list_that_starts_as_the_real_parameters_do_is_a_signature() {
+    assert_eq!(
+        outcome_at(&project(), "notes.md", "`checkStock(sku, cost, strict)` checks it.").0,
+        "warning SIGNATURE_DIFFERS"
+    );
+    assert_eq!(outcome_at(&project(), "notes.md", "`checkStock(article, total)` checks it.").0, "");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::definitions::{Defined, MAX_OUTLINED_FILES, is_test};
 use super::outcome::{Checked, Outcome};
+use super::project::OpenFile;
 use super::relations::{Membership, family_of, membership, no_such_member};
 use super::search::Reach;
 use super::{Verifier, signatures, unknown_names};
@@ -19,12 +20,6 @@ const LIBRARY_OWNERS: &[&str] = &[
     "std", "core", "alloc", "super", "Vec", "String", "Option", "Result", "Box", "Arc", "Rc", "HashMap",
     "Default", "Iterator", "Duration", "Path", "JSON", "Object", "Array", "Math", "Promise", "Date",
     "Number", "Map", "Set", "System",
-];
-/// A type can have these without its code naming them.
-const IMPLICIT_MEMBERS: &[&str] = &[
-    "default", "clone", "from", "into", "try_from", "from_str", "to_string", "fmt", "eq", "cmp", "hash",
-    "parse", "builder", "iter", "serialize", "deserialize", "values", "valueOf", "prototype", "name",
-    "value", "copy", "entries", "class", "new",
 ];
 
 pub(super) fn is_of_library(symbol: &Symbol) -> bool {
@@ -68,11 +63,12 @@ fn may_be_added(verifier: &Verifier, symbol: &Symbol, outcome: &Outcome) -> bool
     shows_additions && !verifier.is_short_text() && !is_slip
 }
 
-/// Without types or a keyword it is as likely a call as a signature, so only the files at hand are looked in.
+/// Without types or a keyword it is as likely a call as a signature, so a long text looks only in the files at hand.
 fn function<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
     let has_types =
         symbol.arguments.as_deref().is_some_and(|list| list.contains(": ") && !list.contains('{'));
-    let reach = if symbol.keyword.is_some() || has_types { Reach::Near } else { Reach::Named };
+    let is_signature = symbol.keyword.is_some() || has_types;
+    let reach = if is_signature || verifier.is_short_text() { Reach::Near } else { Reach::Named };
     let mut files = verifier.search.files_with(&symbol.name, reach)?;
     if verifier.extracted.genre != Genre::Internal {
         files.retain(|file| !is_test(file.path));
@@ -84,7 +80,13 @@ fn function<'a>(verifier: &Verifier<'a>, symbol: &Symbol) -> Checked<'a> {
         return Ok(None);
     }
     let defining = files.iter().filter(|file| !file.definitions(&symbol.name).is_empty());
-    let mut outcome = Outcome::best(defining.map(|file| signatures::verify(symbol, file)));
+    // A call has the caller's own names. A list that starts as the real one does is meant to be that one.
+    let named = verifier.search.named_files()?;
+    let is_comparable = |file: &&OpenFile| {
+        is_signature || named.iter().any(|it| it.path == file.path) || signatures::starts_alike(symbol, file)
+    };
+    let mut outcome =
+        Outcome::best(defining.filter(is_comparable).map(|file| signatures::verify(symbol, file)));
     // A manual gives parameters the names that explain them best.
     if verifier.extracted.genre != Genre::Internal && !verifier.is_short_text() {
         outcome = outcome.filter(Outcome::is_confirmed);
@@ -156,10 +158,7 @@ fn member<'a>(verifier: &Verifier<'a>, symbol: &Symbol, owner: &str) -> Checked<
         Outcome::Refuted(no_such_member(&types[0], &symbol.name, near.as_deref()))
     } else if is_added_elsewhere()? || files.iter().any(|file| file.has(&symbol.name)) {
         Outcome::Unchecked(ReasonCode::NotAMember)
-    } else if IMPLICIT_MEMBERS.contains(&&*symbol.name)
-        || !verifier.search.is_exhaustive()
-        || !family_of(verifier, &types)?.has_all_supertypes
-    {
+    } else if !verifier.search.is_exhaustive() || !family_of(verifier, &types)?.has_all_supertypes {
         Outcome::Unchecked(ReasonCode::MaybeInherited)
     } else {
         Outcome::Refuted(no_such_member(&types[0], &symbol.name, near.as_deref()))

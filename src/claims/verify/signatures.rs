@@ -170,6 +170,14 @@ pub(super) fn is_written_so(symbol: &Symbol, file: &CodeFile) -> bool {
     file.has(&call) || matches!(file.place_quote(&call, &[Lines::ALL]), Placement::There)
 }
 
+/// Whether the first of the given parameters is the first of some function of that name.
+pub(super) fn starts_alike(symbol: &Symbol, file: &CodeFile) -> bool {
+    let first = symbol.arguments.as_deref().and_then(|list| names_in(list).next());
+    file.signatures(&symbol.name)
+        .iter()
+        .any(|(_, real)| real.iter().flatten().next().map(|it| &*it.name) == first)
+}
+
 /// Optional parameters may be left out.
 fn fits(given: &[Parameter], real: &[Parameter]) -> bool {
     let mut rest = given.iter().peekable();

@@ -127,7 +127,10 @@ pub(super) fn default_at(passage: &Passage, at: usize) -> Option<Statement> {
     }
     let value = value_at(sentence, after)?;
     // "Defaults to `5` in tests" is only one case.
-    let is_unconditional = !sentence.is_any(after + 1, &["if", "when", "for", "in", "on", "unless", "or"]);
+    let is_in_function =
+        sentence.word(after + 1) == "in" && matches!(sentence.mention(after + 2), Mention::Symbol(_));
+    let is_unconditional =
+        is_in_function || !sentence.is_any(after + 1, &["if", "when", "for", "in", "on", "unless", "or"]);
     let between: &[&str] = &[
         "(", ",", "which", "has", "a", "the", "option", "parameter", "field", "property", "argument",
         "setting", "now",

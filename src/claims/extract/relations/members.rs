@@ -35,7 +35,7 @@ fn member_kind(word: &str) -> Option<MemberKind> {
     match word {
         "fields" | "properties" => Some(MemberKind::Field),
         "methods" => Some(MemberKind::Method),
-        "variants" | "values" | "cases" => Some(MemberKind::EnumMember),
+        "variants" | "values" | "cases" | "members" => Some(MemberKind::EnumMember),
         _ => None,
     }
 }

@@ -12,8 +12,8 @@ use std::rc::Rc;
 use super::Passage;
 use super::attribution::tie_of;
 use super::context::file_at;
-use super::wording::{Action, Verb, announces_new_things, is_work_label};
-use crate::claims::document::{CodeBlock, Document, Form, Label, LabelKind, Site, Surroundings};
+use super::wording::{Action, Verb, announces_new_things, is_work_label, reports_a_mistake};
+use crate::claims::document::{CodeBlock, Document, Form, Label, LabelKind, Sentence, Site, Surroundings};
 use crate::claims::mention::PathMention;
 use crate::claims::statement::{
     Assertion, Attribution, RuntimeNameClaim, RuntimeNameKind, Spanned, Statement, Wording,
@@ -110,6 +110,13 @@ fn wording(passage: &Passage, at: usize) -> Wording {
         Wording::Example if site.sentence.has_any_before(first, 2, PRESUPPOSING) => {
             passage.or_guessed(at, Wording::Neutral)
         }
+        // A route that is there may answer with 404 too, and a later migration may undo what an earlier one does.
+        wording
+            if wording.is_asserted()
+                && (reports_a_mistake(site.sentence) || tells_of_a_migration(site.sentence)) =>
+        {
+            Wording::Implied
+        }
         // A denial is left to the check of symbols.
         Wording::Denied => Wording::Dismissed,
         wording => wording,
@@ -166,4 +173,11 @@ fn owning_file(site: Site, verbs: &[&str]) -> Option<Rc<PathMention>> {
     }
     let tie = tie_of(site).filter(|tie| tie.attribution == Attribution::Explicit)?;
     file_at(sentence, tie.place).cloned()
+}
+
+fn tells_of_a_migration(sentence: &Sentence) -> bool {
+    let is_migration = |at: usize| {
+        sentence.path(at).is_some_and(|file| file.path.ends_with(".sql") || file.path.contains("migrat"))
+    };
+    sentence.has_any(&["creates", "renames", "drops", "adds"]) && (0..sentence.len()).any(is_migration)
 }

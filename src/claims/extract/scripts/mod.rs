@@ -84,6 +84,7 @@ fn wording_of_command(passage: &Passage, at: usize) -> Wording {
     let is_proposed =
         sentence.has_any_in(at.saturating_sub(4)..at + 3, PROPOSING) || proposes_commands(&sentence.labels);
     match passage.wording(at) {
+        _ if wording::reports_a_mistake(sentence) => Wording::Dismissed,
         Wording::Proposed if !is_proposed => under_labels(&sentence.labels),
         // A task runs the test that it has just written.
         Wording::Presupposed if under_labels(&sentence.labels) == Wording::WorkItem => Wording::WorkItem,

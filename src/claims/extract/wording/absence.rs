@@ -95,6 +95,15 @@ pub(super) fn is_only_use_dismissed(site: Site) -> bool {
     !is_dismissed_outright(site) && !site.sentence.has_any(LACK)
 }
 
+/// Whether a sentence names something only to say that it is wrong or not found: "`npm run e2e` fails: missing script".
+pub(in crate::claims) fn reports_a_mistake(sentence: &Sentence) -> bool {
+    const WORDS: &[&str] = &["wrong", "wrongly", "incorrect", "incorrectly", "untrue", "mistakenly", "404"];
+    const PHRASES: &[&str] =
+        &["no such", "not found", "missing script", "script is missing", "no rule to", "claim that"];
+    sentence.has_any(WORDS)
+        || (0..sentence.len()).any(|at| PHRASES.iter().any(|phrase| sentence.says(at, phrase)))
+}
+
 fn is_dismissed_outright(site: Site) -> bool {
     is_dismissed_before(site)
         || is_dismissed_after(site)

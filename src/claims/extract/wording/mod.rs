@@ -10,6 +10,7 @@ mod intent;
 mod labels;
 mod verbs;
 
+pub(super) use absence::reports_a_mistake;
 pub(super) use guess::{is_guess, opens_guesses};
 pub(super) use hedge::is_hedged;
 pub(super) use intent::is_wanted;
@@ -57,6 +58,8 @@ pub(super) fn wording_of_clause(site: Site) -> Wording {
         .is_some_and(|verb| verb.tense == Tense::Pending && verb.action != Action::Consult);
     if sentence.word(sentence.len() - 1) == "?" {
         Wording::Example
+    } else if reports_a_mistake(sentence) {
+        Wording::Dismissed
     } else if opens_with_order
         || is_wanted(site, site.at.saturating_sub(3))
         || sentence.has_any_in(0..site.at, DEMANDING)

@@ -41,6 +41,9 @@ pub(super) fn verify<'a>(
     {
         return Ok(Some(Outcome::Unchecked(ReasonCode::RelationNotSeen)));
     }
+    if occurrences(verifier, &callee.name)?.files.iter().any(|file| file.is_default_export(&callee.name)) {
+        return Ok(Some(Outcome::Unchecked(ReasonCode::RelationNotSeen)));
+    }
     let message = format!("{} does not call {}", quoted(&caller.name), quoted(&callee.name));
     Ok(Some(Outcome::Warning(fault_at(&RELATION_WRONG, message, &callers.all[0]))))
 }
@@ -59,7 +62,10 @@ fn may_reach(verifier: &Verifier, callers: &[Defined], callee: &str) -> Result<b
     let is_named = |name: &str| {
         callers.iter().any(|caller| {
             let body = caller.text(&caller.definition().extent);
-            whole_names(body, name)
+            let names = caller.file.local_names(name);
+            names
+                .into_iter()
+                .flat_map(|name| whole_names(body, name))
                 .any(|at| caller.definition().extent.start + at != caller.definition().name_start)
         })
     };

@@ -3,7 +3,7 @@
 use crate::claims::verify::Verifier;
 use crate::claims::verify::definitions::{Defined, occurrences};
 use crate::claims::verify::outcome::Unread;
-use crate::code::outline::{DefinitionKind, Visibility};
+use crate::code::outline::{Definition, DefinitionKind, Language, Visibility};
 use crate::workspace::split;
 
 /// No more supertypes than this are followed.
@@ -62,6 +62,15 @@ pub(in crate::claims::verify) fn family_of<'a>(
             family.members.extend(Defined::all_in(file, |it| {
                 it.owner.as_ref() == Some(&name) && it.visibility != Visibility::Local
             }));
+        }
+        // Go's enums are constants of a type.
+        for file in files.iter().filter(|file| file.outline().language == Some(Language::Go)) {
+            let is_of_type = |it: &Definition| {
+                it.declared_type.as_ref().is_some_and(|span| file.text[span.clone()] == name)
+            };
+            family
+                .members
+                .extend(Defined::all_in(file, |it| it.kind == DefinitionKind::Constant && is_of_type(it)));
         }
         let parts = &family.parts[start..];
         family.has_all_supertypes &= occurrences.is_complete

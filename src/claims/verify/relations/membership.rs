@@ -20,6 +20,13 @@ use crate::util::identifier::letters_and_digits;
 use crate::util::suggest::nearest;
 use crate::util::wording::{counted, quoted};
 
+/// A type can have these without its code naming them.
+const IMPLICIT_MEMBERS: &[&str] = &[
+    "default", "clone", "from", "into", "try_from", "from_str", "to_string", "fmt", "eq", "cmp", "hash",
+    "parse", "builder", "iter", "serialize", "deserialize", "values", "valueOf", "prototype", "copy",
+    "entries", "class", "new", "toString", "equals", "hashCode", "getClass", "ordinal", "ToString", "Equals",
+    "GetHashCode", "GetType", "to_s", "inspect", "send", "freeze", "dup", "constructor",
+];
 /// Each enum takes a search of the project, so of a file with more, only the first are tried.
 const MAX_ENUMS_OF_FILE: usize = 16;
 
@@ -52,6 +59,12 @@ pub(in crate::claims::verify) fn membership<'a>(
     }
     if let Some(own) = types.iter().find(|own| has_as_string(own, name)) {
         return Ok(Membership::Member(own.clone()));
+    }
+    // Python's own members are written as `__dict__` is.
+    let is_of_every_enum = matches!(name, "name" | "value")
+        && types.iter().any(|own| own.definition().kind == DefinitionKind::Enum);
+    if IMPLICIT_MEMBERS.contains(&name) || name.ends_with("__") || is_of_every_enum {
+        return Ok(Membership::Unknown(ReasonCode::MaybeInherited));
     }
     // The type may have it under another spelling, or as a part of a longer name, as with `getTotal`.
     let may_be_spelt_otherwise =

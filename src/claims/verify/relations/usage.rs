@@ -45,7 +45,11 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, symbol: &Symbol, users: &[Enti
             }
         }
     }
-    if is_used_as_said && others.is_empty() && !may_be_in_template(verifier, name)? {
+    if is_used_as_said
+        && others.is_empty()
+        && !defined.file.is_default_export(name)
+        && !may_be_in_template(verifier, name)?
+    {
         return Ok(Some(Outcome::Confirmed(Some(defined.file.path))));
     }
     // People do not count tests, nor what the symbol's own file does with it when they speak of other files.
