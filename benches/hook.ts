@@ -24,7 +24,13 @@ const sound = Array.from(
   { length: 10 },
   (_, file) => `\`work${file}()\` (\`src/part${file}/file${file}.ts:3\`) is slow.`,
 ).join('\n');
-const BODIES = { passed: sound, refused: `${sound}\nSee \`src/part1/fiel1.ts\`.` };
+const ofCode = '`work3()` calls `work4()`. `src/part5/file5.ts` exports `work5`. Run `npm run build` with `--dry-run`.';
+const BODIES = {
+  passed: sound,
+  'passed, with claims about code and commands': `${sound}\n${ofCode}`,
+  'passed, with a name that no file has': `${sound}\n\nSo is \`resetBasket()\`.`,
+  refused: `${sound}\nSee \`src/part1/fiel1.ts\`.`,
+};
 const PROGRAMS = { native: [nativeCommand], Node: [process.execPath, join(packageFolder, 'groundcheck.cjs')] };
 
 /** The median time of the whole process. `isRefused` is what it must decide. */

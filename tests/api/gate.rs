@@ -131,3 +131,12 @@ fn a_call_that_cannot_be_read_is_invalid() {
         assert_eq!(decision(&call, &workspace(FILES)), "allow: invalid INPUT_UNREADABLE", "{call}");
     }
 }
+
+#[test]
+fn a_kind_that_only_warns_is_looked_at_only_if_the_settings_make_errors_of_it() {
+    let call = issue("`src/pool.ts` accepts `--unattended`.");
+    assert_eq!(decision(&call, &workspace(FILES)), "allow: pass");
+    let settings = ("groundcheck.json", r#"{"severity": {"FLAG_NOT_FOUND": "error"}}"#);
+    let files = workspace(&[("src/pool.ts", "program.option('--dry-run');\n"), settings]);
+    assert_eq!(decision(&call, &files), "refuse: fail CALL_REFUSED");
+}

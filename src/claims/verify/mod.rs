@@ -20,6 +20,7 @@ mod explicit_ids;
 mod file_relations;
 mod fixes;
 mod forge_links;
+mod gate_scope;
 mod github_anchors;
 mod history;
 mod inputs;
@@ -156,6 +157,9 @@ pub(super) fn verify<'a>(
 
 impl<'a> Verifier<'a> {
     fn outcome_of(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
+        if self.occasion == Occasion::Gate && !gate_scope::can_give_error(statement, self.project.settings) {
+            return None;
+        }
         if statement.wording == Wording::Implied {
             return self.outcome_of_implied(statement);
         }
@@ -174,9 +178,8 @@ impl<'a> Verifier<'a> {
         })
     }
 
-    /// It can give no finding, so the gate spends no time on it.
     fn outcome_of_implied(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
-        if self.occasion == Occasion::Gate || self.reason_not_to_check(statement).is_some() {
+        if self.reason_not_to_check(statement).is_some() {
             return None;
         }
         let checked = match &statement.assertion {
