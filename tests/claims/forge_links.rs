@@ -101,6 +101,7 @@ fn lines_and_headings() {
         ("?tab=readme-ov-file#usage", "anchor confirmed"),
         ("#install", "error ANCHOR_NOT_FOUND"),
         ("#readme", ""),
+        ("#gh-dark-mode-only", ""),
         ("/issues/3#top", ""),
         ("/blob/main/src/{name}.ts", ""),
     ] {

@@ -54,13 +54,14 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checke
     Ok(Outcome::best(outcomes).map(|outcome| if is_in_doubt { outcome.at_most_warning() } else { outcome }))
 }
 
-/// Browsers know `#top`, and the others are lines, routes, templates and text fragments.
+/// Browsers know `#top`, GitHub reads `#gh-dark-mode-only` as a theme, and the others are lines, routes, templates
+/// and text fragments.
 pub(super) fn may_be_heading(name: &str) -> bool {
     let is_line =
         name.strip_prefix('L').is_some_and(|rest| rest.starts_with(|digit: char| digit.is_ascii_digit()));
     name.contains(char::is_alphanumeric)
         && !is_line
-        && !matches!(name, "top" | "_top" | "readme")
+        && !matches!(name, "top" | "_top" | "readme" | "gh-dark-mode-only" | "gh-light-mode-only")
         && !name.contains(['/', '{', '=', '$'])
 }
 
