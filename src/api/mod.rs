@@ -18,6 +18,7 @@ pub(crate) mod checkers;
 mod context;
 pub(crate) mod detect;
 pub(crate) mod explain;
+mod find_inputs;
 mod input;
 mod logs;
 pub(crate) mod present;
@@ -29,7 +30,7 @@ pub(crate) mod schema;
 #[cfg(feature = "session")]
 mod session_totals;
 
-pub use any_kind::{Check, CheckOptions, FindInputs, FoundInputs};
+pub use any_kind::{Check, CheckOptions};
 #[cfg(feature = "claims")]
 pub use checkers::claims::{CheckClaims, ListFiles};
 #[cfg(feature = "envelope")]
@@ -48,6 +49,7 @@ pub use checkers::repro::CheckReproduction;
 pub use checkers::session::{AuditSessions, AuditSessionsOptions, CheckSession};
 #[cfg(feature = "trace")]
 pub use checkers::trace::{AppendTrace, AuditTrace, PlanPaths, RankLines, RepairTrace, ResumeTrace};
+pub use find_inputs::{FindInputs, FoundInputs, SkipReason, SkippedFiles};
 pub use input::Input;
 pub use request::Request;
 pub use run::{Answer, Run, RunState};

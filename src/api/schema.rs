@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use super::any_kind::{CheckOptions, FoundInputs};
+use super::any_kind::CheckOptions;
 use super::checkers::SCHEMAS;
+use super::find_inputs::FoundInputs;
 use super::present::Format;
 use super::request::VERB_SCHEMAS;
 use crate::report::{Code, Outline, Report, StoryStep};

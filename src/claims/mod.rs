@@ -98,7 +98,7 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
         } else if document.ignored.covers(verified.statement.span.start) {
             verified.outcome = Outcome::Unchecked(ReasonCode::MarkedIgnored);
         }
-        claims.push(report_claim(verified, source, &settings, &mut findings));
+        claims.push(report_claim(verified, source, &project, &mut findings));
     }
     for span in plan::absolute_claims(&document) {
         claims.push(Claim::new(
@@ -123,7 +123,7 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
     if listing.is_none() {
         note_no_workspace(&mut findings);
     } else if details.confirmed == 0 && findings.verdict() == Verdict::Pass {
-        note_none_confirmed(&settings, &mut findings);
+        note_none_confirmed(&project, &mut findings);
     }
     findings.finish(Kind::Claims, &details)
 }
@@ -142,7 +142,7 @@ fn read_text<'s>(source: &'s Source, findings: &mut Collector) -> Option<Cow<'s,
 }
 
 /// Adds the claim's finding, if it has one.
-fn report_claim(verified: Verified, source: &Source, settings: &Settings, findings: &mut Collector) -> Claim {
+fn report_claim(verified: Verified, source: &Source, project: &Project, findings: &mut Collector) -> Claim {
     let Verified { statement, kind, outcome } = verified;
     let claim = |status, reason| Claim {
         reading: Reading::of(statement, source),
@@ -157,7 +157,7 @@ fn report_claim(verified: Verified, source: &Source, settings: &Settings, findin
         Outcome::Refuted(fault) => (Status::Refuted, fault),
     };
     let reason = Some(fault.finding.message.clone());
-    if let Some(mut severity) = settings.severity(fault.code) {
+    if let Some(mut severity) = project.severity(fault.code) {
         // A setting may make errors of a warning's own code, but not of the doubtful cases of an error's code.
         if status == Status::Unchecked
             && fault.code.severity == Severity::Error
@@ -181,8 +181,8 @@ fn note_no_workspace(findings: &mut Collector) {
     });
 }
 
-fn note_none_confirmed(settings: &Settings, findings: &mut Collector) {
-    let Some(severity) = settings.severity(&CLAIMS_NONE_CHECKED) else { return };
+fn note_none_confirmed(project: &Project, findings: &mut Collector) {
+    let Some(severity) = project.severity(&CLAIMS_NONE_CHECKED) else { return };
     let help = "This pass does not say that anything in it is true.";
     findings.add(&CLAIMS_NONE_CHECKED, || Finding {
         severity,

@@ -3,6 +3,7 @@
 //! A host gives its files as a [`Workspace`], which is a snapshot, or as a [`FileSystem`]. [`ProjectFiles`] decides
 //! which of them are the project's, by the same rules for both.
 
+mod cache;
 mod checkout;
 mod file_system;
 mod git_index;
@@ -21,6 +22,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
 
+pub use cache::ProjectCache;
 pub(crate) use checkout::Checkout;
 pub use file_system::{Entry, FileError, FileSystem, GitObject};
 pub(crate) use gitignore::IgnoreRules;

@@ -59,6 +59,12 @@ impl<'a> ProjectFiles<'a> {
         Self { commit: Some(Tree::of_snapshot(commit.clone())), ..self }
     }
 
+    /// Shares what it learns with the others that have this cache. They must all be of the same files.
+    #[doc(hidden)]
+    pub fn with_cache(self, _cache: &super::ProjectCache) -> Self {
+        self
+    }
+
     /// Gives a file that a run needs, or that it is expected to need.
     pub fn provide(&self, path: &str, file: File) {
         // A file that has gone since it was listed must not confirm a claim.

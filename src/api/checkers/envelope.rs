@@ -157,11 +157,18 @@ impl Verb for FindEnvelopes {
             context.with_files(|| envelope::target_of(&self.path, &context.files.working_tree)).await;
         let path = self.path.clone();
         let found = match target.map_err(|error| Rejection::of_file(&self.path, error))? {
-            Target::Sidecar => FoundInputs { paths: vec![path], within: None, payload: None },
-            Target::Folder(paths) => FoundInputs { paths, within: Some(path), payload: None },
-            Target::Payload(paths) => {
-                FoundInputs { paths, within: Some(split(&self.path).0.to_owned()), payload: Some(path) }
+            Target::Sidecar => {
+                FoundInputs { paths: vec![path], within: None, payload: None, skipped: Vec::new() }
             }
+            Target::Folder(paths) => {
+                FoundInputs { paths, within: Some(path), payload: None, skipped: Vec::new() }
+            }
+            Target::Payload(paths) => FoundInputs {
+                paths,
+                within: Some(split(&self.path).0.to_owned()),
+                payload: Some(path),
+                skipped: Vec::new(),
+            },
         };
         Ok(found.answer(&self.path, context))
     }

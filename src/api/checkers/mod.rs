@@ -19,8 +19,8 @@ pub(super) mod trace;
 
 use serde::Serialize;
 
-use super::any_kind::{FoundInputs, inputs_outline};
 use super::detect;
+use super::find_inputs::{FoundInputs, inputs_outline};
 use super::present::Format;
 use crate::report::{Code, Collector, Facts, GENERAL_CODES, Kind, Outline, Report};
 use crate::workspace::settings::SETTINGS_INVALID;

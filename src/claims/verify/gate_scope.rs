@@ -1,6 +1,7 @@
 //! The gate acts only on errors, and an agent waits for it. So it leaves out what can give no error, since to check
 //! that may take a read of the whole project.
 
+use super::Project;
 use crate::claims::codes::{
     COMMIT_NOT_FOUND, DATABASE_NAME_NOT_FOUND, DECLARATION_DIFFERS, DEPENDENCY_NOT_FOUND,
     ENVIRONMENT_VARIABLE_NOT_FOUND, FLAG_NOT_FOUND, ROUTE_NOT_FOUND, SIGNATURE_DIFFERS, VERSION_WRONG,
@@ -8,12 +9,11 @@ use crate::claims::codes::{
 use crate::claims::statement::{Assertion, Predicate, Statement, Wording};
 use crate::report::{Code, Severity};
 use crate::util::identifier::has_several_words;
-use crate::workspace::settings::Settings;
 
 /// The settings can make an error of a code that is a warning by default.
-pub(super) fn can_give_error(statement: &Statement, settings: &Settings) -> bool {
+pub(super) fn can_give_error(statement: &Statement, project: &Project) -> bool {
     let is_raised =
-        |codes: &[&'static Code]| codes.iter().any(|code| settings.severity(code) == Some(Severity::Error));
+        |codes: &[&'static Code]| codes.iter().any(|code| project.severity(code) == Some(Severity::Error));
     match &statement.assertion {
         _ if statement.wording == Wording::Implied => false,
         Assertion::Commit(_) => is_raised(&[&COMMIT_NOT_FOUND]),

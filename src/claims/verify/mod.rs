@@ -157,7 +157,7 @@ pub(super) fn verify<'a>(
 
 impl<'a> Verifier<'a> {
     fn outcome_of(&self, statement: &'a Statement) -> Option<Outcome<'a>> {
-        if self.occasion == Occasion::Gate && !gate_scope::can_give_error(statement, self.project.settings) {
+        if self.occasion == Occasion::Gate && !gate_scope::can_give_error(statement, self.project) {
             return None;
         }
         if statement.wording == Wording::Implied {

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::outcome::Unread;
 use crate::code::{CodeFile, Lines, extension};
-use crate::report::Collector;
+use crate::report::{Code, Collector, Severity};
 use crate::util::digest::hex;
 use crate::workspace::settings::Settings;
 use crate::workspace::{
@@ -91,6 +91,11 @@ impl<'a> Project<'a> {
             ignore_rules: RefCell::default(),
             extensions: OnceCell::new(),
         }
+    }
+
+    /// The severity of a code in this document. None if the settings turn it off.
+    pub(in crate::claims) fn severity(&self, code: &Code) -> Option<Severity> {
+        self.settings.severity(code, self.document)
     }
 
     /// The folder that the document is in. That of a text which is no file is the root.
