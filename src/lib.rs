@@ -18,6 +18,9 @@
 
 pub mod api;
 #[cfg(feature = "claims")]
+#[doc(hidden)]
+pub mod batch;
+#[cfg(feature = "claims")]
 pub mod claims;
 #[cfg(feature = "envelope")]
 pub mod envelope;
@@ -48,7 +51,7 @@ mod workspace;
 pub use api::checkers::claims::check_document;
 pub use api::detect::detect;
 pub use api::explain::{codes, explain, nearest_code};
-pub use api::present::{Format, format_report, format_sarif, outline};
+pub use api::present::{Format, format_report, format_sarif, format_sarif_with_notes, outline};
 pub use api::rejection::unreadable;
 #[cfg(feature = "schema")]
 pub use api::schema::schemas;

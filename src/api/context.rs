@@ -22,6 +22,7 @@ pub(crate) struct Context<'a> {
     pub(super) waiting_for: Cell<Option<RunState>>,
     pub(super) log_piece: Cell<Option<Vec<u8>>>,
     pub(super) never_given: RefCell<Vec<String>>,
+    pub(super) lists_all_findings: Cell<bool>,
 }
 
 impl<'a> Context<'a> {
@@ -33,6 +34,7 @@ impl<'a> Context<'a> {
             waiting_for: Cell::default(),
             log_piece: Cell::default(),
             never_given: RefCell::default(),
+            lists_all_findings: Cell::default(),
         }
     }
 

@@ -29,6 +29,7 @@ mod run;
 pub(crate) mod schema;
 #[cfg(feature = "session")]
 mod session_totals;
+pub(crate) mod subjects;
 
 pub use any_kind::{Check, CheckOptions};
 #[cfg(feature = "claims")]

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::checkers::report_kind;
 use super::explain::explain;
+use super::subjects::subjects;
 use crate::report::{Kind, Outline, Report, markdown, report_line, sarif};
 
 /// A way to write a report as text.
@@ -56,6 +57,12 @@ pub fn format_report(report: &Report, format: Format, name: Option<&str>) -> Str
 
 /// Writes several reports as one SARIF log.
 pub fn format_sarif(reports: &[Report]) -> String {
-    let outlined: Vec<_> = reports.iter().map(|report| (report, outline(report))).collect();
-    sarif::render(&outlined, explain)
+    format_sarif_with_notes(reports, &[])
+}
+
+/// The same, with notes about the run as a whole.
+#[doc(hidden)]
+pub fn format_sarif_with_notes(reports: &[Report], notes: &[String]) -> String {
+    let describe = |report| sarif::Described { report, outline: outline(report), subjects: subjects(report) };
+    sarif::render(&Vec::from_iter(reports.iter().map(describe)), notes, explain)
 }

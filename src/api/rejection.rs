@@ -12,7 +12,7 @@ pub(crate) enum Rejection {
 }
 
 impl Rejection {
-    pub(super) fn of_option(message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn of_option(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Invalid(&OPTION_INVALID, message.into(), help.into())
     }
 
@@ -35,7 +35,7 @@ impl Rejection {
         Self::of_input(message, "Name a folder that can be read, and leave out what is built or installed.")
     }
 
-    pub(super) fn report(self, kind: Kind) -> Report {
+    pub(crate) fn report(self, kind: Kind) -> Report {
         let mut findings = Collector::default();
         match self {
             Self::Invalid(code, message, help) => {

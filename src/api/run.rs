@@ -139,6 +139,12 @@ impl<'a> Run<'a> {
         Self { work: Some(Box::pin(work)), context }
     }
 
+    /// Lifts the limit on a document's findings of one code, for a host that will take known ones away.
+    #[doc(hidden)]
+    pub fn list_all_findings(&self) {
+        self.context.lists_all_findings.set(true);
+    }
+
     /// Works until the host is needed, or a slice of a few milliseconds is full.
     ///
     /// # Panics

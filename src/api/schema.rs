@@ -32,6 +32,8 @@ pub fn schemas() -> Vec<(&'static str, Value)> {
         ("format", of::<Format>()),
         ("settings", of_format(&SETTINGS)),
     ];
+    #[cfg(feature = "claims")]
+    all.push(("baseline", of_format(&crate::batch::BASELINE)));
     all.extend(SCHEMAS.iter().copied().flatten().map(|(name, schema)| (*name, schema())));
     all
 }

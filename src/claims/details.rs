@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::Plan;
 use super::reading::Reading;
 use super::reason::ReasonCode;
-use crate::report::{Kind, Outline, Report};
+use crate::report::{Finding, Kind, Outline, Report};
 use crate::source::{Location, Source};
 use crate::util::sort::Sort;
 use crate::util::wording::{counted, quoted};
@@ -179,6 +179,19 @@ impl Details {
     /// The details of a report, if it is about claims.
     pub fn of(report: &Report) -> Option<Self> {
         (report.kind == Kind::Claims).then(|| report.details.typed())?
+    }
+
+    /// The claims that start at a place.
+    pub(crate) fn claims_at(&self, location: &Location) -> impl Iterator<Item = &Claim> {
+        let start = (location.line, location.column);
+        let first = self.claims.partition_point(|claim| (claim.line, claim.location.column) < start);
+        self.claims[first..].iter().take_while(move |claim| (claim.line, claim.location.column) == start)
+    }
+
+    /// What the words were taken to say that a finding is about. Those of a state machine have no reading.
+    pub(crate) fn reading_of(&self, finding: &Finding) -> Option<&Reading> {
+        let mut claims = self.claims_at(finding.location.as_ref()?);
+        claims.find(|claim| claim.reason.as_ref() == Some(&finding.message))?.reading.as_ref()
     }
 
     /// Adds the claims, and puts them in the order of the document.

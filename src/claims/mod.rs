@@ -74,11 +74,13 @@ pub(crate) struct Inputs<'a> {
     /// The document's path from the root, if it is in the project.
     pub path: Option<&'a str>,
     pub occasion: Occasion,
+    /// No limit holds on the findings of one code.
+    pub lists_all_findings: bool,
     pub check_machines: MachineChecker<'a>,
 }
 
 pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
-    let mut findings = Collector::default();
+    let mut findings = if inputs.lists_all_findings { Collector::unlimited() } else { Collector::default() };
     // Only a whole listing can show that something is not there.
     let listing = inputs.listing.filter(|listing| listing.is_whole());
     let text = read_text(source, &mut findings);
@@ -126,6 +128,11 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
         note_none_confirmed(&project, &mut findings);
     }
     findings.finish(Kind::Claims, &details)
+}
+
+/// The commit that a document's front matter names, as it is written.
+pub(crate) fn pinned_commit(source: &Source) -> Option<String> {
+    extract::pinned_commit(&document::read(source.readable()))
 }
 
 fn read_text<'s>(source: &'s Source, findings: &mut Collector) -> Option<Cow<'s, str>> {
@@ -196,7 +203,7 @@ fn settable_codes() -> Vec<&'static Code> {
     all.filter(|code| code.code != CLAIMS_NO_WORKSPACE.code).collect()
 }
 
-fn load_settings(files: Option<&Workspace>, findings: &mut Collector) -> Option<Settings> {
+pub(crate) fn load_settings(files: Option<&Workspace>, findings: &mut Collector) -> Option<Settings> {
     Settings::load(files, &settable_codes(), findings)
 }
 

@@ -19,12 +19,22 @@ pub(crate) struct Collector {
     needed: HashSet<String>,
     is_invalid: bool,
     is_open: bool,
+    is_unlimited: bool,
 }
 
 impl Collector {
+    /// One that lists every finding, for a caller that will take some away before it shows the rest.
+    pub(crate) fn unlimited() -> Self {
+        Self { is_unlimited: true, ..Self::default() }
+    }
+
+    fn limit(&self) -> usize {
+        if self.is_unlimited { usize::MAX } else { MAX_FINDINGS_PER_CODE }
+    }
+
     /// How many more findings of this code would be listed.
     pub(crate) fn room_for(&self, code: &Code) -> usize {
-        MAX_FINDINGS_PER_CODE - self.listed.get(code.code).unwrap_or(&0)
+        self.limit() - self.listed.get(code.code).unwrap_or(&0)
     }
 
     pub(crate) fn add(&mut self, code: &Code, finding: impl FnOnce() -> Finding) {
@@ -67,8 +77,8 @@ impl Collector {
         for finding in other.findings {
             let Some((&code, _)) = other.listed.get_key_value(&*finding.code) else { continue };
             let listed = self.listed.get(code).copied().unwrap_or(0);
-            if listed < MAX_FINDINGS_PER_CODE || !self.has(finding.severity) {
-                self.listed.insert(code, MAX_FINDINGS_PER_CODE.min(listed + 1));
+            if listed < self.limit() || !self.has(finding.severity) {
+                self.listed.insert(code, self.limit().min(listed + 1));
                 self.findings.push(finding);
             } else {
                 *self.omitted.entry(code).or_default() += 1;
@@ -177,6 +187,8 @@ impl Collector {
             verdict,
             findings: self.findings,
             omitted: self.omitted.into_iter().map(|(code, count)| (code.to_owned(), count)).collect(),
+            suppressed: None,
+            is_also_open: verdict == Verdict::Fail && self.is_open,
             needs: self.needs,
             details: Details::new(details),
         }
@@ -201,7 +213,13 @@ impl Report {
             }
         }
         self.findings.order_by_key(|finding| finding.severity);
+        self.leave_open();
+    }
+
+    /// Notes that something was not checked to the end, which rules out `pass`.
+    pub(crate) fn leave_open(&mut self) {
         self.verdict = self.verdict.min(Verdict::Inconclusive);
+        self.is_also_open = self.verdict == Verdict::Fail;
     }
 }
 

@@ -38,12 +38,24 @@ pub(crate) fn json_line(value: &impl Serialize) -> String {
 
 /// What serialising the report gives, without reading its details to write them again.
 pub(crate) fn report_line(report: &Report) -> String {
-    let Report { schema, kind, file, verdict, findings, omitted, needs, details } = report;
+    let Report {
+        schema,
+        kind,
+        file,
+        verdict,
+        findings,
+        omitted,
+        suppressed,
+        needs,
+        details,
+        is_also_open: _,
+    } = report;
     let file = file.as_ref().map(|file| format!(r#","file":{}"#, json_line(file))).unwrap_or_default();
     let omitted =
         if omitted.is_empty() { String::new() } else { format!(r#","omitted":{}"#, json_line(omitted)) };
+    let suppressed = suppressed.map(|count| format!(r#","suppressed":{count}"#)).unwrap_or_default();
     format!(
-        r#"{{"schema":{},"kind":"{}"{file},"verdict":"{}","findings":{}{omitted},"needs":{},"details":{}}}"#,
+        r#"{{"schema":{},"kind":"{}"{file},"verdict":"{}","findings":{}{omitted}{suppressed},"needs":{},"details":{}}}"#,
         json_line(schema),
         kind.name(),
         verdict.name(),

@@ -8,6 +8,7 @@ mod json;
 pub(crate) mod lean;
 pub(crate) mod markdown;
 mod outline;
+mod revise;
 pub(crate) mod sarif;
 mod step;
 mod story;
@@ -54,11 +55,18 @@ pub struct Report {
     /// For each code with more than 100 findings, how many are not listed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub omitted: BTreeMap<String, u64>,
+    /// How many findings the command has left out as known: a baseline accepts them, or they were there before a change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "u64"))]
+    pub suppressed: Option<u64>,
     /// Files that the check has to read before it can pass.
     pub needs: Vec<String>,
     /// Facts that depend on `kind`.
     #[cfg_attr(feature = "schema", schemars(with = "Facts"))]
     pub details: Details,
+    /// It fails, and something was left open too. Without its errors it would be `inconclusive`, and not a pass.
+    #[serde(skip)]
+    is_also_open: bool,
 }
 
 /// Which checker made a report.

@@ -113,12 +113,13 @@ impl Outline {
         let notes = omitted
             .iter()
             .map(|(code, _, count)| format!("{} of `{code}` not listed.", counted(*count, "more finding")));
+        let known = report.suppressed.map(|count| format!("{} not listed.", counted(count, "known finding")));
         Self {
             lead: None,
             detail: Vec::new(),
             table: None,
             summary,
-            notes: notes.collect(),
+            notes: notes.chain(known).collect(),
             findings,
             routine,
         }

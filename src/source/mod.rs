@@ -134,7 +134,8 @@ impl Source {
     }
 
     /// As much of the text as could be decoded, with U+FFFD for bytes that are not UTF-8.
-    pub(crate) fn readable(&self) -> &str {
+    #[doc(hidden)]
+    pub fn readable(&self) -> &str {
         &self.text
     }
 
@@ -175,6 +176,26 @@ impl Source {
 
     pub(crate) fn line_at(&self, offset: u32) -> u32 {
         self.index().line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The bytes of the text that a location covers. None if the text has no such place.
+    pub(crate) fn range_of(&self, location: &Location) -> Option<Range<usize>> {
+        Some(
+            self.offset(location.line, location.column)?
+                ..self.offset(location.end_line, location.end_column)?,
+        )
+    }
+
+    fn offset(&self, line: u32, column: u32) -> Option<usize> {
+        let mut offset = *self.index().line_starts.get((line as usize).checked_sub(1)?)? as usize;
+        let mut characters = self.text[offset..].chars();
+        let mut units = 1;
+        while units < column as usize {
+            let character = characters.next()?;
+            units += character.len_utf16();
+            offset += character.len_utf8();
+        }
+        Some(offset)
     }
 
     /// The line and the column of a byte offset.

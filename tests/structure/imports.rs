@@ -18,7 +18,7 @@ const BASE: &[&[&str]] = &[
 const CHECKERS: &[&str] = &["claims", "envelope", "fsm", "record", "repro", "session", "trace"];
 /// The gate applies the checkers of claims, records and sessions.
 const POLICY: &[&str] = &["gate"];
-const ABOVE: &[&str] = &["api", "lib"];
+const ABOVE: &[&str] = &["api", "batch", "lib"];
 
 fn layer(module: &str) -> Option<usize> {
     BASE.iter().chain([&CHECKERS, &POLICY, &ABOVE]).position(|layer| layer.contains(&module))

@@ -1,8 +1,8 @@
 //! The machine's files, as the core reads them.
 
-use std::cell::RefCell;
 use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use groundcheck::{FileError, FileSystem, GitObject};
 
@@ -13,13 +13,15 @@ use crate::system::{Entry, System, read};
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const LOG_PIECE_BYTES: usize = 1 << 18;
 
+/// The core has paths as text. These are the ones that are not UTF-8, each with the text that stands for it. One thread
+/// lists a file and another reads it, so they are kept for the whole process.
+static NOT_TEXT: Mutex<Vec<(String, PathBuf)>> = Mutex::new(Vec::new());
+
 pub(crate) struct Disk<'a> {
     system: &'a dyn System,
     root: PathBuf,
     /// The commit whose history is the project's.
     revision: String,
-    /// The core has paths as text. These are the ones that are not UTF-8, each with the text that stands for it.
-    not_text: RefCell<Vec<(String, PathBuf)>>,
 }
 
 /// A path as the core has it. On Windows, a resolved one starts with `\\?\`, which does not go with slashes.
@@ -30,8 +32,7 @@ pub(crate) fn as_text(path: &Path) -> String {
 
 impl<'a> Disk<'a> {
     pub(crate) fn new(root: &Path, system: &'a dyn System) -> Self {
-        let disk =
-            Self { system, root: root.to_owned(), revision: "HEAD".to_owned(), not_text: RefCell::default() };
+        let disk = Self { system, root: root.to_owned(), revision: "HEAD".to_owned() };
         disk.remember(root);
         disk
     }
@@ -44,14 +45,14 @@ impl<'a> Disk<'a> {
     pub(crate) fn remember(&self, path: &Path) -> String {
         let text = as_text(path);
         if path.to_str().is_none() {
-            self.not_text.borrow_mut().push((text.clone(), path.to_owned()));
+            NOT_TEXT.lock().unwrap_or_else(PoisonError::into_inner).push((text.clone(), path.to_owned()));
         }
         text
     }
 
     fn path(&self, text: &str) -> PathBuf {
         if text.contains(char::REPLACEMENT_CHARACTER) {
-            let known = self.not_text.borrow();
+            let known = NOT_TEXT.lock().unwrap_or_else(PoisonError::into_inner);
             let starts = known
                 .iter()
                 .filter_map(|(start, real)| Some((real, Path::new(text).strip_prefix(start).ok()?)));

@@ -3,14 +3,18 @@
 //! This library is for the hosts in this repository, and is no stable interface.
 
 mod args;
+mod batch;
 mod check;
 mod disk;
 mod envelope;
 mod explain;
 mod fsm;
 mod git;
+mod git_changes;
+mod git_tree;
 mod hook;
 mod human;
+mod init;
 mod input;
 mod inside_root;
 pub mod lock;
@@ -76,6 +80,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, system: &dyn System) -
 fn dispatch(command: Command, system: &dyn System) -> Result<u8, Failure> {
     match command {
         Command::Check(arguments) => check::any_kind(&arguments, system),
+        Command::Init(arguments) => init::init(&arguments, system),
         Command::Claims(ClaimsCommand::Check(arguments)) => check::claims(&arguments, system),
         Command::Claims(ClaimsCommand::Registry(arguments)) | Command::Registry(arguments) => {
             check::registry(&arguments, system)

@@ -5,11 +5,15 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use groundcheck::Time;
 use groundcheck::repro::Ending;
 use groundcheck_cli::{Entry, Log, Status, Stream, System, folder_of};
+
+/// As much as a main thread has on Linux, so that what is checked there can be checked on any thread.
+const STACK_BYTES: usize = 8 << 20;
 
 pub(crate) struct Native {
     started: Instant,
@@ -82,7 +86,7 @@ impl System for Native {
         if entry == Entry::Folder { fs::remove_dir(path) } else { fs::remove_file(path) }
     }
 
-    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
+    fn replace_file(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         // Made by `File`, so that it has the usual permissions and not those of a private temporary file.
         let create = |path: &Path| File::create_new(path);
         let mut file =
@@ -90,7 +94,7 @@ impl System for Native {
         if let Ok(old) = path.metadata() {
             file.as_file().set_permissions(old.permissions())?;
         }
-        file.write_all(content.as_bytes())?;
+        file.write_all(content)?;
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|failed| failed.error)
     }
@@ -144,7 +148,7 @@ impl System for Native {
     }
 
     fn pause(&self, time: Duration) {
-        std::thread::sleep(time);
+        thread::sleep(time);
     }
 
     fn random(&self, bytes: &mut [u8]) -> io::Result<()> {
@@ -169,6 +173,17 @@ impl System for Native {
 
     fn variable(&self, name: &str) -> Option<OsString> {
         std::env::var_os(name).filter(|value| !value.is_empty())
+    }
+
+    fn on_threads(&self, most: usize, work: &(dyn Fn(&dyn System) + Sync)) {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        thread::scope(|scope| {
+            for _ in 1..most.min(cores) {
+                // If the system refuses a thread, the others do its share.
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(self));
+            }
+            work(self);
+        });
     }
 
     fn elapsed(&self) -> Duration {

@@ -3,13 +3,15 @@
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use groundcheck::ProjectFiles;
 use groundcheck::api::{Answer, Run, RunState};
+use groundcheck::{ProjectCache, ProjectFiles};
 use serde_json::Value;
 
 use crate::disk::{Disk, as_text};
 use crate::git::Commit;
+use crate::git_tree::{Differences, GitTree};
 use crate::output::Output;
 use crate::progress::ProgressBar;
 use crate::system::System;
@@ -22,6 +24,36 @@ pub(crate) struct Project<'a> {
     commit: Option<Commit>,
     /// Never freed: for a large listing that takes a tenth of the run, and the process is about to end.
     pub files: ManuallyDrop<Rc<ProjectFiles<'a>>>,
+    /// Whether a long search has a progress bar. A run over many files has its own.
+    pub shows_progress: bool,
+    /// Whether a document's report has all its findings, with no limit for each code.
+    pub lists_all_findings: bool,
+}
+
+/// The project as it is on the disk, in git's index, or at a commit. The threads of a command share it.
+pub(crate) struct ProjectState {
+    root: PathBuf,
+    /// None for the working tree.
+    differences: Option<Arc<Differences>>,
+    cache: ProjectCache,
+}
+
+impl ProjectState {
+    pub(crate) fn new(root: &Path, differences: Option<Differences>) -> Self {
+        Self { root: root.to_owned(), differences: differences.map(Arc::new), cache: ProjectCache::default() }
+    }
+
+    /// For one thread.
+    pub(crate) fn open<'a>(&self, system: &'a dyn System) -> Project<'a> {
+        let root = as_text(&self.root);
+        let files = match &self.differences {
+            Some(differences) => {
+                ProjectFiles::on_disk(GitTree::new(&self.root, differences.clone(), system), &root)
+            }
+            None => ProjectFiles::on_disk(Disk::new(&self.root, system), &root),
+        };
+        Project::of(files.with_cache(&self.cache), &self.root, system)
+    }
 }
 
 impl<'a> Project<'a> {
@@ -33,7 +65,24 @@ impl<'a> Project<'a> {
         if let Some(commit) = &commit {
             files = files.at_commit(&commit.snapshot(system)?);
         }
-        Ok(Self { system, root: root.to_owned(), commit, files: ManuallyDrop::new(files.into()) })
+        Ok(Self { commit, ..Self::of(files, root, system) })
+    }
+
+    fn of(files: ProjectFiles<'a>, root: &Path, system: &'a dyn System) -> Self {
+        let files = ManuallyDrop::new(files.into());
+        Self {
+            system,
+            root: root.to_owned(),
+            commit: None,
+            files,
+            shows_progress: true,
+            lists_all_findings: false,
+        }
+    }
+
+    /// Frees what it has read, for a command that goes on to other states of the project.
+    pub(crate) fn close(self) {
+        drop(ManuallyDrop::into_inner(self.files));
     }
 
     pub(crate) fn ask(&self, request: Value) -> Result<Answer, Failure> {
@@ -43,21 +92,29 @@ impl<'a> Project<'a> {
     /// `attachments` are the bytes of the request's inputs of the form `{"attachment": 0}`.
     pub(crate) fn ask_with(&self, request: Value, attachments: Vec<Vec<u8>>) -> Result<Answer, Failure> {
         let mut run = Run::from_value(request, attachments, Rc::clone(&self.files));
+        if self.lists_all_findings {
+            run.list_all_findings();
+        }
         let mut bar = ProgressBar::new(self.system);
         let mut locked = None;
         let not_saved = |path| Failure::of(format!("nothing was saved, since `{path}` cannot be written"));
         loop {
             match run.step() {
-                RunState::Progress(progress) => bar.show(progress),
-                RunState::NeedsFiles(paths) => self.provide(&run, &paths)?,
+                RunState::Progress(progress) if self.shows_progress => bar.show_search(progress, self.system),
+                RunState::NeedsFiles(paths) => {
+                    bar.clear(self.system);
+                    self.provide(&run, &paths)?;
+                }
                 RunState::NeedsLock(name) => {
+                    bar.clear(self.system);
                     let path = inside_root::place(&self.root, name, self.system).map_err(not_saved(name))?;
                     let lock = lock::for_replacing(&path, self.system).map_err(not_saved(name))?;
                     locked = Some((name, path, lock));
                 }
                 RunState::Done(answer) => {
+                    bar.clear(self.system);
                     if let (Some((name, path, _lock)), Some(text)) = (&locked, &answer.store) {
-                        self.system.replace_file(path, text).map_err(not_saved(name))?;
+                        self.system.replace_file(path, text.as_bytes()).map_err(not_saved(name))?;
                     }
                     return Ok(*answer);
                 }

@@ -54,7 +54,7 @@ pub(crate) fn run(arguments: &ReproRun, system: &dyn System) -> Result<u8, Failu
         write_line(system, Stream::Err, &printable(&format!("attempt {number} {outcome}")))?;
     };
     system
-        .replace_file(path, &record)
+        .replace_file(path, record.as_bytes())
         .map_err(Failure::of(format!("`{}` cannot be written", path.display())))?;
     let request = json!({ "verb": "checkReproduction" });
     Project::open(&output.root, None, system)?.check_each(std::slice::from_ref(path), request, output)

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::args::SessionCheck;
 use crate::disk::as_text;
-use crate::output::Output;
+use crate::output::{Detail, Output};
 use crate::project::Project;
 use crate::system::{Entry, System};
 use crate::{Failure, input};
@@ -19,6 +19,8 @@ pub(crate) fn check(arguments: &SessionCheck, system: &dyn System) -> Result<u8,
         return Err(Failure("`--turn` and `--answer` are for a log, and not for a folder".to_owned()));
     }
     let mut output = Output::of_inputs(Kind::Session, &arguments.logs, &arguments.common, system)?;
+    // Its tables and totals are what the command is run for.
+    output.renderer.detail = Detail::WholeReport;
     let project = Project::open(&output.root, None, system)?;
     for path in &arguments.logs {
         let request = if is_folder(path) {

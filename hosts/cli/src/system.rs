@@ -70,7 +70,7 @@ pub trait System {
     /// Removes a file or an empty folder, and fails if it is not of that kind.
     fn remove(&self, path: &Path, entry: Entry) -> io::Result<()>;
     /// Makes or replaces a file, all at once or not at all.
-    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()>;
+    fn replace_file(&self, path: &Path, content: &[u8]) -> io::Result<()>;
     /// Opens a file, which is made if it is not there. A host that has file locks waits for its lock, and holds that
     /// until the result is dropped.
     fn open_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>>;
@@ -104,6 +104,8 @@ pub trait System {
     fn variable(&self, name: &str) -> Option<OsString>;
     /// The time since the command started.
     fn elapsed(&self) -> Duration;
+    /// Calls `work` on up to `most` threads at once, and waits for them all. A host with one thread calls it once.
+    fn on_threads(&self, most: usize, work: &(dyn Fn(&dyn System) + Sync));
 }
 
 pub(crate) fn read(input: impl Read, most: u64) -> io::Result<Vec<u8>> {

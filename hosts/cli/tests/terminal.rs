@@ -56,7 +56,7 @@ impl System for Pretend {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    fn replace_file(&self, _: &Path, _: &str) -> io::Result<()> {
+    fn replace_file(&self, _: &Path, _: &[u8]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -87,6 +87,10 @@ impl System for Pretend {
 
     fn variable(&self, _: &str) -> Option<OsString> {
         None
+    }
+
+    fn on_threads(&self, _: usize, work: &(dyn Fn(&dyn System) + Sync)) {
+        work(self);
     }
 
     fn elapsed(&self) -> Duration {

@@ -169,8 +169,8 @@ impl System for Node {
         tell(json!([if entry == Entry::Folder { "removeFolder" } else { "removeFile" }, path]), &[])
     }
 
-    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
-        tell(json!(["replace", path]), content.as_bytes())
+    fn replace_file(&self, path: &Path, content: &[u8]) -> io::Result<()> {
+        tell(json!(["replace", path]), content)
     }
 
     fn open_for_appending(&self, path: &Path) -> io::Result<Box<dyn Log>> {
@@ -217,6 +217,10 @@ impl System for Node {
     fn variable(&self, name: &str) -> Option<OsString> {
         let value: String = ask(json!(["variable", name])).ok()?;
         if value.is_empty() { None } else { Some(value.into()) }
+    }
+
+    fn on_threads(&self, _: usize, work: &(dyn Fn(&dyn System) + Sync)) {
+        work(self);
     }
 
     fn elapsed(&self) -> Duration {

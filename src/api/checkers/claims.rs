@@ -23,7 +23,7 @@ pub(super) const CHECKER: Checker = Checker {
         ReportKind::new::<claims::Details>(Kind::Claims, outline).written_by(write),
         ReportKind::new::<claims::RegistryDetails>(Kind::Registry, claims::registry_outline),
     ],
-    codes: || claims::CODES.to_vec(),
+    codes: || [claims::CODES, crate::batch::CODES].concat(),
 };
 
 #[cfg(feature = "schema")]
@@ -72,8 +72,18 @@ impl Verb for CheckClaims {
         let place = context.place_of(&source, self.options.root.as_deref());
         // First by itself, since which files the claims need depends on it.
         context.listing().await?;
-        let check =
-            || Ok(check(&source, place.as_deref(), files, files.listing()?, &self.options, Occasion::Review));
+        let lists_all = context.lists_all_findings.get();
+        let check = || {
+            Ok(check(
+                &source,
+                place.as_deref(),
+                files,
+                files.listing()?,
+                &self.options,
+                Occasion::Review,
+                lists_all,
+            ))
+        };
         let mut report = context.with_files(check).await.map_err(Rejection::of_listing)?;
         if files.is_at_commit() {
             point_to_working_tree(&mut report, files);
@@ -90,6 +100,7 @@ pub(super) fn check(
     listing: Option<Workspace>,
     options: &claims::Options,
     occasion: Occasion,
+    lists_all_findings: bool,
 ) -> Report {
     let mut listing = listing.map(|listing| files.with_settings(listing));
     if let (Some(listing), Some(root)) = (&mut listing, files.absolute_root(options.root.as_deref())) {
@@ -98,8 +109,14 @@ pub(super) fn check(
     let machines = |source: &Source, is_read: &dyn Fn(usize) -> bool| {
         fsm::in_document(source, is_read, options.max_states).into_iter().map(embedded).collect()
     };
-    let inputs =
-        claims::Inputs { listing: listing.as_ref(), files, path: place, occasion, check_machines: &machines };
+    let inputs = claims::Inputs {
+        listing: listing.as_ref(),
+        files,
+        path: place,
+        occasion,
+        lists_all_findings,
+        check_machines: &machines,
+    };
     claims::check(source, &inputs)
 }
 
@@ -134,9 +151,15 @@ pub fn check_document(source: &Source, files: Option<&Workspace>, path: Option<&
     let path = path.unwrap_or(source.name());
     let place = if is_placeholder(path) { None } else { files.path_from_root(path, None) };
     let mut report = match files.listing() {
-        Ok(listing) => {
-            check(source, place.as_deref(), &files, listing, &claims::Options::default(), Occasion::Review)
-        }
+        Ok(listing) => check(
+            source,
+            place.as_deref(),
+            &files,
+            listing,
+            &claims::Options::default(),
+            Occasion::Review,
+            false,
+        ),
         Err(message) => Rejection::of_listing(message).report(Kind::Claims),
     };
     report.add_needs(&files.take_unread());

@@ -68,6 +68,7 @@ impl Verb for CheckToolCall {
                 Some(listing.clone()),
                 &claims_options,
                 crate::claims::Occasion::Gate,
+                false,
             );
             let shown = claims::outline(&report).findings;
             (report, shown)

@@ -144,6 +144,12 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
     }
 }
 
+/// The commit that the front matter names.
+pub(super) fn pinned_commit(document: &Document) -> Option<String> {
+    let statement = commits::in_front_matter(document).into_iter().next()?;
+    Some(document.source[statement.span].to_owned())
+}
+
 /// MDX writes a comment as `{/* … */}`, which Markdown takes for text.
 fn mdx_comments(source: &str, path: Option<&str>) -> Vec<Range<usize>> {
     let mut comments = Vec::new();

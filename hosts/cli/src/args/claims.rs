@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
-use super::{Common, EXIT_CODES};
+use super::{Batch, Common, EXIT_CODES};
 
 #[derive(Subcommand)]
 pub(crate) enum ClaimsCommand {
@@ -39,6 +39,9 @@ pub(crate) struct ClaimsCheck {
     #[command(flatten)]
     #[serde(skip)]
     pub common: Common,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub batch: Batch,
 }
 
 #[derive(Args, Serialize)]
@@ -65,7 +68,7 @@ pub(crate) struct Registry {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Check {
     /// Files or folders, or `-` for standard input
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(default_value = ".", value_name = "PATH")]
     #[serde(skip)]
     pub paths: Vec<PathBuf>,
     /// For envelopes: the folder of contracts
@@ -87,4 +90,7 @@ pub(crate) struct Check {
     #[command(flatten)]
     #[serde(skip)]
     pub common: Common,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub batch: Batch,
 }

@@ -3,6 +3,7 @@
 //! A verb's arguments are serialised as the options of its request, so a flag needs only the name of its option.
 //! Those that are inputs, or are for the command itself, are marked `#[serde(skip)]`.
 
+mod batch;
 mod claims;
 mod envelope;
 mod fsm;
@@ -14,6 +15,7 @@ mod trace;
 
 use std::path::PathBuf;
 
+pub(crate) use batch::{Batch, Init};
 pub(crate) use claims::{Check, ClaimsCheck, ClaimsCommand, Registry, Revision};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(crate) use envelope::{EnvelopeCommand, Seal, Verify};
@@ -39,6 +41,8 @@ pub(crate) enum Command {
     /// Find out the kind of each file, and check it
     #[command(after_help = EXIT_CODES)]
     Check(Check),
+    /// Set a repository up: write the settings, and a baseline that accepts today's findings
+    Init(Init),
     /// Claims in plans, reviews and issue texts
     #[command(subcommand)]
     Claims(ClaimsCommand),
@@ -79,7 +83,7 @@ pub(crate) struct Common {
     /// How to write the reports
     #[arg(long, value_enum, default_value = "human")]
     pub format: OutputFormat,
-    /// Show unchecked claims, routine warnings in full, and every step of long runs
+    /// Show each file's whole report, unchecked claims, routine warnings, and every step of long runs
     #[arg(short, long)]
     pub verbose: bool,
     /// The project's folder [default: the enclosing git root, else .]
@@ -97,6 +101,10 @@ pub(crate) enum OutputFormat {
     Logicprobe,
     /// For envelopes; it has that checker's exit codes
     Ecl,
+    /// One line for each finding
+    Concise,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Args)]

@@ -44,7 +44,7 @@ pub(crate) fn seal(arguments: &Seal, system: &dyn System) -> Result<u8, Failure>
     } else {
         refuse_to_lose(&path, &sealed, arguments, system)?;
         system
-            .replace_file(&path, &format!("{sealed:#}\n"))
+            .replace_file(&path, format!("{sealed:#}\n").as_bytes())
             .map_err(Failure::of(format!("`{}` cannot be written", path.display())))?;
         let [own, payloads] = [&path, &arguments.payload].map(|it| system.resolve(&folder_of(it)).ok());
         if own != payloads {

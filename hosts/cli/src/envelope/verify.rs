@@ -41,7 +41,9 @@ pub(crate) fn verify(arguments: &Verify, system: &dyn System) -> Result<u8, Fail
         if found.paths.is_empty() {
             output.add(envelope::absent(&name_of(path)), path, &[], system)?;
         }
-        output.has_several |= found.paths.len() > 1;
+        if found.paths.len() > 1 {
+            output.expect_several();
+        }
         request["options"]["forPayload"] = found.payload.into();
         for sidecar in found.paths.iter().map(Path::new) {
             request["input"] = input::at(sidecar);

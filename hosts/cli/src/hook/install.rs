@@ -93,7 +93,7 @@ fn unusable(name: &str, cause: &str) -> Failure {
 
 fn write_settings(name: &str, text: &str, root: &Path, system: &dyn System) -> Result<(), Failure> {
     inside_root::place(root, name, system)
-        .and_then(|path| system.replace_file(&path, text))
+        .and_then(|path| system.replace_file(&path, text.as_bytes()))
         .map_err(Failure::of(format!("`{name}` cannot be written")))
 }
 

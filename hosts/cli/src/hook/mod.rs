@@ -106,7 +106,7 @@ fn log(details: &gate::Details, root: &Path, system: &dyn System) -> Result<(), 
 fn keep_answer(answer: &str, call: &Call, root: &Path, system: &dyn System) -> Result<(), Failure> {
     let kept = json!({ "conversation": call.conversation, "text": answer });
     inside_root::place(root, ANSWER_PATH, system)
-        .and_then(|path| system.replace_file(&path, &kept.to_string()))
+        .and_then(|path| system.replace_file(&path, kept.to_string().as_bytes()))
         .map_err(Failure::of(format!("`{ANSWER_PATH}` cannot be written")))
 }
 

@@ -3,19 +3,20 @@
 mod snippet;
 mod steps;
 mod story;
+mod summary;
 mod table;
 
 use std::rc::Rc;
 
 use anstyle::{AnsiColor, Style};
 use groundcheck::wording::{counted, printable};
-use groundcheck::{Finding, Kind, Report, Routine, Source, Verdict, outline};
+use groundcheck::{Finding, Kind, Report, Routine, Severity, Source, Verdict, outline};
 
 const WRAP_AT: usize = 100;
 /// For a folder of logs the sum matters most, so only a few of its findings are shown as examples.
 const EXAMPLES_SHOWN: usize = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Human {
     pub color: bool,
     pub verbose: bool,
@@ -33,7 +34,7 @@ impl Human {
         if report.kind == Kind::Sessions && !self.verbose {
             shown = &shown[..shown.len().min(EXAMPLES_SHOWN)];
         }
-        blocks.extend(shown.iter().map(|&index| self.finding(&report.findings[index], sources)));
+        blocks.extend(shown.iter().map(|&index| self.finding(&report.findings[index], None, sources)));
         if shown.len() < outline.findings.len() {
             let more = counted((outline.findings.len() - shown.len()) as u64, "more finding");
             blocks.push(self.paint(Style::new().dimmed(), &format!("`--verbose` shows {more}.")));
@@ -58,22 +59,58 @@ impl Human {
             }
             blocks.push(lines.join("\n"));
         }
-        let color = match report.verdict {
-            Verdict::Pass => AnsiColor::Green,
-            Verdict::Inconclusive => AnsiColor::Yellow,
-            Verdict::Fail | Verdict::Invalid => AnsiColor::Red,
-        };
-        let verdict = self.paint(color.on_default().bold(), &report.verdict.name().to_uppercase());
+        let verdict = self.verdict(report.verdict);
         let mut closing: Vec<String> = outline.notes.iter().map(|note| printable(note)).collect();
         closing.push(format!("{verdict} {}: {}", printable(name), outline.summary));
         blocks.push(closing.join("\n"));
         blocks.join("\n\n")
     }
 
-    fn finding(&self, finding: &Finding, sources: &[Rc<Source>]) -> String {
+    /// Some findings of a report, with no verdict.
+    pub(crate) fn findings(
+        &self,
+        report: &Report,
+        shown: &[&Finding],
+        name: &str,
+        sources: &[Rc<Source>],
+    ) -> String {
+        let mut blocks =
+            Vec::from_iter(shown.iter().map(|finding| self.finding(finding, Some(name), sources)));
+        for (code, &count) in &report.omitted {
+            if shown.iter().any(|finding| finding.code == *code) {
+                blocks.push(format!(
+                    "{} of `{code}` in {} not listed.",
+                    counted(count, "more finding"),
+                    printable(name)
+                ));
+            }
+        }
+        blocks.join("\n\n")
+    }
+
+    /// Such as `error[PATH_NOT_FOUND]`.
+    pub(crate) fn label(&self, finding: &Finding) -> String {
+        let color = if finding.severity == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
+        self.paint(color.on_default().bold(), &format!("{}[{}]", finding.severity.name(), finding.code))
+    }
+
+    fn verdict(&self, verdict: Verdict) -> String {
+        let color = match verdict {
+            Verdict::Pass => AnsiColor::Green,
+            Verdict::Inconclusive => AnsiColor::Yellow,
+            Verdict::Fail | Verdict::Invalid => AnsiColor::Red,
+        };
+        self.paint(color.on_default().bold(), &verdict.name().to_uppercase())
+    }
+
+    /// `input` is named if the finding has no location.
+    fn finding(&self, finding: &Finding, input: Option<&str>, sources: &[Rc<Source>]) -> String {
         let file = finding.location.as_ref().map(|location| &*location.file);
         let source = sources.iter().find(|source| Some(source.name()) == file);
         let mut lines = vec![snippet::render(finding, source.map(Rc::as_ref), self.color)];
+        if let (None, Some(input)) = (file, input) {
+            lines.push(format!(" --> {}", printable(input)));
+        }
         let label = |text: &str| self.paint(Style::new().bold(), text);
         let path = finding.path.as_deref().unwrap_or_default();
         if !path.is_empty() {

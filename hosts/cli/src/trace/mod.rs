@@ -8,7 +8,7 @@ use groundcheck::Kind;
 use serde_json::{Value, json};
 
 use crate::args::{TraceCommand, TraceFiles, TracePaths, TraceRank};
-use crate::output::Output;
+use crate::output::{Detail, Output};
 use crate::project::Project;
 use crate::system::System;
 use crate::{Failure, input};
@@ -42,7 +42,11 @@ pub(crate) fn run(command: &TraceCommand, system: &dyn System) -> Result<u8, Fai
 }
 
 fn each(arguments: &TraceFiles, request: Value, system: &dyn System) -> Result<u8, Failure> {
-    let output = Output::of_inputs(Kind::Trace, &arguments.files, &arguments.common, system)?;
+    let mut output = Output::of_inputs(Kind::Trace, &arguments.files, &arguments.common, system)?;
+    // Where to go on is no finding.
+    if request["verb"] == "resumeTrace" {
+        output.renderer.detail = Detail::WholeReport;
+    }
     let project = Project::open(&output.root, arguments.revision.rev.as_deref(), system)?;
     project.check_each(&arguments.files, request, output)
 }

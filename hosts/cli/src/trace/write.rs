@@ -74,7 +74,7 @@ pub(super) fn repair(arguments: &TraceRepair, system: &dyn System) -> Result<u8,
     if let Some(text) = RepairDetails::of(&answer.report).and_then(|details| details.text) {
         if !is_printed {
             let not_written = Failure::of(format!("`{}` cannot be written", new.display()));
-            system.replace_file(&new, &text).map_err(not_written)?;
+            system.replace_file(&new, text.as_bytes()).map_err(not_written)?;
             shown_path = &new;
         } else if arguments.common.format == OutputFormat::Human {
             system.write(Stream::Out, &text)?;

@@ -103,11 +103,11 @@ impl System for Wasi {
             .map_err(error)
     }
 
-    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
+    fn replace_file(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         let draft = path.with_added_extension(format!("{:x}.tmp", wasip2::random::random::get_random_u64()));
         let ((folder, name), (_, draft_name)) = (self.mounts.place(path)?, self.mounts.place(&draft)?);
         let file = self.create(&draft, OpenFlags::EXCLUSIVE)?;
-        let written = file.append(content.as_bytes()).and_then(|()| {
+        let written = file.append(content).and_then(|()| {
             file.0.sync().and_then(|()| folder.rename_at(&draft_name, &folder, &name)).map_err(error)
         });
         written.inspect_err(|_| _ = folder.unlink_file_at(&draft_name))
@@ -161,6 +161,10 @@ impl System for Wasi {
             .into_iter()
             .find(|(known, value)| known == name && !value.is_empty())
             .map(|(_, value)| value.into())
+    }
+
+    fn on_threads(&self, _: usize, work: &(dyn Fn(&dyn System) + Sync)) {
+        work(self);
     }
 
     fn elapsed(&self) -> Duration {

@@ -1,0 +1,68 @@
+//! The rules for checking a whole repository: which findings are already known, which came after a document was
+//! written, which fixes to apply, and what the reports come to together.
+//!
+//! The command applies them to each file's report. They are no stable interface.
+
+mod baseline;
+mod fixing;
+mod known;
+mod markdown;
+mod own_commit;
+mod statistics;
+mod summary;
+
+#[cfg(feature = "schema")]
+pub(crate) use baseline::BASELINE;
+pub use baseline::{BASELINE_PATH, Baseline, BaselineEntry};
+pub use fixing::{Fixed, apply_fixes, encode_like, fix_to_apply};
+pub use known::{KnownFindings, is_known_uncheckable};
+pub use markdown::markdown_summary;
+pub use own_commit::{OwnCommit, note_unknown_commit, pinned_commit};
+pub use statistics::findings_to_show;
+pub use summary::Summary;
+
+use crate::api::rejection::Rejection;
+use crate::report::{Code, Collector, Facts, Kind, Report};
+use crate::util::glob::Glob;
+use crate::util::wording::quoted;
+use crate::workspace::settings::Settings;
+use crate::workspace::{ProjectFiles, Workspace};
+
+pub(crate) const CODES: &[&Code] = &[&baseline::BASELINE_INVALID, &own_commit::OWN_COMMIT_UNKNOWN];
+
+/// The project's settings, or the report that says why they cannot be used.
+pub fn settings(files: &ProjectFiles) -> Result<Settings, Box<Report>> {
+    let mut findings = Collector::default();
+    let settings =
+        crate::claims::load_settings(Some(&files.with_settings(Workspace::default())), &mut findings);
+    settings.ok_or_else(|| findings.finish(Kind::Unknown, &Facts::new()).into())
+}
+
+/// A file's path from the root. None if it is outside the project.
+pub fn path_from_root(files: &ProjectFiles, path: &str) -> Option<String> {
+    files.path_from_root(path, None)
+}
+
+/// Globs for files that are not to be checked.
+pub struct Exclusions(Vec<Glob>);
+
+impl Exclusions {
+    /// The error is the report that names a malformed one.
+    pub fn new(patterns: &[String]) -> Result<Self, Box<Report>> {
+        let mut globs = Vec::new();
+        for pattern in patterns {
+            let Some(glob) = Glob::new(pattern) else {
+                let message = format!("{} is not a glob", quoted(pattern));
+                let rejection = Rejection::of_option(message, "Write it as a line of `.gitignore`.");
+                return Err(rejection.report(Kind::Unknown).into());
+            };
+            globs.push(glob);
+        }
+        Ok(Self(globs))
+    }
+
+    /// Whether one of them matches a path from the root, or a folder that it is in.
+    pub fn cover(&self, path: &str) -> bool {
+        self.0.iter().any(|glob| glob.covers(path))
+    }
+}
