@@ -31,11 +31,16 @@ pub(crate) fn subjects(report: &Report) -> Vec<String> {
 #[cfg(feature = "claims")]
 fn of_reading(reading: &crate::claims::Reading) -> String {
     let mut subject = reading.subject.text.clone();
-    for (separator, part) in [(" in ", &reading.place), (":", &reading.lines), (" = ", &reading.expected)] {
-        if let Some(part) = part {
-            subject += separator;
-            subject += &part.text;
-        }
+    if let Some(place) = &reading.place {
+        subject += &format!(" in {}", place.text);
+    }
+    if let Some(lines) = &reading.lines {
+        // Only the numbers, since the words around them may change.
+        let numbers = lines.text.split(|character: char| !character.is_ascii_digit());
+        subject += &format!(":{}", Vec::from_iter(numbers.filter(|number| !number.is_empty())).join("-"));
+    }
+    if let Some(expected) = &reading.expected {
+        subject += &format!(" = {}", expected.text);
     }
     // A paragraph that is wrapped anew, or saved with other line ends, makes the same claims.
     Vec::from_iter(subject.split_whitespace()).join(" ")

@@ -117,6 +117,21 @@ fn a_long_search_on_a_terminal_has_a_bar_that_is_then_cleared() {
 }
 
 #[test]
+fn a_run_over_several_files_counts_them_on_a_terminal() {
+    let system = Pretend { is_terminal: true, ..Pretend::default() };
+    let files = ["a.json", "b.json", "c.json", "d.json", "e.json", "f.json"];
+    run(
+        [&["groundcheck", "check", "--max-states", "10", "--now", "2026-01-01"], &files[..]]
+            .concat()
+            .into_iter()
+            .map(Into::into),
+        &system,
+    );
+    let shown = system.err.take();
+    assert!(shown.contains("] 5 of 6 files") && shown.ends_with("\r\x1b[K"), "{shown:?}");
+}
+
+#[test]
 fn a_short_search_or_a_pipe_has_none() {
     assert_eq!([progress_shown(true, "10"), progress_shown(false, "1000000")], ["", ""]);
 }

@@ -74,7 +74,7 @@ impl<'a> Worker<'a> {
         if let Some(reason) = self.reason_to_skip(input, &answer.report) {
             outcome.rendered.summary.skip(&name, reason);
         } else {
-            if self.current.lists_all_findings {
+            if self.current.lists_all_findings && renderer.limits_findings() {
                 answer.report.limit_findings();
             }
             let sources = renderer.sources_of(&answer);
@@ -105,7 +105,8 @@ impl<'a> Worker<'a> {
         let is_at_own_commit = task.revision.is_none()
             && from_root.is_some_and(|path| flags.own_commit || settings.is_at_own_commit(path));
         // A finding past the limit could be a new one, or have a fix.
-        self.current.lists_all_findings = is_at_own_commit
+        self.current.lists_all_findings = !renderer.limits_findings()
+            || is_at_own_commit
             || flags.is_about_a_change()
             || flags.is_fixing()
             || from_root.is_some_and(|path| baseline.is_about(path));

@@ -57,6 +57,11 @@ impl Renderer {
         }
     }
 
+    /// A report that is written whole has a limit on the findings of one code. A list of findings, and their totals, have all.
+    pub(crate) fn limits_findings(&self) -> bool {
+        self.format == OutputFormat::Json || self.detail == Detail::WholeReport
+    }
+
     pub(crate) fn render(
         &self,
         mut report: Report,
