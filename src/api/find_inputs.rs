@@ -1,17 +1,23 @@
 //! Which files of a folder are to be checked, and why the others are not.
 
+use std::collections::{BTreeMap, HashSet};
+
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
-use super::detect::may_be_checkable;
 use super::rejection::Rejection;
 use super::request::Verb;
 use super::run::Answer;
+use super::selection::{Choice, Selector};
 use crate::report::{Collector, Kind, Outline, Report, Table};
-use crate::util::wording::{counted, quoted_path};
+use crate::util::glob::Glob;
+use crate::util::wording::{counted, quoted, quoted_path};
 use crate::workspace::path::{child, relative_to};
 use crate::workspace::settings::Settings;
-use crate::workspace::{File, Listing};
+use crate::workspace::{Listing, ProjectFiles, Workspace};
+
+/// About what it costs to look at one file, in the units of [`Pace`](crate::util::job::Pace).
+const WORK_PER_FILE: usize = 200;
 
 /// Lists the files in a folder that are worth giving to `check`.
 #[derive(Debug, Default, Deserialize)]
@@ -21,7 +27,7 @@ use crate::workspace::{File, Listing};
 pub struct FindInputs {
     /// The folder.
     pub path: String,
-    /// Globs for files to skip, as in `.gitignore`, besides those in the settings.
+    /// Globs for files to skip, as in a `.gitignore` at the project's root, besides those in the settings.
     #[serde(default)]
     pub exclude: Vec<String>,
 }
@@ -70,6 +76,24 @@ pub enum SkipReason {
     OtherKind,
     /// It cannot be checked in full, and that is accepted: by the baseline, or since it was so before a change.
     KnownUncheckable,
+    /// It is a document or a statechart in a format that is not read, such as AsciiDoc or a notebook.
+    FormatNotRead,
+    /// It is plain text that is no document: a list, a log, a licence or data for a test.
+    NotADocument,
+    /// It is a Mermaid diagram of another kind than a state diagram.
+    OtherDiagram,
+    /// It is code with an XState machine that is put together when the code runs, or that has a history state.
+    MachineNotReadable,
+    /// It is a test, a bundle or another project's code, with a machine in it.
+    MachineNotOwn,
+    /// It is a link to a file that is checked under another name.
+    LinkToChecked,
+    /// It is a link to a folder, whose files count where they are.
+    LinkToFolder,
+    /// It is a link that leads outside the project, or nowhere.
+    LinkOutside,
+    /// It is tracked, but a sparse checkout leaves it out.
+    NotCheckedOut,
 }
 
 impl SkipReason {
@@ -80,6 +104,15 @@ impl SkipReason {
             Self::SessionLog => "with a session log",
             Self::OtherKind => "of no kind that can be checked",
             Self::KnownUncheckable => "already known not to be checkable in full",
+            Self::FormatNotRead => "in a format that is not read",
+            Self::NotADocument => "with text that is no document",
+            Self::OtherDiagram => "with a diagram that is no state machine",
+            Self::MachineNotReadable => "with a machine that cannot be read from its code",
+            Self::MachineNotOwn => "with a machine in a test or in built code",
+            Self::LinkToChecked => "linked to a file that is checked",
+            Self::LinkToFolder => "linked to a folder",
+            Self::LinkOutside => "linked to nothing in the project",
+            Self::NotCheckedOut => "left out by the sparse checkout",
         }
     }
 }
@@ -121,30 +154,89 @@ impl Verb for FindInputs {
     const KIND: Kind = Kind::Inputs;
 
     async fn run(self, context: &Context<'_>) -> Result<Answer, Rejection> {
+        let exclude = self.exclude.iter().map(|pattern| glob(pattern)).collect::<Result<_, _>>()?;
         // A host with no files is not asked for git's own, nor for the settings.
         if !context.files.is_given {
             return Ok(FoundInputs::default().answer(&self.path, context));
         }
         let tree = &context.files.working_tree;
         let real = tree.host.real_path(&self.path).map_err(|error| Rejection::of_file(&self.path, error))?;
-        let listing = context.with_files(|| Listing::of_project(&real, tree)).await;
-        let listing = listing.map_err(Rejection::of_listing)?;
+        let listed = context.with_files(|| list(&real, &context.files)).await;
+        let (listing, folder_in_listing) = listed.map_err(Rejection::of_listing)?;
         // Settings that cannot be used are reported with each document.
         let settings = context.with_files(|| settings(context)).await.unwrap_or_default();
-        let from_root = relative_to(&tree.root, &real);
-        let is_ignored = |path: &str| from_root.is_some_and(|folder| settings.ignores(&child(folder, path)));
-        let stays_inside = |path: &str| {
-            let target = tree.host.real_path(&child(&real, path));
-            target.is_ok_and(|target| relative_to(&real, &target).is_some())
+        let selector = Selector { tree, folder: &real, settings, exclude };
+
+        let mut choices = Vec::new();
+        for listed in listing.below(folder_in_listing) {
+            let path = relative_to(folder_in_listing, listed).unwrap_or(listed);
+            let file = listing.get(listed);
+            choices.push((path, listed, selector.choose(path, file)));
+            context.pace.spend(WORK_PER_FILE).await;
+        }
+        let choose_again = || {
+            for (path, listed, choice) in &mut choices {
+                if *choice == Choice::NeedsContent {
+                    *choice = selector.choose(path, listing.get(listed));
+                }
+            }
         };
-        let is_input = |path: &&str| match listing.files.get(path) {
-            File::Unread => may_be_checkable(path) && !is_ignored(path) && stays_inside(path),
-            // A folder that cannot be listed may have inputs, so it is given to `check`, which says why it fails.
-            File::Refused(_) => !is_ignored(path),
-            _ => false,
-        };
+        context.with_files(choose_again).await;
+
+        let choices = choices.into_iter().map(|(path, _, choice)| (path, choice)).collect();
         let shown_folder = if self.path == "." { "" } else { &self.path };
-        let paths = listing.files.paths().filter(is_input).map(|path| child(shown_folder, path)).collect();
-        Ok(FoundInputs { paths, ..FoundInputs::default() }.answer(&self.path, context))
+        Ok(gather(choices, &real, shown_folder).answer(&self.path, context))
     }
+}
+
+fn glob(pattern: &str) -> Result<Glob, Rejection> {
+    match Glob::new(pattern) {
+        Some(glob) if !pattern.trim().is_empty() => Ok(glob),
+        _ => Err(Rejection::of_option(
+            format!("{} in `exclude` is not a glob", quoted(pattern)),
+            "Write it as a line of `.gitignore`.",
+        )),
+    }
+}
+
+/// A listing that has the files of a folder, and the folder's path in it. The error is a message.
+fn list<'f>(folder: &'f str, files: &ProjectFiles) -> Result<(Workspace, &'f str), String> {
+    let tree = &files.working_tree;
+    // Inputs are those of the working tree, also when they are held against a commit.
+    if !files.is_at_commit()
+        && let Some(from_root) = relative_to(&tree.root, folder)
+        && let Ok(Some(listing)) = files.listing()
+        && listing.below(from_root).next().is_some()
+    {
+        return Ok((listing, from_root));
+    }
+    // The project's listing lacks a folder that is ignored, is another repository, or lies elsewhere.
+    Ok((Listing::of_project(folder, tree)?.files, ""))
+}
+
+/// `choices` are by the paths from the folder, in byte order. The host calls the folder `real`, and the caller `shown`.
+fn gather(choices: Vec<(&str, Choice)>, real: &str, shown: &str) -> FoundInputs {
+    let checked = choices.iter().filter(|(_, choice)| *choice == Choice::Check);
+    let mut checked: HashSet<String> = checked.map(|(path, _)| child(real, path)).collect();
+    let mut found = FoundInputs::default();
+    let mut skipped = BTreeMap::new();
+    for (path, choice) in choices {
+        let reason = match choice {
+            Choice::NotInProject => continue,
+            Choice::Skip(reason) => reason,
+            Choice::CheckLink { ref target } if !checked.insert(target.clone()) => SkipReason::LinkToChecked,
+            // A file that the host never gave may be an input.
+            Choice::Check | Choice::CheckLink { .. } | Choice::NeedsContent => {
+                found.paths.push(child(shown, path));
+                continue;
+            }
+        };
+        let files = skipped.entry(reason).or_insert(SkippedFiles { reason, count: 0, paths: Vec::new() });
+        files.count += 1;
+        if reason != SkipReason::OtherKind {
+            files.paths.push(child(shown, path));
+        }
+    }
+    found.skipped = skipped.into_values().collect();
+    found
 }

@@ -17,6 +17,7 @@ mod any_kind;
 pub(crate) mod checkers;
 mod context;
 pub(crate) mod detect;
+mod detect_json;
 pub(crate) mod explain;
 mod find_inputs;
 mod input;
@@ -27,6 +28,8 @@ mod request;
 mod run;
 #[cfg(feature = "schema")]
 pub(crate) mod schema;
+mod selection;
+mod selection_by_content;
 #[cfg(feature = "session")]
 mod session_totals;
 pub(crate) mod subjects;

@@ -34,7 +34,7 @@ pub use convert::{ConvertDetails, ConvertOptions, Target, convert};
 pub use details::{CheckStatus, Details, Machine, Notation, Status};
 pub(crate) use logicprobe::logicprobe;
 pub(crate) use machines::{Checked, in_document};
-pub(crate) use notation::Text;
+pub(crate) use notation::{Readability, Text};
 pub use options::Options;
 pub(crate) use outline::{distinct_findings, outline};
 #[cfg(feature = "schema")]

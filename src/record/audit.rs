@@ -121,19 +121,9 @@ impl<'a> Audit<'a> {
     }
 
     fn check_shape(&mut self, root: &Node) {
-        let text = self.source.text().unwrap_or_default();
-        violations(root, &RECORD, &mut |mut violation| {
-            // Masking goes by a secret's shape, which the start of a string may be too short to show.
-            if violation.shows_shortened_value() && !secrets(&text[violation.fault.span.range()]).is_empty() {
-                violation.hide_value();
-            }
-            let error = violation.fault;
+        shape_findings(self.source, root, &mut |span, finding| {
             self.is_refused = true;
-            self.add(
-                &RECORD_SHAPE,
-                error.span,
-                Finding::new(&RECORD_SHAPE, error.message, error.help).with("path", violation.path),
-            );
+            self.add(&RECORD_SHAPE, span, finding);
         });
     }
 
@@ -178,4 +168,17 @@ impl<'a> Audit<'a> {
         self.is_refused = true;
         self.note(&RECORD_REFUSED, rule, span, message, help);
     }
+}
+
+/// Gives each way in which a record lacks the form of one.
+pub(super) fn shape_findings(source: &Source, root: &Node, add: &mut dyn FnMut(Span, Finding)) {
+    let text = source.text().unwrap_or_default();
+    violations(root, &RECORD, &mut |mut violation| {
+        // Masking goes by a secret's shape, which the start of a string may be too short to show.
+        if violation.shows_shortened_value() && !secrets(&text[violation.fault.span.range()]).is_empty() {
+            violation.hide_value();
+        }
+        let error = violation.fault;
+        add(error.span, Finding::new(&RECORD_SHAPE, error.message, error.help).with("path", violation.path));
+    });
 }

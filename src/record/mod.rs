@@ -112,6 +112,23 @@ pub fn save(record: &Source, inputs: Inputs, options: &Options) -> (Report, Opti
     run(record, inputs, options, true)
 }
 
+/// The report for a record that is not JSON or has the wrong form, which shows without its conversation.
+pub(crate) fn report_if_malformed(record: &Source) -> Option<Report> {
+    let mut findings = Collector::default();
+    let mut errors = ParseErrors::default();
+    let root = record.json_document("units", &mut errors);
+    findings.add_parse_errors(&RECORD_INVALID, errors, Some(record));
+    if let Some(root) = root {
+        audit::shape_findings(record, &root, &mut |span, finding| {
+            findings.add_invalid(&codes::RECORD_SHAPE, finding.at(record, span));
+        });
+    }
+    if findings.verdict() != Verdict::Invalid {
+        return None;
+    }
+    Some(finish(findings, Kind::Record, &Details::default()))
+}
+
 /// The path and the commit of each anchor, so that no more is looked up than must be.
 pub(crate) fn anchors(record: &Source) -> Vec<(String, Option<String>)> {
     let root = record.json_document("units", &mut ParseErrors::default());

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::util::suggest::is_slip_for;
+
 /// The word that says what kind of diagram `text[block]` is, and where that ends. Settings and comments may come first.
 pub(crate) fn diagram_start(text: &str, block: Range<usize>) -> Option<(&str, usize)> {
     let dedented = text[block.clone()].trim_start();
@@ -15,6 +17,14 @@ pub(crate) fn diagram_start(text: &str, block: Range<usize>) -> Option<(&str, us
     }
     let keyword = rest.split(|mark: char| mark.is_whitespace() || mark == ';').next()?;
     Some((keyword, block.end - rest.len() + keyword.len()))
+}
+
+/// Whether a diagram's keyword is `stateDiagram`, or a misspelling of it.
+pub(crate) fn is_meant_as_state_diagram(keyword: &str) -> bool {
+    let keyword = keyword.to_lowercase();
+    keyword.starts_with("statediagram")
+        || is_slip_for(&keyword, "statediagram")
+        || is_slip_for(&keyword, "statediagram-v2")
 }
 
 /// A label as it is shown, without its quotation marks.

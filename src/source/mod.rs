@@ -5,11 +5,14 @@ mod decode;
 mod escapes;
 mod fence;
 mod fields;
+pub(crate) mod file_type;
 mod json;
 pub(crate) mod markdown;
 pub(crate) mod mermaid;
+pub(crate) mod plain_text;
 pub(crate) mod recognition;
 pub(crate) mod shape;
+pub(crate) mod skim;
 #[cfg(feature = "claims")]
 mod toml;
 mod tree;

@@ -1,7 +1,7 @@
 //! How traces, sidecars and session logs are recognised. It is below their checkers, so that a build without them tells
 //! kinds apart in the same way.
 
-use super::{ParseErrors, parse_json};
+use super::skim::Skim;
 use crate::limits::MAX_EXACT_INTEGER;
 
 /// The fewest digits in the number of a trace's record.
@@ -21,14 +21,10 @@ pub(crate) fn is_trace(text: &str) -> bool {
 pub(crate) fn is_session_log(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let (Some(first), Some(_)) = (lines.next(), lines.next()) else { return false };
-    if !first.starts_with('{') {
-        return false;
-    }
-    let mut errors = ParseErrors::mending();
-    let Some(entry) = parse_json(first, 0..first.len(), &mut errors) else { return false };
-    let has = |key: &str| entry.get(key).is_some();
+    let entry = Skim::of(first);
+    let has = |key: &str| entry.has(key);
     match entry.text_at("type") {
-        _ if !errors.listed.is_empty() => false,
+        _ if !entry.is_whole => false,
         Some("session_meta" | "turn_context" | "response_item" | "event_msg") => has("payload"),
         Some("user" | "assistant") => has("message"),
         Some(_) => has("sessionId") || has("leafUuid") || has("snapshot"),

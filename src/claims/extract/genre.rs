@@ -2,6 +2,7 @@
 
 use crate::claims::document::{BlockKind, Document, Form, Sentence};
 use crate::claims::mention::Mention;
+use crate::source::file_type::is_rule_file;
 use crate::workspace::split;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Genre {
             || is_version(stem)
             || lists_versions(document);
         let is_internal = is_in(INTERNAL) || words.any(|word| INTERNAL.contains(&word));
-        let is_rule_file = matches!(stem, "claude" | "agents" | "contributing");
+        let is_rule_file = matches!(stem, "claude" | "agents" | "contributing") || is_rule_file(&path);
         let is_published = is_in(GUIDE_FOLDERS) || is_in(DOCS_FOLDERS);
         if is_in(VENDOR_FOLDERS)
             || stem.trim_matches(['_', '.']) == "template"

@@ -59,6 +59,16 @@ use crate::source::{Node, ParseError, ParseErrors, Source, Value, canonical_sha2
 /// The text of an input, ready to be searched for machines.
 pub(crate) struct Text<'a>(Cow<'a, str>);
 
+/// How far a machine in source code can be read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Readability {
+    Sound,
+    /// It is written out, and has a mistake such as a target that is no state.
+    Faulty,
+    /// It is put together when the code runs, or uses what the reader does not support.
+    Unreadable,
+}
+
 /// What a model is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -116,6 +126,26 @@ impl<'a> Text<'a> {
     pub(crate) fn has_xstate(&self) -> bool {
         self.0.contains("states")
             && find::survey(&self.0, true).machines.iter().any(|machine| machine.notation == Notation::Xstate)
+    }
+
+    /// How far the XState machines in source code can be read. It is that of the worst, and None if there is none.
+    pub(crate) fn xstate_readability(&self) -> Option<Readability> {
+        let constants = BTreeMap::new();
+        let readability = |found: &Found| {
+            let config =
+                Js { document: &self.0, text: literal::without_comments(&self.0[found.range.clone()]) };
+            match self.load(found, Loading::new(Purpose::Check, &constants)).model {
+                Ok(_) => Readability::Sound,
+                Err(errors) if errors.listed.iter().any(xstate::is_limit_of_reader) => {
+                    Readability::Unreadable
+                }
+                // The project's compiler is the better judge of syntax.
+                Err(_) if config.closed().is_err() => Readability::Unreadable,
+                Err(_) => Readability::Faulty,
+            }
+        };
+        let machines = find::survey(&self.0, true).machines;
+        machines.iter().filter(|machine| machine.notation == Notation::Xstate).map(readability).max()
     }
 
     /// The machines in an input that was given as a machine. There is at least one.

@@ -43,6 +43,16 @@ const NOTES: &[&str] = &[
     "$schema",
 ];
 
+const WRITE_OUT: &str =
+    "Code is never run here. Write the object out, or check `JSON.stringify(machine.config)`.";
+const WRITE_NAME: &str = "Code is never run here. Write the name as a string.";
+const AVOID_HISTORY: &str = "Give each state that is to be returned to an event of its own.";
+
+/// Whether an error is about what this reader cannot follow, in a machine that may well be right.
+pub(super) fn is_limit_of_reader(error: &ParseError) -> bool {
+    [WRITE_OUT, WRITE_NAME, AVOID_HISTORY].contains(&&*error.help)
+}
+
 const RAISE: &str = "raise";
 
 /// Where the calls of `raise` are.
@@ -109,8 +119,6 @@ impl<'a> ConfigReader<'a, '_> {
 
     /// The members of an object. With `known`, it may have no other keys.
     fn object(&mut self, js: Js<'a>, what: &str, known: Option<&[&str]>) -> Vec<Member<'a>> {
-        const WRITE_OUT: &str =
-            "Code is never run here. Write the object out, or check `JSON.stringify(machine.config)`.";
         let Some(mut members) = js.members() else {
             self.add_error(
                 js,
@@ -153,11 +161,7 @@ impl<'a> ConfigReader<'a, '_> {
         let name = kind.and_then(Js::name).unwrap_or_default();
         let history = if name == "history" { kind } else { js.get("history") };
         if let Some(history) = history {
-            return self.add_error(
-                history,
-                "a history state is not supported".to_owned(),
-                "Give each state that is to be returned to an event of its own.",
-            );
+            return self.add_error(history, "a history state is not supported".to_owned(), AVOID_HISTORY);
         }
         if let Some(kind) = kind
             && !["atomic", "compound", "parallel", "final"].contains(&&*name)
@@ -205,7 +209,7 @@ impl<'a> ConfigReader<'a, '_> {
             self.add_error(
                 written,
                 format!("{} is not the name of a state", quoted(&written.words())),
-                "Code is never run here. Write the name as a string.",
+                WRITE_NAME,
             );
             return None;
         };

@@ -13,7 +13,7 @@ use super::versions::Version;
 use super::words::{lines, place};
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
-use crate::source::mermaid::diagram_start;
+use crate::source::mermaid::{diagram_start, is_meant_as_state_diagram};
 use crate::source::{ParseError, Span};
 use crate::util::identifier::whole_names;
 use crate::util::wording::{listed, quoted};
@@ -186,6 +186,12 @@ impl Survey {
         let Some((keyword, end)) = diagram_start(text, block.clone()) else { return false };
         if keyword.to_lowercase().starts_with("statediagram") {
             self.add(Notation::Mermaid, block);
+        } else if is_meant_as_state_diagram(keyword) {
+            let message = format!("{} is not a kind of diagram", quoted(keyword));
+            self.other.get_or_insert_with(|| {
+                ParseError::new(end - keyword.len()..end, message, "Did you mean `stateDiagram-v2`?")
+            });
+            return is_mermaid;
         } else if is_mermaid
             || ["graph", "flowchart", "digraph", "@startuml"].contains(&keyword)
             || keyword.ends_with("Diagram")
