@@ -10,6 +10,7 @@ use super::request::Verb;
 use super::run::Answer;
 use crate::api;
 use crate::report::Kind;
+use crate::util::wording::quoted_path;
 
 /// Finds out what kind of input it is, and runs that checker.
 #[derive(Debug, Default, Deserialize)]
@@ -67,6 +68,11 @@ impl Verb for Check {
                 options: crate::claims::Options { root, max_states, ..Default::default() },
             }
             .into(),
+            // To its own checker this is a trace that has not begun.
+            Kind::Trace if source.readable().trim().is_empty() => {
+                let message = format!("{} is named as a trace, and has no text", quoted_path(source.name()));
+                return Err(Rejection::of_input(message, "Write the trace, or remove the file."));
+            }
             #[cfg(feature = "trace")]
             Kind::Trace => api::AuditTrace {
                 input,

@@ -45,7 +45,7 @@ impl FileType {
         let (stem, ending) = name.rsplit_once('.').unwrap_or((&name, ""));
         match ending {
             "md" | "markdown" | "mdown" | "mkd" | "mdx" | "mdc" => Self::Markdown,
-            "rst" | "rest" => Self::ReStructuredText,
+            "rst" => Self::ReStructuredText,
             "json" => Self::Json,
             "jsonl" => Self::JsonLines,
             "yaml" | "yml" => Self::Yaml,

@@ -6,8 +6,8 @@ use super::file_type::lower_case_name;
 const DATA_WORDS: &[&str] = &[
     "requirements", "constraints", "cmakelists", "cmakecache", "robots", "humans", "llms", "license",
     "licence", "licenses", "copying", "copyright", "notice", "notices", "ofl", "eula", "patents", "authors",
-    "log", "logs", "output", "stdout", "stderr", "expected", "golden", "snapshot", "wordlist", "words",
-    "stopwords", "dictionary", "vocab", "boilerplate",
+    "log", "logs", "output", "stdout", "stderr", "expected", "golden", "approved", "snapshot", "wordlist",
+    "words", "stopwords", "dictionary", "vocab", "boilerplate",
 ];
 /// Words of a file's name that show it to be a document, however it is laid out.
 const DOCUMENT_WORDS: &[&str] = &[
@@ -15,8 +15,8 @@ const DOCUMENT_WORDS: &[&str] = &[
 ];
 const DATA_FOLDERS: &[&str] = &[
     "test", "tests", "testdata", "test_data", "test-data", "testfiles", "test_output", "fixtures", "fixture",
-    "snapshots", "golden", "corpus", "data", "datasets", "logs", "licenses", "templates", "well-known",
-    "vendor", "third_party",
+    "snapshots", "golden", "corpus", "data", "datasets", "resources", "logs", "licenses", "templates",
+    "well-known", "vendor", "third_party",
 ];
 /// Nobody writes a longer document by hand.
 const MAX_DOCUMENT_BYTES: usize = 1 << 20;
@@ -27,6 +27,7 @@ pub(crate) fn is_named_as_data(path: &str) -> bool {
     let is_data_folder = |folder: &str| {
         DATA_FOLDERS.contains(&&*folder.trim_matches(['_', '.']).to_lowercase())
             || folder.ends_with(".egg-info")
+            || folder.ends_with("Tests")
     };
     let is_in_data_folder = path.split('/').rev().skip(1).any(is_data_folder);
     !name.starts_with("readme")

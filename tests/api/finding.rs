@@ -115,12 +115,13 @@ fn a_damaged_input_is_found_and_invalid() {
         ("a.json", RECORD.replace("\"units\"", "\"unit\""), Kind::Record),
         ("a.json", RECORD[..RECORD.len() / 2].into(), Kind::Record),
         ("a.envelope.json", String::new(), Kind::Envelope),
-        ("a.trace.jsonl", String::new(), Kind::Trace),
     ] {
         assert_eq!(reason(path, &text), None, "{path} {text}");
         let report = check(path, &text);
         assert_eq!((report.kind, report.verdict), (kind, Verdict::Invalid), "{path} {text}");
     }
+    assert_eq!(reason("a.trace.jsonl", ""), None);
+    assert_eq!(outcome(&check("a.trace.jsonl", "")), "invalid INPUT_UNREADABLE");
     assert_eq!(detect(&Source::new("a.jsonl", &TRACE[20..])), Kind::Trace);
 }
 

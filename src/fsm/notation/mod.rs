@@ -136,7 +136,9 @@ impl<'a> Text<'a> {
                 Js { document: &self.0, text: literal::without_comments(&self.0[found.range.clone()]) };
             match self.load(found, Loading::new(Purpose::Check, &constants)).model {
                 Ok(_) => Readability::Sound,
-                Err(errors) if errors.listed.iter().any(xstate::is_limit_of_reader) => {
+                Err(errors)
+                    if errors.listed.iter().any(|error| xstate::is_limit_of_reader(error, config)) =>
+                {
                     Readability::Unreadable
                 }
                 // The project's compiler is the better judge of syntax.

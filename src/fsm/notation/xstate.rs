@@ -49,8 +49,13 @@ const WRITE_NAME: &str = "Code is never run here. Write the name as a string.";
 const AVOID_HISTORY: &str = "Give each state that is to be returned to an event of its own.";
 
 /// Whether an error is about what this reader cannot follow, in a machine that may well be right.
-pub(super) fn is_limit_of_reader(error: &ParseError) -> bool {
-    [WRITE_OUT, WRITE_NAME, AVOID_HISTORY].contains(&&*error.help)
+pub(super) fn is_limit_of_reader(error: &ParseError, config: Js) -> bool {
+    // `States.IDLE` is taken to mean `IDLE`, as a target or as a key in brackets, but its value may be anything.
+    let written = config.document.get(error.span.range()).unwrap_or_default();
+    let is_constant = written.contains('.') && !written.starts_with(['"', '\'', '`', '{']);
+    is_constant
+        || config.text.contains("]:")
+        || [WRITE_OUT, WRITE_NAME, AVOID_HISTORY].contains(&&*error.help)
 }
 
 const RAISE: &str = "raise";
