@@ -87,7 +87,7 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
     let (Some(text), Some(settings)) = (text, load_settings(listing, &mut findings)) else {
         return findings.finish(Kind::Claims, &Details::default());
     };
-    let document = document::read(&text);
+    let document = document::read(&text, source.name());
     let extracted = extract::extract(&document, inputs.path, &settings.names);
     let no_files = Workspace::default();
     let project = Project::new(listing.unwrap_or(&no_files), inputs.files, &settings, inputs.path);
@@ -112,7 +112,8 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
         ));
     }
     let is_heeded = |start: usize| !document.ignored.covers(start) && extracted.genre != Genre::History;
-    let machines = (inputs.check_machines)(source, &is_heeded);
+    let as_markdown = document.machines_as_markdown(source.name());
+    let machines = (inputs.check_machines)(as_markdown.as_ref().unwrap_or(source), &is_heeded);
     let mut details = Details { plan: Plan::of(&document, &machines), ..Details::default() };
     for machine in machines {
         let (status, reason) = machine.status();

@@ -1,4 +1,4 @@
-//! Turns the events of the Markdown parser into a [`Document`]. Plain text reads as paragraphs.
+//! Turns the events of the Markdown parser, or those of `rst`, into a [`Document`]. Plain text reads as paragraphs.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,8 +12,9 @@ use super::table::{Row, Table};
 use super::tokens::{self, SENTENCE_BREAK};
 use super::{
     Block, BlockKind, BlockQuote, CodeBlock, Document, Form, Label, LabelKind, Labels, Sentence,
-    Surroundings, Token, includes, places,
+    Surroundings, Token, includes, places, rst,
 };
+use crate::claims::mention::Mention;
 use crate::code::is_source;
 use crate::limits::MAX_NESTING;
 use crate::source::markdown::{front_matter, with_admonitions_as_items};
@@ -56,7 +57,7 @@ struct Reader<'a> {
     strikethrough_depth: usize,
 }
 
-pub(in crate::claims) fn read(source: &str) -> Document<'_> {
+pub(super) fn read_markdown(source: &str) -> Document<'_> {
     // A rule, a paragraph and a rule look like front matter, but have no key.
     let starts_with_key = |(yaml, _): &(Range<usize>, usize)| {
         source[yaml.clone()].split_whitespace().next().is_some_and(|key| key.ends_with([':', '#']))
@@ -73,12 +74,23 @@ pub(in crate::claims) fn read(source: &str) -> Document<'_> {
     for (event, range) in Parser::new_ext(&body, options).into_offset_iter() {
         reader.read_event(event, range.start + start..range.end + start);
     }
-    let mut document = reader.document;
-    document.ignored.finish(source, &document.code_blocks);
-    document.includes = includes::find(source, &document.code_blocks);
-    document.sentences.iter_mut().for_each(places::join_tokens);
-    places::join_fields(&mut document.sentences);
-    document
+    reader.document.includes = includes::find(source, &reader.document.code_blocks);
+    reader.finish()
+}
+
+pub(super) fn read_rst(source: &str) -> Document<'_> {
+    let mut reader = Reader { document: Document { source, ..Document::default() }, ..Reader::default() };
+    for item in rst::parse(source) {
+        match item {
+            rst::Item::Event(event, span) => reader.read_event(event, span),
+            rst::Item::Token(token) => reader.add_token(token),
+            rst::Item::Words(span) => reader.add_plain_words(span),
+            rst::Item::Link(link) => reader.add_link(link, None),
+            rst::Item::Include(mention) => reader.document.includes.push(mention),
+            rst::Item::Comment(span) => reader.document.ignored.read_comment(source, span),
+        }
+    }
+    reader.finish()
 }
 
 /// A code span such as `db.ts — open(), lines 3–9` is a sentence, and no code.
@@ -92,6 +104,14 @@ fn code_marks_length(code_span: &str) -> usize {
 }
 
 impl<'a> Reader<'a> {
+    fn finish(self) -> Document<'a> {
+        let mut document = self.document;
+        document.ignored.finish(document.source, &document.code_blocks);
+        document.sentences.iter_mut().for_each(places::join_tokens);
+        places::join_fields(&mut document.sentences);
+        document
+    }
+
     fn read_event(&mut self, event: Event, span: Range<usize>) {
         match event {
             Event::Text(text) if self.code_block.is_some() => self.add_code_text(&text, span),
@@ -148,6 +168,16 @@ impl<'a> Reader<'a> {
     fn split_pending_text(&mut self) {
         if let Some(span) = self.pending_text.take() {
             tokens::split(self.document.source, span, &mut self.tokens);
+        }
+    }
+
+    /// Adds words that name nothing, whatever they look like.
+    fn add_plain_words(&mut self, span: Range<usize>) {
+        self.split_pending_text();
+        let first = self.tokens.len();
+        tokens::split(self.document.source, span, &mut self.tokens);
+        for token in &mut self.tokens[first..] {
+            token.mention = Mention::None;
         }
     }
 

@@ -6,6 +6,7 @@ mod ignored;
 mod includes;
 mod links;
 mod places;
+mod rst;
 mod sentence;
 mod table;
 mod tokens;
@@ -13,12 +14,17 @@ mod tokens;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub(super) use blocks::read;
 pub(super) use ignored::Ignored;
 pub(super) use links::{Fragment, WebLink};
 pub(super) use sentence::{Form, Sentence, Site, Token};
 
 use super::mention::PathMention;
+use crate::source::Source;
+
+/// Reads reStructuredText if the name says so, and else Markdown.
+pub(super) fn read<'a>(source: &'a str, name: &str) -> Document<'a> {
+    if rst::is_used_in(name, source) { blocks::read_rst(source) } else { blocks::read_markdown(source) }
+}
 
 #[derive(Default)]
 pub(super) struct Document<'a> {
@@ -39,6 +45,14 @@ pub(super) struct Document<'a> {
 }
 
 impl Document<'_> {
+    /// Machines are looked for in Markdown. For a document in another format, this has them at the same places.
+    pub(super) fn machines_as_markdown(&self, name: &str) -> Option<Source> {
+        if !rst::is_used_in(name, self.source) {
+            return None;
+        }
+        Some(Source::new(name, rst::diagrams_as_markdown(self.source, &self.code_blocks)))
+    }
+
     /// Whether a token is the text of a link to a web address, and so speaks of what is there.
     pub(super) fn is_in_web_link(&self, token: &Token) -> bool {
         let next = self.web_links.partition_point(|link| link.span.end <= token.span.start);

@@ -24,9 +24,9 @@ impl<'a> SiblingPlans<'a> {
     pub(super) fn propose(&self, project: &Project<'a>, mention: &PathMention) -> Result<bool, Unread> {
         for file in naming(project, mention)? {
             let mut proposals = self.proposals.borrow_mut();
-            let exemptions = proposals
-                .entry(file.path)
-                .or_insert_with(|| extract(&document::read(&file.text), Some(file.path), &[]).exemptions);
+            let exemptions = proposals.entry(file.path).or_insert_with(|| {
+                extract(&document::read(&file.text, file.path), Some(file.path), &[]).exemptions
+            });
             if exemptions.is_planned_path(&mention.path) {
                 return Ok(true);
             }
