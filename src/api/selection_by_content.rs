@@ -61,11 +61,14 @@ fn reason_for_code(path: &str, code: &str) -> Option<SkipReason> {
 
     let uses_xstate =
         ["'xstate", "\"xstate", "@xstate/", "npm:xstate"].iter().any(|name| code.contains(name));
-    let is_call = |(at, name): (usize, &str)| {
-        code[at + name.len()..].starts_with(['(', '<']) && !code[..at].ends_with("function ")
+    let calls = |line: &str, name: &str| {
+        line.match_indices(name).any(|(at, _)| {
+            line[at + name.len()..].starts_with(['(', '<']) && !line[..at].ends_with("function ")
+        })
     };
-    let makes_machine = code.match_indices("createMachine").any(is_call)
-        || (uses_xstate && code.match_indices(" Machine").any(is_call));
+    let mut statements = code.lines().filter(|line| !line.trim_start().starts_with(['*', '/']));
+    let makes_machine =
+        statements.any(|line| calls(line, "createMachine") || (uses_xstate && calls(line, " Machine")));
     if !makes_machine {
         return Some(SkipReason::OtherKind);
     }
@@ -77,6 +80,8 @@ fn reason_for_code(path: &str, code: &str) -> Option<SkipReason> {
         Some(Readability::Sound) if text.has_xstate() => None,
         // Other libraries have a `createMachine` too, with other keys and rules.
         _ if !uses_xstate => Some(SkipReason::OtherKind),
+        // A machine that only changes its context has no states to check.
+        Some(Readability::Sound) => Some(SkipReason::OtherKind),
         Some(Readability::Faulty) if text.has_xstate() => None,
         _ => Some(SkipReason::MachineNotReadable),
     }

@@ -95,6 +95,10 @@ pub(super) fn path_fix(
     mention: &PathMention,
     near: &str,
 ) -> Option<DraftFix> {
+    if super::sphinx::follows(project, mention) {
+        let edit = super::sphinx::path_edit(source, project, mention, near)?;
+        return draft(source, path_fix_title(near), Safety::Unsafe, vec![edit]);
+    }
     let is_destination = |written: &Written| written.syntax == Syntax::Destination;
     // The destination of `[text][name]` is elsewhere, and other links may share it.
     if mention.role == Role::Link && !mention.written.iter().any(is_destination) {

@@ -43,6 +43,7 @@ mod search;
 mod sibling_plans;
 mod signatures;
 mod sites;
+mod sphinx;
 mod unknown_names;
 mod values;
 

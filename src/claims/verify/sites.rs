@@ -12,7 +12,8 @@ use crate::workspace::{join, split};
 
 /// Whether a site may serve something for a link that leads to no file.
 pub(super) fn may_serve(project: &Project, link: &PathMention) -> Result<bool, Unread> {
-    let is_found_by_name = links_by_name(project) && has_namesake(project, link);
+    let is_found_by_name =
+        link.role != Role::Include && links_by_name(project) && has_namesake(project, link);
     if is_found_by_name || has_page_of_other_type(project, link) || is_in_navigation(project, link)? {
         return Ok(true);
     }

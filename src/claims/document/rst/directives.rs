@@ -23,6 +23,9 @@ const UNREAD: &[&str] = &[
 /// Sphinx makes these pages itself.
 const BUILT_IN_PAGES: &[&str] = &["self", "genindex", "modindex", "py-modindex", "search"];
 
+/// What is in a folder of such a name is written when the site is built.
+const GENERATED_FOLDERS: &[&str] = &["generated", "gen", "autogen", "autosummary", "auto_examples", "build"];
+
 /// The name and the argument of the directive that a line starts, also one that defines a substitution.
 pub(super) fn split(line: &str) -> Option<(&str, &str)> {
     let rest = line.strip_prefix(".. ")?.trim_start();
@@ -48,11 +51,16 @@ pub(super) fn split_target(written: &str) -> (Option<&str>, &str) {
     }
 }
 
-/// Whether a target names a file of the project, and no pattern, other project or page that Sphinx makes.
+/// Whether a target names a file of the project, and no pattern, other project or file that is generated.
 pub(super) fn is_own_file(target: &str) -> bool {
     !target.is_empty()
         && !target.contains(['*', '?', '|', '<', ':', '\n', '\\', '%'])
         && !BUILT_IN_PAGES.contains(&target.trim_start_matches('/'))
+        && !target
+            .split('/')
+            .rev()
+            .skip(1)
+            .any(|folder| GENERATED_FOLDERS.contains(&folder.trim_matches('_')))
 }
 
 impl<'a> Parser<'a> {
