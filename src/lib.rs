@@ -62,7 +62,9 @@ pub use util::time::Time;
 #[doc(hidden)]
 pub use util::wording;
 pub use workspace::settings::{SETTINGS_PATH, Settings};
-pub use workspace::{Entry, File, FileError, FileSystem, GitObject, ProjectCache, ProjectFiles, Workspace};
+pub use workspace::{
+    Entry, File, FileError, FileSystem, GitObject, ProjectCache, ProjectFiles, Removal, Workspace,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]

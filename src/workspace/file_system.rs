@@ -46,6 +46,30 @@ pub enum GitObject {
     Other,
 }
 
+/// A file that was deleted or renamed. Paths are from the project's root.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Removal {
+    /// Where it was.
+    pub path: String,
+    /// The files that appeared in the same commit with its content, the likeliest first. Empty if it was deleted.
+    pub new_paths: Vec<String>,
+    /// The percentage of its content that they have.
+    pub similarity: u8,
+}
+
+impl Removal {
+    /// A file that no other took the place of.
+    pub fn deleted(path: String) -> Self {
+        Self::renamed(path, Vec::new(), 0)
+    }
+
+    /// A file whose content went to others.
+    pub fn renamed(path: String, new_paths: Vec<String>, similarity: u8) -> Self {
+        Self { path, new_paths, similarity }
+    }
+}
+
 /// A host's files, as they are. Which of them belong to the project is for the core to say.
 ///
 /// Paths have `/` between their parts. A relative one starts at the host's working folder, which is the empty path.
@@ -76,6 +100,12 @@ pub trait FileSystem {
     /// The files that recent commits deleted or renamed, from the project's root. Empty where there is no git.
     fn former_paths(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The same with what became of each file, commit by commit and the newest first. Changes that are not yet
+    /// committed count as the newest commit. By default, all of [`Self::former_paths`] were deleted.
+    fn removals(&self) -> Vec<Vec<Removal>> {
+        vec![self.former_paths().into_iter().map(Removal::deleted).collect()]
     }
 
     /// What the project's repository has under each name, which is `REVISION^{commit}` or `REVISION:PATH` as git

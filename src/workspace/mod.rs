@@ -6,6 +6,7 @@
 mod cache;
 mod checkout;
 mod file_system;
+mod former_files;
 mod git_index;
 mod gitignore;
 mod listing;
@@ -24,7 +25,8 @@ use std::sync::{Arc, OnceLock};
 
 pub use cache::ProjectCache;
 pub(crate) use checkout::Checkout;
-pub use file_system::{Entry, FileError, FileSystem, GitObject};
+pub use file_system::{Entry, FileError, FileSystem, GitObject, Removal};
+pub(crate) use former_files::FormerFiles;
 pub(crate) use gitignore::IgnoreRules;
 pub(crate) use listing::Listing;
 pub(crate) use lookup::{MAX_MATCHES, candidates};

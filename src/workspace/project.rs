@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use super::listing::Listing;
 use super::path::{ancestors, child, is_absolute, normalized, relative_to};
 use super::settings::SETTINGS_PATH;
-use super::{Checkout, File, FileSystem, GitObject, Tree, Workspace};
+use super::{Checkout, File, FileSystem, FormerFiles, GitObject, Tree, Workspace};
 
 static NOT_CHECKED_OUT: LazyLock<File> =
     LazyLock::new(|| File::Refused("is tracked, but the sparse checkout leaves it out".to_owned()));
@@ -21,7 +21,7 @@ pub struct ProjectFiles<'a> {
     /// False if the host has no files to give.
     pub(crate) is_given: bool,
     listing: RefCell<Option<Listing>>,
-    former_paths: OnceCell<BTreeSet<String>>,
+    former_files: OnceCell<FormerFiles>,
     /// By each name that the host was asked for. None if it had no answer.
     git_objects: RefCell<BTreeMap<String, Option<Rc<GitObject>>>>,
 }
@@ -48,7 +48,7 @@ impl<'a> ProjectFiles<'a> {
             commit: None,
             is_given: true,
             listing: RefCell::default(),
-            former_paths: OnceCell::new(),
+            former_files: OnceCell::new(),
             git_objects: RefCell::default(),
         }
     }
@@ -148,11 +148,9 @@ impl<'a> ProjectFiles<'a> {
         Ok(listing)
     }
 
-    /// Whether git had a file at a path from the root, as far as the host knows. The host is asked once.
-    pub(crate) fn once_had(&self, path: &str) -> bool {
-        self.former_paths
-            .get_or_init(|| self.working_tree.host.former_paths().into_iter().collect())
-            .contains(path)
+    /// The files that git once had, as far as the host knows. The host is asked once.
+    pub(crate) fn former_files(&self) -> &FormerFiles {
+        self.former_files.get_or_init(|| FormerFiles::new(self.working_tree.host.removals()))
     }
 
     pub(crate) fn checkout(&self) -> Checkout {

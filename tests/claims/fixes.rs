@@ -13,7 +13,7 @@ fn offset(text: &str, line: u32, column: u32) -> usize {
     start + String::from_utf16(&units).unwrap().len()
 }
 
-fn applied(text: &str, fix: &Fix) -> String {
+pub(crate) fn applied(text: &str, fix: &Fix) -> String {
     let mut mended = String::new();
     let mut copied = 0;
     for edit in &fix.edits {
@@ -25,7 +25,7 @@ fn applied(text: &str, fix: &Fix) -> String {
     mended + &text[copied..]
 }
 
-fn fixes(report: &Report) -> Vec<&Fix> {
+pub(crate) fn fixes(report: &Report) -> Vec<&Fix> {
     report.findings.iter().flat_map(|finding| &finding.fixes).collect()
 }
 
@@ -55,7 +55,7 @@ fn assert_mended(files: &Workspace, safety: Safety, cases: &[&str]) {
 }
 
 /// A case before and after its fix.
-fn before_and_after(case: &str) -> (String, String) {
+pub(crate) fn before_and_after(case: &str) -> (String, String) {
     let mut parts = case.split('«');
     let mut before = parts.next().unwrap().to_owned();
     let mut after = before.clone();

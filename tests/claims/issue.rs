@@ -70,7 +70,7 @@ fn settings_ignore_paths_and_change_severities() {
     );
     for settings in [
         "{",
-        r#"{ "version": 2 }"#,
+        r#"{ "version": 3 }"#,
         r#"{ "ignores": [] }"#,
         r#"{ "severity": { "PATH": "off" } }"#,
         r#"{ "names": [{ "pattern": "a)(", "path": "{name}" }] }"#,

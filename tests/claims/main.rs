@@ -16,6 +16,7 @@ mod plans;
 mod reading;
 mod registry;
 mod relations;
+mod renames;
 mod runtime_names;
 mod scripts;
 mod support;

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use groundcheck::{FileError, FileSystem, GitObject};
+use groundcheck::{FileError, FileSystem, GitObject, Removal};
 
-use crate::git;
 use crate::input::{MOST_BYTES, STDIN};
 use crate::system::{Entry, System, read};
+use crate::{git, removals};
 
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const LOG_PIECE_BYTES: usize = 1 << 18;
@@ -16,8 +16,8 @@ const LOG_PIECE_BYTES: usize = 1 << 18;
 pub(crate) struct Disk<'a> {
     system: &'a dyn System,
     root: PathBuf,
-    /// The commit whose history is the project's.
-    revision: String,
+    /// The commit whose history is the project's. None for `HEAD` with the changes that are not yet committed.
+    revision: Option<String>,
     /// The core has paths as text. These are the ones that are not UTF-8, each with the text that stands for it.
     not_text: RefCell<Vec<(String, PathBuf)>>,
 }
@@ -30,14 +30,13 @@ pub(crate) fn as_text(path: &Path) -> String {
 
 impl<'a> Disk<'a> {
     pub(crate) fn new(root: &Path, system: &'a dyn System) -> Self {
-        let disk =
-            Self { system, root: root.to_owned(), revision: "HEAD".to_owned(), not_text: RefCell::default() };
+        let disk = Self { system, root: root.to_owned(), revision: None, not_text: RefCell::default() };
         disk.remember(root);
         disk
     }
 
     pub(crate) fn at_revision(self, revision: &str) -> Self {
-        Self { revision: revision.to_owned(), ..self }
+        Self { revision: Some(revision.to_owned()), ..self }
     }
 
     /// Lets a path that is not UTF-8 be found again from its text.
@@ -139,8 +138,8 @@ impl FileSystem for Disk<'_> {
         git::has_file(&self.root, commit, path, self.system)
     }
 
-    fn former_paths(&self) -> Vec<String> {
-        git::former_paths(&self.root, &self.revision, self.system)
+    fn removals(&self) -> Vec<Vec<Removal>> {
+        removals::recent(&self.root, self.revision.as_deref(), self.system)
     }
 
     fn git_objects(&self, names: &[String]) -> Option<Vec<GitObject>> {

@@ -20,18 +20,6 @@ pub(crate) fn has_file(root: &Path, commit: &str, path: &str, system: &dyn Syste
             .is_ok_and(|answer| answer.trim_ascii() == b"blob")
 }
 
-/// The files that the last commits up to a revision deleted or renamed, from the root.
-pub(crate) fn former_paths(root: &Path, revision: &str, system: &dyn System) -> Vec<String> {
-    // Going through all of a long history would take seconds.
-    let commits =
-        system.git(root, &["rev-list", "--max-count=500", "--no-merges", "--end-of-options", revision], b"");
-    let arguments = [
-        "diff-tree", "--stdin", "-r", "-z", "--relative", "--no-commit-id", "--name-only", "--diff-filter=D",
-    ];
-    let listing = commits.and_then(|commits| system.git(root, &arguments, &commits)).unwrap_or_default();
-    String::from_utf8_lossy(&listing).split_terminator('\0').map(str::to_owned).collect()
-}
-
 /// What the repository has under each name, all with one run of git.
 pub(crate) fn objects(root: &Path, names: &[String], system: &dyn System) -> io::Result<Vec<GitObject>> {
     let question: String = names.iter().flat_map(|name| [name, "\n"]).collect();

@@ -20,6 +20,7 @@ mod positioned;
 mod progress;
 mod project;
 mod record;
+mod removals;
 mod repro;
 mod session;
 mod system;

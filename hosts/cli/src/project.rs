@@ -27,7 +27,10 @@ pub(crate) struct Project<'a> {
 impl<'a> Project<'a> {
     /// `root` has its links resolved. With a revision, requests are held against that commit.
     pub(crate) fn open(root: &Path, revision: Option<&str>, system: &'a dyn System) -> Result<Self, Failure> {
-        let disk = Disk::new(root, system).at_revision(revision.unwrap_or("HEAD"));
+        let mut disk = Disk::new(root, system);
+        if let Some(revision) = revision {
+            disk = disk.at_revision(revision);
+        }
         let mut files = ProjectFiles::on_disk(disk, &as_text(root));
         let commit = revision.map(|revision| Commit::open(root, revision, system)).transpose()?;
         if let Some(commit) = &commit {

@@ -86,11 +86,11 @@ pub(super) fn reason_not_to_confirm(verifier: &Verifier, claim: &PathClaim) -> O
     }
 }
 
-fn is_followed(mention: &PathMention) -> bool {
+pub(super) fn is_followed(mention: &PathMention) -> bool {
     matches!(mention.role, Role::Link | Role::Include)
 }
 
-fn is_common(name: &str) -> bool {
+pub(super) fn is_common(name: &str) -> bool {
     COMMON_NAMES.contains(&&*name.split('.').next().unwrap_or(name).to_lowercase())
 }
 

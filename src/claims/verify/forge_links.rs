@@ -5,7 +5,7 @@ use super::line_ranges::out_of_range;
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::page_anchors::Renderer;
 use super::project::Project;
-use super::{Verifier, anchors, commits};
+use super::{Verifier, anchors, commits, renames};
 use crate::claims::ReasonCode;
 use crate::claims::statement::{ForgeLinkClaim, LinkedPart, Statement, Wording};
 use crate::code::{CodeFile, Lines, PATH_NOT_FOUND, extension, path_not_found};
@@ -60,7 +60,7 @@ fn in_project<'a>(
         (None, _) if claim.is_in_code_block && extension(path).is_empty() => {
             Ok(Some(Outcome::Unchecked(ReasonCode::MaybeBuiltAtRunTime)))
         }
-        (None, _) => Ok(Some(missing(verifier, statement, path)?)),
+        (None, _) => Ok(Some(missing(verifier, statement, claim, path)?)),
         (Some(found), LinkedPart::Whole) => Ok(Some(Outcome::Confirmed(Some(found)))),
         (Some(found), LinkedPart::Lines(lines)) => {
             let Some(files) = project.open_all(&[found])? else {
@@ -108,7 +108,12 @@ fn page_shown_at<'a>(project: &Project<'a>, path: &'a str) -> Option<&'a str> {
     })
 }
 
-fn missing<'a>(verifier: &Verifier<'a>, statement: &Statement, path: &str) -> Result<Outcome<'a>, Unread> {
+fn missing<'a>(
+    verifier: &Verifier<'a>,
+    statement: &Statement,
+    claim: &ForgeLinkClaim,
+    path: &str,
+) -> Result<Outcome<'a>, Unread> {
     let project = verifier.project;
     for folder in ancestors(path).filter_map(|folder| project.listing.listed(folder)) {
         project.require(folder)?;
@@ -120,6 +125,8 @@ fn missing<'a>(verifier: &Verifier<'a>, statement: &Statement, path: &str) -> Re
         ReasonCode::UncheckedFolder
     } else if project.settings.ignores(path) {
         ReasonCode::SettingsIgnored
+    } else if let Some(fault) = renames::of_forge_link(verifier, statement, claim, path) {
+        return Ok(Outcome::Refuted(fault));
     } else {
         let (folder, name) = split(path);
         let near = project.listing.near_paths(name, project.listing.listed(folder).into_iter().chain([""]));

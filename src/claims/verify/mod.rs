@@ -37,12 +37,14 @@ mod paths;
 mod places;
 mod project;
 mod relations;
+mod renames;
 mod runtime_names;
 mod scripts;
 mod search;
 mod sibling_plans;
 mod signatures;
 mod sites;
+mod tense;
 mod unknown_names;
 mod values;
 
@@ -85,6 +87,7 @@ struct Verifier<'a> {
     anchors: AnchorCache<'a>,
     occurrences: OccurrenceCache<'a>,
     history: History,
+    references: fixes::References,
     sibling_plans: SiblingPlans<'a>,
     runtime_names: runtime_names::Cache<'a>,
     dependencies: dependencies::Cache<'a>,
@@ -109,6 +112,7 @@ pub(super) fn verify<'a>(
         anchors: AnchorCache::default(),
         occurrences: OccurrenceCache::default(),
         history: History::default(),
+        references: fixes::References::default(),
         sibling_plans: SiblingPlans::default(),
         runtime_names: runtime_names::Cache::default(),
         dependencies: dependencies::Cache::default(),

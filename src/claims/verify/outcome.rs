@@ -1,7 +1,7 @@
 //! What became of one statement.
 
 use crate::claims::reason::ReasonCode;
-use crate::report::{Code, DraftFix, Finding};
+use crate::report::{Code, DraftFix, Finding, Safety};
 
 pub(in crate::claims) enum Outcome<'a> {
     /// All of it was verified, by this file or folder if by one in particular.
@@ -32,6 +32,14 @@ impl Fault {
 
     pub(super) fn of(code: &'static Code, finding: Finding) -> Self {
         Self { code, finding: finding.into(), fixes: Vec::new() }
+    }
+
+    /// What may be no mistake is not to be changed without a look.
+    pub(super) fn without_safe_fixes(mut self) -> Self {
+        for fix in &mut self.fixes {
+            fix.safety = Safety::Unsafe;
+        }
+        self
     }
 
     pub(super) fn with(self, key: &str, fact: impl Into<serde_json::Value>) -> Self {
@@ -68,7 +76,7 @@ impl Outcome<'_> {
     /// The same outcome, but with a warning in the place of an error.
     pub(super) fn at_most_warning(self) -> Self {
         match self {
-            Self::Refuted(fault) => Self::Warning(fault),
+            Self::Refuted(fault) => Self::Warning(fault.without_safe_fixes()),
             other => other,
         }
     }

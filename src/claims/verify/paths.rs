@@ -1,9 +1,9 @@
 //! Whether a path leads to a file or a folder, and what to say if it does not.
 
 use super::evidence::{self, Judgement};
-use super::outcome::{Checked, Fault, Outcome};
+use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::Project;
-use super::{Verifier, fixes, line_ranges, links, outside};
+use super::{Verifier, fixes, line_ranges, links, outside, renames};
 use crate::claims::ReasonCode;
 use crate::claims::codes::PATHS_MOSTLY_MISSING;
 use crate::claims::mention::{PathMention, Role, Shape};
@@ -22,7 +22,12 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
     }
     let (mention, found) = spelling_that_is_there(project, claim);
     let Some(&first) = found.first() else {
-        return if is_path(project, claim) { missing(verifier, statement, claim) } else { Ok(None) };
+        // In a tree, a missing folder speaks for all that is drawn in it.
+        if verifier.neighbours.is_below_missing_entry(statement, &claim.mention) {
+            return Ok(None);
+        }
+        let outcome = if is_path(project, claim) { Some(missing(verifier, statement, claim)?) } else { None };
+        return renames::reconsider(verifier, statement, claim, outcome);
     };
     if mention.lines.is_some() {
         let place = Place { other_files: claim.other_files.clone(), ..Place::of(mention.clone().into()) };
@@ -129,18 +134,18 @@ fn starts_with_module(project: &Project, path: &str) -> bool {
     !as_module(project, &module).is_empty() || !project.resolve(&module).is_empty()
 }
 
-fn missing<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &PathClaim) -> Checked<'a> {
+fn missing<'a>(
+    verifier: &Verifier<'a>,
+    statement: &Statement,
+    claim: &PathClaim,
+) -> Result<Outcome<'a>, Unread> {
     let project = verifier.project;
     let mention = likely_spelling(project, claim);
-    // In a tree, a missing folder speaks for all that is drawn in it.
-    if verifier.neighbours.is_below_missing_entry(statement, &claim.mention) {
-        return Ok(None);
-    }
     if let Some(reason) = outside::reason(project, verifier.extracted, mention)? {
-        return Ok(Some(Outcome::Unchecked(reason)));
+        return Ok(Outcome::Unchecked(reason));
     }
     let near = near_paths(verifier, mention);
-    Ok(Some(match evidence::weigh(verifier, statement, claim, mention, &near)? {
+    Ok(match evidence::weigh(verifier, statement, claim, mention, &near)? {
         Judgement::Error => Outcome::Refuted(not_found(verifier, mention, &near)),
         Judgement::Warning => Outcome::Warning(not_found(verifier, mention, &near)),
         Judgement::Unchecked(reason) => Outcome::Unchecked(reason),
@@ -154,7 +159,7 @@ fn missing<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &PathClaim
             }
             None => Outcome::Unchecked(ReasonCode::AmongMissingPaths),
         },
-    }))
+    })
 }
 
 fn near_paths<'a>(verifier: &Verifier<'a>, mention: &PathMention) -> Vec<&'a str> {

@@ -12,7 +12,8 @@ use crate::report::{Code, Collector, Severity};
 use crate::util::digest::hex;
 use crate::workspace::settings::Settings;
 use crate::workspace::{
-    Checkout, File, GitObject, IgnoreRules, MAX_MATCHES, ProjectFiles, Workspace, candidates, join, split,
+    Checkout, File, FormerFiles, GitObject, IgnoreRules, MAX_MATCHES, ProjectFiles, Workspace, candidates,
+    join, split,
 };
 
 pub(super) type OpenFile<'a> = Rc<CodeFile<'a>>;
@@ -42,7 +43,7 @@ pub(in crate::claims) struct Project<'a> {
 /// It is a trait so that the host's lifetime, which `ProjectFiles` has, need not be named all through the verifier.
 pub(crate) trait Contents {
     fn read(&self, path: &str) -> &File;
-    fn once_had(&self, path: &str) -> bool;
+    fn former_files(&self) -> &FormerFiles;
     fn checkout(&self) -> Checkout;
     fn ask_git(&self, names: Vec<String>);
     fn git_object(&self, name: &str) -> Option<Rc<GitObject>>;
@@ -53,8 +54,8 @@ impl Contents for ProjectFiles<'_> {
         self.read_listed(path)
     }
 
-    fn once_had(&self, path: &str) -> bool {
-        ProjectFiles::once_had(self, path)
+    fn former_files(&self) -> &FormerFiles {
+        ProjectFiles::former_files(self)
     }
 
     fn checkout(&self) -> Checkout {
@@ -146,7 +147,7 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn once_had(&self, written: &str) -> bool {
-        self.candidates(written).iter().any(|path| self.files.once_had(path))
+        self.candidates(written).iter().any(|path| self.files.former_files().has_file(path))
     }
 
     pub(super) fn has_extension(&self, wanted: &str) -> bool {
