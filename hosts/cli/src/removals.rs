@@ -85,11 +85,12 @@ impl Git<'_> {
     fn uncommitted(&self) -> Changes {
         let staged = self.diff(&["diff-index", "--cached", "HEAD"], "").unwrap_or_default();
         let mut changes = staged.into_iter().next().unwrap_or_default();
-        let deleted = self.text(&["ls-files", "-z", "--full-name", "--deleted", "--stage"], "");
+        // `--stage` gives the hashes but lists every file, so `-t` marks those that are gone with an `R`.
+        let tracked = self.text(&["ls-files", "-z", "-t", "--full-name", "--deleted", "--stage"], "");
         let mut gone = HashSet::new();
-        for line in deleted.as_deref().unwrap_or_default().split('\0') {
+        for line in tracked.as_deref().unwrap_or_default().split('\0') {
             if let Some((facts, path)) = line.split_once('\t')
-                && let Some(hash) = facts.split(' ').nth(1)
+                && let Some(hash) = facts.strip_prefix("R ").and_then(|facts| facts.split(' ').nth(1))
                 && gone.insert(path)
             {
                 changes.removed.push(Removed { path: path.to_owned(), hash: hash.to_owned(), renamed: None });
