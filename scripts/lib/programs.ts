@@ -51,7 +51,13 @@ export async function buildExtension(): Promise<void> {
     minify: true,
   });
   cpSync(join(packageFolder, 'groundcheck-lsp.js'), join(folder, 'server.mjs'));
-  for (const name of ['groundcheck.wasi.wasm', 'schemas/model.json', 'schemas/record.json', 'schemas/settings.json'])
+  for (const name of [
+    'groundcheck.wasi.wasm',
+    'schemas/baseline.json',
+    'schemas/model.json',
+    'schemas/record.json',
+    'schemas/settings.json',
+  ])
     cpSync(join(packageFolder, name), join(folder, name));
   cpSync(at('LICENSE'), join(folder, 'LICENSE'));
   writeFileSync(

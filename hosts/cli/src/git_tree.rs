@@ -10,7 +10,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use groundcheck::{Entry, FileError, FileSystem, GitObject, SETTINGS_PATH};
+use groundcheck::{Entry, FileError, FileSystem, GitObject, Removal, SETTINGS_PATH};
 
 use crate::disk::{Disk, as_text};
 use crate::git;
@@ -227,6 +227,10 @@ impl FileSystem for GitTree<'_> {
 
     fn former_paths(&self) -> Vec<String> {
         self.disk.former_paths()
+    }
+
+    fn removals(&self) -> Vec<Vec<Removal>> {
+        self.disk.removals()
     }
 
     fn git_objects(&self, names: &[String]) -> Option<Vec<GitObject>> {

@@ -37,6 +37,7 @@ mod paths;
 mod places;
 mod project;
 mod relations;
+mod renames;
 mod runtime_names;
 mod scripts;
 mod search;
@@ -44,6 +45,7 @@ mod sibling_plans;
 mod signatures;
 mod sites;
 mod sphinx;
+mod tense;
 mod unknown_names;
 mod values;
 
@@ -86,6 +88,7 @@ struct Verifier<'a> {
     anchors: AnchorCache<'a>,
     occurrences: OccurrenceCache<'a>,
     history: History,
+    references: fixes::References,
     sibling_plans: SiblingPlans<'a>,
     runtime_names: runtime_names::Cache<'a>,
     dependencies: dependencies::Cache<'a>,
@@ -110,6 +113,7 @@ pub(super) fn verify<'a>(
         anchors: AnchorCache::default(),
         occurrences: OccurrenceCache::default(),
         history: History::default(),
+        references: fixes::References::default(),
         sibling_plans: SiblingPlans::default(),
         runtime_names: runtime_names::Cache::default(),
         dependencies: dependencies::Cache::default(),

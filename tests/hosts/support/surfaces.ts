@@ -16,11 +16,19 @@ function ofCommand(verbs = []) {
   const help = command([...verbs, '-h']).stdout;
   const name = ['groundcheck', ...verbs].join(' ');
   const section = (title) => new RegExp(`^${title}:\n((?: .*\n)+)`, 'm').exec(help)?.[1] ?? '';
-  const entries = `${section('Arguments')}${section('Options')}`.split(/\n(?= {2,6}[-<[])/).filter(Boolean);
+  const titles = help.match(/^(?!Commands)[A-Z][\w ]+(?=:\n )/gm) ?? [];
+  const entries = titles
+    .map(section)
+    .join('')
+    .split(/\n(?= {2,6}[-<[])/)
+    .filter(Boolean);
   const flags = entries.flatMap((entry) => {
     const [flag] = entry.trim().split(/\s{2,}/);
     const choices = /\[possible values: (.*?)\]/.exec(oneLine(entry))?.[1].split(', ');
-    return choices?.map((choice) => `${name} ${flag.split(' ')[0]} ${choice}`) ?? `${name} ${flag}`;
+    if (choices) return choices.map((choice) => `${name} ${flag.split(' ')[0]} ${choice}`);
+    // An argument that has come to have a default can still be given.
+    const given = flag === '[PATH]...' && entry.includes('[default:') ? [`${name} <PATH>...`] : [];
+    return [`${name} ${flag}`, ...given];
   });
   const inner = section('Commands').match(/(?<=^ {2})(?!help)\w+/gm) ?? [];
   return [
