@@ -83,14 +83,15 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
     let mut findings = if inputs.lists_all_findings { Collector::unlimited() } else { Collector::default() };
     // Only a whole listing can show that something is not there.
     let listing = inputs.listing.filter(|listing| listing.is_whole());
+    let no_files = Workspace::default();
     let text = read_text(source, &mut findings);
-    let (Some(text), Some(settings)) = (text, load_settings(listing, &mut findings)) else {
+    let (Some(text), Some(settings)) = (text, shared_settings(listing.unwrap_or(&no_files), &mut findings))
+    else {
         return findings.finish(Kind::Claims, &Details::default());
     };
     let document = document::read(&text);
     let extracted = extract::extract(&document, inputs.path, &settings.names);
-    let no_files = Workspace::default();
-    let project = Project::new(listing.unwrap_or(&no_files), inputs.files, &settings, inputs.path);
+    let project = Project::new(listing.unwrap_or(&no_files), inputs.files, settings, inputs.path);
     let verified_claims = verify::verify(&document, &extracted, &project, inputs.occasion);
 
     let mut claims = Vec::new();
@@ -205,6 +206,12 @@ fn settable_codes() -> Vec<&'static Code> {
 
 pub(crate) fn load_settings(files: Option<&Workspace>, findings: &mut Collector) -> Option<Settings> {
     Settings::load(files, &settable_codes(), findings)
+}
+
+/// The same, parsed once for all documents of a run. Settings that cannot be used are reported for each.
+fn shared_settings<'a>(listing: &'a Workspace, findings: &mut Collector) -> Option<&'a Settings> {
+    let load = || load_settings(Some(listing), findings).ok_or(());
+    listing.memo().get_or_try_init("settings", &verify::settings_key(listing), load).ok()
 }
 
 /// The project's settings, unless they are unread or cannot be used.

@@ -1,6 +1,6 @@
 //! Where a name is defined, called and referred to, and how far a definition reaches.
 
-use super::outline::{Call, Definition, DefinitionKind, Visibility};
+use super::outline::{Call, Definition, DefinitionKind};
 use super::{CodeFile, Extent};
 use crate::util::identifier::{names_in, whole_names};
 
@@ -19,16 +19,16 @@ impl DefinitionKind {
 
 impl Definition {
     /// Ruby's `save!` and `empty?` are looked for without their marks, which no name in prose has.
+    pub(super) fn plain_name(&self) -> &str {
+        self.name.trim_end_matches(['!', '?'])
+    }
+
     pub(crate) fn is_named(&self, name: &str) -> bool {
-        self.name.trim_end_matches(['!', '?']) == name
+        self.plain_name() == name
     }
 }
 
 impl CodeFile<'_> {
-    pub(crate) fn definitions_of<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Definition> {
-        self.outline().definitions.iter().filter(move |definition| definition.is_named(name))
-    }
-
     /// The definitions that a byte is in, from the innermost out.
     pub(crate) fn definitions_around(&self, offset: usize) -> impl Iterator<Item = &Definition> {
         let all = &self.outline().definitions;
@@ -140,11 +140,5 @@ impl CodeFile<'_> {
             }
         }
         last
-    }
-
-    /// The names that the file defines outside its functions, to suggest one for a name that it lacks.
-    pub(crate) fn defined_names(&self) -> impl Iterator<Item = &str> {
-        let outer = self.outline().definitions.iter().filter(|it| it.visibility != Visibility::Local);
-        outer.map(|definition| &*definition.name)
     }
 }

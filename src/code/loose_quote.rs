@@ -70,7 +70,7 @@ impl CodeFile<'_> {
             .filter(|piece| !piece.is_empty())
             .collect();
         let Some((first, rest)) = pieces.split_first() else { return Placement::Nowhere(None) };
-        let Letters { text, line_ends } = self.letters.get_or_init(|| Letters::of(self));
+        let Letters { text, line_ends } = self.derived.letters.get_or_init(|| Letters::of(self));
         let line_at = |offset: usize| line_ends.partition_point(|&end| end <= offset) + 1;
         let mut found = Vec::new();
         for start in memmem::find_iter(text.as_bytes(), first).take(100) {

@@ -3,6 +3,7 @@
 mod citation;
 mod comments;
 mod definitions;
+mod derived;
 mod findings;
 mod fixes;
 mod lines;
@@ -14,12 +15,11 @@ mod signature;
 mod test_cases;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
-use std::collections::HashSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use citation::Placement;
 pub(crate) use comments::without_comment;
+pub(crate) use derived::Derived;
 pub(crate) use findings::{CITATION_NOT_FOUND, CODES, LINE_OUT_OF_RANGE, PATH_NOT_FOUND, path_not_found};
 pub(crate) use fixes::{line_fix_title, path_fix_title};
 pub(crate) use lines::{Extent, Lines, parse_line_number};
@@ -29,7 +29,6 @@ pub(crate) use signature::{Parameter, parameters};
 
 use self::outline::FileOutline;
 use crate::source::Source;
-use crate::util::identifier::{names_in, whole_names};
 
 const SOURCE_EXTENSIONS: &[&str] = &[
     "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "py", "pyi", "rs", "go", "java", "kt", "kts", "cs",
@@ -55,37 +54,28 @@ pub(crate) fn is_prose(path: &str) -> bool {
 pub(crate) struct CodeFile<'a> {
     pub path: &'a str,
     pub text: Cow<'a, str>,
-    line_starts: OnceCell<Vec<usize>>,
-    squeezed_without_comments: OnceCell<quote::Squeezed>,
-    squeezed_with_comments: OnceCell<quote::Squeezed>,
-    letters: OnceCell<loose_quote::Letters>,
-    distinct_names: OnceCell<Vec<String>>,
-    outline: OnceCell<Rc<FileOutline>>,
+    derived: Arc<Derived>,
 }
 
 impl<'a> CodeFile<'a> {
     pub(crate) fn new(path: &'a str, bytes: &'a [u8]) -> Self {
+        Self::sharing(path, bytes, Arc::default())
+    }
+
+    /// `derived` is new, or was used only with the same path and bytes.
+    pub(crate) fn sharing(path: &'a str, bytes: &'a [u8], derived: Arc<Derived>) -> Self {
         let text = Source::lossy(bytes);
         let has_only_cr = memchr::memchr(b'\n', text.as_bytes()).is_none() && text.contains('\r');
-        Self {
-            path,
-            text: if has_only_cr { text.replace('\r', "\n").into() } else { text },
-            line_starts: OnceCell::new(),
-            squeezed_without_comments: OnceCell::new(),
-            squeezed_with_comments: OnceCell::new(),
-            letters: OnceCell::new(),
-            distinct_names: OnceCell::new(),
-            outline: OnceCell::new(),
-        }
+        Self { path, text: if has_only_cr { text.replace('\r', "\n").into() } else { text }, derived }
     }
 
     pub(crate) fn outline(&self) -> &FileOutline {
-        self.outline.get_or_init(|| FileOutline::cached(self.path, &self.text))
+        self.derived.outline.get_or_init(|| FileOutline::cached(self.path, &self.text))
     }
 
     /// The byte at which each line starts.
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
+        self.derived.line_starts.get_or_init(|| {
             let later = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1);
             [0].into_iter().chain(later).filter(|&start| start < self.text.len()).collect()
         })
@@ -117,7 +107,7 @@ impl<'a> CodeFile<'a> {
 
     /// Each use of a name as a whole word: its line, and the text before and after it on that line.
     pub(crate) fn uses<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (usize, &'s str, &'s str)> {
-        whole_names(&self.text, name).map(|at| self.use_at(at, name))
+        self.offsets_of(name).map(|at| self.use_at(at, name))
     }
 
     /// The same uses, but for those in comments.
@@ -129,7 +119,7 @@ impl<'a> CodeFile<'a> {
     }
 
     fn offsets_in_code<'s>(&'s self, name: &'s str) -> impl Iterator<Item = usize> {
-        whole_names(&self.text, name).filter(|&at| !self.is_in_comment(at))
+        self.offsets_of(name).filter(|&at| !self.is_in_comment(at))
     }
 
     fn use_at(&self, at: usize, name: &str) -> (usize, &str, &str) {
@@ -146,16 +136,8 @@ impl<'a> CodeFile<'a> {
         (number, &text[from..at], &text[name_end..to])
     }
 
-    /// Each name in the file once, in the order of the text.
-    pub(crate) fn distinct_names(&self) -> &[String] {
-        self.distinct_names.get_or_init(|| {
-            let mut seen = HashSet::new();
-            names_in(&self.text).filter(|name| seen.insert(*name)).map(str::to_owned).collect()
-        })
-    }
-
     /// Whether a name occurs as a whole word, even if only in a comment or a string.
     pub(crate) fn has(&self, name: &str) -> bool {
-        whole_names(&self.text, name).next().is_some()
+        self.offsets_of(name).next().is_some()
     }
 }

@@ -13,8 +13,11 @@ const MAX_MATCHES: usize = 1000;
 
 impl CodeFile<'_> {
     pub(super) fn squeezed(&self, keeps_comments: bool) -> &Squeezed {
-        let cell =
-            if keeps_comments { &self.squeezed_with_comments } else { &self.squeezed_without_comments };
+        let cell = if keeps_comments {
+            &self.derived.squeezed_with_comments
+        } else {
+            &self.derived.squeezed_without_comments
+        };
         cell.get_or_init(|| Squeezed::of(self, keeps_comments))
     }
 

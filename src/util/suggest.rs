@@ -3,32 +3,46 @@
 use crate::util::wording::{listed, quoted};
 
 /// Edit distance is quadratic, and nobody mistypes a name longer than this.
-const MAX_COMPARED_BYTES: usize = 200;
+pub(super) const MAX_COMPARED_BYTES: usize = 200;
+/// A name that another starts with is near it, unless it is shorter than this.
+pub(super) const SHORTEST_START: usize = 3;
+pub(super) const MAX_SLIP_DISTANCE: usize = 2;
 
 /// The candidate that `name` is most likely a slip for, if one is close. Letter case costs nothing.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if name.len() > MAX_COMPARED_BYTES {
+    nearest_with_distance(name, candidates).map(|(_, candidate)| candidate)
+}
+
+/// The most edits that leave another name near one of so many letters. They never replace all of it.
+pub(super) fn max_distance(length: usize) -> usize {
+    length.div_ceil(3).min(length.saturating_sub(1))
+}
+
+pub(super) fn nearest_with_distance<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<(usize, &'a str)> {
+    if name.len() > MAX_COMPARED_BYTES || name.is_empty() {
         return None;
     }
     let name = name.to_lowercase();
     let length = name.chars().count();
-    let tolerance = length.div_ceil(3);
+    let max_distance = max_distance(length);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len() <= MAX_COMPARED_BYTES)
         .filter_map(|candidate| {
             let lower = candidate.to_lowercase();
             let other_length = lower.chars().count();
-            let extends =
-                length.min(other_length) >= 3 && (lower.starts_with(&name) || name.starts_with(&lower));
-            if length.abs_diff(other_length) > tolerance && !extends {
+            let extends = length.min(other_length) >= SHORTEST_START
+                && (lower.starts_with(&name) || name.starts_with(&lower));
+            if length.abs_diff(other_length) > max_distance && !extends {
                 return None;
             }
             let distance = strsim::osa_distance(&name, &lower);
-            (extends || (distance <= tolerance && distance < length)).then_some((distance, candidate))
+            if extends || distance <= max_distance { Some((distance, candidate)) } else { None }
         })
         .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate)
 }
 
 /// Whether two names are at most two letters apart. Short ones, such as `rules` and `routes`, are so by chance, and
@@ -36,10 +50,11 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
 pub(crate) fn is_slip_for(name: &str, other: &str) -> bool {
     const LONG_NAME: usize = 10;
     let added = name.len().abs_diff(other.len());
-    if name.len() > MAX_COMPARED_BYTES || added > 2 {
+    if name.len() > MAX_COMPARED_BYTES || added > MAX_SLIP_DISTANCE {
         return false;
     }
-    let max_distance = if name.len() >= LONG_NAME || added == 2 { 2 } else { 1 };
+    let max_distance =
+        if name.len() >= LONG_NAME || added == MAX_SLIP_DISTANCE { MAX_SLIP_DISTANCE } else { 1 };
     strsim::osa_distance(name, other) <= max_distance
 }
 

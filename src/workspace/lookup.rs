@@ -1,11 +1,12 @@
 //! Finds files and folders by less than their whole path.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Bound;
 use std::sync::Arc;
 
 use super::{File, Workspace, join, normalized, split};
-use crate::util::suggest::nearest;
+use crate::util::vocabulary::Vocabulary;
 
 /// A file, or with a shorter length a folder that it is in, under the hash of that one's stem.
 pub(super) type Named = (u64, Arc<str>, usize);
@@ -19,6 +20,11 @@ fn hash(name: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(stem(name).to_ascii_lowercase().as_bytes());
     hasher.finish()
+}
+
+/// `/c` and `/b/c` for `a/b/c`.
+fn short_ends(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').take(2).map(|(at, _)| &path[at..])
 }
 
 /// A name such as `index.ts` can match so many files that reading them all would be no check of any.
@@ -50,12 +56,33 @@ impl Workspace {
             && !is_route
         {
             let suffix = format!("/{}", plain.trim_start_matches("../").trim_start_matches('/'));
-            let further = self
-                .named_like(name)
-                .filter(|path| path.ends_with(&suffix) && !candidates.iter().any(|known| known == path));
+            let further =
+                self.ending_in(name, &suffix).filter(|path| !candidates.iter().any(|known| known == path));
             found.extend(further.take(MAX_MATCHES + 1).filter_map(|path| self.listed(path)));
         }
         found
+    }
+
+    /// The files and folders with a name whose paths end in a `suffix`, which starts with `/`.
+    fn ending_in<'s>(&'s self, name: &str, suffix: &'s str) -> impl Iterator<Item = &'s str> {
+        /// Fewer files of one name are gone through about as fast as an index.
+        const MANY_NAMESAKES: usize = 50;
+        let candidates: Box<dyn Iterator<Item = &str>> = if self.with_hash_of(name).len() < MANY_NAMESAKES {
+            Box::new(self.named_like(name))
+        } else {
+            let by_end = self.memo().get_or_init("namesakes", stem(name), || {
+                let mut by_end: HashMap<String, Vec<String>> = HashMap::new();
+                for path in self.named_like(name) {
+                    for end in short_ends(path) {
+                        by_end.entry(end.to_owned()).or_default().push(path.to_owned());
+                    }
+                }
+                by_end
+            });
+            let paths = short_ends(suffix).last().and_then(|end| by_end.get(end));
+            Box::new(paths.into_iter().flatten().map(String::as_str))
+        };
+        candidates.filter(move |path| path.ends_with(suffix))
     }
 
     pub(crate) fn is_folder(&self, path: &str) -> bool {
@@ -95,8 +122,21 @@ impl Workspace {
         })
     }
 
+    /// Whether a folder has a file or a folder whose name starts in some way.
+    pub(crate) fn has_child_starting_with(&self, folder: &str, start: &str) -> bool {
+        let prefix = self.prefix_of(folder) + start;
+        let mut from_there = self.shared.files.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
+        from_there.next().is_some_and(|(path, _)| path.starts_with(&prefix))
+    }
+
     /// The files and folders whose name starts as this one's does, up to a dot and in any letter case.
     pub(crate) fn named_like(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let own = stem(name).to_owned();
+        let paths = self.with_hash_of(name).iter().map(|(_, path, end)| &path[..*end]);
+        paths.filter(move |path| stem(split(path).1).eq_ignore_ascii_case(&own))
+    }
+
+    fn with_hash_of(&self, name: &str) -> &[Named] {
         let all = self.shared.by_name.get_or_init(|| {
             let (mut all, mut last) = (Vec::with_capacity(self.shared.files.len()), "");
             for path in self.shared.files.keys() {
@@ -109,12 +149,9 @@ impl Workspace {
             all.sort_by_key(|(hash, ..)| *hash);
             all
         });
-        let (wanted, own) = (hash(name), stem(name).to_owned());
-        let same = all[all.partition_point(|(hash, ..)| *hash < wanted)..]
-            .iter()
-            .take_while(move |(hash, ..)| *hash == wanted);
-        same.map(|(_, path, end)| &path[..*end])
-            .filter(move |path| stem(split(path).1).eq_ignore_ascii_case(&own))
+        let wanted = hash(name);
+        let from_there = &all[all.partition_point(|(hash, ..)| *hash < wanted)..];
+        &from_there[..from_there.partition_point(|(hash, ..)| *hash == wanted)]
     }
 
     /// Up to three paths that a missing name may stand for: in the likely folders with another case or extension,
@@ -129,10 +166,9 @@ impl Workspace {
         let is_slip =
             |near: &&str| strsim::osa_distance(stem(near), stem(name)) <= 2.max(stem(name).len() / 5);
         let slips = folders.iter().filter_map(|folder| {
-            self.listed(&join(
-                folder,
-                nearest(name, self.children(folder).take(MAX_COMPARED)).filter(is_slip)?,
-            ))
+            let children = || Vocabulary::from_iter(self.children(folder).take(MAX_COMPARED));
+            let near = self.memo().get_or_init("children", folder, children).nearest(name);
+            self.listed(&join(folder, near.filter(is_slip)?))
         });
         let mut near = Vec::new();
         for path in

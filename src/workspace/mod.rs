@@ -33,6 +33,7 @@ pub use project::ProjectFiles;
 pub(crate) use tree::Tree;
 
 use crate::limits::{MAX_INPUT_BYTES, MAX_WORKSPACE_PATHS};
+use crate::util::memo::Memo;
 use crate::util::wording::{bytes, thousands};
 
 /// As many as Linux follows for one path.
@@ -72,6 +73,8 @@ pub struct Workspace {
     filled: BTreeMap<String, Arc<File>>,
     is_partial: bool,
     root: Option<String>,
+    /// It is not among what is `shared`, since the same snapshot may be given other contents in another run.
+    memo: OnceLock<Arc<Memo>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -151,10 +154,31 @@ impl Workspace {
     /// Forgets what depends on a path that is about to change.
     fn changing(&mut self, path: &str) -> &mut Shared {
         self.filled.remove(path);
+        self.memo.take();
         let shared = Arc::make_mut(&mut self.shared);
         shared.links.remove(path);
         shared.project_listing.take();
         shared
+    }
+
+    /// What checks have worked out from the paths and the files' contents. Any change to a path empties it.
+    pub(crate) fn memo(&self) -> &Memo {
+        self.memo.get_or_init(Arc::default)
+    }
+
+    /// Gives it an empty memo, which the clones that are made from now on share.
+    fn start_memo(&mut self) {
+        self.memo = Arc::<Memo>::default().into();
+    }
+
+    /// The listed paths that pass a test, in byte order. `topic` stands for the test, which is run once on each path.
+    pub(crate) fn paths_where(
+        &self,
+        topic: &'static str,
+        test: &dyn Fn(&str) -> bool,
+    ) -> impl Iterator<Item = &str> + use<'_> {
+        let find = || Vec::from_iter(self.paths().filter(|path| test(path)).map(str::to_owned));
+        self.memo().get_or_init(topic, "", find).iter().map(String::as_str)
     }
 
     /// Adds what was read for a plain path. It can then be looked up, but is not among the paths of its folder.

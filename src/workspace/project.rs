@@ -1,14 +1,14 @@
 //! The project's files, as every check sees them on every host.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, PoisonError};
 
 use super::listing::Listing;
 use super::path::{ancestors, child, is_absolute, normalized, relative_to};
 use super::settings::SETTINGS_PATH;
-use super::{Checkout, File, FileSystem, GitObject, Tree, Workspace};
+use super::{Checkout, File, FileSystem, GitObject, ProjectCache, Tree, Workspace};
 
 static NOT_CHECKED_OUT: LazyLock<File> =
     LazyLock::new(|| File::Refused("is tracked, but the sparse checkout leaves it out".to_owned()));
@@ -20,8 +20,9 @@ pub struct ProjectFiles<'a> {
     commit: Option<Tree<'a>>,
     /// False if the host has no files to give.
     pub(crate) is_given: bool,
+    /// A copy of the one in the cache, less the files that have gone since.
     listing: RefCell<Option<Listing>>,
-    former_paths: OnceCell<BTreeSet<String>>,
+    cache: ProjectCache,
     /// By each name that the host was asked for. None if it had no answer.
     git_objects: RefCell<BTreeMap<String, Option<Rc<GitObject>>>>,
 }
@@ -48,7 +49,7 @@ impl<'a> ProjectFiles<'a> {
             commit: None,
             is_given: true,
             listing: RefCell::default(),
-            former_paths: OnceCell::new(),
+            cache: ProjectCache::default(),
             git_objects: RefCell::default(),
         }
     }
@@ -56,13 +57,22 @@ impl<'a> ProjectFiles<'a> {
     /// Holds requests against the files of a commit. Their inputs, and the settings, contracts and stored records,
     /// are still those of the working tree.
     pub fn at_commit(self, commit: &Workspace) -> Self {
-        Self { commit: Some(Tree::of_snapshot(commit.clone())), ..self }
+        let mut tree = Tree::of_snapshot(commit.clone());
+        // What is known of an earlier commit does not hold for this one.
+        if self.commit.is_none() {
+            tree.cache = self.cache.commit.clone();
+        }
+        Self { commit: Some(tree), listing: RefCell::default(), ..self }
     }
 
     /// Shares what it learns with the others that have this cache. They must all be of the same files.
     #[doc(hidden)]
-    pub fn with_cache(self, _cache: &super::ProjectCache) -> Self {
-        self
+    pub fn with_cache(mut self, cache: &ProjectCache) -> Self {
+        self.working_tree.cache = cache.working_tree.clone();
+        if let Some(commit) = &mut self.commit {
+            commit.cache = cache.commit.clone();
+        }
+        Self { cache: cache.clone(), listing: RefCell::default(), ..self }
     }
 
     /// Gives a file that a run needs, or that it is expected to need.
@@ -72,6 +82,7 @@ impl<'a> ProjectFiles<'a> {
             && let Some(listing) = &mut *self.listing.borrow_mut()
         {
             listing.files.remove(path);
+            listing.files.start_memo();
         }
         self.tree().provide(path, file);
     }
@@ -118,13 +129,19 @@ impl<'a> ProjectFiles<'a> {
         if let Some(listing) = &*self.listing.borrow() {
             return Ok(listing.files.clone());
         }
-        let listing = self.list()?;
-        let files = listing.files.clone();
-        // It is not final until git's own files have been read.
-        if !tree.has_unread() {
-            self.listing.replace(Some(listing));
+        // Other threads wait here, so that the project is listed once.
+        let mut shared = tree.cache.listing.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.is_none() {
+            let mut listing = self.list()?;
+            // It is not final until git's own files have been read.
+            if tree.has_unread() {
+                return Ok(listing.files);
+            }
+            listing.files.start_memo();
+            *shared = Some(listing);
         }
-        Ok(files)
+        self.listing.replace(shared.clone());
+        Ok(shared.as_ref().map(|listing| listing.files.clone()).unwrap_or_default())
     }
 
     fn list(&self) -> Result<Listing, String> {
@@ -150,7 +167,8 @@ impl<'a> ProjectFiles<'a> {
 
     /// Whether git had a file at a path from the root, as far as the host knows. The host is asked once.
     pub(crate) fn once_had(&self, path: &str) -> bool {
-        self.former_paths
+        self.cache
+            .former_paths
             .get_or_init(|| self.working_tree.host.former_paths().into_iter().collect())
             .contains(path)
     }

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use elsa::FrozenMap;
-
+use super::cache::TreeCache;
 use super::path::{child, relative_to};
 use super::{Entry, File, FileError, FileSystem, Workspace};
 
@@ -20,8 +19,7 @@ pub(crate) struct Tree<'a> {
     provided: RefCell<HashMap<String, Arc<File>>>,
     /// What it has not given yet.
     unread: RefCell<BTreeSet<String>>,
-    /// Files that many checks read, such as source code and contracts.
-    kept: FrozenMap<String, Arc<File>>,
+    pub(super) cache: Arc<TreeCache>,
 }
 
 impl<'a> Tree<'a> {
@@ -32,7 +30,7 @@ impl<'a> Tree<'a> {
             snapshot: None,
             provided: RefCell::default(),
             unread: RefCell::default(),
-            kept: FrozenMap::new(),
+            cache: Arc::default(),
         }
     }
 
@@ -144,16 +142,16 @@ impl<'a> Tree<'a> {
     }
 
     pub(crate) fn kept(&self, path: &str) -> Option<&File> {
-        self.kept.get(path)
+        self.cache.files.get(path)
     }
 
     /// Reads a file only the first time.
     pub(crate) fn keep(&self, path: &str, read: impl FnOnce() -> Arc<File>) -> &File {
-        if let Some(file) = self.kept.get(path) {
+        if let Some(file) = self.cache.files.get(path) {
             return file;
         }
         let file = read();
-        if *file == File::Unread { &File::Unread } else { self.kept.insert(path.to_owned(), file) }
+        if *file == File::Unread { &File::Unread } else { self.cache.files.insert(path.to_owned(), file) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What one part of a document says that excuses a name in all others: it is to be made, or it is gone.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use super::code_blocks::is_proposed;
 use super::wording::wording_at;
@@ -21,7 +21,7 @@ pub(in crate::claims) struct Exemptions {
     removed_paths: HashSet<String>,
     /// The names that are proposed, in a sentence or in a code block.
     /// They are found when first asked for, since most documents never need them.
-    planned_names: OnceCell<HashSet<String>>,
+    planned_names: OnceLock<HashSet<String>>,
     /// The last part of each web address. A file of that name is in another project.
     linked_names: HashSet<String>,
     /// The starts of the sections that speak of creating something, or have tasks that are still open.

@@ -26,6 +26,7 @@ const KEYS: &[&str] = &[
 /// The same among Python's `project.urls`, whose labels are free text.
 const URL_LABELS: &[&str] = &["repo", "source", "code", "github", "home"];
 
+#[derive(Clone)]
 pub(super) struct OwnRepository {
     pub address: RepositoryAddress,
     /// The project's root, as a path from the top of that repository.
@@ -69,10 +70,14 @@ fn declared_by_packages(project: &Project) -> Result<Vec<OwnRepository>, Unread>
 fn declared_in(project: &Project, folders: &[String]) -> Result<Vec<OwnRepository>, Unread> {
     let mut manifests = Vec::new();
     for folder in folders {
-        let names = project.listing.children(folder).filter(|name| is_manifest(name));
-        manifests.extend(names.filter_map(|name| project.listing.listed(&join(folder, name))));
+        let names: &Vec<String> = project.memo().get_or_init("manifests in folder", folder, || {
+            project.listing.children(folder).filter(|name| is_manifest(name)).map(str::to_owned).collect()
+        });
+        manifests.extend(names.iter().filter_map(|name| project.listing.listed(&join(folder, name))));
     }
-    Ok(project.open_each(&manifests)?.iter().filter_map(declared_by).collect())
+    let declared =
+        |file: &OpenFile| project.memo().get_or_init("address", file.path, || declared_by(file)).clone();
+    Ok(project.open_each(&manifests)?.iter().filter_map(declared).collect())
 }
 
 fn is_manifest(name: &str) -> bool {

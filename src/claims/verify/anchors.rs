@@ -1,9 +1,5 @@
 //! Whether the `#part` of a link is a heading of the Markdown file that the link leads to.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
-
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::page_anchors::{Anchors, Renderer};
 use super::{Verifier, links, paths, sites};
@@ -13,12 +9,9 @@ use crate::claims::document::BlockKind;
 use crate::claims::extract::Genre;
 use crate::claims::statement::AnchorClaim;
 use crate::code::extension;
-use crate::util::suggest::{is_slip_for, nearest};
+use crate::util::suggest::is_slip_for;
 use crate::util::wording::{quoted, quoted_path};
 use crate::workspace::split;
-
-/// By the page's path. The document's own is under None.
-pub(super) type AnchorCache<'a> = RefCell<HashMap<Option<&'a str>, Rc<Anchors>>>;
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &AnchorClaim) -> Checked<'a> {
     let project = verifier.project;
@@ -117,7 +110,7 @@ pub(super) fn on_page<'a>(
         return Ok(Some(Outcome::Unchecked(ReasonCode::GeneratedPage)));
     }
     let respelt = anchors.spelling_of(name);
-    let near = respelt.or_else(|| nearest(name, anchors.spellings()));
+    let near = respelt.or_else(|| anchors.nearest(name));
     let fault = not_found(name, path.unwrap_or_default(), near);
     let is_slip = respelt.is_some() || near.is_some_and(|near| is_slip_for(name, near));
     let may_be_elsewhere = page.is_none() && !is_slip && may_be_part_of_larger_page(verifier);
@@ -143,17 +136,14 @@ fn may_be_part_of_larger_page(verifier: &Verifier) -> bool {
         || sites::links_by_name(verifier.project)
 }
 
-fn anchors_of<'a>(verifier: &Verifier<'a>, page: Option<&'a str>) -> Result<Option<Rc<Anchors>>, Unread> {
-    let page = page.filter(|path| Some(*path) != verifier.project.document);
-    if let Some(known) = verifier.anchors.borrow().get(&page) {
-        return Ok(Some(known.clone()));
-    }
-    let anchors = match page {
-        None => Anchors::of(verifier.document.source),
-        Some(path) => match verifier.project.open_all(&[path])? {
-            Some(files) => Anchors::of(&files[0].text),
-            None => return Ok(None),
-        },
+fn anchors_of<'v, 'a>(
+    verifier: &'v Verifier<'a>,
+    page: Option<&'a str>,
+) -> Result<Option<&'v Anchors>, Unread> {
+    let project = verifier.project;
+    let Some(path) = page.filter(|path| Some(*path) != project.document) else {
+        return Ok(Some(verifier.own_anchors.get_or_init(|| Anchors::of(verifier.document.source))));
     };
-    Ok(Some(verifier.anchors.borrow_mut().entry(page).or_insert(anchors.into()).clone()))
+    let files = project.open_all(&[path])?;
+    Ok(files.map(|files| project.memo().get_or_init("anchors", path, || Anchors::of(&files[0].text))))
 }

@@ -12,7 +12,6 @@ use crate::claims::statement::{Attribution, Naming, Subject};
 use crate::code::outline::DefinitionKind;
 use crate::code::{CodeFile, Lines, Placement, is_prose};
 use crate::util::identifier::{has_several_words, letters_and_digits, names_in, whole_names};
-use crate::util::suggest::is_slip_for;
 
 /// A longer block is a class or a module, and where it starts says little about what is in it.
 const MAX_BLOCK_LINES: usize = 80;
@@ -57,8 +56,7 @@ pub(super) fn is_beyond_doubt(citation: &Citation, placement: &Placement) -> Res
         (_, Subject::Block { code, .. }) if verifier.is_long_plan() => {
             let mut unknown = citation.unknown_words(code);
             unknown.next().is_some_and(|first| {
-                unknown.all(|word| word == first)
-                    && file.distinct_names().iter().any(|name| is_slip_for(first, name))
+                unknown.all(|word| word == first) && file.distinct_names().has_slip(first, &|_| true)
             })
         }
         (_, Subject::Block { code, .. }) => has_invented_name(citation, code)?,

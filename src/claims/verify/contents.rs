@@ -14,7 +14,7 @@ use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::statement::{Attribution, ContentClaim, Statement, Subject, Wording};
 use crate::code::{CITATION_NOT_FOUND, CodeFile, Lines, Placement, is_source};
 use crate::util::identifier::names_in;
-use crate::util::suggest::nearest;
+use crate::util::vocabulary::Vocabulary;
 use crate::util::wording::{listed, quoted, quoted_path};
 
 pub(super) fn verify<'a>(
@@ -166,8 +166,8 @@ pub(super) fn if_nowhere<'a>(
 fn symbol_not_found(verifier: &Verifier, claim: &ContentClaim, symbol: &Symbol, files: &[OpenFile]) -> Fault {
     const MAX_LISTED_FILES: usize = 3;
     let name = &*symbol.name;
-    let known = files.iter().take(5).flat_map(|file| file.defined_names());
-    let near = nearest(name, known.filter(|known| 2 * known.len() >= name.len()));
+    let known = files.iter().take(5).map(|file| file.defined_names());
+    let near = Vocabulary::nearest_in_any(known, name, &|known| 2 * known.len() >= name.len());
     let mut elsewhere = verifier.search.files_with(name, Reach::Near).unwrap_or_default();
     elsewhere.retain(|other| files.iter().all(|file| file.path != other.path));
     if elsewhere.iter().any(|file| !file.definitions(name).is_empty()) {

@@ -37,7 +37,10 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, claim: &CountClaim) -> Option<
             let folders =
                 verifier.project.resolve(&mention.path).into_iter().filter(|path| listing.is_folder(path));
             let counts_of = |folder: &'a str| {
-                right_counts(listing, folder, claim).into_iter().map(move |count| (folder, count))
+                let subject = [folder, &claim.sort, &claim.noun.value].join("\0");
+                let counts =
+                    listing.memo().get_or_init("counts", &subject, || right_counts(listing, folder, claim));
+                counts.iter().map(move |&count| (folder, count))
             };
             folders.take(MAX_FOLDERS).flat_map(counts_of).collect()
         }

@@ -231,10 +231,7 @@ impl<'g> Missing<'g, '_> {
         let is_of_project = (is_source(name) && (mention.role == Role::Code || !is_one_word))
             || (extension(name) == "md" && statement.wording == Wording::Presupposed);
         // People say `SUMMARY.md` for `01-SUMMARY.md`.
-        let is_short_form = project
-            .listing
-            .children(project.document_folder())
-            .any(|other| other.ends_with(&format!("-{name}")));
+        let is_short_form = sibling_plans::has_name_ending_in(project, name);
         if is_common(name) || is_short_form || stem.len() == 1 && !is_source(name) {
             Judgement::Unchecked(ReasonCode::CommonFileName)
         } else if mention.path.ends_with('/') && !self.is_slip {
@@ -280,7 +277,7 @@ impl<'g> Missing<'g, '_> {
             return Ok(Judgement::Error);
         }
         let may_be_planned = verifier.extracted.genre == Genre::Internal && mention.lines.is_none();
-        if may_be_planned && verifier.sibling_plans.propose(self.project, mention)? {
+        if may_be_planned && sibling_plans::propose(self.project, mention)? {
             return Ok(Judgement::Unchecked(ReasonCode::Planned));
         }
         // A plan builds on the source files of the plans beside it, whatever words those have for them.

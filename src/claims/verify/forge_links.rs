@@ -103,7 +103,8 @@ fn page_shown_at<'a>(project: &Project<'a>, path: &'a str) -> Option<&'a str> {
     // For the top, GitHub prefers the README in `.github`.
     let folders: &[&str] = if path.is_empty() { &[".github", ""] } else { &[path] };
     folders.iter().find_map(|folder| {
-        let name = project.listing.children(folder).find(|name| name.eq_ignore_ascii_case("readme.md"))?;
+        let find = || project.listing.children(folder).find(|name| name.eq_ignore_ascii_case("readme.md"));
+        let name = project.memo().get_or_init("readme", folder, || find().map(str::to_owned)).as_ref()?;
         project.listing.listed(&join(folder, name))
     })
 }

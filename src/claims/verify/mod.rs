@@ -46,20 +46,20 @@ mod sites;
 mod unknown_names;
 mod values;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 pub(super) use outcome::Outcome;
 pub(crate) use project::Contents;
-pub(super) use project::Project;
+pub(super) use project::{Project, settings_key};
 
-use self::anchors::AnchorCache;
 use self::definitions::OccurrenceCache;
 use self::history::History;
 use self::names::Catalog;
 use self::neighbours::Neighbours;
 use self::outcome::Checked;
+use self::page_anchors::Anchors;
 use self::search::Search;
-use self::sibling_plans::SiblingPlans;
 use super::details::ClaimKind;
 use super::document::Document;
 use super::extract::{Extracted, Genre};
@@ -82,13 +82,12 @@ struct Verifier<'a> {
     search: Search<'a>,
     catalog: Catalog<'a>,
     neighbours: Neighbours<'a>,
-    anchors: AnchorCache<'a>,
+    own_anchors: OnceCell<Anchors>,
     occurrences: OccurrenceCache<'a>,
     history: History,
-    sibling_plans: SiblingPlans<'a>,
     runtime_names: runtime_names::Cache<'a>,
     dependencies: dependencies::Cache<'a>,
-    scripts: scripts::Cache<'a>,
+    scripts: scripts::Cache,
 }
 
 /// The claims that the statements make, in the order of the document.
@@ -106,10 +105,9 @@ pub(super) fn verify<'a>(
         search: Search::new(project, document),
         catalog: Catalog::new(project),
         neighbours: Neighbours::of(project, document, extracted),
-        anchors: AnchorCache::default(),
+        own_anchors: OnceCell::new(),
         occurrences: OccurrenceCache::default(),
         history: History::default(),
-        sibling_plans: SiblingPlans::default(),
         runtime_names: runtime_names::Cache::default(),
         dependencies: dependencies::Cache::default(),
         scripts: scripts::Cache::default(),

@@ -1,6 +1,6 @@
 //! Whether the project has a skill, an agent or a command of some name, or a name of its own pattern.
 
-use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use super::Verifier;
 use super::outcome::{Checked, Fault, Outcome, Unread};
@@ -23,16 +23,15 @@ const BUILT_IN: &[&str] = &[
     "task", "new", "diff", "security-review",
 ];
 
-struct Entry<'a> {
-    name: &'a str,
+struct Entry {
+    name: String,
     kind: FileKind,
-    path: &'a str,
+    path: String,
 }
 
 /// The project's skills, agents and commands.
 pub(super) struct Catalog<'a> {
     project: &'a Project<'a>,
-    entries: OnceCell<Vec<Entry<'a>>>,
 }
 
 /// A name that has a pattern from the settings.
@@ -51,16 +50,27 @@ fn split_name(text: &str) -> (&str, &str) {
 
 impl<'a> Catalog<'a> {
     pub(super) fn new(project: &'a Project<'a>) -> Self {
-        Self { project, entries: OnceCell::new() }
+        Self { project }
     }
 
-    fn entries(&self) -> &[Entry<'a>] {
-        let entry = |path: &'a str| named(path).map(|(kind, name)| Entry { name, kind, path });
-        self.entries.get_or_init(|| self.project.listing.paths().filter_map(entry).collect())
+    fn entries(&self) -> &'a [Entry] {
+        let entry = |path: &str| {
+            named(path).map(|(kind, name)| Entry { name: name.to_owned(), kind, path: path.to_owned() })
+        };
+        let all = || Vec::from_iter(self.project.listing.paths().filter_map(entry));
+        self.project.memo().get_or_init::<Vec<_>>("catalog", "", all)
     }
 
-    fn called(&self, name: &str) -> impl Iterator<Item = &Entry<'a>> {
-        self.entries().iter().filter(move |entry| entry.name == name)
+    fn called(&self, name: &str) -> impl Iterator<Item = &'a Entry> {
+        let entries = self.entries();
+        let positions = self.project.memo().get_or_init("catalog by name", "", || {
+            let mut positions: HashMap<String, Vec<usize>> = HashMap::new();
+            for (position, entry) in entries.iter().enumerate() {
+                positions.entry(entry.name.clone()).or_default().push(position);
+            }
+            positions
+        });
+        positions.get(name).into_iter().flatten().map(|&position| &entries[position])
     }
 
     fn own_name<'t>(&self, text: &'t str) -> Option<OwnName<'a, 't>> {
@@ -91,7 +101,7 @@ impl<'a> Catalog<'a> {
         let places = self.own_name(text).map(|own| self.at_places(&own)).unwrap_or_default();
         let files: Vec<&str> = places.into_iter().filter_map(file_at).collect();
         if files.is_empty() {
-            self.called(split_name(text).1).map(|entry| entry.path).collect()
+            self.called(split_name(text).1).map(|entry| &*entry.path).collect()
         } else {
             files
         }
@@ -100,7 +110,7 @@ impl<'a> Catalog<'a> {
     /// How many skills there are in all, and in each folder of them.
     pub(super) fn skill_counts(&self) -> Vec<(&'a str, usize)> {
         let skills = self.entries().iter().filter(|entry| entry.kind == FileKind::Skill);
-        let folders: Vec<&str> = skills.map(|entry| split(split(entry.path).0).0).collect();
+        let folders: Vec<&str> = skills.map(|entry| split(split(&entry.path).0).0).collect();
         if folders.is_empty() {
             return Vec::new();
         }
@@ -127,7 +137,7 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
     let (plugin, name) = split_name(&claim.name.value);
     if let Some(entry) = catalog.called(name).find(|entry| entry.kind == kind) {
         let is_of_that_plugin = plugin.is_empty() || entry.path.split('/').any(|part| part == plugin);
-        let outcome = Outcome::Confirmed(Some(entry.path));
+        let outcome = Outcome::Confirmed(Some(&entry.path));
         return Ok(Some(if is_of_that_plugin {
             outcome
         } else {
@@ -151,7 +161,7 @@ fn of_known_kind<'a>(verifier: &Verifier<'a>, claim: &NameClaim, kind: FileKind)
         return Ok(Some(Outcome::Unchecked(ReasonCode::BuiltInName)));
     }
     let known: Vec<&str> =
-        catalog.entries().iter().filter(|entry| entry.kind == kind).map(|entry| entry.name).collect();
+        catalog.entries().iter().filter(|entry| entry.kind == kind).map(|entry| &*entry.name).collect();
     let is_own_plugin = plugin.is_empty()
         || catalog.entries().iter().any(|entry| entry.path.split('/').any(|part| part == plugin));
     let is_for_users = matches!(verifier.extracted.genre, Genre::Guide | Genre::Documentation)
@@ -182,7 +192,7 @@ fn of_own_pattern<'a>(catalog: &Catalog<'a>, own: &OwnName, stated: Option<FileK
     let OwnName { rule, name, places } = own;
     let kind = stated.map(FileKind::name).or(rule.kind.as_deref());
     if let Some(entry) = catalog.called(name).find(|entry| Some(entry.kind.name()) == kind) {
-        return Outcome::Confirmed(Some(entry.path));
+        return Outcome::Confirmed(Some(&entry.path));
     }
     let kind = kind.or_else(|| kind_at(&places[0])).unwrap_or("name");
     match (catalog.at_places(own).first(), catalog.called(name).next()) {
@@ -210,8 +220,9 @@ fn mismatch(name: &str, stated: &str, other: &Entry) -> Fault {
     };
     let message =
         format!("{} is {}, not {}", quoted(name), with_article(other.kind.name()), with_article(stated));
-    let fault = Fault::new(&KIND_MISMATCH, message, format!("It is defined in {}.", quoted_path(other.path)));
-    fault.with("name", name).with("actual", other.kind.name()).with("path", other.path)
+    let fault =
+        Fault::new(&KIND_MISMATCH, message, format!("It is defined in {}.", quoted_path(&other.path)));
+    fault.with("name", name).with("actual", other.kind.name()).with("path", &*other.path)
 }
 
 fn not_found(name: &str, kind: &str, mut known: Vec<&str>) -> Fault {

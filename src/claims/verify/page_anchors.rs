@@ -1,6 +1,7 @@
 //! The anchors that a Markdown page has, on a forge or on a site that is built from it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::OnceLock;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
@@ -9,6 +10,7 @@ use super::github_anchors::{heading_anchors, html_headings};
 use crate::code::is_source;
 use crate::source::markdown::{front_matter, with_admonitions_as_items};
 use crate::util::identifier::letters_and_digits;
+use crate::util::vocabulary::Vocabulary;
 
 /// VitePress and MkDocs write these without their accents.
 const ACCENTED: &[(char, &str)] = &[
@@ -46,6 +48,9 @@ pub(super) struct Anchors {
     /// The keys of what a generator may make an anchor of: the argument of a component, as in
     /// `<Option title="retries">`, and a heading or an id in what Markdown takes for code.
     possible: HashSet<String>,
+    /// The exact ones again, for suggestions. They are made for the first link that is broken.
+    vocabulary: OnceLock<Vocabulary>,
+    first_by_key: OnceLock<HashMap<String, String>>,
 }
 
 /// Generators agree on the letters and digits of an anchor, and on little else.
@@ -82,8 +87,8 @@ impl Anchors {
 
     /// The anchor with the same letters and digits as a name.
     pub(super) fn spelling_of(&self, name: &str) -> Option<&str> {
-        let wanted = key(name);
-        self.spellings().find(|spelling| key(spelling) == wanted)
+        let by_key = || self.exact.iter().rev().map(|spelling| (key(spelling), spelling.clone())).collect();
+        self.first_by_key.get_or_init(by_key).get(&key(name)).map(String::as_str)
     }
 
     /// Whether a site generator may make an anchor that the page does not show.
@@ -98,8 +103,8 @@ impl Anchors {
     }
 
     /// Each as a link would spell it.
-    pub(super) fn spellings(&self) -> impl Iterator<Item = &str> {
-        self.exact.iter().map(String::as_str)
+    pub(super) fn nearest(&self, name: &str) -> Option<&str> {
+        self.vocabulary.get_or_init(|| self.exact.iter().collect()).nearest(name)
     }
 
     pub(super) fn of(markdown: &str) -> Self {

@@ -1,21 +1,27 @@
 //! The project's files, read no further than the claims need.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use sha2::{Digest, Sha256};
 
 use super::outcome::Unread;
-use crate::code::{CodeFile, Lines, extension};
+use crate::code::{CodeFile, Derived, Lines, extension};
 use crate::report::{Code, Collector, Severity};
 use crate::util::digest::hex;
-use crate::workspace::settings::Settings;
+use crate::util::memo::{Memo, Recent};
+use crate::workspace::settings::{SETTINGS_PATH, Settings};
 use crate::workspace::{
     Checkout, File, GitObject, IgnoreRules, MAX_MATCHES, ProjectFiles, Workspace, candidates, join, split,
 };
 
 pub(super) type OpenFile<'a> = Rc<CodeFile<'a>>;
+
+/// Outlines and indexes are kept from one document to the next for up to this much text. They take a few times as much.
+const MAX_DERIVED_BYTES: usize = 48 << 20;
+/// What is kept for a file takes about this much even if the file is empty.
+const BYTES_FOR_EACH_FILE: usize = 256;
 
 pub(in crate::claims) struct Project<'a> {
     pub(super) listing: &'a Workspace,
@@ -33,8 +39,7 @@ pub(in crate::claims) struct Project<'a> {
     /// The same for the destinations of links.
     pub(super) resolved_links: RefCell<HashMap<String, Option<&'a str>>>,
     opened: RefCell<HashMap<&'a str, OpenFile<'a>>>,
-    ignore_rules: RefCell<HashMap<&'a str, Rc<IgnoreRules>>>,
-    extensions: OnceCell<HashSet<&'a str>>,
+    derived: &'a Recent<Derived>,
 }
 
 /// What the listing does not have: the content of files, and their past.
@@ -70,6 +75,14 @@ impl Contents for ProjectFiles<'_> {
     }
 }
 
+/// Stands for the settings in a memo. Their file is read for each document, and may have been changed in between.
+pub(in crate::claims) fn settings_key(listing: &Workspace) -> String {
+    match listing.get(SETTINGS_PATH) {
+        File::Content(bytes) => hex(&Sha256::digest(bytes)),
+        other => format!("{other:?}"),
+    }
+}
+
 impl<'a> Project<'a> {
     pub(in crate::claims) fn new(
         listing: &'a Workspace,
@@ -88,9 +101,13 @@ impl<'a> Project<'a> {
             resolved: RefCell::default(),
             resolved_links: RefCell::default(),
             opened: RefCell::default(),
-            ignore_rules: RefCell::default(),
-            extensions: OnceCell::new(),
+            derived: listing.memo().get_or_init("derived", "", || Recent::new(MAX_DERIVED_BYTES)),
         }
+    }
+
+    /// What is worked out once for all documents of a run. Nothing in it may depend on the document.
+    pub(super) fn memo(&self) -> &'a Memo {
+        self.listing.memo()
     }
 
     /// The severity of a code in this document. None if the settings turn it off.
@@ -150,7 +167,11 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn has_extension(&self, wanted: &str) -> bool {
-        self.extensions.get_or_init(|| self.listing.paths().map(extension).collect()).contains(wanted)
+        let all = || {
+            let distinct: HashSet<&str> = self.listing.paths().map(extension).collect();
+            HashSet::<String>::from_iter(distinct.into_iter().map(str::to_owned))
+        };
+        self.memo().get_or_init("extensions", "", all).contains(wanted)
     }
 
     /// The content of the files among some paths. None if there is none, if one is not checked, or if they are too many.
@@ -183,7 +204,8 @@ impl<'a> Project<'a> {
             return Ok(Some(file.clone()));
         }
         let Some(bytes) = self.bytes(path)? else { return Ok(None) };
-        let file = Rc::new(CodeFile::new(path, bytes));
+        let derived = self.derived.get_or_init(path, bytes.len() + BYTES_FOR_EACH_FILE, Derived::default);
+        let file = Rc::new(CodeFile::sharing(path, bytes, derived));
         self.opened.borrow_mut().insert(path, file.clone());
         Ok(Some(file))
     }
@@ -221,13 +243,13 @@ impl<'a> Project<'a> {
     /// By the `.gitignore` files of the project, for a path that need not exist.
     pub(super) fn is_git_ignored(&self, path: &str, is_folder: bool) -> Result<bool, Unread> {
         // Each with the length of the folder that it is in.
-        let mut rules_above: Vec<(usize, Rc<IgnoreRules>)> = Vec::new();
+        let mut rules_above: Vec<(usize, &IgnoreRules)> = Vec::new();
         let mut start = 0;
         for end in path.match_indices('/').map(|(end, _)| end).chain([path.len()]) {
             if let Some(file) = self.open_if_listed(&join(&path[..start], ".gitignore"))? {
-                let mut parsed = self.ignore_rules.borrow_mut();
-                let rules = parsed.entry(file.path).or_insert_with(|| IgnoreRules::new(&file.text).into());
-                rules_above.push((start, rules.clone()));
+                let rules =
+                    self.memo().get_or_init("ignore rules", file.path, || IgnoreRules::new(&file.text));
+                rules_above.push((start, rules));
             }
             let may_be_folder = end < path.len() || is_folder || extension(path).is_empty();
             let mut innermost_first = rules_above.iter().rev();

@@ -1,12 +1,11 @@
 //! Files that another plan in the document's folder is to make. The plans of one feature build on each other.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::outcome::Unread;
 use super::project::{OpenFile, Project};
 use crate::claims::document;
-use crate::claims::extract::{Exemptions, extract};
+use crate::claims::extract::extract;
 use crate::claims::mention::PathMention;
 use crate::code::extension;
 use crate::workspace::join;
@@ -14,25 +13,11 @@ use crate::workspace::join;
 /// A folder with more documents than this is an archive, and they are not of one feature.
 const MAX_SIBLINGS: usize = 40;
 
-#[derive(Default)]
-pub(super) struct SiblingPlans<'a> {
-    /// What each document that has been read proposes, by its path.
-    proposals: RefCell<HashMap<&'a str, Exemptions>>,
-}
-
-impl<'a> SiblingPlans<'a> {
-    pub(super) fn propose(&self, project: &Project<'a>, mention: &PathMention) -> Result<bool, Unread> {
-        for file in naming(project, mention)? {
-            let mut proposals = self.proposals.borrow_mut();
-            let exemptions = proposals
-                .entry(file.path)
-                .or_insert_with(|| extract(&document::read(&file.text), Some(file.path), &[]).exemptions);
-            if exemptions.is_planned_path(&mention.path) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
+pub(super) fn propose(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
+    Ok(naming(project, mention)?.iter().any(|file| {
+        let read = || extract(&document::read(&file.text), Some(file.path), &[]).exemptions;
+        project.memo().get_or_init("proposals", file.path, read).is_planned_path(&mention.path)
+    }))
 }
 
 /// The other documents in the folder that have the file's name.
@@ -43,14 +28,28 @@ pub(super) fn naming<'a>(project: &Project<'a>, mention: &PathMention) -> Result
 /// The other documents in the folder that have a text.
 pub(super) fn containing<'a>(project: &Project<'a>, text: &str) -> Result<Vec<OpenFile<'a>>, Unread> {
     let folder = project.document_folder();
-    let names = project.listing.children(folder).filter(|name| extension(name) == "md");
-    let paths = names.filter_map(|name| project.listing.listed(&join(folder, name)));
+    // One more than is allowed, and the document itself.
+    let documents: &Vec<String> = project.memo().get_or_init("first documents", folder, || {
+        let names = project.listing.children(folder).filter(|name| extension(name) == "md");
+        let paths = names.filter_map(|name| project.listing.listed(&join(folder, name)));
+        paths.take(MAX_SIBLINGS + 2).map(str::to_owned).collect()
+    });
     let siblings: Vec<&str> =
-        paths.filter(|path| Some(*path) != project.document).take(MAX_SIBLINGS + 1).collect();
+        documents.iter().map(String::as_str).filter(|path| Some(*path) != project.document).collect();
     if folder.is_empty() || siblings.len() > MAX_SIBLINGS {
         return Ok(Vec::new());
     }
     let mut files = project.open_each(&siblings)?;
     files.retain(|file| file.text.contains(text));
     Ok(files)
+}
+
+/// Whether the document's folder has an entry with this name after a hyphen, as `01-SUMMARY.md` has `SUMMARY.md`.
+pub(super) fn has_name_ending_in(project: &Project, name: &str) -> bool {
+    let folder = project.document_folder();
+    let endings: &HashSet<String> = project.memo().get_or_init("endings of names", folder, || {
+        let names = project.listing.children(folder);
+        names.flat_map(|name| name.match_indices('-').map(|(at, _)| name[at + 1..].to_owned())).collect()
+    });
+    endings.contains(name)
 }

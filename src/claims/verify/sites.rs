@@ -2,11 +2,11 @@
 
 use super::links::{follow, is_page_address, resolve, top_of_docsify_site};
 use super::outcome::Unread;
-use super::project::Project;
+use super::project::{OpenFile, Project};
 use crate::claims::mention::{PathMention, Role};
 use crate::code::extension;
 use crate::source::markdown::front_matter;
-use crate::util::suggest::is_slip_for;
+use crate::util::vocabulary::Vocabulary;
 use crate::workspace::path::ancestors;
 use crate::workspace::{join, split};
 
@@ -57,8 +57,8 @@ pub(super) fn links_by_name(project: &Project) -> bool {
 
 /// Whether the document's folder, or one above it, has an entry whose name starts in one of these ways.
 fn has_above_document(project: &Project, starts: &[&str]) -> bool {
-    let mut names = ancestors(project.document_folder()).flat_map(|folder| project.listing.children(folder));
-    names.any(|name| starts.iter().any(|start| name.starts_with(start)))
+    ancestors(project.document_folder())
+        .any(|folder| starts.iter().any(|start| project.listing.has_child_starting_with(folder, start)))
 }
 
 /// Whether some folder has the file that a link names, or the page that its address is made from.
@@ -71,9 +71,10 @@ pub(super) fn has_namesake(project: &Project, mention: &PathMention) -> bool {
 
 /// Whether the folder that a page would be in has other pages, each with a file of its own.
 fn has_sibling_pages(project: &Project, link: &PathMention) -> bool {
-    let names = names_beside(project, link);
+    let folders = folders_led_into(project, link);
+    let has_any = |start| folders.iter().any(|folder| project.listing.has_child_starting_with(folder, start));
     // `[name]` is a route that serves any name.
-    !names.is_empty() && !names.iter().any(|name| name.starts_with('['))
+    has_any("") && !has_any("[")
 }
 
 /// Whether a link's last part is a slip for a page in the folder that it leads to, whatever their extensions.
@@ -81,21 +82,22 @@ pub(super) fn has_near_page(project: &Project, link: &PathMention) -> bool {
     let stem = |name: &str| name.split('.').next().unwrap_or(name).to_lowercase();
     let wanted = stem(link.name());
     // `v3` beside `v2` may be made when the site is built.
-    let is_meant =
-        |other: String| other != wanted && !other.ends_with(char::is_numeric) && is_slip_for(&wanted, &other);
-    wanted.len() > 4 && names_beside(project, link).into_iter().map(stem).any(is_meant)
+    let is_meant = |other: &str| other != wanted && !other.ends_with(char::is_numeric);
+    let has_meant = |folder: &str| {
+        let stems = || Vocabulary::from_iter(project.listing.children(folder).map(stem));
+        project.memo().get_or_init("stems", folder, stems).has_slip(&wanted, &is_meant)
+    };
+    wanted.len() > 4 && folders_led_into(project, link).into_iter().any(has_meant)
 }
 
-/// What is in the folder that a link leads into.
-fn names_beside<'a>(project: &Project<'a>, link: &PathMention) -> Vec<&'a str> {
+fn folders_led_into<'a>(project: &Project<'a>, link: &PathMention) -> Vec<&'a str> {
     let folder = split(link.path.trim_end_matches('/')).0;
     let parent = PathMention {
         path: if folder.is_empty() { ".".to_owned() } else { format!("{folder}/") },
         ..link.clone()
     };
     let folders = resolve(project, &parent).into_iter();
-    let folders = folders.map(|found| if project.listing.is_folder(found) { found } else { split(found).0 });
-    folders.flat_map(|folder| project.listing.children(folder)).collect()
+    folders.map(|found| if project.listing.is_folder(found) { found } else { split(found).0 }).collect()
 }
 
 /// Whether a link to `a.md` has a page `a.mdx`, or the reverse. A site gives both the same address.
@@ -134,27 +136,30 @@ fn may_be_declared(project: &Project, mention: &PathMention) -> Result<bool, Unr
     let top = project.document.and_then(|own| own.split_once('/')).map_or("", |(top, _)| top);
     let is_page = |path: &&str| matches!(extension(path), "md" | "mdx" | "html");
     let is_settings = |path: &&str| SETTINGS.iter().any(|start| split(path).1.starts_with(start));
-    let has_name = |path: &str| {
-        let stem = split(path).1.split('.').next().unwrap_or_default().to_lowercase();
-        stem != name && stem.strip_suffix(&name).is_some_and(|start| !start.contains(char::is_alphabetic))
-    };
-    let at_root = project.listing.children("").filter(is_settings);
-    let in_site = project.listing.below(top).filter(|path| is_page(path) || is_settings(path));
-    let paths: Vec<&str> = at_root.chain(in_site).take(MAX_FILES).collect();
-    if paths.iter().any(|path| has_name(path)) {
+    let paths: &Vec<String> = project.memo().get_or_init("pages and settings", top, || {
+        let at_root = project.listing.children("").filter(is_settings);
+        let in_site = project.listing.below(top).filter(|path| is_page(path) || is_settings(path));
+        at_root.chain(in_site).take(MAX_FILES).map(str::to_owned).collect()
+    });
+    let stems: &Vec<String> = project.memo().get_or_init("stems of pages", top, || {
+        paths.iter().map(|path| split(path).1.split('.').next().unwrap_or_default().to_lowercase()).collect()
+    });
+    let is_number_or_date = |start: &str| !start.is_empty() && !start.contains(char::is_alphabetic);
+    if stems.iter().any(|stem| stem.strip_suffix(&name).is_some_and(is_number_or_date)) {
         return Ok(true);
     }
-    for file in project.open_each(&paths)? {
-        let declarations = if is_page(&file.path) {
-            front_matter(&file.text).map_or("", |(yaml, _)| &file.text[yaml])
-        } else {
-            &file.text
+    let declarations: &Vec<String> = project.memo().get_or_try_init("declarations of pages", top, || {
+        let files = project.open_each(&Vec::from_iter(paths.iter().map(String::as_str)))?;
+        let declarations_in = |file: &OpenFile| {
+            if is_page(&file.path) {
+                front_matter(&file.text).map(|(yaml, _)| file.text[yaml].to_owned()).unwrap_or_default()
+            } else {
+                file.text.to_string()
+            }
         };
-        let is_part_of_name =
-            |mark: char| mark.is_alphanumeric() || "-_".contains(mark) || name.contains(mark);
-        if declarations.split(|mark| !is_part_of_name(mark)).any(|word| word == name) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+        Ok(files.iter().map(declarations_in).collect())
+    })?;
+    let is_part_of_name = |mark: char| mark.is_alphanumeric() || "-_".contains(mark) || name.contains(mark);
+    let mut with_name = declarations.iter().filter(|text| text.contains(&name));
+    Ok(with_name.any(|text| text.split(|mark| !is_part_of_name(mark)).any(|word| word == name)))
 }

@@ -12,7 +12,7 @@ use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
 use crate::claims::mention::Symbol;
 use crate::util::identifier::{has_several_words, letters_and_digits};
-use crate::util::suggest::nearest;
+use crate::util::vocabulary::Vocabulary;
 use crate::util::wording::{quoted, quoted_path};
 
 /// A shorter name is two letters away from too many others.
@@ -127,9 +127,9 @@ fn fault_of(name: &str, files: &[OpenFile], near: Option<&str>) -> Fault {
 fn misspelt_name<'f>(name: &str, files: &'f [OpenFile]) -> Option<&'f str> {
     const MAX_COMPARED_FILES: usize = 20;
     let max_distance = if name.len() < LONG_NAME { 1 } else { 2 };
-    let known = files.iter().take(MAX_COMPARED_FILES).flat_map(|file| file.distinct_names());
-    let of_like_length = known.filter(|other| other.len().abs_diff(name.len()) <= max_distance + 1);
-    let near = nearest(name, of_like_length.map(String::as_str))?;
+    let known = files.iter().take(MAX_COMPARED_FILES).map(|file| file.distinct_names());
+    let is_of_like_length = |other: &str| other.len().abs_diff(name.len()) <= max_distance + 1;
+    let near = Vocabulary::nearest_in_any(known, name, &is_of_like_length)?;
     if strsim::osa_distance(&letters_and_digits(near), &letters_and_digits(name)) <= max_distance {
         Some(near)
     } else {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::languages::syntax_of;
 use super::syntax::Syntax;
@@ -14,7 +14,7 @@ const MAX_BYTES: usize = 32 << 20;
 #[derive(Default)]
 struct Cache {
     /// The key is the whole text: comparing it is quicker than a digest that is safe from collisions.
-    by_text: HashMap<String, (&'static Syntax, Rc<FileOutline>)>,
+    by_text: HashMap<String, (&'static Syntax, Arc<FileOutline>)>,
     bytes: usize,
 }
 
@@ -22,22 +22,22 @@ thread_local! {
     static CACHE: RefCell<Cache> = RefCell::default();
 }
 
-pub(super) fn outline(path: &str, text: &str) -> Rc<FileOutline> {
-    let Some(syntax) = syntax_of(path) else { return Rc::default() };
+pub(super) fn outline(path: &str, text: &str) -> Arc<FileOutline> {
+    let Some(syntax) = syntax_of(path) else { return Arc::default() };
     CACHE.with_borrow_mut(|cache| {
         if let Some((cached_syntax, outline)) = cache.by_text.get(text)
             && cached_syntax.is(syntax)
         {
-            return Rc::clone(outline);
+            return Arc::clone(outline);
         }
-        let outline = Rc::new(FileOutline::of(path, text));
+        let outline = Arc::new(FileOutline::of(path, text));
         let bytes = text.len() + estimated_bytes(&outline);
         if bytes <= MAX_BYTES {
             if cache.bytes + bytes > MAX_BYTES {
                 *cache = Cache::default();
             }
             cache.bytes += bytes;
-            cache.by_text.insert(text.to_owned(), (syntax, Rc::clone(&outline)));
+            cache.by_text.insert(text.to_owned(), (syntax, Arc::clone(&outline)));
         }
         outline
     })

@@ -19,7 +19,7 @@ mod tests;
 mod tokens;
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use self::lexer::Lexer;
 use self::reader::Reader;
@@ -177,7 +177,7 @@ impl FileOutline {
     }
 
     /// As [`Self::of`], but a text that was outlined lately is not read again.
-    pub(crate) fn cached(path: &str, text: &str) -> Rc<Self> {
+    pub(crate) fn cached(path: &str, text: &str) -> Arc<Self> {
         cache::outline(path, text)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::claims::manifests::locks::LOCKS;
 use crate::claims::manifests::{Dependency, DependencyReader, dependency_reader, is_unknown_manifest};
@@ -9,12 +10,15 @@ use crate::claims::statement::DependencyClaim;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::Project;
 use crate::util::identifier::letters_and_digits;
+use crate::util::memo::Recent;
 use crate::util::sort::Sort;
 use crate::workspace::path::relative_to;
 use crate::workspace::split;
 
 const MAX_MANIFESTS: usize = 200;
 const MAX_LOCKS: usize = 10;
+/// Most documents have the same manifests. One inside an example has that example's too.
+const KEPT_INDEXES: usize = 8;
 /// The manifests in these are not the project's own.
 const FOREIGN_FOLDERS: &[&str] = &[
     "node_modules", "vendor", "third_party", "fixtures", "__fixtures__", "testdata", "templates", "examples",
@@ -48,13 +52,15 @@ pub(in crate::claims::verify) struct Cache<'a> {
 pub(super) struct Entry<'a> {
     /// The file that has it.
     pub path: &'a str,
-    pub dependency: Dependency,
+    pub dependency: &'a Dependency,
 }
+
+/// The positions of entries, by the letters and digits of their names and of their short names.
+type Positions = HashMap<String, Vec<usize>>;
 
 pub(super) struct Index<'a> {
     pub entries: Vec<Entry<'a>>,
-    /// The positions of the entries, by the letters and digits of their names and of their short names.
-    positions: HashMap<String, Vec<usize>>,
+    positions: Arc<Positions>,
     /// The files that it is made from, and the manifests that no reader knows.
     pub manifests: Vec<&'a str>,
     /// Every file could be read.
@@ -63,19 +69,20 @@ pub(super) struct Index<'a> {
 
 impl<'a> Cache<'a> {
     pub(super) fn declared(&self, project: &Project<'a>) -> Result<&Index<'a>, Unread> {
-        get_or_read(&self.declared, project, dependency_reader, MAX_MANIFESTS)
+        get_or_read(&self.declared, project, "manifests", dependency_reader, MAX_MANIFESTS)
     }
 
     pub(super) fn locked(&self, project: &Project<'a>) -> Result<&Index<'a>, Unread> {
         let reader =
             |path: &str| LOCKS.iter().find(|(name, _)| *name == split(path).1).map(|(_, reader)| *reader);
-        get_or_read(&self.locked, project, reader, MAX_LOCKS)
+        get_or_read(&self.locked, project, "locks", reader, MAX_LOCKS)
     }
 }
 
 fn get_or_read<'c, 'a>(
     cell: &'c OnceCell<Index<'a>>,
     project: &Project<'a>,
+    topic: &'static str,
     reader_for: fn(&str) -> Option<DependencyReader>,
     most_files: usize,
 ) -> Result<&'c Index<'a>, Unread> {
@@ -88,25 +95,33 @@ fn get_or_read<'c, 'a>(
         has_document || !folder.split('/').any(|name| FOREIGN_FOLDERS.contains(&name))
     };
     let mut paths: Vec<&str> =
-        project.listing.paths().filter(|path| reader_for(path).is_some()).filter(is_own).collect();
+        project.listing.paths_where(topic, &|path| reader_for(path).is_some()).filter(is_own).collect();
     paths.order_by_key(|path| path.matches('/').count());
     let files = project.open_each(&paths[..paths.len().min(most_files)])?;
     let mut manifests: Vec<&str> = files.iter().map(|file| file.path).collect();
-    manifests.extend(project.listing.paths().filter(|path| is_unknown_manifest(path)).take(most_files));
-    let mut index = Index {
-        entries: Vec::new(),
-        positions: HashMap::new(),
-        manifests,
-        is_whole: files.len() == paths.len(),
-    };
-    for file in files {
-        let dependencies = reader_for(file.path).and_then(|read| read(&file.text));
-        index.is_whole &= dependencies.is_some();
-        for dependency in dependencies.unwrap_or_default() {
-            index.add(Entry { path: file.path, dependency });
+    manifests.extend(project.listing.paths_where("unknown manifests", &is_unknown_manifest).take(most_files));
+    let mut is_whole = files.len() == paths.len();
+    let mut entries = Vec::new();
+    for file in &files {
+        let read = || reader_for(file.path).and_then(|read| read(&file.text));
+        let dependencies = project.memo().get_or_init(topic, file.path, read);
+        is_whole &= dependencies.is_some();
+        entries.extend(dependencies.iter().flatten().map(|dependency| Entry { path: file.path, dependency }));
+    }
+    let recent = project.memo().get_or_init(topic, "", || Recent::new(KEPT_INDEXES));
+    let positions = recent.get_or_init(&manifests.join("\0"), 1, || positions_of(&entries));
+    Ok(cell.get_or_init(|| Index { entries, positions, manifests, is_whole }))
+}
+
+fn positions_of(entries: &[Entry]) -> Positions {
+    let mut positions = Positions::new();
+    for (position, entry) in entries.iter().enumerate() {
+        let name = &*entry.dependency.name;
+        for key in short_names(name).into_iter().chain([name]) {
+            positions.entry(letters_and_digits(key)).or_default().push(position);
         }
     }
-    Ok(cell.get_or_init(|| index))
+    positions
 }
 
 /// `cobra` and `spf13/cobra` for `github.com/spf13/cobra/v2`, and `guava` for `com.google.guava:guava`.
@@ -128,14 +143,6 @@ fn is_same_name(one: &str, other: &str) -> bool {
 }
 
 impl<'a> Index<'a> {
-    fn add(&mut self, entry: Entry<'a>) {
-        let name = &*entry.dependency.name;
-        for key in short_names(name).into_iter().chain([name]) {
-            self.positions.entry(letters_and_digits(key)).or_default().push(self.entries.len());
-        }
-        self.entries.push(entry);
-    }
-
     fn like(&self, name: &str) -> Vec<&Entry<'a>> {
         let positions = self.positions.get(&letters_and_digits(name));
         positions.into_iter().flatten().map(|&at| &self.entries[at]).collect()

@@ -106,8 +106,9 @@ fn may_be_in_template(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
     let project = verifier.project;
     let templates: Vec<&str> = project
         .listing
-        .paths()
-        .filter(|path| TEMPLATE_EXTENSIONS.contains(&extension(path)) && Some(*path) != project.document)
+        .paths_where("templates", &|path| TEMPLATE_EXTENSIONS.contains(&extension(path)))
+        .filter(|path| Some(*path) != project.document)
+        .take(MAX_TEMPLATES + 1)
         .collect();
     Ok(templates.len() > MAX_TEMPLATES || project.open_each(&templates)?.iter().any(|file| file.has(name)))
 }

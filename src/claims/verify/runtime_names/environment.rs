@@ -10,6 +10,7 @@ use crate::claims::statement::RuntimeNameClaim;
 use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::OpenFile;
+use crate::claims::verify::search::Purpose;
 use crate::code::{CodeFile, extension, is_source};
 use crate::util::suggest::{is_slip_for, nearest};
 use crate::util::wording::{quoted, quoted_path};
@@ -120,7 +121,7 @@ fn missing(verifier: &Verifier, name: &str, named_file: Option<OpenFile>) -> Res
     let files = verifier.search.files_containing(start)?;
     let mut relatives = Vec::new();
     for file in files.iter().filter(|file| is_source(file.path)).take(MAX_COMPARED_FILES) {
-        let names = file.distinct_names().iter().map(|other| other.trim_start_matches('$'));
+        let names = file.distinct_names().names().map(|other| other.trim_start_matches('$'));
         let with_same_start = names.filter(|other| other.starts_with(start)).take(MAX_COMPARED_FILES);
         relatives.extend(with_same_start.filter(|other| is_read_by_name(file, other)));
     }
@@ -198,9 +199,9 @@ fn built_at_run_time<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Option<E
             return unclear;
         }
     }
-    let binding_files = verifier
-        .search
-        .files_where(&|path, bytes| is_bound_settings(path) || contains_any(bytes, BINDING_MARKS))?;
+    let binding_files = verifier.search.files_for(Purpose::BindsVariables, &|path, bytes| {
+        is_bound_settings(path) || contains_any(bytes, BINDING_MARKS)
+    })?;
     for file in binding_files {
         if is_settings_field(&file, name) && !file.text.contains("env_prefix") {
             return Ok(Some(Evidence::Declared(file.path)));
@@ -228,9 +229,8 @@ fn after_prefix<'a>(
     for spelling in [prefix.to_owned(), prefix.to_lowercase()] {
         let quoted_forms = QUOTES.map(|quote| format!("{quote}{spelling}"));
         let quoted_forms = quoted_forms.each_ref().map(String::as_str);
-        for file in verifier.search.files_where(&|path, bytes| {
-            is_source(path) && contains_any(bytes, &quoted_forms) && !is_test_or_sample(path)
-        })? {
+        let files = verifier.search.files_containing_any(&quoted_forms)?;
+        for file in files.iter().filter(|file| is_source(file.path) && !is_test_or_sample(file.path)) {
             for (at, _) in file.text.match_indices(&spelling) {
                 let (before, after) = (line_before(&file.text, at), &file.text[at + spelling.len()..]);
                 let is_whole = first_word(after).trim_matches('_').is_empty();
@@ -241,7 +241,7 @@ fn after_prefix<'a>(
                 if lead.contains("env")
                     && (lead.contains("prefix") || lead.contains("process(") || lead.contains(".env("))
                 {
-                    if is_settings_field(&file, rest) {
+                    if is_settings_field(file, rest) {
                         return Ok(Some(Evidence::Declared(file.path)));
                     }
                     is_declared_as_prefix = true;
@@ -265,7 +265,11 @@ fn after_prefix<'a>(
 fn may_be_nested_key(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
     let holds_settings =
         |path: &str, _: &[u8]| contains_any(path.to_lowercase().as_bytes(), &["conf", "setting", "option"]);
-    Ok(verifier.search.files_where(&holds_settings)?.iter().any(|file| has_each_word(file, name)))
+    Ok(verifier
+        .search
+        .files_for(Purpose::HoldsSettings, &holds_settings)?
+        .iter()
+        .any(|file| has_each_word(file, name)))
 }
 
 /// A field of pydantic's settings, or a key that viper is asked for.

@@ -14,8 +14,9 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use self::code_text::{contains_any, has_in_code, spellings};
+use self::code_text::{has_in_code, spellings};
 use super::Verifier;
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::OpenFile;
@@ -72,7 +73,7 @@ pub(super) struct Cache<'a> {
     not_asserted: OnceCell<HashSet<String>>,
     flags: flags::Cache<'a>,
     routes: OnceCell<routes::Routes<'a>>,
-    schema: OnceCell<database::Schema<'a>>,
+    schema: OnceCell<Arc<database::Schema>>,
 }
 
 pub(super) fn verify<'a>(
@@ -248,6 +249,6 @@ fn only_file<'a>(verifier: &Verifier<'a>, path: &str) -> Result<Option<OpenFile<
 fn is_spelt_in_code(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
     let spellings = spellings(name);
     let forms: Vec<&str> = spellings.iter().map(String::as_str).collect();
-    let files = verifier.search.files_where(&|_, bytes| contains_any(bytes, &forms))?;
+    let files = verifier.search.files_containing_any(&forms)?;
     Ok(files.iter().any(|file| forms.iter().any(|form| has_in_code(file, form))))
 }

@@ -1,8 +1,6 @@
 //! The files that declare each kind of script, and what they declare with all that they include.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::cell::Cell;
 
 use crate::claims::manifests::{Include, Targets, cargo, justfile, makefile, npm};
 use crate::claims::statement::ScriptKind;
@@ -14,17 +12,15 @@ use crate::workspace::{join, normalized, split};
 /// How many files one makefile or justfile is followed into.
 const MAX_INCLUDES: usize = 64;
 
-/// What is read once for all claims of a document.
+/// What is kept for all claims of a document.
 #[derive(Default)]
-pub(in crate::claims::verify) struct Cache<'a> {
-    manifests: RefCell<HashMap<ScriptKind, Rc<[&'a str]>>>,
-    declared: RefCell<HashMap<(ScriptKind, &'a str), Rc<Declared<'a>>>>,
+pub(in crate::claims::verify) struct Cache {
     /// How many missing scripts have been weighed.
     pub(super) weighed: Cell<usize>,
 }
 
-pub(super) struct Declared<'a> {
-    pub path: &'a str,
+pub(super) struct Declared {
+    pub path: String,
     pub targets: Targets,
     /// It and all that it includes could be read.
     pub is_whole: bool,
@@ -43,42 +39,34 @@ pub(super) fn manifest_names(kind: ScriptKind) -> &'static [&'static str] {
     }
 }
 
-impl<'a> Cache<'a> {
-    /// Those of the whole project.
-    pub(super) fn manifests(&self, project: &Project<'a>, kind: ScriptKind) -> Rc<[&'a str]> {
-        let is_manifest = |path: &&str| {
-            let mut folders = manifest_names(kind).iter().filter_map(|name| path.strip_suffix(name));
-            folders.any(|folder| {
-                (folder.is_empty() || folder.ends_with('/')) && !folder.contains("node_modules/")
-            })
-        };
-        let mut known = self.manifests.borrow_mut();
-        known.entry(kind).or_insert_with(|| project.listing.paths().filter(is_manifest).collect()).clone()
-    }
-
-    pub(super) fn read_each(
-        &self,
-        project: &Project<'a>,
-        kind: ScriptKind,
-        paths: &[&'a str],
-    ) -> Result<Vec<Rc<Declared<'a>>>, Unread> {
-        project.open_each(paths)?;
-        let mut all = Vec::new();
-        for &path in paths {
-            let known = self.declared.borrow().get(&(kind, path)).cloned();
-            let declared = match known {
-                Some(declared) => declared,
-                None => Rc::new(read(project, kind, path)?),
-            };
-            self.declared.borrow_mut().insert((kind, path), declared.clone());
-            all.push(declared);
-        }
-        Ok(all)
-    }
+/// Those of the whole project.
+pub(super) fn manifests<'a>(project: &Project<'a>, kind: ScriptKind) -> &'a [String] {
+    let names = manifest_names(kind);
+    let is_manifest = |path: &&str| {
+        let mut folders = names.iter().filter_map(|name| path.strip_suffix(name));
+        folders
+            .any(|folder| (folder.is_empty() || folder.ends_with('/')) && !folder.contains("node_modules/"))
+    };
+    let find = || project.listing.paths().filter(is_manifest).map(str::to_owned).collect();
+    project.memo().get_or_init::<Vec<_>>("manifests of scripts", names[0], find)
 }
 
-fn read<'a>(project: &Project<'a>, kind: ScriptKind, path: &'a str) -> Result<Declared<'a>, Unread> {
-    let mut declared = Declared { path, targets: Targets::default(), is_whole: true };
+/// Each is read once for all documents of a run.
+pub(super) fn read_each<'a>(
+    project: &Project<'a>,
+    kind: ScriptKind,
+    paths: &[&'a str],
+) -> Result<Vec<&'a Declared>, Unread> {
+    project.open_each(paths)?;
+    let read_once = |path: &&'a str| {
+        let subject = format!("{} {path}", kind as usize);
+        project.memo().get_or_try_init("scripts", &subject, || read(project, kind, path))
+    };
+    paths.iter().map(read_once).collect()
+}
+
+fn read<'a>(project: &Project<'a>, kind: ScriptKind, path: &'a str) -> Result<Declared, Unread> {
+    let mut declared = Declared { path: path.to_owned(), targets: Targets::default(), is_whole: true };
     // Each file, with what comes before the names of its targets.
     let mut files = vec![(path, String::new())];
     let mut next = 0;
@@ -160,11 +148,11 @@ fn parse(project: &Project, kind: ScriptKind, path: &str, text: &str) -> Option<
     }
 }
 
-impl Declared<'_> {
+impl Declared {
     /// Whether a command may select its package by a name: the whole one, the one without its scope, or its folder.
     pub(super) fn is_package(&self, name: &str) -> bool {
         let own = self.targets.package.as_deref().unwrap_or_default();
-        let folder = split(self.path).0;
+        let folder = split(&self.path).0;
         let is_by_npm = own.rsplit('/').next() == Some(name) || folder == normalized(name);
         own == name || (is_by_npm && self.path.ends_with("package.json"))
     }

@@ -4,7 +4,6 @@
 //! words where they are run.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use super::Lookup;
 use super::declared::Declared;
@@ -50,7 +49,7 @@ impl<'a> Lookup<'_, 'a> {
         let is_working_document = path.is_empty()
             || self.is_in_rule_file()
             || WORKING_DOCUMENTS.iter().any(|word| path.contains(word));
-        let is_beside_manifest = self.in_reach.iter().any(|manifest| split(manifest.path).0 == folder);
+        let is_beside_manifest = self.in_reach.iter().any(|manifest| split(&manifest.path).0 == folder);
         match verifier.extracted.genre {
             Genre::Internal if verifier.is_short_text() || is_for_contributors || is_working_document => {
                 Audience::Maintainers
@@ -92,7 +91,7 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     /// `elsewhere` are the manifests out of reach that have it.
-    pub(super) fn weigh(&self, elsewhere: &[Rc<Declared>]) -> Result<Outcome<'a>, Unread> {
+    pub(super) fn weigh(&self, elsewhere: &[&Declared]) -> Result<Outcome<'a>, Unread> {
         let Self { verifier, claim, .. } = self;
         let audience = self.audience();
         if audience == Audience::Users {
@@ -156,10 +155,10 @@ impl<'a> Lookup<'_, 'a> {
         missing.len() >= SEVERAL
     }
 
-    fn names_a_folder_of(&self, manifests: &[Rc<Declared>]) -> bool {
+    fn names_a_folder_of(&self, manifests: &[&Declared]) -> bool {
         let text = self.verifier.document.source.to_lowercase();
         manifests.iter().any(|manifest| {
-            let folder = split(split(manifest.path).0).1.to_lowercase();
+            let folder = split(split(&manifest.path).0).1.to_lowercase();
             !folder.is_empty() && whole_names(&text, &folder).next().is_some()
         })
     }

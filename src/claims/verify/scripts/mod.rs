@@ -5,8 +5,6 @@ mod evidence;
 mod programs;
 mod reach;
 
-use std::rc::Rc;
-
 pub(super) use self::declared::Cache;
 use self::declared::Declared;
 use super::Verifier;
@@ -27,7 +25,7 @@ struct Lookup<'l, 'a> {
     claim: &'l ScriptClaim,
     /// With its module, if it is in one.
     name: String,
-    in_reach: Vec<Rc<Declared<'a>>>,
+    in_reach: Vec<&'a Declared>,
 }
 
 pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: &ScriptClaim) -> Checked<'a> {
@@ -41,7 +39,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
     let nearest = reach::nearest_manifests(project, claim, &folders);
     let is_anywhere = nearest.is_empty() && !claim.scope.has_folder() && claim.scope.file.is_none();
     let mut in_reach = if claim.scope.packages == Packages::Nearest && !is_anywhere {
-        verifier.scripts.read_each(project, claim.kind, &nearest)?
+        declared::read_each(project, claim.kind, &nearest)?
     } else {
         let Some(all) = all_manifests(verifier, claim.kind)? else {
             return unchecked(ReasonCode::FolderUnclear);
@@ -63,7 +61,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
     if let Some(manifest) = lookup.in_reach.iter().find(|manifest| manifest.has(claim.kind, &lookup.name)) {
         return Ok(Some(match lookup.reason_not_to_confirm() {
             Some(reason) => Outcome::Unchecked(reason),
-            None => Outcome::Confirmed(Some(manifest.path)),
+            None => Outcome::Confirmed(Some(&manifest.path)),
         }));
     }
     if !is_anywhere {
@@ -79,19 +77,16 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
 }
 
 /// None if they are too many to read.
-fn all_manifests<'a>(
-    verifier: &Verifier<'a>,
-    kind: ScriptKind,
-) -> Result<Option<Vec<Rc<Declared<'a>>>>, Unread> {
-    let paths = verifier.scripts.manifests(verifier.project, kind);
+fn all_manifests<'a>(verifier: &Verifier<'a>, kind: ScriptKind) -> Result<Option<Vec<&'a Declared>>, Unread> {
+    let paths = declared::manifests(verifier.project, kind);
     if paths.len() > MAX_MANIFESTS {
         return Ok(None);
     }
-    verifier.scripts.read_each(verifier.project, kind, &paths).map(Some)
+    declared::read_each(verifier.project, kind, &Vec::from_iter(paths.iter().map(String::as_str))).map(Some)
 }
 
 /// None if the word is an argument of the recipe before it.
-fn full_name(claim: &ScriptClaim, manifests: &[Rc<Declared>]) -> Option<String> {
+fn full_name(claim: &ScriptClaim, manifests: &[&Declared]) -> Option<String> {
     let name = &claim.name.value;
     let Some(before) = &claim.after else { return Some(name.clone()) };
     let module = format!("{before}::");
@@ -111,7 +106,7 @@ impl<'a> Lookup<'_, 'a> {
             return Ok(None);
         }
         for manifest in in_reach {
-            verifier.project.require(manifest.path)?;
+            verifier.project.require(&manifest.path)?;
         }
         if in_reach.iter().any(|manifest| !manifest.is_whole) {
             return Ok(Some(Outcome::Unchecked(ReasonCode::NotReadCleanly)));
@@ -145,17 +140,17 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     /// `elsewhere` are the manifests out of reach that have it.
-    fn fault(&self, elsewhere: &[Rc<Declared>]) -> Fault {
+    fn fault(&self, elsewhere: &[&Declared]) -> Fault {
         let (noun, name) = (noun(self.claim.kind), quoted(&self.name));
         let message = match &self.in_reach[..] {
             [first, others @ ..] if others.is_empty() || self.claim.scope.packages == Packages::Nearest => {
-                format!("{} has no {noun} {name}", quoted_path(first.path))
+                format!("{} has no {noun} {name}", quoted_path(&first.path))
             }
             _ => format!("the project has no {noun} {name}"),
         };
         let near = self.near_name();
         let help = match (elsewhere.first(), near) {
-            (Some(other), _) => format!("{} has it. Say where the command is run.", quoted_path(other.path)),
+            (Some(other), _) => format!("{} has it. Say where the command is run.", quoted_path(&other.path)),
             (None, Some(near)) => format!("Did you mean {}?", quoted(near)),
             (None, None) => format!("Correct the command. If the {noun} is still to be added, say so."),
         };

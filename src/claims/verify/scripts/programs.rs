@@ -40,7 +40,7 @@ pub(super) fn may_be_installed(lookup: &Lookup) -> Result<bool, Unread> {
     if !claim.may_be_program {
         return Ok(false);
     }
-    let paths: Vec<&str> = lookup.in_reach.iter().map(|manifest| manifest.path).collect();
+    let paths: Vec<&str> = lookup.in_reach.iter().map(|manifest| &*manifest.path).collect();
     let manifests = project.open_each(&paths)?;
     if is_script_name(claim) {
         let as_dependency = format!("\"{name}\":");
@@ -65,5 +65,5 @@ pub(super) fn is_made_without_rule(lookup: &Lookup) -> bool {
     };
     lookup.claim.kind == ScriptKind::MakeTarget
         && (lookup.name.contains(['.', '/'])
-            || lookup.in_reach.iter().any(|makefile| has_source(split(makefile.path).0)))
+            || lookup.in_reach.iter().any(|makefile| has_source(split(&makefile.path).0)))
 }

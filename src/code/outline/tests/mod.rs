@@ -4,7 +4,7 @@ mod definitions;
 mod lexing;
 
 use std::fmt::Write;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{DeclaredParameter, Definition, FileOutline, Span};
 
@@ -121,7 +121,7 @@ fn code_that_may_define_or_export_more_is_noted() {
 #[test]
 fn the_cache_goes_by_text_and_language() {
     let first = FileOutline::cached("a.py", "a = 1");
-    assert!(Rc::ptr_eq(&first, &FileOutline::cached("b.py", "a = 1")));
+    assert!(Arc::ptr_eq(&first, &FileOutline::cached("b.py", "a = 1")));
     assert_eq!(FileOutline::cached("a.py", "b = 1").exports, ["b"]);
     assert!(FileOutline::cached("a.go", "a = 1").exports.is_empty());
 }

@@ -14,12 +14,16 @@ use crate::claims::extract::Genre;
 use crate::claims::statement::RuntimeNameClaim;
 use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
+use crate::claims::verify::search::Purpose;
 use crate::code::{CodeFile, extension, is_source};
 use crate::util::identifier::letters_and_digits;
+use crate::util::memo::Recent;
 use crate::util::sort::Sort;
 use crate::util::suggest::nearest;
 use crate::util::wording::{quoted, quoted_path};
 
+/// All documents have the same schema, unless the project is too large for a search to cover it.
+const KEPT_SCHEMAS: usize = 8;
 /// Databases and libraries add these columns by themselves.
 const IMPLICIT_COLUMNS: &[&str] = &["id", "rowid"];
 /// Libraries make the tables that start so.
@@ -33,7 +37,7 @@ const UNDOING: &[&str] = &[
     "function down", "async down", "exports.down", "const down", "void Down",
 ];
 
-fn schema<'v, 'a>(verifier: &'v Verifier<'a>) -> Result<&'v Schema<'a>, Unread> {
+fn schema<'v>(verifier: &'v Verifier) -> Result<&'v Schema, Unread> {
     let cache = &verifier.runtime_names.schema;
     if let Some(schema) = cache.get() {
         return Ok(schema);
@@ -46,18 +50,33 @@ fn schema<'v, 'a>(verifier: &'v Verifier<'a>) -> Result<&'v Schema<'a>, Unread> 
                     .any(|it| contains_any(bytes, it)));
         is_marked && !is_test_or_sample(path) && !path.ends_with("down.sql")
     };
-    let mut files = verifier.search.files_where(&may_declare)?;
+    let files = verifier.search.files_for(Purpose::DeclaresTables, &may_declare)?;
+    let mut files: Vec<_> =
+        files.iter().map(|file| ((!is_migration(file.path), with_padded_numbers(file.path)), file)).collect();
     // Migrations run in the order of their numbers. What other files declare holds whatever those have dropped.
-    files.order_by_key(|file| (!is_migration(file.path), with_padded_numbers(file.path)));
+    files.order_by(|(one, _), (other, _)| one.cmp(other));
+    let paths: Vec<&str> = files.iter().map(|(_, file)| file.path).collect();
+    let recent = verifier.project.memo().get_or_init("schemas", "", || Recent::new(KEPT_SCHEMAS));
+    let schema =
+        recent.get_or_init(&paths.join("\0"), 1, || read_schema(files.iter().map(|(_, file)| &***file)));
+    Ok(cache.get_or_init(|| schema))
+}
+
+fn read_schema<'f>(files: impl Iterator<Item = &'f CodeFile<'f>>) -> Schema {
     let mut schema = Schema::default();
-    for file in &files {
+    for file in files {
         schema.start_file(file.path, is_migration(file.path));
         let end = end_of_changes(file);
         sql::read(file, end, &mut schema);
         builders::read(file, end, &mut schema);
         models::read(file, &mut schema);
     }
-    Ok(cache.get_or_init(|| schema))
+    schema
+}
+
+/// The evidence outlives the schema, so it has the listing's copy of the path.
+fn declared_in<'a>(verifier: &Verifier<'a>, path: &str) -> Evidence<'a> {
+    verifier.project.listing.listed(path).map_or(Evidence::NoClaim, Evidence::Declared)
 }
 
 fn is_migration(path: &str) -> bool {
@@ -86,7 +105,7 @@ fn end_of_changes(file: &CodeFile) -> usize {
 pub(super) fn of_table<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Evidence<'a>, Unread> {
     let schema = schema(verifier)?;
     if let Some(table) = schema.table(name) {
-        return Ok(Evidence::Declared(table.file));
+        return Ok(declared_in(verifier, &table.file));
     }
 
     let is_dropped = schema.has_dropped(name);
@@ -132,7 +151,7 @@ pub(super) fn of_column<'a>(
     let Some(table_name) = table_name else { return of_any_table(verifier, schema, name) };
     let Some(table) = schema.table(table_name) else { return Ok(Evidence::NoClaim) };
     if let Some(file) = table.file_of_column(name) {
-        return Ok(Evidence::Declared(file));
+        return Ok(declared_in(verifier, file));
     }
     if may_have_column(verifier, schema, table, claim)? {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
@@ -141,7 +160,7 @@ pub(super) fn of_column<'a>(
         message: format!(
             "the table {}, in {}, has no column {}",
             quoted(table_name),
-            quoted_path(table.file),
+            quoted_path(&table.file),
             quoted(name)
         ),
         near: nearest(name, table.column_names()).map(str::to_owned),
@@ -181,13 +200,9 @@ fn may_have_column(
     Ok(is_unsure && is_spelt_in_code(verifier, name)?)
 }
 
-fn of_any_table<'a>(
-    verifier: &Verifier<'a>,
-    schema: &Schema<'a>,
-    name: &str,
-) -> Result<Evidence<'a>, Unread> {
+fn of_any_table<'a>(verifier: &Verifier<'a>, schema: &Schema, name: &str) -> Result<Evidence<'a>, Unread> {
     if let Some(file) = schema.tables().find_map(|(_, table)| table.file_of_column(name)) {
-        return Ok(Evidence::Declared(file));
+        return Ok(declared_in(verifier, file));
     }
     // A column with a plain word for a name is as likely one of a report or of a screen.
     if schema.tables().next().is_none() || !name.contains('_') || is_spelt_in_code(verifier, name)? {

@@ -1,24 +1,25 @@
 //! The tables and columns that are left once every change has been made. Names are compared in any letter case.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 #[derive(Default)]
-pub(in crate::claims::verify::runtime_names) struct Schema<'a> {
-    tables: BTreeMap<String, Table<'a>>,
+pub(in crate::claims::verify::runtime_names) struct Schema {
+    tables: BTreeMap<String, Table>,
     dropped: HashSet<String>,
     /// Some code adds columns whose names or tables it works out when it runs.
     pub(super) has_computed_changes: bool,
     /// The file that is being read.
-    file: &'a str,
+    file: Arc<str>,
     /// What that file drops is gone. Other code drops a table only to make it again.
     is_migration: bool,
 }
 
 #[derive(Clone)]
-pub(super) struct Table<'a> {
-    pub file: &'a str,
+pub(super) struct Table {
+    pub file: Arc<str>,
     /// Each with the file that declares it.
-    columns: BTreeMap<String, &'a str>,
+    columns: BTreeMap<String, Arc<str>>,
     dropped: HashSet<String>,
     /// Its whole definition was read, and it takes no columns from elsewhere.
     pub is_complete: bool,
@@ -26,9 +27,9 @@ pub(super) struct Table<'a> {
     pub is_model: bool,
 }
 
-impl<'a> Table<'a> {
-    pub(super) fn file_of_column(&self, name: &str) -> Option<&'a str> {
-        self.columns.get(&name.to_lowercase()).copied()
+impl Table {
+    pub(super) fn file_of_column(&self, name: &str) -> Option<&str> {
+        self.columns.get(&name.to_lowercase()).map(|file| &**file)
     }
 
     pub(super) fn column_names(&self) -> impl Iterator<Item = &str> {
@@ -40,12 +41,12 @@ impl<'a> Table<'a> {
     }
 }
 
-impl<'a> Schema<'a> {
-    pub(super) fn table(&self, name: &str) -> Option<&Table<'a>> {
+impl Schema {
+    pub(super) fn table(&self, name: &str) -> Option<&Table> {
         self.tables.get(&name.to_lowercase())
     }
 
-    pub(super) fn tables(&self) -> impl Iterator<Item = (&str, &Table<'a>)> {
+    pub(super) fn tables(&self) -> impl Iterator<Item = (&str, &Table)> {
         self.tables.iter().map(|(name, table)| (name.as_str(), table))
     }
 
@@ -53,15 +54,15 @@ impl<'a> Schema<'a> {
         self.dropped.contains(&table.to_lowercase())
     }
 
-    pub(super) fn start_file(&mut self, path: &'a str, is_migration: bool) {
-        self.file = path;
+    pub(super) fn start_file(&mut self, path: &str, is_migration: bool) {
+        self.file = path.into();
         self.is_migration = is_migration || path.ends_with(".sql");
     }
 
     /// The table of that name. If nothing has declared it yet, it is one of which only a part is known.
-    pub(super) fn declare(&mut self, table: &str) -> &mut Table<'a> {
+    pub(super) fn declare(&mut self, table: &str) -> &mut Table {
         self.tables.entry(table.to_lowercase()).or_insert(Table {
-            file: self.file,
+            file: self.file.clone(),
             columns: BTreeMap::new(),
             dropped: HashSet::new(),
             is_complete: false,
@@ -70,7 +71,7 @@ impl<'a> Schema<'a> {
     }
 
     pub(super) fn add_column(&mut self, table: &str, column: &str) {
-        let file = self.file;
+        let file = self.file.clone();
         self.declare(table).columns.entry(column.to_lowercase()).or_insert(file);
     }
 

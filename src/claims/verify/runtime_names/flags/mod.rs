@@ -15,6 +15,7 @@ use crate::claims::statement::{FlagOwner, ProgramName, RuntimeNameClaim, Runtime
 use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::OpenFile;
+use crate::claims::verify::search::Purpose;
 use crate::code::{CodeFile, extension, is_source};
 use crate::util::identifier::{letters_and_digits, names_in};
 use crate::util::suggest::nearest;
@@ -38,7 +39,7 @@ const FORWARDING: &[&str] = &["$@", "${@", "$*", "argv", "ARGV", "$args"];
 
 #[derive(Default)]
 pub(super) struct Cache<'a> {
-    programs: OnceCell<Vec<Program<'a>>>,
+    programs: OnceCell<&'a [Program]>,
     parsers: OnceCell<Vec<Parser<'a>>>,
     /// The flags that the document gives only to programs of other projects.
     of_other_programs: OnceCell<HashSet<String>>,
@@ -48,10 +49,16 @@ pub(super) struct Cache<'a> {
 struct Parser<'a> {
     file: OpenFile<'a>,
     /// Each with its dashes.
-    flags: Vec<String>,
+    flags: &'a [String],
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn of(verifier: &Verifier<'a>, file: OpenFile<'a>) -> Self {
+        let flags: &Vec<String> =
+            verifier.project.memo().get_or_init("flags", file.path, || declared_flags(&file));
+        Self { file, flags }
+    }
+
     fn declares(&self, flag: &str) -> bool {
         self.flags.iter().any(|own| own == flag)
     }
@@ -80,10 +87,10 @@ impl Parser<'_> {
 }
 
 /// Whose flag it is.
-enum Owner<'v, 'a> {
+enum Owner<'a> {
     Script(OpenFile<'a>),
     /// With the word after its name, which may be a subcommand.
-    Program(&'v Program<'a>, String),
+    Program(&'a Program, String),
     /// No program is named, so it may be any of the project's.
     Unnamed,
     OtherProject,
@@ -108,11 +115,11 @@ pub(super) fn evidence<'a>(
     }
 }
 
-fn owner_of<'v, 'a>(
-    verifier: &'v Verifier<'a>,
+fn owner_of<'a>(
+    verifier: &Verifier<'a>,
     claim: &RuntimeNameClaim,
     owner: &FlagOwner,
-) -> Result<Owner<'v, 'a>, Unread> {
+) -> Result<Owner<'a>, Unread> {
     if let Some(mention) = &claim.file {
         let file = only_file(verifier, &mention.path)?.filter(|file| is_runnable(file));
         return Ok(file.map_or(Owner::OtherProject, Owner::Script));
@@ -138,12 +145,13 @@ fn is_runnable(file: &CodeFile) -> bool {
     is_source(file.path) || file.text.starts_with("#!")
 }
 
-fn owner_named<'v, 'a>(verifier: &'v Verifier<'a>, name: &ProgramName) -> Result<Owner<'v, 'a>, Unread> {
+fn owner_named<'a>(verifier: &Verifier<'a>, name: &ProgramName) -> Result<Owner<'a>, Unread> {
     let cache = &verifier.runtime_names.flags.programs;
     if cache.get().is_none() {
         _ = cache.set(programs::of_project(verifier.project)?);
     }
-    if let Some(program) = cache.get().into_iter().flatten().find(|program| program.is_run_by(name)) {
+    if let Some(program) = cache.get().copied().into_iter().flatten().find(|program| program.is_run_by(name))
+    {
         return Ok(Owner::Program(program, name.subcommand.clone()));
     }
     if name.name.contains(['/', '.']) {
@@ -177,10 +185,10 @@ fn parsers<'v, 'a>(verifier: &'v Verifier<'a>) -> Result<&'v [Parser<'a>], Unrea
     if let Some(parsers) = cache.get() {
         return Ok(parsers);
     }
-    let files = verifier
-        .search
-        .files_where(&|path, bytes| may_declare_flags(path, bytes) && !is_test_or_sample(path))?;
-    let parsers = files.into_iter().map(|file| Parser { flags: declared_flags(&file), file });
+    let files = verifier.search.files_for(Purpose::DeclaresFlags, &|path, bytes| {
+        may_declare_flags(path, bytes) && !is_test_or_sample(path)
+    })?;
+    let parsers = files.into_iter().map(|file| Parser::of(verifier, file));
     Ok(cache.get_or_init(|| parsers.filter(|parser| !parser.flags.is_empty()).collect()))
 }
 
@@ -190,7 +198,7 @@ fn of_script<'a>(
     file: OpenFile<'a>,
 ) -> Result<Evidence<'a>, Unread> {
     let flag = &*claim.name.value;
-    let script = Parser { flags: declared_flags(&file), file };
+    let script = Parser::of(verifier, file);
     let file = &script.file;
     if script.declares(flag) {
         return Ok(Evidence::Declared(file.path));
@@ -236,7 +244,7 @@ fn of_program<'a>(
     subcommand: &str,
 ) -> Result<Evidence<'a>, Unread> {
     let all = parsers(verifier)?;
-    let programs = verifier.runtime_names.flags.programs.get().map_or(&[][..], Vec::as_slice);
+    let programs = verifier.runtime_names.flags.programs.get().copied().unwrap_or_default();
     let is_its_own = |parser: &&Parser| program.is_none_or(|it| it.may_include(parser.file.path, programs));
     let own: Vec<&Parser> = all.iter().filter(is_its_own).collect();
     let of_subcommand = own.iter().find(|parser| parser.is_named_after(subcommand));
@@ -254,7 +262,7 @@ fn of_program<'a>(
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     let takes_others = own.iter().any(|parser| contains_any(parser.file.text.as_bytes(), OPEN_ENDED));
-    let flags = own.iter().flat_map(|parser| &parser.flags).map(String::as_str);
+    let flags = own.iter().flat_map(|parser| parser.flags).map(String::as_str);
     Ok(Evidence::Missing(Missing {
         message: match program {
             Some(program) => format!("{} has no flag {}", quoted(&program.name), quoted(flag)),

@@ -15,15 +15,15 @@ const MAX_MANIFESTS: usize = 200;
 /// What is in these folders serves the project's developers, and is no part of a program that it installs.
 const TOOL_FOLDERS: &[&str] = &["scripts", "script", "hack", "ci", ".github", "xtask", "benches", "docs"];
 
-pub(super) struct Program<'a> {
+pub(super) struct Program {
     pub name: String,
     /// That of its manifest or its entry point.
-    folder: &'a str,
+    folder: String,
     /// It is only a package that Python can run, and may be a part of another program.
     is_module: bool,
 }
 
-impl Program<'_> {
+impl Program {
     pub(super) fn is_run_by(&self, command: &ProgramName) -> bool {
         let ProgramName { name, subcommand } = command;
         // `./target/release/tool` is the program once it is built, and `go run .` runs that of the folder.
@@ -34,17 +34,21 @@ impl Program<'_> {
 
     /// Whether a file can be a part of it: it is no tool, and no other program is nearer to it.
     pub(super) fn may_include(&self, path: &str, programs: &[Program]) -> bool {
-        let below_folder = relative_to(self.folder, path).unwrap_or(path);
+        let below_folder = relative_to(&self.folder, path).unwrap_or(path);
         let is_tool = split(below_folder).0.split('/').any(|folder| TOOL_FOLDERS.contains(&folder));
-        let around = || programs.iter().filter(|it| !it.is_module && relative_to(it.folder, path).is_some());
+        let around = || programs.iter().filter(|it| !it.is_module && relative_to(&it.folder, path).is_some());
         let nearest_folder =
-            around().map(|it| it.folder).max_by_key(|folder| folder.len()).unwrap_or_default();
+            around().map(|it| &*it.folder).max_by_key(|folder| folder.len()).unwrap_or_default();
         let is_nearest = around().any(|it| it.folder == nearest_folder && it.name == self.name);
         !is_tool && (nearest_folder.is_empty() || is_nearest || self.is_module)
     }
 }
 
-pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<Vec<Program<'a>>, Unread> {
+pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<&'a [Program], Unread> {
+    project.memo().get_or_try_init("programs", "", || find_all(project)).map(Vec::as_slice)
+}
+
+fn find_all(project: &Project) -> Result<Vec<Program>, Unread> {
     let mut programs = Vec::new();
     let mut manifests = Vec::new();
     for path in project.listing.paths() {
@@ -64,7 +68,7 @@ pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<Vec<Program<'a>>, 
             match program {
                 Some((command, folder)) => programs.push(Program {
                     name: command.to_owned(),
-                    folder,
+                    folder: folder.to_owned(),
                     is_module: name == "__main__.py",
                 }),
                 None => manifests.push(path),
@@ -82,7 +86,11 @@ pub(super) fn of_project<'a>(project: &Project<'a>) -> Result<Vec<Program<'a>>, 
             "pyproject.toml" => pyproject_commands(&manifest),
             _ => setuptools_commands(&manifest),
         };
-        programs.extend(names.into_iter().map(|name| Program { name, folder, is_module: false }));
+        programs.extend(names.into_iter().map(|name| Program {
+            name,
+            folder: folder.to_owned(),
+            is_module: false,
+        }));
     }
     Ok(programs)
 }

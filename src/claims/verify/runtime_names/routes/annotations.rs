@@ -57,7 +57,7 @@ fn annotations<'f>(file: &'f CodeFile, definition: &'f Definition) -> impl Itera
     all.filter(Annotation::is_routing)
 }
 
-pub(super) fn registrations<'a>(file: &CodeFile<'a>, prefixes: &Prefixes) -> Vec<Registration<'a>> {
+pub(super) fn registrations(file: &CodeFile, prefixes: &Prefixes) -> Vec<Registration> {
     let definitions = &file.outline().definitions;
     // These annotate the requests of a client in the same way.
     if file.has("FeignClient") || file.has("retrofit2") || file.has("Refit") {
@@ -81,12 +81,12 @@ fn prefix_of(file: &CodeFile, class: &Definition) -> Option<String> {
     Some(path.replace("[controller]", &class.name.trim_end_matches("Controller").to_lowercase()))
 }
 
-fn of_handler<'a>(
-    file: &CodeFile<'a>,
+fn of_handler(
+    file: &CodeFile,
     handler: &Definition,
     class_prefix: &str,
     prefixes: &Prefixes,
-) -> Vec<Registration<'a>> {
+) -> Vec<Registration> {
     let own: Vec<Annotation> = annotations(file, handler).collect();
     // JAX-RS and ASP.NET can give the method in one annotation and the path in another.
     let has_method_apart = own.iter().any(|it| Methods::of_function(it.name).is_some());

@@ -67,7 +67,7 @@ impl<'f> Call<'f> {
     }
 }
 
-pub(super) fn registrations<'a>(file: &CodeFile<'a>) -> (Vec<Registration<'a>>, Prefixes) {
+pub(super) fn registrations(file: &CodeFile) -> (Vec<Registration>, Prefixes) {
     let mut all = Vec::new();
     let mut prefixes = Prefixes::new();
     // The groups that are written as blocks, each with its end and its whole prefix.

@@ -8,7 +8,7 @@ use crate::claims::verify::runtime_names::code_text::{
 use crate::code::CodeFile;
 
 /// `<Route path="/orders">`, `{ path: '/orders', component }`.
-pub(super) fn registrations<'a>(file: &CodeFile<'a>) -> Vec<Registration<'a>> {
+pub(super) fn registrations(file: &CodeFile) -> Vec<Registration> {
     if !contains_any(file.text.as_bytes(), CLIENT_ROUTERS) {
         return Vec::new();
     }

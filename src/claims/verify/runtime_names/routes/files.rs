@@ -50,7 +50,7 @@ pub(super) fn path_served_by(path: &str, has_pages_router: bool) -> Option<Strin
     Some(parts.collect::<Vec<_>>().join("/"))
 }
 
-pub(super) fn registration<'a>(file: &CodeFile<'a>, has_pages_router: bool) -> Option<Registration<'a>> {
+pub(super) fn registration(file: &CodeFile, has_pages_router: bool) -> Option<Registration> {
     let path = path_served_by(file.path, has_pages_router)?;
     let name = split(file.path).1;
     let mut methods: Vec<&str> = name.split('.').skip(1).filter_map(method_called).collect();

@@ -27,7 +27,7 @@ pub(super) fn may_have_routes(path: &str, bytes: &[u8]) -> bool {
     }
 }
 
-pub(super) fn registrations<'a>(file: &CodeFile<'a>) -> Vec<Registration<'a>> {
+pub(super) fn registrations(file: &CodeFile) -> Vec<Registration> {
     if !may_have_routes(file.path, file.text.as_bytes()) {
         Vec::new()
     } else if matches!(extension(file.path), "rb" | "ex") {
@@ -45,7 +45,7 @@ struct Block {
     collection: String,
 }
 
-fn in_router<'a>(file: &CodeFile<'a>) -> Vec<Registration<'a>> {
+fn in_router(file: &CodeFile) -> Vec<Registration> {
     let mut all = Vec::new();
     let mut blocks: Vec<Block> = Vec::new();
     for line in
@@ -106,7 +106,7 @@ fn has_action(arguments: &str, action: &str) -> bool {
     }
 }
 
-fn in_openapi<'a>(file: &CodeFile<'a>) -> Vec<Registration<'a>> {
+fn in_openapi(file: &CodeFile) -> Vec<Registration> {
     let mut all = Vec::new();
     // The path whose operations are being read, with its indentation.
     let mut open_path = None;

@@ -11,12 +11,13 @@ mod registration;
 
 use self::mounts::{Fit, fit};
 use self::registration::{Methods, Registration, Role, Segment, segments};
-use super::code_text::{contains_any, is_in_comment, is_test_or_sample, places};
+use super::code_text::{is_in_comment, is_test_or_sample, places};
 use super::{Evidence, Missing};
 use crate::claims::ReasonCode;
 use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::OpenFile;
+use crate::claims::verify::search::Purpose;
 use crate::code::is_source;
 use crate::util::suggest::nearest;
 use crate::util::wording::{listed, quoted, quoted_path};
@@ -31,8 +32,8 @@ const MAX_SEGMENTS: usize = 16;
 
 /// All that the project registers.
 pub(super) struct Routes<'a> {
-    endpoints: Vec<Registration<'a>>,
-    mounts: Vec<Registration<'a>>,
+    endpoints: Vec<&'a Registration>,
+    mounts: Vec<&'a Registration>,
 }
 
 impl<'a> Routes<'a> {
@@ -45,19 +46,27 @@ impl<'a> Routes<'a> {
             is_marked && !is_test_or_sample(path)
         };
         let mut all = Vec::new();
-        for file in verifier.search.files_where(&may_have_routes)? {
-            all.extend(files::registration(&file, has_pages));
-            all.extend(lines::registrations(&file));
-            if marks::may_have_routes(file.path, file.text.as_bytes()) {
-                let (registrations, prefixes) = calls::registrations(&file);
-                all.extend(registrations);
-                all.extend(client_side::registrations(&file));
-                all.extend(annotations::registrations(&file, &prefixes));
-            }
+        for file in verifier.search.files_for(Purpose::RegistersRoutes, &may_have_routes)? {
+            all.extend(
+                verifier.project.memo().get_or_init("routes", file.path, || registrations(&file, has_pages)),
+            );
         }
-        let (mounts, endpoints) = all.into_iter().partition(|it| matches!(it.role, Role::Mount(_)));
+        let (mounts, endpoints) =
+            all.into_iter().partition(|it: &&Registration| matches!(it.role, Role::Mount(_)));
         Ok(Self { endpoints, mounts })
     }
+}
+
+fn registrations(file: &OpenFile, has_pages: bool) -> Vec<Registration> {
+    let mut all = Vec::from_iter(files::registration(file, has_pages));
+    all.extend(lines::registrations(file));
+    if marks::may_have_routes(file.path, file.text.as_bytes()) {
+        let (registrations, prefixes) = calls::registrations(file);
+        all.extend(registrations);
+        all.extend(client_side::registrations(file));
+        all.extend(annotations::registrations(file, &prefixes));
+    }
+    all
 }
 
 pub(super) fn evidence<'a>(
@@ -79,7 +88,7 @@ pub(super) fn evidence<'a>(
     }
     let mut exact = Vec::new();
     let mut is_possible = false;
-    for endpoint in &routes.endpoints {
+    for &endpoint in &routes.endpoints {
         let may_answer = methods.is_empty() || methods.iter().any(|method| endpoint.may_answer(method));
         match fit(endpoint, &claimed, &routes.mounts) {
             Fit::Exact => exact.push(endpoint),
@@ -95,7 +104,7 @@ pub(super) fn evidence<'a>(
     match (exact.first(), unanswered) {
         (Some(first), None) => {
             let answering = exact.iter().find(|it| methods.first().is_some_and(|method| it.answers(method)));
-            Ok(Evidence::Declared(answering.unwrap_or(first).file))
+            Ok(Evidence::Declared(&answering.unwrap_or(first).file))
         }
         _ if is_possible => unclear,
         (Some(_), Some(method)) if exact.iter().any(|endpoint| endpoint.may_answer(method)) => unclear,
@@ -114,8 +123,7 @@ fn has_each_in_code(verifier: &Verifier, prefix: &[Segment]) -> Result<bool, Unr
     for part in prefix.iter().filter_map(Segment::literal) {
         let forms = [format!("/{part}"), format!("\"{part}"), format!("'{part}")];
         let forms = forms.each_ref().map(String::as_str);
-        let test = |path: &str, bytes: &[u8]| contains_any(bytes, &forms) && !is_test_or_sample(path);
-        if verifier.search.files_where(&test)?.is_empty() {
+        if verifier.search.files_containing_any(&forms)?.iter().all(|file| is_test_or_sample(file.path)) {
             return Ok(false);
         }
     }
@@ -164,7 +172,7 @@ fn wrong_method(path: &str, method: &str, endpoints: &[&Registration]) -> Missin
         message: format!(
             "the route {} in {} answers {}, but not {method}",
             quoted(path),
-            quoted_path(endpoints[0].file),
+            quoted_path(&endpoints[0].file),
             listed(answered, "and")
         ),
         near: None,

@@ -23,7 +23,7 @@ pub(super) enum Fit {
     Exact,
 }
 
-pub(super) fn fit(endpoint: &Registration, claimed: &[Segment], mounts: &[Registration]) -> Fit {
+pub(super) fn fit(endpoint: &Registration, claimed: &[Segment], mounts: &[&Registration]) -> Fit {
     let own = &endpoint.segments[..];
     let has_literal = |segments: &[Segment]| segments.iter().any(|segment| segment.literal().is_some());
     if let Some((Segment::Wildcard, fixed)) = own.split_last() {
@@ -58,7 +58,7 @@ pub(super) fn fit(endpoint: &Registration, claimed: &[Segment], mounts: &[Regist
         }
         let waiting = pending.len();
         pending.extend(
-            mounts.iter().filter(|mount| holds(mount, registration)).map(|mount| (mount, above, so_far)),
+            mounts.iter().filter(|mount| holds(mount, registration)).map(|mount| (*mount, above, so_far)),
         );
         if pending.len() > waiting {
             continue;
@@ -67,7 +67,7 @@ pub(super) fn fit(endpoint: &Registration, claimed: &[Segment], mounts: &[Regist
             above
                 .iter()
                 .filter_map(Segment::literal)
-                .any(|part| letters_and_digits(registration.file).contains(&letters_and_digits(part)))
+                .any(|part| letters_and_digits(&registration.file).contains(&letters_and_digits(part)))
         };
         if above.is_empty() && (is_distinctive || so_far == Fit::Exact) {
             best = best.max(so_far);
@@ -101,7 +101,7 @@ fn holds(mount: &Registration, registration: &Registration) -> bool {
     if mount.file == registration.file {
         return holders.any(|holder| !mount.holders.contains(holder));
     }
-    let module = module_name(registration.file);
+    let module = module_name(&registration.file);
     // `orders_router` is that of the module `orders`.
     let is_named_after_module = |name: &String| {
         name.strip_prefix(&module).is_some_and(|rest| rest.is_empty() || COMMON_NAMES.contains(&rest))

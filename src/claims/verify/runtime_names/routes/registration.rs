@@ -3,8 +3,8 @@
 use crate::claims::statement::HTTP_METHODS;
 use crate::util::identifier::names_in;
 
-pub(super) struct Registration<'a> {
-    pub file: &'a str,
+pub(super) struct Registration {
+    pub file: String,
     /// With the prefixes that are declared around it in its own file.
     pub path: String,
     pub segments: Vec<Segment>,
@@ -50,10 +50,10 @@ impl Segment {
     }
 }
 
-impl<'a> Registration<'a> {
-    pub(super) fn new(file: &'a str, prefix: &str, own_path: &str, role: Role) -> Self {
+impl Registration {
+    pub(super) fn new(file: &str, prefix: &str, own_path: &str, role: Role) -> Self {
         let path = joined(prefix, own_path);
-        Self { file, segments: segments(&path), path, role, holders: Vec::new() }
+        Self { file: file.to_owned(), segments: segments(&path), path, role, holders: Vec::new() }
     }
 
     pub(super) fn answers(&self, method: &str) -> bool {
