@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::sort::Sort;
 use super::suggest::{
-    MAX_COMPARED_BYTES, MAX_SLIP_DISTANCE, SHORTEST_START, is_slip_for, max_distance, nearest_with_distance,
+    MAX_COMPARED_BYTES, MAX_SLIP_DISTANCE, SHORTEST_START, add_row, is_slip_for, lower_case, max_distance,
+    nearest_with_distance,
 };
 
 /// Sorting the names takes about as long as comparing them all this many times.
@@ -19,7 +20,7 @@ pub(crate) struct Vocabulary {
 
 struct Entry {
     /// The name in lower case.
-    letters: Box<[char]>,
+    letters: Vec<char>,
     /// Its position among the names.
     position: usize,
 }
@@ -115,10 +116,6 @@ impl Vocabulary {
     }
 }
 
-fn lower_case(name: &str) -> Box<[char]> {
-    name.to_lowercase().chars().collect()
-}
-
 fn starting_with<'e>(sorted: &'e [Entry], start: &[char]) -> &'e [Entry] {
     let from_there = &sorted[sorted.partition_point(|entry| *entry.letters < *start)..];
     &from_there[..from_there.partition_point(|entry| entry.letters.starts_with(start))]
@@ -170,26 +167,6 @@ fn count_starting_with(sorted: &[Entry], start: &[char]) -> usize {
         bound *= 2;
     }
     sorted[..bound.min(sorted.len())].partition_point(has_start)
-}
-
-/// Adds the optimal string alignment distances from `text` to each start of `name`, and returns the least of them.
-/// The table has the rows of all shorter starts of `text`.
-fn add_row(table: &mut Vec<usize>, name: &[char], text: &[char]) -> usize {
-    let (width, length) = (name.len() + 1, text.len());
-    let (row, above) = (length * width, (length - 1) * width);
-    let letter = text[length - 1];
-    let mut least = length;
-    table.push(length);
-    for column in 1..width {
-        let replaced = table[above + column - 1] + usize::from(name[column - 1] != letter);
-        let mut distance = replaced.min(table[above + column] + 1).min(table[row + column - 1] + 1);
-        if length > 1 && column > 1 && name[column - 2] == letter && name[column - 1] == text[length - 2] {
-            distance = distance.min(table[above - width + column - 2] + 1);
-        }
-        least = least.min(distance);
-        table.push(distance);
-    }
-    least
 }
 
 #[cfg(test)]

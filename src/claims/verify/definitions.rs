@@ -74,12 +74,15 @@ pub(super) fn occurrences<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Rc<
     if let Some(known) = verifier.occurrences.0.borrow().get(name) {
         return Ok(known.clone());
     }
-    let mut files = verifier.search.files_with(name, Reach::Wide)?;
+    let files = verifier.search.files_with(name, Reach::Wide)?;
     let is_complete = files.len() <= MAX_OUTLINED_FILES && verifier.search.is_exhaustive();
     // A type is most often defined in the file that is named after it, and seldom in a test.
     let plain_name = letters_and_digits(name);
-    files.order_by_key(|file| (!is_named_after(file.path, &plain_name), is_test(file.path)));
-    files.truncate(MAX_OUTLINED_FILES);
+    let with_rank =
+        |file: OpenFile<'a>| ((!is_named_after(file.path, &plain_name), is_test(file.path)), file);
+    let mut ranked: Vec<_> = files.into_iter().map(with_rank).collect();
+    ranked.order_by_key(|(rank, _)| *rank);
+    let files = ranked.into_iter().map(|(_, file)| file).take(MAX_OUTLINED_FILES).collect();
     let found = Rc::new(Occurrences { files, is_complete });
     verifier.occurrences.0.borrow_mut().insert(name.to_owned(), found.clone());
     Ok(found)

@@ -71,7 +71,7 @@ pub(super) fn evidence<'a>(
     {
         return Ok(Evidence::Declared(file.path));
     }
-    let files = verifier.search.files_containing(name)?;
+    let files: Vec<OpenFile> = verifier.search.files_containing(&[name])?.collect();
     // A line that is commented out is how a sample of settings shows an optional variable.
     let is_mentioned = files.iter().any(|file| {
         if is_source(file.path) { has_in_code(file, name) } else { places(&file.text, name).next().is_some() }
@@ -118,9 +118,10 @@ fn is_close_to(name: &str, own: &str) -> bool {
 fn missing(verifier: &Verifier, name: &str, named_file: Option<OpenFile>) -> Result<Missing, Unread> {
     const MAX_COMPARED_FILES: usize = 20;
     let start = name.split_inclusive('_').next().unwrap_or(name);
-    let files = verifier.search.files_containing(start)?;
+    let sources = verifier.search.files_containing(&[start])?.filter(|file| is_source(file.path));
+    let files: Vec<OpenFile> = sources.take(MAX_COMPARED_FILES).collect();
     let mut relatives = Vec::new();
-    for file in files.iter().filter(|file| is_source(file.path)).take(MAX_COMPARED_FILES) {
+    for file in &files {
         let names = file.distinct_names().names().map(|other| other.trim_start_matches('$'));
         let with_same_start = names.filter(|other| other.starts_with(start)).take(MAX_COMPARED_FILES);
         relatives.extend(with_same_start.filter(|other| is_read_by_name(file, other)));
@@ -195,7 +196,7 @@ fn built_at_run_time<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Option<E
                     && !file.text[at + suffix.len()..].starts_with(is_word_character)
             })
         };
-        if verifier.search.files_containing(suffix)?.iter().any(is_appended) {
+        if verifier.search.files_containing(&[suffix])?.any(|file| is_appended(&file)) {
             return unclear;
         }
     }
@@ -229,8 +230,8 @@ fn after_prefix<'a>(
     for spelling in [prefix.to_owned(), prefix.to_lowercase()] {
         let quoted_forms = QUOTES.map(|quote| format!("{quote}{spelling}"));
         let quoted_forms = quoted_forms.each_ref().map(String::as_str);
-        let files = verifier.search.files_containing_any(&quoted_forms)?;
-        for file in files.iter().filter(|file| is_source(file.path) && !is_test_or_sample(file.path)) {
+        let files = verifier.search.files_containing(&quoted_forms)?;
+        for file in files.filter(|file| is_source(file.path) && !is_test_or_sample(file.path)) {
             for (at, _) in file.text.match_indices(&spelling) {
                 let (before, after) = (line_before(&file.text, at), &file.text[at + spelling.len()..]);
                 let is_whole = first_word(after).trim_matches('_').is_empty();
@@ -241,7 +242,7 @@ fn after_prefix<'a>(
                 if lead.contains("env")
                     && (lead.contains("prefix") || lead.contains("process(") || lead.contains(".env("))
                 {
-                    if is_settings_field(file, rest) {
+                    if is_settings_field(&file, rest) {
                         return Ok(Some(Evidence::Declared(file.path)));
                     }
                     is_declared_as_prefix = true;

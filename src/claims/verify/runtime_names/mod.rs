@@ -249,6 +249,6 @@ fn only_file<'a>(verifier: &Verifier<'a>, path: &str) -> Result<Option<OpenFile<
 fn is_spelt_in_code(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
     let spellings = spellings(name);
     let forms: Vec<&str> = spellings.iter().map(String::as_str).collect();
-    let files = verifier.search.files_containing_any(&forms)?;
-    Ok(files.iter().any(|file| forms.iter().any(|form| has_in_code(file, form))))
+    let mut files = verifier.search.files_containing(&forms)?;
+    Ok(files.any(|file| forms.iter().any(|form| has_in_code(&file, form))))
 }

@@ -197,34 +197,43 @@ impl<'a> Search<'a> {
         self.supporting.get_or_init(read).as_deref().ok_or(Unread)
     }
 
-    /// The source files, scripts and settings that pass a test.
-    fn files_where(&self, test: impl Fn(&ReadFile<'a>) -> bool) -> Result<Vec<OpenFile<'a>>, Unread> {
+    /// The source files, and then the scripts and settings.
+    fn all_files(&self) -> Result<impl Iterator<Item = &ReadFile<'a>>, Unread> {
         // Both are asked for before either is missed, so that one more round is enough.
         let (sources, supporting) = (self.contents_of(Reach::Wide), self.supporting());
-        let passing = sources?.iter().chain(supporting?).filter(|file| test(file));
-        self.project.open_each(&Vec::from_iter(passing.map(ReadFile::path)))
+        Ok(sources?.iter().chain(supporting?))
     }
 
     /// The source files, scripts and settings whose path and bytes pass a purpose's test. Each is tested once in a run.
+    pub(super) fn paths_for(
+        &self,
+        purpose: Purpose,
+        test: &dyn Fn(&str, &[u8]) -> bool,
+    ) -> Result<Vec<&'a str>, Unread> {
+        let serving = self.all_files()?.filter(|file| file.serves(self.project, purpose, test));
+        Ok(serving.map(ReadFile::path).collect())
+    }
+
     pub(super) fn files_for(
         &self,
         purpose: Purpose,
         test: &dyn Fn(&str, &[u8]) -> bool,
     ) -> Result<Vec<OpenFile<'a>>, Unread> {
-        self.files_where(|file| file.serves(self.project, purpose, test))
+        self.project.open_each(&self.paths_for(purpose, test)?)
     }
 
-    /// The source files, scripts and settings that have a text, even as part of a longer name.
-    pub(super) fn files_containing(&self, text: &str) -> Result<Vec<OpenFile<'a>>, Unread> {
-        self.files_containing_any(&[text])
-    }
-
-    pub(super) fn files_containing_any(&self, texts: &[&str]) -> Result<Vec<OpenFile<'a>>, Unread> {
+    /// The source files, scripts and settings that have one of some texts, even as part of a longer name. They are
+    /// searched only as far as they are asked for.
+    pub(super) fn files_containing<'s>(
+        &'s self,
+        texts: &[&'s str],
+    ) -> Result<impl Iterator<Item = OpenFile<'a>> + use<'s, 'a>, Unread> {
         let needles: Vec<Needle> = texts.iter().map(|text| Needle::new(text)).collect();
-        self.files_where(|file| needles.iter().any(|needle| file.contains(self.project, needle)))
+        let has_any = move |file: &&ReadFile<'a>| needles.iter().any(|it| file.contains(self.project, it));
+        Ok(self.all_files()?.filter(has_any).filter_map(|file| self.project.open(file.path()).ok()?))
     }
 
-    /// Whether [`Self::files_where`] covers every file of its kinds.
+    /// Whether [`Self::files_containing`] covers every file of its kinds.
     pub(super) fn covers_supporting_files(&self) -> Result<bool, Unread> {
         Ok(self.is_exhaustive() && self.supporting()?.len() < MAX_SUPPORTING_FILES)
     }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use self::declarations::{declared_flags, may_declare_flags};
 use self::programs::Program;
-use super::code_text::{contains_any, has_any_spelling, has_in_code, is_test_or_sample, words_of};
+use super::code_text::{contains_any, has_any_spelling, has_in_code, is_test_or_sample, spellings, words_of};
 use super::{Evidence, Missing, claims, is_spelt_in_code, only_file};
 use crate::claims::ReasonCode;
 use crate::claims::statement::{FlagOwner, ProgramName, RuntimeNameClaim, RuntimeNameKind};
@@ -203,10 +203,11 @@ fn of_script<'a>(
     if script.declares(flag) {
         return Ok(Evidence::Declared(file.path));
     }
+    let spellings = spellings(flag);
     let text = file.text.as_bytes();
     let takes_others =
         contains_any(text, OPEN_ENDED) || (script.flags.is_empty() && contains_any(text, FORWARDING));
-    if takes_others || may_take(&script, flag) {
+    if takes_others || may_take(&script, flag, &spellings) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     // A file that declares no flag leaves that to code which it calls.
@@ -223,7 +224,7 @@ fn of_script<'a>(
     let is_used_by_script = |other: &Parser| {
         script.flags.is_empty() || extension(file.path) == "go" || has_in_code(file, other.stem())
     };
-    if parsers(verifier)?.iter().any(|other| may_take(other, flag) && is_used_by_script(other)) {
+    if parsers(verifier)?.iter().any(|other| may_take(other, flag, &spellings) && is_used_by_script(other)) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     // A runner may take the flag for itself, unless the words say that the file does.
@@ -258,7 +259,10 @@ fn of_program<'a>(
     if own.is_empty() {
         return Ok(Evidence::NoClaim);
     }
-    if all.iter().any(|parser| may_take(parser, flag)) || may_be_declared_otherwise(verifier, flag)? {
+    let spellings = spellings(flag);
+    if all.iter().any(|parser| may_take(parser, flag, &spellings))
+        || may_be_declared_otherwise(verifier, flag)?
+    {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     let takes_others = own.iter().any(|parser| contains_any(parser.file.text.as_bytes(), OPEN_ENDED));
@@ -274,14 +278,15 @@ fn of_program<'a>(
 }
 
 /// Whether a file that parses flags has the name in some way that is not known to declare one.
-fn may_take(parser: &Parser, flag: &str) -> bool {
+fn may_take(parser: &Parser, flag: &str, spellings: &[String]) -> bool {
     const NEGATING: &[&str] =
         &["yargs", "minimist", "meow", "allowNegative", "allowNo", "negatable", "inversion", "absl", "Thor"];
     let file = &parser.file;
     let may_be_negation = flag.strip_prefix("--no-").is_some_and(|positive| {
         contains_any(file.text.as_bytes(), NEGATING) && has_any_spelling(file, positive)
     });
-    BUILT_IN.contains(&flag) || parser.declares(flag) || may_be_negation || has_any_spelling(file, flag)
+    let is_spelt = || spellings.iter().any(|spelling| has_in_code(file, spelling));
+    BUILT_IN.contains(&flag) || parser.declares(flag) || may_be_negation || is_spelt()
 }
 
 /// Whether any code has the flag, or a name of the same several words from which a library may make it.
@@ -290,5 +295,5 @@ fn may_be_declared_otherwise(verifier: &Verifier, flag: &str) -> Result<bool, Un
     if words_of(name).len() > 1 {
         return is_spelt_in_code(verifier, name);
     }
-    Ok(verifier.search.files_containing(flag)?.iter().any(|file| has_in_code(file, flag)))
+    Ok(verifier.search.files_containing(&[flag])?.any(|file| has_in_code(&file, flag)))
 }

@@ -38,7 +38,8 @@ pub(super) struct Routes<'a> {
 
 impl<'a> Routes<'a> {
     fn of_project(verifier: &Verifier<'a>) -> Result<Self, Unread> {
-        let has_pages = files::has_pages_router(verifier.project);
+        let project = verifier.project;
+        let has_pages = files::has_pages_router(project);
         let may_have_routes = |path: &str, bytes: &[u8]| {
             let is_marked = files::path_served_by(path, has_pages).is_some()
                 || lines::may_have_routes(path, bytes)
@@ -46,10 +47,10 @@ impl<'a> Routes<'a> {
             is_marked && !is_test_or_sample(path)
         };
         let mut all = Vec::new();
-        for file in verifier.search.files_for(Purpose::RegistersRoutes, &may_have_routes)? {
-            all.extend(
-                verifier.project.memo().get_or_init("routes", file.path, || registrations(&file, has_pages)),
-            );
+        for path in verifier.search.paths_for(Purpose::RegistersRoutes, &may_have_routes)? {
+            let read =
+                || Ok(project.open(path)?.map(|file| registrations(&file, has_pages)).unwrap_or_default());
+            all.extend(project.memo().get_or_try_init("routes", path, read)?);
         }
         let (mounts, endpoints) =
             all.into_iter().partition(|it: &&Registration| matches!(it.role, Role::Mount(_)));
@@ -123,7 +124,7 @@ fn has_each_in_code(verifier: &Verifier, prefix: &[Segment]) -> Result<bool, Unr
     for part in prefix.iter().filter_map(Segment::literal) {
         let forms = [format!("/{part}"), format!("\"{part}"), format!("'{part}")];
         let forms = forms.each_ref().map(String::as_str);
-        if verifier.search.files_containing_any(&forms)?.iter().all(|file| is_test_or_sample(file.path)) {
+        if verifier.search.files_containing(&forms)?.all(|file| is_test_or_sample(file.path)) {
             return Ok(false);
         }
     }
@@ -145,17 +146,17 @@ fn is_written_in_code(verifier: &Verifier, path: &str, routes: &Routes) -> Resul
     };
     // The routes of a file that was understood have been compared already.
     let is_understood = |path: &str| routes.endpoints.iter().any(|endpoint| endpoint.file == path);
-    let files = verifier.search.files_containing(text)?;
+    let mut files = verifier.search.files_containing(&[text])?;
     let is_known_part = routes
         .endpoints
         .iter()
         .chain(&routes.mounts)
         .any(|it| it.has_part(text.rsplit('/').next().unwrap_or(text)));
-    Ok(files.iter().any(|file| {
+    Ok(files.any(|file| {
         is_source(file.path)
             && !is_test_or_sample(file.path)
             && !(is_known_part && is_understood(file.path))
-            && has_it(file)
+            && has_it(&file)
     }))
 }
 
