@@ -16,6 +16,8 @@ const RUNS: number = Number(process.env.BENCH_RUNS || 3);
 export interface Measurement {
   /** User and system time of the whole process. */
   cpuSeconds: number;
+  /** It is less than that if the process uses several cores. */
+  clockSeconds: number;
   peakBytes: number;
   stdout: string;
 }
@@ -24,10 +26,12 @@ export function measureOnce(program: string, args: string[]): Measurement {
   const log = join(scratch, 'time.txt');
   // GNU time gives the peak memory, and the shell's `times` gives CPU time to the millisecond.
   const command = ['-q', '-f', '%M', '-o', log, 'bash', '-c', '"$@"; times >&2', '-', program, ...args];
+  const start = performance.now();
   const { stdout, stderr } = spawnSync('time', command, { cwd: scratch, encoding: 'utf8', maxBuffer: 1 << 30 });
+  const clockSeconds = (performance.now() - start) / 1000;
   const times = /(\d+)m([\d.]+)s (\d+)m([\d.]+)s\s*$/.exec(stderr) ?? stop(`${program} could not be timed: ${stderr}`);
   const cpuSeconds = 60 * (Number(times[1]) + Number(times[3])) + Number(times[2]) + Number(times[4]);
-  return { cpuSeconds, peakBytes: 1024 * Number(readFileSync(log, 'utf8')), stdout };
+  return { cpuSeconds, clockSeconds, peakBytes: 1024 * Number(readFileSync(log, 'utf8')), stdout };
 }
 
 export function fastest<Timed extends { cpuSeconds: number }>(all: Timed[]): Timed {
