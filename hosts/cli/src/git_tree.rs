@@ -225,10 +225,6 @@ impl FileSystem for GitTree<'_> {
         self.disk.commit_has(commit, path)
     }
 
-    fn former_paths(&self) -> Vec<String> {
-        self.disk.former_paths()
-    }
-
     fn removals(&self) -> Vec<Vec<Removal>> {
         self.disk.removals()
     }

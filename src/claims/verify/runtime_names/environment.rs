@@ -10,6 +10,7 @@ use crate::claims::statement::RuntimeNameClaim;
 use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::OpenFile;
+use crate::claims::verify::search::Purpose;
 use crate::code::{CodeFile, extension, is_source};
 use crate::util::suggest::{is_slip_for, nearest};
 use crate::util::wording::{quoted, quoted_path};
@@ -70,7 +71,7 @@ pub(super) fn evidence<'a>(
     {
         return Ok(Evidence::Declared(file.path));
     }
-    let files = verifier.search.files_containing(name)?;
+    let files: Vec<OpenFile> = verifier.search.files_containing(&[name])?.collect();
     // A line that is commented out is how a sample of settings shows an optional variable.
     let is_mentioned = files.iter().any(|file| {
         if is_source(file.path) { has_in_code(file, name) } else { places(&file.text, name).next().is_some() }
@@ -117,10 +118,11 @@ fn is_close_to(name: &str, own: &str) -> bool {
 fn missing(verifier: &Verifier, name: &str, named_file: Option<OpenFile>) -> Result<Missing, Unread> {
     const MAX_COMPARED_FILES: usize = 20;
     let start = name.split_inclusive('_').next().unwrap_or(name);
-    let files = verifier.search.files_containing(start)?;
+    let sources = verifier.search.files_containing(&[start])?.filter(|file| is_source(file.path));
+    let files: Vec<OpenFile> = sources.take(MAX_COMPARED_FILES).collect();
     let mut relatives = Vec::new();
-    for file in files.iter().filter(|file| is_source(file.path)).take(MAX_COMPARED_FILES) {
-        let names = file.distinct_names().iter().map(|other| other.trim_start_matches('$'));
+    for file in &files {
+        let names = file.distinct_names().names().map(|other| other.trim_start_matches('$'));
         let with_same_start = names.filter(|other| other.starts_with(start)).take(MAX_COMPARED_FILES);
         relatives.extend(with_same_start.filter(|other| is_read_by_name(file, other)));
     }
@@ -194,13 +196,13 @@ fn built_at_run_time<'a>(verifier: &Verifier<'a>, name: &str) -> Result<Option<E
                     && !file.text[at + suffix.len()..].starts_with(is_word_character)
             })
         };
-        if verifier.search.files_containing(suffix)?.iter().any(is_appended) {
+        if verifier.search.files_containing(&[suffix])?.any(|file| is_appended(&file)) {
             return unclear;
         }
     }
-    let binding_files = verifier
-        .search
-        .files_where(&|path, bytes| is_bound_settings(path) || contains_any(bytes, BINDING_MARKS))?;
+    let binding_files = verifier.search.files_for(Purpose::BindsVariables, &|path, bytes| {
+        is_bound_settings(path) || contains_any(bytes, BINDING_MARKS)
+    })?;
     for file in binding_files {
         if is_settings_field(&file, name) && !file.text.contains("env_prefix") {
             return Ok(Some(Evidence::Declared(file.path)));
@@ -228,9 +230,8 @@ fn after_prefix<'a>(
     for spelling in [prefix.to_owned(), prefix.to_lowercase()] {
         let quoted_forms = QUOTES.map(|quote| format!("{quote}{spelling}"));
         let quoted_forms = quoted_forms.each_ref().map(String::as_str);
-        for file in verifier.search.files_where(&|path, bytes| {
-            is_source(path) && contains_any(bytes, &quoted_forms) && !is_test_or_sample(path)
-        })? {
+        let files = verifier.search.files_containing(&quoted_forms)?;
+        for file in files.filter(|file| is_source(file.path) && !is_test_or_sample(file.path)) {
             for (at, _) in file.text.match_indices(&spelling) {
                 let (before, after) = (line_before(&file.text, at), &file.text[at + spelling.len()..]);
                 let is_whole = first_word(after).trim_matches('_').is_empty();
@@ -265,7 +266,11 @@ fn after_prefix<'a>(
 fn may_be_nested_key(verifier: &Verifier, name: &str) -> Result<bool, Unread> {
     let holds_settings =
         |path: &str, _: &[u8]| contains_any(path.to_lowercase().as_bytes(), &["conf", "setting", "option"]);
-    Ok(verifier.search.files_where(&holds_settings)?.iter().any(|file| has_each_word(file, name)))
+    Ok(verifier
+        .search
+        .files_for(Purpose::HoldsSettings, &holds_settings)?
+        .iter()
+        .any(|file| has_each_word(file, name)))
 }
 
 /// A field of pydantic's settings, or a key that viper is asked for.

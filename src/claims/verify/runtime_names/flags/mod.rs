@@ -8,13 +8,14 @@ use std::collections::HashSet;
 
 use self::declarations::{declared_flags, may_declare_flags};
 use self::programs::Program;
-use super::code_text::{contains_any, has_any_spelling, has_in_code, is_test_or_sample, words_of};
+use super::code_text::{contains_any, has_any_spelling, has_in_code, is_test_or_sample, spellings, words_of};
 use super::{Evidence, Missing, claims, is_spelt_in_code, only_file};
 use crate::claims::ReasonCode;
 use crate::claims::statement::{FlagOwner, ProgramName, RuntimeNameClaim, RuntimeNameKind};
 use crate::claims::verify::Verifier;
 use crate::claims::verify::outcome::Unread;
 use crate::claims::verify::project::OpenFile;
+use crate::claims::verify::search::Purpose;
 use crate::code::{CodeFile, extension, is_source};
 use crate::util::identifier::{letters_and_digits, names_in};
 use crate::util::suggest::nearest;
@@ -38,7 +39,7 @@ const FORWARDING: &[&str] = &["$@", "${@", "$*", "argv", "ARGV", "$args"];
 
 #[derive(Default)]
 pub(super) struct Cache<'a> {
-    programs: OnceCell<Vec<Program<'a>>>,
+    programs: OnceCell<&'a [Program]>,
     parsers: OnceCell<Vec<Parser<'a>>>,
     /// The flags that the document gives only to programs of other projects.
     of_other_programs: OnceCell<HashSet<String>>,
@@ -48,10 +49,16 @@ pub(super) struct Cache<'a> {
 struct Parser<'a> {
     file: OpenFile<'a>,
     /// Each with its dashes.
-    flags: Vec<String>,
+    flags: &'a [String],
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn of(verifier: &Verifier<'a>, file: OpenFile<'a>) -> Self {
+        let flags: &Vec<String> =
+            verifier.project.memo().get_or_init("flags", file.path, || declared_flags(&file));
+        Self { file, flags }
+    }
+
     fn declares(&self, flag: &str) -> bool {
         self.flags.iter().any(|own| own == flag)
     }
@@ -80,10 +87,10 @@ impl Parser<'_> {
 }
 
 /// Whose flag it is.
-enum Owner<'v, 'a> {
+enum Owner<'a> {
     Script(OpenFile<'a>),
     /// With the word after its name, which may be a subcommand.
-    Program(&'v Program<'a>, String),
+    Program(&'a Program, String),
     /// No program is named, so it may be any of the project's.
     Unnamed,
     OtherProject,
@@ -108,11 +115,11 @@ pub(super) fn evidence<'a>(
     }
 }
 
-fn owner_of<'v, 'a>(
-    verifier: &'v Verifier<'a>,
+fn owner_of<'a>(
+    verifier: &Verifier<'a>,
     claim: &RuntimeNameClaim,
     owner: &FlagOwner,
-) -> Result<Owner<'v, 'a>, Unread> {
+) -> Result<Owner<'a>, Unread> {
     if let Some(mention) = &claim.file {
         let file = only_file(verifier, &mention.path)?.filter(|file| is_runnable(file));
         return Ok(file.map_or(Owner::OtherProject, Owner::Script));
@@ -138,12 +145,13 @@ fn is_runnable(file: &CodeFile) -> bool {
     is_source(file.path) || file.text.starts_with("#!")
 }
 
-fn owner_named<'v, 'a>(verifier: &'v Verifier<'a>, name: &ProgramName) -> Result<Owner<'v, 'a>, Unread> {
+fn owner_named<'a>(verifier: &Verifier<'a>, name: &ProgramName) -> Result<Owner<'a>, Unread> {
     let cache = &verifier.runtime_names.flags.programs;
     if cache.get().is_none() {
         _ = cache.set(programs::of_project(verifier.project)?);
     }
-    if let Some(program) = cache.get().into_iter().flatten().find(|program| program.is_run_by(name)) {
+    if let Some(program) = cache.get().copied().into_iter().flatten().find(|program| program.is_run_by(name))
+    {
         return Ok(Owner::Program(program, name.subcommand.clone()));
     }
     if name.name.contains(['/', '.']) {
@@ -177,10 +185,10 @@ fn parsers<'v, 'a>(verifier: &'v Verifier<'a>) -> Result<&'v [Parser<'a>], Unrea
     if let Some(parsers) = cache.get() {
         return Ok(parsers);
     }
-    let files = verifier
-        .search
-        .files_where(&|path, bytes| may_declare_flags(path, bytes) && !is_test_or_sample(path))?;
-    let parsers = files.into_iter().map(|file| Parser { flags: declared_flags(&file), file });
+    let files = verifier.search.files_for(Purpose::DeclaresFlags, &|path, bytes| {
+        may_declare_flags(path, bytes) && !is_test_or_sample(path)
+    })?;
+    let parsers = files.into_iter().map(|file| Parser::of(verifier, file));
     Ok(cache.get_or_init(|| parsers.filter(|parser| !parser.flags.is_empty()).collect()))
 }
 
@@ -190,15 +198,16 @@ fn of_script<'a>(
     file: OpenFile<'a>,
 ) -> Result<Evidence<'a>, Unread> {
     let flag = &*claim.name.value;
-    let script = Parser { flags: declared_flags(&file), file };
+    let script = Parser::of(verifier, file);
     let file = &script.file;
     if script.declares(flag) {
         return Ok(Evidence::Declared(file.path));
     }
+    let spellings = spellings(flag);
     let text = file.text.as_bytes();
     let takes_others =
         contains_any(text, OPEN_ENDED) || (script.flags.is_empty() && contains_any(text, FORWARDING));
-    if takes_others || may_take(&script, flag) {
+    if takes_others || may_take(&script, flag, &spellings) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     // A file that declares no flag leaves that to code which it calls.
@@ -215,7 +224,7 @@ fn of_script<'a>(
     let is_used_by_script = |other: &Parser| {
         script.flags.is_empty() || extension(file.path) == "go" || has_in_code(file, other.stem())
     };
-    if parsers(verifier)?.iter().any(|other| may_take(other, flag) && is_used_by_script(other)) {
+    if parsers(verifier)?.iter().any(|other| may_take(other, flag, &spellings) && is_used_by_script(other)) {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     // A runner may take the flag for itself, unless the words say that the file does.
@@ -236,7 +245,7 @@ fn of_program<'a>(
     subcommand: &str,
 ) -> Result<Evidence<'a>, Unread> {
     let all = parsers(verifier)?;
-    let programs = verifier.runtime_names.flags.programs.get().map_or(&[][..], Vec::as_slice);
+    let programs = verifier.runtime_names.flags.programs.get().copied().unwrap_or_default();
     let is_its_own = |parser: &&Parser| program.is_none_or(|it| it.may_include(parser.file.path, programs));
     let own: Vec<&Parser> = all.iter().filter(is_its_own).collect();
     let of_subcommand = own.iter().find(|parser| parser.is_named_after(subcommand));
@@ -250,11 +259,14 @@ fn of_program<'a>(
     if own.is_empty() {
         return Ok(Evidence::NoClaim);
     }
-    if all.iter().any(|parser| may_take(parser, flag)) || may_be_declared_otherwise(verifier, flag)? {
+    let spellings = spellings(flag);
+    if all.iter().any(|parser| may_take(parser, flag, &spellings))
+        || may_be_declared_otherwise(verifier, flag)?
+    {
         return Ok(Evidence::Unclear(ReasonCode::MaybeBuiltAtRunTime));
     }
     let takes_others = own.iter().any(|parser| contains_any(parser.file.text.as_bytes(), OPEN_ENDED));
-    let flags = own.iter().flat_map(|parser| &parser.flags).map(String::as_str);
+    let flags = own.iter().flat_map(|parser| parser.flags).map(String::as_str);
     Ok(Evidence::Missing(Missing {
         message: match program {
             Some(program) => format!("{} has no flag {}", quoted(&program.name), quoted(flag)),
@@ -266,14 +278,15 @@ fn of_program<'a>(
 }
 
 /// Whether a file that parses flags has the name in some way that is not known to declare one.
-fn may_take(parser: &Parser, flag: &str) -> bool {
+fn may_take(parser: &Parser, flag: &str, spellings: &[String]) -> bool {
     const NEGATING: &[&str] =
         &["yargs", "minimist", "meow", "allowNegative", "allowNo", "negatable", "inversion", "absl", "Thor"];
     let file = &parser.file;
     let may_be_negation = flag.strip_prefix("--no-").is_some_and(|positive| {
         contains_any(file.text.as_bytes(), NEGATING) && has_any_spelling(file, positive)
     });
-    BUILT_IN.contains(&flag) || parser.declares(flag) || may_be_negation || has_any_spelling(file, flag)
+    let is_spelt = || spellings.iter().any(|spelling| has_in_code(file, spelling));
+    BUILT_IN.contains(&flag) || parser.declares(flag) || may_be_negation || is_spelt()
 }
 
 /// Whether any code has the flag, or a name of the same several words from which a library may make it.
@@ -282,5 +295,5 @@ fn may_be_declared_otherwise(verifier: &Verifier, flag: &str) -> Result<bool, Un
     if words_of(name).len() > 1 {
         return is_spelt_in_code(verifier, name);
     }
-    Ok(verifier.search.files_containing(flag)?.iter().any(|file| has_in_code(file, flag)))
+    Ok(verifier.search.files_containing(&[flag])?.any(|file| has_in_code(&file, flag)))
 }
