@@ -86,6 +86,9 @@ impl BaselineFile {
         }
         let name = file.place.name();
         let is_expected = flags.baseline.is_some() || settings.baseline.is_some() || change == Change::Prune;
+        if !is_expected && change == Change::None && system.kind(&root.join(BASELINE_PATH)).is_err() {
+            return Ok(file);
+        }
         match file
             .place
             .read(root, system)
