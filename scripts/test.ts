@@ -14,6 +14,7 @@ import {
   ensureRust,
   ensureSpin,
   ensureWasmTestRunner,
+  ensureWorkflowLinters,
   WASM_TARGET,
 } from './lib/tools.ts';
 
@@ -46,6 +47,7 @@ ensureGo();
 ensureTestRunners();
 ensureSpin();
 ensureWasmTestRunner();
+ensureWorkflowLinters();
 
 if (only.length === 0) {
   say('Testing the Rust crates');

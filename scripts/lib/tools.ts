@@ -11,8 +11,10 @@ export const WASM_TARGET = 'wasm32-unknown-unknown';
 // The newest versions for which conda-forge has both the compiler and the wasm standard library.
 const CONDA_RUST = '1.96.0';
 const CONDA_BINARYEN = '121';
+const CONDA_ACTIONLINT = '1.7.12';
+const CONDA_SHELLCHECK = '0.11.0';
 const NPM_BINARYEN = '132.0.0';
-const PYTHON_PACKAGES: string[] = ['wasmtime==51.0.0', 'pytest==8.4.2'];
+const PYTHON_PACKAGES: string[] = ['wasmtime==51.0.0', 'pytest==8.4.2', 'pre-commit==4.3.0'];
 
 const cache: string = resolve(
   process.env.GROUNDCHECK_TOOLS || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'groundcheck'),
@@ -156,11 +158,12 @@ export function ensureChromium(): void {
   [process.env.CHROMIUM, process.env.CHROMEDRIVER] = find();
 }
 
-/** Sets TEST_PYTHON to an interpreter that can import wasmtime and pytest. */
+/** Sets TEST_PYTHON to an interpreter that can import wasmtime, pytest and pre-commit. */
 export function ensurePython(): void {
   const python = (folder: string): string =>
     join(folder, process.platform === 'win32' ? 'Scripts' : 'bin', executable('python'));
-  const folder = cached(`python-${PYTHON_PACKAGES.join('-').replaceAll('==', '-')}`, 'Wasmtime and pytest', (into) => {
+  const name = `python-${PYTHON_PACKAGES.join('-').replaceAll('==', '-')}`;
+  const folder = cached(name, 'Wasmtime, pytest and pre-commit', (into) => {
     if (!attempt('python3', ['-m', 'venv', into])) {
       systemInstall(['python3', 'python3-venv'], 'The tests need Python 3 with its venv module.');
       run('python3', ['-m', 'venv', '--clear', into]);
@@ -186,4 +189,17 @@ export function ensureGo(): void {
       ),
     );
   else systemInstall(['golang-go'], 'The tests need Go.');
+}
+
+/** Puts actionlint and ShellCheck on the PATH, for the tests of the workflows and of the action. */
+export function ensureWorkflowLinters(): void {
+  if (!conda()) {
+    say('Without micromamba, the tests with actionlint and ShellCheck run only if those are installed');
+    return;
+  }
+  const packages = [`actionlint=${CONDA_ACTIONLINT}`, `shellcheck=${CONDA_SHELLCHECK}`];
+  const folder = cached(`actionlint-${CONDA_ACTIONLINT}-${CONDA_SHELLCHECK}`, 'actionlint and ShellCheck', (into) =>
+    condaInstall(into, packages),
+  );
+  prependPath(join(folder, 'bin'));
 }

@@ -2,15 +2,17 @@
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import * as groundcheck from 'groundcheck';
 import { at } from '../../scripts/lib/shell.ts';
+import { inputsIn, runAction, WORKFLOWS_OF_MANUAL } from './support/action.ts';
 import { CALLS } from './support/calls.ts';
-import { command } from './support/command.ts';
 import { folderWith } from './support/folder.ts';
 import { INPUTS } from './support/inputs.ts';
+import { released } from './support/release.ts';
 
 const byName = { ...groundcheck };
 const { $schema: _, ...schema } = JSON.parse(
@@ -43,16 +45,17 @@ test('the schema can refuse a log', async () => {
   assert.equal(isValid(log), false);
 });
 
-test("the manual's CI job writes one log, with paths from the root", () => {
-  const [, line] = /run: groundcheck (.*) > groundcheck\.sarif/.exec(readFileSync(at('docs/ci.md'), 'utf8'));
-  const cwd = folderWith({
+test("the manual's CI job writes one log, with paths from the root", async (t) => {
+  const { origin } = await released(t);
+  const inputs = inputsIn(WORKFLOWS_OF_MANUAL.find((workflow) => workflow.includes('upload-sarif')));
+  const workspace = folderWith({
     'docs/my café.md': 'See `src/gone.ts`.',
     'docs/a.mmd': 'stateDiagram\nA-->B',
     'src/a.ts': '',
   });
-  const { status, stdout } = command(line.split(' '), '', { cwd });
-  const log = JSON.parse(stdout);
-  assertValid(log, line);
+  const { status } = await runAction({ origin, workspace, inputs });
+  const log = JSON.parse(readFileSync(join(workspace, inputs['sarif-file']), 'utf8'));
+  assertValid(log, inputs['sarif-file']);
   const errors = log.runs[0].results.filter(({ level }) => level === 'error');
   const places = errors.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri);
   assert.deepEqual([status, places], [1, ['docs/a.mmd', 'docs/my%20caf%C3%A9.md']]);
