@@ -32,6 +32,7 @@ class Order extends Base implements Payable {
 }
 class Rush extends Order {}
 class Imported extends LibraryThing {}
+class Loader extends library.Loader {}
 enum Size { SMALL, LARGE }
 ";
 
@@ -313,7 +314,7 @@ fn members() {
 fn a_member_that_is_written_with_its_type() {
     assert_true(Relation::Exists, &["See `Order.quantity`.", "See `Rush.id`."]);
     assert_false(Relation::Exists, "error SYMBOL_NOT_FOUND", &["See `Size.MEDIUM`.", "See `Rush.deadline`."]);
-    assert_open(Relation::Exists, &["See `Imported.deadline`."]);
+    assert_open(Relation::Exists, &["See `Imported.deadline`.", "See `Loader.deadline`."]);
 }
 
 #[test]

@@ -116,6 +116,14 @@ fn verdict(history: &[&str], path: &str, text: &str) -> (Option<String>, Option<
 }
 
 #[test]
+fn a_directive_keeps_its_path_from_the_document() {
+    assert_followed(
+        "docs/plan.rst",
+        &[".. literalinclude:: «../src/db.ts=>../src/store.ts»", "See :file:`«src/db.ts=>src/store.ts»`."],
+    );
+}
+
+#[test]
 fn a_path_keeps_its_style() {
     assert_followed(
         "AGENTS.md",

@@ -77,6 +77,8 @@ pub(in crate::claims::verify) fn family_of<'a>(
             && parts.iter().any(|part| part.definition().kind.is_type())
             && parts.iter().all(|part| part.definition().kind != DefinitionKind::TypeAlias);
         for supertype in parts.iter().flat_map(|part| &part.definition().supertypes) {
+            // `class Loader(library.Loader)` extends another type of its own name.
+            family.has_all_supertypes &= *supertype != name;
             if !family.names.contains(supertype) {
                 family.names.push(supertype.clone());
             }
