@@ -103,14 +103,14 @@ fn a_role_names_a_symbol_and_a_code_block_quotes_its_file() {
 
 #[test]
 fn a_fix_keeps_sphinx_s_spelling() {
-    for (text, column, expected) in [
-        ("Sée :file:`src/dbb.ts`.", 12, "src/db.ts"),
-        ("See :doc:`../instal`.", 11, "../install"),
-        (".. image:: ../logos.png", 12, "../logo.png"),
-        (".. include:: ../../src/dbb.ts", 14, "../../src/db.ts"),
-        (".. include:: /../src/dbb.ts", 15, "../src/db.ts"),
+    for (path, text, column, expected) in [
+        ("docs/dev/plan.rst", "Sée :file:`src/dbb.ts`.", 12, "src/db.ts"),
+        ("docs/dev/plan.rst", "See :doc:`../instal`.", 11, "../install"),
+        ("docs/dev/plan.rst", ".. include:: ../../src/dbb.ts", 14, "../../src/db.ts"),
+        ("docs/plan.rst", ".. image:: /logos.png", 12, "/logo.png"),
+        ("docs/plan.rst", ".. include:: /../src/dbb.ts", 15, "../src/db.ts"),
     ] {
-        let report = check_rst(text);
+        let report = groundcheck::check_document(&Source::new(path, text), Some(&sphinx_project()), None);
         let edit = &report.findings[0].fixes.first().expect(text).edits[0];
         assert_eq!((edit.location.column, &*edit.new_text), (column, expected), "{text}");
     }
