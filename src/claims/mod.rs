@@ -89,8 +89,11 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
     else {
         return findings.finish(Kind::Claims, &Details::default());
     };
+    if listing.is_some_and(|listing| !settings.check_base(inputs.path, listing, &mut findings)) {
+        return findings.finish(Kind::Claims, &Details::default());
+    }
     let document = document::read(&text, source.name());
-    let extracted = extract::extract(&document, inputs.path, &settings.names);
+    let extracted = extract::extract(&document, inputs.path, settings);
     let project = Project::new(listing.unwrap_or(&no_files), inputs.files, settings, inputs.path);
     let verified_claims = verify::verify(&document, &extracted, &project, inputs.occasion);
 

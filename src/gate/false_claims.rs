@@ -62,7 +62,9 @@ fn check_texts(gate: &mut Gate, Written { mut texts, files }: Written) -> Result
         return Ok(());
     }
     let settings = settings(gate)?;
-    texts.retain(|text| !text.path.as_ref().is_some_and(|path| settings.ignores(path)));
+    texts.retain(|text| {
+        !text.path.as_ref().is_some_and(|path| settings.ignores(path) || settings.excludes(path))
+    });
     if texts.is_empty() {
         return Ok(());
     }

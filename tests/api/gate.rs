@@ -38,6 +38,20 @@ fn a_file_that_is_written_by_its_absolute_path_is_judged_in_its_place() {
 }
 
 #[test]
+fn the_settings_for_a_folder_hold_for_what_is_written_there() {
+    let settings = r#"{ "version": 2, "exclude": ["drafts/"], "overrides": [
+        { "files": "notes/", "severity": { "PATH_NOT_FOUND": "warning" } },
+        { "files": "drafts/final.md", "exclude": false }] }"#;
+    let files = workspace(&[FILES[0], ("groundcheck.json", settings)]);
+    let write = |path: &str| {
+        let input = json!({ "file_path": format!("/home/me/app/{path}"), "content": "See `src/gone.ts`." });
+        decision(&json!({ "tool": "Write", "input": input }), &files)
+    };
+    assert_eq!(["notes/a.md", "drafts/a.md"].map(write), ["allow: pass"; 2]);
+    assert_eq!(["plans/a.md", "drafts/final.md"].map(write), ["refuse: fail CALL_REFUSED"; 2]);
+}
+
+#[test]
 fn other_missing_paths_do_not_excuse_one_in_a_folder_that_exists() {
     let decided = |body| decision(&issue(body), &workspace(FILES));
     assert_eq!(decided("See `src/cart.ts`, `src/shop.ts` and `src/till.ts`."), "refuse: fail CALL_REFUSED");

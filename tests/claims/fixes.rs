@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use groundcheck::{Fix, Report, Safety, Workspace};
+use groundcheck::{Fix, Report, Safety, Source, Workspace};
+use pulldown_cmark::{Event, Options, Parser};
 
 use crate::support::*;
 
@@ -42,6 +43,7 @@ fn assert_mended(files: &Workspace, safety: Safety, cases: &[&str]) {
             let is_right = codes(&report).len() == 1
                 && mended.first() == Some(&after)
                 && fixes(&report).iter().all(|fix| fix.safety == safety)
+                && mended.iter().all(|text| structure(text) == structure(&before))
                 && mended
                     .iter()
                     .map(|text| check_in(files, text))
@@ -52,6 +54,13 @@ fn assert_mended(files: &Workspace, safety: Safety, cases: &[&str]) {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// What Markdown makes of a text, without its words. A fix may put a path in a code span.
+fn structure(text: &str) -> Vec<String> {
+    let events = Parser::new_ext(text, Options::ENABLE_TABLES);
+    let ends = events.filter(|event| matches!(event, Event::End(_) | Event::Rule | Event::HardBreak));
+    ends.map(|event| format!("{event:?}")).collect()
 }
 
 /// A case before and after its fix.
@@ -160,6 +169,97 @@ fn a_choice_among_lines_is_unsafe() {
 }
 
 #[test]
+fn a_line_that_may_not_be_the_one_meant_is_unsafe() {
+    let gap = "\n".repeat(19);
+    let called = format!("function drain() {{}}\n{gap}drain();\n{gap}");
+    let left_behind = format!("import {{ drain }} from './called';\n{gap}");
+    let files = project_with(&[("src/called.ts", &called), ("src/left.ts", &left_behind)]);
+    assert_mended(&files, Safety::Unsafe, &["`drain` (`called.ts:«30=>1»`)", "`drain` (`left.ts:«15=>1»`)"]);
+    assert_mended(
+        &files,
+        Safety::Safe,
+        &["`drain` (`called.ts:«6=>1»`)", "`drain` is defined on line «30=>1» of `called.ts`."],
+    );
+    let archived = format!("{}\n\n`close` (`db.ts:5`)", "Words. ".repeat(400));
+    let report = groundcheck::check_document(&Source::new("archive/a.md", archived), Some(&files), None);
+    assert_eq!(fixes(&report)[0].safety, Safety::Unsafe);
+}
+
+fn project_with_manifest() -> Workspace {
+    let manifest = r#"{ "name": "shop", "repository": "https://github.com/acme/shop",
+        "scripts": { "test:unit": "" }, "dependencies": { "react": "^18.2.0", "left-pad": "1.3.0" } }"#;
+    project_with(&[
+        ("package.json", manifest),
+        ("docs/setup.md", "# Setup\n\n## First steps\n\n## Größe\n"),
+        ("src/env.ts", "export const port = process.env.MAILER_PORT;\nexport const IS_FAST = true;\n"),
+        ("src/magic.py", "def __enter__():\n    pass\n"),
+        ("tests/cart.test.ts", "test('a', () => {});\ntest('b', () => {});\ntest('c', () => {});\n"),
+        ("src/long.ts", &"1;\n".repeat(1500)),
+    ])
+}
+
+#[test]
+fn a_near_name_of_each_kind() {
+    assert_mended(
+        &project_with_manifest(),
+        Safety::Unsafe,
+        &[
+            "`«clse=>close»(db)` is defined in `db.ts`.",
+            "See `src/db.ts::«clse=>close»`.",
+            "`«__entre__=>__enter__»` is defined in `magic.py`.",
+            "It is `Color::«Gren=>Green»`.",
+            "`Color` has the variant `«Gren=>Green»`.",
+            "Run `npm run «test:unti=>test:unit»`.",
+            "```sh\nnpm run «test:unti=>test:unit» -- --watch\n```",
+            "Use the `«deplyo=>deploy»` skill.",
+            "Use the `/«scna=>scan»` command.",
+            "`«left-pda=>left-pad»` is already a dependency.",
+            "It reads the `«MAILER_PROT=>MAILER_PORT»` environment variable.",
+            "[it](setup.md#«first-step=>first-steps»)",
+            "[it](setup.md#«gröse=>größe»)",
+            "[it][a]\n\n[a]: setup.md#«first-step=>first-steps»",
+            "# Plan\n\n[it](#«plna=>plan»)",
+            "[it](https://github.com/acme/shop/blob/main/docs/setup.md#«first-step=>first-steps»)",
+            "[it](https://github.com/acme/shop/blob/main/«src/dbs.ts=>src/db.ts»)",
+        ],
+    );
+}
+
+#[test]
+fn the_real_value_count_or_version() {
+    let files = project_with_manifest();
+    assert_mended(
+        &files,
+        Safety::Unsafe,
+        &[
+            "`MAX_RETRIES` is «5=>3».",
+            "`MAX_RETRIES` is **«5=>3»**.",
+            "It has `MAX_RETRIES = «5=>3»`.",
+            "`DRIVER` is `'«mysql=>sqlite»'`.",
+            "`IS_FAST` is `«false=>true»`.",
+            "`db.ts` is «80=>24» lines.",
+            "`db.ts` (~«80=>24» lines)",
+            "`db.ts` is about «80=>24» lines.",
+            "`db.ts` is «over 80=>24» lines.",
+            "`db.ts` is «80-90=>24» lines.",
+            "`long.ts` is «2,000=>1,500» lines.",
+            "`src/jobs/` has «six=>2» files.",
+            "`tests/cart.test.ts` has «9=>3» tests.",
+            "We use React «17=>18».",
+            "We use `react@^«17.0=>18.2»`.",
+        ],
+    );
+    // The constant may be in another unit.
+    assert_no_fix(&files, &["`TIMEOUT_MS` is 9 seconds."]);
+}
+
+#[test]
+fn a_name_that_would_be_markup_is_not_written() {
+    let files = project_with(&[("src/odd.ts", "export const MODE = 'a|*b*';\n")]);
+    assert_no_fix(&files, &["`MODE` is `'fast'`.", "`MODE` is \"fast\"."]);
+}
+
+#[test]
 fn a_place_is_not_taken_from_what_is_there() {
     let report = check("`close` (`db.ts:13`):\n```ts\nif (!guard) {\n```");
     assert_eq!((codes(&report), fixes(&report)), (vec!["CITATION_MOVED"], vec![]));
@@ -212,7 +312,11 @@ fn a_link_leads_from_the_folder_of_its_document() {
             "[it](«My%20Note.md=>My%20Notes.md»)",
         ],
     );
-    assert_no_fix(&files, &["[src/dbs.ts][db]\n\n[db]: ../src/dbs.ts"]);
+    assert_mended(
+        &files,
+        Safety::Unsafe,
+        &["[«src/dbs.ts=>src/db.ts»][db]\n\n[db]: «../src/dbs.ts=>../src/db.ts»"],
+    );
 }
 
 #[test]

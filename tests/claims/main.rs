@@ -20,5 +20,6 @@ mod renames;
 mod rst;
 mod runtime_names;
 mod scripts;
+mod settings;
 mod support;
 mod typed;

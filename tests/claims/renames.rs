@@ -24,6 +24,7 @@ const FILES: &[(&str, &str)] = &[
     ("tools/make_docs.py", ""),
     ("docs/setup/install.md", "# Install\n\n## Linux\n"),
     ("docs/setup/Read Me.md", ""),
+    ("groundcheck.json", r#"{ "overrides": [{ "files": "about-src.md", "base": "src" }] }"#),
 ];
 /// The newest first. A commit's removals are parted by commas, and several new paths by `|`.
 const HISTORY: &[&str] = &[
@@ -166,6 +167,18 @@ fn a_link_keeps_its_start_its_anchor_and_its_text() {
     );
     assert_followed("docs/index.md", &["[it](«./start.md=>./setup/install.md»)"]);
     assert_followed("CHANGELOG.md", &["[it](«docs/start.md=>docs/setup/install.md»)"]);
+}
+
+#[test]
+fn a_path_from_a_base_stays_one() {
+    assert_followed(
+        "about-src.md",
+        &[
+            "See `«wire.ts=>socket.ts»`.",
+            "See `«./net/wire.ts=>./net/socket.ts»`.",
+            "See `«src/db.ts=>src/store.ts»`.",
+        ],
+    );
 }
 
 #[test]

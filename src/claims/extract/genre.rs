@@ -3,6 +3,7 @@
 use crate::claims::document::{BlockKind, Document, Form, Sentence};
 use crate::claims::mention::Mention;
 use crate::source::file_type::is_rule_file;
+use crate::workspace::settings::DocumentKind;
 use crate::workspace::split;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +42,18 @@ const HISTORY: &[&str] = &[
 ];
 const FIXTURE_FOLDERS: &[&str] =
     &["test", "tests", "testsuite", "testdata", "fixtures", "fixture", "snapshots", "templates", "template"];
+
+impl From<DocumentKind> for Genre {
+    fn from(kind: DocumentKind) -> Self {
+        match kind {
+            DocumentKind::Internal => Self::Internal,
+            DocumentKind::Guide => Self::Guide,
+            DocumentKind::Prompt => Self::Prompt,
+            DocumentKind::History => Self::History,
+            DocumentKind::Sample => Self::Fixture,
+        }
+    }
+}
 
 impl Genre {
     /// `path` is None for a text that is no file of the project, such as an issue.

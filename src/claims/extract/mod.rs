@@ -39,7 +39,7 @@ use self::context::Context;
 use super::document::{Block, BlockKind, Document, Sentence, Site, Surroundings};
 use super::mention::PathMention;
 use super::statement::{Assertion, Statement, Wording};
-use crate::workspace::settings::Names;
+use crate::workspace::settings::Settings;
 
 /// All that is known of a document before any file is looked at.
 pub(super) struct Extracted {
@@ -72,8 +72,8 @@ struct Passage<'s> {
     is_hedged: OnceCell<bool>,
 }
 
-/// `path` is the document's place in the project, and `own_names` are the patterns of names in the settings.
-pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Names]) -> Extracted {
+/// `path` is the document's place in the project.
+pub(super) fn extract(document: &Document, path: Option<&str>, settings: &Settings) -> Extracted {
     let contexts = context::of_each_sentence(document);
     let mut statements = front_matter::inputs(document);
     statements.extend(commits::in_front_matter(document));
@@ -119,7 +119,7 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
             statements.extend(counts::statements(&passage));
             statements.extend(values::statements(&passage));
             statements.extend(runtime_names::statements(&passage));
-            statements.extend(names::statements(&passage, own_names));
+            statements.extend(names::statements(&passage, &settings.names));
             statements.extend(quotations::statements(&passage));
             statements.extend(file_listings::statements(&passage));
             statements.extend(implied_names::in_spite_of_wording(&passage));
@@ -138,7 +138,7 @@ pub(super) fn extract(document: &Document, path: Option<&str>, own_names: &[Name
     });
     Extracted {
         exemptions: Exemptions::of(document, &statements),
-        genre: Genre::of(document, path),
+        genre: settings.kind(path).map_or_else(|| Genre::of(document, path), Genre::from),
         repository: front_matter::repository(document),
         statements,
     }

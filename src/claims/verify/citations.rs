@@ -272,7 +272,7 @@ impl<'a> Citation<'_, 'a> {
         let fault = self.misplaced(placement);
         // A step shows the code that it is to leave there.
         if starts_inside || self.statement.wording == Wording::WorkItem {
-            Outcome::Warning(fault)
+            Outcome::Warning(fault.without_safe_fixes())
         } else {
             Outcome::Refuted(fault)
         }
@@ -356,7 +356,13 @@ impl<'a> Citation<'_, 'a> {
     }
 
     fn fix(&self, placement: &Placement) -> Option<DraftFix> {
-        let is_certain = self.is_only_file && self.claim.attribution == Attribution::Explicit;
+        let Self { claim, lines, file, .. } = self;
+        let is_line_meant = match &claim.subject.value {
+            Subject::Symbol(symbol) => fixes::is_line_meant(symbol, claim.relation, lines, file, placement),
+            _ => true,
+        };
+        let is_file_meant = self.is_only_file && claim.place.naming != Naming::Earlier;
+        let is_certain = is_file_meant && is_line_meant && claim.attribution == Attribution::Explicit;
         fixes::line_fix(self.verifier.document.source, self.lines, self.file, placement, is_certain)
     }
 

@@ -5,7 +5,8 @@ use super::line_ranges::out_of_range;
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::page_anchors::Renderer;
 use super::project::Project;
-use super::{Verifier, anchors, commits, renames};
+use super::renames::Rename;
+use super::{Verifier, anchors, commits, fixes, renames};
 use crate::claims::ReasonCode;
 use crate::claims::statement::{ForgeLinkClaim, LinkedPart, Statement, Wording};
 use crate::code::{CodeFile, Lines, PATH_NOT_FOUND, extension, path_not_found};
@@ -131,7 +132,11 @@ fn missing<'a>(
     } else {
         let (folder, name) = split(path);
         let near = project.listing.near_paths(name, project.listing.listed(folder).into_iter().chain([""]));
-        let fault = Fault::of(&PATH_NOT_FOUND, path_not_found(path, &near));
+        let fix = |near: &&str| {
+            fixes::forge_rename_fix(verifier, statement, claim, &Rename::guessed(path.to_owned(), near))
+        };
+        let fixes = near.iter().filter_map(fix).collect();
+        let fault = Fault { fixes, ..Fault::of(&PATH_NOT_FOUND, path_not_found(path, &near)) };
         let is_in_doubt = may_be_above_root(verifier, path);
         return Ok(if is_in_doubt { Outcome::Warning(fault) } else { Outcome::Refuted(fault) });
     };

@@ -5,6 +5,7 @@
 
 mod addresses;
 mod anchors;
+mod base;
 mod citation_evidence;
 mod citations;
 mod commits;
@@ -136,9 +137,10 @@ pub(super) fn verify<'a>(
         if statement.mentions.first().is_some_and(|subject| spoken_for.contains(subject)) {
             continue;
         }
-        let Some(outcome) = verifier.outcome_of(statement) else { continue };
-        if outcome.has_fault() {
+        let Some(mut outcome) = verifier.outcome_of(statement) else { continue };
+        if let Outcome::Refuted(fault) | Outcome::Warning(fault) = &mut outcome {
             faulty.extend(statement.mentions.first());
+            fault.fixes.extend(fixes::guessed_fix(&verifier, statement, fault));
         }
         match (&outcome, &statement.assertion) {
             // A constant whose value is unknown can still be looked for where it is cited.

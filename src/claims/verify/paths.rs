@@ -167,7 +167,7 @@ fn near_paths<'a>(verifier: &Verifier<'a>, mention: &PathMention) -> Vec<&'a str
     let project = verifier.project;
     let mut folders = project.folders_of(&mention.path);
     if mention.is_bare_name() {
-        folders.extend([project.document_folder(), ""]);
+        folders.extend([project.document_folder(), project.base.unwrap_or_default()]);
         folders.extend(verifier.search.named_folders().take(MAX_FOLDERS));
     }
     let mut near = project.listing.near_paths(mention.name(), folders.into_iter().take(MAX_FOLDERS));
@@ -189,6 +189,6 @@ fn not_found(verifier: &Verifier, mention: &PathMention, near: &[&str]) -> Fault
     if near.is_empty() {
         finding.help += " If it is still to be made, say so, for instance with `(new)`.";
     }
-    let fix = |near: &&str| fixes::path_fix(verifier.document.source, verifier.project, mention, near);
+    let fix = |near: &&str| fixes::path_fix(verifier, mention, near);
     Fault { fixes: near.iter().filter_map(fix).collect(), ..Fault::of(&PATH_NOT_FOUND, finding) }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use sha2::{Digest, Sha256};
 
+use super::base;
 use super::outcome::Unread;
 use crate::code::{CodeFile, Derived, Lines, extension};
 use crate::report::{Code, Collector, Severity};
@@ -30,6 +31,8 @@ pub(in crate::claims) struct Project<'a> {
     pub(super) settings: &'a Settings,
     /// The document's path from the root, if it is in the project.
     pub(super) document: Option<&'a str>,
+    /// The folder that the settings have the document's paths start from.
+    pub(super) base: Option<&'a str>,
     unread: RefCell<Vec<&'a str>>,
     /// What a claim is about and the host will not give, with the cause.
     refused: RefCell<BTreeMap<&'a str, &'a str>>,
@@ -96,6 +99,7 @@ impl<'a> Project<'a> {
             files,
             settings,
             document,
+            base: settings.base(document),
             unread: RefCell::default(),
             refused: RefCell::default(),
             cited: RefCell::default(),
@@ -130,9 +134,16 @@ impl<'a> Project<'a> {
         self.listing.below_root(written).is_some()
     }
 
+    fn base_of(&self, written: &str) -> Option<&'a str> {
+        if self.is_absolute_into_project(written) { None } else { self.base }
+    }
+
     /// What a path is from the root and from the document's folder.
     pub(super) fn candidates(&self, written: &str) -> Vec<String> {
-        let paths = candidates(&self.relative(written), self.document);
+        let paths = match self.base_of(written) {
+            Some(base) => base::candidates(self.listing, base, written, self.document_folder()),
+            None => candidates(&self.relative(written), self.document),
+        };
         paths.iter().map(|path| self.listing.follow_links(path).into_owned()).collect()
     }
 
@@ -142,7 +153,10 @@ impl<'a> Project<'a> {
         if let Some(known) = self.resolved.borrow().get(end) {
             return known.clone();
         }
-        let found = self.listing.resolve(&self.relative(end), self.document);
+        let found = match self.base_of(end) {
+            Some(base) => base::resolve(self.listing, base, end, self.document_folder()),
+            None => self.listing.resolve(&self.relative(end), self.document),
+        };
         self.resolved.borrow_mut().insert(end.to_owned(), found.clone());
         found
     }

@@ -22,6 +22,13 @@ pub(super) struct Rename<'a> {
     is_certain: bool,
 }
 
+impl<'a> Rename<'a> {
+    /// For a near path, whose fix is written as that of a rename is.
+    pub(super) fn guessed(old: String, new: &'a str) -> Self {
+        Self { old, new, is_certain: false }
+    }
+}
+
 /// What a mention stood for before a rename.
 struct Former<'a, 'c> {
     mention: &'c PathMention,

@@ -15,7 +15,8 @@ const MAX_SIBLINGS: usize = 40;
 
 pub(super) fn propose(project: &Project, mention: &PathMention) -> Result<bool, Unread> {
     Ok(naming(project, mention)?.iter().any(|file| {
-        let read = || extract(&document::read(&file.text, file.path), Some(file.path), &[]).exemptions;
+        let read =
+            || extract(&document::read(&file.text, file.path), Some(file.path), project.settings).exemptions;
         project.memo().get_or_init("proposals", file.path, read).is_planned_path(&mention.path)
     }))
 }

@@ -4,13 +4,14 @@ use super::outcome::{Checked, Fault, Outcome};
 use super::places::{self, PlaceFiles};
 use super::project::OpenFile;
 use super::search::Reach;
-use super::{Verifier, fixes, line_ranges};
+use super::{Verifier, fixes, line_ranges, paths};
 use crate::claims::ReasonCode;
 use crate::claims::codes::VALUE_WRONG;
 use crate::claims::extract::Genre;
 use crate::claims::mention::{LineMention, Symbol};
+use crate::claims::reading::Relation;
 use crate::claims::registry::{FileKind, kind_of};
-use crate::claims::statement::{Subject, ValueClaim};
+use crate::claims::statement::{Naming, Subject, ValueClaim};
 use crate::code::outline::{DefinitionKind, Visibility};
 use crate::code::{Assignment, CodeFile, Literal, extension};
 use crate::util::wording::{quoted, quoted_path};
@@ -94,8 +95,12 @@ fn at_cited_line<'a>(
 ) -> Outcome<'a> {
     let symbol = &claim.constant.value;
     let placement = super::citations::placement(&Subject::Symbol(symbol.clone().into()), file, lines);
-    let fixes =
-        fixes::line_fix(verifier.document.source, lines, file, &placement, claim.place.files.len() == 1);
+    let is_only_file =
+        matches!(&claim.place.files[..], [only] if paths::resolve(verifier.project, only).len() == 1);
+    let is_certain = is_only_file
+        && claim.place.naming != Naming::Earlier
+        && fixes::is_line_meant(symbol, Relation::DefinedIn, lines, file, &placement);
+    let fixes = fixes::line_fix(verifier.document.source, lines, file, &placement, is_certain);
     let fault = line_ranges::out_of_range(file, &lines.ranges).or_else(|| {
         let (code, finding) = file.misplaced(&quoted(&symbol.name), placement, &lines.ranges, "")?;
         Some(Fault::of(code, finding))

@@ -104,7 +104,7 @@ export const CALLS = [
   anyKind('a trace', honest),
   claims('a plan with faults', example('claims/plan.md')),
   claims('a sound one', 'Thé 😀 `ship` skill never reads `src/pool.ts:2` (~13 lines).'),
-  claims('bad settings', 'See `src/pool.ts`.', { 'groundcheck.json': '{ "version": 2 }' }),
+  claims('bad settings', 'See `src/pool.ts`.', { 'groundcheck.json': '{ "version": 3 }' }),
   anyKind('a plan', example('claims/plan.md')),
   anyKind('a model', example('fsm/upload.json')),
   anyKind('a reproduction', example('repro/misstated.md')),

@@ -12,13 +12,13 @@ use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines, Placement, line_fix_title,
 use crate::report::{DraftFix, Safety};
 
 /// Moves a citation to where its symbol or quote is, or ends its range with the file.
-/// `is_only_file` tells that the citation can be of no other file.
+/// `is_unambiguous` tells that the citation can be of no other file and of nothing else in it.
 pub(in crate::claims::verify) fn line_fix(
     source: &str,
     mention: &LineMention,
     file: &CodeFile,
     placement: &Placement,
-    is_only_file: bool,
+    is_unambiguous: bool,
 ) -> Option<DraftFix> {
     let (&cited, others) = mention.ranges.split_first()?;
     // Only the first range is changed, so a wrong one after it would keep the finding.
@@ -44,7 +44,7 @@ pub(in crate::claims::verify) fn line_fix(
             edits.push((span, file.range_from(line, Lines { last, ..cited }).last.to_string()));
         }
     }
-    let is_certain = is_only_place && others.is_empty() && is_only_file;
+    let is_certain = is_only_place && others.is_empty() && is_unambiguous;
     draft(source, line_fix_title(corrected), if is_certain { Safety::Safe } else { Safety::Unsafe }, edits)
 }
 

@@ -1,5 +1,7 @@
 //! The edits that would remove a finding.
 
+mod certainty;
+mod guesses;
 mod lines;
 mod near_paths;
 mod references;
@@ -9,6 +11,8 @@ mod spelling;
 
 use std::ops::Range;
 
+pub(super) use self::certainty::is_line_meant;
+pub(super) use self::guesses::guessed_fix;
 pub(super) use self::lines::{line_fix, reconcile_shared_lines};
 pub(super) use self::near_paths::path_fix;
 pub(super) use self::references::References;

@@ -1,29 +1,32 @@
 //! The edits that put a near path in the place of one that is not there.
 
-use super::draft;
-use super::spelling::{file_name, link_to, percent_encoded, replacement};
+use super::spelling::{file_name, from_base, link_to, percent_encoded, replacement};
+use super::{draft, references, renamed_links};
 use crate::claims::mention::{PathMention, Role, Syntax, Written};
-use crate::claims::verify::paths;
 use crate::claims::verify::project::Project;
+use crate::claims::verify::renames::Rename;
 use crate::claims::verify::sphinx;
+use crate::claims::verify::{Verifier, paths};
 use crate::code::path_fix_title;
 use crate::report::{DraftFix, Safety};
+use crate::workspace::{join, normalized};
 
 /// Puts `near`, a path from the root, in the place of one that is not there. None if it cannot be written there.
 pub(in crate::claims::verify) fn path_fix(
-    source: &str,
-    project: &Project,
+    verifier: &Verifier,
     mention: &PathMention,
     near: &str,
 ) -> Option<DraftFix> {
+    let (project, source) = (verifier.project, verifier.document.source);
     if sphinx::follows(project, mention) {
         let edit = sphinx::path_edit(source, project, mention, near)?;
         return draft(source, path_fix_title(near), Safety::Unsafe, vec![edit]);
     }
     let is_destination = |written: &Written| written.syntax == Syntax::Destination;
-    // The destination of `[text][name]` is elsewhere, and other links may share it.
-    if mention.role == Role::Link && !mention.written.iter().any(is_destination) {
-        return None;
+    if references::is_reference(mention) {
+        let old = normalized(&join(project.document_folder(), &mention.path));
+        let edits = renamed_links::edits(verifier, mention, &Rename::guessed(old, near))?;
+        return draft(source, path_fix_title(near), Safety::Unsafe, edits);
     }
     let slash = if mention.path.ends_with('/') && project.listing.is_folder(near) { "/" } else { "" };
     let mut edits = Vec::new();
@@ -63,9 +66,10 @@ fn path_in_text(
     // An entry of a drawn tree has its folders on the lines above it, and those stay.
     let folders =
         if written.syntax == Syntax::Bare { mention.path.strip_suffix(old).unwrap_or("") } else { "" };
-    let rest = match near.strip_prefix(folders) {
+    let whole = from_base(project.base, &mention.path, near);
+    let rest = match whole.strip_prefix(folders) {
         Some(rest) => rest,
-        None => near.rsplit_once(&format!("/{folders}"))?.1,
+        None => whole.rsplit_once(&format!("/{folders}"))?.1,
     };
     if !project.resolve(&format!("{folders}{rest}")).contains(&near) {
         return None;

@@ -8,8 +8,11 @@ use std::rc::Rc;
 use pulldown_cmark::Parser;
 
 use crate::claims::mention::{PathMention, Role, Syntax, Written};
-use crate::claims::statement::Assertion;
+use crate::claims::statement::{Assertion, Statement};
 use crate::claims::verify::Verifier;
+
+/// Each link that shares a definition has the edits of so many in its fix, so that any one fix is enough.
+pub(super) const MAX_SHARING_LINKS: usize = 50;
 
 /// Worked out when a fix first needs it.
 #[derive(Default)]
@@ -40,6 +43,15 @@ pub(super) fn links<'v>(verifier: &'v Verifier, path: &str) -> &'v [Rc<PathMenti
         all
     });
     all.get(path).map_or(&[], Vec::as_slice)
+}
+
+/// The stretches that may have the web address that a statement is about: its definitions, and its own words.
+pub(super) fn places_of_address(verifier: &Verifier, statement: &Statement) -> Vec<Range<usize>> {
+    let links = &verifier.document.web_links;
+    let link = links.get(links.partition_point(|link| link.span.end < statement.span.end));
+    let link = link.filter(|link| link.span == statement.span);
+    let definitions = link.map_or(&[][..], |link| definitions(verifier, &link.address));
+    definitions.iter().take(MAX_SHARING_LINKS).chain([&statement.span]).cloned().collect()
 }
 
 pub(super) fn is_reference(mention: &PathMention) -> bool {

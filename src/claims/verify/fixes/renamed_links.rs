@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
+use super::references::MAX_SHARING_LINKS;
 use super::spelling::{file_name, is_plain_word, link_to, percent_encoded, replacement, with_end_replaced};
 use super::{Edit, draft, references};
 use crate::claims::mention::{PathMention, Syntax, Written, percent_decoded, span_in};
 use crate::claims::statement::{ForgeLinkClaim, Statement};
 use crate::claims::verify::renames::Rename;
-use crate::claims::verify::{Verifier, paths};
+use crate::claims::verify::{Verifier, paths, sites};
 use crate::code::path_fix_title;
 use crate::report::{DraftFix, Safety};
 use crate::workspace::{join, normalized};
-
-/// Each link that shares a definition has all their edits in its fix, so that any one fix is enough.
-const MAX_SHARING_LINKS: usize = 50;
 
 pub(super) fn edits(verifier: &Verifier, link: &PathMention, rename: &Rename) -> Option<Vec<Edit>> {
     let source = verifier.document.source;
@@ -66,8 +64,9 @@ fn destination_edit(verifier: &Verifier, written: &Written, rename: &Rename) -> 
     let relative = link_to(new_path, plain, project.document);
     let relative = if relative.starts_with("../") { relative } else { format!("{dot}{relative}") };
     let mut spellings = vec![with_end_replaced(plain, old_path, new_path), Some(relative)];
-    // That keeps the link as short as it can be.
-    if normalized(&join(project.document_folder(), plain)) == old_path {
+    // A site may start its links at its top. A forge starts them at the document, whatever the author thought.
+    let is_for_forge = names_the_file && !plain.starts_with('/') && !sites::serves_document(project);
+    if is_for_forge || normalized(&join(project.document_folder(), plain)) == old_path {
         spellings.reverse();
     }
     let leads_there = |new: &String| {
@@ -121,12 +120,8 @@ pub(in crate::claims::verify) fn forge_rename_fix(
     let new_from_top = format!("{}{}", claim.file.path.strip_suffix(&rename.old)?, rename.new);
     let in_address = |path: &str| format!("/{}/{path}", claim.file.revision);
     let new = in_address(&percent_encoded(&new_from_top));
-    let links = &verifier.document.web_links;
-    let link = links.get(links.partition_point(|link| link.span.end < statement.span.end));
-    let link = link.filter(|link| link.span == statement.span);
-    let definitions = link.map_or(&[][..], |link| references::definitions(verifier, &link.address));
     let mut edits = Vec::new();
-    for within in definitions.iter().take(MAX_SHARING_LINKS).chain([&statement.span]) {
+    for within in &references::places_of_address(verifier, statement) {
         for old in [in_address(&claim.file.path), in_address(&percent_encoded(&claim.file.path))] {
             edits.extend(whole_paths(source, within, &old).map(|span| (span, new.clone())));
         }

@@ -1,6 +1,6 @@
 //! The edits that follow a rename. They keep the style in which the old path was written.
 
-use super::spelling::{file_name, link_to, replacement, with_end_replaced};
+use super::spelling::{file_name, from_base, link_to, replacement, with_end_replaced};
 use super::{Edit, draft, renamed_links};
 use crate::claims::mention::{PathMention, Role, Syntax, Written};
 use crate::claims::statement::PathClaim;
@@ -82,7 +82,7 @@ fn spellings(
     }
     // `@src/a.ts` has an agent's host attach the file, and `./a.sh` runs it.
     let mark = ["@./", "@", "./"].into_iter().find(|mark| plain.starts_with(mark)).unwrap_or("");
-    all.push(format!("{mark}{new_path}"));
+    all.push(format!("{mark}{}", from_base(project.base, plain, new_path)));
     all.push(rename.new.to_owned());
     all.into_iter().map(|path| path + slash).collect()
 }

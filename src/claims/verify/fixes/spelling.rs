@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::claims::mention::{Syntax, Written, span_in};
 use crate::util::wording::is_unprintable;
+use crate::workspace::path::relative_to;
 use crate::workspace::split;
 
 pub(super) fn file_name(path: &str) -> &str {
@@ -92,5 +93,15 @@ pub(super) fn with_end_replaced(text: &str, old: &str, new: &str) -> Option<Stri
         Some(format!("{start}{}", &new[shared.len()..]))
     } else {
         None
+    }
+}
+
+/// `new`, a path from the root, as seen from the document's base, unless `old` was written from the root.
+pub(super) fn from_base<'p>(base: Option<&str>, old: &str, new: &'p str) -> &'p str {
+    match base {
+        Some(base) if relative_to(base, old.trim_start_matches("./")).is_none() => {
+            relative_to(base, new).unwrap_or(new)
+        }
+        _ => new,
     }
 }

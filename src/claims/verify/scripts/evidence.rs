@@ -14,6 +14,7 @@ use crate::claims::verify::outcome::{Outcome, Unread};
 use crate::claims::verify::{sibling_plans, sites};
 use crate::util::identifier::whole_names;
 use crate::workspace::path::is_absolute;
+use crate::workspace::settings::DocumentKind;
 use crate::workspace::split;
 
 /// Weighing a missing script searches the whole document. After so many, the others are warnings.
@@ -51,6 +52,9 @@ impl<'a> Lookup<'_, 'a> {
             || WORKING_DOCUMENTS.iter().any(|word| path.contains(word));
         let is_beside_manifest = self.in_reach.iter().any(|manifest| split(&manifest.path).0 == folder);
         match verifier.extracted.genre {
+            _ if project.settings.kind(project.document) == Some(DocumentKind::Internal) => {
+                Audience::Maintainers
+            }
             Genre::Internal if verifier.is_short_text() || is_for_contributors || is_working_document => {
                 Audience::Maintainers
             }

@@ -7,8 +7,13 @@ use crate::claims::verify::project::Project;
 use crate::workspace::path::{ancestors, relative_to};
 use crate::workspace::{join, normalized, split};
 
-/// The folders of the project that it may run in. A reader starts in the document's folder or in one above it.
+/// The folders of the project that it may run in. A reader starts in the base that the settings give, or
+/// else in the document's folder or in one above it.
 pub(super) fn folders(project: &Project, claim: &ScriptClaim) -> Vec<String> {
+    let starts: Vec<&str> = match project.base {
+        Some(base) => vec![base],
+        None => ancestors(project.document_folder()).collect(),
+    };
     let mut found = Vec::new();
     for written in &claim.scope.folders {
         if claim.scope.origin == Origin::Checkout {
@@ -16,7 +21,7 @@ pub(super) fn folders(project: &Project, claim: &ScriptClaim) -> Vec<String> {
             continue;
         }
         let count_before = found.len();
-        for start in ancestors(project.document_folder()) {
+        for start in &starts {
             let folder = normalized(&join(start, written));
             if folder.is_empty() || project.listing.is_folder(&folder) {
                 found.push(folder);

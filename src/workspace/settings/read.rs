@@ -1,24 +1,23 @@
-//! `groundcheck.json`: a project's own names, the paths to leave alone, and how each document is to be checked.
+//! Reads `groundcheck.json`, and says what is wrong with it.
 
 use regex_lite::Regex;
 
+use super::{Base, DocumentKind, DocumentSettings, Names, Override, SETTINGS_PATH, Settings};
 use crate::report::{Code, Collector, Finding, Severity};
 use crate::source::shape::{FILLED, FLAG, Shape, TEXT, closed, violations};
 use crate::source::{Node, ParseError, ParseErrors, Source};
 use crate::util::glob::Glob;
 use crate::util::suggest::suggest;
-use crate::util::wording::quoted;
-use crate::workspace::{File, Workspace};
-
-/// Where the settings are, from the project's root.
-pub const SETTINGS_PATH: &str = "groundcheck.json";
+use crate::util::wording::{quoted, quoted_path};
+use crate::workspace::path::is_absolute;
+use crate::workspace::{File, Workspace, normalized};
 
 pub(crate) const SETTINGS_INVALID: Code = Code {
     code: "SETTINGS_INVALID",
     severity: Severity::Error,
     title: "The settings cannot be used",
-    explanation: "`groundcheck.json` is not JSON, has an unknown key or code, has a malformed pattern, or is for a newer \
-        version. Going on without it could change a verdict, so nothing is checked.",
+    explanation: "`groundcheck.json` is not JSON, has an unknown key or code, has a malformed pattern, names a `base` that \
+        is no folder, or is for a newer version. Going on without it could change a verdict, so nothing is checked.",
     example: r#""severity": { "PATH_NOT_FUND": "warning" }"#,
 };
 
@@ -26,9 +25,11 @@ const PLACE: Shape = Shape::Text(|text| text.contains("{name}"), "a path with `{
 const NAMES: Shape =
     closed(&[("pattern", FILLED), ("path", Shape::OneOrList(&PLACE, 20))], &[("kind", FILLED)]);
 const SEVERITIES: Shape = Shape::Map(&Shape::Choice(&["error", "warning", "info", "off"]));
+const PATH: Shape = Shape::Text(is_inside_root, "a path from the root that stays inside it");
+const KIND: Shape = Shape::Choice(&["internal", "guide", "prompt", "history", "sample"]);
 const OVERRIDE: Shape = closed(
     &[("files", Shape::OneOrList(&FILLED, 1000))],
-    &[("severity", SEVERITIES), ("exclude", FLAG), ("ownCommit", FLAG)],
+    &[("severity", SEVERITIES), ("exclude", FLAG), ("ownCommit", FLAG), ("base", PATH), ("kind", KIND)],
 );
 /// A file that says it is of version 1 has none of these.
 const KEYS_OF_VERSION_2: &[&str] = &["baseline", "exclude", "overrides", "ownCommit"];
@@ -47,50 +48,12 @@ pub(crate) const SETTINGS: Shape = closed(
         ("hook", closed(&[], &[("finalAnswers", FLAG)])),
         ("ignore", Shape::List(&FILLED, 0, 1000)),
         ("severity", SEVERITIES),
-        ("baseline", FILLED),
+        ("baseline", PATH),
         ("exclude", Shape::List(&FILLED, 0, 1000)),
         ("ownCommit", FLAG),
         ("overrides", Shape::List(&OVERRIDE, 0, 1000)),
     ],
 );
-
-/// A kind of name that a project declares.
-pub(crate) struct Names {
-    pub pattern: Regex,
-    /// Where such a name must exist. Each has `{name}` in it.
-    pub paths: Vec<String>,
-    pub kind: Option<String>,
-}
-
-/// A project's settings. Without the file, they change nothing.
-#[derive(Default)]
-#[doc(hidden)]
-pub struct Settings {
-    /// Whether the hook also checks an agent's final answers.
-    pub checks_final_answers: bool,
-    pub(crate) names: Vec<Names>,
-    /// The baseline's path from the root.
-    pub baseline: Option<String>,
-    ignore: Vec<Glob>,
-    exclude: Vec<Glob>,
-    /// What holds for a document unless an override says otherwise.
-    general: DocumentSettings,
-    overrides: Vec<Override>,
-}
-
-/// What can be set for some documents only. What is not set is left as it was.
-#[derive(Default)]
-struct DocumentSettings {
-    /// None turns a code off.
-    severities: Vec<(String, Option<Severity>)>,
-    is_excluded: Option<bool>,
-    is_at_own_commit: Option<bool>,
-}
-
-struct Override {
-    files: Vec<Glob>,
-    settings: DocumentSettings,
-}
 
 impl Settings {
     /// From the files. If they cannot be had, `findings` says why. `codes` are those whose severity can be set.
@@ -119,7 +82,25 @@ impl Settings {
             source.json_document("names", &mut errors).map(|root| Self::read(&root, codes, &mut errors));
         let is_sound = errors.listed.is_empty();
         findings.add_parse_errors(&SETTINGS_INVALID, errors, Some(&source));
-        if is_sound { settings } else { None }
+        if is_sound { Some(Self { source: Some(source), ..settings? }) } else { None }
+    }
+
+    /// False if the base of a document is no folder among the files. `findings` then says so.
+    pub(crate) fn check_base(
+        &self,
+        document: Option<&str>,
+        files: &Workspace,
+        findings: &mut Collector,
+    ) -> bool {
+        let Some(base) = self.stated_base(document) else { return true };
+        if base.folder.is_empty() || files.is_folder(&base.folder) {
+            return true;
+        }
+        let message = format!("{} is not a folder of the project", quoted_path(&base.folder));
+        let mut errors = ParseErrors::default();
+        errors.add(|| ParseError::new(base.span, message, "Give its path from the root."));
+        findings.add_parse_errors(&SETTINGS_INVALID, errors, self.source.as_ref());
+        false
     }
 
     fn read(root: &Node, codes: &[&Code], errors: &mut ParseErrors) -> Self {
@@ -167,36 +148,6 @@ impl Settings {
         }
         settings
     }
-
-    /// Whether a path from the root is one to leave alone: claims about it are not checked, and nor is it.
-    pub fn ignores(&self, path: &str) -> bool {
-        self.ignore.iter().any(|glob| glob.covers(path))
-    }
-
-    /// Whether the file at a path from the root is not to be checked. Claims about it still are.
-    pub fn excludes(&self, path: &str) -> bool {
-        let by_override = self.layers(Some(path)).find_map(|layer| layer.is_excluded);
-        by_override.unwrap_or_else(|| self.exclude.iter().any(|glob| glob.covers(path)))
-    }
-
-    /// Whether the document at a path from the root is held against the commit that it was written at.
-    pub fn is_at_own_commit(&self, document: &str) -> bool {
-        self.layers(Some(document)).find_map(|layer| layer.is_at_own_commit) == Some(true)
-    }
-
-    /// The severity of a code in the document at a path from the root. None if it is turned off.
-    pub(crate) fn severity(&self, code: &Code, document: Option<&str>) -> Option<Severity> {
-        let mut chosen = self.layers(document).flat_map(|layer| &layer.severities);
-        chosen.find(|(known, _)| known == code.code).map_or(Some(code.severity), |(_, severity)| *severity)
-    }
-
-    /// The settings that hold for a document, the strongest first: a later override wins over an earlier one.
-    fn layers<'s>(&'s self, document: Option<&'s str>) -> impl Iterator<Item = &'s DocumentSettings> {
-        let applies = move |entry: &&Override| {
-            document.is_some_and(|path| entry.files.iter().any(|glob| glob.covers(path)))
-        };
-        self.overrides.iter().rev().filter(applies).map(|entry| &entry.settings).chain([&self.general])
-    }
 }
 
 impl DocumentSettings {
@@ -204,6 +155,10 @@ impl DocumentSettings {
         let mut settings = Self {
             is_excluded: node.flag_at("exclude"),
             is_at_own_commit: node.flag_at("ownCommit"),
+            base: node
+                .text_at("base")
+                .map(|path| Base { folder: normalized(path), span: node.span_at("base") }),
+            kind: node.text_at("kind").and_then(kind_named),
             ..Self::default()
         };
         for (code, level) in node.members_at("severity") {
@@ -232,4 +187,19 @@ fn globs(nodes: &[Node], errors: &mut ParseErrors) -> Vec<Glob> {
         }
     }
     globs
+}
+
+fn is_inside_root(path: &str) -> bool {
+    !path.is_empty() && !is_absolute(path) && normalized(path).split('/').next() != Some("..")
+}
+
+fn kind_named(name: &str) -> Option<DocumentKind> {
+    Some(match name {
+        "internal" => DocumentKind::Internal,
+        "guide" => DocumentKind::Guide,
+        "prompt" => DocumentKind::Prompt,
+        "history" => DocumentKind::History,
+        "sample" => DocumentKind::Sample,
+        _ => return None,
+    })
 }
