@@ -15,7 +15,7 @@ const SAME_FILE_OF_SAME_NAME: u8 = 70;
 #[derive(Clone)]
 pub(crate) struct Destination {
     pub path: String,
-    /// False if it was split or much changed on the way, or if it was deleted and the name then used again.
+    /// False if it was split or much changed on the way, or if another file has had one of its paths.
     pub is_certain: bool,
 }
 
@@ -46,16 +46,26 @@ impl FormerFiles {
             let destinations: Vec<_> =
                 first_steps.into_iter().map(|step| Some(followed(step?, &next_removal))).collect();
             for (removal, destination) in removals.iter().zip(destinations) {
-                // What is past the limit on paths is not known to have been there.
-                if !former.fates.contains_key(&removal.path)
-                    && former.paths.set(&removal.path, File::Unread).is_ok()
-                {
-                    former.fates.insert(removal.path.clone(), Fate { age, destination: destination.clone() });
-                }
+                former.add(&removal.path, Fate { age, destination: destination.clone() });
                 next_removal.insert(&removal.path, destination);
             }
         }
+        former.paths.start_memo();
         former
+    }
+
+    /// `fate` is older than all that were added before.
+    fn add(&mut self, path: &str, fate: Fate) {
+        if let Some(later) = self.fates.get_mut(path) {
+            // Several files had this path in turn, as the notes of each release may. A text can mean any of them.
+            if let Some(destination) = &mut later.destination
+                && fate.destination.is_none_or(|earlier| earlier.path != destination.path)
+            {
+                destination.is_certain = false;
+            }
+        } else if self.paths.set(path, File::Unread).is_ok() {
+            self.fates.insert(path.to_owned(), fate);
+        }
     }
 
     pub(crate) fn has_file(&self, path: &str) -> bool {

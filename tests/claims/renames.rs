@@ -182,6 +182,25 @@ fn a_path_from_a_base_stays_one() {
 }
 
 #[test]
+fn sphinx_gets_its_own_spelling() {
+    assert_followed(
+        "docs/index.rst",
+        &[
+            ".. toctree::\n\n   «start=>setup/install»",
+            ".. literalinclude:: «../src/db.ts=>../src/store.ts»",
+            "See ``«src/db.ts=>src/store.ts»``.",
+        ],
+    );
+}
+
+#[test]
+fn other_words_excuse_the_old_path_in_a_plan_but_not_in_a_rule_file() {
+    let text = "Create `src/db.ts`.\n\nSee `src/db.ts`.";
+    assert_eq!(verdict(HISTORY, "plan.md", text), (None, None));
+    assert_eq!(verdict(HISTORY, "AGENTS.md", text).1, Some(Safety::Safe));
+}
+
+#[test]
 fn a_guide_is_held_only_to_whole_paths() {
     assert_followed("docs/guide/use.md", &["See `«lib/text/wrap.ts=>core/text/wrap.ts»`."]);
     assert_eq!(verdict(HISTORY, "docs/guide/use.md", "Open `db.ts`."), (None, None));
@@ -207,6 +226,9 @@ fn a_rename_in_doubt_has_no_safe_fix() {
     assert_eq!(after(&["src/store.ts", "src/db.ts > src/store.ts"]), (store(), Some(Safety::Unsafe)));
     assert_eq!(after(&["src/gone.ts", "src/db.ts > src/gone.ts"]), (None, None));
     assert_eq!(after(&["src/db.ts", "src/x.ts > src/db.ts", "src/db.ts > src/store.ts"]), (None, None));
+    // Two files had the old path in turn.
+    let reused = ["src/db.ts > src/store.ts", "src/db.ts > web/socket.ts"];
+    assert_eq!(after(&reused), (store(), Some(Safety::Unsafe)));
     // What had the new name before the rename is another file.
     assert_eq!(
         after(&["src/db.ts > src/store.ts", "src/store.ts > web/socket.ts"]),

@@ -18,7 +18,7 @@ impl Verifier<'_> {
         self.project
             .document_folder()
             .split('/')
-            .any(|folder| folder.trim_start_matches('_').starts_with("archive"))
+            .any(|folder| folder.trim_start_matches(['_', '.']).starts_with("archive"))
     }
 
     pub(super) fn is_long_plan(&self) -> bool {

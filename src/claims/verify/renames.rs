@@ -4,13 +4,15 @@ use super::evidence::{is_common, is_followed, reason_not_to_confirm};
 use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::Project;
 use super::tense::{self, Tense};
-use super::{Verifier, fixes, links, paths, sites};
+use super::{Verifier, fixes, links, paths, sites, sphinx};
 use crate::claims::ReasonCode;
+use crate::claims::extract::Genre;
 use crate::claims::mention::{PathMention, Role, Shape};
 use crate::claims::registry::{FileKind, kind_of};
-use crate::claims::statement::{ForgeLinkClaim, PathClaim, Statement};
+use crate::claims::statement::{ForgeLinkClaim, PathClaim, Statement, Wording};
 use crate::code::{PATH_NOT_FOUND, extension, is_source};
 use crate::report::{DraftFix, Safety};
+use crate::source::file_type::is_rule_file;
 use crate::util::wording::quoted_path;
 use crate::workspace::{ProjectFiles, split};
 
@@ -44,7 +46,7 @@ pub(super) fn reconsider<'a>(
     claim: &PathClaim,
     outcome: Option<Outcome<'a>>,
 ) -> Checked<'a> {
-    if !is_open_to_evidence(&claim.mention, outcome.as_ref()) {
+    if !is_open_to_evidence(verifier, statement, &claim.mention, outcome.as_ref()) {
         return Ok(outcome);
     }
     let mut spellings = [&*claim.mention].into_iter().chain(&claim.other_spellings);
@@ -84,7 +86,12 @@ pub(super) fn of_forge_link(
 }
 
 /// Whether a rename could change the outcome. Git is not asked otherwise.
-fn is_open_to_evidence(mention: &PathMention, outcome: Option<&Outcome>) -> bool {
+fn is_open_to_evidence(
+    verifier: &Verifier,
+    statement: &Statement,
+    mention: &PathMention,
+    outcome: Option<&Outcome>,
+) -> bool {
     match outcome {
         // `lib/db` is no path if there is no `lib`, unless that folder was renamed.
         None => {
@@ -92,11 +99,15 @@ fn is_open_to_evidence(mention: &PathMention, outcome: Option<&Outcome>) -> bool
             let is_route_or_package = mention.path.starts_with(['/', '@']);
             mention.role != Role::Word && !is_pattern && !is_route_or_package
         }
+        // Other words of the document make or remove the path. In a plan or a guide, that excuses these words too.
+        Some(Outcome::Unchecked(ReasonCode::Planned | ReasonCode::SaidAbsent)) => {
+            let is_in_rule_file = verifier.project.document.is_some_and(is_rule_file);
+            let is_link_in_manual = mention.role == Role::Link && verifier.extracted.genre != Genre::Internal;
+            statement.wording != Wording::WorkItem && (is_in_rule_file || is_link_in_manual)
+        }
         Some(Outcome::Unchecked(reason)) => !matches!(
             reason,
-            ReasonCode::Planned
-                | ReasonCode::SaidAbsent
-                | ReasonCode::OutsideWorkspace
+            ReasonCode::OutsideWorkspace
                 | ReasonCode::UncheckedFolder
                 | ReasonCode::SettingsIgnored
                 | ReasonCode::GitIgnored
@@ -155,7 +166,8 @@ fn was_confirmed(verifier: &Verifier, claim: &PathClaim, former: &Former) -> boo
 /// redirect an old address or find a page by its name.
 fn may_still_work(project: &Project, former: &Former) -> Result<bool, Unread> {
     let Former { mention, rename, .. } = former;
-    if project.is_git_ignored(&rename.old, project.listing.is_folder(rename.new))? {
+    let is_folder = project.listing.is_folder(rename.new);
+    if project.settings.ignores(&rename.old) || project.is_git_ignored(&rename.old, is_folder)? {
         return Ok(true);
     }
     if mention.role != Role::Link {
@@ -163,7 +175,8 @@ fn may_still_work(project: &Project, former: &Former) -> Result<bool, Unread> {
         return Ok(is_compiled && mention.path.starts_with('.'));
     }
     let names_the_file = mention.name() == split(&rename.old).1;
-    if names_the_file && !sites::serves_document(project) {
+    let is_built_from_file = sphinx::follows(project, mention) && extension(&mention.path) != "html";
+    if is_built_from_file || (names_the_file && !sites::serves_document(project)) {
         return Ok(false);
     }
     Ok(links::is_page_address(&mention.path) || sites::may_serve(project, mention)?)

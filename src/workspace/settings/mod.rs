@@ -8,7 +8,7 @@ use regex_lite::Regex;
 pub(crate) use self::read::SETTINGS;
 pub(crate) use self::read::SETTINGS_INVALID;
 use crate::report::{Code, Severity};
-use crate::source::{Source, Span};
+use crate::source::Location;
 use crate::util::glob::Glob;
 
 /// Where the settings are, from the project's root.
@@ -36,8 +36,6 @@ pub struct Settings {
     /// What holds for a document unless an override says otherwise.
     general: DocumentSettings,
     overrides: Vec<Override>,
-    /// The file itself, for an error that shows only when a document is checked.
-    source: Option<Source>,
 }
 
 /// What can be set for some documents only. What is not set is left as it was.
@@ -56,7 +54,7 @@ struct Base {
     /// From the root. Empty for the root itself.
     folder: String,
     /// Where the settings name it.
-    span: Span,
+    location: Location,
 }
 
 /// Whose files a document speaks of, and of what time.

@@ -78,11 +78,12 @@ impl Settings {
             }
         };
         let mut errors = ParseErrors::default();
-        let settings =
-            source.json_document("names", &mut errors).map(|root| Self::read(&root, codes, &mut errors));
+        let settings = source
+            .json_document("names", &mut errors)
+            .map(|root| Self::read(&root, &source, codes, &mut errors));
         let is_sound = errors.listed.is_empty();
         findings.add_parse_errors(&SETTINGS_INVALID, errors, Some(&source));
-        if is_sound { Some(Self { source: Some(source), ..settings? }) } else { None }
+        if is_sound { settings } else { None }
     }
 
     /// False if the base of a document is no folder among the files. `findings` then says so.
@@ -97,13 +98,12 @@ impl Settings {
             return true;
         }
         let message = format!("{} is not a folder of the project", quoted_path(&base.folder));
-        let mut errors = ParseErrors::default();
-        errors.add(|| ParseError::new(base.span, message, "Give its path from the root."));
-        findings.add_parse_errors(&SETTINGS_INVALID, errors, self.source.as_ref());
+        let finding = Finding::new(&SETTINGS_INVALID, message, "Give its path from the root.");
+        findings.add_invalid(&SETTINGS_INVALID, Finding { location: Some(base.location.clone()), ..finding });
         false
     }
 
-    fn read(root: &Node, codes: &[&Code], errors: &mut ParseErrors) -> Self {
+    fn read(root: &Node, source: &Source, codes: &[&Code], errors: &mut ParseErrors) -> Self {
         violations(root, &SETTINGS, &mut |violation| errors.add(|| violation.fault));
         let mut settings =
             Self { checks_final_answers: root.is_true("hook.finalAnswers"), ..Self::default() };
@@ -129,7 +129,7 @@ impl Settings {
         settings.ignore = globs(root.items_at("ignore"), errors);
         settings.exclude = globs(root.items_at("exclude"), errors);
         settings.baseline = root.text_at("baseline").map(str::to_owned);
-        settings.general = DocumentSettings::read(root, codes, errors);
+        settings.general = DocumentSettings::read(root, source, codes, errors);
         for node in root.items_at("overrides") {
             let files = match node.get("files") {
                 Some(one) if one.text().is_some() => globs(std::slice::from_ref(one), errors),
@@ -137,7 +137,7 @@ impl Settings {
             };
             settings
                 .overrides
-                .push(Override { files, settings: DocumentSettings::read(node, codes, errors) });
+                .push(Override { files, settings: DocumentSettings::read(node, source, codes, errors) });
         }
         if root.get("version").and_then(Node::integer) == Some(1) {
             for key in KEYS_OF_VERSION_2.iter().filter(|key| root.get(key).is_some()) {
@@ -151,13 +151,13 @@ impl Settings {
 }
 
 impl DocumentSettings {
-    fn read(node: &Node, codes: &[&Code], errors: &mut ParseErrors) -> Self {
+    fn read(node: &Node, source: &Source, codes: &[&Code], errors: &mut ParseErrors) -> Self {
         let mut settings = Self {
             is_excluded: node.flag_at("exclude"),
             is_at_own_commit: node.flag_at("ownCommit"),
             base: node
                 .text_at("base")
-                .map(|path| Base { folder: normalized(path), span: node.span_at("base") }),
+                .map(|path| Base { folder: normalized(path), location: source.locate(node.span_at("base")) }),
             kind: node.text_at("kind").and_then(kind_named),
             ..Self::default()
         };

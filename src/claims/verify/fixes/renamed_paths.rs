@@ -6,7 +6,7 @@ use crate::claims::mention::{PathMention, Role, Syntax, Written};
 use crate::claims::statement::PathClaim;
 use crate::claims::verify::evidence::is_common;
 use crate::claims::verify::renames::Rename;
-use crate::claims::verify::{Verifier, paths};
+use crate::claims::verify::{Verifier, paths, sphinx};
 use crate::code::path_fix_title;
 use crate::report::{DraftFix, Safety};
 
@@ -17,7 +17,9 @@ pub(in crate::claims::verify) fn rename_fix(
     mention: &PathMention,
     rename: &Rename,
 ) -> Option<DraftFix> {
-    let edits = if mention.role == Role::Link {
+    let edits = if sphinx::follows(verifier.project, mention) {
+        vec![sphinx::path_edit(verifier.document.source, verifier.project, mention, rename.new)?]
+    } else if mention.role == Role::Link {
         renamed_links::edits(verifier, mention, rename)?
     } else {
         // A command's path has the folder of an earlier `cd` before it, and only its other spelling is written.
