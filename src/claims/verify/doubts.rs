@@ -5,6 +5,7 @@ use crate::claims::Occasion;
 use crate::claims::mention::Role;
 use crate::claims::statement::{Assertion, ContentClaim, Statement, ValueClaim, Wording};
 use crate::util::identifier::whole_names;
+use crate::workspace::split;
 
 impl Verifier<'_> {
     /// A short text is taken at its word. A long one also paraphrases, names what other projects have, and builds on
@@ -19,6 +20,14 @@ impl Verifier<'_> {
             .document_folder()
             .split('/')
             .any(|folder| folder.trim_start_matches(['_', '.']).starts_with("archive"))
+    }
+
+    pub(super) fn is_in_rule_file(&self) -> bool {
+        const RULE_FILES: &[&str] = &["agents", "claude", "gemini", "contributing", "copilot-instructions"];
+        let name = split(self.project.document.unwrap_or_default()).1.to_lowercase();
+        RULE_FILES.contains(&name.split('.').next().unwrap_or_default())
+            || name.ends_with("rules")
+            || name.ends_with(".mdc")
     }
 
     pub(super) fn is_long_plan(&self) -> bool {

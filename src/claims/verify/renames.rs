@@ -12,7 +12,6 @@ use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::statement::{ForgeLinkClaim, PathClaim, Statement, Wording};
 use crate::code::{PATH_NOT_FOUND, extension, is_source};
 use crate::report::{DraftFix, Safety};
-use crate::source::file_type::is_rule_file;
 use crate::util::wording::quoted_path;
 use crate::workspace::{ProjectFiles, split};
 
@@ -101,9 +100,8 @@ fn is_open_to_evidence(
         }
         // Other words of the document make or remove the path. In a plan or a guide, that excuses these words too.
         Some(Outcome::Unchecked(ReasonCode::Planned | ReasonCode::SaidAbsent)) => {
-            let is_in_rule_file = verifier.project.document.is_some_and(is_rule_file);
             let is_link_in_manual = mention.role == Role::Link && verifier.extracted.genre != Genre::Internal;
-            statement.wording != Wording::WorkItem && (is_in_rule_file || is_link_in_manual)
+            statement.wording != Wording::WorkItem && (verifier.is_in_rule_file() || is_link_in_manual)
         }
         Some(Outcome::Unchecked(reason)) => !matches!(
             reason,

@@ -48,7 +48,7 @@ impl<'a> Lookup<'_, 'a> {
         let path = project.document.unwrap_or_default().to_lowercase();
         let is_for_contributors = path.contains("contribut") || path.contains("develop");
         let is_working_document = path.is_empty()
-            || self.is_in_rule_file()
+            || self.verifier.is_in_rule_file()
             || WORKING_DOCUMENTS.iter().any(|word| path.contains(word));
         let is_beside_manifest = self.in_reach.iter().any(|manifest| split(&manifest.path).0 == folder);
         match verifier.extracted.genre {
@@ -70,14 +70,6 @@ impl<'a> Lookup<'_, 'a> {
             _ if claim.scope.origin == Origin::Checkout || claim.scope.has_folder() => Audience::Mixed,
             _ => Audience::Users,
         }
-    }
-
-    pub(super) fn is_in_rule_file(&self) -> bool {
-        const RULE_FILES: &[&str] = &["agents", "claude", "gemini", "contributing", "copilot-instructions"];
-        let name = split(self.verifier.project.document.unwrap_or_default()).1.to_lowercase();
-        RULE_FILES.contains(&name.split('.').next().unwrap_or_default())
-            || name.ends_with("rules")
-            || name.ends_with(".mdc")
     }
 
     fn whose_else(&self) -> ReasonCode {
@@ -110,7 +102,9 @@ impl<'a> Lookup<'_, 'a> {
         if self.is_planned()? {
             return Ok(Outcome::Unchecked(ReasonCode::Planned));
         }
-        let is_place_given = claim.scope.has_folder() || claim.scope.packages != Packages::Nearest;
+        let is_place_given = verifier.project.base.is_some()
+            || claim.scope.has_folder()
+            || claim.scope.packages != Packages::Nearest;
         // In a workspace of Yarn 2 or later, a script with a colon in its name can be run from any package.
         let may_be_shared =
             self.name.contains(':') && verifier.project.listing.listed(".yarnrc.yml").is_some();
@@ -139,7 +133,7 @@ impl<'a> Lookup<'_, 'a> {
         // A rule file says what to run today, even under "Steps" or after "Before you push".
         let may_be_to_come =
             verifier.is_long_plan() || statement.wording == Wording::WorkItem || statement.is_hedged;
-        (may_be_to_come && !self.is_in_rule_file()) || self.is_among_missing_scripts()
+        (may_be_to_come && !self.verifier.is_in_rule_file()) || self.is_among_missing_scripts()
     }
 
     /// Whether several scripts of its kind are missing in its section, and none is there.

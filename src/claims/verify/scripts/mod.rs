@@ -71,7 +71,7 @@ pub(super) fn verify<'a>(verifier: &Verifier<'a>, statement: &Statement, claim: 
     match claim.kind {
         ScriptKind::MakeTarget => unchecked(ReasonCode::NoManifest),
         _ if verifier.is_short_text() => lookup.missing(),
-        _ if lookup.is_in_rule_file() => Ok(lookup.missing()?.map(Outcome::at_most_warning)),
+        _ if verifier.is_in_rule_file() => Ok(lookup.missing()?.map(Outcome::at_most_warning)),
         _ => unchecked(ReasonCode::NoManifest),
     }
 }
