@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::known::{Count, Key, KnownFindings};
 use crate::report::{Code, Collector, Facts, Kind, Report, Severity, json_line};
 use crate::source::shape::{FILLED, Shape, TEXT, closed, violations};
-use crate::source::{Node, ParseErrors, Source};
+use crate::source::{Node, ParseError, ParseErrors, Source};
 
 /// Where the baseline is, from the root, unless the settings name another place.
 pub const BASELINE_PATH: &str = "groundcheck-baseline.json";
@@ -46,7 +46,10 @@ impl Baseline {
     pub fn read(source: &Source) -> Result<Self, Box<Report>> {
         let mut errors = ParseErrors::default();
         let mut baseline = Self::default();
-        if let Some(root) = source.json_document("findings", &mut errors) {
+        if let Some(start) = source.readable().find("\n<<<<<<<") {
+            let help = "Take either side, as with `git checkout --ours`, and then run `groundcheck check --write-baseline`.";
+            errors.add(|| ParseError::new(start + 1..start + 8, "the baseline has a merge conflict", help));
+        } else if let Some(root) = source.json_document("findings", &mut errors) {
             violations(&root, &BASELINE, &mut |violation| errors.add(|| violation.fault));
             for entry in root.items_at("findings") {
                 let text = |key| entry.text_at(key).unwrap_or_default().to_owned();

@@ -17,7 +17,7 @@ pub use baseline::{BASELINE_PATH, Baseline, BaselineEntry};
 pub use fixing::{Fixed, apply_fixes, encode_like, fix_to_apply};
 pub use known::{KnownFindings, is_known_uncheckable};
 pub use markdown::markdown_summary;
-pub use own_commit::{OwnCommit, note_unknown_commit, pinned_commit};
+pub use own_commit::{CommitRole, OwnCommit, note_unknown_commit, pinned_commit};
 pub use statistics::findings_to_show;
 pub use summary::Summary;
 

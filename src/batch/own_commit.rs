@@ -26,16 +26,27 @@ pub fn pinned_commit(source: &Source) -> Option<String> {
     crate::claims::pinned_commit(source)
 }
 
+/// What a commit is to a document.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CommitRole {
+    /// The front matter names it.
+    Pinned,
+    /// It last changed the document.
+    LastEdit,
+    /// It is the parent of that one.
+    BeforeLastEdit,
+}
+
 /// What today's text of a document comes to at the commit that it was written at.
 pub struct OwnCommit<'a> {
     /// The commit's hash.
     pub hash: &'a str,
-    /// Whether the front matter names it. Otherwise it is the commit that last changed the document.
-    pub is_pinned: bool,
+    #[allow(missing_docs)]
+    pub role: CommitRole,
     /// The report against that commit's files.
     pub report: Report,
-    /// The hash of the last commit since then that changed a path from the root.
-    pub last_change_of: &'a dyn Fn(&str) -> Option<String>,
+    /// Given a commit and a path from the root, the hash of the last commit since then that changed the path.
+    pub last_change_of: &'a dyn Fn(&str, &str) -> Option<String>,
 }
 
 impl OwnCommit<'_> {
@@ -74,6 +85,21 @@ impl OwnCommit<'_> {
         today.replace_findings(findings);
     }
 
+    /// A plan is often committed together with the work that makes it false. So what is confirmed at the commit before
+    /// is no invention either.
+    pub fn excuse_what_was_true(&self, today: &mut Report) {
+        let details_then = Details::of(&self.report).unwrap_or_default();
+        let mut findings = std::mem::take(&mut today.findings);
+        for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
+            if finding.evidence.contains_key("ownCommit")
+                && let Some(then) = confirmed_claim(&details_then, finding)
+            {
+                self.mark_as_drift(finding, Some(then));
+            }
+        }
+        today.replace_findings(findings);
+    }
+
     fn mark_as_invention(&self, finding: &mut Finding, severity_then: Severity) {
         finding.severity = finding.severity.min(severity_then);
         finding.help += &format!(" It was already so at {}.", self.in_words());
@@ -86,12 +112,13 @@ impl OwnCommit<'_> {
         let state = if then.is_some() { "true" } else { "not refuted" };
         let mut help = format!("It was {state} at {}.", self.in_words());
         if let Some(path) = then.and_then(|claim| claim.confirmed_by.as_deref())
-            && let Some(hash) = (self.last_change_of)(path)
+            && let Some(hash) = (self.last_change_of)(self.hash, path)
         {
             help += &format!(" Commit {} last changed {}.", short(&hash), quoted_path(path));
             finding.evidence.insert("changedBy".to_owned(), hash.into());
         }
         finding.help = help;
+        finding.message += &format!(" ({state} at {})", short(self.hash));
         finding.evidence.insert("ownCommit".to_owned(), self.hash.into());
         finding.evidence.insert("drift".to_owned(), true.into());
     }
@@ -104,7 +131,7 @@ impl OwnCommit<'_> {
             return Some(finding);
         }
         // A document is often committed just before its code, or written while that was not yet committed.
-        if !self.is_pinned {
+        if self.role != CommitRole::Pinned {
             return None;
         }
         finding.severity = Severity::Warning;
@@ -113,8 +140,11 @@ impl OwnCommit<'_> {
     }
 
     fn in_words(&self) -> String {
-        let role =
-            if self.is_pinned { "which the document names" } else { "which last changed the document" };
+        let role = match self.role {
+            CommitRole::Pinned => "which the document names",
+            CommitRole::LastEdit => "which last changed the document",
+            CommitRole::BeforeLastEdit => "just before the document was last changed",
+        };
         format!("commit {}, {role}", short(self.hash))
     }
 }
@@ -126,12 +156,7 @@ fn short(hash: &str) -> &str {
 /// The confirmed claim that the words of a finding make. It may start before them: once a file is gone the finding is
 /// at its path, while the claim was about a symbol in it.
 fn confirmed_claim<'d>(details: &'d Details, finding: &Finding) -> Option<&'d Claim> {
-    let location = finding.location.as_ref()?;
-    let start = (location.line, location.column);
-    let after = details.claims.partition_point(|claim| (claim.line, claim.location.column) <= start);
-    let claim = details.claims[..after].last()?;
-    let covers_it = start < (claim.location.end_line, claim.location.end_column);
-    if covers_it && claim.status == Status::Confirmed { Some(claim) } else { None }
+    details.claim_around(finding.location.as_ref()?).filter(|claim| claim.status == Status::Confirmed)
 }
 
 /// Says why errors that may be mere drift stay errors. `cause` is worded to follow "since".

@@ -35,6 +35,8 @@ pub struct Summary {
     pub stale: Vec<BaselineEntry>,
     /// How many findings were there before the change that is checked.
     pub not_new: u64,
+    /// The fixes have been made, although the findings still stand in what was checked.
+    pub has_unstaged_fixes: bool,
     /// Further lines, each with its label.
     pub notes: Vec<(&'static str, String)>,
 }
@@ -144,7 +146,9 @@ impl Summary {
             lines.push(("Not new", format!("{} from before the change", counted(self.not_new, "finding"))));
         }
         lines.extend(self.notes.iter().cloned());
-        lines.extend(self.fixable().map(|text| ("Fixable", text)));
+        if !self.has_unstaged_fixes {
+            lines.extend(self.fixable().map(|text| ("Fixable", text)));
+        }
         lines
     }
 

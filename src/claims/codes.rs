@@ -207,6 +207,15 @@ pub(super) const DATABASE_NAME_NOT_FOUND: Code = Code {
     example: "The `orders` table has a `shipped_at` column.",
 };
 
+pub(super) const CLAIM_NO_LONGER_CONFIRMED: Code = Code {
+    code: "CLAIM_NO_LONGER_CONFIRMED",
+    severity: Severity::Warning,
+    title: "A claim that was confirmed before a change no longer is",
+    explanation: "Today's files alone do not refute it, since a name that is nowhere may be a library's, or still to be \
+        made. But the project had it before the change. Only `--since` and `--staged` can tell.",
+    example: "groundcheck check --since HEAD   # after a function that a rule file names was renamed",
+};
+
 pub(crate) const CODES: &[&Code] = &[
     &SYMBOL_NOT_FOUND,
     &SIGNATURE_DIFFERS,
@@ -232,4 +241,5 @@ pub(crate) const CODES: &[&Code] = &[
     &FLAG_NOT_FOUND,
     &ROUTE_NOT_FOUND,
     &DATABASE_NAME_NOT_FOUND,
+    &CLAIM_NO_LONGER_CONFIRMED,
 ];

@@ -169,6 +169,11 @@ impl Claim {
         }
     }
 
+    /// Whether it says no more than that a file, a folder or some lines are there.
+    pub(super) fn is_about_a_path(&self) -> bool {
+        matches!(self.kind, ClaimKind::Path | ClaimKind::Line)
+    }
+
     /// Whether it is unchecked only because its author calls it a guess.
     pub fn is_guess(&self) -> bool {
         self.reason_code == Some(ReasonCode::Guess)
@@ -182,16 +187,28 @@ impl Details {
     }
 
     /// The claims that start at a place.
-    pub(crate) fn claims_at(&self, location: &Location) -> impl Iterator<Item = &Claim> {
+    fn claims_at(&self, location: &Location) -> impl Iterator<Item = &Claim> {
         let start = (location.line, location.column);
         let first = self.claims.partition_point(|claim| (claim.line, claim.location.column) < start);
         self.claims[first..].iter().take_while(move |claim| (claim.line, claim.location.column) == start)
     }
 
+    /// The last claim that starts at or before a place, if it reaches that place.
+    pub(crate) fn claim_around(&self, location: &Location) -> Option<&Claim> {
+        let start = (location.line, location.column);
+        let after = self.claims.partition_point(|claim| (claim.line, claim.location.column) <= start);
+        self.claims[..after]
+            .last()
+            .filter(|claim| start < (claim.location.end_line, claim.location.end_column))
+    }
+
     /// What the words were taken to say that a finding is about. Those of a state machine have no reading.
     pub(crate) fn reading_of(&self, finding: &Finding) -> Option<&Reading> {
         let mut claims = self.claims_at(finding.location.as_ref()?);
-        claims.find(|claim| claim.reason.as_ref() == Some(&finding.message))?.reading.as_ref()
+        // The message of drift has gained the commit at its end.
+        let is_its_own =
+            |claim: &&Claim| claim.reason.as_ref().is_some_and(|reason| finding.message.starts_with(reason));
+        claims.find(is_its_own)?.reading.as_ref()
     }
 
     /// Adds the claims, and puts them in the order of the document.

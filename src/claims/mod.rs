@@ -9,6 +9,7 @@ mod definitions;
 mod details;
 mod document;
 mod extract;
+mod lost_claims;
 mod machines;
 mod manifests;
 mod mention;
@@ -27,6 +28,8 @@ pub(crate) use codes::CODES;
 pub use definitions::{Definition, DefinitionKind, Parameter, Visibility};
 pub(crate) use details::outline;
 pub use details::{Claim, ClaimKind, Details, Status};
+#[doc(hidden)]
+pub use lost_claims::LostClaims;
 pub(crate) use machines::EmbeddedMachine;
 pub use plan::{Depth, Plan};
 pub(crate) use plan_block::verification_block;
@@ -103,6 +106,11 @@ pub(crate) fn check(source: &Source, inputs: &Inputs) -> Report {
             verified.outcome = Outcome::Unchecked(ReasonCode::NoWorkspace);
         } else if document.ignored.covers(verified.statement.span.start) {
             verified.outcome = Outcome::Unchecked(ReasonCode::MarkedIgnored);
+        }
+        if let Outcome::Refuted(fault) | Outcome::Warning(fault) = &mut verified.outcome {
+            fault
+                .fixes
+                .retain(|fix| !fix.edits.iter().any(|(span, text)| document.breaks_alignment(span, text)));
         }
         claims.push(report_claim(verified, source, &project, &mut findings));
     }

@@ -8,12 +8,20 @@ use serde_json::{Value, json};
 use crate::args::{Check, ClaimsCheck, Registry};
 use crate::batch::{self, Task};
 use crate::output::Output;
+use crate::places::{root, way_to};
 use crate::project::Project;
 use crate::system::System;
 use crate::{Failure, envelope, input};
 
 pub(crate) fn any_kind(arguments: &Check, system: &dyn System) -> Result<u8, Failure> {
-    let mut output = Output::of_inputs(Kind::Unknown, &arguments.paths, &arguments.common, system)?;
+    let mut paths = arguments.paths.clone();
+    if paths.is_empty() && arguments.batch.is_about_a_change() {
+        // A change can make any document false, whichever folder the command is run in.
+        paths.push(way_to(&root(arguments.common.root.as_deref(), system)?, system));
+    } else if paths.is_empty() {
+        paths.push(".".into());
+    }
+    let mut output = Output::of_inputs(Kind::Unknown, &paths, &arguments.common, system)?;
     let mut request = json!({
         "verb": "check",
         "conversation": input::maybe_at(&arguments.conversation),
@@ -21,7 +29,7 @@ pub(crate) fn any_kind(arguments: &Check, system: &dyn System) -> Result<u8, Fai
     });
     let attachments = envelope::add_surroundings(&mut request, &arguments.common, system)?;
     let revision = arguments.revision.rev.as_deref();
-    let task = Task { paths: &arguments.paths, request, attachments, revision, flags: &arguments.batch };
+    let task = Task { paths: &paths, request, attachments, revision, flags: &arguments.batch };
     batch::run(&task, &mut output, system)
 }
 

@@ -52,10 +52,12 @@ impl<'a> Disk<'a> {
 
     fn path(&self, text: &str) -> PathBuf {
         if text.contains(char::REPLACEMENT_CHARACTER) {
+            // A listing has remembered the whole path, and this one may be relative.
+            let whole = self.system.resolve(Path::new(".")).unwrap_or_default().join(text);
             let known = NOT_TEXT.lock().unwrap_or_else(PoisonError::into_inner);
-            let starts = known
-                .iter()
-                .filter_map(|(start, real)| Some((real, Path::new(text).strip_prefix(start).ok()?)));
+            let starts = known.iter().filter_map(|(start, real)| {
+                Some((real, Path::new(text).strip_prefix(start).or(whole.strip_prefix(start)).ok()?))
+            });
             if let Some((real, rest)) = starts.min_by_key(|(_, rest)| rest.as_os_str().len()) {
                 return real.components().chain(rest.components()).collect();
             }

@@ -31,9 +31,9 @@ pub(crate) fn merge_base(root: &Path, hash: &str, system: &dyn System) -> Option
     first_line(root, &["merge-base", hash, "HEAD"], system)
 }
 
-/// The commit that last changed a file's content. Moving the file, as to an archive, does not count.
-pub(crate) fn last_edit(root: &Path, path: &str, system: &dyn System) -> Option<String> {
-    last_in_log(root, &["--follow", "-M100%", "--diff-filter=AMT", "--", path], system)
+/// The last commit up to `until` that changed a file's content. Moving the file, as to an archive, does not count.
+pub(crate) fn last_edit(root: &Path, until: &str, path: &str, system: &dyn System) -> Option<String> {
+    last_in_log(root, &["--follow", "-M100%", "--diff-filter=AMT", until, "--", path], system)
 }
 
 /// The last commit after `since` that changed or removed a path.
@@ -50,6 +50,16 @@ fn last_in_log(root: &Path, choice: &[&str], system: &dyn System) -> Option<Stri
 pub(crate) fn is_end_of_shallow_clone(root: &Path, hash: &str, system: &dyn System) -> bool {
     commit_named(root, &format!("{hash}^"), system).is_none()
         && first_line(root, &["rev-parse", "--is-shallow-repository"], system).as_deref() == Some("true")
+}
+
+/// The tracked files that a sparse checkout leaves out.
+pub(crate) fn not_checked_out(root: &Path, system: &dyn System) -> HashSet<String> {
+    let listing = system.git(root, &["ls-files", "-z", "-t"], b"").unwrap_or_default();
+    String::from_utf8_lossy(&listing)
+        .split('\0')
+        .filter_map(|line| line.strip_prefix("S "))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The tracked files that differ from those of a commit. Paths are from the root.

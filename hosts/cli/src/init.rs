@@ -1,6 +1,6 @@
 //! `groundcheck init`: takes a repository from nothing to a check that passes, and fails on what is new.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use groundcheck::batch::{BASELINE_PATH, Summary};
 use groundcheck::wording::{counted, printable};
@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::args::{Batch, Common, Init, OutputFormat};
 use crate::batch::{self, Task};
 use crate::output::{Output, write_line};
+use crate::places::way_to;
 use crate::project::Project;
 use crate::system::{Stream, System};
 use crate::{Failure, envelope, inside_root};
@@ -39,9 +40,8 @@ pub(crate) fn init(arguments: &Init, system: &dyn System) -> Result<u8, Failure>
 
     let mut request = json!({ "verb": "check", "options": {} });
     let attachments = envelope::add_surroundings(&mut request, &Common { root: None, ..common }, system)?;
-    let is_here = system.resolve(Path::new(".")).is_ok_and(|here| here == root);
     let task = Task {
-        paths: &[if is_here { PathBuf::from(".") } else { root.clone() }],
+        paths: &[way_to(&root, system)],
         request,
         attachments,
         revision: None,

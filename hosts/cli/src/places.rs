@@ -23,3 +23,13 @@ pub(crate) fn enclosing_root(here: &Path, system: &dyn System) -> PathBuf {
 pub fn folder_of(path: &Path) -> PathBuf {
     Path::new(".").join(path.parent().unwrap_or(path))
 }
+
+/// A short path to a resolved folder: `.` or `../..` from within it, and else the whole.
+pub(crate) fn way_to(folder: &Path, system: &dyn System) -> PathBuf {
+    let here = system.resolve(Path::new(".")).unwrap_or_default();
+    match here.strip_prefix(folder).map(|below| below.iter().count()) {
+        Ok(0) => PathBuf::from("."),
+        Ok(depth) => std::iter::repeat_n("..", depth).collect(),
+        Err(_) => folder.to_owned(),
+    }
+}

@@ -23,7 +23,11 @@ use crate::source::Source;
 
 /// Reads reStructuredText if the name says so, and else Markdown.
 pub(super) fn read<'a>(source: &'a str, name: &str) -> Document<'a> {
-    if rst::is_used_in(name, source) { blocks::read_rst(source) } else { blocks::read_markdown(source) }
+    if rst::is_used_in(name, source) {
+        Document { aligned_lines: rst::aligned_lines(source), ..blocks::read_rst(source) }
+    } else {
+        blocks::read_markdown(source)
+    }
 }
 
 #[derive(Default)]
@@ -42,9 +46,18 @@ pub(super) struct Document<'a> {
     /// The files that a site generator is told to copy into the page.
     pub includes: Vec<PathMention>,
     pub ignored: Ignored,
+    /// The lines whose length is part of the markup, as in a table of reStructuredText.
+    pub aligned_lines: Vec<Range<usize>>,
 }
 
 impl Document<'_> {
+    /// Whether putting a text in the place of a span would push a table's border aside, or outgrow a title's underline.
+    pub(super) fn breaks_alignment(&self, span: &Range<usize>, new_text: &str) -> bool {
+        let line = self.aligned_lines.get(self.aligned_lines.partition_point(|line| line.end <= span.start));
+        line.is_some_and(|line| line.contains(&span.start))
+            && self.source[span.clone()].chars().count() != new_text.chars().count()
+    }
+
     /// Machines are looked for in Markdown. For a document in another format, this has them at the same places.
     pub(super) fn machines_as_markdown(&self, name: &str) -> Option<Source> {
         if !rst::is_used_in(name, self.source) {

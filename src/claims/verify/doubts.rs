@@ -15,13 +15,6 @@ impl Verifier<'_> {
         self.document.source.len() <= MAX_BYTES
     }
 
-    fn is_archived(&self) -> bool {
-        self.project
-            .document_folder()
-            .split('/')
-            .any(|folder| folder.trim_start_matches(['_', '.']).starts_with("archive"))
-    }
-
     pub(super) fn is_in_rule_file(&self) -> bool {
         const RULE_FILES: &[&str] = &["agents", "claude", "gemini", "contributing", "copilot-instructions"];
         let name = split(self.project.document.unwrap_or_default()).1.to_lowercase();
@@ -54,7 +47,7 @@ impl Verifier<'_> {
     pub(super) fn may_be_of_another_time(&self, statement: &Statement) -> bool {
         match &statement.assertion {
             _ if self.is_short_text() => false,
-            _ if self.is_archived() => !is_link(statement),
+            _ if is_archive(self.project.document_folder()) => !is_link(statement),
             _ if cites_lines(statement) => self.extracted.exemptions.warns_of_drift,
             _ if statement.wording == Wording::Denied => self.is_long_plan(),
             Assertion::Value(claim) => {
@@ -85,4 +78,9 @@ pub(super) fn is_link(statement: &Statement) -> bool {
         Assertion::Path(claim) => claim.mention.role == Role::Link,
         assertion => matches!(assertion, Assertion::Anchor(_) | Assertion::ForgeLink(_)),
     }
+}
+
+/// Whether a folder is an archive or lies in one.
+pub(in crate::claims) fn is_archive(folder: &str) -> bool {
+    folder.split('/').any(|name| name.trim_start_matches(['_', '.']).starts_with("archive"))
 }

@@ -53,6 +53,7 @@ mod values;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
+pub(super) use doubts::is_archive;
 pub(super) use outcome::Outcome;
 pub(crate) use project::Contents;
 pub(super) use project::{Project, settings_key};

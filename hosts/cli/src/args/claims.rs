@@ -67,8 +67,8 @@ pub(crate) struct Registry {
 #[derive(Args, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Check {
-    /// Files or folders, or `-` for standard input
-    #[arg(default_value = ".", value_name = "PATH")]
+    /// Files or folders, or `-` for standard input [default: ., or the root with --since and --staged]
+    #[arg(value_name = "PATH")]
     #[serde(skip)]
     pub paths: Vec<PathBuf>,
     /// For envelopes: the folder of contracts

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use groundcheck::batch::{BASELINE_PATH, Baseline, KnownFindings, Summary};
 use groundcheck::wording::quoted;
-use groundcheck::{Report, Settings, Source};
+use groundcheck::{GitObject, Report, Settings, Source};
 
 use super::inputs::Inputs;
 use super::{Shared, Stop};
 use crate::args::Batch;
+use crate::git_changes::not_checked_out;
 use crate::input::{MOST_BYTES, name_of};
 use crate::system::System;
-use crate::{Failure, inside_root};
+use crate::{Failure, git, inside_root};
 
 pub(super) struct BaselineFile {
     place: Place,
@@ -64,6 +65,11 @@ impl Place {
     }
 }
 
+fn parse(name: String, bytes: Vec<u8>) -> Result<Baseline, Stop> {
+    let source = Source::new(name, bytes);
+    Baseline::read(&source).map_err(|report| Stop::Invalid(report, Some(source.into())))
+}
+
 impl BaselineFile {
     pub(super) fn open(
         flags: &Batch,
@@ -86,6 +92,17 @@ impl BaselineFile {
         }
         let name = file.place.name();
         let is_expected = flags.baseline.is_some() || settings.baseline.is_some() || change == Change::Prune;
+        if flags.staged
+            && let Place::FromRoot(path) = &file.place
+        {
+            // What is accepted only on the disk would not be committed.
+            if let Ok([GitObject::File(bytes)]) =
+                git::objects(root, &[format!(":./{path}")], system).as_deref()
+            {
+                file.baseline = parse(name, bytes.clone())?;
+            }
+            return Ok(file);
+        }
         if !is_expected && change == Change::None && system.kind(&root.join(BASELINE_PATH)).is_err() {
             return Ok(file);
         }
@@ -94,11 +111,7 @@ impl BaselineFile {
             .read(root, system)
             .map_err(Failure::of(format!("the baseline `{name}` cannot be read")))?
         {
-            Some(bytes) => {
-                let source = Source::new(name, bytes);
-                file.baseline =
-                    Baseline::read(&source).map_err(|report| Stop::Invalid(report, Some(source.into())))?;
-            }
+            Some(bytes) => file.baseline = parse(name, bytes)?,
             // A document may count or cite the project's files, so this one must be there when the findings are taken.
             None if change == Change::AcceptAll => file.place.write(&file.baseline, root, system)?,
             None if is_expected => {
@@ -186,6 +199,10 @@ impl BaselineFile {
             if is_in_run && (is_excluded || system.kind(&shared.root.join(document)).is_err()) {
                 gone.push(document);
             }
+        }
+        if !gone.is_empty() {
+            let left_out = not_checked_out(&shared.root, system);
+            gone.retain(|document| !left_out.contains(*document));
         }
         gone
     }

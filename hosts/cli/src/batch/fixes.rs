@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use groundcheck::Kind;
 use groundcheck::wording::{counted, is_unprintable, printable, quoted};
-use groundcheck::{Kind, Source};
 use similar::TextDiff;
 
 use crate::Failure;
@@ -31,11 +31,15 @@ pub(super) fn finish(
     let (mut fixes, mut changed_files) = (0, 0);
     for file in files {
         if flags.diff {
-            write_line(
-                system,
-                Stream::Out,
-                file.patch(system.is_terminal(Stream::Out)).trim_end_matches('\n'),
-            )?;
+            let Some(patch) = file.patch(system.is_terminal(Stream::Out)) else {
+                let note = format!(
+                    "{}, since a patch cannot hold its encoding or its name",
+                    quoted(&name_of(&file.path))
+                );
+                output.summary.notes.push(("Left out", note));
+                continue;
+            };
+            write_line(system, Stream::Out, patch.trim_end_matches('\n'))?;
         } else if let Err(error) = file.write(system) {
             // Its report was that of the fixed text, so the run must not pass.
             let message =
@@ -52,6 +56,7 @@ pub(super) fn finish(
     if flags.diff {
         output.summary.notes.push(("Patch", format!("{done}; no file was changed")));
     } else if flags.fix && flags.staged && fixes > 0 {
+        output.summary.has_unstaged_fixes = true;
         output.summary.notes.push(("Fixed", format!("{done}; stage the fixes with `git add`")));
     } else if flags.fix {
         output.summary.notes.push(("Fixed", done));
@@ -74,22 +79,18 @@ impl FixedFile {
     }
 
     /// In a pipe it is exact, so that `git apply` takes it. A terminal must not act on what the document has.
-    fn patch(&self, is_for_terminal: bool) -> String {
-        let name = printable(self.from_root.as_ref().unwrap_or(&name_of(&self.path)));
-        let [old, new] = [&self.original, &self.fixed].map(|bytes| {
-            String::from_utf8(bytes.clone())
-                .unwrap_or_else(|_| Source::new("", &bytes[..]).readable().to_owned())
-        });
-        let patch = TextDiff::from_lines(&old, &new)
-            .unified_diff()
-            .header(&format!("a/{name}"), &format!("b/{name}"))
-            .to_string();
-        if !is_for_terminal {
-            return patch;
+    fn patch(&self, is_for_terminal: bool) -> Option<String> {
+        let name = self.from_root.clone().unwrap_or_else(|| name_of(&self.path));
+        if name.contains(is_unprintable) {
+            return None;
         }
-        patch.replace("\r\n", "\n").replace(
-            |character| is_unprintable(character) && character != '\n' && character != '\t',
-            "\u{fffd}",
-        )
+        let diff =
+            TextDiff::from_lines(str::from_utf8(&self.original).ok()?, str::from_utf8(&self.fixed).ok()?);
+        let patch = diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string();
+        if !is_for_terminal {
+            return Some(patch);
+        }
+        let is_unsafe = |character| is_unprintable(character) && character != '\n' && character != '\t';
+        Some(patch.replace("\r\n", "\n").replace(is_unsafe, "\u{fffd}"))
     }
 }

@@ -20,6 +20,7 @@ pub(super) struct History {
 
 /// The project before the change.
 pub(super) struct Before {
+    pub hash: String,
     pub state: ProjectState,
     pub changed: ChangedFiles,
 }
@@ -44,7 +45,7 @@ pub(super) fn open(
         let unreadable = || Failure::of(format!("the commit {hash} cannot be read"));
         let differences = Differences::of(root, Some(&hash), system).map_err(unreadable())?;
         let changed = ChangedFiles::since(root, &hash, flags.staged, system).map_err(unreadable())?;
-        history.before = Some(Before { state: ProjectState::new(root, Some(differences)), changed });
+        history.before = Some(Before { hash, state: ProjectState::new(root, Some(differences)), changed });
     }
     Ok((ProjectState::new(root, staged), history))
 }

@@ -1,5 +1,6 @@
 //! The files that the command line's paths stand for.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use groundcheck::api::{FoundInputs, SkipReason};
@@ -57,6 +58,12 @@ pub(super) fn find(shared: &Shared, output: &mut Output, system: &dyn System) ->
             inputs.files.push(input);
         }
     }
+    // A file in a folder is checked once, also if it is named or lies in another of the folders.
+    let named = inputs.files.iter().filter(|input| input.is_named);
+    let mut seen: HashSet<String> = named.filter_map(|input| input.from_root.clone()).collect();
+    inputs
+        .files
+        .retain(|input| input.is_named || input.from_root.clone().is_none_or(|path| seen.insert(path)));
     Ok(inputs)
 }
 

@@ -6,13 +6,14 @@ use groundcheck::api::{Answer, SkipReason};
 use groundcheck::batch::{
     KnownFindings, Summary, apply_fixes, encode_like, findings_to_show, is_known_uncheckable,
 };
+use groundcheck::claims::LostClaims;
 use groundcheck::wording::quoted;
 use groundcheck::{Kind, Report, Source};
 use serde_json::{Value, json};
 
 use super::fixes::FixedFile;
 use super::inputs::Input;
-use super::own_commits::OwnCommits;
+use super::own_commits::{Document, OwnCommits};
 use super::{Outcome, Shared};
 use crate::Failure;
 use crate::input::{self, MOST_BYTES, name_of};
@@ -116,15 +117,12 @@ impl<'a> Worker<'a> {
         // A file that cannot be read at all is nothing to accept.
         let (Some(from_root), Some(source)) = (from_root, judged.answer.source()) else { return Ok(judged) };
         let report = &mut judged.answer.report;
-        if self.reason_to_skip(input, report).is_some() {
+        if report.count_of("KIND_UNKNOWN") > 0 || report.kind == Kind::Session {
             return Ok(judged);
         }
-        if is_at_own_commit && report.kind == Kind::Claims && report.count_of("INPUT_UNREADABLE") == 0 {
-            let shared = self.shared;
-            let check = |project: &Project| {
-                Ok(shared.ask(project, &input.path, Some(source.readable().as_bytes()))?.report)
-            };
-            self.own_commits.apply(from_root, &source, report, &check)?;
+        let document = Document { from_root, source: &source, commit: None };
+        if is_at_own_commit {
+            self.hold_against_own_commit(&document, report)?;
         }
         let whole = if renderer.detail == Detail::WholeReport && !renderer.has_several {
             Some(report.clone())
@@ -132,9 +130,7 @@ impl<'a> Worker<'a> {
             None
         };
         judged.found = baseline.apply(from_root, report, &mut judged.left_out);
-        if !findings_to_show(report).is_empty() {
-            judged.left_out.not_new = self.findings_before(from_root)?.suppress(report);
-        }
+        judged.left_out.not_new = self.compare_with_before(&document, is_at_own_commit, report)?;
         // Whoever asks about one file is told why it cannot be checked, though that is known.
         if let Some(whole) = whole
             && is_known_uncheckable(report)
@@ -144,15 +140,50 @@ impl<'a> Worker<'a> {
         Ok(judged)
     }
 
-    /// What the file had before the change, as it then was and against the files that there were.
-    fn findings_before(&self, from_root: &str) -> Result<KnownFindings, Failure> {
-        let (Some(project), Some(before)) = (&self.before, &self.shared.history.before) else {
-            return Ok(KnownFindings::default());
+    fn hold_against_own_commit(&mut self, document: &Document, report: &mut Report) -> Result<(), Failure> {
+        if report.kind != Kind::Claims || report.count_of("INPUT_UNREADABLE") > 0 {
+            return Ok(());
+        }
+        let (shared, source) = (self.shared, document.source);
+        let check = |project: &Project| {
+            Ok(shared.ask(project, Path::new(source.name()), Some(source.readable().as_bytes()))?.report)
         };
-        let answer =
-            self.shared.ask(project, &self.shared.root.join(before.changed.former_path(from_root)), None)?;
-        let was_there = answer.source().is_some();
-        Ok(if was_there { KnownFindings::of(&answer.report) } else { KnownFindings::default() })
+        self.own_commits.apply(document, report, &check)
+    }
+
+    /// Checks the file as it was before the change. Takes out the findings that it had then, and tells how many they
+    /// are. Adds those for claims that only the change shows to be lost.
+    fn compare_with_before(
+        &mut self,
+        document: &Document,
+        is_at_own_commit: bool,
+        report: &mut Report,
+    ) -> Result<u64, Failure> {
+        let Shared { root, history, settings, .. } = self.shared;
+        let (Some(project), Some(before)) = (&self.before, &history.before) else { return Ok(0) };
+        if report.kind != Kind::Claims && findings_to_show(report).is_empty() {
+            return Ok(0);
+        }
+        let former_path = before.changed.former_path(document.from_root);
+        let mut answer = self.shared.ask(project, &root.join(former_path), None)?;
+        // With no text, the file is new.
+        let Some(text_before) = answer.source() else { return Ok(0) };
+        if is_at_own_commit {
+            let as_it_was =
+                Document { from_root: former_path, source: &text_before, commit: Some(&before.hash) };
+            self.hold_against_own_commit(&as_it_was, &mut answer.report)?;
+        } else {
+            let (text, document) = (document.source, document.from_root);
+            let lost = LostClaims {
+                report_before: &answer.report,
+                text_before: &text_before,
+                text,
+                document,
+                settings,
+            };
+            lost.add_to(report, &self.current.files);
+        }
+        Ok(KnownFindings::of(&answer.report).suppress(report))
     }
 
     /// Applies fixes and checks again, until there are none. None if the file is to stay as it is.
@@ -167,7 +198,7 @@ impl<'a> Worker<'a> {
             first
                 .left_out
                 .notes
-                .push(("Not fixed", format!("{}, since {cause}", quoted(&name_of(&input.path)))));
+                .push(("Unfixed", format!("{}, since {cause}", quoted(&name_of(&input.path)))));
             Ok(None)
         };
         let original = self.system.read_file(&input.path, MOST_BYTES).unwrap_or_default();

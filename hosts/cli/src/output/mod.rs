@@ -38,10 +38,8 @@ impl Output {
         let of_other_tool =
             [(OutputFormat::Logicprobe, Format::Logicprobe), (OutputFormat::Ecl, Format::Ecl)];
         if of_other_tool.iter().any(|(chosen, format)| *chosen == common.format && !format.suits(kind)) {
-            return Err(Failure(format!(
-                "that format is not for `{}`. Use human, json, markdown or sarif.",
-                kind.name()
-            )));
+            let message = "`--format logicprobe` is only for `fsm check`, and `--format ecl` only for `envelope verify`";
+            return Err(Failure(message.to_owned()));
         }
         let root = root(common.root.as_deref(), system)?;
         let renderer = Renderer {

@@ -126,3 +126,11 @@ fn the_settings_cannot_put_the_baseline_outside_the_root() {
     assert_eq!(repository.run("check inner --root inner --write-baseline").status, 2);
     assert!(!repository.path("b.json").exists());
 }
+
+#[test]
+fn a_document_that_a_sparse_checkout_leaves_out_keeps_its_entries() {
+    let repository = accepted(&[("docs/a.md", "See `src/gone.ts`.\n"), ("b.md", "See `src/cart.ts`.\n")]);
+    repository.commit();
+    repository.git("sparse-checkout set src");
+    assert_has(&repository.run("check --prune-baseline").out, "0 added, 0 removed");
+}

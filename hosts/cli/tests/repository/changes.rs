@@ -1,4 +1,4 @@
-use crate::support::{FORKED_MACHINE, Repository, assert_has, failing, passing, with_errors};
+use crate::support::{CART, FORKED_MACHINE, Repository, assert_has, failing, passing, with_errors};
 
 const GUIDE: &str =
     "`addItem` (`src/cart.ts:2`) adds.\n\nThe pool is in `src/db/pool.ts`.\n\nSee `src/never.ts`.\n";
@@ -116,4 +116,64 @@ fn a_commit_that_is_not_there_is_named() {
     let ran = with_guide().run("check --since nowhere");
     assert_eq!(ran.status, 2);
     assert_has(&ran.err, "no commit `nowhere`");
+}
+
+#[test]
+fn a_path_that_was_confirmed_is_no_longer_taken_for_the_readers_own() {
+    let guide = "# Guide\n\nOpen `lib/pool.ts`, and then `tool.json`.\n";
+    let repository =
+        Repository::with(&[("guide/a.md", guide), ("lib/pool.ts", "a\n"), ("tool.json", "{}\n")]);
+    repository.git("rm -q -r lib tool.json");
+    repository.write("guide/a.md", format!("Welcome.\n\n{guide}"));
+    assert_eq!(repository.findings(""), passing(&[]));
+    let lost = ["guide/a.md:5 error[PATH_NOT_FOUND]", "guide/a.md:5 warning[CLAIM_NO_LONGER_CONFIRMED]"];
+    assert_eq!(repository.findings("--since HEAD"), failing(&lost));
+}
+
+#[test]
+fn a_name_that_the_change_took_away_is_a_warning_that_the_settings_can_raise() {
+    let repository =
+        Repository::with(&[("AGENTS.md", "Call `addItem()` to start.\n\nUse `libraryCall()` then.\n")]);
+    repository.write("src/cart.ts", CART.replace("addItem", "put"));
+    assert_eq!(
+        repository.findings("--since HEAD"),
+        passing(&["AGENTS.md:1 warning[CLAIM_NO_LONGER_CONFIRMED]"])
+    );
+    repository.write("groundcheck.json", r#"{ "severity": { "CLAIM_NO_LONGER_CONFIRMED": "error" } }"#);
+    assert_eq!(
+        repository.findings("--since HEAD"),
+        failing(&["AGENTS.md:1 error[CLAIM_NO_LONGER_CONFIRMED]"])
+    );
+}
+
+#[test]
+fn moving_a_document_away_from_all_its_links_fails() {
+    let repository =
+        Repository::with(&[("docs/a.md", "[one](../src/cart.ts) and [two](b.md)\n"), ("docs/b.md", "# B\n")]);
+    std::fs::create_dir(repository.path("docs/old")).unwrap();
+    repository.git("mv docs/a.md docs/old");
+    let (status, findings) = repository.findings("--staged");
+    assert_eq!(
+        (status, findings.iter().filter(|finding| finding.contains("error")).count()),
+        (1, 2),
+        "{findings:?}"
+    );
+}
+
+#[test]
+fn with_no_path_a_change_is_held_against_the_whole_project() {
+    let repository = with_guide();
+    repository.git("rm -q src/db/pool.ts");
+    assert_has(&repository.run_in("src", "check --staged").out, "../guide.md:3");
+    assert_eq!(repository.run("check --staged src/cart.ts").status, 2);
+}
+
+#[test]
+fn only_a_staged_baseline_accepts_a_staged_finding() {
+    let repository = with_guide();
+    repository.git("rm -q src/db/pool.ts");
+    repository.run("check --write-baseline");
+    assert_eq!(repository.findings("--staged"), failing(&[POOL_IS_GONE]));
+    repository.git("add -A");
+    assert_eq!(repository.findings("--staged"), passing(&[]));
 }

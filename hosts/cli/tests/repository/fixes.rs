@@ -84,7 +84,7 @@ fn a_staged_check_fails_until_the_fix_is_staged_and_spares_unstaged_edits() {
     repository.git("add -A");
     let edited = format!("{CITATION}\nMore.\n");
     repository.write("a.md", &edited);
-    assert_has(&repository.run("check --staged --fix").out, "Not fixed");
+    assert_has(&repository.run("check --staged --fix").out, "Unfixed");
     assert_eq!(repository.read("a.md"), edited);
 
     repository.write("a.md", CITATION);
@@ -105,4 +105,14 @@ fn a_link_stays_a_link_and_a_file_keeps_its_mode() {
     assert!(repository.path("link.md").is_symlink());
     assert_eq!(repository.path("a.md").metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_has(&repository.read("a.md"), ":32");
+}
+
+#[test]
+fn a_table_or_a_title_of_restructuredtext_is_not_pushed_out_of_line() {
+    let aligned = "``src/cart.ts``\n===============\n\n+-----------------+---+\n| ``src/cart.ts`` | a |\n+-----------------+---+\n\n\
+        ===============  =\n``src/cart.ts``  a\n===============  =\n\n";
+    let repository = Repository::with(&[("notes.rst", &format!("{aligned}See ``src/cart.ts``.\n"))]);
+    repository.git("mv src/cart.ts src/basket.ts");
+    assert_eq!(repository.run("check --fix --unsafe-fixes").status, 1);
+    assert_eq!(repository.read("notes.rst"), format!("{aligned}See ``src/basket.ts``.\n"));
 }

@@ -73,3 +73,21 @@ fn a_shallow_clone_says_that_it_cannot_tell() {
     assert_eq!(status, 1);
     assert_eq!(findings, [&["plans/a.md:1 warning[OWN_COMMIT_UNKNOWN]"], &BOTH_ERRORS[..]].concat());
 }
+
+#[test]
+fn a_plan_that_is_committed_with_its_own_work_has_invented_nothing() {
+    let repository = Repository::with(&[]);
+    repository.write("plans/a.md", PLAN);
+    repository.move_lines();
+    repository.commit();
+    assert_eq!(repository.findings("--own-commit"), failing(&SORTED));
+}
+
+#[test]
+fn an_edit_that_turns_drift_into_an_error_is_new() {
+    let (repository, ..) = drifted();
+    assert_eq!(repository.findings("--own-commit --staged"), passing(&[]));
+    repository.write("plans/a.md", format!("{PLAN}\nMore.\n"));
+    repository.git("add -A");
+    assert_eq!(repository.findings("--own-commit --staged"), failing(&BOTH_ERRORS[..1]));
+}

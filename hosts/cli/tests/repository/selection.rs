@@ -45,3 +45,18 @@ fn settings_that_cannot_be_used_are_reported_once() {
     repository.write("groundcheck.json", r#"{ "exclud": [] }"#);
     assert_eq!(repository.findings(""), (2, vec!["groundcheck.json:1 error[SETTINGS_INVALID]".to_owned()]));
 }
+
+#[test]
+fn folders_that_overlap_have_each_file_checked_once() {
+    assert_eq!(with_archive().findings("docs/b.md docs ."), failing(&["docs/b.md:1 error[PATH_NOT_FOUND]"]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_document_whose_name_is_not_utf_8_is_checked() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let repository = Repository::with(&[]);
+    std::fs::write(repository.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9.md")), FALSE).unwrap();
+    assert_eq!(repository.findings(""), failing(&["caf\u{fffd}.md:1 error[PATH_NOT_FOUND]"]));
+}

@@ -4,6 +4,7 @@
 mod blocks;
 mod directives;
 mod inline;
+mod layout;
 mod lines;
 mod tables;
 
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 use pulldown_cmark::Event;
 
+pub(super) use self::layout::aligned_lines;
 use self::lines::Line;
 use super::links::Link;
 use super::{CodeBlock, Token};

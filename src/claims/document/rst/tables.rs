@@ -11,12 +11,12 @@ use crate::claims::mention::span_in;
 type Cell = Vec<Range<usize>>;
 type Row = Vec<Cell>;
 
-fn is_grid_border(text: &str) -> bool {
+pub(super) fn is_grid_border(text: &str) -> bool {
     text.starts_with("+-") || text.starts_with("+=")
 }
 
 /// `=====  =====`.
-fn is_simple_border(text: &str) -> bool {
+pub(super) fn is_simple_border(text: &str) -> bool {
     text.starts_with('=') && text.contains(' ') && text.bytes().all(|byte| matches!(byte, b'=' | b' '))
 }
 
