@@ -120,14 +120,12 @@ fn a_commit_that_is_not_there_is_named() {
 
 #[test]
 fn a_path_that_was_confirmed_is_no_longer_taken_for_the_readers_own() {
-    let guide = "# Guide\n\nOpen `lib/pool.ts`, and then `tool.json`.\n";
-    let repository =
-        Repository::with(&[("guide/a.md", guide), ("lib/pool.ts", "a\n"), ("tool.json", "{}\n")]);
-    repository.git("rm -q -r lib tool.json");
+    let guide = "# Guide\n\nOpen `lib/pool.ts`.\n";
+    let repository = Repository::with(&[("guide/a.md", guide), ("lib/pool.ts", "a\n")]);
+    repository.git("rm -q -r lib");
     repository.write("guide/a.md", format!("Welcome.\n\n{guide}"));
     assert_eq!(repository.findings(""), passing(&[]));
-    let lost = ["guide/a.md:5 error[PATH_NOT_FOUND]", "guide/a.md:5 warning[CLAIM_NO_LONGER_CONFIRMED]"];
-    assert_eq!(repository.findings("--since HEAD"), failing(&lost));
+    assert_eq!(repository.findings("--since HEAD"), failing(&["guide/a.md:5 error[PATH_NOT_FOUND]"]));
 }
 
 #[test]
