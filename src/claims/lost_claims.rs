@@ -3,7 +3,7 @@
 //! A path that is not there may be the reader's, and a name a library's, so by themselves they are not refuted. That the
 //! project had them one commit ago settles whose they are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::codes::{CLAIM_NO_LONGER_CONFIRMED, PATHS_MOSTLY_MISSING};
 use super::verify::is_archive;
@@ -11,9 +11,10 @@ use super::{Claim, Details, ReasonCode, Stance, Status};
 use crate::code::{PATH_NOT_FOUND, path_not_found};
 use crate::report::{Finding, Report};
 use crate::source::{Location, Source};
+use crate::util::identifier::whole_names;
 use crate::util::wording::{quoted, quoted_path};
 use crate::workspace::settings::Settings;
-use crate::workspace::{ProjectFiles, Workspace, split};
+use crate::workspace::{File, ProjectFiles, Workspace, split};
 
 /// With these, the document or the settings have chosen to leave a claim alone, or the file is merely not looked at.
 const LEFT_ALONE: &[ReasonCode] = &[
@@ -61,15 +62,20 @@ impl LostClaims<'_> {
                 .map(|finding| finding.message.clone()),
         );
         let lines = same_lines(self.text_before, self.text);
+        let mut seen = HashSet::new();
         for old in before.claims.iter().filter(|claim| claim.status == Status::Confirmed) {
             let Some(reading) = &old.reading else { continue };
             let Some(location) = self.moved(&reading.subject.location, &lines) else { continue };
+            // One warning for a name is enough, while each path is to be corrected.
+            if !old.is_about_a_path() && !seen.insert(&reading.subject.text) {
+                continue;
+            }
             let new = now.claim_around(&location);
             let is_in_group = new.is_some_and(|new| {
                 new.reason_code == Some(ReasonCode::AmongMissingPaths)
                     || new.reason.as_ref().is_some_and(|reason| groups.contains(reason))
             });
-            if is_in_group || is_lost(old, new, &listing) {
+            if is_in_group || (is_left_in_doubt(new) && has_lost_its_ground(old, &listing, files)) {
                 findings.extend(self.finding(old, is_in_group, location, &listing));
             }
         }
@@ -120,17 +126,27 @@ fn is_gone(old: &Claim, listing: &Workspace) -> bool {
 }
 
 /// `new` is the claim that the same words make now. A name that only counts if the project has it makes none.
-fn is_lost(old: &Claim, new: Option<&Claim>, listing: &Workspace) -> bool {
-    if let Some(new) = new {
-        // Without a reason code it is confirmed, or has a finding of its own.
-        let is_left_alone = new.reason_code.is_none_or(|reason| LEFT_ALONE.contains(&reason));
-        let is_asserted = new.reading.as_ref().is_some_and(|reading| reading.stance == Stance::Asserted);
-        if is_left_alone || !is_asserted {
-            return false;
-        }
+fn is_left_in_doubt(new: Option<&Claim>) -> bool {
+    let Some(new) = new else { return true };
+    // Without a reason code it is confirmed, or has a finding of its own.
+    let is_left_alone = new.reason_code.is_none_or(|reason| LEFT_ALONE.contains(&reason));
+    !is_left_alone && new.reading.as_ref().is_some_and(|reading| reading.stance == Stance::Asserted)
+}
+
+/// Whether the file that confirmed a claim is gone, or no longer has the name. If not, the doubt has another cause,
+/// such as a second thing of that name.
+fn has_lost_its_ground(old: &Claim, listing: &Workspace, files: &ProjectFiles) -> bool {
+    if is_gone(old, listing) {
+        return true;
     }
-    // If its file is still there, it is something else in the document that has raised a doubt.
-    !old.is_about_a_path() || is_gone(old, listing)
+    let (Some(path), Some(reading)) = (&old.confirmed_by, &old.reading) else { return false };
+    if old.is_about_a_path() {
+        return false;
+    }
+    let File::Content(bytes) = files.read_listed(path) else { return false };
+    // Of `Pool::open(size)`, it is `open`.
+    let name = reading.subject.text.split('(').next().unwrap_or_default().rsplit(['.', ':', '#', ' ']).next();
+    name.is_some_and(|name| !name.is_empty() && whole_names(&Source::lossy(bytes), name).next().is_none())
 }
 
 /// The number that each line of the old text has in the new one. Equal lines are paired in their order.
