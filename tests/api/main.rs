@@ -1,5 +1,6 @@
 //! The one entry of the core, and its idea of the project's files.
 
+mod cache;
 mod finding;
 mod gate;
 mod git;
