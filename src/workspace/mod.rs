@@ -228,6 +228,11 @@ impl Workspace {
         self.below("")
     }
 
+    /// The same, for keeping them without a copy.
+    pub(crate) fn shared_paths(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.shared.files.iter().filter(|(_, file)| **file != File::Missing).map(|(path, _)| path)
+    }
+
     /// The listed paths in a folder and below it, in byte order.
     pub(crate) fn below(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
         let prefix = self.prefix_of(folder);

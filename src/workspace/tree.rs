@@ -145,6 +145,11 @@ impl<'a> Tree<'a> {
         self.cache.files.get(path)
     }
 
+    /// What [`Self::read_listed`] has kept of a file, to be held for longer than the tree.
+    pub(crate) fn share_listed(&self, path: &str) -> Option<Arc<File>> {
+        self.cache.files.map_get(&self.in_root(path), Arc::clone)
+    }
+
     /// Reads a file only the first time.
     pub(crate) fn keep(&self, path: &str, read: impl FnOnce() -> Arc<File>) -> &File {
         if let Some(file) = self.cache.files.get(path) {

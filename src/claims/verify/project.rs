@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
@@ -51,6 +52,8 @@ pub(in crate::claims) struct Project<'a> {
 /// It is a trait so that the host's lifetime, which `ProjectFiles` has, need not be named all through the verifier.
 pub(crate) trait Contents {
     fn read(&self, path: &str) -> &File;
+    /// What `read` gave, if the host has read it.
+    fn share(&self, path: &str) -> Option<Arc<File>>;
     fn former_files(&self) -> &FormerFiles;
     fn checkout(&self) -> Checkout;
     fn ask_git(&self, names: Vec<String>);
@@ -60,6 +63,10 @@ pub(crate) trait Contents {
 impl Contents for ProjectFiles<'_> {
     fn read(&self, path: &str) -> &File {
         self.read_listed(path)
+    }
+
+    fn share(&self, path: &str) -> Option<Arc<File>> {
+        self.tree().share_listed(path)
     }
 
     fn former_files(&self) -> &FormerFiles {
@@ -218,11 +225,16 @@ impl<'a> Project<'a> {
         if let Some(file) = self.opened.borrow().get(path) {
             return Ok(Some(file.clone()));
         }
-        let Some(bytes) = self.bytes(path)? else { return Ok(None) };
-        let derived = self.derived.get_or_init(path, bytes.len() + BYTES_FOR_EACH_FILE, Derived::default);
-        let file = Rc::new(CodeFile::sharing(path, bytes, derived));
-        self.opened.borrow_mut().insert(path, file.clone());
-        Ok(Some(file))
+        Ok(self.bytes(path)?.map(|bytes| self.open_read(path, bytes)))
+    }
+
+    /// The same for a file whose bytes are at hand.
+    pub(super) fn open_read(&self, path: &'a str, bytes: &'a [u8]) -> OpenFile<'a> {
+        let open = || {
+            let derived = self.derived.get_or_init(path, bytes.len() + BYTES_FOR_EACH_FILE, Derived::default);
+            Rc::new(CodeFile::sharing(path, bytes, derived))
+        };
+        self.opened.borrow_mut().entry(path).or_insert_with(open).clone()
     }
 
     /// The file at a path from the root, which need not exist.
@@ -253,6 +265,16 @@ impl<'a> Project<'a> {
             }
             _ => Ok(None),
         }
+    }
+
+    /// A file in a form that can be kept for other documents.
+    pub(super) fn share(&self, path: &'a str) -> Result<Arc<File>, Unread> {
+        let Some(bytes) = self.bytes(path)? else { return Ok(Arc::new(File::Missing)) };
+        // The listing has the content of a file that the hook is about to let be written, which the host has not.
+        let is_these_bytes =
+            |file: &Arc<File>| matches!(&**file, File::Content(own) if std::ptr::eq(&**own, bytes));
+        let of_host = self.files.share(path).filter(is_these_bytes);
+        Ok(of_host.unwrap_or_else(|| Arc::new(File::Content(bytes.to_vec()))))
     }
 
     /// By the `.gitignore` files of the project, for a path that need not exist.

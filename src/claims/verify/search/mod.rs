@@ -1,17 +1,17 @@
 //! Finds the files that have a name, for a claim that gives no file: first among the likely ones, then among many.
 
+mod file;
 mod ranking;
-mod scope;
 mod text_filter;
 mod wanted_names;
 
 use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 
-pub(super) use self::scope::Purpose;
+pub(super) use self::file::Purpose;
 
+use self::file::{Needle, ReadFile, SearchedFile, read_all};
 use self::ranking::{MAX_SUPPORTING_FILES, Sources, supporting_files};
-use self::scope::{Needle, ReadFile, SearchedFile, read_all};
 use self::wanted_names::{Index, index_of};
 use super::outcome::Unread;
 use super::project::{OpenFile, Project};
@@ -46,14 +46,14 @@ pub(super) struct Search<'a> {
     sources: OnceCell<&'a Sources>,
     scopes: [Scope<'a>; 3],
     /// The scripts and settings that are not among the sources. None if some are unread.
-    supporting: OnceCell<Option<Vec<ReadFile<'a>>>>,
+    supporting: OnceCell<Option<Vec<&'a ReadFile>>>,
 }
 
 /// The files of one reach.
 #[derive(Default)]
 struct Scope<'a> {
     /// None if some are unread.
-    contents: OnceCell<Option<Vec<ReadFile<'a>>>>,
+    contents: OnceCell<Option<Vec<&'a ReadFile>>>,
     searches: Cell<usize>,
     index: OnceCell<Index<'a>>,
 }
@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
         self.sources.get_or_init(|| Sources::of(self.project))
     }
 
-    fn contents_of(&self, reach: Reach) -> Result<&[ReadFile<'a>], Unread> {
+    fn contents_of(&self, reach: Reach) -> Result<&[&'a ReadFile], Unread> {
         let read = || read_all(self.project, self.files_within(reach));
         self.scopes[reach as usize].contents.get_or_init(read).as_deref().ok_or(Unread)
     }
@@ -125,8 +125,9 @@ impl<'a> Search<'a> {
     /// Those closest to the named ones come first.
     fn files_within(&self, reach: Reach) -> Vec<&'a SearchedFile> {
         let closest = |limit| self.sources().closest_to(&Vec::from_iter(self.named_folders()), limit);
-        let shared =
-            |path: &&str| self.project.memo().get_or_init("named file", path, || SearchedFile::new(path));
+        let shared = |path: &&str| {
+            self.project.memo().get_or_init("named file", path, || SearchedFile::new((*path).into()))
+        };
         match reach {
             Reach::Named => self.named().iter().map(shared).collect(),
             Reach::Near => closest(MAX_NEAR_FILES),
@@ -139,36 +140,37 @@ impl<'a> Search<'a> {
         &'s self,
         name: &'s str,
         reach: Reach,
-    ) -> Result<Box<dyn Iterator<Item = &'a str> + 's>, Unread> {
+    ) -> Result<Box<dyn Iterator<Item = &'a ReadFile> + 's>, Unread> {
         let scope = &self.scopes[reach as usize];
         let contents = self.contents_of(reach)?;
         scope.searches.set(scope.searches.get() + 1);
         let is_whole_word =
             scope.searches.get() > SEARCHES_BEFORE_WHOLE_WORDS && self.wanted().contains(name.as_bytes());
         if is_whole_word && scope.searches.get() > SEARCHES_BEFORE_INDEX {
-            let index = scope.index.get_or_init(|| index_of(self.project, contents, self.wanted()));
+            let index = scope.index.get_or_init(|| index_of(contents, self.wanted()));
             return Ok(Box::new(index.get(name.as_bytes()).into_iter().flatten().copied()));
         }
         let needle = Needle::new(name);
-        let has_word = |path: &'a str| matches!(self.project.open(path), Ok(Some(file)) if file.has(name));
-        let containing = contents.iter().filter(move |file| file.contains(self.project, &needle));
-        Ok(Box::new(containing.map(ReadFile::path).filter(move |path| !is_whole_word || has_word(path))))
+        let has_word = |file: &'a ReadFile| file.open(self.project).is_some_and(|file| file.has(name));
+        let has_name =
+            move |file: &&'a ReadFile| file.contains(&needle) && (!is_whole_word || has_word(file));
+        Ok(Box::new(contents.iter().copied().filter(has_name)))
     }
 
     /// The files within a reach that have a name, and besides those the ones that are named after it.
     pub(super) fn files_with(&self, name: &str, reach: Reach) -> Result<Vec<OpenFile<'a>>, Unread> {
-        let mut paths: Vec<&str> = self.candidates(name, Reach::Named)?.collect();
+        let mut found: Vec<&ReadFile> = self.candidates(name, Reach::Named)?.collect();
         if reach != Reach::Named {
-            paths.extend(self.candidates(name, reach)?);
+            found.extend(self.candidates(name, reach)?);
         }
+        let mut files: Vec<OpenFile> = found.into_iter().filter_map(|file| file.open(self.project)).collect();
         let snake_case = with_underscores(name);
-        for stem in [name, &snake_case.replace('_', "-"), &snake_case] {
-            paths.extend(self.project.listing.named_like(stem).filter(|path| is_source(path)).take(10));
-        }
+        let stems = [name, &snake_case.replace('_', "-"), &snake_case];
+        let named_after =
+            |stem| self.project.listing.named_like(stem).filter(|path| is_source(path)).take(10);
+        files.extend(self.project.open_each(&Vec::from_iter(stems.into_iter().flat_map(named_after)))?);
         let mut seen = HashSet::new();
-        paths.retain(|path| seen.insert(*path));
-        let mut files = self.project.open_each(&paths)?;
-        files.retain(|file| file.has(name));
+        files.retain(|file| seen.insert(file.path) && file.has(name));
         Ok(files)
     }
 
@@ -183,8 +185,8 @@ impl<'a> Search<'a> {
         test: impl Fn(&OpenFile) -> bool,
     ) -> Result<Option<OpenFile<'a>>, Unread> {
         for reach in [Reach::Named, Reach::Near, Reach::Wide] {
-            for path in self.candidates(name, reach)? {
-                if let Some(file) = self.project.open(path)?.filter(&test) {
+            for file in self.candidates(name, reach)? {
+                if let Some(file) = file.open(self.project).filter(&test) {
                     return Ok(Some(file));
                 }
             }
@@ -192,16 +194,16 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn supporting(&self) -> Result<&[ReadFile<'a>], Unread> {
+    fn supporting(&self) -> Result<&[&'a ReadFile], Unread> {
         let read = || read_all(self.project, supporting_files(self.project));
         self.supporting.get_or_init(read).as_deref().ok_or(Unread)
     }
 
     /// The source files, and then the scripts and settings.
-    fn all_files(&self) -> Result<impl Iterator<Item = &ReadFile<'a>>, Unread> {
+    fn all_files(&self) -> Result<impl Iterator<Item = &'a ReadFile>, Unread> {
         // Both are asked for before either is missed, so that one more round is enough.
         let (sources, supporting) = (self.contents_of(Reach::Wide), self.supporting());
-        Ok(sources?.iter().chain(supporting?))
+        Ok(sources?.iter().chain(supporting?).copied())
     }
 
     /// The source files, scripts and settings whose path and bytes pass a purpose's test. Each is tested once in a run.
@@ -210,7 +212,7 @@ impl<'a> Search<'a> {
         purpose: Purpose,
         test: &dyn Fn(&str, &[u8]) -> bool,
     ) -> Result<Vec<&'a str>, Unread> {
-        let serving = self.all_files()?.filter(|file| file.serves(self.project, purpose, test));
+        let serving = self.all_files()?.filter(|file| file.serves(purpose, test));
         Ok(serving.map(ReadFile::path).collect())
     }
 
@@ -219,7 +221,8 @@ impl<'a> Search<'a> {
         purpose: Purpose,
         test: &dyn Fn(&str, &[u8]) -> bool,
     ) -> Result<Vec<OpenFile<'a>>, Unread> {
-        self.project.open_each(&self.paths_for(purpose, test)?)
+        let serving = self.all_files()?.filter(|file| file.serves(purpose, test));
+        Ok(serving.filter_map(|file| file.open(self.project)).collect())
     }
 
     /// The source files, scripts and settings that have one of some texts, even as part of a longer name. They are
@@ -229,8 +232,8 @@ impl<'a> Search<'a> {
         texts: &[&'s str],
     ) -> Result<impl Iterator<Item = OpenFile<'a>> + use<'s, 'a>, Unread> {
         let needles: Vec<Needle> = texts.iter().map(|text| Needle::new(text)).collect();
-        let has_any = move |file: &&ReadFile<'a>| needles.iter().any(|it| file.contains(self.project, it));
-        Ok(self.all_files()?.filter(has_any).filter_map(|file| self.project.open(file.path()).ok()?))
+        let has_any = move |file: &&ReadFile| needles.iter().any(|it| file.contains(it));
+        Ok(self.all_files()?.filter(has_any).filter_map(|file| file.open(self.project)))
     }
 
     /// Whether [`Self::files_containing`] covers every file of its kinds.

@@ -1,8 +1,9 @@
 //! Which of the project's files are searched, and in which order for a document.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::scope::SearchedFile;
+use super::file::SearchedFile;
 use crate::claims::verify::project::{Project, settings_key};
 use crate::code::{extension, is_source};
 use crate::util::sort::Sort;
@@ -46,11 +47,11 @@ struct Group {
 impl Sources {
     pub(super) fn of<'a>(project: &Project<'a>) -> &'a Self {
         project.memo().get_or_init("sources", &settings_key(project.listing), || {
-            let is_searched = |path: &&str| {
+            let is_searched = |path: &&Arc<str>| {
                 (is_source(path) || DECLARING_EXTENSIONS.contains(&extension(path)))
                     && !project.settings.ignores(path)
             };
-            let paths: Vec<&str> = project.listing.paths().filter(is_searched).collect();
+            let paths: Vec<&Arc<str>> = project.listing.shared_paths().filter(is_searched).collect();
             let mut sources = Self { files: Vec::with_capacity(paths.len()), ..Self::default() };
             for in_folder in paths.chunk_by(|one, other| split(one).0 == split(other).0) {
                 sources.add(in_folder);
@@ -60,7 +61,7 @@ impl Sources {
     }
 
     /// The paths are all in one folder.
-    fn add(&mut self, paths: &[&str]) {
+    fn add(&mut self, paths: &[&Arc<str>]) {
         let folder = split(paths[0]).0;
         let mut groups = [
             &mut self.all,
@@ -74,7 +75,7 @@ impl Sources {
                 let list = if holds_constants { &mut group.holding_constants } else { &mut group.others };
                 list.push(self.files.len());
             }
-            self.files.push(SearchedFile::new(path));
+            self.files.push(SearchedFile::new(Arc::clone(path)));
         }
     }
 
@@ -121,9 +122,9 @@ impl Sources {
 /// The scripts and settings that are not among the [`Sources`].
 pub(super) fn supporting_files<'a>(project: &Project<'a>) -> &'a [SearchedFile] {
     project.memo().get_or_init::<Vec<_>>("supporting files", &settings_key(project.listing), || {
-        let is_searched = |path: &&str| is_supporting(path) && !project.settings.ignores(path);
-        let paths = project.listing.paths().filter(is_searched);
-        paths.take(MAX_SUPPORTING_FILES).map(SearchedFile::new).collect()
+        let is_searched = |path: &&Arc<str>| is_supporting(path) && !project.settings.ignores(path);
+        let paths = project.listing.shared_paths().filter(is_searched);
+        paths.take(MAX_SUPPORTING_FILES).cloned().map(SearchedFile::new).collect()
     })
 }
 
