@@ -17,7 +17,6 @@ export const REPOSITORIES: string[] = [
   'strawberry-graphql/strawberry',
   'jesseduffield/lazygit',
   'lightfastai/lightfast',
-  'Priivacy-ai/spec-kitty',
 ];
 
 function ctxlintScript(): string {

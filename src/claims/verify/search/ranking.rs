@@ -98,7 +98,7 @@ impl Sources {
 
         let mut closest = Vec::new();
         let mut is_taken = vec![0_u64; self.files.len().div_ceil(64)];
-        for [step, next_step] in steps.array_windows() {
+        for (step, next_step) in steps.iter().zip(&steps[1..]) {
             let others = step.iter().map(|group| &group.others);
             let lists = others.chain(next_step.iter().map(|group| &group.holding_constants));
             // Whatever is before a file in its list comes before it here too, so the rest of a list cannot count.

@@ -36,7 +36,7 @@ impl TextFilter {
 }
 
 fn hashes(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    bytes.array_windows::<GRAM_BYTES>().map(|gram| {
+    bytes.windows(GRAM_BYTES).filter_map(<[u8]>::first_chunk).map(|gram| {
         // Fibonacci hashing: the upper half of the product depends on every byte.
         (u64::from(u32::from_le_bytes(*gram)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     })
