@@ -14,6 +14,8 @@ const SEARCHES_BEFORE_SORTING: usize = 4;
 
 pub(crate) struct Vocabulary {
     names: Vec<String>,
+    /// A name has `İ`, the one letter whose lower case is two, so that names are further apart in lower case.
+    has_growing_letter: bool,
     searches: AtomicUsize,
     sorted: OnceLock<Vec<Entry>>,
 }
@@ -27,8 +29,9 @@ struct Entry {
 
 impl<Name: Into<String>> FromIterator<Name> for Vocabulary {
     fn from_iter<Names: IntoIterator<Item = Name>>(names: Names) -> Self {
-        let names = names.into_iter().map(Into::into).collect();
-        Self { names, searches: AtomicUsize::new(0), sorted: OnceLock::new() }
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        let has_growing_letter = names.iter().any(|name| name.contains('İ'));
+        Self { names, has_growing_letter, searches: AtomicUsize::new(0), sorted: OnceLock::new() }
     }
 }
 
@@ -87,7 +90,7 @@ impl Vocabulary {
         // The sorted names lack the longest, and outside ASCII a letter's lower case may be several letters.
         let is_plain = name.is_ascii() && name.len() + MAX_SLIP_DISTANCE <= MAX_COMPARED_BYTES;
         match self.sorted() {
-            Some(sorted) if is_plain => {
+            Some(sorted) if is_plain && !self.has_growing_letter => {
                 let mut is_found = false;
                 visit_within(sorted, &lower_case(name), MAX_SLIP_DISTANCE, &mut |_, entry| {
                     is_found |= is_meant(&self.names[entry.position]);
@@ -181,7 +184,8 @@ mod tests {
             (0..random.usize(0..9)).map(|_| ['a', 'b', 'B', 'c', '_', 'é', 'İ'][random.usize(0..7)]).collect()
         };
         for count in 0..120 {
-            let names: Vec<String> = (0..count).map(|_| name()).collect();
+            let names: Vec<String> =
+                (0..count).map(|_| name()).filter(|name| count % 2 == 0 || !name.contains('İ')).collect();
             let vocabulary: Vocabulary = names.iter().collect();
             for _ in 0..60 {
                 let wanted = name();
