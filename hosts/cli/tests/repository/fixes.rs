@@ -13,7 +13,8 @@ fn moved(document: &str) -> Repository {
 #[test]
 fn a_fix_keeps_the_encoding_and_the_line_ends_and_a_second_run_changes_nothing() {
     let utf16 = |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16());
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 7] = [
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encodings: [Encode; 7] = [
         &|text| text.into(),
         &|text| text.trim_end().into(),
         &|text| text.replace('\n', "\r").into(),
