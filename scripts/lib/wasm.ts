@@ -63,7 +63,9 @@ export function cargoArguments(profile: Profile, modules: Module[]): string[] {
   const remap = [process.env.CARGO_HOME || join(homedir(), '.cargo'), root].map(
     (folder) => `--remap-path-prefix=${folder}=`,
   );
-  const flags = `target.${WASM_TARGET}.rustflags=${JSON.stringify([...remap, SIMD])}`;
+  // It is no cargo feature, since those can only add.
+  const leanest = profile === 'first-load' ? ['--cfg=first_load'] : [];
+  const flags = `target.${WASM_TARGET}.rustflags=${JSON.stringify([...remap, SIMD, ...leanest])}`;
   return ['--locked', '--profile', profile, '--target', WASM_TARGET, '--config', flags, ...cratesOf(modules)];
 }
 

@@ -154,7 +154,7 @@ impl Verb for FindInputs {
     const KIND: Kind = Kind::Inputs;
 
     async fn run(self, context: &Context<'_>) -> Result<Answer, Rejection> {
-        let exclude = self.exclude.iter().map(|pattern| glob(pattern)).collect::<Result<_, _>>()?;
+        let exclude = self.exclude.iter().map(|pattern| exclusion_glob(pattern)).collect::<Result<_, _>>()?;
         // A host with no files is not asked for git's own, nor for the settings.
         if !context.files.is_given {
             return Ok(FoundInputs::default().answer(&self.path, context));
@@ -189,7 +189,7 @@ impl Verb for FindInputs {
     }
 }
 
-fn glob(pattern: &str) -> Result<Glob, Rejection> {
+pub(crate) fn exclusion_glob(pattern: &str) -> Result<Glob, Rejection> {
     match Glob::new(pattern) {
         Some(glob) if !pattern.trim().is_empty() => Ok(glob),
         _ => Err(Rejection::of_option(

@@ -19,7 +19,7 @@ mod context;
 pub(crate) mod detect;
 mod detect_json;
 pub(crate) mod explain;
-mod find_inputs;
+pub(crate) mod find_inputs;
 mod input;
 mod logs;
 pub(crate) mod present;

@@ -12,7 +12,7 @@ pub(crate) enum Rejection {
 }
 
 impl Rejection {
-    pub(crate) fn of_option(message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(super) fn of_option(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Invalid(&OPTION_INVALID, message.into(), help.into())
     }
 

@@ -25,7 +25,7 @@ pub(super) trait Verb: Sized {
 }
 
 macro_rules! verbs {
-    ($($name:literal => $verb:ident $(if $feature:literal)?,)*) => {
+    ($($name:literal => $verb:ident $(if $condition:meta)?,)*) => {
         /// What the core is asked: a verb, its input and its options.
         ///
         /// As JSON it is an object such as `{"verb": "checkModel", "input": {"text": "…"}, "options": {"maxStates": 9}}`.
@@ -33,10 +33,10 @@ macro_rules! verbs {
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "there is one request for each run")]
         pub enum Request {
-            $($(#[cfg(feature = $feature)])? #[doc = $name] $verb(api::$verb),)*
+            $($(#[cfg($condition)])? #[doc = $name] $verb(api::$verb),)*
         }
 
-        $($(#[cfg(feature = $feature)])? impl From<api::$verb> for Request {
+        $($(#[cfg($condition)])? impl From<api::$verb> for Request {
             fn from(verb: api::$verb) -> Self {
                 Self::$verb(verb)
             }
@@ -46,12 +46,12 @@ macro_rules! verbs {
             pub(super) async fn answer(self, context: &Context<'_>) -> Answer {
                 match self {
                     // Boxed, so that a run has room only for the verb that it has.
-                    $($(#[cfg(feature = $feature)])? Self::$verb(verb) => Box::pin(verb.answer(context)).await,)*
+                    $($(#[cfg($condition)])? Self::$verb(verb) => Box::pin(verb.answer(context)).await,)*
                 }
             }
         }
 
-        const VERBS: &[VerbRow] = &[$($(#[cfg(feature = $feature)])? VerbRow {
+        const VERBS: &[VerbRow] = &[$($(#[cfg($condition)])? VerbRow {
             name: $name,
             kind: api::$verb::KIND,
             read: |json| lean::read(json).map(Request::$verb),
@@ -59,35 +59,36 @@ macro_rules! verbs {
 
         #[cfg(feature = "schema")]
         pub(super) const VERB_SCHEMAS: &[(&str, MakeSchema)] =
-            &[$($(#[cfg(feature = $feature)])? ($name, <api::$verb as schemars::JsonSchema>::json_schema),)*];
+            &[$($(#[cfg($condition)])? ($name, <api::$verb as schemars::JsonSchema>::json_schema),)*];
     };
 }
 
 verbs! {
     "check" => Check,
-    "findInputs" => FindInputs,
-    "checkClaims" => CheckClaims if "claims",
-    "listFiles" => ListFiles if "claims",
-    "checkModel" => CheckModel if "fsm",
-    "convertModel" => ConvertModel if "fsm",
-    "verifyEnvelope" => VerifyEnvelope if "envelope",
-    "findEnvelopes" => FindEnvelopes if "envelope",
-    "sealEnvelope" => SealEnvelope if "envelope",
-    "checkReproduction" => CheckReproduction if "repro",
-    "readConversation" => ReadConversation if "record",
-    "checkRecord" => CheckRecord if "record",
-    "saveRecord" => SaveRecord if "record",
-    "searchRecords" => SearchRecords if "record",
-    "listPending" => ListPending if "record",
-    "auditTrace" => AuditTrace if "trace",
-    "resumeTrace" => ResumeTrace if "trace",
-    "appendTrace" => AppendTrace if "trace",
-    "repairTrace" => RepairTrace if "trace",
-    "planPaths" => PlanPaths if "trace",
-    "rankLines" => RankLines if "trace",
-    "checkToolCall" => CheckToolCall if "gate",
-    "checkSession" => CheckSession if "session",
-    "auditSessions" => AuditSessions if "session",
+    // The module that the page loads first must be small, and is never given a folder.
+    "findInputs" => FindInputs if not(first_load),
+    "checkClaims" => CheckClaims if feature = "claims",
+    "listFiles" => ListFiles if feature = "claims",
+    "checkModel" => CheckModel if feature = "fsm",
+    "convertModel" => ConvertModel if feature = "fsm",
+    "verifyEnvelope" => VerifyEnvelope if feature = "envelope",
+    "findEnvelopes" => FindEnvelopes if feature = "envelope",
+    "sealEnvelope" => SealEnvelope if feature = "envelope",
+    "checkReproduction" => CheckReproduction if feature = "repro",
+    "readConversation" => ReadConversation if feature = "record",
+    "checkRecord" => CheckRecord if feature = "record",
+    "saveRecord" => SaveRecord if feature = "record",
+    "searchRecords" => SearchRecords if feature = "record",
+    "listPending" => ListPending if feature = "record",
+    "auditTrace" => AuditTrace if feature = "trace",
+    "resumeTrace" => ResumeTrace if feature = "trace",
+    "appendTrace" => AppendTrace if feature = "trace",
+    "repairTrace" => RepairTrace if feature = "trace",
+    "planPaths" => PlanPaths if feature = "trace",
+    "rankLines" => RankLines if feature = "trace",
+    "checkToolCall" => CheckToolCall if feature = "gate",
+    "checkSession" => CheckSession if feature = "session",
+    "auditSessions" => AuditSessions if feature = "session",
 }
 
 struct VerbRow {

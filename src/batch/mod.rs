@@ -21,10 +21,9 @@ pub use own_commit::{CommitRole, OwnCommit, note_unknown_commit, pinned_commit};
 pub use statistics::findings_to_show;
 pub use summary::Summary;
 
-use crate::api::rejection::Rejection;
+use crate::api::find_inputs::exclusion_glob;
 use crate::report::{Code, Collector, Facts, Kind, Report};
 use crate::util::glob::Glob;
-use crate::util::wording::quoted;
 use crate::workspace::settings::Settings;
 use crate::workspace::{ProjectFiles, Workspace};
 
@@ -49,16 +48,8 @@ pub struct Exclusions(Vec<Glob>);
 impl Exclusions {
     /// The error is the report that names a malformed one.
     pub fn new(patterns: &[String]) -> Result<Self, Box<Report>> {
-        let mut globs = Vec::new();
-        for pattern in patterns {
-            let Some(glob) = Glob::new(pattern) else {
-                let message = format!("{} is not a glob", quoted(pattern));
-                let rejection = Rejection::of_option(message, "Write it as a line of `.gitignore`.");
-                return Err(rejection.report(Kind::Unknown).into());
-            };
-            globs.push(glob);
-        }
-        Ok(Self(globs))
+        let globs: Result<_, _> = patterns.iter().map(|pattern| exclusion_glob(pattern)).collect();
+        globs.map(Self).map_err(|rejection| rejection.report(Kind::Unknown).into())
     }
 
     /// Whether one of them matches a path from the root, or a folder that it is in.

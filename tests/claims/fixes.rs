@@ -169,6 +169,16 @@ fn a_choice_among_lines_is_unsafe() {
 }
 
 #[test]
+fn a_range_that_is_much_longer_than_its_symbol_is_unsafe() {
+    let gap = "\n".repeat(60);
+    let code =
+        format!("{gap}function short() {{}}\n{gap}function long() {{\n{}}}\n{gap}", "  step();\n".repeat(30));
+    let files = project_with(&[("src/steps.ts", &code)]);
+    assert_mended(&files, Safety::Unsafe, &["`short` (`steps.ts:«1-31=>61-91»`)"]);
+    assert_mended(&files, Safety::Safe, &["`long` (`steps.ts:«1-31=>122-152»`)"]);
+}
+
+#[test]
 fn a_line_that_may_not_be_the_one_meant_is_unsafe() {
     let gap = "\n".repeat(19);
     let called = format!("function drain() {{}}\n{gap}drain();\n{gap}");

@@ -53,10 +53,9 @@ fn sarif_has_a_rule_and_a_place_for_each_result() {
         (&run["results"][0]["level"], &run["results"][0]["ruleId"]),
         (&json!("error"), &json!("S3_CLOSED_SCC"))
     );
-    assert_eq!(
-        as_json(&check_bytes(""), Format::Sarif)["runs"][0]["invocations"][0]["executionSuccessful"],
-        false
-    );
+    let of_invalid = &as_json(&check_bytes(""), Format::Sarif)["runs"][0]["invocations"][0];
+    assert_eq!(of_invalid["executionSuccessful"], true);
+    assert_eq!(of_invalid["toolExecutionNotifications"][0]["level"], "warning");
 }
 
 #[test]

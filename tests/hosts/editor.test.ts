@@ -132,6 +132,7 @@ test("the extension's schemas take what is sound, and refuse a misspelt key", ()
   const { main, contributes } = JSON.parse(readFileSync(inExtension('package.json'), 'utf8'));
   assert.match(readFileSync(inExtension(main), 'utf8'), /server\.mjs/);
   const sound = [
+    '{ "version": 1, "findings": [{ "document": "a.md", "code": "PATH_NOT_FOUND", "subject": "b.ts" }] }',
     '{ "version": 1, "hook": { "finalAnswers": true } }',
     example('fsm/upload.json'),
     example('record/record.json'),
@@ -139,7 +140,7 @@ test("the extension's schemas take what is sound, and refuse a misspelt key", ()
   for (const [index, { url }] of contributes.jsonValidation.entries()) {
     const isValid = new Ajv({ strict: false }).compile(JSON.parse(readFileSync(inExtension(url), 'utf8')));
     assert.ok(isValid(JSON.parse(sound[index])), JSON.stringify(isValid.errors));
-    assert.ok(!isValid(JSON.parse(sound[index].replace(/"(finalAnswers|event|quote)"/, '"$1x"'))), url);
+    assert.ok(!isValid(JSON.parse(sound[index].replace(/"(subject|finalAnswers|event|quote)"/, '"$1x"'))), url);
   }
 });
 

@@ -124,11 +124,8 @@ impl<'a> Worker<'a> {
         if is_at_own_commit {
             self.hold_against_own_commit(&document, report)?;
         }
-        let whole = if renderer.detail == Detail::WholeReport && !renderer.has_several {
-            Some(report.clone())
-        } else {
-            None
-        };
+        let is_only_report = renderer.detail == Detail::WholeReport && !renderer.has_several;
+        let whole = if is_only_report && baseline.is_about(from_root) { Some(report.clone()) } else { None };
         judged.found = baseline.apply(from_root, report, &mut judged.left_out);
         judged.left_out.not_new = self.compare_with_before(&document, is_at_own_commit, report)?;
         // Whoever asks about one file is told why it cannot be checked, though that is known.

@@ -26,7 +26,7 @@ fn the_flag_excludes_from_the_root_in_folders_and_by_name() {
     assert_eq!(repository.findings("--exclude docs/"), passing(&[]));
     assert_eq!(repository.findings("docs/b.md c.md --exclude b.md"), passing(&[]));
     assert_eq!(repository.run_in("docs", "check .. --exclude docs/*.md").status, 0);
-    assert_has(&repository.run("check --exclude {a").out, "`{a` is not a glob");
+    assert_has(&repository.run("check --exclude {a").out, "`{a` in `exclude` is not a glob");
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::draft;
+use crate::claims::codes::VALUE_WRONG;
 use crate::claims::mention::{LineMention, written_ranges};
-use crate::claims::statement::Assertion;
+use crate::claims::statement::{Assertion, ContentClaim, ValueClaim};
 use crate::claims::verify::Verified;
 use crate::claims::verify::outcome::Outcome;
 use crate::code::{CodeFile, LINE_OUT_OF_RANGE, Lines, Placement, line_fix_title, parse_line_number};
@@ -44,8 +45,20 @@ pub(in crate::claims::verify) fn line_fix(
             edits.push((span, file.range_from(line, Lines { last, ..cited }).last.to_string()));
         }
     }
-    let is_certain = is_only_place && others.is_empty() && is_unambiguous;
+    let is_whole_range = !matches!(placement, Placement::Moved(_)) || fits_range(file, line, cited);
+    let is_certain = is_only_place && others.is_empty() && is_unambiguous && is_whole_range;
     draft(source, line_fix_title(corrected), if is_certain { Safety::Safe } else { Safety::Unsafe }, edits)
+}
+
+/// Whether a range is about as long as what starts at `line`. A much longer one was about more than that, and need not
+/// have moved with it.
+fn fits_range(file: &CodeFile, line: u64, cited: Lines) -> bool {
+    const SPARE_LINES: u64 = 10;
+    let Some(needed) = (cited.last - cited.first).checked_sub(SPARE_LINES + 1) else { return true };
+    file.outline().definitions.iter().any(|definition| {
+        file.line_at(definition.name_start) as u64 == line
+            && (file.line_at(definition.extent.end as usize) as u64).saturating_sub(line) > needed
+    })
 }
 
 /// Several things can be cited at one place, as in "`open` and `close` (`db.ts:9`)". A fix for one of them must not
@@ -54,8 +67,9 @@ pub(in crate::claims::verify) fn line_fix(
 pub(in crate::claims::verify) fn reconcile_shared_lines(claims: &mut Vec<Verified>) {
     let mut by_lines: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (index, claim) in claims.iter().enumerate() {
-        if let Assertion::Content(content) = &claim.statement.assertion
-            && let Some(written) = content.place.lines.as_ref().and_then(|lines| lines.written.first())
+        if let Assertion::Content(ContentClaim { place, .. }) | Assertion::Value(ValueClaim { place, .. }) =
+            &claim.statement.assertion
+            && let Some(written) = place.lines.as_ref().and_then(|lines| lines.written.first())
         {
             by_lines.entry(written.span.start).or_default().push(index);
         }
@@ -71,7 +85,8 @@ pub(in crate::claims::verify) fn reconcile_shared_lines(claims: &mut Vec<Verifie
             if fault.code.code == LINE_OUT_OF_RANGE.code {
                 is_repeated[index] = std::mem::replace(&mut is_range_reported, true);
             }
-            if is_needed {
+            // A wrong value is corrected where it stands, and that takes nothing away.
+            if is_needed && fault.code.code != VALUE_WRONG.code {
                 fault.fixes.clear();
             }
             for fix in &mut fault.fixes {
