@@ -5,11 +5,11 @@ use super::outcome::{Checked, Fault, Outcome, Unread};
 use super::project::Project;
 use super::tense::{self, Tense};
 use super::{Verifier, fixes, links, paths, sites, sphinx};
-use crate::claims::ReasonCode;
 use crate::claims::extract::Genre;
 use crate::claims::mention::{PathMention, Role, Shape};
 use crate::claims::registry::{FileKind, kind_of};
 use crate::claims::statement::{ForgeLinkClaim, PathClaim, Statement, Wording};
+use crate::claims::{Occasion, ReasonCode};
 use crate::code::{PATH_NOT_FOUND, extension, is_source};
 use crate::report::{DraftFix, Safety};
 use crate::util::wording::quoted_path;
@@ -111,6 +111,8 @@ fn is_open_to_evidence(
                 | ReasonCode::GitIgnored
                 | ReasonCode::Submodule
         ),
+        // An agent is waiting, and going through git's history would only reword the refusal.
+        Some(Outcome::Refuted(_)) => verifier.occasion == Occasion::Review,
         Some(_) => true,
     }
 }
