@@ -57,7 +57,7 @@ fn fits_range(file: &CodeFile, line: u64, cited: Lines) -> bool {
     let Some(needed) = (cited.last - cited.first).checked_sub(SPARE_LINES + 1) else { return true };
     file.outline().definitions.iter().any(|definition| {
         file.line_at(definition.name_start) as u64 == line
-            && (file.line_at(definition.extent.end as usize) as u64).saturating_sub(line) > needed
+            && (file.line_at(definition.extent.end) as u64).saturating_sub(line) > needed
     })
 }
 
