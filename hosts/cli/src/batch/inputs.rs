@@ -44,7 +44,9 @@ pub(super) fn find(shared: &Shared, output: &mut Output, system: &dyn System) ->
         exclusions.cover(path)
             || (task.flags.force_exclude && (settings.excludes(path) || settings.ignores(path)))
     };
-    let project = shared.current.open(system);
+    let mut project = shared.current.open(system);
+    // That bar counts the configurations of a search, and a folder has none.
+    project.shows_progress = false;
     let mut inputs = Inputs::default();
     for path in task.paths {
         if task.request["verb"] == "check" && is_folder(path, system) {
