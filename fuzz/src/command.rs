@@ -104,10 +104,10 @@ impl System for Memory {
     }
 
     fn make_folder(&self, path: &Path) -> io::Result<()> {
-        self.replace_file(&path.join(".keep"), "")
+        self.replace_file(&path.join(".keep"), b"")
     }
 
-    fn replace_file(&self, path: &Path, content: &str) -> io::Result<()> {
+    fn replace_file(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         self.files.borrow_mut().insert(absolute(path), content.into());
         Ok(())
     }
@@ -155,6 +155,10 @@ impl System for Memory {
 
     fn variable(&self, _: &str) -> Option<OsString> {
         None
+    }
+
+    fn on_threads(&self, _: usize, work: &(dyn Fn(&dyn System) + Sync)) {
+        work(self);
     }
 
     fn elapsed(&self) -> Duration {
