@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::Failure;
-use crate::system::System;
+use crate::system::{Entry, System};
 
 /// The project's folder, resolved.
 pub(crate) fn root(given: Option<&Path>, system: &dyn System) -> Result<PathBuf, Failure> {
@@ -32,4 +32,9 @@ pub(crate) fn way_to(folder: &Path, system: &dyn System) -> PathBuf {
         Ok(depth) => std::iter::repeat_n("..", depth).collect(),
         Err(_) => folder.to_owned(),
     }
+}
+
+/// Whether a path leads to a folder, through any links.
+pub(crate) fn is_folder(path: &Path, system: &dyn System) -> bool {
+    system.resolved_kind(path).is_ok_and(|kind| kind == Entry::Folder)
 }

@@ -1,21 +1,21 @@
 //! `groundcheck session`.
 
-use std::path::PathBuf;
-
 use groundcheck::Kind;
 use serde_json::json;
 
 use crate::args::SessionCheck;
 use crate::disk::as_text;
 use crate::output::{Detail, Output};
+use crate::places::is_folder;
 use crate::project::Project;
-use crate::system::{Entry, System};
+use crate::system::System;
 use crate::{Failure, input};
 
 pub(crate) fn check(arguments: &SessionCheck, system: &dyn System) -> Result<u8, Failure> {
     input::refuse_stdin_twice(arguments.logs.iter().chain(&arguments.answer))?;
-    let is_folder = |path: &PathBuf| system.resolved_kind(path).is_ok_and(|kind| kind == Entry::Folder);
-    if (arguments.turn.is_some() || arguments.answer.is_some()) && arguments.logs.iter().any(is_folder) {
+    if (arguments.turn.is_some() || arguments.answer.is_some())
+        && arguments.logs.iter().any(|path| is_folder(path, system))
+    {
         return Err(Failure("`--turn` and `--answer` are for a log, and not for a folder".to_owned()));
     }
     let mut output = Output::of_inputs(Kind::Session, &arguments.logs, &arguments.common, system)?;
@@ -23,7 +23,7 @@ pub(crate) fn check(arguments: &SessionCheck, system: &dyn System) -> Result<u8,
     output.renderer.detail = Detail::WholeReport;
     let project = Project::open(&output.root, None, system)?;
     for path in &arguments.logs {
-        let request = if is_folder(path) {
+        let request = if is_folder(path, system) {
             json!({ "verb": "auditSessions", "path": as_text(path), "options": arguments })
         } else {
             json!({

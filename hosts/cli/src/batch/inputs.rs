@@ -13,8 +13,9 @@ use crate::Failure;
 use crate::disk::as_text;
 use crate::input::{STDIN, name_of};
 use crate::output::Output;
+use crate::places::is_folder;
 use crate::project::Project;
-use crate::system::{Entry, System};
+use crate::system::System;
 
 /// A file to check.
 pub(super) struct Input {
@@ -30,10 +31,6 @@ pub(super) struct Inputs {
     pub files: Vec<Input>,
     /// The folders that were searched, from the root.
     pub folders: Vec<PathBuf>,
-}
-
-pub(super) fn is_folder(path: &Path, system: &dyn System) -> bool {
-    system.resolved_kind(path).is_ok_and(|kind| kind == Entry::Folder)
 }
 
 /// What is skipped, and a folder that cannot be searched, go to the output.

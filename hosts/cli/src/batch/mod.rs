@@ -22,6 +22,7 @@ use crate::Failure;
 use crate::args::Batch;
 use crate::input::STDIN;
 use crate::output::{Detail, Output, Rendered, Renderer};
+use crate::places::is_folder;
 use crate::progress::ProgressBar;
 use crate::project::{Project, ProjectState};
 use crate::system::System;
@@ -157,10 +158,7 @@ fn check_all(task: &Task, output: &mut Output, system: &dyn System) -> Result<()
 fn read_settings(task: &Task, root: &Path, system: &dyn System) -> Result<Settings, Stop> {
     match groundcheck::batch::settings(&Project::open(root, None, system)?.files) {
         Ok(settings) => Ok(settings),
-        Err(_)
-            if !task.flags.needs_summary()
-                && !task.paths.iter().any(|path| inputs::is_folder(path, system)) =>
-        {
+        Err(_) if !task.flags.needs_summary() && !task.paths.iter().any(|path| is_folder(path, system)) => {
             Ok(Settings::default())
         }
         Err(report) => {

@@ -16,8 +16,8 @@ use crate::Failure;
 use crate::args::{Common, OutputFormat};
 use crate::human::Human;
 use crate::input::name_of;
-use crate::places::root;
-use crate::system::{Entry, Stream, System};
+use crate::places::{is_folder, root};
+use crate::system::{Stream, System};
 
 pub(crate) struct Output {
     pub renderer: Renderer,
@@ -68,9 +68,8 @@ impl Output {
         common: &Common,
         system: &dyn System,
     ) -> Result<Self, Failure> {
-        let is_folder = |path: &PathBuf| system.resolved_kind(path).is_ok_and(|kind| kind == Entry::Folder);
         let mut output = Self::new(kind, common, system)?;
-        if inputs.len() > 1 || inputs.iter().any(is_folder) {
+        if inputs.len() > 1 || inputs.iter().any(|path| is_folder(path, system)) {
             output.expect_several();
         }
         Ok(output)
