@@ -54,6 +54,12 @@ pub enum Notation {
     Table,
     Mermaid,
     Xstate,
+    /// An arrow list, such as `draft → sent → paid`.
+    Arrows,
+    /// A flowchart of Mermaid.
+    Flowchart,
+    Plantuml,
+    Graphviz,
 }
 
 /// One of the machines in a document.

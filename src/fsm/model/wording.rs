@@ -47,9 +47,10 @@ impl Model {
     pub(in crate::fsm) fn how_to(&self, for_json: &str, declaration: &str) -> String {
         quoted(&match self.notation {
             Notation::Json => for_json.to_owned(),
-            Notation::Table => format!("<!-- groundcheck: {declaration} -->"),
-            Notation::Mermaid => format!("%% groundcheck: {declaration}"),
-            Notation::Xstate => format!("// groundcheck: {declaration}"),
+            Notation::Table | Notation::Arrows => format!("<!-- groundcheck: {declaration} -->"),
+            Notation::Mermaid | Notation::Flowchart => format!("%% groundcheck: {declaration}"),
+            Notation::Plantuml => format!("' groundcheck: {declaration}"),
+            Notation::Xstate | Notation::Graphviz => format!("// groundcheck: {declaration}"),
         })
     }
 

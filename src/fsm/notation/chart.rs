@@ -26,6 +26,8 @@ pub(super) struct Chart {
     /// Actions that run on no known occasion, such as those after `do /`.
     pub loose_actions: Vec<Action>,
     pub remarks: Vec<Remark>,
+    /// The states that the text beside the sketch calls ends, as it writes their names.
+    pub ends_in_text: Vec<(String, Span)>,
     /// From each of these places in the text on, a declaration stands in that state or region. Sorted.
     pub scopes: Vec<(u32, NodeId)>,
 }

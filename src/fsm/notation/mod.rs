@@ -28,6 +28,7 @@ mod state_names;
 mod system;
 mod table;
 mod table_detection;
+mod unread;
 mod variables;
 mod versions;
 mod words;
@@ -273,6 +274,7 @@ impl<'a> Text<'a> {
                     errors,
                 ))
             }
+            Notation::Flowchart | Notation::Plantuml | Notation::Graphviz => None,
             Notation::Table => {
                 let terminal = declarations
                     .iter()
@@ -290,6 +292,7 @@ impl<'a> Text<'a> {
                 let config = config.map_err(|error| errors.add(|| error)).ok()?;
                 Some(xstate::read(config, errors))
             }
+            Notation::Arrows => None,
         }
     }
 }
