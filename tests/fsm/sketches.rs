@@ -390,6 +390,7 @@ fn a_row_can_say_that_the_machine_ends() {
 }
 
 #[test]
+#[cfg(feature = "claims")]
 fn tables_in_a_document() {
     let table = |head: &str, rows: &str| {
         format!("\n\nAnd:\n\n| {head} |\n|---|---|---|\n| {} |\n", rows.replace("; ", " |\n| "))
@@ -425,6 +426,7 @@ fn a_brace_too_many_on_the_line_of_a_state_is_named() {
 }
 
 #[test]
+#[cfg(feature = "claims")]
 fn a_table_of_test_results_is_no_machine() {
     let document = "# Checks\n\n| Command | Result | Status |\n|---|---|---|\n| `npm test` | 3 passed | PASS |\n| `npm run lint` | OK | PASS |\n";
     let report = groundcheck::check_document(&groundcheck::Source::new("checks.md", document), None, None);
