@@ -26,10 +26,18 @@ pub(super) struct Chart {
     /// Actions that run on no known occasion, such as those after `do /`.
     pub loose_actions: Vec<Action>,
     pub remarks: Vec<Remark>,
-    /// The states that the text beside the sketch calls ends, as it writes their names.
-    pub ends_in_text: Vec<(String, Span)>,
+    pub forbidden: Vec<ForbiddenStep>,
     /// From each of these places in the text on, a declaration stands in that state or region. Sorted.
     pub scopes: Vec<(u32, NodeId)>,
+}
+
+/// A step that the sketch says cannot happen. Names are as it writes them, and `None` stands for any.
+#[derive(Clone)]
+pub(super) struct ForbiddenStep {
+    pub from: Option<String>,
+    pub event: Option<String>,
+    pub to: Option<String>,
+    pub span: Span,
 }
 
 #[derive(Default)]
