@@ -1,0 +1,247 @@
+//! An arrow list, such as `draft → sent → paid`, as a chart.
+//!
+//! Each line is divided into [`tokens`] and read as chains ([`line`]). [`layout`] ties the lines together, [`step`]
+//! gives each arrow its label, and [`list`] tells states from prose.
+
+mod group;
+mod layout;
+mod line;
+mod list;
+mod marks;
+mod step;
+mod tokens;
+
+use std::collections::{HashMap, HashSet};
+
+pub(super) use self::group::key;
+use self::group::{Known, is_constant};
+use self::line::Line;
+use self::list::{Edge, End};
+pub(super) use self::list::{List, announces_forbidden, visible_lines};
+pub(super) use self::marks::may_have_arrow;
+use super::chart::{Arrow, Chart, ForbiddenStep, NodeId, ROOT, START};
+use super::label::Label;
+use super::messages::Declared;
+use super::remarks::{inferred, not_held};
+use super::words::{inside, is_among, is_word_character, lower_words, name, place};
+use crate::fsm::state_words::{ending, is_description};
+use crate::source::{ParseError, ParseErrors, Span};
+use crate::util::wording::{quoted, thousands};
+
+/// How many transitions the arrows from any state may imply in all.
+const MAX_IMPLIED: usize = 100_000;
+
+/// What the search for machines needs to know of one line.
+pub(super) struct Outline<'a> {
+    /// What stands before a colon at its start.
+    pub title: &'a str,
+    pub arrows: usize,
+    /// It goes on from a line above.
+    pub continues: bool,
+    pub is_item: bool,
+    pub is_sentence: bool,
+}
+
+pub(super) fn outline(text: &str) -> Outline<'_> {
+    let line = Line::parse(text, &Known::new());
+    let Line { title, is_item, is_sentence, .. } = line;
+    Outline { title, arrows: line.arrows(), continues: line.continues(), is_item, is_sentence }
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    declared: &'a Declared,
+    errors: &'a mut ParseErrors,
+    chart: Chart,
+    ids: HashMap<String, NodeId>,
+}
+
+/// `parts` are the stretches of `text` that make up the list.
+pub(super) fn read(text: &str, parts: &[&str], declared: &Declared, errors: &mut ParseErrors) -> Chart {
+    let list = List::read(parts);
+    let first_line = list.edges.first().map_or(parts[0], |edge| edge.line);
+    let chart = Chart::new(place(text, first_line.trim()).into());
+    let mut this = Builder { text, declared, errors, chart, ids: HashMap::new() };
+    let (forbidden, allowed): (Vec<Edge>, _) = list.edges.iter().partition(|edge| edge.is_forbidden);
+    for end in allowed.iter().flat_map(|edge| [edge.from, edge.to]) {
+        if let End::State(name) = end {
+            this.state(name);
+        }
+    }
+    let arrows = this.arrows(&allowed);
+    this.add_arrows(arrows);
+    this.choose_start(&allowed);
+    for edge in forbidden {
+        this.forbid(edge);
+    }
+    this.add_remarks(&list);
+    this.chart.link();
+    this.chart
+}
+
+/// An arrow between two states, before it has its label.
+struct Drawn<'a> {
+    from: NodeId,
+    to: NodeId,
+    edge: Edge<'a>,
+}
+
+impl Builder<'_> {
+    fn span(&self, part: &str) -> Span {
+        place(self.text, part.trim()).into()
+    }
+
+    fn state(&mut self, written: &str) -> NodeId {
+        let span = self.span(written);
+        *self.ids.entry(key(written)).or_insert_with(|| self.chart.add(name(written), ROOT, span))
+    }
+
+    /// The arrows between states, with one from each state for an arrow from any.
+    fn arrows<'a>(&mut self, edges: &[Edge<'a>]) -> Vec<Drawn<'a>> {
+        let mut all = Vec::new();
+        for &edge in edges {
+            match (edge.from, edge.to) {
+                (End::State(from), End::State(to)) => {
+                    all.push(Drawn { from: self.state(from), to: self.state(to), edge });
+                }
+                (End::State(from), End::Outside) => {
+                    let from = self.state(from);
+                    self.chart.nodes[from].is_terminal = true;
+                }
+                _ => {}
+            }
+        }
+        let has_way_out = HashSet::<_>::from_iter(all.iter().map(|drawn| drawn.from));
+        let mut implied = 0;
+        for &edge in edges {
+            let (exceptions, named, is_from_any) = match (edge.from, edge.to) {
+                (End::Any(exceptions), End::State(to)) => (exceptions, self.state(to), true),
+                (End::State(from), End::Any(exceptions)) => (exceptions, self.state(from), false),
+                _ => continue,
+            };
+            implied += self.chart.nodes.len();
+            if implied > MAX_IMPLIED {
+                let message = format!("the arrows from any state imply over {} transitions", thousands(MAX_IMPLIED as u64));
+                let span = self.span(edge.line);
+                self.errors.add(|| ParseError::new(span, message, "Name the states that each arrow leaves."));
+                break;
+            }
+            let excepted = Vec::from_iter(words_in(exceptions).map(key));
+            for (other, node) in self.chart.nodes.iter().enumerate().skip(1) {
+                // An ending is left by such an arrow only if that starts the machine again.
+                let is_end = node.is_terminal || (!has_way_out.contains(&other) && ending(&node.name).is_some());
+                let is_left_out = is_from_any && is_end && (node.is_terminal || !has_way_out.contains(&named));
+                if other != named && !is_left_out && !excepted.contains(&key(&node.name)) {
+                    let (from, to) = if is_from_any { (other, named) } else { (named, other) };
+                    all.push(Drawn { from, to, edge });
+                }
+            }
+        }
+        all
+    }
+
+    /// Adds each arrow once, though a list often shows it in several chains and again with its label.
+    fn add_arrows(&mut self, arrows: Vec<Drawn>) {
+        let is_labelled = |drawn: &&Drawn| !drawn.edge.label.is_empty();
+        let labelled = HashSet::<_>::from_iter(arrows.iter().filter(is_labelled).map(|drawn| (drawn.from, drawn.to)));
+        let mut seen = HashSet::new();
+        // For a state and a label, the line of the first arrow that has them.
+        let mut first_lines = HashMap::new();
+        for Drawn { from, to, edge } in arrows {
+            let is_shown_again = edge.label.is_empty() && labelled.contains(&(from, to));
+            if is_shown_again || !seen.insert((from, to, edge.label)) {
+                continue;
+            }
+            let span = self.span(edge.line);
+            let mut label = self.label(edge.label, span);
+            // Two arrows that say "by an admin" are two things that an admin may do, and not one event.
+            if let Some(event) = &mut label.event
+                && label.guard.is_none()
+                && let Some(line) = first_lines.insert((from, event.clone()), edge.line)
+                && (is_description(event) || line == edge.line)
+            {
+                *event += &format!(" (to {})", self.chart.nodes[to].name);
+            }
+            self.chart.nodes[from].arrows.push(Arrow::new(label, to, span));
+        }
+    }
+
+    fn label(&mut self, written: &str, span: Span) -> Label {
+        let plain = written.replace(['`', '*'], "");
+        let plain = inside(plain.trim(), ['(', ')']).unwrap_or(plain.trim());
+        Label::parse(plain, span, self.declared, self.errors)
+    }
+
+    /// The machine starts where the list says, or else in its first state that no arrow enters, or else in its first.
+    fn choose_start(&mut self, edges: &[Edge]) {
+        let mut starts = Vec::<(NodeId, Span)>::new();
+        let mut is_start = HashSet::new();
+        for edge in edges {
+            if let (End::Outside, End::State(to)) = (edge.from, edge.to)
+                && is_start.insert(self.state(to))
+            {
+                starts.push((self.state(to), self.span(edge.line)));
+            }
+        }
+        if let [(_, span), _, ..] = starts[..] {
+            let start = self.chart.add(START.to_owned(), ROOT, span);
+            let arrows = starts.into_iter().map(|(to, span)| Arrow::new(Label::default(), to, span));
+            self.chart.nodes[start].arrows = arrows.collect();
+            self.chart.nodes[ROOT].initial = Some(start);
+            return;
+        }
+        let nodes = &self.chart.nodes;
+        let entered = HashSet::<_>::from_iter(nodes.iter().flat_map(|node| &node.arrows).map(|arrow| arrow.targets[0]));
+        let reach = |start: NodeId| {
+            let (mut reached, mut open) = (HashSet::from([start]), vec![start]);
+            while let Some(state) = open.pop() {
+                open.extend(nodes[state].arrows.iter().map(|arrow| arrow.targets[0]).filter(|&to| reached.insert(to)));
+            }
+            reached.len()
+        };
+        let never_entered = (1..nodes.len()).find(|state| !entered.contains(state));
+        let inferred = never_entered.filter(|&state| reach(state) > reach(1));
+        self.chart.nodes[ROOT].initial = starts.first().map(|&(state, _)| state).or(inferred);
+    }
+
+    fn forbid(&mut self, edge: Edge) {
+        // "Not without a review" leaves the step allowed on a condition.
+        let is_conditional = lower_words(edge.label)
+            .iter()
+            .any(|word| is_among(word, &["without", "unless", "if", "when", "except", "before", "until", "while"]));
+        let end = |end| match end {
+            End::State(name) => self.ids.get(&key(name)).map(|&id| Some(self.chart.nodes[id].name.clone())),
+            End::Any(_) => Some(None),
+            End::Outside => None,
+        };
+        let span = self.span(edge.line);
+        if is_conditional {
+            let message = "this step is forbidden only on a condition, which is not checked".to_owned();
+            self.chart.remarks.push(not_held(span, message, "Give the step a guard where the list allows it."));
+        } else if let (Some(from), Some(to)) = (end(edge.from), end(edge.to)) {
+            self.chart.forbidden.push(ForbiddenStep { from, event: None, to, span });
+        }
+    }
+
+    fn add_remarks(&mut self, list: &List) {
+        for &unread in &list.unread {
+            // In a remark such as "clicks Save → a toast", the arrow is not about the machine.
+            let is_state = |word: &str| self.ids.contains_key(&key(word));
+            let beside_arrows = Vec::from_iter(tokens::words_beside_arrows(unread));
+            if beside_arrows.iter().any(|word| is_state(word) || is_constant(word) && ending(word).is_some()) {
+                let message = "this has an arrow and names a state, and is not read as a step".to_owned();
+                let help = format!("If it is one, write it as {}.", quoted("from → to: event"));
+                self.chart.remarks.push(not_held(self.span(unread), message, &help));
+            }
+        }
+        if let Some(line) = list.guessed_chain {
+            let message = "this arrow is taken to go on from the line above it".to_owned();
+            let help = "If each arrow leaves the state at the top, start it with `├→` or name that state.";
+            self.chart.remarks.push(inferred(self.span(line), message, help));
+        }
+    }
+}
+
+fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|mark: char| !is_word_character(mark) && mark != '-').filter(|word| !word.is_empty())
+}
