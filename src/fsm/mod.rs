@@ -23,6 +23,8 @@ mod outline;
 mod question;
 mod read;
 mod solver;
+mod state_graph;
+mod state_words;
 mod step;
 mod write;
 

@@ -4,6 +4,7 @@ mod awkward;
 mod cases;
 mod checks;
 mod differential;
+mod ends;
 mod formats;
 mod invalid;
 mod limits;

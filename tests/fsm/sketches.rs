@@ -145,7 +145,7 @@ fn a_sketch_is_not_held_to_what_it_leaves_open() {
             "A --> B : go [is admin]; A --> A : go [is guest]; B --> [*]",
             &["S4_NONDETERMINISTIC_GUARDS w 4", "S6_INCOMPLETE_GUARD w 3"],
         ),
-        ("A --> B : boot; B --> B : tick", &["S3_CLOSED_SCC w 3"]),
+        ("A --> Stuck : boot; Stuck --> Stuck : tick", &["S3_CLOSED_SCC w 3"]),
         ("A --> B : boot; B --> B : tick; A --> [*]", &["S3_CLOSED_SCC e 3"]),
         (
             "A --> A : go [n < 2] / n++; A --> B : go [n > 2]; A --> B : quit; B --> [*]",

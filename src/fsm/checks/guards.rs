@@ -13,6 +13,7 @@ use crate::fsm::guard::Guard;
 use crate::fsm::inputs;
 use crate::fsm::model::{Group, Model, NO_EVENT, StateId, TransitionId};
 use crate::fsm::solver::{GuardGoal, enumeration_work, solve};
+use crate::fsm::state_words::is_description;
 use crate::fsm::step::holding;
 use crate::limits::MAX_FINDINGS_PER_CODE;
 use crate::report::{Code, Severity};
@@ -133,7 +134,9 @@ async fn determinism(cx: Cx<'_>) -> Outcome {
         let values = solve(model, group, AMBIGUOUS.goal, None, cx.settings.effort(), cx.pace).await;
         ambiguous.push(Witness { group, values: values.ok().flatten(), run: None });
     }
-    let mut coverage = report(cx, &AMBIGUOUS, ambiguous, Grading::Error).await;
+    let (of_prose, exact) = ambiguous.into_iter().partition(|witness| has_loose_label(model, witness.group));
+    let mut coverage = report(cx, &AMBIGUOUS, exact, Grading::Error).await;
+    coverage.merge(report(cx, &AMBIGUOUS, of_prose, Grading::Warning).await);
     coverage.merge(find(cx, &OVERLAP, |group| group.guarded.len() > 1, Grading::Error).await);
     S4.conclude(cx, coverage)
 }
@@ -157,6 +160,11 @@ async fn completeness(cx: Cx<'_>) -> Outcome {
 fn is_decided_by_prose(model: &Model, group: &Group) -> bool {
     let is_prose = |&id: &usize| model.variables[id].is_input && model.variables[id].is_boolean;
     model.is_sketch && model.variables_read(std::slice::from_ref(group)).iter().any(is_prose)
+}
+
+/// In a sketch, arrows may share a label such as `the reviewer decides` or `admin`, which is no single event.
+fn has_loose_label(model: &Model, group: &Group) -> bool {
+    model.is_sketch && is_description(model.event_name(group.event))
 }
 
 /// Looks for a defect in each group that `applies` to, and reports those that have it.

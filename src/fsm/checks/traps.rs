@@ -12,6 +12,8 @@ use crate::fsm::details::Notation;
 use crate::fsm::engine::{Edge, Goal, Limit, NodeId, Reachability, Turn, Walk};
 use crate::fsm::model::{MachineId, Model, StateId};
 use crate::fsm::notation::written;
+use crate::fsm::state_graph::follows_a_cycle;
+use crate::fsm::state_words::{Ending, ending, is_trouble};
 use crate::report::{Code, Severity};
 use crate::util::sort::Sort;
 use crate::util::wording::{listed, quoted};
@@ -78,7 +80,48 @@ pub(super) async fn find(cx: Cx<'_>) -> (Vec<Trap>, Coverage) {
     if may_have_trap && let Err(limit) = find_traps(cx, &is_safe, &mut traps).await {
         coverage.add_limit(limit);
     }
+    if cx.model.is_sketch {
+        leave_out_main_loops(cx.model, &mut traps);
+    }
     (traps, coverage)
+}
+
+/// A machine of a sketch is not lost in its only trap if that is its main loop.
+fn leave_out_main_loops(model: &Model, traps: &mut Vec<Trap>) {
+    for machine in 0..model.machines.len() {
+        let own_states = |trap: &Trap| {
+            Vec::from_iter(
+                trap.states.iter().copied().filter(|&state| model.states[state].machine == machine),
+            )
+        };
+        let mut loops = traps.iter().filter(|trap| trap.lost.contains(&machine)).map(own_states);
+        let Some(first) = loops.next() else { continue };
+        if loops.all(|other| other == first) && is_main_loop(model, machine, &first) {
+            traps.iter_mut().for_each(|trap| trap.lost.retain(|&lost| lost != machine));
+        }
+    }
+    traps.retain(|trap| !trap.lost.is_empty());
+}
+
+/// Whether a machine that marks no end only starts up before it gets to these states, and is drawn to stay in them.
+fn is_main_loop(model: &Model, machine: MachineId, states: &[StateId]) -> bool {
+    if marks_an_end(model, machine) || states.iter().all(|&state| is_trouble(&model.states[state].id)) {
+        return false;
+    }
+    let all = model.machines[machine].states.clone();
+    let is_in_loop = |state: StateId| states.binary_search(&state).is_ok();
+    let mut start_up = vec![Vec::new(); all.len()];
+    for from in all.clone() {
+        let transitions = model.groups_of(from).iter().flat_map(|group| group.transitions());
+        let mut targets = transitions.map(|id| model.transitions[id].to).filter(|&to| !is_in_loop(to));
+        if !is_in_loop(from) {
+            start_up[from - all.start]
+                .extend(targets.filter(|to| *to != from && all.contains(to)).map(|to| to - all.start));
+        } else if model.groups_of(from).is_empty() || targets.next().is_some() {
+            return false;
+        }
+    }
+    !follows_a_cycle(&start_up).contains(&true)
 }
 
 pub(super) async fn report(cx: Cx<'_>, code: &Code, trap: &Trap, reword: fn(Draft) -> Draft) {
@@ -92,12 +135,12 @@ pub(super) async fn report(cx: Cx<'_>, code: &Code, trap: &Trap, reword: fn(Draf
     let way_in = cx.run_to(trap.entry);
     let cycle = round.map(|round| Run::new(cx.model, way_in.end.clone(), round));
     // In a sketch that declares no end, a loop is most likely its main loop.
-    let severity = if cx.model.is_sketch && !trap.lost.iter().any(|&machine| marks_an_end(cx.model, machine))
-    {
-        Severity::Warning
-    } else {
-        code.severity
-    };
+    let has_no_end = !trap.lost.iter().any(|&machine| marks_an_end(cx.model, machine));
+    // One between states such as `completed` and `archived` is most likely where it ends.
+    let is_ending =
+        |&state: &StateId| ending(&cx.model.states[state].id).is_some_and(|ending| ending != Ending::Failure);
+    let is_likely_meant = has_no_end || trap.states.iter().all(is_ending);
+    let severity = if cx.model.is_sketch && is_likely_meant { Severity::Warning } else { code.severity };
     cx.list(code, severity, reword(draft(cx, trap, way_in)), cycle);
 }
 

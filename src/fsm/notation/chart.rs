@@ -27,6 +27,10 @@ pub(super) struct Chart {
     pub loose_actions: Vec<Action>,
     pub remarks: Vec<Remark>,
     pub forbidden: Vec<ForbiddenStep>,
+    /// The stretch of the document that is about this machine, with the machine itself.
+    pub text_beside: std::ops::Range<usize>,
+    /// A state of the loop that is inferred to be meant to run for ever.
+    pub main_loop: Option<NodeId>,
     /// From each of these places in the text on, a declaration stands in that state or region. Sorted.
     pub scopes: Vec<(u32, NodeId)>,
 }
@@ -43,6 +47,8 @@ pub(super) struct ForbiddenStep {
 #[derive(Default)]
 pub(super) struct Node {
     pub name: String,
+    /// What a diagram shows in place of the name.
+    pub title: Option<String>,
     pub parent: NodeId,
     pub children: Vec<NodeId>,
     /// The state inside this one that is entered first. Default: the first child.

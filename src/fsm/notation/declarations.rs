@@ -129,6 +129,11 @@ impl Declaration<'_> {
             || SYNONYMS.iter().any(|&(other, usual)| usual == word && self.word.eq_ignore_ascii_case(other))
     }
 
+    /// Whether it is `terminal -`, which keeps any end from being inferred.
+    pub(super) fn says_no_end(&self) -> bool {
+        self.is("terminal") && self.rest == "-"
+    }
+
     pub(super) fn is_known(&self) -> bool {
         FORMS.iter().any(|(word, _)| self.is(word))
     }

@@ -11,6 +11,7 @@ mod choices;
 mod condition;
 mod declarations;
 mod descriptions;
+mod ends;
 mod entry_exit;
 mod expression_text;
 mod find;
@@ -226,7 +227,10 @@ impl<'a> Text<'a> {
         let mut parts = Vec::new();
         for (part, declarations) in all.iter().zip(declarations) {
             match self.chart(part, &declarations, &declared, &mut errors) {
-                Some(chart) => parts.push(Part { chart, declarations }),
+                Some(chart) => parts.push(Part {
+                    chart: Chart { text_beside: part.text_beside.clone(), ..chart },
+                    declarations,
+                }),
                 None => return Loaded::invalid(errors),
             }
         }

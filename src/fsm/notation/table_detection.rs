@@ -5,24 +5,13 @@ use std::collections::HashSet;
 use super::cell::{Cell, cell};
 use super::grid::{Column, Grid, plain};
 use super::words::{is_among, lower_words};
+use crate::fsm::state_words::sounds_like_state;
 
 /// Words by which the text above a table says that it is about states.
 const TOPICS: &[&str] = &[
     "state", "states", "status", "statuses", "transition", "transitions", "machine", "fsm", "lifecycle",
     "phase", "phases", "stage", "stages", "mode", "modes", "workflow", "groundcheck",
 ];
-const USUAL_STATES: &[&str] = &[
-    "idle", "init", "initial", "start", "new", "draft", "open", "active", "inactive", "ready", "busy",
-    "done", "end", "error", "success", "failure", "complete", "on", "off", "review", "live", "paid", "sent",
-    "wait", "retry",
-];
-
-fn sounds_like_state(name: &str) -> bool {
-    let is_usual =
-        |word: &String| word.ends_with("ed") || word.ends_with("ing") || is_among(word, USUAL_STATES);
-    // Nothing can be told from `A`, `S1`, or a name in another script.
-    name.len() <= 2 || !name.is_ascii() || lower_words(name).iter().any(is_usual)
-}
 
 impl Grid<'_> {
     fn cells(&self, column: Column) -> impl Iterator<Item = Cell> {

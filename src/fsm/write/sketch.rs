@@ -7,6 +7,7 @@ use super::layout::{is_mermaid_id, markdown_table, mermaid_arrow, mermaid_title}
 use crate::fsm::guard::{Guard, Op};
 use crate::fsm::model::{Change, Direction, Model, NO_EVENT, State, StateId, Transition, Update, Variable};
 use crate::fsm::notation::{json_string, written, written_variable};
+use crate::fsm::state_words::ending;
 
 const JSON: JsonStyle = JsonStyle { key_order: KEY_ORDER, quote: json_string };
 
@@ -83,6 +84,18 @@ fn states_that(model: &Model, word: &str, are: fn(&State) -> bool) -> Option<Str
     (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
 }
 
+/// Whether a machine has no end, and has a state that a reader would take for one.
+fn seems_to_end(model: &Model) -> bool {
+    let moves = model.transitions.iter().filter(|transition| transition.to != transition.from);
+    let left = HashSet::<StateId>::from_iter(moves.map(|transition| transition.from));
+    model.states.iter().all(|state| !state.terminal)
+        && model
+            .states
+            .iter()
+            .zip(0..)
+            .any(|(state, id)| !left.contains(&id) && ending(&state.name).is_some())
+}
+
 /// The declarations for what neither notation can say. `mentioned` has the states in the order of the text.
 fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<String> {
     let mut seen = HashSet::new();
@@ -90,6 +103,9 @@ fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<
     let mut lines = Vec::new();
     if !model.is_sketch {
         lines.push("sketch false".to_owned());
+    }
+    if model.is_sketch && seems_to_end(model) {
+        lines.push("terminal -".to_owned());
     }
     if !is_implied {
         lines.extend(states_that(model, "states", |_| true));

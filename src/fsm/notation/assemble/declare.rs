@@ -70,11 +70,21 @@ impl<'a> Assembly<'a, '_> {
         }
     }
 
+    pub(super) fn mark_main_loops(&mut self) {
+        for (part, Part { chart, .. }) in self.sketch.parts.iter().enumerate() {
+            let states = chart.main_loop.and_then(|id| self.system.active_in.get(&(part, id)));
+            for &(machine, state) in states.into_iter().flatten() {
+                self.system.machines[machine].states[state].is_recovery = true;
+            }
+        }
+    }
+
     /// Applies one declaration. `None` if it is not written as its kind must be.
     pub(super) fn declare(&mut self, declaration: &Declaration<'a>, within: Owner) -> Option<()> {
         let (Declaration { word, rest, span }, [left, right]) = (*declaration, declaration.sides());
         let (key, value) = match (&*word.to_lowercase(), &left[..], &right[..]) {
             _ if APPLIED_EARLIER.iter().any(|word| declaration.is(word)) => return Some(()),
+            _ if declaration.says_no_end() => return Some(()),
             ("terminal" | "final", [_, ..], []) => {
                 for (machine, state) in self.look_up(&left, within, span).0 {
                     self.system.machines[machine].states[state].is_terminal = true;

@@ -126,6 +126,7 @@ pub(super) fn assemble<'a>(
         arrange::prepare_start(&mut part.chart, &mut variables);
     }
     declare::mark_terminal_nodes(&mut parts, &declarations, &names);
+    remarks.extend(super::ends::infer(text, &mut parts));
     remarks.append(&mut variables.remarks);
     let ranks = parts.iter().zip(&listed).map(|(part, listed)| arrange::ranks(&part.chart, listed)).collect();
     let sketch = Sketch {
@@ -264,6 +265,7 @@ impl<'a> Sketch<'a, '_> {
                 assembly.errors.add(|| malformed(declaration));
             }
         }
+        assembly.mark_main_loops();
         let order = self.variables.in_order(assembly.system.labels());
         remarks.extend(self.variables.notes(&order));
         let span = self.parts[0].chart.nodes[ROOT].span;

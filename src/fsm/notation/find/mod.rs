@@ -33,6 +33,8 @@ pub(in crate::fsm) struct Found {
     pub(super) other_parts: Vec<Found>,
     /// The text of the comments around it that declare things.
     pub(super) comments: Vec<Range<usize>>,
+    /// The stretch of the document that is about it.
+    pub(super) text_beside: Range<usize>,
     /// What the document calls it, if it is one of a pair.
     pub(in crate::fsm) version: Option<Version>,
 }
@@ -49,6 +51,7 @@ impl Found {
     pub(super) fn new(notation: Notation, range: Range<usize>) -> Self {
         Self {
             notation,
+            text_beside: range.clone(),
             range,
             sequels: Vec::new(),
             other_parts: Vec::new(),
@@ -146,6 +149,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         }
         is_part
     });
+    survey.share_out_text(text);
     survey.machines = joined_into_systems(survey.machines, text);
     survey
 }
@@ -174,6 +178,15 @@ fn joined_into_systems(machines: Vec<Found>, text: &str) -> Vec<Found> {
 }
 
 impl Survey {
+    /// Gives each machine the text that is about it.
+    fn share_out_text(&mut self, text: &str) {
+        let extent = |found: &Found| found.range.start..found.sequels.last().unwrap_or(&found.range).end;
+        let stretches = super::ends::text_beside(text, &Vec::from_iter(self.machines.iter().map(extent)));
+        for (machine, stretch) in self.machines.iter_mut().zip(stretches) {
+            machine.text_beside = stretch;
+        }
+    }
+
     fn add(&mut self, notation: Notation, range: Range<usize>) {
         self.machines.push(Found::new(notation, range));
     }

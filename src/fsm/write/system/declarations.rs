@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::printer::{Printer, Style, sketch_name};
 use super::{Sketch, list, normal_form, syntax, text};
 use crate::fsm::notation::{json_string, written};
 use crate::fsm::read::PROPERTY_KEYS;
+use crate::fsm::state_words::ending;
 use crate::fsm::write::json::{JsonStyle, SYSTEM_KEY_ORDER};
 
 /// The first words of the declarations that stand for an invariant.
@@ -42,6 +45,15 @@ fn string_beside_table(text: &str) -> String {
 pub(super) fn names_after<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
     let names = Vec::from_iter(names.map(written));
     (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
+}
+
+/// Whether a machine has no end, and has a state that a reader would take for one.
+fn seems_to_end(machine: &Value) -> bool {
+    let moves = list(&machine["transitions"]).iter().filter(|step| step["to"] != step["from"]);
+    let left = HashSet::<&str>::from_iter(moves.map(|step| text(&step["from"])));
+    let mut ids = list(&machine["states"]).iter().map(|state| text(&state["id"]));
+    states_marked(machine, "terminal").next().is_none()
+        && ids.any(|id| !left.contains(id) && ending(id).is_some())
 }
 
 /// The ids of a machine's states that have a flag such as `terminal`.
@@ -109,6 +121,8 @@ impl Sketch<'_> {
         let mut lines = Vec::new();
         if document["sketch"] != true {
             lines.push("sketch false".to_owned());
+        } else if self.machines().iter().any(seems_to_end) {
+            lines.push("terminal -".to_owned());
         }
         for (name, value) in document["constants"].as_object().into_iter().flatten() {
             lines.push(format!("const {} = {}", sketch_name(name), amount(printer, value)));
