@@ -18,6 +18,8 @@ pub(crate) struct EmbeddedMachine {
     pub guards: u64,
     /// It is shown as it was before a change.
     pub is_superseded: bool,
+    /// It only looks like a machine, or like a part of one.
+    pub is_unread: bool,
     pub findings: Collector,
 }
 
@@ -39,6 +41,7 @@ impl EmbeddedMachine {
     pub(super) fn status(&self) -> (Status, Option<ReasonCode>) {
         let (status, reason) = match self.findings.verdict() {
             _ if self.is_superseded => (Status::Unchecked, ReasonCode::MachineSuperseded),
+            _ if self.is_unread => (Status::Unchecked, ReasonCode::MachineNotRead),
             Verdict::Pass => return (Status::Confirmed, None),
             Verdict::Fail => (Status::Refuted, ReasonCode::MachineFailed),
             Verdict::Inconclusive | Verdict::Invalid => (Status::Unchecked, ReasonCode::MachineIncomplete),

@@ -90,7 +90,8 @@ fn heeded_sentences<'d>(document: &'d Document) -> impl Iterator<Item = &'d Sent
 
 impl Plan {
     pub(super) fn of(document: &Document, machines: &[EmbeddedMachine]) -> Self {
-        let mut plan = Self { state_machines: machines.len() as u64, ..Self::default() };
+        let state_machines = machines.iter().filter(|machine| !machine.is_unread).count() as u64;
+        let mut plan = Self { state_machines, ..Self::default() };
         let mut seen = HashSet::new();
         for sentence in heeded_sentences(document) {
             for (at, token) in sentence.tokens.iter().enumerate() {

@@ -95,6 +95,7 @@ pub enum ReasonCode {
     OtherVersion,
     IndirectDependency,
     TypeNotComparable,
+    MachineNotRead,
 }
 
 impl ReasonCode {
@@ -153,6 +154,7 @@ impl ReasonCode {
             Self::NoModel => "no model backs it",
             Self::MachineSuperseded => "it is the machine before the change",
             Self::MachineIncomplete => "it could not be checked to the end",
+            Self::MachineNotRead => "it is not written in a way that can be read as a machine",
             Self::MachineFailed => "the model check found an error",
             Self::ReadersProject => "a guide speaks of the files in its reader's project",
             Self::TestData => "the document is a template, data for a test, or another project's",

@@ -116,6 +116,7 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
             Finding::new(remark.code, &remark.message, &remark.help).at(source, remark.span)
         });
     }
+    input.report_unread(options.machine, &mut findings);
     if findings.has_listed(&MODEL_NOT_HELD) {
         findings.leave_open();
     }

@@ -10,7 +10,7 @@ use super::comparison::Size;
 use super::composition::compose;
 use super::details::{Details, Machine};
 use super::model::Model;
-use super::notation::{Assumed, Found, Loaded, Loading, Purpose, Text, Version};
+use super::notation::{Assumed, Found, Loaded, Loading, Purpose, Survey, Text, Unread, Version};
 use super::options::Settings;
 use super::read::MODEL_INVALID;
 use crate::report::{Code, Collector, OPTION_INVALID, Verdict};
@@ -27,6 +27,7 @@ pub(super) struct Input<'a> {
     pub source: &'a Source,
     pub text: Text<'a>,
     pub found: Vec<Found>,
+    unread: Vec<Unread>,
 }
 
 /// One machine of a document, once it is checked.
@@ -36,6 +37,8 @@ pub(crate) struct Checked {
     pub size: Option<Size>,
     /// It is shown as it was before a change, so its faults are no errors.
     pub is_superseded: bool,
+    /// It only looks like a machine, or like a part of one.
+    pub is_unread: bool,
     pub findings: Collector,
     details: Details,
 }
@@ -59,7 +62,16 @@ impl<'a> Input<'a> {
     pub(super) fn of(source: &'a Source) -> Result<Self, InvalidInput> {
         let invalid = |error: ParseError| invalid_input(&MODEL_INVALID, error, Some(source));
         let text = Text::new(source.text().map_err(invalid)?);
-        Ok(Self { source, found: text.named_machines(source).map_err(invalid)?, text })
+        let Survey { machines, unread, .. } = text.named_machines(source).map_err(invalid)?;
+        Ok(Self { source, text, found: machines, unread })
+    }
+
+    /// Adds a finding for each thing that looks like a machine and is not read. Whoever has chosen one machine is
+    /// told only of what may be a part of it.
+    pub(super) fn report_unread(&self, chosen: Option<u64>, findings: &mut Collector) {
+        for unread in self.unread.iter().filter(|unread| chosen.is_none() || unread.rules_out_pass) {
+            unread.report(self.source, findings);
+        }
     }
 
     /// The position of the machine with this number.
@@ -216,7 +228,8 @@ impl<'a> Input<'a> {
             };
             assumed_constants::worst_check(&assumed, check).await
         };
-        Checked { span, size, is_superseded: false, findings, details: Details { model_hash, ..details } }
+        let details = Details { model_hash, ..details };
+        Checked { span, size, is_superseded: false, is_unread: false, findings, details }
     }
 
     /// `earlier` is the model to compare with, and the input that it is from.
@@ -297,7 +310,10 @@ async fn composed(
     } else if settings.needs_baseline() {
         return Err(no_baseline());
     }
-    let (findings, details) = checks::run(&sources[0], &model, settings, pace).await;
+    let (mut findings, details) = checks::run(&sources[0], &model, settings, pace).await;
+    for source in sources {
+        Input::of(source)?.report_unread(settings.machine, &mut findings);
+    }
     Ok((findings, Details { model_hash: Some(hash), ..details }))
 }
 
@@ -354,8 +370,9 @@ pub(super) async fn in_input(
         all = input.check_each(&wanted, settings, pace).await;
     }
     if (input.found.len() == 1 || settings.machine.is_some())
-        && let Some(only) = all.pop()
+        && let Some(mut only) = all.pop()
     {
+        input.report_unread(settings.machine, &mut only.findings);
         return Ok((only.findings, only.details));
     }
     let (mut findings, mut machines) = (Collector::default(), Vec::new());
@@ -367,6 +384,7 @@ pub(super) async fn in_input(
         });
         findings.absorb(checked.findings);
     }
+    input.report_unread(None, &mut findings);
     Ok((findings, Details::summing(machines)))
 }
 
@@ -377,13 +395,19 @@ pub(crate) fn in_document(
     max_states: Option<u64>,
 ) -> Vec<Checked> {
     let text = Text::new(source.readable());
-    let mut found = text.machines();
+    let Survey { machines: mut found, unread, .. } = text.survey();
     found.retain(|machine| is_read(machine.span(source.readable()).start as usize));
-    let (wanted, input) = (Vec::from_iter(0..found.len()), Input { source, text, found });
+    let (wanted, input) = (Vec::from_iter(0..found.len()), Input { source, text, found, unread });
     let mut all =
         Job::at_once(async |pace| input.check_each(&wanted, &Settings::brief(max_states), pace).await);
-    for unread in all.iter_mut().filter(|checked| checked.findings.verdict() == Verdict::Invalid) {
-        unread.findings.downgrade_errors("Until then, this machine is not checked.");
+    for invalid in all.iter_mut().filter(|checked| checked.findings.verdict() == Verdict::Invalid) {
+        invalid.findings.downgrade_errors("Until then, this machine is not checked.");
+    }
+    for unread in input.unread.iter().filter(|unread| is_read(unread.span.start as usize)) {
+        let (span, mut findings) = (unread.first_line(source.readable()), Collector::default());
+        unread.report(source, &mut findings);
+        let details = Details::default();
+        all.push(Checked { span, size: None, is_superseded: false, is_unread: true, findings, details });
     }
     all
 }

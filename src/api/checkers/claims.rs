@@ -128,6 +128,7 @@ fn embedded(checked: fsm::Checked) -> EmbeddedMachine {
         transitions,
         guards,
         is_superseded: checked.is_superseded,
+        is_unread: checked.is_unread,
         findings: checked.findings,
     }
 }

@@ -64,7 +64,9 @@ pub(super) fn in_comment<'a>(text: &'a str, comment: &'a str) -> Vec<Declaration
     let all = if body.trim_start().starts_with('{') {
         vec![body.trim()]
     } else {
-        lines(body).flat_map(|line| split(line, &[";"])).collect()
+        // Each line of a comment may have the mark again.
+        let unmarked = |line: &'a str| line.trim_start().strip_prefix("groundcheck:").unwrap_or(line);
+        lines(body).flat_map(|line| split(unmarked(line), &[";"])).collect()
     };
     let declaration = |line: &'a str| {
         let (word, rest) = line

@@ -4,6 +4,7 @@
 
 mod action;
 mod active;
+mod arrows;
 mod assemble;
 mod cell;
 mod chart;
@@ -38,9 +39,10 @@ mod xstate;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-pub(super) use find::Found;
+pub(super) use find::{Found, Survey};
 pub(super) use mermaid::LOOKS;
 pub(super) use remarks::{MODEL_ASSUMED_CONSTANT, MODEL_INFERRED, MODEL_NEVER_WRITTEN, MODEL_NOT_HELD};
+pub(super) use unread::{MODEL_NOT_READ, Unread};
 pub(super) use variables::{Assumed, GREATEST_ASSUMED_VALUE, MAX_ASSUMED};
 pub(super) use versions::Version;
 pub(super) use words::{json_string, written, written_variable};
@@ -112,13 +114,13 @@ impl<'a> Text<'a> {
     }
 
     /// The machines in a document that is mainly about something else.
-    pub(super) fn machines(&self) -> Vec<Found> {
-        find::survey(&self.0, false).machines
+    pub(super) fn survey(&self) -> Survey {
+        find::survey(&self.0, false)
     }
 
     /// Whether a machine and its declarations are all that there is.
     pub(crate) fn is_only_a_machine(&self) -> bool {
-        let [machine] = &self.machines()[..] else { return false };
+        let [machine] = &self.survey().machines[..] else { return false };
         let around = [&self.0[..machine.range.start], &self.0[machine.range.end..]];
         let prose = around.into_iter().flat_map(words::outside_comments);
         prose.flat_map(str::lines).all(|line| line.trim().is_empty() || line.starts_with("```"))
@@ -153,21 +155,24 @@ impl<'a> Text<'a> {
     }
 
     /// The machines in an input that was given as a machine. There is at least one.
-    pub(super) fn named_machines(&self, source: &Source) -> Result<Vec<Found>, ParseError> {
+    pub(super) fn named_machines(&self, source: &Source) -> Result<Survey, ParseError> {
         let (text, start) = (&*self.0, self.0.trim_start());
-        let json = |range| Ok(vec![Found::new(Notation::Json, range)]);
+        let json = |range| Ok(Survey::of_one(Found::new(Notation::Json, range)));
         let is_json = start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
         let survey = if is_json { find::Survey::default() } else { find::survey(text, true) };
-        match survey.other {
-            _ if !survey.machines.is_empty() => Ok(survey.machines),
+        if !survey.machines.is_empty() {
+            return Ok(survey);
+        }
+        let unread = survey.unread.iter().find(|unread| unread.rules_out_pass).or(survey.unread.first());
+        match unread.map(|unread| unread.as_error(text)).or(survey.other) {
             _ if start.is_empty() || start.starts_with('{') => json(0..text.len()),
             Some(error) => Err(error),
             None if source.name().to_lowercase().ends_with(".json") || text.contains("\"transitions\"") => {
                 json(source.json_range("transitions")?)
             }
             None => {
-                let help =
-                    "Give a JSON model, a transition table, a Mermaid `stateDiagram` or an XState machine.";
+                let help = "Give a JSON model, a transition table, a state diagram, an XState machine, or an arrow list \
+                    under a heading such as \"State transitions\".";
                 Err(ParseError::new(
                     words::place(text, start.lines().next().unwrap_or(start)),
                     "there is no state machine in this input",
@@ -296,7 +301,7 @@ impl<'a> Text<'a> {
                 let config = config.map_err(|error| errors.add(|| error)).ok()?;
                 Some(xstate::read(config, errors))
             }
-            Notation::Arrows => None,
+            Notation::Arrows => Some(arrows::read(text, &found.parts(text), declared, errors)),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::tokens::{Kind, Token};
-use crate::fsm::state_words::sounds_like_state;
 use crate::fsm::notation::words::{is_among, lower_words, place};
+use crate::fsm::state_words::sounds_like_state;
 
 const MAX_NAME_WORDS: usize = 4;
 /// Words with which a remark follows a name.
@@ -77,7 +77,8 @@ fn name_and_remark<'a>(words: &'a str, known: &Known) -> (&'a str, &'a str) {
             && !is_constant(all[0])
             && position + 2 == all.len()
             && !is_lower(&all[position + 1]);
-        let is_one_phrase = is_title || (is_among(all[position - 1], BEFORE_FOR) && ["for", "on"].contains(word));
+        let is_one_phrase =
+            is_title || (is_among(all[position - 1], BEFORE_FOR) && ["for", "on"].contains(word));
         let is_connective = CONNECTIVES.contains(word) && position + 1 < all.len() && !is_one_phrase;
         let leaves_constant = is_constant(all[position - 1]) && is_lower(word);
         let ends_sentence = position + 1 == all.len() && CONNECTIVES[..6].contains(word) && all.len() > 2;
@@ -184,7 +185,9 @@ impl<'a> Group<'a> {
 
     /// Whether what follows a comma, a slash or an "or" is another state, and not more of the sentence.
     fn is_continued_by(&self, or: &Token, later: &[Token<'a>], known: &Known) -> bool {
-        let (Some(last), Some(next)) = (self.names.last(), without_markup(later).first()) else { return false };
+        let (Some(last), Some(next)) = (self.names.last(), without_markup(later).first()) else {
+            return false;
+        };
         let text = match next.kind {
             Kind::Words => name_and_remark(next.text.strip_prefix("or ").unwrap_or(next.text), known).0,
             Kind::Brackets(bracket, _) => return last.bracket == Some(bracket) || or.text != ",",

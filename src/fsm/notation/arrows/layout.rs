@@ -101,7 +101,8 @@ impl<'a> Layout<'a> {
             return false;
         };
         let name = group.names[0];
-        let is_bracketed = name.bracket.is_some() && stem.above.iter().all(|above| above.bracket != name.bracket);
+        let is_bracketed =
+            name.bracket.is_some() && stem.above.iter().all(|above| above.bracket != name.bracket);
         let is_label = (is_bracketed || !(stem.points_down || stem.points_up || stem.has_branched))
             && line.arrows() == 0
             && line.verticals.is_empty()
@@ -131,7 +132,15 @@ impl<'a> Layout<'a> {
             return Some(earlier.remove(position));
         }
         let above = touched(self.rows.last()?, column)?.names.clone();
-        Some(Stem { column, above, label: "", points_down: false, points_up: false, has_branched: false, line })
+        Some(Stem {
+            column,
+            above,
+            label: "",
+            points_down: false,
+            points_up: false,
+            has_branched: false,
+            line,
+        })
     }
 
     /// Adds the steps of a stem that ends at a state of this row, and tells whether it does.
@@ -169,13 +178,19 @@ impl<'a> Layout<'a> {
     ) -> Placed<'a> {
         let link = &chain.links[0];
         let column = link.column;
-        let passing = self.stems.iter().rposition(|stem| (stem.column..=stem.column + SLACK).contains(&column));
-        let names = if let Some(position) = earlier.iter().position(|stem| stem.column.abs_diff(column) <= 1) {
+        let passing =
+            self.stems.iter().rposition(|stem| (stem.column..=stem.column + SLACK).contains(&column));
+        let names = if let Some(position) = earlier.iter().position(|stem| stem.column.abs_diff(column) <= 1)
+        {
             self.branch_off(earlier.remove(position), line.text)
         } else if let Some(position) = passing.filter(|_| !link.arrow.is_branch) {
             let stem = self.stems.remove(position);
             self.branch_off(stem, line.text)
-        } else if !link.arrow.is_branch && !line.is_item && !has_many_heads && let Some(last) = self.column_end(chain) {
+        } else if !link.arrow.is_branch
+            && !line.is_item
+            && !has_many_heads
+            && let Some(last) = self.column_end(chain)
+        {
             self.guessed_chain.get_or_insert(line.text);
             last
         } else {

@@ -52,7 +52,8 @@ fn content_start(line: &str) -> (usize, bool) {
     let after_bullet = if after_number.len() < rest.len() {
         after_number.strip_prefix(['.', ')'])
     } else {
-        rest.strip_prefix(['-', '*', '+', '•']).or(rest.strip_prefix('#').map(|rest| rest.trim_start_matches('#')))
+        rest.strip_prefix(['-', '*', '+', '•'])
+            .or(rest.strip_prefix('#').map(|rest| rest.trim_start_matches('#')))
     };
     let mut is_item = false;
     // In `* → failed`, the star is any state.
@@ -156,7 +157,8 @@ impl<'a> Line<'a> {
     /// Reads a line with no arrow, whose states the lines around it may lead to or from.
     fn read_lone_states(&mut self, mut rest: &[Token<'a>], known: &Known) {
         while let Some((group, later)) = read_group(rest, known) {
-            let is_apart = later.first().is_some_and(|next| next.column > group.end + 1 && next.kind != Kind::Colon);
+            let is_apart =
+                later.first().is_some_and(|next| next.column > group.end + 1 && next.kind != Kind::Colon);
             let comment = if is_apart { "" } else { text_of(self.text, later) };
             self.chains.push(Chain { first: Some(group), links: Vec::new(), comment });
             if !is_apart {
@@ -176,7 +178,8 @@ impl<'a> Line<'a> {
         while let [token, later @ ..] = rest
             && let Kind::Arrow(arrow) = token.kind
         {
-            let (between, after) = later.split_at(later.iter().position(Token::is_arrow).unwrap_or(later.len()));
+            let (between, after) =
+                later.split_at(later.iter().position(Token::is_arrow).unwrap_or(later.len()));
             // In `a → b, c → d`, the last comma starts another chain.
             let comma = between.iter().rposition(|token| token.text == "," && !after.is_empty());
             let Some((to, left)) = read_group(&between[..comma.unwrap_or(between.len())], known) else {
@@ -188,7 +191,8 @@ impl<'a> Line<'a> {
                 break;
             };
             let end = to.end;
-            self.unread.extend(to.names.iter().map(|name| name.remark).filter(|remark| may_have_arrow(remark)));
+            self.unread
+                .extend(to.names.iter().map(|name| name.remark).filter(|remark| may_have_arrow(remark)));
             chain.links.push(Link { arrow, column: token.column, to: Some(to) });
             let left = &between[comma.unwrap_or(between.len()) - left.len()..];
             rest = after;
@@ -255,7 +259,8 @@ fn start_of_next_chain<'t, 'a>(
     let Some(divider) = left.iter().rposition(divides) else {
         // Two chains may stand side by side.
         let (group, after) = read_group(left, known)?;
-        let is_apart = group.column > end + 1 && after.is_empty() && known.contains(&key(group.names[0].text));
+        let is_apart =
+            group.column > end + 1 && after.is_empty() && known.contains(&key(group.names[0].text));
         return if is_apart { Some((&left[..0], Some(group))) } else { None };
     };
     let (comment, next) = (&left[..divider], without_markup(&left[divider + 1..]));

@@ -12,8 +12,8 @@ use crate::fsm::state_words::sounds_like_state;
 
 /// What people write in brackets for the time before the first state or after the last.
 const OUTSIDE: &[&str] = &[
-    "none", "nothing", "null", "start", "new", "init", "initial", "create", "created", "end", "terminal", "final",
-    "terminal state", "final state", "end state", "initial state",
+    "none", "nothing", "null", "start", "new", "init", "initial", "create", "created", "end", "terminal",
+    "final", "terminal state", "final state", "end state", "initial state",
 ];
 /// A title with one of these, and no word that undoes it, is over steps that cannot happen.
 const FORBIDDING: &[&str] = &["invalid", "illegal", "forbidden", "disallowed", "prohibited", "impossible"];
@@ -51,7 +51,8 @@ pub(in crate::fsm::notation) struct List<'a> {
 pub(in crate::fsm::notation) fn announces_forbidden(title: &str) -> bool {
     let words = lower_words(title);
     let is_denied = |pair: &[String]| {
-        ["not", "never"].contains(&&*pair[0]) && is_among(&pair[1], &["allowed", "permitted", "possible", "valid"])
+        ["not", "never"].contains(&&*pair[0])
+            && is_among(&pair[1], &["allowed", "permitted", "possible", "valid"])
     };
     let is_allowed = |word: &String| is_among(word, &["valid", "allowed", "legal", "other", "else", "only"]);
     words.windows(2).any(is_denied) && !words.iter().any(|word| is_among(word, &["other", "else", "listed"]))
@@ -68,8 +69,10 @@ pub(in crate::fsm::notation) fn visible_lines(text: &str) -> impl Iterator<Item 
         if was_in_comment || visible.len() < line.len() {
             is_in_comment = !(if was_in_comment { line } else { comment }).contains("-->");
         }
-        let is_hidden =
-            was_in_comment || start.starts_with("```") || start.starts_with("~~~") || visible.contains("groundcheck:");
+        let is_hidden = was_in_comment
+            || start.starts_with("```")
+            || start.starts_with("~~~")
+            || visible.contains("groundcheck:");
         if is_hidden { &line[..0] } else { visible }
     })
 }
@@ -95,8 +98,9 @@ impl<'a> List<'a> {
             let layout = Layout::of(&lines, &known);
             list.drawn = list.drawn.or(layout.drawn);
             list.guessed_chain = list.guessed_chain.or(layout.guessed_chain);
-            steps.extend(layout.steps.into_iter().map(|step| {
-                Step { is_forbidden: step.is_forbidden || forbidden.contains(&step.line.as_ptr()), ..step }
+            steps.extend(layout.steps.into_iter().map(|step| Step {
+                is_forbidden: step.is_forbidden || forbidden.contains(&step.line.as_ptr()),
+                ..step
             }));
         }
         list.add_edges(&steps);
@@ -107,7 +111,13 @@ impl<'a> List<'a> {
     fn add_edges(&mut self, steps: &[Step<'a>]) {
         let style = Style::of(steps);
         for step in steps {
-            let edge = |from, to| Edge { from, to, label: step.label, is_forbidden: step.is_forbidden, line: step.line };
+            let edge = |from, to| Edge {
+                from,
+                to,
+                label: step.label,
+                is_forbidden: step.is_forbidden,
+                line: step.line,
+            };
             let Some(to) = style.end(&step.to, false) else {
                 self.unread.push(step.line);
                 continue;
@@ -172,10 +182,14 @@ fn forbidden_lines(lines: &[Line]) -> HashSet<*const u8> {
             title = None;
         }
         if may_have_arrow(line.text) {
-            if title.is_some() || announces_forbidden(line.title) && line.title.to_lowercase().contains("transition") {
+            if title.is_some()
+                || announces_forbidden(line.title) && line.title.to_lowercase().contains("transition")
+            {
                 forbidden.insert(line.text.as_ptr());
             }
-        } else if announces_forbidden(line.text) && (!line.is_item || line.text.starts_with(['#', '|']) || is_title(line)) {
+        } else if announces_forbidden(line.text)
+            && (!line.is_item || line.text.starts_with(['#', '|']) || is_title(line))
+        {
             title = Some(line);
         } else if !line.is_item && is_title(line) && lower_words(line.text) != ["examples"] {
             title = None;
@@ -237,7 +251,11 @@ impl Style {
         }
         let is_phrase = text.split(' ').skip(1).any(|word| word.starts_with(char::is_lowercase));
         let is_short_state = text.split(' ').count() == 2 && sounds_like_state(text) && !is_source;
-        let is_odd = self.are_most_one_word && is_phrase && !is_on_both_sides && !is_short_state && name.bracket.is_none();
+        let is_odd = self.are_most_one_word
+            && is_phrase
+            && !is_on_both_sides
+            && !is_short_state
+            && name.bracket.is_none();
         if is_name(text) && !is_odd { Some(End::State(text)) } else { None }
     }
 }

@@ -87,15 +87,16 @@ fn pointing_right(text: &str) -> Option<(&str, &str)> {
     if shaft.is_empty() || shaft.starts_with('=') || is_dash {
         return None;
     }
-    let (at, _) = near_start(after_shaft)
-        .char_indices()
-        .find(|&(at, mark)| RIGHT_HEADS.contains(mark) || (mark == '>' && after_shaft[..at].ends_with(is_shaft)))?;
+    let (at, _) = near_start(after_shaft).char_indices().find(|&(at, mark)| {
+        RIGHT_HEADS.contains(mark) || (mark == '>' && after_shaft[..at].ends_with(is_shaft))
+    })?;
     let label = after_shaft[..at].trim_end_matches(is_shaft);
     // In `a -- note → b`, the second half of the arrow is missing.
     if label.ends_with(' ') && label.len() == at {
         return None;
     }
-    if label.contains(['│', '┐', '┘', '┬', '┴', '┼', '└', '├', '┤', '┌']) || label.starts_with('+') {
+    if label.contains(['│', '┐', '┘', '┬', '┴', '┼', '└', '├', '┤', '┌']) || label.starts_with('+')
+    {
         return None;
     }
     Some((label.trim(), after_head(&after_shaft[at..], true)?))

@@ -121,7 +121,10 @@ impl Builder<'_> {
             };
             implied += self.chart.nodes.len();
             if implied > MAX_IMPLIED {
-                let message = format!("the arrows from any state imply over {} transitions", thousands(MAX_IMPLIED as u64));
+                let message = format!(
+                    "the arrows from any state imply over {} transitions",
+                    thousands(MAX_IMPLIED as u64)
+                );
                 let span = self.span(edge.line);
                 self.errors.add(|| ParseError::new(span, message, "Name the states that each arrow leaves."));
                 break;
@@ -129,8 +132,10 @@ impl Builder<'_> {
             let excepted = Vec::from_iter(words_in(exceptions).map(key));
             for (other, node) in self.chart.nodes.iter().enumerate().skip(1) {
                 // An ending is left by such an arrow only if that starts the machine again.
-                let is_end = node.is_terminal || (!has_way_out.contains(&other) && ending(&node.name).is_some());
-                let is_left_out = is_from_any && is_end && (node.is_terminal || !has_way_out.contains(&named));
+                let is_end =
+                    node.is_terminal || (!has_way_out.contains(&other) && ending(&node.name).is_some());
+                let is_left_out =
+                    is_from_any && is_end && (node.is_terminal || !has_way_out.contains(&named));
                 if other != named && !is_left_out && !excepted.contains(&key(&node.name)) {
                     let (from, to) = if is_from_any { (other, named) } else { (named, other) };
                     all.push(Drawn { from, to, edge });
@@ -143,7 +148,8 @@ impl Builder<'_> {
     /// Adds each arrow once, though a list often shows it in several chains and again with its label.
     fn add_arrows(&mut self, arrows: Vec<Drawn>) {
         let is_labelled = |drawn: &&Drawn| !drawn.edge.label.is_empty();
-        let labelled = HashSet::<_>::from_iter(arrows.iter().filter(is_labelled).map(|drawn| (drawn.from, drawn.to)));
+        let labelled =
+            HashSet::<_>::from_iter(arrows.iter().filter(is_labelled).map(|drawn| (drawn.from, drawn.to)));
         let mut seen = HashSet::new();
         // For a state and a label, the line of the first arrow that has them.
         let mut first_lines = HashMap::new();
@@ -191,11 +197,14 @@ impl Builder<'_> {
             return;
         }
         let nodes = &self.chart.nodes;
-        let entered = HashSet::<_>::from_iter(nodes.iter().flat_map(|node| &node.arrows).map(|arrow| arrow.targets[0]));
+        let entered =
+            HashSet::<_>::from_iter(nodes.iter().flat_map(|node| &node.arrows).map(|arrow| arrow.targets[0]));
         let reach = |start: NodeId| {
             let (mut reached, mut open) = (HashSet::from([start]), vec![start]);
             while let Some(state) = open.pop() {
-                open.extend(nodes[state].arrows.iter().map(|arrow| arrow.targets[0]).filter(|&to| reached.insert(to)));
+                open.extend(
+                    nodes[state].arrows.iter().map(|arrow| arrow.targets[0]).filter(|&to| reached.insert(to)),
+                );
             }
             reached.len()
         };
@@ -206,9 +215,9 @@ impl Builder<'_> {
 
     fn forbid(&mut self, edge: Edge) {
         // "Not without a review" leaves the step allowed on a condition.
-        let is_conditional = lower_words(edge.label)
-            .iter()
-            .any(|word| is_among(word, &["without", "unless", "if", "when", "except", "before", "until", "while"]));
+        let is_conditional = lower_words(edge.label).iter().any(|word| {
+            is_among(word, &["without", "unless", "if", "when", "except", "before", "until", "while"])
+        });
         let end = |end| match end {
             End::State(name) => self.ids.get(&key(name)).map(|&id| Some(self.chart.nodes[id].name.clone())),
             End::Any(_) => Some(None),
@@ -217,7 +226,11 @@ impl Builder<'_> {
         let span = self.span(edge.line);
         if is_conditional {
             let message = "this step is forbidden only on a condition, which is not checked".to_owned();
-            self.chart.remarks.push(not_held(span, message, "Give the step a guard where the list allows it."));
+            self.chart.remarks.push(not_held(
+                span,
+                message,
+                "Give the step a guard where the list allows it.",
+            ));
         } else if let (Some(from), Some(to)) = (end(edge.from), end(edge.to)) {
             self.chart.forbidden.push(ForbiddenStep { from, event: None, to, span });
         }
@@ -228,7 +241,8 @@ impl Builder<'_> {
             // In a remark such as "clicks Save → a toast", the arrow is not about the machine.
             let is_state = |word: &str| self.ids.contains_key(&key(word));
             let beside_arrows = Vec::from_iter(tokens::words_beside_arrows(unread));
-            if beside_arrows.iter().any(|word| is_state(word) || is_constant(word) && ending(word).is_some()) {
+            if beside_arrows.iter().any(|word| is_state(word) || is_constant(word) && ending(word).is_some())
+            {
                 let message = "this has an arrow and names a state, and is not read as a step".to_owned();
                 let help = format!("If it is one, write it as {}.", quoted("from → to: event"));
                 self.chart.remarks.push(not_held(self.span(unread), message, &help));

@@ -36,8 +36,12 @@ pub(in crate::fsm::notation) fn forbids(text: &str) -> bool {
 fn is_crossed_out(line: &Line, chain: &Chain, to: &Name) -> bool {
     // A cross may also decorate a state such as `failed`.
     let is_decoration = ending(to.text).is_some_and(|ending| ending != Ending::Completion)
-        && !line.text.trim_start_matches(|mark: char| !mark.is_alphabetic() && !CROSSES.contains(&mark)).starts_with(CROSSES);
-    (line.text.contains(CROSSES) && !is_decoration && chain.links.len() == 1) || line.text.contains("~~`")
+        && !line
+            .text
+            .trim_start_matches(|mark: char| !mark.is_alphabetic() && !CROSSES.contains(&mark))
+            .starts_with(CROSSES);
+    (line.text.contains(CROSSES) && !is_decoration && chain.links.len() == 1)
+        || line.text.contains("~~`")
         || line.text.trim_start_matches(['-', '*', ' ']).starts_with("~~")
 }
 
@@ -56,12 +60,15 @@ fn role(before: &Name, own: &Group, after: &Name, known: &Known) -> Role {
     let neighbours = [before, after];
     let is_like_neighbours = neighbours.iter().all(|other| other.bracket == name.bracket);
     if let Some(bracket) = name.bracket {
-        let are_constants = is_constant(name.text) && is_constant(after.text) && !name.text.contains(char::is_lowercase);
+        let are_constants =
+            is_constant(name.text) && is_constant(after.text) && !name.text.contains(char::is_lowercase);
         return match (is_like_neighbours, known.contains(&key(name.text))) {
             (true, _) => Role::State,
             (false, true) if bracket == '(' => Role::Optional,
             (false, true) => Role::State,
-            (false, false) if are_constants && bracket == '(' && sounds_like_state(name.text) => Role::Optional,
+            (false, false) if are_constants && bracket == '(' && sounds_like_state(name.text) => {
+                Role::Optional
+            }
             (false, false) => Role::Label,
         };
     }
@@ -99,7 +106,8 @@ pub(super) fn add_steps<'a>(
     let mut sources = first.names.clone();
     let mut row = vec![first];
     // A label that stands between two arrows, or else after the first state.
-    let mut earlier_label = chain.first.as_ref().and_then(|first| first.names.last()).map_or("", |name| name.remark);
+    let mut earlier_label =
+        chain.first.as_ref().and_then(|first| first.names.last()).map_or("", |name| name.remark);
     let mut has_own_label = false;
     for (position, link) in chain.links.iter().enumerate() {
         if let Some(last) = row.last_mut() {

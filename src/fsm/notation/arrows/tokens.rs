@@ -5,7 +5,8 @@ use super::marks::{ArrowMark, arrow_at};
 /// The longest text that is looked for between two brackets.
 const MAX_BRACKET_BYTES: usize = 400;
 const TAB_WIDTH: usize = 4;
-const BRACKETS: [(char, char); 6] = [('(', ')'), ('[', ']'), ('{', '}'), ('（', '）'), ('【', '】'), ('<', '>')];
+const BRACKETS: [(char, char); 6] =
+    [('(', ')'), ('[', ']'), ('{', '}'), ('（', '）'), ('【', '】'), ('<', '>')];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind<'a> {
@@ -188,7 +189,8 @@ pub(super) fn words_beside_arrows(text: &str) -> Vec<&str> {
         next = at + arrow.length;
         let before = text[text.floor_char_boundary(at.saturating_sub(MAX_BRACKET_BYTES))..at]
             .trim_end_matches(|mark| !is_word(mark));
-        let after = text[next..text.floor_char_boundary(next + MAX_BRACKET_BYTES)].trim_start_matches(|mark| !is_word(mark));
+        let after = text[next..text.floor_char_boundary(next + MAX_BRACKET_BYTES)]
+            .trim_start_matches(|mark| !is_word(mark));
         let starts = before.rmatch_indices(|mark| !is_word(mark)).map(|(at, mark)| at + mark.len());
         beside.extend(starts.chain([0]).take(2).map(|start| &before[start..]));
         let ends = after.match_indices(|mark| !is_word(mark)).map(|(at, _)| at);

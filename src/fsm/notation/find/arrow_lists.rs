@@ -13,9 +13,11 @@ use crate::fsm::notation::arrows::{List, announces_forbidden, key, may_have_arro
 use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{lines, lower_words, place};
 use crate::fsm::state_words::{ending, is_listed, sounds_like_state};
+use crate::util::sort::Sort;
 
 /// The languages of the fenced blocks that may hold a list.
-const PLAIN: &[&str] = &["", "text", "txt", "plain", "plaintext", "ascii", "none", "diagram", "states", "fsm"];
+const PLAIN: &[&str] =
+    &["", "text", "txt", "plain", "plaintext", "ascii", "none", "diagram", "states", "fsm"];
 /// A title of only these words is about the machine above it.
 const GENERAL: &str = "state states status transition transitions rules rule valid allowed legal permitted other \
     additional also the and are is following as follows details notes note triggers trigger conditions where key \
@@ -61,7 +63,7 @@ impl Survey {
         passages.add(text, prose_start..text.len(), is_bare && blocks.is_empty());
         let mut taken = Vec::from_iter(self.machines.iter().map(|machine| machine.range.clone()));
         taken.extend(self.unread.iter().map(|unread| unread.span.range()));
-        crate::util::sort::Sort::order_by_key(&mut taken[..], |range| range.start);
+        taken.order_by_key(|range| range.start);
         passages.all.retain(|passage| {
             let before = taken.partition_point(|range| range.start < passage.range.end);
             taken[..before].last().is_none_or(|range| range.end <= passage.range.start)
@@ -99,7 +101,7 @@ impl Survey {
                 "this looks like a state machine, but its lines are not arrows from state to state"
             };
             self.add_unread(Unread {
-                span: place(text, first_line.trim()).into(),
+                span: range.clone().into(),
                 message: message.to_owned(),
                 help: "To have it checked, write one step to a line, as `from → to: event`.".to_owned(),
                 rules_out_pass: topic == Topic::Declared,
@@ -120,7 +122,14 @@ fn gathered<'a>(text: &'a str, passages: Vec<Passage<'a>>) -> Vec<Candidate<'a>>
         let list = List::read(&[&text[range.clone()]]);
         let names = HashSet::from_iter(list.names().map(key));
         let (first_name, is_drawing) = (list.names().next().map(key), list.drawn.is_some());
-        let later = Candidate { parts: vec![range], section: passage.section, first: passage, names, first_name, is_drawing };
+        let later = Candidate {
+            parts: vec![range],
+            section: passage.section,
+            first: passage,
+            names,
+            first_name,
+            is_drawing,
+        };
         match all.last_mut() {
             Some(earlier) if earlier.is_continued_by(&later) => {
                 earlier.section = later.section;
@@ -143,7 +152,9 @@ impl Candidate<'_> {
         let is_another_machine = topic::of_words(later.first.title) > Topic::Other
             || (self.first.has_own_title && later.first.has_own_title)
             || self.first_name == later.first_name;
-        let is_version = ["before", "after", "old", "new", "current", "proposed"].iter().any(|word| title.first().is_some_and(|first| first == word));
+        let is_version = ["before", "after", "old", "new", "current", "proposed"]
+            .iter()
+            .any(|word| title.first().is_some_and(|first| first == word));
         is_near
             && !self.is_drawing
             && !later.is_drawing
@@ -191,7 +202,8 @@ fn is_machine(list: &List, topic: Topic) -> bool {
 
 /// Whether a passage that cannot be read as a list has enough arrows, and names of states, to be worth a word.
 fn looks_like_machine(passage: &str, topic: Topic, is_fenced: bool) -> bool {
-    let words = passage.split(|mark: char| !mark.is_alphanumeric() && mark != '_').filter(|word| !word.is_empty());
+    let words =
+        passage.split(|mark: char| !mark.is_alphanumeric() && mark != '_').filter(|word| !word.is_empty());
     let words = HashSet::<_>::from_iter(words);
     let is_name = |word: &&&str| word.starts_with(char::is_uppercase) || words.len() <= 12;
     let state_like = words.iter().filter(is_name).filter(|word| is_state_like(word)).count();

@@ -1,7 +1,10 @@
 //! The state machines in a text, be it one machine, a source file or a Markdown document.
 
+mod arrow_lists;
 mod code;
 mod diagrams;
+mod passages;
+mod strays;
 mod surroundings;
 mod tables;
 mod topic;
@@ -19,15 +22,18 @@ use super::words::place;
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
 use crate::source::{ParseError, Span};
+use crate::util::sort::Sort;
 
 /// How many tables may continue one machine. Each is compared with all rows so far, so their number is bounded.
 const MAX_SEQUELS: usize = 20;
+/// The languages of the fenced blocks that show how something is written, and so have no machine of the document's own.
+const EXAMPLES: &[&str] = &["md", "markdown", "mdx", "diff"];
 
 pub(in crate::fsm) struct Found {
     pub notation: Notation,
     /// The machine's own text.
     pub range: Range<usize>,
-    /// Later tables with more of the machine's rows.
+    /// Later tables or lists with more of the machine's transitions.
     sequels: Vec<Range<usize>>,
     /// The later diagrams and tables of a system that starts with this one.
     pub(super) other_parts: Vec<Found>,
@@ -40,9 +46,11 @@ pub(in crate::fsm) struct Found {
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(in crate::fsm) struct Survey {
     pub machines: Vec<Found>,
     pub unread: Vec<Unread>,
+    /// The comments that declare things about what is not read.
+    comments_of_unread: Vec<Range<usize>>,
     /// The error to give if there is no machine: why the first table or diagram is not one.
     pub other: Option<ParseError>,
 }
@@ -70,6 +78,11 @@ impl Found {
         let mut grid = at(&self.range)?;
         grid.rows.extend(self.sequels.iter().filter_map(at).flat_map(|sequel| sequel.rows));
         Some(grid)
+    }
+
+    /// The stretches of the text that make up a machine that is an arrow list.
+    pub(super) fn parts<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        [&self.range].into_iter().chain(&self.sequels).map(|range| &text[range.clone()]).collect()
     }
 
     fn is_continued_by(&self, later: &Self, text: &str) -> bool {
@@ -119,6 +132,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     let mut survey = Survey::default();
     let blocks = if text.contains("```") || text.contains("~~~") { fences(text) } else { Vec::new() };
     if blocks.is_empty() && survey.diagram(text, 0..text.len(), false) {
+        survey.note_stray_declarations(text, &[]);
         return survey;
     }
     if blocks.is_empty() && is_named {
@@ -129,7 +143,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         survey.tables(text, prose_start..block.start, is_named);
         prose_start = block.end;
         let is_plain = ["", "text", "txt", "plain", "plaintext", "tsv", "table"].contains(&&**language);
-        let is_example = ["md", "markdown", "mdx", "diff"].contains(&&**language);
+        let is_example = EXAMPLES.contains(&&**language);
         if !is_example && !survey.diagram(text, block.clone(), language == "mermaid") {
             survey.code(text, block.clone(), false);
         }
@@ -139,6 +153,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     }
     if !blocks.is_empty() || survey.machines.is_empty() {
         survey.tables(text, prose_start..text.len(), is_named);
+        survey.arrow_lists(text, &blocks, is_named);
     }
     survey.read_surroundings(text, &blocks);
     survey.machines.dedup_by(|later, earlier| {
@@ -151,6 +166,9 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     });
     survey.share_out_text(text);
     survey.machines = joined_into_systems(survey.machines, text);
+    let examples = blocks.into_iter().filter(|(language, _)| EXAMPLES.contains(&&**language));
+    survey.note_stray_declarations(text, &Vec::from_iter(examples.map(|(_, block)| block)));
+    survey.unread.order_by_key(|unread| unread.span.start);
     survey
 }
 
@@ -178,6 +196,10 @@ fn joined_into_systems(machines: Vec<Found>, text: &str) -> Vec<Found> {
 }
 
 impl Survey {
+    pub(super) fn of_one(machine: Found) -> Self {
+        Self { machines: vec![machine], ..Self::default() }
+    }
+
     /// Gives each machine the text that is about it.
     fn share_out_text(&mut self, text: &str) {
         let extent = |found: &Found| found.range.start..found.sequels.last().unwrap_or(&found.range).end;

@@ -83,7 +83,11 @@ impl<'a> Passages<'a> {
     }
 
     fn add_other_line(&mut self, text: &'a str, line: &'a str, is_fenced: bool) {
-        if is_fenced && self.is_open && !is_title(line) && let Some(previous) = self.all.last_mut() {
+        if is_fenced
+            && self.is_open
+            && !is_title(line)
+            && let Some(previous) = self.all.last_mut()
+        {
             // It may have the state at which a vertical arrow points.
             previous.range.end = place(text, line).end;
             return;

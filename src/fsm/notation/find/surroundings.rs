@@ -9,14 +9,17 @@ use crate::fsm::notation::versions::Headings;
 use crate::fsm::notation::words::outside_comments;
 use crate::util::sort::Sort;
 
-/// How each kind of comment opens and closes. A diagram reads its own.
-const COMMENTS: [(&str, &str); 5] =
-    [("<!--", "-->"), ("//", "\n"), ("/*", "*/"), ("/**", "*/"), ("\n#", "\n")];
+/// How far above a line the start of the comment that it is in is looked for.
+const MAX_COMMENT_BYTES: usize = 4000;
+/// How each kind of comment opens and closes.
+const COMMENTS: [(&str, &str); 6] =
+    [("<!--", "-->"), ("%%", "\n"), ("//", "\n"), ("/*", "*/"), ("/**", "*/"), ("\n#", "\n")];
 
 impl Survey {
     /// Gives each machine the comments that are nearest to it, and the label above it.
     pub(super) fn read_surroundings(&mut self, text: &str, blocks: &[(String, Range<usize>)]) {
         self.machines.order_by_key(|machine| machine.range.start);
+        self.unread.order_by_key(|unread| unread.span.start);
         let (mut end, mut headings) = (0, Headings::default());
         for machine in &mut self.machines {
             machine.version = headings.version(
@@ -43,6 +46,7 @@ impl Survey {
             let (lead, closer) = match (opened, continued) {
                 (Some(opened), _) => opened,
                 (None, Some(lead)) if is_code => (lead, "\n"),
+                _ if block.is_none() && is_later_line_of_comment(text, at) => (before, "-->"),
                 _ => continue,
             };
             let comment = at..text[at..].find(closer).map_or(text.len(), |length| at + length);
@@ -54,18 +58,20 @@ impl Survey {
                 continue;
             }
             let next = self.machines.partition_point(|machine| machine.range.end <= at);
+            // A diagram reads its own comments.
+            let is_in_diagram = self.machines.get(next).is_some_and(|machine| {
+                machine.range.contains(&at) && machine.notation != Notation::Arrows && before.ends_with("%%")
+            });
+            if is_in_diagram {
+                continue;
+            }
             let gap = |position: usize| {
                 let range = &self.machines.get(position)?.range;
                 let between = text
                     .get(if position < next { range.end..at } else { comment.end..range.start })
                     .unwrap_or_default();
                 let is_beside = block.is_none_or(|block| block.contains(&range.start));
-                is_beside.then(|| {
-                    (
-                        between.contains("\n#"),
-                        outside_comments(between).map(|part| part.trim().len()).sum::<usize>(),
-                    )
-                })
+                if is_beside { Some(Gap::of(between)) } else { None }
             };
             let neighbours = next.saturating_sub(1)..=next;
             let mut nearest = neighbours.filter_map(|position| Some((gap(position)?, position))).min();
@@ -80,9 +86,17 @@ impl Survey {
                 nearest = Some((gap, next));
             }
             // After a backtick, the comment is only quoted.
-            if let Some((_, position)) = nearest
-                && !lead.ends_with('`')
+            if lead.ends_with('`') && opened.is_some() {
+                continue;
+            }
+            let declares = in_comment(text, &text[comment.clone()]).iter().any(Declaration::is_known);
+            if let Some((gap, position)) = self.nearest_unread(text, &comment)
+                && declares
+                && nearest.is_none_or(|(to_machine, _)| gap < to_machine)
             {
+                self.unread[position].rules_out_pass = true;
+                self.comments_of_unread.push(comment);
+            } else if let Some((_, position)) = nearest {
                 self.machines[position].comments.push(comment);
                 if has_process {
                     latest_process = Some(position);
@@ -90,4 +104,38 @@ impl Survey {
             }
         }
     }
+
+    /// The nearest thing that is not read, with no heading between it and a comment.
+    fn nearest_unread(&self, text: &str, comment: &Range<usize>) -> Option<(Gap, usize)> {
+        let next = self.unread.partition_point(|unread| unread.span.range().end <= comment.start);
+        let gaps = (next.saturating_sub(1)..=next).filter_map(|position| {
+            let range = self.unread.get(position)?.span.range();
+            let between = if position < next { range.end..comment.start } else { comment.end..range.start };
+            Some((Gap::of(text.get(between).unwrap_or_default()), position))
+        });
+        gaps.filter(|(gap, _)| !gap.has_heading).min()
+    }
+}
+
+/// What lies between a comment and a machine. The smaller it is, the surer the comment is about that machine.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Gap {
+    has_heading: bool,
+    bytes: usize,
+}
+
+impl Gap {
+    fn of(between: &str) -> Self {
+        let bytes = outside_comments(between).map(|part| part.trim().len()).sum();
+        Self { has_heading: between.contains("\n#"), bytes }
+    }
+}
+
+/// Whether a place starts a line of a Markdown comment that opens with other words, and has no declaration so far.
+fn is_later_line_of_comment(text: &str, at: usize) -> bool {
+    let above = &text[text.floor_char_boundary(at.saturating_sub(MAX_COMMENT_BYTES))..at];
+    above.trim_end_matches([' ', '\t']).ends_with('\n')
+        && above
+            .rsplit_once("<!--")
+            .is_some_and(|(_, inside)| !inside.contains("-->") && !inside.contains("groundcheck:"))
 }

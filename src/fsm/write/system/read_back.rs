@@ -42,7 +42,7 @@ pub(super) fn written_exactly(
 fn read(written: &str) -> Result<Value, String> {
     let source = Source::new("converted", written);
     let text = Text::new(source.text().map_err(|error| error.message)?);
-    let [found] = &text.named_machines(&source).map_err(|error| error.message)?[..] else {
+    let [found] = &text.named_machines(&source).map_err(|error| error.message)?.machines[..] else {
         return Err("its machines would not be one system".to_owned());
     };
     let model = text.load(found, Loading::new(Purpose::Check, &BTreeMap::new())).model;
