@@ -18,7 +18,7 @@ const BENCHMARKS: string[] = [
 ];
 
 /** These run only when they are named, since they fetch gigabytes. */
-const ON_REQUEST: string[] = ['claims-real-text', 'outline', 'repository', 'session-real-logs'];
+const ON_REQUEST: string[] = ['claims-real-text', 'outline', 'real-machines', 'repository', 'session-real-logs'];
 
 const words: string[] = process.argv.slice(2);
 const flags: string[] = words.filter((word) => word.startsWith('-'));
