@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::baseline_model::Baseline;
 use super::expression::{Expression, Operator};
 use super::guard::{Guard, GuardComparison, Op};
-use super::model::{Condition, EventId, EventName, Model, Role, Rule, StateId, VariableId};
+use super::model::{Condition, EventId, EventName, Model, Role, Rule, StateId, StepPattern, VariableId};
 use crate::util::wording::quoted;
 
 /// An error names what the later model lacks.
@@ -155,6 +155,13 @@ impl Terms<'_> {
             }
             Rule::CanReach { from: None, ref to } => {
                 Rule::CanReach { from: None, to: self.condition(to, true)? }
+            }
+            Rule::NeverStep(ref pattern) => {
+                let side = |side: &Option<Condition>| {
+                    side.as_ref().map(|side| self.condition(side, false)).transpose()
+                };
+                let event = pattern.event.as_ref().map(|event| self.event(event));
+                Rule::NeverStep(StepPattern { from: side(&pattern.from)?, event, to: side(&pattern.to)? })
             }
             Rule::Sequence(ref listed) => Rule::Sequence(events(listed)),
             Rule::Atomicity { events: ref listed, ref closing } => {

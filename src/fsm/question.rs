@@ -6,7 +6,7 @@ use super::commands::Move;
 use super::engine::Limit;
 use super::fairness::Fairness;
 use super::guard::Guard;
-use super::model::{EventId, MachineId};
+use super::model::{EventId, MachineId, StepPattern};
 
 /// Each asks whether there is a run of some kind.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub(super) enum Question<'a> {
     Fail(&'a Guard),
     /// Does a run get to the target before this event has fired? With no event, does any run?
     ReachBefore { target: Target<'a>, event: Option<EventId> },
+    /// Does a run take such a step?
+    Take(&'a StepPattern),
     /// Does a run get to a configuration where `from` holds, and from which no run gets to the target?
     /// With `is_endless`, only one counts from which some run goes on for ever.
     LoseWayTo { from: &'a Guard, target: Target<'a>, is_endless: bool },

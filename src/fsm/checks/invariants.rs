@@ -42,7 +42,7 @@ pub(in crate::fsm) const S7_INVARIANT_VIOLATION: Code = Code {
     severity: Severity::Error,
     title: "An invariant does not hold",
     explanation: "A run breaks an invariant that the model declares: it enters a forbidden state, takes a \
-        variable out of a range, makes an `always` false, or enters a state before a required event. The path is a shortest such run. \
+        variable out of a range, makes an `always` false, takes a forbidden step, or enters a state before a required event. The path is a shortest such run. \
         Guard or remove one of its steps, or correct the invariant.",
     example: EXAMPLE,
 };

@@ -7,6 +7,7 @@ mod deadlock;
 mod failure_handlers;
 mod fairness_hints;
 mod faults;
+mod forbidden_steps;
 mod guards;
 mod incomplete;
 mod invariants;

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::context::{Cx, Draft};
 use super::outcome::Coverage;
 use super::paths::Run;
-use super::{invariants, progress, protocols};
+use super::{forbidden_steps, invariants, progress, protocols};
 use crate::fsm::commands::Move;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Rule};
@@ -69,6 +69,7 @@ pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexamp
         Rule::EventBeforeState { ref event, ref state } => {
             invariants::event_before_state(cx, event, state).await
         }
+        Rule::NeverStep(ref pattern) => forbidden_steps::never_step(cx, pattern).await,
         Rule::LeadsTo { ref from, ref to } => progress::leads_to(cx, from, to).await,
         Rule::CanReach { ref from, ref to } => progress::can_reach(cx, from.as_ref(), to).await,
         Rule::Sequence(ref events) => protocols::sequence(cx, events).await,

@@ -30,6 +30,7 @@ impl Space<'_> {
                 Ok(self.nearest_fault(condition, pace).await.map(|node| finite(self.run_to(node))))
             }
             Question::ReachBefore { target, event } => self.reach_before(target, event, pace).await,
+            Question::Take(pattern) => self.run_to_step(pattern, pace).await.map(|run| run.map(finite)),
             Question::LoseWayTo { from, target, is_endless } => {
                 self.lose_way(from, target, is_endless, pace).await
             }
@@ -53,7 +54,7 @@ impl Space<'_> {
     }
 
     /// The states, if a condition says no more than that a machine is in one of them.
-    fn states_asked_for(&self, condition: &Guard) -> Option<Vec<StateId>> {
+    pub(super) fn states_asked_for(&self, condition: &Guard) -> Option<Vec<StateId>> {
         match condition {
             Guard::Compare(comparison) if comparison.op == Op::Equal => {
                 Some(vec![self.program.model.state_compared(*comparison)?])

@@ -21,6 +21,7 @@ mod reachability;
 mod scan;
 mod search;
 mod seen;
+mod steps;
 mod store;
 mod walk;
 

@@ -5,6 +5,7 @@
 //! search needs.
 
 mod properties;
+mod step_pattern;
 mod transitions;
 mod variables;
 mod wording;
@@ -17,6 +18,7 @@ pub(super) use properties::{
     BoundaryCheck, ConcurrentPair, Condition, EventName, Invariant, MAX_PERMUTED_EVENTS, Refactoring,
     ResourcePair, Rule,
 };
+pub(super) use step_pattern::StepPattern;
 pub(super) use transitions::{Change, Group, Pattern, Receive, Statement, Transition, Update, effects_of};
 pub(super) use variables::{Array, Channel, Direction, Enumeration, Role, Variable};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{EventId, MachineId, StateId, VariableId};
+use super::{EventId, MachineId, StateId, StepPattern, VariableId};
 use crate::fsm::guard::Guard;
 use crate::source::Span;
 
@@ -59,6 +59,7 @@ pub(in crate::fsm) enum Rule {
         state: Condition,
     },
     Always(Guard),
+    NeverStep(StepPattern),
     LeadsTo {
         from: Condition,
         to: Condition,
@@ -106,13 +107,18 @@ impl Rule {
     pub(in crate::fsm) fn is_safety(&self) -> bool {
         matches!(
             self,
-            Self::NeverStates(_) | Self::InRange { .. } | Self::EventBeforeState { .. } | Self::Always(_)
+            Self::NeverStates(_)
+                | Self::InRange { .. }
+                | Self::EventBeforeState { .. }
+                | Self::Always(_)
+                | Self::NeverStep(_)
         )
     }
 
     pub(in crate::fsm) fn events(&self) -> Vec<&EventName> {
         match self {
             Self::EventBeforeState { event, .. } => vec![event],
+            Self::NeverStep(pattern) => pattern.event.iter().collect(),
             Self::Sequence(events) => events.iter().collect(),
             Self::Atomicity { events, closing } => events.iter().chain(closing).collect(),
             _ => Vec::new(),
@@ -122,6 +128,7 @@ impl Rule {
     pub(in crate::fsm) fn conditions(&self) -> Vec<&Guard> {
         match self {
             Self::Always(guard) => vec![guard],
+            Self::NeverStep(pattern) => pattern.conditions(),
             Self::EventBeforeState { state, .. } => vec![&state.guard],
             Self::LeadsTo { from, to } => vec![&from.guard, &to.guard],
             Self::CanReach { from, to } => {

@@ -23,6 +23,7 @@ pub(super) const FORMS: &[(&str, &str)] = &[
     ("never", "BROKEN"),
     ("always", "tries <= 3 || in(FAILED)"),
     ("before", "approve -> LIVE"),
+    ("forbid", "DRAFT -> PAID on pay"),
     ("leads-to", "SENT -> DONE"),
     ("can-reach", "SENT -> DONE"),
     ("sequence", "open, write, close"),

@@ -9,11 +9,12 @@ use crate::fsm::model::{EventName, Invariant, MachineId, Rule};
 use crate::source::{Field, Fields};
 
 /// Each kind, what messages call one, and its keys.
-pub(super) const KINDS: [(&str, &str, &[&str]); 8] = [
+pub(super) const KINDS: [(&str, &str, &[&str]); 9] = [
     ("never-states", "a `never-states` invariant", &["kind", "id", "states"]),
     ("var-in-range", "a `var-in-range` invariant", &["kind", "id", "variable", "min", "max"]),
     ("event-before-state", "an `event-before-state` invariant", &["kind", "id", "event", "state"]),
     ("always", "an `always` invariant", &["kind", "id", "holds"]),
+    ("never-step", "a `never-step` invariant", &["kind", "id", "from", "event", "to"]),
     ("leads-to", "a `leads-to` invariant", &["kind", "id", "from", "to"]),
     ("can-reach", "a `can-reach` invariant", &["kind", "id", "from", "to"]),
     ("sequence", "a `sequence` invariant", &["kind", "id", "events"]),
@@ -124,6 +125,7 @@ impl<'a> ModelReader<'a> {
                 from: fields.get("from").and_then(|_| self.condition_at(fields, "from")),
                 to: self.condition_at(fields, "to")?,
             },
+            "never-step" => Rule::NeverStep(self.step_pattern(fields)?),
             "sequence" => Rule::Sequence(self.listed_events(fields)),
             "atomicity" => {
                 let closing = [

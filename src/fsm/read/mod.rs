@@ -13,6 +13,7 @@ mod properties;
 #[cfg(feature = "schema")]
 pub(super) mod schema;
 mod scope;
+mod step_pattern;
 mod transitions;
 mod updates;
 mod variables;

@@ -95,6 +95,7 @@ impl<'a> Assembly<'a, '_> {
                 self.mark_recovery(&left, within, span);
                 return Some(());
             }
+            ("forbid", ..) => return self.declare_forbidden(declaration, within),
             ("fair", ..) => return self.declare_fair(declaration),
             (word @ ("rendezvous" | "broadcast" | "interleaved"), [_, ..], []) => {
                 return self.declare_events(word, left, span);

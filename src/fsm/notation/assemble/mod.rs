@@ -4,6 +4,7 @@
 
 mod arrange;
 mod declare;
+mod forbidden;
 mod properties;
 mod together;
 mod version_1;
@@ -265,6 +266,7 @@ impl<'a> Sketch<'a, '_> {
                 assembly.errors.add(|| malformed(declaration));
             }
         }
+        assembly.add_forbidden_steps(&mut remarks);
         assembly.mark_main_loops();
         let order = self.variables.in_order(assembly.system.labels());
         remarks.extend(self.variables.notes(&order));

@@ -109,6 +109,7 @@ impl<'a> Assembly<'a, '_> {
                 ("holds", _) => self.guard_1(&any_of[0])?,
                 (_, Some([only])) => json!(only),
                 ("to", Some(several @ [_, ..])) if keys["kind"] == "leads-to" => json!(several),
+                (_, Some(several @ [_, ..])) if keys["kind"] == "never-step" => json!(several),
                 _ => return None,
             };
         }
@@ -122,7 +123,7 @@ impl<'a> Assembly<'a, '_> {
                 || !text.contains(['(', '<', '>', '=', '!', '|'])
         };
         invariant.text_at("holds").is_none()
-            && invariant.items_at("from").is_empty()
+            && (invariant.items_at("from").is_empty() || invariant.text_at("kind") == Some("never-step"))
             && ["from", "to", "state"].iter().filter_map(|key| invariant.text_at(key)).all(is_state)
     }
 }

@@ -38,7 +38,7 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
     for (number, invariant) in model.invariants.iter().enumerate() {
         let id = quoted(&invariant.id);
         let what = match invariant.rule {
-            Rule::CanReach { .. } => format!("invariant {id}"),
+            Rule::CanReach { .. } | Rule::NeverStep(_) => format!("invariant {id}"),
             Rule::Atomicity { .. } => format!("that the transaction of {id} can always be closed"),
             Rule::LeadsTo { .. } if model.is_system && !claimed.contains(&number) => {
                 format!("invariant {id}, since {}", claims::why_unclaimed(model))
