@@ -33,8 +33,8 @@ const FAILED: &str = "failed failure fail error errored fatal crashed timeout ti
 /// Words that say that more is to come, as in `REFUND_PENDING` and `ready_for_review`.
 const UNFINISHED: &str = "pending awaiting await waiting wait retry retrying retryable recoverable recovery \
     temporary transient requested needs hold stuck almost half pre for to not review";
-const TROUBLE: &str =
-    "retry retrying backoff stuck stalled hung blocked deadlock limbo orphaned wait waiting";
+const WAITING: &str = "retry retrying backoff stuck stalled hung blocked deadlock limbo orphaned wait waiting awaiting \
+    pending parked hold paused suspended frozen";
 
 /// Scripts without spaces between their words are searched for these.
 const UNSPACED: [(&str, Ending); 3] = [
@@ -105,9 +105,14 @@ pub(super) fn sounds_like_state(name: &str) -> bool {
     name.len() <= 2 || !name.is_ascii() || words_of(name).iter().any(is_usual)
 }
 
-/// Whether a name is that of a state in which something has gone wrong.
+/// Whether a name is that of a state that is meant to be left again.
+pub(super) fn is_waiting(name: &str) -> bool {
+    words_of(name).iter().any(|word| is_listed(word, WAITING))
+}
+
+/// Whether a name is that of a state that waits, or in which something has gone wrong.
 pub(super) fn is_trouble(name: &str) -> bool {
-    words_of(name).iter().any(|word| is_listed(word, TROUBLE) || is_listed(word, FAILED))
+    words_of(name).iter().any(|word| is_listed(word, WAITING) || is_listed(word, FAILED))
 }
 
 /// Whether a label tells of a step in words, or says who takes it, and so is not the name of an event.

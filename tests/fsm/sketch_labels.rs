@@ -180,7 +180,7 @@ fn updates_outside_the_labels_give_no_pass() {
         ["B : do / n++", "B : n++", "note left of B : n++", "B : tick / n += 1"]
             .map(|line| (diagram(&format!("{around}; {line}")), OPEN)),
     );
-    assert_outcomes(["Entry action", "On exit", "Counter", "Notes"].map(|column| (table(column), OPEN)));
+    assert_outcomes(["Entry/exit action", "Counter", "Notes"].map(|column| (table(column), OPEN)));
     assert_outcomes([
         (diagram(&format!("{around}; note right of B : n = 0 here")), "pass"),
         (table("Notes").replace("B | n++", "B (n++) | -"), OPEN),

@@ -58,6 +58,8 @@ pub(super) struct Node {
     pub is_final: bool,
     /// The machine may end in it.
     pub is_terminal: bool,
+    /// Where the sketch says in words that no arrow leaves it, without calling it an end.
+    pub said_to_have_no_exit: Option<Span>,
     pub span: Span,
     pub arrows: Vec<Arrow>,
     /// What is done on entering it, and on leaving it.

@@ -31,6 +31,7 @@ mod table;
 mod table_detection;
 mod unread;
 mod variables;
+mod verdicts;
 mod versions;
 mod words;
 mod xstate;
@@ -227,10 +228,13 @@ impl<'a> Text<'a> {
         let mut parts = Vec::new();
         for (part, declarations) in all.iter().zip(declarations) {
             match self.chart(part, &declarations, &declared, &mut errors) {
-                Some(chart) => parts.push(Part {
-                    chart: Chart { text_beside: part.text_beside.clone(), ..chart },
-                    declarations,
-                }),
+                Some(mut chart) => {
+                    chart.text_beside = part.text_beside.clone();
+                    for grid in part.forbidding_grids(text) {
+                        table::add_forbidden_rows(text, &grid, &mut chart, &declared, &mut errors);
+                    }
+                    parts.push(Part { chart, declarations });
+                }
                 None => return Loaded::invalid(errors),
             }
         }

@@ -61,7 +61,11 @@ fn is_plain_word(word: &str) -> bool {
 
 /// A state or an event, so that it reads back and is only text to Markdown and Mermaid.
 pub(in crate::fsm) fn written(name: &str) -> String {
-    if name.split(' ').all(is_plain_word) { name.to_owned() } else { json_string(name) }
+    if name.split(' ').all(is_plain_word) && super::cell::reads_as_state(name) {
+        name.to_owned()
+    } else {
+        json_string(name)
+    }
 }
 
 pub(in crate::fsm) fn written_variable(name: &str) -> String {

@@ -7,6 +7,8 @@ mod sections;
 mod sentence;
 mod tokens;
 
+use std::collections::HashMap;
+
 pub(super) use self::sections::text_beside;
 use super::chart::{Arrow, Chart, NodeId, ROOT};
 use super::declarations::Declaration;
@@ -14,8 +16,9 @@ use super::processes::Part;
 use super::remarks::inferred;
 use crate::fsm::model::Remark;
 use crate::fsm::state_graph::{follows_a_cycle, leads_to};
-use crate::fsm::state_words::{Ending, ending, is_trouble};
+use crate::fsm::state_words::{Ending, ending, is_trouble, is_waiting};
 use crate::source::Span;
+use crate::util::identifier::letters_and_digits;
 use crate::util::wording::{listed, quoted};
 
 /// Marks the ends of each chart, and gives a note for each reason.
@@ -58,6 +61,9 @@ impl Inference<'_> {
         let said = prose::read(text, self.chart);
         for (states, span) in &said.ends {
             self.mark_as_said(states.iter().copied().filter(|&id| is_leaf[id]).collect(), *span);
+        }
+        if !has_declared_end {
+            self.mark_those_without_exit(&leaves);
         }
         if !has_declared_end && !said.has_full_list {
             self.mark_by_name(&leaves);
@@ -123,6 +129,23 @@ impl Inference<'_> {
             |&id: &NodeId| nodes[id].is_terminal || (nodes[id].arrows.is_empty() && self.is_leaf(id));
         let can_stop = leads_to(graph, (0..nodes.len()).filter(is_last).collect());
         (0..nodes.len()).map(|id| !can_stop[id] && nodes[id].children.is_empty()).collect()
+    }
+
+    /// A table's "none" for the next states, or a ban on every step from a state, is meant unless the state waits.
+    fn mark_those_without_exit(&mut self, leaves: &[NodeId]) {
+        let bans_all = self.chart.forbidden.iter().filter(|step| step.event.is_none() && step.to.is_none());
+        let banned = HashMap::<String, Span>::from_iter(
+            bans_all.filter_map(|step| Some((letters_and_digits(step.from.as_ref()?), step.span))),
+        );
+        for &id in leaves {
+            let node = &self.chart.nodes[id];
+            let place = node.said_to_have_no_exit.or(banned.get(&letters_and_digits(&node.name)).copied());
+            if let Some(span) = place
+                && !is_waiting(&node.name)
+            {
+                self.mark_as_said(vec![id], span);
+            }
+        }
     }
 
     fn mark_by_name(&mut self, leaves: &[NodeId]) {

@@ -2,6 +2,7 @@
 
 mod code;
 mod diagrams;
+mod forbidding_tables;
 mod surroundings;
 mod tables;
 mod topic;
@@ -9,7 +10,7 @@ mod topic;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use self::tables::table_lines;
+use self::tables::grid_at;
 use super::declarations::{Declaration, in_comment, in_lines};
 use super::grid::Grid;
 use super::processes::read_process;
@@ -29,6 +30,8 @@ pub(in crate::fsm) struct Found {
     pub range: Range<usize>,
     /// Later tables with more of the machine's rows.
     sequels: Vec<Range<usize>>,
+    /// The tables beside it of steps that cannot happen.
+    forbidding_tables: Vec<Range<usize>>,
     /// The later diagrams and tables of a system that starts with this one.
     pub(super) other_parts: Vec<Found>,
     /// The text of the comments around it that declare things.
@@ -43,6 +46,8 @@ pub(in crate::fsm) struct Found {
 pub(super) struct Survey {
     pub machines: Vec<Found>,
     pub unread: Vec<Unread>,
+    /// The tables of steps that cannot happen, until each is given to its machine.
+    forbidding_tables: Vec<Range<usize>>,
     /// The error to give if there is no machine: why the first table or diagram is not one.
     pub other: Option<ParseError>,
 }
@@ -54,6 +59,7 @@ impl Found {
             text_beside: range.clone(),
             range,
             sequels: Vec::new(),
+            forbidding_tables: Vec::new(),
             other_parts: Vec::new(),
             comments: Vec::new(),
             version: None,
@@ -62,13 +68,11 @@ impl Found {
 
     /// The cells of a machine that is a table, with the rows of the tables that continue it.
     pub(super) fn grid<'a>(&self, text: &'a str) -> Option<Grid<'a>> {
-        let at = |range: &Range<usize>| {
-            let lines = table_lines(&text[range.clone()]);
-            // With no row, a table still has the line that follows its headings.
-            Grid::at(&lines).or_else(|| Grid::at(&[lines[0], "---"])).map(|(grid, _)| grid)
-        };
-        let mut grid = at(&self.range)?;
-        grid.rows.extend(self.sequels.iter().filter_map(at).flat_map(|sequel| sequel.rows));
+        let mut grid = grid_at(text, &self.range)?;
+        for sequel in self.sequels.iter().filter_map(|range| grid_at(text, range)) {
+            grid.rows.extend(sequel.rows);
+            grid.faults.extend(sequel.faults);
+        }
         Some(grid)
     }
 
@@ -149,6 +153,8 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         }
         is_part
     });
+    survey.leave_out_fragments(text, is_named);
+    survey.share_out_forbidding_tables(text);
     survey.share_out_text(text);
     survey.machines = joined_into_systems(survey.machines, text);
     survey
