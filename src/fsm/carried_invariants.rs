@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::baseline_model::Baseline;
 use super::expression::{Expression, Operator};
 use super::guard::{Guard, GuardComparison, Op};
-use super::model::{Condition, EventId, EventName, Model, Role, Rule, StateId, VariableId};
+use super::model::{Condition, EventId, EventName, MachineId, Model, Role, Rule, StateId, VariableId};
 use crate::util::wording::quoted;
 
 /// An error names what the later model lacks.
@@ -76,6 +76,12 @@ impl Terms<'_> {
             .ok_or_else(|| format!("the variable {}", quoted(&old.name)))
     }
 
+    fn machine(&self, machine: MachineId) -> Carried<MachineId> {
+        let name = &self.baseline.model.machines[machine].name;
+        let position = self.later.machines.iter().position(|known| known.name == *name);
+        position.ok_or_else(|| format!("the machine {}", quoted(name)))
+    }
+
     fn event(&self, event: &EventName) -> EventName {
         EventName { name: event.name.clone(), id: self.events.get(&*event.name).copied(), span: event.span }
     }
@@ -140,8 +146,9 @@ impl Terms<'_> {
             Rule::NeverStates(ref states) => Rule::Always(
                 self.guard(&self.baseline.model.in_any(states.iter().copied()), false)?.negated(),
             ),
-            Rule::InRange { variable, min, max } => {
-                Rule::InRange { variable: self.variable(variable)?, min, max }
+            Rule::InRange { variable, min, max, ref when } => {
+                let when = when.as_ref().map(|when| self.guard(when, false)).transpose()?;
+                Rule::InRange { variable: self.variable(variable)?, min, max, when }
             }
             Rule::EventBeforeState { ref event, ref state } => {
                 about(state, &|state| Ok(Rule::EventBeforeState { event: self.event(event), state }))?
@@ -159,6 +166,12 @@ impl Terms<'_> {
             Rule::Sequence(ref listed) => Rule::Sequence(events(listed)),
             Rule::Atomicity { events: ref listed, ref closing } => {
                 Rule::Atomicity { events: events(listed), closing: events(closing) }
+            }
+            Rule::Budget { budget, machine } => {
+                Rule::Budget { budget, machine: machine.map(|machine| self.machine(machine)).transpose()? }
+            }
+            Rule::Probability { ref target, op, p } => {
+                Rule::Probability { target: self.condition(target, false)?, op, p }
             }
         })
     }

@@ -86,8 +86,6 @@ pub(crate) struct ParseErrors {
     pub unlisted: u64,
     /// Keys that any object may have and that mean nothing.
     pub is_annotation: Option<fn(&str) -> bool>,
-    /// Keys that are known not to be supported, and so are not taken for slips.
-    pub unsupported: &'static [&'static str],
     /// Half a surrogate pair reads as U+FFFD. A log has one wherever a text was cut inside a character.
     pub mends_surrogates: bool,
 }
@@ -147,15 +145,10 @@ impl ParseErrors {
     }
 
     fn unknown_key(&mut self, fields: &Fields, member: &Member) {
-        let is_unsupported = self.unsupported.contains(&member.key.as_ref());
         let annotate =
             if self.is_annotation.is_some() { " A key that starts with `_` is kept as a note." } else { "" };
         self.add(|| {
             let key = quoted(&member.key);
-            if is_unsupported {
-                let message = format!("{key} is not supported, so what it declares would go unchecked");
-                return ParseError::new(member.key_span, message, format!("Remove it.{annotate}"));
-            }
             let help = match fields.meant_by(&member.key) {
                 Some(meant) => format!("Did you mean {}?", quoted(meant)),
                 None => format!(

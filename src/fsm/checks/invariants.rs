@@ -105,16 +105,22 @@ pub(super) async fn in_range(
     cx: Cx<'_>,
     variable: VariableId,
     [min, max]: [Option<i64>; 2],
+    when: Option<&Guard>,
 ) -> Counterexample {
     let beyond =
         |op, bound: Option<i64>| Some(Guard::Compare(GuardComparison { variable, op, value: bound? }));
-    let is_outside = Guard::Any(beyond(Op::Less, min).into_iter().chain(beyond(Op::Greater, max)).collect());
+    let mut is_outside =
+        Guard::Any(beyond(Op::Less, min).into_iter().chain(beyond(Op::Greater, max)).collect());
+    if let Some(when) = when {
+        is_outside = Guard::All(vec![when.clone(), is_outside]);
+    }
     let problem = |Run { end, .. }: &Run| {
         let (side, bound) = match min {
             Some(min) if end.values[variable] < min => ("below", min),
             _ => ("above", max.unwrap_or_default()),
         };
-        format!("{} is {side} {bound}", assignment(cx.model, &end.values, &[variable]))
+        let problem = format!("{} is {side} {bound}", assignment(cx.model, &end.values, &[variable]));
+        if when.is_some() { format!("{problem} in {}", cx.model.quote_place(&end.values)) } else { problem }
     };
     violation(cx, Question::Reach(&is_outside), &problem).await
 }

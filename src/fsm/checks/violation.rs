@@ -64,7 +64,9 @@ impl Violation {
 pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexample {
     match *rule {
         Rule::NeverStates(ref states) => invariants::never_states(cx, states).await,
-        Rule::InRange { variable, min, max } => invariants::in_range(cx, variable, [min, max]).await,
+        Rule::InRange { variable, min, max, ref when } => {
+            invariants::in_range(cx, variable, [min, max], when.as_ref()).await
+        }
         Rule::Always(ref guard) => invariants::always(cx, guard).await,
         Rule::EventBeforeState { ref event, ref state } => {
             invariants::event_before_state(cx, event, state).await
@@ -73,6 +75,7 @@ pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexamp
         Rule::CanReach { ref from, ref to } => progress::can_reach(cx, from.as_ref(), to).await,
         Rule::Sequence(ref events) => protocols::sequence(cx, events).await,
         Rule::Atomicity { ref events, ref closing } => protocols::atomicity(cx, events, closing).await,
+        Rule::Budget { .. } | Rule::Probability { .. } => Err(Limit::Effort),
     }
 }
 

@@ -74,7 +74,7 @@ pub(super) fn kept_values(model: &Model) -> Vec<Interval> {
     }
     let inherited = model.baseline.iter().flat_map(|baseline| baseline.rules.iter().flatten());
     for rule in model.invariants.iter().map(|invariant| &invariant.rule).chain(inherited) {
-        if let Rule::InRange { variable, min, max } = *rule {
+        if let Rule::InRange { variable, min, max, .. } = *rule {
             for bound in min.into_iter().chain(max) {
                 usages.note_constant(variable, bound);
             }

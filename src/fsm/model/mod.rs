@@ -4,6 +4,7 @@
 //! findings are about them. Variables and [commands](super::commands) are what they are lowered to, and all that a
 //! search needs.
 
+mod cost;
 mod properties;
 mod transitions;
 mod variables;
@@ -13,6 +14,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(super) use cost::{Cost, decimal};
 pub(super) use properties::{
     BoundaryCheck, ConcurrentPair, Condition, EventName, Invariant, MAX_PERMUTED_EVENTS, Refactoring,
     ResourcePair, Rule,
@@ -114,6 +116,8 @@ pub(super) struct Machine {
     pub inside: Option<StateId>,
     /// The events that its transitions have, sorted.
     pub events: Vec<EventId>,
+    /// The events that count towards the deadlines of its states.
+    pub tick_events: Arc<[EventName]>,
     pub span: Span,
 }
 
@@ -125,6 +129,11 @@ pub(super) struct State {
     pub machine: MachineId,
     pub terminal: bool,
     pub recovery: bool,
+    /// How many ticks may pass while its machine stays here.
+    pub max_ticks: Option<u64>,
+    /// The actions that run on entering it and on leaving it. They matter only to resource pairs.
+    pub on_entry: Arc<[Arc<str>]>,
+    pub on_exit: Arc<[Arc<str>]>,
     /// Nobody wrote this state: a region is in it while the state around the region is not active.
     pub is_inactive: bool,
     pub regions: Vec<MachineId>,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{EventId, MachineId, StateId, VariableId};
-use crate::fsm::guard::Guard;
+use super::{Cost, EventId, MachineId, StateId, VariableId};
+use crate::fsm::guard::{Guard, GuardComparison, Op};
 use crate::source::Span;
 
 /// A3 tries every order of its events, so their number is bounded.
@@ -53,6 +53,8 @@ pub(in crate::fsm) enum Rule {
         variable: VariableId,
         min: Option<i64>,
         max: Option<i64>,
+        /// The range is required only where this holds.
+        when: Option<Guard>,
     },
     EventBeforeState {
         event: EventName,
@@ -72,6 +74,17 @@ pub(in crate::fsm) enum Rule {
     Atomicity {
         events: Vec<EventName>,
         closing: Vec<EventName>,
+    },
+    /// No run costs more. With a `machine`, only that one's transitions count.
+    Budget {
+        budget: Cost,
+        machine: Option<MachineId>,
+    },
+    /// The chance of ever being in `target` compares so with `p`.
+    Probability {
+        target: Condition,
+        op: Op,
+        p: f64,
     },
 }
 
@@ -110,6 +123,18 @@ impl Rule {
         )
     }
 
+    /// The condition that a `var-in-range` requires of every configuration.
+    pub(in crate::fsm) fn range_condition(&self) -> Option<Guard> {
+        let Self::InRange { variable, min, max, ref when } = *self else { return None };
+        let side =
+            |op, bound: Option<i64>| Some(Guard::Compare(GuardComparison { variable, op, value: bound? }));
+        let is_within = Guard::All(side(Op::AtLeast, min).into_iter().chain(side(Op::AtMost, max)).collect());
+        Some(match when {
+            Some(when) => Guard::Any(vec![when.clone().negated(), is_within]),
+            None => is_within,
+        })
+    }
+
     pub(in crate::fsm) fn events(&self) -> Vec<&EventName> {
         match self {
             Self::EventBeforeState { event, .. } => vec![event],
@@ -121,7 +146,8 @@ impl Rule {
 
     pub(in crate::fsm) fn conditions(&self) -> Vec<&Guard> {
         match self {
-            Self::Always(guard) => vec![guard],
+            Self::Always(guard) | Self::InRange { when: Some(guard), .. } => vec![guard],
+            Self::Probability { target, .. } => vec![&target.guard],
             Self::EventBeforeState { state, .. } => vec![&state.guard],
             Self::LeadsTo { from, to } => vec![&from.guard, &to.guard],
             Self::CanReach { from, to } => {

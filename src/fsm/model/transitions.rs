@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ChannelId, EventId, StateId, TransitionId, VariableId};
+use super::{ChannelId, Cost, EventId, StateId, TransitionId, VariableId};
 use crate::fsm::expression::Expression;
 use crate::fsm::guard::Guard;
 use crate::source::Span;
@@ -24,6 +24,9 @@ pub(in crate::fsm) struct Transition {
     pub enabled: Option<Guard>,
     /// In the order written.
     pub statements: Vec<Statement>,
+    /// As written. Each is 1 where it is left out.
+    pub cost: Option<Cost>,
+    pub weight: Option<f64>,
     pub span: Span,
     /// The guard, or the whole transition if it has none.
     pub guard_span: Span,

@@ -9,20 +9,22 @@ use crate::fsm::model::{EventName, Invariant, MachineId, Rule};
 use crate::source::{Field, Fields};
 
 /// Each kind, what messages call one, and its keys.
-pub(super) const KINDS: [(&str, &str, &[&str]); 8] = [
+pub(super) const KINDS: [(&str, &str, &[&str]); 10] = [
     ("never-states", "a `never-states` invariant", &["kind", "id", "states"]),
-    ("var-in-range", "a `var-in-range` invariant", &["kind", "id", "variable", "min", "max"]),
+    ("var-in-range", "a `var-in-range` invariant", &["kind", "id", "variable", "min", "max", "when"]),
     ("event-before-state", "an `event-before-state` invariant", &["kind", "id", "event", "state"]),
     ("always", "an `always` invariant", &["kind", "id", "holds"]),
     ("leads-to", "a `leads-to` invariant", &["kind", "id", "from", "to"]),
     ("can-reach", "a `can-reach` invariant", &["kind", "id", "from", "to"]),
     ("sequence", "a `sequence` invariant", &["kind", "id", "events"]),
     ("atomicity", "an `atomicity` invariant", &["kind", "id", "events", "commit", "rollback"]),
+    ("budget", "a `budget` invariant", &["kind", "id", "budget"]),
+    ("probability", "a `probability` invariant", &["kind", "id", "target", "op", "p"]),
 ];
 
 const KEYS_OF_ANY: &[&str] = &[
     "kind", "id", "states", "variable", "min", "max", "event", "state", "holds", "from", "to", "events",
-    "commit", "rollback",
+    "commit", "rollback", "when", "budget", "target", "op", "p",
 ];
 
 impl<'a> ModelReader<'a> {
@@ -81,11 +83,7 @@ impl<'a> ModelReader<'a> {
     /// The rules that one invariant stands for, each with the copy that it is about.
     fn rules(&mut self, kind: &str, fields: &Fields<'a>) -> Option<Vec<(Rule, Option<MachineId>)>> {
         if kind == "var-in-range" {
-            let [min, max] = ["min", "max"].map(|key| self.integer(fields.get(key)?));
-            let variables = self.kept_variables_at(fields)?;
-            return Some(
-                variables.into_iter().map(|variable| (Rule::InRange { variable, min, max }, None)).collect(),
-            );
+            return self.ranges(fields);
         }
         if !matches!(kind, "leads-to" | "can-reach") {
             return Some(vec![(self.rule(kind, fields)?, None)]);
@@ -101,6 +99,20 @@ impl<'a> ModelReader<'a> {
                 return Some(rules);
             }
         }
+    }
+
+    /// One rule for each variable that a `var-in-range` names.
+    fn ranges(&mut self, fields: &Fields<'a>) -> Option<Vec<(Rule, Option<MachineId>)>> {
+        let [min, max] = ["min", "max"].map(|key| self.integer(fields.get(key)?));
+        let mut rules = Vec::new();
+        for variable in self.kept_variables_at(fields)? {
+            let when = match fields.get("when") {
+                Some(field) => Some(self.guard(field)?),
+                None => None,
+            };
+            rules.push((Rule::InRange { variable, min, max, when }, None));
+        }
+        Some(rules)
     }
 
     fn rule(&mut self, kind: &str, fields: &Fields<'a>) -> Option<Rule> {
@@ -135,6 +147,8 @@ impl<'a> ModelReader<'a> {
                     closing: closing.into_iter().flatten().collect(),
                 }
             }
+            "budget" => self.budget(fields)?,
+            "probability" => self.probability(fields)?,
             _ => return None,
         })
     }

@@ -16,6 +16,7 @@ use crate::util::wording::{quoted, thousands};
 const MAX_MACHINES: usize = 1000;
 const MACHINE_KEYS: &[&str] =
     &["name", "copies", "inside", "init", "states", "variables", "transitions", "invariants"];
+const STATE_KEYS: &[&str] = &["id", "terminal", "recovery", "maxTicks", "onEntry", "onExit"];
 
 /// A machine as it is written, which stands for all of its copies.
 pub(super) struct Process<'a> {
@@ -27,10 +28,14 @@ pub(super) struct Process<'a> {
     pub variables: Vec<Variables<'a>>,
 }
 
+#[derive(Default)]
 struct WrittenState<'a> {
     id: &'a str,
     terminal: bool,
     recovery: bool,
+    max_ticks: Option<u64>,
+    on_entry: Arc<[Arc<str>]>,
+    on_exit: Arc<[Arc<str>]>,
     span: Span,
 }
 
@@ -80,7 +85,7 @@ impl<'a> ModelReader<'a> {
             Some(field) if self.is_version_2 => Some(self.enclosing_state(field)?),
             _ => None,
         };
-        let (states, written) = self.written_states(&fields);
+        let (states, written) = self.written_states(name, &fields);
         self.spend(written.len() * machines.len(), fields.span)?;
         let init = self.errors.required(&fields, "init");
         if let Some(init) = init
@@ -98,7 +103,7 @@ impl<'a> ModelReader<'a> {
             self.model.states.extend(written.iter().map(|state| state.of(machine)));
             if let Some(inside) = inside {
                 let inactive =
-                    WrittenState { id: "[inactive]", terminal: false, recovery: false, span: fields.span };
+                    WrittenState { id: "[inactive]", span: fields.span, ..WrittenState::default() };
                 self.model.states.push(State { is_inactive: true, ..inactive.of(machine) });
                 self.model.states[inside].regions.push(machine);
             }
@@ -114,6 +119,7 @@ impl<'a> ModelReader<'a> {
                 states: first..self.model.states.len(),
                 inside,
                 events: Vec::new(),
+                tick_events: Arc::default(),
                 span: fields.get("name").map_or(fields.span, |name| name.span()),
             });
         }
@@ -152,28 +158,45 @@ impl<'a> ModelReader<'a> {
         Some(state)
     }
 
-    fn written_states(&mut self, machine: &Fields<'a>) -> (Scope<'a>, Vec<WrittenState<'a>>) {
+    fn written_states(&mut self, name: &str, machine: &Fields<'a>) -> (Scope<'a>, Vec<WrittenState<'a>>) {
         let list = self.errors.required(machine, "states");
         if let Some(list) = list.filter(Field::is_empty_list) {
             self.errors.mismatch::<()>(list, "a list of at least one state");
         }
         let mut ids = Scope::new("state");
-        let states =
-            Vec::from_iter(self.errors.items(list).filter_map(|item| self.written_state(item, &mut ids)));
+        let states = Vec::from_iter(
+            self.errors.items(list).filter_map(|item| self.written_state(name, item, &mut ids)),
+        );
         ids.is_partial = states.is_empty() || lost_some(list, states.len());
         (ids, states)
     }
 
-    fn written_state(&mut self, item: Field<'a>, ids: &mut Scope<'a>) -> Option<WrittenState<'a>> {
+    fn written_state(
+        &mut self,
+        machine: &str,
+        item: Field<'a>,
+        ids: &mut Scope<'a>,
+    ) -> Option<WrittenState<'a>> {
         if let Value::Text(name) = &item.node.value {
             let help =
                 format!("Write it as {}.", quoted(&format!("{{ \"id\": {} }}", serde_json::json!(name))));
             return self.add_error(item.span(), "a state must be an object, but this is a string", help);
         }
-        let fields = self.errors.object(item, "a state", &["id", "terminal", "recovery"])?;
+        let fields = self.errors.object(item, "a state", STATE_KEYS)?;
         let [terminal, recovery] = ["terminal", "recovery"].map(|key| self.is_set(&fields, key));
+        let max_ticks = fields.get("maxTicks").and_then(|field| self.max_ticks(field));
+        let [on_entry, on_exit] = ["onEntry", "onExit"].map(|key| self.actions(machine, fields.get(key)));
         let id = self.errors.required(&fields, "id")?;
-        Some(WrittenState { id: ids.declare(&mut self.errors, id)?, terminal, recovery, span: item.span() })
+        let id = ids.declare(&mut self.errors, id)?;
+        Some(WrittenState { id, terminal, recovery, max_ticks, on_entry, on_exit, span: item.span() })
+    }
+
+    fn actions(&mut self, machine: &str, list: Option<Field<'a>>) -> Arc<[Arc<str>]> {
+        let action = |this: &mut Self, item| {
+            let name = this.errors.name(item)?;
+            Some(this.name_in_machine(machine, name))
+        };
+        self.list(list, action).into()
     }
 
     /// Gives each machine the variable that holds its state, and each state the name that reports have for it.
@@ -229,6 +252,9 @@ impl WrittenState<'_> {
             machine,
             terminal: self.terminal,
             recovery: self.recovery,
+            max_ticks: self.max_ticks,
+            on_entry: self.on_entry.clone(),
+            on_exit: self.on_exit.clone(),
             is_inactive: false,
             regions: Vec::new(),
             span: self.span,

@@ -10,6 +10,7 @@ mod machines;
 mod names;
 mod paths;
 mod properties;
+mod quantities;
 #[cfg(feature = "schema")]
 pub(super) mod schema;
 mod scope;
@@ -48,8 +49,8 @@ pub(super) const MODEL_INVALID: Code = Code {
 
 const MODEL_KEYS: &[&str] = &[
     "schemaVersion", "init", "states", "transitions", "variables", "sketch", "invariants", "concurrentPairs",
-    "independentEvents", "idempotentEvents", "boundaryChecks", "resourcePairs", "allow", "stateMapping",
-    "removedEvents", "claimsSimpler",
+    "independentEvents", "idempotentEvents", "boundaryChecks", "resourcePairs", "tickEvents", "allow",
+    "stateMapping", "removedEvents", "claimsSimpler",
 ];
 /// The keys that say what is to be checked, and not what the machine does.
 pub(super) const PROPERTY_KEYS: &[&str] = MODEL_KEYS.split_at(6).1;
@@ -57,11 +58,8 @@ pub(super) const PROPERTY_KEYS: &[&str] = MODEL_KEYS.split_at(6).1;
 const SYSTEM_KEYS: &[&str] = &[
     "schemaVersion", "constants", "variables", "channels", "machines", "rendezvous", "broadcast", "fair",
     "sketch", "invariants", "concurrentPairs", "independentEvents", "idempotentEvents", "boundaryChecks",
-    "resourcePairs", "allow", "stateMapping", "removedEvents", "claimsSimpler",
+    "resourcePairs", "tickEvents", "allow", "stateMapping", "removedEvents", "claimsSimpler",
 ];
-
-/// Keys of later logicprobe versions.
-const UNSUPPORTED_KEYS: &[&str] = &["cost", "weight", "onEntry", "onExit", "maxTicks", "tickEvents"];
 
 pub(super) fn is_annotation(key: &str) -> bool {
     key.starts_with('_') || matches!(key, "$schema" | "name" | "description" | "narrative")
@@ -97,7 +95,7 @@ struct ModelReader<'a> {
     /// For each state id, the processes that have it.
     processes_by_state: HashMap<&'a str, Vec<usize>>,
     events: HashMap<Arc<str>, EventId>,
-    /// In a composition, the events that several models have and each takes alone.
+    /// In a composition, the events and actions that several models have and each takes alone.
     private_events: HashSet<&'a str>,
     /// The machine whose text is being read.
     current: Option<MachineId>,
@@ -137,7 +135,9 @@ pub(super) fn read_composition<'a>(
     for (_, document) in documents {
         let events =
             document.items_at("transitions").iter().filter_map(|transition| transition.text_at("event"));
-        for event in HashSet::<&str>::from_iter(events) {
+        let states = document.items_at("states").iter();
+        let actions = states.flat_map(|state| state.texts_at("onEntry").chain(state.texts_at("onExit")));
+        for event in HashSet::<&str>::from_iter(events.chain(actions)) {
             if !met.insert(event) && !rendezvous.iter().any(|shared| shared == event) {
                 this.private_events.insert(event);
             }
@@ -150,11 +150,7 @@ pub(super) fn read_composition<'a>(
 impl<'a> ModelReader<'a> {
     fn new(errors: ParseErrors, notation: Notation) -> Self {
         Self {
-            errors: ParseErrors {
-                is_annotation: Some(is_annotation),
-                unsupported: UNSUPPORTED_KEYS,
-                ..errors
-            },
+            errors: ParseErrors { is_annotation: Some(is_annotation), ..errors },
             model: Model { notation, ..Model::default() },
             is_version_2: false,
             constants: BTreeMap::new(),

@@ -162,14 +162,16 @@ impl<'a> ModelReader<'a> {
         )
     }
 
-    /// In a composition, an event that is private to the current machine has that machine's name before its own.
     pub(super) fn event_name(&mut self, field: Field<'a>) -> Option<Arc<str>> {
         let name = self.errors.name(field)?;
         Some(match self.current {
-            Some(machine) if self.private_events.contains(name) => {
-                format!("{}.{name}", self.model.machines[machine].name).into()
-            }
-            _ => name.into(),
+            Some(machine) => self.name_in_machine(&self.model.machines[machine].name, name),
+            None => name.into(),
         })
+    }
+
+    /// In a composition, an event or an action that is private to a machine has that machine's name before its own.
+    pub(super) fn name_in_machine(&self, machine: &str, name: &str) -> Arc<str> {
+        if self.private_events.contains(name) { format!("{machine}.{name}").into() } else { name.into() }
     }
 }

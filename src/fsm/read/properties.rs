@@ -26,6 +26,7 @@ impl<'a> ModelReader<'a> {
         self.model.boundary_checks.extend(checks.into_iter().flatten());
         let pairs = self.list(root.get("resourcePairs"), Self::resource_pair);
         self.model.resource_pairs.extend(pairs);
+        self.tick_events(root);
         let codes = self.list(root.get("allow"), Self::allowed_codes);
         self.model.allowed.extend(codes.into_iter().flatten());
         self.model.refactoring = self.refactoring(root);

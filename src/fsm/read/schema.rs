@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::invariants::KINDS;
+use super::quantities::PROBABILITY_OPS;
 use crate::fsm::guard::Op;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,15 +50,11 @@ fn object(required: &[&str], properties: Value) -> Value {
     json!({ "type": "object", "required": required, "properties": properties, "patternProperties": notes, "additionalProperties": false })
 }
 
-fn states() -> Value {
-    list(object(&["id"], json!({ "id": name(), "terminal": flag(), "recovery": flag() })))
-}
-
 fn one_machine() -> Value {
     let version = Version::One;
     let mut keys = version.keys_of_any_model();
     keys["init"] = name();
-    keys["states"] = states();
+    keys["states"] = version.states();
     keys["transitions"] = list(version.transition());
     object(&["schemaVersion", "init", "states", "transitions"], keys)
 }
@@ -70,7 +67,7 @@ fn system() -> Value {
         "lossy": flag(), "duplicating": flag(), "unordered": flag(),
     });
     let machine = json!({
-        "name": name(), "copies": amount, "inside": name(), "init": name(), "states": states(),
+        "name": name(), "copies": amount, "inside": name(), "init": name(), "states": version.states(),
         "variables": list(version.variable()), "transitions": list(version.transition()), "invariants": version.invariants(),
     });
     let fair =
@@ -92,6 +89,22 @@ impl Version {
             Self::One => json!({ "type": "integer" }),
             Self::Two => json!({ "type": ["integer", "string"] }),
         }
+    }
+
+    /// A cost or a weight, which in version 2 may be an expression of constants.
+    fn quantity(self) -> Value {
+        match self {
+            Self::One => json!({ "type": "number", "minimum": 0 }),
+            Self::Two => json!({ "type": ["number", "string"], "minimum": 0 }),
+        }
+    }
+
+    fn states(self) -> Value {
+        let keys = json!({
+            "id": name(), "terminal": flag(), "recovery": flag(),
+            "maxTicks": self.amount(), "onEntry": list(name()), "onExit": list(name()),
+        });
+        list(object(&["id"], keys))
     }
 
     fn value(self) -> Value {
@@ -143,6 +156,8 @@ impl Version {
             json!({ "variable": name(), "op": { "enum": ["set", "inc", "dec"] }, "value": self.value() }),
         );
         let mut keys = json!({ "from": name(), "event": name(), "to": name(), "guard": self.guard() });
+        keys["cost"] = self.quantity();
+        keys["weight"] = self.quantity();
         if self == Self::Two {
             keys["receive"] = name();
             keys["updates"] = list(json!({ "oneOf": [name(), update] }));
@@ -159,8 +174,11 @@ impl Version {
                 "kind" => json!({ "const": kind }),
                 "states" | "events" => list(name()),
                 "min" | "max" => self.amount(),
-                "holds" => self.guard(),
-                "from" | "to" | "state" => one_or_several(condition.clone()),
+                "holds" | "when" => self.guard(),
+                "budget" => self.quantity(),
+                "op" => json!({ "enum": PROBABILITY_OPS.map(|(op, _)| op) }),
+                "p" => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
+                "from" | "to" | "state" | "target" => one_or_several(condition.clone()),
                 _ => name(),
             };
             object(&["kind"], keys.iter().map(|&key| (key, of_key(key))).collect())
@@ -180,6 +198,7 @@ impl Version {
             "idempotentEvents": list(name()),
             "boundaryChecks": list(object(&["variable", "values"], json!({ "variable": name(), "values": list(self.amount()) }))),
             "resourcePairs": list(object(&["resource", "acquireEvent", "releaseEvent"], resource)),
+            "tickEvents": list(name()),
             "allow": list(name()),
             "stateMapping": { "type": "object", "additionalProperties": name() },
             "removedEvents": list(name()),

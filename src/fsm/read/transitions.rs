@@ -6,7 +6,7 @@ use crate::fsm::model::{EventId, NO_EVENT, StateId, Transition};
 use crate::source::{Field, Fields};
 use crate::util::wording::quoted;
 
-const KEYS: &[&str] = &["from", "event", "to", "guard", "updates", "receive"];
+const KEYS: &[&str] = &["from", "event", "to", "guard", "updates", "cost", "weight", "receive"];
 /// Each such send may be lost or not, and each combination is a command of its own.
 const MAX_LOSSY_SENDS: usize = 8;
 
@@ -20,7 +20,7 @@ impl<'a> ModelReader<'a> {
     fn transition(&mut self, item: Field<'a>) -> Option<Transition> {
         self.spend(1, item.span())?;
         let fields =
-            self.errors.object(item, "a transition", if self.is_version_2 { KEYS } else { &KEYS[..5] })?;
+            self.errors.object(item, "a transition", if self.is_version_2 { KEYS } else { &KEYS[..7] })?;
         let from = self.errors.required(&fields, "from").and_then(|field| self.own_state_named(field));
         let to = self.errors.required(&fields, "to").and_then(|field| self.next_state(field));
         let event = fields.get("event").and_then(|event| self.interned_event(event));
@@ -33,6 +33,8 @@ impl<'a> ModelReader<'a> {
             None
         };
         let statements = self.list(fields.get("updates"), Self::update);
+        let cost = fields.get("cost").and_then(|field| self.cost(field));
+        let weight = fields.get("weight").and_then(|field| self.weight(field));
         let quotable = if self.model.is_system { fields.get("guard") } else { None };
         let transition = Transition {
             from: from?,
@@ -43,6 +45,8 @@ impl<'a> ModelReader<'a> {
             guard_text: quotable.map(|guard| guard_text(&guard.node.to_json()).into()),
             enabled: None,
             statements,
+            cost,
+            weight,
             span: item.span(),
             guard_span: fields.get("guard").unwrap_or(item).span(),
         };

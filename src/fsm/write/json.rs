@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::system::normal_form;
 use crate::fsm::guard::Guard;
-use crate::fsm::model::{Change, Direction, Model, NO_EVENT, Transition, Update, Variable};
+use crate::fsm::model::{Change, Cost, Direction, Model, NO_EVENT, Transition, Update, Variable};
+use crate::source::{self, Node, Span};
 use crate::util::wording::is_unprintable;
 
 /// The order in which people expect the keys of version 1. Any others follow.
@@ -39,6 +40,9 @@ pub(in crate::fsm) fn document(model: &Model) -> Value {
             "id": state.name,
             "terminal": state.terminal.then_some(true),
             "recovery": state.recovery.then_some(true),
+            "maxTicks": state.max_ticks,
+            "onEntry": *state.on_entry,
+            "onExit": *state.on_exit,
         }))
     });
     let mut document = tidied(json!({
@@ -99,7 +103,14 @@ fn transition(model: &Model, transition: &Transition) -> Value {
         "to": model.states[transition.to].name,
         "guard": transition.guard.as_ref().map(|known| guard(model, known)),
         "updates": Value::from_iter(transition.updates().map(update)),
+        "cost": transition.cost.map(Cost::to_json),
+        "weight": transition.weight.map(number),
     }))
+}
+
+/// A whole number is written without a point.
+fn number(number: f64) -> Value {
+    Node { value: source::Value::Number(number), span: Span::default() }.to_json()
 }
 
 fn guard(model: &Model, known: &Guard) -> Value {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::history;
 use super::names::comment;
 use super::system::Writer;
-use crate::fsm::guard::{Guard, GuardComparison, Op};
+use crate::fsm::guard::Guard;
 use crate::fsm::model::{Model, Rule, VariableId};
 use crate::source::ParseError;
 
@@ -78,12 +78,7 @@ impl Writer<'_> {
 fn required_by(model: &Model, rule: &Rule) -> Option<Guard> {
     match rule {
         Rule::NeverStates(states) => Some(model.in_any(states.iter().copied()).negated()),
-        &Rule::InRange { variable, min, max } => {
-            let side = |op, bound: Option<i64>| {
-                Some(Guard::Compare(GuardComparison { variable, op, value: bound? }))
-            };
-            Some(Guard::All(side(Op::AtLeast, min).into_iter().chain(side(Op::AtMost, max)).collect()))
-        }
+        Rule::InRange { .. } => rule.range_condition(),
         Rule::Always(guard) => Some(guard.clone()),
         Rule::EventBeforeState { state, .. } => Some(state.guard.clone().negated()),
         _ => None,

@@ -49,9 +49,12 @@ fn check_constants_fit(model: &Model) -> Result<(), ParseError> {
     }
     for invariant in &model.invariants {
         match &invariant.rule {
-            Rule::InRange { min, max, .. } => {
+            Rule::InRange { min, max, when, .. } => {
                 for &bound in min.iter().chain(max) {
                     note(bound, invariant.span);
+                }
+                if let Some(when) = when {
+                    when.for_each_comparison(&mut |comparison| note(comparison.value, invariant.span));
                 }
             }
             Rule::Always(guard) => {
@@ -166,7 +169,8 @@ impl Writer<'_> {
             Rule::NeverStates(ref states) => {
                 format!("!({})", joined(states.iter().map(|&state| self.is_in(state)), false))
             }
-            Rule::InRange { variable, min, max } => {
+            Rule::InRange { when: Some(_), .. } => self.guard(&rule.range_condition()?),
+            Rule::InRange { variable, min, max, when: None } => {
                 let sides = [(">=", min), ("<=", max)].into_iter();
                 joined(
                     sides.filter_map(|(op, bound)| {

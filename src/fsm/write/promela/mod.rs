@@ -38,7 +38,9 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
     for (number, invariant) in model.invariants.iter().enumerate() {
         let id = quoted(&invariant.id);
         let what = match invariant.rule {
-            Rule::CanReach { .. } => format!("invariant {id}"),
+            Rule::CanReach { .. } | Rule::Budget { .. } | Rule::Probability { .. } => {
+                format!("invariant {id}")
+            }
             Rule::Atomicity { .. } => format!("that the transaction of {id} can always be closed"),
             Rule::LeadsTo { .. } if model.is_system && !claimed.contains(&number) => {
                 format!("invariant {id}, since {}", claims::why_unclaimed(model))
@@ -49,6 +51,9 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
     }
     for variable in model.variables.iter().filter(|variable| variable.monotonic.is_some()) {
         left_out.push((format!("that {} is monotonic", quoted(&variable.name)), variable.span));
+    }
+    for (id, state) in model.written_states().filter(|(_, state)| state.max_ticks.is_some()) {
+        left_out.push((format!("the deadline of {}", quoted(&model.written_name(id))), state.span));
     }
     for pair in &model.resource_pairs {
         left_out.push((format!("the resource {}", quoted(&pair.resource)), pair.span));
