@@ -17,6 +17,9 @@ pub struct Details {
     /// of the JSON
     /// that it converts to. Null if there is no model, or more than one.
     pub model_hash: Option<String>,
+    /// The hash that the `logicprobe` format gives, if that is another: it leaves out the keys that start with `_`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hash_without_notes: Option<String>,
     /// How it is written. Null if there is no model, or more than one.
     pub notation: Option<Notation>,
     /// How many states the model declares.

@@ -13,6 +13,7 @@ use crate::util::wording::counted;
 struct Output<'a> {
     /// Says only that the model was valid.
     ok: bool,
+    verdict: &'static str,
     schema_version: u32,
     model_hash: &'a str,
     summary: serde_json::Value,
@@ -62,10 +63,12 @@ pub(crate) fn logicprobe(report: &Report) -> String {
     if !of_no_check.findings.is_empty() {
         checks.push(of_no_check);
     }
+    let hash = details.hash_without_notes.as_deref().or(details.model_hash.as_deref());
     json_line(&Output {
         ok,
+        verdict: verdict(report),
         schema_version: 1,
-        model_hash: if ok { details.model_hash.as_deref().unwrap_or_default() } else { "" },
+        model_hash: if ok { hash.unwrap_or_default() } else { "" },
         summary: json!({
             "states": details.states,
             "transitions": details.transitions,
@@ -76,6 +79,16 @@ pub(crate) fn logicprobe(report: &Report) -> String {
         }),
         checks,
     })
+}
+
+/// That engine fails an invalid model, and has no word of its own for `inconclusive`.
+fn verdict(report: &Report) -> &'static str {
+    match report.verdict {
+        Verdict::Pass if report.count(Severity::Warning) > 0 => "pass_with_findings",
+        Verdict::Pass => "pass",
+        Verdict::Inconclusive => "inconclusive",
+        _ => "fail",
+    }
 }
 
 /// The entry for findings that belong to no check.

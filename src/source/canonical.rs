@@ -11,7 +11,12 @@ const FLUSH_BYTES: usize = 1 << 14;
 
 /// SHA-256 of the document as JavaScript would write it, with sorted keys and no white space.
 pub(crate) fn canonical_sha256(root: &Node) -> String {
-    let mut writer = Writer { hasher: Sha256::new(), pending: Vec::new() };
+    canonical_sha256_without(root, |_| false)
+}
+
+/// The same without the keys that are `is_left_out`, at every level.
+pub(crate) fn canonical_sha256_without(root: &Node, is_left_out: fn(&str) -> bool) -> String {
+    let mut writer = Writer { hasher: Sha256::new(), pending: Vec::new(), is_left_out };
     writer.node(root);
     hex(&writer.hasher.chain_update(writer.pending).finalize())
 }
@@ -19,6 +24,7 @@ pub(crate) fn canonical_sha256(root: &Node) -> String {
 struct Writer {
     hasher: Sha256,
     pending: Vec<u8>,
+    is_left_out: fn(&str) -> bool,
 }
 
 impl Writer {
@@ -39,7 +45,8 @@ impl Writer {
                 self.raw("]");
             }
             Value::Object(members) => {
-                let mut sorted: Vec<_> = members.iter().collect();
+                let mut sorted: Vec<_> =
+                    members.iter().filter(|member| !(self.is_left_out)(&member.key)).collect();
                 sorted.order_by(|left, right| utf16_order(&left.key, &right.key));
                 self.raw("{");
                 for (index, member) in sorted.into_iter().enumerate() {

@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "claims")]
 pub(crate) use self::toml::parse_toml;
-pub(crate) use canonical::canonical_sha256;
+pub(crate) use canonical::{canonical_sha256, canonical_sha256_without};
 pub(crate) use decode::is_utf16;
 pub(crate) use fields::{Field, Fields, ParseErrors};
 pub(crate) use json::{Unwanted, parse_json, parse_json_without};

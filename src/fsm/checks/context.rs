@@ -8,7 +8,7 @@ use super::faults::{FoundFault, find_faults};
 use super::paths::{PathBudget, Run};
 use super::violation::Counterexample;
 use crate::fsm::baseline_model::Baseline;
-use crate::fsm::engine::{Limit, NodeId, Space};
+use crate::fsm::engine::{Edges, Limit, NodeId, Space};
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::MODEL_NOT_HELD;
 use crate::fsm::options::Settings;
@@ -30,6 +30,7 @@ pub(super) struct Context<'a> {
     pub faults: Vec<FoundFault>,
     /// For each safety invariant, its position and its counterexample. S7 and A7 share them, so they are looked for once.
     pub invariants: OnceCell<Vec<(usize, Counterexample)>>,
+    edges: OnceCell<Result<Edges, Limit>>,
     /// The context of the model that this one is compared with.
     baseline: Option<Cx<'a>>,
     source: &'a Source,
@@ -66,6 +67,7 @@ impl<'a> Context<'a> {
             escapes: find_escapes(model, space, pace).await,
             faults: find_faults(model, space, pace).await,
             invariants: OnceCell::new(),
+            edges: OnceCell::new(),
             baseline,
             source,
             findings: RefCell::default(),
@@ -150,6 +152,18 @@ impl<'a> Context<'a> {
             Answer::Proof | Answer::Limit(Limit::Search) => Ok(None),
             Answer::Limit(limit) => Err(limit),
         }
+    }
+
+    /// The steps between all configurations. They are stored on first use, since few models need them.
+    pub(super) async fn edges(&self) -> Result<&Edges, Limit> {
+        let edges = match self.edges.get() {
+            Some(edges) => edges,
+            None => {
+                let stored = Edges::of(self.space, self.pace).await;
+                self.edges.get_or_init(|| stored)
+            }
+        };
+        edges.as_ref().map_err(|limit| *limit)
     }
 
     pub(super) fn run_to(&self, node: NodeId) -> Run {

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
+use crate::fsm::model::{Group, Transition};
 use crate::report::{Code, Severity};
 use crate::util::wording::quoted;
 
@@ -34,20 +35,30 @@ fn run(cx: Cx) -> Outcome {
     let model = cx.model;
     for pair in &model.resource_pairs {
         let Some(fail) = &pair.fail else { continue };
-        let acquiring = model
-            .groups
-            .iter()
-            .filter(|group| Some(group.event) == pair.acquire.id && model.is_in_first_copy(group.from));
-        for group in
-            acquiring.filter(|group| fail.id.and_then(|fail| model.group(group.from, fail)).is_none())
-        {
+        let handles_failure = |state| fail.id.and_then(|fail| model.group(state, fail)).is_some();
+        // Where an action acquires the resource, the state that is entered may be the one to handle the failure.
+        let is_at_risk = |transition: &&Transition| {
+            Some(transition.event) == pair.acquire.id
+                || (model.runs_action(transition, &pair.acquire) && !handles_failure(transition.to))
+        };
+        for state in (0..model.states.len()).filter(|&state| model.is_in_first_copy(state)) {
+            if handles_failure(state) {
+                continue;
+            }
+            let leaving = model.groups_of(state).iter().flat_map(Group::transitions);
+            let mut leaving = leaving.map(|id| &model.transitions[id]);
+            let Some(acquiring) = leaving.find(is_at_risk) else { continue };
             cx.report(&A6_NO_FAILURE_HANDLER, || {
-                let (state, fail_name) = (model.quote_state(group.from), quoted(&fail.name));
+                let (name, state, fail_name) =
+                    (cx.state_name(state), model.quote_state(state), quoted(&fail.name));
                 Draft {
-                    span: group.transitions().next().map_or(pair.span, |id| model.transitions[id].span),
-                    message: format!("{state} can acquire {}, but has no transition for {fail_name}", quoted(&pair.resource)),
+                    span: acquiring.span,
+                    message: format!(
+                        "{state} can acquire {}, but has no transition for {fail_name}",
+                        quoted(&pair.resource)
+                    ),
                     help: format!("Add a transition from {state} on {fail_name}."),
-                    evidence: json!({ "resource": pair.resource, "state": cx.state_name(group.from), "event": fail.name }),
+                    evidence: json!({ "resource": pair.resource, "state": name, "event": fail.name }),
                     run: None,
                 }
             });

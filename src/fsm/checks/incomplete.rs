@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::context::{Cx, Draft};
 use super::outcome::Outcome;
+use super::probabilities::{A13, A13_NO_CONVERGENCE};
 use crate::fsm::engine::Limit;
 use crate::fsm::model::Variable;
 use crate::limits::MAX_EXACT_INTEGER;
@@ -45,6 +46,9 @@ pub(super) fn report(cx: Cx, outcomes: Vec<(&str, Outcome)>) {
         if limit == Limit::Fault
             && cx.faults.iter().filter_map(|fault| fault.code).any(|code| cx.has_listed(code))
         {
+            continue;
+        }
+        if limit == Limit::Convergence && checks == [A13.id] && cx.has_listed(&A13_NO_CONVERGENCE) {
             continue;
         }
         let variable =
@@ -137,6 +141,12 @@ fn describe(cx: Cx, limit: Limit, variable: Option<&Variable>) -> Option<(&'stat
             "the guards of one event, or the outcomes of some events, have too many cases".to_owned(),
             "Simplify them, or raise `--max-states` (`maxStates`), with which the work allowed for this \
                 grows."
+                .to_owned(),
+        ),
+        Limit::Convergence => (
+            "convergence",
+            "the bounds on a probability do not decide its invariant".to_owned(),
+            "Check A13 says why, in the model that has the invariant, unless it is skipped or allowed."
                 .to_owned(),
         ),
         Limit::Folding => (

@@ -2,7 +2,10 @@
 
 mod behaviour;
 mod bounds;
+mod budgets;
+mod carried_deadlines;
 mod context;
+mod deadlines;
 mod deadlock;
 mod failure_handlers;
 mod fairness_hints;
@@ -15,12 +18,14 @@ mod orders;
 mod outcome;
 mod paths;
 mod permutations;
+mod probabilities;
 mod progress;
 mod protocols;
 mod reachability;
 mod regressions;
 mod remarks;
 mod rendezvous;
+mod resource_uses;
 mod resources;
 mod story;
 mod stuck_machines;
@@ -88,6 +93,9 @@ pub(super) const CHECKS: &[Check] = &[
     progress::A9,
     protocols::A10,
     protocols::A11,
+    budgets::A12,
+    probabilities::A13,
+    deadlines::A14,
     deadlock::C1,
     rendezvous::C2,
     stuck_machines::C3,
@@ -156,6 +164,7 @@ pub(super) async fn run(
     }
     let details = Details {
         model_hash: None,
+        hash_without_notes: model.hash_without_notes.clone(),
         notation: Some(model.notation),
         comparison: model.baseline.as_ref().map(|baseline| Comparison::of(baseline, model)),
         machines: Vec::new(),

@@ -8,7 +8,7 @@ use super::behaviour::refactoring_example;
 use super::context::{Cx, Draft};
 use super::outcome::{CompleteSearch, Coverage, Outcome};
 use super::violation::find_counterexample;
-use super::{Check, deadlock, reachability, traps};
+use super::{Check, carried_deadlines, deadlock, reachability, traps};
 
 use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::Limit;
@@ -32,16 +32,16 @@ pub(super) const D4: Check = Check {
     run: |cx| Box::pin(new_defects(cx)),
 };
 
-const D2_INVARIANT_LOST: Code = Code {
+pub(super) const D2_INVARIANT_LOST: Code = Code {
     code: "D2_INVARIANT_LOST",
     severity: Severity::Error,
     title: "A refactoring breaks an invariant",
-    explanation: "An invariant of the earlier model holds there and fails in the later one, whether or not that one \
+    explanation: "An invariant or a deadline of the earlier model holds there and fails in the later one, whether or not that one \
         still lists it. The path is the later model's.",
     example: refactoring_example!("Open --> Paid : pay\n  Open --> Paid : cancel"),
 };
 
-const D2_INVARIANT_UNMAPPED: Code = Code {
+pub(super) const D2_INVARIANT_UNMAPPED: Code = Code {
     code: "D2_INVARIANT_UNMAPPED",
     severity: Severity::Warning,
     title: "An earlier invariant cannot be carried over",
@@ -134,6 +134,7 @@ async fn invariants(cx: Cx<'_>) -> Outcome {
             reported = Some(invariant);
         }
     }
+    coverage.merge(carried_deadlines::check(cx, baseline, old).await);
     D2.conclude(cx, coverage)
 }
 

@@ -23,7 +23,8 @@ const C2_RENDEZVOUS_NEVER_FIRES: Code = Code {
     severity: Severity::Warning,
     title: "A rendezvous never happens",
     explanation: "Every machine that has a `rendezvous` event must take it at the same time, and no run has them all \
-        ready for it. Look for two machines that take their shared events in different orders.",
+        ready for it. Look for two machines that take their shared events in different orders. Where models \
+        are composed, it is also given for an event that only one of them has.",
     example: r#"{ "schemaVersion": 2, "rendezvous": ["lock", "reset"], "machines": [
   { "name": "A", "init": "Idle", "states": [{ "id": "Idle" }, { "id": "Done", "terminal": true }],
     "transitions": [{ "from": "Idle", "event": "lock", "to": "Done" }, { "from": "Idle", "event": "reset", "to": "Idle" }] },
@@ -43,6 +44,9 @@ async fn run(cx: Cx<'_>) -> Outcome {
             None => Ok(None),
         };
         match found {
+            Ok(Some(_)) if cx.model.is_composition() && having(cx.model, event).len() == 1 => {
+                cx.report(&C2_RENDEZVOUS_NEVER_FIRES, || without_partner(cx.model, event))
+            }
             Ok(Some(_)) => {}
             Ok(None) if CompleteSearch::of(cx).is_some() => {
                 cx.report(&C2_RENDEZVOUS_NEVER_FIRES, || draft(cx.model, event))
@@ -54,10 +58,28 @@ async fn run(cx: Cx<'_>) -> Outcome {
     C2.conclude(cx, coverage)
 }
 
-fn draft(model: &Model, event: &EventName) -> Draft {
-    let having =
+/// The names of the machines that have an event.
+fn having<'a>(model: &'a Model, event: &EventName) -> Vec<&'a str> {
+    let machines =
         model.machines.iter().filter(|machine| event.id.is_some_and(|id| machine.events.contains(&id)));
-    let machines = Vec::from_iter(having.map(|machine| &machine.name));
+    machines.map(|machine| &*machine.name).collect()
+}
+
+/// Models that are written apart may spell a shared event differently, and then nothing waits for it.
+fn without_partner(model: &Model, event: &EventName) -> Draft {
+    let only = quoted(having(model, event)[0]);
+    Draft {
+        message: format!(
+            "the rendezvous {} never brings two machines together: only {only} has it, and takes it alone",
+            quoted(&event.name)
+        ),
+        help: "Give it to the machine that should answer, or correct its name there.".to_owned(),
+        ..draft(model, event)
+    }
+}
+
+fn draft(model: &Model, event: &EventName) -> Draft {
+    let machines = having(model, event);
     let cause = match &machines[..] {
         [] => "no machine has it".to_owned(),
         [only] => format!("{} is never ready for it", quoted(only)),

@@ -8,10 +8,11 @@ use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::Run;
+use super::resource_uses::{Use, Uses};
 use super::unknown_events::did_you_mean;
 use crate::fsm::commands::Move;
 use crate::fsm::engine::{Edge, Goal, Graph, Limit, Reachability, Turn, Walk};
-use crate::fsm::model::{ResourcePair, StateId};
+use crate::fsm::model::ResourcePair;
 use crate::report::{Code, Severity};
 use crate::source::Span;
 use crate::util::wording::quoted;
@@ -50,7 +51,7 @@ pub(super) const A4_NO_RELEASE_EVENT: Code = Code {
     code: "A4_NO_RELEASE_EVENT",
     severity: Severity::Error,
     title: "Nothing releases a resource",
-    explanation: "A transition has the event that acquires a resource, and none has the event that releases \
+    explanation: "An event or an entry or exit action acquires a resource, and none releases \
         it. Add the release, or correct its name. A4 reports nothing else for that resource.",
     example: locking_example!(r#"{ "from": "BUSY", "event": "finish", "to": "DONE" }"#),
 };
@@ -107,10 +108,10 @@ const A4_RELEASE_WITHOUT_ACQUIRE: Code = Code {
 async fn run(cx: Cx<'_>) -> Outcome {
     let mut coverage = Coverage::without_search();
     for pair in &cx.model.resource_pairs {
-        match (pair.acquire.id, pair.release.id) {
-            (None, None) => {}
-            (Some(_), None) => cx.report(&A4_NO_RELEASE_EVENT, || no_release_event(cx, pair)),
-            (_, Some(_)) => {
+        match [&pair.acquire, &pair.release].map(|event| cx.model.is_event_or_action(event)) {
+            [false, false] => {}
+            [true, false] => cx.report(&A4_NO_RELEASE_EVENT, || no_release_event(cx, pair)),
+            [_, true] => {
                 coverage.merge(Coverage::of_search(cx));
                 if let Err(limit) = follow(cx, pair).await {
                     coverage.add_limit(limit);
@@ -137,42 +138,45 @@ fn no_release_event(cx: Cx, pair: &ResourcePair) -> Draft {
 async fn follow(cx: Cx<'_>, pair: &ResourcePair) -> Result<(), Limit> {
     let model = cx.model;
     let mut graph = cx.space.graph(cx.pace).await?;
-    // The first step in each state that acquires what is held (true), or releases what is not (false).
-    let mut misuses: BTreeMap<(bool, StateId), (usize, Move)> = BTreeMap::new();
-    let mut decide = |edge: Edge| {
-        let [acquires, releases] =
-            [&pair.acquire, &pair.release].map(|event| model.has_event(edge.step, event.id));
-        if acquires != releases && acquires == edge.flag {
-            let event = if acquires { pair.acquire.id } else { pair.release.id };
-            let commands = cx.space.program.commands_of(edge.step, edge.before);
-            let mut transitions =
-                commands.flat_map(|id| model.commands[id].transitions()).map(|id| &model.transitions[id]);
-            if let Some(transition) = transitions.find(|transition| Some(transition.event) == event) {
-                let written_state = model.in_each_copy(transition.from).next().unwrap_or(transition.from);
-                misuses.entry((edge.flag, written_state)).or_insert((edge.from, edge.step));
+    let uses = Uses::new(cx.space, pair);
+    // The first use in each state that acquires what is held (true), or releases what is not (false). It has the
+    // visit that its step leaves and that step, unless it comes at the start.
+    let mut misuses = BTreeMap::new();
+    let mut apply = |uses: Vec<Use>, mut held: bool, step: Option<(usize, Move)>| {
+        for used in uses {
+            if used.is_misuse(held) {
+                let written_state = model.in_each_copy(used.state).next().unwrap_or(used.state);
+                misuses.entry((held, written_state)).or_insert((used, step));
             }
+            held = used.leaves_held(held);
         }
-        // An event that both acquires and releases is a toggle.
-        Turn::Take(if edge.flag { !releases } else { acquires })
+        held
     };
-    let walk = Walk::run(&mut graph, (0, false), &mut decide, cx.pace).await;
-    for ((held, _), (position, step)) in misuses {
+    let held_at_start = apply(uses.at_start(), false, None);
+    let mut decide = |edge: Edge| {
+        Turn::Take(apply(
+            uses.of_step(edge.step, edge.before, edge.after),
+            edge.flag,
+            Some((edge.from, edge.step)),
+        ))
+    };
+    let walk = Walk::run(&mut graph, (0, held_at_start), &mut decide, cx.pace).await;
+    for ((held, _), (used, step)) in misuses {
         let code = if held { &A4_REACQUIRE_WITHOUT_RELEASE } else { &A4_RELEASE_WITHOUT_ACQUIRE };
-        cx.report(code, || misuse(cx, pair, held, Run::from_start(model, walk.run_to(position, Some(step)))));
+        cx.report(code, || {
+            let steps = step.map(|(position, step)| walk.run_to(position, Some(step))).unwrap_or_default();
+            misuse(cx, pair, used, Run::from_start(model, steps))
+        });
     }
     held_at_the_end(cx, pair, &walk);
     held_for_ever(cx, pair, &mut graph, &walk).await?;
     walk.truncated_by.map_or(Ok(()), Err)
 }
 
-fn misuse(cx: Cx, pair: &ResourcePair, held: bool, run: Run) -> Draft {
-    let model = cx.model;
-    let transition = run
-        .last_transition(model, if held { pair.acquire.id } else { pair.release.id })
-        .expect("the run ends with the misuse");
-    let (event, state, resource) =
-        (model.quote_event(transition.event), model.quote_state(transition.from), quoted(&pair.resource));
-    let (message, help) = if held {
+fn misuse(cx: Cx, pair: &ResourcePair, used: Use, run: Run) -> Draft {
+    let event = quoted(if used.acquires { &pair.acquire.name } else { &pair.release.name });
+    let (state, resource) = (cx.model.quote_state(used.state), quoted(&pair.resource));
+    let (message, help) = if used.acquires {
         (
             format!("{event} in {state} acquires {resource} while it is held"),
             "Release it first, or skip this step when it is held.",
@@ -183,7 +187,7 @@ fn misuse(cx: Cx, pair: &ResourcePair, held: bool, run: Run) -> Draft {
             "Acquire it first, or skip this step when it is not held.",
         )
     };
-    draft(pair, (transition.span, cx.state_name(transition.from)), message, help.to_owned(), run)
+    draft(pair, (used.span, cx.state_name(used.state)), message, help.to_owned(), run)
 }
 
 fn held_at_the_end(cx: Cx, pair: &ResourcePair, walk: &Walk) {
@@ -211,8 +215,9 @@ async fn held_for_ever(
     graph: &mut Graph<'_>,
     walk: &Walk,
 ) -> Result<(), Limit> {
+    let uses = Uses::new(cx.space, pair);
     let goal = Goal {
-        is_met_by: &|step, _, _| cx.model.has_event(step, pair.release.id),
+        is_met_by: &|step, before, after| uses.of_step(step, before, after).iter().any(|used| used.releases),
         dead_ends: false,
         avoid_goal: false,
     };

@@ -1,5 +1,7 @@
 //! Events that a property names and no transition has.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::Check;
@@ -38,14 +40,24 @@ pub(super) fn leave_open(cx: Cx, check: &Check) -> bool {
         "S7" | "A7" => of_invariants(Rule::is_safety),
         "A2" => model.concurrent_pairs.iter().flat_map(|pair| &pair.events).collect(),
         "A3" => model.independent_events.iter().flat_map(|(events, _)| events).collect(),
-        "A4" => model.resource_pairs.iter().flat_map(|pair| [&pair.acquire, &pair.release]).collect(),
+        "A4" => {
+            let named = model.resource_pairs.iter().flat_map(|pair| [&pair.acquire, &pair.release]);
+            named.filter(|event| !model.is_action(event)).collect()
+        }
         "A8" => model.idempotent_events.iter().collect(),
         "A10" => of_invariants(|rule| matches!(rule, Rule::Sequence(_))),
         "A11" => of_invariants(|rule| matches!(rule, Rule::Atomicity { .. })),
+        "A14" => tick_events(model).collect(),
         "C2" => model.joint_events.iter().map(|joint| &joint.event).collect(),
         _ => Vec::new(),
     };
     !cx.allows(&MODEL_UNKNOWN_EVENT) && events.iter().any(|event| event.id.is_none())
+}
+
+/// Each as often as it is written: the machines of a version 2 model share one list.
+fn tick_events(model: &Model) -> impl Iterator<Item = &EventName> {
+    let sharing = model.machines.chunk_by(|one, other| Arc::ptr_eq(&one.tick_events, &other.tick_events));
+    sharing.flat_map(|machines| &*machines[0].tick_events)
 }
 
 pub(super) fn report(cx: Cx) {
@@ -53,15 +65,18 @@ pub(super) fn report(cx: Cx) {
     let written = model.invariants.chunk_by(Invariant::is_written_with);
     let in_invariants = written.flat_map(|invariants| invariants[0].rule.events());
     let in_resources = model.resource_pairs.iter().flat_map(|pair| {
-        let is_reported_by_a4 = pair.acquire.id.is_some() && cx.has_listed(&A4_NO_RELEASE_EVENT);
+        let is_reported_by_a4 =
+            model.is_event_or_action(&pair.acquire) && cx.has_listed(&A4_NO_RELEASE_EVENT);
         let release = if is_reported_by_a4 { None } else { Some(&pair.release) };
-        [Some(&pair.acquire), release, pair.fail.as_ref()]
+        let used = [Some(&pair.acquire), release].into_iter().flatten();
+        used.filter(|event| !model.is_action(event)).chain(&pair.fail)
     });
     let named = in_invariants
         .chain(model.concurrent_pairs.iter().flat_map(|pair| &pair.events))
         .chain(model.independent_events.iter().flat_map(|(events, _)| events))
         .chain(&model.idempotent_events)
-        .chain(in_resources.flatten())
+        .chain(in_resources)
+        .chain(tick_events(model))
         .chain(model.joint_events.iter().map(|joint| &joint.event));
     for event in named.filter(|event| event.id.is_none()) {
         cx.report(&MODEL_UNKNOWN_EVENT, || Draft {
@@ -80,6 +95,7 @@ pub(super) fn did_you_mean(model: &Model, event: &EventName) -> String {
         let mut pairs = model.resource_pairs.iter().map(|pair| [&*pair.acquire.name, &*pair.release.name]);
         pairs.any(|names| names.contains(&name) && names.contains(&&*event.name))
     };
-    let near = nearest(&event.name, model.events.iter().map(|name| &**name).filter(|name| !is_partner(name)));
+    let known = model.events.iter().chain(&model.action_names).map(|name| &**name);
+    let near = nearest(&event.name, known.filter(|name| !is_partner(name)));
     near.map(|near| format!(" Did you mean {}?", quoted(near))).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::context::{Cx, Draft};
 use super::outcome::Coverage;
 use super::paths::Run;
-use super::{invariants, progress, protocols};
+use super::{budgets, invariants, probabilities, progress, protocols};
 use crate::fsm::commands::Move;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Rule};
@@ -21,7 +21,11 @@ pub(super) struct Violation {
     pub cycle: Option<Run>,
     /// What is wrong at the end of the run.
     pub problem: String,
+    /// If not, the run is only an example, and the message does not count its steps.
+    pub is_at_end_of_run: bool,
     pub help: String,
+    /// A JSON object with what the evidence has besides the invariant.
+    pub evidence: serde_json::Value,
     /// For a loop, the declarations of fairness that would each rule it out.
     pub unfair_to: Vec<serde_json::Value>,
 }
@@ -38,7 +42,15 @@ impl Violation {
         } else {
             "Guard or remove a step of this run, or correct the invariant."
         };
-        Self { problem: problem(&run), run, cycle: None, help: help.to_owned(), unfair_to: Vec::new() }
+        Self {
+            problem: problem(&run),
+            run,
+            cycle: None,
+            is_at_end_of_run: true,
+            help: help.to_owned(),
+            evidence: json!({}),
+            unfair_to: Vec::new(),
+        }
     }
 
     /// Of two violations, the one with the shorter run.
@@ -51,8 +63,10 @@ impl Violation {
         if cx.room_for(code) == 0 {
             return cx.count_unlisted(code, 1);
         }
-        let message = format!("{subject} fails {}: {}", self.run.when(), self.problem);
-        let mut evidence = json!({ "invariant": named });
+        let when = if self.is_at_end_of_run { format!(" {}", self.run.when()) } else { String::new() };
+        let message = format!("{subject} fails{when}: {}", self.problem);
+        let mut evidence = self.evidence;
+        evidence["invariant"] = named;
         if !self.unfair_to.is_empty() {
             evidence["ruledOutBy"] = self.unfair_to.into();
         }
@@ -75,7 +89,8 @@ pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexamp
         Rule::CanReach { ref from, ref to } => progress::can_reach(cx, from.as_ref(), to).await,
         Rule::Sequence(ref events) => protocols::sequence(cx, events).await,
         Rule::Atomicity { ref events, ref closing } => protocols::atomicity(cx, events, closing).await,
-        Rule::Budget { .. } | Rule::Probability { .. } => Err(Limit::Effort),
+        Rule::Budget { budget, machine } => budgets::budget(cx, budget, machine).await,
+        Rule::Probability { ref target, op, p } => probabilities::probability(cx, target, op, p).await,
     }
 }
 

@@ -17,6 +17,8 @@ pub(in crate::fsm) enum Limit {
     Effort,
     /// The answer depends on which value a folded counter really has.
     Folding,
+    /// The bounds on a probability do not decide.
+    Convergence,
     /// The comparison of two models, which is bounded in step with `max_states`.
     Comparison,
     /// Not all of the baseline's configurations are known.
@@ -80,6 +82,12 @@ impl Memory {
     pub(super) fn split_off(&mut self) -> Self {
         self.left /= 2;
         *self
+    }
+
+    /// Counts memory that is allocated in small pieces elsewhere.
+    pub(super) fn charge(&mut self, bytes: u64) -> Result<(), Limit> {
+        self.left = self.left.checked_sub(bytes).ok_or(Limit::Memory)?;
+        if host_can_give(self.headroom) { Ok(()) } else { Err(Limit::Host) }
     }
 
     pub(super) fn give_back(&mut self, bytes: u64) {

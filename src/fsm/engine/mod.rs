@@ -4,10 +4,13 @@
 //! stores each configuration and its parent ([`store`], [`seen`]). No edge is stored: a later pass
 //! ([`scan`], [`walk`], [`reachability`], [`fair_loops`], [`inclusion`]) works out a configuration's successors again
 //! ([`moves`], [`graph`]). [`answers`] puts those passes together for each [`Question`](super::question::Question).
+//! Only [`totals`] and [`mod@chance`] go over the graph so often that they have its [`edges`] stored.
 
 mod answers;
 mod batch;
+mod chance;
 mod condition;
+mod edges;
 mod fair_loops;
 mod folding;
 mod graph;
@@ -22,15 +25,19 @@ mod scan;
 mod search;
 mod seen;
 mod store;
+mod totals;
 mod walk;
 
+pub(super) use chance::{Chance, chance};
 pub(super) use condition::Predicate;
+pub(super) use edges::Edges;
 pub(super) use graph::Graph;
 pub(super) use inclusion::{Inclusion, Side};
 pub(super) use memory::{Limit, host_can_give};
 pub(super) use ranges::{ValueRange, value_ranges};
 pub(super) use reachability::{Goal, Reachability};
 pub(super) use search::Space;
+pub(super) use totals::Totals;
 pub(super) use walk::{Edge, Turn, Walk};
 
 /// A configuration's position in the order of the search: a lower one is never farther from the start.

@@ -51,7 +51,7 @@ struct Outgoing {
 }
 
 pub(in crate::fsm) struct Program<'a> {
-    pub(super) model: &'a Model,
+    pub model: &'a Model,
     pub(super) layout: Layout,
     pub(super) has_several_machines: bool,
     /// The bits of the first machine's state, which the search reads for every configuration.

@@ -12,7 +12,7 @@ use super::seen::Seen;
 use super::store::Store;
 use super::{NodeId, STRIDE};
 use crate::fsm::commands::Move;
-use crate::fsm::model::{Model, StateId};
+use crate::fsm::model::{Model, StateId, TransitionId};
 use crate::fsm::step::Configuration;
 use crate::util::job::Pace;
 
@@ -191,6 +191,16 @@ impl<'a> Space<'a> {
         Configuration {
             values: self.program.layout.variables.iter().map(|field| field.read(self.packed(node))).collect(),
         }
+    }
+
+    /// The transitions that fire in a step out of a node.
+    pub(in crate::fsm) fn transitions_of(
+        &self,
+        node: NodeId,
+        step: Move,
+    ) -> impl Iterator<Item = TransitionId> {
+        let (model, commands) = (self.program.model, self.program.commands_of(step, self.packed(node)));
+        commands.flat_map(|command| model.commands[command].transitions())
     }
 
     /// Whether it has every reachable configuration, and knows what follows each.

@@ -10,6 +10,7 @@ mod transitions;
 mod variables;
 mod wording;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,7 +20,9 @@ pub(super) use properties::{
     BoundaryCheck, ConcurrentPair, Condition, EventName, Invariant, MAX_PERMUTED_EVENTS, Refactoring,
     ResourcePair, Rule,
 };
-pub(super) use transitions::{Change, Group, Pattern, Receive, Statement, Transition, Update, effects_of};
+pub(super) use transitions::{
+    Actions, Change, Group, Pattern, Receive, Statement, Transition, Update, WEIGHTS, effects_of,
+};
 pub(super) use variables::{Array, Channel, Direction, Enumeration, Role, Variable};
 
 use super::baseline_model::Baseline;
@@ -52,6 +55,8 @@ pub(super) struct Model {
     pub states: Vec<State>,
     /// The events that some transition has.
     pub events: Vec<Arc<str>>,
+    /// The names of the entry and exit actions.
+    pub action_names: BTreeSet<Arc<str>>,
     /// The events that machines take together.
     pub joint_events: Vec<JointEvent>,
     /// First the state of each machine, and then all else that a configuration holds.
@@ -85,6 +90,8 @@ pub(super) struct Model {
     pub is_sketch: bool,
     pub notation: Notation,
     pub remarks: Vec<Remark>,
+    /// For a JSON model with keys that start with `_`, its hash without them.
+    pub hash_without_notes: Option<String>,
     /// For a composition, each model's source and where its text starts. Spans count through all of them.
     pub composed_of: Vec<(u32, Rc<Source>)>,
     /// The model before a refactoring, which this one is compared with.
@@ -131,9 +138,7 @@ pub(super) struct State {
     pub recovery: bool,
     /// How many ticks may pass while its machine stays here.
     pub max_ticks: Option<u64>,
-    /// The actions that run on entering it and on leaving it. They matter only to resource pairs.
-    pub on_entry: Arc<[Arc<str>]>,
-    pub on_exit: Arc<[Arc<str>]>,
+    pub actions: Actions,
     /// Nobody wrote this state: a region is in it while the state around the region is not active.
     pub is_inactive: bool,
     pub regions: Vec<MachineId>,
@@ -203,6 +208,21 @@ impl Model {
     /// How many of the events a state has a transition for.
     pub(super) fn events_handled(&self, state: StateId) -> usize {
         self.groups_of(state).partition_point(|group| group.event != NO_EVENT)
+    }
+
+    /// What the transitions of a step cost together. With a `machine`, only that one's count.
+    pub(super) fn cost_of(
+        &self,
+        transitions: impl IntoIterator<Item = TransitionId>,
+        machine: Option<MachineId>,
+    ) -> Cost {
+        let mut total = Cost::ZERO;
+        for transition in transitions.into_iter().map(|id| &self.transitions[id]) {
+            if machine.is_none_or(|machine| self.states[transition.from].machine == machine) {
+                total = total.plus(transition.cost.unwrap_or(Cost::ONE));
+            }
+        }
+        total
     }
 
     pub(super) fn is_compared(&self) -> bool {

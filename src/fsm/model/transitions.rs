@@ -1,5 +1,6 @@
 //! Transitions, and what they do.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{ChannelId, Cost, EventId, StateId, TransitionId, VariableId};
@@ -10,6 +11,9 @@ use crate::util::sort::Sort;
 
 /// A change this large takes any value out of the exact integers, so larger ones need not be told apart.
 const MAX_CHANGE: i64 = 1 << 55;
+
+/// Any weight but 0 is within these bounds, so that sums and quotients stay well within floating point.
+pub(in crate::fsm) const WEIGHTS: RangeInclusive<f64> = 1e-100..=1e100;
 
 pub(in crate::fsm) struct Transition {
     pub from: StateId,
@@ -27,9 +31,18 @@ pub(in crate::fsm) struct Transition {
     /// As written. Each is 1 where it is left out.
     pub cost: Option<Cost>,
     pub weight: Option<f64>,
+    /// What only this step does, just before its event and just after it.
+    pub actions: Actions,
     pub span: Span,
     /// The guard, or the whole transition if it has none.
     pub guard_span: Span,
+}
+
+/// The names of what is done on leaving a state and on entering one. They matter only to resource pairs.
+#[derive(Clone, Default)]
+pub(in crate::fsm) struct Actions {
+    pub on_entry: Arc<[Arc<str>]>,
+    pub on_exit: Arc<[Arc<str>]>,
 }
 
 pub(in crate::fsm) struct Receive {
@@ -172,6 +185,10 @@ impl Statement {
 }
 
 impl Transition {
+    pub(in crate::fsm) fn weight(&self) -> f64 {
+        self.weight.unwrap_or(1.0)
+    }
+
     /// Its guard, as a condition on the configuration alone.
     pub(in crate::fsm) fn condition(&self) -> Option<&Guard> {
         self.enabled.as_ref().or(self.guard.as_ref())

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::condition::constant;
 use super::label::is_nothing;
+use super::marks::Mark;
 use super::spellings::{self, assignment, plain_update};
 use super::words::{outside, split, split_once, variable};
 use crate::fsm::expression::UpdateSyntax;
@@ -12,7 +13,7 @@ use crate::source::Span;
 /// How many spaces are tried as the end of an update, where only a line break divided several.
 const MAX_GAPS: usize = 24;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Action {
     pub text: String,
     /// `None` if it has the form of no update.
@@ -20,6 +21,8 @@ pub(super) struct Action {
     pub span: Span,
     /// It may as well be a remark, so nothing is said of it unless it changes a variable.
     pub is_aside: bool,
+    /// What it is, if it is a cost, a weight, or the use of a resource.
+    pub mark: Option<Mark>,
 }
 
 #[derive(Clone)]
@@ -106,7 +109,7 @@ impl Action {
         let parts = parts.map(|part| part.trim_matches('`').trim()).filter(|part| !is_nothing(part));
         let texts = parts.flat_map(|part| updates_in_a_row(part).unwrap_or_else(|| vec![part]));
         texts
-            .map(|text| Self { text: text.to_owned(), update: Update::parse(text), span, is_aside: false })
+            .map(|text| Self { text: text.to_owned(), update: Update::parse(text), span, ..Self::default() })
             .collect()
     }
 }

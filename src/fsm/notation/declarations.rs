@@ -2,7 +2,9 @@
 
 use super::spellings::quoted_length;
 use super::words::{inside, lines, name, outside, place, split, variable};
-use crate::source::Span;
+use crate::source::{ParseError, Span};
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
 
 const MARK: &str = "groundcheck";
 
@@ -28,6 +30,15 @@ pub(super) const FORMS: &[(&str, &str)] = &[
     ("sequence", "open, write, close"),
     ("atomicity", "debit, credit -> commit, rollback"),
     ("resource", "mutex -> lock, unlock"),
+    ("entry", "BUSY = lock"),
+    ("exit", "BUSY = unlock"),
+    ("range", "rpm 0..0 when OPEN"),
+    ("cost", "DEPOT -> HUB : road = 8"),
+    ("budget", "100"),
+    ("weight", "SENT -> LOST : drop = 0.1"),
+    ("probability", "DONE >= 0.9"),
+    ("deadline", "HOT = 3"),
+    ("ticks", "second"),
     ("concurrent", "pay, cancel"),
     ("independent", "pay, ship"),
     ("idempotent", "pay"),
@@ -42,7 +53,15 @@ pub(super) const FORMS: &[(&str, &str)] = &[
 ];
 
 /// Other first words, each with the usual one.
-const SYNONYMS: &[(&str, &str)] = &[("channel", "chan"), ("constant", "const")];
+const SYNONYMS: &[(&str, &str)] = &[
+    ("channel", "chan"),
+    ("constant", "const"),
+    ("tick", "ticks"),
+    ("maxTicks", "deadline"),
+    ("onEntry", "entry"),
+    ("onExit", "exit"),
+    ("var-in-range", "range"),
+];
 
 #[derive(Clone, Copy)]
 pub(super) struct Declaration<'a> {
@@ -121,6 +140,30 @@ pub(super) fn items(list: &str) -> Vec<&str> {
         .filter(|inner| inner.starts_with('"'))
         .unwrap_or(list);
     split(list, &[","]).into_iter().filter(|part| !part.is_empty()).collect()
+}
+
+pub(super) fn malformed(declaration: &Declaration) -> ParseError {
+    let word = quoted(declaration.word);
+    match FORMS.iter().find(|(word, _)| declaration.is(word)) {
+        Some((word, rest)) => ParseError::new(
+            declaration.span,
+            format!("this `{word}` declaration cannot be read, or repeats another"),
+            format!("Write it as `{word} {rest}`."),
+        ),
+        None => ParseError::new(
+            declaration.span,
+            format!("{word} is nothing that can be declared"),
+            suggest(declaration.word, FORMS.iter().map(|(word, _)| *word)),
+        ),
+    }
+}
+
+pub(super) fn unknown_state<'a>(
+    name: &str,
+    span: Span,
+    states: impl Iterator<Item = &'a str> + Clone,
+) -> ParseError {
+    ParseError::new(span, format!("there is no state {}", quoted(name)), suggest(name, states))
 }
 
 impl Declaration<'_> {

@@ -18,6 +18,7 @@ mod flatten;
 mod grid;
 mod label;
 mod literal;
+mod marks;
 mod mermaid;
 mod messages;
 mod processes;

@@ -12,6 +12,7 @@ use super::entry_exit::{StepAction, StepActions};
 use super::expression_text::{name_text, path_of};
 use super::flatten::{WORK_PER_TRANSITION, awaited_ends, too_many_ways, work_budget};
 use super::label::Label;
+use super::marks::Mark;
 use super::processes::{Process, process_of};
 use super::remarks::not_held;
 use super::spellings::expression;
@@ -20,7 +21,8 @@ use super::system::{Machine, State, StateOf, System, Transition};
 use super::variables::{Variables, add_names, as_syntax};
 use crate::fsm::expression::{Syntax, UpdateSyntax};
 use crate::fsm::model::Remark;
-use crate::source::ParseError;
+use crate::report::Facts;
+use crate::source::{ParseError, Span};
 use crate::util::sort::Sort;
 use crate::util::wording::quoted;
 
@@ -154,7 +156,13 @@ impl Lowering<'_> {
             let is_terminal = around().any(|outer| chart.nodes[outer].is_terminal)
                 || (node.is_final && node.parent == ROOT);
             let name = if id == ROOT { MAIN.to_owned() } else { node.name.clone() };
-            machine.states.push(State { name, is_terminal, is_recovery: false, span: node.span });
+            machine.states.push(State {
+                name,
+                is_terminal,
+                is_recovery: false,
+                keys: Facts::new(),
+                span: node.span,
+            });
             regions.states.insert(id, state);
             added.push((region, id));
         }
@@ -274,8 +282,11 @@ impl Lowering<'_> {
     fn action_for(&mut self, chart: &Chart, acting: NodeId, step: StepAction) -> Option<Action> {
         let StepAction { state: id, action, is_certain } = step;
         let (runner, owner) = (process_of(chart, acting), process_of(chart, id));
-        if runner == owner && is_certain {
+        if is_certain && (runner == owner || action.mark.is_some()) {
             return Some(action);
+        }
+        if let Some(Mark::Action(_, name)) = &action.mark {
+            self.leave_out(name, action.span, &chart.nodes[id].name);
         }
         let update = as_syntax(action.update.as_ref()?);
         let mut names = Vec::new();
@@ -305,14 +316,18 @@ impl Lowering<'_> {
             }
             _ => {}
         }
-        if self.remarks.iter().all(|remark| remark.span != action.span) {
+        self.leave_out(&action.text, action.span, &chart.nodes[id].name);
+        None
+    }
+
+    fn leave_out(&mut self, action: &str, span: Span, state: &str) {
+        if self.remarks.iter().all(|remark| remark.span != span) {
             let message = format!(
                 "{} is left out when an arrow of another region enters or leaves {}",
-                quoted(&action.text),
-                quoted(&chart.nodes[id].name)
+                quoted(action),
+                quoted(state)
             );
-            self.remarks.push(not_held(action.span, message, "Move it to an arrow inside its own region."));
+            self.remarks.push(not_held(span, message, "Move it to an arrow inside its own region."));
         }
-        None
     }
 }

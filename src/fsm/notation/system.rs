@@ -9,6 +9,7 @@ use super::label::Label;
 use super::state_names::{Place, StateNames};
 use super::variables::Owner;
 use crate::fsm::expression::{Path, Segment};
+use crate::report::Facts;
 use crate::source::Span;
 use crate::util::sort::Sort;
 
@@ -44,6 +45,8 @@ pub(super) struct State {
     pub name: String,
     pub is_terminal: bool,
     pub is_recovery: bool,
+    /// Its other keys in the model, such as `maxTicks`.
+    pub keys: Facts,
     pub span: Span,
 }
 
@@ -74,6 +77,7 @@ impl System {
                 name: state.name,
                 is_terminal: state.is_terminal,
                 is_recovery: false,
+                keys: Facts::new(),
                 span: state.span,
             });
         }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::ModelReader;
 use super::expressions::{EachCopy, Readable};
 use super::scope::Scope;
-use crate::fsm::model::{EventName, Invariant, MachineId, Rule};
+use crate::fsm::guard::Guard;
+use crate::fsm::model::{EventName, Invariant, MachineId, Rule, VariableId};
 use crate::source::{Field, Fields};
 
 /// Each kind, what messages call one, and its keys.
@@ -107,12 +108,24 @@ impl<'a> ModelReader<'a> {
         let mut rules = Vec::new();
         for variable in self.kept_variables_at(fields)? {
             let when = match fields.get("when") {
-                Some(field) => Some(self.guard(field)?),
+                Some(field) => Some(self.scope_of_range(field, variable)?),
                 None => None,
             };
             rules.push((Rule::InRange { variable, min, max, when }, None));
         }
         Some(rules)
+    }
+
+    /// For a variable of one copy of a machine, a state of that machine means the same copy's.
+    fn scope_of_range(&mut self, when: Field<'a>, variable: VariableId) -> Option<Guard> {
+        if let Some(owner) = self.owners[variable]
+            && let Some(number) = self.model.machines[owner].copy
+        {
+            self.each_copy = Some(EachCopy { number, machines: Some(self.process(owner).machines.clone()) });
+        }
+        let guard = self.guard(when);
+        self.each_copy = None;
+        guard
     }
 
     fn rule(&mut self, kind: &str, fields: &Fields<'a>) -> Option<Rule> {

@@ -8,7 +8,7 @@ use super::variables::Variables;
 use super::{ModelReader, lost_some};
 use crate::fsm::details::Notation;
 use crate::fsm::guard::Interval;
-use crate::fsm::model::{Machine, MachineId, Role, State, StateId, Variable};
+use crate::fsm::model::{Actions, Machine, MachineId, Role, State, StateId, Variable};
 use crate::limits::MAX_NESTING;
 use crate::source::{Field, Fields, Span, Value};
 use crate::util::wording::{quoted, thousands};
@@ -34,8 +34,7 @@ struct WrittenState<'a> {
     terminal: bool,
     recovery: bool,
     max_ticks: Option<u64>,
-    on_entry: Arc<[Arc<str>]>,
-    on_exit: Arc<[Arc<str>]>,
+    actions: Actions,
     span: Span,
 }
 
@@ -185,18 +184,10 @@ impl<'a> ModelReader<'a> {
         let fields = self.errors.object(item, "a state", STATE_KEYS)?;
         let [terminal, recovery] = ["terminal", "recovery"].map(|key| self.is_set(&fields, key));
         let max_ticks = fields.get("maxTicks").and_then(|field| self.max_ticks(field));
-        let [on_entry, on_exit] = ["onEntry", "onExit"].map(|key| self.actions(machine, fields.get(key)));
+        let actions = self.actions(machine, &fields);
         let id = self.errors.required(&fields, "id")?;
         let id = ids.declare(&mut self.errors, id)?;
-        Some(WrittenState { id, terminal, recovery, max_ticks, on_entry, on_exit, span: item.span() })
-    }
-
-    fn actions(&mut self, machine: &str, list: Option<Field<'a>>) -> Arc<[Arc<str>]> {
-        let action = |this: &mut Self, item| {
-            let name = this.errors.name(item)?;
-            Some(this.name_in_machine(machine, name))
-        };
-        self.list(list, action).into()
+        Some(WrittenState { id, terminal, recovery, max_ticks, actions, span: item.span() })
     }
 
     /// Gives each machine the variable that holds its state, and each state the name that reports have for it.
@@ -253,8 +244,7 @@ impl WrittenState<'_> {
             terminal: self.terminal,
             recovery: self.recovery,
             max_ticks: self.max_ticks,
-            on_entry: self.on_entry.clone(),
-            on_exit: self.on_exit.clone(),
+            actions: self.actions.clone(),
             is_inactive: false,
             regions: Vec::new(),
             span: self.span,

@@ -33,7 +33,7 @@ use super::details::Notation;
 use super::inputs;
 use super::model::{Enumeration, EventId, EventName, JointEvent, MachineId, Model};
 use crate::report::{Code, Severity};
-use crate::source::{Field, Fields, Node, ParseError, ParseErrors, Span, Value};
+use crate::source::{Field, Fields, Node, ParseError, ParseErrors, Span, Value, canonical_sha256_without};
 
 pub(super) const MODEL_INVALID: Code = Code {
     code: "MODEL_INVALID",
@@ -61,8 +61,16 @@ const SYSTEM_KEYS: &[&str] = &[
     "resourcePairs", "tickEvents", "allow", "stateMapping", "removedEvents", "claimsSimpler",
 ];
 
+fn is_note(key: &str) -> bool {
+    key.starts_with('_')
+}
+
+fn has_notes(node: &Node) -> bool {
+    node.items().iter().any(has_notes) || node.members().any(|(key, value)| is_note(key) || has_notes(value))
+}
+
 pub(super) fn is_annotation(key: &str) -> bool {
-    key.starts_with('_') || matches!(key, "$schema" | "name" | "description" | "narrative")
+    is_note(key) || matches!(key, "$schema" | "name" | "description" | "narrative")
 }
 
 /// What the reader has to know besides the document.
@@ -121,6 +129,9 @@ pub(super) fn read_model<'a>(
     } else {
         this.version_1_models(&[("", document)], &[]);
     }
+    if reading.notation == Notation::Json && has_notes(document) {
+        this.model.hash_without_notes = Some(canonical_sha256_without(document, is_note));
+    }
     this.finish()
 }
 
@@ -135,8 +146,8 @@ pub(super) fn read_composition<'a>(
     for (_, document) in documents {
         let events =
             document.items_at("transitions").iter().filter_map(|transition| transition.text_at("event"));
-        let states = document.items_at("states").iter();
-        let actions = states.flat_map(|state| state.texts_at("onEntry").chain(state.texts_at("onExit")));
+        let parts = document.items_at("states").iter().chain(document.items_at("transitions"));
+        let actions = parts.flat_map(|part| part.texts_at("onEntry").chain(part.texts_at("onExit")));
         for event in HashSet::<&str>::from_iter(events.chain(actions)) {
             if !met.insert(event) && !rendezvous.iter().any(|shared| shared == event) {
                 this.private_events.insert(event);

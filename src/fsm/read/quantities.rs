@@ -1,19 +1,15 @@
-//! Costs, weights, probabilities and deadlines.
+//! Costs, weights, probabilities, deadlines, and entry and exit actions.
 
 use std::sync::Arc;
 
 use super::ModelReader;
 use crate::fsm::guard::Op;
-use crate::fsm::model::{Cost, EventName, Rule};
+use crate::fsm::model::{Actions, Cost, EventName, Rule, WEIGHTS};
 use crate::source::{Field, Fields};
 use crate::util::wording::thousands;
 
 pub(super) const PROBABILITY_OPS: [(&str, Op); 4] =
     [(">=", Op::AtLeast), (">", Op::Greater), ("<=", Op::AtMost), ("<", Op::Less)];
-
-/// Weights within these bounds can be multiplied and added without leaving the range of floating point.
-const LEAST_WEIGHT: f64 = 1e-100;
-const GREATEST_WEIGHT: f64 = 1e100;
 
 impl<'a> ModelReader<'a> {
     pub(super) fn cost(&mut self, field: Field<'a>) -> Option<Cost> {
@@ -26,7 +22,7 @@ impl<'a> ModelReader<'a> {
 
     pub(super) fn weight(&mut self, field: Field<'a>) -> Option<f64> {
         let number = self.quantity(field)?;
-        if number != 0.0 && !(LEAST_WEIGHT..=GREATEST_WEIGHT).contains(&number) {
+        if number != 0.0 && !WEIGHTS.contains(&number) {
             return self.errors.mismatch(field, "0, or a number from 1e-100 to 1e100");
         }
         Some(number)
@@ -63,6 +59,21 @@ impl<'a> ModelReader<'a> {
             _ => self.errors.mismatch(field, "a number from 0 to 1"),
         });
         Some(Rule::Probability { target: target?, op: op?, p: p? })
+    }
+
+    /// The actions of a state or a transition of the machine with this name.
+    pub(super) fn actions(&mut self, machine: &str, fields: &Fields<'a>) -> Actions {
+        let action = |this: &mut Self, item| {
+            let name = this.errors.name(item)?;
+            let name = this.name_in_machine(machine, name);
+            this.model.action_names.insert(name.clone());
+            Some(name)
+        };
+        let [on_entry, on_exit] = ["onEntry", "onExit"].map(|key| match fields.get(key) {
+            Some(list) => self.list(Some(list), action).into(),
+            None => Arc::default(),
+        });
+        Actions { on_entry, on_exit }
     }
 
     /// In a composition each model has its own. Those of a version 2 model are for all of its machines.

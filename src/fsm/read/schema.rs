@@ -156,6 +156,8 @@ impl Version {
             json!({ "variable": name(), "op": { "enum": ["set", "inc", "dec"] }, "value": self.value() }),
         );
         let mut keys = json!({ "from": name(), "event": name(), "to": name(), "guard": self.guard() });
+        keys["onEntry"] = list(name());
+        keys["onExit"] = list(name());
         keys["cost"] = self.quantity();
         keys["weight"] = self.quantity();
         if self == Self::Two {

@@ -6,7 +6,8 @@ use crate::fsm::model::{EventId, NO_EVENT, StateId, Transition};
 use crate::source::{Field, Fields};
 use crate::util::wording::quoted;
 
-const KEYS: &[&str] = &["from", "event", "to", "guard", "updates", "cost", "weight", "receive"];
+const KEYS: &[&str] =
+    &["from", "event", "to", "guard", "updates", "cost", "weight", "onEntry", "onExit", "receive"];
 /// Each such send may be lost or not, and each combination is a command of its own.
 const MAX_LOSSY_SENDS: usize = 8;
 
@@ -20,7 +21,7 @@ impl<'a> ModelReader<'a> {
     fn transition(&mut self, item: Field<'a>) -> Option<Transition> {
         self.spend(1, item.span())?;
         let fields =
-            self.errors.object(item, "a transition", if self.is_version_2 { KEYS } else { &KEYS[..7] })?;
+            self.errors.object(item, "a transition", if self.is_version_2 { KEYS } else { &KEYS[..9] })?;
         let from = self.errors.required(&fields, "from").and_then(|field| self.own_state_named(field));
         let to = self.errors.required(&fields, "to").and_then(|field| self.next_state(field));
         let event = fields.get("event").and_then(|event| self.interned_event(event));
@@ -35,6 +36,8 @@ impl<'a> ModelReader<'a> {
         let statements = self.list(fields.get("updates"), Self::update);
         let cost = fields.get("cost").and_then(|field| self.cost(field));
         let weight = fields.get("weight").and_then(|field| self.weight(field));
+        let machine = self.model.machines[self.current?].name.clone();
+        let actions = self.actions(&machine, &fields);
         let quotable = if self.model.is_system { fields.get("guard") } else { None };
         let transition = Transition {
             from: from?,
@@ -47,6 +50,7 @@ impl<'a> ModelReader<'a> {
             statements,
             cost,
             weight,
+            actions,
             span: item.span(),
             guard_span: fields.get("guard").unwrap_or(item).span(),
         };

@@ -41,8 +41,8 @@ pub(in crate::fsm) fn document(model: &Model) -> Value {
             "terminal": state.terminal.then_some(true),
             "recovery": state.recovery.then_some(true),
             "maxTicks": state.max_ticks,
-            "onEntry": *state.on_entry,
-            "onExit": *state.on_exit,
+            "onEntry": *state.actions.on_entry,
+            "onExit": *state.actions.on_exit,
         }))
     });
     let mut document = tidied(json!({
@@ -105,6 +105,8 @@ fn transition(model: &Model, transition: &Transition) -> Value {
         "updates": Value::from_iter(transition.updates().map(update)),
         "cost": transition.cost.map(Cost::to_json),
         "weight": transition.weight.map(number),
+        "onEntry": *transition.actions.on_entry,
+        "onExit": *transition.actions.on_exit,
     }))
 }
 

@@ -3,6 +3,7 @@
 mod json;
 mod layout;
 mod promela;
+mod quantities;
 mod sketch;
 mod system;
 

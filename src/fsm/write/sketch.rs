@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::json::{JsonStyle, KEY_ORDER, properties};
+use super::json::{JsonStyle, KEY_ORDER, document, properties};
 use super::layout::{is_mermaid_id, markdown_table, mermaid_arrow, mermaid_title};
+use super::quantities;
 use crate::fsm::guard::{Guard, Op};
 use crate::fsm::model::{Change, Direction, Model, NO_EVENT, State, StateId, Transition, Update, Variable};
 use crate::fsm::notation::{json_string, written, written_variable};
@@ -96,6 +97,7 @@ fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<
     }
     lines.extend(states_that(model, "recovery", |state| state.recovery));
     lines.extend(model.declared_variables().map(|(_, known)| variable(known)));
+    lines.extend(quantities::declarations(&document(model)));
     for (key, value) in properties(model) {
         match value.as_array() {
             Some(all) if key == "invariants" => {

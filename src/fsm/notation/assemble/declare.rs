@@ -5,6 +5,7 @@ use serde_json::json;
 use super::properties::{Content, Property};
 use super::{Assembly, unknown_state};
 use crate::fsm::notation::declarations::{Declaration, names};
+use crate::fsm::notation::marks;
 use crate::fsm::notation::processes::Part;
 use crate::fsm::notation::state_names::{Place, StateNames};
 use crate::fsm::notation::system::StateOf;
@@ -85,6 +86,9 @@ impl<'a> Assembly<'a, '_> {
                 self.mark_recovery(&left, within, span);
                 return Some(());
             }
+            _ if marks::WORDS.iter().any(|word| declaration.is(word)) => return Some(()),
+            _ if declaration.is("deadline") => return self.declare_deadline(declaration, within),
+            (_, [_, ..], []) if declaration.is("ticks") => ("tickEvents", json!(left)),
             ("fair", ..) => return self.declare_fair(declaration),
             (word @ ("rendezvous" | "broadcast" | "interleaved"), [_, ..], []) => {
                 return self.declare_events(word, left, span);

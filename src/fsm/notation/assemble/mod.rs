@@ -5,6 +5,7 @@
 mod arrange;
 mod declare;
 mod properties;
+mod quantities;
 mod together;
 mod version_1;
 mod version_2;
@@ -15,8 +16,9 @@ use serde_json::json;
 
 use self::properties::Property;
 use super::chart::ROOT;
-use super::declarations::{Declaration, FORMS};
+use super::declarations::{Declaration, malformed, unknown_state};
 use super::flatten::flatten;
+use super::marks::{self, Marked};
 use super::processes::{Part, Process, owner, place_processes};
 use super::regions::Lowering;
 use super::remarks::{inferred, not_held, remark};
@@ -26,8 +28,7 @@ use super::variables::{Assumed, Owner, Variables};
 use super::{Loading, Purpose};
 use crate::fsm::checks::S1_UNREACHABLE_STATE;
 use crate::fsm::model::Remark;
-use crate::source::{Node, ParseError, ParseErrors, Span};
-use crate::util::suggest::suggest;
+use crate::source::{Node, ParseError, ParseErrors};
 use crate::util::wording::quoted;
 
 /// The declarations that name states as the flat model has them, and cannot say `A & B` of two machines.
@@ -58,6 +59,7 @@ struct Sketch<'a, 's> {
     processes: &'s [Process],
     names: &'s StateNames,
     variables: &'s Variables<'s>,
+    marked: &'s Marked,
 }
 
 /// A document while its declarations are applied.
@@ -96,6 +98,8 @@ pub(super) fn assemble<'a>(
             .extend(own.iter().map(|declaration| (owner(chart, declaration, &processes), *declaration)));
     }
     let names = StateNames::of(&parts, &processes);
+    let mut marked = marks::attach(text, &mut parts, &declarations, &names, errors);
+    remarks.append(&mut marked.remarks);
     let mut variables = Variables::new(&processes, &names);
     for (owner, declaration) in &declarations {
         if variables.declare(declaration, *owner).is_none() {
@@ -136,6 +140,7 @@ pub(super) fn assemble<'a>(
         processes: &processes,
         names: &names,
         variables: &variables,
+        marked: &marked,
     };
     let (mut document, mut flat) = sketch.documents(loading.purpose != Purpose::Check, errors)?;
     for document in [&mut document].into_iter().chain(&mut flat) {
@@ -157,26 +162,6 @@ fn check_start(Part { chart, .. }: &Part, errors: &mut ParseErrors) -> Option<Re
     let message =
         format!("no arrow comes from `[*]`, so the machine starts in {}", quoted(&chart.nodes[first].name));
     Some(inferred(chart.nodes[first].span, message, "If it starts elsewhere, add `[*] --> State`."))
-}
-
-fn malformed(declaration: &Declaration) -> ParseError {
-    let word = quoted(declaration.word);
-    match FORMS.iter().find(|(word, _)| declaration.is(word)) {
-        Some((word, rest)) => ParseError::new(
-            declaration.span,
-            format!("this `{word}` declaration cannot be read, or repeats another"),
-            format!("Write it as `{word} {rest}`."),
-        ),
-        None => ParseError::new(
-            declaration.span,
-            format!("{word} is nothing that can be declared"),
-            suggest(declaration.word, FORMS.iter().map(|(word, _)| *word)),
-        ),
-    }
-}
-
-fn unknown_state<'a>(name: &str, span: Span, states: impl Iterator<Item = &'a str> + Clone) -> ParseError {
-    ParseError::new(span, format!("there is no state {}", quoted(name)), suggest(name, states))
 }
 
 impl<'a> Sketch<'a, '_> {
@@ -264,6 +249,7 @@ impl<'a> Sketch<'a, '_> {
                 assembly.errors.add(|| malformed(declaration));
             }
         }
+        assembly.add_actions_of_states();
         let order = self.variables.in_order(assembly.system.labels());
         remarks.extend(self.variables.notes(&order));
         let span = self.parts[0].chart.nodes[ROOT].span;

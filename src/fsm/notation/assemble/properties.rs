@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use super::{Assembly, unknown_state};
 use crate::fsm::expression::Syntax;
 use crate::fsm::notation::condition::Condition;
-use crate::fsm::notation::declarations::{Declaration, items};
+use crate::fsm::notation::declarations::{Declaration, first_name, items};
+use crate::fsm::notation::marks::number;
 use crate::fsm::notation::state_names::StateNames;
 use crate::fsm::notation::system::StateOf;
-use crate::fsm::notation::variables::{Owner, Variables};
-use crate::fsm::notation::words::{inside, is_word_character, name, split};
+use crate::fsm::notation::variables::{Owner, Variables, amount};
+use crate::fsm::notation::words::{after_word, inside, is_word_character, name, split, split_once};
 use crate::source::{Node, Span};
 
 const WITH_CONDITIONS: &[&str] =
@@ -44,6 +45,48 @@ fn alternatives(list: &str) -> Vec<&str> {
     items(bracketed.unwrap_or(list)).into_iter().flat_map(|item| split(item, &[" | "])).collect()
 }
 
+/// The parts of a declaration that are lists of states or conditions.
+fn condition_lists<'a>(declaration: &Declaration<'a>) -> Vec<&'a str> {
+    if declaration.is("probability") {
+        return Vec::from_iter(probability(declaration.rest).map(|(target, _)| target));
+    }
+    if declaration.is("range") {
+        return Vec::from_iter(split_once(declaration.rest, &[" when "]).map(|(_, _, when)| when.trim()));
+    }
+    if !WITH_CONDITIONS.iter().any(|word| declaration.is(word)) {
+        return Vec::new();
+    }
+    let has_event_first = declaration.is("before") || declaration.is("event-before-state");
+    split(declaration.rest, ARROWS).into_iter().skip(usize::from(has_event_first)).collect()
+}
+
+/// The target of `DONE >= 0.9`, and the invariant's other keys.
+fn probability(text: &str) -> Option<(&str, Value)> {
+    let (at, mark) = text.rmatch_indices(['<', '>', '≥', '≤']).next()?;
+    let rest = &text[at + mark.len()..];
+    let op = match (mark, rest.starts_with('=')) {
+        ("≥", _) | (">", true) => ">=",
+        ("≤", _) | ("<", true) => "<=",
+        _ => mark,
+    };
+    let p = number(rest.strip_prefix('=').unwrap_or(rest).trim())?;
+    Some((text[..at].trim(), json!({ "kind": "probability", "op": op, "p": p })))
+}
+
+/// The keys for `rpm 0..9`, where either bound may be left out.
+fn range(text: &str) -> Option<Value> {
+    let (variable, bounds) = first_name(text)?;
+    let bounds = bounds.trim();
+    let (min, max) = after_word(bounds, "in").unwrap_or(bounds).split_once("..")?;
+    let mut keys = json!({ "kind": "var-in-range", "variable": variable });
+    for (key, bound) in [("min", min.trim()), ("max", max.trim())] {
+        if !bound.is_empty() {
+            keys[key] = amount(bound)?;
+        }
+    }
+    Some(keys)
+}
+
 /// The conditions of the properties that are more than a state's name. Their variables must keep their values.
 pub(super) fn watch_conditions(
     declarations: &[(Owner, Declaration)],
@@ -51,15 +94,11 @@ pub(super) fn watch_conditions(
     variables: &mut Variables,
 ) -> Vec<(Owner, Condition)> {
     let mut conditions = Vec::new();
-    for (owner, declaration) in
-        declarations.iter().filter(|(_, declaration)| WITH_CONDITIONS.iter().any(|word| declaration.is(word)))
-    {
-        let has_event_first = declaration.is("before") || declaration.is("event-before-state");
-        for item in split(declaration.rest, ARROWS)
-            .into_iter()
-            .skip(usize::from(has_event_first))
-            .flat_map(alternatives)
-        {
+    for (owner, declaration) in declarations {
+        if declaration.is("range") {
+            variables.watch(declaration.rest);
+        }
+        for item in condition_lists(declaration).into_iter().flat_map(alternatives) {
             if declaration.is("always") || names.find(&name(item), *owner).is_empty() {
                 variables.watch(item);
                 conditions.extend(Condition::parse(item).map(|condition| (*owner, condition)));
@@ -76,7 +115,9 @@ impl<'a> Assembly<'a, '_> {
         let [left, right] = declaration.sides();
         // The declaration's own words are the best name for the invariant.
         let id = format!("{word} {}", declaration.rest);
-        let mut is_own = false;
+        // After a `process`, a budget is that of each of its copies, and a range may be of its own variable.
+        let mut is_own = within.is_some() && (declaration.is("budget") || declaration.is("range"));
+        let needs = &self.sketch.marked.needs;
         let mut any_of = |text: &str| self.any_of(text, &word, (within, &mut is_own), span);
         let (mut keys, conditions) =
             match (&*word, &split(declaration.rest, ARROWS)[..], &left[..], &right[..]) {
@@ -99,8 +140,21 @@ impl<'a> Assembly<'a, '_> {
                     json!({ "kind": word, "events": left, "commit": commit, "rollback": rollback }),
                     Vec::new(),
                 ),
+                ("budget", ..) => {
+                    let budget = needs.amount(declaration.rest.trim_start_matches("<=").trim())?;
+                    (json!({ "kind": word, "budget": budget }), Vec::new())
+                }
+                ("probability", ..) => {
+                    let (target, keys) = probability(declaration.rest)?;
+                    (keys, vec![("target", any_of(target)?)])
+                }
+                _ if declaration.is("range") => match split_once(declaration.rest, &[" when "]) {
+                    Some((bounds, _, when)) => (range(bounds)?, vec![("when", any_of(when.trim())?)]),
+                    None => (range(declaration.rest)?, Vec::new()),
+                },
                 _ => return None,
             };
+        self.needs_version_2 |= ["budget", "min", "max"].iter().any(|key| keys[key].is_string());
         if !self.property_ids.insert((within, id.clone())) {
             return Some(());
         }

@@ -14,10 +14,12 @@ use crate::source::Node;
 
 pub(super) fn states(machine: &Machine) -> Node<'static> {
     let states = machine.listed.iter().map(|&position| &machine.states[position]).map(|state| {
-        Node::from_json(
-            &json!({ "id": state.name, "terminal": state.is_terminal, "recovery": state.is_recovery }),
-            state.span,
-        )
+        let mut keys =
+            json!({ "id": state.name, "terminal": state.is_terminal, "recovery": state.is_recovery });
+        for (key, value) in &state.keys {
+            keys[key] = value.clone();
+        }
+        Node::from_json(&keys, state.span)
     });
     Node::list(states.collect(), machine.span)
 }
@@ -58,7 +60,7 @@ impl<'a> Assembly<'a, '_> {
         let [from, to] =
             [(0, *from), *to].map(|state| Node::from_json(&json!(self.system.state(state).name), *span));
         let mut updates = Vec::new();
-        for action in &label.actions {
+        for action in label.actions.iter().filter(|action| action.mark.is_none()) {
             let Some(Update::Constant(variable, op, value)) = &action.update else { return None };
             updates.push(Node::from_json(
                 &json!({ "variable": variable, "op": op, "value": value }),
@@ -72,6 +74,12 @@ impl<'a> Assembly<'a, '_> {
         if let Some(guard) = &label.guard {
             keys.push(("guard", Node::from_json(&self.guard_1(guard)?, label.guard_span)));
         }
+        let marked = self.marked_keys(label, *span);
+        // Only version 2 has constants.
+        if marked.iter().any(|(_, value)| value.text().is_some()) {
+            return None;
+        }
+        keys.extend(marked);
         Some(Node::object(keys, *span))
     }
 
@@ -107,6 +115,8 @@ impl<'a> Assembly<'a, '_> {
         for (key, any_of) in conditions {
             keys[key] = match (*key, self.ids(any_of).as_deref()) {
                 ("holds", _) => self.guard_1(&any_of[0])?,
+                ("when", _) => self.guard_1(&Condition::Any(any_of.clone()))?,
+                ("target", Some(several @ [_, _, ..])) => json!(several),
                 (_, Some([only])) => json!(only),
                 ("to", Some(several @ [_, ..])) if keys["kind"] == "leads-to" => json!(several),
                 _ => return None,
@@ -121,8 +131,8 @@ impl<'a> Assembly<'a, '_> {
             self.system.machines[0].states.iter().any(|state| state.name == text)
                 || !text.contains(['(', '<', '>', '=', '!', '|'])
         };
-        invariant.text_at("holds").is_none()
+        ["holds", "when", "budget"].iter().all(|key| invariant.text_at(key).is_none())
             && invariant.items_at("from").is_empty()
-            && ["from", "to", "state"].iter().filter_map(|key| invariant.text_at(key)).all(is_state)
+            && ["from", "to", "state", "target"].iter().filter_map(|key| invariant.text_at(key)).all(is_state)
     }
 }

@@ -118,6 +118,7 @@ impl<'a> Assembly<'a, '_> {
         if !updates.is_empty() {
             keys.push(("updates", Node::list(updates, *span)));
         }
+        keys.extend(self.marked_keys(label, *span));
         Node::object(keys, *span)
     }
 

@@ -66,7 +66,8 @@ impl Variables<'_> {
                 self.find(&target, site.owner).is_some_and(|position| self.all[position].is_lost)
             };
             site.actions.retain(|action| {
-                action.update.as_ref().is_some_and(|update| !update.target().is_some_and(is_lost))
+                action.mark.is_some()
+                    || action.update.as_ref().is_some_and(|update| !update.target().is_some_and(is_lost))
             });
         }
     }

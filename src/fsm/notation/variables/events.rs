@@ -241,7 +241,7 @@ impl Variables<'_> {
                     let is_marked = has_changing_mark(&text.replace(" -- ", " "))
                         && (written.are_in(&text) || text.contains('+'));
                     if is_marked || (tells_of_change(&text, &written) && !explicit.are_in(&text)) {
-                        loose.push(Action { text, update: None, span, is_aside: true });
+                        loose.push(Action { text, span, is_aside: true, ..Action::default() });
                     }
                 }
             }

@@ -9,6 +9,7 @@ use super::{Sketch, list, normal_form, syntax, text};
 use crate::fsm::notation::{json_string, written};
 use crate::fsm::read::PROPERTY_KEYS;
 use crate::fsm::write::json::{JsonStyle, SYSTEM_KEY_ORDER};
+use crate::fsm::write::quantities;
 
 /// The first words of the declarations that stand for an invariant.
 const INVARIANT_WORDS: &[&str] =
@@ -150,6 +151,7 @@ impl Sketch<'_> {
             list(&machine["invariants"]).iter().map(|declared| self.invariant(Some(position), declared)),
         );
         lines.extend(names_after("recovery", states_marked(machine, "recovery")));
+        lines.extend(quantities::declarations(machine));
         lines
     }
 

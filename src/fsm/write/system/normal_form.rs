@@ -169,8 +169,8 @@ fn guard(printer: Printer, written: &Value) -> Value {
 pub(super) fn invariant(printer: Printer, declared: &Value) -> Value {
     let mut invariant = tidied(declared);
     replace(&mut invariant, &["min", "max"], |written| amount(printer, written));
-    replace(&mut invariant, &["holds"], |written| guard(printer, written));
-    replace(&mut invariant, &["from", "to", "state"], |written| match written.as_array() {
+    replace(&mut invariant, &["holds", "when"], |written| guard(printer, written));
+    replace(&mut invariant, &["from", "to", "state", "target"], |written| match written.as_array() {
         Some(any_of) => any_of.iter().map(|part| state_or_guard(printer, part)).collect(),
         None => state_or_guard(printer, written),
     });

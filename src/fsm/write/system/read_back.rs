@@ -68,12 +68,20 @@ fn compare(original: &Value, again: &Value) -> Result<(), String> {
                     .iter()
                     .all(|key| list(&machine[key]).len() == list(&other[key]).len())
                 && outline(machine) == outline(other)
+                && quantities(machine) == quantities(other)
         };
         if !by_name.get(name).is_some_and(is_same) {
             return Err(format!("the machine {} would differ", quoted(name)));
         }
     }
     Ok(())
+}
+
+/// The costs, weights, deadlines and actions of a machine, in an order of their own.
+fn quantities(machine: &Value) -> Vec<String> {
+    let mut declarations = write::quantities::declarations(machine);
+    declarations.order_by(Ord::cmp);
+    declarations
 }
 
 /// For each transition, its state and its event, whether it has a guard and a receive, and how many updates it has.
