@@ -83,7 +83,7 @@ impl<'a> Grid<'a> {
     /// Tells whether a line only goes on with the cells of the row above. That loses nothing but in a note.
     fn take_as_continuation(&mut self, row: &Row<'a>) -> bool {
         if ![Column::From, Column::To].iter().all(|&end| self.cell_of(row, end).is_empty())
-            || !row.cells[0].is_empty()
+            || row.cells.first().is_some_and(|first| !first.is_empty())
         {
             return false;
         }
