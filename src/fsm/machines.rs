@@ -154,7 +154,7 @@ impl<'a> Input<'a> {
     }
 
     /// For each machine, the one that the document shows as its past: of those under the "before" next to its own
-    /// "after", the one with which it has most names in common. Two that have none are two machines.
+    /// "after", the one with which it has most names in common. Two that share under a fifth are two machines.
     fn labelled_baseline(&self) -> Vec<Option<usize>> {
         let names = |position: usize| {
             let (_, model) = self.load(position, Purpose::Check, &BTreeMap::new()).unwrap_or_default();
@@ -185,8 +185,11 @@ impl<'a> Input<'a> {
             );
             for &position in after {
                 let new = names(position);
-                let likest = olds.iter().map(|(old, at)| (old.intersection(&new).count(), *at)).max();
-                baseline[position] = likest.filter(|(shared, _)| *shared > 0).map(|(_, at)| at);
+                let shared = |old: &HashSet<_>| old.intersection(&new).count();
+                let alike = olds
+                    .iter()
+                    .filter(|(old, _)| shared(old) > 0 && 5 * shared(old) >= old.len().min(new.len()));
+                baseline[position] = alike.map(|(old, at)| (shared(old), *at)).max().map(|(_, at)| at);
             }
         }
         baseline

@@ -26,6 +26,10 @@ pub(super) struct Chart {
     /// Actions that run on no known occasion, such as those after `do /`.
     pub loose_actions: Vec<Action>,
     pub remarks: Vec<Remark>,
+    /// The leaves that the shape of the sketch shows to be ends, unless it declares others.
+    pub likely_ends: Vec<NodeId>,
+    /// The states that a line which is not read may lead on from.
+    pub open_ended: Vec<NodeId>,
     pub forbidden: Vec<ForbiddenStep>,
     /// The stretch of the document that is about this machine, with the machine itself.
     pub text_beside: std::ops::Range<usize>,

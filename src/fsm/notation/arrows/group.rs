@@ -48,7 +48,11 @@ pub(super) struct Group<'a> {
 
 /// Whether a word is written as code writes a constant, such as `PAID` or `on_hold`.
 pub(super) fn is_constant(word: &str) -> bool {
-    word.contains('_') || (word.len() > 1 && word.chars().all(|mark| mark.is_ascii_uppercase()))
+    word.contains('_') || is_upper_case(word)
+}
+
+pub(super) fn is_upper_case(text: &str) -> bool {
+    text.len() > 1 && text.starts_with(char::is_uppercase) && !text.contains(char::is_lowercase)
 }
 
 /// Whether a text could be the name of a state, as a call, a file or a sentence could not.
@@ -56,12 +60,15 @@ pub(super) fn is_name(text: &str) -> bool {
     let is_file = text.rsplit_once('.').is_some_and(|(_, ending)| {
         (1..=4).contains(&ending.len()) && ending.chars().all(|mark| mark.is_ascii_lowercase())
     });
+    let is_code = text.starts_with('_')
+        || (text.contains('.') && text.contains('_') && text.contains(char::is_lowercase));
     let is_plain = |mark: char| mark.is_alphanumeric() || !mark.is_ascii() || " _-.:='&".contains(mark);
     text.split_whitespace().count() <= MAX_NAME_WORDS
         && text.chars().count() <= 48
         && text.contains(char::is_alphanumeric)
         && text.chars().all(is_plain)
         && !is_file
+        && !is_code
 }
 
 /// Divides words into a name and the remark that follows it, as in "running when a worker is free".
@@ -141,6 +148,16 @@ impl<'a> Group<'a> {
         }
         (self.name_end, self.end) = (first.end_column, first.end_column);
         let mut rest = rest;
+        // As in "`locked` on a timeout".
+        if let [next, later @ ..] = without_markup(rest)
+            && next.kind == Kind::Words
+            && next.column <= first.end_column + 3
+            && next.text.split_once(' ').is_some_and(|(word, _)| ["on", "when", "+"].contains(&word))
+            && without_markup(later).is_empty()
+        {
+            self.names.last_mut()?.remark = next.text;
+            rest = later;
+        }
         while let [next, later @ ..] = without_markup(rest)
             && let Kind::Brackets(bracket, inner) = next.kind
         {
@@ -174,13 +191,12 @@ impl<'a> Group<'a> {
             self.names.extend(parts.into_iter().map(|text| Name { text, bracket: None, remark: "" }));
             return;
         }
-        let (text, remark) = inner.split_once(['(', ':']).unwrap_or((inner, ""));
-        let remark = remark.trim().trim_end_matches(')');
-        if is_name(trimmed(text)) && !text.ends_with(char::is_alphanumeric) == inner.contains('(') {
-            self.names.push(Name { text: trimmed(text), bracket: Some(bracket), remark });
-        } else {
-            self.names.push(Name { text: trimmed(inner), bracket: Some(bracket), remark: "" });
-        }
+        let (text, remark) = inner.split_once(" (").unwrap_or((inner, ""));
+        self.names.push(Name {
+            text: trimmed(text),
+            bracket: Some(bracket),
+            remark: remark.trim_end_matches(')'),
+        });
     }
 
     /// Whether what follows a comma, a slash or an "or" is another state, and not more of the sentence.
@@ -199,10 +215,11 @@ impl<'a> Group<'a> {
         if known.contains(&key(text)) || (or.text.ends_with('|') && is_name(text)) {
             return true;
         }
-        let starts_alike = text.starts_with(char::is_uppercase) == last.text.starts_with(char::is_uppercase)
-            && is_constant(text).eq(&is_constant(last.text)) | text.contains('_') | last.text.contains('_');
+        let is_alike = is_upper_case(text) == is_upper_case(last.text)
+            && text.starts_with(char::is_uppercase) == last.text.starts_with(char::is_uppercase)
+            && text.is_ascii() == last.text.is_ascii();
         let is_marked = later[0].kind == Kind::Markup;
         let is_short = !text.contains(' ') || text.starts_with(char::is_uppercase) || sounds_like_state(text);
-        is_name(text) && (is_marked || (starts_alike && is_short && !is_in_remark))
+        is_name(text) && (is_marked || (is_alike && is_short && !is_in_remark))
     }
 }

@@ -4,6 +4,7 @@ use super::group::{Known, Name, key};
 use super::line::{Chain, Line};
 use super::step::{Placed, Step, add_steps};
 use super::tokens::{Kind, Token};
+use crate::fsm::notation::words::is_among;
 use crate::fsm::state_words::{Ending, ending};
 
 /// By how many columns people miss the arrow or the state that they mean to write under.
@@ -35,6 +36,12 @@ struct Stem<'a> {
     line: &'a str,
 }
 
+impl<'a> Stem<'a> {
+    fn new(column: usize, above: Vec<Name<'a>>, line: &'a str) -> Self {
+        Self { column, above, label: "", points_down: false, points_up: false, has_branched: false, line }
+    }
+}
+
 impl Placed<'_> {
     /// How many columns lie between it and a mark above or below it.
     fn distance(&self, column: usize) -> usize {
@@ -53,9 +60,6 @@ impl<'a> Layout<'a> {
         let mut layout = Self::default();
         let has_many_heads = has_many_heads(lines);
         for line in lines {
-            if line.has_picture {
-                layout.drawn.get_or_insert(line.text);
-            }
             layout.add_line(line, has_many_heads, known);
         }
         let stems = std::mem::take(&mut layout.stems);
@@ -71,6 +75,13 @@ impl<'a> Layout<'a> {
         for &(token, label) in &line.verticals {
             self.add_vertical(&mut earlier, token, label, line.text);
         }
+        if !line.picture.is_empty() {
+            self.stems.append(&mut earlier);
+            if self.add_way_back(line, known).is_none() && !says_no_way_out(line) {
+                self.drawn.get_or_insert(line.text);
+            }
+            return;
+        }
         let mut row = Vec::new();
         for chain in &line.chains {
             let first = match &chain.first {
@@ -83,6 +94,13 @@ impl<'a> Layout<'a> {
                 self.add_plain_steps(&wrapped.names, &first.names, "", line.text);
             }
             row.extend(add_steps(&mut self.steps, (line, chain), first, known));
+            for link in &chain.links {
+                if let Some(fork) = link.arrow.fork
+                    && let Some(source) = row.iter().find(|placed| placed.arrow == Some(link.column))
+                {
+                    self.stems.push(Stem::new(link.column + fork, source.names.clone(), line.text));
+                }
+            }
             if chain.links.last().is_some_and(|link| link.to.is_none()) {
                 self.wrapped = row.last().cloned();
             }
@@ -132,15 +150,38 @@ impl<'a> Layout<'a> {
             return Some(earlier.remove(position));
         }
         let above = touched(self.rows.last()?, column)?.names.clone();
-        Some(Stem {
-            column,
-            above,
-            label: "",
-            points_down: false,
-            points_up: false,
-            has_branched: false,
-            line,
-        })
+        Some(Stem::new(column, above, line))
+    }
+
+    /// Adds the steps of a line such as `└── retry ──┘`, which joins the stems of some states to one that points up.
+    fn add_way_back(&mut self, line: &Line<'a>, known: &Known) -> Option<()> {
+        let is_horizontal = |token: &Token| token.text.chars().all(|mark| "└┘╰╯┴─-_+".contains(mark));
+        let (start, end) = (line.picture.first()?.column, line.picture.last()?.end_column);
+        let label = match &line.chains[..] {
+            [] => "",
+            [Chain { first: Some(group), links, .. }] if links.is_empty() => group.names[0].text,
+            _ => return None,
+        };
+        // A capital letter suggests a state on the way, and not a label.
+        let is_state =
+            known.contains(&key(label)) || (label.starts_with(char::is_uppercase) && !label.contains(' '));
+        if is_state || !line.picture.iter().all(is_horizontal) {
+            return None;
+        }
+        let (mut joined, others): (Vec<Stem>, _) = std::mem::take(&mut self.stems)
+            .into_iter()
+            .partition(|stem| (start..=end + 1).contains(&(stem.column + 1)));
+        self.stems = others;
+        if joined.iter().all(|stem| stem.column + SLACK < end) {
+            joined.push(self.stem_at(&mut Vec::new(), end - 1, line.text)?);
+        }
+        let (targets, sources): (Vec<Stem>, Vec<Stem>) = joined.into_iter().partition(|stem| stem.points_up);
+        let ([target], [_, ..]) = (&targets[..], &sources[..]) else { return None };
+        for source in sources {
+            let label = if label.is_empty() { source.label } else { label };
+            self.add_plain_steps(&source.above, &target.above, label, line.text);
+        }
+        Some(())
     }
 
     /// Adds the steps of a stem that ends at a state of this row, and tells whether it does.
@@ -218,7 +259,9 @@ impl<'a> Layout<'a> {
         }
         let endings = |names: &[Name]| names.first().and_then(|name| ending(name.text));
         let is_choice = match (endings(&last.names), endings(&link.to.as_ref()?.names)) {
-            (Some(Ending::Completion), Some(Ending::Refusal | Ending::Failure)) => true,
+            (Some(Ending::Completion), Some(Ending::Refusal | Ending::Failure)) => {
+                !is_among(last.names[0].text, &["active", "live", "ready"])
+            }
             (Some(Ending::Completion) | None, _) => false,
             (Some(Ending::Refusal | Ending::Failure), _) => true,
         };
@@ -247,4 +290,12 @@ impl<'a> Layout<'a> {
 fn has_many_heads(lines: &[Line]) -> bool {
     let is_head = |pair: &&[Line]| pair[0].arrows() == 0 && pair[0].chains.len() == 1 && pair[1].continues();
     lines.windows(2).filter(is_head).count() > 1
+}
+
+/// Whether a line is such as `Revoked ──(terminal)──`, whose shaft has no head because it leads nowhere.
+fn says_no_way_out(line: &Line) -> bool {
+    line.arrows() == 0
+        && line.verticals.is_empty()
+        && line.text.contains("terminal")
+        && line.picture.iter().all(|token| token.text.starts_with(['─', '-']))
 }

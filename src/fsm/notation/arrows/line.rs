@@ -20,8 +20,8 @@ pub(super) struct Line<'a> {
     pub verticals: Vec<(Token<'a>, &'a str)>,
     /// It starts with a bullet or a number.
     pub is_item: bool,
-    /// It has a part of a picture that is neither an arrow nor a vertical line.
-    pub has_picture: bool,
+    /// The parts of a picture that are neither arrows nor vertical lines.
+    pub picture: Vec<Token<'a>>,
     /// Its chain is a part of a sentence.
     pub is_sentence: bool,
     /// The texts that have an arrow which is in no chain.
@@ -91,7 +91,9 @@ impl<'a> Line<'a> {
     pub(super) fn parse(text: &'a str, known: &Known) -> Self {
         let mut line = Self { text, ..Self::default() };
         if text.len() > MAX_LINE_BYTES {
-            line.unread.extend(Some(text).filter(|text| may_have_arrow(text)));
+            if may_have_arrow(text) {
+                line.unread.push(text);
+            }
         } else if let Some(cells) = cells(text) {
             line.read_row(&cells, known);
         } else {
@@ -128,13 +130,15 @@ impl<'a> Line<'a> {
         let mut rest = Vec::new();
         let has_arrow = all.iter().any(Token::is_arrow);
         for (position, token) in all.iter().enumerate() {
-            self.has_picture |= token.kind == Kind::Picture;
             let is_beside_vertical = position > 0 && token.column <= all[position - 1].end_column + 3;
-            if token.is_vertical() {
+            if token.kind == Kind::Picture {
+                self.picture.push(*token);
+            } else if token.is_vertical() {
                 self.verticals.push((*token, ""));
             } else if !has_arrow
                 && let Some((vertical, label)) = self.verticals.last_mut()
                 && (is_beside_vertical || all.len() == 2)
+                && self.picture.is_empty()
                 && rest.last().is_none_or(|last: &Token| last.column < vertical.column)
             {
                 let start = place(self.text, if label.is_empty() { token.text } else { label }).start;
@@ -181,7 +185,8 @@ impl<'a> Line<'a> {
             let (between, after) =
                 later.split_at(later.iter().position(Token::is_arrow).unwrap_or(later.len()));
             // In `a → b, c → d`, the last comma starts another chain.
-            let comma = between.iter().rposition(|token| token.text == "," && !after.is_empty());
+            let comma =
+                between.iter().rposition(|token| [",", "，"].contains(&token.text) && !after.is_empty());
             let Some((to, left)) = read_group(&between[..comma.unwrap_or(between.len())], known) else {
                 if without_markup(later).is_empty() {
                     chain.links.push(Link { arrow, column: token.column, to: None });
@@ -212,7 +217,9 @@ impl<'a> Line<'a> {
             }
             break;
         }
-        self.chains.push(chain);
+        if !chain.links.is_empty() {
+            self.chains.push(chain);
+        }
     }
 
     /// The states before the first arrow. What is before them is the line's title.
@@ -264,6 +271,13 @@ fn start_of_next_chain<'t, 'a>(
         return if is_apart { Some((&left[..0], Some(group))) } else { None };
     };
     let (comment, next) = (&left[..divider], without_markup(&left[divider + 1..]));
+    // A word such as "and" may lead up to a state in backticks.
+    let next = match next {
+        [words, markup, ..] if words.kind == Kind::Words && markup.kind == Kind::Markup && next.len() > 2 => {
+            &next[1..]
+        }
+        _ => next,
+    };
     let (group, after) = read_group(next, known)?;
     // After a colon, the rest of the line is about the step, and may have arrows of its own.
     let is_in_comment = comment.first().is_some_and(|token| token.kind == Kind::Colon);

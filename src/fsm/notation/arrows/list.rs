@@ -10,6 +10,8 @@ use super::step::Step;
 use crate::fsm::notation::words::{after_word, is_among, lines, lower_words};
 use crate::fsm::state_words::sounds_like_state;
 
+/// Brackets show where a name starts and ends, so it may be longer than a bare one.
+const MAX_BRACKETED_WORDS: usize = 6;
 /// What people write in brackets for the time before the first state or after the last.
 const OUTSIDE: &[&str] = &[
     "none", "nothing", "null", "start", "new", "init", "initial", "create", "created", "end", "terminal",
@@ -213,19 +215,21 @@ struct Style {
 impl Style {
     fn of(steps: &[Step]) -> Self {
         let mut sides = HashMap::<String, u8>::new();
-        let (mut one_word, mut bracketed) = (0, 0);
+        let mut one_word = 0;
         for step in steps {
             for (name, side) in step.from.iter().map(|name| (name, 1)).chain([(&step.to, 2)]) {
                 let known_sides = sides.entry(key(name.text)).or_default();
                 if *known_sides == 0 {
                     one_word += usize::from(!name.text.contains(' '));
-                    bracketed += usize::from(name.bracket.is_some());
                 }
                 *known_sides |= side;
             }
         }
-        let count = sides.len();
-        Self { sides, are_most_one_word: 2 * one_word >= count, are_most_bracketed: 2 * bracketed > count }
+        let sources = || steps.iter().flat_map(|step| &step.from);
+        let bracketed = sources().filter(|name| name.bracket.is_some()).count();
+        let are_most_bracketed =
+            2 * bracketed > sources().count() && steps.iter().any(|step| step.to.bracket.is_some());
+        Self { are_most_one_word: 2 * one_word >= sides.len(), are_most_bracketed, sides }
     }
 
     /// What a name stands for, or `None` if it is no name.
@@ -249,13 +253,19 @@ impl Style {
         if is_outside {
             return Some(End::Outside);
         }
+        if name.bracket.is_some() {
+            let is_short =
+                text.split(' ').count() <= MAX_BRACKETED_WORDS && text.contains(char::is_alphanumeric);
+            return if is_short { Some(End::State(text)) } else { None };
+        }
+        // Among names of one word, or names in brackets, a phrase that nothing leads on from is a remark.
         let is_phrase = text.split(' ').skip(1).any(|word| word.starts_with(char::is_lowercase));
         let is_short_state = text.split(' ').count() == 2 && sounds_like_state(text) && !is_source;
-        let is_odd = self.are_most_one_word
-            && is_phrase
-            && !is_on_both_sides
-            && !is_short_state
-            && name.bracket.is_none();
-        if is_name(text) && !is_odd { Some(End::State(text)) } else { None }
+        let stands_out = if self.are_most_bracketed {
+            !text.starts_with(char::is_uppercase) || is_phrase
+        } else {
+            self.are_most_one_word && is_phrase && !is_short_state
+        };
+        if is_name(text) && (is_on_both_sides || !stands_out) { Some(End::State(text)) } else { None }
     }
 }

@@ -6,7 +6,7 @@ const MAX_LABEL_BYTES: usize = 160;
 const RIGHT_HEADS: &str = "→⟶➔➜➝➞➡⇒⟹⇢►▶▸⟼↦";
 const LEFT_HEADS: &str = "←⟵⇐◄◀";
 const TWO_HEADS: &str = "↔⟷⇄⇆⇌⇔";
-const SHAFTS: &str = "-=─━═—–╌┄";
+const SHAFTS: &str = "-=─━═—–╌┄┬";
 /// What a branch starts with when it comes down from a line above.
 const CORNERS: &str = "└├╰┗┣╚╠\\+|";
 const BENT_ARROWS: &str = "↘↳⤷⮑";
@@ -25,6 +25,8 @@ pub(super) struct ArrowMark<'a> {
     pub direction: Direction,
     /// It starts with a corner, as `└─→` does.
     pub is_branch: bool,
+    /// For an arrow such as `──┬──►`, how many characters are before the place where a line goes down from it.
+    pub fork: Option<usize>,
     /// What is written on it, as in `--pay-->`.
     pub label: &'a str,
     /// In bytes.
@@ -48,7 +50,9 @@ pub(super) fn arrow_at(text: &str) -> Option<ArrowMark<'_>> {
     let first = text.chars().next()?;
     let after_first = &text[first.len_utf8()..];
     let mark = |direction, is_branch, label, rest: &str| {
-        Some(ArrowMark { direction, is_branch, label, length: text.len() - rest.len() })
+        let length = text.len() - rest.len();
+        let fork = text[..length].chars().position(|mark| mark == '┬');
+        Some(ArrowMark { direction, is_branch, fork, label, length })
     };
     if TWO_HEADS.contains(first) {
         return mark(Direction::Both, false, "", after_first);
@@ -60,13 +64,13 @@ pub(super) fn arrow_at(text: &str) -> Option<ArrowMark<'_>> {
         return mark(Direction::Forward, true, "", after_first);
     }
     if LEFT_HEADS.contains(first) || (first == '<' && after_first.starts_with(['-', '─'])) {
-        return match pointing_right(after_first) {
+        return match pointing_right(after_first, false) {
             Some((label, rest)) => mark(Direction::Both, false, label, rest),
             None => mark(Direction::Backward, false, "", after_first.trim_start_matches(is_shaft)),
         };
     }
     let is_branch = CORNERS.contains(first);
-    let (label, rest) = pointing_right(if is_branch { after_first } else { text })?;
+    let (label, rest) = pointing_right(if is_branch { after_first } else { text }, is_branch)?;
     if ["x", "X", "/", "✗", "❌"].contains(&label) {
         return mark(Direction::Forbidden, is_branch, "", rest);
     }
@@ -74,7 +78,7 @@ pub(super) fn arrow_at(text: &str) -> Option<ArrowMark<'_>> {
 }
 
 /// The label of the shaft and head with which a text starts, and what follows them.
-fn pointing_right(text: &str) -> Option<(&str, &str)> {
+fn pointing_right(text: &str, is_branch: bool) -> Option<(&str, &str)> {
     let after_shaft = text.trim_start_matches(is_shaft);
     let shaft = &text[..text.len() - after_shaft.len()];
     if let Some(rest) = after_head(after_shaft, !shaft.is_empty()) {
@@ -92,7 +96,7 @@ fn pointing_right(text: &str) -> Option<(&str, &str)> {
     })?;
     let label = after_shaft[..at].trim_end_matches(is_shaft);
     // In `a -- note → b`, the second half of the arrow is missing.
-    if label.ends_with(' ') && label.len() == at {
+    if label.ends_with(' ') && label.len() == at && !is_branch {
         return None;
     }
     if label.contains(['│', '┐', '┘', '┬', '┴', '┼', '└', '├', '┤', '┌']) || label.starts_with('+')

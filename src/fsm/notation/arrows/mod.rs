@@ -75,6 +75,7 @@ pub(super) fn read(text: &str, parts: &[&str], declared: &Declared, errors: &mut
         this.forbid(edge);
     }
     this.add_remarks(&list);
+    this.mark_outcomes();
     this.chart.link();
     this.chart
 }
@@ -175,7 +176,14 @@ impl Builder<'_> {
     fn label(&mut self, written: &str, span: Span) -> Label {
         let plain = written.replace(['`', '*'], "");
         let plain = inside(plain.trim(), ['(', ')']).unwrap_or(plain.trim());
-        Label::parse(plain, span, self.declared, self.errors)
+        let label = Label::parse(plain, span, self.declared, self.errors);
+        if label.doubtful_guard.is_none() {
+            return label;
+        }
+        // In a list, `(used = true)` is a remark on the step more often than a guard.
+        let mut label = Label::default();
+        label.set_event(plain);
+        label
     }
 
     /// The machine starts where the list says, or else in its first state that no arrow enters, or else in its first.
@@ -236,6 +244,19 @@ impl Builder<'_> {
         }
     }
 
+    /// A straight chain, and a single choice, say nothing but where the machine ends, so their leaves are ends.
+    fn mark_outcomes(&mut self) {
+        let nodes = &self.chart.nodes;
+        let targets =
+            |state: NodeId| HashSet::<_>::from_iter(nodes[state].arrows.iter().map(|arrow| arrow.targets[0]));
+        let (leaves, others): (Vec<NodeId>, Vec<_>) =
+            (1..nodes.len()).partition(|&state| nodes[state].arrows.is_empty());
+        let is_straight = leaves.len() == 1 && others.iter().all(|&state| targets(state).len() == 1);
+        if is_straight || others.len() == 1 {
+            self.chart.likely_ends = leaves;
+        }
+    }
+
     fn add_remarks(&mut self, list: &List) {
         for &unread in &list.unread {
             // In a remark such as "clicks Save → a toast", the arrow is not about the machine.
@@ -246,6 +267,10 @@ impl Builder<'_> {
                 let message = "this has an arrow and names a state, and is not read as a step".to_owned();
                 let help = format!("If it is one, write it as {}.", quoted("from → to: event"));
                 self.chart.remarks.push(not_held(self.span(unread), message, &help));
+                // The line may be the way out of a state that it names, so that is no sure dead end.
+                for &state in beside_arrows.iter().filter_map(|word| self.ids.get(&key(word))) {
+                    self.chart.open_ended.push(state);
+                }
             }
         }
         if let Some(line) = list.guessed_chain {

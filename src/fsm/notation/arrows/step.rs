@@ -1,6 +1,6 @@
 //! The steps of one chain: which of its parts are states, which are labels, and what is forbidden.
 
-use super::group::{Group, Known, Name, is_constant, key};
+use super::group::{Group, Known, Name, is_upper_case, key};
 use super::line::{Chain, Line};
 use super::marks::Direction;
 use crate::fsm::notation::words::{after_word, is_among, lower_words};
@@ -14,6 +14,10 @@ const FORBIDDING: &[&str] = &[
 ];
 /// These say so only by themselves, since "invalid token" is an event.
 const FORBIDDING_ALONE: &[&str] = &["invalid", "illegal", "never", "impossible"];
+
+/// Words that are about a state or the whole machine, and name no event.
+const ABOUT_STATE: &[&str] =
+    &["terminal", "final", "end", "initial", "default", "state", "status", "transitions"];
 
 #[derive(Clone)]
 pub(super) struct Step<'a> {
@@ -33,16 +37,13 @@ pub(in crate::fsm::notation) fn forbids(text: &str) -> bool {
     FORBIDDING.iter().any(|start| phrase.starts_with(start)) || is_among(&phrase, FORBIDDING_ALONE)
 }
 
-fn is_crossed_out(line: &Line, chain: &Chain, to: &Name) -> bool {
-    // A cross may also decorate a state such as `failed`.
-    let is_decoration = ending(to.text).is_some_and(|ending| ending != Ending::Completion)
-        && !line
-            .text
-            .trim_start_matches(|mark: char| !mark.is_alphabetic() && !CROSSES.contains(&mark))
-            .starts_with(CROSSES);
-    (line.text.contains(CROSSES) && !is_decoration && chain.links.len() == 1)
-        || line.text.contains("~~`")
-        || line.text.trim_start_matches(['-', '*', ' ']).starts_with("~~")
+/// Whether a line with one step is struck through, or marked with a cross.
+fn is_crossed_out(line: &Line, to: &Name) -> bool {
+    let before_words = line.text.split(char::is_alphabetic).next().unwrap_or_default();
+    // After a state such as `failed`, a cross only decorates it.
+    let is_decoration = matches!(ending(to.text), Some(Ending::Failure | Ending::Refusal));
+    let has_cross = before_words.contains(CROSSES) || (line.text.contains(CROSSES) && !is_decoration);
+    line.arrows() == 1 && (has_cross || before_words.contains("~~"))
 }
 
 /// What a part in the middle of a chain is.
@@ -59,25 +60,36 @@ fn role(before: &Name, own: &Group, after: &Name, known: &Known) -> Role {
     let [name] = own.names[..] else { return Role::State };
     let neighbours = [before, after];
     let is_like_neighbours = neighbours.iter().all(|other| other.bracket == name.bracket);
+    let is_known = known.contains(&key(name.text));
     if let Some(bracket) = name.bracket {
-        let are_constants =
-            is_constant(name.text) && is_constant(after.text) && !name.text.contains(char::is_lowercase);
-        return match (is_like_neighbours, known.contains(&key(name.text))) {
-            (true, _) => Role::State,
-            (false, true) if bracket == '(' => Role::Optional,
-            (false, true) => Role::State,
-            (false, false) if are_constants && bracket == '(' && sounds_like_state(name.text) => {
-                Role::Optional
-            }
-            (false, false) => Role::Label,
-        };
+        let is_constant =
+            is_upper_case(name.text) && is_upper_case(after.text) && sounds_like_state(name.text);
+        if is_like_neighbours {
+            return Role::State;
+        }
+        if bracket == '(' && (is_known || is_constant) {
+            return Role::Optional;
+        }
+        return if is_known { Role::State } else { Role::Label };
     }
-    let is_upper = |name: &Name| is_constant(name.text) && !name.text.contains(char::is_lowercase);
-    let stands_out = neighbours.iter().all(|other| is_upper(other)) && name.text.contains(char::is_lowercase)
-        || neighbours.iter().all(|other| other.bracket == Some('['))
-            && (name.text.contains(' ') || !sounds_like_state(name.text));
-    let is_call = name.text.ends_with("()");
-    if is_call || (stands_out && !known.contains(&key(name.text))) { Role::Label } else { Role::State }
+    let is_between_constants = neighbours.iter().all(|other| is_upper_case(other.text));
+    let is_between_boxes = neighbours.iter().all(|other| other.bracket == Some('['));
+    let stands_out = (is_between_constants && name.text.contains(char::is_lowercase))
+        || (is_between_boxes && (name.text.contains(' ') || !sounds_like_state(name.text)));
+    if name.text.ends_with("()") || (stands_out && !is_known) { Role::Label } else { Role::State }
+}
+
+/// The states of a group from which a chain goes on to `next`. In `approved / rejected → active`, only the first does.
+fn going_on<'a>(group: &Group<'a>, next: Option<&Group>) -> Vec<Name<'a>> {
+    const AFTER_ANY_END: &[&str] =
+        &["archived", "deleted", "closed", "purged", "removed", "idle", "retrying", "retry"];
+    let has_failed = |name: &Name| matches!(ending(name.text), Some(Ending::Failure | Ending::Refusal));
+    let mut names = Vec::from_iter(group.names.iter().map(|name| Name { remark: "", ..*name }));
+    if next.is_some_and(|next| !is_among(next.names[0].text, AFTER_ANY_END)) && !names.iter().all(has_failed)
+    {
+        names.retain(|name| !has_failed(name));
+    }
+    names
 }
 
 /// A group of states on a line, which a later line may go on from.
@@ -124,13 +136,15 @@ pub(super) fn add_steps<'a>(
             continue;
         }
         let comment = if next.is_none() { chain.comment } else { "" };
-        let title = if line.arrows() == 1 { line.title } else { "" };
+        let is_event =
+            line.arrows() == 1 && !lower_words(line.title).iter().any(|word| is_among(word, ABOUT_STATE));
+        let title = if is_event { line.title } else { "" };
         for name in &to.names {
             let own_label = if has_own_label { earlier_label } else { "" };
             let labels = [link.arrow.label, own_label, to.label, name.remark, comment, earlier_label, title];
             let is_forbidden = link.arrow.direction == Direction::Forbidden
                 || labels.into_iter().chain([line.title]).any(forbids)
-                || is_crossed_out(line, chain, name);
+                || is_crossed_out(line, name);
             let label = best_label(labels);
             let to = Name { bracket: if role == Role::Optional { None } else { name.bracket }, ..*name };
             let step = Step { from: sources.clone(), to, label, is_forbidden, line: line.text };
@@ -139,7 +153,7 @@ pub(super) fn add_steps<'a>(
         if role != Role::Optional {
             sources.clear();
         }
-        sources.extend(to.names.iter().map(|name| Name { remark: "", ..*name }));
+        sources.extend(going_on(to, next));
         (earlier_label, has_own_label) = ("", false);
         row.push(Placed::of(to));
     }
@@ -157,7 +171,6 @@ fn add_in_direction<'a>(steps: &mut Vec<Step<'a>>, step: Step<'a>, direction: Di
 
 /// The first of the texts beside an arrow that says more than that a state is the first or the last.
 fn best_label<'a>(labels: impl IntoIterator<Item = &'a str>) -> &'a str {
-    const ABOUT_STATE: &[&str] = &["terminal", "final", "end", "initial", "default", "state", "status"];
     let trimmed = |label: &'a str| {
         let label = label.trim_start_matches([':', '：', '—', '–', '-', '#', '/', ',', ' ', '`', '*', '.']);
         let label = label.trim_end_matches(['.', ':', '。', ',', ';', ' ', '*']);

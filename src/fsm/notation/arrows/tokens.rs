@@ -101,9 +101,12 @@ fn next_token(text: &str, is_in_text: bool, has_arrow: bool) -> (Kind<'_>, usize
             return (kind, mark.len());
         }
     }
-    let dashes = text.len() - text.trim_start_matches(['-', '=', '_']).len();
-    if dashes >= 2 && !text[dashes..].starts_with(char::is_alphanumeric) {
-        return (if text[..dashes] == *"--" && is_in_text { Kind::Colon } else { Kind::Picture }, dashes);
+    let line = &text[..text.len() - text.trim_start_matches(['-', '=', '_', '─', '+']).len()];
+    if line == "--" && is_in_text {
+        return (Kind::Colon, line.len());
+    }
+    if line.len() >= 2 && (line != "__" || !rest[1..].starts_with(char::is_alphanumeric)) {
+        return (Kind::Picture, line.len());
     }
     if is_in_text && starts_with_or(text) {
         return (Kind::Or, "or".len());
@@ -168,8 +171,9 @@ fn words_length(text: &str) -> usize {
             ' ' | '\u{a0}' => {
                 rest.starts_with(char::is_whitespace) || starts_with_or(rest) || rest.starts_with(['#', '-'])
             }
+            '_' => rest.starts_with("__"),
             '-' | '=' | '+' | '\\' => arrow_at(&text[at..]).is_some() || rest.starts_with(['-', '|']),
-            _ => "([{<|/,:;.\t或".contains(mark) || is_markup(mark),
+            _ => "([{<|/,:;.\t或（，：；｜／".contains(mark) || is_markup(mark),
         };
         if ends {
             return text[..at].trim_end().len();

@@ -21,6 +21,8 @@ use crate::source::Span;
 use crate::util::identifier::letters_and_digits;
 use crate::util::wording::{listed, quoted};
 
+const HOW_TO_DECLARE: &str = "To say yourself where the machine ends, declare `groundcheck: terminal STATE`.";
+
 /// Marks the ends of each chart, and gives a note for each reason.
 pub(super) fn infer(text: &str, parts: &mut [Part]) -> Vec<Remark> {
     let declarations = || parts.iter().flat_map(|part| &part.declarations);
@@ -67,7 +69,20 @@ impl Inference<'_> {
         }
         if !has_declared_end && !said.has_full_list {
             self.mark_by_name(&leaves);
+            let mut likely = std::mem::take(&mut self.chart.likely_ends);
+            likely.retain(|&id| {
+                !is_trouble(&self.chart.nodes[id].name) && !is_waiting(&self.chart.nodes[id].name)
+            });
+            self.mark(
+                likely,
+                None,
+                "since the list leads nowhere else and no end is declared",
+                HOW_TO_DECLARE,
+            );
         }
+        let mut open_ended = std::mem::take(&mut self.chart.open_ended);
+        open_ended.retain(|&id| is_leaf[id]);
+        self.mark(open_ended, None, "since a line that is not read may lead on from there", HOW_TO_DECLARE);
         if !self.chart.nodes.iter().any(|node| node.is_terminal) {
             return;
         }
@@ -192,8 +207,7 @@ impl Inference<'_> {
     }
 
     fn mark_as_named(&mut self, states: Vec<NodeId>) {
-        let help = "To say yourself where the machine ends, declare `groundcheck: terminal STATE`.";
-        self.mark(states, None, "by name, since no end is declared", help);
+        self.mark(states, None, "by name, since no end is declared", HOW_TO_DECLARE);
     }
 
     fn mark(&mut self, mut states: Vec<NodeId>, span: Option<Span>, reason: &str, help: &str) {

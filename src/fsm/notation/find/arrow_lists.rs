@@ -148,7 +148,9 @@ impl Candidate<'_> {
         let is_general = title.iter().all(|word| is_listed(word, GENERAL) || word.parse::<u32>().is_ok());
         let is_of_paths = title.iter().any(|word| is_listed(word, OF_PATHS));
         let is_near = later.section == self.section
-            || (later.section == self.section + 1 && !title.is_empty() && (is_general || is_of_paths));
+            || (later.section == self.section + 1
+                && topic::heading_level(later.first.title).is_some()
+                && (is_general || is_of_paths));
         let is_another_machine = topic::of_words(later.first.title) > Topic::Other
             || (self.first.has_own_title && later.first.has_own_title)
             || self.first_name == later.first_name;
@@ -159,6 +161,7 @@ impl Candidate<'_> {
             && !self.is_drawing
             && !later.is_drawing
             && !is_version
+            && (title.is_empty() || title != lower_words(self.first.title))
             && later.names.iter().any(|name| self.names.contains(name))
             && (is_general || is_of_paths || !is_another_machine)
     }
@@ -192,12 +195,30 @@ fn is_machine(list: &List, topic: Topic) -> bool {
     let sources = HashSet::<_>::from_iter(pairs.iter().map(|&(from, _)| from));
     let leads_on = sources.len() == 1 || pairs.iter().any(|(_, to)| sources.contains(to));
     let state_like = names.iter().filter(|name| is_state_like(name)).count();
-    let phrases = names.iter().filter(|name| name.split(' ').count() > 2).count();
-    let are_names_of_states = match topic {
-        Topic::Machine => 2 * phrases < names.len() && (pairs.len() > 1 || state_like > 0),
-        _ => 2 * state_like > names.len() && 4 * phrases < names.len() && pairs.len() > 1,
+    let phrases = names.iter().filter(|name| is_phrase(name)).count();
+    let are_names_of_states = if topic == Topic::Machine {
+        let has_loop = pairs.len() >= ids.len();
+        let are_constants = names.iter().all(|name| !name.contains(char::is_lowercase));
+        3 * phrases <= names.len() && (4 * state_like >= names.len() || has_loop || are_constants)
+    } else {
+        4 * phrases < names.len() && 2 * state_like > names.len() && pairs.len() > 1
     };
-    3 * largest >= 2 * pairs.len() && leads_on && list.unread.len() <= pairs.len() && are_names_of_states
+    3 * largest >= 2 * pairs.len()
+        && leads_on
+        && 2 * list.unread.len() <= pairs.len() + 1
+        && are_names_of_states
+}
+
+/// Whether a name is more like the description of an action than like that of a state.
+fn is_phrase(name: &str) -> bool {
+    let words = name.split(' ').count();
+    if !name.is_ascii() {
+        // Chinese and Japanese have spaces only around foreign words.
+        return words > 2
+            || (words == 2 && name.chars().any(|mark| mark >= '\u{2e80}'))
+            || name.contains('、');
+    }
+    words > 3 || (words > 1 && !is_state_like(name))
 }
 
 /// Whether a passage that cannot be read as a list has enough arrows, and names of states, to be worth a word.
@@ -211,7 +232,7 @@ fn looks_like_machine(passage: &str, topic: Topic, is_fenced: bool) -> bool {
     match topic {
         Topic::Declared => arrow_lines > 0,
         Topic::Machine => arrow_lines > usize::from(!is_fenced) || (arrow_lines > 0 && state_like >= 2),
-        Topic::Hinted => is_fenced && arrow_lines > 0 && state_like >= 3 && 6 * state_like >= words.len(),
+        Topic::Hinted => is_fenced && arrow_lines > 0 && state_like >= 3 && 10 * state_like >= words.len(),
         Topic::Other => false,
     }
 }

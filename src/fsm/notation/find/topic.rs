@@ -106,8 +106,10 @@ fn is_other_topic(text: &str) -> bool {
         is_among(&pair[0], &["data", "call", "request", "execution", "implementation", "build"])
             && is_among(&pair[1], &["flow", "chain", "order", "path"])
     };
-    of_words(text) < Topic::Machine
-        && (words.iter().any(|word| is_among(word, OTHER_TOPICS)) || words.windows(2).any(is_flow))
+    // As in "There are no new state transitions".
+    let is_denied = |four: &[String]| four[0] == "no" && of_words(&four[1..].join(" ")) == Topic::Machine;
+    let names_other = words.iter().any(|word| is_among(word, OTHER_TOPICS)) || words.windows(2).any(is_flow);
+    words.windows(4).any(is_denied) || (names_other && of_words(text) < Topic::Machine)
 }
 
 pub(super) fn is_fence(line: &str) -> bool {
