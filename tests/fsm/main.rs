@@ -1,5 +1,6 @@
 //! The state-machine checker, through its public interface.
 
+mod arrow_lists;
 mod awkward;
 mod cases;
 mod checks;
@@ -24,3 +25,5 @@ mod spin;
 mod support;
 mod system_sketches;
 mod tables;
+#[cfg(feature = "claims")]
+mod unread;

@@ -239,6 +239,9 @@ impl<'a> Text<'a> {
                     for grid in part.forbidding_grids(text) {
                         table::add_forbidden_rows(text, &grid, &mut chart, &declared, &mut errors);
                     }
+                    for list in &part.forbidding_lists {
+                        arrows::forbid(text, &arrows::List::read(&[&text[list.clone()]]), &mut chart);
+                    }
                     parts.push(Part { chart, declarations });
                 }
                 None => return Loaded::invalid(errors),

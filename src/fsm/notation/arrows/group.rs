@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::tokens::{Kind, Token};
-use crate::fsm::notation::words::{is_among, lower_words, place};
+use crate::fsm::notation::words::{is_among, place};
 use crate::fsm::state_words::sounds_like_state;
+use crate::util::identifier::letters_and_digits;
 
 const MAX_NAME_WORDS: usize = 4;
 /// Words with which a remark follows a name.
@@ -22,8 +23,7 @@ pub(super) type Known = HashSet<String>;
 
 /// What the spellings of one name have in common, as `In Progress` and `IN_PROGRESS` do.
 pub(in crate::fsm::notation) fn key(name: &str) -> String {
-    let words = lower_words(name);
-    if words.is_empty() { name.to_owned() } else { words.concat() }
+    letters_and_digits(name)
 }
 
 #[derive(Clone, Copy)]

@@ -58,16 +58,15 @@ fn touched<'p, 'a>(row: &'p [Placed<'a>], column: usize) -> Option<&'p Placed<'a
 impl<'a> Layout<'a> {
     pub(super) fn of(lines: &[Line<'a>], known: &Known) -> Self {
         let mut layout = Self::default();
-        let has_many_heads = has_many_heads(lines);
-        for line in lines {
-            layout.add_line(line, has_many_heads, known);
+        for (line, is_in_chain) in lines.iter().zip(in_chains(lines)) {
+            layout.add_line(line, is_in_chain, known);
         }
         let stems = std::mem::take(&mut layout.stems);
         layout.end_stems(stems);
         layout
     }
 
-    fn add_line(&mut self, line: &Line<'a>, has_many_heads: bool, known: &Known) {
+    fn add_line(&mut self, line: &Line<'a>, is_in_chain: bool, known: &Known) {
         if self.take_as_label(line, known) {
             return;
         }
@@ -86,7 +85,7 @@ impl<'a> Layout<'a> {
         for chain in &line.chains {
             let first = match &chain.first {
                 Some(first) => Placed::of(first),
-                None => self.source(&mut earlier, line, chain, has_many_heads),
+                None => self.source(&mut earlier, line, chain, is_in_chain),
             };
             if let Some(wrapped) = self.wrapped.take()
                 && chain.first.is_some()
@@ -215,7 +214,7 @@ impl<'a> Layout<'a> {
         earlier: &mut Vec<Stem<'a>>,
         line: &Line<'a>,
         chain: &Chain<'a>,
-        has_many_heads: bool,
+        is_in_chain: bool,
     ) -> Placed<'a> {
         let link = &chain.links[0];
         let column = link.column;
@@ -224,12 +223,13 @@ impl<'a> Layout<'a> {
         let names = if let Some(position) = earlier.iter().position(|stem| stem.column.abs_diff(column) <= 1)
         {
             self.branch_off(earlier.remove(position), line.text)
-        } else if let Some(position) = passing.filter(|_| !link.arrow.is_branch) {
+        } else if let Some(position) = passing
+            && !link.arrow.is_branch
+        {
             let stem = self.stems.remove(position);
             self.branch_off(stem, line.text)
         } else if !link.arrow.is_branch
-            && !line.is_item
-            && !has_many_heads
+            && is_in_chain
             && let Some(last) = self.column_end(chain)
         {
             self.guessed_chain.get_or_insert(line.text);
@@ -252,9 +252,9 @@ impl<'a> Layout<'a> {
     /// For a column of arrows under one lone state, the state that the line above ends in. An ending is not
     /// gone on from, so in `→ running`, `→ done`, `→ failed`, the last two both follow `running`.
     fn column_end(&self, chain: &Chain) -> Option<Vec<Name<'a>>> {
-        let [.., head, above] = &self.rows[..] else { return None };
+        let above = self.rows.last()?;
         let (link, last) = (&chain.links[0], above.last()?);
-        if head.len() > 1 || above[0].arrow != Some(link.column) {
+        if above[0].arrow != Some(link.column) {
             return None;
         }
         let endings = |names: &[Name]| names.first().and_then(|name| ending(name.text));
@@ -286,10 +286,27 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Whether several states each stand alone above their arrows, which then are the ways out of that state.
-fn has_many_heads(lines: &[Line]) -> bool {
-    let is_head = |pair: &&[Line]| pair[0].arrows() == 0 && pair[0].chains.len() == 1 && pair[1].continues();
-    lines.windows(2).filter(is_head).count() > 1
+/// For each line, whether it is in a column of arrows under a lone state that is one chain. People also write the
+/// ways out of a state like that, but then they indent them, keep them few or label them, and do so for several states.
+fn in_chains(lines: &[Line]) -> Vec<bool> {
+    const MAX_WAYS_OUT: usize = 4;
+    let starts_with_arrow = |line: &Line| line.verticals.is_empty() && line.continues();
+    let columns = Vec::from_iter(lines.chunk_by(|_, later| starts_with_arrow(later)));
+    let has_head =
+        |column: &&&[Line]| column.len() > 1 && column[0].arrows() == 0 && column[0].chains.len() == 1;
+    let has_many_heads = columns.iter().filter(has_head).count() > 1;
+    let mut all = Vec::new();
+    for column in &columns {
+        let links = || column.iter().skip(1).flat_map(|line| line.chains[0].links.first());
+        let head = column[0].chains.first().and_then(|chain| chain.first.as_ref());
+        let is_indented = head.is_some_and(|head| links().all(|link| link.column > head.column));
+        let are_labelled = links().all(|link| {
+            !link.arrow.label.is_empty() || link.to.as_ref().is_some_and(|to| !to.names[0].remark.is_empty())
+        });
+        let is_choice = has_many_heads && is_indented && (are_labelled || links().count() <= MAX_WAYS_OUT);
+        all.extend(column.iter().map(|line| has_head(&column) && !is_choice && !line.is_item));
+    }
+    all
 }
 
 /// Whether a line is such as `Revoked ──(terminal)──`, whose shaft has no head because it leads nowhere.

@@ -24,6 +24,8 @@ pub(super) struct Line<'a> {
     pub picture: Vec<Token<'a>>,
     /// Its chain is a part of a sentence.
     pub is_sentence: bool,
+    /// It stands under a title that says that its steps cannot happen.
+    pub is_forbidden: bool,
     /// The texts that have an arrow which is in no chain.
     pub unread: Vec<&'a str>,
 }

@@ -1,24 +1,22 @@
 //! The steps of a whole arrow list, and the lines of it that say none.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::group::{Group, Known, Name, is_name, key};
+use super::group::{Group, Known, Name, is_name, is_upper_case, key};
 use super::layout::Layout;
 use super::line::Line;
 use super::marks::may_have_arrow;
 use super::step::Step;
+use crate::fsm::notation::verdicts::title_forbids;
 use crate::fsm::notation::words::{after_word, is_among, lines, lower_words};
 use crate::fsm::state_words::sounds_like_state;
 
 /// Brackets show where a name starts and ends, so it may be longer than a bare one.
 const MAX_BRACKETED_WORDS: usize = 6;
-/// What people write in brackets for the time before the first state or after the last.
-const OUTSIDE: &[&str] = &[
-    "none", "nothing", "null", "start", "new", "init", "initial", "create", "created", "end", "terminal",
-    "final", "terminal state", "final state", "end state", "initial state",
-];
-/// A title with one of these, and no word that undoes it, is over steps that cannot happen.
-const FORBIDDING: &[&str] = &["invalid", "illegal", "forbidden", "disallowed", "prohibited", "impossible"];
+/// What people write in brackets for the time before the first state, and also without them for that after the last.
+const BEFORE: &[&str] =
+    &["none", "nothing", "null", "start", "new", "init", "initial", "initial state", "create", "created"];
+const AFTER: &[&str] = &["terminal", "final", "terminal state", "final state", "end state"];
 
 /// What stands at one end of a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,14 +49,9 @@ pub(in crate::fsm::notation) struct List<'a> {
 
 /// Whether a heading or a lead-in announces steps that cannot happen.
 pub(in crate::fsm::notation) fn announces_forbidden(title: &str) -> bool {
-    let words = lower_words(title);
-    let is_denied = |pair: &[String]| {
-        ["not", "never"].contains(&&*pair[0])
-            && is_among(&pair[1], &["allowed", "permitted", "possible", "valid"])
-    };
-    let is_allowed = |word: &String| is_among(word, &["valid", "allowed", "legal", "other", "else", "only"]);
-    words.windows(2).any(is_denied) && !words.iter().any(|word| is_among(word, &["other", "else", "listed"]))
-        || words.iter().any(|word| is_among(word, FORBIDDING)) && !words.iter().any(is_allowed)
+    let is_of_rejection =
+        ["must be rejected", "of rejected transitions"].iter().any(|words| title.contains(words));
+    title_forbids(title).unwrap_or(is_of_rejection)
 }
 
 /// The lines of a text without fences, comments and declarations.
@@ -96,14 +89,11 @@ impl<'a> List<'a> {
                 line.chains.clear();
             }
             list.unread.extend(lines.iter().flat_map(|line| &line.unread));
-            let forbidden = forbidden_lines(&lines);
+            mark_forbidden(&mut lines);
             let layout = Layout::of(&lines, &known);
             list.drawn = list.drawn.or(layout.drawn);
             list.guessed_chain = list.guessed_chain.or(layout.guessed_chain);
-            steps.extend(layout.steps.into_iter().map(|step| Step {
-                is_forbidden: step.is_forbidden || forbidden.contains(&step.line.as_ptr()),
-                ..step
-            }));
+            steps.extend(layout.steps);
         }
         list.add_edges(&steps);
         list.unread.dedup();
@@ -144,6 +134,15 @@ impl<'a> List<'a> {
         })
     }
 
+    /// Whether it says itself where the machine starts, or has a step from or to any state.
+    pub(in crate::fsm::notation) fn has_unnamed_entries(&self) -> bool {
+        self.edges.iter().any(|edge| !matches!(edge.from, End::State(_)) || matches!(edge.to, End::Any(_)))
+    }
+
+    pub(in crate::fsm::notation) fn only_forbids(&self) -> bool {
+        !self.edges.is_empty() && self.edges.iter().all(|edge| edge.is_forbidden)
+    }
+
     /// The names at the ends of all steps, forbidden ones too.
     pub(in crate::fsm::notation) fn names(&self) -> impl Iterator<Item = &'a str> {
         let ends = self.edges.iter().flat_map(|edge| [edge.from, edge.to]);
@@ -155,9 +154,12 @@ impl<'a> List<'a> {
 fn surely_states<'a>(lines: impl Iterator<Item = Line<'a>>) -> Known {
     let (mut known, mut seen) = (Known::new(), HashSet::new());
     for chain in lines.filter(|line| !line.is_sentence).flat_map(|line| line.chains) {
+        if chain.links.is_empty() {
+            continue;
+        }
         let targets = chain.links.iter().filter_map(|link| link.to.as_ref());
         let groups: Vec<&Group> = chain.first.iter().chain(targets).collect();
-        for (position, group) in groups.iter().enumerate().filter(|_| !chain.links.is_empty()) {
+        for (position, group) in groups.iter().enumerate() {
             let is_outer = (position == 0 && chain.first.is_some()) || position + 1 == groups.len();
             for name in group.names.iter().filter(|name| is_name(name.text)) {
                 let is_plain = name.bracket.is_none() && !name.text.contains(' ');
@@ -170,72 +172,61 @@ fn surely_states<'a>(lines: impl Iterator<Item = Line<'a>>) -> Known {
     known
 }
 
-/// The starts of the lines that stand under a title such as "Invalid transitions:".
-fn forbidden_lines(lines: &[Line]) -> HashSet<*const u8> {
+/// Marks the lines that stand under a title such as "Invalid transitions:".
+fn mark_forbidden(lines: &mut [Line]) {
     let indentation = |line: &Line| line.text.len() - line.text.trim_start().len();
-    let mut forbidden = HashSet::new();
-    let mut title: Option<&Line> = None;
+    // While such a title holds, how far a line must be indented to be under it.
+    let mut least_indentation = None;
     for line in lines {
-        // Where the title is itself an item of a list, only the items inside it are under it.
-        let is_outside = title.is_some_and(|title| {
-            title.is_item && !title.text.starts_with(['#', '|']) && indentation(line) <= indentation(title)
-        });
-        if is_outside {
-            title = None;
+        if least_indentation.is_some_and(|least| indentation(line) < least) {
+            least_indentation = None;
         }
         if may_have_arrow(line.text) {
-            if title.is_some()
-                || announces_forbidden(line.title) && line.title.to_lowercase().contains("transition")
-            {
-                forbidden.insert(line.text.as_ptr());
-            }
-        } else if announces_forbidden(line.text)
-            && (!line.is_item || line.text.starts_with(['#', '|']) || is_title(line))
-        {
-            title = Some(line);
-        } else if !line.is_item && is_title(line) && lower_words(line.text) != ["examples"] {
-            title = None;
+            line.is_forbidden = least_indentation.is_some();
+        } else if announces_forbidden(line.text) && (!line.is_item || is_title(line.text)) {
+            // Under a title that is itself an item of a list are only the items inside it.
+            let is_bullet = line.is_item && !line.text.trim_start().starts_with('#');
+            least_indentation = Some(if is_bullet { indentation(line) + 1 } else { 0 });
+        } else if !line.is_item && is_title(line.text) && lower_words(line.text) != ["examples"] {
+            least_indentation = None;
         }
     }
-    forbidden
 }
 
-fn is_title(line: &Line) -> bool {
-    line.text.trim_end_matches(['*', ' ']).ends_with(':') || line.text.trim_end().ends_with("**")
+/// Whether a line is a heading, is in bold or ends in a colon.
+pub(in crate::fsm::notation) fn is_title(line: &str) -> bool {
+    let line = line.trim();
+    line.trim_end_matches('*').ends_with([':', '：']) || line.ends_with("**") || line.starts_with('#')
 }
 
 /// How a list writes its states, by which a name is told from a sentence and from a remark in brackets.
 struct Style {
-    /// On how many sides of a step each name stands: 1 as a source, 2 as a target, and 3 as both.
-    sides: HashMap<String, u8>,
+    /// The keys of the names that arrows both enter and leave.
+    on_both_sides: HashSet<String>,
     are_most_one_word: bool,
     are_most_bracketed: bool,
 }
 
 impl Style {
     fn of(steps: &[Step]) -> Self {
-        let mut sides = HashMap::<String, u8>::new();
-        let mut one_word = 0;
-        for step in steps {
-            for (name, side) in step.from.iter().map(|name| (name, 1)).chain([(&step.to, 2)]) {
-                let known_sides = sides.entry(key(name.text)).or_default();
-                if *known_sides == 0 {
-                    one_word += usize::from(!name.text.contains(' '));
-                }
-                *known_sides |= side;
-            }
-        }
         let sources = || steps.iter().flat_map(|step| &step.from);
+        let targets = || steps.iter().map(|step| &step.to);
+        let left = HashSet::<_>::from_iter(sources().map(|name| key(name.text)));
+        let all = HashSet::<_>::from_iter(sources().chain(targets()).map(|name| name.text));
+        let one_word = all.iter().filter(|name| !name.contains(' ')).count();
         let bracketed = sources().filter(|name| name.bracket.is_some()).count();
-        let are_most_bracketed =
-            2 * bracketed > sources().count() && steps.iter().any(|step| step.to.bracket.is_some());
-        Self { are_most_one_word: 2 * one_word >= sides.len(), are_most_bracketed, sides }
+        Self {
+            on_both_sides: targets().map(|name| key(name.text)).filter(|key| left.contains(key)).collect(),
+            are_most_one_word: 2 * one_word >= all.len(),
+            are_most_bracketed: 2 * bracketed > sources().count()
+                && targets().any(|name| name.bracket.is_some()),
+        }
     }
 
     /// What a name stands for, or `None` if it is no name.
     fn end<'a>(&self, name: &Name<'a>, is_source: bool) -> Option<End<'a>> {
         let text = name.text;
-        let is_on_both_sides = self.sides.get(&key(text)) == Some(&3);
+        let is_on_both_sides = self.on_both_sides.contains(&key(text));
         let is_any = ["any", "all", "every"].iter().any(|word| after_word(text, word).is_some());
         if (text == "*" && name.bracket.is_none()) || is_any {
             return Some(End::Any(if name.remark.is_empty() { text } else { name.remark }));
@@ -244,11 +235,11 @@ impl Style {
         let says_nothing = after_word(text, "no").is_some() || after_word(text, "none").is_some();
         let is_outside = match name.bracket {
             _ if ["*", "∅", "●", "◉"].contains(&text) => true,
-            Some(_) if is_aside && is_among(text, OUTSIDE) => true,
+            Some(_) if is_aside && (is_among(text, BEFORE) || is_among(text, AFTER) || text == "end") => true,
             Some(bracket) if is_aside && !is_on_both_sides => {
                 says_nothing || !is_name(text) || (is_source && (bracket != '[' || text.contains(' ')))
             }
-            _ => !is_source && !is_on_both_sides && (says_nothing || is_among(text, &OUTSIDE[10..15])),
+            _ => !is_source && !is_on_both_sides && (says_nothing || is_among(text, AFTER)),
         };
         if is_outside {
             return Some(End::Outside);
@@ -259,7 +250,10 @@ impl Style {
             return if is_short { Some(End::State(text)) } else { None };
         }
         // Among names of one word, or names in brackets, a phrase that nothing leads on from is a remark.
-        let is_phrase = text.split(' ').skip(1).any(|word| word.starts_with(char::is_lowercase));
+        let is_phrase = text.split(' ').skip(1).any(|word| {
+            word.starts_with(char::is_lowercase)
+                || (is_upper_case(word) && word.len() > 3 && !is_upper_case(text))
+        });
         let is_short_state = text.split(' ').count() == 2 && sounds_like_state(text) && !is_source;
         let stands_out = if self.are_most_bracketed {
             !text.starts_with(char::is_uppercase) || is_phrase

@@ -17,14 +17,14 @@ pub(super) use self::group::key;
 use self::group::{Known, is_constant};
 use self::line::Line;
 use self::list::{Edge, End};
-pub(super) use self::list::{List, announces_forbidden, visible_lines};
+pub(super) use self::list::{List, announces_forbidden, is_title, visible_lines};
 pub(super) use self::marks::may_have_arrow;
 use super::chart::{Arrow, Chart, ForbiddenStep, NodeId, ROOT, START};
 use super::label::Label;
 use super::messages::Declared;
 use super::remarks::{inferred, not_held};
 use super::words::{inside, is_among, is_word_character, lower_words, name, place};
-use crate::fsm::state_words::{ending, is_description};
+use crate::fsm::state_words::{ending, is_description, is_trouble};
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::{quoted, thousands};
 
@@ -62,7 +62,7 @@ pub(super) fn read(text: &str, parts: &[&str], declared: &Declared, errors: &mut
     let first_line = list.edges.first().map_or(parts[0], |edge| edge.line);
     let chart = Chart::new(place(text, first_line.trim()).into());
     let mut this = Builder { text, declared, errors, chart, ids: HashMap::new() };
-    let (forbidden, allowed): (Vec<Edge>, _) = list.edges.iter().partition(|edge| edge.is_forbidden);
+    let allowed = Vec::from_iter(list.edges.iter().copied().filter(|edge| !edge.is_forbidden));
     for end in allowed.iter().flat_map(|edge| [edge.from, edge.to]) {
         if let End::State(name) = end {
             this.state(name);
@@ -71,13 +71,32 @@ pub(super) fn read(text: &str, parts: &[&str], declared: &Declared, errors: &mut
     let arrows = this.arrows(&allowed);
     this.add_arrows(arrows);
     this.choose_start(&allowed);
-    for edge in forbidden {
-        this.forbid(edge);
-    }
+    forbid(text, &list, &mut this.chart);
     this.add_remarks(&list);
-    this.mark_outcomes();
+    this.mark_outcomes(&allowed);
     this.chart.link();
     this.chart
+}
+
+/// Adds the steps that a list forbids to a chart.
+pub(super) fn forbid(text: &str, list: &List, chart: &mut Chart) {
+    const CONDITIONS: &[&str] = &["without", "unless", "if", "when", "except", "until", "while"];
+    for edge in list.edges.iter().filter(|edge| edge.is_forbidden) {
+        let end = |end| match end {
+            End::State(written) => Some(Some(name(written))),
+            End::Any(_) => Some(None),
+            End::Outside => None,
+        };
+        let span = place(text, edge.line.trim()).into();
+        let has_exception = |end| matches!(end, End::Any(words) if lower_words(words).iter().any(|word| ["except", "but", "other"].contains(&&**word)));
+        let is_conditional = lower_words(edge.label).first().is_some_and(|word| is_among(word, CONDITIONS));
+        if is_conditional || has_exception(edge.from) || has_exception(edge.to) {
+            let message = "this step is forbidden only in some cases, which is not checked".to_owned();
+            chart.remarks.push(not_held(span, message, "List each step that can never happen."));
+        } else if let (Some(from), Some(to)) = (end(edge.from), end(edge.to)) {
+            chart.forbidden.push(ForbiddenStep { from, event: None, to, span });
+        }
+    }
 }
 
 /// An arrow between two states, before it has its label.
@@ -221,39 +240,26 @@ impl Builder<'_> {
         self.chart.nodes[ROOT].initial = starts.first().map(|&(state, _)| state).or(inferred);
     }
 
-    fn forbid(&mut self, edge: Edge) {
-        // "Not without a review" leaves the step allowed on a condition.
-        let is_conditional = lower_words(edge.label).iter().any(|word| {
-            is_among(word, &["without", "unless", "if", "when", "except", "before", "until", "while"])
-        });
-        let end = |end| match end {
-            End::State(name) => self.ids.get(&key(name)).map(|&id| Some(self.chart.nodes[id].name.clone())),
-            End::Any(_) => Some(None),
-            End::Outside => None,
-        };
-        let span = self.span(edge.line);
-        if is_conditional {
-            let message = "this step is forbidden only on a condition, which is not checked".to_owned();
-            self.chart.remarks.push(not_held(
-                span,
-                message,
-                "Give the step a guard where the list allows it.",
-            ));
-        } else if let (Some(from), Some(to)) = (end(edge.from), end(edge.to)) {
-            self.chart.forbidden.push(ForbiddenStep { from, event: None, to, span });
-        }
-    }
-
-    /// A straight chain, and a single choice, say nothing but where the machine ends, so their leaves are ends.
-    fn mark_outcomes(&mut self) {
+    /// A list starts with its main course, so the state in which that stops is likely an end. So are all the leaves
+    /// of a list that is one line or one choice, since it says little but where the machine ends.
+    fn mark_outcomes(&mut self, edges: &[Edge]) {
         let nodes = &self.chart.nodes;
+        let (mut leaves, others): (Vec<NodeId>, Vec<_>) =
+            (1..nodes.len()).partition(|&state| nodes[state].arrows.is_empty());
+        let on_first_line =
+            edges.iter().take_while(|edge| edge.line.as_ptr() == edges[0].line.as_ptr()).count();
         let targets =
             |state: NodeId| HashSet::<_>::from_iter(nodes[state].arrows.iter().map(|arrow| arrow.targets[0]));
-        let (leaves, others): (Vec<NodeId>, Vec<_>) =
-            (1..nodes.len()).partition(|&state| nodes[state].arrows.is_empty());
-        let is_straight = leaves.len() == 1 && others.iter().all(|&state| targets(state).len() == 1);
-        if is_straight || others.len() == 1 {
+        let is_straight = others.iter().all(|&state| targets(state).len() == 1);
+        // In a longer list, the way back from a failure may have been forgotten.
+        if on_first_line < edges.len() {
+            leaves.retain(|&leaf| !is_trouble(&nodes[leaf].name));
+        }
+        if is_straight || others.len() == 1 || on_first_line == edges.len() {
             self.chart.likely_ends = leaves;
+        } else if let [_, .., Edge { to: End::State(last), .. }] = edges[..on_first_line] {
+            self.chart.likely_ends =
+                leaves.into_iter().filter(|&leaf| self.ids.get(&key(last)) == Some(&leaf)).collect();
         }
     }
 

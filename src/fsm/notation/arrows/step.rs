@@ -2,19 +2,13 @@
 
 use super::group::{Group, Known, Name, is_upper_case, key};
 use super::line::{Chain, Line};
+use super::list::announces_forbidden;
 use super::marks::Direction;
+use crate::fsm::notation::verdicts::note_forbids;
 use crate::fsm::notation::words::{after_word, is_among, lower_words};
 use crate::fsm::state_words::{Ending, ending, sounds_like_state};
 
 const CROSSES: [char; 6] = ['❌', '✗', '✘', '🚫', '⛔', '✖'];
-/// A remark that starts with one of these says that its step cannot happen.
-const FORBIDDING: &[&str] = &[
-    "not allowed", "not permitted", "not possible", "not supported", "not valid", "forbidden", "disallowed",
-    "prohibited", "illegal transition", "invalid transition", "never allowed", "must not happen",
-];
-/// These say so only by themselves, since "invalid token" is an event.
-const FORBIDDING_ALONE: &[&str] = &["invalid", "illegal", "never", "impossible"];
-
 /// Words that are about a state or the whole machine, and name no event.
 const ABOUT_STATE: &[&str] =
     &["terminal", "final", "end", "initial", "default", "state", "status", "transitions"];
@@ -28,13 +22,6 @@ pub(super) struct Step<'a> {
     pub is_forbidden: bool,
     /// The line on which the step ends.
     pub line: &'a str,
-}
-
-/// Whether a remark, a title or a heading says that steps cannot happen.
-pub(in crate::fsm::notation) fn forbids(text: &str) -> bool {
-    let words = lower_words(text);
-    let phrase = words.join(" ");
-    FORBIDDING.iter().any(|start| phrase.starts_with(start)) || is_among(&phrase, FORBIDDING_ALONE)
 }
 
 /// Whether a line with one step is struck through, or marked with a cross.
@@ -142,8 +129,10 @@ pub(super) fn add_steps<'a>(
         for name in &to.names {
             let own_label = if has_own_label { earlier_label } else { "" };
             let labels = [link.arrow.label, own_label, to.label, name.remark, comment, earlier_label, title];
-            let is_forbidden = link.arrow.direction == Direction::Forbidden
-                || labels.into_iter().chain([line.title]).any(forbids)
+            let is_forbidden = line.is_forbidden
+                || link.arrow.direction == Direction::Forbidden
+                || labels.into_iter().chain([line.title]).any(note_forbids)
+                || announces_forbidden(line.title)
                 || is_crossed_out(line, name);
             let label = best_label(labels);
             let to = Name { bracket: if role == Role::Optional { None } else { name.bracket }, ..*name };

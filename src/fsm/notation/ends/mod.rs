@@ -68,17 +68,8 @@ impl Inference<'_> {
             self.mark_those_without_exit(&leaves);
         }
         if !has_declared_end && !said.has_full_list {
-            self.mark_by_name(&leaves);
-            let mut likely = std::mem::take(&mut self.chart.likely_ends);
-            likely.retain(|&id| {
-                !is_trouble(&self.chart.nodes[id].name) && !is_waiting(&self.chart.nodes[id].name)
-            });
-            self.mark(
-                likely,
-                None,
-                "since the list leads nowhere else and no end is declared",
-                HOW_TO_DECLARE,
-            );
+            let has_outcome = self.mark_outcomes();
+            self.mark_by_name(&leaves, has_outcome);
         }
         let mut open_ended = std::mem::take(&mut self.chart.open_ended);
         open_ended.retain(|&id| is_leaf[id]);
@@ -163,11 +154,22 @@ impl Inference<'_> {
         }
     }
 
-    fn mark_by_name(&mut self, leaves: &[NodeId]) {
+    /// Marks the likely ends whose names say nothing either way, and tells whether there are any.
+    fn mark_outcomes(&mut self) -> bool {
+        let mut likely = std::mem::take(&mut self.chart.likely_ends);
+        likely.retain(|&id| {
+            !is_waiting(&self.chart.nodes[id].name) && self.ending(id) != Some(Ending::Completion)
+        });
+        let has_outcome = !likely.is_empty();
+        self.mark(likely, None, "since the list stops there and no end is declared", HOW_TO_DECLARE);
+        has_outcome
+    }
+
+    fn mark_by_name(&mut self, leaves: &[NodeId], has_outcome: bool) {
         let is_completion = |id: NodeId| self.ending(id) == Some(Ending::Completion);
-        let ends_in_completion = leaves.iter().any(|&id| is_completion(id));
+        let ends_in_completion = has_outcome || leaves.iter().any(|&id| is_completion(id));
         // A `done` that can be reopened still shows that the machine is about work that ends.
-        let has_completion = (1..self.chart.nodes.len()).any(is_completion);
+        let has_completion = has_outcome || (1..self.chart.nodes.len()).any(is_completion);
         let is_end = |&id: &NodeId| match self.ending(id) {
             Some(Ending::Completion) => true,
             Some(Ending::Refusal) => has_completion,

@@ -3,21 +3,24 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use petgraph::unionfind::UnionFind;
-
+use super::list_detection::{is_machine, looks_like_machine};
 use super::passages::{Passage, Passages};
+use super::tables::names_a_change;
 use super::topic::{self, Topic};
 use super::{Found, Survey};
 use crate::fsm::details::Notation;
 use crate::fsm::notation::arrows::{List, announces_forbidden, key, may_have_arrow, outline};
 use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{lines, lower_words, place};
-use crate::fsm::state_words::{ending, is_listed, sounds_like_state};
+use crate::fsm::state_words::is_listed;
 use crate::util::sort::Sort;
 
 /// The languages of the fenced blocks that may hold a list.
 const PLAIN: &[&str] =
     &["", "text", "txt", "plain", "plaintext", "ascii", "none", "diagram", "states", "fsm"];
+/// How much of a machine's text is searched for the states of a list below it.
+const MAX_SEARCHED_BYTES: usize = 20_000;
+const HOW_TO_WRITE: &str = "To have it checked, write one step to a line, as `from → to: event`.";
 /// A title of only these words is about the machine above it.
 const GENERAL: &str = "state states status transition transitions rules rule valid allowed legal permitted other \
     additional also the and are is following as follows details notes note triggers trigger conditions where key \
@@ -37,6 +40,7 @@ struct Candidate<'a> {
     names: HashSet<String>,
     first_name: Option<String>,
     is_drawing: bool,
+    only_forbids: bool,
 }
 
 impl Survey {
@@ -68,8 +72,44 @@ impl Survey {
             let before = taken.partition_point(|range| range.start < passage.range.end);
             taken[..before].last().is_none_or(|range| range.end <= passage.range.start)
         });
+        let mut forbidding = Vec::new();
         for candidate in gathered(text, passages.all) {
-            self.add_candidate(text, &candidate, is_bare);
+            if candidate.only_forbids {
+                forbidding.push(candidate);
+            } else {
+                self.add_candidate(text, &candidate, is_bare);
+            }
+        }
+        self.share_out_forbidding_lists(text, forbidding);
+    }
+
+    /// Gives each list of steps that cannot happen to the machine above it, if that has most of its states.
+    fn share_out_forbidding_lists(&mut self, text: &str, lists: Vec<Candidate>) {
+        self.machines.order_by_key(|machine| machine.range.start);
+        let mut letters = HashMap::new();
+        for list in lists {
+            let range = list.parts[0].clone();
+            let above =
+                self.machines.partition_point(|machine| machine.range.start < range.start).checked_sub(1);
+            if let Some(above) = above {
+                let machine = &mut self.machines[above];
+                let letters = letters.entry(above).or_insert_with(|| key(&machine.parts(text).concat()));
+                let letters = &letters[..letters.floor_char_boundary(MAX_SEARCHED_BYTES)];
+                let shared = list.names.iter().filter(|name| letters.contains(*name)).count();
+                if 3 * shared >= 2 * list.names.len() {
+                    machine.forbidding_lists.extend(list.parts);
+                    continue;
+                }
+            }
+            if topic::of_words(list.first.title).max(topic::of_block(text, range.clone())) >= Topic::Machine {
+                self.add_unread(Unread {
+                    span: range.into(),
+                    message: "this list forbids steps of a machine that is not above it, and is not checked"
+                        .to_owned(),
+                    help: "Put it after its machine.".to_owned(),
+                    rules_out_pass: false,
+                });
+            }
         }
     }
 
@@ -90,23 +130,31 @@ impl Survey {
         if is_one_line && outline(first_line).is_sentence || topic == Topic::Other {
             return;
         }
-        if list.drawn.is_none() && is_machine(&list, topic) {
+        let is_readable = list.drawn.is_none() && is_machine(&list, topic);
+        let (message, help) = if is_readable && topic < Topic::Declared && names_a_change(title) {
+            let help =
+                "Give the whole machine. If this is all of it, declare `<!-- groundcheck: init STATE -->`.";
+            ("this list seems to have only some of a machine's transitions, and is not checked", help)
+        } else if is_readable {
             let mut found = Found::new(Notation::Arrows, candidate.parts[0].clone());
             found.sequels = candidate.parts[1..].to_vec();
-            self.machines.push(found);
-        } else if looks_like_machine(&text[range.clone()], topic, *is_fenced) {
-            let message = if list.drawn.is_some() {
-                "this looks like a drawing of a state machine, and drawings are not read"
-            } else {
-                "this looks like a state machine, but its lines are not arrows from state to state"
-            };
-            self.add_unread(Unread {
-                span: range.clone().into(),
-                message: message.to_owned(),
-                help: "To have it checked, write one step to a line, as `from → to: event`.".to_owned(),
-                rules_out_pass: topic == Topic::Declared,
-            });
-        }
+            return self.machines.push(found);
+        } else if !looks_like_machine(&text[range.clone()], topic, *is_fenced) {
+            return;
+        } else if list.drawn.is_some() {
+            ("this looks like a drawing of a state machine, and drawings are not read", HOW_TO_WRITE)
+        } else {
+            (
+                "this looks like a state machine, but its lines are not arrows from state to state",
+                HOW_TO_WRITE,
+            )
+        };
+        self.add_unread(Unread {
+            span: range.clone().into(),
+            message: message.to_owned(),
+            help: help.to_owned(),
+            rules_out_pass: topic == Topic::Declared,
+        });
     }
 }
 
@@ -129,6 +177,7 @@ fn gathered<'a>(text: &'a str, passages: Vec<Passage<'a>>) -> Vec<Candidate<'a>>
             names,
             first_name,
             is_drawing,
+            only_forbids: list.only_forbids(),
         };
         match all.last_mut() {
             Some(earlier) if earlier.is_continued_by(&later) => {
@@ -159,80 +208,11 @@ impl Candidate<'_> {
             .any(|word| title.first().is_some_and(|first| first == word));
         is_near
             && !self.is_drawing
+            && (later.only_forbids || !self.only_forbids)
             && !later.is_drawing
             && !is_version
             && (title.is_empty() || title != lower_words(self.first.title))
             && later.names.iter().any(|name| self.names.contains(name))
-            && (is_general || is_of_paths || !is_another_machine)
-    }
-}
-
-fn is_state_like(name: &str) -> bool {
-    (name.len() > 2 && sounds_like_state(name)) || ending(name).is_some()
-}
-
-/// Whether the steps of a list hang together as those of a machine do. A list of causes and effects falls apart.
-fn is_machine(list: &List, topic: Topic) -> bool {
-    let mut ids = HashMap::new();
-    let mut id = |name: &str| {
-        let next = ids.len();
-        *ids.entry(key(name)).or_insert(next)
-    };
-    let pairs = Vec::from_iter(list.pairs().map(|(from, to)| (id(from), id(to))));
-    let names = HashSet::<_>::from_iter(list.pairs().flat_map(|(from, to)| [from, to]));
-    if pairs.is_empty() || topic == Topic::Declared {
-        return !pairs.is_empty();
-    }
-    let mut parts = UnionFind::new(ids.len());
-    for &(from, to) in &pairs {
-        parts.union(from, to);
-    }
-    let mut sizes = vec![0; ids.len()];
-    for &(from, _) in &pairs {
-        sizes[parts.find(from)] += 1;
-    }
-    let largest = sizes.into_iter().max().unwrap_or_default();
-    let sources = HashSet::<_>::from_iter(pairs.iter().map(|&(from, _)| from));
-    let leads_on = sources.len() == 1 || pairs.iter().any(|(_, to)| sources.contains(to));
-    let state_like = names.iter().filter(|name| is_state_like(name)).count();
-    let phrases = names.iter().filter(|name| is_phrase(name)).count();
-    let are_names_of_states = if topic == Topic::Machine {
-        let has_loop = pairs.len() >= ids.len();
-        let are_constants = names.iter().all(|name| !name.contains(char::is_lowercase));
-        3 * phrases <= names.len() && (4 * state_like >= names.len() || has_loop || are_constants)
-    } else {
-        4 * phrases < names.len() && 2 * state_like > names.len() && pairs.len() > 1
-    };
-    3 * largest >= 2 * pairs.len()
-        && leads_on
-        && 2 * list.unread.len() <= pairs.len() + 1
-        && are_names_of_states
-}
-
-/// Whether a name is more like the description of an action than like that of a state.
-fn is_phrase(name: &str) -> bool {
-    let words = name.split(' ').count();
-    if !name.is_ascii() {
-        // Chinese and Japanese have spaces only around foreign words.
-        return words > 2
-            || (words == 2 && name.chars().any(|mark| mark >= '\u{2e80}'))
-            || name.contains('、');
-    }
-    words > 3 || (words > 1 && !is_state_like(name))
-}
-
-/// Whether a passage that cannot be read as a list has enough arrows, and names of states, to be worth a word.
-fn looks_like_machine(passage: &str, topic: Topic, is_fenced: bool) -> bool {
-    let words =
-        passage.split(|mark: char| !mark.is_alphanumeric() && mark != '_').filter(|word| !word.is_empty());
-    let words = HashSet::<_>::from_iter(words);
-    let is_name = |word: &&&str| word.starts_with(char::is_uppercase) || words.len() <= 12;
-    let state_like = words.iter().filter(is_name).filter(|word| is_state_like(word)).count();
-    let arrow_lines = lines(passage).filter(|line| may_have_arrow(line) || line.trim() == "v").count();
-    match topic {
-        Topic::Declared => arrow_lines > 0,
-        Topic::Machine => arrow_lines > usize::from(!is_fenced) || (arrow_lines > 0 && state_like >= 2),
-        Topic::Hinted => is_fenced && arrow_lines > 0 && state_like >= 3 && 10 * state_like >= words.len(),
-        Topic::Other => false,
+            && (is_general || is_of_paths || later.only_forbids || !is_another_machine)
     }
 }

@@ -4,6 +4,8 @@ mod arrow_lists;
 mod code;
 mod diagrams;
 mod forbidding_tables;
+mod list_detection;
+mod other_blocks;
 mod passages;
 mod strays;
 mod surroundings;
@@ -14,6 +16,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use self::tables::grid_at;
+use super::arrows::may_have_arrow;
 use super::declarations::{Declaration, in_comment, in_lines};
 use super::grid::Grid;
 use super::processes::read_process;
@@ -38,6 +41,8 @@ pub(in crate::fsm) struct Found {
     sequels: Vec<Range<usize>>,
     /// The tables beside it of steps that cannot happen.
     forbidding_tables: Vec<Range<usize>>,
+    /// The arrow lists below it of such steps.
+    pub(super) forbidding_lists: Vec<Range<usize>>,
     /// The later diagrams and tables of a system that starts with this one.
     pub(super) other_parts: Vec<Found>,
     /// The text of the comments around it that declare things.
@@ -68,6 +73,7 @@ impl Found {
             range,
             sequels: Vec::new(),
             forbidding_tables: Vec::new(),
+            forbidding_lists: Vec::new(),
             other_parts: Vec::new(),
             comments: Vec::new(),
             version: None,
@@ -146,6 +152,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     for (language, block) in &blocks {
         survey.tables(text, prose_start..block.start, is_named);
         prose_start = block.end;
+        let noted = survey.machines.len() + survey.unread.len();
         let is_plain = ["", "text", "txt", "plain", "plaintext", "tsv", "table"].contains(&&**language);
         let is_example = EXAMPLES.contains(&&**language);
         if !is_example && !survey.diagram(text, block.clone(), language == "mermaid") {
@@ -153,6 +160,10 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         }
         if is_plain || (is_example && is_named) {
             survey.tables(text, block.clone(), is_named);
+        }
+        let has_list = is_plain && may_have_arrow(&text[block.clone()]);
+        if !is_example && !has_list && noted == survey.machines.len() + survey.unread.len() {
+            survey.other_block(text, block.clone());
         }
     }
     if !blocks.is_empty() || survey.machines.is_empty() {
@@ -165,6 +176,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         if is_part {
             earlier.sequels.push(later.range.clone());
             earlier.comments.append(&mut later.comments);
+            earlier.forbidding_lists.append(&mut later.forbidding_lists);
         }
         is_part
     });

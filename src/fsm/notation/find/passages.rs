@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::topic::{Topic, heading_level, of_words};
-use crate::fsm::notation::arrows::{may_have_arrow, outline, visible_lines};
+use crate::fsm::notation::arrows::{is_title, may_have_arrow, outline, visible_lines};
 use crate::fsm::notation::words::place;
 
 pub(super) struct Passage<'a> {
@@ -29,11 +29,6 @@ pub(super) struct Passages<'a> {
     section: usize,
 }
 
-fn is_title(line: &str) -> bool {
-    let line = line.trim();
-    line.trim_end_matches('*').ends_with([':', '：']) || line.ends_with("**") || heading_level(line).is_some()
-}
-
 impl<'a> Passages<'a> {
     /// Adds the passages of a stretch of prose, or of the inside of a fenced block.
     pub(super) fn add(&mut self, text: &'a str, stretch: Range<usize>, is_fenced: bool) {
@@ -54,8 +49,8 @@ impl<'a> Passages<'a> {
     }
 
     fn add_line_with_arrow(&mut self, text: &'a str, line: &'a str, is_fenced: bool) {
-        let (outline, place) = (outline(line), place(text, line));
-        let previous = self.all.last_mut().filter(|_| self.is_open);
+        let (outline, range) = (outline(line), place(text, line));
+        let previous = if self.is_open { self.all.last_mut() } else { None };
         // The title of a single arrow is its event, unless the lines around it have the titles of machines.
         let has_own_title = !outline.title.is_empty()
             && (outline.arrows > 1
@@ -66,13 +61,13 @@ impl<'a> Passages<'a> {
             && !has_own_title
             && !is_under_title
         {
-            previous.range.end = place.end;
+            previous.range.end = range.end;
         } else {
             // An arrow at the start of a line goes on from the state on the line above.
-            let head = self.lead.filter(|_| outline.continues);
-            let lead = if head.is_some() { self.earlier_lead } else { self.lead };
+            let (head, lead) =
+                if outline.continues { (self.lead, self.earlier_lead) } else { (None, self.lead) };
             self.all.push(Passage {
-                range: head.map_or(place.start, |head| super::place(text, head).start)..place.end,
+                range: head.map_or(range.start, |head| place(text, head).start)..range.end,
                 title: if has_own_title { outline.title } else { lead.unwrap_or_default() },
                 has_own_title,
                 section: self.section,

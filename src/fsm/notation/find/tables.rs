@@ -217,7 +217,7 @@ impl Survey {
 }
 
 /// Whether a title is like "New transitions", "Transitions to add" or "Changes to the state machine".
-fn names_a_change(title: &str) -> bool {
+pub(super) fn names_a_change(title: &str) -> bool {
     let words = lower_words(title);
     let has = |list: &str| words.iter().any(|word| is_listed(word, list));
     let is_new =
