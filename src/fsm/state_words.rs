@@ -22,11 +22,11 @@ const ACHIEVED: &str = "end exit finish stop shutdown completion ok passed appro
     validated paid shipped sent received released deployed live active activated loaded processed applied \
     committed executed saved stored recorded posted promoted consumed redeemed used granted won hired graduated \
     signed installed imported exported uploaded downloaded indexed synced reconciled converted sold returned \
-    revoked superseded deprecated obsolete decommissioned erased evicted gameover victory acknowledged fixed";
+    revoked superseded deprecated obsolete decommissioned erased evicted gameover available deregistered victory acknowledged fixed";
 const REFUSED: &str = "cancelled canceled cancel rejected reject declined denied refused withdrawn abandoned \
     aborted dropped discarded dismissed skipped ignored void voided vetoed killed banned deactivated disabled \
     inactive unsubscribed invalidated replaced duplicate lapsed forfeited reversed reverted rolledback wontfix \
-    noshow churned cancelado cancelada rechazado rechazada rejeitado annulé abgebrochen abgelehnt";
+    noshow waived defaulted writtenoff disconnected churned cancelado cancelada rechazado rechazada rejeitado annulé abgebrochen abgelehnt";
 const FAILED: &str = "failed failure fail error errored fatal crashed timeout timedout dead deadletter \
     deadlettered dlq exhausted invalid forbidden unauthorized notfound bounced undeliverable lost defeat halted \
     empty faulted fallido falhou fehlgeschlagen";
@@ -34,7 +34,8 @@ const FAILED: &str = "failed failure fail error errored fatal crashed timeout ti
 const UNFINISHED: &str = "pending awaiting await waiting wait retry retrying retryable recoverable recovery \
     temporary transient requested needs hold stuck almost half pre for to not review";
 const WAITING: &str = "retry retrying backoff stuck stalled hung blocked deadlock limbo orphaned wait waiting awaiting \
-    pending parked hold paused suspended frozen";
+    pending parked hold held paused suspended frozen overdue stale retryable recovering quarantined escalated \
+    jammed wedged stranded trap trapped broken disputed review";
 
 /// Scripts without spaces between their words are searched for these.
 const UNSPACED: [(&str, Ending); 3] = [

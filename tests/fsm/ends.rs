@@ -190,3 +190,19 @@ fn a_conversion_neither_loses_nor_gains_an_end() {
         }
     }
 }
+
+#[test]
+fn a_list_of_arrows_with_no_known_end_may_stop_somewhere() {
+    use Severity::{Error, Warning};
+    for (leaves, expected) in [
+        (&["notarised"][..], &[Warning][..]),
+        (&["notarised", "failed"], &[Warning, Warning]),
+        (&["failed"], &[Error]),
+        (&["notarised", "parked"], &[Error, Warning]),
+        (&["notarised", "done"], &[Error]),
+    ] {
+        let arrows = String::from_iter(leaves.iter().map(|leaf| format!("signing → {leaf}\n")));
+        let text = format!("## State transitions\n\n```\ndraft → signing\n{arrows}```\n");
+        assert_eq!(severities(&text, "S2_NO_TRANSITIONS"), expected, "{leaves:?}");
+    }
+}

@@ -11,6 +11,7 @@ use crate::fsm::details::Notation;
 use crate::fsm::engine::NodeId;
 use crate::fsm::model::{Model, StateId};
 use crate::fsm::notation::written;
+use crate::fsm::state_words::{Ending, ending, is_waiting};
 use crate::report::{Code, Severity};
 use crate::util::sort::Sort;
 use crate::util::wording::{counted, quoted};
@@ -78,13 +79,38 @@ pub(super) struct Deadlock {
 
 /// Reports each deadlock under its own code, unless one is given for them all.
 async fn report(cx: Cx<'_>, check: &Check, code: Option<&Code>) -> Outcome {
-    for deadlock in find(cx, MAX_REPORTED).await {
+    let deadlocks = find(cx, MAX_REPORTED).await;
+    let likely_ends = likely_ends(cx.model, &deadlocks);
+    for (deadlock, is_likely_end) in deadlocks.into_iter().zip(likely_ends) {
+        if is_likely_end && cx.room_for(deadlock.code) > 0 {
+            cx.list(deadlock.code, Severity::Warning, draft(cx, &deadlock), None);
+            continue;
+        }
         // What the model accepts under the one code is no error under the other.
         if code.is_none() || !cx.allows(deadlock.code) {
             cx.report(code.unwrap_or(deadlock.code), || draft(cx, &deadlock));
         }
     }
     check.conclude(cx, Coverage::of_search(cx))
+}
+
+/// For each deadlock, whether it is most likely just where the machine ends. Lists of arrows and plain graphs have
+/// no mark for that, so one with no known end stops somewhere without any fault.
+fn likely_ends(model: &Model, deadlocks: &[Deadlock]) -> Vec<bool> {
+    let has_no_mark = matches!(model.notation, Notation::Arrows | Notation::Flowchart | Notation::Graphviz);
+    let is_open = has_no_mark
+        && model.is_sketch
+        && !model.is_system
+        && !model.states.iter().any(|state| state.terminal);
+    let may_be_end = |deadlock: &Deadlock| {
+        let state = &model.states[deadlock.states[0]];
+        is_open && state.groups.is_empty() && !is_waiting(&state.id)
+    };
+    let is_failure =
+        |deadlock: &Deadlock| ending(&model.states[deadlock.states[0]].id) == Some(Ending::Failure);
+    // A failure is an outcome only beside another outcome.
+    let has_outcome = deadlocks.iter().any(|deadlock| may_be_end(deadlock) && !is_failure(deadlock));
+    deadlocks.iter().map(|deadlock| has_outcome && may_be_end(deadlock)).collect()
 }
 
 /// The deadlocks, or in a system the nearest ones of so many combinations of states.

@@ -21,6 +21,8 @@ fn states(written: &str, chart: &Chart) -> Vec<Option<String>> {
     };
     let is_leaf = |id: usize| chart.nodes[id].is_terminal || chart.nodes[id].arrows.is_empty();
     match cell(written) {
+        // No state has such a name, so the row is reported as not checked.
+        Cell::States(_) if written.trim_matches(['→', ' ']).contains('→') => vec![Some(plain(written))],
         Cell::States(states) => states.into_iter().map(|(state, _)| Some(state)).collect(),
         Cell::Any(excepted, kind) if kind.is_empty() || kind == ["other"] || !excepted.is_empty() => {
             if excepted.is_empty() {
@@ -32,7 +34,6 @@ fn states(written: &str, chart: &Chart) -> Vec<Option<String>> {
         }
         Cell::Any(_, kind) if kind == ["terminal"] || kind == ["final"] => named(&is_leaf),
         Cell::Any(_, kind) if kind == ["non", "terminal"] => named(&|id| !is_leaf(id)),
-        // No state has this name, so the row is reported as not checked.
         Cell::Any(..) => vec![Some(plain(written))],
         Cell::Empty | Cell::Nothing | Cell::Edge | Cell::Same => vec![None],
     }
