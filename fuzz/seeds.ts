@@ -65,7 +65,7 @@ const GIT_INDEX = `DIRC\0\0\0\x02\0\0\0\x01${'\0'.repeat(61)}\x0bsrc/pool.ts${'\
 
 export const SEEDS: Record<string, string[]> = {
   model: [...models, ...blocks('systems.md'), parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
-  notation: [...machines, ...blocks('notations.md')],
+  notation: [...machines, ...blocks('notations.md'), ...blocks('quantities.md')],
   expression: EXPRESSIONS,
   envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
   repro: [...reproductions, ...FAILURES],

@@ -75,6 +75,22 @@ fn logicprobe_has_each_finding_under_its_check() {
 }
 
 #[test]
+fn logicprobe_has_a_verdict_and_a_hash_without_notes() {
+    let plain = machine(&["A go B!"], json!({}));
+    let mut noted = plain.clone();
+    noted["states"][0]["_why"] = json!("it starts here");
+    let [of_plain, of_noted] = [&plain, &noted].map(check);
+    assert_ne!(details(&of_plain).model_hash, details(&of_noted).model_hash);
+    assert_eq!(as_json(&of_noted, Format::Logicprobe)["modelHash"], json!(details(&of_plain).model_hash));
+
+    let warned = check(&machine(&["A go B", "B stop C!"], json!({})));
+    let reports =
+        [of_plain, warned, trap(), check_bytes("[]"), check_with(&plain, json!({ "maxStates": 1 }))];
+    let verdicts = reports.map(|report| as_json(&report, Format::Logicprobe)["verdict"].clone());
+    assert_eq!(verdicts, ["pass", "pass_with_findings", "fail", "fail", "inconclusive"]);
+}
+
+#[test]
 fn logicprobe_shows_an_invalid_model_and_a_cut_search() {
     let invalid = as_json(&check_bytes("[]"), Format::Logicprobe);
     assert_eq!(

@@ -1,5 +1,7 @@
 //! A13: the chance of getting to a state is what the model says.
 
+use std::cmp::Ordering;
+
 use serde_json::json;
 
 use super::Check;
@@ -92,7 +94,13 @@ fn counterexample(cx: Cx, chance: &Chance, target: &Condition, op: Op, p: f64) -
         // If it is undecided, the limits of the search say why.
         _ => return Ok(None),
     }
-    let problem = format!("{}, which is not {} {}", in_words(target, chance), op.written(), number(p));
+    let problem = if chance.has_converged() && op.holds(chance.estimate().total_cmp(&p), Ordering::Equal) {
+        // The difference is too small for floating point to show.
+        let side = if matches!(op, Op::AtLeast | Op::Greater) { "below" } else { "above" };
+        format!("the chance of getting to {} is just {side} {}", target.quoted, number(p))
+    } else {
+        format!("{}, which is not {} {}", in_words(target, chance), op.written(), number(p))
+    };
     let mut violation = Violation::new(cx, chance.example.clone().unwrap_or_default(), |_| problem);
     violation.is_at_end_of_run = false;
     violation.evidence = evidence(chance);

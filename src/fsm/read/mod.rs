@@ -25,6 +25,7 @@ use std::sync::Arc;
 pub(super) use conditions::guard_text;
 use expressions::{EachCopy, Readable};
 use machines::Process;
+pub(super) use quantities::MAX_ACTIONS;
 use scope::Scope;
 use variables::Variables;
 

@@ -11,6 +11,9 @@ use crate::util::wording::thousands;
 pub(super) const PROBABILITY_OPS: [(&str, Op); 4] =
     [(">=", Op::AtLeast), (">", Op::Greater), ("<=", Op::AtMost), ("<", Op::Less)];
 
+/// A list of actions is gone through at every step that runs it, so its length is bounded.
+pub(in crate::fsm) const MAX_ACTIONS: usize = 100;
+
 impl<'a> ModelReader<'a> {
     pub(super) fn cost(&mut self, field: Field<'a>) -> Option<Cost> {
         let number = self.quantity(field)?;
@@ -70,6 +73,10 @@ impl<'a> ModelReader<'a> {
             Some(name)
         };
         let [on_entry, on_exit] = ["onEntry", "onExit"].map(|key| match fields.get(key) {
+            Some(list) if list.node.items().len() > MAX_ACTIONS => self
+                .errors
+                .mismatch(list, &format!("a list of at most {MAX_ACTIONS} names"))
+                .unwrap_or_default(),
             Some(list) => self.list(Some(list), action).into(),
             None => Arc::default(),
         });

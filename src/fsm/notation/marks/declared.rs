@@ -9,6 +9,7 @@ use crate::fsm::notation::processes::{Part, process_of};
 use crate::fsm::notation::state_names::{Place, StateNames};
 use crate::fsm::notation::variables::Owner;
 use crate::fsm::notation::words::{name, split_once};
+use crate::fsm::read::MAX_ACTIONS;
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::sort::Sort;
 use crate::util::suggest::suggest;
@@ -28,6 +29,8 @@ struct Arrows<'a> {
     by_event: HashMap<String, Vec<(ArrowAt, Owner)>>,
     /// By their source and their target, with their events, in the order of the text.
     by_ends: HashMap<[Place; 2], Vec<(ArrowAt, Option<String>, Span)>>,
+    /// The events that have been given a cost (true) or a weight (false), which may happen only once.
+    events_given: HashSet<(bool, Owner, String)>,
 }
 
 impl Marked {
@@ -45,28 +48,18 @@ impl Marked {
         }
         // What is said of one arrow counts over what is said of its event, so it is applied first.
         own.order_by_key(|(_, declaration)| !names_arrow(declaration.rest));
-        let (arrows, mut events_given) = (Arrows::of(parts, states), HashSet::new());
+        let mut arrows = Arrows::of(parts, states);
         let has_regions = parts.iter().any(|part| part.chart.has_regions());
         for &(within, declaration) in own {
-            let applied = match (split_once(declaration.rest, &["="]), self.marks_of(&declaration)) {
-                (Some((subject, ..)), Some(marks)) => match marks[0] {
-                    Mark::Action(..) if !names_arrow(subject) => {
-                        let places = arrows.states(subject, within, declaration.span);
-                        places.map(|places| {
-                            self.mark_states(parts, &places, &marks, has_regions, declaration.span)
-                        })
-                    }
-                    Mark::Amount(quantity, _)
-                        if !names_arrow(subject)
-                            && !names(subject)
-                                .into_iter()
-                                .all(|event| events_given.insert((quantity.word(), within, event))) =>
-                    {
-                        Err(malformed(&declaration))
-                    }
-                    _ => arrows.mark(parts, subject, &marks, (within, &declaration)),
-                },
-                _ => Err(malformed(&declaration)),
+            let Some((subject, marks)) = self.read_declaration(&declaration) else {
+                errors.add(|| malformed(&declaration));
+                continue;
+            };
+            let applied = if matches!(marks[0], Mark::Action(..)) && !names_arrow(subject) {
+                let places = arrows.states(subject, within, declaration.span);
+                places.map(|places| self.mark_states(parts, &places, &marks, has_regions, declaration.span))
+            } else {
+                arrows.mark(parts, subject, &marks, (within, &declaration))
             };
             if let Err(error) = applied {
                 errors.add(|| error);
@@ -74,17 +67,17 @@ impl Marked {
         }
     }
 
-    /// What follows the `=`. There is at least one.
-    fn marks_of(&self, declaration: &Declaration) -> Option<Vec<Mark>> {
-        let (_, _, value) = split_once(declaration.rest, &["="])?;
+    /// What stands before the `=`, and the marks after it, of which there is at least one.
+    fn read_declaration<'t>(&self, declaration: &Declaration<'t>) -> Option<(&'t str, Vec<Mark>)> {
+        let (subject, _, value) = split_once(declaration.rest, &["="])?;
         for quantity in [Quantity::Cost, Quantity::Weight] {
             if declaration.is(quantity.word()) {
-                return Some(vec![Mark::Amount(quantity, self.needs.amount(value.trim())?)]);
+                return Some((subject, vec![Mark::Amount(quantity, self.needs.amount(value.trim())?)]));
             }
         }
         let moment = if declaration.is("entry") { Moment::Entry } else { Moment::Exit };
         let marks = Vec::from_iter(names(value).into_iter().map(|action| Mark::Action(moment, action)));
-        if marks.is_empty() { None } else { Some(marks) }
+        if marks.is_empty() { None } else { Some((subject, marks)) }
     }
 
     fn mark_states(
@@ -118,7 +111,8 @@ fn names_arrow(subject: &str) -> bool {
 
 impl<'a> Arrows<'a> {
     fn of(parts: &[Part], names: &'a StateNames) -> Self {
-        let mut arrows = Self { names, by_event: HashMap::new(), by_ends: HashMap::new() };
+        let mut arrows =
+            Self { names, by_event: HashMap::new(), by_ends: HashMap::new(), events_given: HashSet::new() };
         for (part, Part { chart, .. }) in parts.iter().enumerate() {
             for (id, node) in chart.nodes.iter().enumerate() {
                 for (position, Arrow { label, targets, span, .. }) in node.arrows.iter().enumerate() {
@@ -147,7 +141,7 @@ impl<'a> Arrows<'a> {
     }
 
     fn mark(
-        &self,
+        &mut self,
         parts: &mut [Part],
         subject: &str,
         marks: &[Mark],
@@ -156,7 +150,14 @@ impl<'a> Arrows<'a> {
         let span = declaration.span;
         let found = match split_once(subject, ARROWS) {
             Some((from, _, rest)) => self.between(from, rest, within, span)?,
-            None => self.with_events(subject, within, span)?,
+            None => {
+                for event in names(subject) {
+                    if !self.events_given.insert((declaration.is("cost"), within, event)) {
+                        return Err(malformed(declaration));
+                    }
+                }
+                self.with_events(subject, within, span)?
+            }
         };
         if found.is_empty() {
             let message = format!("there is no arrow {}", quoted(subject.trim()));
@@ -166,6 +167,7 @@ impl<'a> Arrows<'a> {
                 "Name one as `A -> B`, `A -> B : event`, or by its event alone.",
             ));
         }
+        // An arrow has room for full lists of entry and exit actions, and for as many updates.
         for ((part, id), position) in found {
             let actions = &mut parts[part].chart.nodes[id].arrows[position].label.actions;
             match marks[0] {
@@ -174,6 +176,7 @@ impl<'a> Arrows<'a> {
                         return Err(malformed(declaration));
                     }
                 }
+                _ if actions.len() + marks.len() > 3 * MAX_ACTIONS => return Err(malformed(declaration)),
                 _ => actions.extend(marks.iter().map(|mark| mark.clone().into_action(span))),
             }
         }

@@ -13,11 +13,12 @@ use serde_json::Value;
 
 use super::action::Action;
 use super::chart::{Chart, NodeId, ROOT};
-use super::declarations::Declaration;
+use super::declarations::{Declaration, first_name};
 use super::entry_exit::{add_start_state, entered_inside};
 use super::processes::Part;
 use super::state_names::{Place, StateNames};
 use super::variables::Owner;
+use super::words::name;
 use crate::fsm::model::Remark;
 use crate::source::{ParseErrors, Span};
 
@@ -53,6 +54,10 @@ pub(super) struct Needs {
     has_constants: bool,
     /// The names that acquire or release a resource.
     resource_actions: HashSet<String>,
+    /// The declared variables, of which one may be called `cost` or `p`.
+    variables: HashSet<String>,
+    /// It declares `sketch false`, so its names are only names.
+    is_exact: bool,
     /// The sketch has processes or channels, and so is never made one flat machine.
     is_system: bool,
 }
@@ -90,7 +95,10 @@ impl Needs {
             needs.has_probability |= declaration.is("probability");
             needs.has_constants |= declaration.is("const");
             needs.is_system |= declaration.is("process") || declaration.is("chan");
-            if declaration.is("resource") {
+            needs.is_exact |= declaration.is("sketch") && declaration.rest == "false";
+            if declaration.is("var") {
+                needs.variables.extend(first_name(declaration.rest).map(|(name, _)| name.to_lowercase()));
+            } else if declaration.is("resource") {
                 let [_, events] = declaration.sides();
                 needs.resource_actions.extend(events.into_iter().take(2));
             } else if let Ok(json) = serde_json::from_str(declaration.rest) {
@@ -123,7 +131,7 @@ impl Needs {
     /// A number, a percentage, or in a sketch with constants any text.
     pub(super) fn amount(&self, text: &str) -> Option<Value> {
         match number(text) {
-            None if self.has_constants && !text.is_empty() => Some(super::words::name(text).into()),
+            None if self.has_constants && !text.is_empty() => Some(name(text).into()),
             number => number.map(Value::from),
         }
     }

@@ -1,5 +1,7 @@
 //! The marks that labels have: `/ cost 8`, `/ weight 3`, and `entry / lock` where `lock` acquires a resource.
 
+use std::collections::HashSet;
+
 use super::{Mark, Marked, Moment, Quantity, has_amount};
 use crate::fsm::notation::action::Action;
 use crate::fsm::notation::chart::{Arrow, Chart, NodeId, ROOT};
@@ -32,7 +34,7 @@ impl Quantity {
     }
 
     /// Whether a text seems to give one, as `road (cost = 8)` and `drop 10%` do.
-    fn is_hinted_in(self, text: &str) -> bool {
+    fn is_hinted_in(self, text: &str, variables: &HashSet<String>) -> bool {
         let text = text.to_lowercase();
         let is_before_number = |(at, word): (usize, &str)| {
             let rest = text[at + word.len()..].trim_start_matches([' ', ':', '=', '(', '$', '.']);
@@ -42,7 +44,8 @@ impl Quantity {
             is_own_word && !is_comparison && !is_name && rest.starts_with(|mark: char| mark.is_ascii_digit())
         };
         let is_percentage = |(at, _)| text[..at].ends_with(|mark: char| mark.is_ascii_digit());
-        self.words().iter().any(|word| text.match_indices(word).any(is_before_number))
+        let mut words = self.words().iter().filter(|word| !variables.contains(**word));
+        words.any(|word| text.match_indices(word).any(is_before_number))
             || (self == Self::Weight && text.match_indices('%').any(is_percentage))
     }
 }
@@ -79,6 +82,9 @@ impl Marked {
 
     /// An amount in some other form must not count as 1 in silence.
     pub(super) fn note_unread_amounts(&mut self, text: &str, chart: &Chart) {
+        if self.needs.is_exact {
+            return;
+        }
         for quantity in
             [Quantity::Cost, Quantity::Weight].into_iter().filter(|&known| self.needs.reads(known))
         {
@@ -87,7 +93,8 @@ impl Marked {
                     text.get(arrow.span.start as usize..arrow.span.end as usize).unwrap_or_default();
                 let written = &written[..written.floor_char_boundary(MAX_SEARCHED_BYTES)];
                 let event = arrow.label.event.as_deref().unwrap_or_default();
-                let is_hinted = quantity.is_hinted_in(written) || quantity.is_hinted_in(event);
+                let is_hinted =
+                    [written, event].iter().any(|text| quantity.is_hinted_in(text, &self.needs.variables));
                 if is_hinted && !arrow.label.is_event_quoted && !has_amount(&arrow.label.actions, quantity) {
                     let word = quantity.word();
                     let message =
