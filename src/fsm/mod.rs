@@ -23,6 +23,8 @@ mod outline;
 mod question;
 mod read;
 mod solver;
+mod state_graph;
+mod state_words;
 mod step;
 mod write;
 
@@ -61,6 +63,7 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
         &notation::MODEL_NEVER_WRITTEN,
         &notation::MODEL_INFERRED,
         &notation::MODEL_NOT_HELD,
+        &notation::MODEL_NOT_READ,
         &notation::MODEL_ASSUMED_CONSTANT,
     ];
     of_reading

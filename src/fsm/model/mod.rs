@@ -6,6 +6,7 @@
 
 mod cost;
 mod properties;
+mod step_pattern;
 mod transitions;
 mod variables;
 mod wording;
@@ -20,6 +21,7 @@ pub(super) use properties::{
     BoundaryCheck, ConcurrentPair, Condition, EventName, Invariant, MAX_PERMUTED_EVENTS, Refactoring,
     ResourcePair, Rule,
 };
+pub(super) use step_pattern::StepPattern;
 pub(super) use transitions::{
     Actions, Change, Group, Pattern, Receive, Statement, Transition, Update, WEIGHTS, effects_of,
 };

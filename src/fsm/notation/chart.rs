@@ -26,15 +26,29 @@ pub(super) struct Chart {
     /// Actions that run on no known occasion, such as those after `do /`.
     pub loose_actions: Vec<Action>,
     pub remarks: Vec<Remark>,
-    /// The states that the text beside the sketch calls ends, as it writes their names.
-    pub ends_in_text: Vec<(String, Span)>,
+    pub forbidden: Vec<ForbiddenStep>,
+    /// The stretch of the document that is about this machine, with the machine itself.
+    pub text_beside: std::ops::Range<usize>,
+    /// A state of the loop that is inferred to be meant to run for ever.
+    pub main_loop: Option<NodeId>,
     /// From each of these places in the text on, a declaration stands in that state or region. Sorted.
     pub scopes: Vec<(u32, NodeId)>,
+}
+
+/// A step that the sketch says cannot happen. Names are as it writes them, and `None` stands for any.
+#[derive(Clone)]
+pub(super) struct ForbiddenStep {
+    pub from: Option<String>,
+    pub event: Option<String>,
+    pub to: Option<String>,
+    pub span: Span,
 }
 
 #[derive(Default)]
 pub(super) struct Node {
     pub name: String,
+    /// What a diagram shows in place of the name.
+    pub title: Option<String>,
     pub parent: NodeId,
     pub children: Vec<NodeId>,
     /// The state inside this one that is entered first. Default: the first child.
@@ -44,6 +58,8 @@ pub(super) struct Node {
     pub is_final: bool,
     /// The machine may end in it.
     pub is_terminal: bool,
+    /// Where the sketch says in words that no arrow leaves it, without calling it an end.
+    pub said_to_have_no_exit: Option<Span>,
     pub span: Span,
     pub arrows: Vec<Arrow>,
     /// What is done on entering it, and on leaving it.

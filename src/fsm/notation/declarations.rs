@@ -25,6 +25,7 @@ pub(super) const FORMS: &[(&str, &str)] = &[
     ("never", "BROKEN"),
     ("always", "tries <= 3 || in(FAILED)"),
     ("before", "approve -> LIVE"),
+    ("forbid", "DRAFT -> PAID on pay"),
     ("leads-to", "SENT -> DONE"),
     ("can-reach", "SENT -> DONE"),
     ("sequence", "open, write, close"),
@@ -83,7 +84,9 @@ pub(super) fn in_comment<'a>(text: &'a str, comment: &'a str) -> Vec<Declaration
     let all = if body.trim_start().starts_with('{') {
         vec![body.trim()]
     } else {
-        lines(body).flat_map(|line| split(line, &[";"])).collect()
+        // Each line of a comment may have the mark again.
+        let unmarked = |line: &'a str| line.trim_start().strip_prefix("groundcheck:").unwrap_or(line);
+        lines(body).flat_map(|line| split(unmarked(line), &[";"])).collect()
     };
     let declaration = |line: &'a str| {
         let (word, rest) = line
@@ -170,6 +173,11 @@ impl Declaration<'_> {
     pub(super) fn is(&self, word: &str) -> bool {
         self.word.eq_ignore_ascii_case(word)
             || SYNONYMS.iter().any(|&(other, usual)| usual == word && self.word.eq_ignore_ascii_case(other))
+    }
+
+    /// Whether it is `terminal -`, which keeps any end from being inferred.
+    pub(super) fn says_no_end(&self) -> bool {
+        self.is("terminal") && self.rest == "-"
     }
 
     pub(super) fn is_known(&self) -> bool {

@@ -14,6 +14,7 @@ mod quantities;
 #[cfg(feature = "schema")]
 pub(super) mod schema;
 mod scope;
+mod step_pattern;
 mod transitions;
 mod updates;
 mod variables;

@@ -119,6 +119,7 @@ impl<'a> Assembly<'a, '_> {
                 ("target", Some(several @ [_, _, ..])) => json!(several),
                 (_, Some([only])) => json!(only),
                 ("to", Some(several @ [_, ..])) if keys["kind"] == "leads-to" => json!(several),
+                (_, Some(several @ [_, ..])) if keys["kind"] == "never-step" => json!(several),
                 _ => return None,
             };
         }
@@ -132,7 +133,7 @@ impl<'a> Assembly<'a, '_> {
                 || !text.contains(['(', '<', '>', '=', '!', '|'])
         };
         ["holds", "when", "budget"].iter().all(|key| invariant.text_at(key).is_none())
-            && invariant.items_at("from").is_empty()
+            && (invariant.items_at("from").is_empty() || invariant.text_at("kind") == Some("never-step"))
             && ["from", "to", "state", "target"].iter().filter_map(|key| invariant.text_at(key)).all(is_state)
     }
 }

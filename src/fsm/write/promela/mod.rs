@@ -38,7 +38,7 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
     for (number, invariant) in model.invariants.iter().enumerate() {
         let id = quoted(&invariant.id);
         let what = match invariant.rule {
-            Rule::CanReach { .. } | Rule::Budget { .. } | Rule::Probability { .. } => {
+            Rule::CanReach { .. } | Rule::NeverStep(_) | Rule::Budget { .. } | Rule::Probability { .. } => {
                 format!("invariant {id}")
             }
             Rule::Atomicity { .. } => format!("that the transaction of {id} can always be closed"),
