@@ -61,7 +61,7 @@ fn the_cost_of_an_arrow_counts_over_that_of_its_event() {
 
 #[test]
 fn an_amount_that_is_not_read_rules_out_pass() {
-    for label in ["road (cost 8)", "road [cost: 8]", "road / cost = 8"] {
+    for label in ["road (cost 8)", "road [cost: 8]", "road / cost = 8", "road / cost 1,000"] {
         let report = sketch(&format!("[*] --> A; A --> B : {label}; B --> [*]"), "budget 5");
         assert_ne!(report.verdict, Verdict::Pass, "{label}");
     }
@@ -73,6 +73,22 @@ fn an_amount_that_is_not_read_rules_out_pass() {
         let report = sketch(&COIN.replace("tails", label), "probability Won >= 0.5");
         assert_eq!(notable(&report), ["MODEL_NOT_HELD"], "{label}");
     }
+}
+
+#[test]
+fn a_table_has_its_costs_and_weights_in_columns() {
+    let table = "From | Event | To | Cost (ms) | Probability\nA | ok | B | 2 | 90%\nA | slow | C | 7.5 | 10%\n\n\
+        <!-- groundcheck: terminal B, C; budget 7; probability B > 0.9 -->";
+    let report = check_text_with(table, json!({}));
+    assert_eq!(only_finding(&report, "A12_BUDGET_OVER").evidence["totalCost"], 7.5);
+    assert_eq!(only_finding(&report, "A13_PROBABILITY_VIOLATION").evidence["computed"], 0.9);
+    let unread = check_text_with(&table.replace("Cost (ms)", "Time"), json!({}));
+    assert!(
+        unread
+            .findings
+            .iter()
+            .any(|finding| finding.message == "no arrow has a cost, so each has the cost 1")
+    );
 }
 
 #[test]

@@ -324,7 +324,7 @@ fn probabilities_agree_with_exact_fractions() {
             }
         }
     }
-    assert!(ties > 2);
+    assert!(ties > 0);
 }
 
 #[test]

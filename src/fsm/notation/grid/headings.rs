@@ -42,7 +42,7 @@ pub(super) fn column(heading: &str) -> Column {
         Column::To
     } else if !words.is_empty() && words.iter().all(|word| is_verdict_word(word)) {
         Column::Allowed
-    } else if words == ["cost"] {
+    } else if words == ["cost"] || heading.to_lowercase().starts_with("cost (") {
         Column::Cost
     } else if words.len() == 1 && has(&["weight", "probability", "prob", "chance"]) {
         Column::Weight

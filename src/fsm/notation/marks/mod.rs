@@ -121,11 +121,10 @@ impl Needs {
         }
     }
 
-    fn reads(&self, quantity: Quantity) -> bool {
-        match quantity {
-            Quantity::Cost => self.has_budget,
-            Quantity::Weight => self.has_probability,
-        }
+    /// The quantities that labels are read for.
+    fn quantities(&self) -> Vec<Quantity> {
+        let all = [(Quantity::Cost, self.has_budget), (Quantity::Weight, self.has_probability)];
+        all.into_iter().filter(|(_, is_needed)| *is_needed).map(|(quantity, _)| quantity).collect()
     }
 
     /// A number, a percentage, or in a sketch with constants any text.

@@ -6,7 +6,7 @@ use super::{Mark, Marked, Moment, Quantity, has_amount};
 use crate::fsm::notation::action::Action;
 use crate::fsm::notation::chart::{Arrow, Chart, NodeId, ROOT};
 use crate::fsm::notation::label::Label;
-use crate::fsm::notation::remarks::not_held;
+use crate::fsm::notation::remarks::{inferred, not_held};
 use crate::fsm::notation::words::{inside, name};
 use crate::source::{ParseError, ParseErrors};
 use crate::util::wording::quoted;
@@ -52,32 +52,37 @@ impl Quantity {
 
 impl Marked {
     pub(super) fn read_amounts(&self, chart: &mut Chart, errors: &mut ParseErrors) {
-        for quantity in
-            [Quantity::Cost, Quantity::Weight].into_iter().filter(|&known| self.needs.reads(known))
-        {
+        for quantity in self.needs.quantities() {
             for arrow in chart.nodes.iter_mut().flat_map(|node| &mut node.arrows) {
-                let mut is_repeated = false;
-                for action in &mut arrow.label.actions {
-                    let Some(written) = quantity.written_in(action) else { continue };
-                    match self.needs.amount(written) {
-                        Some(amount) if !is_repeated => {
-                            *action = Mark::Amount(quantity, amount).into_action(action.span)
-                        }
-                        _ => errors.add(|| {
-                            let word = quantity.word();
-                            let message =
-                                format!("{} is no number, or repeats a {word}", quoted(&action.text));
-                            ParseError::new(
-                                action.span,
-                                message,
-                                format!("Write it once, as `{word} 3`, with no unit."),
-                            )
-                        }),
-                    }
-                    is_repeated = true;
+                if let Err(error) = self.read_amount(quantity, &mut arrow.label.actions) {
+                    errors.add(|| error);
                 }
             }
         }
+    }
+
+    fn read_amount(&self, quantity: Quantity, actions: &mut [Action]) -> Result<(), ParseError> {
+        let mut is_repeated = false;
+        for position in 0..actions.len() {
+            let (action, word) = (&actions[position], quantity.word());
+            let Some(written) = quantity.written_in(action) else { continue };
+            // A comma divides actions, so `cost 1,000` has come apart.
+            let is_cut = actions.get(position + 1).is_some_and(|next| {
+                next.span == action.span && next.text.starts_with(|mark: char| mark.is_ascii_digit())
+            });
+            match self.needs.amount(written) {
+                Some(amount) if !is_repeated && !is_cut => {
+                    actions[position] = Mark::Amount(quantity, amount).into_action(action.span);
+                }
+                _ => {
+                    let message = format!("this {word} is no plain number, or repeats another");
+                    let help = format!("Write it once, as `{word} 2.5`, with no unit and no comma.");
+                    return Err(ParseError::new(action.span, message, help));
+                }
+            }
+            is_repeated = true;
+        }
+        Ok(())
     }
 
     /// An amount in some other form must not count as 1 in silence.
@@ -85,10 +90,15 @@ impl Marked {
         if self.needs.is_exact {
             return;
         }
-        for quantity in
-            [Quantity::Cost, Quantity::Weight].into_iter().filter(|&known| self.needs.reads(known))
-        {
-            for arrow in chart.nodes.iter().flat_map(|node| &node.arrows) {
+        for quantity in self.needs.quantities() {
+            let arrows = || chart.nodes.iter().flat_map(|node| &node.arrows);
+            if !self.needs.is_system && !arrows().any(|arrow| has_amount(&arrow.label.actions, quantity)) {
+                let word = quantity.word();
+                let message = format!("no arrow has a {word}, so each has the {word} 1");
+                let help = format!("If that is not meant, declare them: `{word} A -> B = 3`.");
+                self.remarks.push(inferred(chart.nodes[ROOT].span, message, &help));
+            }
+            for arrow in arrows() {
                 let written =
                     text.get(arrow.span.start as usize..arrow.span.end as usize).unwrap_or_default();
                 let written = &written[..written.floor_char_boundary(MAX_SEARCHED_BYTES)];
