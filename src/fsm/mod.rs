@@ -61,6 +61,7 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
         &notation::MODEL_NEVER_WRITTEN,
         &notation::MODEL_INFERRED,
         &notation::MODEL_NOT_HELD,
+        &notation::MODEL_DRAWN_DIFFERENTLY,
         &notation::MODEL_ASSUMED_CONSTANT,
     ];
     of_reading

@@ -6,14 +6,20 @@ use crate::util::suggest::is_slip_for;
 
 /// The word that says what kind of diagram `text[block]` is, and where that ends. Settings and comments may come first.
 pub(crate) fn diagram_start(text: &str, block: Range<usize>) -> Option<(&str, usize)> {
+    // In a Markdown quotation, each line starts with `>`.
+    let is_margin = |mark: char| mark.is_whitespace() || mark == '>';
     let dedented = text[block.clone()].trim_start();
+    let mut rest = dedented;
     // Not `front_matter`, since a diagram in a list is indented.
-    let closing = dedented.match_indices("---").skip(1).find(|(at, _)| {
-        dedented.starts_with("---") && dedented[..*at].trim_end_matches([' ', '\t']).ends_with('\n')
-    });
-    let mut rest = dedented[closing.map_or(0, |(at, mark)| at + mark.len())..].trim_start();
+    if dedented.starts_with("---") {
+        let starts_line = |&at: &usize| dedented[..at].trim_end_matches([' ', '\t', '>']).ends_with('\n');
+        if let Some(closing) = dedented.match_indices("---").map(|(at, _)| at).skip(1).find(starts_line) {
+            rest = dedented[closing + "---".len()..].trim_start_matches(is_margin);
+        }
+    }
     while rest.starts_with("%%") {
-        rest = rest.split_once(if rest.starts_with("%%{") { "}%%" } else { "\n" })?.1.trim_start();
+        let closer = if rest.starts_with("%%{") { "}%%" } else { "\n" };
+        rest = rest.split_once(closer)?.1.trim_start_matches(is_margin);
     }
     let keyword = rest.split(|mark: char| mark.is_whitespace() || mark == ';').next()?;
     Some((keyword, block.end - rest.len() + keyword.len()))
@@ -27,10 +33,42 @@ pub(crate) fn is_meant_as_state_diagram(keyword: &str) -> bool {
         || is_slip_for(&keyword, "statediagram-v2")
 }
 
-/// A label as it is shown, without its quotation marks.
-pub(crate) fn label(written: &str) -> String {
-    let written = written.trim();
-    decoded(written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(written))
+/// A label as it is shown: without its quotation marks and markup, and with a line feed between its lines.
+pub(crate) fn shown(written: &str) -> String {
+    let mut text = written.trim();
+    for mark in ['"', '`'] {
+        text = text.strip_prefix(mark).and_then(|rest| rest.strip_suffix(mark)).unwrap_or(text);
+    }
+    decoded(&without_markup(text)).trim().to_owned()
+}
+
+/// The text without the tags and marks that style it, and with a line feed for each line break. What only looks like
+/// a tag, as in `a<b && c>d`, stays.
+pub(crate) fn without_markup(text: &str) -> String {
+    const STYLES: &[&str] = &[
+        "b", "i", "u", "s", "em", "strong", "code", "small", "big", "sub", "sup", "span", "font", "center",
+        "color", "size", "back", "table", "td", "img",
+    ];
+    let text = text.replace("\\n", "\n").replace("**", "");
+    let mut parts = text.split('<');
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (tag, after) = part.split_once('>').unwrap_or(("", part));
+        let tag = tag.trim_start_matches('/');
+        let (name, attributes) = tag.split_at(tag.find([' ', '\n', '\t', ':', '/']).unwrap_or(tag.len()));
+        let is_tag = attributes.trim_matches([' ', '/']).is_empty() || attributes.contains(['=', ':', '#']);
+        let name = name.to_ascii_lowercase();
+        if is_tag && ["br", "tr", "hr", "p", "div"].contains(&&*name) {
+            plain.push('\n');
+            plain += after;
+        } else if is_tag && STYLES.contains(&&*name) && !attributes.contains("&&") {
+            plain += after;
+        } else {
+            plain.push('<');
+            plain += part;
+        }
+    }
+    plain
 }
 
 /// The text with a space for each line break, and with entities such as `#quot;` replaced.

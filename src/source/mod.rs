@@ -2,10 +2,12 @@
 
 mod canonical;
 mod decode;
+pub(crate) mod drawn_graph;
 mod escapes;
 mod fence;
 mod fields;
 pub(crate) mod file_type;
+pub(crate) mod flowchart;
 mod json;
 pub(crate) mod markdown;
 pub(crate) mod mermaid;

@@ -39,7 +39,7 @@ use std::collections::BTreeMap;
 
 pub(super) use find::Found;
 pub(super) use mermaid::LOOKS;
-pub(super) use remarks::{MODEL_ASSUMED_CONSTANT, MODEL_INFERRED, MODEL_NEVER_WRITTEN, MODEL_NOT_HELD};
+pub(super) use remarks::{MODEL_ASSUMED_CONSTANT, MODEL_DRAWN_DIFFERENTLY, MODEL_INFERRED, MODEL_NEVER_WRITTEN, MODEL_NOT_HELD};
 pub(super) use variables::{Assumed, GREATEST_ASSUMED_VALUE, MAX_ASSUMED};
 pub(super) use versions::Version;
 pub(super) use words::{json_string, written, written_variable};

@@ -57,6 +57,18 @@ pub(in crate::fsm) const MODEL_ASSUMED_CONSTANT: Code = Code {
     Sending --> [*] : timeout [tries >= MAX_RETRIES]",
 };
 
+pub(in crate::fsm) const MODEL_DRAWN_DIFFERENTLY: Code = Code {
+    code: "MODEL_DRAWN_DIFFERENTLY",
+    severity: Severity::Warning,
+    title: "Mermaid draws something other than what was checked",
+    explanation: "What the line means is plain, and the machine is checked with that meaning. But Mermaid refuses the \
+        line, or makes something else of it, so those who read the picture do not see this machine. Only the first line \
+        with each kind of slip is reported.",
+    example: "stateDiagram-v2
+    [*] --> In Progress
+    In Progress --> [*] : finish",
+};
+
 pub(super) fn remark(code: &'static Code, span: Span, message: String, help: &str) -> Remark {
     Remark { code, span, message, help: help.to_owned(), evidence: json!({}) }
 }

@@ -168,6 +168,17 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive('\n').map(|line| line.trim_end_matches(['\r', '\n']))
 }
 
+/// The first line of a text, trimmed, and all that follows it.
+pub(super) fn split_line(text: &str) -> (&str, &str) {
+    let (line, below) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    (line.trim(), below)
+}
+
+/// Whether a character only indents a line of a diagram. In a Markdown quotation, each line starts with `>`.
+pub(super) fn is_margin(character: char) -> bool {
+    character.is_whitespace() || character == '>'
+}
+
 /// Where a slice of the text lies in it.
 pub(super) fn place(text: &str, part: &str) -> std::ops::Range<usize> {
     let start = part.as_ptr() as usize - text.as_ptr() as usize;

@@ -1,6 +1,6 @@
 //! Ids that several processes of one diagram each use for a state of their own.
 //!
-//! An id stands for one state in all of a Mermaid diagram. Two processes that both start in `Idle` mean two.
+//! An id stands for one state in all of a diagram. Two processes that both start in `Idle` mean two.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -49,7 +49,7 @@ pub(super) fn own_ids(
         }
         own.extend(others.iter().map(|(process, span, _)| (span.start, *process)));
         let message = format!(
-            "each process is taken to have a state {} of its own, though Mermaid draws only one",
+            "each process is taken to have a state {} of its own, though only one is drawn",
             quoted(id)
         );
         remarks.push(inferred(

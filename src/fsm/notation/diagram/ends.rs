@@ -10,7 +10,7 @@ use crate::limits::MAX_NESTING;
 use crate::source::{ParseError, Span};
 use crate::util::wording::quoted;
 
-impl Diagram<'_> {
+impl Diagram<'_, '_> {
     fn pseudo_state(&mut self, scope: NodeId, name: &str, span: Span) -> NodeId {
         self.chart.add(self.chart.pseudo_name(scope, name), scope, span)
     }
@@ -24,7 +24,7 @@ impl Diagram<'_> {
         })
     }
 
-    pub(super) fn finish(mut self) -> Chart {
+    pub(in crate::fsm::notation) fn finish(mut self) -> Chart {
         for &(_, span) in &self.open[1..] {
             self.errors.add(|| {
                 ParseError::new(span, "this brace is never closed", "End the state with a line `}`.")
@@ -34,11 +34,11 @@ impl Diagram<'_> {
             // An id that several processes have does not say which state the note is on.
             let is_shared =
                 !self.own_ids.is_empty() && self.ids.keys().any(|(other, own)| other == id && own.is_some());
-            let state =
-                if is_shared { None } else { self.ids.get(&(id.to_owned(), None)).map(|&(state, _)| state) };
+            let state = if is_shared { None } else { self.known(id) };
             let lines = Vec::from_iter(lines.into_iter().map(|line| (line, self.span(line))));
             describe(&mut self.chart, state, &lines, Origin::Note);
         }
+        self.apply_roles();
         let mut is_outer = vec![false; self.chart.nodes.len()];
         for node in &self.chart.nodes {
             is_outer[node.parent] = true;
@@ -54,16 +54,14 @@ impl Diagram<'_> {
             }
         }
         // Where nothing follows the end of a nested state, that is the end of the machine.
-        for &end in self.ends.values() {
-            let leads_on = |outer: NodeId| !self.chart.nodes[outer].arrows.is_empty();
-            let is_last = !self.chart.ancestors(end).any(leads_on);
-            self.chart.nodes[end].is_terminal = is_last;
-        }
-        for &choice in &self.choices {
-            for arrow in &mut self.chart.nodes[choice].arrows {
-                arrow.label.event_as_guard(self.errors);
+        for end in 1..self.chart.nodes.len() {
+            if self.chart.nodes[end].is_final {
+                let leads_on = |outer: NodeId| !self.chart.nodes[outer].arrows.is_empty();
+                let is_last = !self.chart.ancestors(end).any(leads_on);
+                self.chart.nodes[end].is_terminal = is_last;
             }
         }
+        self.make_guards_of_choices();
         for scope in 0..self.chart.nodes.len() {
             self.start(scope);
         }
