@@ -57,6 +57,10 @@ pub fn detect(source: &Source) -> Kind {
     if is_state_diagram(text, file_type) {
         return Kind::Fsm;
     }
+    if matches!(file_type, FileType::Mermaid | FileType::Plantuml | FileType::Graphviz) && has_diagram(source)
+    {
+        return Kind::Fsm;
+    }
     let starts_as_json = text.trim_start().starts_with('{');
     let has_no_ending = !name.contains('.');
     let is_code = file_type == FileType::Script
@@ -170,6 +174,16 @@ fn is_machine(text: &str, is_code: bool) -> bool {
 
 #[cfg(not(feature = "fsm"))]
 fn is_machine(_: &str, _: bool) -> bool {
+    false
+}
+
+#[cfg(feature = "fsm")]
+fn has_diagram(source: &Source) -> bool {
+    crate::fsm::Text::new(source.readable()).has_diagram(source)
+}
+
+#[cfg(not(feature = "fsm"))]
+fn has_diagram(_: &Source) -> bool {
     false
 }
 

@@ -80,7 +80,7 @@ pub enum SkipReason {
     FormatNotRead,
     /// It is plain text that is no document: a list, a log, a licence or data for a test.
     NotADocument,
-    /// It is a Mermaid diagram of another kind than a state diagram.
+    /// It is a diagram in Mermaid, PlantUML or Graphviz that is no state machine.
     OtherDiagram,
     /// It is code with an XState machine that is put together when the code runs, or that has a history state.
     MachineNotReadable,

@@ -41,7 +41,7 @@ pub(super) fn reason_by_content(path: &str, mut bytes: Vec<u8>) -> Option<SkipRe
         // Whichever kind it has, it is checked, so it need not be parsed here.
         FileType::Markdown | FileType::ReStructuredText if !may_be_data(text) => return None,
         FileType::Markdown | FileType::ReStructuredText | FileType::PlainText => SkipReason::NotADocument,
-        FileType::Mermaid => SkipReason::OtherDiagram,
+        FileType::Mermaid | FileType::Plantuml | FileType::Graphviz => SkipReason::OtherDiagram,
         _ => SkipReason::OtherKind,
     };
     match detect(&source) {

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::Span;
+use super::{ParseError, Span};
+
+/// What a link or a vertex counts for in a graph's budget, beside its label.
+const BYTES_PER_ITEM: usize = 32;
 
 /// What the outline of a vertex says about it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -21,6 +24,8 @@ pub(crate) enum Shape {
     /// The bar of a fork or a join.
     Bar,
     Note,
+    /// Words with no outline.
+    Text,
     /// A database, a folder or the like.
     Store,
 }
@@ -57,22 +62,47 @@ pub(crate) struct Link {
     pub span: Span,
 }
 
-#[derive(Default)]
 pub(crate) struct DrawnGraph {
     pub vertices: Vec<Vertex>,
     /// The position in `vertices` of each id. Links and parents refer to vertices by position.
     pub positions: HashMap<String, usize>,
     pub links: Vec<Link>,
+    /// How many more bytes may be spent. One short statement can link each of many vertices to each of many others.
+    budget: usize,
 }
 
 impl DrawnGraph {
-    /// The position of a vertex, which is added if it is new.
-    pub(crate) fn vertex(&mut self, id: &str, span: Span) -> usize {
-        if let Some(&position) = self.positions.get(id) {
-            return position;
+    /// An empty graph, for a text of this length.
+    pub(crate) fn for_text(length: usize) -> Self {
+        let budget = length.saturating_mul(4).saturating_add(4 << 20);
+        Self { vertices: Vec::new(), positions: HashMap::new(), links: Vec::new(), budget }
+    }
+
+    /// To be called for each link or vertex that gets a copy of a label.
+    pub(crate) fn spend(&mut self, label_bytes: usize, span: Span) -> Result<(), ParseError> {
+        let message = "this stands for far more arrows or labels than are written";
+        let too_many = || ParseError::new(span, message, "Draw fewer at once.");
+        self.budget = self.budget.checked_sub(BYTES_PER_ITEM + label_bytes).ok_or_else(too_many)?;
+        Ok(())
+    }
+
+    /// The subgraphs that a vertex is in, innermost first. Two may be in each other, and then there is no end.
+    pub(crate) fn around(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.vertices[vertex].parent, |&subgraph| self.vertices[subgraph].parent)
+    }
+
+    /// The position of a vertex, which is added if it is new. `open` has the subgraphs around the mention, innermost
+    /// last. A vertex belongs to the first subgraph that mentions it, or to one inside that.
+    pub(crate) fn mention(&mut self, id: &str, span: Span, open: &[usize]) -> usize {
+        let position = self.positions.get(id).copied().unwrap_or_else(|| {
+            self.positions.insert(id.to_owned(), self.vertices.len());
+            self.vertices.push(Vertex { id: id.to_owned(), span, ..Vertex::default() });
+            self.vertices.len() - 1
+        });
+        let vertex = &mut self.vertices[position];
+        if vertex.parent.is_none_or(|parent| open.contains(&parent)) && !open.contains(&position) {
+            vertex.parent = open.last().copied();
         }
-        self.positions.insert(id.to_owned(), self.vertices.len());
-        self.vertices.push(Vertex { id: id.to_owned(), span, ..Vertex::default() });
-        self.vertices.len() - 1
+        position
     }
 }

@@ -32,6 +32,8 @@ pub(crate) enum FileType {
     JsonLines,
     Yaml,
     Mermaid,
+    Plantuml,
+    Graphviz,
     /// JavaScript or TypeScript.
     Script,
     /// A document or a statechart in a format for which there is no reader.
@@ -50,10 +52,13 @@ impl FileType {
             "jsonl" => Self::JsonLines,
             "yaml" | "yml" => Self::Yaml,
             "mmd" | "mermaid" => Self::Mermaid,
+            "puml" | "plantuml" | "pu" | "iuml" | "wsd" => Self::Plantuml,
+            "dot" | "gv" => Self::Graphviz,
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => Self::Script,
             "adoc" | "asciidoc" | "org" | "ipynb" | "tex" | "typ" | "textile" | "rdoc" | "pod" | "wiki"
-            | "mediawiki" | "rmd" | "qmd" | "rtf" | "doc" | "docx" | "odt" | "pdf" | "scxml" | "puml"
-            | "plantuml" => Self::UnreadFormat,
+            | "mediawiki" | "rmd" | "qmd" | "rtf" | "doc" | "docx" | "odt" | "pdf" | "scxml" => {
+                Self::UnreadFormat
+            }
             _ if is_rule_file(path) => Self::Markdown,
             "txt" | "text" => Self::PlainText,
             "" if BARE_DOCUMENTS.contains(&stem) => Self::PlainText,

@@ -11,16 +11,19 @@ mod choices;
 mod condition;
 mod declarations;
 mod descriptions;
+mod diagram;
 mod ends;
 mod entry_exit;
 mod expression_text;
 mod find;
 mod flatten;
+mod graph;
 mod grid;
 mod label;
 mod literal;
 mod mermaid;
 mod messages;
+mod plantuml;
 mod processes;
 mod regions;
 mod remarks;
@@ -40,7 +43,9 @@ use std::collections::BTreeMap;
 
 pub(super) use find::Found;
 pub(super) use mermaid::LOOKS;
-pub(super) use remarks::{MODEL_ASSUMED_CONSTANT, MODEL_DRAWN_DIFFERENTLY, MODEL_INFERRED, MODEL_NEVER_WRITTEN, MODEL_NOT_HELD};
+pub(super) use remarks::{
+    MODEL_ASSUMED_CONSTANT, MODEL_DRAWN_DIFFERENTLY, MODEL_INFERRED, MODEL_NEVER_WRITTEN, MODEL_NOT_HELD,
+};
 pub(super) use variables::{Assumed, GREATEST_ASSUMED_VALUE, MAX_ASSUMED};
 pub(super) use versions::Version;
 pub(super) use words::{json_string, written, written_variable};
@@ -55,7 +60,6 @@ use super::details::Notation;
 use super::model::Model;
 use super::read::{Reading, read_model};
 use super::write;
-use crate::source::mermaid::diagram_start;
 use crate::source::{Node, ParseError, ParseErrors, Source, Value, canonical_sha256, parse_json};
 
 /// The text of an input, ready to be searched for machines.
@@ -124,6 +128,13 @@ impl<'a> Text<'a> {
         prose.flat_map(str::lines).all(|line| line.trim().is_empty() || line.starts_with("```"))
     }
 
+    /// Whether a file of Mermaid, PlantUML or Graphviz has a state machine, by what it or its name says.
+    pub(crate) fn has_diagram(&self, source: &Source) -> bool {
+        let is_named = find::is_named_as_machine(source.name());
+        find::survey(&self.0, is_named).machines.iter().any(|machine| machine.is_diagram())
+            || (!source.name().ends_with(".iuml") && find::bare_plantuml(&self.0, source.name()).is_some())
+    }
+
     /// Whether source code, or JSON, has an XState machine.
     pub(crate) fn has_xstate(&self) -> bool {
         self.0.contains("states")
@@ -156,6 +167,9 @@ impl<'a> Text<'a> {
     pub(super) fn named_machines(&self, source: &Source) -> Result<Vec<Found>, ParseError> {
         let (text, start) = (&*self.0, self.0.trim_start());
         let json = |range| Ok(vec![Found::new(Notation::Json, range)]);
+        if let Some(diagram) = find::bare_plantuml(text, source.name()) {
+            return Ok(vec![diagram]);
+        }
         let is_json = start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
         let survey = if is_json { find::Survey::default() } else { find::survey(text, true) };
         match survey.other {
@@ -166,8 +180,7 @@ impl<'a> Text<'a> {
                 json(source.json_range("transitions")?)
             }
             None => {
-                let help =
-                    "Give a JSON model, a transition table, a Mermaid `stateDiagram` or an XState machine.";
+                let help = "Give a JSON model, a transition table, a state diagram or an XState machine.";
                 Err(ParseError::new(
                     words::place(text, start.lines().next().unwrap_or(start)),
                     "there is no state machine in this input",
@@ -268,17 +281,11 @@ impl<'a> Text<'a> {
     ) -> Option<Chart> {
         let (text, block) = (&*self.0, &self.0[found.range.clone()]);
         match found.notation {
-            Notation::Mermaid => {
-                let (keyword, end) = diagram_start(text, found.range.clone()).unwrap_or_default();
-                Some(mermaid::read(
-                    text,
-                    end..found.range.end,
-                    (end - keyword.len()..end).into(),
-                    declared,
-                    errors,
-                ))
+            Notation::Mermaid => Some(mermaid::read(text, found.range.clone(), declared, errors)),
+            Notation::Plantuml => Some(plantuml::read(text, found.range.clone(), declared, errors)),
+            Notation::Flowchart | Notation::Graphviz => {
+                graph::read(text, found, declarations, declared, errors)
             }
-            Notation::Flowchart | Notation::Plantuml | Notation::Graphviz => None,
             Notation::Table => {
                 let terminal = declarations
                     .iter()

@@ -35,7 +35,8 @@ impl Parser<'_> {
         let mut label = None;
         let mut has_head = self.eat_head();
         if !has_head && matches!(stroke, "--" | "==" | "-.") {
-            label = Some(shown(self.until(if stroke == "-." { ".-" } else { stroke })?.trim_end_matches('.')));
+            label =
+                Some(shown(self.until(if stroke == "-." { ".-" } else { stroke })?.trim_end_matches('.')));
             self.skip(is_stroke);
             has_head = self.eat_head();
         }

@@ -6,9 +6,9 @@ mod nodes;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::ParseError;
 use super::drawn_graph::{DrawnGraph, Link};
 use super::mermaid::{diagram_start, shown};
-use super::{ParseError, Span};
 use crate::limits::MAX_NESTING;
 use crate::util::wording::quoted;
 
@@ -54,7 +54,7 @@ pub(crate) fn parse(text: &str, range: Range<usize>, max_links: usize) -> Result
         text: &text[..range.end],
         at: range.start,
         max_links,
-        graph: DrawnGraph::default(),
+        graph: DrawnGraph::for_text(range.len()),
         open: Vec::new(),
         link_ids: HashSet::new(),
     };
@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
             self.skip(|mark| !matches!(mark, '\n' | '\r' | ';' | '[')).trim_end()
         };
         let id = id.split("%%").next().unwrap_or(id).trim_end();
-        let subgraph = self.mention(id, (start..self.at).into());
+        let subgraph = self.graph.mention(id, (start..self.at).into(), &self.open);
         self.graph.vertices[subgraph].is_subgraph = true;
         if self.eat("[") {
             self.graph.vertices[subgraph].label = Some(shown(self.until("]")?));
@@ -198,16 +198,6 @@ impl<'a> Parser<'a> {
         self.open.push(subgraph);
         self.skip_statement();
         Ok(())
-    }
-
-    /// The vertex with this id. It belongs to the first subgraph that mentions it, or to one inside that.
-    fn mention(&mut self, id: &str, span: Span) -> usize {
-        let vertex = self.graph.vertex(id, span);
-        let is_free = self.graph.vertices[vertex].parent.is_none_or(|parent| self.open.contains(&parent));
-        if is_free && !self.open.contains(&vertex) {
-            self.graph.vertices[vertex].parent = self.open.last().copied();
-        }
-        vertex
     }
 
     /// Reads a statement such as `A & B --> C -->|no| D`.
@@ -221,6 +211,7 @@ impl<'a> Parser<'a> {
             let span = (start..self.text[..self.at].trim_end().len()).into();
             for &from in &sources {
                 for &to in &targets {
+                    self.graph.spend(label.as_ref().map_or(0, String::len), span)?;
                     self.graph.links.push(Link { from, to, label: label.clone(), direction, span });
                     if self.graph.links.len() > self.max_links {
                         return Ok(());

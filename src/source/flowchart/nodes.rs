@@ -85,7 +85,7 @@ impl Parser<'_> {
             self.until("}")?;
             return Ok(None);
         }
-        let node = self.mention(id, span);
+        let node = self.graph.mention(id, span, &self.open);
         if let Some(&(_, close, shape)) = BRACKETS.iter().find(|(open, ..)| self.eat(open)) {
             let label = shown(without_slants(self.until(close)?));
             let vertex = &mut self.graph.vertices[node];

@@ -31,7 +31,8 @@ pub(super) fn read(text: &str, range: Range<usize>) -> Result<Graph, ParseError>
             return Err(ParseError::new(link.span, message, "Draw the edge to or from a node in it."));
         }
         let [from, to] = ends.map(|end| graph.node(&end.id));
-        let edge = |from, to| Edge { from, to, label: on_one_line(&link.label), place: None, span: link.span };
+        let edge =
+            |from, to| Edge { from, to, label: on_one_line(&link.label), place: None, span: link.span };
         graph.edges.push(edge(from, to));
         if link.direction == Direction::Both {
             graph.edges.push(edge(to, from));

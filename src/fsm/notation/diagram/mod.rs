@@ -17,6 +17,7 @@ use super::messages::Declared;
 use super::remarks::not_held;
 use super::words::place;
 use crate::limits::MAX_NESTING;
+use crate::source::mermaid::shown;
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::quoted;
 
@@ -96,7 +97,12 @@ pub(super) fn build<'a>(
 }
 
 impl<'a, 'e> Diagram<'a, 'e> {
-    pub(super) fn new(text: &'a str, span: Span, declared: &'a Declared, errors: &'e mut ParseErrors) -> Self {
+    pub(super) fn new(
+        text: &'a str,
+        span: Span,
+        declared: &'a Declared,
+        errors: &'e mut ParseErrors,
+    ) -> Self {
         Self {
             text,
             declared,
@@ -144,6 +150,12 @@ impl<'a, 'e> Diagram<'a, 'e> {
     pub(super) fn describe(&mut self, state: Option<NodeId>, text: &str, written: &str, origin: Origin) {
         let line = (text, self.span(written));
         describe(&mut self.chart, state, &[line], origin);
+    }
+
+    /// Records what is shown in place of a state's id.
+    pub(super) fn set_title(&mut self, state: NodeId, title: &str, written: &str) {
+        self.describe(Some(state), title, written, Origin::Title);
+        self.chart.nodes[state].title = shown(title).lines().next().map(str::to_owned);
     }
 
     /// The state with this id, if there is one yet.

@@ -49,7 +49,8 @@ impl Diagram<'_, '_> {
                     let message = format!(
                         "{name} starts or joins branches that run side by side, and they are checked one at a time"
                     );
-                    let help = "To have them checked together, draw them as regions of one state, divided by `--`.";
+                    let help =
+                        "To have them checked together, draw them as regions of one state, divided by `--`.";
                     self.chart.remarks.push(not_held(span, message, help));
                 }
                 Role::Start if self.starts.contains_key(&parent) => {}
@@ -59,8 +60,13 @@ impl Diagram<'_, '_> {
                 Role::End if has_arrows => self.chart.nodes[state].is_terminal = true,
                 Role::End => self.chart.nodes[state].is_final = true,
                 Role::History | Role::DeepHistory => {
-                    let message = format!("{name} is a history state, and is taken to lead to the first state");
-                    self.chart.remarks.push(not_held(span, message, "Draw an arrow to each state that it may resume."));
+                    let message =
+                        format!("{name} is a history state, and is taken to lead to the first state");
+                    self.chart.remarks.push(not_held(
+                        span,
+                        message,
+                        "Draw an arrow to each state that it may resume.",
+                    ));
                     if !has_arrows {
                         self.connect(Endpoint::State(state), Endpoint::State(parent), Label::default(), span);
                     }

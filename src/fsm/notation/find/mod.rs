@@ -1,7 +1,10 @@
 //! The state machines in a text, be it one machine, a source file or a Markdown document.
 
 mod code;
+mod diagram_comments;
 mod diagrams;
+mod graphs;
+mod loose_diagrams;
 mod surroundings;
 mod tables;
 mod topic;
@@ -9,8 +12,10 @@ mod topic;
 use std::collections::HashSet;
 use std::ops::Range;
 
+pub(super) use self::diagrams::bare_plantuml;
+pub(super) use self::graphs::is_named_as_machine;
 use self::tables::table_lines;
-use super::declarations::{Declaration, in_comment, in_lines};
+use super::declarations::{Declaration, in_comment};
 use super::grid::Grid;
 use super::processes::read_process;
 use super::unread::Unread;
@@ -43,6 +48,8 @@ pub(in crate::fsm) struct Found {
 pub(super) struct Survey {
     pub machines: Vec<Found>,
     pub unread: Vec<Unread>,
+    /// The flowcharts and graphs that are machines only if the text was given as one and has no other.
+    unlabelled_graphs: Vec<Found>,
     /// The error to give if there is no machine: why the first table or diagram is not one.
     pub other: Option<ParseError>,
 }
@@ -88,15 +95,16 @@ impl Found {
     /// Those declarations, and the ones inside a diagram.
     pub(super) fn all_declarations<'a>(&self, text: &'a str) -> Vec<Declaration<'a>> {
         let mut all = self.declarations(text);
-        if self.notation == Notation::Mermaid {
-            all.extend(in_lines(text, &text[self.range.clone()], "%%"));
+        if self.is_diagram() {
+            all.retain(|declaration| !self.range.contains(&(declaration.span.start as usize)));
+            all.extend(diagram_comments::declarations(text, &text[self.range.clone()]));
         }
         all
     }
 
     /// The names of the processes that a diagram or a table declares.
     fn processes(&self, text: &str) -> Vec<String> {
-        if !matches!(self.notation, Notation::Mermaid | Notation::Table) {
+        if !self.is_diagram() && self.notation != Notation::Table {
             return Vec::new();
         }
         let declared =
@@ -118,9 +126,10 @@ impl Found {
 pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     let mut survey = Survey::default();
     let blocks = if text.contains("```") || text.contains("~~~") { fences(text) } else { Vec::new() };
-    if blocks.is_empty() && survey.diagram(text, 0..text.len(), false) {
+    if blocks.is_empty() && survey.diagram_file(text, is_named) {
         return survey;
     }
+    survey.loose_diagrams(text, &blocks);
     if blocks.is_empty() && is_named {
         survey.code(text, 0..text.len(), true);
     }
@@ -130,7 +139,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         prose_start = block.end;
         let is_plain = ["", "text", "txt", "plain", "plaintext", "tsv", "table"].contains(&&**language);
         let is_example = ["md", "markdown", "mdx", "diff"].contains(&&**language);
-        if !is_example && !survey.diagram(text, block.clone(), language == "mermaid") {
+        if !is_example && !survey.diagram(text, block.clone(), language, is_named) {
             survey.code(text, block.clone(), false);
         }
         if is_plain || (is_example && is_named) {
@@ -140,6 +149,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     if !blocks.is_empty() || survey.machines.is_empty() {
         survey.tables(text, prose_start..text.len(), is_named);
     }
+    survey.fall_back_on_graphs();
     survey.read_surroundings(text, &blocks);
     survey.machines.dedup_by(|later, earlier| {
         let is_part = earlier.is_continued_by(later, text);

@@ -100,7 +100,7 @@ pub(super) fn of_words(text: &str) -> Topic {
 }
 
 /// Whether the words are about a pipeline, dependencies or the like, and not about states.
-fn is_other_topic(text: &str) -> bool {
+pub(super) fn is_other_topic(text: &str) -> bool {
     let words = lower_words(text);
     let is_flow = |pair: &[String]| {
         is_among(&pair[0], &["data", "call", "request", "execution", "implementation", "build"])

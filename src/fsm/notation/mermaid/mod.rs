@@ -29,19 +29,15 @@ struct Reader<'d, 'a, 'e> {
     reported: Vec<Slip>,
 }
 
-/// Reads `text[block]`. With `needs_keyword`, it is meant to be drawn, so it must start with `stateDiagram`.
-pub(super) fn read(
-    text: &str,
-    block: Range<usize>,
-    needs_keyword: bool,
-    declared: &Declared,
-    errors: &mut ParseErrors,
-) -> Chart {
+pub(super) fn read(text: &str, block: Range<usize>, declared: &Declared, errors: &mut ParseErrors) -> Chart {
     let (first_word, end) = diagram_start(text, block.clone()).unwrap_or(("", block.start));
     let keyword = &text[end - first_word.len()..end];
     let span = end - keyword.len()..end;
     let has_keyword = keyword.to_lowercase().starts_with("statediagram");
-    if !has_keyword && needs_keyword {
+    // Under another tag than `mermaid`, it is not meant to be drawn, and needs no keyword.
+    let opening = text[..block.start].trim_end_matches(is_margin).rsplit('\n').next().unwrap_or_default();
+    let is_drawn = opening.is_empty() || opening.to_lowercase().contains("mermaid");
+    if !has_keyword && (is_drawn || is_meant_as_state_diagram(keyword)) {
         errors.add(|| keyword_error(keyword, span.clone()));
     }
     let body = if has_keyword || is_meant_as_state_diagram(keyword) { end } else { span.start }..block.end;
@@ -82,7 +78,8 @@ fn title_onwards(line: &str) -> Option<&str> {
 
 /// A line up to its comment. `%%` starts one anywhere, and `#` where a word starts before the label.
 fn without_comment(line: &str) -> &str {
-    let after_title = title_onwards(line).and_then(|rest| rest.split_once('"')).map_or(line, |(_, rest)| rest);
+    let after_title =
+        title_onwards(line).and_then(|rest| rest.split_once('"')).map_or(line, |(_, rest)| rest);
     let start = line.len() - after_title.len();
     let code = after_title.split("%%").next().unwrap_or_default();
     let head = code.split(':').next().unwrap_or_default();
@@ -145,7 +142,9 @@ impl<'a> Reader<'_, 'a, '_> {
         } else if self.is_about_looks(line) {
             // Some give a style in braces, as CSS does.
             if line.ends_with('{') {
-                return below.split_once('}').map_or_else(|| self.never_closed(line, "}"), |(_, after)| after);
+                return below
+                    .split_once('}')
+                    .map_or_else(|| self.never_closed(line, "}"), |(_, after)| after);
             }
         } else {
             self.statements(line);

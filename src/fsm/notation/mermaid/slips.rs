@@ -36,7 +36,9 @@ impl Slip {
             Self::Keyword => ("does not know this keyword", "Write `stateDiagram-v2`."),
             Self::AfterKeyword => ("draws it as a state", "Leave it out, or write a line `direction LR`."),
             Self::Comment => ("does not take it for a comment", "Start a comment with `%%`."),
-            Self::Title => ("draws it as states", "Put `title: …` between two lines `---` above the keyword."),
+            Self::Title => {
+                ("draws it as states", "Put `title: …` between two lines `---` above the keyword.")
+            }
             Self::Semicolon => (
                 "takes a semicolon for a state, or for a part of one's id",
                 "End a statement with its line, and divide actions with commas. `#59;` shows a semicolon.",
@@ -44,7 +46,9 @@ impl Slip {
             Self::Direction => {
                 ("takes the whole line for a `direction`, and leaves it out", "Use other words in the label.")
             }
-            Self::Colon => ("does not read its colons so", "Start the label with `:`, and have no `::` in it."),
+            Self::Colon => {
+                ("does not read its colons so", "Start the label with `:`, and have no `::` in it.")
+            }
             Self::Arrow => ("knows no arrow but `-->`", ARROW),
             Self::Label => ("takes a label only after a colon", ARROW),
             Self::SeveralArrows => ("takes only one state at each end of one arrow", ARROW),

@@ -31,7 +31,8 @@ pub(super) fn has_arrow(line: &str) -> bool {
 /// A line's statements. A semicolon ends one only before an arrow or after a brace, since labels have them too.
 fn split_statements(line: &str) -> Vec<&str> {
     let (mut statements, mut start) = (Vec::new(), 0);
-    let title_end = super::title_onwards(line).and_then(|title| Some(place(line, title).start + title.find('"')?));
+    let title_end =
+        super::title_onwards(line).and_then(|title| Some(place(line, title).start + title.find('"')?));
     let mut has_label = false;
     for part in line.split(';') {
         let at = place(line, part).start;
@@ -55,7 +56,11 @@ fn without_class(written: &str) -> &str {
 fn can_be_id(id: &str) -> bool {
     let is_quoted = id.len() > 1 && id.starts_with('"') && id.ends_with('"');
     let is_stroke = |word: &str| word.chars().all(|mark| "-=.~".contains(mark));
-    is_quoted || !(id.contains(['<', '>', '{', '}', '←', '↔', '⇒']) || id.contains("--") || id.split_whitespace().any(is_stroke))
+    is_quoted
+        || !(id.contains(['<', '>', '{', '}', '←', '↔', '⇒'])
+            || id.contains("--")
+            || id.starts_with("```")
+            || id.split_whitespace().any(is_stroke))
 }
 
 impl<'a> Reader<'_, 'a, '_> {
@@ -93,7 +98,8 @@ impl<'a> Reader<'_, 'a, '_> {
             && !declared.is_empty()
             && !declared.starts_with(':')
         {
-            let title_end = declared.strip_prefix('"').and_then(|title| title.find('"')).map_or(0, |at| at + 2);
+            let title_end =
+                declared.strip_prefix('"').and_then(|title| title.find('"')).map_or(0, |at| at + 2);
             let end = declared[title_end..].find(['{', '}', ':']).map_or(declared.len(), |at| title_end + at);
             if find_arrow(&declared[title_end..end]).is_none() {
                 let end = declared[end..].find(['{', '}']).map_or(declared.len(), |at| end + at);
@@ -156,7 +162,7 @@ impl<'a> Reader<'_, 'a, '_> {
         self.last = Some(state);
         self.diagram.describe(Some(state), description, description, Origin::Description);
         if let Some(title) = text.split('"').nth(1) {
-            self.diagram.describe(Some(state), title, title, Origin::Title);
+            self.diagram.set_title(state, title, title);
         }
         let stereotype = kind.trim_matches(['<', '>', '[', ']', ' ']).to_lowercase();
         let is_drawn = ["choice", "fork", "join"].contains(&&*stereotype) && after_title == 0;

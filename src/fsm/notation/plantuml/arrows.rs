@@ -23,7 +23,9 @@ pub(super) fn split_state(text: &str) -> Option<(&str, &str)> {
         }
     }
     let is_in_id = |mark: char| {
-        is_word_character(mark) || ".$".contains(mark) || !(mark.is_ascii() || mark.is_whitespace() || mark == '→')
+        is_word_character(mark)
+            || ".$".contains(mark)
+            || !(mark.is_ascii() || mark.is_whitespace() || mark == '→')
     };
     let mut end = text.len() - text.trim_start_matches(is_in_id).len();
     if let Some(suffix) = ["[*]", "[H]", "[H*]"].iter().find(|suffix| text[end..].starts_with(**suffix)) {

@@ -138,17 +138,16 @@ impl<'a> Splitter<'a> {
     }
 
     fn note(&mut self, line: &'a str, rest: &'a str) {
-        let (position, lines) = if let Some((text, alias)) =
-            rest.strip_prefix('"').and_then(|inner| inner.rsplit_once('"'))
-        {
-            (alias, vec![text])
-        } else if let Some((position, text)) = split_text(rest) {
-            (position, vec![text])
-        } else if let Some(position) = rest.strip_suffix('{') {
-            (position, self.braces(line))
-        } else {
-            (rest, self.block(line, "end note"))
-        };
+        let (position, lines) =
+            if let Some((text, alias)) = rest.strip_prefix('"').and_then(|inner| inner.rsplit_once('"')) {
+                (alias, vec![text])
+            } else if let Some((position, text)) = split_text(rest) {
+                (position, vec![text])
+            } else if let Some(position) = rest.strip_suffix('{') {
+                (position, self.braces(line))
+            } else {
+                (rest, self.block(line, "end note"))
+            };
         self.found.push(Line::Note(position.trim(), lines));
     }
 

@@ -95,7 +95,8 @@ impl<'a> Reader<'_, 'a, '_> {
 
     fn statement(&mut self, line: &'a str) {
         let first = first_word(line);
-        let is_separator = line.len() > 1 && ['-', '|'].iter().any(|&mark| line.trim_matches(mark).is_empty());
+        let is_separator =
+            line.len() > 1 && ['-', '|'].iter().any(|&mark| line.trim_matches(mark).is_empty());
         if let Some(arrow) = arrows::parse(line) {
             self.arrow(&arrow, line);
         } else if is_separator {
@@ -121,7 +122,8 @@ impl<'a> Reader<'_, 'a, '_> {
     }
 
     fn add_unknown(&mut self, line: &str) {
-        let help = "Write an arrow as `From --> To : event`, with one word for each state. `'` starts a comment.";
+        let help =
+            "Write an arrow as `From --> To : event`, with one word for each state. `'` starts a comment.";
         self.diagram.add_error(line, "this is no state, arrow or note", help);
     }
 
@@ -173,7 +175,9 @@ impl<'a> Reader<'_, 'a, '_> {
         self.start_region();
         let mention = if opening.is_some() { Mention::Placed } else { Mention::Aside };
         let Some(state) = self.state(id, mention) else { return };
-        self.diagram.describe(Some(state), &shown(title.trim_matches('"')), title, Origin::Title);
+        if !title.is_empty() {
+            self.diagram.set_title(state, &shown(title.trim_matches('"')), title);
+        }
         self.diagram.describe(Some(state), &shown(description), description, Origin::Description);
         let mut stereotypes = looks.split("<<").skip(1).filter_map(|rest| rest.split(">>").next());
         if let Some(role) = stereotypes.find_map(Role::of_stereotype) {
@@ -205,18 +209,19 @@ impl<'a> Reader<'_, 'a, '_> {
             return Some(Endpoint::Outside(self.diagram.scope()));
         }
         let history = [("[H]", Role::History), ("[H*]", Role::DeepHistory)];
-        let (state, role) = if let Some((suffix, role)) = history.into_iter().find(|(suffix, _)| written.ends_with(suffix)) {
-            let owner = match &written[..written.len() - suffix.len()] {
-                "" => self.diagram.scope(),
-                id => self.state(id, Mention::Aside)?,
+        let (state, role) =
+            if let Some((suffix, role)) = history.into_iter().find(|(suffix, _)| written.ends_with(suffix)) {
+                let owner = match &written[..written.len() - suffix.len()] {
+                    "" => self.diagram.scope(),
+                    id => self.state(id, Mention::Aside)?,
+                };
+                let name = self.diagram.chart.pseudo_name(owner, suffix);
+                (self.diagram.state_in(owner, &name, written), Some(role))
+            } else if written.starts_with('=') {
+                (self.diagram.state(written.trim_matches(['=', ' ']), written, mention)?, Some(Role::Bar))
+            } else {
+                (self.state(written, mention)?, None)
             };
-            let name = self.diagram.chart.pseudo_name(owner, suffix);
-            (self.diagram.state_in(owner, &name, written), Some(role))
-        } else if written.starts_with('=') {
-            (self.diagram.state(written.trim_matches(['=', ' ']), written, mention)?, Some(Role::Bar))
-        } else {
-            (self.state(written, mention)?, None)
-        };
         if let Some(role) = role {
             self.diagram.set_role(state, role, self.diagram.span(written));
         }
