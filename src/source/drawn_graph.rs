@@ -67,6 +67,8 @@ pub(crate) struct DrawnGraph {
     /// The position in `vertices` of each id. Links and parents refer to vertices by position.
     pub positions: HashMap<String, usize>,
     pub links: Vec<Link>,
+    /// The first text whose meaning is plain, and which Mermaid refuses or reads in another way.
+    pub first_refused: Option<Span>,
     /// How many more bytes may be spent. One short statement can link each of many vertices to each of many others.
     budget: usize,
 }
@@ -75,7 +77,13 @@ impl DrawnGraph {
     /// An empty graph, for a text of this length.
     pub(crate) fn for_text(length: usize) -> Self {
         let budget = length.saturating_mul(4).saturating_add(4 << 20);
-        Self { vertices: Vec::new(), positions: HashMap::new(), links: Vec::new(), budget }
+        Self {
+            vertices: Vec::new(),
+            positions: HashMap::new(),
+            links: Vec::new(),
+            first_refused: None,
+            budget,
+        }
     }
 
     /// To be called for each link or vertex that gets a copy of a label.

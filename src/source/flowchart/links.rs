@@ -7,6 +7,7 @@ use crate::source::drawn_graph::Direction;
 use crate::source::mermaid::shown;
 
 const STROKES: [&str; 5] = ["--", "==", "-.", ".-", "~~~"];
+const STROKES_BEFORE_TEXT: [&str; 3] = ["--", "==", "-."];
 
 pub(super) fn starts_link(text: &str) -> bool {
     let text = text.strip_prefix('<').unwrap_or(text);
@@ -33,12 +34,12 @@ impl Parser<'_> {
             return Err(self.error("an arrow"));
         }
         let mut label = None;
-        let mut has_head = self.eat_head();
-        if !has_head && matches!(stroke, "--" | "==" | "-.") {
+        let mut has_head = !stroke.starts_with('~') && self.eat_head(stroke);
+        if !has_head && STROKES_BEFORE_TEXT.contains(&stroke) {
             label =
                 Some(shown(self.until(if stroke == "-." { ".-" } else { stroke })?.trim_end_matches('.')));
             self.skip(is_stroke);
-            has_head = self.eat_head();
+            has_head = self.eat_head("");
         }
         if self.eat("|") {
             label = Some(shown(self.until("|")?));
@@ -53,13 +54,19 @@ impl Parser<'_> {
         Ok((label.filter(|label| !label.is_empty()), direction))
     }
 
-    /// Moves past the head of an arrow: `>`, `o` or `x`. Tells whether there was one. Mermaid takes the first letter
-    /// of `A---ok` for a head too, which no author means.
-    fn eat_head(&mut self) -> bool {
-        let is_there = match self.rest().strip_prefix(['o', 'x']) {
-            Some(rest) => !rest.starts_with(char::is_lowercase),
-            None => self.rest().starts_with('>'),
-        };
+    /// Moves past the head of an arrow: `>`, `o` or `x`. Tells whether there was one.
+    fn eat_head(&mut self, stroke: &str) -> bool {
+        if let Some(after) = self.rest().strip_prefix(['o', 'x'])
+            && after.starts_with(|next: char| next.is_lowercase() || next.is_ascii_digit())
+        {
+            // Mermaid takes the first letter of `A---ok` or `A--open-->B` for a head too, which no author means.
+            let starts_text = || after.split_once(stroke).is_some_and(|(text, _)| !text.contains('\n'));
+            if !STROKES_BEFORE_TEXT.contains(&stroke) || starts_text() {
+                self.note_refused(id_length(self.rest()));
+                return false;
+            }
+        }
+        let is_there = self.rest().starts_with(['>', 'o', 'x']);
         if is_there {
             self.at += 1;
         }

@@ -116,6 +116,11 @@ impl<'a> Parser<'a> {
         )
     }
 
+    /// Records that Mermaid would not read the next `length` bytes as they are read here.
+    fn note_refused(&mut self, length: usize) {
+        self.graph.first_refused.get_or_insert((self.at..self.at + length).into());
+    }
+
     /// The text up to `close`, which does not count inside quotation marks or brackets.
     fn until(&mut self, close: &str) -> Result<&'a str, ParseError> {
         let rest = self.rest();
@@ -128,6 +133,11 @@ impl<'a> Parser<'a> {
         for (at, mark) in rest[quoted_part..].char_indices() {
             let end = quoted_part + at;
             if depth == 0 && rest[end..].starts_with(close) {
+                let is_bare =
+                    quoted_part == 0 && (is_bracket || close == "|") && !self.text[..self.at].ends_with("@{");
+                if is_bare && rest[..end].contains(['(', ')', '[', ']', '{', '}', '"', '|']) {
+                    self.note_refused(end);
+                }
                 self.at += end + close.len();
                 return Ok(&rest[..end]);
             }
@@ -154,7 +164,7 @@ impl<'a> Parser<'a> {
         let is_node = after.starts_with(['[', '(', '@'])
             || after.starts_with(":::")
             || after.trim_start_matches(is_blank).starts_with('&')
-            || links::starts_link(after.trim_start_matches(is_blank));
+            || links::starts_link(after.trim_start_matches(is_blank).trim_start_matches(['o', 'x']));
         if rest.starts_with("%%{") {
             self.at += rest.find("}%%").ok_or_else(|| self.error("a closing `}%%`"))? + "}%%".len();
         } else if first == "accDescr" && after.trim_start().starts_with('{') {
@@ -170,7 +180,17 @@ impl<'a> Parser<'a> {
             self.at += first.len();
             self.open.pop();
         } else if LOOKS.contains(&first) && after.starts_with(is_blank) {
+            let start = self.at;
             self.skip_statement();
+            // An arrow must not be lost in what looks like a style.
+            if self.text[start..self.at]
+                .split('"')
+                .next()
+                .is_some_and(|code| code.contains("->") || code.contains("=>"))
+            {
+                self.at = start;
+                self.chain()?;
+            }
         } else {
             self.chain()?;
         }

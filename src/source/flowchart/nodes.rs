@@ -1,6 +1,6 @@
 //! The nodes of a flowchart, with their outlines and labels.
 
-use super::Parser;
+use super::{LOOKS, Parser};
 use crate::source::ParseError;
 use crate::source::drawn_graph::Shape;
 use crate::source::mermaid::shown;
@@ -80,6 +80,9 @@ impl Parser<'_> {
             return Err(self.error("a node"));
         }
         let span = (self.at..self.at + id.len()).into();
+        if id == "end" || (id != "direction" && LOOKS.contains(&id)) {
+            self.note_refused(id.len());
+        }
         self.at += id.len();
         if self.link_ids.contains(id) && self.eat("@{") {
             self.until("}")?;

@@ -1,7 +1,10 @@
 //! The declarations in a diagram's own comments.
 
 use crate::fsm::notation::declarations::{Declaration, in_comment};
-use crate::fsm::notation::words::{is_margin, place, split_line};
+use crate::fsm::notation::words::is_margin;
+
+/// How many bytes of a line before a declaration are looked at.
+const LOOK_BEHIND: usize = 200;
 
 /// How the comments of Mermaid, PlantUML and Graphviz open and close. Each counts in all three, since a declaration
 /// under the wrong mark must not be lost. Of two that end alike, the longer comes first.
@@ -33,28 +36,21 @@ fn closer(before: &str) -> Option<&'static str> {
 }
 
 pub(super) fn declarations<'a>(text: &'a str, diagram: &'a str) -> Vec<Declaration<'a>> {
-    let (mut all, mut rest) = (Vec::new(), diagram);
-    while !rest.is_empty() {
-        rest = rest.trim_start_matches(is_margin);
-        let (line, mut below) = split_line(rest);
-        let lower = line.to_ascii_lowercase();
-        let opened =
-            lower.match_indices("groundcheck").find_map(|(at, _)| Some((at, closer(line[..at].trim_end())?)));
-        if let Some((at, closer)) = opened {
-            let mut comment = &line[at..];
-            if closer == "\n" {
-                comment = comment.trim_end_matches("*/").trim_end_matches("'/");
-            } else {
-                comment = rest[at..].split(closer).next().unwrap_or(comment);
-                below = &rest[place(rest, comment).end..];
-            }
-            let declared = in_comment(text, comment);
-            // With no mark before it, it may be a state of that name, or a line of a note.
-            if at > 0 || declared.first().is_some_and(Declaration::is_known) {
-                all.extend(declared);
-            }
+    let (mut all, mut read_up_to) = (Vec::new(), 0);
+    for (at, _) in diagram.to_ascii_lowercase().match_indices("groundcheck") {
+        let before = &diagram[diagram.floor_char_boundary(at.saturating_sub(LOOK_BEHIND))..at];
+        let before = before.rsplit('\n').next().unwrap_or(before).trim_start_matches(is_margin).trim_end();
+        let Some(closer) = closer(before) else { continue };
+        if at < read_up_to {
+            continue;
         }
-        rest = below;
+        let comment = diagram[at..].split(closer).next().unwrap_or_default();
+        read_up_to = at + comment.len();
+        let declared = in_comment(text, comment.trim_end().trim_end_matches("*/").trim_end_matches("'/"));
+        // With no mark before it, it may be a state of that name, or a line of a note.
+        if !before.is_empty() || declared.first().is_some_and(Declaration::is_known) {
+            all.extend(declared);
+        }
     }
     all
 }

@@ -2,18 +2,17 @@
 
 use std::ops::Range;
 
-use super::topic::{Topic, of_block, of_words};
-use super::{Found, Survey, diagram_comments};
+use super::topic::{Topic, of_block};
+use super::{Found, Survey};
 use crate::fsm::details::Notation;
 use crate::fsm::notation::diagram::ENDS;
 use crate::fsm::notation::graph::dot;
 use crate::fsm::notation::mermaid;
 use crate::fsm::notation::messages::Declared;
-use crate::fsm::notation::plantuml::{self, Kind};
+use crate::fsm::notation::plantuml;
 use crate::fsm::notation::remarks::MODEL_DRAWN_DIFFERENTLY;
 use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{is_margin, lines, place, split_line};
-use crate::source::file_type::FileType;
 use crate::source::mermaid::{diagram_start, is_meant_as_state_diagram};
 use crate::source::{ParseError, ParseErrors, flowchart};
 use crate::util::wording::quoted;
@@ -40,16 +39,6 @@ impl Found {
     }
 }
 
-/// The state diagram in a file of PlantUML that has no `@startuml`.
-pub(in crate::fsm::notation) fn bare_plantuml(text: &str, file_name: &str) -> Option<Found> {
-    let is_bare = FileType::of(file_name) == FileType::Plantuml && !text.contains("@start");
-    if is_bare && plantuml::kind_of(text).0 == Kind::States {
-        Some(Found::new(Notation::Plantuml, 0..text.len()))
-    } else {
-        None
-    }
-}
-
 /// Whether a line has an arrow from or to `[*]`, which only state diagrams have.
 pub(super) fn has_start_or_end(block: &str) -> bool {
     lines(block).any(|line| {
@@ -70,6 +59,12 @@ fn starts_as_state_diagram(first_line: &str) -> bool {
 /// The first line of a block, where a finding about all of it points.
 pub(super) fn first_line(text: &str, block: Range<usize>) -> Range<usize> {
     place(text, split_line(text[block].trim_start()).0)
+}
+
+/// The topic of a block that has `count` diagrams. A declaration in one of several says nothing of the others.
+pub(super) fn topic_around(text: &str, block: Range<usize>, count: usize) -> Topic {
+    let topic = of_block(text, block);
+    if count > 1 && topic == Topic::Declared { Topic::Other } else { topic }
 }
 
 impl Survey {
@@ -99,69 +94,20 @@ impl Survey {
         if keyword.to_lowercase().starts_with("statediagram") {
             self.add(Notation::Mermaid, block);
         } else if !graphs.is_empty() {
+            let around = topic_around(text, block.clone(), graphs.len());
             for graph in graphs {
-                self.graph(text, Found::new(Notation::Graphviz, graph), block.clone(), is_named);
+                self.graph(text, Found::new(Notation::Graphviz, graph), (block.clone(), around), is_named);
             }
         } else if opening.is_some_and(|line| line.starts_with("@start")) || PLANTUML_TAGS.contains(&language)
         {
             self.plantuml_diagrams(text, block);
         } else if is_flowchart(text, block.clone(), language) {
-            self.graph(text, Found::new(Notation::Flowchart, block.clone()), block, is_named);
+            let around = of_block(text, block.clone());
+            self.graph(text, Found::new(Notation::Flowchart, block.clone()), (block, around), is_named);
         } else if !self.unread_language(text, block.clone(), language) {
             return self.without_keyword(text, block, language);
         }
         true
-    }
-
-    /// Adds each state diagram between a `@startuml` and its `@enduml`. It has the comments before it, and the last also
-    /// has those after it.
-    pub(super) fn plantuml_diagrams(&mut self, text: &str, block: Range<usize>) {
-        let mut diagrams = Vec::<Range<usize>>::new();
-        // Where the diagram starts that is open or that comes next.
-        let (mut start, mut is_open) = (None, false);
-        for line in lines(&text[block.clone()]) {
-            let (at, line) = (place(text, line), line.trim_start_matches(is_margin));
-            if line.starts_with("@start") {
-                if is_open {
-                    diagrams.extend(start.take().map(|start| start..at.start));
-                }
-                start.get_or_insert(at.start);
-                is_open = true;
-            } else if line.starts_with("@end") && is_open {
-                diagrams.extend(start.take().map(|start| start..at.end));
-                is_open = false;
-            } else if !is_open && line.starts_with('\'') && line.contains("groundcheck") {
-                start.get_or_insert(at.start);
-            }
-        }
-        match (start, diagrams.last_mut()) {
-            (Some(start), _) if is_open => diagrams.push(start..block.end),
-            (Some(_), Some(last)) => last.end = block.end,
-            (_, None) => diagrams.push(block.clone()),
-            (None, Some(_)) => {}
-        }
-        let around = of_block(text, block.start..block.start);
-        for diagram in diagrams {
-            self.plantuml_diagram(text, diagram, around);
-        }
-    }
-
-    fn plantuml_diagram(&mut self, text: &str, range: Range<usize>, around: Topic) {
-        let (kind, titles) = plantuml::kind_of(&text[range.clone()]);
-        let is_declared = around == Topic::Declared
-            || !diagram_comments::declarations(text, &text[range.clone()]).is_empty();
-        if kind == Kind::States || (kind == Kind::OnlyArrows && is_declared) {
-            return self.add(Notation::Plantuml, range);
-        }
-        let span = first_line(text, range);
-        let message = "this diagram has no `[*]` and no `state`, so to PlantUML it is no state diagram";
-        let help = "If it is meant as one, add `[*] --> FirstState`.";
-        let topic = titles.into_iter().map(of_words).fold(around, Topic::max);
-        if is_declared || (kind == Kind::OnlyArrows && topic >= Topic::Machine) {
-            let (message, help) = (message.to_owned(), help.to_owned());
-            self.add_unread(Unread { span: span.clone().into(), message, help, rules_out_pass: is_declared });
-        }
-        self.other.get_or_insert_with(|| ParseError::new(span, message, help));
     }
 
     /// Notes a block in a language that is not read, if it is about states. Tells whether it is in such a language.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::diagrams::has_start_or_end;
-use super::topic::{Topic, is_other_topic, of_block, of_words};
+use super::topic::{Topic, is_fence, is_other_topic, of_words};
 use super::{Found, Survey, diagram_comments};
 use crate::fsm::details::Notation;
-use crate::fsm::notation::graph::{self, dot, likeness};
+use crate::fsm::notation::graph::{self, Likeness, dot};
 use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{is_margin, lines};
 use crate::source::ParseError;
@@ -63,26 +63,37 @@ fn is_under_other_topic(text: &str, start: usize) -> bool {
     above.lines().rfind(|line| line.starts_with('#')).is_some_and(is_other_topic)
 }
 
+/// Whether a text is at most the line of a fence.
+fn is_only_fence(text: &str) -> bool {
+    let text = text.trim();
+    text.is_empty() || (is_fence(text) && !text.contains('\n'))
+}
+
 impl Survey {
-    /// Adds a graph if it is a machine. `block` is the fence or the file that it is in.
-    pub(super) fn graph(&mut self, text: &str, found: Found, block: Range<usize>, is_named: bool) {
-        // Of several graphs in a block, only the first has its heading.
-        let around =
-            if found.range.start == block.start { of_block(text, found.range.clone()) } else { Topic::Other };
+    /// Adds a graph if it is a machine. `block` is the fence or the file that it is in, and `around` the topic of that.
+    pub(super) fn graph(
+        &mut self,
+        text: &str,
+        found: Found,
+        (block, around): (Range<usize>, Topic),
+        is_named: bool,
+    ) {
         let mut topic = around.max(own_topic(text, &found));
         let mut is_machine = topic >= Topic::Machine;
+        let is_alone = [&text[..block.start], &text[block.end..]].iter().all(|around| is_only_fence(around));
+        let mut is_candidate = is_alone;
         if topic < Topic::Declared
             && let Ok((graph, label)) = graph::parse(text, &found)
         {
             topic = topic.max(of_words(&label));
-            let looks = likeness(&graph);
+            let likeness = Likeness::of(&graph);
             is_machine = match topic {
                 Topic::Other => false,
-                Topic::Hinted => {
-                    looks.like_components == 0 && looks.boxes >= 3 && 3 * looks.like_states >= 2 * looks.boxes
-                }
-                _ => !graph.links.is_empty() && looks.like_components <= looks.like_states,
+                Topic::Hinted => likeness.is_plainly_machine(),
+                _ => likeness.may_be_machine(),
             };
+            is_candidate |= topic == Topic::Machine
+                || (likeness.is_likely_machine() && !is_under_other_topic(text, block.start));
         }
         if is_machine {
             return self.machines.push(found);
@@ -98,7 +109,7 @@ impl Survey {
         self.other.get_or_insert_with(|| {
             ParseError::new(span, "nothing says that this graph is a state machine", help)
         });
-        if is_named && !is_under_other_topic(text, block.start) {
+        if is_named && is_candidate {
             self.unlabelled_graphs.push(found);
         }
     }

@@ -5,6 +5,7 @@ mod diagram_comments;
 mod diagrams;
 mod graphs;
 mod loose_diagrams;
+mod plantuml_blocks;
 mod surroundings;
 mod tables;
 mod topic;
@@ -12,8 +13,8 @@ mod topic;
 use std::collections::HashSet;
 use std::ops::Range;
 
-pub(super) use self::diagrams::bare_plantuml;
 pub(super) use self::graphs::is_named_as_machine;
+pub(super) use self::plantuml_blocks::bare_plantuml;
 use self::tables::table_lines;
 use super::declarations::{Declaration, in_comment};
 use super::grid::Grid;

@@ -7,9 +7,11 @@ mod likeness;
 mod names;
 mod parts;
 
-pub(super) use self::likeness::likeness;
+use std::collections::HashSet;
+
+pub(super) use self::likeness::Likeness;
 use self::names::{Names, first_line};
-use self::parts::{Part, Parts};
+use self::parts::{Part, Parts, lacks_direction};
 use super::chart::{Chart, NodeId, ROOT};
 use super::declarations::Declaration;
 use super::descriptions::{Origin, describe};
@@ -17,7 +19,7 @@ use super::diagram::{Diagram, Endpoint, Role};
 use super::find::Found;
 use super::label::{Label, too_deep};
 use super::messages::Declared;
-use super::remarks::{inferred, not_held};
+use super::remarks::{MODEL_DRAWN_DIFFERENTLY, inferred, not_held, remark};
 use crate::fsm::details::Notation;
 use crate::limits::MAX_NESTING;
 use crate::source::drawn_graph::{Direction, DrawnGraph, Link};
@@ -56,6 +58,7 @@ pub(super) fn read(
         graph: &graph,
         states: vec![ROOT; graph.vertices.len()],
         parts,
+        labelled: graph.links.iter().filter_map(|link| Some((link.from, link.label.as_deref()?))).collect(),
     };
     builder.add_states(names.of_vertices(&graph, &builder.parts));
     builder.add_arrows();
@@ -63,6 +66,13 @@ pub(super) fn read(
         declarations.iter().any(|declaration| declaration.is("init") || declaration.is("initial")),
     );
     builder.note_remarks();
+    if let Some(span) = graph.first_refused {
+        let part = quoted(&text[span.start as usize..span.end as usize]);
+        let message =
+            format!("{part} is read as it is plainly meant, but Mermaid refuses it or draws something else");
+        let help = "Put a label with brackets in quotation marks, use no keyword as an id, and have spaces around a link.";
+        builder.diagram.chart.remarks.push(remark(&MODEL_DRAWN_DIFFERENTLY, span, message, help));
+    }
     Some(builder.diagram.finish())
 }
 
@@ -84,6 +94,8 @@ struct Builder<'a, 'e> {
     parts: Parts,
     /// For each vertex that is a state, that state.
     states: Vec<NodeId>,
+    /// The source and the label of each link that has one.
+    labelled: HashSet<(usize, &'a str)>,
 }
 
 impl Builder<'_, '_> {
@@ -125,7 +137,7 @@ impl Builder<'_, '_> {
             if !self.parts.is_step(link) {
                 continue;
             }
-            if link.direction == Direction::Undirected && !std::mem::replace(&mut has_undirected, true) {
+            if lacks_direction(self.graph, link) && !std::mem::replace(&mut has_undirected, true) {
                 let message = "a line with no arrowhead is taken to lead from its first state to its second";
                 self.diagram.chart.remarks.push(not_held(
                     link.span,
@@ -156,6 +168,10 @@ impl Builder<'_, '_> {
             return self.diagram.connect(source, target, label, link.span);
         }
         for vertex in self.parts.meant_by_any(to) {
+            // A state's own arrow for an event is the exception to the rule.
+            if link.label.as_deref().is_some_and(|label| self.labelled.contains(&(vertex, label))) {
+                continue;
+            }
             self.diagram.connect(Endpoint::State(self.states[vertex]), target, label.clone(), link.span);
         }
     }

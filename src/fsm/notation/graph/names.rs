@@ -18,7 +18,7 @@ pub(super) fn is_short(name: &str) -> bool {
 /// The first line of what a vertex shows, without icons and without a tag such as `(terminal)`.
 pub(super) fn first_line(vertex: &Vertex) -> String {
     let is_icon = |word: &&str| {
-        word.starts_with("fa:") || word.chars().all(|mark| !mark.is_ascii() && !mark.is_alphanumeric())
+        word.starts_with("fa:") || word.chars().all(|mark| mark >= '\u{2300}' && !mark.is_alphanumeric())
     };
     let line = vertex.label.as_deref().unwrap_or(&vertex.id).lines().next().unwrap_or_default();
     let words = line.split_whitespace().filter(|word| !is_icon(word) && !is_among(word, TAGS));

@@ -69,12 +69,24 @@ impl Index<usize> for Parts {
     }
 }
 
+/// Whether it is not known which way a link leads. An arrow that bends at a dot has its head only on the last stretch.
+pub(super) fn lacks_direction(graph: &DrawnGraph, link: &Link) -> bool {
+    link.direction == Direction::Undirected && graph.vertices[link.to].shape != Shape::Point
+}
+
+/// Whether a vertex shows no more than a dot.
+fn is_dot(vertex: &Vertex) -> bool {
+    let is_in_dot = |mark: char| mark.is_whitespace() || "●◉⦿○◎•⚫⬤*[]".contains(mark);
+    let shows_dot = vertex.label.as_ref().unwrap_or(&vertex.id).chars().all(is_in_dot);
+    vertex.shape == Shape::Point || (shows_dot && vertex.shape != Shape::Diamond)
+}
+
 fn touches(graph: &DrawnGraph) -> Vec<Touches> {
     let mut touches = vec![Touches::default(); graph.vertices.len()];
     let has_arrows = graph.links.iter().any(|link| link.direction != Direction::Undirected);
     for link in &graph.links {
         // A line with an event on it is a step, though it has no arrowhead.
-        if link.direction == Direction::Undirected && has_arrows && link.label.is_none() {
+        if lacks_direction(graph, link) && has_arrows && link.label.is_none() {
             touches[link.from].has_plain_line = true;
             touches[link.to].has_plain_line = true;
             continue;
@@ -125,7 +137,7 @@ impl Parts {
             let name = letters_and_digits(&label);
             let has_tag =
                 |tag: &str| vertex.label.as_ref().is_some_and(|label| label.to_lowercase().contains(tag));
-            let is_dot = vertex.shape == Shape::Point || (name.is_empty() && vertex.shape != Shape::Diamond);
+            let is_dot = is_dot(vertex);
             let is_marked = (vertex.shape == Shape::Round && is_round_special)
                 || (vertex.shape == Shape::Text && is_text_special && !is_entered);
             let is_remark = graph.around(position).any(|subgraph| legends[subgraph])

@@ -10,7 +10,7 @@ use super::chart::{Chart, NodeId};
 use super::descriptions::Origin;
 use super::diagram::{self, Diagram};
 use super::messages::Declared;
-use super::words::{after_word, is_among, is_margin, split_line};
+use super::words::{after_word, is_among, is_margin, place, split_line};
 use crate::source::mermaid::{diagram_start, is_meant_as_state_diagram};
 use crate::source::{ParseError, ParseErrors};
 use crate::util::wording::quoted;
@@ -62,9 +62,9 @@ fn keyword_error(first_word: &str, span: Range<usize>) -> ParseError {
     ParseError::new(span, message, "Start it with a line `stateDiagram-v2`.")
 }
 
-/// What comes before the first colon that is not of a `:::class`, and what follows it.
+/// What comes before the first colon that is not of a `:::class` or a `Kind::Name`, and what follows it.
 fn split_label(text: &str) -> (&str, &str) {
-    let is_alone = |&(at, _): &(usize, &str)| !text[at..].starts_with(":::") && !text[..at].ends_with(':');
+    let is_alone = |&(at, _): &(usize, &str)| !text[at..].starts_with("::") && !text[..at].ends_with(':');
     match text.match_indices([':', '：']).find(is_alone) {
         Some((at, colon)) => (text[..at].trim(), text[at + colon.len()..].trim()),
         None => (text.trim(), &text[text.len()..]),
@@ -82,7 +82,7 @@ fn without_comment(line: &str) -> &str {
         title_onwards(line).and_then(|rest| rest.split_once('"')).map_or(line, |(_, rest)| rest);
     let start = line.len() - after_title.len();
     let code = after_title.split("%%").next().unwrap_or_default();
-    let head = code.split(':').next().unwrap_or_default();
+    let head = &code[..place(code, split_label(code).0).end];
     let starts_word = |&at: &usize| at == 0 || head[..at].ends_with(char::is_whitespace);
     let hash = head.match_indices('#').map(|(at, _)| at).find(starts_word);
     line[..start + hash.unwrap_or(code.len())].trim_end()
@@ -188,6 +188,11 @@ impl<'a> Reader<'_, 'a, '_> {
         let (position, text) = split_label(rest);
         let state = position.split_once(" of ").map_or("", |(_, id)| id.trim());
         let mut lines = vec![text];
+        if !["left of", "right of"].iter().any(|side| after_word(rest, side).is_some())
+            && !rest.starts_with('"')
+        {
+            self.warn(Slip::Note, line);
+        }
         if has_bare_semicolon(text) {
             self.warn(Slip::Semicolon, line);
         }

@@ -16,6 +16,7 @@ pub(super) enum Slip {
     AfterKeyword,
     Comment,
     Title,
+    Note,
     Semicolon,
     Direction,
     Colon,
@@ -39,6 +40,7 @@ impl Slip {
             Self::Title => {
                 ("draws it as states", "Put `title: …` between two lines `---` above the keyword.")
             }
+            Self::Note => ("has notes only beside a state", "Write `note right of Idle : text`."),
             Self::Semicolon => (
                 "takes a semicolon for a state, or for a part of one's id",
                 "End a statement with its line, and divide actions with commas. `#59;` shows a semicolon.",
@@ -77,7 +79,7 @@ impl Reader<'_, '_, '_> {
 
     /// `id` is as it is written, without its `:::class`.
     pub(super) fn check_id(&mut self, id: &str) {
-        if id.starts_with('"') || id.contains('-') || is_among(id, KEYWORDS) {
+        if id.starts_with('"') || id.contains(['-', ':']) || is_among(id, KEYWORDS) {
             self.warn(Slip::RefusedId, id);
         } else if id != ENDS && id.contains(char::is_whitespace) {
             self.warn(Slip::SpaceInId, id);

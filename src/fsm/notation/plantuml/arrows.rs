@@ -14,20 +14,25 @@ pub(super) struct Arrow<'a> {
 
 /// The state with which a text starts, and what follows it: an id, `"A name"`, `[*]`, `Id[H]` or `==bar==`.
 pub(super) fn split_state(text: &str) -> Option<(&str, &str)> {
-    for mark in ["\"", "=="] {
-        if let Some(inner) = text.strip_prefix(mark) {
-            let end = 2 * mark.len() + inner.trim_start_matches('=').find(mark)?;
-            let extra = inner.len() - inner.trim_start_matches('=').len();
-            let rest = text[end + extra..].trim_start_matches('=');
-            return Some(text.split_at(text.len() - rest.len()));
-        }
+    if let Some(inner) = text.strip_prefix('"') {
+        return Some(text.split_at(inner.find('"')? + 2));
+    }
+    if text.starts_with("==") {
+        let rest = text.trim_start_matches('=').split_once("==")?.1.trim_start_matches('=');
+        return Some(text.split_at(text.len() - rest.len()));
     }
     let is_in_id = |mark: char| {
         is_word_character(mark)
             || ".$".contains(mark)
             || !(mark.is_ascii() || mark.is_whitespace() || mark == '→')
     };
-    let mut end = text.len() - text.trim_start_matches(is_in_id).len();
+    let mut rest = text.trim_start_matches(is_in_id);
+    while let Some(inner) = rest.strip_prefix("::")
+        && inner.starts_with(is_in_id)
+    {
+        rest = inner.trim_start_matches(is_in_id);
+    }
+    let mut end = text.len() - rest.len();
     if let Some(suffix) = ["[*]", "[H]", "[H*]"].iter().find(|suffix| text[end..].starts_with(**suffix)) {
         end += suffix.len();
     }
@@ -74,19 +79,21 @@ pub(super) fn parse(line: &str) -> Option<Arrow<'_>> {
     let rest = after_looks(rest);
     // A cross may stand at the tail, and a circle at the head.
     let reversed = rest.strip_prefix('<').or(rest.strip_prefix("o<"));
-    let shaft = reversed.unwrap_or(rest.strip_prefix('x').unwrap_or(rest));
+    let shaft = reversed.unwrap_or(rest.strip_prefix(['x', 'X']).unwrap_or(rest));
     let (style, mut rest) = split_shaft(shaft, reversed.is_some())?;
     if reversed.is_none() {
         rest = rest.strip_prefix('>')?;
     }
-    if let Some(after) = rest.strip_prefix(if reversed.is_some() { "x " } else { "o " })
+    if let Some(after) = rest.strip_prefix(['o', 'O', 'x', 'X'])
+        && after.starts_with(' ')
         && split_state(after.trim_start()).is_some()
     {
         rest = after;
     }
     let (right, rest) = split_state(rest.trim_start())?;
     let rest = after_looks(rest);
-    let label = if rest.is_empty() { rest } else { rest.strip_prefix(':')?.trim() };
+    let label =
+        if rest.is_empty() || rest.starts_with('\'') { &rest[..0] } else { rest.strip_prefix(':')?.trim() };
     let (from, to) = if reversed.is_some() { (right, left) } else { (left, right) };
     Some(Arrow { from, to, label, is_hidden: style.contains("hidden") })
 }

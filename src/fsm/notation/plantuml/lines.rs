@@ -71,7 +71,9 @@ impl<'a> Splitter<'a> {
             self.note(line, note);
         } else if line.to_lowercase().ends_with(" direction") && is_among(first, &["to"]) {
             // `left to right direction`
-        } else if is_among(first, LOOKS) && (!rest.starts_with(':') || first == "title") {
+        } else if is_among(first, LOOKS)
+            && (!rest.starts_with(':') || is_among(first, &["title", "caption", "header", "footer"]))
+        {
             self.decoration(line, &first.to_lowercase(), rest);
         } else {
             self.found.push(Line::Statement(line));

@@ -48,6 +48,10 @@ pub(super) fn read(text: &str, block: Range<usize>, declared: &Declared, errors:
         for line in lines(source) {
             reader.line(line);
         }
+        // PlantUML closes the braces that are left open.
+        for _ in 1..reader.has_states.len() {
+            reader.diagram.close_brace(source);
+        }
     })
 }
 
@@ -66,9 +70,9 @@ fn split_names(declared: &str) -> Option<(&str, &str, &str)> {
     Some(if second.starts_with('"') { (first, second, rest) } else { (second, first, rest) })
 }
 
-/// `Outer.Inner` as its two parts.
+/// `Outer.Inner` or `Outer::Inner` as its two parts.
 fn split_path(id: &str) -> Option<(&str, &str)> {
-    if id.starts_with('"') { None } else { id.rsplit_once('.') }
+    if id.starts_with('"') { None } else { id.rsplit_once("::").or(id.rsplit_once('.')) }
 }
 
 impl<'a> Reader<'_, 'a, '_> {
@@ -106,6 +110,10 @@ impl<'a> Reader<'_, 'a, '_> {
         } else if let Some((id, rest)) = split_state(line)
             && let Some(description) = rest.trim_start().strip_prefix(':')
         {
+            // To PlantUML, `a:b --> c` is an arrow from a state `a:b`.
+            if rest.starts_with(':') && arrows::parse(description).is_some() {
+                self.add_unknown(line);
+            }
             self.description(id, description);
         } else if let Some(declared) = after_word(line, "state") {
             self.declaration(declared, line);
