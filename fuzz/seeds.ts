@@ -46,6 +46,18 @@ const EXPRESSIONS: string[] = [
   ),
   parts('', 'free *= free + 99999', 'hand?ACK'),
 ];
+const PLANTUML: string[] = [
+  'state "On" as P <<warm>> #red {\n[*] --> A\nA -[#blue]l-> [H] : go [n < 2] / n++\n||\nB <-- P.C\n}\nP --> ==bar==\n',
+  "!define X y\n!include a\n/' b '/\nnote left of A\nentry / n = 0\nend note\nskinparam state {\n}\nA --> [*] : X\\\nz",
+];
+const FLOWCHARTS: string[] = [
+  'S(( )) --> A & B["b<br>c"]:::d -- go --> C{n < 2?}\nC -->|yes| A\nC -. no .-> E([End]);Any ==> E\n',
+  'subgraph P [Title]\nA e1@<--> B@{ shape: fork, label: "x" }\nend\nP --o C ~~~ D --- N[A note]\nstyle A fill:red\n',
+];
+const GRAPHVIZ: string[] = [
+  'node [shape=doublecircle] e; s [shape=point]\ns -> a:p -> {b "c" + "d"} [label=<<b>go</b>>] /* x */ a -> e [dir=back]',
+  'subgraph cluster_0 { label=On a [shape=record label="{<p>A|entry / n++}"] } a -> b [ltail=cluster_0] // groundcheck: init a',
+];
 const CALLS: string[] = [
   '{"tool_name":"ExitPlanMode","tool_input":{"plan":"Fix `src/a.ts:4`."}}',
   '{"tool_name":"Edit","tool_input":{"file_path":"/work/notes.md","old_string":"More","new_string":"See `a/b.ts`"}}',
@@ -65,7 +77,10 @@ const GIT_INDEX = `DIRC\0\0\0\x02\0\0\0\x01${'\0'.repeat(61)}\x0bsrc/pool.ts${'\
 
 export const SEEDS: Record<string, string[]> = {
   model: [...models, ...blocks('systems.md'), parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
-  notation: [...machines, ...blocks('notations.md')],
+  notation: [...machines, ...blocks('notations.md'), ...blocks('diagrams.md')],
+  plantuml: PLANTUML,
+  flowchart: FLOWCHARTS,
+  graphviz: GRAPHVIZ,
   expression: EXPRESSIONS,
   envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
   repro: [...reproductions, ...FAILURES],

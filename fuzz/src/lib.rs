@@ -2,6 +2,7 @@
 
 mod checkers;
 mod command;
+mod diagrams;
 mod promises;
 
 /// A target's name, and what it does with an input. It panics on a fault.
@@ -11,6 +12,9 @@ pub type Target = (&'static str, fn(&[u8]));
 pub const TARGETS: &[Target] = &[
     ("model", checkers::model),
     ("notation", checkers::notation),
+    ("plantuml", diagrams::plantuml),
+    ("flowchart", diagrams::flowchart),
+    ("graphviz", diagrams::graphviz),
     ("expression", checkers::expression),
     ("envelope", checkers::envelope),
     ("repro", checkers::repro),

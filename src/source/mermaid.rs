@@ -12,7 +12,8 @@ pub(crate) fn diagram_start(text: &str, block: Range<usize>) -> Option<(&str, us
     let mut rest = dedented;
     // Not `front_matter`, since a diagram in a list is indented.
     if dedented.starts_with("---") {
-        let starts_line = |&at: &usize| dedented[..at].trim_end_matches([' ', '\t', '>']).ends_with('\n');
+        let is_indent = |mark: char| is_margin(mark) && mark != '\n';
+        let starts_line = |&at: &usize| dedented[..at].trim_end_matches(is_indent).ends_with('\n');
         if let Some(closing) = dedented.match_indices("---").map(|(at, _)| at).skip(1).find(starts_line) {
             rest = dedented[closing + "---".len()..].trim_start_matches(is_margin);
         }

@@ -3,6 +3,7 @@
 mod awkward;
 mod cases;
 mod checks;
+mod diagrams;
 mod differential;
 mod ends;
 mod formats;

@@ -214,10 +214,10 @@ fn nested_states_are_made_flat() {
 fn a_refusal_names_the_line_and_the_cause() {
     for (text, line, cause) in [
         ("# Prices\n\n| Item | Price |\n|---|---|\n| tea | 3 |", 3, "not a state machine"),
-        ("flowchart TD\nA --> B", 1, "`flowchart` diagram"),
+        ("sequenceDiagram\nA->>B: hi", 1, "`sequenceDiagram`"),
         ("Dear reader,", 1, "no state machine"),
         (&diagram("state B {; A --> C"), 3, "never closed"),
-        (&diagram("A -> B"), 3, "no state, arrow or note"),
+        (&diagram("A <-> B"), 3, "no state, arrow or note"),
         (&diagram("A --> B; %% groundcheck: terminal C"), 4, "no state `C`"),
         (&diagram("A --> B; %% groundcheck: termnal B"), 4, "`termnal`"),
         (&format!("{DIALER}IDLE | a | IDLE | - | more"), 7, "5 cells"),

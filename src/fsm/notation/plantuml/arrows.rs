@@ -2,6 +2,7 @@
 
 use crate::fsm::notation::words::{is_among, is_word_character};
 
+const PSEUDO_STATES: [&str; 3] = ["[*]", "[H]", "[H*]"];
 const DIRECTIONS: &[&str] = &["", "left", "le", "l", "right", "ri", "r", "up", "u", "down", "do", "d"];
 
 pub(super) struct Arrow<'a> {
@@ -33,7 +34,7 @@ pub(super) fn split_state(text: &str) -> Option<(&str, &str)> {
         rest = inner.trim_start_matches(is_in_id);
     }
     let mut end = text.len() - rest.len();
-    if let Some(suffix) = ["[*]", "[H]", "[H*]"].iter().find(|suffix| text[end..].starts_with(**suffix)) {
+    if let Some(suffix) = PSEUDO_STATES.iter().find(|suffix| text[end..].starts_with(**suffix)) {
         end += suffix.len();
     }
     if end == 0 { None } else { Some(text.split_at(end)) }
@@ -63,8 +64,7 @@ fn split_shaft(text: &str, is_reversed: bool) -> Option<(&str, &str)> {
         if is_among(word, DIRECTIONS) && is_in_shaft {
             rest = after_word;
         }
-        if !rest.starts_with("[*]")
-            && !rest.starts_with("[H")
+        if !PSEUDO_STATES.iter().any(|state| rest.starts_with(state))
             && let Some(inner) = rest.strip_prefix('[')
         {
             (style, rest) = inner.split_once(']')?;
