@@ -148,7 +148,9 @@ impl Survey {
             self.add(Notation::Mermaid, block);
             return true;
         }
+        // Without a fence, the lines may be an arrow list in a document.
         if has_start_or_end(source)
+            && (block.start > 0 || starts_as_state_diagram(opening))
             && let Some(notation) = notation_that_reads(text, block.clone())
         {
             self.add(notation, block);

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::Survey;
 use super::topic::is_fence;
+use super::{EXAMPLES, Survey};
 use crate::fsm::details::Notation;
 use crate::fsm::notation::words::{is_margin, place, split_line};
 
@@ -67,7 +67,7 @@ impl Survey {
                 let is_swallowed = around.is_some_and(|(language, block)| {
                     is_fence(previous)
                         && place(text, previous).start >= block.start
-                        && !["md", "markdown", "mdx", "diff"].contains(&&**language)
+                        && !EXAMPLES.contains(&&**language)
                 });
                 if around.is_none() || is_swallowed {
                     let length = if is_mermaid {

@@ -13,13 +13,14 @@ use crate::source::ParseError;
 use crate::source::file_type::FileType;
 
 /// The state diagram in a file of PlantUML that has no `@startuml`.
-pub(in crate::fsm::notation) fn bare_plantuml(text: &str, file_name: &str) -> Option<Found> {
+pub(in crate::fsm::notation) fn bare_plantuml(text: &str, file_name: &str) -> Option<Survey> {
     let is_bare = FileType::of(file_name) == FileType::Plantuml && !text.contains("@start");
-    if is_bare && plantuml::kind_of(text).0 == Kind::States {
-        Some(Found::new(Notation::Plantuml, 0..text.len()))
-    } else {
-        None
+    if !is_bare || plantuml::kind_of(text).0 != Kind::States {
+        return None;
     }
+    let mut survey = Survey::of_one(Found::new(Notation::Plantuml, 0..text.len()));
+    survey.note_stray_declarations(text, &[]);
+    Some(survey)
 }
 
 impl Survey {
