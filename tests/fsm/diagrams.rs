@@ -363,6 +363,14 @@ fn a_diagram_reads_the_same_in_a_quotation_or_a_list() {
 }
 
 #[test]
+fn no_break_spaces_are_spaces() {
+    let lines = "state \"Busy\" as B\nnote left of B\nWorks\nend note\nA --> B : go";
+    for text in [mermaid(lines), plantuml(lines)] {
+        assert_eq!(convert(&text.replace(' ', "\u{a0}"), Target::Json), convert(&text, Target::Json));
+    }
+}
+
+#[test]
 fn a_short_text_cannot_stand_for_millions_of_arrows() {
     let many = |joint: &str| Vec::from_iter((0..2000).map(|number| format!("s{number}"))).join(joint);
     for text in [

@@ -163,8 +163,13 @@ pub(super) fn inside(text: &str, [open, close]: [char; 2]) -> Option<&str> {
 pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let (first, rest) = text.split_at_checked(word.len())?;
     (first.eq_ignore_ascii_case(word)
-        && (rest.is_empty() || rest.starts_with([' ', '\t', '(', '"', ':', '['])))
+        && (rest.is_empty() || rest.starts_with([' ', '\t', '\u{a0}', '(', '"', ':', '['])))
     .then(|| rest.trim())
+}
+
+/// The id in `right of Idle`, which says where a note is.
+pub(super) fn beside(position: &str) -> Option<&str> {
+    ["left", "right", "top", "bottom"].iter().find_map(|side| after_word(after_word(position, side)?, "of"))
 }
 
 /// Each line of a text, without its end.

@@ -10,7 +10,7 @@ use super::chart::{Chart, NodeId};
 use super::descriptions::Origin;
 use super::diagram::{self, Diagram};
 use super::messages::Declared;
-use super::words::{after_word, is_among, is_margin, place, split_line};
+use super::words::{after_word, beside, is_among, is_margin, place, split_line};
 use crate::source::mermaid::{diagram_start, is_meant_as_state_diagram};
 use crate::source::{ParseError, ParseErrors};
 use crate::util::wording::quoted;
@@ -186,11 +186,9 @@ impl<'a> Reader<'_, 'a, '_> {
     /// Reads a note, of which `rest` follows the word `note`. Returns what is left of `below`.
     fn note(&mut self, line: &'a str, rest: &'a str, mut below: &'a str) -> &'a str {
         let (position, text) = split_label(rest);
-        let state = position.split_once(" of ").map_or("", |(_, id)| id.trim());
+        let state = beside(position).unwrap_or_default();
         let mut lines = vec![text];
-        if !["left of", "right of"].iter().any(|side| after_word(rest, side).is_some())
-            && !rest.starts_with('"')
-        {
+        if ["left", "right"].iter().all(|side| after_word(rest, side).is_none()) && !rest.starts_with('"') {
             self.warn(Slip::Note, line);
         }
         if has_bare_semicolon(text) {
@@ -205,9 +203,7 @@ impl<'a> Reader<'_, 'a, '_> {
                 }
                 let (next, after) = split_line(start);
                 // With another note inside it, the arrows between the two would be lost as its text.
-                let starts_note = after_word(next, "note").is_some_and(|rest| {
-                    ["left of ", "right of "].iter().any(|position| rest.starts_with(position))
-                });
+                let starts_note = after_word(next, "note").and_then(beside).is_some();
                 if start.is_empty() || starts_note {
                     return self.never_closed(line, END_NOTE);
                 }
@@ -227,9 +223,17 @@ fn is_note(rest: &str) -> bool {
 }
 
 fn after_end_note(text: &str) -> Option<&str> {
-    let (words, after) = text.split_at_checked(END_NOTE.len())?;
-    let is_end = words.eq_ignore_ascii_case(END_NOTE) && !after.starts_with(char::is_alphanumeric);
-    if is_end { Some(after) } else { None }
+    let starts_with =
+        |text: &str, word: &str| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    if !starts_with(text, "end") {
+        return None;
+    }
+    let rest = text["end".len()..].trim_start_matches([' ', '\t', '\u{a0}']);
+    if starts_with(rest, "note") && !rest["note".len()..].starts_with(char::is_alphanumeric) {
+        Some(&rest["note".len()..])
+    } else {
+        None
+    }
 }
 
 /// Whether the semicolon that follows this text ends an entity, such as `#59;` or `&lt;`.

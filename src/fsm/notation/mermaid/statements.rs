@@ -127,7 +127,9 @@ impl<'a> Reader<'_, 'a, '_> {
             self.arrows(line, head, label);
         } else if id == ENDS {
             self.diagram.describe(None, label, label, Origin::Description);
-        } else if !can_be_id(id) || (id.contains(' ') && (label.is_empty() || id.contains(['(', '[']))) {
+        } else if !can_be_id(id)
+            || (id.contains(char::is_whitespace) && (label.is_empty() || id.contains(['(', '['])))
+        {
             self.add_unknown(line);
         } else {
             let state = self.state(head, if label.is_empty() { Mention::Source } else { Mention::Aside });

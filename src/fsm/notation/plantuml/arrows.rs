@@ -85,7 +85,7 @@ pub(super) fn parse(line: &str) -> Option<Arrow<'_>> {
         rest = rest.strip_prefix('>')?;
     }
     if let Some(after) = rest.strip_prefix(['o', 'O', 'x', 'X'])
-        && after.starts_with(' ')
+        && after.starts_with(char::is_whitespace)
         && split_state(after.trim_start()).is_some()
     {
         rest = after;

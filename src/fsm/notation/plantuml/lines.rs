@@ -69,7 +69,7 @@ impl<'a> Splitter<'a> {
             && !note.starts_with(':')
         {
             self.note(line, note);
-        } else if line.to_lowercase().ends_with(" direction") && is_among(first, &["to"]) {
+        } else if is_among(first, &["to"]) && rest.ends_with("direction") {
             // `left to right direction`
         } else if is_among(first, LOOKS)
             && (!rest.starts_with(':') || is_among(first, &["title", "caption", "header", "footer"]))

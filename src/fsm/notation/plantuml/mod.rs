@@ -15,7 +15,7 @@ use super::chart::{Chart, NodeId, ROOT};
 use super::descriptions::Origin;
 use super::diagram::{self, Diagram, ENDS, Endpoint, Mention, Role};
 use super::messages::Declared;
-use super::words::{after_word, is_among, place, split_line};
+use super::words::{after_word, beside, is_among, place, split_line};
 use crate::source::ParseErrors;
 use crate::source::mermaid::{decoded, without_markup};
 
@@ -87,7 +87,7 @@ impl<'a> Reader<'_, 'a, '_> {
                 if let Some((id, _)) = after_word(position, "as").and_then(split_state) {
                     self.note_ids.insert(id);
                 }
-                let state = position.split_once(" of ").and_then(|(_, id)| split_state(id.trim()));
+                let state = beside(position).and_then(split_state);
                 self.diagram.notes.push((state.map_or("", |(id, _)| id.trim_matches('"')), lines));
             }
             Line::Title(_) => {}
@@ -105,7 +105,7 @@ impl<'a> Reader<'_, 'a, '_> {
             self.arrow(&arrow, line);
         } else if is_separator {
             self.separator = Some(line);
-        } else if is_among(line, &["}", "end state", "endstate"]) {
+        } else if is_among(&line.replace(char::is_whitespace, ""), &["}", "endstate"]) {
             self.close(line);
         } else if let Some((id, rest)) = split_state(line)
             && let Some(description) = rest.trim_start().strip_prefix(':')
@@ -175,7 +175,7 @@ impl<'a> Reader<'_, 'a, '_> {
         let Some((id, title, rest)) = split_names(declared) else { return self.add_unknown(line) };
         let (rest, description) = split_text(rest).unwrap_or((rest.trim(), &rest[rest.len()..]));
         let opening = rest.strip_suffix('{').or(rest.strip_suffix("begin"));
-        let looks = opening.unwrap_or(rest).trim_end_matches(['{', '}', ' ']);
+        let looks = opening.unwrap_or(rest).trim_end_matches(['{', '}']).trim_end();
         // Anything else might be a second word of the name, or an arrow.
         if !(looks.is_empty() || looks.starts_with(['<', '#', '[', '$'])) || looks.contains("->") {
             return self.add_unknown(line);
