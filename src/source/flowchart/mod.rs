@@ -128,6 +128,12 @@ impl<'a> Parser<'a> {
             Some(inner) => inner.find('"').map_or(0, |end| rest.len() - inner.len() + end + 1),
             None => 0,
         };
+        // A quotation mark on a later line, with more of a label after it, is that of another label.
+        if rest[..quoted_part].contains('\n')
+            && !rest[quoted_part..].trim_start().starts_with([']', ')', '}', '|', '/', '\\', '-', '=', '.'])
+        {
+            return Err(self.error("a closing `\"`"));
+        }
         let is_bracket = close.ends_with([']', ')', '}']);
         let (mut depth, mut is_later_line) = (0usize, false);
         for (at, mark) in rest[quoted_part..].char_indices() {

@@ -110,11 +110,11 @@ fn is_legend(vertex: &Vertex) -> bool {
 }
 
 /// Whether a vertex that is no step between two others is a note.
-fn is_note(vertex: &Vertex, touches: Touches) -> bool {
+fn is_note(vertex: &Vertex, touches: Touches, is_outline_special: bool) -> bool {
     let id = vertex.id.trim_end_matches(|mark: char| mark.is_ascii_digit() || mark == '_');
     let is_named_so = is_among(id, &["note", "notes", "comment", "title"]) || is_legend(vertex);
     let is_prose = first_line(vertex).contains(' ') || vertex.shape == Shape::Text;
-    vertex.shape == Shape::Note
+    (vertex.shape == Shape::Note && (is_outline_special || !touches.has_arrow()))
         || (is_named_so && (is_prose || !touches.has_arrow()))
         || (!touches.has_arrow() && (vertex.shape == Shape::Text || (touches.has_plain_line && is_prose)))
 }
@@ -128,7 +128,8 @@ impl Parts {
                 graph.vertices.iter().zip(&touches).filter(|(_, touches)| touches.is_passed_through());
             in_between.clone().next().is_some() && in_between.all(|(vertex, _)| vertex.shape != shape)
         };
-        let (is_round_special, is_text_special) = (is_special(Shape::Round), is_special(Shape::Text));
+        let [is_round_special, is_text_special, is_note_special] =
+            [Shape::Round, Shape::Text, Shape::Note].map(is_special);
         let legends =
             Vec::from_iter(graph.vertices.iter().map(|vertex| vertex.is_subgraph && is_legend(vertex)));
         let part = |(position, vertex): (usize, &Vertex)| {
@@ -141,7 +142,7 @@ impl Parts {
             let is_marked = (vertex.shape == Shape::Round && is_round_special)
                 || (vertex.shape == Shape::Text && is_text_special && !is_entered);
             let is_remark = graph.around(position).any(|subgraph| legends[subgraph])
-                || (!own.is_passed_through() && !vertex.is_subgraph && is_note(vertex, own));
+                || (!own.is_passed_through() && !vertex.is_subgraph && is_note(vertex, own, is_note_special));
             match (is_entered, is_left) {
                 _ if is_remark && !names.is_declared(&vertex.id) => Part::Remark,
                 (false, false) if vertex.is_subgraph || is_dot => Part::Layout,

@@ -122,13 +122,18 @@ impl<'a> Reader<'_, 'a, '_> {
         let rest = rest.trim_start_matches(is_margin);
         if let Some(closer) = closer_of_block(rest) {
             return match rest[2..].split_once(closer) {
-                Some((_, after)) => after,
-                None => self.never_closed(split_line(rest).0, closer),
+                // The mark of a later comment does not close the settings.
+                Some((inner, after)) if closer == "}" || inner.trim_end().ends_with('}') => after,
+                _ => self.never_closed(split_line(rest).0, closer),
             };
         }
         let (mut line, mut below) = split_line(rest);
         if title_onwards(line).is_some_and(|title| !title.contains('"')) {
-            let Some(closing) = below.find('"') else { return self.never_closed(line, "\"") };
+            // With anything but `as` after it, the next quotation mark is that of another title.
+            let is_closing = |&at: &usize| after_word(below[at + 1..].trim_start(), "as").is_some();
+            let Some(closing) = below.find('"').filter(is_closing) else {
+                return self.never_closed(line, "\"");
+            };
             below = split_line(&below[closing..]).1;
             line = rest[..rest.len() - below.len()].trim_end();
         }

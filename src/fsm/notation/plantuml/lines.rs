@@ -65,15 +65,17 @@ impl<'a> Splitter<'a> {
         let unaligned = ALIGNMENTS.iter().find_map(|word| after_word(line, word)).unwrap_or(line);
         let first = first_word(unaligned);
         let rest = unaligned[first.len()..].trim_start();
+        let has_text = is_among(first, &["title", "caption", "header", "footer"]);
+        // Such as `page load --> B`, whose arrow must not be lost as a decoration.
+        let has_arrow = !has_text && line.split([':', '"']).next().is_some_and(|head| head.contains("->"));
         if let Some(note) = after_word(line, "note")
             && !note.starts_with(':')
+            && !has_arrow
         {
             self.note(line, note);
         } else if is_among(first, &["to"]) && rest.ends_with("direction") {
             // `left to right direction`
-        } else if is_among(first, LOOKS)
-            && (!rest.starts_with(':') || is_among(first, &["title", "caption", "header", "footer"]))
-        {
+        } else if is_among(first, LOOKS) && !has_arrow && (has_text || !rest.starts_with(':')) {
             self.decoration(line, &first.to_lowercase(), rest);
         } else {
             self.found.push(Line::Statement(line));
