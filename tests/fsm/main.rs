@@ -4,6 +4,7 @@ mod arrow_lists;
 mod awkward;
 mod cases;
 mod checks;
+mod diagrams;
 mod differential;
 mod ends;
 mod forbidden_steps;

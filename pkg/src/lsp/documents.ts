@@ -15,7 +15,8 @@ export interface Document {
 }
 
 const MARKDOWN = ['.md', '.markdown', '.mdx'];
-const MODELS_AND_DATA = ['.mmd', '.mermaid', '.json', '.jsonl', '.yaml', '.yml'];
+const DIAGRAMS = ['.mmd', '.mermaid', '.puml', '.plantuml', '.pu', '.iuml', '.wsd', '.dot', '.gv'];
+const MODELS_AND_DATA = [...DIAGRAMS, '.json', '.jsonl', '.yaml', '.yml'];
 
 /** With its links resolved, as far as it exists. */
 function realFolder(folder: string): string {

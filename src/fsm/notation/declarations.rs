@@ -105,14 +105,6 @@ pub(super) fn in_comment<'a>(text: &'a str, comment: &'a str) -> Vec<Declaration
     if has_colon || all.first().is_some_and(Declaration::is_known) { all } else { Vec::new() }
 }
 
-/// The declarations in the lines of a diagram or of code that have a comment with this mark.
-pub(super) fn in_lines<'a>(text: &'a str, block: &'a str, mark: &str) -> Vec<Declaration<'a>> {
-    lines(block)
-        .filter_map(|line| line.split_once(mark))
-        .flat_map(|(_, comment)| in_comment(text, comment))
-        .collect()
-}
-
 /// The names in a list with commas.
 pub(super) fn names(list: &str) -> Vec<String> {
     items(list).into_iter().map(name).collect()

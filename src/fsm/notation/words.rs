@@ -163,13 +163,29 @@ pub(super) fn inside(text: &str, [open, close]: [char; 2]) -> Option<&str> {
 pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let (first, rest) = text.split_at_checked(word.len())?;
     (first.eq_ignore_ascii_case(word)
-        && (rest.is_empty() || rest.starts_with([' ', '\t', '(', '"', ':', '['])))
+        && (rest.is_empty() || rest.starts_with([' ', '\t', '\u{a0}', '(', '"', ':', '['])))
     .then(|| rest.trim())
+}
+
+/// The id in `right of Idle`, which says where a note is.
+pub(super) fn beside(position: &str) -> Option<&str> {
+    ["left", "right", "top", "bottom"].iter().find_map(|side| after_word(after_word(position, side)?, "of"))
 }
 
 /// Each line of a text, without its end.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive('\n').map(|line| line.trim_end_matches(['\r', '\n']))
+}
+
+/// The first line of a text, trimmed, and all that follows it.
+pub(super) fn split_line(text: &str) -> (&str, &str) {
+    let (line, below) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    (line.trim(), below)
+}
+
+/// Whether a character only indents a line of a diagram. In a Markdown quotation, each line starts with `>`.
+pub(super) fn is_margin(character: char) -> bool {
+    character.is_whitespace() || character == '>'
 }
 
 /// Where a slice of the text lies in it.

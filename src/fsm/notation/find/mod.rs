@@ -2,11 +2,15 @@
 
 mod arrow_lists;
 mod code;
+mod diagram_comments;
 mod diagrams;
 mod forbidding_tables;
 mod list_detection;
 mod other_blocks;
+mod graphs;
+mod loose_diagrams;
 mod passages;
+mod plantuml_blocks;
 mod strays;
 mod surroundings;
 mod tables;
@@ -15,9 +19,11 @@ mod topic;
 use std::collections::HashSet;
 use std::ops::Range;
 
+pub(super) use self::graphs::is_named_as_machine;
+pub(super) use self::plantuml_blocks::bare_plantuml;
 use self::tables::grid_at;
 use super::arrows::may_have_arrow;
-use super::declarations::{Declaration, in_comment, in_lines};
+use super::declarations::{Declaration, in_comment};
 use super::grid::Grid;
 use super::processes::read_process;
 use super::unread::Unread;
@@ -57,6 +63,8 @@ pub(in crate::fsm) struct Found {
 pub(in crate::fsm) struct Survey {
     pub machines: Vec<Found>,
     pub unread: Vec<Unread>,
+    /// The flowcharts and graphs that are machines only if the text was given as one and has no other.
+    unlabelled_graphs: Vec<Found>,
     /// The comments that declare things about what is not read.
     comments_of_unread: Vec<Range<usize>>,
     /// The tables of steps that cannot happen, until each is given to its machine.
@@ -111,15 +119,16 @@ impl Found {
     /// Those declarations, and the ones inside a diagram.
     pub(super) fn all_declarations<'a>(&self, text: &'a str) -> Vec<Declaration<'a>> {
         let mut all = self.declarations(text);
-        if self.notation == Notation::Mermaid {
-            all.extend(in_lines(text, &text[self.range.clone()], "%%"));
+        if self.is_diagram() {
+            all.retain(|declaration| !self.range.contains(&(declaration.span.start as usize)));
+            all.extend(diagram_comments::declarations(text, &text[self.range.clone()]));
         }
         all
     }
 
     /// The names of the processes that a diagram or a table declares.
     fn processes(&self, text: &str) -> Vec<String> {
-        if !matches!(self.notation, Notation::Mermaid | Notation::Table) {
+        if !self.is_diagram() && self.notation != Notation::Table {
             return Vec::new();
         }
         let declared =
@@ -141,10 +150,11 @@ impl Found {
 pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     let mut survey = Survey::default();
     let blocks = if text.contains("```") || text.contains("~~~") { fences(text) } else { Vec::new() };
-    if blocks.is_empty() && survey.diagram(text, 0..text.len(), false) {
+    if blocks.is_empty() && survey.diagram_file(text, is_named) {
         survey.note_stray_declarations(text, &[]);
         return survey;
     }
+    survey.loose_diagrams(text, &blocks);
     if blocks.is_empty() && is_named {
         survey.code(text, 0..text.len(), true);
     }
@@ -155,7 +165,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         let noted = survey.machines.len() + survey.unread.len();
         let is_plain = ["", "text", "txt", "plain", "plaintext", "tsv", "table"].contains(&&**language);
         let is_example = EXAMPLES.contains(&&**language);
-        if !is_example && !survey.diagram(text, block.clone(), language == "mermaid") {
+        if !is_example && !survey.diagram(text, block.clone(), language, is_named) {
             survey.code(text, block.clone(), false);
         }
         if is_plain || (is_example && is_named) {
@@ -166,10 +176,11 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
             survey.other_block(text, block.clone());
         }
     }
-    if !blocks.is_empty() || survey.machines.is_empty() {
+    if !blocks.is_empty() || survey.machines.iter().all(Found::is_diagram) {
         survey.tables(text, prose_start..text.len(), is_named);
         survey.arrow_lists(text, &blocks, is_named);
     }
+    survey.fall_back_on_graphs();
     survey.read_surroundings(text, &blocks);
     survey.machines.dedup_by(|later, earlier| {
         let is_part = earlier.is_continued_by(later, text);
