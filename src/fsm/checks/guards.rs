@@ -8,6 +8,7 @@ use super::Check;
 use super::context::{Cx, Draft};
 use super::outcome::{Coverage, Outcome};
 use super::paths::{Run, when_values};
+use crate::fsm::details::Notation;
 use crate::fsm::engine::{NodeId, Predicate};
 use crate::fsm::guard::Guard;
 use crate::fsm::inputs;
@@ -143,14 +144,20 @@ async fn determinism(cx: Cx<'_>) -> Outcome {
 
 async fn completeness(cx: Cx<'_>) -> Outcome {
     // In a sketch, a lone guard only enables its transition, and a hole matters only if a run gets there.
-    let (fewest_guards, grading) =
-        if cx.model.is_sketch { (2, Grading::ErrorIfReached) } else { (1, Grading::Error) };
+    // XState ignores an event for which no guard holds, and takes none while an eventless transition is enabled.
+    let is_xstate = cx.model.is_sketch && cx.model.notation == Notation::Xstate;
+    let (fewest_guards, grading) = match cx.model.is_sketch {
+        true if is_xstate => (2, Grading::Warning),
+        true => (2, Grading::ErrorIfReached),
+        false => (1, Grading::Error),
+    };
     let applies = |group: &Group| {
         // What a region leaves open is for the state around it to take.
         let mut around = cx.model.enclosing_states(cx.model.states[group.from].machine);
         group.defaults.is_empty()
             && group.event != NO_EVENT
             && group.guarded.len() >= fewest_guards
+            && !(is_xstate && cx.model.group(group.from, NO_EVENT).is_some())
             && around.all(|outer| cx.model.group(outer, group.event).is_none())
     };
     S6.conclude(cx, find(cx, &HOLE, applies, grading).await)

@@ -1,14 +1,12 @@
 //! The states of a chart that are active together, and what arrows do to them.
 
-use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
+use super::chart::{Arrow, Chart, NodeId, ROOT};
 use crate::util::sort::Sort;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Active {
     /// The active states, with all their ancestors. Sorted.
     pub nodes: Vec<NodeId>,
-    /// States that have just finished, and whose arrows for that are still to be tried.
-    pub finished: Vec<NodeId>,
 }
 
 /// An arrow, and the state that it leaves.
@@ -32,6 +30,22 @@ impl Active {
 
     pub(super) fn leaves(&self, chart: &Chart) -> impl Iterator<Item = NodeId> {
         self.nodes.iter().copied().filter(|&id| chart.nodes[id].children.is_empty())
+    }
+
+    /// The names of the leaves, as in `a.x & b.y`.
+    pub(super) fn name(&self, chart: &Chart) -> String {
+        Vec::from_iter(self.leaves(chart).map(|id| &*chart.nodes[id].name)).join(" & ")
+    }
+
+    /// Whether each state is active with its parent, and with all its regions or just one of its other children.
+    pub(super) fn is_consistent(&self, chart: &Chart) -> bool {
+        let mut children = vec![0; self.nodes.len()];
+        for &id in self.nodes.iter().filter(|&&id| id != ROOT) {
+            let Ok(parent) = self.nodes.binary_search(&chart.nodes[id].parent) else { return false };
+            children[parent] += 1;
+        }
+        let mut counted = self.nodes.iter().map(|&id| &chart.nodes[id]).zip(children);
+        counted.all(|(node, count)| count == if node.is_parallel { node.children.len() } else { node.children.len().min(1) })
     }
 
     pub(super) fn is_done(&self, chart: &Chart, id: NodeId) -> bool {
@@ -78,8 +92,7 @@ impl Active {
     }
 
     /// Adds the targets, and then the initial state of each state that lacks an active one.
-    fn enter(&mut self, chart: &Chart, targets: &[NodeId]) {
-        let before = self.clone();
+    pub(super) fn enter(&mut self, chart: &Chart, targets: &[NodeId]) {
         let add = |nodes: &mut Vec<NodeId>, id: NodeId| {
             for id in [id].into_iter().chain(chart.ancestors(id)) {
                 if !nodes.contains(&id) {
@@ -105,20 +118,6 @@ impl Active {
             next += 1;
         }
         self.nodes.order_by(Ord::cmp);
-        let entered_final = |&&id: &&NodeId| chart.nodes[id].is_final && !before.has(id);
-        let mut finished = Vec::new();
-        for &id in self.nodes.iter().filter(entered_final) {
-            let is_finished = |&(level, id): &(usize, NodeId)| {
-                (level == 0 || chart.nodes[id].is_parallel) && self.is_done(chart, id)
-            };
-            for (_, id) in chart.ancestors(id).enumerate().take_while(is_finished) {
-                // A parallel state finishes after the last of its regions.
-                finished.retain(|&earlier| earlier != id);
-                finished.push(id);
-            }
-        }
-        let waits = |&id: &NodeId| chart.nodes[id].arrows.iter().any(|arrow| arrow.trigger == Trigger::Done);
-        self.finished.extend(finished.into_iter().filter(waits).filter(|id| !before.finished.contains(id)));
     }
 }
 

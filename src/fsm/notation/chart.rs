@@ -1,7 +1,9 @@
 //! A machine as a notation draws it: states that may be nested or side by side, and the arrows between them.
 
 use super::action::Action;
+use super::flatten::Flat;
 use super::label::Label;
+use super::xstate::Statechart;
 use crate::fsm::model::Remark;
 use crate::source::Span;
 
@@ -26,6 +28,9 @@ pub(super) struct Chart {
     /// Actions that run on no known occasion, such as those after `do /`.
     pub loose_actions: Vec<Action>,
     pub remarks: Vec<Remark>,
+    /// What an XState machine says besides, and the flat machine that is made of both.
+    pub statechart: Option<Statechart>,
+    pub flat: Option<Flat>,
     pub forbidden: Vec<ForbiddenStep>,
     /// The stretch of the document that is about this machine, with the machine itself.
     pub text_beside: std::ops::Range<usize>,

@@ -67,7 +67,7 @@ impl<'a> Chooser<'a, '_> {
         choices
     }
 
-    fn each_with(&self, choice: &Choice<'a>, others: &[Choice<'a>]) -> Vec<Choice<'a>> {
+    pub(super) fn each_with(&self, choice: &Choice<'a>, others: &[Choice<'a>]) -> Vec<Choice<'a>> {
         if choice.conditions.is_empty() && choice.taken.is_empty() {
             return others.to_vec();
         }
@@ -76,7 +76,7 @@ impl<'a> Chooser<'a, '_> {
         affordable.filter_map(|other| choice.and(other)).collect()
     }
 
-    fn spend(&self, work: usize) -> bool {
+    pub(super) fn spend(&self, work: usize) -> bool {
         self.budget.set(self.budget.get().saturating_sub(1 + work as u64));
         self.budget.get() > 0
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use super::active::Active;
-use super::chart::{Arrow, Chart, NodeId, ROOT, Trigger};
+use super::chart::{Arrow, Chart, NodeId, ROOT};
 use super::choices::{Choice, Chooser};
 use super::condition::Condition;
 use super::entry_exit::StepActions;
@@ -14,11 +14,12 @@ use crate::util::sort::Sort;
 use crate::util::wording::thousands;
 
 /// Parallel states multiply, so what they may add to the chart's own states, and the work on that, is bounded.
-const MAX_ADDED_STATES: usize = 20_000;
+pub(super) const MAX_ADDED_STATES: usize = 20_000;
 const WORK: u64 = 20_000_000;
 const WORK_PER_ARROW: u64 = 64;
 pub(super) const WORK_PER_TRANSITION: u64 = 100;
 
+#[derive(Clone)]
 pub(super) struct Flat {
     /// The machine starts in the first of them.
     pub states: Vec<FlatState>,
@@ -27,6 +28,7 @@ pub(super) struct Flat {
     pub never_entered: Vec<NodeId>,
 }
 
+#[derive(Clone)]
 pub(super) struct FlatState {
     pub name: String,
     pub active: Active,
@@ -34,6 +36,7 @@ pub(super) struct FlatState {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub(super) struct FlatTransition {
     pub from: usize,
     pub to: usize,
@@ -52,6 +55,13 @@ struct Flattener<'a> {
 }
 
 pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
+    // Which states are ends is only known after an XState machine is unfolded.
+    if let Some(mut flat) = chart.flat.clone() {
+        for state in &mut flat.states {
+            state.is_terminal = is_end(chart, &state.active);
+        }
+        return Ok(flat);
+    }
     let mut this = Flattener {
         chart,
         steps: StepActions::new(chart),
@@ -61,7 +71,7 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
         by_event: HashMap::new(),
     };
     for (id, node) in chart.nodes.iter().enumerate() {
-        for (event, arrow) in node.arrows.iter().filter_map(|arrow| Some((shared_event(arrow)?, arrow))) {
+        for (event, arrow) in node.arrows.iter().filter_map(|arrow| Some((arrow.label.event.as_deref()?, arrow))) {
             this.by_event.entry((id, event)).or_default().push(arrow);
         }
     }
@@ -88,7 +98,8 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
         }
     }
     this.transitions.order_by_key(|transition| transition.span.start);
-    Ok(Flat { states: states(chart, this.found), transitions: this.transitions, never_entered })
+    let states = this.found.into_iter().map(|active| FlatState::new(chart, active)).collect();
+    Ok(Flat { states, transitions: this.transitions, never_entered })
 }
 
 /// How much work on choices a chart may take.
@@ -109,26 +120,15 @@ pub(super) fn too_many_ways(chart: &Chart) -> ParseError {
     )
 }
 
-/// An arrow's event, unless it is one that only its own state can take, such as a timer.
-fn shared_event(arrow: &Arrow) -> Option<&str> {
-    if arrow.trigger == Trigger::Label { arrow.label.event.as_deref() } else { None }
+fn is_end(chart: &Chart, active: &Active) -> bool {
+    active.is_done(chart, ROOT) || active.is_terminal(chart, ROOT)
 }
 
-fn states(chart: &Chart, found: Vec<Active>) -> Vec<FlatState> {
-    let name =
-        |active: &Active| Vec::from_iter(active.leaves(chart).map(|id| &*chart.nodes[id].name)).join(" & ");
-    let mut taken: HashSet<String> =
-        found.iter().filter(|active| active.finished.is_empty()).map(name).collect();
-    let state = |active: Active| {
-        let mut name = name(&active);
-        while !active.finished.is_empty() && !taken.insert(name.clone()) {
-            name += " (finishing)";
-        }
+impl FlatState {
+    pub(super) fn new(chart: &Chart, active: Active) -> Self {
         let span = active.leaves(chart).next().map_or_else(Span::default, |id| chart.nodes[id].span);
-        let is_terminal = active.is_done(chart, ROOT) || active.is_terminal(chart, ROOT);
-        FlatState { name, active, is_terminal, span }
-    };
-    found.into_iter().map(state).collect()
+        Self { name: active.name(chart), is_terminal: is_end(chart, &active), active, span }
+    }
 }
 
 impl<'a> Flattener<'a> {
@@ -141,91 +141,22 @@ impl<'a> Flattener<'a> {
 
     fn leave(&mut self, from: usize, chooser: &Chooser<'a, '_>) {
         let (chart, active) = (self.chart, chooser.active);
-        if active.is_done(chart, ROOT) || (chart.is_ordered && !self.leave_at_once(from, chooser)) {
+        if active.is_done(chart, ROOT) {
             return;
         }
         let arrows = || {
             active.nodes.iter().flat_map(|&id| chart.nodes[id].arrows.iter().map(move |arrow| (id, arrow)))
         };
-        let mut events: Vec<&str> = arrows().filter_map(|(_, arrow)| shared_event(arrow)).collect();
-        if chart.is_ordered && events.iter().any(|event| event.ends_with('*')) {
-            events = chart.nodes.iter().flat_map(|node| &node.arrows).filter_map(shared_event).collect();
-        }
         let mut seen = HashSet::new();
-        for event in events.into_iter().filter(|event| seen.insert(*event)) {
-            let choices = chooser.within(ROOT, &|id| self.arrows_on(id, event));
-            self.add(from, chooser, Some(event.to_owned()), choices);
-        }
-        let mut own_events: Vec<(NodeId, &str)> = Vec::new();
-        for (id, arrow) in arrows() {
-            match arrow.label.event.as_deref() {
-                Some(event) if arrow.trigger == Trigger::Own && !own_events.contains(&(id, event)) => {
-                    let is_same = |other: &&Arrow| {
-                        other.trigger == Trigger::Own && other.label.event == arrow.label.event
-                    };
-                    let is_shared = arrows().any(|(other_id, other)| other_id != id && is_same(&other))
-                        || seen.contains(event);
-                    let name = if is_shared {
-                        format!("{event} in {}", chart.nodes[id].name)
-                    } else {
-                        event.to_owned()
-                    };
-                    own_events.push((id, event));
-                    self.add(
-                        from,
-                        chooser,
-                        Some(name),
-                        chooser.among(id, &Vec::from_iter(chart.nodes[id].arrows.iter().filter(is_same))),
-                    );
-                }
-                None if arrow.trigger == Trigger::Label => {
-                    self.add(from, chooser, None, by_itself(chooser, id, arrow))
-                }
-                _ => {}
+        for event in arrows().filter_map(|(_, arrow)| arrow.label.event.as_deref()) {
+            if seen.insert(event) {
+                let choices = chooser.within(ROOT, &|id| self.by_event.get(&(id, event)).cloned().unwrap_or_default());
+                self.add(from, chooser, Some(event.to_owned()), choices);
             }
         }
-    }
-
-    /// XState's `*` and `mouse.*` take the events for which a state has nothing more exact.
-    fn arrows_on(&self, id: NodeId, event: &'a str) -> Vec<&'a Arrow> {
-        let mut arrows = self.by_event.get(&(id, event)).cloned().unwrap_or_default();
-        if self.chart.is_ordered {
-            let matches = |pattern: &str| {
-                let stem = pattern.strip_suffix(".*").and_then(|stem| event.strip_prefix(stem));
-                pattern != event
-                    && (pattern == "*" || stem.is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
-            };
-            let mut wider = Vec::from_iter(
-                self.chart.nodes[id].arrows.iter().filter(|arrow| shared_event(arrow).is_some_and(matches)),
-            );
-            while let Some(longest) =
-                (0..wider.len()).rev().max_by_key(|&at| shared_event(wider[at]).map(str::len))
-            {
-                arrows.push(wider.remove(longest));
-            }
+        for (id, arrow) in arrows().filter(|(_, arrow)| arrow.label.event.is_none()) {
+            self.add(from, chooser, None, by_itself(chooser, id, arrow));
         }
-        arrows
-    }
-
-    /// Adds the steps that come before any event, and tells whether the machine can also stay to wait for one.
-    fn leave_at_once(&mut self, from: usize, chooser: &Chooser<'a, '_>) -> bool {
-        let (chart, active) = (self.chart, chooser.active);
-        let on = |id: NodeId, trigger| {
-            Vec::from_iter(chart.nodes[id].arrows.iter().filter(|arrow| arrow.trigger == trigger))
-        };
-        let always = chooser.within(ROOT, &|id| on(id, Trigger::Always));
-        let (staying, moving): (Vec<_>, Vec<_>) =
-            always.into_iter().partition(|choice| active.after(chart, &mut choice.taken.clone()) == *active);
-        self.add(from, chooser, None, moving);
-        let Some((&id, waiting)) = active.finished.split_first() else { return !staying.is_empty() };
-        let rest = Active { finished: waiting.to_vec(), ..active.clone() };
-        let done = chooser.among(id, &if active.has(id) { on(id, Trigger::Done) } else { Vec::new() });
-        for choice in staying.iter().flat_map(|choice| {
-            done.iter().filter_map(|done| Choice { taken: Vec::new(), ..choice.clone() }.and(done))
-        }) {
-            self.push(from, &rest, None, choice, chart.nodes[id].span);
-        }
-        false
     }
 
     fn add(&mut self, from: usize, chooser: &Chooser, event: Option<String>, choices: Vec<Choice<'a>>) {
@@ -234,7 +165,7 @@ impl<'a> Flattener<'a> {
             if event.is_some() && !choice.is_guarded {
                 choice.conditions.clear();
             }
-            self.push(from, chooser.active, event.clone(), choice, Span::default());
+            self.push(from, chooser.active, event.clone(), choice);
         }
     }
 
@@ -244,13 +175,12 @@ impl<'a> Flattener<'a> {
         before: &Active,
         event: Option<String>,
         mut choice: Choice<'a>,
-        otherwise: Span,
     ) {
         // A finding about the guard belongs at an arrow that has one.
         let guarded = choice.taken.iter().find(|(_, arrow)| arrow.label.guard.is_some());
         let [span, guard_span] = guarded
             .or(choice.taken.first())
-            .map_or([otherwise; 2], |(_, arrow)| [arrow.span, arrow.label.guard_span]);
+            .map_or([Span::default(); 2], |(_, arrow)| [arrow.span, arrow.label.guard_span]);
         let to = self.position(before.after(self.chart, &mut choice.taken));
         let guard = match choice.conditions.len() {
             0 | 1 => choice.conditions.pop(),

@@ -17,8 +17,8 @@ mod expression_text;
 mod find;
 mod flatten;
 mod grid;
+mod javascript;
 mod label;
-mod literal;
 mod mermaid;
 mod messages;
 mod processes;
@@ -48,7 +48,6 @@ pub(super) use words::{json_string, written, written_variable};
 use self::assemble::Document;
 use self::chart::Chart;
 use self::declarations::Declaration;
-use self::literal::Js;
 use self::messages::Declared;
 use self::processes::Part;
 use super::details::Notation;
@@ -133,20 +132,10 @@ impl<'a> Text<'a> {
     /// How far the XState machines in source code can be read. It is that of the worst, and None if there is none.
     pub(crate) fn xstate_readability(&self) -> Option<Readability> {
         let constants = BTreeMap::new();
-        let readability = |found: &Found| {
-            let config =
-                Js { document: &self.0, text: literal::without_comments(&self.0[found.range.clone()]) };
-            match self.load(found, Loading::new(Purpose::Check, &constants)).model {
-                Ok(_) => Readability::Sound,
-                Err(errors)
-                    if errors.listed.iter().any(|error| xstate::is_limit_of_reader(error, config)) =>
-                {
-                    Readability::Unreadable
-                }
-                // The project's compiler is the better judge of syntax.
-                Err(_) if config.closed().is_err() => Readability::Unreadable,
-                Err(_) => Readability::Faulty,
-            }
+        let readability = |found: &Found| match self.load(found, Loading::new(Purpose::Check, &constants)).model {
+            Ok(_) => Readability::Sound,
+            Err(errors) if errors.listed.iter().any(xstate::is_limit_of_reader) => Readability::Unreadable,
+            Err(_) => Readability::Faulty,
         };
         let machines = find::survey(&self.0, true).machines;
         machines.iter().filter(|machine| machine.notation == Notation::Xstate).map(readability).max()
@@ -266,7 +255,7 @@ impl<'a> Text<'a> {
         declared: &Declared,
         errors: &mut ParseErrors,
     ) -> Option<Chart> {
-        let (text, block) = (&*self.0, &self.0[found.range.clone()]);
+        let text = &*self.0;
         match found.notation {
             Notation::Mermaid => {
                 let (keyword, end) = diagram_start(text, found.range.clone()).unwrap_or_default();
@@ -290,12 +279,7 @@ impl<'a> Text<'a> {
                 );
                 found.grid(text).map(|grid| table::read(text, &grid, &terminal, declared, errors))
             }
-            Notation::Xstate | Notation::Json => {
-                let config = Js { document: text, text: literal::without_comments(block).trim_end() };
-                let config = if config.text.starts_with('{') { config.closed() } else { Ok(config) };
-                let config = config.map_err(|error| errors.add(|| error)).ok()?;
-                Some(xstate::read(config, errors))
-            }
+            Notation::Xstate | Notation::Json => xstate::read(text, found.range.clone(), found.call.as_ref(), errors),
             Notation::Arrows => None,
         }
     }

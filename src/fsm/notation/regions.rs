@@ -191,7 +191,7 @@ impl Lowering<'_> {
         let mut nodes =
             Vec::from_iter([state].into_iter().chain(chart.ancestors(state)).take_while(|&id| id != region));
         nodes.order_by(Ord::cmp);
-        let active = Active { nodes, finished: Vec::new() };
+        let active = Active { nodes };
         let chooser = Chooser { chart, active: &active, is_whole: false, budget: &regions.budget };
         let (mut triggers, mut arrows_on) = (Vec::new(), HashMap::<_, Vec<(NodeId, &Arrow)>>::new());
         let mut choices = Vec::new();

@@ -19,11 +19,11 @@ use super::declarations::{Declaration, FORMS};
 use super::flatten::flatten;
 use super::processes::{Part, Process, owner, place_processes};
 use super::regions::Lowering;
-use super::remarks::{inferred, not_held, remark};
+use super::remarks::{inferred, remark};
 use super::state_names::{MAIN, StateNames};
 use super::system::System;
 use super::variables::{Assumed, Owner, Variables};
-use super::{Loading, Purpose};
+use super::{Loading, Purpose, xstate};
 use crate::fsm::checks::S1_UNREACHABLE_STATE;
 use crate::fsm::model::Remark;
 use crate::source::{Node, ParseError, ParseErrors, Span};
@@ -107,18 +107,9 @@ pub(super) fn assemble<'a>(
     }
     let conditions = properties::watch_conditions(&declarations, &names, &mut variables);
     if parts[0].chart.is_ordered {
-        remarks.extend(declarations.iter().find(|(_, declaration)| declaration.is("var")).map(
-            |(_, variable)| {
-                let message =
-                    "XState's actions are never run, so this variable keeps its first value".to_owned();
-                not_held(
-                    variable.span,
-                    message,
-                    "To have it counted, convert the machine to a table and add the updates.",
-                )
-            },
-        ));
-        variables.take_as_unknowns(&mut parts);
+        let Part { chart, declarations } = &mut parts[0];
+        chart.flat = Some(xstate::unfold(chart, declarations, &mut variables, errors)?);
+        variables.note_unknowns(&mut parts);
     } else {
         variables.understand(&mut parts, &conditions, loading, errors);
     }

@@ -1,11 +1,16 @@
 //! The machines in source code and in JSON.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::Survey;
+use super::{Found, Survey};
 use crate::fsm::details::Notation;
-use crate::fsm::notation::literal::{Js, without_comments};
+use crate::fsm::notation::javascript::{Code, Js, SPREAD, Script, without_comments};
+use crate::fsm::notation::unread::Unread;
+use crate::fsm::notation::xstate::{Call, Program};
 use crate::util::identifier::whole_names;
+
+const CREATE: &str = "createMachine";
 
 impl Survey {
     /// Adds what a block of code has: a model in JSON, an XState configuration on its own, or each call of
@@ -14,62 +19,94 @@ impl Survey {
         let code = &text[block.clone()];
         let has = |word| whole_names(code, word).next().is_some();
         let is_chart = has("states") && (has("initial") || has("parallel"));
-        let object = Js { document: text, text: without_comments(code).trim_end().trim_end_matches(';') };
-        if object.text.starts_with('{') {
+        if without_comments(code).starts_with('{') {
             if code.contains("\"transitions\"")
                 && code.contains("\"states\"")
                 && (code.contains("\"init\"") || code.contains("\"schemaVersion\""))
             {
-                self.add(Notation::Json, block);
-            } else if is_chart && object.get("states").is_some_and(|states| states.members().is_some()) {
-                self.add(Notation::Xstate, block);
+                return self.add(Notation::Json, block);
+            } else if is_chart && is_configuration(text, block.clone()) {
+                return self.add(Notation::Xstate, block);
             }
+        }
+        if !has(CREATE) && !has("Machine") {
             return;
         }
-        let mut end = block.start;
-        for at in ["createMachine", "Machine"]
-            .iter()
-            .find(|name| has(name))
-            .into_iter()
-            .flat_map(|name| whole_names(code, name))
-        {
-            let line = code[..at].rsplit('\n').next().unwrap_or_default().trim_start();
-            let is_comment = line.starts_with(['*', '#'])
-                || line.contains("//")
-                || line.contains('`')
-                || line.matches('"').count() % 2 == 1;
-            let call = code[at..].trim_start_matches(char::is_alphabetic);
-            if is_comment || block.start + at < end {
-                continue;
-            }
-            let Some(config) = config_of(text, code, call) else { continue };
-            let is_written_out =
-                config.text.starts_with('{') && whole_names(config.text, "states").next().is_some();
-            if (is_chart && is_written_out) || (is_whole && code[at..].starts_with('c')) {
-                self.add(Notation::Xstate, config.range());
-                end = end.max(config.range().end);
+        let program = Arc::new(Program::new(text, block.clone()));
+        let tokens = Code::new(text, &program.script);
+        let calls = program.calls(tokens.all());
+        let uses_xstate = code.contains("xstate");
+        for call in &calls {
+            self.call(call, tokens.all(), is_whole, uses_xstate);
+        }
+        if program.script.has_open_template(text) {
+            let starts = Vec::from_iter(calls.iter().map(|call| call.written(tokens.all()).range().start));
+            for at in whole_names(code, CREATE).map(|at| block.start + at) {
+                let is_call = text[at + CREATE.len()..].starts_with(['(', '<']);
+                if is_call && starts.binary_search(&at).is_err() && !program.script.is_comment(at) {
+                    self.add_unread(Unread {
+                        span: (at..at + CREATE.len()).into(),
+                        message: "a backtick in this code has no partner, so this call seems to be part of a string".to_owned(),
+                        help: "Close the template, or remove the backtick.".to_owned(),
+                        rules_out_pass: true,
+                    });
+                }
             }
         }
     }
+
+    fn call(&mut self, call: &Call, all: Js, is_whole: bool, uses_xstate: bool) {
+        let parts = call.parts(all);
+        let config = parts.config;
+        let members = config.members().unwrap_or_default();
+        let has = |key: &str| members.iter().any(|member| member.key == key);
+        let is_chart = has("states") && (has("initial") || has("type") || has(SPREAD));
+        // Other libraries have a `Machine` too.
+        if parts.has_old_name && !is_chart && !(uses_xstate && all.before(call.written(all).start) != "new") {
+            return;
+        }
+        if is_whole || is_chart {
+            self.machines.push(Found { call: Some(call.clone()), ..Found::new(Notation::Xstate, config.range()) });
+            return;
+        }
+        let cause = if config.first() != "{" {
+            "its configuration is not written out here"
+        } else if has("states") {
+            "it has no `initial`"
+        } else {
+            "it has no `states`"
+        };
+        let written = call.written(all);
+        self.add_unread(Unread {
+            span: written.until(written.start + 1).span(),
+            message: format!("this XState machine is not read, since {cause}"),
+            help: "To have it checked, give the whole configuration in this block.".to_owned(),
+            rules_out_pass: config.bracket_error().is_some() && config.has(&["states"]),
+        });
+    }
 }
 
-/// The first argument of a call, or the object that the code gives that name. `call` starts after the
-/// function's name.
-fn config_of<'a>(text: &'a str, code: &'a str, call: &'a str) -> Option<Js<'a>> {
-    let call = if call.starts_with('<') { &call[call.find(">(")? + 1..] } else { call.trim_start() };
-    let arguments = Js { document: text, text: Some(call).filter(|call| call.starts_with('('))? };
-    // An argument that is cut short is still a machine, whose reader says where it breaks off.
-    let first = arguments
-        .opening()
-        .map_or(Some(Js { text: without_comments(&call[1..]), ..arguments }), |all| all.first().copied())?;
-    let defined = |at: usize| {
-        let (kind, value) = code[at + first.text.len()..].split_once('=')?;
-        let is_definition = ["const", "let", "var"].iter().any(|word| code[..at].trim_end().ends_with(word))
-            && !kind.contains(';');
-        Some(Js { text: without_comments(value), ..first })
-            .filter(|value| is_definition && value.text.starts_with('{'))?
-            .closed()
-            .ok()
+/// Whether some code is nothing but an object with `states`.
+fn is_configuration(text: &str, code: Range<usize>) -> bool {
+    let script = Script::new(text, code);
+    let tokens = Code::new(text, &script);
+    let all = tokens.all();
+    let object = all.until(all.end - usize::from(all.before(all.end) == ";"));
+    object.get("states").is_some_and(|states| states.members().is_some())
+}
+
+/// Whether a text is source code that makes a machine, and whose fences are all in its comments or templates.
+pub(super) fn has_fences_only_in_comments(text: &str, fences: &[(String, Range<usize>)]) -> bool {
+    if fences.is_empty() || !text.contains("Machine") {
+        return false;
+    }
+    let program = Arc::new(Program::new(text, 0..text.len()));
+    let tokens = Code::new(text, &program.script);
+    // To JavaScript, what is between Markdown's own backticks is a template too.
+    let is_hidden = |(_, fence): &(String, Range<usize>)| {
+        let opening_line = text[..fence.start].trim_end().rsplit('\n').next().unwrap_or_default();
+        let is_in_template = opening_line.contains("~~~") && program.script.is_template(fence.start);
+        is_in_template || program.script.is_comment(fence.start)
     };
-    first.name().and_then(|_| whole_names(code, first.text).find_map(defined)).or(Some(first))
+    fences.iter().all(is_hidden) && !program.calls(tokens.all()).is_empty()
 }

@@ -16,6 +16,7 @@ use super::processes::read_process;
 use super::unread::Unread;
 use super::versions::Version;
 use super::words::place;
+use super::xstate::Call;
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
 use crate::source::{ParseError, Span};
@@ -37,6 +38,8 @@ pub(in crate::fsm) struct Found {
     pub(super) text_beside: Range<usize>,
     /// What the document calls it, if it is one of a pair.
     pub(in crate::fsm) version: Option<Version>,
+    /// The call of `createMachine` that makes it.
+    pub(super) call: Option<Call>,
 }
 
 #[derive(Default)]
@@ -57,6 +60,7 @@ impl Found {
             other_parts: Vec::new(),
             comments: Vec::new(),
             version: None,
+            call: None,
         }
     }
 
@@ -117,7 +121,10 @@ impl Found {
 /// `is_named` says that the text was given as a machine, so less proof is needed that something is one.
 pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     let mut survey = Survey::default();
-    let blocks = if text.contains("```") || text.contains("~~~") { fences(text) } else { Vec::new() };
+    let mut blocks = if text.contains("```") || text.contains("~~~") { fences(text) } else { Vec::new() };
+    if is_named && code::has_fences_only_in_comments(text, &blocks) {
+        blocks.clear();
+    }
     if blocks.is_empty() && survey.diagram(text, 0..text.len(), false) {
         return survey;
     }

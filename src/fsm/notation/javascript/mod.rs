@@ -60,10 +60,18 @@ impl Script {
         script
     }
 
-    /// Whether a place of the text is in a comment.
-    pub(super) fn is_comment(&self, place: usize) -> bool {
+    fn token_at(&self, place: usize) -> Option<&Token> {
         let next = self.tokens.partition_point(|token| token.end as usize <= place);
-        self.tokens.get(next).is_none_or(|token| token.start as usize > place)
+        self.tokens.get(next).filter(|token| token.start as usize <= place)
+    }
+
+    /// Whether a place of the text is in a comment, or between two tokens.
+    pub(super) fn is_comment(&self, place: usize) -> bool {
+        self.token_at(place).is_none()
+    }
+
+    pub(super) fn is_template(&self, place: usize) -> bool {
+        self.token_at(place).is_some_and(|token| token.kind == Kind::Text)
     }
 
     /// Whether a template never ends, so that code may have been taken for its text.

@@ -6,6 +6,7 @@
 
 mod actions;
 mod assumed;
+mod context;
 mod declared;
 mod describe;
 mod events;
@@ -103,6 +104,8 @@ pub(super) struct Variables<'a> {
     spellings: HashMap<String, String>,
     /// The words of the properties.
     watched: HashSet<String>,
+    /// The fields of an XState machine's context that cannot be followed.
+    lost_fields: Vec<String>,
     pub remarks: Vec<Remark>,
 }
 
@@ -177,6 +180,7 @@ impl<'a> Variables<'a> {
             assumed: Vec::new(),
             spellings: HashMap::new(),
             watched: HashSet::new(),
+            lost_fields: Vec::new(),
             remarks: Vec::new(),
         }
     }
@@ -217,14 +221,16 @@ impl<'a> Variables<'a> {
         }
     }
 
-    /// XState's guards are code, and so are only unknowns.
-    pub(super) fn take_as_unknowns(&mut self, parts: &mut [Part]) {
-        let mut sites = sites(parts);
-        self.put_in_fixed_variables(&mut sites);
-        for site in sites {
+    /// Adds an input for each unknown in the guards of an XState machine.
+    pub(super) fn note_unknowns(&mut self, parts: &mut [Part]) {
+        for site in sites(parts) {
             if let Some(guard) = site.guard {
                 self.note_reads(guard, None, site.span);
             }
+        }
+        // An unknown is code, and so no counter that somebody forgot to update.
+        for variable in &mut self.all {
+            variable.is_compared = false;
         }
     }
 

@@ -62,6 +62,10 @@ impl Variables<'_> {
             Unresolved::Unknown(name) if is_state => {
                 (format!("there is no state {}", quoted(&name)), suggest(&name, self.states.all.iter().map(String::as_str)))
             }
+            Unresolved::Unknown(name) if self.lost_fields.contains(&name) => (
+                format!("{} cannot be followed, since what some action does to it is not known", quoted(&name)),
+                "Define every action in this file, and let each `assign` to it depend only on the context.".to_owned(),
+            ),
             Unresolved::Unknown(name) if !self.all_named(&name).is_empty() => (
                 format!("{} cannot be used like this", quoted(&name)),
                 "An array needs an index, and no other variable takes one. An input can only be read by a guard.".to_owned(),

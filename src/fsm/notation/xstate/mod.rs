@@ -12,7 +12,7 @@ use std::ops::Range;
 
 pub(super) use self::calls::{Call, Program};
 pub(super) use self::statechart::Statechart;
-pub(super) use self::unfold::{Unfolded, unfold};
+pub(super) use self::unfold::unfold;
 use super::chart::Chart;
 use super::javascript::{BRACKET_HELPS, Code};
 use crate::source::{ParseError, ParseErrors};

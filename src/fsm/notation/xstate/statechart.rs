@@ -116,9 +116,12 @@ impl Term {
             (Operator::Add, Self::Number(left), Self::Number(right)) => left.checked_add(*right),
             (Operator::Subtract, Self::Number(left), Self::Number(right)) => left.checked_sub(*right),
             (Operator::Multiply, Self::Number(left), Self::Number(right)) => left.checked_mul(*right),
-            _ => return Self::Binary(operator, Box::new([left, right])),
+            _ => None,
         };
-        Self::number(result)
+        match Self::number(result) {
+            Self::Unknown => Self::Binary(operator, Box::new([left, right])),
+            number => number,
+        }
     }
 
     pub(super) fn number(value: Option<i64>) -> Self {

@@ -16,6 +16,7 @@ use super::statechart::{Field, State, Statechart, Target, Term};
 use crate::fsm::notation::chart::{Chart, NodeId, ROOT};
 use crate::fsm::notation::javascript::{Js, Member, SPREAD};
 use crate::source::{ParseError, ParseErrors};
+use crate::util::identifier::is_name_character;
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
@@ -120,9 +121,11 @@ fn fields(context: Js) -> Option<Vec<Field>> {
             fields.clear();
             continue;
         }
+        fields.retain(|field: &Field| field.name != member.key);
         let first = Scope::default().term(member.value);
         let is_known = matches!(first, Term::Number(_) | Term::Truth(_) | Term::Symbol(_));
-        if is_known && !member.key.is_empty() && fields.len() < MAX_FIELDS {
+        let is_plain = !member.key.is_empty() && member.key.chars().all(is_name_character);
+        if is_known && is_plain && fields.len() < MAX_FIELDS {
             let changed_at = context.assignment_to_property(&member.key).map(Js::span);
             fields.push(Field { name: member.key, first, span: member.written_key.span(), changed_at });
         }
