@@ -22,3 +22,4 @@ mod small;
 mod spin;
 mod support;
 mod system_sketches;
+mod xstate;

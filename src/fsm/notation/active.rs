@@ -45,7 +45,9 @@ impl Active {
             children[parent] += 1;
         }
         let mut counted = self.nodes.iter().map(|&id| &chart.nodes[id]).zip(children);
-        counted.all(|(node, count)| count == if node.is_parallel { node.children.len() } else { node.children.len().min(1) })
+        counted.all(|(node, count)| {
+            count == if node.is_parallel { node.children.len() } else { node.children.len().min(1) }
+        })
     }
 
     pub(super) fn is_done(&self, chart: &Chart, id: NodeId) -> bool {

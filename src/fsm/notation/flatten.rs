@@ -71,7 +71,9 @@ pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
         by_event: HashMap::new(),
     };
     for (id, node) in chart.nodes.iter().enumerate() {
-        for (event, arrow) in node.arrows.iter().filter_map(|arrow| Some((arrow.label.event.as_deref()?, arrow))) {
+        for (event, arrow) in
+            node.arrows.iter().filter_map(|arrow| Some((arrow.label.event.as_deref()?, arrow)))
+        {
             this.by_event.entry((id, event)).or_default().push(arrow);
         }
     }
@@ -150,7 +152,8 @@ impl<'a> Flattener<'a> {
         let mut seen = HashSet::new();
         for event in arrows().filter_map(|(_, arrow)| arrow.label.event.as_deref()) {
             if seen.insert(event) {
-                let choices = chooser.within(ROOT, &|id| self.by_event.get(&(id, event)).cloned().unwrap_or_default());
+                let choices =
+                    chooser.within(ROOT, &|id| self.by_event.get(&(id, event)).cloned().unwrap_or_default());
                 self.add(from, chooser, Some(event.to_owned()), choices);
             }
         }
@@ -169,13 +172,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    fn push(
-        &mut self,
-        from: usize,
-        before: &Active,
-        event: Option<String>,
-        mut choice: Choice<'a>,
-    ) {
+    fn push(&mut self, from: usize, before: &Active, event: Option<String>, mut choice: Choice<'a>) {
         // A finding about the guard belongs at an arrow that has one.
         let guarded = choice.taken.iter().find(|(_, arrow)| arrow.label.guard.is_some());
         let [span, guard_span] = guarded

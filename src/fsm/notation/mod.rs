@@ -132,7 +132,10 @@ impl<'a> Text<'a> {
     /// How far the XState machines in source code can be read. It is that of the worst, and None if there is none.
     pub(crate) fn xstate_readability(&self) -> Option<Readability> {
         let constants = BTreeMap::new();
-        let readability = |found: &Found| match self.load(found, Loading::new(Purpose::Check, &constants)).model {
+        let readability = |found: &Found| match self
+            .load(found, Loading::new(Purpose::Check, &constants))
+            .model
+        {
             Ok(_) => Readability::Sound,
             Err(errors) if errors.listed.iter().any(xstate::is_limit_of_reader) => Readability::Unreadable,
             Err(_) => Readability::Faulty,
@@ -279,7 +282,9 @@ impl<'a> Text<'a> {
                 );
                 found.grid(text).map(|grid| table::read(text, &grid, &terminal, declared, errors))
             }
-            Notation::Xstate | Notation::Json => xstate::read(text, found.range.clone(), found.call.as_ref(), errors),
+            Notation::Xstate | Notation::Json => {
+                xstate::read(text, found.range.clone(), found.call.as_ref(), errors)
+            }
             Notation::Arrows => None,
         }
     }

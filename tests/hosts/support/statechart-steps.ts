@@ -36,6 +36,12 @@ export const followedFields = (model) => FIELDS.filter((name) => model.variables
 export const LOSES_A_STATE = 'loses a state';
 export const NEVER_RESTS = 'never rests';
 
+function fits(node, active) {
+  const children = Object.values(node.states).filter(({ type }) => type !== 'history');
+  const wanted = node.type === 'parallel' ? children.length : Math.min(children.length, 1);
+  return (!node.parent || active.includes(node.parent)) && children.filter((it) => active.includes(it)).length === wanted;
+}
+
 /** The steps, or one of the two reasons above. */
 export function stepsOfXState(source, fields) {
   const machine = new Function('xstate', `with (xstate) { ${source} return machine; }`)(xstate);
@@ -44,7 +50,7 @@ export function stepsOfXState(source, fields) {
   let isWhole = true;
   const next = (from, event) => {
     const microsteps = xstate.getMicrosteps(machine, from, event).map(([snapshot]) => snapshot);
-    isWhole &&= microsteps.every(({ _nodes }) => _nodes.every(({ parent }) => !parent || _nodes.includes(parent)));
+    isWhole &&= microsteps.every(({ _nodes }) => _nodes.every((node) => fits(node, _nodes)));
     return microsteps.at(-1);
   };
   try {

@@ -66,7 +66,8 @@ impl Survey {
             return;
         }
         if is_whole || is_chart {
-            self.machines.push(Found { call: Some(call.clone()), ..Found::new(Notation::Xstate, config.range()) });
+            self.machines
+                .push(Found { call: Some(call.clone()), ..Found::new(Notation::Xstate, config.range()) });
             return;
         }
         let cause = if config.first() != "{" {

@@ -53,7 +53,8 @@ impl<'a> Js<'a> {
     /// Without brackets around it, and without TypeScript's assertions after it.
     pub(in crate::fsm::notation) fn bare(mut self) -> Self {
         loop {
-            let is_assertion = |&at: &usize| ["as", "satisfies"].contains(&self.token(at)) && self.follows_operand(at);
+            let is_assertion =
+                |&at: &usize| ["as", "satisfies"].contains(&self.token(at)) && self.follows_operand(at);
             let is_operator = |&at: &usize| self.kind(at) == Some(Kind::Mark) && self.token(at) != ".";
             if let Some(at) = self.outer().take_while(|at| !is_operator(at)).find(is_assertion) {
                 let is_type = |at: usize| !is_operator(&at) || ["|", "&", "=>"].contains(&self.token(at));
@@ -76,7 +77,11 @@ impl<'a> Js<'a> {
     /// Whether it is a name, or several with dots between them.
     pub(in crate::fsm::notation) fn is_path(self) -> bool {
         let fits = |at: usize| {
-            if (at - self.start).is_multiple_of(2) { self.kind(at) == Some(Kind::Name) } else { self.token(at) == "." }
+            if (at - self.start).is_multiple_of(2) {
+                self.kind(at) == Some(Kind::Name)
+            } else {
+                self.token(at) == "."
+            }
         };
         self.len() % 2 == 1 && (self.start..self.end).all(fits)
     }
@@ -112,7 +117,8 @@ impl<'a> Js<'a> {
             return Some(case.from(case.start + 2));
         }
         let members = self.members_within(hops)?;
-        let last = members.iter().rfind(|member| member.key == key || member.key == SPREAD || member.is_computed)?;
+        let last =
+            members.iter().rfind(|member| member.key == key || member.key == SPREAD || member.is_computed)?;
         if last.key == key { Some(last.value) } else { None }
     }
 
@@ -207,7 +213,8 @@ impl<'a> Js<'a> {
             return Some(unescaped(&js.first()[1..js.first().len() - 1]));
         }
         if let Some(template) = js.inside("`") {
-            let part = |at: usize| js.group(at).inside("${").map_or_else(|| Some(unescaped(js.token(at))), inner);
+            let part =
+                |at: usize| js.group(at).inside("${").map_or_else(|| Some(unescaped(js.token(at))), inner);
             return template.outer().map(part).collect();
         }
         if let Some(plus) = js.find("+") {
@@ -225,7 +232,13 @@ impl<'a> Js<'a> {
             match self.token(position) {
                 "?" => open += 1,
                 ":" if open > 1 => open -= 1,
-                ":" => return Some([self.until(question), self.at(question + 1, position), self.from(position + 1)]),
+                ":" => {
+                    return Some([
+                        self.until(question),
+                        self.at(question + 1, position),
+                        self.from(position + 1),
+                    ]);
+                }
                 _ => {}
             }
         }

@@ -25,7 +25,8 @@ const WORK: usize = 2_000_000;
 const WORK_PER_TOKEN: usize = 4;
 
 /// The help for a bracket that closes another kind, and for one that is never closed.
-pub(super) const BRACKET_HELPS: [&str; 2] = ["Look for a bracket that is missing before it.", "Give the whole machine."];
+pub(super) const BRACKET_HELPS: [&str; 2] =
+    ["Look for a bracket that is missing before it.", "Give the whole machine."];
 
 pub(super) struct Script {
     tokens: Vec<Token>,
@@ -55,7 +56,8 @@ impl Script {
     pub(super) fn new(document: &str, range: Range<usize>) -> Self {
         let (tokens, mut unpaired) = lex(document, range);
         unpaired.order_by_key(|bracket| bracket.token);
-        let mut script = Self { ends: expression_ends(document, &tokens), tokens, unpaired, names: Names::default() };
+        let mut script =
+            Self { ends: expression_ends(document, &tokens), tokens, unpaired, names: Names::default() };
         script.names = Names::of(Code::new(document, &script).all());
         script
     }
@@ -76,7 +78,9 @@ impl Script {
 
     /// Whether a template never ends, so that code may have been taken for its text.
     pub(super) fn has_open_template(&self, document: &str) -> bool {
-        self.unpaired.iter().any(|bracket| document[self.tokens[bracket.token].start as usize..].starts_with('`'))
+        self.unpaired
+            .iter()
+            .any(|bracket| document[self.tokens[bracket.token].start as usize..].starts_with('`'))
     }
 }
 
@@ -221,7 +225,8 @@ impl<'a> Js<'a> {
 
     /// Whether these tokens come in a row anywhere in it.
     pub(super) fn has(self, tokens: &[&str]) -> bool {
-        (self.start..self.end).any(|start| tokens.iter().zip(start..).all(|(token, at)| self.token(at) == *token))
+        (self.start..self.end)
+            .any(|start| tokens.iter().zip(start..).all(|(token, at)| self.token(at) == *token))
     }
 
     /// Counts some tokens as read, and tells whether that could be afforded.
@@ -242,7 +247,11 @@ impl<'a> Js<'a> {
             return Some(ParseError::new(self.at(bracket, bracket + 1).span(), message, BRACKET_HELPS[0]));
         }
         let open = own.find(|bracket| is_own(&bracket.token))?.token;
-        Some(ParseError::new(self.at(open, open + 1).span(), "this bracket is never closed", BRACKET_HELPS[1]))
+        Some(ParseError::new(
+            self.at(open, open + 1).span(),
+            "this bracket is never closed",
+            BRACKET_HELPS[1],
+        ))
     }
 }
 

@@ -43,7 +43,9 @@ impl Names {
             let is_named = all.kind(position + 1) == Some(Kind::Name);
             match all.token(position) {
                 _ if all.before(position) == "." => {}
-                "const" | "let" | "var" if all.before(position) != "as" && all.token(position + 1) != "enum" => {
+                "const" | "let" | "var"
+                    if all.before(position) != "as" && all.token(position + 1) != "enum" =>
+                {
                     names.declare(scope, position, &mut initializers);
                 }
                 "function" | "enum" if is_named => {
@@ -90,7 +92,8 @@ impl Names {
         while position < pattern.end {
             if pattern.kind(position) == Some(Kind::Name) {
                 // After a colon, a name in braces is bound, and any other is a type.
-                let is_type = pattern.before(position) == ":" && pattern.token(position).starts_with(char::is_uppercase);
+                let is_type = pattern.before(position) == ":"
+                    && pattern.token(position).starts_with(char::is_uppercase);
                 if !is_type && pattern.before(position) != "." {
                     self.bind(pattern.token(position), scope, None, false);
                 }
@@ -116,7 +119,9 @@ impl Names {
             } else if scope.spend(scope.group(start).len()) {
                 self.bind_pattern(scope.group(start), scope);
             }
-            if scope.token(declarator.end) != "," || ["const", "let", "var"].contains(&scope.token(declarator.end + 1)) {
+            if scope.token(declarator.end) != ","
+                || ["const", "let", "var"].contains(&scope.token(declarator.end + 1))
+            {
                 return;
             }
             start = declarator.end + 1;
@@ -169,7 +174,11 @@ impl Js<'_> {
         let is_alone = in_scope().filter(|binding| binding.scope == innermost.scope).count() == 1;
         let value = innermost.value.as_ref()?;
         let is_fixed = innermost.is_constant || !names.assigned.contains(name);
-        if is_alone && is_fixed && self.spend(value.len()) { Some(self.at(value.start, value.end)) } else { None }
+        if is_alone && is_fixed && self.spend(value.len()) {
+            Some(self.at(value.start, value.end))
+        } else {
+            None
+        }
     }
 
     /// Whether the script assigns to a variable of this name, in whatever scope.

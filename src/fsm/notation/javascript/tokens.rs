@@ -34,7 +34,8 @@ pub(super) struct Unpaired {
 }
 
 /// The marks of several characters, each before those that it starts with.
-const LONG_MARKS: &str = "=== !== ... &&= ||= ??= **= == != <= >= => && || ?? ?. ++ -- += -= *= /= %= |= &= ^= **";
+const LONG_MARKS: &str =
+    "=== !== ... &&= ||= ??= **= == != <= >= => && || ?? ?. ++ -- += -= *= /= %= |= &= ^= **";
 /// The words that an operand follows.
 const PREFIX_WORDS: &[&str] = &[
     "return", "typeof", "case", "in", "of", "new", "void", "delete", "else", "await", "yield", "throw", "as",
@@ -86,7 +87,10 @@ pub(super) fn lex(document: &str, code: Range<usize>) -> (Vec<Token>, Vec<Unpair
     while let Some(mark) = lexer.text[lexer.at..].chars().next() {
         if lexer.innermost() == "`" {
             lexer.template_part();
-        } else if mark.is_whitespace() || mark == '\u{feff}' || (is_quoted && lexer.starts_line && mark == '>') {
+        } else if mark.is_whitespace()
+            || mark == '\u{feff}'
+            || (is_quoted && lexer.starts_line && mark == '>')
+        {
             lexer.starts_line |= mark == '\n';
             lexer.at += mark.len_utf8();
         } else {

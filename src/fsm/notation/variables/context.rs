@@ -18,7 +18,13 @@ impl Variables<'_> {
 
     /// Adds a variable with the keys of a JSON model. If it is also declared, that gives its bounds. The result is the
     /// place of a declaration whose first value is not the one that is `written` in the context.
-    pub(in crate::fsm::notation) fn add_field(&mut self, name: &str, mut keys: Value, written: &Value, span: Span) -> Option<Span> {
+    pub(in crate::fsm::notation) fn add_field(
+        &mut self,
+        name: &str,
+        mut keys: Value,
+        written: &Value,
+        span: Span,
+    ) -> Option<Span> {
         let position = self.find(name, None).unwrap_or_else(|| {
             self.add(Variable { name: name.to_owned(), span, is_of_model: true, ..Variable::default() })
         });

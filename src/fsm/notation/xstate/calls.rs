@@ -10,11 +10,13 @@ use crate::fsm::notation::javascript::{Code, Js, Kind, SPREAD, Script};
 const MAX_SETUPS: usize = 16;
 
 /// What only code for one version has, as tokens with spaces between them.
-const SIGNS_OF_4: &[&str] = &["cond :", "\"cond\" :", "predictableActionArguments", "preserveActionOrder", "tsTypes"];
-const SIGNS_OF_5: &[&str] = &["guard :", "\"guard\" :", "reenter :", "types :", "( { context", "( { event", "actors :"];
+const SIGNS_OF_4: &[&str] =
+    &["cond :", "\"cond\" :", "predictableActionArguments", "preserveActionOrder", "tsTypes"];
+const SIGNS_OF_5: &[&str] =
+    &["guard :", "\"guard\" :", "reenter :", "types :", "( { context", "( { event", "actors :"];
 const WEAK_SIGNS_OF_4: &[&str] = &[
-    "internal :", "schema :", "services :", "activities :", "onEntry :", "onExit :", "( context ,", "( context )",
-    "( context :", "context =>", "( ctx", "ctx =>", "( _ , event", "( _ , e )", "send (",
+    "internal :", "schema :", "services :", "activities :", "onEntry :", "onExit :", "( context ,",
+    "( context )", "( context :", "context =>", "( ctx", "ctx =>", "( _ , event", "( _ , e )", "send (",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,7 +120,8 @@ impl Program {
                 names.insert(all.token(name + 2));
             }
             let open = after_type_arguments(all, name + 1 + usize::from(all.token(name + 1) == "?."));
-            let has_typed_parameter = all.kind(open + 1) == Some(Kind::Name) && [":", "?"].contains(&all.token(open + 2));
+            let has_typed_parameter =
+                all.kind(open + 1) == Some(Kind::Name) && [":", "?"].contains(&all.token(open + 2));
             let is_method = all.token(all.group(open).end) == "{" && all.token(open + 1) != "{";
             let is_definition = all.before(name) == "function" || has_typed_parameter || is_method;
             if all.token(open) == "(" && !is_definition {
@@ -202,7 +205,13 @@ fn setups(all: Js<'_>, name: usize) -> (Vec<Js<'_>>, bool) {
 
 impl<'a> Parts<'a> {
     pub(super) fn of_object(config: Js<'a>) -> Self {
-        Self { config, implementations: Vec::new(), has_setup: false, has_old_name: false, has_other_context: false }
+        Self {
+            config,
+            implementations: Vec::new(),
+            has_setup: false,
+            has_old_name: false,
+            has_other_context: false,
+        }
     }
 
     pub(super) fn version(&self, program: &Program) -> Version {

@@ -28,7 +28,12 @@ pub(super) fn is_limit_of_reader(error: &ParseError) -> bool {
 }
 
 /// Reads the machine of a call, or else the object that a range of the text starts with.
-pub(super) fn read(text: &str, range: Range<usize>, call: Option<&Call>, errors: &mut ParseErrors) -> Option<Chart> {
+pub(super) fn read(
+    text: &str,
+    range: Range<usize>,
+    call: Option<&Call>,
+    errors: &mut ParseErrors,
+) -> Option<Chart> {
     let alone;
     let program = match call {
         Some(call) => &*call.program,

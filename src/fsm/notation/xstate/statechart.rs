@@ -84,7 +84,11 @@ pub(super) enum Test {
     All(Vec<Self>),
     Any(Vec<Self>),
     /// A guard that is a function, or the name of one. Two with the same `identity` are the same guard.
-    Code { identity: String, name: String, body: Option<Box<Self>> },
+    Code {
+        identity: String,
+        name: String,
+        body: Option<Box<Self>>,
+    },
     /// A part of a function's result, with its text.
     Part(String, Term),
 }

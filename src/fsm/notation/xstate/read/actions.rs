@@ -11,8 +11,8 @@ use crate::fsm::notation::xstate::statechart::{Effect, EffectId, Term};
 
 /// XState's own actions that leave the context alone. What they send to the machine comes as any other event does.
 const HARMLESS: &[&str] = &[
-    "sendTo", "sendParent", "send", "sendUpdate", "forwardTo", "respond", "escalate", "emit", "log", "cancel",
-    "spawnChild", "stopChild", "stop",
+    "sendTo", "sendParent", "send", "sendUpdate", "forwardTo", "respond", "escalate", "emit", "log",
+    "cancel", "spawnChild", "stopChild", "stop",
 ];
 /// How many `?:` may choose what an `assign` returns.
 const MAX_DEPTH: usize = 8;
@@ -63,9 +63,12 @@ impl<'a> Reader<'a, '_> {
         let effect = match (name, &arguments[..]) {
             ("assign", &[assignment]) => Effect::Assign(writes(assignment, &given)?, written.span()),
             // An event that is raised after a delay is one of those that may come at any time.
-            ("raise", &[_, options]) if options.get("delay").is_some_and(|delay| !is_absent(delay)) => return Some(()),
+            ("raise", &[_, options]) if options.get("delay").is_some_and(|delay| !is_absent(delay)) => {
+                return Some(());
+            }
             ("raise", &[event, ref options @ ..]) => {
-                let are_options_known = options.iter().all(|js| js.members().is_some() && js.get(SPREAD).is_none());
+                let are_options_known =
+                    options.iter().all(|js| js.members().is_some() && js.get(SPREAD).is_none());
                 match self.raised_type(event, &given) {
                     Some(event) if are_options_known => Effect::Raise(event, written.span()),
                     _ => {
@@ -86,7 +89,9 @@ impl<'a> Reader<'a, '_> {
             None => (event, Scope::default()),
         };
         let written = match object.members() {
-            Some(members) => members.iter().rfind(|member| member.key == "type" || member.key == SPREAD)?.value,
+            Some(members) => {
+                members.iter().rfind(|member| member.key == "type" || member.key == SPREAD)?.value
+            }
             None if self.version != Version::Five => object,
             None => return None,
         };
@@ -166,7 +171,9 @@ fn writes(assignment: Js, given: &[Value]) -> Option<Writes> {
     let results = function.results();
     let mut writes = Vec::new();
     for &result in &results {
-        writes.extend(returned_writes(result, &scope, MAX_DEPTH)?.into_iter().map(|(field, _)| (field, Term::Unknown)));
+        writes.extend(
+            returned_writes(result, &scope, MAX_DEPTH)?.into_iter().map(|(field, _)| (field, Term::Unknown)),
+        );
     }
     // With no result at all, it changes the context in place, as `@xstate/immer` lets it.
     if results.is_empty() { None } else { Some(writes) }
@@ -196,11 +203,15 @@ fn returned_writes(result: Js, scope: &Scope, depth: usize) -> Option<Writes> {
 
 /// The writes of the first branch if the condition holds, and else those of the second.
 fn either(condition: &Term, branches: &[Writes; 2]) -> Writes {
-    let by_field = branches.each_ref().map(|writes| HashMap::<&str, &Term>::from_iter(writes.iter().map(|(field, term)| (&**field, term))));
+    let by_field = branches
+        .each_ref()
+        .map(|writes| HashMap::<&str, &Term>::from_iter(writes.iter().map(|(field, term)| (&**field, term))));
     let only_second = branches[1].iter().filter(|(field, _)| !by_field[0].contains_key(&**field));
     let mut writes = Vec::new();
     for (field, _) in branches[0].iter().chain(only_second) {
-        let value = |branch: usize| by_field[branch].get(&**field).map_or(Term::Field(field.clone()), |&term| term.clone());
+        let value = |branch: usize| {
+            by_field[branch].get(&**field).map_or(Term::Field(field.clone()), |&term| term.clone())
+        };
         writes.push((field.clone(), Term::If(Box::new([condition.clone(), value(0), value(1)]))));
     }
     writes

@@ -72,7 +72,9 @@ impl<'a> Reader<'a, '_> {
 
     fn inline_guard(&self, js: Js<'a>) -> Test {
         let (mut name, mut same) = (js.words(), identity(js, &Scope::default()));
-        if !js.is_path() && let Some(function) = js.function() {
+        if !js.is_path()
+            && let Some(function) = js.function()
+        {
             let scope = Scope::of(&function, &[self.arguments()]);
             // With a default value among the parameters, the body does not say all.
             if !function.parameters.iter().any(|parameter| parameter.has(&["="]) || parameter.has(&["..."])) {

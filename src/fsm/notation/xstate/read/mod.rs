@@ -22,8 +22,25 @@ use crate::util::wording::quoted;
 
 /// Keys that do not bear on which state follows which.
 const NOTES: &[&str] = &[
-    "context", "types", "description", "meta", "tags", "output", "version", "options", "data", "schema", "schemas",
-    "tsTypes", "predictableActionArguments", "preserveActionOrder", "strict", "key", "order", "activities", "$schema",
+    "context",
+    "types",
+    "description",
+    "meta",
+    "tags",
+    "output",
+    "version",
+    "options",
+    "data",
+    "schema",
+    "schemas",
+    "tsTypes",
+    "predictableActionArguments",
+    "preserveActionOrder",
+    "strict",
+    "key",
+    "order",
+    "activities",
+    "$schema",
 ];
 /// How many fields of the context may be followed.
 const MAX_FIELDS: usize = 200;
@@ -97,7 +114,9 @@ fn named<'a>(program: &Program, parts: &Parts<'a>, key: &str) -> Named<'a> {
             continue;
         };
         for member in members.iter().filter(|member| member.key == key || member.key == SPREAD) {
-            for entry in member.value.members().unwrap_or_else(|| vec![Member { key: SPREAD.into(), ..*member }]) {
+            for entry in
+                member.value.members().unwrap_or_else(|| vec![Member { key: SPREAD.into(), ..*member }])
+            {
                 if entry.key == SPREAD {
                     named.clear();
                 } else if !program.may_replace(&entry.key) {

@@ -49,7 +49,8 @@ impl<'a> Reader<'a, '_> {
             self.ids.insert(path.clone(), Target::State(ROOT));
         }
         self.machine.states[id].id = own_id.unwrap_or_else(|| path.clone());
-        let states = value_of(&members, "states").map_or_else(Vec::new, |js| self.object(js, "`states`", None));
+        let states =
+            value_of(&members, "states").map_or_else(Vec::new, |js| self.object(js, "`states`", None));
         for member in &states {
             let (name, span) = (self.chart.pseudo_name(id, &member.label()), member.written_key.span());
             self.has_computed_state |= member.is_computed;
@@ -80,7 +81,8 @@ impl<'a> Reader<'a, '_> {
             Some("final") => self.chart.nodes[id].is_final = true,
             Some("atomic" | "compound") => {}
             written => {
-                let help = written.map_or(WRITE_NAME, |_| "Use `'parallel'`, `'final'` or `'history'`, or leave it out.");
+                let help = written
+                    .map_or(WRITE_NAME, |_| "Use `'parallel'`, `'final'` or `'history'`, or leave it out.");
                 self.add_error(kind, format!("a state cannot be of type {}", quoted(&kind.words())), help);
             }
         }
@@ -106,7 +108,9 @@ impl<'a> Reader<'a, '_> {
             first = self.inner_state(id, written);
         }
         match first {
-            Some(Target::State(first)) if self.chart.is_inside(first, id) => self.chart.nodes[id].initial = Some(first),
+            Some(Target::State(first)) if self.chart.is_inside(first, id) => {
+                self.chart.nodes[id].initial = Some(first)
+            }
             Some(Target::History(history)) if self.machine.histories[history].parent == id => {
                 self.machine.histories[history].is_used = true;
                 self.machine.states[id].initial_history = Some(history);
@@ -120,7 +124,11 @@ impl<'a> Reader<'a, '_> {
         let members = self.object(state.value, "a history state", Some(HISTORY_KEYS));
         let depth = value_of(&members, "history").filter(|depth| !["true", "false"].contains(&depth.text()));
         if let Some(depth) = depth.filter(|depth| depth.string().is_none()) {
-            self.add_error(depth, format!("{} is not `'shallow'` or `'deep'`", quoted(&depth.words())), WRITE_NAME);
+            self.add_error(
+                depth,
+                format!("{} is not `'shallow'` or `'deep'`", quoted(&depth.words())),
+                WRITE_NAME,
+            );
         }
         let history = self.machine.histories.len();
         self.machine.histories.push(History {
@@ -143,7 +151,8 @@ impl<'a> Reader<'a, '_> {
         let defaults = Vec::from_iter(written.iter().filter_map(|&target| self.inner_state(parent, target)));
         let is_initial = self.machine.states[parent].initial_history == Some(history);
         if (is_initial && written.is_empty()) || defaults.contains(&Target::History(history)) {
-            let (message, help) = ("this history state leads to itself", "Give it another state as its `target`.");
+            let (message, help) =
+                ("this history state leads to itself", "Give it another state as its `target`.");
             self.errors.add(|| ParseError::new(span, message, help));
         }
         self.machine.histories[history].defaults = defaults;

@@ -34,7 +34,11 @@ impl Reader<'_, '_> {
     fn name(&mut self, written: Js) -> Option<String> {
         let name = written.name();
         if name.is_none() {
-            self.add_error(written, format!("{} is not the name of a state", quoted(&written.words())), WRITE_NAME);
+            self.add_error(
+                written,
+                format!("{} is not the name of a state", quoted(&written.words())),
+                WRITE_NAME,
+            );
         }
         name
     }
@@ -47,7 +51,8 @@ impl Reader<'_, '_> {
         }
         let target = self.inner_state(self.chart.nodes[source].parent, written)?;
         if source == ROOT && !name.starts_with('#') && written.string().is_some() {
-            let message = format!("XState 5 refuses the target {}, since the root has no siblings", quoted(&name));
+            let message =
+                format!("XState 5 refuses the target {}, since the root has no siblings", quoted(&name));
             let help = format!("Write {}.", quoted(&format!("'.{name}'")));
             match self.version {
                 Version::Five => self.add_error(written, message, &help),
@@ -73,7 +78,11 @@ impl Reader<'_, '_> {
         }
         let mut ids = Vec::from_iter(self.ids.keys().map(|id| &**id));
         ids.order_by(Ord::cmp);
-        let help = if written.string().is_some() { suggest(&keys[0], ids.into_iter()) } else { WRITE_NAME.to_owned() };
+        let help = if written.string().is_some() {
+            suggest(&keys[0], ids.into_iter())
+        } else {
+            WRITE_NAME.to_owned()
+        };
         self.add_error(written, format!("no state has the id that {} starts with", quoted(&name)), &help);
         None
     }
@@ -91,7 +100,11 @@ impl Reader<'_, '_> {
     fn follow(&mut self, mut at: Target, mut keys: &[String], written: Js) -> Option<Target> {
         while keys.first().is_some_and(|key| !key.is_empty()) {
             let Target::State(outer) = at else {
-                self.add_error(written, "a history state has no states inside it".to_owned(), "End the path there.");
+                self.add_error(
+                    written,
+                    "a history state has no states inside it".to_owned(),
+                    "End the path there.",
+                );
                 return None;
             };
             let Some(found) = self.first_of(keys, &|key| self.children.get(&(outer, key)).copied()) else {
@@ -108,7 +121,8 @@ impl Reader<'_, '_> {
 
     pub(super) fn add_unknown_state(&mut self, written: Js, outer: NodeId, key: &str) {
         let name = written.string();
-        let message = format!("there is no state {} here", quoted(&name.clone().unwrap_or_else(|| written.words())));
+        let message =
+            format!("there is no state {} here", quoted(&name.clone().unwrap_or_else(|| written.words())));
         let nodes = &self.chart.nodes;
         let has_dots = key.contains('.') && self.children.contains_key(&(outer, key.to_owned()));
         let is_uncertain = name.is_none() || self.has_computed_state;

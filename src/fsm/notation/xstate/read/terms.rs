@@ -13,8 +13,15 @@ const MAX_SIZE: usize = 40;
 const MAX_NAMES: usize = 64;
 
 /// The binary operators, from those that bind least.
-const LEVELS: &[&[&str]] =
-    &[&["??", "=>", "="], &["||"], &["&&"], &["===", "!==", "==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
+const LEVELS: &[&[&str]] = &[
+    &["??", "=>", "="],
+    &["||"],
+    &["&&"],
+    &["===", "!==", "==", "!="],
+    &["<", "<=", ">", ">="],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Value {
@@ -51,9 +58,10 @@ impl Value {
         match self {
             Self::Arguments if key == "context" => Self::Context,
             Self::Context => Self::Term(Term::Field(key.to_owned())),
-            Self::Object(members) => {
-                members.iter().find(|(own, _)| own == key).map_or(Self::UNKNOWN, |(_, term)| Self::Term(term.clone()))
-            }
+            Self::Object(members) => members
+                .iter()
+                .find(|(own, _)| own == key)
+                .map_or(Self::UNKNOWN, |(_, term)| Self::Term(term.clone())),
             _ => Self::UNKNOWN,
         }
     }
@@ -98,7 +106,12 @@ impl Scope {
         for piece in pattern.inside("{").map(Js::list).unwrap_or_default() {
             let member = piece.member(0);
             if !member.is_computed && member.key != SPREAD && piece.find("=").is_none() {
-                self.bind(member.value, &value.member(&member.key), format!("{origin} . {}", member.key), depth - 1);
+                self.bind(
+                    member.value,
+                    &value.member(&member.key),
+                    format!("{origin} . {}", member.key),
+                    depth - 1,
+                );
             }
         }
     }
@@ -174,10 +187,13 @@ impl Scope {
             return self.evaluate(object, depth).member(key);
         }
         if let Some((function, arguments)) = js.callee() {
-            let given = Vec::from_iter(arguments.list().into_iter().map(|argument| self.evaluate(argument, depth)));
+            let given =
+                Vec::from_iter(arguments.list().into_iter().map(|argument| self.evaluate(argument, depth)));
             return call(function, given, depth);
         }
-        let Some(members) = js.members().filter(|members| members.len() <= MAX_NAMES) else { return Value::UNKNOWN };
+        let Some(members) = js.members().filter(|members| members.len() <= MAX_NAMES) else {
+            return Value::UNKNOWN;
+        };
         let mut object = Vec::new();
         for member in members {
             if member.key == SPREAD || member.is_computed {
@@ -242,7 +258,8 @@ fn loosely_equal(left: Term, right: Term) -> Term {
     let is_literal = |term: &Term| matches!(term, Term::Number(_) | Term::Truth(_) | Term::Symbol(_));
     if is_nullish(&left) || is_nullish(&right) {
         let other = if is_nullish(&left) { right } else { left };
-        let [null, undefined] = ["null", "undefined"].map(|symbol| equal(&other, Term::Symbol(symbol.to_owned())));
+        let [null, undefined] =
+            ["null", "undefined"].map(|symbol| equal(&other, Term::Symbol(symbol.to_owned())));
         Term::binary(Operator::Or, null, undefined)
     } else if is_literal(&left) || is_literal(&right) {
         equal(&left, right)

@@ -43,13 +43,21 @@ impl<'a> Reader<'a, '_> {
                 "after" => {
                     for timer in &self.object(member.value, "`after`", None) {
                         let descriptor = format!("xstate.after.{}.{}", timer.key, self.machine.states[id].id);
-                        self.transitions(id, &Occasion::own(format!("after {}", timer.label()), descriptor), timer);
+                        self.transitions(
+                            id,
+                            &Occasion::own(format!("after {}", timer.label()), descriptor),
+                            timer,
+                        );
                     }
                 }
                 "always" => self.transitions(id, &Occasion::ALWAYS, member),
                 "onDone" => {
                     let descriptor = self.machine.states[id].done_event();
-                    self.transitions(id, &Occasion { trigger: Trigger::Done, event: None, descriptor }, member);
+                    self.transitions(
+                        id,
+                        &Occasion { trigger: Trigger::Done, event: None, descriptor },
+                        member,
+                    );
                 }
                 "invoke" => {
                     for (position, invoked) in member.value.one_or_more().into_iter().enumerate() {
@@ -83,15 +91,19 @@ impl<'a> Reader<'a, '_> {
     fn invoke(&mut self, id: NodeId, invoked: Js<'a>, position: usize) {
         let members = self.object(invoked, "`invoke`", None);
         let own_id = value_of(&members, "id");
-        let mut name = own_id.and_then(label).or_else(|| label(value_of(&members, "src")?)).unwrap_or("invoke".into());
+        let mut name =
+            own_id.and_then(label).or_else(|| label(value_of(&members, "src")?)).unwrap_or("invoke".into());
         if own_id.is_none() && position > 0 {
             name = format!("{name} {}", position + 1);
         }
-        let actor = own_id.and_then(Js::string).unwrap_or_else(|| format!("{position}.{}", self.machine.states[id].id));
+        let actor = own_id
+            .and_then(Js::string)
+            .unwrap_or_else(|| format!("{position}.{}", self.machine.states[id].id));
         for member in members.iter().filter(|member| !is_absent(member.value)) {
             let Some(outcome) = member.key.strip_prefix("on").map(str::to_lowercase) else { continue };
             let kind = if outcome == "snapshot" { "" } else { ".actor" };
-            let occasion = Occasion::own(format!("{outcome} {name}"), format!("xstate.{outcome}{kind}.{actor}"));
+            let occasion =
+                Occasion::own(format!("{outcome} {name}"), format!("xstate.{outcome}{kind}.{actor}"));
             self.transitions(id, &occasion, member);
         }
     }
@@ -101,7 +113,8 @@ impl<'a> Reader<'a, '_> {
         if value_of(members, "id").is_none() {
             return;
         }
-        let occasion = Occasion::own(format!("route #{}", self.machine.states[id].id), "xstate.route".to_owned());
+        let occasion =
+            Occasion::own(format!("route #{}", self.machine.states[id].id), "xstate.route".to_owned());
         let mut parts = self.object(route.value, "a route", Some(TRANSITION_KEYS));
         parts.retain(|part| part.key != "target");
         let span = (route.written_key.range().start..route.value.range().end).into();
@@ -125,7 +138,14 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn add_transition(&mut self, id: NodeId, on: &Occasion, targets: Vec<Target>, parts: &[Member<'a>], span: Span) {
+    fn add_transition(
+        &mut self,
+        id: NodeId,
+        on: &Occasion,
+        targets: Vec<Target>,
+        parts: &[Member<'a>],
+        span: Span,
+    ) {
         let mut label = Label { event: on.event.clone(), guard_span: span, ..Label::default() };
         // XState 4 leaves a state for any target that does not start with a dot.
         let written = value_of(parts, "target").map(Js::one_or_more).unwrap_or_default();
@@ -155,7 +175,8 @@ impl<'a> Reader<'a, '_> {
             Target::State(id) => id,
             Target::History(history) => self.machine.histories[history].parent,
         };
-        let arrow = Arrow { trigger: on.trigger, label, targets: targets.iter().map(node).collect(), reenters, span };
+        let arrow =
+            Arrow { trigger: on.trigger, label, targets: targets.iter().map(node).collect(), reenters, span };
         self.chart.nodes[id].arrows.push(arrow);
         let descriptor = on.descriptor.clone();
         self.machine.states[id].transitions.push(Transition { descriptor, targets, guard, effects });

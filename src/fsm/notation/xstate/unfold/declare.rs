@@ -29,7 +29,13 @@ pub(super) struct Findings<'a> {
 
 impl Findings<'_> {
     /// `too_wide` has the fields that were given up.
-    pub(super) fn declare(&self, too_wide: &[&str], declarations: &[Declaration], variables: &mut Variables, errors: &mut ParseErrors) {
+    pub(super) fn declare(
+        &self,
+        too_wide: &[&str],
+        declarations: &[Declaration],
+        variables: &mut Variables,
+        errors: &mut ParseErrors,
+    ) {
         let Rules { chart, machine, .. } = self.rules;
         let of_fields = self.lowering.variables();
         for (slot, &(name, field)) in of_fields.iter().enumerate() {
@@ -41,8 +47,10 @@ impl Findings<'_> {
                 _ => json!(self.slots.symbols[self.slots.all[slot].first as usize]),
             };
             if let Some(span) = variables.add_field(name, keys, &written, known.field.span) {
-                let message = format!("in the context, {} starts as {}", quoted(name), quoted(&written.to_string()));
-                errors.add(|| ParseError::new(span, message, "Leave the first value out of the declaration."));
+                let message =
+                    format!("in the context, {} starts as {}", quoted(name), quoted(&written.to_string()));
+                errors
+                    .add(|| ParseError::new(span, message, "Leave the first value out of the declaration."));
             }
         }
         for (memory, slot) in self.memories.all(machine).into_iter().zip(of_fields.len()..) {
@@ -68,7 +76,8 @@ impl Findings<'_> {
             }
             Kind::Integer => {
                 let mut keys = json!({ "kind": "integer", "init": init });
-                let values = self.graph.configurations.iter().map(|(_, values)| Interval::point(values[slot]));
+                let values =
+                    self.graph.configurations.iter().map(|(_, values)| Interval::point(values[slot]));
                 // A counter that got to where it is folded has no bound there.
                 if let Some(seen) = values.reduce(Interval::hull)
                     && has_bounds
@@ -96,12 +105,16 @@ impl Findings<'_> {
                     "with {shown}, the machine has too many configurations to follow (the limit is {}), so the guards that read it are unknowns",
                     thousands(MAX_ADDED_CONFIGURATIONS as u64)
                 );
-                let help = format!("To have it followed all the same, declare it: `groundcheck: var {name} 0..100`.");
+                let help = format!(
+                    "To have it followed all the same, declare it: `groundcheck: var {name} 0..100`."
+                );
                 variables.remarks.push(inferred(field.span, message, &help));
             } else if let Some(&cause) = self.lowering.fields.lost.get(name) {
                 variables.add_lost_field(name);
                 if read.contains(name) {
-                    let message = format!("what this does to {shown} is not known, so the guards that read it are unknowns");
+                    let message = format!(
+                        "what this does to {shown} is not known, so the guards that read it are unknowns"
+                    );
                     let help = "A field is followed if every action is defined in this file, and each `assign` gives it a value that depends only on other such fields.";
                     variables.remarks.push(inferred(cause, message, help));
                 }
@@ -111,7 +124,8 @@ impl Findings<'_> {
 
     fn explain_what_is_not_held(&self, declarations: &[Declaration], variables: &mut Variables) {
         let is_field = |declaration: &&Declaration| {
-            first_name(declaration.rest).is_some_and(|(name, _)| self.lowering.fields.followed.contains(&&*name))
+            first_name(declaration.rest)
+                .is_some_and(|(name, _)| self.lowering.fields.followed.contains(&&*name))
         };
         let mut declared = declarations.iter().filter(|declaration| declaration.is("var"));
         if let Some(other) = declared.find(|declaration| !is_field(declaration)) {

@@ -61,7 +61,11 @@ pub(super) fn explore(stepper: &mut Stepper, slots: &Slots, follows_values: bool
     this.graph.first_values = slots.program(&start).run(&written).map_err(|slot| this.too_large(slot))?;
     let first = this.position(start.to);
     let follows_values = follows_values && !slots.all.is_empty();
-    if follows_values { this.follow_values()? } else { this.follow_all(first)? }
+    if follows_values {
+        this.follow_values()?
+    } else {
+        this.follow_all(first)?
+    }
     // A state that no run enters is in the model too, for S1 to find.
     for id in (1..chart.nodes.len()).filter(|&id| chart.nodes[id].children.is_empty()) {
         if this.is_entered[id] {
@@ -107,7 +111,10 @@ impl Explorer<'_, '_> {
         self.expanded += 1;
         // Each region of a parallel state may finish in the same step.
         let is_queue_too_long = from.queue.len() > MAX_QUEUE + from.active.nodes.len();
-        if self.stepper.budget.get() == 0 || self.expanded > self.is_entered.len() + MAX_ADDED_STATES || is_queue_too_long {
+        if self.stepper.budget.get() == 0
+            || self.expanded > self.is_entered.len() + MAX_ADDED_STATES
+            || is_queue_too_long
+        {
             return Err(Limit::Situations);
         }
         Ok(())
@@ -149,7 +156,9 @@ impl Explorer<'_, '_> {
             }
             next += 1;
             if seen.len() > self.expanded + MAX_ADDED_CONFIGURATIONS || tries > MAX_TRIES {
-                let count = |slot: usize| HashSet::<i64>::from_iter(seen.iter().map(|(_, values)| values[slot])).len();
+                let count = |slot: usize| {
+                    HashSet::<i64>::from_iter(seen.iter().map(|(_, values)| values[slot])).len()
+                };
                 return Err(Limit::Values((0..self.slots.all.len()).map(count).collect()));
             }
         }
@@ -157,6 +166,8 @@ impl Explorer<'_, '_> {
     }
 
     fn too_large(&self, slot: usize) -> Limit {
-        Limit::Values((0..self.slots.all.len()).map(|other| if other == slot { usize::MAX } else { 0 }).collect())
+        Limit::Values(
+            (0..self.slots.all.len()).map(|other| if other == slot { usize::MAX } else { 0 }).collect(),
+        )
     }
 }

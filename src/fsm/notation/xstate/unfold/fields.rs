@@ -60,7 +60,9 @@ impl<'a> Fields<'a> {
             if let Some(cause) = field.changed_at.or(machine.opaque_action) {
                 fields.lost.insert(&field.name, cause);
             } else if let Some(kind) = fields.kind(&field.first) {
-                fields.known.insert(&field.name, Known { field, kind, writes: Vec::new(), symbols: Vec::new() });
+                fields
+                    .known
+                    .insert(&field.name, Known { field, kind, writes: Vec::new(), symbols: Vec::new() });
             }
         }
         for effect in &machine.effects {
@@ -80,7 +82,8 @@ impl<'a> Fields<'a> {
             needed.extend(fields.variables_of_guard(term));
         }
         let needed = fields.with_sources(needed);
-        fields.followed = machine.context.iter().map(|field| &*field.name).filter(|name| needed.contains(name)).collect();
+        fields.followed =
+            machine.context.iter().map(|field| &*field.name).filter(|name| needed.contains(name)).collect();
         fields
     }
 
@@ -118,7 +121,8 @@ impl<'a> Fields<'a> {
 
     /// The value of a number or a boolean that nothing writes, such as a limit.
     pub(super) fn constant(&self, name: &str) -> Option<Term> {
-        let known = self.known.get(name).filter(|known| known.writes.is_empty() && known.kind != Kind::Enum)?;
+        let known =
+            self.known.get(name).filter(|known| known.writes.is_empty() && known.kind != Kind::Enum)?;
         Some(known.field.first.clone())
     }
 
@@ -141,7 +145,11 @@ impl<'a> Fields<'a> {
             Term::Not(part) if self.is_condition(part) => Some(Kind::Boolean),
             Term::If(parts) if self.is_condition(&parts[0]) => self.common_kind(&parts[1], &parts[2]),
             Term::Binary(operator, parts) => match (operator, self.common_kind(&parts[0], &parts[1])?) {
-                (Operator::Compare(_), Kind::Enum) if parts.iter().any(|part| matches!(part, Term::If(_))) => None,
+                (Operator::Compare(_), Kind::Enum)
+                    if parts.iter().any(|part| matches!(part, Term::If(_))) =>
+                {
+                    None
+                }
                 (Operator::Compare(Op::Equal | Op::NotEqual), _)
                 | (Operator::Compare(_), Kind::Integer)
                 | (Operator::And | Operator::Or, Kind::Boolean) => Some(Kind::Boolean),

@@ -47,7 +47,13 @@ fn label(Edge { step, .. }: &Edge) -> Label {
         [only] => Some(only.clone()),
         all => Some(Condition::All(all.to_vec())),
     };
-    Label { event: step.event.clone(), guard, actions: step.updates.clone(), guard_span: step.guard_span, ..Label::default() }
+    Label {
+        event: step.event.clone(),
+        guard,
+        actions: step.updates.clone(),
+        guard_span: step.guard_span,
+        ..Label::default()
+    }
 }
 
 /// A situation with a queue says so in its name, unless no other has the same states.
@@ -58,9 +64,15 @@ fn states(chart: &Chart, situations: &[&Situation]) -> Vec<FlatState> {
     for Situation { active, queue, .. } in situations {
         let mut state = FlatState::new(chart, active.clone());
         if !queue.is_empty() {
-            let raised = Vec::from_iter(queue.iter().map(|event| if event.starts_with(DONE_EVENT) { "done" } else { event }));
+            let raised = Vec::from_iter(
+                queue.iter().map(|event| if event.starts_with(DONE_EVENT) { "done" } else { event }),
+            );
             let is_finishing = queue.iter().all(|event| event.starts_with(DONE_EVENT));
-            let suffix = if is_finishing { " (finishing)".to_owned() } else { format!(" (raised {})", raised.join(", ")) };
+            let suffix = if is_finishing {
+                " (finishing)".to_owned()
+            } else {
+                format!(" (raised {})", raised.join(", "))
+            };
             while !taken.insert(state.name.clone()) {
                 state.name += &suffix;
             }

@@ -93,7 +93,8 @@ impl<'a> Lowering<'a> {
             },
             Test::Part(_, term) if self.fields.is_condition(term) => {
                 let variables = self.fields.variables_of_guard(term);
-                let constant = |name: &str| if variables.contains(&name) { None } else { self.fields.constant(name) };
+                let constant =
+                    |name: &str| if variables.contains(&name) { None } else { self.fields.constant(name) };
                 self.truth(&term.replaced(&constant))
             }
             Test::Part(text, _) if text.contains("random") => {
@@ -130,7 +131,9 @@ impl<'a> Lowering<'a> {
             Term::Field(name) if self.kind_of(name) == Kind::Enum => {
                 let symbols = &self.fields.known[name.strip_prefix(SAVED).unwrap_or(name)].symbols;
                 let falsy = FALSY.into_iter().filter(|symbol| symbols.contains(symbol));
-                let differs = |symbol: &str| self.chain(term, Operator::Compare(Op::NotEqual), &Term::Symbol(symbol.into()));
+                let differs = |symbol: &str| {
+                    self.chain(term, Operator::Compare(Op::NotEqual), &Term::Symbol(symbol.into()))
+                };
                 Condition::All(falsy.map(differs).map(Condition::Expression).collect())
             }
             _ => self.truth(&Term::binary(Operator::Compare(Op::NotEqual), term.clone(), Term::Number(0))),
@@ -161,9 +164,11 @@ impl<'a> Lowering<'a> {
             Term::Field(name) => Syntax::Path(path_of(name)),
             Term::Not(_) | Term::Binary(Operator::Compare(_), _) => self.truth(term).to_syntax(),
             Term::Binary(operator, parts) => self.chain(&parts[0], *operator, &parts[1]),
-            Term::If(parts) => {
-                Syntax::If(Box::new([self.truth(&parts[0]).to_syntax(), self.syntax(&parts[1]), self.syntax(&parts[2])]))
-            }
+            Term::If(parts) => Syntax::If(Box::new([
+                self.truth(&parts[0]).to_syntax(),
+                self.syntax(&parts[1]),
+                self.syntax(&parts[2]),
+            ])),
             Term::Unknown => unreachable!("only terms that have a kind are lowered"),
         }
     }
@@ -182,7 +187,9 @@ impl<'a> Lowering<'a> {
         }
         let (mut updates, mut resets) = (Vec::new(), Vec::new());
         while let Some(&(first, _)) = pending.first() {
-            let is_still_read = |name: &str| pending.iter().any(|(other, term)| *other != name && term.fields().contains(&name));
+            let is_still_read = |name: &str| {
+                pending.iter().any(|(other, term)| *other != name && term.fields().contains(&name))
+            };
             if let Some(position) = pending.iter().position(|(name, _)| !is_still_read(name)) {
                 let (name, term) = pending.remove(position);
                 updates.push(self.update(name, &term));
@@ -193,7 +200,8 @@ impl<'a> Lowering<'a> {
             updates.push(self.update(&saved, &Term::Field(first.to_owned())));
             resets.push(self.update(&saved, &fields.known[first].field.first));
             for (_, term) in &mut pending {
-                *term = term.replaced(&|name| if name == first { Some(Term::Field(saved.clone())) } else { None });
+                *term = term
+                    .replaced(&|name| if name == first { Some(Term::Field(saved.clone())) } else { None });
             }
             if !self.saved.iter().any(|&(_, field)| field == first) {
                 self.saved.push((saved, first));
@@ -204,19 +212,24 @@ impl<'a> Lowering<'a> {
 
     fn update(&self, name: &str, term: &Term) -> Update {
         let simple = match (term, term.parts()) {
-            (Term::Binary(Operator::Add, _), [Term::Field(own), Term::Number(amount)] | [Term::Number(amount), Term::Field(own)])
+            (
+                Term::Binary(Operator::Add, _),
+                [Term::Field(own), Term::Number(amount)] | [Term::Number(amount), Term::Field(own)],
+            ) if own == name => Some(("inc", Value::from(*amount))),
+            (Term::Binary(Operator::Subtract, _), [Term::Field(own), Term::Number(amount)])
                 if own == name =>
             {
-                Some(("inc", Value::from(*amount)))
-            }
-            (Term::Binary(Operator::Subtract, _), [Term::Field(own), Term::Number(amount)]) if own == name => {
                 Some(("dec", Value::from(*amount)))
             }
             _ => constant(term).map(|value| ("set", value)),
         };
         match simple {
             Some((op, value)) => Update::Constant(name.to_owned(), op, value),
-            None => Update::Expression(UpdateSyntax::Assign { target: path_of(name), operator: None, value: self.syntax(term) }),
+            None => Update::Expression(UpdateSyntax::Assign {
+                target: path_of(name),
+                operator: None,
+                value: self.syntax(term),
+            }),
         }
     }
 }
@@ -241,7 +254,8 @@ pub(super) fn without_unknowns(condition: &Condition, truth: bool) -> Option<Con
         Condition::All(parts) | Condition::Any(parts) => {
             let parts = parts.iter().map(|part| without_unknowns(part, truth));
             let needs_all = matches!(condition, Condition::All(_)) == truth;
-            let mut known: Vec<Condition> = if needs_all { parts.flatten().collect() } else { parts.collect::<Option<_>>()? };
+            let mut known: Vec<Condition> =
+                if needs_all { parts.flatten().collect() } else { parts.collect::<Option<_>>()? };
             match known.len() {
                 0 if needs_all => None,
                 1 => known.pop(),

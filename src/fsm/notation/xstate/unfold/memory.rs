@@ -30,7 +30,9 @@ impl Memory {
     pub(super) fn name(self, chart: &Chart, machine: &Statechart) -> String {
         match self {
             Self::History(history) => format!("history {}", machine.histories[history].name),
-            Self::Order(one, other) => format!("{} entered after {}", chart.nodes[one].name, chart.nodes[other].name),
+            Self::Order(one, other) => {
+                format!("{} entered after {}", chart.nodes[one].name, chart.nodes[other].name)
+            }
         }
     }
 }
@@ -47,7 +49,9 @@ impl Memories {
 
     pub(super) fn all(&self, machine: &Statechart) -> Vec<Memory> {
         let used = (0..machine.histories.len()).filter(|&history| machine.histories[history].is_used);
-        used.map(Memory::History).chain(self.pairs.iter().map(|&(one, other)| Memory::Order(one, other))).collect()
+        used.map(Memory::History)
+            .chain(self.pairs.iter().map(|&(one, other)| Memory::Order(one, other)))
+            .collect()
     }
 
     pub(super) fn greatest_value(&self, memory: Memory) -> usize {

@@ -69,7 +69,8 @@ impl Microstep<'_> {
             Happening::Recorded(own, record) if *own == history => Some(&record[..]),
             _ => None,
         });
-        let record = just_recorded.or_else(|| self.memories.record(history, self.recall(Memory::History(history))))?;
+        let record =
+            just_recorded.or_else(|| self.memories.record(history, self.recall(Memory::History(history))))?;
         Some(record.iter().map(|&id| Target::State(id)).collect())
     }
 
@@ -120,7 +121,9 @@ impl Microstep<'_> {
         if !reenters && targets.iter().all(|&target| target == source || chart.is_inside(target, source)) {
             return Some(source);
         }
-        let common = chart.ancestors(source).find(|&outer| targets.iter().all(|&target| chart.is_inside(target, outer)));
+        let common = chart
+            .ancestors(source)
+            .find(|&outer| targets.iter().all(|&target| chart.is_inside(target, outer)));
         if reenters { common } else { common.or(Some(ROOT)) }
     }
 
@@ -129,7 +132,11 @@ impl Microstep<'_> {
             return Vec::new();
         }
         let domain = self.domain(transition);
-        self.nodes.iter().copied().filter(|&id| domain.is_none_or(|domain| self.chart.is_inside(id, domain))).collect()
+        self.nodes
+            .iter()
+            .copied()
+            .filter(|&id| domain.is_none_or(|domain| self.chart.is_inside(id, domain)))
+            .collect()
     }
 
     /// Of two transitions that leave the same state, that of an inner state is kept, or else the earlier.
@@ -160,10 +167,15 @@ impl Microstep<'_> {
         for &history in left.iter().flat_map(|&id| &self.machine.states[id].histories) {
             let (chart, own) = (self.chart, &self.machine.histories[history]);
             let is_recorded = |&id: &NodeId| {
-                let is_at_depth = if own.is_deep { chart.nodes[id].children.is_empty() } else { chart.nodes[id].parent == own.parent };
+                let is_at_depth = if own.is_deep {
+                    chart.nodes[id].children.is_empty()
+                } else {
+                    chart.nodes[id].parent == own.parent
+                };
                 is_at_depth && chart.is_inside(id, own.parent)
             };
-            self.happenings.push(Happening::Recorded(history, self.nodes.iter().copied().filter(is_recorded).collect()));
+            self.happenings
+                .push(Happening::Recorded(history, self.nodes.iter().copied().filter(is_recorded).collect()));
         }
         self.happenings.extend(left.iter().rev().map(|&id| Happening::Exited(id)));
         self.nodes.retain(|id| left.binary_search(id).is_err());
@@ -210,7 +222,9 @@ impl Microstep<'_> {
 
     fn add_descendants(&self, target: Target, entering: &mut Entering, mut hops: usize) {
         let (outer, inner) = match target {
-            Target::State(id) if self.chart.nodes[id].is_parallel => return self.add_regions(id, true, entering, hops),
+            Target::State(id) if self.chart.nodes[id].is_parallel => {
+                return self.add_regions(id, true, entering, hops);
+            }
             Target::State(id) => {
                 let Some(initial) = self.initial(id) else { return };
                 if let Target::State(first) = initial {

@@ -54,7 +54,8 @@ pub(in crate::fsm::notation) fn unfold(
     let names = || machine.context.iter().map(|field| &*field.name);
     let watched = Vec::from_iter(names().filter(|name| variables.is_watched(name)));
     let inputs = HashSet::<&str>::from_iter(names().filter(|name| variables.is_declared_input(name)));
-    let is_declared = |event: &str| declarations.iter().any(|it| whole_names(it.rest, event).next().is_some());
+    let is_declared =
+        |event: &str| declarations.iter().any(|it| whole_names(it.rest, event).next().is_some());
     let mut given_up = inputs.clone();
     let (mut follows_values, mut is_loose) = (true, false);
     for tries in 1.. {
@@ -62,10 +63,17 @@ pub(in crate::fsm::notation) fn unfold(
         let mut lowering = Lowering::new(&fields);
         let updates = lower_all(chart, &machine, &mut lowering);
         let slots = slots_of_fields(chart, &lowering, &updates);
-        let rules = Rules { chart, machine: &machine, updates: &updates, is_loose, is_declared: &is_declared };
+        let rules =
+            Rules { chart, machine: &machine, updates: &updates, is_loose, is_declared: &is_declared };
         let limit = match explore_with_memories(rules, &slots, follows_values) {
             Ok((graph, slots, memories)) => {
-                let found = declare::Findings { rules, lowering: &lowering, graph: &graph, slots: &slots, memories: &memories };
+                let found = declare::Findings {
+                    rules,
+                    lowering: &lowering,
+                    graph: &graph,
+                    slots: &slots,
+                    memories: &memories,
+                };
                 let too_wide = Vec::from_iter(given_up.difference(&inputs).copied());
                 found.declare(&too_wide, declarations, variables, errors);
                 return Some(flat::flat(chart, graph));
@@ -73,7 +81,9 @@ pub(in crate::fsm::notation) fn unfold(
             Err(limit) => limit,
         };
         let kept = fields.with_sources(watched.clone());
-        let mut spare = Vec::from_iter(fields.followed.iter().copied().enumerate().filter(|(_, name)| !kept.contains(name)));
+        let mut spare = Vec::from_iter(
+            fields.followed.iter().copied().enumerate().filter(|(_, name)| !kept.contains(name)),
+        );
         if let Limit::Values(counts) = &limit
             && tries < MAX_TRIES
         {
@@ -129,7 +139,11 @@ fn slots_of_fields(chart: &Chart, lowering: &Lowering, updates: &[Vec<Action>]) 
 }
 
 /// A step that recalls something has a branch for each value, so all is done again until no new value turns up.
-fn explore_with_memories(rules: Rules, of_fields: &Slots, follows_values: bool) -> Result<(Graph, Slots, Memories), Limit> {
+fn explore_with_memories(
+    rules: Rules,
+    of_fields: &Slots,
+    follows_values: bool,
+) -> Result<(Graph, Slots, Memories), Limit> {
     let mut memories = Memories::new(rules.machine);
     let mut budget = work_budget(rules.chart);
     loop {

@@ -19,7 +19,16 @@ impl<'a> Stepper<'a> {
     fn microstep<'m>(&'m self, from: &Situation, recalled: &'m Recalled) -> Microstep<'m> {
         let Rules { chart, machine, .. } = self.rules;
         let (nodes, budget) = (from.active.nodes.clone(), &self.budget);
-        Microstep { chart, machine, memories: self.memories, recalled, budget, nodes, happenings: Vec::new(), missing: Cell::new(None) }
+        Microstep {
+            chart,
+            machine,
+            memories: self.memories,
+            recalled,
+            budget,
+            nodes,
+            happenings: Vec::new(),
+            missing: Cell::new(None),
+        }
     }
 
     /// The step that enters a state from outside the machine.
@@ -33,14 +42,21 @@ impl<'a> Stepper<'a> {
     }
 
     /// The step for a choice. If it depends on memories, there is one for each of their values.
-    pub(super) fn outcomes(&mut self, from: &Situation, choice: &Choice<'a>, is_eventless: bool) -> Vec<Step> {
+    pub(super) fn outcomes(
+        &mut self,
+        from: &Situation,
+        choice: &Choice<'a>,
+        is_eventless: bool,
+    ) -> Vec<Step> {
         let Rules { chart, machine, .. } = self.rules;
         // A finding about the guard belongs at an arrow that has one.
         let guarded = choice.taken.iter().find(|(_, arrow)| arrow.label.guard.is_some());
         let in_state = from.active.leaves(chart).next().map_or(Span::default(), |id| chart.nodes[id].span);
-        let [span, guard_span] =
-            guarded.or(choice.taken.first()).map_or([in_state; 2], |(_, arrow)| [arrow.span, arrow.label.guard_span]);
-        let selected = Vec::from_iter(choice.taken.iter().map(|&(leaf, arrow)| (leaf, self.selector.id(arrow))));
+        let [span, guard_span] = guarded
+            .or(choice.taken.first())
+            .map_or([in_state; 2], |(_, arrow)| [arrow.span, arrow.label.guard_span]);
+        let selected =
+            Vec::from_iter(choice.taken.iter().map(|&(leaf, arrow)| (leaf, self.selector.id(arrow))));
         let (mut steps, mut pending) = (Vec::new(), vec![Vec::new()]);
         while let Some(recalled) = pending.pop() {
             if self.budget.get() == 0 {
@@ -65,9 +81,16 @@ impl<'a> Stepper<'a> {
                 pending.extend(values.map(|value| [&recalled[..], &[(memory, value)]].concat()));
                 continue;
             }
-            let mut step = Step { span, guard_span, conditions: choice.conditions.clone(), ..self.step(from, nodes, &happenings, is_done) };
+            let mut step = Step {
+                span,
+                guard_span,
+                conditions: choice.conditions.clone(),
+                ..self.step(from, nodes, &happenings, is_done)
+            };
             step.to.skips_eventless &= is_eventless;
-            let is_recalled = |&(memory, value): &(Memory, usize)| Condition::Compare(memory.name(chart, machine), "==", value.into());
+            let is_recalled = |&(memory, value): &(Memory, usize)| {
+                Condition::Compare(memory.name(chart, machine), "==", value.into())
+            };
             step.conditions.extend(recalled.iter().map(is_recalled));
             steps.push(step);
         }
@@ -76,9 +99,14 @@ impl<'a> Stepper<'a> {
 
     fn does_order_matter(&self, microstep: &Microstep, transitions: &[TransitionId]) -> bool {
         let Rules { machine, updates, .. } = self.rules;
-        let is_felt = |&effect: &EffectId| !updates[effect].is_empty() || matches!(machine.effects[effect], Effect::Raise(..));
-        let acts = |&&(id, position): &&TransitionId| machine.states[id].transitions[position].effects.iter().any(is_felt);
-        transitions.iter().filter(acts).count() > 1 || microstep.without_conflicts(transitions).len() < transitions.len()
+        let is_felt = |&effect: &EffectId| {
+            !updates[effect].is_empty() || matches!(machine.effects[effect], Effect::Raise(..))
+        };
+        let acts = |&&(id, position): &&TransitionId| {
+            machine.states[id].transitions[position].effects.iter().any(is_felt)
+        };
+        transitions.iter().filter(acts).count() > 1
+            || microstep.without_conflicts(transitions).len() < transitions.len()
     }
 
     /// Sorts transitions by when the leaves that select them were entered. A pair that is not remembered yet is noted.
@@ -98,7 +126,8 @@ impl<'a> Stepper<'a> {
                 }
             }
             let is_later = |earlier: NodeId| {
-                self.memories.pairs[..self.pairs_in_use].contains(&(earlier, leaf)) && microstep.recall(Memory::Order(earlier, leaf)) == 1
+                self.memories.pairs[..self.pairs_in_use].contains(&(earlier, leaf))
+                    && microstep.recall(Memory::Order(earlier, leaf)) == 1
             };
             while position > 0 && is_later(sorted[position - 1].0) {
                 position -= 1;
@@ -109,35 +138,55 @@ impl<'a> Stepper<'a> {
     }
 
     /// What some happenings do to the variables and to the queue.
-    fn step(&mut self, from: &Situation, nodes: Vec<NodeId>, happenings: &[Happening], is_done: bool) -> Step {
+    fn step(
+        &mut self,
+        from: &Situation,
+        nodes: Vec<NodeId>,
+        happenings: &[Happening],
+        is_done: bool,
+    ) -> Step {
         let Rules { chart, machine, updates, is_loose, .. } = self.rules;
         let (mut step, mut raised) = (Step::default(), Vec::new());
-        let remember = |memory: Memory, value: usize, span| action(Update::Constant(memory.name(chart, machine), "set", value.into()), span);
+        let remember = |memory: Memory, value: usize, span| {
+            action(Update::Constant(memory.name(chart, machine), "set", value.into()), span)
+        };
         // Otherwise XState keeps its list of active states, with their order.
-        let has_moved = nodes != from.active.nodes || happenings.iter().any(|it| matches!(it, Happening::Recorded(..)));
+        let has_moved =
+            nodes != from.active.nodes || happenings.iter().any(|it| matches!(it, Happening::Recorded(..)));
         let mut has_assigned = false;
         for happening in happenings {
             let mut effects = &[][..];
             match *happening {
                 Happening::Recorded(history, ref record) if machine.histories[history].is_used => {
                     let value = self.memories.value_of(history, record);
-                    step.updates.push(remember(Memory::History(history), value, machine.histories[history].span));
+                    step.updates.push(remember(
+                        Memory::History(history),
+                        value,
+                        machine.histories[history].span,
+                    ));
                 }
                 Happening::Recorded(..) => {}
                 Happening::Exited(id) => effects = &machine.states[id].exit,
-                Happening::Took((id, position)) => effects = &machine.states[id].transitions[position].effects,
+                Happening::Took((id, position)) => {
+                    effects = &machine.states[id].transitions[position].effects
+                }
                 Happening::Started(id) => effects = &machine.states[id].initial_effects,
                 Happening::Finished(id) => raised.push(machine.states[id].done_event()),
                 Happening::Entered(id) => {
                     effects = &machine.states[id].entry;
                     for &(one, other) in &self.memories.pairs[..self.pairs_in_use] {
                         if has_moved && (id == one || id == other) {
-                            step.updates.push(remember(Memory::Order(one, other), usize::from(id == one), chart.nodes[id].span));
+                            step.updates.push(remember(
+                                Memory::Order(one, other),
+                                usize::from(id == one),
+                                chart.nodes[id].span,
+                            ));
                         }
                     }
                 }
             }
-            self.budget.set(self.budget.get().saturating_sub((effects.len() + self.pairs_in_use / 16) as u64));
+            self.budget
+                .set(self.budget.get().saturating_sub((effects.len() + self.pairs_in_use / 16) as u64));
             for &effect in effects {
                 step.updates.extend_from_slice(&updates[effect]);
                 match &machine.effects[effect] {
@@ -147,7 +196,7 @@ impl<'a> Stepper<'a> {
                 }
             }
         }
-        raised.retain(|event| self.selector.is_handled(event));
+        raised.retain(|event| self.selector.is_handled(event) && !(is_loose && from.queue.contains(event)));
         let queue = if is_done { Vec::new() } else { [&from.queue[..], &raised].concat() };
         let skips_eventless = !has_moved && !has_assigned && !queue.is_empty();
         let mut active = Active { nodes };

@@ -67,12 +67,14 @@ impl<'a> Selector<'a> {
             }
             this.wildcards[id].order_by_key(|(wildcard, _)| usize::MAX - wildcard.len());
         }
-        this.all_wildcards = this.all_events.iter().map(|&(event, _)| event).filter(|event| is_wildcard(event)).collect();
+        this.all_wildcards =
+            this.all_events.iter().map(|&(event, _)| event).filter(|event| is_wildcard(event)).collect();
         this
     }
 
     fn arrows(&self, id: NodeId) -> impl Iterator<Item = (&'a str, &'a Arrow)> + use<'a> {
-        let descriptors = self.machine.states[id].transitions.iter().map(|transition| &*transition.descriptor);
+        let descriptors =
+            self.machine.states[id].transitions.iter().map(|transition| &*transition.descriptor);
         descriptors.zip(&self.chart.nodes[id].arrows)
     }
 
@@ -95,9 +97,14 @@ impl<'a> Selector<'a> {
 
     /// The events that some of these states have a transition for.
     pub(super) fn events(&self, active: &[NodeId]) -> Vec<Event<'a>> {
-        let arrows = || active.iter().flat_map(|&id| self.arrows(id).map(move |(descriptor, arrow)| (id, descriptor, arrow)));
+        let arrows = || {
+            active
+                .iter()
+                .flat_map(|&id| self.arrows(id).map(move |(descriptor, arrow)| (id, descriptor, arrow)))
+        };
         let shared = arrows().filter(|(.., arrow)| arrow.trigger == Trigger::Label);
-        let mut listed = Vec::from_iter(shared.map(|(_, descriptor, arrow)| (descriptor, arrow.label.event.as_deref())));
+        let mut listed =
+            Vec::from_iter(shared.map(|(_, descriptor, arrow)| (descriptor, arrow.label.event.as_deref())));
         if listed.iter().any(|(descriptor, _)| is_wildcard(descriptor)) {
             listed.clone_from(&self.all_events);
         }
@@ -141,14 +148,21 @@ impl<'a> Selector<'a> {
     }
 
     /// In each state, the wildcards come after the transitions for the event itself.
-    fn select(&self, chooser: &Chooser<'a, '_>, event: &str, own: Option<&(NodeId, Vec<&'a Arrow>)>) -> Vec<Choice<'a>> {
+    fn select(
+        &self,
+        chooser: &Chooser<'a, '_>,
+        event: &str,
+        own: Option<&(NodeId, Vec<&'a Arrow>)>,
+    ) -> Vec<Choice<'a>> {
         chooser.within(ROOT, &|id| {
             let mut arrows = match own {
                 Some((owner, arrows)) if *owner == id => arrows.clone(),
                 _ => self.by_event.get(&(id, event)).cloned().unwrap_or_default(),
             };
             chooser.spend(self.wildcards[id].len() / 16);
-            let wider = self.wildcards[id].iter().filter(|(wildcard, _)| *wildcard != event && matches(wildcard, event));
+            let wider = self.wildcards[id]
+                .iter()
+                .filter(|(wildcard, _)| *wildcard != event && matches(wildcard, event));
             arrows.extend(wider.map(|&(_, arrow)| arrow));
             arrows
         })
@@ -160,7 +174,8 @@ impl<'a> Selector<'a> {
         let mut choices = vec![Choice::default()];
         for leaf in chooser.active.leaves(self.chart) {
             let around = [leaf].into_iter().chain(self.chart.ancestors(leaf));
-            let arrows = Vec::from_iter(around.filter_map(|id| self.by_event.get(&(id, ""))).flatten().copied());
+            let arrows =
+                Vec::from_iter(around.filter_map(|id| self.by_event.get(&(id, ""))).flatten().copied());
             if !arrows.is_empty() {
                 let own = chooser.among(leaf, &arrows);
                 choices = choices.iter().flat_map(|choice| chooser.each_with(choice, &own)).collect();

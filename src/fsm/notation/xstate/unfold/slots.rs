@@ -77,8 +77,12 @@ impl Slots {
         for update in updates.iter().flatten().filter_map(|action| action.update.as_ref()) {
             let Some((slot, value)) = self.update(update) else { continue };
             match update {
-                Update::Constant(_, "set", value) => constants[slot] = constants[slot].hull(Interval::point(number(value))),
-                Update::Constant(_, op, amount) if (*op == "inc") == (number(amount) > 0) => rises[slot] = true,
+                Update::Constant(_, "set", value) => {
+                    constants[slot] = constants[slot].hull(Interval::point(number(value)))
+                }
+                Update::Constant(_, op, amount) if (*op == "inc") == (number(amount) > 0) => {
+                    rises[slot] = true
+                }
                 Update::Constant(..) => falls[slot] = true,
                 Update::Expression(_) => expressions.extend([Expression::Variable(slot), value]),
             }
@@ -122,7 +126,10 @@ impl Slots {
             Update::Constant(_, "set", value) => Expression::Number(number(value)),
             Update::Constant(_, op, amount) => {
                 let operator = if *op == "inc" { Operator::Add } else { Operator::Subtract };
-                Expression::Chain(Box::new(Expression::Variable(slot)), vec![(operator, Expression::Number(number(amount)))])
+                Expression::Chain(
+                    Box::new(Expression::Variable(slot)),
+                    vec![(operator, Expression::Number(number(amount)))],
+                )
             }
             Update::Expression(UpdateSyntax::Assign { value, .. }) => self.expression(value),
             Update::Expression(UpdateSyntax::Send { .. }) => return None,

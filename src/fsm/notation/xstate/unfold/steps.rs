@@ -44,7 +44,8 @@ pub(super) struct Rules<'a> {
     pub machine: &'a Statechart,
     /// For each effect, its updates.
     pub updates: &'a [Vec<Action>],
-    /// Raised events are left out, and regions take their eventless transitions in the order of the text.
+    /// `raise` is left out, no event is in the queue twice, and regions take their eventless transitions in the order
+    /// of the text.
     pub is_loose: bool,
     /// Whether a declaration names an event. A step for a raised one has no event unless one does.
     pub is_declared: &'a dyn Fn(&str) -> bool,
@@ -65,8 +66,15 @@ impl<'a> Stepper<'a> {
         Self { rules, selector, pairs_in_use: memories.pairs.len(), memories, budget }
     }
 
-    fn choose(&self, from: &Situation, select: &dyn Fn(&Selector<'a>, &Chooser<'a, '_>) -> Vec<Choice<'a>>) -> Vec<Choice<'a>> {
-        select(&self.selector, &Chooser { chart: self.rules.chart, active: &from.active, is_whole: true, budget: &self.budget })
+    fn choose(
+        &self,
+        from: &Situation,
+        select: &dyn Fn(&Selector<'a>, &Chooser<'a, '_>) -> Vec<Choice<'a>>,
+    ) -> Vec<Choice<'a>> {
+        select(
+            &self.selector,
+            &Chooser { chart: self.rules.chart, active: &from.active, is_whole: true, budget: &self.budget },
+        )
     }
 
     /// Eventless transitions come first, then the queue, and only then events from outside.
@@ -75,10 +83,15 @@ impl<'a> Stepper<'a> {
             return Vec::new();
         }
         let (mut steps, mut staying) = (Vec::new(), Vec::new());
-        let eventless = if from.skips_eventless { vec![Choice::default()] } else { self.choose(from, &Selector::eventless) };
+        let eventless = if from.skips_eventless {
+            vec![Choice::default()]
+        } else {
+            self.choose(from, &Selector::eventless)
+        };
         for choice in &eventless {
             for step in self.outcomes(from, choice, true) {
-                let changes_nothing = step.to.active == from.active && step.to.queue == from.queue && step.updates.is_empty();
+                let changes_nothing =
+                    step.to.active == from.active && step.to.queue == from.queue && step.updates.is_empty();
                 if changes_nothing { staying.push(step.conditions) } else { steps.push(step) }
             }
         }
