@@ -173,10 +173,10 @@ fn what_a_model_cannot_hold_rules_out_a_pass() {
     for text in [ diagram("A --> A : go [n < 9] / n = twice(n); A --> [*] : stop"),
 diagram("%% groundcheck: var n 0..3 = 0; %% groundcheck: always n <= 1; A --> [*] : go / n = m"),
 diagram("%% groundcheck: always n <= 1; A --> B : go / n++; B --> [*] : go / n *= factor"),
-"setup({ actions: { kick: raise({ type: 'GO' }) } }).createMachine({ initial: 'a', states: { a: { entry: 'kick', on: { GO: 'a' } } } })".to_owned(),
+"setup({ actions: { kick: raise(({ event }) => event) } }).createMachine({ initial: 'a', states: { a: { entry: 'kick', on: { GO: 'a' } } } })".to_owned(),
 "createMachine({ on: { GO: {} } }) /* groundcheck: var n = 0 */".to_owned(),
         diagram("state F <<fork>>; A --> F; F --> B; F --> C; B --> [*]; C --> [*]"),
-        "createMachine({ initial: 'a', states: { a: { entry: raise({ type: 'GO' }), on: { GO: 'a' } } } })"
+        "createMachine({ initial: 'a', states: { a: { entry: raise(next()), on: { GO: 'a' } } } })"
             .to_owned(),
     ] {
         let report = check_bytes(text.clone());

@@ -367,3 +367,33 @@ fn a_field_may_have_the_name_of_a_state_a_guard_or_a_string() {
     assert_eq!(outcome(source), "pass");
     assert_eq!(outcome(&source.replace("step: 'busy'", "step: 'idle'")), ENTERED);
 }
+
+#[test]
+fn a_call_that_cannot_be_read_is_reported() {
+    for code in
+        ["createMachine(config)", "createMachine({ /* … */ })", "createMachine({ states: { a: {} } })"]
+    {
+        let report = check(&format!("```ts\n{GOOD}\n```\n\n```ts\nconst m = {code}\n```\n"));
+        assert_eq!(report.count_of("MODEL_NOT_READ"), 1, "{code}");
+    }
+    let hidden = check(&format!("{GOOD}; const p = <p>`</p>; createMachine{STUCK}"));
+    assert_eq!((hidden.verdict, hidden.count_of("MODEL_NOT_READ")), (Verdict::Inconclusive, 1));
+}
+
+#[test]
+fn a_declaration_is_about_the_outer_machine() {
+    let source = format!(
+        "createMachine({{ initial: 'p', states: {{ p: {{ invoke: {{ src: {GOOD}, onDone: 'q' }} }}, q: {{}} }} }})
+        // groundcheck: terminal q"
+    );
+    assert_eq!(outcome(&source), "pass");
+}
+
+#[test]
+fn named_actions_may_use_a_resource() {
+    let source = "// groundcheck: resource file -> open, close
+        createMachine({ initial: 'a', states: { a: { entry: 'open', exit: 'close', on: { GO: 'z' } }, z: { type: 'final' } } })";
+    assert_eq!(outcome(source), "pass");
+    let leaking = source.replace("exit: 'close', on: {", "on: { SHUT: { target: 'z', actions: 'close' },");
+    assert!(outcome(&leaking).contains("A4_TERMINAL_WITH_RESOURCE"));
+}

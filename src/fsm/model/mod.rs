@@ -4,20 +4,27 @@
 //! findings are about them. Variables and [commands](super::commands) are what they are lowered to, and all that a
 //! search needs.
 
+mod cost;
 mod properties;
+mod step_pattern;
 mod transitions;
 mod variables;
 mod wording;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(super) use cost::{Cost, decimal};
 pub(super) use properties::{
     BoundaryCheck, ConcurrentPair, Condition, EventName, Invariant, MAX_PERMUTED_EVENTS, Refactoring,
     ResourcePair, Rule,
 };
-pub(super) use transitions::{Change, Group, Pattern, Receive, Statement, Transition, Update, effects_of};
+pub(super) use step_pattern::StepPattern;
+pub(super) use transitions::{
+    Actions, Change, Group, Pattern, Receive, Statement, Transition, Update, WEIGHTS, effects_of,
+};
 pub(super) use variables::{Array, Channel, Direction, Enumeration, Role, Variable};
 
 use super::baseline_model::Baseline;
@@ -50,6 +57,8 @@ pub(super) struct Model {
     pub states: Vec<State>,
     /// The events that some transition has.
     pub events: Vec<Arc<str>>,
+    /// The names of the entry and exit actions.
+    pub action_names: BTreeSet<Arc<str>>,
     /// The events that machines take together.
     pub joint_events: Vec<JointEvent>,
     /// First the state of each machine, and then all else that a configuration holds.
@@ -83,6 +92,8 @@ pub(super) struct Model {
     pub is_sketch: bool,
     pub notation: Notation,
     pub remarks: Vec<Remark>,
+    /// For a JSON model with keys that start with `_`, its hash without them.
+    pub hash_without_notes: Option<String>,
     /// For a composition, each model's source and where its text starts. Spans count through all of them.
     pub composed_of: Vec<(u32, Rc<Source>)>,
     /// The model before a refactoring, which this one is compared with.
@@ -114,6 +125,8 @@ pub(super) struct Machine {
     pub inside: Option<StateId>,
     /// The events that its transitions have, sorted.
     pub events: Vec<EventId>,
+    /// The events that count towards the deadlines of its states.
+    pub tick_events: Arc<[EventName]>,
     pub span: Span,
 }
 
@@ -125,6 +138,9 @@ pub(super) struct State {
     pub machine: MachineId,
     pub terminal: bool,
     pub recovery: bool,
+    /// How many ticks may pass while its machine stays here.
+    pub max_ticks: Option<u64>,
+    pub actions: Actions,
     /// Nobody wrote this state: a region is in it while the state around the region is not active.
     pub is_inactive: bool,
     pub regions: Vec<MachineId>,
@@ -194,6 +210,21 @@ impl Model {
     /// How many of the events a state has a transition for.
     pub(super) fn events_handled(&self, state: StateId) -> usize {
         self.groups_of(state).partition_point(|group| group.event != NO_EVENT)
+    }
+
+    /// What the transitions of a step cost together. With a `machine`, only that one's count.
+    pub(super) fn cost_of(
+        &self,
+        transitions: impl IntoIterator<Item = TransitionId>,
+        machine: Option<MachineId>,
+    ) -> Cost {
+        let mut total = Cost::ZERO;
+        for transition in transitions.into_iter().map(|id| &self.transitions[id]) {
+            if machine.is_none_or(|machine| self.states[transition.from].machine == machine) {
+                total = total.plus(transition.cost.unwrap_or(Cost::ONE));
+            }
+        }
+        total
     }
 
     pub(super) fn is_compared(&self) -> bool {

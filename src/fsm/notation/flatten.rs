@@ -57,7 +57,7 @@ struct Flattener<'a> {
 pub(super) fn flatten(chart: &Chart) -> Result<Flat, ParseError> {
     // Which states are ends is only known after an XState machine is unfolded.
     if let Some(mut flat) = chart.flat.clone() {
-        for state in &mut flat.states {
+        for state in flat.states.iter_mut().filter(|state| state.active.nodes != [ROOT]) {
             state.is_terminal = is_end(chart, &state.active);
         }
         return Ok(flat);

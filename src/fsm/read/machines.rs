@@ -8,7 +8,7 @@ use super::variables::Variables;
 use super::{ModelReader, lost_some};
 use crate::fsm::details::Notation;
 use crate::fsm::guard::Interval;
-use crate::fsm::model::{Machine, MachineId, Role, State, StateId, Variable};
+use crate::fsm::model::{Actions, Machine, MachineId, Role, State, StateId, Variable};
 use crate::limits::MAX_NESTING;
 use crate::source::{Field, Fields, Span, Value};
 use crate::util::wording::{quoted, thousands};
@@ -16,6 +16,7 @@ use crate::util::wording::{quoted, thousands};
 const MAX_MACHINES: usize = 1000;
 const MACHINE_KEYS: &[&str] =
     &["name", "copies", "inside", "init", "states", "variables", "transitions", "invariants"];
+const STATE_KEYS: &[&str] = &["id", "terminal", "recovery", "maxTicks", "onEntry", "onExit"];
 
 /// A machine as it is written, which stands for all of its copies.
 pub(super) struct Process<'a> {
@@ -27,10 +28,13 @@ pub(super) struct Process<'a> {
     pub variables: Vec<Variables<'a>>,
 }
 
+#[derive(Default)]
 struct WrittenState<'a> {
     id: &'a str,
     terminal: bool,
     recovery: bool,
+    max_ticks: Option<u64>,
+    actions: Actions,
     span: Span,
 }
 
@@ -80,7 +84,7 @@ impl<'a> ModelReader<'a> {
             Some(field) if self.is_version_2 => Some(self.enclosing_state(field)?),
             _ => None,
         };
-        let (states, written) = self.written_states(&fields);
+        let (states, written) = self.written_states(name, &fields);
         self.spend(written.len() * machines.len(), fields.span)?;
         let init = self.errors.required(&fields, "init");
         if let Some(init) = init
@@ -98,7 +102,7 @@ impl<'a> ModelReader<'a> {
             self.model.states.extend(written.iter().map(|state| state.of(machine)));
             if let Some(inside) = inside {
                 let inactive =
-                    WrittenState { id: "[inactive]", terminal: false, recovery: false, span: fields.span };
+                    WrittenState { id: "[inactive]", span: fields.span, ..WrittenState::default() };
                 self.model.states.push(State { is_inactive: true, ..inactive.of(machine) });
                 self.model.states[inside].regions.push(machine);
             }
@@ -114,6 +118,7 @@ impl<'a> ModelReader<'a> {
                 states: first..self.model.states.len(),
                 inside,
                 events: Vec::new(),
+                tick_events: Arc::default(),
                 span: fields.get("name").map_or(fields.span, |name| name.span()),
             });
         }
@@ -152,28 +157,37 @@ impl<'a> ModelReader<'a> {
         Some(state)
     }
 
-    fn written_states(&mut self, machine: &Fields<'a>) -> (Scope<'a>, Vec<WrittenState<'a>>) {
+    fn written_states(&mut self, name: &str, machine: &Fields<'a>) -> (Scope<'a>, Vec<WrittenState<'a>>) {
         let list = self.errors.required(machine, "states");
         if let Some(list) = list.filter(Field::is_empty_list) {
             self.errors.mismatch::<()>(list, "a list of at least one state");
         }
         let mut ids = Scope::new("state");
-        let states =
-            Vec::from_iter(self.errors.items(list).filter_map(|item| self.written_state(item, &mut ids)));
+        let states = Vec::from_iter(
+            self.errors.items(list).filter_map(|item| self.written_state(name, item, &mut ids)),
+        );
         ids.is_partial = states.is_empty() || lost_some(list, states.len());
         (ids, states)
     }
 
-    fn written_state(&mut self, item: Field<'a>, ids: &mut Scope<'a>) -> Option<WrittenState<'a>> {
+    fn written_state(
+        &mut self,
+        machine: &str,
+        item: Field<'a>,
+        ids: &mut Scope<'a>,
+    ) -> Option<WrittenState<'a>> {
         if let Value::Text(name) = &item.node.value {
             let help =
                 format!("Write it as {}.", quoted(&format!("{{ \"id\": {} }}", serde_json::json!(name))));
             return self.add_error(item.span(), "a state must be an object, but this is a string", help);
         }
-        let fields = self.errors.object(item, "a state", &["id", "terminal", "recovery"])?;
+        let fields = self.errors.object(item, "a state", STATE_KEYS)?;
         let [terminal, recovery] = ["terminal", "recovery"].map(|key| self.is_set(&fields, key));
+        let max_ticks = fields.get("maxTicks").and_then(|field| self.max_ticks(field));
+        let actions = self.actions(machine, &fields);
         let id = self.errors.required(&fields, "id")?;
-        Some(WrittenState { id: ids.declare(&mut self.errors, id)?, terminal, recovery, span: item.span() })
+        let id = ids.declare(&mut self.errors, id)?;
+        Some(WrittenState { id, terminal, recovery, max_ticks, actions, span: item.span() })
     }
 
     /// Gives each machine the variable that holds its state, and each state the name that reports have for it.
@@ -229,6 +243,8 @@ impl WrittenState<'_> {
             machine,
             terminal: self.terminal,
             recovery: self.recovery,
+            max_ticks: self.max_ticks,
+            actions: self.actions.clone(),
             is_inactive: false,
             regions: Vec::new(),
             span: self.span,

@@ -9,6 +9,7 @@ use crate::fsm::notation::javascript::{Code, Js, SPREAD, Script, without_comment
 use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::xstate::{Call, Program};
 use crate::util::identifier::whole_names;
+use crate::util::sort::Sort;
 
 const CREATE: &str = "createMachine";
 
@@ -40,19 +41,51 @@ impl Survey {
             self.call(call, tokens.all(), is_whole, uses_xstate);
         }
         if program.script.has_open_template(text) {
-            let starts = Vec::from_iter(calls.iter().map(|call| call.written(tokens.all()).range().start));
-            for at in whole_names(code, CREATE).map(|at| block.start + at) {
-                let is_call = text[at + CREATE.len()..].starts_with(['(', '<']);
-                if is_call && starts.binary_search(&at).is_err() && !program.script.is_comment(at) {
-                    self.add_unread(Unread {
-                        span: (at..at + CREATE.len()).into(),
-                        message: "a backtick in this code has no partner, so this call seems to be part of a string".to_owned(),
-                        help: "Close the template, or remove the backtick.".to_owned(),
-                        rules_out_pass: true,
-                    });
-                }
+            let found = Vec::from_iter(calls.iter().map(|call| call.written(tokens.all()).range().start));
+            self.note_hidden_calls(text, block, &program.script, &found);
+        }
+    }
+
+    /// Where a backtick has no partner, it cannot be told what is code and what is a template's text.
+    fn note_hidden_calls(&mut self, text: &str, block: Range<usize>, script: &Script, found: &[usize]) {
+        for at in whole_names(&text[block.clone()], CREATE).map(|at| block.start + at) {
+            let is_call = text[at + CREATE.len()..].starts_with(['(', '<']);
+            if is_call && found.binary_search(&at).is_err() && script.is_template(at) {
+                self.add_unread(Unread {
+                    span: (at..at + CREATE.len()).into(),
+                    message: "this call is not read, since a backtick before it has no partner".to_owned(),
+                    help: "Close the template, or remove the backtick.".to_owned(),
+                    rules_out_pass: true,
+                });
             }
         }
+    }
+
+    /// Takes out each XState machine that is written inside another, since the text around it is that one's.
+    pub(super) fn take_nested(&mut self) -> Vec<Found> {
+        self.machines.order_by_key(|machine| machine.range.start);
+        let (mut nested, mut end) = (Vec::new(), 0);
+        for machine in std::mem::take(&mut self.machines) {
+            if machine.call.is_some() && machine.range.start < end {
+                nested.push(machine);
+            } else {
+                end = if machine.call.is_some() { machine.range.end } else { end };
+                self.machines.push(machine);
+            }
+        }
+        nested
+    }
+
+    /// Two calls that are given the same constant have the same declarations.
+    pub(super) fn put_back_nested(&mut self, mut nested: Vec<Found>) {
+        for machine in &mut nested {
+            let next = self.machines.partition_point(|other| other.range.start < machine.range.start);
+            if let Some(same) = self.machines.get(next).filter(|other| other.range == machine.range) {
+                machine.comments.clone_from(&same.comments);
+            }
+        }
+        self.machines.append(&mut nested);
+        self.machines.order_by_key(|machine| machine.range.start);
     }
 
     fn call(&mut self, call: &Call, all: Js, is_whole: bool, uses_xstate: bool) {

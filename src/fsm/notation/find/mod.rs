@@ -1,7 +1,11 @@
 //! The state machines in a text, be it one machine, a source file or a Markdown document.
 
+mod arrow_lists;
 mod code;
 mod diagrams;
+mod forbidding_tables;
+mod passages;
+mod strays;
 mod surroundings;
 mod tables;
 mod topic;
@@ -9,7 +13,7 @@ mod topic;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use self::tables::table_lines;
+use self::tables::grid_at;
 use super::declarations::{Declaration, in_comment, in_lines};
 use super::grid::Grid;
 use super::processes::read_process;
@@ -20,16 +24,21 @@ use super::xstate::Call;
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
 use crate::source::{ParseError, Span};
+use crate::util::sort::Sort;
 
 /// How many tables may continue one machine. Each is compared with all rows so far, so their number is bounded.
 const MAX_SEQUELS: usize = 20;
+/// The languages of the fenced blocks that show how something is written, and so have no machine of the document's own.
+const EXAMPLES: &[&str] = &["md", "markdown", "mdx", "diff"];
 
 pub(in crate::fsm) struct Found {
     pub notation: Notation,
     /// The machine's own text.
     pub range: Range<usize>,
-    /// Later tables with more of the machine's rows.
+    /// Later tables or lists with more of the machine's transitions.
     sequels: Vec<Range<usize>>,
+    /// The tables beside it of steps that cannot happen.
+    forbidding_tables: Vec<Range<usize>>,
     /// The later diagrams and tables of a system that starts with this one.
     pub(super) other_parts: Vec<Found>,
     /// The text of the comments around it that declare things.
@@ -43,9 +52,13 @@ pub(in crate::fsm) struct Found {
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(in crate::fsm) struct Survey {
     pub machines: Vec<Found>,
     pub unread: Vec<Unread>,
+    /// The comments that declare things about what is not read.
+    comments_of_unread: Vec<Range<usize>>,
+    /// The tables of steps that cannot happen, until each is given to its machine.
+    forbidding_tables: Vec<Range<usize>>,
     /// The error to give if there is no machine: why the first table or diagram is not one.
     pub other: Option<ParseError>,
 }
@@ -57,6 +70,7 @@ impl Found {
             text_beside: range.clone(),
             range,
             sequels: Vec::new(),
+            forbidding_tables: Vec::new(),
             other_parts: Vec::new(),
             comments: Vec::new(),
             version: None,
@@ -66,14 +80,17 @@ impl Found {
 
     /// The cells of a machine that is a table, with the rows of the tables that continue it.
     pub(super) fn grid<'a>(&self, text: &'a str) -> Option<Grid<'a>> {
-        let at = |range: &Range<usize>| {
-            let lines = table_lines(&text[range.clone()]);
-            // With no row, a table still has the line that follows its headings.
-            Grid::at(&lines).or_else(|| Grid::at(&[lines[0], "---"])).map(|(grid, _)| grid)
-        };
-        let mut grid = at(&self.range)?;
-        grid.rows.extend(self.sequels.iter().filter_map(at).flat_map(|sequel| sequel.rows));
+        let mut grid = grid_at(text, &self.range)?;
+        for sequel in self.sequels.iter().filter_map(|range| grid_at(text, range)) {
+            grid.rows.extend(sequel.rows);
+            grid.faults.extend(sequel.faults);
+        }
         Some(grid)
+    }
+
+    /// The stretches of the text that make up a machine that is an arrow list.
+    pub(super) fn parts<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        [&self.range].into_iter().chain(&self.sequels).map(|range| &text[range.clone()]).collect()
     }
 
     fn is_continued_by(&self, later: &Self, text: &str) -> bool {
@@ -126,6 +143,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         blocks.clear();
     }
     if blocks.is_empty() && survey.diagram(text, 0..text.len(), false) {
+        survey.note_stray_declarations(text, &[]);
         return survey;
     }
     if blocks.is_empty() && is_named {
@@ -136,7 +154,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         survey.tables(text, prose_start..block.start, is_named);
         prose_start = block.end;
         let is_plain = ["", "text", "txt", "plain", "plaintext", "tsv", "table"].contains(&&**language);
-        let is_example = ["md", "markdown", "mdx", "diff"].contains(&&**language);
+        let is_example = EXAMPLES.contains(&&**language);
         if !is_example && !survey.diagram(text, block.clone(), language == "mermaid") {
             survey.code(text, block.clone(), false);
         }
@@ -146,7 +164,9 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     }
     if !blocks.is_empty() || survey.machines.is_empty() {
         survey.tables(text, prose_start..text.len(), is_named);
+        survey.arrow_lists(text, &blocks, is_named);
     }
+    let nested = survey.take_nested();
     survey.read_surroundings(text, &blocks);
     survey.machines.dedup_by(|later, earlier| {
         let is_part = earlier.is_continued_by(later, text);
@@ -156,8 +176,14 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         }
         is_part
     });
+    survey.leave_out_fragments(text, is_named);
+    survey.share_out_forbidding_tables(text);
     survey.share_out_text(text);
     survey.machines = joined_into_systems(survey.machines, text);
+    let examples = blocks.into_iter().filter(|(language, _)| EXAMPLES.contains(&&**language));
+    survey.note_stray_declarations(text, &Vec::from_iter(examples.map(|(_, block)| block)));
+    survey.put_back_nested(nested);
+    survey.unread.order_by_key(|unread| unread.span.start);
     survey
 }
 
@@ -185,6 +211,10 @@ fn joined_into_systems(machines: Vec<Found>, text: &str) -> Vec<Found> {
 }
 
 impl Survey {
+    pub(super) fn of_one(machine: Found) -> Self {
+        Self { machines: vec![machine], ..Self::default() }
+    }
+
     /// Gives each machine the text that is about it.
     fn share_out_text(&mut self, text: &str) {
         let extent = |found: &Found| found.range.start..found.sequels.last().unwrap_or(&found.range).end;

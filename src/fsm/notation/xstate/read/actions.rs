@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::terms::{Scope, Value};
-use super::{Reader, is_absent, look_up};
+use super::{Reader, is_absent, label, look_up};
+use crate::fsm::notation::action::Action;
 use crate::fsm::notation::javascript::{Function, Js, SPREAD};
 use crate::fsm::notation::remarks::not_held;
 use crate::fsm::notation::xstate::calls::Version;
@@ -124,6 +125,15 @@ impl<'a> Reader<'a, '_> {
         let help = "It is checked as an event that may come at any time. To have it come first, write `raise({ type: 'NAME' })`.";
         self.chart.remarks.push(not_held(action.span(), message.to_owned(), help));
     }
+}
+
+/// The actions that have a name, by which a declaration may know them.
+pub(super) fn named_actions(actions: Js) -> Vec<Action> {
+    let named = |js: Js| {
+        let text = label(js.get("type").unwrap_or(js))?;
+        Some(Action { text, span: js.span(), is_aside: true, ..Action::default() })
+    };
+    actions.one_or_more().into_iter().filter_map(named).collect()
 }
 
 /// Whether a plain function is known not to change the context. One that assigns to a field is found by that name.

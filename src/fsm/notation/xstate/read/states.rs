@@ -1,5 +1,6 @@
 //! The tree of states.
 
+use super::actions::named_actions;
 use super::{Reader, is_absent, value_of};
 use crate::fsm::notation::chart::{NodeId, ROOT};
 use crate::fsm::notation::javascript::{Js, Member};
@@ -98,6 +99,7 @@ impl<'a> Reader<'a, '_> {
     fn set_initial(&mut self, id: NodeId, initial: Js<'a>) {
         if let Some(actions) = initial.get("actions") {
             self.machine.states[id].initial_effects = self.effects(actions);
+            self.chart.loose_actions.extend(named_actions(actions));
         }
         let written = initial.get("target").unwrap_or(initial);
         let key = written.name().unwrap_or_default().replace("\\.", ".");

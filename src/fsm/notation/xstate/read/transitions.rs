@@ -1,5 +1,6 @@
 //! All that a state does: its transitions, timers, invocations and routes.
 
+use super::actions::named_actions;
 use super::states::is_set;
 use super::{Reader, is_absent, label, value_of};
 use crate::fsm::notation::chart::{Arrow, NodeId, ROOT, Trigger};
@@ -65,8 +66,16 @@ impl<'a> Reader<'a, '_> {
                     }
                 }
                 "route" if id != ROOT && is_set(member.value) => self.route(id, members, member),
-                "entry" | "onEntry" => self.machine.states[id].entry = self.effects(member.value),
-                "exit" | "onExit" => self.machine.states[id].exit = self.effects(member.value),
+                "entry" | "onEntry" => {
+                    let effects = self.effects(member.value);
+                    self.machine.states[id].entry.extend(effects);
+                    self.chart.nodes[id].entry.extend(named_actions(member.value));
+                }
+                "exit" | "onExit" => {
+                    let effects = self.effects(member.value);
+                    self.machine.states[id].exit.extend(effects);
+                    self.chart.nodes[id].exit.extend(named_actions(member.value));
+                }
                 _ => {}
             }
         }
@@ -167,7 +176,7 @@ impl<'a> Reader<'a, '_> {
                 }
                 "reenter" => reenters = is_set(*value),
                 "internal" if self.version != Version::Five => reenters = !is_set(*value),
-                "actions" => effects = self.effects(*value),
+                "actions" => (effects, label.actions) = (self.effects(*value), named_actions(*value)),
                 _ => {}
             }
         }

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::slots::{Program, Slots};
 use super::steps::{Situation, Step, Stepper};
+use crate::fsm::notation::action::Action;
 use crate::fsm::notation::chart::{NodeId, ROOT};
 use crate::fsm::notation::flatten::MAX_ADDED_STATES;
 
@@ -39,6 +40,8 @@ pub(super) struct Graph {
     pub never_entered: Vec<NodeId>,
     /// The values after the entry actions of the initial states.
     pub first_values: Vec<i64>,
+    /// Those of these actions that use a resource.
+    pub first_marks: Vec<Action>,
     /// Each situation that is reached, with the values there.
     pub configurations: Vec<(usize, Vec<i64>)>,
 }
@@ -59,6 +62,7 @@ pub(super) fn explore(stepper: &mut Stepper, slots: &Slots, follows_values: bool
     let start = this.stepper.start_in(ROOT);
     let written = Vec::from_iter(slots.all.iter().map(|slot| slot.first));
     this.graph.first_values = slots.program(&start).run(&written).map_err(|slot| this.too_large(slot))?;
+    this.graph.first_marks = start.updates.into_iter().filter(|action| action.mark.is_some()).collect();
     let first = this.position(start.to);
     let follows_values = follows_values && !slots.all.is_empty();
     if follows_values {

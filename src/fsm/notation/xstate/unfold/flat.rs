@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::DONE_EVENT;
 use super::explore::{Edge, Graph};
 use super::steps::Situation;
-use crate::fsm::notation::chart::Chart;
+use crate::fsm::notation::action::Action;
+use crate::fsm::notation::active::Active;
+use crate::fsm::notation::chart::{Chart, ROOT, START};
 use crate::fsm::notation::condition::Condition;
 use crate::fsm::notation::flatten::{Flat, FlatState, FlatTransition};
 use crate::fsm::notation::label::Label;
@@ -37,7 +39,24 @@ pub(super) fn flat(chart: &Chart, graph: Graph) -> Flat {
     }
     transitions.order_by_key(|transition| transition.span.start);
     let situations = Vec::from_iter(kept.iter().map(|&old| &graph.situations[old]));
-    Flat { states: states(chart, &situations), transitions, never_entered: graph.never_entered }
+    let mut flat =
+        Flat { states: states(chart, &situations), transitions, never_entered: graph.never_entered };
+    if !graph.first_marks.is_empty() {
+        add_start(&mut flat, graph.first_marks);
+    }
+    flat
+}
+
+/// Gives the first entry actions a step to run in.
+fn add_start(flat: &mut Flat, actions: Vec<Action>) {
+    for transition in &mut flat.transitions {
+        transition.from += 1;
+        transition.to += 1;
+    }
+    let (span, active) = (actions[0].span, Active { nodes: vec![ROOT] });
+    flat.states.insert(0, FlatState { name: START.to_owned(), active, is_terminal: false, span });
+    let label = Label { actions, guard_span: span, ..Label::default() };
+    flat.transitions.insert(0, FlatTransition { from: 0, to: 1, label, span });
 }
 
 fn label(Edge { step, .. }: &Edge) -> Label {

@@ -29,7 +29,7 @@ pub(super) struct Lowering<'a> {
 }
 
 pub(super) fn action(update: Update, span: Span) -> Action {
-    Action { text: String::new(), update: Some(update), span, is_aside: false }
+    Action { update: Some(update), span, ..Action::default() }
 }
 
 impl<'a> Lowering<'a> {

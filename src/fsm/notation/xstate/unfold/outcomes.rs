@@ -6,9 +6,9 @@ use super::lower::action;
 use super::memory::{Memory, Recalled};
 use super::microstep::{Happening, Microstep, TransitionId};
 use super::steps::{Rules, Situation, Step, Stepper};
-use crate::fsm::notation::action::Update;
+use crate::fsm::notation::action::{Action, Update};
 use crate::fsm::notation::active::Active;
-use crate::fsm::notation::chart::{NodeId, ROOT};
+use crate::fsm::notation::chart::{Chart, NodeId, ROOT};
 use crate::fsm::notation::choices::Choice;
 use crate::fsm::notation::condition::Condition;
 use crate::fsm::notation::flatten::WORK_PER_TRANSITION;
@@ -156,6 +156,8 @@ impl<'a> Stepper<'a> {
         let mut has_assigned = false;
         for happening in happenings {
             let mut effects = &[][..];
+            step.updates
+                .extend(actions_of(chart, happening).iter().filter(|action| action.mark.is_some()).cloned());
             match *happening {
                 Happening::Recorded(history, ref record) if machine.histories[history].is_used => {
                     let value = self.memories.value_of(history, record);
@@ -205,6 +207,16 @@ impl<'a> Stepper<'a> {
             active.enter(chart, &active.nodes.clone());
         }
         Step { to: Situation { active, queue, skips_eventless }, ..step }
+    }
+}
+
+/// The chart's own actions for a happening. Those with a mark are a cost, a weight or the use of a resource.
+fn actions_of<'c>(chart: &'c Chart, happening: &Happening) -> &'c [Action] {
+    match *happening {
+        Happening::Exited(id) => &chart.nodes[id].exit,
+        Happening::Took((id, position)) => &chart.nodes[id].arrows[position].label.actions,
+        Happening::Entered(id) => &chart.nodes[id].entry,
+        _ => &[],
     }
 }
 

@@ -90,8 +90,9 @@ impl<'a> Stepper<'a> {
         };
         for choice in &eventless {
             for step in self.outcomes(from, choice, true) {
-                let changes_nothing =
-                    step.to.active == from.active && step.to.queue == from.queue && step.updates.is_empty();
+                let changes_nothing = step.to.active == from.active
+                    && step.to.queue == from.queue
+                    && step.updates.iter().all(|action| action.update.is_none());
                 if changes_nothing { staying.push(step.conditions) } else { steps.push(step) }
             }
         }
