@@ -54,6 +54,16 @@ const CALLS: string[] = [
   "echo $'See \\x60a/b.ts\\x60' | X=1 gh issue comment 3 -F -",
   '*** Begin Patch\n*** Update File: notes.md\n@@\n-More.\n+See `a/b.ts`.\n*** Add File: a.md\n+Hi\n*** End Patch\n',
 ];
+const STATECHARTS = [
+  `enum S { A = 'a' } const back = { BACK: \`#m.\${S.A}.h\` }, r = /['"]/;
+setup({ guards: { low: ({ context: { n } }, { most }) => n < most && !/x/.test(s) } }).createMachine({
+  id: 'm', context: () => ({ n: 0, k: 1, mode: null }), initial: S.A, states: {
+    a: { type: 'parallel', on: { 'OUT.*': 'b' }, states: { h: { history: 'deep' },
+      x: { initial: 'i', states: { i: { always: { guard: { type: 'low', params: { most: 1 } }, target: 'j' } }, j: { type: 'final' } } },
+      y: { entry: [assign(({ context }) => ({ n: context.k, k: context.n, mode: 'on' })), raise({ type: 'GO' })] } } },
+    b: { id: 'b', route: {}, on: { ...back }, after: { 5: { guard: ({ context }) => context.mode === 'on' } } } } })`,
+  "Machine({ context: { n: 0 }, initial: 'a', on: { R: 'a' }, states: { a: { on: { '': { cond: (ctx) => ctx.n > 1, in: 'a', target: 'a' } } } } })",
+];
 const REQUESTS: object[] = [
   { verb: 'check', input: { path: 'plan.md' }, options: { root: '/work', maxStates: 300 } },
   { verb: 'listFiles', options: { glob: ['src/**'] } },
@@ -66,7 +76,7 @@ const GIT_INDEX = `DIRC\0\0\0\x02\0\0\0\x01${'\0'.repeat(61)}\x0bsrc/pool.ts${'\
 export const SEEDS: Record<string, string[]> = {
   model: [...models, ...blocks('systems.md'), parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
   notation: [...machines, ...blocks('notations.md')],
-  xstate: [example('fsm/player.xstate.js'), ...blocks('xstate.md'), ...[1, 2, 3, 4].map(statechart)],
+  xstate: [example('fsm/player.xstate.js'), ...blocks('xstate.md'), ...STATECHARTS],
   expression: EXPRESSIONS,
   envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
   repro: [...reproductions, ...FAILURES],

@@ -284,6 +284,11 @@ fn version_4_gives_the_context_first_and_leaves_a_state_for_its_own_name() {
           on: { AGAIN: { target: 'a' }, GO: [{ target: 'b', cond: ({ n }) => n > 1 }, { target: 'c' }] } } } })";
     assert_eq!(outcome(source), ENTERED);
     assert_eq!(outcome(&source.replace("target: 'a'", "target: 'a', internal: true")), "pass");
+    let regions = "// groundcheck: always !in(b.idle) || !in(a.y)
+        Machine({ type: 'parallel', states: {
+          a: { initial: 'x', on: { GO: 'a.y' }, states: { x: {}, y: { on: { BACK: 'x' } } } },
+          b: { initial: 'idle', states: { idle: { on: { GO: 'busy' } }, busy: {} } } } })";
+    assert_eq!(outcome(regions), "pass");
 }
 
 #[test]

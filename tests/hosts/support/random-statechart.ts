@@ -55,11 +55,18 @@ function behaviours({ below, pick }) {
     if (mayReadEvent && below(2)) return pick(['p', code(`({ context, event }) => context.n < 2 && event.q`)]);
     if (below(8) === 0) return { type: 'below', params: { most: 1 + below(2) } };
     if (below(8) === 0) return code(`stateIn('#${pick(ids)}')`);
-    return below(8) === 0 ? code(`${pick(['and', 'or'])}([${written(simple())}, not(${written(simple())})])`) : simple();
+    return below(8) === 0
+      ? code(`${pick(['and', 'or'])}([${written(simple())}, not(${written(simple())})])`)
+      : simple();
   };
   const assignment = () => {
     const fields = Object.keys(VALUES).filter(() => below(5) < 2);
-    const values = below(8) ? fields.map((field) => [field, pick(VALUES[field])]) : [['n', 'context.m'], ['m', 'context.n']];
+    const values = below(8)
+      ? fields.map((field) => [field, pick(VALUES[field])])
+      : [
+          ['n', 'context.m'],
+          ['m', 'context.n'],
+        ];
     if (below(2)) return `assign(${func(`{ ${values.map(([field, value]) => `${field}: ${value}`).join(', ')} }`)})`;
     return `assign({ ${values.map(([field, value]) => `${field}: ${value.includes('context') ? func(value) : value}`).join(', ')} })`;
   };
@@ -103,7 +110,9 @@ export function statechart(seed) {
   const { below, pick } = random;
   const { named, guard, actions } = behaviours(random);
   const all = tree(random);
-  const [states, histories] = [false, true].map((is) => all.slice(1).filter(({ node }) => (node.type === 'history') === is));
+  const [states, histories] = [false, true].map((is) =>
+    all.slice(1).filter(({ node }) => (node.type === 'history') === is),
+  );
   const ids = states.map(({ node }) => node.id);
   const regions = new Set(all.filter(({ parent }) => parent?.type === 'parallel').map(({ node }) => node));
   for (const { node, path, parent } of [all[0], ...states]) {
@@ -123,17 +132,22 @@ export function statechart(seed) {
       ...(below(2) === 0 && { actions: actions() }),
     });
     const events = [...EVENTS.filter(() => below(6) < (parent ? 4 : 1)), ...['B.*', '*'].filter(() => below(16) === 0)];
-    node.on = Object.fromEntries(events.map((event) => [event, Array.from({ length: 1 + below(2) }, () => branch(event))]));
+    node.on = Object.fromEntries(
+      events.map((event) => [event, Array.from({ length: 1 + below(2) }, () => branch(event))]),
+    );
     if (!parent || parent.type === 'parallel') continue;
     // Steps that are taken at once mostly lead onwards, or XState would seldom come to rest.
     const later = siblings.filter((key) => key > path.at(-1) && key !== 'h');
     if (later.length > 0 && node.states && below(2)) node.onDone = { ...branch(), target: pick(later) };
-    if (later.length > 0 && below(regions.has(parent) ? 2 : 6) === 0) node.always = { ...branch(), target: pick(later) };
+    if (later.length > 0 && below(regions.has(parent) ? 2 : 6) === 0)
+      node.always = { ...branch(), target: pick(later) };
     else if (below(24) === 0) node.always = { ...branch(), guard: guard(ids, false) };
   }
   const context = { n: 0, m: below(3), on: false, mode: 'a', limit: 2 };
   const config = written({ ...all[0].node, context, options: { maxIterations: 30 } });
-  const call = below(2) ? `setup(${written(named)}).createMachine(${config})` : `createMachine(${config}, ${written(named)})`;
+  const call = below(2)
+    ? `setup(${written(named)}).createMachine(${config})`
+    : `createMachine(${config}, ${written(named)})`;
   // Only the fields that a guard or a property needs are followed.
   const property = below(2) ? '// groundcheck: always n + m >= 0 || on || mode == mode\n' : '';
   return `${property}const MAX = 2;\nconst machine = ${call};\n`;

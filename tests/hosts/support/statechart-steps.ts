@@ -28,7 +28,8 @@ function search(start, { key, show, successors }) {
   return [...steps].sort();
 }
 
-const shown = (states, values, fields) => `${states.sort().join(' & ')} ${JSON.stringify(fields.map((name) => values[name]))}`;
+const shown = (states, values, fields) =>
+  `${states.sort().join(' & ')} ${JSON.stringify(fields.map((name) => values[name]))}`;
 
 export const followedFields = (model) => FIELDS.filter((name) => model.variables?.some((it) => it.name === name));
 
@@ -39,14 +40,18 @@ export const NEVER_RESTS = 'never rests';
 function fits(node, active) {
   const children = Object.values(node.states).filter(({ type }) => type !== 'history');
   const wanted = node.type === 'parallel' ? children.length : Math.min(children.length, 1);
-  return (!node.parent || active.includes(node.parent)) && children.filter((it) => active.includes(it)).length === wanted;
+  return (
+    (!node.parent || active.includes(node.parent)) && children.filter((it) => active.includes(it)).length === wanted
+  );
 }
 
 /** The steps, or one of the two reasons above. */
 export function stepsOfXState(source, fields) {
   const machine = new Function('xstate', `with (xstate) { ${source} return machine; }`)(xstate);
-  const history = ({ historyValue }) => Object.entries(historyValue).map(([id, nodes]) => [id, nodes.map((node) => node.id).sort()]);
-  const events = (type) => (type === 'C' ? [0, 1, 2, 3] : [0]).map((bits) => ({ type, p: bits % 2 === 1, q: bits > 1 }));
+  const history = ({ historyValue }) =>
+    Object.entries(historyValue).map(([id, nodes]) => [id, nodes.map((node) => node.id).sort()]);
+  const events = (type) =>
+    (type === 'C' ? [0, 1, 2, 3] : [0]).map((bits) => ({ type, p: bits % 2 === 1, q: bits > 1 }));
   let isWhole = true;
   const next = (from, event) => {
     const microsteps = xstate.getMicrosteps(machine, from, event).map(([snapshot]) => snapshot);

@@ -12,6 +12,8 @@ use crate::util::identifier::whole_names;
 use crate::util::sort::Sort;
 
 const CREATE: &str = "createMachine";
+/// Each call is read from end to end, so their nesting is bounded.
+const MAX_NESTED_CALLS: usize = 8;
 
 impl Survey {
     /// Adds what a block of code has: a model in JSON, an XState configuration on its own, or each call of
@@ -37,8 +39,26 @@ impl Survey {
         let tokens = Code::new(text, &program.script);
         let calls = program.calls(tokens.all());
         let uses_xstate = code.contains("xstate");
+        // Where the calls end that the next one may be inside.
+        let mut ends = Vec::new();
         for call in &calls {
-            self.call(call, tokens.all(), is_whole, uses_xstate);
+            let written = call.written(tokens.all());
+            while ends.last().is_some_and(|&end| end <= written.start) {
+                ends.pop();
+            }
+            if ends.len() < MAX_NESTED_CALLS {
+                self.call(call, tokens.all(), is_whole, uses_xstate);
+            } else if ends.len() == MAX_NESTED_CALLS {
+                self.add_unread(Unread {
+                    span: written.until(written.start + 1).span(),
+                    message: format!(
+                        "this machine is not read, since it is written inside {MAX_NESTED_CALLS} others"
+                    ),
+                    help: "Give it a name of its own, outside them.".to_owned(),
+                    rules_out_pass: true,
+                });
+            }
+            ends.push(written.end);
         }
         if program.script.has_open_template(text) {
             let found = Vec::from_iter(calls.iter().map(|call| call.written(tokens.all()).range().start));

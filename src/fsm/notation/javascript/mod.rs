@@ -21,8 +21,10 @@ use crate::util::sort::Sort;
 
 /// How many tokens may be read by way of names, besides some for each token of the script. Constants that use each
 /// other can stand for exponentially many.
-const WORK: usize = 2_000_000;
+const WORK: usize = 500_000;
 const WORK_PER_TOKEN: usize = 4;
+/// What each of many uses of one script may read at least.
+const LEAST_WORK: usize = 20_000;
 
 /// The help for a bracket that closes another kind, and for one that is never closed.
 pub(super) const BRACKET_HELPS: [&str; 2] =
@@ -104,6 +106,11 @@ fn expression_ends(document: &str, tokens: &[Token]) -> Vec<u32> {
 impl<'a> Code<'a> {
     pub(super) fn new(document: &'a str, script: &'a Script) -> Self {
         Self { document, script, work: Cell::new(WORK + WORK_PER_TOKEN * script.tokens.len()) }
+    }
+
+    /// Leaves this use its share of the work, as one of several, and enough for so many tokens of its own.
+    pub(super) fn share_work(&self, uses: usize, own_tokens: usize) {
+        self.work.set(self.work.get() / uses.max(1) + LEAST_WORK + WORK_PER_TOKEN * own_tokens);
     }
 
     pub(super) fn all(&'a self) -> Js<'a> {

@@ -28,6 +28,7 @@ impl Variables<'_> {
         let position = self.find(name, None).unwrap_or_else(|| {
             self.add(Variable { name: name.to_owned(), span, is_of_model: true, ..Variable::default() })
         });
+        self.spellings.insert(format!("context.{name}"), name.to_owned());
         let values = values_of(&keys);
         self.add_symbols(&values);
         let variable = &mut self.all[position];

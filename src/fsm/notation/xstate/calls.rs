@@ -12,8 +12,7 @@ const MAX_SETUPS: usize = 16;
 /// What only code for one version has, as tokens with spaces between them.
 const SIGNS_OF_4: &[&str] =
     &["cond :", "\"cond\" :", "predictableActionArguments", "preserveActionOrder", "tsTypes"];
-const SIGNS_OF_5: &[&str] =
-    &["guard :", "\"guard\" :", "reenter :", "types :", "( { context", "( { event", "actors :"];
+const SIGNS_OF_5: &[&str] = &["guard :", "\"guard\" :", "reenter :", "types : {", "( { context", "( { event"];
 const WEAK_SIGNS_OF_4: &[&str] = &[
     "internal :", "schema :", "services :", "activities :", "onEntry :", "onExit :", "( context ,",
     "( context )", "( context :", "context =>", "( ctx", "ctx =>", "( _ , event", "( _ , e )", "send (",
@@ -46,6 +45,8 @@ pub(in crate::fsm::notation) struct Call {
     /// The tokens of the function's name and of the bracket before its arguments.
     name: usize,
     open: usize,
+    /// How many calls the script has.
+    pub(super) count: usize,
 }
 
 /// All that a call gives to its machine.
@@ -125,10 +126,13 @@ impl Program {
             let is_method = all.token(all.group(open).end) == "{" && all.token(open + 1) != "{";
             let is_definition = all.before(name) == "function" || has_typed_parameter || is_method;
             if all.token(open) == "(" && !is_definition {
-                calls.push(Call { program: self.clone(), name, open });
+                calls.push((name, open));
             }
         }
         calls
+            .iter()
+            .map(|&(name, open)| Call { program: self.clone(), name, open, count: calls.len() })
+            .collect()
     }
 }
 

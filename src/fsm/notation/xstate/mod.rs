@@ -47,6 +47,9 @@ pub(super) fn read(
         Some(call) => call.parts(code.all()),
         None => calls::Parts::of_object(code.all().group(0)),
     };
+    if let Some(call) = call {
+        code.share_work(call.count, call.written(code.all()).len());
+    }
     if let Some(error) = parts.config.bracket_error() {
         errors.add(|| error);
         return None;

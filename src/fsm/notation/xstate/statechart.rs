@@ -18,6 +18,8 @@ pub(in crate::fsm::notation) struct Statechart {
     pub(super) context: Vec<Field>,
     /// The first action that may change any field.
     pub(super) opaque_action: Option<Span>,
+    /// A region can leave and enter itself alone, as in XState 4. In version 5, the other regions start again too.
+    pub(super) reenters_alone: bool,
 }
 
 #[derive(Default)]

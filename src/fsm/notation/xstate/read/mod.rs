@@ -84,6 +84,7 @@ pub(super) fn chart(program: &Program, parts: &Parts, errors: &mut ParseErrors) 
         bodies: Vec::new(),
         event_names: HashMap::new(),
     };
+    reader.machine.reenters_alone = reader.version == Version::Four;
     reader.declare(ROOT, config, "(machine)".to_owned(), 0);
     if reader.chart.nodes.len() == 1 {
         // A machine that only changes its context is always in the same state.

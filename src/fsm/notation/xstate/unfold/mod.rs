@@ -6,6 +6,7 @@
 //! too many values, it is tried again with less.
 
 mod declare;
+mod entering;
 mod explore;
 mod fields;
 mod flat;
@@ -16,6 +17,7 @@ mod outcomes;
 mod selection;
 mod slots;
 mod steps;
+mod updates;
 
 use std::collections::HashSet;
 

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use super::lower::action;
 use super::memory::{Memory, Recalled};
 use super::microstep::{Happening, Microstep, TransitionId};
 use super::steps::{Rules, Situation, Step, Stepper};
+use super::updates::action;
 use crate::fsm::notation::action::{Action, Update};
 use crate::fsm::notation::active::Active;
 use crate::fsm::notation::chart::{Chart, NodeId, ROOT};
