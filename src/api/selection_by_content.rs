@@ -69,7 +69,9 @@ fn reason_for_code(path: &str, code: &str) -> Option<SkipReason> {
     let mut statements = code.lines().filter(|line| !line.trim_start().starts_with(['*', '/']));
     let makes_machine =
         statements.any(|line| calls(line, "createMachine") || (uses_xstate && calls(line, " Machine")));
-    if !makes_machine {
+    // A look at each line misses a call that follows a comment, or that has another name.
+    let may_make_machine = code.contains("createMachine") || (uses_xstate && code.contains("Machine"));
+    if !(makes_machine || (may_make_machine && Text::new(code).has_xstate())) {
         return Some(SkipReason::OtherKind);
     }
     if is_test_or_built(path, code) {

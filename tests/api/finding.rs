@@ -87,6 +87,7 @@ fn code_is_checked_if_its_machines_can_be_read() {
     for (path, code, expected) in [
         ("m.ts", plain.clone(), None),
         ("m.ts", plain.replace("GO: 'b'", "GO: 'c'"), None),
+        ("m.ts", plain.replace("createMachine(", "\n/* the machine */ createMachine("), None),
         ("m.ts", plain.replace("GO: 'b'", "GO: States.B"), Some(MachineNotReadable)),
         ("m.ts", machine("{ initial: 'a', states: { ...shared } }"), Some(MachineNotReadable)),
         ("m.ts", machine("build()"), Some(MachineNotReadable)),

@@ -102,6 +102,7 @@ fn a_field_that_anything_unclear_may_write_is_not_known() {
         ("", "assign(({ event }) => { if (event.big) return { n: 5 }; return { n: 0 }; })", ""),
         ("", "assign(() => { const patch = { n: 0 }; patch['n'] += 5; return patch; })", ""),
         ("", "assign(() => { let n = 0; for (const x of xs) n++; return { n }; })", ""),
+        ("", "assign(({ context: c, event }) => { c[event.key] = 5; return c; })", ""),
         ("", "({ context }) => { context.n += 5; }", ""),
         ("", "({ context }) => { Object.assign(context, saved); }", ""),
         ("", "({ context: c }) => bump(c)", ""),
@@ -401,4 +402,13 @@ fn named_actions_may_use_a_resource() {
     assert_eq!(outcome(source), "pass");
     let leaking = source.replace("exit: 'close', on: {", "on: { SHUT: { target: 'z', actions: 'close' },");
     assert!(outcome(&leaking).contains("A4_TERMINAL_WITH_RESOURCE"));
+}
+
+#[test]
+fn code_in_a_quote_or_a_list_reads_as_any_other() {
+    let code = format!("```ts\ncreateMachine{}\n```", STUCK.replace(", ", ",\n"));
+    for (first, margin) in [("> ", "> "), ("- ", "  "), ("\u{feff}", "")] {
+        let text = format!("{first}{}\r\n", code.replace('\n', &format!("\r\n{margin}")));
+        assert_eq!(outcome(&text), "S2_NO_TRANSITIONS", "{text}");
+    }
 }

@@ -69,6 +69,9 @@ test("the hook's example runs", () => {
 
 test('the sample model passes, and the sample report is a real one', async () => {
   assert.equal((await checkModel(block('docs/state-machines.md', 'json'))).verdict, 'pass');
+  const xstate = block('docs/xstate.md', 'ts');
+  assert.equal((await checkModel(xstate)).verdict, 'pass');
+  assert.equal((await checkModel(xstate.replace("entry: 'count',", ''))).verdict, 'fail');
   const { example } = codes().find(({ code }) => code === 'S2_NO_TRANSITIONS');
   const report = await checkModel(example, { file: 'm.json', only: ['S2'] });
   assert.deepEqual({ ...report, details: {} }, JSON.parse(block('docs/reports.md', 'json')));

@@ -53,18 +53,18 @@ export function stepsOfXState(source, fields) {
   const events = (type) =>
     (type === 'C' ? [0, 1, 2, 3] : [0]).map((bits) => ({ type, p: bits % 2 === 1, q: bits > 1 }));
   let isWhole = true;
-  const next = (from, event) => {
-    const microsteps = xstate.getMicrosteps(machine, from, event).map(([snapshot]) => snapshot);
+  const last = (steps) => {
+    const microsteps = steps.map(([snapshot]) => snapshot);
     isWhole &&= microsteps.every(({ _nodes }) => _nodes.every((node) => fits(node, _nodes)));
     return microsteps.at(-1);
   };
   try {
-    const start = xstate.getInitialSnapshot(machine);
-    if (start.status === 'error') throw start.error;
+    const start = last(xstate.getInitialMicrosteps(machine));
     const steps = search(start, {
       key: (it) => JSON.stringify([it._nodes.map((node) => node.id), it.context, history(it).sort()]),
       show: (it) => shown(leaves(it.value), it.context, fields),
-      successors: (it, type) => (it.status === 'active' ? events(type).map((event) => next(it, event)) : []),
+      successors: (it, type) =>
+        it.status === 'active' ? events(type).map((event) => last(xstate.getMicrosteps(machine, it, event))) : [],
     });
     return isWhole ? steps : LOSES_A_STATE;
   } catch (error) {

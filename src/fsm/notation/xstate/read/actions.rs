@@ -173,7 +173,16 @@ fn writes(assignment: Js, given: &[Value]) -> Option<Writes> {
         }
         return Some(writes);
     };
-    let scope = Scope::of(&function, given);
+    let (body, scope) = (function.body, Scope::of(&function, given));
+    // `context[key] = …` and `Object.assign(context, …)` change it in place.
+    let may_be_changed = |at: usize| {
+        let is_target =
+            body.token(at + 1) == "[" || (body.before(at) == "(" && body.before(at - 1) == "assign");
+        is_target && scope.is_whole(body.group(at))
+    };
+    if (body.start..body.end).any(may_be_changed) {
+        return None;
+    }
     if let Some(result) = function.result() {
         return returned_writes(result, &scope, MAX_DEPTH);
     }
