@@ -16,6 +16,7 @@ pub const TARGETS: &[Target] = &[
     ("plantuml", diagrams::plantuml),
     ("flowchart", diagrams::flowchart),
     ("graphviz", diagrams::graphviz),
+    ("xstate", checkers::notation),
     ("expression", checkers::expression),
     ("envelope", checkers::envelope),
     ("repro", checkers::repro),

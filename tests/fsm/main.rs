@@ -30,3 +30,4 @@ mod system_sketches;
 mod tables;
 #[cfg(feature = "claims")]
 mod unread;
+mod xstate;

@@ -1,7 +1,9 @@
 //! A machine as a notation draws it: states that may be nested or side by side, and the arrows between them.
 
 use super::action::Action;
+use super::flatten::Flat;
 use super::label::Label;
+use super::xstate::Statechart;
 use crate::fsm::model::Remark;
 use crate::source::Span;
 
@@ -30,6 +32,9 @@ pub(super) struct Chart {
     pub likely_ends: Vec<NodeId>,
     /// The states that a line which is not read may lead on from.
     pub open_ended: Vec<NodeId>,
+    /// What an XState machine says besides, and the flat machine that is made of both.
+    pub statechart: Option<Statechart>,
+    pub flat: Option<Flat>,
     pub forbidden: Vec<ForbiddenStep>,
     /// The stretch of the document that is about this machine, with the machine itself.
     pub text_beside: std::ops::Range<usize>,

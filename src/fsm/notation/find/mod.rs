@@ -5,10 +5,10 @@ mod code;
 mod diagram_comments;
 mod diagrams;
 mod forbidding_tables;
-mod list_detection;
-mod other_blocks;
 mod graphs;
+mod list_detection;
 mod loose_diagrams;
+mod other_blocks;
 mod passages;
 mod plantuml_blocks;
 mod strays;
@@ -29,6 +29,7 @@ use super::processes::read_process;
 use super::unread::Unread;
 use super::versions::Version;
 use super::words::place;
+use super::xstate::Call;
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
 use crate::source::{ParseError, Span};
@@ -57,6 +58,8 @@ pub(in crate::fsm) struct Found {
     pub(super) text_beside: Range<usize>,
     /// What the document calls it, if it is one of a pair.
     pub(in crate::fsm) version: Option<Version>,
+    /// The call of `createMachine` that makes it.
+    pub(super) call: Option<Call>,
 }
 
 #[derive(Default)]
@@ -85,6 +88,7 @@ impl Found {
             other_parts: Vec::new(),
             comments: Vec::new(),
             version: None,
+            call: None,
         }
     }
 
@@ -149,7 +153,10 @@ impl Found {
 /// `is_named` says that the text was given as a machine, so less proof is needed that something is one.
 pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     let mut survey = Survey::default();
-    let blocks = if text.contains("```") || text.contains("~~~") { fences(text) } else { Vec::new() };
+    let mut blocks = if text.contains("```") || text.contains("~~~") { fences(text) } else { Vec::new() };
+    if is_named && code::has_fences_only_in_comments(text, &blocks) {
+        blocks.clear();
+    }
     if blocks.is_empty() && survey.diagram_file(text, is_named) {
         survey.note_stray_declarations(text, &[]);
         return survey;
@@ -181,6 +188,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         survey.arrow_lists(text, &blocks, is_named);
     }
     survey.fall_back_on_graphs();
+    let nested = survey.take_nested();
     survey.read_surroundings(text, &blocks);
     survey.machines.dedup_by(|later, earlier| {
         let is_part = earlier.is_continued_by(later, text);
@@ -197,6 +205,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
     survey.machines = joined_into_systems(survey.machines, text);
     let examples = blocks.into_iter().filter(|(language, _)| EXAMPLES.contains(&&**language));
     survey.note_stray_declarations(text, &Vec::from_iter(examples.map(|(_, block)| block)));
+    survey.put_back_nested(nested);
     survey.unread.order_by_key(|unread| unread.span.start);
     survey
 }

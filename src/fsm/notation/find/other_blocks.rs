@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Survey;
 use super::topic::{self, Topic};
 use crate::fsm::details::Notation;
-use crate::fsm::notation::literal::without_comments;
+use crate::fsm::notation::javascript::without_comments;
 use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::lines;
 use crate::util::suggest::is_slip_for;

@@ -179,9 +179,11 @@ pub(super) fn attach(
                 }
             }
         }
-        // The entry actions of the first states need a step to run in.
+        // The entry actions of the first states need a step to run in, which an XState machine adds itself.
         let has_mark = |id: &NodeId| chart.nodes[*id].entry.iter().any(|action| action.mark.is_some());
-        if !marked.needs.resource_actions.is_empty() && entered_inside(chart, ROOT, ROOT).iter().any(has_mark)
+        if !chart.is_ordered
+            && !marked.needs.resource_actions.is_empty()
+            && entered_inside(chart, ROOT, ROOT).iter().any(has_mark)
         {
             add_start_states(chart);
         }
