@@ -20,7 +20,7 @@ pub(crate) enum FsmCommand {
 #[derive(Args, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct FsmCheck {
-    /// JSON models, tables, Mermaid diagrams, XState machines or Markdown that has them, or `-` for standard input
+    /// JSON models, tables, arrow lists, state diagrams, XState machines or Markdown that has them, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     #[serde(skip)]
     pub files: Vec<PathBuf>,
