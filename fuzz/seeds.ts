@@ -46,6 +46,15 @@ const EXPRESSIONS: string[] = [
   ),
   parts('', 'free *= free + 99999', 'hand?ACK'),
 ];
+const TABLES: string[] = [
+  '| From | Event | To | Allowed |\n|---|---|---|---|\n| new | go | busy | ✅ |\n<!-- x -->\n| any | end | done | ❌ |\n',
+  '| State \\ Event | go | end |\n|---|---|---|\n| new | busy / n++ | ignore |\n| busy | ❌ | [n > 0] done<br>[else] new |\n',
+  '| From \\ To | new | busy | done |\n|---|---|---|---|\n| new | - | ✓ | ✗ |\n| busy | undo | - | X |\n',
+  '┌──────┬──────┐\n│ State │ Next │\n├──────┼──────┤\n│ new │ done │\n│ done │ (none, final) │\n└──────┴──────┘\n',
+  '=====  =====  ====\nState  Event  Next\n=====  =====  ====\nnew    go     busy\n       end    done\n=====  =====  ====\n',
+];
+const FORBIDDEN = '| From | To | Why |\n|---|---|---|\n| any except busy | done | ~~x~~ |\n';
+const ENDS = 'Terminal states:\n- `done` (kept)\n\n`busy` is not final, and no transitions leave `done`.\n';
 const CALLS: string[] = [
   '{"tool_name":"ExitPlanMode","tool_input":{"plan":"Fix `src/a.ts:4`."}}',
   '{"tool_name":"Edit","tool_input":{"file_path":"/work/notes.md","old_string":"More","new_string":"See `a/b.ts`"}}',
@@ -66,6 +75,7 @@ const GIT_INDEX = `DIRC\0\0\0\x02\0\0\0\x01${'\0'.repeat(61)}\x0bsrc/pool.ts${'\
 export const SEEDS: Record<string, string[]> = {
   model: [...models, ...blocks('systems.md'), parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
   notation: [...machines, ...blocks('notations.md')],
+  table: TABLES.map((table) => parts(table, FORBIDDEN, ENDS)),
   expression: EXPRESSIONS,
   envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
   repro: [...reproductions, ...FAILURES],

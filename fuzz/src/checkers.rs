@@ -70,6 +70,13 @@ pub(crate) fn notation(data: &[u8]) {
     model(data);
 }
 
+/// A table of transitions, one of forbidden steps and the words beside them, in a document about states.
+pub(crate) fn table(data: &[u8]) {
+    let [transitions, forbidden, prose] = parts(data);
+    let titles: [&[u8]; 3] = [b"## State machine\n\n", b"\n\n### Invalid transitions\n\n", b"\n\n"];
+    notation(&[titles[0], transitions, titles[1], forbidden, titles[2], prose].concat());
+}
+
 /// A guard, an update, a receive, a condition and a bound, in a system that has something of every kind to name.
 pub(crate) fn expression(data: &[u8]) {
     let given = |text: &[u8], otherwise: &str| {

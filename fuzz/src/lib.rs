@@ -11,6 +11,7 @@ pub type Target = (&'static str, fn(&[u8]));
 pub const TARGETS: &[Target] = &[
     ("model", checkers::model),
     ("notation", checkers::notation),
+    ("table", checkers::table),
     ("expression", checkers::expression),
     ("envelope", checkers::envelope),
     ("repro", checkers::repro),

@@ -228,3 +228,17 @@ fn a_state_may_be_named_like_what_a_cell_says() {
         assert_eq!(convert(&convert(&normal, Target::Table), Target::Json), normal, "{name}");
     }
 }
+
+#[test]
+fn a_row_that_cannot_be_read_with_its_table_rules_out_pass() {
+    let sound = table("State | Event | Next ;; IDLE | go | RUN ;; RUN | stop | IDLE");
+    let far = "Some words.\n\n".repeat(8);
+    for (rest, expected) in [
+        ("RUN  error  FAILED\n".to_owned(), Verdict::Inconclusive),
+        (format!("\n{far}| RUN | error | FAILED |\n"), Verdict::Inconclusive),
+        ("\n<!--\n| RUN | error | FAILED |\n-->\n".to_owned(), Verdict::Pass),
+        ("RUN is where the work is done\n".to_owned(), Verdict::Pass),
+    ] {
+        assert_eq!(check_bytes(format!("{sound}{rest}")).verdict, expected, "{rest}");
+    }
+}

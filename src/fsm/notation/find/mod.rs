@@ -9,6 +9,7 @@ mod strays;
 mod surroundings;
 mod tables;
 mod topic;
+mod unread_tables;
 
 use std::collections::HashSet;
 use std::ops::Range;

@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::Survey;
 use super::forbidding_tables::is_titled_forbidden;
 use super::topic::{self, Topic, heading_level, is_fence};
+use super::unread_tables::why_unread;
 use crate::fsm::details::Notation;
 use crate::fsm::notation::grid::{Column, Grid, is_rule, plain};
 use crate::fsm::notation::table_detection::Setting;
-use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{lines, lower_words, outside_comments, place};
-use crate::fsm::state_words::{is_listed, sounds_like_state};
+use crate::fsm::state_words::is_listed;
 use crate::source::ParseError;
 use crate::util::wording::{listed, quoted};
 
@@ -64,7 +64,7 @@ pub(super) fn titles(text: &str, start: usize) -> Vec<&str> {
     titles
 }
 
-fn is_whole_input(text: &str, table: &Range<usize>) -> bool {
+pub(super) fn is_whole_input(text: &str, table: &Range<usize>) -> bool {
     // A conversion may put many declarations beside its table, and more than these bytes need not be looked at.
     let near =
         |start: usize, end: usize| &text[text.floor_char_boundary(start)..text.floor_char_boundary(end)];
@@ -98,11 +98,16 @@ impl Survey {
         while next < all.len() {
             let Some((grid, length)) = Grid::at(&all[next..]) else {
                 self.note_table_in_markup(text, all[next]);
+                self.note_row_apart(text, all[next]);
                 next += 1;
                 continue;
             };
-            let has_rule = all.get(next + 1).is_some_and(|line| is_rule(line));
-            let is_taken = self.table(text, &grid, has_rule, is_named);
+            let is_taken = self.table(text, &grid, is_named);
+            if is_taken {
+                self.note_undivided_rows(text, &grid, &all[next..all.len().min(next + length + 1)]);
+            } else if !all.get(next + 1).is_some_and(|line| is_rule(line)) {
+                self.note_row_apart(text, all[next]);
+            }
             // A title that has a pipe or a tab in it may stand right above the headings.
             let has_title = !is_taken
                 && all.get(next + 1).is_some_and(|line| {
@@ -113,7 +118,7 @@ impl Survey {
     }
 
     /// Takes a table as a machine or as its forbidden steps, and tells whether it is either.
-    fn table(&mut self, text: &str, grid: &Grid, has_rule: bool, is_named: bool) -> bool {
+    fn table(&mut self, text: &str, grid: &Grid, is_named: bool) -> bool {
         let range = grid.range(text);
         let has_steps = grid.position(Column::From).is_some()
             && grid.position(Column::To).or(grid.position(Column::Event)).is_some();
@@ -138,110 +143,12 @@ impl Survey {
                     false,
                 );
             }
-        } else if !has_rule && self.follows_its_table(text, grid) {
-            let message = "these rows stand apart from the table of their machine, and are not read";
-            self.add_unread_table(text, grid.head.line, message, "Move them into that table.", true);
         }
         if is_named {
             self.other.get_or_insert_with(|| no_transitions(text, grid));
         }
         false
     }
-
-    pub(super) fn add_unread_table(
-        &mut self,
-        text: &str,
-        line: &str,
-        message: &str,
-        help: &str,
-        rules_out_pass: bool,
-    ) {
-        let span = place(text, line).into();
-        self.add_unread(Unread { span, message: message.to_owned(), help: help.to_owned(), rules_out_pass });
-    }
-
-    /// Whether rows without headings are like those of the last machine, and start with one of its states.
-    fn follows_its_table(&self, text: &str, rows: &Grid) -> bool {
-        const MAX_DISTANCE: usize = 4000;
-        let Some(last) = self.machines.last().filter(|last| last.notation == Notation::Table) else {
-            return false;
-        };
-        let end = text.floor_char_boundary(last.range.end.min(last.range.start + MAX_DISTANCE));
-        let table = &text[last.range.start..end];
-        let first = rows.head.cells[0];
-        rows.range(text).start < last.range.end + MAX_DISTANCE
-            && first.contains(char::is_alphabetic)
-            && lines(table)
-                .next()
-                .is_some_and(|head| head.matches('|').count() == rows.head.line.matches('|').count())
-            && table.split(['|', '\n']).any(|cell| cell.trim() == first)
-    }
-
-    /// Notes a transition table that is written in HTML, or as a directive of reStructuredText.
-    fn note_table_in_markup(&mut self, text: &str, line: &str) {
-        let line = line.trim();
-        if !["<table", ".. list-table::", ".. csv-table::"].iter().any(|opening| line.starts_with(opening)) {
-            return;
-        }
-        let start = place(text, line).start;
-        let words = lower_words(&text[start..text.floor_char_boundary(start + LEAD_BYTES / 2)]);
-        let has = |list: &str| words.iter().any(|word| is_listed(word, list));
-        if has("from current")
-            && has("to next")
-            && has("state event trigger")
-            && topic::of_block(text, start..start) >= Topic::Hinted
-        {
-            let message = "this table looks like a state machine, and its markup is not read";
-            self.add_unread_table(text, line, message, "Write it with `|` between its cells.", false);
-        }
-    }
-
-    /// A table with only some of a machine's transitions would seem full of dead ends.
-    pub(super) fn leave_out_fragments(&mut self, text: &str, is_named: bool) {
-        for machine in std::mem::take(&mut self.machines) {
-            let is_meant = !machine.comments.is_empty() || (is_named && is_whole_input(text, &machine.range));
-            let grid =
-                if machine.notation == Notation::Table && !is_meant { machine.grid(text) } else { None };
-            let is_called_so = || titles(text, machine.range.start).into_iter().any(names_a_change);
-            match grid {
-                Some(grid) if grid.is_fragment(is_called_so()) => {
-                    let message =
-                        "this table seems to have only some of a machine's transitions, and is not checked";
-                    let help = "Give the whole machine. If this is all of it, declare `<!-- groundcheck: init STATE -->`.";
-                    self.add_unread_table(text, grid.head.line, message, help, false);
-                }
-                _ => self.machines.push(machine),
-            }
-        }
-    }
-}
-
-/// Whether a title is like "New transitions", "Transitions to add" or "Changes to the state machine".
-fn names_a_change(title: &str) -> bool {
-    let words = lower_words(title);
-    let has = |list: &str| words.iter().any(|word| is_listed(word, list));
-    let is_new =
-        has("new") && !has("machine table diagram model") && has("transitions transition rows edges");
-    is_new
-        || has("added adds add additional additions changed modified affected extra excerpt delta relevant")
-        || words.windows(2).any(|pair| pair[0] == "changes" && pair[1] == "to")
-        || words.windows(2).any(|pair| is_listed(&pair[0], "transition machine") && pair[1] == "changes")
-}
-
-/// Why a table that looks like a machine is not read. `None` if it does not look like one.
-fn why_unread(grid: &Grid, setting: Setting, is_machine: bool) -> Option<String> {
-    if let (true, Some((part, fault))) = (is_machine, grid.faults.first()) {
-        return Some(format!("looks like a state machine, and is not read: {} {fault}", quoted(part)));
-    }
-    let sources = grid.states_under(Column::From);
-    let are_states =
-        2 * sources.iter().filter(|name| name.len() < 40 && sounds_like_state(name)).count() > sources.len();
-    if setting >= Setting::SaysMachine && are_states {
-        return Some(
-            "looks like a state machine, and is not read: its rows do not lead to each other".to_owned(),
-        );
-    }
-    None
 }
 
 fn no_transitions(text: &str, grid: &Grid) -> ParseError {
