@@ -76,14 +76,14 @@ pub(super) fn is_refusal(cell: &str) -> bool {
     let is_known = |word: &String| is_listed(word, REFUSING) || is_listed(word, FORBIDDING);
     let has_code = words.iter().any(|word| is_listed(word, "409 422 400"));
     let text = plain(cell);
-    let is_aside = text.starts_with('(')
-        || text.starts_with(NO_MARKS)
-        || cell.starts_with(['_', '*']) && !cell.starts_with("**");
-    words.first().is_some_and(is_known)
-        && text.contains(|mark: char| !mark.is_alphabetic() && mark != '_') | is_aside
-        && !text.contains('_')
-        && (has_code
-            || (words.iter().all(is_known) && (is_aside || words.len() > 1) && !text.starts_with(NO_MARKS)))
+    let has_mark = text.starts_with(NO_MARKS);
+    let is_italic = cell.starts_with(['_', '*']) && !cell.starts_with("**");
+    let is_aside = text.starts_with('(') || is_italic;
+    // `ERROR_409` and `❌ Rejected` are names of states.
+    if text.contains('_') || !words.first().is_some_and(is_known) {
+        return false;
+    }
+    has_code || (!has_mark && words.iter().all(is_known) && (is_aside || words.len() > 1))
 }
 
 /// How surely a cell where the next state should be says that there is no such step.

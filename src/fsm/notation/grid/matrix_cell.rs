@@ -90,12 +90,10 @@ impl States {
             }
         }
         let (guard, mut to, mut action) = parts_of(text);
+        // Two states are two outcomes of the event.
         if self.has(action) && self.has(to) {
-            return Entry::Step {
-                guard,
-                to: if guard.is_empty() { text } else { return Entry::Unreadable },
-                action: &text[..0],
-            };
+            let both = Entry::Step { guard, to: text, action: &text[..0] };
+            return if guard.is_empty() { both } else { Entry::Unreadable };
         }
         // Some write the action first.
         if self.has(action) {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::layout::Line;
 use super::{Column, Grid, Row, plain};
 use crate::fsm::notation::cell::{Cell, cell};
+use crate::fsm::notation::label::is_nothing;
 use crate::fsm::notation::verdicts::{
     Forbids, answer, is_allowed, is_refusal, note_forbids, target_forbids, title_forbids,
 };
@@ -124,11 +125,9 @@ impl<'a> Grid<'a> {
                 _ if sources.contains(&target) => false,
                 // `invalid` is a state, unless it is written unlike one, or its event works in another state.
                 Forbids::Maybe => {
-                    !is_written_alike(&from, &target)
-                        || (!event.is_empty()
-                            && working_events.contains(&event)
-                            && row.cells.len() > 2
-                            && self.cell_of(&row, Column::Guard).len() <= 3)
+                    let is_unguarded = is_nothing(self.cell_of(&row, Column::Guard));
+                    let works_elsewhere = !event.is_empty() && working_events.contains(&event);
+                    !is_written_alike(&from, &target) || (works_elsewhere && is_unguarded)
                 }
                 forbids => forbids == Forbids::Yes,
             };
