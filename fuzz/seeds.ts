@@ -62,6 +62,15 @@ const GRAPHVIZ: string[] = [
   'node [shape=doublecircle] e; s [shape=point]\ns -> a:p -> {b "c" + "d"} [label=<<b>go</b>>] /* x */ a -> e [dir=back]',
   'subgraph cluster_0 { label=On a [shape=record label="{<p>A|entry / n++}"] } a -> b [ltail=cluster_0] // groundcheck: init a',
 ];
+const TABLES: string[] = [
+  '| From | Event | To | Allowed |\n|---|---|---|---|\n| new | go | busy | ✅ |\n<!-- x -->\n| any | end | done | ❌ |\n',
+  '| State \\ Event | go | end |\n|---|---|---|\n| new | busy / n++ | ignore |\n| busy | ❌ | [n > 0] done<br>[else] new |\n',
+  '| From \\ To | new | busy | done |\n|---|---|---|---|\n| new | - | ✓ | ✗ |\n| busy | undo | - | X |\n',
+  '┌──────┬──────┐\n│ State │ Next │\n├──────┼──────┤\n│ new │ done │\n│ done │ (none, final) │\n└──────┴──────┘\n',
+  '=====  =====  ====\nState  Event  Next\n=====  =====  ====\nnew    go     busy\n       end    done\n=====  =====  ====\n',
+];
+const FORBIDDEN = '| From | To | Why |\n|---|---|---|\n| any except busy | done | ~~x~~ |\n';
+const ENDS = 'Terminal states:\n- `done` (kept)\n\n`busy` is not final, and no transitions leave `done`.\n';
 const CALLS: string[] = [
   '{"tool_name":"ExitPlanMode","tool_input":{"plan":"Fix `src/a.ts:4`."}}',
   '{"tool_name":"Edit","tool_input":{"file_path":"/work/notes.md","old_string":"More","new_string":"See `a/b.ts`"}}',
@@ -97,6 +106,7 @@ export const SEEDS: Record<string, string[]> = {
   flowchart: FLOWCHARTS,
   graphviz: GRAPHVIZ,
   xstate: [example('fsm/player.xstate.js'), ...blocks('xstate.md'), ...STATECHARTS],
+  table: TABLES.map((table) => parts(table, FORBIDDEN, ENDS)),
   expression: EXPRESSIONS,
   envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
   repro: [...reproductions, ...FAILURES],

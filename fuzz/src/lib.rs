@@ -17,6 +17,7 @@ pub const TARGETS: &[Target] = &[
     ("flowchart", diagrams::flowchart),
     ("graphviz", diagrams::graphviz),
     ("xstate", checkers::notation),
+    ("table", checkers::table),
     ("expression", checkers::expression),
     ("envelope", checkers::envelope),
     ("repro", checkers::repro),

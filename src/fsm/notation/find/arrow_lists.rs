@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::list_detection::{is_machine, looks_like_machine};
 use super::passages::{Passage, Passages};
-use super::tables::names_a_change;
+use super::unread_tables::names_a_change;
 use super::topic::{self, Topic};
 use super::{Found, Survey};
 use crate::fsm::details::Notation;
