@@ -23,12 +23,15 @@ const ARROWS: &[&str] = &["-->", "->", "→"];
 /// A state, and the position of one of its arrows.
 type ArrowAt = (Place, usize);
 
+/// An arrow, with its event and its place in the text.
+type Labelled = (ArrowAt, Option<String>, Span);
+
 /// Finds the arrows that a declaration names.
 struct Arrows<'a> {
     names: &'a StateNames,
     by_event: HashMap<String, Vec<(ArrowAt, Owner)>>,
-    /// By their source and their target, with their events, in the order of the text.
-    by_ends: HashMap<[Place; 2], Vec<(ArrowAt, Option<String>, Span)>>,
+    /// By their source and their target.
+    by_ends: HashMap<[Place; 2], Vec<Labelled>>,
     /// The events that have been given a cost (true) or a weight (false), which may happen only once.
     events_given: HashSet<(bool, Owner, String)>,
 }
