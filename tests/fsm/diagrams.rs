@@ -289,6 +289,12 @@ fn a_graph_in_a_document_is_a_machine_where_the_text_says_so() {
         ("Pipeline", states, false),
         ("Request lifecycle", "flowchart LR\nClient --> Router --> Handler", false),
         ("State machine", steps, false),
+        ("Status transitions", "flowchart LR\nAgent & Hook & GitHub --> Server", false),
+        (
+            "Upload lifecycle",
+            "flowchart LR\nPicked --> A{big?} --> Refused\nA --> B{odd?} --> Dropped",
+            false,
+        ),
         ("State machine", "flowchart LR\nengine.ts --> Store[(Redis)]", false),
         ("Overview", "---\ntitle: Order state machine\n---\nflowchart LR\nA --> B", true),
         ("Overview", "digraph OrderFSM { a -> b }", true),

@@ -190,8 +190,3 @@ fn of_lead(line: &str) -> Topic {
         Topic::Other
     }
 }
-
-/// Whether the heading, the lead-in or a declaration of `text[block]` says that it is a machine.
-pub(super) fn speaks_of_states(text: &str, block: Range<usize>) -> bool {
-    of_block(text, block) >= Topic::Machine
-}
