@@ -3,6 +3,8 @@
 import * as xstate from 'xstate';
 import { EVENTS } from './random-statechart.ts';
 
+/** Only wildcards take the last two. */
+const SENT = [...EVENTS, 'B.y', 'Z'];
 const FIELDS = ['n', 'm', 'on', 'mode'];
 /** A variable has the name `on`, so that string keeps its quotes. */
 const SYMBOLS = { a: 'a', b: 'b', "'on'": 'on', "''": '', null: null, undefined };
@@ -18,7 +20,7 @@ function search(start, { key, show, successors }) {
   const reached = new Map([[key(start), start]]);
   const steps = new Set([`start ${show(start)}`]);
   for (const from of reached.values()) {
-    for (const event of EVENTS) {
+    for (const event of SENT) {
       for (const to of successors(from, event)) {
         if (!reached.has(key(to))) reached.set(key(to), to);
         if (show(to) !== show(from)) steps.add(`${show(from)} --${event}--> ${show(to)}`);

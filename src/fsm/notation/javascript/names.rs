@@ -29,6 +29,12 @@ pub(super) struct Names {
     changed_properties: HashMap<String, usize>,
 }
 
+/// Whether an arrow is that of `x => …`, and not that of `(x): Type => …`.
+fn follows_parameter(all: Js, arrow: usize) -> bool {
+    let name = arrow.wrapping_sub(1);
+    all.kind(name) == Some(Kind::Name) && (all.before(name) != ":" || all.before(name - 1) != ")")
+}
+
 impl Names {
     pub(super) fn of(all: Js) -> Self {
         let mut names = Self::default();
@@ -67,10 +73,8 @@ impl Names {
                     // What a `for` declares here holds in its body.
                     scopes.push(if is_control { group.until(all.group(group.end).end) } else { group });
                 }
-                "=>" if all.kind(position.wrapping_sub(1)) == Some(Kind::Name) => {
-                    if all.before(position - 1) != ":" || all.before(position.wrapping_sub(2)) != ")" {
-                        names.bind(all.before(position), all.expression_at(position), None, false);
-                    }
+                "=>" if follows_parameter(all, position) => {
+                    names.bind(all.before(position), all.expression_at(position), None, false);
                 }
                 mark if ASSIGNMENTS.contains(&mark) && !initializers.contains(&position) => {
                     names.note_assignment(all, position);
