@@ -23,7 +23,7 @@ pub struct Input {
     /// Its position among the bytes that a host hands over beside the JSON, which spares escaping them.
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub(super) attachment: Option<u32>,
-    /// It is a session log that the host gives in pieces, as the run asks for them.
+    /// It is a log that the host gives in pieces, as the run asks for them.
     #[cfg_attr(feature = "schema", schemars(skip))]
     #[serde(default)]
     pub(super) streamed: bool,

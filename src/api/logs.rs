@@ -1,4 +1,4 @@
-//! Session logs as inputs. They are read in pieces, since a log may be larger than any other input.
+//! Logs as inputs. They are read in pieces, since a log may be larger than any other input.
 
 use super::context::Context;
 use super::input::Input;

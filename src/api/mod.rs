@@ -47,6 +47,8 @@ pub use checkers::gate::CheckToolCall;
 pub use checkers::record::{
     CheckRecord, ListPending, PendingOptions, ReadConversation, SaveRecord, SearchRecords,
 };
+#[cfg(all(feature = "fsm", not(first_load)))]
+pub use checkers::replay::ReplayLog;
 #[cfg(feature = "repro")]
 pub use checkers::repro::CheckReproduction;
 #[cfg(feature = "session")]

@@ -89,6 +89,7 @@ verbs! {
     "checkToolCall" => CheckToolCall if feature = "gate",
     "checkSession" => CheckSession if feature = "session",
     "auditSessions" => AuditSessions if feature = "session",
+    "replayLog" => ReplayLog if all(feature = "fsm", not(first_load)),
 }
 
 struct VerbRow {

@@ -22,6 +22,8 @@ mod options;
 mod outline;
 mod question;
 mod read;
+#[cfg(not(first_load))]
+pub mod replay;
 mod solver;
 mod step;
 mod write;

@@ -11,7 +11,7 @@ use crate::util::sort::Sort;
 const MAX_OUTCOME_BYTES: u64 = 16 << 20;
 
 /// A value for each variable, of which the first are the states of the machines.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Configuration {
     pub values: Vec<i64>,
 }
@@ -151,7 +151,7 @@ impl Configuration {
         40 + 8 * self.values.len() as u64
     }
 
-    fn is_outside(&self, model: &Model) -> bool {
+    pub(super) fn is_outside(&self, model: &Model) -> bool {
         model.variables.iter().zip(&self.values).any(|(variable, &value)| !variable.is_within_bounds(value))
     }
 

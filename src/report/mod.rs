@@ -115,6 +115,8 @@ pub enum Kind {
     Session,
     /// The answers in a folder of session logs, summed up.
     Sessions,
+    /// An event log, against a state machine.
+    Replay,
 }
 
 impl Kind {
@@ -139,6 +141,7 @@ impl Kind {
             Self::Gate => "gate",
             Self::Session => "session",
             Self::Sessions => "sessions",
+            Self::Replay => "replay",
             Self::Inputs => "inputs",
             Self::Unknown => "unknown",
         }

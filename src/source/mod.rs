@@ -29,6 +29,8 @@ pub(crate) use self::toml::parse_toml;
 pub(crate) use canonical::canonical_sha256;
 pub(crate) use decode::is_utf16;
 pub(crate) use fields::{Field, Fields, ParseErrors};
+#[cfg(all(feature = "fsm", not(first_load)))]
+pub(crate) use json::scan::{Scanned, scan_object};
 pub(crate) use json::{Unwanted, parse_json, parse_json_without};
 pub(crate) use tree::{Node, Value};
 pub(crate) use yaml::parse_yaml;

@@ -1,9 +1,9 @@
-//! `groundcheck fsm check` and `convert`.
+//! `groundcheck fsm check`, `convert` and `replay`.
 
 use groundcheck::{Kind, fsm};
 use serde_json::json;
 
-use crate::args::{FsmCheck, FsmConvert, OutputFormat};
+use crate::args::{FsmCheck, FsmConvert, FsmReplay, OutputFormat};
 use crate::output::{Output, write_line};
 use crate::project::Project;
 use crate::system::{Stream, System};
@@ -39,5 +39,19 @@ pub(crate) fn convert(arguments: &FsmConvert, system: &dyn System) -> Result<u8,
         }
     }
     output.add_answer(answer, &arguments.file, system)?;
+    output.finish(system)
+}
+
+pub(crate) fn replay(arguments: &FsmReplay, system: &dyn System) -> Result<u8, Failure> {
+    input::refuse_stdin_twice([&arguments.model, &arguments.log].into_iter())?;
+    let mut output = Output::new(Kind::Replay, &arguments.common, system)?;
+    let request = json!({
+        "verb": "replayLog",
+        "input": input::at(&arguments.model),
+        "log": input::at(&arguments.log),
+        "options": arguments,
+    });
+    let answer = Project::open(&output.root, None, system)?.ask(request)?;
+    output.add_answer(answer, &arguments.log, system)?;
     output.finish(system)
 }

@@ -91,6 +91,7 @@ fn dispatch(command: Command, system: &dyn System) -> Result<u8, Failure> {
         Command::Session(SessionCommand::Check(arguments)) => session::check(&arguments, system),
         Command::Fsm(FsmCommand::Check(arguments)) => fsm::check(&arguments, system),
         Command::Fsm(FsmCommand::Convert(arguments)) => fsm::convert(&arguments, system),
+        Command::Fsm(FsmCommand::Replay(arguments)) => fsm::replay(&arguments, system),
         Command::Envelope(EnvelopeCommand::Verify(arguments)) => envelope::verify(&arguments, system),
         Command::Envelope(EnvelopeCommand::Seal(arguments)) => envelope::seal(&arguments, system),
         Command::Repro(ReproCommand::Check(arguments)) => repro::check(&arguments, system),

@@ -10,6 +10,8 @@ pub(super) mod fsm;
 pub(super) mod gate;
 #[cfg(feature = "record")]
 pub(super) mod record;
+#[cfg(all(feature = "fsm", not(first_load)))]
+pub(super) mod replay;
 #[cfg(feature = "repro")]
 pub(super) mod repro;
 #[cfg(feature = "session")]
@@ -28,6 +30,8 @@ use crate::workspace::settings::SETTINGS_INVALID;
 pub(super) const CHECKERS: &[Checker] = &[
     #[cfg(feature = "fsm")]
     fsm::CHECKER,
+    #[cfg(all(feature = "fsm", not(first_load)))]
+    replay::CHECKER,
     #[cfg(feature = "envelope")]
     envelope::CHECKER,
     #[cfg(feature = "repro")]
@@ -51,6 +55,8 @@ pub(super) const CHECKERS: &[Checker] = &[
 pub(super) const SCHEMAS: &[&[super::schema::Named]] = &[
     #[cfg(feature = "fsm")]
     fsm::SCHEMAS,
+    #[cfg(all(feature = "fsm", not(first_load)))]
+    replay::SCHEMAS,
     #[cfg(feature = "envelope")]
     envelope::SCHEMAS,
     #[cfg(feature = "repro")]

@@ -25,6 +25,8 @@ mod store;
 mod walk;
 
 pub(super) use condition::Predicate;
+#[cfg(not(first_load))]
+pub(super) use folding::kept_values;
 pub(super) use graph::Graph;
 pub(super) use inclusion::{Inclusion, Side};
 pub(super) use memory::{Limit, host_can_give};

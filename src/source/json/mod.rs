@@ -4,6 +4,8 @@
 //! places, and a key that is dropped would leave part of an input unchecked.
 
 mod partial;
+#[cfg(all(feature = "fsm", not(first_load)))]
+pub(crate) mod scan;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

@@ -15,6 +15,9 @@ pub(crate) enum FsmCommand {
     Check(FsmCheck),
     /// Write a machine in another notation, to see what was understood or to take it to SPIN
     Convert(FsmConvert),
+    /// Hold an event log against a model, and find the first line of each instance that it does not allow
+    #[command(after_help = EXIT_CODES)]
+    Replay(FsmReplay),
 }
 
 #[derive(Args, Serialize)]
@@ -93,6 +96,60 @@ pub(crate) struct FsmConvert {
     /// Which of a document's machines, counted from 1
     #[arg(long, value_name = "N")]
     pub machine: Option<u64>,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub common: Common,
+}
+
+#[derive(Args, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct FsmReplay {
+    /// A machine in any notation, or `-` for standard input
+    #[serde(skip)]
+    pub model: PathBuf,
+    /// JSON lines, or CSV with a header, of any size; or `-` for standard input
+    #[serde(skip)]
+    pub log: PathBuf,
+    /// The field that names the event, such as `type` or `data.event` [default: one with a usual name]
+    #[arg(long, value_name = "FIELD")]
+    pub event_field: Option<String>,
+    /// The field that tells instances apart, such as `order_id` [default: one with a usual name, or else all lines are one instance]
+    #[arg(long, value_name = "FIELD")]
+    pub instance_field: Option<String>,
+    /// The field with the state after the event [default: one with a usual name]
+    #[arg(long, value_name = "FIELD")]
+    pub state_field: Option<String>,
+    /// The field with the state before the event [default: one with a usual name]
+    #[arg(long, value_name = "FIELD")]
+    pub from_field: Option<String>,
+    /// Skip the lines with these events
+    #[arg(long, value_name = "EVENTS", value_delimiter = ',')]
+    pub ignore_events: Option<Vec<String>>,
+    /// Skip every event that the model does not have
+    #[arg(long)]
+    pub ignore_unknown: bool,
+    /// Skip the lines of plain text among JSON lines
+    #[arg(long)]
+    pub ignore_text: bool,
+    /// Events or states of the model that the log leaves out
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub unlogged: Option<Vec<String>>,
+    /// Instances may have begun before the log did
+    #[arg(long)]
+    pub any_start: bool,
+    /// An instance that has ended may begin again under the same id
+    #[arg(long)]
+    pub restart: bool,
+    /// The most configurations that may fit one instance [default: 10000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_states: Option<u64>,
+    /// Which of a document's machines, counted from 1
+    #[arg(long, value_name = "N")]
+    pub machine: Option<u64>,
+    /// Values for the model's constants, such as N=5
+    #[arg(long, value_name = "NAME=N,..", value_parser = constants)]
+    #[serde(serialize_with = "merged")]
+    pub set: Vec<BTreeMap<String, i64>>,
     #[command(flatten)]
     #[serde(skip)]
     pub common: Common,

@@ -19,7 +19,7 @@ pub(crate) use batch::{Batch, Init};
 pub(crate) use claims::{Check, ClaimsCheck, ClaimsCommand, Registry, Revision};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 pub(crate) use envelope::{EnvelopeCommand, Seal, Verify};
-pub(crate) use fsm::{FsmCheck, FsmCommand, FsmConvert};
+pub(crate) use fsm::{FsmCheck, FsmCommand, FsmConvert, FsmReplay};
 pub(crate) use hook::{AgentHost, Hook, HookCommand, HookDoctor, HookInstall, StatsFormat};
 pub(crate) use record::{RecordCheck, RecordCommand, RecordMessages, RecordPending, RecordSearch};
 pub(crate) use repro::{ReproCheck, ReproCommand, ReproRun};

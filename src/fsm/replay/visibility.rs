@@ -1,0 +1,122 @@
+//! Which steps of a model leave no line in a log.
+
+use super::names::Names;
+use crate::fsm::Notation;
+use crate::fsm::commands::Move;
+use crate::fsm::model::{Model, NO_EVENT, StateId, Transition};
+use crate::fsm::step::{Configuration, Taken};
+use crate::source::{ParseError, Span};
+use crate::util::suggest::suggest;
+use crate::util::wording::quoted;
+
+/// The events and the states that the options say are left out.
+#[derive(Clone)]
+pub(super) struct Unlogged {
+    events: Vec<bool>,
+    states: Vec<bool>,
+}
+
+impl Unlogged {
+    pub(super) fn new(model: &Model, names: &Names, given: &[String]) -> Result<Self, ParseError> {
+        let mut unlogged = Self { events: vec![false; model.events.len()], states: vec![false; model.states.len()] };
+        for name in given.iter().map(|name| name.trim()) {
+            let (event, states) = (names.event(name.as_bytes()), names.states_called(name));
+            if let Some(event) = event {
+                unlogged.events[event] = true;
+            } else if states.is_empty() {
+                let known = model.events.iter().chain(model.states.iter().map(|state| &state.name));
+                let message = format!("the model has no event or state {} to leave out", quoted(name));
+                return Err(ParseError::new(Span::default(), message, suggest(name, known.map(|name| &**name))));
+            }
+            for &state in states {
+                unlogged.states[state] = true;
+            }
+        }
+        Ok(unlogged)
+    }
+}
+
+pub(super) struct Visibility {
+    /// Otherwise the log has only states, and each change of state has a line.
+    pub logs_events: bool,
+    pub has_silent_steps: bool,
+    /// Its states also have those that no program is ever in, such as a choice.
+    unlogged: Unlogged,
+    /// For each state, whether a step that has a line may still follow.
+    can_go_on: Vec<bool>,
+}
+
+impl Visibility {
+    pub(super) fn new(model: &Model, mut unlogged: Unlogged, logs_events: bool) -> Self {
+        for (state, is_unlogged) in unlogged.states.iter_mut().enumerate() {
+            *is_unlogged |= is_transient(model, state);
+        }
+        let mut this = Self { logs_events, has_silent_steps: false, unlogged, can_go_on: Vec::new() };
+        this.has_silent_steps = model.transitions.iter().any(|transition| this.is_silent_alone(model, transition))
+            || (model.is_system && !logs_events);
+        this.can_go_on = this.states_that_go_on(model);
+        this
+    }
+
+    /// What can be told of a step before it is taken.
+    pub(super) fn may_be_silent(&self, model: &Model, step: Move) -> bool {
+        !self.logs_events || model.events_of(step).iter().all(|&event| event == NO_EVENT || self.unlogged.events[event])
+    }
+
+    pub(super) fn is_silent(&self, model: &Model, before: &Configuration, taken: &Taken) -> bool {
+        if self.logs_events {
+            return self.may_be_silent(model, taken.step);
+        }
+        (0..model.machines.len()).all(|machine| {
+            let [from, to] = [before, &taken.after].map(|at| model.state_at(machine, &at.values[..]));
+            self.is_unseen_change(model, from, to)
+        })
+    }
+
+    /// Whether the model allows no further line.
+    pub(super) fn has_ended(&self, model: &Model, configuration: &Configuration) -> bool {
+        (0..model.machines.len()).all(|machine| !self.can_go_on[model.state_at(machine, &configuration.values[..])])
+    }
+
+    fn is_unseen_change(&self, model: &Model, from: StateId, to: StateId) -> bool {
+        from == to || self.unlogged.states[to] || &*model.states[from].id == "[start]"
+    }
+
+    fn is_silent_alone(&self, model: &Model, transition: &Transition) -> bool {
+        if self.logs_events {
+            transition.event == NO_EVENT || self.unlogged.events[transition.event]
+        } else {
+            self.is_unseen_change(model, transition.from, transition.to)
+        }
+    }
+
+    /// It may say so of a state from which guards let nothing follow, which only keeps an instance for longer.
+    fn states_that_go_on(&self, model: &Model) -> Vec<bool> {
+        let (mut sources, mut pending) = (vec![Vec::new(); model.states.len()], Vec::new());
+        for transition in &model.transitions {
+            let (from, to) = (&model.states[transition.from], &model.states[transition.to]);
+            let moves_others = from.machine != to.machine || !to.regions.is_empty();
+            if moves_others || !self.is_silent_alone(model, transition) {
+                pending.push(transition.from);
+            }
+            sources[transition.to].push(transition.from);
+        }
+        let mut goes_on = vec![false; model.states.len()];
+        while let Some(state) = pending.pop() {
+            goes_on[state] = true;
+            pending.append(&mut sources[state]);
+        }
+        goes_on
+    }
+}
+
+/// A state that a reader made up, a choice between guards, or one that XState leaves at once.
+fn is_transient(model: &Model, id: StateId) -> bool {
+    let (state, groups) = (&model.states[id], model.groups_of(id));
+    let is_made_up = state.is_inactive || (model.is_sketch && state.id.ends_with("[*]"));
+    let eventless = &groups[model.events_handled(id)..];
+    let is_choice = eventless.len() == groups.len()
+        && eventless.len() > 1
+        && eventless.iter().all(|group| !group.guarded.is_empty());
+    is_made_up || is_choice || (model.notation == Notation::Xstate && !eventless.is_empty())
+}
