@@ -8,6 +8,7 @@ const BENCHMARKS: string[] = [
   'claims-accuracy',
   'claims-speed',
   'traces',
+  'replay',
   'growth',
   'hook',
   'editor',

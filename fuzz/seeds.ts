@@ -67,6 +67,12 @@ export const SEEDS: Record<string, string[]> = {
   model: [...models, ...blocks('systems.md'), parts(example('fsm/upload-broken.json'), example('fsm/upload.json'))],
   notation: [...machines, ...blocks('notations.md')],
   expression: EXPRESSIONS,
+  replay: [
+    parts(example('replay/order.mmd'), example('replay/orders.jsonl'), '{"instanceField":"order.id","restart":true}'),
+    parts(example('replay/order.mmd'), example('replay/orders.csv'), '{"anyStart":true,"unlogged":["pay"]}'),
+    parts(example('fsm/player.xstate.js'), 'id;from;to\r\n"a\n""b";loading;failed\r\n'),
+    parts(example('protocols/alternating-bit.mmd'), '{"event":"x"}\ntext\n', '{"ignoreUnknown":true}'),
+  ],
   envelope: [parts(sidecar, example('envelope/contracts/scout-to-builder.yaml'), example('envelope/findings.md'))],
   repro: [...reproductions, ...FAILURES],
   record: CONVERSATIONS.flatMap((log) =>

@@ -3,6 +3,7 @@
 mod checkers;
 mod command;
 mod promises;
+mod replay;
 
 /// A target's name, and what it does with an input. It panics on a fault.
 pub type Target = (&'static str, fn(&[u8]));
@@ -12,6 +13,7 @@ pub const TARGETS: &[Target] = &[
     ("model", checkers::model),
     ("notation", checkers::notation),
     ("expression", checkers::expression),
+    ("replay", replay::replay),
     ("envelope", checkers::envelope),
     ("repro", checkers::repro),
     ("record", checkers::record),

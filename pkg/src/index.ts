@@ -40,6 +40,7 @@ export {
   saveRecord,
   searchRecords,
 } from './record.js';
+export { type EventLog, type ReplayLogOptions, type ReplayReport, replayLog } from './replay.js';
 export { type AnyReport, explain, formatReport, outline } from './reports.js';
 export { type CheckReproductionOptions, checkReproduction, type ReproductionReport } from './reproduction.js';
 export { type CheckSessionOptions, checkSession, type SessionLog, type SessionReport } from './session.js';

@@ -25,9 +25,12 @@ export const encode = (text: string): Uint8Array => globalThis.Buffer?.from(text
 const isBuffer = (input: unknown): input is ArrayBuffer =>
   Object.prototype.toString.call(input) === '[object ArrayBuffer]';
 
+export const isContent = (input: unknown): input is Content =>
+  typeof input === 'string' || ArrayBuffer.isView(input) || isBuffer(input);
+
 /** What is to be hashed must be text or bytes: an object can be written in many ways. */
 export function rawContent(content: unknown): unknown {
-  if (typeof content === 'string' || ArrayBuffer.isView(content) || isBuffer(content)) return content;
+  if (isContent(content)) return content;
   throw new Unreadable('a document, a payload, a key or a file is neither text nor bytes', 'Give it as it is stored.');
 }
 

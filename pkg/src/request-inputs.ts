@@ -51,7 +51,7 @@ export class RequestInputs {
     return input == null ? undefined : this.content(input, name);
   }
 
-  /** A conversation, which is read only as the core asks for it. A request has at most one. */
+  /** A conversation or an event log, which is read only as the core asks for it. A request has at most one. */
   log(conversation: unknown, name?: string): object {
     if (conversation == null)
       throw new Unreadable('there is no conversation', 'Give the messages that the record quotes.');

@@ -17,8 +17,8 @@ function block(file, language) {
 
 const printed = (program, ...args) => execFileSync(program, args, { encoding: 'utf8' });
 
-test("the README and the page on final answers show the command's real output", () => {
-  for (const page of ['README.md', 'docs/sessions.md']) {
+test("the README and the pages on final answers and on logs show the command's real output", () => {
+  for (const page of ['README.md', 'docs/sessions.md', 'docs/replay.md']) {
     const [line, ...shown] = block(page, 'console').split('\n');
     assert.equal(command(line.split(' ').slice(2)).stdout, shown.join('\n'));
   }
@@ -38,7 +38,7 @@ test("the examples on each checker's page run", () => {
   prependPath(dirname(nativeCommand));
   for (const page of ['claims', 'state-machines', 'notations', 'envelopes', 'reproductions', 'records', 'traces'])
     assert.match(printed('sh', '-ec', block(`docs/${page}.md`, 'sh')), /^PASS /m);
-  for (const page of ['claims', 'envelopes', 'records', 'traces']) {
+  for (const page of ['claims', 'envelopes', 'records', 'replay', 'traces']) {
     assert.match(printed(process.execPath, '--input-type=module', '-e', block(`docs/${page}.md`, 'js')), /^pass /);
   }
 });

@@ -64,6 +64,10 @@ test('every tool does its job', async () => {
       /D1_BEHAVIOR_LOST/,
     ],
     convert_model: [{ text: example('fsm/order.mmd'), to: 'table' }, /"text":"\| State/],
+    replay_log: [
+      { text: example('replay/order.mmd'), logText: example('replay/orders.jsonl'), instanceField: 'order.id' },
+      /"verdict":"fail".*REPLAY_NOT_ALLOWED.*"untaken":\[\{"from":"Paying"/,
+    ],
     verify_envelope: [{ path: 'findings.md', contracts: 'contracts' }, /^\{"verdict":"pass"/],
     seal_envelope: [{ path: 'note.md', from: 'a@1.0.0', to: 'b@1.0.0' }, /"envelope_version"/],
     check_reproduction: [{ text: example('repro/misstated.md') }, /"ci95":\[0.12,0.77\]/],

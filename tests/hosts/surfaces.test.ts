@@ -50,6 +50,7 @@ test('each option of a request is a flag of the same name', () => {
     auditSessions: 'session check',
     checkModel: 'fsm check',
     convertModel: 'fsm convert',
+    replayLog: 'fsm replay',
     verifyEnvelope: 'envelope verify',
     sealEnvelope: 'envelope seal',
     checkReproduction: 'repro check',

@@ -46,9 +46,11 @@ export function commandLine(
     const option = name === 'anchoredTo' ? 'path' : name.replace(/Text$/, '');
     const flag = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     if (value === undefined || typeof value === 'boolean') return value ? [flag] : [];
+    // `fsm replay` takes its log as an argument.
+    const start = option === 'log' && tool.command[1] === 'replay' ? '' : `${flag}=`;
     if (name.endsWith('Text')) {
       unsaved.set(join(root, `<${name}>`), String(value));
-      return [`${flag}=<${name}>`];
+      return [`${start}<${name}>`];
     }
     const schema = tool.inputs.properties[name];
     const isPath = (schema?.items ?? schema)?.format === 'path';
@@ -59,7 +61,7 @@ export function commandLine(
     const items = [value].flat().map(written);
     // The command takes the models to compose as further files, and not as the flag's values.
     if (name === 'compose') return items.length > 0 ? [flag, ...items] : [];
-    return items.map((item) => `${flag}=${item}`);
+    return items.map((item) => start + item);
   });
   // A record can be written only inside the project itself.
   const subject =

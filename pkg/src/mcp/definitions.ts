@@ -11,7 +11,7 @@ export const INSTRUCTIONS = `groundcheck holds your work against the project's f
 When to call it:
 - Before you publish a plan, review, issue or document that names code: check_claims. To look up a name: list_files.
 - Before you say that tests pass or that work is done: check_session, with your draft as answerText.
-- For a state machine or protocol: check_model, and convert_model to show what was understood.
+- For a state machine or protocol: check_model, and convert_model to show what was understood. To hold the code's event log against one: replay_log.
 - For a hand-off: seal_envelope when you send, verify_envelope before you act on one. For a bug's reproduction: check_reproduction.
 - For decisions: search_records before you reopen one; list_messages, check_record, then save_record to keep one.
 - To follow code path by path: plan_paths, append_trace, resume_trace, audit_trace. To place a fault from coverage: rank_lines.

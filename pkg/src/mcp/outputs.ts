@@ -10,6 +10,7 @@ import paths from 'groundcheck/schemas/paths-details.json' with { type: 'json' }
 import rank from 'groundcheck/schemas/rank-details.json' with { type: 'json' };
 import record from 'groundcheck/schemas/record-details.json' with { type: 'json' };
 import registry from 'groundcheck/schemas/registry-details.json' with { type: 'json' };
+import replay from 'groundcheck/schemas/replay-details.json' with { type: 'json' };
 import reproduction from 'groundcheck/schemas/reproduction-details.json' with { type: 'json' };
 import seal from 'groundcheck/schemas/seal-details.json' with { type: 'json' };
 import search from 'groundcheck/schemas/search-details.json' with { type: 'json' };
@@ -30,6 +31,7 @@ const DETAILS = {
   rank,
   record,
   registry,
+  replay,
   reproduction,
   seal,
   search,

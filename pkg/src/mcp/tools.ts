@@ -107,6 +107,15 @@ export const TOOLS: Record<string, Tool> = {
     inputs: inputsOf('convertModel'),
     details: detailsOf('convert', ['text']),
   },
+  replay_log: {
+    title: 'Replay a log against a state machine',
+    description:
+      'Holds an event log, as JSON lines or CSV, against a state machine. It finds the first line of each instance that the machine does not allow, and the transitions that the log never took. Use it to see whether code behaves as its model does.',
+    command: ['fsm', 'replay'],
+    inputs: inputsOf('replayLog'),
+    needs: [['log', 'logText']],
+    details: detailsOf('replay', ['untaken']),
+  },
   verify_envelope: {
     title: 'Verify a hand-off',
     description: 'Verifies that a hand-off was not altered, and that its contract allows it.',

@@ -35,7 +35,7 @@ impl Usages {
 }
 
 /// For each variable, the values that are stored as themselves, and at each end the one that stands for all beyond.
-pub(super) fn kept_values(model: &Model) -> Vec<Interval> {
+pub(in crate::fsm) fn kept_values(model: &Model) -> Vec<Interval> {
     let unused = |variable: &Variable| Usage {
         constants: Interval::point(variable.init),
         rises: false,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A number that is not negative, in units of 10^-[`Cost::DECIMALS`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::fsm) struct Cost(u128);
 
 impl Cost {

@@ -117,7 +117,8 @@ impl Names {
 
     pub(super) fn holds(&self, name: StateName, model: &Model, values: &[i64]) -> bool {
         self.meanings[name as usize].iter().all(|states| {
-            (0..model.machines.len()).any(|machine| states.binary_search(&model.state_at(machine, values)).is_ok())
+            (0..model.machines.len())
+                .any(|machine| states.binary_search(&model.state_at(machine, values)).is_ok())
         })
     }
 
@@ -166,13 +167,17 @@ fn find_loose<T: Copy>(table: &BTreeMap<String, Option<T>>, name: &[u8]) -> Opti
     *table.get(&letters_and_digits(str::from_utf8(name).ok()?))?
 }
 
-/// Each state's own name, and then the shorter ones that it shares: its id in its machine, and for XState each part
+/// Each state's own name, and then those that it may share: its id with and without its machine, and for XState each part
 /// of `a.x & b.y`, the states around that, and its last key.
 fn states_by_name(model: &Model) -> Vec<(String, Vec<StateId>)> {
-    let (mut own, mut shared) = (BTreeMap::<&str, Vec<_>>::new(), BTreeMap::<&str, Vec<_>>::new());
+    let (mut own, mut shared) = (BTreeMap::<String, Vec<_>>::new(), BTreeMap::<String, Vec<_>>::new());
     for (id, state) in model.written_states() {
-        own.entry(&state.name).or_default().push(id);
+        own.entry(state.name.to_string()).or_default().push(id);
+        let qualified = format!("{}.{}", model.machine_of(id).name, state.id);
         let mut others = vec![&*state.id];
+        if model.is_system {
+            others.push(&qualified);
+        }
         if model.notation == Notation::Xstate {
             for part in state.id.split(" & ") {
                 others.push(part);
@@ -181,12 +186,12 @@ fn states_by_name(model: &Model) -> Vec<(String, Vec<StateId>)> {
             }
         }
         for name in others {
-            let states = shared.entry(name).or_default();
+            let states = shared.entry(name.to_owned()).or_default();
             if states.last() != Some(&id) {
                 states.push(id);
             }
         }
     }
     shared.retain(|name, _| !own.contains_key(name));
-    own.into_iter().chain(shared).map(|(name, states)| (name.to_owned(), states)).collect()
+    own.into_iter().chain(shared).collect()
 }

@@ -25,7 +25,7 @@ pub struct Options {
     /// Skip every event that the model does not have.
     pub ignore_unknown: Option<bool>,
     /// Skip the lines of plain text among JSON lines.
-    pub ignore_text: Option<bool>,
+    pub ignore_plain: Option<bool>,
     /// Events or states of the model that the log leaves out.
     pub unlogged: Option<Vec<String>>,
     /// Instances may have begun before the log did.

@@ -9,16 +9,25 @@ use crate::source::{ParseError, Span};
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
 
-/// The events and the states that the options say are left out.
-#[derive(Clone)]
+/// The events and the states that the options say are left out, and the states that no program is ever in.
 pub(super) struct Unlogged {
     events: Vec<bool>,
     states: Vec<bool>,
 }
 
 impl Unlogged {
-    pub(super) fn new(model: &Model, names: &Names, given: &[String]) -> Result<Self, ParseError> {
-        let mut unlogged = Self { events: vec![false; model.events.len()], states: vec![false; model.states.len()] };
+    /// `text` is what the model was read from.
+    pub(super) fn new(
+        model: &Model,
+        text: &str,
+        names: &Names,
+        given: &[String],
+    ) -> Result<Self, ParseError> {
+        let states = (0..model.states.len()).map(|state| is_transient(model, state)).collect();
+        let mut unlogged = Self { events: vec![false; model.events.len()], states };
+        for &state in text.lines().filter_map(choice_on).flat_map(|choice| names.states_called(choice)) {
+            unlogged.states[state] |= model.events_handled(state) == 0;
+        }
         for name in given.iter().map(|name| name.trim()) {
             let (event, states) = (names.event(name.as_bytes()), names.states_called(name));
             if let Some(event) = event {
@@ -26,7 +35,11 @@ impl Unlogged {
             } else if states.is_empty() {
                 let known = model.events.iter().chain(model.states.iter().map(|state| &state.name));
                 let message = format!("the model has no event or state {} to leave out", quoted(name));
-                return Err(ParseError::new(Span::default(), message, suggest(name, known.map(|name| &**name))));
+                return Err(ParseError::new(
+                    Span::default(),
+                    message,
+                    suggest(name, known.map(|name| &**name)),
+                ));
             }
             for &state in states {
                 unlogged.states[state] = true;
@@ -40,27 +53,25 @@ pub(super) struct Visibility {
     /// Otherwise the log has only states, and each change of state has a line.
     pub logs_events: bool,
     pub has_silent_steps: bool,
-    /// Its states also have those that no program is ever in, such as a choice.
     unlogged: Unlogged,
     /// For each state, whether a step that has a line may still follow.
     can_go_on: Vec<bool>,
 }
 
 impl Visibility {
-    pub(super) fn new(model: &Model, mut unlogged: Unlogged, logs_events: bool) -> Self {
-        for (state, is_unlogged) in unlogged.states.iter_mut().enumerate() {
-            *is_unlogged |= is_transient(model, state);
-        }
+    pub(super) fn new(model: &Model, unlogged: Unlogged, logs_events: bool) -> Self {
         let mut this = Self { logs_events, has_silent_steps: false, unlogged, can_go_on: Vec::new() };
-        this.has_silent_steps = model.transitions.iter().any(|transition| this.is_silent_alone(model, transition))
-            || (model.is_system && !logs_events);
+        this.has_silent_steps =
+            model.transitions.iter().any(|transition| this.is_silent_alone(model, transition))
+                || (model.is_system && !logs_events);
         this.can_go_on = this.states_that_go_on(model);
         this
     }
 
     /// What can be told of a step before it is taken.
     pub(super) fn may_be_silent(&self, model: &Model, step: Move) -> bool {
-        !self.logs_events || model.events_of(step).iter().all(|&event| event == NO_EVENT || self.unlogged.events[event])
+        !self.logs_events
+            || model.events_of(step).iter().all(|&event| event == NO_EVENT || self.unlogged.events[event])
     }
 
     pub(super) fn is_silent(&self, model: &Model, before: &Configuration, taken: &Taken) -> bool {
@@ -75,7 +86,8 @@ impl Visibility {
 
     /// Whether the model allows no further line.
     pub(super) fn has_ended(&self, model: &Model, configuration: &Configuration) -> bool {
-        (0..model.machines.len()).all(|machine| !self.can_go_on[model.state_at(machine, &configuration.values[..])])
+        (0..model.machines.len())
+            .all(|machine| !self.can_go_on[model.state_at(machine, &configuration.values[..])])
     }
 
     fn is_unseen_change(&self, model: &Model, from: StateId, to: StateId) -> bool {
@@ -110,13 +122,16 @@ impl Visibility {
     }
 }
 
-/// A state that a reader made up, a choice between guards, or one that XState leaves at once.
+/// A state that a reader made up, or one that XState only passes through.
 fn is_transient(model: &Model, id: StateId) -> bool {
-    let (state, groups) = (&model.states[id], model.groups_of(id));
+    let state = &model.states[id];
     let is_made_up = state.is_inactive || (model.is_sketch && state.id.ends_with("[*]"));
-    let eventless = &groups[model.events_handled(id)..];
-    let is_choice = eventless.len() == groups.len()
-        && eventless.len() > 1
-        && eventless.iter().all(|group| !group.guarded.is_empty());
-    is_made_up || is_choice || (model.notation == Notation::Xstate && !eventless.is_empty())
+    let is_passed_through = !state.groups.is_empty() && model.events_handled(id) == 0;
+    is_made_up || (model.notation == Notation::Xstate && is_passed_through)
+}
+
+/// The id in a diagram's line `state id <<choice>>`. A model has no mark for such a state.
+fn choice_on(line: &str) -> Option<&str> {
+    let (declaration, _) = line.split_once("<<choice>>")?;
+    declaration.split_whitespace().next_back()
 }

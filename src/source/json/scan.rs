@@ -78,7 +78,8 @@ impl<'a> Parser<'a, '_> {
             Some(b'{') if depth < MAX_NESTING => return Ok(Scanned::Nested),
             Some(b'{' | b'[') => return self.node(depth).map(|_| Scanned::Nested),
             Some(b'-' | b'0'..=b'9') => {
-                let is_of_number = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
+                let is_of_number =
+                    |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
                 self.at += self.text.as_bytes()[start..].iter().take_while(is_of_number).count();
             }
             _ => _ = self.literal()?,

@@ -130,7 +130,7 @@ pub(crate) struct FsmReplay {
     pub ignore_unknown: bool,
     /// Skip the lines of plain text among JSON lines
     #[arg(long)]
-    pub ignore_text: bool,
+    pub ignore_plain: bool,
     /// Events or states of the model that the log leaves out
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub unlogged: Option<Vec<String>>,

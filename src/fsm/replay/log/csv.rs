@@ -56,7 +56,8 @@ pub(super) fn survey(sample: &[Line], survey: &mut Survey) -> Vec<String> {
     for &line in sample {
         let is_entry = matches!(csv.read(line), Read::Entry(_));
         if names.is_empty() {
-            names = Vec::from_iter(csv.header.iter().map(|name| String::from_utf8_lossy(name).trim().to_owned()));
+            names =
+                Vec::from_iter(csv.header.iter().map(|name| String::from_utf8_lossy(name).trim().to_owned()));
             names.iter().for_each(|name| survey.add(name, b""));
         } else if is_entry {
             names.iter().zip(csv.rows.values()).for_each(|(name, value)| survey.add(name, value));
@@ -152,7 +153,8 @@ impl Rows {
         }
         // The reader would let a stray quotation mark swallow the rows up to the next one.
         if !self.is_open && self.quotes % 2 == 1 {
-            let cause = format!("a quotation mark in it is not closed before line {}", thousands(line.number));
+            let cause =
+                format!("a quotation mark in it is not closed before line {}", thousands(line.number));
             return Err(Damage { line: self.first_line, cause });
         }
         Ok(())

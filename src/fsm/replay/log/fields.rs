@@ -16,10 +16,13 @@ pub(in crate::fsm::replay) const STATE: usize = 2;
 pub(in crate::fsm::replay) const FROM: usize = 3;
 
 /// The usual names, by their letters and with the likeliest first. The last is that of the XES standard.
-const EVENT_NAMES: &[&str] =
-    &["event", "eventname", "eventtype", "activity", "activityname", "trigger", "action", "type", "name", "conceptname"];
-const INSTANCE_NAMES: &[&str] =
-    &["instance", "instanceid", "case", "caseid", "caseconceptname", "entityid", "aggregateid", "actorid", "id"];
+const EVENT_NAMES: &[&str] = &[
+    "event", "eventname", "eventtype", "activity", "activityname", "trigger", "action", "type", "name",
+    "conceptname",
+];
+const INSTANCE_NAMES: &[&str] = &[
+    "instance", "instanceid", "case", "caseid", "caseconceptname", "entityid", "aggregateid", "actorid", "id",
+];
 const STATE_NAMES: &[&str] =
     &["to", "tostate", "newstate", "nextstate", "stateafter", "tostatus", "newstatus", "state", "status"];
 const FROM_NAMES: &[&str] = &[
@@ -64,7 +67,8 @@ impl<'a> Survey<'a> {
     /// Those that the options name, and usual ones for the other roles. An empty name means none.
     pub(super) fn choose(&self, options: &Options) -> Fields<String> {
         let given = options.fields();
-        let mut chosen = given.map(|name| name.filter(|name| !name.is_empty()).map(|name| self.spelling(name)));
+        let mut chosen =
+            given.map(|name| name.filter(|name| !name.is_empty()).map(|name| self.spelling(name)));
         for role in [EVENT, STATE, FROM, INSTANCE] {
             if given[role].is_none() {
                 chosen[role] = self.usual(role, &chosen);
@@ -89,7 +93,8 @@ impl<'a> Survey<'a> {
     /// A name such as `type` or `status` may mean anything, so it counts only if the model knows one of its values.
     fn usual(&self, role: usize, taken: &Fields<String>) -> Option<String> {
         let first = |names: &[&str], fits: fn(&Content) -> bool| {
-            let free = self.found.iter().filter(|(field, _)| !taken.iter().flatten().any(|name| name == *field));
+            let free =
+                self.found.iter().filter(|(field, _)| !taken.iter().flatten().any(|name| name == *field));
             let ranked = free.filter(|(_, content)| fits(content)).filter_map(|(field, _)| {
                 let letters = letters_and_digits(field);
                 Some((names.iter().position(|name| *name == letters)?, field))

@@ -72,7 +72,9 @@ impl JsonLines {
                 _ if values[role].is_some() => "appears twice",
                 Scanned::Nested => "is an object or a list",
                 // Two ids that differ only in such bytes would be taken for one.
-                Scanned::Text(text) if is_mended && text.contains(char::REPLACEMENT_CHARACTER) => "is not UTF-8",
+                Scanned::Text(text) if is_mended && text.contains(char::REPLACEMENT_CHARACTER) => {
+                    "is not UTF-8"
+                }
                 Scanned::Text(text) => return values[role] = as_bytes(text),
                 Scanned::Null => return,
             };

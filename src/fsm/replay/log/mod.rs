@@ -17,7 +17,7 @@ use super::names::Names;
 use super::{LogFormat, Options};
 use crate::source::{ParseError, Span};
 use crate::util::suggest::nearest;
-use crate::util::wording::{bytes, quoted};
+use crate::util::wording::{bytes, listed, quoted};
 
 /// How much of a log's start tells its format and its fields.
 const SAMPLE_LINES: usize = 1000;
@@ -54,7 +54,10 @@ impl Damage {
     }
 
     fn too_long(line: u64) -> Self {
-        Self { line, cause: format!("it is longer than the limit of {}", bytes(lines::MAX_LINE_BYTES as u64)) }
+        Self {
+            line,
+            cause: format!("it is longer than the limit of {}", bytes(lines::MAX_LINE_BYTES as u64)),
+        }
     }
 }
 
@@ -96,7 +99,11 @@ enum Parser {
 }
 
 impl Reader {
-    pub(super) fn new(sample: &[Line], names: &Names, options: &Options) -> Result<(Self, Layout), ParseError> {
+    pub(super) fn new(
+        sample: &[Line],
+        names: &Names,
+        options: &Options,
+    ) -> Result<(Self, Layout), ParseError> {
         refuse_other_formats(sample)?;
         let mut survey = Survey::new(names);
         let (format, header) = if json::is_json(sample) {
@@ -109,7 +116,7 @@ impl Reader {
         layout.check(names)?;
         let parser = match format {
             LogFormat::Jsonl => {
-                Parser::Json(JsonLines::new(layout.fields.clone(), options.ignore_text == Some(true)))
+                Parser::Json(JsonLines::new(layout.fields.clone(), options.ignore_plain == Some(true)))
             }
             LogFormat::Csv => Parser::Csv(Csv::new(sample, layout.columns(&header)?)),
         };
@@ -137,7 +144,9 @@ fn refuse_other_formats(sample: &[Line]) -> Result<(), ParseError> {
         return Err(unusable("the log is empty", "Give JSON lines, or CSV with a header."));
     };
     let (what, help) = match first {
-        [0x1f, 0x8b, ..] => ("is compressed with gzip", "Unpack it, as in `zcat LOG | groundcheck fsm replay MODEL -`."),
+        [0x1f, 0x8b, ..] => {
+            ("is compressed with gzip", "Unpack it, as in `zcat LOG | groundcheck fsm replay MODEL -`.")
+        }
         [0, ..] | [_, 0, ..] => ("is binary, or UTF-16 with no byte order mark", "Save it as UTF-8."),
         b"[" | b"{" | b"[]" | [b'[', b'{', ..] => {
             ("is one JSON document", "Write one object on each line, as `jq -c '.[]'` does for a list.")
@@ -152,7 +161,10 @@ impl Layout {
     fn check(&self, names: &Names) -> Result<(), ParseError> {
         if !names.has_events() && self.fields[STATE].is_none() {
             return Err(unusable(
-                format!("the model has no events, and no field is known to have its states; {}", self.listing()),
+                format!(
+                    "the model has no events, and no field is known to have its states; {}",
+                    self.listing()
+                ),
                 "Name it with `--state-field` (`stateField`).",
             ));
         }
@@ -164,7 +176,10 @@ impl Layout {
         }
         let named = Vec::from_iter(self.fields.iter().flatten());
         match (1..named.len()).find(|&at| named[..at].contains(&named[at])) {
-            Some(at) => Err(unusable(format!("two options name the field {}", quoted(named[at])), "Keep one of them.")),
+            Some(at) => Err(unusable(
+                format!("two options name the field {}", quoted(named[at])),
+                "Keep one of them.",
+            )),
             None => Ok(()),
         }
     }
@@ -175,7 +190,10 @@ impl Layout {
             let Some(field) = field else { continue };
             *column = Some(header.iter().position(|name| name == field).ok_or_else(|| self.lacks(field))?);
             if *column != header.iter().rposition(|name| name == field) {
-                return Err(unusable(format!("the header has {} twice", quoted(field)), "Rename one of them."));
+                return Err(unusable(
+                    format!("the header has {} twice", quoted(field)),
+                    "Rename one of them.",
+                ));
             }
         }
         Ok(columns)
@@ -187,6 +205,22 @@ impl Layout {
             _ => "Name a field that has text or numbers. A nested one is written `outer.inner`.".to_owned(),
         };
         unusable(format!("no line has a value for the field {}; {}", quoted(field), self.listing()), help)
+    }
+
+    /// What to say of a fault that may come from taking the wrong lines for one instance.
+    pub(super) fn instance_advice(&self) -> String {
+        let is_id = |field: &&String| field.to_lowercase().ends_with("id");
+        let ids = Vec::from_iter(self.found.iter().filter(is_id).map(|field| quoted(field)));
+        match &self.fields[INSTANCE] {
+            Some(field) => {
+                format!("If {} does not tell the instances apart, give `--instance-field`.", quoted(field))
+            }
+            None if ids.is_empty() => "If the log has several instances, give `--instance-field`.".to_owned(),
+            None => format!(
+                "If the log has several instances, give `--instance-field`, such as {}.",
+                listed(ids, "or")
+            ),
+        }
     }
 
     fn listing(&self) -> String {
