@@ -144,7 +144,7 @@ impl Monitor {
                     if is_interrupted { Memory::Broken } else { Memory::Count(is_open.into()) }
                 }
                 (&Property::Budget(budget, machine), Memory::Spent(spent)) => {
-                    let total = spent.plus(cost_of(model, taken, machine));
+                    let total = spent.plus(model.cost_of(taken.transitions(model), machine));
                     if total > budget { Memory::Broken } else { Memory::Spent(total) }
                 }
                 (&Property::Deadlines(machine), Memory::Count(ticks)) => {
@@ -161,11 +161,4 @@ impl Monitor {
             };
         self.at(next, &taken.after)
     }
-}
-
-fn cost_of(model: &Model, taken: &Taken, machine: Option<MachineId>) -> Cost {
-    let transitions = taken.transitions(model).into_iter().map(|id| &model.transitions[id]);
-    let counted =
-        transitions.filter(|transition| machine.is_none_or(|id| model.states[transition.from].machine == id));
-    counted.fold(Cost::ZERO, |sum, transition| sum.plus(transition.cost.unwrap_or(Cost::ONE)))
 }
