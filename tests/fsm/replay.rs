@@ -113,6 +113,7 @@ fn in_a_log_of_states_each_change_has_a_line() {
     expect(UNLABELLED, "status Draft Live", json!({ "unlogged": ["Review"] }), "");
     expect(UNLABELLED, "from,to Draft,Review Draft,Review", json!({}), "WRONG_STATE:3");
     expect(UNLABELLED, "event submit", json!({}), "LOG_INVALID:1");
+    expect(ORDER, "event paying shipped", json!({}), "NOT_ALLOWED:3");
     // The declines before it change no state, and so have no lines.
     expect(ORDER, "state Paying Cancelled", json!({}), "");
     let choice = "stateDiagram\nstate c <<choice>>\n[*] --> A\nA --> c\nc --> B : yes\nc --> C : no\nC --> D";

@@ -93,6 +93,16 @@ fn lines_that_are_no_events_are_counted() {
 }
 
 #[test]
+fn a_filter_chooses_lines() {
+    let log = "event,phase\ncheck out,start\ncheck out,complete\n";
+    let report = replay(ORDER, log, json!({ "filter": "phase=complete" }));
+    assert_eq!((report.verdict, totals(&report).skipped), (Verdict::Pass, 1));
+    for filter in ["phase", "=complete", "phase=done", "stage=complete"] {
+        assert_eq!(replay(ORDER, log, json!({ "filter": filter })).verdict, Verdict::Invalid, "{filter}");
+    }
+}
+
+#[test]
 fn a_usual_name_counts_only_if_its_values_fit() {
     let log = r#"{"type":"info","status":200,"action":"check_out","to":"a@b.example","caseId":1,"id":"x"}"#;
     let fields = totals(&replay(ORDER, log, json!({}))).fields;

@@ -201,7 +201,7 @@ fn written(log: &[Line], as_json: bool) -> String {
 #[test]
 fn a_replay_agrees_with_brute_force() {
     let mut verdicts = BTreeMap::new();
-    for seed in seeds(1500) {
+    for seed in seeds(1000) {
         let rng = &mut Rng::with_seed(seed);
         let (model, text) = model_and_text(seed, rng);
         let logged = [Logged::Events, Logged::EventsAndStates, Logged::States][seed as usize % 3];

@@ -76,7 +76,11 @@ test('`replayLog` takes text, bytes, and pieces that end anywhere', async () => 
   ];
   for (const give of ways) {
     for (const [index, [logFile, options]] of CASES.entries()) {
-      const report = await groundcheck.replayLog(MODEL, give(TEXTS[logFile]), { file: 'order.mmd', logFile, ...options });
+      const report = await groundcheck.replayLog(MODEL, give(TEXTS[logFile]), {
+        file: 'order.mmd',
+        logFile,
+        ...options,
+      });
       assert.deepEqual(report, native[index]);
     }
   }

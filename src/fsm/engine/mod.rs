@@ -30,9 +30,9 @@ mod walk;
 
 pub(super) use chance::{Chance, chance};
 pub(super) use condition::Predicate;
+pub(super) use edges::Edges;
 #[cfg(not(first_load))]
 pub(super) use folding::kept_values;
-pub(super) use edges::Edges;
 pub(super) use graph::Graph;
 pub(super) use inclusion::{Inclusion, Side};
 pub(super) use memory::{Limit, host_can_give};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::codes::REPLAY_LINES_SKIPPED;
 use super::follower::{Follower, Judge, Step};
-use super::log::{Damage, EVENT, Entry, FROM, INSTANCE, Layout, Read, STATE};
+use super::log::{Damage, EVENT, Entry, FILTER, FROM, Fields, INSTANCE, Layout, ROLES, Read, STATE};
 use super::tracker::Observation;
 use super::wording::{Fault, text_of};
 use super::{LogFields, Options};
@@ -43,11 +43,14 @@ pub(super) struct Entries {
     layout: Layout,
     ignored_events: BTreeSet<Vec<u8>>,
     ignores_unknown: bool,
+    /// What a line must have in the field of the filter. Empty if there is none.
+    wanted_value: Vec<u8>,
     /// For each field, whether some line has had a value for it.
-    is_seen: [bool; 4],
+    is_seen: [bool; ROLES],
     without_event: Skipped,
     without_instance: Skipped,
     ignored: Skipped,
+    filtered: Skipped,
     /// How many events were ignored on lines whose states were checked.
     ignored_in_part: u64,
 }
@@ -61,10 +64,12 @@ impl Entries {
             layout,
             ignored_events: ignored_events.collect(),
             ignores_unknown: options.ignore_unknown == Some(true),
-            is_seen: [false; 4],
+            is_seen: [false; ROLES],
             without_event: Skipped::default(),
             without_instance: Skipped::default(),
             ignored: Skipped::default(),
+            filtered: Skipped::default(),
+            wanted_value: options.filter().map_or("", |(_, value)| value).into(),
             ignored_in_part: 0,
         }
     }
@@ -87,6 +92,9 @@ impl Entries {
         let (line, values) = (entry.line, entry.values.each_ref().map(Option::as_deref));
         for (is_seen, value) in self.is_seen.iter_mut().zip(values) {
             *is_seen |= value.is_some();
+        }
+        if values[FILTER].unwrap_or_default() != self.wanted_value {
+            return self.filtered.add(line, None);
         }
         if values[EVENT].is_some_and(|name| self.ignored_events.contains(name)) {
             return self.ignored.add(line, values[EVENT]);
@@ -112,7 +120,7 @@ impl Entries {
             // The model is not about this event, so the state must be one that needs none.
             self.ignored.add(line, values[EVENT]);
             (step.observation, step.unknown) =
-                self.observe([None, values[INSTANCE], values[STATE], values[FROM]]);
+                self.observe([None, values[INSTANCE], values[STATE], values[FROM], None]);
             if says_nothing && step.unknown.is_none() {
                 return;
             }
@@ -124,7 +132,7 @@ impl Entries {
     }
 
     /// What the model knows of a line's names, and the first that it does not.
-    fn observe<'a>(&mut self, values: [Option<&'a [u8]>; 4]) -> (Observation, Option<Fault<'a>>) {
+    fn observe<'a>(&mut self, values: Fields<&'a [u8]>) -> (Observation, Option<Fault<'a>>) {
         let names = &mut self.follower.judge.tracker.names;
         let event = values[EVENT].and_then(|name| names.learn_event(name)).map(|event| event as u32);
         let before = values[FROM].and_then(|name| names.learn_state(name));
@@ -144,7 +152,7 @@ impl Entries {
         let goes_on = |name: &str| name.as_bytes().starts_with(value);
         match role {
             EVENT => tracker.names.event(value).is_none() && model.events.iter().any(|name| goes_on(name)),
-            INSTANCE => false,
+            INSTANCE | FILTER => false,
             _ => !tracker.names.is_state(value) && model.states.iter().any(|state| goes_on(&state.name)),
         }
     }
@@ -152,8 +160,7 @@ impl Entries {
     /// It fails if no line has a field that an option names. What was found without that field would only mislead.
     pub(super) fn finish(self, options: &Options) -> Result<Judge, InvalidInput> {
         let is_lacking = |&role: &usize| options.fields()[role].is_some() && !self.is_seen[role];
-        if let Some(field) =
-            (0..self.is_seen.len()).filter(is_lacking).find_map(|role| self.layout.fields[role].as_ref())
+        if let Some(field) = (0..ROLES).filter(is_lacking).find_map(|role| self.layout.fields[role].as_ref())
         {
             return Err(self.follower.judge.findings.invalid_log(self.layout.lacks(field)));
         }
@@ -162,6 +169,7 @@ impl Entries {
             (&self.without_event, "no event or state"),
             (&self.without_instance, "no instance, and nothing that the model knows"),
             (&self.ignored, "an event that is to be ignored"),
+            (&self.filtered, "another value than the filter"),
         ];
         for (skipped, reason) in reasons.into_iter().filter(|(skipped, _)| skipped.count > 0) {
             judge.details.skipped += skipped.count;
@@ -169,7 +177,7 @@ impl Entries {
             judge.findings.add_as(code.severity, code, skipped.first_line, || skipped_lines(skipped, reason));
         }
         judge.details.skipped -= self.ignored_in_part;
-        let [event, instance, state, from] = self.layout.fields.clone();
+        let [event, instance, state, from, _] = self.layout.fields.clone();
         judge.details.fields = LogFields { event, instance, state, from };
         judge.details.format = Some(self.layout.format);
         Ok(judge)

@@ -6,15 +6,12 @@ use super::candidates::Candidates;
 use super::codes::{REPLAY_INCOMPLETE, REPLAY_INVARIANT_IN_DOUBT, REPLAY_INVARIANT_VIOLATION};
 use super::findings::Findings;
 use super::instances::{Instance, Instances, Status};
-use super::tracker::{Advance, Mismatch, Observation, Tracker};
+use super::tracker::{Advance, MAX_BYTES, Mismatch, Observation, Tracker};
 use super::wording::{self, Fault, subject};
 use super::{Details, Options};
 use crate::report::{Code, Finding, Severity};
 use crate::util::sort::Sort;
 use crate::util::wording::{bytes, thousands};
-
-/// For the instances and their candidates together.
-const MAX_BYTES: u64 = 1 << 30;
 
 /// One line of a log, in the model's terms.
 pub(super) struct Step<'a> {
@@ -142,6 +139,10 @@ impl Judge {
         if was_live || instance.doubted_since == step.line {
             self.report_doubts(step.id, instance);
         }
+        if instance.status != Status::Ended {
+            // Its own candidates are of no more use, and may be many.
+            instance.candidates = self.start.clone();
+        }
     }
 
     fn accept(&mut self, instance: &mut Instance, step: &Step, Advance { candidates, origins }: Advance) {
@@ -193,6 +194,9 @@ impl Judge {
     /// What else, in how the log was read, may be the cause.
     fn advice(&self, instance: &Instance, step: &Step, fault: &Fault) -> String {
         match fault {
+            Fault::UnknownEvent(_) if step.observation.after.is_some() => {
+                "To check only the states, give `--event-field=`.".to_owned()
+            }
             Fault::UnknownEvent(_) | Fault::UnknownState(_) => String::new(),
             _ if instance.last_line() == 0 && self.is_start_known => {
                 format!("If it began before the log did, give `--any-start`. {}", self.instance_advice)

@@ -191,12 +191,7 @@ impl Stage {
 
 impl Prepared {
     fn new(source: Rc<Source>, log_name: &str, options: &Options) -> Result<Self, InvalidInput> {
-        if options.max_states == Some(0) {
-            return Err(bad_option(
-                "the limit on configurations is 0".to_owned(),
-                "Give at least 1, or leave the option out.",
-            ));
-        }
+        options.check()?;
         let input = Input::of(&source)?;
         let (position, constants) =
             (input.only_position(options.machine)?, options.set.clone().unwrap_or_default());

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::log::Fields;
+use crate::fsm::machines::{InvalidInput, bad_option};
 
 /// Options for replaying a log. Each has a default.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -20,6 +21,8 @@ pub struct Options {
     pub state_field: Option<String>,
     /// The field with the state before the event. Default: one with a usual name.
     pub from_field: Option<String>,
+    /// Read only the lines on which a field has a value, given as `FIELD=VALUE`.
+    pub filter: Option<String>,
     /// Skip the lines with these events.
     pub ignore_events: Option<Vec<String>>,
     /// Skip every event that the model does not have.
@@ -42,6 +45,28 @@ pub struct Options {
 
 impl Options {
     pub(super) fn fields(&self) -> Fields<&str> {
-        [&self.event_field, &self.instance_field, &self.state_field, &self.from_field].map(Option::as_deref)
+        let [event, instance, state, from] =
+            [&self.event_field, &self.instance_field, &self.state_field, &self.from_field]
+                .map(Option::as_deref);
+        [event, instance, state, from, self.filter().map(|(field, _)| field)]
+    }
+
+    /// The field and its value.
+    pub(super) fn filter(&self) -> Option<(&str, &str)> {
+        self.filter.as_ref()?.split_once('=').filter(|(field, _)| !field.is_empty())
+    }
+
+    pub(super) fn check(&self) -> Result<(), InvalidInput> {
+        if self.max_states == Some(0) {
+            let help = "Give at least 1, or leave the option out.";
+            return Err(bad_option("the limit on configurations is 0".to_owned(), help));
+        }
+        if self.filter.is_some() && self.filter().is_none() {
+            return Err(bad_option(
+                "the filter names no field".to_owned(),
+                "Write it like `service=orders`.",
+            ));
+        }
+        Ok(())
     }
 }

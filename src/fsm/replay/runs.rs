@@ -46,7 +46,7 @@ impl Rules {
         }
     }
 
-    fn successor(&self, before: &Candidate, taken: Taken) -> Candidate {
+    pub(super) fn successor(&self, before: &Candidate, taken: Taken) -> Candidate {
         let monitors = self.monitors.iter().zip(&before.memories);
         let memories = monitors
             .map(|(monitor, &memory)| monitor.after(memory, &self.model, &before.configuration, &taken));
@@ -134,6 +134,11 @@ impl Runs {
     /// Adds to this layer where one such step leads.
     pub(super) fn step_from(&mut self, from: Node, rules: &Rules, steps: Steps) -> Result<(), TooMany> {
         let Rules { model, visibility, .. } = rules;
+        if matches!(steps, Steps::Silent)
+            && !visibility.may_move_silently(model, &self.candidate(from).configuration)
+        {
+            return Ok(());
+        }
         let is_wanted = |step: Move| match steps {
             Steps::Silent => visibility.may_be_silent(model, step),
             Steps::WithEvent(event) => model.has_event(step, Some(event)),
@@ -193,11 +198,6 @@ impl Runs {
         transitions.order_by(Ord::cmp);
         transitions.dedup();
         (transitions, (0..self.nodes.len()).filter(|&node| is_passed[node]).collect())
-    }
-
-    /// The transition, if the whole graph is one step. That is the usual case, and needs no walk.
-    pub(super) fn only_transition(&self) -> Option<TransitionId> {
-        if let ([edge], 2) = (&self.edges[..], self.nodes.len()) { edge.transition } else { None }
     }
 }
 

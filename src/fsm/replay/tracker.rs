@@ -13,8 +13,13 @@ use super::runs::{Node, Rules, Runs, Steps, TooMany};
 use crate::fsm::step::{Configuration, Taken};
 use crate::util::sort::Sort;
 
+/// For the instances and their candidates together.
+pub(super) const MAX_BYTES: u64 = 1 << 30;
 /// Past this size, all answers are forgotten.
 const MAX_CACHE_BYTES: u64 = 8 << 20;
+/// After so many more misses than hits, only one in so many of the answers that are quick to find is kept.
+const TRIAL_MISSES: u64 = 10_000;
+const KEPT_ONE_IN: u64 = 64;
 /// With more candidates than this, a transition counts as taken even if a later line rules out the run that has it.
 const MAX_TRACED: usize = 16;
 /// How many steps may be tried for each configuration that is allowed, and besides for each line.
@@ -64,6 +69,8 @@ pub(super) struct Tracker {
     /// Equal sets of several candidates are made one, since comparing them would take long.
     shared: HashSet<Rc<Candidates>, FixedState>,
     cache_bytes: u64,
+    hits: u64,
+    misses: u64,
     total_bytes: Rc<Cell<u64>>,
 }
 
@@ -79,6 +86,8 @@ impl Tracker {
             cache: HashMap::default(),
             shared: HashSet::default(),
             cache_bytes: 0,
+            hits: 0,
+            misses: 0,
             total_bytes: Rc::default(),
         }
     }
@@ -114,27 +123,75 @@ impl Tracker {
         self.runs.max_work = self.runs.max_work.max(self.runs.work).saturating_add(WORK_PER_LINE);
         let key = (from.clone(), line);
         if let Some(known) = self.cache.get(&key) {
+            self.hits += 1;
             return known.clone();
         }
+        self.misses += 1;
+        if let Some(advance) = self.only_step(from, line) {
+            // Where few answers are asked for again, as with a large counter, keeping them costs more than it saves.
+            if self.misses < TRIAL_MISSES + self.hits || self.misses.is_multiple_of(KEPT_ONE_IN) {
+                self.keep(key, Ok(advance.clone()));
+            }
+            return Ok(advance);
+        }
+        if self.bytes() > MAX_BYTES {
+            return Err(Mismatch::TooMany);
+        }
+        self.runs.start(&from.all);
+        let outcome = self.fitting_nodes(line).map(|ends| self.advance_to(ends, from));
+        // A lack of time passes, since each line brings more.
+        if self.runs.work <= self.runs.max_work {
+            self.keep(key, outcome.clone());
+        }
+        outcome
+    }
+
+    fn keep(&mut self, key: (Rc<Candidates>, Observation), outcome: Outcome) {
         if self.cache_bytes > MAX_CACHE_BYTES {
             self.cache.clear();
             self.shared.clear();
             self.cache_bytes = 0;
         }
-        self.runs.start(&from.all);
-        let outcome = self.fitting_nodes(line).map(|ends| self.advance_to(ends, from));
-        let after = outcome.as_ref().map_or(0, |advance| advance.candidates.bytes());
-        self.cache_bytes += from.bytes() + after;
-        if !matches!(outcome, Err(Mismatch::TooMany)) || self.runs.work <= self.runs.max_work {
-            self.cache.insert(key, outcome.clone());
+        self.cache_bytes += key.0.bytes();
+        self.cache_bytes += match &outcome {
+            Ok(advance) => advance.candidates.bytes(),
+            Err(Mismatch::StateAfter(reached)) => reached.iter().map(Configuration::bytes).sum(),
+            Err(_) => 0,
+        };
+        self.cache.insert(key, outcome);
+    }
+
+    /// The usual case needs no graph: there is one candidate, with one step for the event, and that fits.
+    fn only_step(&mut self, from: &Candidates, line: Observation) -> Option<Advance> {
+        let ([before], Some(event)) = (&from.all[..], line.event) else { return None };
+        let Rules { model, visibility, .. } = &self.rules;
+        let is_in = |state: Option<StateName>, at: &Configuration| {
+            state.is_none_or(|state| self.names.holds(state, model, &at.values))
+        };
+        if visibility.may_move_silently(model, &before.configuration)
+            || !is_in(line.before, &before.configuration)
+        {
+            return None;
         }
-        outcome
+        let has_event = |step| model.has_event(step, Some(event as usize));
+        let mut steps = before.configuration.steps(model, &has_event);
+        let (Some(taken), None) = (steps.next(), steps.next()) else { return None };
+        drop(steps);
+        let may_go_on = line.after.is_some() && visibility.may_move_silently(model, &taken.after);
+        if may_go_on || taken.after.is_outside(model) || !is_in(line.after, &taken.after) {
+            return None;
+        }
+        for transition in taken.commands.iter().flat_map(|&command| model.commands[command].transitions()) {
+            self.coverage.mark(transition);
+        }
+        let after = self.rules.successor(before, taken);
+        Some(Advance { candidates: self.set_of(vec![after]), origins: None })
     }
 
     /// Where an instance may be after silent steps, if its state is `state`. It is for messages, so a limit only shortens it.
     pub(super) fn surroundings(&mut self, from: &Candidates, state: Option<StateName>) -> Vec<Configuration> {
         self.runs.start(&from.all);
-        let _ = self.take_silent_steps();
+        let _ = self.runs.close(&self.rules, Steps::Silent);
         self.configurations(&self.nodes_in(state))
     }
 
@@ -142,7 +199,7 @@ impl Tracker {
     pub(super) fn fits_after_one_step(&mut self, from: &Candidates, line: Observation) -> bool {
         let mut try_it = || {
             self.runs.start(&from.all);
-            self.take_silent_steps()?;
+            self.runs.close(&self.rules, Steps::Silent)?;
             let sources = self.runs.current_layer();
             self.runs.begin_layer();
             for node in sources {
@@ -156,7 +213,7 @@ impl Tracker {
     /// It goes on from the current layer.
     fn fitting_nodes(&mut self, line: Observation) -> Result<Vec<Node>, Mismatch> {
         let logs_events = self.rules.visibility.logs_events;
-        self.take_silent_steps()?;
+        self.runs.close(&self.rules, Steps::Silent)?;
         let mut sources = self.nodes_in(line.before);
         if sources.is_empty() {
             return Err(Mismatch::StateBefore);
@@ -164,7 +221,7 @@ impl Tracker {
         if line.event.is_none() && line.before.is_some() {
             self.runs.begin_layer();
             sources.iter().for_each(|&node| self.runs.carry_over(node));
-            self.take_silent_steps()?;
+            self.runs.close(&self.rules, Steps::Silent)?;
             sources = self.runs.current_layer().collect();
         }
         self.runs.begin_layer();
@@ -180,7 +237,7 @@ impl Tracker {
             }
         }
         if line.event.is_some() && line.after.is_some() {
-            self.take_silent_steps()?;
+            self.runs.close(&self.rules, Steps::Silent)?;
         }
         let ends = self.nodes_in(line.after);
         if ends.is_empty() { Err(self.mismatch(line)) } else { Ok(ends) }
@@ -201,14 +258,6 @@ impl Tracker {
         }
     }
 
-    fn take_silent_steps(&mut self) -> Result<(), TooMany> {
-        if self.rules.visibility.has_silent_steps {
-            self.runs.close(&self.rules, Steps::Silent)
-        } else {
-            Ok(())
-        }
-    }
-
     fn nodes_in(&self, state: Option<StateName>) -> Vec<Node> {
         let is_in_state = |&node: &Node| {
             let values = &self.runs.candidate(node).configuration.values;
@@ -224,9 +273,7 @@ impl Tracker {
     fn advance_to(&mut self, mut ends: Vec<Node>, from: &Candidates) -> Advance {
         ends.order_by(|&one, &other| self.runs.candidate(one).cmp(self.runs.candidate(other)));
         let mut origins = None;
-        if let Some(transition) = self.runs.only_transition() {
-            self.coverage.mark(transition);
-        } else if ends.len() > MAX_TRACED || from.all.len() > MAX_TRACED {
+        if ends.len() > MAX_TRACED || from.all.len() > MAX_TRACED {
             self.runs.ways_to(&ends).0.into_iter().for_each(|transition| self.coverage.mark(transition));
         } else {
             let origin = |&end: &Node| {

@@ -52,20 +52,28 @@ impl Unlogged {
 pub(super) struct Visibility {
     /// Otherwise the log has only states, and each change of state has a line.
     pub logs_events: bool,
-    pub has_silent_steps: bool,
     unlogged: Unlogged,
     /// For each state, whether a step that has a line may still follow.
     can_go_on: Vec<bool>,
+    /// For each state, whether a silent step may start there.
+    has_silent_step: Vec<bool>,
 }
 
 impl Visibility {
     pub(super) fn new(model: &Model, unlogged: Unlogged, logs_events: bool) -> Self {
-        let mut this = Self { logs_events, has_silent_steps: false, unlogged, can_go_on: Vec::new() };
-        this.has_silent_steps =
-            model.transitions.iter().any(|transition| this.is_silent_alone(model, transition))
-                || (model.is_system && !logs_events);
+        // With only states, a step that several machines take can be silent although no part of it is.
+        let has_silent_step = vec![model.is_system && !logs_events; model.states.len()];
+        let mut this = Self { logs_events, unlogged, can_go_on: Vec::new(), has_silent_step };
+        for transition in &model.transitions {
+            this.has_silent_step[transition.from] |= this.is_silent_alone(model, transition);
+        }
         this.can_go_on = this.states_that_go_on(model);
         this
+    }
+
+    pub(super) fn may_move_silently(&self, model: &Model, configuration: &Configuration) -> bool {
+        (0..model.machines.len())
+            .any(|machine| self.has_silent_step[model.state_at(machine, &configuration.values[..])])
     }
 
     /// What can be told of a step before it is taken.

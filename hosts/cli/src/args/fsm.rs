@@ -122,6 +122,9 @@ pub(crate) struct FsmReplay {
     /// The field with the state before the event [default: one with a usual name]
     #[arg(long, value_name = "FIELD")]
     pub from_field: Option<String>,
+    /// Read only the lines on which a field has this value
+    #[arg(long, value_name = "FIELD=VALUE")]
+    pub filter: Option<String>,
     /// Skip the lines with these events
     #[arg(long, value_name = "EVENTS", value_delimiter = ',')]
     pub ignore_events: Option<Vec<String>>,

@@ -7,13 +7,16 @@ use crate::fsm::replay::Options;
 use crate::fsm::replay::names::Names;
 use crate::util::identifier::letters_and_digits;
 
-/// Something for each of the four roles that a field can have.
-pub(in crate::fsm::replay) type Fields<T> = [Option<T>; 4];
+/// Something for each role that a field can have.
+pub(in crate::fsm::replay) type Fields<T> = [Option<T>; ROLES];
 
 pub(in crate::fsm::replay) const EVENT: usize = 0;
 pub(in crate::fsm::replay) const INSTANCE: usize = 1;
 pub(in crate::fsm::replay) const STATE: usize = 2;
 pub(in crate::fsm::replay) const FROM: usize = 3;
+/// It tells which lines are to be read.
+pub(in crate::fsm::replay) const FILTER: usize = 4;
+pub(in crate::fsm::replay) const ROLES: usize = 5;
 
 /// The usual names, by their letters and with the likeliest first. The last is that of the XES standard.
 const EVENT_NAMES: &[&str] = &[
@@ -101,14 +104,18 @@ impl<'a> Survey<'a> {
             });
             ranked.min().map(|(_, field)| field.clone())
         };
-        let has_events = self.names.has_events();
         match role {
-            EVENT if !has_events => None,
-            EVENT => first(EVENT_NAMES, |content| content.has_event).or(first(&["event"], |_| true)),
+            EVENT if !self.names.has_events() => None,
+            EVENT => first(EVENT_NAMES, |content| content.has_event)
+                .or(first(&["event"], |content| !content.has_state)),
             STATE => {
                 let state = first(STATE_NAMES, |content| content.has_state).or(first(&["state"], |_| true));
                 // A log may call it an event when an instance gets to a state.
-                if has_events { state } else { state.or(first(EVENT_NAMES, |content| content.has_state)) }
+                if taken[EVENT].is_some() {
+                    state
+                } else {
+                    state.or(first(EVENT_NAMES, |content| content.has_state))
+                }
             }
             FROM => first(FROM_NAMES, |content| content.has_state),
             _ => first(INSTANCE_NAMES, |_| true),

@@ -7,7 +7,7 @@ mod lines;
 
 use std::borrow::Cow;
 
-pub(super) use fields::{EVENT, FROM, Fields, INSTANCE, STATE};
+pub(super) use fields::{EVENT, FILTER, FROM, Fields, INSTANCE, ROLES, STATE};
 pub(super) use lines::{Line, Lines};
 
 use self::csv::Csv;
