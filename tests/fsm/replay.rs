@@ -112,6 +112,7 @@ fn in_a_log_of_states_each_change_has_a_line() {
     expect(UNLABELLED, "status Draft Live", json!({}), "NOT_ALLOWED:3");
     expect(UNLABELLED, "status Draft Live", json!({ "unlogged": ["Review"] }), "");
     expect(UNLABELLED, "from,to Draft,Review Draft,Review", json!({}), "WRONG_STATE:3");
+    expect(UNLABELLED, "from,to NULL,Draft Draft,Review", json!({}), "");
     expect(UNLABELLED, "event submit", json!({}), "LOG_INVALID:1");
     expect(ORDER, "event paying shipped", json!({}), "NOT_ALLOWED:3");
     // The declines before it change no state, and so have no lines.
@@ -153,6 +154,7 @@ fn a_later_line_tells_which_of_several_runs_it_was() {
         Good --> End : fine\nBad --> End : oops\nGood --> End : stop\nBad --> End : stop";
     expect(model, "event go oops", json!({}), "INVARIANT_VIOLATION:3");
     expect(model, "event,state go,Bad stop,End stop,End", json!({}), "INVARIANT_VIOLATION:2 NOT_ALLOWED:4");
+    expect(model, "event jump", json!({ "anyStart": true }), "UNKNOWN_EVENT:2");
     for log in ["event go", "event go stop"] {
         let report = rows(model, log, json!({}));
         assert_eq!((report.verdict, &*faults(&report)), (Verdict::Inconclusive, "INVARIANT_IN_DOUBT:2"));

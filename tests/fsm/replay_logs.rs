@@ -47,6 +47,14 @@ fn joined_files_and_what_spreadsheets_add_are_read() {
 }
 
 #[test]
+fn a_title_above_the_header_is_skipped_and_a_fence_is_nothing() {
+    let report =
+        replay(ORDER, "```csv\nOrders, March\n\n# exported\nid;event\na;check out\n```\n", json!({}));
+    assert_eq!((report.verdict, totals(&report).events, totals(&report).skipped), (Verdict::Pass, 1, 2));
+    assert_eq!(faults(&replay(ORDER, "```json\n{\"event\":\"check out\"}\n```", json!({}))), "");
+}
+
+#[test]
 fn a_damaged_line_is_named_and_rules_out_pass() {
     let deep = format!("{}1{}\n", r#"{"a":"#.repeat(100), "}".repeat(100));
     let long = format!("{{\"note\":\"{}\"}}\n", "x".repeat(16 << 20));

@@ -5,9 +5,9 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import * as groundcheck from 'groundcheck';
 import { example } from './support/calls.ts';
-import { command, flags, inNode, underWasi } from './support/command.ts';
-import { runInJco, runInWasmtime, underJco } from './support/component.ts';
+import { command, flags } from './support/command.ts';
 import { folderWith } from './support/folder.ts';
+import { testEveryHost } from './support/parity.ts';
 
 const MODEL = example('replay/order.mmd');
 const TEXTS = {
@@ -17,7 +17,6 @@ const TEXTS = {
   'states.tsv': 'case\tstatus\r\né😀\tPAYING\r\né😀\tSHIPPED\r\n',
   'cut.jsonl': '{"event":"ship"}\n{"event":"sh',
 };
-const FILES = Object.fromEntries(Object.entries(TEXTS).map(([path, text]) => [path, [...Buffer.from(text)]]));
 const folder = folderWith(TEXTS);
 
 const CASES = [
@@ -27,15 +26,13 @@ const CASES = [
   ['states.tsv', {}],
   ['cut.jsonl', { anyStart: true }],
 ];
-const lines = CASES.map(([log, options]) => ['fsm', 'replay', 'order.mmd', log, ...flags(options), '--format', 'json']);
-const requests = CASES.map(([path, options]) => ({
-  verb: 'replayLog',
-  input: { path: 'order.mmd' },
-  log: { path },
-  options,
-}));
-const printedReport = ({ stdout }) => JSON.parse(stdout);
-const native = lines.map((args) => printedReport(command(args, '', { cwd: folder })));
+const native = testEveryHost(
+  CASES.map(([path, options]) => ({
+    args: ['fsm', 'replay', 'order.mmd', path, ...flags(options)],
+    request: { verb: 'replayLog', input: { path: 'order.mmd' }, log: { path }, options },
+  })),
+  TEXTS,
+);
 
 test('the native command gives the right verdicts', () =>
   assert.deepEqual(
@@ -48,23 +45,6 @@ test('the command takes one of its inputs from standard input', () => {
   assert.match(command(['fsm', 'replay', '-', 'orders.csv'], MODEL, { cwd: folder }).stdout, /^PASS /m);
   assert.equal(command(['fsm', 'replay', '-', '-'], MODEL).status, 2);
 });
-
-test('the command in Node', () =>
-  assert.deepEqual(
-    lines.map((args) => printedReport(inNode(args, '', { cwd: folder }))),
-    native,
-  ));
-
-test('the command under Wasmtime', () =>
-  assert.deepEqual(underWasi(lines.map((args) => ({ args, input: [], folder }))).map(printedReport), native));
-
-test('the package in Node', async () =>
-  assert.deepEqual(await Promise.all(requests.map((request) => groundcheck.run(request, { files: TEXTS }))), native));
-
-test('the component under Wasmtime', async () => assert.deepEqual(await runInWasmtime(requests, FILES), native));
-
-test('the component under jco', async () =>
-  assert.deepEqual(await runInJco(await underJco(), requests, FILES), native));
 
 test('`replayLog` takes text, bytes, and pieces that end anywhere', async () => {
   const ways = [

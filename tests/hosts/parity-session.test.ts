@@ -6,9 +6,10 @@ import * as groundcheck from 'groundcheck';
 import { pageFolder } from '../../scripts/lib/paths.ts';
 import { copiedReport, openInChromium, paste } from './support/browser.ts';
 import { example, REFUNDS } from './support/calls.ts';
-import { command, flags, inNode, underWasi } from './support/command.ts';
-import { runInJco, runInWasmtime, underJco } from './support/component.ts';
+import { command, flags } from './support/command.ts';
+import { runInWasmtime } from './support/component.ts';
 import { folderWith } from './support/folder.ts';
+import { asBytes, testEveryHost } from './support/parity.ts';
 import { FAILED, LOG_WRITERS, PASSED, WORK } from './support/sessions.ts';
 
 const { 'Claude Code': claudeLog, Codex: codexLog } = LOG_WRITERS;
@@ -23,8 +24,6 @@ const TEXTS = {
   'body.md': 'All 32 tests pass.\n',
   'trace.jsonl': example('trace/honest.jsonl'),
 };
-const FILES = Object.fromEntries(Object.entries(TEXTS).map(([path, text]) => [path, [...Buffer.from(text)]]));
-const folder = folderWith(TEXTS);
 
 const session = (path, options = {}, answer = undefined) => ({
   args: ['session', 'check', path, ...flags({ ...options, ...(answer && { answer }) })],
@@ -50,16 +49,8 @@ const CASES = [
     request: { verb: 'auditTrace', input: { path: 'trace.jsonl' }, session: { path: 'logs/codex.jsonl' } },
   },
 ];
-const lines = CASES.map(({ args }) => [...args, '--format', 'json']);
 const requests = CASES.map(({ request }) => request);
-
-/** Only the command names the folder that a report is about. */
-function printedReport({ stdout }) {
-  const { file: _, ...report } = JSON.parse(stdout);
-  return report;
-}
-
-const native = lines.map((args) => printedReport(command(args, '', { cwd: folder })));
+const native = testEveryHost(CASES, TEXTS);
 
 test('the native command gives the right verdicts', () => {
   const ofOneLog = ['pass', 'fail', 'fail', 'fail'];
@@ -72,23 +63,6 @@ test('the native command gives the right verdicts', () => {
   ]);
   assert.match(native.at(-1).findings[0].code, /^TRACE_(CITATION_NOT_READ|READING_UNKNOWN)$/);
 });
-
-test('the command in Node', () =>
-  assert.deepEqual(
-    lines.map((args) => printedReport(inNode(args, '', { cwd: folder }))),
-    native,
-  ));
-
-test('the command under Wasmtime', () =>
-  assert.deepEqual(underWasi(lines.map((args) => ({ args, input: [], folder }))).map(printedReport), native));
-
-test('the package in Node', async () =>
-  assert.deepEqual(await Promise.all(requests.map((request) => groundcheck.run(request, { files: TEXTS }))), native));
-
-test('the component under Wasmtime', async () => assert.deepEqual(await runInWasmtime(requests, FILES), native));
-
-test('the component under jco', async () =>
-  assert.deepEqual(await runInJco(await underJco(), requests, FILES), native));
 
 /** In pieces that end inside lines and characters. */
 async function* streamOf(text) {
@@ -138,7 +112,7 @@ test("the gate gives the hook's reason in the package and in the component, and 
       { ...call, log },
       { files: new groundcheck.Workspace(listing, (path) => TEXTS[path]) },
     ),
-    ...(await runInWasmtime([request], FILES)),
+    ...(await runInWasmtime([request], asBytes(TEXTS))),
   ];
   for (const { details } of reports) assert.deepEqual([details.decision, details.message], ['refuse', reason]);
   for (const unusable of [call, { ...call, log: 'gone.jsonl' }, { ...call, log: 'plan.md' }]) {

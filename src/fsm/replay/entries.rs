@@ -139,7 +139,8 @@ impl Entries {
         let after = values[STATE].and_then(|name| names.learn_state(name));
         let unknown = match [(values[EVENT], event), (values[FROM], before), (values[STATE], after)] {
             [(Some(name), None), ..] => Some(Fault::UnknownEvent(name)),
-            [_, (Some(name), None), _] | [.., (Some(name), None)] => Some(Fault::UnknownState(name)),
+            [_, (Some(name), None), _] if !is_placeholder(name) => Some(Fault::UnknownState(name)),
+            [.., (Some(name), None)] => Some(Fault::UnknownState(name)),
             _ => None,
         };
         (Observation { event, before, after }, unknown)
@@ -182,6 +183,13 @@ impl Entries {
         judge.details.format = Some(self.layout.format);
         Ok(judge)
     }
+}
+
+/// What a log has for the state before an instance's first.
+fn is_placeholder(value: &[u8]) -> bool {
+    ["-", "null", "none", "nil", "n/a", "na", "nan"]
+        .iter()
+        .any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 fn skipped_lines(skipped: &Skipped, reason: &str) -> Finding {

@@ -136,7 +136,8 @@ impl Judge {
         }
         self.details.ended += u64::from(was_live && instance.status == Status::Ended);
         self.tracker.coverage.confirm(&mut instance.tentative);
-        if was_live || instance.doubted_since == step.line {
+        let has_fitted = instance.last_line() > 0;
+        if has_fitted && (was_live || instance.doubted_since == step.line) {
             self.report_doubts(step.id, instance);
         }
         if instance.status != Status::Ended {

@@ -11,11 +11,13 @@ use crate::util::wording::{counted, thousands};
 /// Of those that a header has equally often, the last is taken.
 const DELIMITERS: [u8; 4] = *b"|;,\t";
 
-pub(super) struct Csv {
+pub(in crate::fsm::replay) struct Csv {
     rows: Rows,
     /// Empty until it is read.
     header: Vec<Vec<u8>>,
     columns: Fields<usize>,
+    /// What is above it is no part of the table.
+    first_line: u64,
 }
 
 /// Puts lines together as rows, since a value in quotes may have line breaks.
@@ -38,15 +40,11 @@ fn declared_delimiter(line: &[u8]) -> Option<u8> {
 }
 
 fn delimiter(sample: &[Line]) -> u8 {
-    let first = sample.iter().find(|line| !is_blank(line.bytes)).map_or(&[][..], |line| line.bytes);
+    let first = sample.iter().find(|line| !line.is_blank()).map_or(&[][..], |line| line.bytes);
     let outside_quotes = || first.trim_ascii().split(|&byte| byte == b'"').step_by(2).flatten();
     let count = |delimiter: &u8| outside_quotes().filter(|&byte| byte == delimiter).count();
     let commonest = DELIMITERS.into_iter().max_by_key(count).filter(|delimiter| count(delimiter) > 0);
     declared_delimiter(first).or(commonest).unwrap_or(b',')
-}
-
-fn is_blank(line: &[u8]) -> bool {
-    line.iter().all(u8::is_ascii_whitespace)
 }
 
 /// Gives the names of the columns.
@@ -78,13 +76,16 @@ impl Csv {
             is_open: false,
             quotes: 0,
         };
-        Self { rows, header: Vec::new(), columns }
+        Self { rows, header: Vec::new(), columns, first_line: sample.first().map_or(0, |line| line.number) }
     }
 
     pub(super) fn read(&mut self, line: Line) -> Read<'_> {
         let is_above_header = self.header.is_empty() && declared_delimiter(line.bytes).is_some();
-        if !self.rows.is_open && (is_blank(line.bytes) || is_above_header) {
+        if !self.rows.is_open && (line.is_blank() || is_above_header) {
             return Read::Nothing;
+        }
+        if line.number < self.first_line {
+            return Read::Text;
         }
         if let Err(damage) = self.rows.add(line) {
             return Read::Damaged(damage);

@@ -8,7 +8,7 @@ use super::{Damage, Entry, Read};
 use crate::source::{Scanned, scan_object};
 use crate::util::wording::quoted;
 
-pub(super) struct JsonLines {
+pub(in crate::fsm::replay) struct JsonLines {
     fields: Fields<String>,
     ignores_text: bool,
     /// Buffers that are used again for each line.
@@ -56,7 +56,7 @@ impl JsonLines {
                 (self.mended.trim(), true)
             }
         };
-        if text.is_empty() {
+        if text.is_empty() || line.is_blank() {
             return Read::Nothing;
         }
         if !text.starts_with('{') {

@@ -16,6 +16,16 @@ pub(in crate::fsm::replay) struct Line<'a> {
     pub has_end: bool,
 }
 
+impl Line<'_> {
+    /// The fence of a Markdown code block counts as blank too.
+    pub(super) fn is_blank(self) -> bool {
+        let text = self.bytes.trim_ascii();
+        let is_fence =
+            text.strip_prefix(b"```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic));
+        (text.is_empty() || is_fence) && self.bytes.len() <= MAX_LINE_BYTES
+    }
+}
+
 type Visit<'a> = &'a mut dyn FnMut(Line);
 
 #[derive(Clone, Copy, Default)]

@@ -23,13 +23,14 @@ use crate::util::wording::{bytes, listed, quoted};
 const SAMPLE_LINES: usize = 1000;
 const SAMPLE_BYTES: usize = 1 << 20;
 
+const MAX_TITLE_LINES: usize = 20;
 const MAX_FIELDS_LISTED: usize = 30;
 
 /// What a line comes to.
 pub(super) enum Read<'a> {
     /// It is blank, a header, or a row that goes on.
     Nothing,
-    /// It is plain text, which the options say to skip.
+    /// It is a title above the header, or plain text that the options say to skip.
     Text,
     Entry(Entry<'a>),
     Damaged(Damage),
@@ -71,7 +72,7 @@ pub(super) struct Sample {
 impl Sample {
     /// Tells whether it is full.
     pub(super) fn add(&mut self, line: Line) -> bool {
-        if !self.lines.is_empty() || !line.bytes.trim_ascii().is_empty() {
+        if !self.lines.is_empty() || !line.is_blank() {
             self.lines.push((line.number, line.bytes.to_vec(), line.has_end));
             self.bytes += line.bytes.len();
         }
@@ -91,9 +92,7 @@ pub(super) struct Layout {
     pub found: Vec<String>,
 }
 
-pub(super) struct Reader(Parser);
-
-enum Parser {
+pub(super) enum Reader {
     Json(JsonLines),
     Csv(Csv),
 }
@@ -105,33 +104,33 @@ impl Reader {
         options: &Options,
     ) -> Result<(Self, Layout), ParseError> {
         refuse_other_formats(sample)?;
-        let mut survey = Survey::new(names);
-        let (format, header) = if json::is_json(sample) {
+        if json::is_json(sample) {
+            let mut survey = Survey::new(names);
             json::survey(sample, &mut survey);
-            (LogFormat::Jsonl, Vec::new())
-        } else {
-            (LogFormat::Csv, csv::survey(sample, &mut survey))
+            let layout = Layout::new(LogFormat::Jsonl, &survey, names, options)?;
+            let reader = JsonLines::new(layout.fields.clone(), options.ignore_plain == Some(true));
+            return Ok((Self::Json(reader), layout));
+        }
+        let from_header = |sample: &[Line]| {
+            let mut survey = Survey::new(names);
+            let header = csv::survey(sample, &mut survey);
+            let layout = Layout::new(LogFormat::Csv, &survey, names, options)?;
+            Ok((Self::Csv(Csv::new(sample, layout.columns(&header)?)), layout))
         };
-        let layout = Layout { format, fields: survey.choose(options), found: survey.fields() };
-        layout.check(names)?;
-        let parser = match format {
-            LogFormat::Jsonl => {
-                Parser::Json(JsonLines::new(layout.fields.clone(), options.ignore_plain == Some(true)))
-            }
-            LogFormat::Csv => Parser::Csv(Csv::new(sample, layout.columns(&header)?)),
-        };
-        Ok((Self(parser), layout))
+        // An export may have a title or comments above its header.
+        let mut later_starts = (1..sample.len()).take(MAX_TITLE_LINES).map(|start| &sample[start..]);
+        from_header(sample).or_else(|error| later_starts.find_map(|rest| from_header(rest).ok()).ok_or(error))
     }
 
     pub(super) fn read<'a>(&'a mut self, line: Line<'a>) -> Read<'a> {
-        match &mut self.0 {
-            Parser::Json(json) => json.read(line),
-            Parser::Csv(csv) => csv.read(line),
+        match self {
+            Self::Json(json) => json.read(line),
+            Self::Csv(csv) => csv.read(line),
         }
     }
 
     pub(super) fn finish(&self) -> Option<Damage> {
-        if let Parser::Csv(csv) = &self.0 { csv.finish() } else { None }
+        if let Self::Csv(csv) = self { csv.finish() } else { None }
     }
 }
 
@@ -158,6 +157,12 @@ fn refuse_other_formats(sample: &[Line]) -> Result<(), ParseError> {
 }
 
 impl Layout {
+    fn new(format: LogFormat, survey: &Survey, names: &Names, options: &Options) -> Result<Self, ParseError> {
+        let layout = Self { format, fields: survey.choose(options), found: survey.fields() };
+        layout.check(names)?;
+        Ok(layout)
+    }
+
     fn check(&self, names: &Names) -> Result<(), ParseError> {
         if !names.has_events() && self.fields[STATE].is_none() {
             return Err(unusable(
