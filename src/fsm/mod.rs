@@ -25,6 +25,8 @@ mod read;
 #[cfg(not(first_load))]
 pub mod replay;
 mod solver;
+mod state_graph;
+mod state_words;
 mod step;
 mod write;
 
@@ -63,6 +65,7 @@ pub(crate) fn codes() -> impl Iterator<Item = &'static Code> {
         &notation::MODEL_NEVER_WRITTEN,
         &notation::MODEL_INFERRED,
         &notation::MODEL_NOT_HELD,
+        &notation::MODEL_NOT_READ,
         &notation::MODEL_ASSUMED_CONSTANT,
     ];
     of_reading

@@ -24,6 +24,7 @@ mod reachability;
 mod scan;
 mod search;
 mod seen;
+mod steps;
 mod store;
 mod totals;
 mod walk;

@@ -4,6 +4,7 @@
 
 mod arrange;
 mod declare;
+mod forbidden;
 mod properties;
 mod quantities;
 mod together;
@@ -130,6 +131,7 @@ pub(super) fn assemble<'a>(
         arrange::prepare_start(&mut part.chart, &mut variables);
     }
     declare::mark_terminal_nodes(&mut parts, &declarations, &names);
+    remarks.extend(super::ends::infer(text, &mut parts));
     remarks.append(&mut variables.remarks);
     let ranks = parts.iter().zip(&listed).map(|(part, listed)| arrange::ranks(&part.chart, listed)).collect();
     let sketch = Sketch {
@@ -249,6 +251,8 @@ impl<'a> Sketch<'a, '_> {
                 assembly.errors.add(|| malformed(declaration));
             }
         }
+        assembly.add_forbidden_steps(&mut remarks);
+        assembly.mark_main_loops();
         assembly.add_actions_of_states();
         let order = self.variables.in_order(assembly.system.labels());
         remarks.extend(self.variables.notes(&order));
