@@ -107,6 +107,8 @@ fn the_state_field_is_the_state_after_the_event() {
 #[test]
 fn in_a_log_of_states_each_change_has_a_line() {
     expect(UNLABELLED, "status draft review review draft review live", json!({}), "");
+    let arrows = "## State transitions\n\n- draft → review → live\n- review → draft\n";
+    expect(arrows, "id,status 1,DRAFT 1,REVIEW 2,REVIEW 1,LIVE 2,DRAFT 2,LIVE", json!({}), "NOT_ALLOWED:7");
     expect(UNLABELLED, "activity Review Live", json!({}), "");
     expect(UNLABELLED, "event,state submit,Review", json!({}), "");
     expect(UNLABELLED, "status Draft Live", json!({}), "NOT_ALLOWED:3");
@@ -177,6 +179,8 @@ fn each_kind_of_safety_property_is_followed() {
         (atomic, "a", "b end"),
         (json!({ "kind": "always", "holds": { "not": { "state": "B" } } }), "a", "a out"),
         (json!({ "kind": "budget", "budget": 1 }), "a", "a a"),
+        (json!({ "kind": "never-step", "from": "B", "event": "b" }), "b out a", "out b"),
+        (json!({ "kind": "never-step", "from": "B" }), "out b", "out a"),
         (range, "out a up", "up out"),
     ];
     for (invariant, kept, broken) in cases {

@@ -1,11 +1,9 @@
 //! The search for a step of some kind, which an invariant forbids.
 
-use std::collections::BTreeSet;
-
 use super::memory::Limit;
 use super::{Edge, Space, Turn, Walk};
-use crate::fsm::commands::{Command, Move};
-use crate::fsm::model::{MachineId, Model, StepPattern};
+use crate::fsm::commands::Move;
+use crate::fsm::model::StepPattern;
 use crate::util::job::Pace;
 
 impl Space<'_> {
@@ -21,7 +19,7 @@ impl Space<'_> {
         }
         let [from, to] =
             [&pattern.from, &pattern.to].map(|side| side.as_ref().map(|side| program.predicate(&side.guard)));
-        let named = named_machines(model, pattern);
+        let named = pattern.named_machines(model);
         let mut decide = |Edge { step, before, after, .. }: Edge| {
             let fits = from.as_ref().is_none_or(|from| from.holds(before))
                 && to.as_ref().is_none_or(|to| to.holds(after))
@@ -31,7 +29,7 @@ impl Space<'_> {
                     (None, None, Some(to)) => !to.holds(before),
                     _ => true,
                 }
-                && program.commands_of(step, before).any(|id| concerns(model, &model.commands[id], &named));
+                && program.commands_of(step, before).any(|id| model.commands[id].concerns(model, &named));
             if fits { Turn::Stop } else { Turn::Take(false) }
         };
         let walk = Walk::run(&mut self.graph(pace).await?, (0, false), &mut decide, pace).await;
@@ -53,24 +51,4 @@ impl Space<'_> {
             .flat_map(|group| group.transitions())
             .any(|id| to.as_ref().is_none_or(|to| to.contains(&model.transitions[id].to)))
     }
-}
-
-/// The machines whose states a pattern names.
-fn named_machines(model: &Model, pattern: &StepPattern) -> BTreeSet<MachineId> {
-    let mut machines = BTreeSet::new();
-    for condition in pattern.conditions() {
-        condition.for_each_variable(&mut |variable| _ = machines.insert(variable));
-    }
-    machines.retain(|&variable| variable < model.machines.len());
-    machines
-}
-
-/// Whether a command is a step of one of these machines, or of a region in one. With none named, any is.
-fn concerns(model: &Model, command: &Command, named: &BTreeSet<MachineId>) -> bool {
-    let takers = command.transitions().map(|id| model.states[model.transitions[id].from].machine);
-    named.is_empty()
-        || takers.chain(command.moved_machines(model)).any(|machine| {
-            named.contains(&machine)
-                || model.enclosing_states(machine).any(|outer| named.contains(&model.states[outer].machine))
-        })
 }

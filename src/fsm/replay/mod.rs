@@ -211,7 +211,9 @@ impl Prepared {
         let unlogged =
             Unlogged::new(&model, source.readable(), &names, options.unlogged.as_deref().unwrap_or_default())
                 .map_err(|error| bad_option(error.message, &error.help))?;
-        Ok(Self { model, names, unlogged, findings: Findings::new(source.clone(), log_name) })
+        let mut findings = Findings::new(source.clone(), log_name);
+        input.report_unread(options.machine, &mut findings.collector);
+        Ok(Self { model, names, unlogged, findings })
     }
 
     fn start(self, sample: &[Line], options: &Options) -> Result<(Reader, Entries), InvalidInput> {

@@ -1,7 +1,9 @@
 //! The safety properties of a model, each as a monitor that follows one run step by step.
 
+use std::collections::BTreeSet;
+
 use crate::fsm::guard::Guard;
-use crate::fsm::model::{Cost, EventName, Invariant, MachineId, Model, NO_EVENT, Rule};
+use crate::fsm::model::{Cost, EventName, Invariant, MachineId, Model, NO_EVENT, Rule, StepPattern};
 use crate::fsm::step::{Configuration, Taken};
 use crate::source::Span;
 use crate::util::wording::{listed, quoted};
@@ -27,8 +29,13 @@ pub(super) struct Monitor {
 enum Property {
     Always(Guard),
     EventBefore(EventName, Guard),
+    /// With the machines that it names.
+    NeverStep(StepPattern, BTreeSet<MachineId>),
     Sequence(Vec<EventName>),
-    Atomicity { events: Vec<EventName>, closing: Vec<EventName> },
+    Atomicity {
+        events: Vec<EventName>,
+        closing: Vec<EventName>,
+    },
     Budget(Cost, Option<MachineId>),
     Deadlines(MachineId),
 }
@@ -74,6 +81,10 @@ impl Monitor {
                 Property::EventBefore(event.clone(), state.guard.clone()),
                 format!("it gets to {} before {}", state.quoted, quoted(&event.name)),
             ),
+            Rule::NeverStep(pattern) => (
+                Property::NeverStep(pattern.clone(), pattern.named_machines(model)),
+                "it takes the forbidden step".to_owned(),
+            ),
             Rule::Sequence(events) => (
                 Property::Sequence(events.clone()),
                 format!("{} do not come in that order", names(events, "and")),
@@ -103,7 +114,7 @@ impl Monitor {
     }
 
     pub(super) fn depends_on_past(&self) -> bool {
-        !matches!(self.property, Property::Always(_))
+        !matches!(self.property, Property::Always(_) | Property::NeverStep(..))
     }
 
     /// What it makes of being in a configuration.
@@ -129,6 +140,11 @@ impl Monitor {
         let next =
             match (&self.property, memory) {
                 (Property::EventBefore(event, _), Memory::Count(0)) if fires(event) => Memory::Count(1),
+                (Property::NeverStep(pattern, machines), _) => {
+                    let is_theirs =
+                        taken.commands.iter().any(|&id| model.commands[id].concerns(model, machines));
+                    if is_theirs && fits(pattern, model, before, taken) { Memory::Broken } else { memory }
+                }
                 (Property::Sequence(events), Memory::Count(fired)) => {
                     let awaited = &events[fired.min(events.len() as u64) as usize..];
                     // Two machines can fire two events in one step.
@@ -161,4 +177,17 @@ impl Monitor {
             };
         self.at(next, &taken.after)
     }
+}
+
+fn fits(pattern: &StepPattern, model: &Model, before: &Configuration, taken: &Taken) -> bool {
+    let (before, after) = (&before.values[..], &taken.after.values[..]);
+    let [from, to] = [&pattern.from, &pattern.to].map(|side| side.as_ref().map(|side| &side.guard));
+    from.is_none_or(|from| from.holds(before))
+        && to.is_none_or(|to| to.holds(after))
+        && match (&pattern.event, from, to) {
+            (Some(event), ..) => model.has_event(taken.step, event.id),
+            (None, Some(from), None) => !from.holds(after),
+            (None, None, Some(to)) => !to.holds(before),
+            _ => true,
+        }
 }
