@@ -4,6 +4,7 @@ mod checkers;
 mod command;
 mod diagrams;
 mod promises;
+mod replay;
 
 /// A target's name, and what it does with an input. It panics on a fault.
 pub type Target = (&'static str, fn(&[u8]));
@@ -19,6 +20,7 @@ pub const TARGETS: &[Target] = &[
     ("xstate", checkers::notation),
     ("table", checkers::table),
     ("expression", checkers::expression),
+    ("replay", replay::replay),
     ("envelope", checkers::envelope),
     ("repro", checkers::repro),
     ("record", checkers::record),
