@@ -60,7 +60,9 @@ pub(crate) fn model(data: &[u8]) {
 pub(crate) fn notation(data: &[u8]) {
     let source = Source::new("machine", data);
     detect(&source);
-    for target in [fsm::Target::Json, fsm::Target::Table, fsm::Target::Mermaid, fsm::Target::Promela] {
+    for target in
+        [fsm::Target::Json, fsm::Target::Table, fsm::Target::Mermaid, fsm::Target::Promela, fsm::Target::Tla]
+    {
         let report = fsm::convert(&source, &fsm::ConvertOptions::new(target));
         hold(&report);
         if target == fsm::Target::Json && report.verdict == Verdict::Invalid {

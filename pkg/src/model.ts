@@ -52,7 +52,7 @@ export const checkModel: Check<Input, CheckModelOptions, ModelReport, 'logicprob
   }));
 };
 
-/** Writes a state machine in another notation, to see what was understood or to take it to SPIN. */
+/** Writes a state machine in another notation, to see what was understood or to take it to SPIN or TLC. */
 export function convertModel(input: Input, options: ConvertModelOptions): Promise<ConvertReport> {
   const { file, ...settings } = options ?? {};
   return call('convert', { file }, (inputs) => ({

@@ -1,4 +1,4 @@
-//! A machine in another notation: to confirm what was understood, or to take it to SPIN.
+//! A machine in another notation: to confirm what was understood, or to take it to SPIN or TLC.
 
 use std::collections::BTreeMap;
 
@@ -10,15 +10,15 @@ use super::notation::{MODEL_NOT_HELD, Purpose};
 use super::options::check_constants;
 use super::write;
 use crate::report::{Code, Collector, Finding, Kind, Outline, Report, Severity};
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::util::wording::counted;
 
 pub(super) const CONVERT_LEFT_OUT: Code = Code {
     code: "CONVERT_LEFT_OUT",
     severity: Severity::Warning,
-    title: "The Promela leaves out a property",
-    explanation: "SPIN is given deadlocks, bounds, `leads-to`, and the invariants that are about one step or one \
-        configuration. It checks nothing else that the model declares.",
+    title: "The Promela or TLA+ leaves out a property",
+    explanation: "SPIN and TLC are given deadlocks, bounds, `leads-to`, and the invariants that are about one step or \
+        one configuration, and TLC also the monotonic variables. They check nothing else that the model declares.",
     example: "groundcheck fsm convert examples/fsm/upload.json --to promela",
 };
 
@@ -30,7 +30,8 @@ pub(super) const CONVERT_REFUSED: Code = Code {
         diagram cannot give regions another order than that of their states. SPIN's integers have 32 bits and wrap \
         round silently, so Promela is refused for a constant beyond ±1,000,000,000, or an expression that may need more \
         bits: scale the variable down, or give it narrower bounds. It is also refused for a system with too many \
-        machines for SPIN, or a step that is too long.",
+        machines for SPIN, or a step that is too long. TLA+ is refused for a constant that has more than 32 bits, or a \
+        step that is too long.",
     example: "groundcheck fsm convert nanoseconds.json --to promela",
 };
 
@@ -45,6 +46,7 @@ pub enum Target {
     Table,
     Mermaid,
     Promela,
+    Tla,
 }
 
 /// Options for converting a model.
@@ -125,21 +127,25 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
         Target::Table => write::table(&model).map_err(refused)?,
         Target::Mermaid => write::mermaid(&model).map_err(refused)?,
         Target::Promela => {
-            for (what, span) in write::left_out_of_promela(&model) {
-                let finding = || {
-                    Finding::new(
-                        &CONVERT_LEFT_OUT,
-                        format!("SPIN will not check {what}"),
-                        "`groundcheck fsm check` does.",
-                    )
-                };
-                findings.add(&CONVERT_LEFT_OUT, || finding().at(source, span));
-            }
-            write::promela(&model).map_err(|error| invalid_input(&CONVERT_REFUSED, error, Some(source)))?
+            note_left_out(&mut findings, source, "SPIN", write::left_out_of_promela(&model));
+            write::promela(&model).map_err(refused)?
+        }
+        Target::Tla => {
+            note_left_out(&mut findings, source, "TLC", write::left_out_of_tla(&model));
+            write::tla(&model, source.name()).map_err(refused)?
         }
     };
     let (states, transitions) = (model.written_states().count() as u64, model.transitions.len() as u64);
     Ok((findings, ConvertDetails { text: Some(text), notation: Some(model.notation), states, transitions }))
+}
+
+fn note_left_out(findings: &mut Collector, source: &Source, checker: &str, left_out: Vec<(String, Span)>) {
+    for (what, span) in left_out {
+        findings.add(&CONVERT_LEFT_OUT, || {
+            let message = format!("{checker} will not check {what}");
+            Finding::new(&CONVERT_LEFT_OUT, message, "`groundcheck fsm check` does.").at(source, span)
+        });
+    }
 }
 
 pub(crate) fn convert_outline(report: &Report) -> Outline {

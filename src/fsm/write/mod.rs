@@ -1,13 +1,16 @@
 //! A model as text. Its JSON is a normal form, and a table or a diagram reads back as the same model.
 
+mod export;
 mod json;
 mod layout;
 mod promela;
 mod sketch;
 mod system;
+mod tla;
 
 pub(super) use json::{document, json};
 pub(super) use promela::{left_out_of_promela, promela};
+pub(super) use tla::{left_out_of_tla, tla};
 
 use super::model::Model;
 use crate::source::ParseError;

@@ -13,7 +13,7 @@ pub(crate) enum FsmCommand {
     /// Find deadlocks, traps, broken invariants, races and leaks in a model
     #[command(after_help = EXIT_CODES)]
     Check(FsmCheck),
-    /// Write a machine in another notation, to see what was understood or to take it to SPIN
+    /// Write a machine in another notation, to see what was understood or to take it to SPIN or TLC
     Convert(FsmConvert),
 }
 
@@ -106,6 +106,8 @@ pub(crate) enum Target {
     Mermaid,
     /// For SPIN
     Promela,
+    /// TLA+, for TLC
+    Tla,
 }
 
 /// `OLD=NEW` with commas between, or a JSON object for ids that have such marks.

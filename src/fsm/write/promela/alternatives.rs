@@ -11,7 +11,8 @@ use super::system::Writer;
 use super::{joined, too_long};
 use crate::fsm::commands::{Command, CommandId, Joint, Participant};
 use crate::fsm::model::{ChannelId, Model, Statement};
-use crate::source::{ParseError, Span};
+use crate::fsm::write::export::{conflict, span_of};
+use crate::source::ParseError;
 use crate::util::sort::Sort;
 use crate::util::wording::thousands;
 
@@ -48,18 +49,6 @@ impl Party {
         let allowed = self.alternatives.iter().filter(|alternative| is_allowed(alternative));
         joined(allowed.map(|alternative| alternative.condition.clone()).chain(self.stays_out.clone()), false)
     }
-}
-
-/// Whether two commands move the same machine, so that the later one is dropped.
-pub(super) fn conflict(model: &Model, one: CommandId, other: CommandId) -> bool {
-    let moved = |command: CommandId| model.commands[command].moved_machines(model);
-    moved(one).any(|machine| moved(other).any(|moved| moved == machine))
-}
-
-/// Where a refusal of a joint step points.
-pub(super) fn span_of(model: &Model, joint: &Joint) -> Span {
-    let declared = model.joint_events.iter().find(|declared| declared.event.id == Some(joint.event));
-    declared.map_or(model.init_span, |declared| declared.event.span)
 }
 
 impl Writer<'_> {

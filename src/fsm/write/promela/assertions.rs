@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::history;
 use super::names::comment;
 use super::system::Writer;
-use crate::fsm::guard::Guard;
-use crate::fsm::model::{Model, Rule, VariableId};
+use crate::fsm::model::{Rule, VariableId};
+use crate::fsm::write::export::required_by;
 use crate::source::ParseError;
 
 pub(super) struct Assertion {
@@ -71,16 +71,5 @@ impl Writer<'_> {
             return String::new();
         }
         format!("/* These fail in the initial state. */\ninit {{ atomic {{ {} }} }}", statements.join("; "))
-    }
-}
-
-/// The condition of a safety invariant. For `event-before-state`, it is required until the event has fired.
-fn required_by(model: &Model, rule: &Rule) -> Option<Guard> {
-    match rule {
-        Rule::NeverStates(states) => Some(model.in_any(states.iter().copied()).negated()),
-        Rule::InRange { .. } => rule.range_condition(),
-        Rule::Always(guard) => Some(guard.clone()),
-        Rule::EventBeforeState { state, .. } => Some(state.guard.clone().negated()),
-        _ => None,
     }
 }

@@ -12,8 +12,9 @@ use super::joined;
 use super::names::comment;
 use super::system::{MAX_PROCESSES, Writer};
 use crate::fsm::commands::Command;
-use crate::fsm::fairness::{Fairness, Subject};
+use crate::fsm::fairness::Fairness;
 use crate::fsm::model::{Condition, Model, Rule};
+use crate::fsm::write::export::describe_fairness;
 use crate::source::ParseError;
 
 /// The counter is a byte.
@@ -67,7 +68,8 @@ bit neglected;
         for (number, (fairness, is_enabled)) in
             self.fairness.iter().zip(self.enabling_conditions()?).enumerate()
         {
-            let (is_awaited, what) = (format!("awaited == {number}"), self.describe(fairness));
+            let (is_awaited, what) =
+                (format!("awaited == {number}"), describe_fairness(self.model, fairness));
             lines.push(comment(&format!("{number}: {what}")));
             if fairness.subject.is_channel() {
                 may_pass.push(is_awaited.clone());
@@ -112,21 +114,6 @@ bit neglected;
             }
         }
         Ok(ways.into_iter().map(|ways| joined(ways, false)).collect())
-    }
-
-    fn describe(&self, fairness: &Fairness) -> String {
-        let (model, strength) = (self.model, if fairness.is_strong { "strong" } else { "weak" });
-        match &fairness.subject {
-            Subject::Machine(machine) => format!("{strength} fairness of {}", model.machines[*machine].name),
-            Subject::Event(event, machines) => {
-                let names = Vec::from_iter(machines.iter().map(|&machine| &*model.machines[machine].name));
-                format!("{strength} fairness of {} in {}", model.event_name(*event), names.join(", "))
-            }
-            Subject::Delivery(channel) => format!("{} does not lose for ever", model.channels[*channel].name),
-            Subject::Removal(channel) => {
-                format!("{} does not repeat for ever", model.channels[*channel].name)
-            }
-        }
     }
 
     pub(super) fn claims(&self) -> Result<Vec<String>, ParseError> {

@@ -1,7 +1,8 @@
 //! The flags that remember which events have fired, for the invariants that are about their order.
 
-use crate::fsm::model::{EventId, EventName, Model, NO_EVENT, Rule};
+use crate::fsm::model::{EventId, EventName, Model, Rule};
 use crate::fsm::notation::json_string;
+use crate::fsm::write::export::TransactionStep;
 
 /// The flag for the event at a position in an invariant.
 pub(super) fn fired(invariant: usize, position: usize) -> String {
@@ -44,15 +45,12 @@ pub(super) fn on_firing(model: &Model, step_events: [EventId; 2]) -> Vec<String>
                     statements.push(format!("{} = 1", fired(number, position)));
                 }
             }
-            Rule::Atomicity { closing, .. } if closing.iter().any(fires) => {
-                statements.push(format!("{} = 0", open(number)));
-            }
-            Rule::Atomicity { events, .. } => {
-                if events.iter().any(fires) {
-                    statements.push(format!("{} = 1", open(number)));
+            Rule::Atomicity { .. } => {
+                let step = TransactionStep::of(&invariant.rule, step_events);
+                if step.closes || step.opens {
+                    statements.push(format!("{} = {}", open(number), u8::from(step.opens)));
                 }
-                let is_listed = |id: EventId| events.iter().any(|event| event.id == Some(id));
-                if step_events.iter().any(|&id| id != NO_EVENT && !is_listed(id)) {
+                if step.interrupts {
                     statements.push(format!("assert(!{})", open(number)));
                 }
             }

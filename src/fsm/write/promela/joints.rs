@@ -1,12 +1,13 @@
 //! A joint step as one atomic sequence: each machine picks a command, and then all that were picked are run.
 
-use super::alternatives::{Alternative, Party, conflict, span_of};
+use super::alternatives::{Alternative, Party};
 use super::joined;
 use super::names::comment;
 use super::steps::Step;
 use super::system::Writer;
 use crate::fsm::commands::{CommandId, Joint};
 use crate::fsm::model::NO_EVENT;
+use crate::fsm::write::export::{conflict, span_of};
 use crate::source::ParseError;
 use crate::util::sort::Sort;
 

@@ -17,8 +17,6 @@ mod steps;
 mod system;
 mod terms;
 
-use std::collections::BTreeSet;
-
 use crate::fsm::guard::Interval;
 use crate::fsm::model::{Model, Rule};
 use crate::source::{ParseError, Span};
@@ -33,49 +31,17 @@ pub(in crate::fsm) fn promela(model: &Model) -> Result<String, ParseError> {
 
 /// Each property of the model that SPIN will not check, in words, and where it is declared.
 pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> {
-    let mut left_out = Vec::new();
-    let claimed = claims::claimed(model);
+    let (claimed, mut left_out) = (claims::claimed(model), Vec::new());
     for (number, invariant) in model.invariants.iter().enumerate() {
-        let id = quoted(&invariant.id);
-        let what = match invariant.rule {
-            Rule::CanReach { .. } | Rule::Budget { .. } | Rule::Probability { .. } => {
-                format!("invariant {id}")
-            }
-            Rule::Atomicity { .. } => format!("that the transaction of {id} can always be closed"),
-            Rule::LeadsTo { .. } if model.is_system && !claimed.contains(&number) => {
-                format!("invariant {id}, since {}", claims::why_unclaimed(model))
-            }
-            _ => continue,
-        };
-        left_out.push((what, invariant.span));
+        if model.is_system && matches!(invariant.rule, Rule::LeadsTo { .. }) && !claimed.contains(&number) {
+            let what = format!("invariant {}, since {}", quoted(&invariant.id), claims::why_unclaimed(model));
+            left_out.push((what, invariant.span));
+        }
     }
     for variable in model.variables.iter().filter(|variable| variable.monotonic.is_some()) {
         left_out.push((format!("that {} is monotonic", quoted(&variable.name)), variable.span));
     }
-    for (id, state) in model.written_states().filter(|(_, state)| state.max_ticks.is_some()) {
-        left_out.push((format!("the deadline of {}", quoted(&model.written_name(id))), state.span));
-    }
-    for pair in &model.resource_pairs {
-        left_out.push((format!("the resource {}", quoted(&pair.resource)), pair.span));
-    }
-    for pair in &model.concurrent_pairs {
-        left_out.push(("this concurrent pair".to_owned(), pair.span));
-    }
-    for (_, span) in model.independent_events.iter().filter(|(events, _)| !events.is_empty()) {
-        left_out.push(("the independent events".to_owned(), *span));
-    }
-    for event in &model.idempotent_events {
-        left_out.push((format!("that {} is idempotent", quoted(&event.name)), event.span));
-    }
-    for check in &model.boundary_checks {
-        left_out.push(("this boundary".to_owned(), check.span));
-    }
-    // The copies of a machine, and the elements of an array, share their declarations.
-    if model.is_system {
-        let mut seen = BTreeSet::new();
-        left_out.retain(|(_, span)| seen.insert((span.start, span.end)));
-    }
-    left_out
+    super::export::left_out(model, left_out)
 }
 
 fn too_wide(value: i64, span: Span) -> ParseError {

@@ -6,10 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::fsm::model::{Enumeration, Model, VariableId};
-use crate::util::wording::is_unprintable;
-
-const MAX_NAME_LENGTH: usize = 60;
-const MAX_COMMENT_LENGTH: usize = 200;
+use crate::fsm::write::export::{Taken, on_one_line};
 
 pub(super) struct Names {
     /// For each machine.
@@ -31,28 +28,6 @@ pub(super) struct ArrayName {
     /// As the model calls it.
     pub written: Arc<str>,
     pub elements: Range<VariableId>,
-}
-
-/// The names that are in use, each with the last number that was added to it to make another.
-#[derive(Default)]
-struct Taken(BTreeMap<String, usize>);
-
-impl Taken {
-    /// `P[1].x` becomes `P_1_x`. A name that is in use gets a number.
-    fn name(&mut self, prefix: &str, written: &str) -> String {
-        let words = written.split(|mark: char| !mark.is_ascii_alphanumeric() && mark != '_');
-        let mut stem = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
-        stem.truncate(MAX_NAME_LENGTH);
-        let stem = format!("{prefix}_{stem}");
-        let mut name = stem.clone();
-        while self.0.contains_key(&name) {
-            let number = self.0.entry(stem.clone()).or_default();
-            *number += 1;
-            name = format!("{stem}_{number}");
-        }
-        self.0.insert(name.clone(), 1);
-        name
-    }
 }
 
 impl Names {
@@ -141,10 +116,5 @@ fn symbols(model: &Model, taken: &mut Taken) -> BTreeMap<(Arc<str>, i64), String
 
 /// A comment of one line, which nothing in the text can end early.
 pub(super) fn comment(text: &str) -> String {
-    let visible = |mark: char| if is_unprintable(mark) || mark.is_whitespace() { ' ' } else { mark };
-    let mut kept = String::from_iter(text.chars().take(MAX_COMMENT_LENGTH).map(visible));
-    if text.chars().nth(MAX_COMMENT_LENGTH).is_some() {
-        kept += "...";
-    }
-    format!("/* {} */", kept.replace("*/", "* /").replace("/*", "/ *"))
+    format!("/* {} */", on_one_line(text).replace("*/", "* /").replace("/*", "/ *"))
 }

@@ -7,9 +7,10 @@ use super::system::Writer;
 use super::terms::{MAX_TERM_LENGTH, Term, Terms, within};
 use super::{history, joined, too_long};
 use crate::fsm::commands::{Command, CommandId, Move};
-use crate::fsm::expression::{Expression, Operator};
+use crate::fsm::expression::Expression;
 use crate::fsm::guard::Interval;
-use crate::fsm::model::{Change, ChannelId, EventId, NO_EVENT, Statement, TransitionId, Update, VariableId};
+use crate::fsm::model::{ChannelId, EventId, Statement, Update, VariableId};
+use crate::fsm::write::export::{describe_command, folded_value};
 use crate::source::{ParseError, Span};
 
 /// SPIN takes about 2,000 statements in a `d_step`, and some of ours are macros for several.
@@ -67,33 +68,7 @@ impl Writer<'_> {
 
     /// A comment that says which transitions a command fires, and what its channels do.
     pub(super) fn description(&self, command: &Command) -> String {
-        let mut parts = Vec::from_iter(command.transitions().map(|id| self.arrow(id)));
-        for statement in &command.statements {
-            let (channel, what) = match *statement {
-                Statement::Send { channel, is_lost: true, .. } => (channel, "loses the message on"),
-                Statement::Send { channel, .. } => (channel, "sends on"),
-                Statement::Take { channel, is_left_in_place: true, .. } => {
-                    (channel, "receives a duplicate from")
-                }
-                Statement::Take { channel, .. } => (channel, "receives from"),
-                _ => continue,
-            };
-            parts.push(format!("{what} {}", self.model.channels[channel].name));
-        }
-        comment(&parts.join("; "))
-    }
-
-    fn arrow(&self, id: TransitionId) -> String {
-        let (model, transition) = (self.model, &self.model.transitions[id]);
-        let mut text =
-            format!("{} -> {}", model.states[transition.from].name, model.states[transition.to].name);
-        if transition.event != NO_EVENT {
-            text += &format!(" on {}", model.event_name(transition.event));
-        }
-        if let Some(guard) = &transition.guard_text {
-            text += &format!(" [{guard}]");
-        }
-        text
+        comment(&describe_command(self.model, command))
     }
 }
 
@@ -215,21 +190,8 @@ impl<'a> Step<'a> {
             self.changed.insert(variable, writer.values_of(variable));
             return Ok(());
         }
-        let (target, kept) = (Expression::Variable(variable), writer.ranges[variable].kept);
-        let value = match change {
-            Change::Set(value) => Expression::Number(kept.nearest_to(value)),
-            Change::Add(amount) => {
-                let (operator, stop, end) = if amount < 0 {
-                    (Operator::Subtract, Operator::Max, kept.low)
-                } else {
-                    (Operator::Add, Operator::Min, kept.high)
-                };
-                let sum = target.clone().join(operator, Expression::Number(amount.abs()));
-                // A counter that is folded stops at the end of its range.
-                if Interval::EXACT.contains(end) { sum.join(stop, Expression::Number(end)) } else { sum }
-            }
-        };
-        self.assign(command, &target, &value, span)
+        let value = folded_value(update, writer.ranges[variable].kept);
+        self.assign(command, &Expression::Variable(variable), &value, span)
     }
 
     fn assign(
