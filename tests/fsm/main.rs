@@ -21,3 +21,5 @@ mod small;
 mod spin;
 mod support;
 mod system_sketches;
+mod tla;
+mod tlc;

@@ -6,6 +6,8 @@ mod checks;
 mod comparisons;
 mod differential;
 mod invalid;
+#[path = "../fsm/pan.rs"]
+mod pan;
 mod random;
 mod reference;
 mod renaming;
@@ -14,4 +16,7 @@ mod round_trips;
 mod spin;
 mod steps;
 mod support;
+mod tla;
+#[path = "../fsm/tlc.rs"]
+mod tlc;
 mod written;

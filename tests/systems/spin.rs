@@ -1,8 +1,5 @@
 //! SPIN, run on the Promela of systems, finds what the checks find.
 
-#[path = "../fsm/pan.rs"]
-mod pan;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -10,6 +7,7 @@ use groundcheck::fsm::{self, ConvertDetails, ConvertOptions, Target};
 use groundcheck::{Finding, Report, Source};
 use serde_json::{Value, json};
 
+use crate::pan;
 use crate::random::{self, Features};
 use crate::reference::{list, text};
 use crate::support::*;
@@ -103,7 +101,7 @@ fn compare(source: &str, folder: &Path) -> Vec<String> {
 }
 
 /// Takes out the invariants for which SPIN needs more states: those with a history, and those that fail at the start.
-fn drop_extra_states(model: &mut Value) {
+pub(crate) fn drop_extra_states(model: &mut Value) {
     let report = check(model);
     let at_start = report.findings.iter().filter(|finding| {
         finding.code.starts_with("S7_") && finding.path.as_ref().is_some_and(Vec::is_empty)
@@ -141,7 +139,7 @@ fn random_system(seed: u64) -> Value {
 }
 
 /// What a system has, and the kinds of fairness that decide whether one of its `leads-to` holds.
-fn features_of(model: &Value) -> Vec<String> {
+pub(crate) fn features_of(model: &Value) -> Vec<String> {
     let written = model.to_string();
     let keys = [
         "lossy", "duplicating", "unordered", "length", "rendezvous", "broadcast", "inside", "input", "copies",
@@ -214,11 +212,7 @@ fn spin_agrees_on_the_examples() {
 }
 
 /// What random systems seldom have, each with an answer that it is meant to give.
-#[test]
-fn spin_agrees_on_corner_cases() {
-    if !pan::is_installed() {
-        return;
-    }
+pub(crate) fn corner_cases() -> Vec<(Value, &'static str)> {
     let alone = |lines: &[&str], rest: Value| system(&[machine("P", lines)], rest);
     let array = |init: Value| json!({ "name": "a", "kind": "integer", "min": -1, "max": 2, "length": 2, "init": init });
     let region = |name, line| with(machine(name, &[line]), json!({ "inside": "Main.Busy" }));
@@ -242,7 +236,7 @@ fn spin_agrees_on_corner_cases() {
         )
     };
     let byte = json!({ "variables": [integer("x", 255)] });
-    let cases = [
+    vec![
         (alone(&["A -> A / x++"], byte.clone()), "fault true"),
         (
             alone(&["A -> B! / x = 200; x = x * 200; x = x / 400", "B -> C [x != 100]"], byte.clone()),
@@ -278,12 +272,37 @@ fn spin_agrees_on_corner_cases() {
         (regions("A -> A : go"), "leads-to broken true"),
         (regions("A -> B : go"), "leads-to broken false"),
         (regions("A -> Main.Busy : go"), "leads-to broken true"),
-    ];
+    ]
+}
+
+#[test]
+fn spin_agrees_on_corner_cases() {
+    if !pan::is_installed() {
+        return;
+    }
     let folder = pan::folder("corner-cases");
-    for (model, answer) in cases {
+    for (model, answer) in corner_cases() {
         let answers = compare(&model.to_string(), &folder);
         assert!(answers.iter().any(|given| given == answer), "{answers:?} for {model}");
     }
+}
+
+/// A system in which machines, states, events, variables, channels, values and invariants all have these names.
+pub(crate) fn named(names: &[&str]) -> Value {
+    let one = |(number, name): (usize, &&str)| {
+        let other = names[(number + 1) % names.len()];
+        let update = json!({ "variable": name, "op": "set", "value": 1 });
+        let transition = json!({ "from": name, "to": other, "event": name, "updates": [update] });
+        json!({ "name": name, "init": name, "states": [{ "id": name }, { "id": other }], "transitions": [transition] })
+    };
+    let each = |make: &dyn Fn(&str) -> Value| Value::from_iter(names.iter().map(|name| make(name)));
+    let values = each(&|name| format!(" {name}").into());
+    let rest = json!({
+        "variables": each(&|name| integer(name, 1)),
+        "channels": each(&|name| json!({ "name": format!("{name} "), "capacity": 1, "values": values })),
+        "invariants": each(&|name| json!({ "id": name, "kind": "var-in-range", "variable": name, "max": 1 })),
+    });
+    system(&Vec::from_iter(names.iter().enumerate().map(one)), rest)
 }
 
 #[test]
@@ -295,18 +314,7 @@ fn names_stay_text() {
         "do", "a b", "a_b", "a-b", "*/ }", "/*/", "line\n#error", "待機", "送信", "back\\", "??/", "code",
         "it's",
     ];
-    let one = |(number, name): (usize, &&str)| {
-        let other = names[(number + 1) % names.len()];
-        let update = json!({ "variable": name, "op": "set", "value": 1 });
-        let transition = json!({ "from": name, "to": other, "event": name, "updates": [update] });
-        json!({ "name": name, "init": name, "states": [{ "id": name }, { "id": other }], "transitions": [transition] })
-    };
-    let rest = json!({
-        "variables": names.map(|name| integer(name, 1)),
-        "channels": names.map(|name| json!({ "name": format!("{name} "), "capacity": 1, "values": names.map(|name| format!(" {name}")) })),
-        "invariants": names.map(|name| json!({ "id": name, "kind": "var-in-range", "variable": name, "max": 1 })),
-    });
-    let model = system(&Vec::from_iter(names.iter().enumerate().map(one)), rest);
+    let model = named(&names);
     assert_eq!(
         compare(&model.to_string(), &pan::folder("names")),
         ["unsafe false", "deadlock true", "same size true"]
