@@ -6,6 +6,7 @@ use super::checkers::report_kind;
 use super::explain::explain;
 use super::subjects::subjects;
 use crate::report::{Kind, Outline, Report, markdown, report_line, sarif};
+use crate::util::first_load::needs_whole_module;
 
 /// A way to write a report as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -63,6 +64,7 @@ pub fn format_sarif(reports: &[Report]) -> String {
 /// The same, with notes about the run as a whole.
 #[doc(hidden)]
 pub fn format_sarif_with_notes(reports: &[Report], notes: &[String]) -> String {
+    needs_whole_module();
     let describe = |report| sarif::Described { report, outline: outline(report), subjects: subjects(report) };
     sarif::render(&Vec::from_iter(reports.iter().map(describe)), notes, explain)
 }

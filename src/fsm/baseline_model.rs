@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::carried_invariants::carry_over;
 use super::model::{EventId, Model, NO_EVENT, Refactoring, Rule, StateId};
 use crate::source::{ParseError, ParseErrors, Span};
+use crate::util::first_load::needs_whole_module;
 use crate::util::sort::Sort;
 use crate::util::suggest::suggest;
 use crate::util::wording::quoted;
@@ -84,6 +85,7 @@ impl<'a> StateNames<'a> {
 impl Baseline {
     /// `given` is what the options say, which counts over what the later model says.
     pub(super) fn new(model: Model, later: &Model, given: &Refactoring) -> Result<Self, ParseErrors> {
+        needs_whole_module();
         let mut errors = ParseErrors::default();
         let (old_names, new_names) = (StateNames::new(&model), StateNames::new(later));
         let by_name = |state: StateId| {

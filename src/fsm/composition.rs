@@ -12,10 +12,12 @@ use super::read::{MODEL_INVALID, read_composition};
 use super::write;
 use crate::report::{Collector, Finding};
 use crate::source::{Node, ParseErrors, Source, Span, canonical_sha256, parse_json};
+use crate::util::first_load::needs_whole_module;
 use crate::util::wording::{counted, quoted};
 
 /// The system, and its hash: that of a list of the models' hashes and the rendezvous events.
 pub(super) fn compose(sources: &[Rc<Source>], settings: &Settings) -> Result<(String, Model), InvalidInput> {
+    needs_whole_module();
     if sources.len() < 2 {
         return Err(bad_option("there is only one model to compose".to_owned(), "Give at least two."));
     }

@@ -11,6 +11,7 @@ use super::options::check_constants;
 use super::write;
 use crate::report::{Code, Collector, Finding, Kind, Outline, Report, Severity};
 use crate::source::{Source, Span};
+use crate::util::first_load::needs_whole_module;
 use crate::util::wording::counted;
 
 pub(super) const CONVERT_LEFT_OUT: Code = Code {
@@ -120,6 +121,9 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
     }
     if findings.has_listed(&MODEL_NOT_HELD) {
         findings.leave_open();
+    }
+    if options.to != Target::Json {
+        needs_whole_module();
     }
     let refused = |error| invalid_input(&CONVERT_REFUSED, error, Some(source));
     let text = match options.to {

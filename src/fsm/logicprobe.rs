@@ -6,6 +6,7 @@ use serde_json::json;
 use super::checks::CHECKS;
 use super::details::{Details, Status};
 use crate::report::{Facts, Finding, Report, Severity, Step, Verdict, json_line};
+use crate::util::first_load::needs_whole_module;
 use crate::util::wording::counted;
 
 #[derive(Serialize)]
@@ -40,6 +41,7 @@ struct FindingOutput<'a> {
 }
 
 pub(crate) fn logicprobe(report: &Report) -> String {
+    needs_whole_module();
     let details = Details::of(report).unwrap_or_default();
     let ok = report.verdict != Verdict::Invalid;
     let check = |id, name, status| {

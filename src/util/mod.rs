@@ -1,6 +1,7 @@
 //! Small helpers that know nothing of any checker.
 
 pub(crate) mod digest;
+pub(crate) mod first_load;
 pub(crate) mod glob;
 pub(crate) mod identifier;
 pub(crate) mod job;

@@ -12,7 +12,7 @@ const BROKEN_INVARIANT: i32 = 12;
 const BROKEN_PROPERTY: i32 = 13;
 const FAILED_ASSERTION: i32 = 14;
 
-/// No package registry has TLC, so `TLA2TOOLS` must name its jar. If not, this says that the test is skipped.
+/// `npm test` cannot install TLC, so `TLA2TOOLS` must name its jar. If not, this says that the test is skipped.
 pub(crate) fn is_installed() -> bool {
     let is_installed = std::env::var_os("TLA2TOOLS").is_some();
     if !is_installed {
@@ -90,7 +90,7 @@ fn is_one_of(finding: &Finding, prefixes: &[&str]) -> bool {
 }
 
 /// A step or a condition that has no result, which is more than a variable out of its bounds.
-fn is_fault(finding: &Finding) -> bool {
+pub(crate) fn is_fault(finding: &Finding) -> bool {
     is_one_of(finding, &["A5_INDEX", "A5_DIVISION"])
         || (is_one_of(finding, &["A5_"]) && finding.evidence.get("channel").is_some())
 }

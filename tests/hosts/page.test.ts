@@ -333,6 +333,21 @@ test('the first load is at most 1 MB gzipped', async () => {
   assert.ok(size <= 1_000_000, `${size} bytes`);
 });
 
+test('the whole module is fetched only for what the first one leaves out', async () => {
+  const names = [];
+  const note = (request) => names.push(basename(request.url()));
+  page.on('request', note);
+  for (const name of ['An upload that leaks its socket', 'A sound transition table', 'A sound lock for two']) {
+    await page.selectOption('#examples', name);
+    assert.equal(await verdict(), name.includes('sound') ? 'pass' : 'fail', name);
+  }
+  assert.deepEqual(names, []);
+  await page.selectOption('#examples', 'A refactoring that loses a step');
+  assert.match((await texts('.finding')).join(), /D1_BEHAVIOR_LOST/);
+  page.off('request', note);
+  assert.deepEqual(names, ['groundcheck.wasm']);
+});
+
 test('nothing went wrong, and no other origin was asked', () => {
   assert.deepEqual(problems, []);
 });

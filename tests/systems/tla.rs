@@ -16,12 +16,22 @@ fn module(model: &Value) -> String {
     ConvertDetails::of(&report).unwrap().text.unwrap_or_else(|| panic!("{:?}", report.findings))
 }
 
-/// One system in four may have faults, and one in four keeps the invariants that need more states.
+/// Some systems are chosen for what is rare. One in four keeps the invariants that need more states.
 fn random_system(seed: u64) -> Value {
     let features = Features { faults: seed.is_multiple_of(4), large_numbers: false, ..Features::ALL };
+    let is_suitable = |model: &Value| {
+        let report = check(model);
+        let has_feature = |wanted: &str| features_of(model).iter().any(|feature| feature == wanted);
+        details(&report).configurations <= MOST_CONFIGURATIONS
+            && match seed % 20 {
+                0 | 8 => report.findings.iter().any(tlc::is_fault),
+                2 => has_feature("fair channel"),
+                3 => has_feature("fair strong"),
+                _ => true,
+            }
+    };
     let mut candidates = (0..).map(|attempt| random::system_with(seed + (attempt << 32), features));
-    let mut model =
-        candidates.find(|model| details(&check(model)).configurations <= MOST_CONFIGURATIONS).unwrap();
+    let mut model = candidates.find(is_suitable).unwrap();
     if seed % 4 != 1 {
         drop_extra_states(&mut model);
     }
@@ -42,6 +52,7 @@ fn tlc_agrees_on_random_systems() {
         "same size true", "fault true", "deadlock true", "deadlock false", "unsafe true", "unsafe false",
         "out of bounds true", "leads-to broken true", "leads-to broken false", "lossy", "duplicating", "unordered",
         "handshake", "length", "rendezvous", "broadcast", "inside", "input", "copies", "fair machine", "fair event",
+        "fair channel", "fair strong",
     ]);
 }
 
@@ -69,10 +80,7 @@ fn pitfalls() -> Vec<(Value, &'static str)> {
     let rising = json!({ "variables": [with(integer("n", 3), json!({ "monotonic": "inc" }))] });
     vec![
         // TLA+ rounds down.
-        (
-            with_numbers(&["A -> B! [x / 2 == -3 && x % 2 == -1 && x / -2 == 3 && 7 % x == 0]"]),
-            "deadlock false",
-        ),
+        (with_numbers(&["A -> B! [x/2 == -3 && x % 2 == -1 && x/-2 == 3 && 7 % x == 0]"]), "deadlock false"),
         // In an action, TLC tries both sides of a disjunction.
         (with_numbers(&["A -> B! [x < 0 || a[x] == 0]"]), "deadlock false"),
         // It only warns of an `EXCEPT` that is out of range, and never works out a `LET` that nothing reads.

@@ -39,8 +39,13 @@ let pastedPaths: string[] = [];
 
 /** The first load has only what machines need. A failure shows when the first check is tried. */
 const load = (name: string): Promise<void> => init(new URL(name, import.meta.url)).catch(() => {});
-let hasAllCheckers = !HAS_MACHINES_MODULE;
-load(hasAllCheckers ? 'groundcheck.wasm' : 'machines.wasm');
+let hasWholeModule = !HAS_MACHINES_MODULE;
+load(hasWholeModule ? 'groundcheck.wasm' : 'machines.wasm');
+
+function loadWholeModule(): void {
+  if (!hasWholeModule) load('groundcheck.wasm');
+  hasWholeModule = true;
+}
 
 const reply = (message: Reply): void => postMessage(message);
 
@@ -125,10 +130,7 @@ async function resultOf(request: Request, control: Control): Promise<Result> {
   const chosen = kind === 'auto' ? detected : kind;
   // The first module is compiled for its size, and the whole one searches faster.
   const isInFull = request.maxStates === undefined;
-  if ((chosen !== 'fsm' || isInFull) && !hasAllCheckers) {
-    hasAllCheckers = true;
-    load('groundcheck.wasm');
-  }
+  if (chosen !== 'fsm' || isInFull) loadWholeModule();
   const report = await run(request, chosen, file, files, control);
   const conversation = report.kind === 'record' && (await second(request, 'conversation'));
   return {
@@ -143,6 +145,18 @@ async function resultOf(request: Request, control: Control): Promise<Result> {
   };
 }
 
+/** The first module traps where it comes to a part that it leaves out, such as the comparison of two machines. */
+async function resultOfEitherModule(request: Request, control: Control): Promise<Result> {
+  const startsOnFirstModule = !hasWholeModule;
+  try {
+    return await resultOf(request, control);
+  } catch (error) {
+    if (!startsOnFirstModule || !(error instanceof WebAssembly.RuntimeError)) throw error;
+    loadWholeModule();
+    return resultOf(request, control);
+  }
+}
+
 addEventListener('message', async ({ data: request }: MessageEvent<Request>) => {
   running?.abort();
   running = new AbortController();
@@ -152,7 +166,8 @@ addEventListener('message', async ({ data: request }: MessageEvent<Request>) => 
   await new Promise((resume) => setTimeout(resume));
   if (signal.aborted) return;
   try {
-    reply({ id, result: await resultOf(request, { signal, onProgress: (progress) => reply({ id, progress }) }) });
+    const control: Control = { signal, onProgress: (progress) => reply({ id, progress }) };
+    reply({ id, result: await resultOfEitherModule(request, control) });
   } catch (error) {
     if (!signal.aborted) reply({ id, error: error instanceof Error ? error.message : String(error) });
   }

@@ -178,7 +178,7 @@ impl<'a> Writer<'a> {
     fn next(&self) -> String {
         let may_stop = if self.has_bounds { "(Terminal \\/ ~InBounds)" } else { "Terminal" };
         format!(
-            "\\* TLC takes any other state with no step for a deadlock.\nFinished == {may_stop} /\\ UNCHANGED {}\n\n{}",
+            "\\* A run may stay at its end. Any other state with no step is a deadlock.\nFinished == {may_stop} /\\ UNCHANGED {}\n\n{}",
             self.liveness.subscript(),
             disjunction("Next", &[self.whole_step("Step"), "Finished".to_owned()])
         )
