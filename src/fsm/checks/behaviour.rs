@@ -13,7 +13,6 @@ use crate::fsm::comparison::Size;
 use crate::fsm::engine::{Inclusion, Limit, NodeId, Side};
 use crate::fsm::model::{Model, State, StateId};
 use crate::report::{Code, Severity};
-use crate::util::first_load::needs_whole_module;
 use crate::util::sort::Sort;
 use crate::util::wording::{listed, quoted};
 
@@ -188,7 +187,6 @@ fn comparison_coverage(cx: Cx, old: Cx, compared: Result<(), Limit>) -> Coverage
 }
 
 async fn preservation(cx: Cx<'_>) -> Outcome {
-    needs_whole_module();
     let Some((baseline, old)) = cx.baseline() else { return D1.conclude(cx, Coverage::without_search()) };
     let compared = report_losses(cx, baseline, old).await;
     D1.conclude(cx, comparison_coverage(cx, old, compared))
@@ -323,7 +321,6 @@ fn outcome_changed(cx: Cx, old: Cx, difference: Difference) -> Draft {
 }
 
 async fn additions(cx: Cx<'_>) -> Outcome {
-    needs_whole_module();
     let Some((baseline, old)) = cx.baseline() else { return D3.conclude(cx, Coverage::without_search()) };
     let [before, after] = [old.model, cx.model].map(|model| Size::of(model).total());
     if baseline.claims_simpler && after >= before {

@@ -14,7 +14,6 @@ use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Model, Rule, StateId};
 use crate::report::{Code, Severity};
-use crate::util::first_load::needs_whole_module;
 use crate::util::wording::quoted;
 
 pub(super) const D2: Check = Check {
@@ -109,7 +108,6 @@ pub(in crate::fsm) fn regression_code(code: &str) -> Option<&'static Code> {
 }
 
 async fn invariants(cx: Cx<'_>) -> Outcome {
-    needs_whole_module();
     let mut coverage = Coverage::without_search();
     let Some((baseline, old)) = cx.baseline() else { return D2.conclude(cx, coverage) };
     // The last invariant that had a finding. Its other copies would only repeat that.
@@ -204,7 +202,6 @@ async fn new_deadlocks(cx: Cx<'_>, baseline: &Baseline, old: Cx<'_>) -> Coverage
 }
 
 async fn new_defects(cx: Cx<'_>) -> Outcome {
-    needs_whole_module();
     let Some((baseline, old)) = cx.baseline() else { return D4.conclude(cx, Coverage::without_search()) };
     let (old_traps, old_coverage) = traps::find(old).await;
     // A defect is new only if all of the baseline's are known.
