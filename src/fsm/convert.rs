@@ -19,7 +19,8 @@ pub(super) const CONVERT_LEFT_OUT: Code = Code {
     severity: Severity::Warning,
     title: "The Promela or TLA+ leaves out a property",
     explanation: "SPIN and TLC are given deadlocks, bounds, `leads-to`, and the invariants that are about one step or \
-        one configuration, and TLC also the monotonic variables. They check nothing else that the model declares.",
+        one configuration, and TLC also forbidden steps and monotonic variables. They check nothing else that the \
+        model declares.",
     example: "groundcheck fsm convert examples/fsm/upload.json --to promela",
 };
 
@@ -119,6 +120,7 @@ fn converted(source: &Source, options: &ConvertOptions) -> Result<(Collector, Co
             Finding::new(remark.code, &remark.message, &remark.help).at(source, remark.span)
         });
     }
+    input.report_unread(options.machine, &mut findings);
     if findings.has_listed(&MODEL_NOT_HELD) {
         findings.leave_open();
     }

@@ -126,7 +126,10 @@ pub(crate) fn compare(name: &str, source: &str, folder: &Path) -> Vec<String> {
     let (has_deadlock, mut printed) = module.finds(&search, &[DEADLOCK]);
     let ours = has(&|finding| is_one_of(finding, &["S2_"]) && finding.path.is_some());
     agree("deadlock", (has_deadlock, printed.clone()), ours);
-    if !module.text.contains("\n  fired") && !module.text.contains("\n  transaction_") {
+    let has_history = ["fired", "forbidden", "transaction_"]
+        .iter()
+        .any(|name| module.text.contains(&format!("\n  {name}")));
+    if !has_history {
         if has_deadlock {
             printed = module.finds(&whole_search, &[]).1;
         }

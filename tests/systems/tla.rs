@@ -1,9 +1,11 @@
 //! The TLA+ of systems. TLC, run on it, finds what the checks find.
 
+use fastrand::Rng;
 use groundcheck::fsm::ConvertDetails;
 use serde_json::{Value, json};
 
 use crate::random::{self, Features};
+use crate::reference::{list, text};
 use crate::spin::{corner_cases, drop_extra_states, features_of, named};
 use crate::support::*;
 use crate::written::{integer, machine, system, with};
@@ -56,6 +58,40 @@ fn tlc_agrees_on_random_systems() {
     ]);
 }
 
+/// A state of some machine, as a condition.
+fn some_state(model: &Value, rng: &mut Rng) -> Value {
+    let machine = rng.choice(list(&model["machines"])).unwrap();
+    format!("{}.{}", text(&machine["name"]), text(&rng.choice(list(&machine["states"])).unwrap()["id"]))
+        .into()
+}
+
+#[test]
+fn tlc_agrees_on_forbidden_steps() {
+    if !tlc::is_installed() {
+        return;
+    }
+    let answers = pan::for_each_seed("tlc-forbidden", seeds(28), |seed, folder| {
+        let (mut model, rng) = (random_system(20 * seed + 5), &mut Rng::with_seed(seed));
+        let transitions = list(&model["machines"]).iter().flat_map(|machine| list(&machine["transitions"]));
+        let events = Vec::from_iter(transitions.filter_map(|transition| transition.get("event").cloned()));
+        let event = rng.choice(events).unwrap_or(json!("none"));
+        let parts = [("from", some_state(&model, rng)), ("event", event), ("to", some_state(&model, rng))];
+        let mut invariant = json!({ "kind": "never-step" });
+        // Each of the seven choices of parts comes in turn.
+        for (bit, (key, value)) in parts.into_iter().enumerate() {
+            if (seed % 7 + 1) >> bit & 1 == 1 {
+                invariant[key] = value;
+            }
+        }
+        for machine in model["machines"].as_array_mut().unwrap() {
+            machine["invariants"] = json!([]);
+        }
+        model["invariants"] = json!([invariant]);
+        tlc::compare("m", &model.to_string(), folder)
+    });
+    tlc::assert_all_came_up(&answers, &["unsafe true", "unsafe false"]);
+}
+
 /// What TLA+ would get wrong if it were written in the obvious way.
 fn pitfalls() -> Vec<(Value, &'static str)> {
     let alone = |lines: &[&str], rest: Value| system(&[machine("P", lines)], rest);
@@ -94,6 +130,13 @@ fn pitfalls() -> Vec<(Value, &'static str)> {
                 json!({ "invariants": leads_to("A", "B"), "fair": [{ "machine": "P" }] }),
             ),
             "leads-to broken true",
+        ),
+        (
+            alone(
+                &["A -> A", "A -> B!"],
+                json!({ "invariants": [{ "kind": "never-step", "from": "A", "to": "A" }] }),
+            ),
+            "unsafe true",
         ),
         // A lost message looks like another machine's step that changes nothing.
         (resending(&[], json!([{ "machine": "R" }])), "leads-to broken true"),

@@ -8,12 +8,13 @@ use super::behaviour::refactoring_example;
 use super::context::{Cx, Draft};
 use super::outcome::{CompleteSearch, Coverage, Outcome};
 use super::violation::find_counterexample;
-use super::{Check, deadlock, reachability, traps};
+use super::{Check, carried_deadlines, deadlock, reachability, traps};
 
 use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Model, Rule, StateId};
 use crate::report::{Code, Severity};
+use crate::util::first_load::in_whole_module;
 use crate::util::wording::quoted;
 
 pub(super) const D2: Check = Check {
@@ -21,7 +22,7 @@ pub(super) const D2: Check = Check {
     name: "Invariant Continuity",
     codes: &[&D2_INVARIANT_LOST, &D2_INVARIANT_UNMAPPED],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(invariants(cx)),
+    run: |cx| Box::pin(in_whole_module(invariants(cx))),
 };
 
 pub(super) const D4: Check = Check {
@@ -29,19 +30,19 @@ pub(super) const D4: Check = Check {
     name: "Regressions",
     codes: &[&D4_NEW_DEADLOCK, &D4_NEW_TRAP, &D4_NEW_UNREACHABLE],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(new_defects(cx)),
+    run: |cx| Box::pin(in_whole_module(new_defects(cx))),
 };
 
-const D2_INVARIANT_LOST: Code = Code {
+pub(super) const D2_INVARIANT_LOST: Code = Code {
     code: "D2_INVARIANT_LOST",
     severity: Severity::Error,
     title: "A refactoring breaks an invariant",
-    explanation: "An invariant of the earlier model holds there and fails in the later one, whether or not that one \
+    explanation: "An invariant or a deadline of the earlier model holds there and fails in the later one, whether or not that one \
         still lists it. The path is the later model's.",
     example: refactoring_example!("Open --> Paid : pay\n  Open --> Paid : cancel"),
 };
 
-const D2_INVARIANT_UNMAPPED: Code = Code {
+pub(super) const D2_INVARIANT_UNMAPPED: Code = Code {
     code: "D2_INVARIANT_UNMAPPED",
     severity: Severity::Warning,
     title: "An earlier invariant cannot be carried over",
@@ -134,6 +135,7 @@ async fn invariants(cx: Cx<'_>) -> Outcome {
             reported = Some(invariant);
         }
     }
+    coverage.merge(carried_deadlines::check(cx, baseline, old).await);
     D2.conclude(cx, coverage)
 }
 

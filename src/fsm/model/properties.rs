@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cost, EventId, MachineId, StateId, VariableId};
+use super::{Cost, EventId, MachineId, StateId, StepPattern, VariableId};
 use crate::fsm::guard::{Guard, GuardComparison, Op};
 use crate::source::Span;
 
@@ -61,6 +61,7 @@ pub(in crate::fsm) enum Rule {
         state: Condition,
     },
     Always(Guard),
+    NeverStep(StepPattern),
     LeadsTo {
         from: Condition,
         to: Condition,
@@ -119,7 +120,11 @@ impl Rule {
     pub(in crate::fsm) fn is_safety(&self) -> bool {
         matches!(
             self,
-            Self::NeverStates(_) | Self::InRange { .. } | Self::EventBeforeState { .. } | Self::Always(_)
+            Self::NeverStates(_)
+                | Self::InRange { .. }
+                | Self::EventBeforeState { .. }
+                | Self::Always(_)
+                | Self::NeverStep(_)
         )
     }
 
@@ -138,6 +143,7 @@ impl Rule {
     pub(in crate::fsm) fn events(&self) -> Vec<&EventName> {
         match self {
             Self::EventBeforeState { event, .. } => vec![event],
+            Self::NeverStep(pattern) => pattern.event.iter().collect(),
             Self::Sequence(events) => events.iter().collect(),
             Self::Atomicity { events, closing } => events.iter().chain(closing).collect(),
             _ => Vec::new(),
@@ -148,6 +154,7 @@ impl Rule {
         match self {
             Self::Always(guard) | Self::InRange { when: Some(guard), .. } => vec![guard],
             Self::Probability { target, .. } => vec![&target.guard],
+            Self::NeverStep(pattern) => pattern.conditions(),
             Self::EventBeforeState { state, .. } => vec![&state.guard],
             Self::LeadsTo { from, to } => vec![&from.guard, &to.guard],
             Self::CanReach { from, to } => {

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use super::ModelReader;
 use super::expressions::{EachCopy, Readable};
 use super::scope::Scope;
-use crate::fsm::model::{EventName, Invariant, MachineId, Rule};
+use crate::fsm::guard::Guard;
+use crate::fsm::model::{EventName, Invariant, MachineId, Rule, VariableId};
 use crate::source::{Field, Fields};
 
 /// Each kind, what messages call one, and its keys.
-pub(super) const KINDS: [(&str, &str, &[&str]); 10] = [
+pub(super) const KINDS: [(&str, &str, &[&str]); 11] = [
     ("never-states", "a `never-states` invariant", &["kind", "id", "states"]),
     ("var-in-range", "a `var-in-range` invariant", &["kind", "id", "variable", "min", "max", "when"]),
     ("event-before-state", "an `event-before-state` invariant", &["kind", "id", "event", "state"]),
     ("always", "an `always` invariant", &["kind", "id", "holds"]),
+    ("never-step", "a `never-step` invariant", &["kind", "id", "from", "event", "to"]),
     ("leads-to", "a `leads-to` invariant", &["kind", "id", "from", "to"]),
     ("can-reach", "a `can-reach` invariant", &["kind", "id", "from", "to"]),
     ("sequence", "a `sequence` invariant", &["kind", "id", "events"]),
@@ -107,12 +109,24 @@ impl<'a> ModelReader<'a> {
         let mut rules = Vec::new();
         for variable in self.kept_variables_at(fields)? {
             let when = match fields.get("when") {
-                Some(field) => Some(self.guard(field)?),
+                Some(field) => Some(self.scope_of_range(field, variable)?),
                 None => None,
             };
             rules.push((Rule::InRange { variable, min, max, when }, None));
         }
         Some(rules)
+    }
+
+    /// For a variable of one copy of a machine, a state of that machine means the same copy's.
+    fn scope_of_range(&mut self, when: Field<'a>, variable: VariableId) -> Option<Guard> {
+        if let Some(owner) = self.owners[variable]
+            && let Some(number) = self.model.machines[owner].copy
+        {
+            self.each_copy = Some(EachCopy { number, machines: Some(self.process(owner).machines.clone()) });
+        }
+        let guard = self.guard(when);
+        self.each_copy = None;
+        guard
     }
 
     fn rule(&mut self, kind: &str, fields: &Fields<'a>) -> Option<Rule> {
@@ -136,6 +150,7 @@ impl<'a> ModelReader<'a> {
                 from: fields.get("from").and_then(|_| self.condition_at(fields, "from")),
                 to: self.condition_at(fields, "to")?,
             },
+            "never-step" => Rule::NeverStep(self.step_pattern(fields)?),
             "sequence" => Rule::Sequence(self.listed_events(fields)),
             "atomicity" => {
                 let closing = [

@@ -4,6 +4,7 @@ mod export;
 mod json;
 mod layout;
 mod promela;
+mod quantities;
 mod sketch;
 mod system;
 mod tla;

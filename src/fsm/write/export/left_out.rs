@@ -20,6 +20,7 @@ pub(in crate::fsm::write) fn left_out(model: &Model, also: Vec<(String, Span)>) 
             | Rule::InRange { .. }
             | Rule::EventBeforeState { .. }
             | Rule::Always(_)
+            | Rule::NeverStep(_)
             | Rule::LeadsTo { .. }
             | Rule::Sequence(_) => continue,
         };

@@ -36,6 +36,8 @@ pub(in crate::fsm) fn left_out_of_promela(model: &Model) -> Vec<(String, Span)> 
         if model.is_system && matches!(invariant.rule, Rule::LeadsTo { .. }) && !claimed.contains(&number) {
             let what = format!("invariant {}, since {}", quoted(&invariant.id), claims::why_unclaimed(model));
             left_out.push((what, invariant.span));
+        } else if let Rule::NeverStep(_) = invariant.rule {
+            left_out.push((format!("invariant {}", quoted(&invariant.id)), invariant.span));
         }
     }
     for variable in model.variables.iter().filter(|variable| variable.monotonic.is_some()) {

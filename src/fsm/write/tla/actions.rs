@@ -6,7 +6,7 @@ use super::updates::{Branch, Conjuncts};
 use super::{Writer, too_long};
 use crate::fsm::commands::{Command, CommandId, Joint, Move, Participant};
 use crate::fsm::guard::Guard;
-use crate::fsm::model::NO_EVENT;
+use crate::fsm::model::{EventId, Model, NO_EVENT};
 use crate::fsm::write::export::{Taken, conflict, describe_command, span_of};
 use crate::source::{ParseError, Span};
 use crate::util::sort::Sort;
@@ -28,6 +28,13 @@ pub(super) enum Source<'a> {
 }
 
 impl Action<'_> {
+    pub(super) fn events(&self, model: &Model) -> [EventId; 2] {
+        match self.source {
+            Source::Command(id) => model.events_of(Move::of(id)),
+            Source::Joint(joint) => [joint.event, NO_EVENT],
+        }
+    }
+
     /// The steps of this action that run a command which passes a test, as a formula. `None` if there are none.
     pub(super) fn running(&self, is_wanted: &dyn Fn(CommandId) -> bool) -> Option<String> {
         let name = &self.name;
@@ -103,7 +110,7 @@ impl<'a> Writer<'a> {
             conjuncts.add(&guard.text);
         }
         self.add_updates(&[vec![(None, command)]], &mut conjuncts, transition.span)?;
-        self.add_history(model.events_of(Move::of(id)), &mut conjuncts);
+        self.add_history(action, &mut conjuncts)?;
         self.add_waste(action, &mut conjuncts);
         let text =
             format!("{}\n{} =={}", comment(&describe_command(model, command)), action.name, conjuncts.text);
@@ -129,7 +136,7 @@ impl<'a> Writer<'a> {
                 .collect()
         };
         self.add_updates(&Vec::from_iter(participants.into_iter().map(branches)), &mut conjuncts, span)?;
-        self.add_history([joint.event, NO_EVENT], &mut conjuncts);
+        self.add_history(action, &mut conjuncts)?;
         self.add_waste(action, &mut conjuncts);
         let lines = [
             comment(&format!("{} {}", kind_of(joint), model.event_name(joint.event))),

@@ -1,11 +1,12 @@
 //! A model as a TLA+ module for TLC. Its states are the configurations, and its steps are the model's.
 //!
 //! It is written from the commands, for one machine as for a system. The [`variables`] get their [`declarations`],
-//! and are changed by [`actions`], whose [`updates`] and guards are made of [`terms`]. [`safety`] and [`liveness`] have
-//! the properties, and the [`preamble`] says how to check them.
+//! and are changed by [`actions`], whose [`updates`] and guards are made of [`terms`]. [`safety`],
+//! [`forbidden_steps`] and [`liveness`] have the properties, and the [`preamble`] says how to check them.
 
 mod actions;
 mod declarations;
+mod forbidden_steps;
 mod liveness;
 mod preamble;
 mod safety;

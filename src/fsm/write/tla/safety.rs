@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::actions::Action;
 use super::terms::{Changed, Precedence, Terms};
 use super::text::{comment, conjunction, string, with_commas};
 use super::updates::Conjuncts;
@@ -14,19 +15,24 @@ use crate::fsm::write::export::{Taken, TransactionStep, required_by};
 use crate::source::ParseError;
 
 /// What a state remembers of the run that led to it. It is no part of a configuration.
+#[derive(Default)]
 pub(super) struct History {
     /// The events that `fired` collects, by name. `None` if there is no such variable.
     events: Option<BTreeMap<EventId, String>>,
     /// For the position of each `atomicity` invariant, the variable that says whether its transaction is open.
     transactions: BTreeMap<usize, String>,
+    /// The positions of the `never-step` invariants.
+    pub forbidding: Vec<usize>,
 }
 
 impl History {
     pub(super) fn new(model: &Model, taken: &mut Taken) -> Self {
-        let mut history = Self { events: None, transactions: BTreeMap::new() };
+        let mut history = Self::default();
         for (number, invariant) in model.invariants.iter().enumerate() {
             if let Rule::Atomicity { .. } = invariant.rule {
                 history.transactions.insert(number, taken.name("transaction", &invariant.id));
+            } else if let Rule::NeverStep(_) = invariant.rule {
+                history.forbidding.push(number);
             } else if let Rule::EventBeforeState { .. } | Rule::Sequence(_) = invariant.rule {
                 let known = invariant
                     .rule
@@ -45,6 +51,13 @@ impl History {
         if self.events.is_some() {
             variables.push(("fired", "{}", "which of the events that the invariants name have fired"));
         }
+        if !self.forbidding.is_empty() {
+            variables.push((
+                "forbidden",
+                "{}",
+                "the numbers of the invariants whose forbidden step has been taken",
+            ));
+        }
         for name in self.transactions.values() {
             variables.push((name, "\"closed\"", "closed, open, or interrupted by another event"));
         }
@@ -53,9 +66,15 @@ impl History {
 }
 
 impl Writer<'_> {
-    /// Adds what a step with these events does to the history.
-    pub(super) fn add_history(&self, events: [EventId; 2], conjuncts: &mut Conjuncts) {
-        let mut kept = Vec::new();
+    /// Adds what an action does to the history.
+    pub(super) fn add_history(&self, action: &Action, conjuncts: &mut Conjuncts) -> Result<(), ParseError> {
+        let (events, mut kept) = (action.events(self.model), Vec::new());
+        let broken = self.forbidden_by(action)?;
+        if !broken.is_empty() {
+            conjuncts.add(&format!("forbidden' = forbidden \\cup {}", broken.join(" \\cup ")));
+        } else if !self.history.forbidding.is_empty() {
+            kept.push("forbidden");
+        }
         if let Some(names) = &self.history.events {
             let fired = with_commas(events.iter().filter_map(|event| names.get(event)));
             if fired.is_empty() {
@@ -81,6 +100,7 @@ impl Writer<'_> {
             conjuncts.add(&format!("{name}' = {value}"));
         }
         conjuncts.add_unchanged(kept);
+        Ok(())
     }
 
     /// The bounds that a step may leave. One beyond TLC's integers cannot be passed without an error of its own.
@@ -119,6 +139,7 @@ impl Writer<'_> {
                     };
                     events.windows(2).map(in_order).collect()
                 }
+                (Rule::NeverStep(_), _) => vec![format!("{number} \\notin forbidden")],
                 (Rule::Atomicity { .. }, _) => {
                     let name = &self.history.transactions[&number];
                     vec![format!("{name} # \"interrupted\""), format!("Terminal => {name} # \"open\"")]

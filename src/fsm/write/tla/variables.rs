@@ -10,7 +10,7 @@ use crate::fsm::model::{ChannelId, Enumeration, Model, StateId, VariableId};
 use crate::fsm::write::export::{Taken, stem_of};
 
 /// The module's own names that do not start with a capital.
-const OWN_NAMES: [&str; 6] = ["beat", "fired", "pick", "state", "vars", "wasted"];
+const OWN_NAMES: [&str; 7] = ["beat", "fired", "forbidden", "pick", "state", "vars", "wasted"];
 
 /// A position in [`Variables::all`].
 pub(super) type TlaVariableId = usize;
