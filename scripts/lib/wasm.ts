@@ -74,9 +74,7 @@ const compiled = (module: Module): string => join(scratch, `${module}.compiled.w
 /** Modules that are compiled together get the same features of the core. */
 export async function compile(profile: Profile, modules: Module[]): Promise<void> {
   say(`Compiling the WebAssembly: ${modules.join(', ')}`);
-  // Cargo does no link-time optimisation of a crate that is also built as a Rust library.
-  const verb = profile === 'first-load' ? ['rustc', '--lib', '--crate-type', 'cdylib'] : ['build'];
-  await start('cargo', [...verb, ...cargoArguments(profile, modules)]);
+  await start('cargo', ['build', ...cargoArguments(profile, modules)]);
   mkdirSync(scratch, { recursive: true });
   // Two modules come from one crate, so the next run of cargo may write over this one.
   for (const module of modules)
