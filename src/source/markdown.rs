@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
+use crate::util::first_load::needs_whole_module;
+
 /// The YAML between the `---` lines that open a document, and where the rest starts.
 pub(crate) fn front_matter(text: &str) -> Option<(Range<usize>, usize)> {
     let mut lines = text.split_inclusive(['\n', '\r']).scan(0, |end, line| {
@@ -37,6 +39,7 @@ pub(crate) fn with_admonitions_as_items(markdown: &str) -> Cow<'_, str> {
 
 /// The language, in lower case, and the content of each fenced block that is not empty.
 pub(crate) fn fences(markdown: &str) -> Vec<(String, Range<usize>)> {
+    needs_whole_module();
     let mut blocks = Vec::new();
     let mut language = None;
     let mut content: Option<Range<usize>> = None;

@@ -61,6 +61,7 @@ use super::read::{Reading, read_model};
 use super::write;
 use crate::source::mermaid::diagram_start;
 use crate::source::{Node, ParseError, ParseErrors, Source, Value, canonical_sha256, parse_json};
+use crate::util::first_load::needs_whole_module;
 
 /// The text of an input, ready to be searched for machines.
 pub(crate) struct Text<'a>(Cow<'a, str>);
@@ -276,6 +277,9 @@ impl<'a> Text<'a> {
         declared: &Declared,
         errors: &mut ParseErrors,
     ) -> Option<Chart> {
+        if found.notation != Notation::Mermaid {
+            needs_whole_module();
+        }
         let (text, block) = (&*self.0, &self.0[found.range.clone()]);
         match found.notation {
             Notation::Mermaid => {

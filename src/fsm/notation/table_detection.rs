@@ -105,7 +105,9 @@ impl Grid<'_> {
         }
         let all = Vec::from_iter(from.union(&to));
         let is_name = |state: &&&String| {
-            let is_file = state.rsplit_once('.').is_some_and(|(_, ending)| !ending.is_empty() && !ending.contains(' ') && (ending.len() <= 4 || !has_cause));
+            let is_file = state.rsplit_once('.').is_some_and(|(_, ending)| {
+                !ending.is_empty() && !ending.contains(' ') && (ending.len() <= 4 || !has_cause)
+            });
             state.split(' ').count() <= 5
                 && !state.contains('→')
                 && !state.contains("->")

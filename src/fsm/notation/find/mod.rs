@@ -23,6 +23,7 @@ use super::words::place;
 use crate::fsm::details::Notation;
 use crate::source::markdown::fences;
 use crate::source::{ParseError, Span};
+use crate::util::first_load::needs_whole_module;
 use crate::util::sort::Sort;
 
 /// How many tables may continue one machine. Each is compared with all rows so far, so their number is bounded.
@@ -139,6 +140,7 @@ pub(super) fn survey(text: &str, is_named: bool) -> Survey {
         survey.note_stray_declarations(text, &[]);
         return survey;
     }
+    needs_whole_module();
     if blocks.is_empty() && is_named {
         survey.code(text, 0..text.len(), true);
     }
