@@ -337,7 +337,7 @@ test('the whole module is fetched only for what the first one leaves out', async
   const names = [];
   const note = (request) => names.push(basename(request.url()));
   page.on('request', note);
-  for (const name of ['An upload that leaks its socket', 'A sound transition table', 'A sound lock for two']) {
+  for (const name of ['An upload that leaks its socket', 'A sound lock for two']) {
     await page.selectOption('#examples', name);
     assert.equal(await verdict(), name.includes('sound') ? 'pass' : 'fail', name);
   }

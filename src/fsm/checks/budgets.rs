@@ -10,6 +10,7 @@ use super::violation::{Counterexample, Violation, check_each};
 use crate::fsm::engine::Totals;
 use crate::fsm::model::{Cost, MachineId, Model, Rule, Transition};
 use crate::report::{Code, Severity};
+use crate::util::first_load::in_whole_module;
 use crate::util::wording::counted;
 
 pub(super) const A12: Check = Check {
@@ -17,7 +18,7 @@ pub(super) const A12: Check = Check {
     name: "Budget",
     codes: &[&A12_BUDGET_OVER, &A12_COST_WITHOUT_BUDGET],
     declared_by: Some(|model| has_budget(model) || first_with_cost(model).is_some()),
-    run: |cx| Box::pin(run(cx)),
+    run: |cx| Box::pin(in_whole_module(run(cx))),
 };
 
 pub(in crate::fsm) const A12_BUDGET_OVER: Code = Code {

@@ -10,6 +10,7 @@ use crate::fsm::engine::{self, Chance, Limit};
 use crate::fsm::guard::Op;
 use crate::fsm::model::{Condition, Invariant, Rule};
 use crate::report::{Code, Severity};
+use crate::util::first_load::in_whole_module;
 use crate::util::wording::quoted;
 
 pub(super) const A13: Check = Check {
@@ -19,7 +20,7 @@ pub(super) const A13: Check = Check {
     declared_by: Some(|model| {
         model.invariants.iter().any(|invariant| matches!(invariant.rule, Rule::Probability { .. }))
     }),
-    run: |cx| Box::pin(run(cx)),
+    run: |cx| Box::pin(in_whole_module(run(cx))),
 };
 
 const A13_PROBABILITY_VIOLATION: Code = Code {

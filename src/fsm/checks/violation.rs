@@ -86,11 +86,13 @@ pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexamp
         Rule::EventBeforeState { ref event, ref state } => {
             invariants::event_before_state(cx, event, state).await
         }
-        Rule::NeverStep(ref pattern) => forbidden_steps::never_step(cx, pattern).await,
+        Rule::NeverStep(ref pattern) => in_whole_module(forbidden_steps::never_step(cx, pattern)).await,
         Rule::LeadsTo { ref from, ref to } => progress::leads_to(cx, from, to).await,
         Rule::CanReach { ref from, ref to } => progress::can_reach(cx, from.as_ref(), to).await,
-        Rule::Sequence(ref events) => protocols::sequence(cx, events).await,
-        Rule::Atomicity { ref events, ref closing } => protocols::atomicity(cx, events, closing).await,
+        Rule::Sequence(ref events) => in_whole_module(protocols::sequence(cx, events)).await,
+        Rule::Atomicity { ref events, ref closing } => {
+            in_whole_module(protocols::atomicity(cx, events, closing)).await
+        }
         Rule::Budget { budget, machine } => in_whole_module(budgets::budget(cx, budget, machine)).await,
         Rule::Probability { ref target, op, p } => {
             in_whole_module(probabilities::probability(cx, target, op, p)).await

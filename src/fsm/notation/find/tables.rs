@@ -12,6 +12,7 @@ use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{lines, lower_words, outside_comments, place};
 use crate::fsm::state_words::{is_listed, sounds_like_state};
 use crate::source::ParseError;
+use crate::util::first_load::needs_whole_module;
 use crate::util::wording::{listed, quoted};
 
 /// How far above a table the words are looked for that say what it is about.
@@ -34,6 +35,7 @@ fn table_lines(text: &str) -> Vec<&str> {
 
 /// The table that was found at a place.
 pub(super) fn grid_at<'a>(text: &'a str, range: &Range<usize>) -> Option<Grid<'a>> {
+    needs_whole_module();
     let lines = table_lines(&text[range.clone()]);
     // With no row, a table still has the line that follows its headings.
     Grid::at(&lines).or_else(|| Grid::at(&[lines.first()?, "---"])).map(|(grid, _)| grid)
