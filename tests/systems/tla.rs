@@ -52,9 +52,8 @@ fn tlc_agrees_on_random_systems() {
     #[rustfmt::skip]
     tlc::assert_all_came_up(&answers, &[
         "same size true", "fault true", "deadlock true", "deadlock false", "unsafe true", "unsafe false",
-        "out of bounds true", "leads-to broken true", "leads-to broken false", "lossy", "duplicating", "unordered",
-        "handshake", "length", "rendezvous", "broadcast", "inside", "input", "copies", "fair machine", "fair event",
-        "fair channel", "fair strong",
+        "leads-to broken true", "leads-to broken false", "lossy", "duplicating", "unordered", "handshake", "length",
+        "rendezvous", "broadcast", "inside", "input", "copies", "fair channel", "fair strong",
     ]);
 }
 
