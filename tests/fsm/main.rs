@@ -31,6 +31,8 @@ mod spin;
 mod support;
 mod system_sketches;
 mod tables;
+mod tla;
+mod tlc;
 #[cfg(feature = "claims")]
 mod unread;
 mod xstate;

@@ -13,6 +13,7 @@ use crate::fsm::comparison::Size;
 use crate::fsm::engine::{Inclusion, Limit, NodeId, Side};
 use crate::fsm::model::{Model, State, StateId};
 use crate::report::{Code, Severity};
+use crate::util::first_load::in_whole_module;
 use crate::util::sort::Sort;
 use crate::util::wording::{listed, quoted};
 
@@ -21,7 +22,7 @@ pub(super) const D1: Check = Check {
     name: "Behavioral Preservation",
     codes: &[&D1_BEHAVIOR_LOST, &D1_OUTCOME_CHANGED, &D1_NO_COUNTERPART],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(preservation(cx)),
+    run: |cx| Box::pin(in_whole_module(preservation(cx))),
 };
 
 pub(super) const D3: Check = Check {
@@ -29,7 +30,7 @@ pub(super) const D3: Check = Check {
     name: "Added Behavior",
     codes: &[&D3_BEHAVIOR_ADDED, &D3_NOT_SIMPLER],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(additions(cx)),
+    run: |cx| Box::pin(in_whole_module(additions(cx))),
 };
 
 /// A document with a machine that pays or cancels, and the lines of that machine after a change.

@@ -12,6 +12,7 @@ use crate::fsm::commands::Move;
 use crate::fsm::engine::{Limit, NodeId, Totals};
 use crate::fsm::model::{Cost, EventId, MachineId, Model, StateId};
 use crate::report::{Code, Severity};
+use crate::util::first_load::in_whole_module;
 use crate::util::wording::{counted, quoted};
 
 pub(super) const A14: Check = Check {
@@ -19,7 +20,7 @@ pub(super) const A14: Check = Check {
     name: "Deadline",
     codes: &[&A14_DEADLINE_MISS, &A14_NO_TICK_EVENTS],
     declared_by: Some(|model| model.states.iter().any(|state| state.max_ticks.is_some())),
-    run: |cx| Box::pin(run(cx)),
+    run: |cx| Box::pin(in_whole_module(run(cx))),
 };
 
 pub(in crate::fsm) const A14_DEADLINE_MISS: Code = Code {

@@ -13,6 +13,7 @@ use crate::fsm::engine::{Edge, Limit, Turn, Walk};
 use crate::fsm::expression::Values;
 use crate::fsm::model::{Direction, Update, Variable, VariableId};
 use crate::report::{Code, Severity};
+use crate::util::first_load::in_whole_module;
 use crate::util::sort::Sort;
 use crate::util::wording::quoted;
 
@@ -21,7 +22,7 @@ pub(super) const S8: Check = Check {
     name: "Monotonic Variables",
     codes: &[&S8_NOT_MONOTONIC],
     declared_by: Some(|model| model.variables.iter().any(|variable| variable.monotonic.is_some())),
-    run: |cx| Box::pin(run(cx)),
+    run: |cx| Box::pin(in_whole_module(run(cx))),
 };
 
 const S8_NOT_MONOTONIC: Code = Code {

@@ -14,6 +14,7 @@ use crate::fsm::baseline_model::Baseline;
 use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Model, Rule, StateId};
 use crate::report::{Code, Severity};
+use crate::util::first_load::in_whole_module;
 use crate::util::wording::quoted;
 
 pub(super) const D2: Check = Check {
@@ -21,7 +22,7 @@ pub(super) const D2: Check = Check {
     name: "Invariant Continuity",
     codes: &[&D2_INVARIANT_LOST, &D2_INVARIANT_UNMAPPED],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(invariants(cx)),
+    run: |cx| Box::pin(in_whole_module(invariants(cx))),
 };
 
 pub(super) const D4: Check = Check {
@@ -29,7 +30,7 @@ pub(super) const D4: Check = Check {
     name: "Regressions",
     codes: &[&D4_NEW_DEADLOCK, &D4_NEW_TRAP, &D4_NEW_UNREACHABLE],
     declared_by: Some(Model::is_compared),
-    run: |cx| Box::pin(new_defects(cx)),
+    run: |cx| Box::pin(in_whole_module(new_defects(cx))),
 };
 
 pub(super) const D2_INVARIANT_LOST: Code = Code {

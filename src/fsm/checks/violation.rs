@@ -11,6 +11,7 @@ use crate::fsm::engine::Limit;
 use crate::fsm::model::{Invariant, Rule};
 use crate::report::Code;
 use crate::source::Span;
+use crate::util::first_load::in_whole_module;
 use crate::util::wording::quoted;
 
 /// A shortest run that breaks an invariant.
@@ -85,13 +86,17 @@ pub(super) async fn find_counterexample(cx: Cx<'_>, rule: &Rule) -> Counterexamp
         Rule::EventBeforeState { ref event, ref state } => {
             invariants::event_before_state(cx, event, state).await
         }
-        Rule::NeverStep(ref pattern) => forbidden_steps::never_step(cx, pattern).await,
+        Rule::NeverStep(ref pattern) => in_whole_module(forbidden_steps::never_step(cx, pattern)).await,
         Rule::LeadsTo { ref from, ref to } => progress::leads_to(cx, from, to).await,
         Rule::CanReach { ref from, ref to } => progress::can_reach(cx, from.as_ref(), to).await,
-        Rule::Sequence(ref events) => protocols::sequence(cx, events).await,
-        Rule::Atomicity { ref events, ref closing } => protocols::atomicity(cx, events, closing).await,
-        Rule::Budget { budget, machine } => budgets::budget(cx, budget, machine).await,
-        Rule::Probability { ref target, op, p } => probabilities::probability(cx, target, op, p).await,
+        Rule::Sequence(ref events) => in_whole_module(protocols::sequence(cx, events)).await,
+        Rule::Atomicity { ref events, ref closing } => {
+            in_whole_module(protocols::atomicity(cx, events, closing)).await
+        }
+        Rule::Budget { budget, machine } => in_whole_module(budgets::budget(cx, budget, machine)).await,
+        Rule::Probability { ref target, op, p } => {
+            in_whole_module(probabilities::probability(cx, target, op, p)).await
+        }
     }
 }
 

@@ -64,6 +64,7 @@ use super::model::Model;
 use super::read::{Reading, read_model};
 use super::write;
 use crate::source::{Node, ParseError, ParseErrors, Source, Value, canonical_sha256, parse_json};
+use crate::util::first_load::needs_whole_module;
 
 /// The text of an input, ready to be searched for machines.
 pub(crate) struct Text<'a>(Cow<'a, str>);
@@ -285,6 +286,9 @@ impl<'a> Text<'a> {
         declared: &Declared,
         errors: &mut ParseErrors,
     ) -> Option<Chart> {
+        if found.notation != Notation::Mermaid {
+            needs_whole_module();
+        }
         let text = &*self.0;
         match found.notation {
             Notation::Mermaid => Some(mermaid::read(text, found.range.clone(), declared, errors)),

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::list_detection::{is_machine, looks_like_machine};
 use super::passages::{Passage, Passages};
-use super::unread_tables::names_a_change;
 use super::topic::{self, Topic};
+use super::unread_tables::names_a_change;
 use super::{Found, Survey};
 use crate::fsm::details::Notation;
 use crate::fsm::notation::arrows::{List, announces_forbidden, key, may_have_arrow, outline};
