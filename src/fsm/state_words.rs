@@ -22,7 +22,8 @@ const ACHIEVED: &str = "end exit finish stop shutdown completion ok passed appro
     validated paid shipped sent received released deployed live active activated loaded processed applied \
     committed executed saved stored recorded posted promoted consumed redeemed used granted won hired graduated \
     signed installed imported exported uploaded downloaded indexed synced reconciled converted sold returned \
-    revoked superseded deprecated obsolete decommissioned erased evicted gameover available deregistered victory acknowledged fixed";
+    revoked superseded deprecated obsolete decommissioned erased evicted gameover available deregistered victory acknowledged fixed \
+    filled disbursed generated anonymized anonymised repaid";
 const REFUSED: &str = "cancelled canceled cancel rejected reject declined denied refused withdrawn abandoned \
     aborted dropped discarded dismissed skipped ignored void voided vetoed killed banned deactivated disabled \
     inactive unsubscribed invalidated replaced duplicate lapsed forfeited reversed reverted rolledback wontfix \

@@ -12,7 +12,7 @@ const MAX_NAME_WORDS: usize = 4;
 const CONNECTIVES: &[&str] = &[
     "when", "on", "if", "after", "via", "by", "upon", "once", "with", "without", "until", "is", "are", "as",
     "for", "because", "unless", "only", "at", "through", "due", "while", "before", "requires", "and", "then",
-    "+", "&",
+    "+",
 ];
 
 /// After these, "for" and "on" are part of the name, as in "out for delivery".
@@ -87,7 +87,7 @@ fn name_and_remark<'a>(words: &'a str, known: &Known) -> (&'a str, &'a str) {
         let is_one_phrase =
             is_title || (is_among(all[position - 1], BEFORE_FOR) && ["for", "on"].contains(word));
         let is_connective = CONNECTIVES.contains(word) && position + 1 < all.len() && !is_one_phrase;
-        let leaves_constant = is_constant(all[position - 1]) && is_lower(word);
+        let leaves_constant = is_constant(all[position - 1]) && all[position - 1].len() > 3 && is_lower(word);
         let ends_sentence = position + 1 == all.len() && CONNECTIVES[..6].contains(word) && all.len() > 2;
         if is_connective || leaves_constant || ends_sentence {
             let (name, remark) = words.split_at(place(words, word).start);
@@ -162,6 +162,10 @@ impl<'a> Group<'a> {
             && let Kind::Brackets(bracket, inner) = next.kind
         {
             let last = self.names.last_mut()?;
+            // In `[Failed]    [Stopped]`, the second is another state.
+            if last.bracket == Some(bracket) && next.column > self.end + 1 {
+                break;
+            }
             if let Some(other) = inner.strip_prefix("or ").map(|other| other.trim_matches('`'))
                 && is_name(other)
                 && (!other.contains(' ') || known.contains(&key(other)))
@@ -186,7 +190,9 @@ impl<'a> Group<'a> {
         let parts = Vec::from_iter(parts.map(trimmed));
         let is_one_word = |part: &&str| is_name(part) && !part.contains(' ');
         let is_choice = parts.iter().all(is_one_word)
-            && (bracket == '{' || parts.iter().any(|part| sounds_like_state(part) || is_constant(part)));
+            && (bracket == '{'
+                || inner.contains('|')
+                || parts.iter().any(|part| sounds_like_state(part) || is_constant(part)));
         if parts.len() > 1 && is_choice {
             self.names.extend(parts.into_iter().map(|text| Name { text, bracket: None, remark: "" }));
             return;

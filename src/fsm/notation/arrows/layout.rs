@@ -17,6 +17,7 @@ pub(super) struct Layout<'a> {
     pub drawn: Option<&'a str>,
     /// The first line of a column of arrows that is taken as one chain, and might have been meant as a choice.
     pub guessed_chain: Option<&'a str>,
+    pub has_verticals: bool,
     /// The lines above from which a later one may go on. Each starts further right than the one before.
     rows: Vec<Vec<Placed<'a>>>,
     stems: Vec<Stem<'a>>,
@@ -49,9 +50,9 @@ impl Placed<'_> {
     }
 }
 
-/// The state that a vertical mark touches. A lone state need not be hit as closely as one of several.
-fn touched<'p, 'a>(row: &'p [Placed<'a>], column: usize) -> Option<&'p Placed<'a>> {
-    let slack = if row.len() == 1 { 4 * SLACK } else { SLACK };
+/// The state that a vertical mark touches. Where a lone mark meets a lone state, it need not be as close.
+fn touched<'p, 'a>(row: &'p [Placed<'a>], column: usize, is_lone: bool) -> Option<&'p Placed<'a>> {
+    let slack = if is_lone && row.len() == 1 { 4 * SLACK } else { SLACK };
     row.iter().min_by_key(|placed| placed.distance(column)).filter(|placed| placed.distance(column) <= slack)
 }
 
@@ -81,12 +82,22 @@ impl<'a> Layout<'a> {
             }
             return;
         }
+        self.has_verticals |= !line.verticals.is_empty();
         let mut row = Vec::new();
         for chain in &line.chains {
             let first = match &chain.first {
                 Some(first) => Placed::of(first),
                 None => self.source(&mut earlier, line, chain, is_in_chain),
             };
+            // A remark that stands far from its state may hang under another, whose vertical line it interrupts.
+            if !earlier.is_empty()
+                && chain
+                    .first
+                    .as_ref()
+                    .is_some_and(|first| first.end > first.name_end + 3 + first.names[0].remark.len() + SLACK)
+            {
+                self.drawn.get_or_insert(line.text);
+            }
             if let Some(wrapped) = self.wrapped.take()
                 && chain.first.is_some()
             {
@@ -104,7 +115,8 @@ impl<'a> Layout<'a> {
                 self.wrapped = row.last().cloned();
             }
         }
-        earlier.retain(|stem| !self.arrive(stem, &row, line.text));
+        let is_lone = earlier.len() == 1;
+        earlier.retain(|stem| !self.arrive(stem, touched(&row, stem.column, is_lone), line.text));
         self.end_stems(earlier);
         if let Some(first) = row.first() {
             self.rows.truncate(self.rows.partition_point(|above| above[0].column < first.column));
@@ -148,7 +160,7 @@ impl<'a> Layout<'a> {
         if let Some(position) = earlier.iter().position(|stem| stem.column.abs_diff(column) <= 1) {
             return Some(earlier.remove(position));
         }
-        let above = touched(self.rows.last()?, column)?.names.clone();
+        let above = touched(self.rows.last()?, column, self.stems.is_empty())?.names.clone();
         Some(Stem::new(column, above, line))
     }
 
@@ -184,8 +196,16 @@ impl<'a> Layout<'a> {
     }
 
     /// Adds the steps of a stem that ends at a state of this row, and tells whether it does.
-    fn arrive(&mut self, stem: &Stem<'a>, row: &[Placed<'a>], line: &'a str) -> bool {
-        let Some(below) = touched(row, stem.column) else { return false };
+    fn arrive(&mut self, stem: &Stem<'a>, below: Option<&Placed<'a>>, line: &'a str) -> bool {
+        // What stands in round brackets below an arrow is a remark, and the line may go on past it.
+        let Some(below) = below.filter(|below| {
+            below
+                .names
+                .first()
+                .is_some_and(|name| name.bracket != Some('(') || is_among(name.text, &["none", "end"]))
+        }) else {
+            return false;
+        };
         if stem.points_down {
             self.add_plain_steps(&stem.above, &below.names, stem.label, line);
         }

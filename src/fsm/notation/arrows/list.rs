@@ -9,7 +9,7 @@ use super::marks::may_have_arrow;
 use super::step::Step;
 use crate::fsm::notation::verdicts::title_forbids;
 use crate::fsm::notation::words::{after_word, is_among, lines, lower_words};
-use crate::fsm::state_words::sounds_like_state;
+use crate::fsm::state_words::{is_listed, sounds_like_state};
 
 /// Brackets show where a name starts and ends, so it may be longer than a bare one.
 const MAX_BRACKETED_WORDS: usize = 6;
@@ -17,6 +17,9 @@ const MAX_BRACKETED_WORDS: usize = 6;
 const BEFORE: &[&str] =
     &["none", "nothing", "null", "start", "new", "init", "initial", "initial state", "create", "created"];
 const AFTER: &[&str] = &["terminal", "final", "terminal state", "final state", "end state"];
+const ANY: &str = "any anything all every";
+const AFTER_ANY: &str =
+    "state states status statuses stage phase other non terminal final active of the above";
 
 /// What stands at one end of a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +57,12 @@ pub(in crate::fsm::notation) fn announces_forbidden(title: &str) -> bool {
     title_forbids(title).unwrap_or(is_of_rejection)
 }
 
+/// Whether a line is the heading of a table, such as `| From → To | Trigger |`.
+fn is_table_head(line: &str) -> bool {
+    line.starts_with('|')
+        && line.split('|').any(|cell| may_have_arrow(cell) && lower_words(cell) == ["from", "to"])
+}
+
 /// The lines of a text without fences, comments and declarations.
 pub(in crate::fsm::notation) fn visible_lines(text: &str) -> impl Iterator<Item = &str> {
     let mut is_in_comment = false;
@@ -76,12 +85,12 @@ impl<'a> List<'a> {
     /// Reads some stretches of a text as one list.
     pub(in crate::fsm::notation) fn read(parts: &[&'a str]) -> Self {
         let parse = |part: &'a str, known: &Known| {
-            let visible = visible_lines(part).filter(|line| !line.trim().is_empty());
+            let visible = visible_lines(part).filter(|line| !line.trim().is_empty() && !is_table_head(line));
             Vec::from_iter(visible.map(|line| Line::parse(line, known)))
         };
         // Where a name ends and its remark starts is clearer once the states are known, so lines are read twice.
         let known = surely_states(parts.iter().flat_map(|part| parse(part, &Known::new())));
-        let (mut list, mut steps) = (Self::default(), Vec::new());
+        let (mut list, mut steps, mut has_verticals) = (Self::default(), Vec::new(), false);
         for part in parts {
             let mut lines = parse(part, &known);
             for line in lines.iter_mut().filter(|line| line.is_sentence) {
@@ -93,10 +102,15 @@ impl<'a> List<'a> {
             let layout = Layout::of(&lines, &known);
             list.drawn = list.drawn.or(layout.drawn);
             list.guessed_chain = list.guessed_chain.or(layout.guessed_chain);
+            has_verticals |= layout.has_verticals;
             steps.extend(layout.steps);
         }
         list.add_edges(&steps);
         list.unread.dedup();
+        // Where lines hang on each other, one that is not understood puts the rest in doubt.
+        if has_verticals {
+            list.drawn = list.drawn.or(list.unread.first().copied());
+        }
         list
     }
 
@@ -227,9 +241,17 @@ impl Style {
     fn end<'a>(&self, name: &Name<'a>, is_source: bool) -> Option<End<'a>> {
         let text = name.text;
         let is_on_both_sides = self.on_both_sides.contains(&key(text));
-        let is_any = ["any", "all", "every"].iter().any(|word| after_word(text, word).is_some());
-        if (text == "*" && name.bracket.is_none()) || is_any {
-            return Some(End::Any(if name.remark.is_empty() { text } else { name.remark }));
+        let words = lower_words(text);
+        if (text == "*" && name.bracket.is_none()) || words.first().is_some_and(|first| is_listed(first, ANY))
+        {
+            // "Any finished state" leaves open which are meant.
+            let qualifiers = words.iter().skip(1).take_while(|word| !is_listed(word, "except but"));
+            let is_clear = qualifiers.into_iter().all(|word| is_listed(word, AFTER_ANY));
+            let exceptions = if name.remark.is_empty() { text } else { name.remark };
+            return if is_clear { Some(End::Any(exceptions)) } else { None };
+        }
+        if may_have_arrow(text) {
+            return None;
         }
         let is_aside = name.bracket.is_some() && !self.are_most_bracketed;
         let says_nothing = after_word(text, "no").is_some() || after_word(text, "none").is_some();
@@ -256,7 +278,7 @@ impl Style {
         });
         let is_short_state = text.split(' ').count() == 2 && sounds_like_state(text) && !is_source;
         let stands_out = if self.are_most_bracketed {
-            !text.starts_with(char::is_uppercase) || is_phrase
+            !sounds_like_state(text) || is_phrase
         } else {
             self.are_most_one_word && is_phrase && !is_short_state
         };

@@ -6,9 +6,11 @@ use super::list::announces_forbidden;
 use super::marks::Direction;
 use crate::fsm::notation::verdicts::note_forbids;
 use crate::fsm::notation::words::{after_word, is_among, lower_words};
-use crate::fsm::state_words::{Ending, ending, sounds_like_state};
+use crate::fsm::state_words::{Ending, ending, is_listed, sounds_like_state};
 
 const CROSSES: [char; 6] = ['❌', '✗', '✘', '🚫', '⛔', '✖'];
+const VERBS: &str = "submit resubmit approve reject accept decline cancel confirm create delete publish pause resume \
+    send pay click";
 /// Words that are about a state or the whole machine, and name no event.
 const ABOUT_STATE: &[&str] =
     &["terminal", "final", "end", "initial", "default", "state", "status", "transitions"];
@@ -57,12 +59,17 @@ fn role(before: &Name, own: &Group, after: &Name, known: &Known) -> Role {
         if bracket == '(' && (is_known || is_constant) {
             return Role::Optional;
         }
-        return if is_known { Role::State } else { Role::Label };
+        return if is_known && key(name.text) != key(after.text) { Role::State } else { Role::Label };
     }
     let is_between_constants = neighbours.iter().all(|other| is_upper_case(other.text));
     let is_between_boxes = neighbours.iter().all(|other| other.bracket == Some('['));
     let stands_out = (is_between_constants && name.text.contains(char::is_lowercase))
         || (is_between_boxes && (name.text.contains(' ') || !sounds_like_state(name.text)));
+    // In `pending → approve → approved`, the verb is the event.
+    let is_verb = sounds_like_state(after.text)
+        && !sounds_like_state(name.text)
+        && (is_listed(&name.text.to_lowercase(), VERBS) || key(after.text).starts_with(&key(name.text)));
+    let stands_out = stands_out || is_verb;
     if name.text.ends_with("()") || (stands_out && !is_known) { Role::Label } else { Role::State }
 }
 
@@ -161,7 +168,8 @@ fn add_in_direction<'a>(steps: &mut Vec<Step<'a>>, step: Step<'a>, direction: Di
 /// The first of the texts beside an arrow that says more than that a state is the first or the last.
 fn best_label<'a>(labels: impl IntoIterator<Item = &'a str>) -> &'a str {
     let trimmed = |label: &'a str| {
-        let label = label.trim_start_matches([':', '：', '—', '–', '-', '#', '/', ',', ' ', '`', '*', '.']);
+        let label =
+            label.trim_start_matches([':', '：', '—', '–', '-', '#', '←', '/', ',', ' ', '`', '*', '.']);
         let label = label.trim_end_matches(['.', ':', '。', ',', ';', ' ', '*']);
         after_word(label, "on").filter(|event| !event.is_empty()).unwrap_or(label)
     };

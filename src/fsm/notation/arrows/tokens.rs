@@ -76,7 +76,12 @@ pub(super) fn tokens(line: &str, start: usize) -> Vec<Token<'_>> {
             matches!(last.kind, Kind::Words | Kind::Brackets(..) | Kind::Markup) && start_column - column <= 2
         });
         let is_in_text = follows_name && (has_arrow || !all[0].is_vertical());
-        let (kind, length) = next_token(text, is_in_text, has_arrow);
+        let (mut kind, length) = next_token(text, is_in_text, has_arrow);
+        // In `done      ← the last one`, the arrow only points at what the remark is about.
+        if text.starts_with('←') && length == '←'.len_utf8() && start_column > column + 1 && !all.is_empty()
+        {
+            kind = Kind::Colon;
+        }
         has_arrow |= matches!(kind, Kind::Arrow(_));
         column = column_after(start_column, &text[..length]);
         all.push(Token { kind, text: &text[..length], column: start_column, end_column: column });

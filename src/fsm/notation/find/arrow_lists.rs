@@ -20,6 +20,8 @@ const PLAIN: &[&str] =
     &["", "text", "txt", "plain", "plaintext", "ascii", "none", "diagram", "states", "fsm"];
 /// How much of a machine's text is searched for the states of a list below it.
 const MAX_SEARCHED_BYTES: usize = 20_000;
+/// How far above a list the start of its block may be.
+const MAX_BLOCK_LEAD: usize = 4000;
 const HOW_TO_WRITE: &str = "To have it checked, write one step to a line, as `from → to: event`.";
 /// A title of only these words is about the machine above it.
 const GENERAL: &str = "state states status transition transitions rules rule valid allowed legal permitted other \
@@ -114,20 +116,29 @@ impl Survey {
     }
 
     fn add_candidate(&mut self, text: &str, candidate: &Candidate, is_bare: bool) {
-        let Passage { range, title, has_own_title, is_fenced, .. } = &candidate.first;
-        let mut topic = topic::of_block(text, range.clone());
+        let Passage { range, title, has_own_title, block, .. } = &candidate.first;
+        let is_fenced = block.is_some();
+        // The lead-in of a list in a block is above that block.
+        let start = block
+            .as_ref()
+            .map_or(range.start, |block| block.start.max(range.start.saturating_sub(MAX_BLOCK_LEAD)));
+        let mut topic = topic::of_block(text, text.floor_char_boundary(start)..range.end);
         let is_one_line = candidate.parts.len() == 1 && !text[range.clone()].contains('\n');
         if is_bare {
             topic = topic.max(Topic::Machine);
         } else if *has_own_title && topic < Topic::Declared {
             // Under "State transitions", one titled line may still be a remark on something else.
             topic = topic.min(Topic::Hinted).max(topic::of_words(title));
-        } else if *is_fenced {
+        } else if is_fenced {
             topic = topic.max(topic::of_words(title));
         }
         let list = List::read(&Vec::from_iter(candidate.parts.iter().map(|part| &text[part.clone()])));
         let first_line = lines(&text[range.clone()]).next().unwrap_or_default();
-        if is_one_line && outline(first_line).is_sentence || topic == Topic::Other {
+        // A heading such as "Open → Closed" is over the details of one step, and the name of a test tells of one run.
+        let is_heading = !is_fenced && topic::heading_level(first_line).is_some() && list.pairs().count() < 3;
+        let is_test = *has_own_title && lower_words(title).iter().any(|word| word == "test");
+        let is_mention = is_heading || is_test || (is_one_line && outline(first_line).is_sentence);
+        if topic == Topic::Other || (is_mention && topic < Topic::Declared) {
             return;
         }
         let is_readable = list.drawn.is_none() && is_machine(&list, topic);
@@ -139,7 +150,7 @@ impl Survey {
             let mut found = Found::new(Notation::Arrows, candidate.parts[0].clone());
             found.sequels = candidate.parts[1..].to_vec();
             return self.machines.push(found);
-        } else if !looks_like_machine(&text[range.clone()], topic, *is_fenced) {
+        } else if !looks_like_machine(&text[range.clone()], topic, is_fenced) {
             return;
         } else if list.drawn.is_some() {
             ("this looks like a drawing of a state machine, and drawings are not read", HOW_TO_WRITE)

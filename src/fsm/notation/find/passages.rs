@@ -15,7 +15,8 @@ pub(super) struct Passage<'a> {
     pub has_own_title: bool,
     /// How many headings are above it.
     pub section: usize,
-    pub is_fenced: bool,
+    /// The fenced block that it is in.
+    pub block: Option<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -27,12 +28,14 @@ pub(super) struct Passages<'a> {
     lead: Option<&'a str>,
     earlier_lead: Option<&'a str>,
     section: usize,
+    block: Option<Range<usize>>,
 }
 
 impl<'a> Passages<'a> {
     /// Adds the passages of a stretch of prose, or of the inside of a fenced block.
     pub(super) fn add(&mut self, text: &'a str, stretch: Range<usize>, is_fenced: bool) {
         self.is_open = false;
+        self.block = if is_fenced { Some(stretch.clone()) } else { None };
         for line in visible_lines(&text[stretch]).filter(|line| !line.trim().is_empty()) {
             let has_arrow = may_have_arrow(line);
             if !has_arrow && !is_fenced && heading_level(line).is_some() {
@@ -40,7 +43,7 @@ impl<'a> Passages<'a> {
                 self.is_open = false;
             }
             if has_arrow || (is_fenced && !line.contains(char::is_alphanumeric)) {
-                self.add_line_with_arrow(text, line, is_fenced);
+                self.add_line_with_arrow(text, line);
             } else {
                 self.add_other_line(text, line, is_fenced);
             }
@@ -48,7 +51,7 @@ impl<'a> Passages<'a> {
         self.is_open = false;
     }
 
-    fn add_line_with_arrow(&mut self, text: &'a str, line: &'a str, is_fenced: bool) {
+    fn add_line_with_arrow(&mut self, text: &'a str, line: &'a str) {
         let (outline, range) = (outline(line), place(text, line));
         let previous = if self.is_open { self.all.last_mut() } else { None };
         // The title of a single arrow is its event, unless the lines around it have the titles of machines.
@@ -71,7 +74,7 @@ impl<'a> Passages<'a> {
                 title: if has_own_title { outline.title } else { lead.unwrap_or_default() },
                 has_own_title,
                 section: self.section,
-                is_fenced,
+                block: self.block.clone(),
             });
         }
         (self.is_open, self.lead, self.earlier_lead) = (true, None, None);

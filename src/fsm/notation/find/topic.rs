@@ -22,12 +22,14 @@ const AFTER_STATE: &[&str] = &[
     "lifecycles", "progression",
 ];
 /// Words that name a machine before "transitions".
-const BEFORE_TRANSITIONS: &[&str] =
-    &["valid", "allowed", "legal", "permitted", "invalid", "illegal", "forbidden", "lifecycle", "possible"];
+const BEFORE_TRANSITIONS: &[&str] = &[
+    "mode", "phase", "valid", "allowed", "legal", "permitted", "invalid", "illegal", "forbidden",
+    "lifecycle", "possible",
+];
 /// Words that are used of machines and of other things.
 const HINTS: &[&str] = &[
-    "transition", "transitions", "lifecycle", "lifecycles", "estado", "estados", "état", "états", "zustand",
-    "zustände", "stato", "stati",
+    "transition", "transitions", "lifecycle", "lifecycles", "triggers", "estado", "estados", "état", "états",
+    "zustand", "zustände", "stato", "stati",
 ];
 /// "State machine" and "state transitions" in other languages, in lower case.
 const FOREIGN_MACHINES: &[&str] = &[
@@ -141,7 +143,7 @@ pub(super) fn of_block(text: &str, block: Range<usize>) -> Topic {
     let mut above = text[text.floor_char_boundary(block.start.saturating_sub(HEADING_BYTES))..block.start]
         .lines()
         .rev()
-        .filter(|line| !line.trim().is_empty())
+        .filter(|line| !line.trim().is_empty() && !(line.starts_with('|') && line.contains("--")))
         .peekable();
     above.next_if(|line| is_fence(line));
     let below = &text[block.end..text.floor_char_boundary(block.end + HEADING_BYTES)];

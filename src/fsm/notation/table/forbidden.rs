@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{MAX_TARGETS, for_each_event, words_in};
 use crate::fsm::notation::cell::{Cell, cell};
-use crate::fsm::notation::chart::{Chart, ForbiddenStep, START};
+use crate::fsm::notation::chart::{Chart, ForbiddenStep, ROOT, START};
 use crate::fsm::notation::grid::{Column, Grid, Row, plain};
 use crate::fsm::notation::label::{Label, is_nothing};
 use crate::fsm::notation::messages::Declared;
@@ -67,6 +67,15 @@ pub(in crate::fsm::notation) fn add_forbidden_rows(
         let [from, event, to] =
             [Column::From, Column::Event, Column::To].map(|column| grid.cell_of(row, column));
         let (sources, mut targets) = (states(from, chart), states(to, chart));
+        // A row from `[*]` says that the machine does not start in its next state.
+        if cell(from) == Cell::Edge {
+            let initial = chart.first_child(ROOT).map(|id| letters_and_digits(&chart.nodes[id].name));
+            if targets.iter().flatten().any(|to| Some(letters_and_digits(to)) == initial) {
+                let message = "this row forbids the state in which the machine is taken to start".to_owned();
+                chart.remarks.push(not_held(span, message, "Declare `groundcheck: init STATE`."));
+            }
+            continue;
+        }
         let is_any_event = is_among(&plain(event), &["any", "*", "all", "any event"]);
         let label =
             Label::parse(&if is_any_event { String::new() } else { words_in(event) }, span, declared, errors);
