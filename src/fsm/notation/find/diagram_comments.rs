@@ -37,11 +37,17 @@ fn closer(before: &str) -> Option<&'static str> {
 
 pub(super) fn declarations<'a>(text: &'a str, diagram: &'a str) -> Vec<Declaration<'a>> {
     let (mut all, mut read_up_to) = (Vec::new(), 0);
+    let (mut scanned_up_to, mut is_quoted) = (0, false);
     for (at, _) in diagram.to_ascii_lowercase().match_indices("groundcheck") {
+        for mark in diagram[scanned_up_to..at].bytes() {
+            is_quoted = mark != b'\n' && is_quoted != (mark == b'"');
+        }
+        scanned_up_to = at;
         let before = &diagram[diagram.floor_char_boundary(at.saturating_sub(LOOK_BEHIND))..at];
         let before = before.rsplit('\n').next().unwrap_or(before).trim_start_matches(is_margin).trim_end();
         let Some(closer) = closer(before) else { continue };
-        if at < read_up_to {
+        // In quotation marks it is a name, but `%%` starts a comment even after a stray one.
+        if at < read_up_to || (is_quoted && !before.ends_with("%%")) {
             continue;
         }
         let comment = diagram[at..].split(closer).next().unwrap_or_default();
