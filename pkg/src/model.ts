@@ -34,7 +34,7 @@ export interface ConvertModelOptions extends ConvertOptions {
 }
 
 /**
- * Checks a state machine or a system of them: a JSON model, a transition table, a Mermaid diagram, an XState machine,
+ * Checks a state machine or a system of them: a JSON model, a table, an arrow list, a diagram, an XState machine,
  * or Markdown that has some. Bad input and bad options give a report with the verdict `invalid`.
  * It rejects only if `signal` aborts, `onProgress` throws, or the WebAssembly cannot be loaded or traps.
  */

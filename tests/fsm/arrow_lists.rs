@@ -48,7 +48,7 @@ fn every_kind_of_arrow_is_a_step() {
             "{arrow}"
         );
     }
-    assert_eq!(steps(&fenced("open → paid ← failed")), "failed>paid open>paid");
+    assert_eq!(steps(&fenced("open → failed → paid ← open")), "failed>paid open>failed open>paid");
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn several_states_may_stand_on_a_side() {
     assert_eq!(steps(&fenced("open → paid\nopen/paid → void")), "open>paid open>void paid>void");
     assert_eq!(steps(&fenced("open → paid, paid → closed; open → void")), "open>paid open>void paid>closed");
     assert_eq!(steps(&fenced("open → paid, sends a mail")), "open>paid:sends a mail");
-    assert_eq!(steps(&fenced("SENT → (OVERDUE) → PAID")), "OVERDUE>PAID SENT>OVERDUE SENT>PAID");
+    assert_eq!(steps(&fenced("SENT → (DISPUTED) → PAID")), "DISPUTED>PAID SENT>DISPUTED SENT>PAID");
     assert_eq!(steps(&fenced("new → approved/rejected → live")), "approved>live new>approved new>rejected");
 }
 
@@ -134,6 +134,15 @@ fn an_arrow_with_no_state_before_it_goes_on_from_above() {
     );
     let back = "new → running → failed\n ↑                │\n └──── retry ─────┘";
     assert_eq!(steps(&fenced(back)), "failed>new:retry new>running running>failed");
+}
+
+#[test]
+fn remarks_beside_a_list_are_no_states() {
+    let side_by_side =
+        "[Loading] ──► [Ready]\n    │ error      │ unload\n    ▼            ▼\n[Failed]     [Stopped]";
+    assert_eq!(steps(&fenced(side_by_side)), "Loading>Failed:error Loading>Ready Ready>Stopped:unload");
+    assert_eq!(steps(&fenced("open → paid     ← terminal\nopen → void")), "open>paid open>void");
+    assert_eq!(steps(&fenced("pending → approve → approved")), "pending>approved:approve");
 }
 
 #[test]

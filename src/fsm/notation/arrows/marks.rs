@@ -1,5 +1,7 @@
 //! The ways in which people type an arrow.
 
+use crate::fsm::notation::words::inside;
+
 /// The longest label that is looked for between the two halves of an arrow.
 const MAX_LABEL_BYTES: usize = 160;
 
@@ -103,7 +105,11 @@ fn pointing_right(text: &str, is_branch: bool) -> Option<(&str, &str)> {
     {
         return None;
     }
-    Some((label.trim(), after_head(&after_shaft[at..], true)?))
+    // On an arrow, square brackets hold an event as often as a guard.
+    let label = label.trim();
+    let event =
+        inside(label, ['[', ']']).filter(|inner| !inner.contains(['<', '>', '=', '!']) && *inner != "else");
+    Some((event.unwrap_or(label), after_head(&after_shaft[at..], true)?))
 }
 
 /// What follows the head with which a text starts. `>` is one only after a shaft.

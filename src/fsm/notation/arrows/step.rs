@@ -114,6 +114,9 @@ pub(super) fn add_steps<'a>(
     // A label that stands between two arrows, or else after the first state.
     let mut earlier_label =
         chain.first.as_ref().and_then(|first| first.names.last()).map_or("", |name| name.remark);
+    if earlier_label.starts_with("except") {
+        earlier_label = "";
+    }
     let mut has_own_label = false;
     for (position, link) in chain.links.iter().enumerate() {
         if let Some(last) = row.last_mut() {

@@ -15,6 +15,7 @@ use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{is_margin, lines, place, split_line};
 use crate::source::mermaid::{diagram_start, is_meant_as_state_diagram};
 use crate::source::{ParseError, ParseErrors, flowchart};
+use crate::util::first_load::needs_whole_module;
 use crate::util::wording::quoted;
 
 const PLANTUML_TAGS: &[&str] = &["plantuml", "puml", "uml", "pu"];
@@ -83,6 +84,12 @@ impl Survey {
         language: &str,
         is_named: bool,
     ) -> bool {
+        let keyword = diagram_start(text, block.clone()).map_or("", |(keyword, _)| keyword);
+        if keyword.to_lowercase().starts_with("statediagram") {
+            self.add(Notation::Mermaid, block);
+            return true;
+        }
+        needs_whole_module();
         let source = &text[block.clone()];
         let language = language.trim_matches(['{', '}', '.']);
         let is_comment =
@@ -90,10 +97,7 @@ impl Survey {
         let opening =
             lines(source).map(|line| line.trim_start_matches(is_margin)).find(|line| !is_comment(line));
         let graphs = dot::graphs(text, block.clone());
-        let keyword = diagram_start(text, block.clone()).map_or("", |(keyword, _)| keyword);
-        if keyword.to_lowercase().starts_with("statediagram") {
-            self.add(Notation::Mermaid, block);
-        } else if !graphs.is_empty() {
+        if !graphs.is_empty() {
             let around = topic_around(text, block.clone(), graphs.len());
             for graph in graphs {
                 self.graph(text, Found::new(Notation::Graphviz, graph), (block.clone(), around), is_named);
