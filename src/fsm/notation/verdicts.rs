@@ -104,15 +104,13 @@ pub(super) fn target_forbids(cell: &str) -> Forbids {
             .trim_start_matches(['\u{fe0f}', ' '])
             .starts_with(['(', '—', '-', ':'])
     };
+    let is_crossed_out = has_mark
+        && (words.is_empty() || is_reason() || is_allowed(text.trim_start_matches(NO_MARKS)) == Some(false));
     if text.starts_with('"') || has_exception(&text) {
         Forbids::No
     } else if is_forbidding(&words) && is_only_a_name && !cell.starts_with(['_', '*']) {
         Forbids::Maybe
-    } else if is_forbidding(&words) || is_refusal(cell) {
-        Forbids::Yes
-    } else if has_mark
-        && (words.is_empty() || is_reason() || is_allowed(text.trim_start_matches(NO_MARKS)) == Some(false))
-    {
+    } else if is_forbidding(&words) || is_refusal(cell) || is_crossed_out {
         Forbids::Yes
     } else {
         Forbids::No

@@ -122,7 +122,7 @@ pub(super) fn plain(cell: &str) -> String {
     }
     // Of a cell that is struck through in part, only the rest counts.
     let kept = String::from_iter(cell.split("~~").step_by(2));
-    let cell = if cell.matches("~~").count() % 2 == 0 && kept.contains(char::is_alphanumeric) {
+    let cell = if cell.matches("~~").count().is_multiple_of(2) && kept.contains(char::is_alphanumeric) {
         &kept
     } else {
         cell
