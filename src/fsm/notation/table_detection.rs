@@ -124,7 +124,7 @@ impl Grid<'_> {
         let are_states = !to.is_disjoint(&from)
             || (from.len() == 1 && to.iter().all(|state| state.split(' ').count() <= 2));
         let is_usual = (names_states && has_cause && are_states)
-            || (says_machine && sound_like_states && !to.is_disjoint(&from));
+            || ((says_machine || (has_cause && is_of_states)) && sound_like_states && !to.is_disjoint(&from));
         (is_usual || (chains && (has_cause || from.len() > 1) && (names_states || is_of_states)))
             && 4 * all.iter().filter(is_name).count() > 3 * all.len()
     }

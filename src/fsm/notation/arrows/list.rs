@@ -57,13 +57,16 @@ pub(in crate::fsm::notation) fn announces_forbidden(title: &str) -> bool {
     title_forbids(title).unwrap_or(is_of_rejection)
 }
 
-/// Whether a line is the heading of a table, such as `| From → To | Trigger |`.
+/// Whether a line is a table's heading such as `| From → To | Trigger |`, or the rule under one.
 fn is_table_head(line: &str) -> bool {
-    line.starts_with('|')
-        && line.split('|').any(|cell| may_have_arrow(cell) && lower_words(cell) == ["from", "to"])
+    let is_rule = line.contains("--")
+        && line.matches('|').count() > 2
+        && line.chars().all(|mark| "|-: ".contains(mark));
+    let names_ends = |cell: &str| may_have_arrow(cell) && lower_words(cell) == ["from", "to"];
+    line.starts_with('|') && (is_rule || line.split('|').any(names_ends))
 }
 
-/// The lines of a text without fences, comments and declarations.
+/// The lines of a text without fences, comments, declarations and the heads of tables.
 pub(in crate::fsm::notation) fn visible_lines(text: &str) -> impl Iterator<Item = &str> {
     let mut is_in_comment = false;
     lines(text).map(move |line| {
@@ -76,7 +79,8 @@ pub(in crate::fsm::notation) fn visible_lines(text: &str) -> impl Iterator<Item 
         let is_hidden = was_in_comment
             || start.starts_with("```")
             || start.starts_with("~~~")
-            || visible.contains("groundcheck:");
+            || visible.contains("groundcheck:")
+            || is_table_head(start);
         if is_hidden { &line[..0] } else { visible }
     })
 }
@@ -85,7 +89,7 @@ impl<'a> List<'a> {
     /// Reads some stretches of a text as one list.
     pub(in crate::fsm::notation) fn read(parts: &[&'a str]) -> Self {
         let parse = |part: &'a str, known: &Known| {
-            let visible = visible_lines(part).filter(|line| !line.trim().is_empty() && !is_table_head(line));
+            let visible = visible_lines(part).filter(|line| !line.trim().is_empty());
             Vec::from_iter(visible.map(|line| Line::parse(line, known)))
         };
         // Where a name ends and its remark starts is clearer once the states are known, so lines are read twice.

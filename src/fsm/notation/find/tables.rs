@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::Survey;
 use super::forbidding_tables::is_titled_forbidden;
 use super::topic::{self, Topic, heading_level, is_fence};
-use super::unread_tables::why_unread;
+use super::unread_tables::{has_arrows_in_notes, why_unread};
 use crate::fsm::details::Notation;
 use crate::fsm::notation::grid::{Column, Grid, is_rule, plain};
 use crate::fsm::notation::table_detection::Setting;
+use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{lines, lower_words, outside_comments, place};
 use crate::fsm::state_words::is_listed;
 use crate::source::ParseError;
@@ -145,6 +146,15 @@ impl Survey {
                     false,
                 );
             }
+        } else if has_arrows_in_notes(grid) && setting(text, range.clone(), is_named) >= Setting::SaysMachine
+        {
+            self.add_unread(Unread {
+                span: range.into(),
+                message: "this table looks like a state machine, and has no column for the next state"
+                    .to_owned(),
+                help: TABLE_HELP.to_owned(),
+                rules_out_pass: false,
+            });
         }
         if is_named {
             self.other.get_or_insert_with(|| no_transitions(text, grid));

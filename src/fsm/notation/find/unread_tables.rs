@@ -4,7 +4,8 @@ use super::Survey;
 use super::tables::{is_whole_input, titles};
 use super::topic::{self, Topic};
 use crate::fsm::details::Notation;
-use crate::fsm::notation::grid::{Column, Grid, plain};
+use crate::fsm::notation::arrows::may_have_arrow;
+use crate::fsm::notation::grid::{Column, Grid, Row, plain};
 use crate::fsm::notation::table_detection::Setting;
 use crate::fsm::notation::unread::Unread;
 use crate::fsm::notation::words::{lines, lower_words, place};
@@ -139,4 +140,11 @@ pub(super) fn why_unread(grid: &Grid, setting: Setting, is_machine: bool) -> Opt
         );
     }
     None
+}
+
+/// Whether a table has a row for each state, and tells of the ways out in words, as in "on a timeout → IDLE".
+pub(super) fn has_arrows_in_notes(grid: &Grid) -> bool {
+    let has_arrow_in_note =
+        |row: &&Row| may_have_arrow(row.line) && !may_have_arrow(grid.cell_of(row, Column::From));
+    grid.position(Column::From) == Some(0) && grid.rows.iter().filter(has_arrow_in_note).count() > 1
 }

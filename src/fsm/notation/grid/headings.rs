@@ -62,6 +62,8 @@ pub(super) fn column(heading: &str) -> Column {
         Column::Note
     } else if has(&["actor", "actors", "role", "roles", "who", "by", "authority"]) {
         Column::Actor
+    } else if let Some((before_remark, _)) = heading.split_once(" (") {
+        column(before_remark)
     } else {
         Column::Unknown
     }
