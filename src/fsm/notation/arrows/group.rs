@@ -8,6 +8,8 @@ use crate::fsm::state_words::sounds_like_state;
 use crate::util::identifier::letters_and_digits;
 
 const MAX_NAME_WORDS: usize = 4;
+/// An arrow between two groups is a step for each pair of their names, so their size is bounded.
+const MAX_NAMES: usize = 30;
 /// Words with which a remark follows a name.
 const CONNECTIVES: &[&str] = &[
     "when", "on", "if", "after", "via", "by", "upon", "once", "with", "without", "until", "is", "are", "as",
@@ -130,7 +132,7 @@ pub(super) fn read_group<'t, 'a>(
         }
         rest = group.add_name(later, known)?;
     }
-    Some((group, without_markup(rest)))
+    if group.names.len() > MAX_NAMES { None } else { Some((group, without_markup(rest))) }
 }
 
 impl<'a> Group<'a> {

@@ -277,6 +277,14 @@ impl Builder<'_> {
                 for &state in beside_arrows.iter().filter_map(|word| self.ids.get(&key(word))) {
                     self.chart.open_ended.push(state);
                 }
+            } else if self.text[..place(self.text, unread).start].ends_with('\n') {
+                let message =
+                    "this line names no state beside its arrow, and is taken as a remark".to_owned();
+                self.chart.remarks.push(inferred(
+                    self.span(unread),
+                    message,
+                    "If it is a step, give its states short names.",
+                ));
             }
         }
         if let Some(line) = list.guessed_chain {
