@@ -26,7 +26,7 @@ const ACHIEVED: &str = "end exit finish stop shutdown completion ok passed appro
     filled disbursed generated anonymized anonymised repaid";
 const REFUSED: &str = "cancelled canceled cancel rejected reject declined denied refused withdrawn abandoned \
     aborted dropped discarded dismissed skipped ignored void voided vetoed killed banned deactivated disabled \
-    inactive unsubscribed invalidated replaced duplicate lapsed forfeited reversed reverted rolledback wontfix \
+    inactive unsubscribed optedout invalidated replaced duplicate lapsed forfeited reversed reverted rolledback wontfix \
     noshow waived defaulted writtenoff disconnected churned cancelado cancelada rechazado rechazada rejeitado annulé abgebrochen abgelehnt";
 const FAILED: &str = "failed failure fail error errored fatal crashed timeout timedout dead deadletter \
     deadlettered dlq exhausted invalid forbidden unauthorized notfound bounced undeliverable lost defeat halted \
@@ -101,7 +101,7 @@ pub(super) fn ending(name: &str) -> Option<Ending> {
 /// Whether a name is more like that of a state than of a service, a file or a person.
 pub(super) fn sounds_like_state(name: &str) -> bool {
     const USUAL: &str = "idle init initial start new draft open active inactive ready busy done end error success \
-        failure complete on off review live paid sent wait retry todo backlog progress hold";
+        failure complete off review live paid sent wait retry todo backlog progress hold";
     let is_usual = |word: &String| word.ends_with("ed") || word.ends_with("ing") || is_listed(word, USUAL);
     // Nothing can be told from `A`, `S1`, or a name in another script.
     name.len() <= 2 || !name.is_ascii() || words_of(name).iter().any(is_usual)

@@ -84,6 +84,17 @@ fn a_label_may_stand_in_many_places() {
 fn a_label_has_guards_and_updates() {
     let list = "sending → sending : timeout [tries < 2] / tries++\nsending → done : timeout [tries > 2]";
     assert_eq!(check_bytes(fenced(list)).count_of("S2_GUARDED_DEADLOCK"), 1);
+    let rules = "<!-- groundcheck: var n 0..9; always n < 2; terminal done -->";
+    let verdict = |step: &str| check_bytes(fenced(&format!("open → done\n{step}")) + rules).verdict;
+    for step in [
+        "open --fail--> open [n < 2] / n++",
+        "open → open [n < 2]: fail / n++",
+        "open → open (fail) [n < 2] / n++",
+    ] {
+        assert_eq!(verdict(step), Verdict::Fail, "{step}");
+        assert_eq!(verdict(&step.replace('2', "1")), Verdict::Pass, "{step}");
+    }
+    assert_eq!(verdict("open → open (fail): n += 1"), Verdict::Inconclusive);
 }
 
 #[test]
@@ -149,6 +160,7 @@ fn remarks_beside_a_list_are_no_states() {
 fn any_state_and_the_outside() {
     let list = "(none) → open\nopen → held → closed\nany → cancelled\nclosed → (none)";
     assert_eq!(steps(&fenced(list)), "held>cancelled held>closed open>cancelled open>held");
+    assert_eq!(steps(&fenced("open → paid | void\npaid →\nvoid → —")), "open>paid open>void");
     assert_eq!(steps(&fenced("a1 → a2 → a1\nany (except a2) → off")), "a1>a2 a1>off a2>a1");
 }
 
@@ -156,6 +168,17 @@ fn any_state_and_the_outside() {
 fn a_step_that_is_shown_twice_is_one_transition() {
     let document = fenced("open → paid → closed") + "\nTransitions:\n\n- open → paid: pay\n- open → void\n";
     assert_eq!(steps(&document), "open>paid:pay open>void paid>closed");
+}
+
+#[test]
+fn a_later_section_adds_to_a_machine_unless_it_names_another() {
+    let first = prose("- open → running → done");
+    assert_eq!(
+        steps(&format!("{first}\n## Retry cycle\n\n- running → open\n")),
+        "open>running running>done running>open"
+    );
+    let two = check_bytes(format!("{first}\n## Import states\n\n- open → loaded → done\n"));
+    assert_eq!(two.details["machines"].as_array().unwrap().len(), 2);
 }
 
 #[test]

@@ -132,6 +132,10 @@ pub(super) fn cell(written: &str) -> Cell {
     } else if is_among(bare, &["n/a", "", "{}"]) || says_none(bare) {
         Cell::Nothing
     } else if is_among(bare, &STAYING[..6])
+        || (bare.contains(' ')
+            && bare.split(' ').take(2).any(|word| is_among(word, &["remains", "stays"]))
+            && !bare.contains([',', '/', ';'])
+            && !bare.contains(" or "))
         || bracketed.is_some_and(|words| is_among(words, STAYING) || words.ends_with(" only"))
     {
         Cell::Same

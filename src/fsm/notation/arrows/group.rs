@@ -136,6 +136,17 @@ pub(super) fn read_group<'t, 'a>(
 }
 
 impl<'a> Group<'a> {
+    /// A group for a dash after an arrow, which says that no state follows.
+    pub(super) fn nothing(column: usize) -> Self {
+        let names = vec![Name { text: "∅", bracket: None, remark: "" }];
+        Self { names, label: "", column, name_end: column, end: column }
+    }
+
+    pub(super) fn has_distant_remark(&self) -> bool {
+        const MAX_GAP_AND_BRACKETS: usize = 5;
+        self.end > self.name_end + self.names[0].remark.len() + MAX_GAP_AND_BRACKETS
+    }
+
     /// Adds the name with which the tokens start, and gives the tokens after it.
     fn add_name<'t>(&mut self, tokens: &'t [Token<'a>], known: &Known) -> Option<&'t [Token<'a>]> {
         let (first, rest) = without_markup(tokens).split_first()?;
@@ -165,7 +176,11 @@ impl<'a> Group<'a> {
         {
             let last = self.names.last_mut()?;
             // In `[Failed]    [Stopped]`, the second is another state.
-            if last.bracket == Some(bracket) && next.column > self.end + 1 {
+            let is_apart = next.column > self.end + 1;
+            if is_apart
+                && last.bracket.is_some()
+                && (last.bracket == Some(bracket) || bracket == '[' || inner == "none")
+            {
                 break;
             }
             if let Some(other) = inner.strip_prefix("or ").map(|other| other.trim_matches('`'))

@@ -1,6 +1,7 @@
 //! Ties the lines of an arrow list together: an arrow with no state before it goes on from one above it.
 
-use super::group::{Known, Name, key};
+use super::columns::in_chains;
+use super::group::{Group, Known, Name, key};
 use super::line::{Chain, Line};
 use super::step::{Placed, Step, add_steps};
 use super::tokens::{Kind, Token};
@@ -90,16 +91,13 @@ impl<'a> Layout<'a> {
                 None => self.source(&mut earlier, line, chain, is_in_chain),
             };
             // A remark that stands far from its state may hang under another, whose vertical line it interrupts.
-            if !earlier.is_empty()
-                && chain
-                    .first
-                    .as_ref()
-                    .is_some_and(|first| first.end > first.name_end + 3 + first.names[0].remark.len() + SLACK)
-            {
+            if !earlier.is_empty() && chain.first.as_ref().is_some_and(Group::has_distant_remark) {
                 self.drawn.get_or_insert(line.text);
             }
             if let Some(wrapped) = self.wrapped.take()
                 && chain.first.is_some()
+                // In `done →` with another state right below it, nothing follows `done`.
+                && wrapped.column != first.column
             {
                 self.add_plain_steps(&wrapped.names, &first.names, "", line.text);
             }
@@ -198,14 +196,11 @@ impl<'a> Layout<'a> {
     /// Adds the steps of a stem that ends at a state of this row, and tells whether it does.
     fn arrive(&mut self, stem: &Stem<'a>, below: Option<&Placed<'a>>, line: &'a str) -> bool {
         // What stands in round brackets below an arrow is a remark, and the line may go on past it.
-        let Some(below) = below.filter(|below| {
-            below
-                .names
-                .first()
-                .is_some_and(|name| name.bracket != Some('(') || is_among(name.text, &["none", "end"]))
-        }) else {
+        let is_remark = |name: &Name| name.bracket == Some('(') && !is_among(name.text, &["none", "end"]);
+        let Some(below) = below else { return false };
+        if below.names.iter().any(is_remark) {
             return false;
-        };
+        }
         if stem.points_down {
             self.add_plain_steps(&stem.above, &below.names, stem.label, line);
         }
@@ -216,7 +211,8 @@ impl<'a> Layout<'a> {
     }
 
     fn add_plain_steps(&mut self, from: &[Name<'a>], to: &[Name<'a>], label: &'a str, line: &'a str) {
-        let step = |&to| Step { from: from.to_vec(), to, label, is_forbidden: false, line };
+        let step =
+            |&to| Step { from: from.to_vec(), to, label, remarks: Vec::new(), is_forbidden: false, line };
         self.steps.extend(to.iter().map(step));
     }
 
@@ -304,29 +300,6 @@ impl<'a> Layout<'a> {
         }
         self.rows.last().and_then(|row| row.last()).map(|last| last.names.clone()).unwrap_or_default()
     }
-}
-
-/// For each line, whether it is in a column of arrows under a lone state that is one chain. People also write the
-/// ways out of a state like that, but then they indent them, keep them few or label them, and do so for several states.
-fn in_chains(lines: &[Line]) -> Vec<bool> {
-    const MAX_WAYS_OUT: usize = 4;
-    let starts_with_arrow = |line: &Line| line.verticals.is_empty() && line.continues();
-    let columns = Vec::from_iter(lines.chunk_by(|_, later| starts_with_arrow(later)));
-    let has_head =
-        |column: &&&[Line]| column.len() > 1 && column[0].arrows() == 0 && column[0].chains.len() == 1;
-    let has_many_heads = columns.iter().filter(has_head).count() > 1;
-    let mut all = Vec::new();
-    for column in &columns {
-        let links = || column.iter().skip(1).flat_map(|line| line.chains[0].links.first());
-        let head = column[0].chains.first().and_then(|chain| chain.first.as_ref());
-        let is_indented = head.is_some_and(|head| links().all(|link| link.column > head.column));
-        let are_labelled = links().all(|link| {
-            !link.arrow.label.is_empty() || link.to.as_ref().is_some_and(|to| !to.names[0].remark.is_empty())
-        });
-        let is_choice = has_many_heads && is_indented && (are_labelled || links().count() <= MAX_WAYS_OUT);
-        all.extend(column.iter().map(|line| has_head(&column) && !is_choice && !line.is_item));
-    }
-    all
 }
 
 /// Whether a line is such as `Revoked ──(terminal)──`, whose shaft has no head because it leads nowhere.

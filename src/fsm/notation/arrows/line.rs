@@ -3,6 +3,7 @@
 use super::group::{Group, Known, key, read_group, without_markup};
 use super::marks::{ArrowMark, may_have_arrow};
 use super::tokens::{Kind, Token, tokens};
+use crate::fsm::notation::label::is_nothing;
 use crate::fsm::notation::words::{is_among, lower_words, place};
 
 /// A title with more words is a sentence.
@@ -192,6 +193,12 @@ impl<'a> Line<'a> {
             let Some((to, left)) = read_group(&between[..comma.unwrap_or(between.len())], known) else {
                 if without_markup(later).is_empty() {
                     chain.links.push(Link { arrow, column: token.column, to: None });
+                } else if is_nothing(text_of(self.text, later)) {
+                    chain.links.push(Link {
+                        arrow,
+                        column: token.column,
+                        to: Some(Group::nothing(token.end_column)),
+                    });
                 } else {
                     self.unread.push(self.text);
                 }

@@ -31,11 +31,12 @@ pub(super) enum End<'a> {
     Any(&'a str),
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Edge<'a> {
     pub from: End<'a>,
     pub to: End<'a>,
     pub label: &'a str,
+    /// The other texts beside the arrow.
+    pub remarks: Vec<&'a str>,
     pub is_forbidden: bool,
     pub line: &'a str,
 }
@@ -125,6 +126,7 @@ impl<'a> List<'a> {
                 from,
                 to,
                 label: step.label,
+                remarks: step.remarks.clone(),
                 is_forbidden: step.is_forbidden,
                 line: step.line,
             };
@@ -257,7 +259,8 @@ impl Style {
         if may_have_arrow(text) {
             return None;
         }
-        let is_aside = name.bracket.is_some() && !self.are_most_bracketed;
+        let is_aside = name.bracket.is_some()
+            && (!self.are_most_bracketed || (name.bracket == Some('(') && text == "none"));
         let says_nothing = after_word(text, "no").is_some() || after_word(text, "none").is_some();
         let is_outside = match name.bracket {
             _ if ["*", "∅", "●", "◉"].contains(&text) => true,

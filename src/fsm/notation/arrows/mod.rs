@@ -3,6 +3,7 @@
 //! Each line is divided into [`tokens`] and read as chains ([`line`]). [`layout`] ties the lines together, [`step`]
 //! gives each arrow its label, and [`list`] tells states from prose.
 
+mod columns;
 mod group;
 mod layout;
 mod line;
@@ -20,6 +21,7 @@ use self::list::{Edge, End};
 pub(super) use self::list::{List, announces_forbidden, is_title, visible_lines};
 pub(super) use self::marks::may_have_arrow;
 use super::chart::{Arrow, Chart, ForbiddenStep, NodeId, ROOT, START};
+use super::descriptions::{Origin, describe};
 use super::label::Label;
 use super::messages::Declared;
 use super::remarks::{inferred, not_held};
@@ -62,7 +64,7 @@ pub(super) fn read(text: &str, parts: &[&str], declared: &Declared, errors: &mut
     let first_line = list.edges.first().map_or(parts[0], |edge| edge.line);
     let chart = Chart::new(place(text, first_line.trim()).into());
     let mut this = Builder { text, declared, errors, chart, ids: HashMap::new() };
-    let allowed = Vec::from_iter(list.edges.iter().copied().filter(|edge| !edge.is_forbidden));
+    let allowed = Vec::from_iter(list.edges.iter().filter(|edge| !edge.is_forbidden));
     for end in allowed.iter().flat_map(|edge| [edge.from, edge.to]) {
         if let End::State(name) = end {
             this.state(name);
@@ -103,7 +105,7 @@ pub(super) fn forbid(text: &str, list: &List, chart: &mut Chart) {
 struct Drawn<'a> {
     from: NodeId,
     to: NodeId,
-    edge: Edge<'a>,
+    edge: &'a Edge<'a>,
 }
 
 impl Builder<'_> {
@@ -117,7 +119,7 @@ impl Builder<'_> {
     }
 
     /// The arrows between states, with one from each state for an arrow from any.
-    fn arrows<'a>(&mut self, edges: &[Edge<'a>]) -> Vec<Drawn<'a>> {
+    fn arrows<'a>(&mut self, edges: &[&'a Edge<'a>]) -> Vec<Drawn<'a>> {
         let mut all = Vec::new();
         for &edge in edges {
             match (edge.from, edge.to) {
@@ -175,11 +177,11 @@ impl Builder<'_> {
         let mut first_lines = HashMap::new();
         for Drawn { from, to, edge } in arrows {
             let is_shown_again = edge.label.is_empty() && labelled.contains(&(from, to));
-            if is_shown_again || !seen.insert((from, to, edge.label)) {
+            if is_shown_again || !seen.insert((from, to, edge.label, &edge.remarks)) {
                 continue;
             }
             let span = self.span(edge.line);
-            let mut label = self.label(edge.label, span);
+            let mut label = self.label(edge, span);
             // Two arrows that say "by an admin" are two things that an admin may do, and not one event.
             if let Some(event) = &mut label.event
                 && label.guard.is_none()
@@ -192,9 +194,23 @@ impl Builder<'_> {
         }
     }
 
-    fn label(&mut self, written: &str, span: Span) -> Label {
-        let plain = written.replace(['`', '*'], "");
-        let plain = inside(plain.trim(), ['(', ')']).unwrap_or(plain.trim());
+    fn label(&mut self, edge: &Edge, span: Span) -> Label {
+        let plain = edge.label.replace('`', "").replace("**", "");
+        let mut plain = inside(plain.trim(), ['(', ')']).unwrap_or(plain.trim()).to_owned();
+        for &remark in &edge.remarks {
+            if remark.starts_with(['[', '/']) {
+                // As in `a --fail--> b [tries < 3]`.
+                plain = format!("{plain} {remark}");
+            } else if plain.starts_with('[') && plain.ends_with(']') {
+                // As in `a → b [tries < 3]: fail / tries++`.
+                plain = remark.split_once(" / ").map_or(format!("{remark} {plain}"), |(event, updates)| {
+                    format!("{event} {plain} / {updates}")
+                });
+            } else {
+                describe(&mut self.chart, None, &[(remark, span)], Origin::Note);
+            }
+        }
+        let plain = plain.as_str();
         let label = Label::parse(plain, span, self.declared, self.errors);
         if label.doubtful_guard.is_none() {
             return label;
@@ -206,7 +222,7 @@ impl Builder<'_> {
     }
 
     /// The machine starts where the list says, or else in its first state that no arrow enters, or else in its first.
-    fn choose_start(&mut self, edges: &[Edge]) {
+    fn choose_start(&mut self, edges: &[&Edge]) {
         let mut starts = Vec::<(NodeId, Span)>::new();
         let mut is_start = HashSet::new();
         for edge in edges {
@@ -242,7 +258,7 @@ impl Builder<'_> {
 
     /// A list starts with its main course, so the state in which that stops is likely an end. So are all the leaves
     /// of a list that is one line or one choice, since it says little but where the machine ends.
-    fn mark_outcomes(&mut self, edges: &[Edge]) {
+    fn mark_outcomes(&mut self, edges: &[&Edge]) {
         let nodes = &self.chart.nodes;
         let (mut leaves, others): (Vec<NodeId>, Vec<_>) =
             (1..nodes.len()).partition(|&state| nodes[state].arrows.is_empty());
@@ -257,7 +273,7 @@ impl Builder<'_> {
         }
         if is_straight || others.len() == 1 || on_first_line == edges.len() {
             self.chart.likely_ends = leaves;
-        } else if let [_, .., Edge { to: End::State(last), .. }] = edges[..on_first_line] {
+        } else if let [_, .., &Edge { to: End::State(last), .. }] = edges[..on_first_line] {
             self.chart.likely_ends =
                 leaves.into_iter().filter(|&leaf| self.ids.get(&key(last)) == Some(&leaf)).collect();
         }

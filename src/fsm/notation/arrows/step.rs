@@ -21,6 +21,8 @@ pub(super) struct Step<'a> {
     pub from: Vec<Name<'a>>,
     pub to: Name<'a>,
     pub label: &'a str,
+    /// The other texts beside the arrow.
+    pub remarks: Vec<&'a str>,
     pub is_forbidden: bool,
     /// The line on which the step ends.
     pub line: &'a str,
@@ -69,8 +71,11 @@ fn role(before: &Name, own: &Group, after: &Name, known: &Known) -> Role {
     let is_verb = sounds_like_state(after.text)
         && !sounds_like_state(name.text)
         && (is_listed(&name.text.to_lowercase(), VERBS) || key(after.text).starts_with(&key(name.text)));
-    let stands_out = stands_out || is_verb;
-    if name.text.ends_with("()") || (stands_out && !is_known) { Role::Label } else { Role::State }
+    if name.text.ends_with("()") || ((stands_out || is_verb) && !is_known) {
+        Role::Label
+    } else {
+        Role::State
+    }
 }
 
 /// The states of a group from which a chain goes on to `next`. In `approved / rejected → active`, only the first does.
@@ -144,9 +149,10 @@ pub(super) fn add_steps<'a>(
                 || labels.into_iter().chain([line.title]).any(note_forbids)
                 || announces_forbidden(line.title)
                 || is_crossed_out(line, name);
-            let label = best_label(labels);
+            let mut texts = telling(labels);
+            let (label, remarks) = (texts.next().unwrap_or_default(), texts.collect());
             let to = Name { bracket: if role == Role::Optional { None } else { name.bracket }, ..*name };
-            let step = Step { from: sources.clone(), to, label, is_forbidden, line: line.text };
+            let step = Step { from: sources.clone(), to, label, remarks, is_forbidden, line: line.text };
             add_in_direction(steps, step, link.arrow.direction);
         }
         if role != Role::Optional {
@@ -168,14 +174,15 @@ fn add_in_direction<'a>(steps: &mut Vec<Step<'a>>, step: Step<'a>, direction: Di
     }
 }
 
-/// The first of the texts beside an arrow that says more than that a state is the first or the last.
-fn best_label<'a>(labels: impl IntoIterator<Item = &'a str>) -> &'a str {
+/// The texts beside an arrow that say more than that a state is the first or the last.
+fn telling<'a>(labels: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
     let trimmed = |label: &'a str| {
-        let label =
-            label.trim_start_matches([':', '：', '—', '–', '-', '#', '←', '/', ',', ' ', '`', '*', '.']);
+        let label = label
+            .trim_start_matches("//")
+            .trim_start_matches([':', '：', '—', '–', '-', '#', '←', ',', ' ', '`', '*', '.']);
         let label = label.trim_end_matches(['.', ':', '。', ',', ';', ' ', '*']);
         after_word(label, "on").filter(|event| !event.is_empty()).unwrap_or(label)
     };
     let says_more = |label: &&str| lower_words(label).iter().any(|word| !is_among(word, ABOUT_STATE));
-    labels.into_iter().map(trimmed).find(says_more).unwrap_or_default()
+    labels.into_iter().map(trimmed).filter(says_more)
 }

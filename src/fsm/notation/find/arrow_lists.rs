@@ -26,7 +26,7 @@ const HOW_TO_WRITE: &str = "To have it checked, write one step to a line, as `fr
 /// A title of only these words is about the machine above it.
 const GENERAL: &str = "state states status transition transitions rules rule valid allowed legal permitted other \
     additional also the and are is following as follows details notes note triggers trigger conditions where key \
-    of with description descriptions logic summary invalid illegal forbidden not disallowed prohibited";
+    of with description descriptions logic summary final terminal invalid illegal forbidden not disallowed prohibited";
 /// A title with one of these is about some paths of the machine above it.
 const OF_PATHS: &str = "path paths case cases scenario scenarios happy normal alternative alternate optional on \
     when if from or error errors failure failures retry recovery cancellation rejection reverse backward forward \
@@ -204,26 +204,29 @@ fn gathered<'a>(text: &'a str, passages: Vec<Passage<'a>>) -> Vec<Candidate<'a>>
 
 impl Candidate<'_> {
     fn is_continued_by(&self, later: &Self) -> bool {
-        let title = lower_words(later.first.title);
-        let is_general = title.iter().all(|word| is_listed(word, GENERAL) || word.parse::<u32>().is_ok());
-        let is_of_paths = title.iter().any(|word| is_listed(word, OF_PATHS));
+        let Passage { title, heading, has_own_title, .. } = later.first;
         let is_near = later.section == self.section
             || (later.section == self.section + 1
-                && topic::heading_level(later.first.title).is_some()
-                && (is_general || is_of_paths));
-        let is_another_machine = topic::of_words(later.first.title) > Topic::Other
-            || (self.first.has_own_title && later.first.has_own_title)
+                && names_no_other_machine(heading)
+                && heading != self.first.heading);
+        let words = lower_words(title);
+        let is_other_version =
+            words.first().is_some_and(|first| is_listed(first, "before after old new current proposed"));
+        let repeats_title = !words.is_empty() && words == lower_words(self.first.title);
+        let may_be_another = topic::of_words(title) > Topic::Other
+            || (self.first.has_own_title && has_own_title)
             || self.first_name == later.first_name;
-        let is_version = ["before", "after", "old", "new", "current", "proposed"]
-            .iter()
-            .any(|word| title.first().is_some_and(|first| first == word));
         is_near
-            && !self.is_drawing
+            && !(self.is_drawing || later.is_drawing || is_other_version || repeats_title)
             && (later.only_forbids || !self.only_forbids)
-            && !later.is_drawing
-            && !is_version
-            && (title.is_empty() || title != lower_words(self.first.title))
             && later.names.iter().any(|name| self.names.contains(name))
-            && (is_general || is_of_paths || later.only_forbids || !is_another_machine)
+            && (later.only_forbids || !may_be_another || names_no_other_machine(title))
     }
+}
+
+/// Whether a title is such as "Allowed transitions" or "On failure", and so is about the machine above it.
+fn names_no_other_machine(title: &str) -> bool {
+    let words = lower_words(title);
+    words.iter().all(|word| is_listed(word, GENERAL) || word.parse::<u32>().is_ok())
+        || words.iter().any(|word| is_listed(word, OF_PATHS))
 }

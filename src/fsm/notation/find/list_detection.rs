@@ -84,7 +84,7 @@ fn is_phrase(name: &str) -> bool {
     if is_unspaced_script(name) {
         return words > 1 || name.chars().count() > 6;
     }
-    words > 3 || (words > 1 && !name.split(' ').any(|word| is_state_like(word) && word != "on"))
+    words > 3 || (words > 1 && !name.split(' ').any(is_state_like))
 }
 
 /// How many arrows of a text point at a word that sounds like a state.

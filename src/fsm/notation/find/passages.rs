@@ -15,6 +15,8 @@ pub(super) struct Passage<'a> {
     pub has_own_title: bool,
     /// How many headings are above it.
     pub section: usize,
+    /// The last of those.
+    pub heading: &'a str,
     /// The fenced block that it is in.
     pub block: Option<Range<usize>>,
 }
@@ -28,6 +30,7 @@ pub(super) struct Passages<'a> {
     lead: Option<&'a str>,
     earlier_lead: Option<&'a str>,
     section: usize,
+    heading: &'a str,
     block: Option<Range<usize>>,
 }
 
@@ -40,6 +43,7 @@ impl<'a> Passages<'a> {
             let has_arrow = may_have_arrow(line);
             if !has_arrow && !is_fenced && heading_level(line).is_some() {
                 self.section += 1;
+                self.heading = line;
                 self.is_open = false;
             }
             if has_arrow || (is_fenced && !line.contains(char::is_alphanumeric)) {
@@ -74,6 +78,7 @@ impl<'a> Passages<'a> {
                 title: if has_own_title { outline.title } else { lead.unwrap_or_default() },
                 has_own_title,
                 section: self.section,
+                heading: self.heading,
                 block: self.block.clone(),
             });
         }
