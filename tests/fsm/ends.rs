@@ -202,7 +202,7 @@ fn a_list_of_arrows_with_no_known_end_may_stop_somewhere() {
         (&["notarised", "done"], &[Error]),
     ] {
         let arrows = String::from_iter(leaves.iter().map(|leaf| format!("signing → {leaf}\n")));
-        let text = format!("## State transitions\n\n```\ndraft → signing\n{arrows}```\n");
+        let text = format!("## State transitions\n\n```\ndraft → signing\nsigning → draft\n{arrows}```\n");
         assert_eq!(severities(&text, "S2_NO_TRANSITIONS"), expected, "{leaves:?}");
     }
 }

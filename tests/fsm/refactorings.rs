@@ -94,7 +94,7 @@ fn a_document_has_its_claims_and_its_machines_checked_together() {
     );
     assert_eq!(errors(&(fenced("Reader", sound) + &fenced("Writer", "A --> A : go"))), [""; 0]);
     assert_eq!(check(&(fenced("Before", stuck) + &fenced("After", sound))).verdict, Verdict::Pass);
-    assert_eq!(check(&fenced("Design", "A -> B")).verdict, Verdict::Inconclusive);
+    assert_eq!(check(&fenced("Design", "A -->")).verdict, Verdict::Inconclusive);
     let others = "| From | To |\n|---|---|\n| 1.0 | 2.0 |\n\n```mermaid\nflowchart TD\nA --> B\n```\n";
     assert_eq!(
         check(&format!("{others}\n<!-- groundcheck: ignore -->\n```mermaid\n{}```", diagram(stuck))).details

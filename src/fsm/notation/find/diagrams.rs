@@ -148,7 +148,9 @@ impl Survey {
                 || is_meant_as_state_diagram(&opening.replace(' ', ""))
                 || (opening.contains("-->") && of_block(text, block.clone()) >= Topic::Machine));
         let is_misspelt = is_meant_as_state_diagram(keyword) && (is_mermaid || source.contains("->"));
-        if is_damaged || is_misspelt {
+        let is_file_without_keyword =
+            block.start == 0 && opening.starts_with("[*] -->") && !source.contains(" -> ");
+        if is_damaged || is_misspelt || is_file_without_keyword {
             self.add(Notation::Mermaid, block);
             return true;
         }
