@@ -135,6 +135,7 @@ fn an_arrow_with_no_state_before_it_goes_on_from_above() {
         "new\n  → running\n  → done\n  → failed",
         "new\n  → running\nrunning\n  → done\n  → failed",
         "new →\n  running → done | failed",
+        "new: → running\nrunning: → done, failed",
     ] {
         assert_eq!(steps(&fenced(list)), forked, "\n{list}");
     }
@@ -222,6 +223,12 @@ fn a_forbidden_step_is_checked_and_not_taken() {
         let broken = prose(&format!("{machine}{}", ban.replace("STEP", "sent → paid")));
         assert_eq!(check_bytes(broken).count_of("S7_INVARIANT_VIOLATION"), 1, "{ban}");
     }
+    assert_eq!(
+        steps(&prose(&format!("{machine}- paid → draft / sent (not allowed)"))),
+        "draft>sent sent>paid"
+    );
+    let for_some = prose(&format!("{machine}\nForbidden:\n\n- `draft` → `sent` / `paid` by a guest"));
+    assert_eq!(check_bytes(for_some).verdict, Verdict::Inconclusive);
     assert_eq!(steps(&fenced("open → failed (invalid token) ❌")), "open>failed:invalid token");
     let diagram = "```mermaid\nstateDiagram-v2\n[*] --> Draft\nDraft --> Paid\nPaid --> [*]\n```\n";
     let report = check_bytes(format!("{diagram}\nForbidden transitions:\n\n- draft → paid\n"));

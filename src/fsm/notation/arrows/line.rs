@@ -104,7 +104,24 @@ impl<'a> Line<'a> {
             line.is_item = is_item;
             line.read(&tokens(text, start), known);
         }
+        line.take_title_as_source(known);
         line
+    }
+
+    /// In `pending: → paid`, the title is the state that the arrow leaves.
+    fn take_title_as_source(&mut self, known: &Known) {
+        let Some(chain @ Chain { first: None, .. }) = self.chains.first_mut() else { return };
+        if self.title.is_empty() {
+            return;
+        }
+        let title = place(self.text, std::mem::take(&mut self.title));
+        match read_group(&tokens(&self.text[..title.end], title.start), known) {
+            Some((group, [])) => chain.first = Some(group),
+            _ => {
+                self.chains.clear();
+                self.unread.push(self.text);
+            }
+        }
     }
 
     pub(super) fn arrows(&self) -> usize {

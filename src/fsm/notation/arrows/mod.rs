@@ -82,7 +82,11 @@ pub(super) fn read(text: &str, parts: &[&str], declared: &Declared, errors: &mut
 
 /// Adds the steps that a list forbids to a chart.
 pub(super) fn forbid(text: &str, list: &List, chart: &mut Chart) {
-    const CONDITIONS: &[&str] = &["without", "unless", "if", "when", "except", "until", "while"];
+    const CONDITIONS: &[&str] = &["without", "unless", "if", "when", "except", "until", "while", "by", "for"];
+    let has_condition =
+        |edge: &&Edge| lower_words(edge.label).first().is_some_and(|word| is_among(word, CONDITIONS));
+    let conditional_lines =
+        HashSet::<_>::from_iter(list.edges.iter().filter(has_condition).map(|edge| edge.line));
     for edge in list.edges.iter().filter(|edge| edge.is_forbidden) {
         let end = |end| match end {
             End::State(written) => Some(Some(name(written))),
@@ -91,7 +95,7 @@ pub(super) fn forbid(text: &str, list: &List, chart: &mut Chart) {
         };
         let span = place(text, edge.line.trim()).into();
         let has_exception = |end| matches!(end, End::Any(words) if lower_words(words).iter().any(|word| ["except", "but", "other"].contains(&&**word)));
-        let is_conditional = lower_words(edge.label).first().is_some_and(|word| is_among(word, CONDITIONS));
+        let is_conditional = conditional_lines.contains(edge.line);
         if is_conditional || has_exception(edge.from) || has_exception(edge.to) {
             let message = "this step is forbidden only in some cases, which is not checked".to_owned();
             chart.remarks.push(not_held(span, message, "List each step that can never happen."));

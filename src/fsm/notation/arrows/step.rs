@@ -141,12 +141,13 @@ pub(super) fn add_steps<'a>(
         let is_event =
             line.arrows() == 1 && !lower_words(line.title).iter().any(|word| is_among(word, ABOUT_STATE));
         let title = if is_event { line.title } else { "" };
+        let shared_remark = to.names.last().map_or("", |last| last.remark);
         for name in &to.names {
             let own_label = if has_own_label { earlier_label } else { "" };
             let labels = [link.arrow.label, own_label, to.label, name.remark, comment, earlier_label, title];
             let is_forbidden = line.is_forbidden
                 || link.arrow.direction == Direction::Forbidden
-                || labels.into_iter().chain([line.title]).any(note_forbids)
+                || labels.into_iter().chain([line.title, shared_remark]).any(note_forbids)
                 || announces_forbidden(line.title)
                 || is_crossed_out(line, name);
             let mut texts = telling(labels);

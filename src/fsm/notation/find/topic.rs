@@ -126,6 +126,10 @@ pub(super) fn heading_level(line: &str) -> Option<usize> {
     if level > 0 && line[level..].starts_with(char::is_whitespace) { Some(level) } else { None }
 }
 
+fn is_table_rule(line: &str) -> bool {
+    line.starts_with('|') && line.contains("--")
+}
+
 fn is_underline(line: &str) -> bool {
     let line = line.trim();
     line.len() >= 3 && ['=', '-', '~'].iter().any(|&mark| line.chars().all(|other| other == mark))
@@ -143,7 +147,7 @@ pub(super) fn of_block(text: &str, block: Range<usize>) -> Topic {
     let mut above = text[text.floor_char_boundary(block.start.saturating_sub(HEADING_BYTES))..block.start]
         .lines()
         .rev()
-        .filter(|line| !line.trim().is_empty() && !(line.starts_with('|') && line.contains("--")))
+        .filter(|line| !line.trim().is_empty() && !is_table_rule(line))
         .peekable();
     above.next_if(|line| is_fence(line));
     let below = &text[block.end..text.floor_char_boundary(block.end + HEADING_BYTES)];
