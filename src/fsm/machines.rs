@@ -10,7 +10,7 @@ use super::comparison::Size;
 use super::composition::compose;
 use super::details::{Details, Machine};
 use super::model::Model;
-use super::notation::{Assumed, Found, Loaded, Loading, Purpose, Survey, Text, Unread, Version};
+use super::notation::{Assumed, Found, Loaded, Loading, Purpose, Survey, Text, Unread};
 use super::options::Settings;
 use super::read::MODEL_INVALID;
 use crate::report::{Code, Collector, OPTION_INVALID, Verdict};
@@ -18,9 +18,6 @@ use crate::source::{ParseError, ParseErrors, Source, Span};
 use crate::util::job::{Job, Pace};
 use crate::util::suggest::suggest;
 use crate::util::wording::{counted, listed, quoted};
-
-/// Of more machines under one "before", only the last are looked at as the past of another.
-const MAX_CANDIDATES: usize = 100;
 
 /// An input that was given as a machine, and those that it has.
 pub(super) struct Input<'a> {
@@ -151,48 +148,6 @@ impl<'a> Input<'a> {
             )),
             None => Ok(()),
         }
-    }
-
-    /// For each machine, the one that the document shows as its past: of those under the "before" next to its own
-    /// "after", the one with which it has most names in common. Two that share under a fifth are two machines.
-    fn labelled_baseline(&self) -> Vec<Option<usize>> {
-        let names = |position: usize| {
-            let (_, model) = self.load(position, Purpose::Check, &BTreeMap::new()).unwrap_or_default();
-            HashSet::<_>::from_iter(
-                model
-                    .states
-                    .into_iter()
-                    .map(|state| state.name)
-                    .chain(model.events)
-                    .filter(|name| !name.starts_with('[')),
-            )
-        };
-        let positions = Vec::from_iter(0..self.found.len());
-        let mut baseline = vec![None; self.found.len()];
-        let mut sections = positions
-            .chunk_by(|&one, &other| self.found[one].version == self.found[other].version)
-            .peekable();
-        while let Some(first) = sections.next() {
-            let version = |section: &[usize]| self.found[section[0]].version;
-            let Some(second) = sections.next_if(|second| version(first).and(version(second)).is_some())
-            else {
-                continue;
-            };
-            let (before, after) =
-                if version(first) == Some(Version::Before) { (first, second) } else { (second, first) };
-            let olds = Vec::from_iter(
-                before.iter().rev().take(MAX_CANDIDATES).map(|&position| (names(position), position)),
-            );
-            for &position in after {
-                let new = names(position);
-                let shared = |old: &HashSet<_>| old.intersection(&new).count();
-                let alike = olds
-                    .iter()
-                    .filter(|(old, _)| shared(old) > 0 && 5 * shared(old) >= old.len().min(new.len()));
-                baseline[position] = alike.map(|(old, at)| (shared(old), *at)).max().map(|(_, at)| at);
-            }
-        }
-        baseline
     }
 
     /// Checks one machine. `baseline` is an input and the position of a machine in it.

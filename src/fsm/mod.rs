@@ -14,6 +14,7 @@ mod expression;
 mod fairness;
 mod guard;
 mod inputs;
+mod labelled_baselines;
 mod logicprobe;
 mod machines;
 mod model;

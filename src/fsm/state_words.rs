@@ -123,3 +123,13 @@ pub(super) fn is_description(label: &str) -> bool {
         manually auto automatic automatically optional terminal final";
     label.contains(' ') || !label.is_ascii() || is_listed(&label.to_lowercase(), AGENTS)
 }
+
+/// Whether a name such as "(terminal)" or "final state" would pass for a remark that something is an end.
+pub(super) fn tells_of_an_end(name: &str) -> bool {
+    let is_phrase = name.contains([' ', '(', '[']);
+    let lower = name.to_lowercase();
+    is_phrase
+        && lower
+            .split(|mark: char| !mark.is_alphabetic())
+            .any(|word| is_listed(word, "terminal final absorbing end"))
+}

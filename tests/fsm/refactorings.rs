@@ -1,7 +1,7 @@
 //! Before and after: what is said about a change, and documents that show one.
 
 use groundcheck::fsm::Status;
-use groundcheck::{Report, Severity, Verdict};
+use groundcheck::{Report, Verdict};
 use serde_json::json;
 
 use crate::support::*;
@@ -68,7 +68,7 @@ fn a_comparison_past_the_limit_is_inconclusive() {
 #[test]
 #[cfg(feature = "claims")]
 fn a_document_has_its_claims_and_its_machines_checked_together() {
-    use groundcheck::{Source, Workspace, check_document};
+    use groundcheck::{Severity, Source, Workspace, check_document};
 
     let mut files = Workspace::default();
     files.set("src/main.rs", groundcheck::File::Unread).unwrap();

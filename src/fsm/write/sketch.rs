@@ -8,7 +8,7 @@ use super::quantities;
 use crate::fsm::guard::{Guard, Op};
 use crate::fsm::model::{Change, Direction, Model, NO_EVENT, State, StateId, Transition, Update, Variable};
 use crate::fsm::notation::{json_string, written, written_variable};
-use crate::fsm::state_words::ending;
+use crate::fsm::state_words::{ending, tells_of_an_end};
 
 const JSON: JsonStyle = JsonStyle { key_order: KEY_ORDER, quote: json_string };
 
@@ -105,7 +105,8 @@ fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<
     if !model.is_sketch {
         lines.push("sketch false".to_owned());
     }
-    if model.is_sketch && seems_to_end(model) {
+    let mut names = model.states.iter().map(|state| &state.name).chain(&model.events);
+    if model.is_sketch && (seems_to_end(model) || names.any(|name| tells_of_an_end(name))) {
         lines.push("terminal -".to_owned());
     }
     if !is_implied {

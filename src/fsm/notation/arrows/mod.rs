@@ -4,6 +4,7 @@
 //! gives each arrow its label, and [`list`] tells states from prose.
 
 mod columns;
+mod forbidden;
 mod group;
 mod layout;
 mod line;
@@ -14,18 +15,19 @@ mod tokens;
 
 use std::collections::{HashMap, HashSet};
 
+pub(super) use self::forbidden::forbid;
 pub(super) use self::group::key;
 use self::group::{Known, is_constant};
 use self::line::Line;
 use self::list::{Edge, End};
 pub(super) use self::list::{List, announces_forbidden, is_title, visible_lines};
 pub(super) use self::marks::may_have_arrow;
-use super::chart::{Arrow, Chart, ForbiddenStep, NodeId, ROOT, START};
+use super::chart::{Arrow, Chart, NodeId, ROOT, START};
 use super::descriptions::{Origin, describe};
 use super::label::Label;
 use super::messages::Declared;
 use super::remarks::{inferred, not_held};
-use super::words::{inside, is_among, is_word_character, lower_words, name, place};
+use super::words::{inside, is_word_character, name, place};
 use crate::fsm::state_words::{ending, is_description, is_trouble};
 use crate::source::{ParseError, ParseErrors, Span};
 use crate::util::wording::{quoted, thousands};
@@ -78,31 +80,6 @@ pub(super) fn read(text: &str, parts: &[&str], declared: &Declared, errors: &mut
     this.mark_outcomes(&allowed);
     this.chart.link();
     this.chart
-}
-
-/// Adds the steps that a list forbids to a chart.
-pub(super) fn forbid(text: &str, list: &List, chart: &mut Chart) {
-    const CONDITIONS: &[&str] = &["without", "unless", "if", "when", "except", "until", "while", "by", "for"];
-    let has_condition =
-        |edge: &&Edge| lower_words(edge.label).first().is_some_and(|word| is_among(word, CONDITIONS));
-    let conditional_lines =
-        HashSet::<_>::from_iter(list.edges.iter().filter(has_condition).map(|edge| edge.line));
-    for edge in list.edges.iter().filter(|edge| edge.is_forbidden) {
-        let end = |end| match end {
-            End::State(written) => Some(Some(name(written))),
-            End::Any(_) => Some(None),
-            End::Outside => None,
-        };
-        let span = place(text, edge.line.trim()).into();
-        let has_exception = |end| matches!(end, End::Any(words) if lower_words(words).iter().any(|word| ["except", "but", "other"].contains(&&**word)));
-        let is_conditional = conditional_lines.contains(edge.line);
-        if is_conditional || has_exception(edge.from) || has_exception(edge.to) {
-            let message = "this step is forbidden only in some cases, which is not checked".to_owned();
-            chart.remarks.push(not_held(span, message, "List each step that can never happen."));
-        } else if let (Some(from), Some(to)) = (end(edge.from), end(edge.to)) {
-            chart.forbidden.push(ForbiddenStep { from, event: None, to, span });
-        }
-    }
 }
 
 /// An arrow between two states, before it has its label.

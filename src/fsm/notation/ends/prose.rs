@@ -37,9 +37,6 @@ pub(super) fn read(text: &str, chart: &Chart) -> Said {
         if line.is_empty() || is_fence || line.len() > MAX_LINE_BYTES || line.contains("groundcheck:") {
             continue;
         }
-        if has_quoted_event(line) {
-            continue;
-        }
         let tokens = names.tokens(line);
         let states = reader.line(line, &tokens);
         if !states.is_empty() && !tokens.iter().any(|token| token.is(COMPLAINTS) && token.state.is_none()) {
@@ -47,13 +44,6 @@ pub(super) fn read(text: &str, chart: &Chart) -> Said {
         }
     }
     Said { ends, has_full_list: reader.has_full_list }
-}
-
-/// Whether a cell or a label is a name in double quotes with a bracket in it. A conversion writes an event so, which is
-/// then nothing but a name.
-fn has_quoted_event(line: &str) -> bool {
-    let names = ["| \"", ": \""].into_iter().flat_map(|opening| line.split(opening).skip(1));
-    names.filter_map(|rest| rest.split('"').next()).any(|name| name.contains('('))
 }
 
 /// The states with which a line or a cell starts, after any bullet, number or keyword.

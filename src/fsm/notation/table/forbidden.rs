@@ -117,7 +117,11 @@ pub(in crate::fsm::notation) fn add_forbidden_rows(
 }
 
 /// Whether some arrow may be such a step.
-fn is_drawn(step: &ForbiddenStep, chart: &Chart, ids: &HashMap<String, usize>) -> bool {
+pub(in crate::fsm::notation) fn is_drawn(
+    step: &ForbiddenStep,
+    chart: &Chart,
+    ids: &HashMap<String, usize>,
+) -> bool {
     let id = |state: &String| ids.get(&letters_and_digits(state)).copied();
     let Some(from) = &step.from else { return true };
     let arrows = id(from).map_or(&[][..], |from| &chart.nodes[from].arrows);

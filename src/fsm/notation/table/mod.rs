@@ -6,7 +6,7 @@ mod labels;
 
 use std::collections::{HashMap, HashSet};
 
-pub(super) use self::forbidden::add_forbidden_rows;
+pub(super) use self::forbidden::{add_forbidden_rows, is_drawn};
 use self::labels::{for_each_event, words_in};
 use super::cell::{Cell, ENDING, STARTING, cell, says_end, says_none};
 use super::chart::{Arrow, Chart, NodeId, ROOT, START};

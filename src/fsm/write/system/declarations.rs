@@ -10,7 +10,7 @@ use super::printer::{Printer, Style, sketch_name};
 use super::{Sketch, list, normal_form, syntax, text};
 use crate::fsm::notation::{json_string, written};
 use crate::fsm::read::PROPERTY_KEYS;
-use crate::fsm::state_words::ending;
+use crate::fsm::state_words::{ending, tells_of_an_end};
 use crate::fsm::write::json::{JsonStyle, SYSTEM_KEY_ORDER};
 use crate::fsm::write::quantities;
 
@@ -55,6 +55,12 @@ fn seems_to_end(machine: &Value) -> bool {
     let mut ids = list(&machine["states"]).iter().map(|state| text(&state["id"]));
     states_marked(machine, "terminal").next().is_none()
         && ids.any(|id| !left.contains(id) && ending(id).is_some())
+}
+
+fn has_name_that_tells_of_an_end(machine: &Value) -> bool {
+    let states = list(&machine["states"]).iter().map(|state| &state["id"]);
+    let events = list(&machine["transitions"]).iter().map(|step| &step["event"]);
+    states.chain(events).filter_map(Value::as_str).any(tells_of_an_end)
 }
 
 /// The ids of a machine's states that have a flag such as `terminal`.
@@ -122,7 +128,11 @@ impl Sketch<'_> {
         let mut lines = Vec::new();
         if document["sketch"] != true {
             lines.push("sketch false".to_owned());
-        } else if self.machines().iter().any(seems_to_end) {
+        } else if self
+            .machines()
+            .iter()
+            .any(|machine| seems_to_end(machine) || has_name_that_tells_of_an_end(machine))
+        {
             lines.push("terminal -".to_owned());
         }
         for (name, value) in document["constants"].as_object().into_iter().flatten() {
