@@ -299,7 +299,7 @@ impl<'a> Text<'a> {
             Notation::Table => {
                 let terminal = declarations
                     .iter()
-                    .filter(|declaration| declaration.is("terminal"))
+                    .filter(|declaration| declaration.is("terminal") && !declaration.says_no_end())
                     .flat_map(|declaration| declarations::names(declaration.rest));
                 let terminal = Vec::from_iter(
                     terminal

@@ -105,7 +105,12 @@ fn declarations(model: &Model, mentioned: impl Iterator<Item = StateId>) -> Vec<
     if !model.is_sketch {
         lines.push("sketch false".to_owned());
     }
-    let mut names = model.states.iter().map(|state| &state.name).chain(&model.events);
+    let mut names = model
+        .states
+        .iter()
+        .map(|state| &state.name)
+        .chain(&model.events)
+        .chain(model.variables.iter().map(|variable| &variable.name));
     if model.is_sketch && (seems_to_end(model) || names.any(|name| tells_of_an_end(name))) {
         lines.push("terminal -".to_owned());
     }

@@ -30,9 +30,9 @@ pub(super) fn mark_terminal_nodes(
     declarations: &[(Owner, Declaration)],
     known: &StateNames,
 ) {
-    for (within, declaration) in
-        declarations.iter().filter(|(_, declaration)| declaration.is("terminal") || declaration.is("final"))
-    {
+    for (within, declaration) in declarations.iter().filter(|(_, declaration)| {
+        (declaration.is("terminal") || declaration.is("final")) && !declaration.says_no_end()
+    }) {
         for (part, id) in names(declaration.rest).iter().flat_map(|name| places(name, *within, known)) {
             parts[part].chart.nodes[id].is_terminal = true;
         }

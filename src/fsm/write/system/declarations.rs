@@ -57,10 +57,14 @@ fn seems_to_end(machine: &Value) -> bool {
         && ids.any(|id| !left.contains(id) && ending(id).is_some())
 }
 
-fn has_name_that_tells_of_an_end(machine: &Value) -> bool {
-    let states = list(&machine["states"]).iter().map(|state| &state["id"]);
-    let events = list(&machine["transitions"]).iter().map(|step| &step["event"]);
-    states.chain(events).filter_map(Value::as_str).any(tells_of_an_end)
+/// Whether any name or expression in a part of a model would pass for a remark that a state is an end.
+fn has_text_that_tells_of_an_end(part: &Value) -> bool {
+    match part {
+        Value::String(text) => tells_of_an_end(text),
+        Value::Array(items) => items.iter().any(has_text_that_tells_of_an_end),
+        Value::Object(members) => members.values().any(has_text_that_tells_of_an_end),
+        _ => false,
+    }
 }
 
 /// The ids of a machine's states that have a flag such as `terminal`.
@@ -131,7 +135,7 @@ impl Sketch<'_> {
         } else if self
             .machines()
             .iter()
-            .any(|machine| seems_to_end(machine) || has_name_that_tells_of_an_end(machine))
+            .any(|machine| seems_to_end(machine) || has_text_that_tells_of_an_end(machine))
         {
             lines.push("terminal -".to_owned());
         }
