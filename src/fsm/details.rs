@@ -57,9 +57,7 @@ pub enum Notation {
     Table,
     Mermaid,
     Xstate,
-    /// An arrow list, such as `draft → sent → paid`.
     Arrows,
-    /// A flowchart of Mermaid.
     Flowchart,
     Plantuml,
     Graphviz,

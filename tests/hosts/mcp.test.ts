@@ -66,7 +66,7 @@ test('every tool does its job', async () => {
     convert_model: [{ text: example('fsm/order.mmd'), to: 'table' }, /"text":"\| State/],
     replay_log: [
       { text: example('replay/order.mmd'), logText: example('replay/orders.jsonl'), instanceField: 'order.id' },
-      /"verdict":"fail".*REPLAY_NOT_ALLOWED.*"untaken":\[\{"from":"Paying"/,
+      /"verdict":"fail".*"untaken":\[\{"from":"Paying".*REPLAY_NOT_ALLOWED/,
     ],
     verify_envelope: [{ path: 'findings.md', contracts: 'contracts' }, /^\{"verdict":"pass"/],
     seal_envelope: [{ path: 'note.md', from: 'a@1.0.0', to: 'b@1.0.0' }, /"envelope_version"/],

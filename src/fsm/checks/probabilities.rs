@@ -11,6 +11,7 @@ use super::violation::{Counterexample, Violation, report_invariant};
 use crate::fsm::engine::{self, Chance, Limit};
 use crate::fsm::guard::Op;
 use crate::fsm::model::{Condition, Invariant, Rule};
+use crate::fsm::write;
 use crate::report::{Code, Severity};
 use crate::util::first_load::in_whole_module;
 use crate::util::wording::quoted;
@@ -135,7 +136,8 @@ fn no_convergence(invariant: &Invariant, target: &Condition, chance: &Chance) ->
 }
 
 fn evidence(chance: &Chance) -> serde_json::Value {
-    json!({ "computed": chance.estimate(), "converged": chance.has_converged(), "bounds": [chance.low, chance.high] })
+    let bounds = [chance.low, chance.high].map(write::number);
+    json!({ "computed": write::number(chance.estimate()), "converged": chance.has_converged(), "bounds": bounds })
 }
 
 fn in_words(target: &Condition, chance: &Chance) -> String {

@@ -111,7 +111,7 @@ fn transition(model: &Model, transition: &Transition) -> Value {
 }
 
 /// A whole number is written without a point.
-fn number(number: f64) -> Value {
+pub(in crate::fsm) fn number(number: f64) -> Value {
     Node { value: source::Value::Number(number), span: Span::default() }.to_json()
 }
 

@@ -9,7 +9,7 @@ mod sketch;
 mod system;
 mod tla;
 
-pub(super) use json::{document, json};
+pub(super) use json::{document, json, number};
 pub(super) use promela::{left_out_of_promela, promela};
 pub(super) use tla::{left_out_of_tla, tla};
 

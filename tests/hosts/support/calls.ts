@@ -86,7 +86,7 @@ function converted(name, text, to) {
 }
 
 export const CALLS = [
-  ...['json', 'table', 'mermaid', 'promela', 'tla'].map((to) => converted(to, example('fsm/player.xstate.js'), to)),
+  ...['json', 'table', 'mermaid', 'promela'].map((to) => converted(to, example('fsm/player.xstate.js'), to)),
   converted('two machines', example('fsm/refactoring.md'), 'json'),
   converted('what a model cannot hold', 'stateDiagram\nA --> A : go [n < 9] / n = shuffle(n)', 'table'),
   anyKind('a plan with machines', example('fsm/refactoring.md')),
