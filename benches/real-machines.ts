@@ -1,9 +1,9 @@
 // State machines in public repositories: how many load, whether they are read as their authors mean them, and whether
 // the errors are real. The first run fetches the repositories. real-machines/README.md says how they were chosen.
 //
-// `--set=a` or `--set=b` runs one of the two sets, and `--labels=FILE` other labels. `--show` prints each disagreement
-// with the labels. `--claims-documents` lists the machines in the claims benchmark's documents instead, and with
-// `--held-out` in its held-out ones.
+// Sets A and B run by default. `--set=a`, `--set=b` or `--set=c` runs one set, and `--labels=FILE` other labels.
+// `--show` prints each disagreement with the labels. `--claims-documents` lists the machines in the claims benchmark's
+// documents instead, and with `--held-out` in its held-out ones.
 
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
